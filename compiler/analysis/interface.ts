@@ -1,0 +1,65 @@
+import {
+  FORMAT_VERSION,
+  LAUNCH_SIZE,
+  type KernelInterface,
+  type Layout,
+  type LogSite,
+  type Parameter,
+} from '../../runtime/core/format.js';
+import type { Kernel, StatementOf } from '../ir/nodes.js';
+import { locate } from '../ir/span.js';
+import { memberType } from '../ir/types.js';
+import { walkStatements } from '../ir/walk.js';
+import { accessesOf } from './access.js';
+import { featuresOf } from './features.js';
+import { layoutOf, roundUp, strideOf } from './layout.js';
+
+/** A kernel's log statements. One's index here is its index in `KernelInterface.logSites`; passes keep its `span`. */
+export function logStatements(kernel: Kernel): StatementOf<'log'>[] {
+  const found: StatementOf<'log'>[] = [];
+  walkStatements(kernel.body, (statement) => {
+    if (statement.kind === 'log') found.push(statement);
+  });
+  return found;
+}
+
+/** What every target and the runtime agree on. It describes the kernel before any pass. */
+export function interfaceOf(kernel: Kernel): KernelInterface {
+  const accesses = accessesOf(kernel.body);
+  let end: number = LAUNCH_SIZE;
+  const reserve = (size: number, align: number): number => {
+    const offset = roundUp(end, align);
+    end = offset + size;
+    return offset;
+  };
+  // Uniform memory has stricter rules than storage for composites, so shaders read those as rows of four words.
+  const place = ({ kind, size, align }: Layout): number =>
+    kind === 'scalar' || kind === 'vector' ? reserve(size, align) : reserve(roundUp(size, 16), 16);
+
+  const parameters = kernel.parameters.map((variable): Parameter => {
+    const { name, type, space } = variable;
+    const access = accesses.get(variable) ?? 'none';
+    if (type.kind === 'image') return { kind: 'image', name, dimensions: type.dimensions, format: type.format, access };
+    if (space === 'uniform') return { kind: 'uniform', name, layout: layoutOf(type), offset: place(layoutOf(type)) };
+    const element = layoutOf(memberType(type));
+    const [lengthOffset, startOffset] = [reserve(4, 4), reserve(4, 4)];
+    return { kind: 'buffer', name, element, stride: strideOf(element), access, lengthOffset, startOffset };
+  });
+
+  return {
+    format: FORMAT_VERSION,
+    name: kernel.name,
+    source: locate(kernel.span),
+    parameters,
+    uniformSize: roundUp(end, 16),
+    workgroupSize: kernel.workgroupSize,
+    wholeWorkgroups: kernel.wholeWorkgroups,
+    sharedSize: kernel.shared.reduce((sum, { type }) => sum + roundUp(layoutOf(type).size, 16), 0),
+    features: [...featuresOf(kernel).keys()].sort(),
+    logSites: logStatements(kernel).map(({ span, level, parts }): LogSite => ({
+      ...locate(span),
+      level,
+      parts: parts.map((part) => (typeof part === 'string' ? part : layoutOf(part.type))),
+    })),
+  };
+}

@@ -1,0 +1,114 @@
+// Constructors for expressions and places. They work out the result type, and fold only what is plainly redundant.
+import type { BinaryOperator, Expr, Place, Step, UnaryOperator, Variable } from './nodes.js';
+import type { Span } from './span.js';
+import {
+  BOOL,
+  memberType,
+  scalarOf,
+  scalarType,
+  vectorType,
+  withScalar,
+  type ScalarKind,
+  type Size,
+  type Type,
+} from './types.js';
+
+/** A literal of that scalar type, with the value wrapped or rounded to it. */
+export function literal(scalar: ScalarKind, value: number | boolean): Expr {
+  const type = scalarType(scalar);
+  if (scalar === 'bool') return { kind: 'literal', type, value: Boolean(value) };
+  const x = Number(value);
+  return { kind: 'literal', type, value: scalar === 'i32' ? x | 0 : scalar === 'u32' ? x >>> 0 : Math.fround(x) };
+}
+
+export const zero = (type: Type): Expr => (type.kind === 'scalar' ? literal(type.scalar, 0) : { kind: 'zero', type });
+
+export const construct = (type: Type, parts: readonly Expr[]): Expr => ({ kind: 'construct', type, parts });
+
+/** A scalar repeated to the shape of `like`. Anything else comes back as it is. */
+export function splat(value: Expr, like: Type): Expr {
+  if (like.kind !== 'vector' || value.type.kind !== 'scalar') return value;
+  return construct(vectorType(value.type.scalar, like.size), [value]);
+}
+
+/** A literal of a scalar type, or a vector filled with it. */
+export const filled = (type: Type, value: number | boolean): Expr => splat(literal(scalarOf(type), value), type);
+
+export function placeOf(root: Variable, span: Span = root.span): Place {
+  return { root, path: [], type: root.type, span };
+}
+
+export function extend(place: Place, step: Step, span: Span = place.span): Place {
+  const type = memberType(place.type, step.kind === 'field' ? step.field : 0);
+  return { ...place, path: [...place.path, step], type, span };
+}
+
+export const load = (place: Place): Expr => ({ kind: 'load', type: place.type, place });
+export const read = (variable: Variable): Expr => load(placeOf(variable));
+
+export function member(of: Expr, index: number): Expr {
+  if (of.type.kind === 'vector') return swizzle(of, [index]);
+  const type = memberType(of.type, index);
+  if (of.kind === 'construct') return of.parts[index];
+  return of.kind === 'zero' ? zero(type) : { kind: 'member', type, of, index };
+}
+
+export function swizzle(of: Expr, components: readonly number[]): Expr {
+  if (of.kind === 'swizzle') {
+    return swizzle(
+      of.of,
+      components.map((component) => of.components[component]),
+    );
+  }
+  const scalar = scalarOf(of.type);
+  const type = components.length === 1 ? scalarType(scalar) : vectorType(scalar, components.length as Size);
+  if (components.length === 1 && of.kind === 'construct' && of.parts.every((part) => part.type.kind === 'scalar')) {
+    return of.parts[of.parts.length === 1 ? 0 : components[0]];
+  }
+  return of.kind === 'zero' ? zero(type) : { kind: 'swizzle', type, of, components };
+}
+
+export function unary(operator: UnaryOperator, operand: Expr): Expr {
+  if (operand.kind === 'unary' && operand.operator === operator) return operand.operand;
+  return { kind: 'unary', type: operand.type, operator, operand };
+}
+
+const COMPARISONS: ReadonlySet<BinaryOperator> = new Set(['==', '!=', '<', '<=', '>', '>=']);
+export const isComparison = (operator: BinaryOperator): boolean => COMPARISONS.has(operator);
+
+export function binary(operator: BinaryOperator, left: Expr, right: Expr): Expr {
+  return { kind: 'binary', type: binaryType(operator, left.type, right.type), operator, left, right };
+}
+
+function binaryType(operator: BinaryOperator, left: Type, right: Type): Type {
+  if (isComparison(operator)) return withScalar(left, 'bool');
+  if (operator !== '*') return left;
+  if (left.kind === 'matrix' && right.kind === 'matrix') return { ...left, columns: right.columns };
+  if (left.kind === 'matrix' && right.kind === 'vector') return vectorType(left.scalar, left.rows);
+  if (left.kind === 'vector' && right.kind === 'matrix') return vectorType(left.scalar, right.columns);
+  return left;
+}
+
+/** Whether all the conditions hold, tested lazily from the first. */
+export function allOf(conditions: readonly Expr[]): Expr {
+  if (conditions.length === 0) return { kind: 'literal', type: BOOL, value: true };
+  return conditions.reduce((left, right) => binary('&&', left, right));
+}
+
+export function select(condition: Expr, ifTrue: Expr, ifFalse: Expr): Expr {
+  return { kind: 'select', type: ifTrue.type, condition, ifTrue, ifFalse };
+}
+
+export function convert(operand: Expr, scalar: ScalarKind): Expr {
+  const from = scalarOf(operand.type);
+  if (from === scalar) return operand;
+  if (operand.kind === 'literal' && from !== 'f16') return literal(scalar, operand.value);
+  const keepsBits = (a: ScalarKind, b: ScalarKind): boolean =>
+    (a === 'i32' && b === 'u32') || (a === 'u32' && b === 'i32');
+  if (operand.kind === 'convert' && keepsBits(from, scalar) && scalarOf(operand.operand.type) === scalar) {
+    return operand.operand;
+  }
+  return { kind: 'convert', type: withScalar(operand.type, scalar), operand };
+}
+
+export const builtin = (name: string, type: Type, ...args: Expr[]): Expr => ({ kind: 'builtin', type, name, args });

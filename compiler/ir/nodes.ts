@@ -1,0 +1,197 @@
+// The IR: an immutable typed tree. Expressions are pure and total; every effect is a statement.
+// Only a kernel's body touches memory. A helper that does is inlined by the front end, so a `Func` is pure too.
+import type { Triple } from '../../runtime/core/format.js';
+import type { Span } from './span.js';
+import type { Type } from './types.js';
+
+export type Space =
+  | 'value' // immutable: a `let` statement, a function parameter, a statement's result
+  | 'local' // mutable, one for each thread: a `var` statement
+  | 'constant' // a table in `Kernel.constants`
+  | 'uniform'
+  | 'buffer'
+  | 'image'
+  | 'shared'; // zeroed when the workgroup starts
+
+/** Known by identity. The name is the user's and is not unique: printers make it so. Declared exactly once. */
+export interface Variable {
+  readonly name: string;
+  readonly type: Type;
+  readonly space: Space;
+  readonly span: Span;
+}
+
+export type Step =
+  | { readonly kind: 'field'; readonly field: number }
+  | {
+      /** Into an array or matrix, or, in a load only, a vector. */
+      readonly kind: 'index';
+      /** An i32 or u32. */
+      readonly index: Expr;
+      /** Needs no check: proven, guarded, or the kernel opted out. Otherwise, out of range, a read gives zero and a write is dropped. */
+      readonly inRange: boolean;
+    };
+
+export interface Place {
+  readonly root: Variable;
+  readonly path: readonly Step[];
+  readonly type: Type;
+  readonly span: Span;
+}
+
+/** `localIndex`, `subgroupSize` and `subgroupInvocationId` are i32; the others are vec3i. */
+export type InputName =
+  | 'globalId'
+  | 'localId'
+  | 'localIndex'
+  | 'workgroupId'
+  | 'workgroupSize'
+  | 'numWorkgroups'
+  | 'threadCount'
+  | 'subgroupSize'
+  | 'subgroupInvocationId';
+
+/** `-` takes floats and i32, and wraps; `!` takes booleans; `~` takes integers. Vectors too. */
+export type UnaryOperator = '-' | '!' | '~';
+export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
+/**
+ * Both operands have one scalar or vector type, and vectors work by component (comparisons too), except:
+ * - `*` also takes matrix × matrix, matrix × vector, vector × matrix and matrix × scalar; `+` and `-` take two matrices.
+ * - A shift's count is u32, of the left operand's shape, and below 32. `>>` keeps the sign of an i32 only.
+ * - `&&` and `||` take scalar booleans and are lazy; `&` and `|` also take boolean vectors.
+ * Integer `+ - *` wrap. Integer `/` and `%` are the raw instructions, defined only for left >= 0 and right > 0: the
+ * total ones are builtins, as is the float remainder.
+ */
+export type BinaryOperator = '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '>>' | '&&' | '||' | Comparison;
+
+export type Expr = { readonly type: Type } &
+  /** A scalar, already wrapped or rounded to its type (f16 is rounded to f32 only). Floats may be infinite or NaN. */
+  (
+    | { readonly kind: 'literal'; readonly value: number | boolean }
+    | { readonly kind: 'zero' }
+    /** Reads any variable. The type holds no atomic, and is not a buffer's whole array. */
+    | { readonly kind: 'load'; readonly place: Place }
+    /** A buffer's number of elements, as i32. */
+    | { readonly kind: 'length'; readonly buffer: Variable }
+    | { readonly kind: 'input'; readonly name: InputName }
+    /** A vector from one scalar, or from scalars and vectors of its scalar type; a matrix from columns; an array; a struct. */
+    | { readonly kind: 'construct'; readonly parts: readonly Expr[] }
+    /** A struct's field, an array's element or a matrix's column, always in range. */
+    | { readonly kind: 'member'; readonly of: Expr; readonly index: number }
+    /** One component gives a scalar. */
+    | { readonly kind: 'swizzle'; readonly of: Expr; readonly components: readonly number[] }
+    | { readonly kind: 'unary'; readonly operator: UnaryOperator; readonly operand: Expr }
+    | { readonly kind: 'binary'; readonly operator: BinaryOperator; readonly left: Expr; readonly right: Expr }
+    /** Of scalars or vectors, by a boolean or a boolean vector. A target may evaluate both sides. */
+    | { readonly kind: 'select'; readonly condition: Expr; readonly ifTrue: Expr; readonly ifFalse: Expr }
+    /**
+     * Changes the scalar type of a scalar or vector. Between i32 and u32 it keeps the bits. A boolean gives 0 or 1.
+     * Float to integer truncates and is defined only in range: the total ones are builtins. Never to a boolean.
+     */
+    | { readonly kind: 'convert'; readonly operand: Expr }
+    /** A key of the table in `builtins/`. */
+    | { readonly kind: 'builtin'; readonly name: string; readonly args: readonly Expr[] }
+    | { readonly kind: 'call'; readonly callee: Func; readonly args: readonly Expr[] }
+    /** At a vec2i or vec3i. Out of range, all four components are zero. */
+    | {
+        readonly kind: 'imageLoad';
+        readonly image: Variable;
+        readonly at: Expr;
+        readonly inRange: boolean;
+        readonly span: Span;
+      }
+    | { readonly kind: 'imageSize'; readonly image: Variable }
+  );
+export type ExprOf<K extends Expr['kind']> = Extract<Expr, { kind: K }>;
+
+/** `compareExchange(expected, value)` never fails spuriously. An f32 has load, store, exchange, add, sub, min and max. */
+export type AtomicOperation =
+  'load' | 'store' | 'add' | 'sub' | 'min' | 'max' | 'and' | 'or' | 'xor' | 'exchange' | 'compareExchange';
+
+/** Known by identity. The name is for readers. */
+export interface Label {
+  readonly name: string;
+}
+
+export type Block = readonly Statement[];
+
+export type Statement = { readonly span: Span } & (
+  | { readonly kind: 'let'; readonly variable: Variable; readonly value: Expr }
+  | { readonly kind: 'var'; readonly variable: Variable; readonly value: Expr }
+  | { readonly kind: 'store'; readonly place: Place; readonly value: Expr }
+  | { readonly kind: 'if'; readonly condition: Expr; readonly then: Block; readonly otherwise: Block }
+  /**
+   * Each turn: leave unless `condition`; run `body`; run `continuing` (where `continue` lands); leave if `breakIf`.
+   * `continuing` and `breakIf` see nothing that `body` declares, and no jump leaves `continuing`.
+   */
+  | {
+      readonly kind: 'loop';
+      readonly label: Label;
+      readonly condition?: Expr;
+      readonly body: Block;
+      readonly continuing: Block;
+      readonly breakIf?: Expr;
+    }
+  /** A scope that `break` can leave: a switch, a labelled statement or an inlined helper. */
+  | { readonly kind: 'block'; readonly label: Label; readonly body: Block }
+  /** Jumps may cross any number of loops and blocks. */
+  | { readonly kind: 'break'; readonly label: Label }
+  | { readonly kind: 'continue'; readonly label: Label }
+  | { readonly kind: 'return'; readonly value?: Expr }
+  /** Waits for the workgroup, and orders its accesses to that memory. */
+  | { readonly kind: 'barrier'; readonly memory: 'shared' | 'buffer' | 'image' }
+  /** A shared barrier, a load of shared memory whose result is uniform, and another barrier. */
+  | { readonly kind: 'uniformLoad'; readonly result: Variable; readonly place: Place }
+  /** `result` is the value before, or zero when out of range. It is absent where nothing uses it. */
+  | {
+      readonly kind: 'atomic';
+      readonly operation: AtomicOperation;
+      readonly place: Place;
+      readonly args: readonly Expr[];
+      readonly result?: Variable;
+    }
+  /** A builtin whose record has the effect `subgroup`. */
+  | { readonly kind: 'subgroup'; readonly name: string; readonly args: readonly Expr[]; readonly result: Variable }
+  | {
+      readonly kind: 'imageStore';
+      readonly image: Variable;
+      readonly at: Expr;
+      readonly texel: Expr;
+      readonly inRange: boolean;
+    }
+  /** One line: the parts side by side, with no separator. A failed `console.assert` has the level `assert`. */
+  | { readonly kind: 'log'; readonly level: 'log' | 'assert'; readonly parts: readonly (string | Expr)[] }
+);
+export type StatementOf<K extends Statement['kind']> = Extract<Statement, { kind: K }>;
+
+/** A pure function of its parameters and the kernel's constants. Every path returns a value. */
+export interface Func {
+  readonly name: string;
+  readonly span: Span;
+  readonly parameters: readonly Variable[];
+  readonly returns: Type;
+  readonly body: Block;
+}
+
+export interface Constant {
+  readonly variable: Variable;
+  /** Reads no variable and calls no `Func`. */
+  readonly value: Expr;
+}
+
+export interface Kernel {
+  readonly name: string;
+  readonly span: Span;
+  /** In the spaces `buffer`, `image` and `uniform`. */
+  readonly parameters: readonly Variable[];
+  readonly shared: readonly Variable[];
+  readonly constants: readonly Constant[];
+  /** Runs once for each thread of the launch. The functions that it calls are found with `calledFunctions`. */
+  readonly body: Block;
+  /** Always there when the kernel can observe its workgroup. Otherwise, if absent, each target chooses. */
+  readonly workgroupSize?: Triple;
+  /** It uses shared memory, barriers, subgroups or an input other than `globalId` and `threadCount`. */
+  readonly wholeWorkgroups: boolean;
+  /** The names of targets whose refusal is a build error. */
+  readonly requiredTargets: readonly string[];
+}

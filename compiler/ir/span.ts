@@ -1,0 +1,23 @@
+import type { SourceLocation } from '../../runtime/core/format.js';
+
+export interface SourceText {
+  /** Absolute, for tools that open or watch the file. Never written into output. */
+  readonly path: string;
+  /** Relative to the project, with forward slashes. */
+  readonly name: string;
+  readonly text: string;
+  /** The offset at which each line starts. */
+  readonly lineStarts: readonly number[];
+}
+
+export interface Span {
+  readonly source: SourceText;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The file, line and column at which a span starts. Lines and columns count from 1. */
+export function locate({ source, start }: Span): SourceLocation {
+  const line = source.lineStarts.findLastIndex((lineStart) => lineStart <= start);
+  return { file: source.name, line: line + 1, column: start - source.lineStarts[line] + 1 };
+}

@@ -1,0 +1,147 @@
+import type { ImageFormat, ScalarKind } from '../../runtime/core/format.js';
+
+export type { ImageFormat, ScalarKind };
+export type Size = 2 | 3 | 4;
+
+export interface ScalarType {
+  readonly kind: 'scalar';
+  readonly scalar: ScalarKind;
+}
+export interface VectorType {
+  readonly kind: 'vector';
+  readonly scalar: ScalarKind;
+  readonly size: Size;
+}
+export interface MatrixType {
+  readonly kind: 'matrix';
+  readonly scalar: 'f32' | 'f16';
+  readonly columns: Size;
+  readonly rows: Size;
+}
+export interface AtomicType {
+  readonly kind: 'atomic';
+  readonly scalar: 'i32' | 'u32' | 'f32';
+}
+export interface ArrayType {
+  readonly kind: 'array';
+  readonly element: Type;
+  /** Absent only in the type of a buffer. */
+  readonly length?: number;
+}
+export interface Field {
+  readonly name: string;
+  readonly type: Type;
+}
+export interface StructType {
+  readonly kind: 'struct';
+  /** For readers only: as in TypeScript, structs with the same fields are one type. */
+  readonly name: string;
+  readonly fields: readonly Field[];
+}
+export interface ImageType {
+  readonly kind: 'image';
+  readonly dimensions: 2 | 3;
+  /** `sampled` is a read-only texture, which takes an image of any float or normalised format. */
+  readonly format: ImageFormat | 'sampled';
+}
+export type Type = ScalarType | VectorType | MatrixType | AtomicType | ArrayType | StructType | ImageType;
+
+export const scalarType = (scalar: ScalarKind): ScalarType => ({ kind: 'scalar', scalar });
+export const vectorType = (scalar: ScalarKind, size: Size): VectorType => ({ kind: 'vector', scalar, size });
+export const arrayType = (element: Type, length?: number): ArrayType => ({ kind: 'array', element, length });
+
+export const BOOL = scalarType('bool');
+export const I32 = scalarType('i32');
+export const U32 = scalarType('u32');
+export const F32 = scalarType('f32');
+export const VEC3I = vectorType('i32', 3);
+
+export const isFloat = (scalar: ScalarKind): scalar is 'f32' | 'f16' => scalar === 'f32' || scalar === 'f16';
+export const isInteger = (scalar: ScalarKind): scalar is 'i32' | 'u32' => scalar === 'i32' || scalar === 'u32';
+
+/** The scalar that a scalar, vector, matrix or atomic is made of. */
+export function scalarOf(type: Type): ScalarKind {
+  if ('scalar' in type) return type.scalar;
+  throw new Error(`${typeName(type)} has no single scalar type`);
+}
+
+/** A scalar or vector of the same shape, made of another scalar. */
+export function withScalar(type: Type, scalar: ScalarKind): ScalarType | VectorType {
+  return type.kind === 'vector' ? vectorType(scalar, type.size) : scalarType(scalar);
+}
+
+/** The type of a vector's component, a matrix's column, an array's element or a struct's field. */
+export function memberType(type: Type, index = 0): Type {
+  switch (type.kind) {
+    case 'vector':
+      return scalarType(type.scalar);
+    case 'matrix':
+      return vectorType(type.scalar, type.rows);
+    case 'array':
+      return type.element;
+    case 'struct':
+      return type.fields[index].type;
+    default:
+      throw new Error(`${typeName(type)} has no members`);
+  }
+}
+
+/** How many members a type has; undefined for a buffer's array and for types without members. */
+export function memberCount(type: Type): number | undefined {
+  if (type.kind === 'vector') return type.size;
+  if (type.kind === 'matrix') return type.columns;
+  if (type.kind === 'struct') return type.fields.length;
+  return type.kind === 'array' ? type.length : undefined;
+}
+
+/** Whether the type, or any array element or field in it, passes the test. */
+export function containsType(type: Type, test: (part: Type) => boolean): boolean {
+  if (test(type)) return true;
+  if (type.kind === 'array') return containsType(type.element, test);
+  return type.kind === 'struct' && type.fields.some((field) => containsType(field.type, test));
+}
+
+/** The type of `load` and `store` texels: always four components. */
+export function texelType({ format }: ImageType): VectorType {
+  return vectorType(format.endsWith('uint') ? 'u32' : format.endsWith('sint') ? 'i32' : 'f32', 4);
+}
+
+const SUFFIXES: Record<ScalarKind, string> = { f32: 'f', f16: 'h', i32: 'i', u32: 'u', bool: 'b' };
+
+/** The type as a kernel's author writes it. */
+export function typeName(type: Type): string {
+  switch (type.kind) {
+    case 'scalar':
+      return type.scalar === 'bool' ? 'boolean' : type.scalar;
+    case 'vector':
+      return `vec${type.size}${SUFFIXES[type.scalar]}`;
+    case 'matrix':
+      return `mat${type.columns}x${type.rows}${SUFFIXES[type.scalar]}`;
+    case 'atomic':
+      return `Atomic<${type.scalar}>`;
+    case 'array':
+      return type.length === undefined
+        ? `${typeName(type.element)}[]`
+        : `FixedArray<${typeName(type.element)}, ${type.length}>`;
+    case 'struct':
+      return type.name;
+    case 'image':
+      return type.format === 'sampled' ? `Texture${type.dimensions}D` : `Image${type.dimensions}D<'${type.format}'>`;
+  }
+}
+
+const structKeys = new WeakMap<StructType, string>();
+
+/** Equal for equal types, and only for them. */
+export function typeKey(type: Type): string {
+  if (type.kind === 'array') return `${typeKey(type.element)}[${type.length ?? ''}]`;
+  if (type.kind !== 'struct') return typeName(type);
+  let key = structKeys.get(type);
+  if (key === undefined) {
+    key = `{${type.fields.map((field) => `${JSON.stringify(field.name)}:${typeKey(field.type)}`).join(',')}}`;
+    structKeys.set(type, key);
+  }
+  return key;
+}
+
+export const sameType = (a: Type, b: Type): boolean => a === b || typeKey(a) === typeKey(b);

@@ -1,0 +1,79 @@
+// What the core asks of a backend. The core has checked every argument and every limit before it calls.
+// Calls take effect in the order made, and no argument is kept past the call.
+import type { CompiledKernel, ImageFormat, Triple } from './format.js';
+
+export type BackendName = 'webgpu' | 'webgl2' | 'cpu';
+
+export interface Limits {
+  /** Bytes in one buffer. */
+  readonly maxBufferSize: number;
+  /** Bytes of one buffer argument. */
+  readonly maxBindingSize: number;
+  readonly maxImageSize2D: number;
+  readonly maxImageSize3D: number;
+}
+
+/** Bytes of a backend's buffer. Offset and size are multiples of 4, or of 2 where the elements are made of f16. */
+export interface ByteRange<Memory> {
+  readonly memory: Memory;
+  readonly offset: number;
+  readonly size: number;
+}
+
+export interface ImageShape {
+  readonly format: ImageFormat;
+  readonly dimensions: 2 | 3;
+  /** The depth of a 2D image is 1. */
+  readonly size: Triple;
+}
+
+/** `{ workgroups }` arrives as its threads. A count that only the device knows is a range of one or three u32. */
+export type Grid<Memory> =
+  | { readonly kind: 'threads'; readonly threads: Triple }
+  | { readonly kind: 'indirectThreads' | 'indirectWorkgroups'; readonly counts: ByteRange<Memory> };
+
+export interface Dispatch<Memory, Texture> {
+  readonly kernel: CompiledKernel;
+  /** Never zero threads, unless only the device knows. */
+  readonly grid: Grid<Memory>;
+  /** By parameter: a range, which may be empty; a texture; or nothing, for a uniform. */
+  readonly resources: readonly (ByteRange<Memory> | Texture | undefined)[];
+  /**
+   * Scratch memory whose first `kernel.uniformSize` bytes are the uniform block, with the uniforms and the buffers'
+   * lengths filled in. The launch and the buffers' starts are the backend's to fill in.
+   */
+  readonly uniforms: Int32Array<ArrayBuffer>;
+}
+
+export interface Backend<Memory = unknown, Texture = unknown> {
+  readonly name: BackendName;
+  readonly limits: Limits;
+  /** Throws the typed error that says why this backend cannot run the kernel, if it cannot. Quick when repeated. */
+  assertSupports(kernel: CompiledKernel): void;
+  /** Does ahead of time whatever a kernel's first run would. */
+  prepare(kernel: CompiledKernel): Promise<void>;
+  dispatch(dispatch: Dispatch<Memory, Texture>): void;
+
+  /** Zeroed. The size is a multiple of 4, and may be 0. */
+  createBuffer(size: number): Memory;
+  /** Work that was asked for earlier, reads included, still completes. */
+  destroyBuffer(memory: Memory): void;
+  write(to: ByteRange<Memory>, bytes: Uint8Array): void;
+  /** The bytes as of this call. Rejects if they depend on work that failed. */
+  read(from: ByteRange<Memory>): Promise<ArrayBuffer>;
+  /** The ranges have one size, and are of two different buffers. */
+  copy(from: ByteRange<Memory>, to: ByteRange<Memory>): void;
+  clear(range: ByteRange<Memory>): void;
+  /** The GPUBuffer, WebGLBuffer or ArrayBuffer. From now on, work on it is not held back past the call that asks. */
+  expose(memory: Memory): unknown;
+
+  /** Zeroed. Texels travel in their format's own bytes, in rows from the top, without padding. */
+  createImage(shape: ImageShape): Texture;
+  destroyImage(texture: Texture): void;
+  writeImage(texture: Texture, bytes: Uint8Array): void;
+  readImage(texture: Texture): Promise<ArrayBuffer>;
+
+  /** Resolves, with the reason, when the device is lost. Stays pending otherwise. */
+  readonly lost: Promise<Error>;
+  dispose(): void;
+}

@@ -1,0 +1,151 @@
+// The compiled kernel: all that the runtime knows of a kernel, and what users store. The compiler writes it.
+import type { CpuProgram } from '../cpu/program.js';
+import type { Webgl2Program } from '../webgl2/program.js';
+
+/** Raised when the format changes in a way that an older runtime would misread. */
+export const FORMAT_VERSION = 1;
+
+export type Triple = readonly [number, number, number];
+export type ScalarKind = 'f32' | 'f16' | 'i32' | 'u32' | 'bool';
+
+/** The storage formats that WebGPU (compatibility mode too), GLSL 4.30 and GLSL ES 3.10 all have. */
+export type ImageFormat =
+  | 'rgba8unorm'
+  | 'rgba8snorm'
+  | 'rgba8uint'
+  | 'rgba8sint'
+  | 'rgba16uint'
+  | 'rgba16sint'
+  | 'rgba16float'
+  | 'rgba32uint'
+  | 'rgba32sint'
+  | 'rgba32float'
+  | 'r32uint'
+  | 'r32sint'
+  | 'r32float';
+
+export interface SourceLocation {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+/**
+ * Where a type's numbers lie in memory, by WGSL's storage rules, which equal std430. All sizes are in bytes.
+ * An atomic has the layout of its scalar, and a boolean is four bytes that hold 0 or 1.
+ */
+export type Layout = { readonly size: number; readonly align: number } & (
+  | { readonly kind: 'scalar'; readonly scalar: ScalarKind }
+  | { readonly kind: 'vector'; readonly scalar: ScalarKind; readonly length: number }
+  | {
+      readonly kind: 'matrix';
+      readonly scalar: ScalarKind;
+      readonly columns: number;
+      readonly rows: number;
+      readonly stride: number;
+    }
+  | { readonly kind: 'array'; readonly element: Layout; readonly length: number; readonly stride: number }
+  | { readonly kind: 'struct'; readonly name: string; readonly fields: readonly FieldLayout[] }
+);
+
+export interface FieldLayout {
+  readonly name: string;
+  readonly offset: number;
+  readonly layout: Layout;
+}
+
+/** What the source does with a buffer or image. An atomic update reads and writes. */
+export type Access = 'none' | 'read' | 'write' | 'read-write';
+
+/**
+ * Every run has one block of uniform bytes. It starts with the launch, at these offsets; `threads` and `workgroups` are
+ * three i32 each. `folded` is a u32: when it is not zero, the dispatch's own shape means nothing, and its workgroups,
+ * counted along x, then y, then z, stand for those of `workgroups` counted the same way. Those left over do nothing.
+ */
+export const LAUNCH_OFFSETS = { threads: 0, folded: 12, workgroups: 16 } as const;
+export const LAUNCH_SIZE = 28;
+
+export interface BufferParameter {
+  readonly kind: 'buffer';
+  readonly name: string;
+  readonly element: Layout;
+  readonly stride: number;
+  readonly access: Access;
+  /** Where the uniform block holds the buffer's number of elements, as an i32. */
+  readonly lengthOffset: number;
+  /** Where the uniform block holds the index, within the bound memory, of the buffer's first element, as an i32. */
+  readonly startOffset: number;
+}
+
+export interface ImageParameter {
+  readonly kind: 'image';
+  readonly name: string;
+  readonly dimensions: 2 | 3;
+  /** `sampled` takes any float or normalised format. */
+  readonly format: ImageFormat | 'sampled';
+  readonly access: Access;
+}
+
+export interface UniformParameter {
+  readonly kind: 'uniform';
+  readonly name: string;
+  readonly layout: Layout;
+  /** Where the value lies in the uniform block. A struct, array or matrix has whole 16-byte rows to itself. */
+  readonly offset: number;
+}
+
+export type Parameter = BufferParameter | ImageParameter | UniformParameter;
+
+export type Feature = 'f16' | 'subgroups';
+
+/** One `console.log` or `console.assert`: text, and the layouts of the values between. */
+export interface LogSite extends SourceLocation {
+  readonly level: 'log' | 'assert';
+  readonly parts: readonly (string | Layout)[];
+}
+
+export interface ShaderVariant {
+  /** The entry point is `main`. */
+  readonly code: string;
+  readonly workgroupSize: Triple;
+  /** The launch's threads that one workgroup covers. `workgroups` is `threads` divided by this, rounded up. */
+  readonly threadsPerWorkgroup: Triple;
+}
+
+/**
+ * All bindings are in group 0. The uniform block is binding 0; parameter `k` is binding `k + 1`, unless it is a uniform
+ * or its access is `none`. A buffer that is only read is read-only storage; an image that is only read is a texture.
+ * A kernel with log sites has one more storage buffer, at `parameters.length + 1`: a u32 count of the words asked for, a
+ * u32 count of dropped lines, then records, each a site's index, the thread's three ids and a word for every scalar.
+ */
+export interface WgslProgram {
+  /** All give the same results. The first that fits the device and the launch is the default. */
+  readonly variants: readonly ShaderVariant[];
+}
+
+export interface Refusal extends SourceLocation {
+  readonly reason: string;
+}
+
+/** What holds for a kernel on every target. */
+export interface KernelInterface {
+  readonly format: number;
+  readonly name: string;
+  readonly source: SourceLocation;
+  readonly parameters: readonly Parameter[];
+  /** A multiple of 16. */
+  readonly uniformSize: number;
+  /** Only if the source gives one. */
+  readonly workgroupSize?: Triple;
+  /** Whether `{ threads }` is rounded up to whole workgroups. `threadCount` is not. */
+  readonly wholeWorkgroups: boolean;
+  readonly sharedSize: number;
+  readonly features: readonly Feature[];
+  readonly logSites: readonly LogSite[];
+}
+
+/** A target that was built has a program or a refusal; one that was left out has neither. */
+export interface CompiledKernel extends KernelInterface {
+  readonly programs: { readonly wgsl?: WgslProgram; readonly webgl2?: Webgl2Program; readonly cpu?: CpuProgram };
+  readonly refusals: { readonly [target: string]: Refusal | undefined };
+}
