@@ -1,6 +1,6 @@
 // What the core asks of a backend. The core has checked every argument and every limit before it calls.
 // Calls take effect in the order made, and no argument is kept past the call.
-import type { CompiledKernel, ImageFormat, Triple } from './format.js';
+import type { CompiledKernel, Feature, ImageFormat, Triple } from './format.js';
 
 export type BackendName = 'webgpu' | 'webgl2' | 'cpu';
 
@@ -27,7 +27,10 @@ export interface ImageShape {
   readonly size: Triple;
 }
 
-/** `{ workgroups }` arrives as its threads. A count that only the device knows is a range of one or three u32. */
+/**
+ * `{ workgroups }` arrives as its threads. A count that only the device knows is a range of one or three u32, which is
+ * read before the kernel starts: the kernel may write that same memory.
+ */
 export type Grid<Memory> =
   | { readonly kind: 'threads'; readonly threads: Triple }
   | { readonly kind: 'indirectThreads' | 'indirectWorkgroups'; readonly counts: ByteRange<Memory> };
@@ -48,6 +51,10 @@ export interface Dispatch<Memory, Texture> {
 export interface Backend<Memory = unknown, Texture = unknown> {
   readonly name: BackendName;
   readonly limits: Limits;
+  /** What kernels may use here. Default: nothing optional. */
+  readonly features?: readonly Feature[];
+  /** The GPUDevice or WebGL2 context. */
+  readonly raw?: unknown;
   /** Throws the typed error that says why this backend cannot run the kernel, if it cannot. Quick when repeated. */
   assertSupports(kernel: CompiledKernel): void;
   /** Does ahead of time whatever a kernel's first run would. */
@@ -66,6 +73,12 @@ export interface Backend<Memory = unknown, Texture = unknown> {
   clear(range: ByteRange<Memory>): void;
   /** The GPUBuffer, WebGLBuffer or ArrayBuffer. From now on, work on it is not held back past the call that asks. */
   expose(memory: Memory): unknown;
+  /** Takes the caller's buffer as exposed memory that `destroyBuffer` leaves alive. Throws if it is of no use. */
+  wrap?(handle: unknown): ByteRange<Memory>;
+  /** Runs `work`, and may hold back even the work on exposed memory until it returns. */
+  batch?(work: () => void): void;
+  /** Runs `work`, whose dispatches, copies and clears go into the caller's encoder. */
+  record?(encoder: GPUCommandEncoder, work: () => void): void;
 
   /** Zeroed. Texels travel in their format's own bytes, in rows from the top, without padding. */
   createImage(shape: ImageShape): Texture;

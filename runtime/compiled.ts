@@ -1,0 +1,17 @@
+// What generated modules import. Modules that were built by any earlier release rely on it.
+import { FORMAT_VERSION, type CompiledKernel, type Layout } from './core/format.js';
+import { assertVersion } from './core/version.js';
+import type { Kernel, StructType } from './lang/index.js';
+
+/** Turns the compiler's output into a kernel. For generated code only. */
+export function defineKernel<Params extends unknown[]>(compiled: CompiledKernel): Kernel<Params> {
+  assertVersion(`The kernel ${compiled.name}`, compiled.format, FORMAT_VERSION);
+  return compiled as unknown as Kernel<Params>;
+}
+
+/** Turns the compiler's output into a struct type. For generated code only. */
+export function defineStruct<T>(layout: Extract<Layout, { kind: 'struct' }>): StructType<T> {
+  const { size, align, fields } = layout;
+  const offsets = Object.fromEntries(fields.map(({ name, offset }) => [name, offset]));
+  return { size, align, stride: size, layout, offsets } as StructType<T>;
+}

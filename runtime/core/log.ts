@@ -1,0 +1,60 @@
+import type { KernelInterface, Layout, ScalarKind, Triple } from './format.js';
+import type { LogLine } from './options.js';
+import { formatLocation } from './programs.js';
+
+/** Lines that one run may log. The rest are counted. */
+export const MAX_LOG_LINES = 1000;
+
+/** Gives the next scalar of a log record. A boolean is 0 or 1. */
+type NextScalar = (kind: ScalarKind) => number;
+
+/** The shortest decimal that names this f32. */
+function formatFloat(value: number): string {
+  for (let digits = 1; digits < 10; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === value) return String(short);
+  }
+  return String(value);
+}
+
+function formatValue(layout: Layout, next: NextScalar): string {
+  const list = (length: number, item: () => string): string => `[${Array.from({ length }, item).join(', ')}]`;
+  const scalar = (kind: ScalarKind): string => {
+    const value = next(kind);
+    return kind === 'bool'
+      ? String(value !== 0)
+      : kind === 'f32' || kind === 'f16'
+        ? formatFloat(value)
+        : String(value);
+  };
+  switch (layout.kind) {
+    case 'scalar':
+      return scalar(layout.scalar);
+    case 'vector':
+      return list(layout.length, () => scalar(layout.scalar));
+    case 'matrix':
+      return list(layout.columns, () => list(layout.rows, () => scalar(layout.scalar)));
+    case 'array':
+      return list(layout.length, () => formatValue(layout.element, next));
+    case 'struct':
+      return `{ ${layout.fields.map((field) => `${field.name}: ${formatValue(field.layout, next)}`).join(', ')} }`;
+  }
+}
+
+/** One thread's line from one log site. The site's parts are joined with nothing between them. */
+export function logLine(kernel: KernelInterface, siteIndex: number, thread: Triple, next: NextScalar): LogLine {
+  const { level, parts, ...source } = kernel.logSites[siteIndex];
+  const text = parts.map((part) => (typeof part === 'string' ? part : formatValue(part, next))).join('');
+  return { level, kernel: kernel.name, source, thread, text };
+}
+
+export function droppedLine({ name, source }: KernelInterface, count: number): LogLine {
+  return { level: 'dropped', kernel: name, source, text: `${count} more lines were dropped` };
+}
+
+/** The default sink. */
+export function printLine({ level, kernel, source, thread, text }: LogLine): void {
+  const origin = `${formatLocation(source)} ${kernel}${thread ? `[${thread.join(', ')}]` : ''}`;
+  if (level === 'assert') console.error('%s: Assertion failed: %s', origin, text);
+  else console[level === 'log' ? 'log' : 'warn']('%s: %s', origin, text);
+}
