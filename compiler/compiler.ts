@@ -1,0 +1,64 @@
+import type { Diagnostic } from './diagnostics/diagnostic.js';
+import type { Built } from './front/result.js';
+import type { FileSystem } from './front/workspace/file-system.js';
+import { Workspace, type WorkspaceFile, type WorkspaceOptions } from './front/workspace/index.js';
+import type { Kernel } from './ir/nodes.js';
+import { emitKernel, type EmittedKernel, type PipelineOptions } from './pipeline.js';
+import { loadTargets, TARGET_NAMES, targetNames } from './targets/index.js';
+import type { TargetName } from './targets/target.js';
+
+/** What to build. Every tool takes these. */
+export interface BuildOptions {
+  /** The targets to build. */
+  readonly targets?: readonly TargetName[];
+  /** Targets that every kernel must build for. Any other target may refuse a kernel, which then fails only when run there. */
+  readonly require?: readonly TargetName[];
+  /** Whether to run the passes that only make code faster. Default: true. */
+  readonly optimize?: boolean;
+  /** Whether to include the CPU code that `createDevice({ check: true })` needs. Default: true. */
+  readonly checkable?: boolean;
+}
+
+export interface CompiledFile extends WorkspaceFile {
+  /** In source order. Incomplete if there are diagnostics. */
+  readonly kernels: readonly EmittedKernel[];
+}
+
+export async function pipelineOptions(options: BuildOptions): Promise<PipelineOptions> {
+  const { targets = TARGET_NAMES, require = [], optimize = true, checkable = true } = options;
+  return { targets: await loadTargets([...targets, ...require]), require: targetNames(require), optimize, checkable };
+}
+
+/** Compiles kernel files. Keep one for many builds: it holds the files that it has parsed. */
+export class Compiler {
+  private readonly workspace: Workspace;
+
+  constructor(options: WorkspaceOptions) {
+    this.workspace = new Workspace(options);
+  }
+
+  /** Takes absolute paths with forward slashes. Errors in the files are in the results, not thrown. */
+  compile(paths: readonly string[], fileSystem: FileSystem, options: PipelineOptions): CompiledFile[] {
+    return this.workspace.lower(paths, fileSystem).map((file) => {
+      const errors = [...file.diagnostics];
+      const found = new Set(file.sites.flatMap(({ value }) => kernelsOf(value)));
+      const kernels = [...found].flatMap((kernel) => emitKernel(kernel, options, errors) ?? []);
+      return { ...file, kernels, diagnostics: distinct(errors) };
+    });
+  }
+}
+
+function kernelsOf(value: Built): Kernel[] {
+  if (value.kind === 'kernel') return [value.kernel];
+  if (value.kind === 'list') return value.items.flatMap(kernelsOf);
+  return value.kind === 'record' ? [...value.fields.values()].flatMap(kernelsOf) : [];
+}
+
+/** A mistake in a helper is found once for every kernel that calls it, and reported once. */
+export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const seen = new Set<string>();
+  return diagnostics.filter(({ code, message, span }) => {
+    const key = JSON.stringify([code, message, span.source.path, span.start]);
+    return !seen.has(key) && seen.add(key);
+  });
+}

@@ -1,0 +1,114 @@
+import { join, relative } from 'pathe';
+import { ts } from 'ts-morph';
+import { diagnostic, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import { PROBLEMS } from '../../diagnostics/problems.js';
+import { lowerFile } from '../index.js';
+import type { LoweredFile } from '../result.js';
+import { readText, type FileSystem } from './file-system.js';
+import { COMPILER_OPTIONS, LIBRARY_DIRECTORY, readLibraryFile } from './library.js';
+import { outlineOf, type Outline } from './outline.js';
+import { Resolver } from './resolver.js';
+import type { ProjectConfig } from './tsconfig.js';
+
+export interface WorkspaceOptions {
+  /** The names of files in output and messages are relative to this. */
+  readonly rootDirectory: string;
+  /** The typekernel package, which holds the source of runtime/lang/. */
+  readonly packageDirectory: string;
+}
+
+export interface WorkspaceFile extends LoweredFile {
+  readonly outline: Outline;
+  /** The other files that the result depends on: what it imports, directly or not, and their tsconfig files. */
+  readonly dependencies: readonly string[];
+}
+
+/**
+ * Turns kernel files into IR, with a program that holds only them and what they import. Each call reads the files and
+ * follows their imports afresh, so nothing can go stale; only a file whose text has changed is parsed again.
+ */
+export class Workspace {
+  private readonly parsed = new Map<string, ts.SourceFile>();
+
+  constructor(private readonly options: WorkspaceOptions) {}
+
+  lower(paths: readonly string[], fileSystem: FileSystem): WorkspaceFile[] {
+    const { rootDirectory, packageDirectory } = this.options;
+    const languageDirectory = join(packageDirectory, 'runtime/lang');
+    const resolver = new Resolver(fileSystem, packageDirectory);
+    const imports = new Map<string, string[]>();
+    const program = ts.createProgram(paths, COMPILER_OPTIONS, this.host(fileSystem, resolver, imports));
+
+    return paths.map((path) => {
+      const file = program.getSourceFile(path);
+      if (!file) throw new Error(`Cannot read the kernel file ${path}`);
+      const reached = new Set([path]);
+      for (const importer of reached) {
+        for (const imported of imports.get(importer) ?? []) {
+          if (!imported.startsWith(`${languageDirectory}/`)) reached.add(imported);
+        }
+      }
+      const configs = [...new Set([...reached].flatMap((source) => resolver.configs.of(source) ?? []))];
+      const lowered = lowerFile(program, file, { languageDirectory, rootDirectory });
+      return {
+        ...lowered,
+        diagnostics: [...configs.flatMap((config) => this.configErrors(config, fileSystem)), ...lowered.diagnostics],
+        outline: outlineOf(file),
+        dependencies: [...new Set([...reached, ...configs.flatMap(({ files }) => files)])].slice(1),
+      };
+    });
+  }
+
+  private host(fileSystem: FileSystem, resolver: Resolver, imports: Map<string, string[]>): ts.CompilerHost {
+    return {
+      ...fileSystem,
+      getSourceFile: (path, options) => this.parse(path, options, fileSystem),
+      resolveModuleNameLiterals(literals, importer) {
+        const paths = literals.map(({ text }) => resolver.sourceOf(text, importer));
+        imports.set(
+          importer,
+          paths.filter((path) => path !== undefined),
+        );
+        return paths.map((path) => ({
+          resolvedModule: path
+            ? { resolvedFileName: path, extension: /(\.d)?\.\w+$/.exec(path)?.[0] ?? '' }
+            : undefined,
+        }));
+      },
+      resolveTypeReferenceDirectiveReferences: (references) =>
+        references.map(() => ({ resolvedTypeReferenceDirective: undefined })),
+      getDefaultLibLocation: () => LIBRARY_DIRECTORY,
+      getDefaultLibFileName: () => join(LIBRARY_DIRECTORY, 'lib.d.ts'),
+      getCurrentDirectory: () => this.options.rootDirectory,
+      getCanonicalFileName: (path) => path,
+      useCaseSensitiveFileNames: () => true,
+      getNewLine: () => '\n',
+      writeFile: () => undefined,
+      jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
+    };
+  }
+
+  private parse(
+    path: string,
+    options: ts.ScriptTarget | ts.CreateSourceFileOptions,
+    fileSystem: FileSystem,
+  ): ts.SourceFile | undefined {
+    const text = path.startsWith(`${LIBRARY_DIRECTORY}/`) ? readLibraryFile(path) : readText(fileSystem, path);
+    if (text === undefined) return undefined;
+    const known = this.parsed.get(path);
+    const file = known?.text === text ? known : ts.createSourceFile(path, text, options);
+    this.parsed.set(path, file);
+    return file;
+  }
+
+  private configErrors(config: ProjectConfig, fileSystem: FileSystem): Diagnostic[] {
+    return config.errors.map(({ file, start = 0, length = 0, messageText }) => {
+      const path = file?.fileName ?? config.path;
+      const json = file ?? ts.parseJsonText(path, readText(fileSystem, path) ?? '');
+      const name = relative(this.options.rootDirectory, path);
+      const source = { path, name, text: json.text, lineStarts: json.getLineStarts() };
+      const message = ts.flattenDiagnosticMessageText(messageText, ' ');
+      return diagnostic(PROBLEMS.brokenConfig, { source, start, end: start + length }, message);
+    });
+  }
+}

@@ -1,0 +1,108 @@
+import { dirname, join, relative, resolve } from 'pathe';
+import { ts } from 'ts-morph';
+import { ancestorsOf, readText, type FileSystem } from './file-system.js';
+import { COMPILER_OPTIONS } from './library.js';
+import { ProjectConfigs, type ProjectConfig } from './tsconfig.js';
+
+/** Where the compiler reads the entry points that kernels use, within its own package. */
+const OWN_SOURCES = new Map([
+  ['typekernel', 'runtime/lang/index.ts'],
+  ['typekernel/primitives', 'runtime/primitives/index.ts'],
+]);
+
+/** The options that say where imports lead. `pathsBasePath` is how a parsed config remembers what `paths` start from. */
+const RESOLUTION_OPTIONS = ['baseUrl', 'paths', 'pathsBasePath', 'rootDirs', 'moduleSuffixes', 'preserveSymlinks'];
+
+const isDeclaration = (path: string): boolean => /\.d\.[cm]?ts$/.test(path);
+const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path) && !isDeclaration(path);
+
+/** Follows imports as the user's project does, but to source wherever there is some. It serves one build only. */
+export class Resolver {
+  readonly configs: ProjectConfigs;
+  private readonly resolved = new Map<string, string | undefined>();
+
+  constructor(
+    private readonly fileSystem: FileSystem,
+    private readonly packageDirectory: string,
+  ) {
+    this.configs = new ProjectConfigs(fileSystem);
+  }
+
+  /** The file that holds an import's function bodies or, failing that, its types. */
+  sourceOf(specifier: string, importer: string): string | undefined {
+    if (/^typekernel(\/|$)/.test(specifier)) {
+      const own = OWN_SOURCES.get(specifier);
+      return own && join(this.packageDirectory, own);
+    }
+    const key = `${dirname(importer)}\0${specifier}`;
+    if (!this.resolved.has(key)) this.resolved.set(key, this.findSource(specifier, importer));
+    return this.resolved.get(key);
+  }
+
+  /** The file that an import runs, with no search for a package's source. */
+  implementationOf(specifier: string, importer: string): string | undefined {
+    return this.resolve(specifier, importer, { noDtsResolution: true });
+  }
+
+  private findSource(specifier: string, importer: string): string | undefined {
+    const direct = this.resolve(specifier, importer, { noDtsResolution: true }, ['source']);
+    if (direct && isTypeScript(direct)) return direct;
+    const typed = this.resolve(specifier, importer);
+    if (typed && !isDeclaration(typed)) return typed;
+    const candidates = [
+      typed && this.declarationMapSource(typed),
+      this.sourceField(specifier, typed ?? direct),
+      ...this.referencedSources(typed ?? direct, this.configs.of(importer)),
+    ];
+    return candidates.find((path) => path && isTypeScript(path) && this.fileSystem.fileExists(path)) ?? typed;
+  }
+
+  private resolve(
+    specifier: string,
+    importer: string,
+    extra: ts.CompilerOptions = {},
+    conditions: readonly string[] = [],
+  ): string | undefined {
+    const theirs = this.configs.of(importer)?.options ?? {};
+    const forNode = theirs.module && theirs.module >= ts.ModuleKind.Node16 && theirs.module <= ts.ModuleKind.NodeNext;
+    const options: ts.CompilerOptions = {
+      ...COMPILER_OPTIONS,
+      ...Object.fromEntries(RESOLUTION_OPTIONS.map((name) => [name, theirs[name]])),
+      customConditions: [...conditions, ...(forNode ? ['node'] : []), ...(theirs.customConditions ?? [])],
+      ...extra,
+    };
+    return ts.resolveModuleName(specifier, importer, options, this.fileSystem).resolvedModule?.resolvedFileName;
+  }
+
+  private declarationMapSource(declaration: string): string | undefined {
+    const { sources, sourceRoot } = this.readJson(`${declaration}.map`);
+    // A bundled declaration file stands for many sources, none of which need have its exports.
+    if (!Array.isArray(sources) || sources.length !== 1) return undefined;
+    return resolve(dirname(declaration), typeof sourceRoot === 'string' ? sourceRoot : '', String(sources[0]));
+  }
+
+  /** The `source` field of a package.json, which describes the package's main entry only. */
+  private sourceField(specifier: string, entry: string | undefined): string | undefined {
+    for (const directory of entry ? ancestorsOf(entry) : []) {
+      const { name, source } = this.readJson(join(directory, 'package.json'));
+      if (name === specifier && typeof source === 'string') return resolve(directory, source);
+    }
+    return undefined;
+  }
+
+  /** What a referenced project would have built this output from. */
+  private referencedSources(output: string | undefined, config: ProjectConfig | undefined): string[] {
+    if (!output || !config) return [];
+    return this.configs.withReferences(config).flatMap(({ path, options }) => {
+      const outputDirectory = options.declarationDir ?? options.outDir;
+      if (!outputDirectory || !output.startsWith(`${outputDirectory}/`)) return [];
+      const source = join(options.rootDir ?? dirname(path), relative(outputDirectory, output));
+      return [source.replace(/\.(?:d\.([cm]?)ts|([cm]?)js)$/, '.$1$2ts')];
+    });
+  }
+
+  private readJson(path: string): Record<string, unknown> {
+    const text = readText(this.fileSystem, path);
+    return (text && (ts.parseConfigFileTextToJson(path, text).config as Record<string, unknown> | undefined)) || {};
+  }
+}

@@ -1,0 +1,76 @@
+import type { KernelInterface } from '../runtime/core/format.js';
+import { interfaceOf } from './analysis/interface.js';
+import { checkUniformity } from './analysis/uniformity.js';
+import { diagnostic, DiagnosticError, type Diagnostic } from './diagnostics/diagnostic.js';
+import { PROBLEMS } from './diagnostics/problems.js';
+import type { Kernel } from './ir/nodes.js';
+import { runPasses } from './passes/run.js';
+import { isTargetName } from './targets/index.js';
+import type { Target, TargetName, TargetOptions, TargetOutput } from './targets/target.js';
+
+export interface PipelineOptions extends TargetOptions {
+  readonly targets: readonly Target[];
+  /** Targets whose refusal of any kernel is an error. */
+  readonly require: readonly TargetName[];
+}
+
+/** A kernel after every target has had its turn. Each target that was built is in `outputs` or in `refusals`. */
+export interface EmittedKernel {
+  readonly kernel: Kernel;
+  readonly described: KernelInterface;
+  readonly outputs: ReadonlyMap<TargetName, TargetOutput>;
+  readonly refusals: ReadonlyMap<TargetName, Diagnostic>;
+}
+
+/** Takes a kernel from the front end through the analyses and each target, and adds what is wrong to `errors`. */
+export function emitKernel(kernel: Kernel, options: PipelineOptions, errors: Diagnostic[]): EmittedKernel | undefined {
+  try {
+    // With no passes, this only validates the front end's IR, where validation is on.
+    const divergences = checkUniformity(runPasses(kernel, []));
+    // A kernel meant for the CPU alone may have a barrier that only some threads reach: the checked mode shows which.
+    const cpuOnly = kernel.requiredTargets.join() === 'cpu';
+    const found = [...unknownTargets(kernel), ...(cpuOnly ? [] : divergences)];
+    errors.push(...found);
+    return found.length > 0 ? undefined : runTargets(kernel, divergences, options, errors);
+  } catch (error) {
+    errors.push(error instanceof DiagnosticError ? error.diagnostic : internalError(kernel, error));
+    return undefined;
+  }
+}
+
+function runTargets(
+  kernel: Kernel,
+  divergences: readonly Diagnostic[],
+  options: PipelineOptions,
+  errors: Diagnostic[],
+): EmittedKernel {
+  const described = interfaceOf(kernel);
+  const outputs = new Map<TargetName, TargetOutput>();
+  const refusals = new Map<TargetName, Diagnostic>();
+  for (const target of options.targets) {
+    try {
+      if (divergences.length > 0 && target.name !== 'cpu') throw new DiagnosticError(divergences[0]);
+      outputs.set(target.name, target.emit(kernel, described, options));
+    } catch (error) {
+      if (!(error instanceof DiagnosticError)) throw error;
+      const refusal = error.diagnostic;
+      refusals.set(target.name, refusal);
+      if (options.require.includes(target.name) || kernel.requiredTargets.includes(target.name)) {
+        const message = `Kernel \`${kernel.name}\` must build for ${target.name}, which refuses it. ${refusal.message}`;
+        errors.push({ ...refusal, message });
+      }
+    }
+  }
+  return { kernel, described, outputs, refusals };
+}
+
+function unknownTargets({ requiredTargets, span }: Kernel): Diagnostic[] {
+  return requiredTargets
+    .filter((name) => !isTargetName(name))
+    .map((name) => diagnostic(PROBLEMS.unknownTarget, span, `There is no target ${JSON.stringify(name)}.`));
+}
+
+function internalError({ name, span }: Kernel, error: unknown): Diagnostic {
+  const cause = error instanceof Error ? (error.stack ?? error.message) : String(error);
+  return diagnostic(PROBLEMS.internal, span, `The compiler failed on kernel \`${name}\`: ${cause}`);
+}

@@ -1,0 +1,28 @@
+import { readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { dirname, join, normalize } from 'pathe';
+import { ancestorsOf, type FileSystem } from '../front/workspace/file-system.js';
+
+function stat(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    // Resolving imports tries many paths, some of which go through a file or a closed directory.
+    return undefined;
+  }
+}
+
+export const disk: FileSystem = {
+  readFile: (path) => (disk.fileExists(path) ? readFileSync(path, 'utf8') : undefined),
+  fileExists: (path) => stat(path)?.isFile() ?? false,
+  directoryExists: (path) => stat(path)?.isDirectory() ?? false,
+  realpath: (path) => normalize(realpathSync.native(path)),
+};
+
+const here = normalize(fileURLToPath(import.meta.url));
+
+/** The root of the typekernel package, whether this runs from its source or from dist/. */
+export const packageDirectory: string =
+  ancestorsOf(here).find((directory) => disk.fileExists(join(directory, 'package.json'))) ?? dirname(here);
+
+export const KERNEL_FILE = /\.kernel\.m?ts$/;

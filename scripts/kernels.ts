@@ -1,0 +1,5 @@
+// `tsx --import ./scripts/kernels.ts script.ts` runs a script that imports kernels, with the compiler as it is in source.
+import { register } from 'node:module';
+import { chosenTargets } from './targets.js';
+
+register('../compiler/tools/node/kernel-hooks.ts', import.meta.url, { data: { targets: chosenTargets } });

@@ -1,0 +1,19 @@
+import { tsImport } from 'tsx/esm/api';
+import { defineConfig } from 'vitest/config';
+import { sourceAliases } from './scripts/source-aliases.js';
+
+process.env.TYPEKERNEL_VALIDATE = '1';
+
+// Vite would bundle a static import, and with it the whole compiler, before any test could start.
+const { default: typekernel } = await tsImport('./compiler/tools/bundlers/vite.ts', import.meta.url);
+const { chosenTargets } = await tsImport('./scripts/targets.ts', import.meta.url);
+
+export default defineConfig({
+  plugins: [typekernel({ targets: chosenTargets })],
+  resolve: { alias: sourceAliases },
+  test: {
+    include: ['test/**/*.test.ts', 'samples/**/*.test.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+  },
+});
