@@ -1,0 +1,108 @@
+import { spellBuiltin } from '../../builtins/index.js';
+import { isComparison } from '../../ir/build.js';
+import type { Comparison, Expr, ExprOf } from '../../ir/nodes.js';
+import { isInteger, scalarOf, withScalar, type VectorType } from '../../ir/types.js';
+import { literalText } from './literals.js';
+import type { GlslPrinter } from './printer.js';
+import { call, upTo } from './text.js';
+import { zeroText } from './zeros.js';
+
+const COMPONENTS = 'xyzw';
+
+const VECTOR_COMPARISONS: Record<Comparison, string> = {
+  '==': 'equal',
+  '!=': 'notEqual',
+  '<': 'lessThan',
+  '<=': 'lessThanEqual',
+  '>': 'greaterThan',
+  '>=': 'greaterThanEqual',
+};
+const BOOLEAN_OPERATORS: Readonly<Record<string, string>> = { '&': '&&', '|': '||', '^': '^^' };
+
+/** In GLSL ES these return lowp or mediump, and arithmetic on their result would be as narrow. */
+const NARROW_RESULT = /\b(bitCount|findMSB|findLSB|unpackHalf2x16)\(/;
+
+export interface Printed {
+  readonly text: string;
+  /** It needs parentheses to be an operand. */
+  readonly loose?: boolean;
+}
+
+export function printExpr(printer: GlslPrinter, expr: Expr): Printed {
+  const all = (exprs: readonly Expr[]): string[] => exprs.map((each) => printer.expr(each));
+  switch (expr.kind) {
+    case 'literal': {
+      const text = literalText(scalarOf(expr.type), expr.value, printer.inConstant);
+      return { text, loose: text.startsWith('-') };
+    }
+    case 'zero':
+      return { text: zeroText(printer, expr.type) };
+    case 'load':
+      return { text: printer.place(expr.place) };
+    case 'construct':
+      return { text: printer.construct(expr.type, all(expr.parts)) };
+    case 'member':
+      return { text: printer.member(expr.of.type, printer.operand(expr.of), expr.index) };
+    case 'swizzle':
+      return { text: `${printer.operand(expr.of)}.${expr.components.map((index) => COMPONENTS[index]).join('')}` };
+    case 'unary':
+      if (expr.operator === '!' && expr.type.kind === 'vector') return { text: call('not', all([expr.operand])) };
+      return { text: `${expr.operator}${printer.operand(expr.operand)}`, loose: true };
+    case 'binary':
+      return printBinary(printer, expr);
+    case 'select':
+      return printSelect(printer, expr);
+    case 'convert':
+      return { text: call(printer.type(expr.type), all([expr.operand])) };
+    case 'builtin':
+      return { text: builtinText(printer, expr) };
+    case 'call':
+      return { text: call(printer.functionName(expr.callee), all(expr.args)) };
+    default:
+      throw new Error(`A ${expr.kind} expression reached the GLSL printer`);
+  }
+}
+
+function printBinary(printer: GlslPrinter, { type, operator, left, right }: ExprOf<'binary'>): Printed {
+  const applied = (name: string): Printed => ({ text: call(name, [printer.expr(left), printer.expr(right)]) });
+  const scalar = scalarOf(type);
+  if (type.kind === 'vector' && isComparison(operator)) return applied(VECTOR_COMPARISONS[operator as Comparison]);
+  if (type.kind === 'vector' && scalar === 'bool') {
+    const [a, b] = [left, right].map((side) => call(printer.type(withScalar(type, 'u32')), [printer.expr(side)]));
+    return { text: call(printer.type(type), [`${a} ${operator} ${b}`]) };
+  }
+  if (operator === '*' && isInteger(scalar) && printer.dialect === '430') {
+    // GLSL 4.30 leaves a product that overflows undefined, but defines both halves of the extended one.
+    const name = printer.type(type);
+    const extended = scalar === 'i32' ? 'imulExtended' : 'umulExtended';
+    const body = [`${name} high, low;`, `${extended}(a, b, high, low);`, 'return low;'];
+    return applied(printer.helper(name, 'product', `${name} a, ${name} b`, () => body));
+  }
+  const spelled = (scalar === 'bool' && BOOLEAN_OPERATORS[operator]) || operator;
+  const first = printer.operand(left);
+  return { text: `${first} ${spelled} ${printer.operand(right)}`, loose: true };
+}
+
+function printSelect(printer: GlslPrinter, { type, condition, ifTrue, ifFalse }: ExprOf<'select'>): Printed {
+  if (condition.type.kind === 'scalar') {
+    const [test, yes, no] = [condition, ifTrue, ifFalse].map((operand) => printer.operand(operand));
+    return { text: `${test} ? ${yes} : ${no}`, loose: true };
+  }
+  const args = [ifFalse, ifTrue, condition].map((arg) => printer.expr(arg));
+  if (scalarOf(type) === 'f32' || printer.dialect === '310es') return { text: call('mix', args) };
+  const name = printer.type(type);
+  const picks = upTo((type as VectorType).size).map((k) => `c[${k}] ? yes[${k}] : no[${k}]`);
+  const parameters = `${name} no, ${name} yes, ${printer.type(condition.type)} c`;
+  const choose = printer.helper(name, 'choose', parameters, () => [`return ${call(name, picks)};`]);
+  return { text: call(choose, args) };
+}
+
+function builtinText(printer: GlslPrinter, expr: ExprOf<'builtin'>): string {
+  const args = expr.args.map((arg) => printer.operand(arg));
+  const text = spellBuiltin(printer.dialect, expr, args);
+  const placeholders = args.map(() => 'x');
+  if (printer.dialect === '430' || !NARROW_RESULT.test(spellBuiltin(printer.dialect, expr, placeholders))) return text;
+  const name = printer.type(expr.type);
+  const widened = printer.helper(name, 'widened', `${name} x`, () => ['return x;']);
+  return call(widened, [text]);
+}

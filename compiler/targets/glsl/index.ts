@@ -1,0 +1,54 @@
+import type { KernelInterface } from '../../../runtime/core/format.js';
+import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
+import { booleansAsWords } from '../../passes/booleans.js';
+import { guardBounds } from '../../passes/bounds.js';
+import { removeDeadCode } from '../../passes/dead-code.js';
+import { dropLogs } from '../../passes/drop-logs.js';
+import { addBufferStarts } from '../../passes/buffer-starts.js';
+import { expandBuiltins } from '../../passes/expand-builtins.js';
+import { floatAtomicsAsLoops } from '../../passes/float-atomics.js';
+import { flattenJumps } from '../../passes/jumps.js';
+import { addLaunchPrologue } from '../../passes/launch.js';
+import { OPTIMISE } from '../../passes/optimise.js';
+import { runPasses, type Pass } from '../../passes/run.js';
+import { useUniformBlock } from '../../passes/uniform-block.js';
+import type { Target, TargetName, TargetOptions } from '../target.js';
+import { printCompute } from './compute.js';
+import { reflect } from './reflection.js';
+import { assertExpressible } from './refusals.js';
+import type { ComputeDialect } from './text.js';
+
+function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimize }: TargetOptions): Pass[] {
+  return [
+    dropLogs,
+    ...(optimize ? OPTIMISE : []),
+    guardBounds({ lazySelect: true }),
+    booleansAsWords,
+    floatAtomicsAsLoops,
+    // After the guards, which read the buffers' lengths and must see indices without their starts.
+    useUniformBlock(described),
+    addBufferStarts(described),
+    addLaunchPrologue,
+    // After every pass that adds builtins, and before those that tidy what polyfills bring.
+    expandBuiltins(dialect),
+    flattenJumps,
+    removeDeadCode,
+  ];
+}
+
+function computeTarget(name: TargetName, dialect: ComputeDialect): Target {
+  return {
+    name,
+    emit(kernel, described, options) {
+      assertExpressible(kernel, dialect);
+      // The last default is within the 128 invocations that every device has.
+      const workgroupSize = kernel.workgroupSize ?? defaultWorkgroupSizes(kernel).at(-1)!;
+      const lowered = runPasses({ ...kernel, workgroupSize }, passesFor(dialect, described, options));
+      const reflection = reflect(lowered, workgroupSize);
+      return { files: [{ suffix: `.${dialect}.comp`, text: printCompute(lowered, dialect, reflection) }], reflection };
+    },
+  };
+}
+
+export const glsl430 = computeTarget('glsl430', '430');
+export const glsl310es = computeTarget('glsl310es', '310es');

@@ -1,0 +1,56 @@
+// Declarations of a compute shader's buffers, images and shared memory.
+import type { Access } from '../../../runtime/core/format.js';
+import { accessesOf } from '../../analysis/access.js';
+import { zero } from '../../ir/build.js';
+import type { Kernel } from '../../ir/nodes.js';
+import { texelType, type ImageType, type Type } from '../../ir/types.js';
+import { someStatement } from '../../ir/walk.js';
+import type { GlslPrinter } from './printer.js';
+import { IMAGE_FORMATS, type GlslReflection } from './reflection.js';
+import { braced } from './text.js';
+
+const ACCESS_QUALIFIERS: Record<Access, string> = {
+  none: '',
+  read: 'readonly ',
+  write: 'writeonly ',
+  'read-write': '',
+};
+
+export function bindingLines(printer: GlslPrinter, kernel: Kernel, { bindings }: GlslReflection): string[] {
+  const accesses = accessesOf(kernel.body);
+  return bindings.map(({ parameter, binding }) => {
+    const variable = kernel.parameters[parameter];
+    const { type, space } = variable;
+    const name = printer.name(variable);
+    const access = accesses.get(variable) ?? 'none';
+    // Without `coherent`, a barrier would not show one thread's writes to another.
+    const ordered = access !== 'read' && someStatement(kernel.body, (s) => s.kind === 'barrier' && s.memory === space);
+    const qualifiers = `${ordered ? 'coherent ' : ''}restrict ${ACCESS_QUALIFIERS[access]}`;
+    if (type.kind !== 'image') {
+      return `layout(std430, binding = ${binding}) ${qualifiers}buffer Buffer${binding} { ${printer.declare(type, name)}; };`;
+    }
+    if (type.format === 'sampled')
+      return `layout(binding = ${binding}) uniform highp sampler${type.dimensions}D ${name};`;
+    const { qualifier } = IMAGE_FORMATS[type.format];
+    return `layout(${qualifier}, binding = ${binding}) ${qualifiers}uniform highp ${imageTypeName(type)} ${name};`;
+  });
+}
+
+function imageTypeName(type: ImageType): string {
+  const { scalar } = texelType(type);
+  return `${scalar === 'f32' ? '' : scalar[0]}image${type.dimensions}D`;
+}
+
+/** GLSL leaves shared memory undefined, so a workgroup's threads first zero it between them. */
+export function sharedZeroingLines(printer: GlslPrinter, kernel: Kernel, invocations: number): string[] {
+  const zeroing = (type: Type, place: string): string[] => {
+    if (type.kind === 'struct') {
+      return type.fields.flatMap((field, index) => zeroing(field.type, printer.member(type, place, index)));
+    }
+    if (type.kind !== 'array') return [`if (gl_LocalInvocationIndex == 0u) ${place} = ${printer.expr(zero(type))};`];
+    return braced(`for (uint k = gl_LocalInvocationIndex; k < ${type.length}u; k += ${invocations}u)`, [
+      `${place}[k] = ${printer.expr(zero(type.element))};`,
+    ]);
+  };
+  return kernel.shared.flatMap((variable) => zeroing(variable.type, printer.name(variable)));
+}

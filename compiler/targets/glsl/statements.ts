@@ -1,0 +1,63 @@
+import type { Block, Statement, StatementOf } from '../../ir/nodes.js';
+import { someStatement } from '../../ir/walk.js';
+import type { GlslPrinter } from './printer.js';
+import { braced, indent } from './text.js';
+
+export function statementLines(printer: GlslPrinter, statement: Statement): string[] {
+  switch (statement.kind) {
+    // GLSL's `const` would ask for a constant expression.
+    case 'let':
+    case 'var': {
+      const { variable, value } = statement;
+      return [`${printer.declare(variable.type, printer.name(variable))} = ${printer.expr(value)};`];
+    }
+    case 'store':
+      return [`${printer.place(statement.place)} = ${printer.expr(statement.value)};`];
+    case 'if':
+      return ifLines(printer, statement);
+    case 'loop':
+      return loopLines(printer, statement);
+    case 'break':
+    case 'continue':
+      return [`${statement.kind};`];
+    case 'return':
+      return [statement.value ? `return ${printer.expr(statement.value)};` : 'return;'];
+    default:
+      throw new Error(`A ${statement.kind} statement reached the GLSL printer`);
+  }
+}
+
+function ifLines(printer: GlslPrinter, { condition, then, otherwise }: StatementOf<'if'>): string[] {
+  const head = [`if (${printer.expr(condition)}) {`, ...indent(printer.block(then))];
+  const rest = printer.block(otherwise);
+  if (rest.length === 0) return [...head, '}'];
+  const chains = otherwise.length === 1 && otherwise[0].kind === 'if' && rest[0].startsWith('if (');
+  return chains ? [...head, `} else ${rest[0]}`, ...rest.slice(1)] : [...head, ...braced('} else', rest)];
+}
+
+/** WebGL2 forbids the comma operator on arrays, and on structs that hold them. */
+const fitsForHeader = (continuing: Block): boolean =>
+  continuing.length > 0 &&
+  continuing.every((s) => s.kind === 'store' && s.place.root.space === 'local' && 'scalar' in s.place.type);
+
+function loopLines(printer: GlslPrinter, loop: StatementOf<'loop'>): string[] {
+  const condition = loop.condition && printer.expr(loop.condition);
+  const body = printer.block(loop.body);
+  const continuing = printer.block(loop.continuing);
+  if (!loop.breakIf && fitsForHeader(loop.continuing) && continuing.length === loop.continuing.length) {
+    const steps = continuing.map((line) => line.replace(/;$/, ''));
+    return braced(`for (; ${condition ?? ''}; ${steps.join(', ')})`, body);
+  }
+
+  const ending = loop.breakIf ? [...continuing, `if (${printer.expr(loop.breakIf)}) break;`] : continuing;
+  const continues = someStatement(loop.body, (s) => s.kind === 'continue' && s.label === loop.label);
+  if (!continues || ending.length === 0) return braced(`while (${condition ?? 'true'})`, [...body, ...ending]);
+
+  // `continue` must not skip the ending, so each turn starts with that of the turn before.
+  const again = printer.fresh('again');
+  return braced(`for (bool ${again} = false; ; ${again} = true)`, [
+    ...braced(`if (${again})`, ending),
+    ...(condition ? [`if (!(${condition})) break;`] : []),
+    ...body,
+  ]);
+}
