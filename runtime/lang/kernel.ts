@@ -1,0 +1,49 @@
+import type { StructType } from './data-type.js';
+
+/** A count along one, two or three axes. */
+export type Extent = number | readonly [x: number, y: number, z?: number];
+
+/** A compiled kernel, to give to `run`. */
+export interface Kernel<Params extends unknown[]> {
+  readonly name: string;
+  readonly __params: (...args: Params) => void;
+}
+
+/** A kernel of any parameters, for lists of mixed ones. */
+export interface AnyKernel {
+  readonly name: string;
+  readonly __params: (...args: never) => void;
+}
+
+/** What `kernel` takes ahead of the body. Each option is a build-time constant. */
+export interface KernelOptions {
+  /** Required when the kernel can observe its workgroup; otherwise the compiler chooses. */
+  workgroupSize?: Extent;
+  /** With `false`, what an index out of range does depends on the target. Default: true. */
+  boundsChecks?: boolean;
+  /** Targets that must be able to run this kernel: a refusal by one of them fails the build. */
+  targets?: readonly ('wgsl' | 'glsl430' | 'glsl310es' | 'webgl2' | 'cpu')[];
+}
+
+function notCompiled(name: string): never {
+  const message =
+    `${name}() ran without having been compiled. Call it at the top level of a *.kernel.ts file, and load that file ` +
+    `through the plugin (typekernel/vite, /esbuild, /rollup or /webpack), with node --import typekernel/register, ` +
+    `or from the output of typekernel build.`;
+  throw Object.assign(new Error(message), { name: 'TypekernelError', code: 'not-compiled' });
+}
+
+/** Marks a function that runs once for each thread of a launch. The build replaces the call. */
+export function kernel<Params extends unknown[]>(body: (...args: Params) => void): Kernel<Params>;
+export function kernel<Params extends unknown[]>(
+  options: KernelOptions,
+  body: (...args: Params) => void,
+): Kernel<Params>;
+export function kernel(): never {
+  notCompiled('kernel');
+}
+
+/** The layout of an interface. The build replaces the call. */
+export function struct<T extends object>(): StructType<T> {
+  notCompiled('struct');
+}

@@ -1,0 +1,27 @@
+import type { ScalarKind } from '../core/format.js';
+import { componentOf, vectorOf, type Operand, type Vector } from './vector.js';
+
+export interface Unary<Vectors> {
+  (x: number): number;
+  <V extends Vectors>(x: V): V;
+}
+export interface Binary<Vectors> {
+  (a: number, b: number): number;
+  <V extends Vectors>(a: V | number, b: V | number): V;
+}
+export interface Ternary<Vectors> {
+  (a: number, b: number, c: number): number;
+  <V extends Vectors>(a: V | number, b: V | number, c: V | number): V;
+}
+
+/** Makes a function of numbers work on vectors too, by component. The result is of the first vector's scalar by default. */
+export function lift<Lifted>(apply: (...components: number[]) => number, scalar?: ScalarKind): Lifted {
+  return ((...args: Operand[]): Operand => {
+    const at = (_: unknown, index: number): number => apply(...args.map((arg) => componentOf(arg, index)));
+    const like = args.find((arg): arg is Vector => typeof arg === 'object');
+    return like ? vectorOf(scalar ?? like.scalar, Array.from(like, at)) : at(undefined, 0);
+  }) as Lifted;
+}
+
+/** Gives a function of the classes behind vectors and matrices the type that users see. */
+export const typed = <Declared>(body: (...args: never[]) => unknown): Declared => body as Declared;

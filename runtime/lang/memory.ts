@@ -1,0 +1,56 @@
+// Outside a kernel there is one thread, so barriers have nothing to wait for.
+import { Matrix } from './matrix.js';
+import type { i32, u32 } from './scalars.js';
+import { Vector } from './vector.js';
+
+/** An array whose length is part of its type: a struct field, or a small argument. */
+export type FixedArray<T, N extends number> = T[] & { readonly __length?: N };
+
+interface OfIntegers {
+  load(): i32 | u32;
+}
+
+/** Each update returns the value before it. An `Atomic<u32>[]` parameter takes a `Buffer<u32>`. */
+export interface Atomic<T> {
+  load(): T;
+  store(value: number): void;
+  add(value: number): T;
+  sub(value: number): T;
+  min(value: number): T;
+  max(value: number): T;
+  exchange(value: number): T;
+  and(this: OfIntegers, value: number): T;
+  or(this: OfIntegers, value: number): T;
+  xor(this: OfIntegers, value: number): T;
+  /** Stores `value` if the old value equals `expected`. It never fails spuriously. */
+  compareExchange(this: OfIntegers, expected: number, value: number): T;
+}
+
+/** Zeroed memory of one thread. The length is a build-time constant. Outside a kernel, every element is the number 0. */
+export function array<T>(length: number): T[] {
+  return new Array<T>(length).fill(0 as T);
+}
+
+/** Zeroed memory of one workgroup. The length is a build-time constant. */
+export function shared<T>(length: number): T[] {
+  return array(length);
+}
+
+/** A struct or array of its own, where a plain binding would be a reference. */
+export function copy<T>(value: T): T {
+  if (typeof value !== 'object' || value === null || value instanceof Vector || value instanceof Matrix) return value;
+  if (Array.isArray(value)) return value.map(copy) as T;
+  return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, copy(field)])) as T;
+}
+
+/** Waits for the workgroup, and makes its writes to shared memory visible to it. */
+export function workgroupBarrier(): void {}
+/** Waits for the workgroup, and makes its writes to buffers visible to it. */
+export function storageBarrier(): void {}
+/** Waits for the workgroup, and makes its writes to images visible to it. */
+export function textureBarrier(): void {}
+
+/** Reads shared memory, between two barriers, so that the value may steer a loop that holds barriers. */
+export function workgroupUniformLoad<T>(memory: readonly T[], index: number): T {
+  return copy(memory[index]);
+}
