@@ -98,6 +98,14 @@ export function rewriteExpressions(block: Block, rewrite: MapExpr): Block {
   return rewriteStatements(block, (statement) => mapExpressions(statement, (expr) => rewriteExpr(expr, rewrite)));
 }
 
+/** Rewrites every place that is read or written. A `load` keeps its type. */
+export function mapPlaces(block: Block, map: (place: Place) => Place): Block {
+  return rewriteStatements(
+    rewriteExpressions(block, (expr) => (expr.kind === 'load' ? { ...expr, place: map(expr.place) } : expr)),
+    (statement) => ('place' in statement ? { ...statement, place: map(statement.place) } : statement),
+  );
+}
+
 /** Rewrites the kernel's body and, once each, those of the functions that the result reaches. */
 export function rewriteBodies(kernel: Kernel, rewrite: (body: Block, owner?: Func) => Block): Kernel {
   const done = new Map<Func, Func>();

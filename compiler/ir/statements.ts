@@ -1,0 +1,43 @@
+// Constructors for the statements that passes make.
+import { binary, literal, placeOf, read } from './build.js';
+import type { Block, Expr, Statement, Step, Variable } from './nodes.js';
+import type { Span } from './span.js';
+import { I32 } from './types.js';
+
+export const when = (condition: Expr, then: Block, span: Span, otherwise: Block = []): Statement => ({
+  kind: 'if',
+  condition,
+  then,
+  otherwise,
+  span,
+});
+
+export const assign = (variable: Variable, value: Expr, span: Span): Statement => ({
+  kind: 'store',
+  place: placeOf(variable, span),
+  value,
+  span,
+});
+
+/** An index that is known to be in range. */
+export const safeIndex = (index: Expr | number): Step => ({
+  kind: 'index',
+  index: typeof index === 'number' ? literal('i32', index) : index,
+  inRange: true,
+});
+
+/** `for (let k = 0; k < count; k++)`. */
+export function countedLoop(count: number, span: Span, body: (counter: Expr) => Block): Block {
+  const variable: Variable = { name: 'k', type: I32, space: 'local', span };
+  return [
+    { kind: 'var', variable, value: literal('i32', 0), span },
+    {
+      kind: 'loop',
+      label: { name: 'each' },
+      condition: binary('<', read(variable), literal('i32', count)),
+      body: body(read(variable)),
+      continuing: [assign(variable, binary('+', read(variable), literal('i32', 1)), span)],
+      span,
+    },
+  ];
+}

@@ -1,0 +1,68 @@
+export interface NameRules {
+  isReserved(name: string): boolean;
+  /** Whether identifiers may hold letters beyond ASCII. */
+  readonly unicode: boolean;
+}
+
+const LONGEST_STEM = 56;
+
+// Compilers differ in their Unicode version, so only letters that have long been there are kept: Latin, Greek,
+// Cyrillic, kana, the main CJK block and Hangul.
+const NOT_OLD_LETTER = /[^\wÀ-ÖØ-öø-ɏΑ-ΡΣ-ώЀ-џぁ-ゖァ-ヺ一-龥가-힣]/gu;
+
+/** Gives each thing a name of its own in the output: the one it asks for, wherever the target allows. */
+export class Namer {
+  private readonly names = new Map<object | string, string>();
+  private readonly taken = new Set<string>();
+  private readonly nextSuffix = new Map<string, number>();
+
+  constructor(
+    private readonly rules: NameRules,
+    private readonly parent?: Namer,
+  ) {}
+
+  /** The same name every time for one key. */
+  name(key: object | string, wanted: string): string {
+    const known = this.lookUp(key);
+    if (known !== undefined) return known;
+    const name = this.fresh(wanted);
+    this.names.set(key, name);
+    return name;
+  }
+
+  fresh(wanted: string): string {
+    let stem = this.stemOf(wanted);
+    // Some rules reserve a whole prefix, which no suffix gets away from.
+    if (this.rules.isReserved(stem) && this.rules.isReserved(`${stem}_1`)) stem = `v_${stem}`;
+    let name = stem;
+    let suffix = this.nextSuffix.get(stem) ?? 1;
+    while (this.isTaken(name) || this.rules.isReserved(name)) {
+      name = `${stem.replace(/_$/, '')}_${suffix++}`;
+      if (this.rules.isReserved(name)) name = `v_${name}`;
+    }
+    this.nextSuffix.set(stem, suffix);
+    this.taken.add(name);
+    return name;
+  }
+
+  /** A namer for one function. It avoids the names that this one has given, so give those first. */
+  scope(): Namer {
+    return new Namer(this.rules, this);
+  }
+
+  private lookUp(key: object | string): string | undefined {
+    return this.names.get(key) ?? this.parent?.lookUp(key);
+  }
+
+  private isTaken(name: string): boolean {
+    return this.taken.has(name) || (this.parent?.isTaken(name) ?? false);
+  }
+
+  private stemOf(wanted: string): string {
+    const letters = this.rules.unicode
+      ? wanted.normalize('NFC').replace(NOT_OLD_LETTER, '_')
+      : wanted.normalize('NFD').replace(/\p{M}/gu, '').replace(/\W/g, '_');
+    const stem = letters.replace(/_+/g, '_').replace(/^_/, '').slice(0, LONGEST_STEM);
+    return /^(\d|$)/.test(stem) ? `v${stem}` : stem;
+  }
+}
