@@ -1,0 +1,178 @@
+import type { Backend, ByteRange, Dispatch, ImageShape, Limits } from '../core/backend.js';
+import { fail } from '../core/errors.js';
+import type { CompiledKernel } from '../core/format.js';
+import { programOf } from '../core/programs.js';
+import { Context } from './context.js';
+import { countThreads, Launcher, type Resource } from './launch.js';
+import { Memory } from './memory.js';
+import { wordsInTexel } from './program.js';
+import { Queue, type Work } from './queue.js';
+import { assertRuns } from './support.js';
+
+type Range = ByteRange<Memory>;
+
+export class Webgl2Backend implements Backend<Memory, Resource> {
+  readonly name = 'webgl2';
+  readonly limits: Limits;
+  readonly lost: Promise<Error>;
+  private readonly context: Context;
+  private readonly queue: Queue;
+  private readonly launcher: Launcher;
+  private readonly supported = new WeakSet<CompiledKernel>();
+
+  constructor(
+    private readonly gl: WebGL2RenderingContext,
+    private readonly borrowed: boolean,
+  ) {
+    this.context = new Context(gl, borrowed);
+    this.queue = new Queue(this.context);
+    this.launcher = new Launcher(this.context);
+    this.lost = this.queue.lost;
+    const { maxBytes, rowShift } = this.context;
+    const side = 1 << rowShift;
+    this.limits = { maxBufferSize: maxBytes, maxBindingSize: maxBytes, maxImageSize2D: side, maxImageSize3D: side };
+  }
+
+  get raw(): WebGL2RenderingContext {
+    this.context.state.shared = true;
+    return this.gl;
+  }
+
+  assertSupports(kernel: CompiledKernel): void {
+    if (!this.supported.has(kernel)) assertRuns(this.gl, kernel);
+    this.supported.add(kernel);
+  }
+
+  async prepare(kernel: CompiledKernel): Promise<void> {
+    const { gl, context } = this;
+    this.queue.assertAlive();
+    const passes = programOf(kernel, 'webgl2').plans[0].phases.flatMap((phase) => phase.passes);
+    const started = passes.map((pass) => context.programs.start(pass).program);
+    const parallel = gl.getExtension('KHR_parallel_shader_compile');
+    do await new Promise((resolve) => setTimeout(resolve));
+    while (
+      parallel &&
+      started.some((program) => gl.getProgramParameter(program, parallel.COMPLETION_STATUS_KHR) === false)
+    );
+    this.queue.assertAlive();
+    context.state.preserve(() => passes.forEach((pass) => context.programs.get(pass)));
+  }
+
+  dispatch({ kernel, grid, resources: given, uniforms: block }: Dispatch<Memory, Resource>): void {
+    if (grid.kind === 'threads') countThreads(kernel, grid.threads);
+    const uniforms = new Int32Array(programOf(kernel, 'webgl2').uniformWords);
+    uniforms.set(block.subarray(0, kernel.uniformSize / 4));
+    const resources = given.map((resource) => resource && { ...resource }) as Resource[];
+    const launch = grid.kind === 'threads' ? { ...grid, threads: [...grid.threads] as const } : { ...grid };
+    const memories = (test: (access: string) => boolean): Memory[] =>
+      kernel.parameters.flatMap((p, k) => (p.kind !== 'uniform' && test(p.access) ? resources[k].memory : []));
+    this.change(
+      [...memories((access) => access.startsWith('read')), ...('counts' in grid ? [grid.counts.memory] : [])],
+      memories((access) => access.endsWith('write')),
+      () => this.launcher.run(kernel, launch, resources, uniforms),
+    );
+  }
+
+  createBuffer(size: number): Memory {
+    return this.context.state.preserve(() => new Memory(this.context, size));
+  }
+
+  destroyBuffer(memory: Memory): void {
+    this.change([], [memory], () => memory.destroy());
+  }
+
+  write(to: Range, given: Uint8Array): void {
+    const bytes = this.queue.idle ? given : given.slice();
+    this.replace([], to, ({ memory, offset, size }) =>
+      this.context.withBuffer(memory.overwrite(offset, size), (target) => this.gl.bufferSubData(target, offset, bytes)),
+    );
+  }
+
+  read(from: Range): Promise<ArrayBuffer> {
+    const range = { ...from };
+    return new Promise((resolve, reject) => {
+      const read = (): void =>
+        void this.queue.read(range, (result) => (result instanceof Error ? reject : resolve)(result as ArrayBuffer));
+      this.queue.submit([range.memory], asWork(read), reject);
+    });
+  }
+
+  copy({ memory: source, offset: start }: Range, to: Range): void {
+    this.replace([source], to, ({ memory, offset, size }) =>
+      this.context.copy(source.buffer(), start, memory.overwrite(offset, size), offset, size),
+    );
+  }
+
+  clear(range: Range): void {
+    this.replace([], range, ({ memory, offset, size }) => memory.clear(offset, size));
+  }
+
+  expose(memory: Memory): WebGLBuffer {
+    this.queue.drain();
+    const buffer = this.context.state.preserve(() => memory.buffer());
+    memory.exposed = true;
+    return buffer;
+  }
+
+  wrap(handle: unknown): Range {
+    const { gl, context } = this;
+    let size = 0;
+    if (handle instanceof WebGLBuffer && gl.isBuffer(handle)) {
+      context.state.preserve(() =>
+        context.withBuffer(handle, (target) => (size = gl.getBufferParameter(target, gl.BUFFER_SIZE) & ~3)),
+      );
+    }
+    if (!size) fail('argument', "Only a WebGLBuffer of this device's context, with storage, can be wrapped");
+    return { memory: new Memory(context, size, handle as WebGLBuffer), offset: 0, size };
+  }
+
+  createImage(shape: ImageShape): Resource {
+    const [width, height, depth] = shape.size;
+    const size = 4 * wordsInTexel(shape.format) * width * height * depth;
+    return { memory: this.createBuffer(size), offset: 0, size, shape };
+  }
+
+  destroyImage(image: Resource): void {
+    this.destroyBuffer(image.memory);
+  }
+
+  writeImage(image: Resource, bytes: Uint8Array): void {
+    this.write(image, bytes);
+  }
+
+  readImage(image: Resource): Promise<ArrayBuffer> {
+    return this.read(image);
+  }
+
+  dispose(): void {
+    this.queue.dispose();
+    this.launcher.dispose();
+    this.context.dispose();
+    // A browser keeps only a few contexts, and evicts the oldest: it must not have to wait for ours to be collected.
+    if (!this.borrowed) this.gl.getExtension('WEBGL_lose_context')?.loseContext();
+  }
+
+  /** Queues work that gives every byte of the range a new value. */
+  private replace(inputs: Memory[], to: Range, work: (to: Range) => void): void {
+    const range = { ...to };
+    this.change(inputs, [range.memory], () => {
+      if (range.size === range.memory.size) range.memory.error = undefined;
+      work(range);
+    });
+  }
+
+  /** Queues work. If it fails, or an input is the result of work that did, reads of the outputs reject. */
+  private change(inputs: Memory[], outputs: Memory[], work: () => Work | void): void {
+    const checked = (): Work | void => {
+      for (const { error } of inputs) if (error) throw error;
+      return work();
+    };
+    this.queue.submit([...inputs, ...outputs], asWork(checked), (error) => {
+      for (const memory of outputs) memory.error = error;
+    });
+  }
+}
+
+function* asWork(start: () => Work | void): Work {
+  yield* start() ?? [];
+}
