@@ -1,0 +1,152 @@
+// The functions of `Math` that shaders lack, or define for fewer arguments, or let lose their digits near zero.
+import type { Builtin, BuiltinTable, Expansion } from './builtin.js';
+import { FLOATS, inF32, uniform, withSignOf } from './forms.js';
+import { polynomial, type Body, type Term } from './term.js';
+import { arcTangent, reduceAngle, sineInQuadrant } from './trigonometry.js';
+
+function math(name: string, arity: number, expand: Expansion, more: Partial<Builtin> = {}): BuiltinTable {
+  const key = `Math.${name}`;
+  return { [key]: { signature: uniform(arity, FLOATS, { sizes: [1] }), js: key, expand: inF32(key, expand), ...more } };
+}
+
+/** A function for which f(−x) is −f(x), from its values on the positive side. */
+const odd =
+  (positive: (size: Term, body: Body) => Term): Expansion =>
+  ([x], body) =>
+    withSignOf(positive(body.let('size', x.call('abs')), body), x);
+
+const MOST_MULTIPLICATIONS = 64;
+
+/** Small whole exponents multiply, so that `10 ** 2` is exactly 100. */
+const power: Expansion = ([x, y], body) => {
+  const isWhole = body.let('isWhole', y.call('floor').eq(y));
+  const multiplies = body.let('multiplies', isWhole.and(y.call('abs').op('<=', MOST_MULTIPLICATIONS)));
+  const result = body.var('result', x.like(1));
+  body.if(multiplies, () => {
+    const factor = body.var('factor', x);
+    const rest = body.var('rest', y.call('abs').to('i32'));
+    body.while(rest.value.gt(0), () => {
+      result.set(result.value.unless(rest.value.and(1).ne(0), result.value.mul(factor.value)));
+      factor.set(factor.value.mul(factor.value));
+      rest.set(rest.value.shr(1));
+    });
+    result.set(result.value.unless(y.lt(0), x.like(1).div(result.value)));
+  });
+  body.if(multiplies.not(), () => {
+    const ofZero = x.like(0).unless(y.lt(0), Infinity);
+    const size = body.let('size', x.call('abs').call('pow', y).unless(x.eq(0), ofZero));
+    const ofNegative = size.unless(y.mul(0.5).call('fract').ne(0), size.neg()).unless(isWhole.not(), NaN);
+    result.set(size.unless(x.lt(0), ofNegative));
+  });
+  return result.value;
+};
+
+const cosineOfArc = (x: Term): Term => x.like(1).sub(x).mul(x.add(1)).call('sqrt');
+/** From here on, adding 1 to a square changes nothing, and the square itself may overflow. */
+const LARGE = 1e4;
+const logOfTwice = (x: Term): Term => x.call('log').add(Math.LN2);
+
+export const MATH: BuiltinTable = {
+  ...math(
+    'round',
+    1,
+    ([x], body) => {
+      const below = body.let('below', x.call('floor'));
+      return below.unless(x.sub(below).op('>=', 0.5), below.add(1));
+    },
+    { signature: uniform(1, FLOATS, { sizes: [1], whole: 'always' }) },
+  ),
+  ...math('pow', 2, power),
+  ...math(
+    'cbrt',
+    1,
+    odd((size, body) => {
+      const guess = body.let('guess', size.call('log2').div(3).call('exp2'));
+      return guess.add(size.div(guess.mul(guess)).sub(guess).div(3)).unless(size.eq(0), 0);
+    }),
+  ),
+  ...math(
+    'hypot',
+    2,
+    ([a, b], body) => {
+      const larger = body.let('larger', a.call('abs').call('max', b.call('abs')));
+      const unit = body.let(
+        'unit',
+        a
+          .like(1)
+          .unless(larger.gt(2 ** 60), 2 ** 70)
+          .unless(larger.lt(2 ** -60), 2 ** -90),
+      );
+      const [x, y] = [body.let('x', a.div(unit)), body.let('y', b.div(unit))];
+      return x.mul(x).add(y.mul(y)).call('sqrt').mul(unit);
+    },
+    { js: ([a, b]) => `Math.sqrt(${a} * ${a} + ${b} * ${b})` },
+  ),
+
+  ...math('log10', 1, ([x], body) => {
+    const rough = body.let('rough', x.call('log2').mul(Math.log10(2)));
+    const whole = body.let('whole', rough.call('round'));
+    return rough.unless(x.like(10).call('Math.pow', whole).eq(x), whole);
+  }),
+  ...math('log1p', 1, ([x], body) => {
+    const s = body.let('s', x.div(x.add(2)));
+    const series = s.mul(polynomial(body.let('square', s.mul(s)), [2, 2 / 3, 2 / 5, 2 / 7, 2 / 9]));
+    return x.add(1).call('log').unless(x.call('abs').lt(0.3), series);
+  }),
+  ...math('expm1', 1, ([x]) => {
+    const series = x.mul(polynomial(x, [1, 1 / 2, 1 / 6, 1 / 24, 1 / 120, 1 / 720, 1 / 5040, 1 / 40320]));
+    return x.call('exp').sub(1).unless(x.call('abs').lt(0.5), series);
+  }),
+
+  ...math('sin', 1, ([x], body) => sineInQuadrant(reduceAngle(x, body), 0, body)),
+  ...math('cos', 1, ([x], body) => sineInQuadrant(reduceAngle(x, body), 1, body)),
+  ...math('tan', 1, ([x], body) => {
+    const angle = reduceAngle(x, body);
+    return sineInQuadrant(angle, 0, body).div(sineInQuadrant(angle, 1, body));
+  }),
+  ...math('atan2', 2, arcTangent),
+  ...math('atan', 1, ([x]) => x.call('Math.atan2', 1)),
+  ...math('asin', 1, ([x]) => x.call('Math.atan2', cosineOfArc(x))),
+  ...math('acos', 1, ([x]) => cosineOfArc(x).call('Math.atan2', x)),
+
+  ...math(
+    'sinh',
+    1,
+    odd((size, body) => {
+      const t = body.let('t', size.call('Math.expm1'));
+      return t
+        .add(t.div(t.add(1)))
+        .mul(0.5)
+        .unless(size.gt(20), size.sub(Math.LN2).call('exp'));
+    }),
+  ),
+  ...math(
+    'tanh',
+    1,
+    odd((size, body) => {
+      const t = body.let('t', size.call('min', 10).mul(2).call('Math.expm1'));
+      return t.div(t.add(2)).call('min', 1);
+    }),
+  ),
+  ...math(
+    'asinh',
+    1,
+    odd((size, body) => {
+      const square = body.let('square', size.mul(size));
+      const excess = size.add(square.div(square.add(1).call('sqrt').add(1)));
+      return excess.call('Math.log1p').unless(size.gt(LARGE), logOfTwice(size));
+    }),
+  ),
+  ...math('acosh', 1, ([x], body) => {
+    const t = body.let('t', x.sub(1));
+    return t
+      .add(t.mul(x.add(1)).call('sqrt'))
+      .call('Math.log1p')
+      .unless(x.gt(LARGE), logOfTwice(x));
+  }),
+  ...math(
+    'atanh',
+    1,
+    odd((size) => size.mul(2).div(size.like(1).sub(size)).call('Math.log1p').mul(0.5)),
+  ),
+};

@@ -1,0 +1,120 @@
+// The total forms of division and conversion, which the front end emits for operators. Users do not import these.
+import type { Builtin, BuiltinTable, Expansion, Spelling } from './builtin.js';
+import {
+  byComponent,
+  FLOATS,
+  inF32,
+  INTEGERS,
+  isNaNTerm,
+  magnitudeBits,
+  uniform,
+  withSignOf,
+  wrapped,
+} from './forms.js';
+import { apply, type Body, type Term } from './term.js';
+
+const magnitude = (x: Term): Term => x.to('u32').unless(x.lt(0), x.to('u32').neg());
+const signsDiffer = (a: Term, b: Term): Term => a.op('^', b).lt(0);
+
+/** WGSL defines every case as we do, but for a zero divisor of `/`. GLSL defines only operands that are not negative. */
+function divide(operator: '/' | '%', isNegative: (a: Term, b: Term) => Term): Expansion {
+  return ([a, b], body) => {
+    if (body.dialect === 'wgsl') return operator === '%' ? a.op('%', b) : a.div(b).unless(b.eq(0), 0);
+    if (a.scalar === 'u32') return a.op(operator, b.call('max', 1)).unless(b.eq(0), 0);
+    const size = body.let('size', magnitude(a).op(operator, magnitude(b).call('max', 1)));
+    return size.unless(isNegative(a, b), size.neg()).to('i32').unless(b.eq(0), 0);
+  };
+}
+
+// In JavaScript, wrapping turns the infinity or NaN of a zero divisor into 0.
+const ofIntegers = (js: (args: readonly string[]) => string, expand: Expansion): Builtin => ({
+  signature: uniform(2, INTEGERS),
+  js: wrapped(js),
+  expand,
+});
+
+/** An f32's magnitude is `significand * 2 ** (exponent - 150)`. */
+function decompose(name: string, x: Term, body: Body): { significand: Term; exponent: Term } {
+  const exponent = body.let(`${name}Exponent`, magnitudeBits(x).shr(23).call('max', 1));
+  return { exponent, significand: body.let(name, magnitudeBits(x).sub(exponent.sub(1).shl(23))) };
+}
+
+/** Long division of the significands, eight bits a step: the shaders' own formula rounds, and can give `41 % 41 = 41`. */
+const exactRemainder: Expansion = ([x, y], body) => {
+  const dividend = decompose('dividend', x, body);
+  const divisor = decompose('divisor', y, body);
+  const rest = body.var('rest', dividend.significand);
+  const gap = body.var('gap', dividend.exponent.to('i32').sub(divisor.exponent.to('i32')));
+  body.while(gap.value.gt(-1), () => {
+    rest.set(rest.value.shl(gap.value.call('min', 8).to('u32')).op('%', divisor.significand.call('max', 1)));
+    gap.set(gap.value.sub(8).unless(gap.value.eq(8), -1));
+  });
+  const size = apply('ldexp', x.type, rest.value.to('f32'), divisor.exponent.to('i32').sub(150));
+  return withSignOf(size, x).unless(magnitudeBits(x).lt(magnitudeBits(y)), x);
+};
+
+function fromFloat(name: string, scalar: 'i32' | 'u32', js: Spelling, expand: Expansion): BuiltinTable {
+  return {
+    [name]: {
+      signature: { parameters: ['T'], result: { scalar }, scalars: FLOATS },
+      js,
+      expand: inF32(name, expand, scalar),
+    },
+  };
+}
+
+function saturating(name: string, scalar: 'i32' | 'u32', low: number, high: number): BuiltinTable {
+  const highestFloat = (high + 1) * (1 - 2 ** -24);
+  return fromFloat(
+    name,
+    scalar,
+    ([x]) => `(${x} >= ${high} ? ${high} : ${x} <= ${low} ? ${low} : ${x} ${scalar === 'i32' ? '|' : '>>>'} 0)`,
+    ([x], body) => {
+      const inRange = body.dialect === 'wgsl' ? x : x.call('clamp', low, highestFloat);
+      return inRange.to(scalar).unless(x.gt(highestFloat), high).unless(isNaNTerm(x), 0);
+    },
+  );
+}
+
+export const OPERATORS: BuiltinTable = {
+  intDivide: ofIntegers(([a, b]) => `${a} / ${b}`, divide('/', signsDiffer)),
+  intRemainder: ofIntegers(
+    ([a, b]) => `${a} % ${b}`,
+    divide('%', (a) => a.lt(0)),
+  ),
+  floorDivide: ofIntegers(
+    ([a, b]) => `Math.floor(${a} / ${b})`,
+    ([a, b]) => {
+      const truncated = a.call('intDivide', b);
+      if (a.scalar === 'u32') return truncated;
+      return truncated.sub(a.call('intRemainder', b).ne(0).and(signsDiffer(a, b)).to('i32'));
+    },
+  ),
+  ceilDivide: ofIntegers(
+    ([a, b]) => `Math.ceil(${a} / ${b})`,
+    ([a, b]) => {
+      const inexact = a.call('intRemainder', b).ne(0);
+      const roundsUp = a.scalar === 'u32' ? inexact : inexact.and(signsDiffer(a, b).not());
+      return a.call('intDivide', b).add(roundsUp.to(a.scalar));
+    },
+  ),
+  floatRemainder: {
+    signature: uniform(2, FLOATS, { whole: 'ifArgumentsAre' }),
+    js: ([x, y]) => `(${x} % ${y})`,
+    expand: inF32('floatRemainder', byComponent('floatRemainder', exactRemainder)),
+  },
+  ...saturating('saturateToI32', 'i32', -(2 ** 31), 2 ** 31 - 1),
+  ...saturating('saturateToU32', 'u32', 0, 2 ** 32 - 1),
+  ...fromFloat(
+    'wrapToI32',
+    'i32',
+    ([x]) => `(${x} | 0)`,
+    ([x], body) => {
+      const { significand, exponent } = decompose('significand', x, body);
+      const raised = significand.shl(exponent.sub(150).and(31)).unless(exponent.gt(181), 0);
+      const lowered = significand.shr(exponent.like(150).sub(exponent).call('min', 31));
+      const size = body.let('size', raised.unless(exponent.lt(150), lowered));
+      return size.unless(x.lt(0), size.neg()).to('i32');
+    },
+  ),
+};
