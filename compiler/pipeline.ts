@@ -12,6 +12,8 @@ export interface PipelineOptions extends TargetOptions {
   readonly targets: readonly Target[];
   /** Targets whose refusal of any kernel is an error. */
   readonly require: readonly TargetName[];
+  /** Skip the targets that a kernel need not build for, since they cannot add an error. */
+  readonly errorsOnly?: boolean;
 }
 
 /** A kernel after every target has had its turn. Each target that was built is in `outputs` or in `refusals`. */
@@ -48,6 +50,8 @@ function runTargets(
   const outputs = new Map<TargetName, TargetOutput>();
   const refusals = new Map<TargetName, Diagnostic>();
   for (const target of options.targets) {
+    const required = options.require.includes(target.name) || kernel.requiredTargets.includes(target.name);
+    if (options.errorsOnly && !required) continue;
     try {
       if (divergences.length > 0 && target.name !== 'cpu') throw new DiagnosticError(divergences[0]);
       outputs.set(target.name, target.emit(kernel, described, options));
@@ -55,7 +59,7 @@ function runTargets(
       if (!(error instanceof DiagnosticError)) throw error;
       const refusal = error.diagnostic;
       refusals.set(target.name, refusal);
-      if (options.require.includes(target.name) || kernel.requiredTargets.includes(target.name)) {
+      if (required) {
         const message = `Kernel \`${kernel.name}\` must build for ${target.name}, which refuses it. ${refusal.message}`;
         errors.push({ ...refusal, message });
       }

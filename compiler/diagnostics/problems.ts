@@ -7,4 +7,6 @@ export const PROBLEMS = {
   unknownTarget: { code: 'TK4002', fix: 'Name one of wgsl, glsl430, glsl310es, webgl2 and cpu.' },
   /** The compiler failed on a kernel through a fault of its own. */
   internal: { code: 'TK4003', fix: 'This is a bug in typekernel. Please report it, with the kernel.' },
+  /** `typekernel build` cannot write the .d.ts of a module, usually since an export's inferred type has no name. */
+  noTypes: { code: 'TK4004', fix: 'Give this export a type annotation.' },
 } as const satisfies Record<string, Problem>;

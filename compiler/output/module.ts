@@ -3,7 +3,7 @@ import { dirname, relative } from 'pathe';
 import { layoutOf } from '../analysis/layout.js';
 import type { CompiledFile } from '../compiler.js';
 import type { Built } from '../front/result.js';
-import { transpile } from '../front/workspace/transpile.js';
+import { transpile, type Relink } from '../front/workspace/transpile.js';
 import type { Span } from '../ir/span.js';
 import type { EmittedKernel } from '../pipeline.js';
 import type { Script } from '../targets/target.js';
@@ -23,9 +23,9 @@ export function typeScriptModule(file: CompiledFile): GeneratedModule {
 }
 
 /** The same as JavaScript. */
-export function javaScriptModule(file: CompiledFile): GeneratedModule {
+export function javaScriptModule(file: CompiledFile, relink?: Relink): GeneratedModule {
   const typed = typeScriptModule(file);
-  const { code, map } = transpile(typed.code, file.source.path);
+  const { code, map } = transpile(typed.code, file.source.path, relink);
   return { code, map: { ...remapping([map, JSON.stringify(typed.map)], () => null) } as SourceMap };
 }
 

@@ -25,4 +25,4 @@ const here = normalize(fileURLToPath(import.meta.url));
 export const packageDirectory: string =
   ancestorsOf(here).find((directory) => disk.fileExists(join(directory, 'package.json'))) ?? dirname(here);
 
-export const KERNEL_FILE = /\.kernel\.m?ts$/;
+export { KERNEL_FILE } from '../kernel-file.js';

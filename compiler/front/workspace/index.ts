@@ -1,6 +1,5 @@
-import { join, relative } from 'pathe';
+import { join } from 'pathe';
 import { ts } from 'ts-morph';
-import { diagnostic, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import { PROBLEMS } from '../../diagnostics/problems.js';
 import { lowerFile } from '../index.js';
 import type { LoweredFile } from '../result.js';
@@ -8,7 +7,7 @@ import { readText, type FileSystem } from './file-system.js';
 import { COMPILER_OPTIONS, LIBRARY_DIRECTORY, readLibraryFile } from './library.js';
 import { outlineOf, type Outline } from './outline.js';
 import { Resolver } from './resolver.js';
-import type { ProjectConfig } from './tsconfig.js';
+import { fromTypeScript, Sources } from './sources.js';
 
 export interface WorkspaceOptions {
   /** The names of files in output and messages are relative to this. */
@@ -19,6 +18,7 @@ export interface WorkspaceOptions {
 
 export interface WorkspaceFile extends LoweredFile {
   readonly outline: Outline;
+  readonly sources: Sources;
   /** The other files that the result depends on: what it imports, directly or not, and their tsconfig files. */
   readonly dependencies: readonly string[];
 }
@@ -38,6 +38,7 @@ export class Workspace {
     const resolver = new Resolver(fileSystem, packageDirectory);
     const imports = new Map<string, string[]>();
     const program = ts.createProgram(paths, COMPILER_OPTIONS, this.host(fileSystem, resolver, imports));
+    const sources = new Sources(program, resolver);
 
     return paths.map((path) => {
       const file = program.getSourceFile(path);
@@ -49,11 +50,15 @@ export class Workspace {
         }
       }
       const configs = [...new Set([...reached].flatMap((source) => resolver.configs.of(source) ?? []))];
+      const configErrors = configs.flatMap(({ errors, source }) =>
+        errors.map((error) => fromTypeScript(PROBLEMS.brokenConfig, error, source, rootDirectory)),
+      );
       const lowered = lowerFile(program, file, { languageDirectory, rootDirectory });
       return {
         ...lowered,
-        diagnostics: [...configs.flatMap((config) => this.configErrors(config, fileSystem)), ...lowered.diagnostics],
+        diagnostics: [...configErrors, ...lowered.diagnostics],
         outline: outlineOf(file),
+        sources,
         dependencies: [...new Set([...reached, ...configs.flatMap(({ files }) => files)])].slice(1),
       };
     });
@@ -96,19 +101,8 @@ export class Workspace {
     const text = path.startsWith(`${LIBRARY_DIRECTORY}/`) ? readLibraryFile(path) : readText(fileSystem, path);
     if (text === undefined) return undefined;
     const known = this.parsed.get(path);
-    const file = known?.text === text ? known : ts.createSourceFile(path, text, options);
+    const file = known?.text === text ? known : ts.createSourceFile(path, text, options, true);
     this.parsed.set(path, file);
     return file;
-  }
-
-  private configErrors(config: ProjectConfig, fileSystem: FileSystem): Diagnostic[] {
-    return config.errors.map(({ file, start = 0, length = 0, messageText }) => {
-      const path = file?.fileName ?? config.path;
-      const json = file ?? ts.parseJsonText(path, readText(fileSystem, path) ?? '');
-      const name = relative(this.options.rootDirectory, path);
-      const source = { path, name, text: json.text, lineStarts: json.getLineStarts() };
-      const message = ts.flattenDiagnosticMessageText(messageText, ' ');
-      return diagnostic(PROBLEMS.brokenConfig, { source, start, end: start + length }, message);
-    });
   }
 }

@@ -14,7 +14,11 @@ export const COMPILER_OPTIONS: ts.CompilerOptions = {
   allowImportingTsExtensions: true,
   resolveJsonModule: true,
   skipLibCheck: true,
-  noEmit: true,
+  declaration: true,
+  emitDeclarationOnly: true,
+  // Types are asked for where a kernel needs them. Checking whole files is the business of the user's own tsc.
+  noCheck: true,
+  newLine: ts.NewLineKind.LineFeed,
 };
 
 /** Where ts-morph keeps the standard library that it bundles. It is not on any disk. */

@@ -4,6 +4,8 @@ import { ancestorsOf, readText, type FileSystem } from './file-system.js';
 import { COMPILER_OPTIONS } from './library.js';
 import { ProjectConfigs, type ProjectConfig } from './tsconfig.js';
 
+const OWN_PACKAGE = /^typekernel(\/|$)/;
+
 /** Where the compiler reads the entry points that kernels use, within its own package. */
 const OWN_SOURCES = new Map([
   ['typekernel', 'runtime/lang/index.ts'],
@@ -13,7 +15,7 @@ const OWN_SOURCES = new Map([
 /** The options that say where imports lead. `pathsBasePath` is how a parsed config remembers what `paths` start from. */
 const RESOLUTION_OPTIONS = ['baseUrl', 'paths', 'pathsBasePath', 'rootDirs', 'moduleSuffixes', 'preserveSymlinks'];
 
-const isDeclaration = (path: string): boolean => /\.d\.[cm]?ts$/.test(path);
+export const isDeclaration = (path: string): boolean => /\.d\.[cm]?ts$/.test(path);
 const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path) && !isDeclaration(path);
 
 /** Follows imports as the user's project does, but to source wherever there is some. It serves one build only. */
@@ -30,7 +32,7 @@ export class Resolver {
 
   /** The file that holds an import's function bodies or, failing that, its types. */
   sourceOf(specifier: string, importer: string): string | undefined {
-    if (/^typekernel(\/|$)/.test(specifier)) {
+    if (OWN_PACKAGE.test(specifier)) {
       const own = OWN_SOURCES.get(specifier);
       return own && join(this.packageDirectory, own);
     }
@@ -39,15 +41,17 @@ export class Resolver {
     return this.resolved.get(key);
   }
 
-  /** The file that an import runs, with no search for a package's source. */
-  implementationOf(specifier: string, importer: string): string | undefined {
-    return this.resolve(specifier, importer, { noDtsResolution: true });
+  /** The file that an import leads to by a relative path or an alias. A package is for its importer's host to find. */
+  localImport(specifier: string, importer: string): string | undefined {
+    if (OWN_PACKAGE.test(specifier)) return undefined;
+    const found = this.resolve(specifier, importer, { noDtsResolution: true }) ?? this.resolve(specifier, importer);
+    return found?.isExternalLibraryImport && !specifier.startsWith('.') ? undefined : found?.resolvedFileName;
   }
 
   private findSource(specifier: string, importer: string): string | undefined {
-    const direct = this.resolve(specifier, importer, { noDtsResolution: true }, ['source']);
+    const direct = this.resolve(specifier, importer, { noDtsResolution: true }, ['source'])?.resolvedFileName;
     if (direct && isTypeScript(direct)) return direct;
-    const typed = this.resolve(specifier, importer);
+    const typed = this.resolve(specifier, importer)?.resolvedFileName;
     if (typed && !isDeclaration(typed)) return typed;
     const candidates = [
       typed && this.declarationMapSource(typed),
@@ -62,7 +66,7 @@ export class Resolver {
     importer: string,
     extra: ts.CompilerOptions = {},
     conditions: readonly string[] = [],
-  ): string | undefined {
+  ): ts.ResolvedModuleFull | undefined {
     const theirs = this.configs.of(importer)?.options ?? {};
     const forNode = theirs.module && theirs.module >= ts.ModuleKind.Node16 && theirs.module <= ts.ModuleKind.NodeNext;
     const options: ts.CompilerOptions = {
@@ -71,7 +75,7 @@ export class Resolver {
       customConditions: [...conditions, ...(forNode ? ['node'] : []), ...(theirs.customConditions ?? [])],
       ...extra,
     };
-    return ts.resolveModuleName(specifier, importer, options, this.fileSystem).resolvedModule?.resolvedFileName;
+    return ts.resolveModuleName(specifier, importer, options, this.fileSystem).resolvedModule;
   }
 
   private declarationMapSource(declaration: string): string | undefined {

@@ -1,5 +1,8 @@
 import { ts } from 'ts-morph';
 
+/** Gives the specifier to write in place of an import's. */
+export type Relink = (specifier: string) => string;
+
 export interface Transpiled {
   readonly code: string;
   /** As JSON. Its one source is the given text. */
@@ -7,10 +10,37 @@ export interface Transpiled {
 }
 
 /** One TypeScript module as JavaScript, with no look at other files. Imports that only types used are dropped. */
-export function transpile(text: string, path: string): Transpiled {
+export function transpile(text: string, path: string, relink?: Relink): Transpiled {
   const { outputText, sourceMapText = '' } = ts.transpileModule(text, {
     fileName: path,
-    compilerOptions: { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.ESNext, sourceMap: true },
+    compilerOptions: {
+      target: ts.ScriptTarget.ES2022,
+      module: ts.ModuleKind.ESNext,
+      newLine: ts.NewLineKind.LineFeed,
+      sourceMap: true,
+      inlineSources: true,
+    },
+    transformers: { after: relink && [relinker(relink)] },
   });
   return { code: outputText.slice(0, outputText.lastIndexOf('//# sourceMappingURL=')), map: sourceMapText };
+}
+
+/** A transformer that changes the specifier of every import, export, `import()` and import type. */
+export function relinker<Root extends ts.Node>(relink: Relink): ts.TransformerFactory<Root> {
+  return (context) => {
+    const specifiers = new Set<ts.Node | undefined>();
+    const visit = (node: ts.Node): ts.Node => {
+      if (specifiers.has(node) && ts.isStringLiteralLike(node))
+        return ts.factory.createStringLiteral(relink(node.text));
+      specifiers.add(specifierOf(node));
+      return ts.visitEachChild(node, visit, context);
+    };
+    return (root) => visit(root) as Root;
+  };
+}
+
+function specifierOf(node: ts.Node): ts.Node | undefined {
+  if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return node.moduleSpecifier;
+  if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword) return node.arguments[0];
+  return ts.isImportTypeNode(node) && ts.isLiteralTypeNode(node.argument) ? node.argument.literal : undefined;
 }

@@ -8,6 +8,7 @@ const isFatal = ({ code }: ts.Diagnostic): boolean => code < 2000 || [5083, 6053
 
 export interface ProjectConfig {
   readonly path: string;
+  readonly source: ts.SourceFile;
   readonly options: ts.CompilerOptions;
   /** This file and those that it extends. */
   readonly files: readonly string[];
@@ -69,6 +70,7 @@ function parseConfig(path: string, fileSystem: FileSystem): ProjectConfig | unde
   const parsed = ts.parseJsonSourceFileConfigFileContent(source, host, directory, undefined, path);
   return {
     path,
+    source,
     options: parsed.options,
     files: [path, ...(source.extendedSourceFiles ?? [])],
     references: (parsed.projectReferences ?? []).map(ts.resolveProjectReferencePath),

@@ -1,3 +1,8 @@
+import type { Plugin } from 'esbuild';
+import type { BuildOptions } from '../../compiler.js';
 import { plugin } from './plugin.js';
 
-export default plugin.esbuild;
+/** The esbuild plugin. It compiles the *.kernel.ts files that the build imports. */
+export default function typekernel(options?: BuildOptions): Plugin {
+  return plugin.esbuild(options);
+}

@@ -1,23 +1,55 @@
-import { createUnplugin, type UnpluginInstance } from 'unplugin';
+import { createUnplugin, type UnpluginInstance, type UnpluginOptions } from 'unplugin';
 import type { BuildOptions } from '../../compiler.js';
-import { KERNEL_FILE } from '../disk.js';
-import type { ModuleBuilder } from '../module-builder.js';
+import { CompileError } from '../../diagnostics/report.js';
+import { withInlineMap } from '../inline-map.js';
+import { bundlerError, esbuildMessage } from './errors.js';
+import { CANDIDATES, Modules } from './modules.js';
+import { viteHooks } from './vite-hooks.js';
 
-export const plugin: UnpluginInstance<BuildOptions | undefined, false> = createUnplugin((options = {}) => {
-  let builder: ModuleBuilder | undefined;
-  return {
-    name: 'typekernel',
-    enforce: 'pre',
-    transform: {
-      filter: { id: KERNEL_FILE },
-      async handler(code, id) {
-        const { ModuleBuilder, CompileError, reportOf, typeScriptModule } = await import('../module-builder.js');
-        builder ??= new ModuleBuilder(process.cwd(), options);
-        const file = await builder.compile(id, code);
-        for (const dependency of file.dependencies) this.addWatchFile(dependency);
-        if (file.diagnostics.length > 0) throw new CompileError(file.diagnostics.map(reportOf));
-        return typeScriptModule(file);
+export const plugin: UnpluginInstance<BuildOptions | undefined, false> = createUnplugin(
+  (options = {}, { framework }) => {
+    const modules = new Modules(options);
+    const name = 'typekernel';
+    if (framework === 'vite') return { name, vite: viteHooks(modules) };
+    if (framework === 'esbuild') return { name, esbuild: esbuildHooks(modules) };
+
+    // Rollup and webpack leave TypeScript to other plugins, which type-check what they are given. So those get the file as
+    // it was written, if at all, and the last word goes to JavaScript that is made from the file on the disk.
+    return {
+      name,
+      enforce: 'post',
+      webpack: ({ context }) => void (modules.root = context),
+      load: {
+        ...{ order: 'pre' },
+        filter: { id: CANDIDATES },
+        async handler(id) {
+          const loaded = await modules.load(id, 'js');
+          for (const dependency of loaded?.dependencies ?? []) this.addWatchFile(dependency);
+          if (!loaded) return undefined;
+          if (loaded.code !== undefined) return { code: loaded.code, map: loaded.map };
+          if (framework !== 'webpack') throw bundlerError(loaded.errors, modules);
+          throw Object.assign(new CompileError(loaded.errors), { hideStack: true });
+        },
       },
+    };
+  },
+);
+
+function esbuildHooks(modules: Modules): UnpluginOptions['esbuild'] {
+  return {
+    setup(build) {
+      modules.root = build.initialOptions.absWorkingDir ?? modules.root;
+      build.onLoad({ filter: CANDIDATES, namespace: 'file' }, async ({ path }) => {
+        const loaded = await modules.load(path, 'ts');
+        if (!loaded) return undefined;
+        const { code = '', map, errors, dependencies } = loaded;
+        return {
+          contents: map ? withInlineMap(code, JSON.stringify(map)) : code,
+          loader: 'ts',
+          errors: errors.map((report) => esbuildMessage(report, modules)),
+          watchFiles: [path, ...dependencies],
+        };
+      });
     },
   };
-});
+}

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { BuildOptions } from '../../compiler.js';
 import { KERNEL_FILE } from '../disk.js';
 import { CompileError, javaScriptModule, ModuleBuilder, reportOf } from '../module-builder.js';
-import { withInlineMap } from './inline-map.js';
+import { withInlineMap } from '../inline-map.js';
 
 let builder: ModuleBuilder;
 

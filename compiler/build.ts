@@ -1,0 +1,94 @@
+import { join } from 'pathe';
+import { Compiler, distinct, type CompiledFile } from './compiler.js';
+import { DiagnosticError, type Diagnostic } from './diagnostics/diagnostic.js';
+import { reportOf, type Report } from './diagnostics/report.js';
+import type { WorkspaceOptions } from './front/workspace/index.js';
+import { KERNEL_FILE } from './kernel-file.js';
+import { kernelOutputs, type KernelOutput } from './output/kernel-files.js';
+import { libraryOf, outputPath, type LibraryOptions } from './output/library.js';
+import type { PipelineOptions } from './pipeline.js';
+
+/** One compiled kernel. */
+export interface BuiltKernel extends KernelOutput {
+  /** The directory of its files, within the output. */
+  readonly directory: string;
+}
+
+/** What a build gives. If there are errors, there are no kernels and no files. */
+export interface CompileResult {
+  readonly errors: readonly Report[];
+  readonly kernels: readonly BuiltKernel[];
+  /** Shaders, reflection JSON, modules, source maps and types, by path within the output directory. */
+  readonly files: Readonly<Record<string, string>>;
+}
+
+/** All that came of one kernel file. */
+interface Unit {
+  readonly sources: readonly string[];
+  readonly diagnostics: readonly Diagnostic[];
+  readonly kernels: readonly BuiltKernel[];
+  readonly files: ReadonlyMap<string, string>;
+  readonly kernelFiles: readonly string[];
+}
+
+/** Turns kernel files into output files, in memory. A later run redoes only the files that `invalidate` has touched. */
+export class Build {
+  private readonly compiler: Compiler;
+  private units = new Map<string, Unit>();
+
+  constructor(
+    private readonly options: WorkspaceOptions & LibraryOptions,
+    private readonly pipeline: PipelineOptions,
+  ) {
+    this.compiler = new Compiler(options);
+  }
+
+  /** Every file that the last run read, but for the language's own. */
+  get sources(): string[] {
+    return [...new Set([...this.units.values()].flatMap(({ sources }) => sources))];
+  }
+
+  /** Forgets what depends on a file; or, without one, everything. */
+  invalidate(changed?: string): void {
+    for (const [path, { sources, diagnostics }] of this.units) {
+      if (changed === undefined || diagnostics.length > 0 || sources.includes(changed)) this.units.delete(path);
+    }
+  }
+
+  run(paths: readonly string[]): CompileResult {
+    const units = new Map<string, Unit>();
+    for (let wanted = paths; wanted.length > 0;) {
+      const missing = wanted.filter((path) => !this.units.has(path));
+      const compiled = missing.length > 0 ? this.compiler.compile(missing, this.options.fileSystem, this.pipeline) : [];
+      for (const file of compiled) this.units.set(file.source.path, this.unitOf(file));
+      for (const path of wanted) units.set(path, this.units.get(path) as Unit);
+      const imported = [...units.values()].flatMap(({ kernelFiles }) => kernelFiles);
+      wanted = [...new Set(imported)].filter((path) => !units.has(path));
+    }
+    this.units = units;
+
+    const all = [...units.values()];
+    const errors = distinct(all.flatMap(({ diagnostics }) => diagnostics)).map(reportOf);
+    if (errors.length > 0) return { errors, kernels: [], files: {} };
+    const files = Object.fromEntries(all.flatMap((unit) => [...unit.files]));
+    return { errors, kernels: all.flatMap(({ kernels }) => kernels), files };
+  }
+
+  private unitOf(file: CompiledFile): Unit {
+    const { path } = file.source;
+    const failed = { sources: [path, ...file.dependencies], kernels: [], files: new Map(), kernelFiles: [] };
+    if (file.diagnostics.length > 0) return { ...failed, diagnostics: file.diagnostics };
+    try {
+      const { files, kernelFiles } = libraryOf(file, this.options);
+      const directory = outputPath(path, this.options.baseDirectory).replace(KERNEL_FILE, '');
+      const kernels = kernelOutputs(file).map((kernel) => ({ ...kernel, directory }));
+      const shaders = kernels
+        .flatMap((kernel) => Object.entries(kernel.files))
+        .map(([name, text]) => [join(directory, name), text] as const);
+      return { ...failed, diagnostics: [], kernels, files: new Map([...shaders, ...files]), kernelFiles };
+    } catch (error) {
+      if (!(error instanceof DiagnosticError)) throw error;
+      return { ...failed, diagnostics: [error.diagnostic] };
+    }
+  }
+}

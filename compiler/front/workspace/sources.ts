@@ -1,0 +1,43 @@
+import { relative } from 'pathe';
+import { ts } from 'ts-morph';
+import { diagnostic, DiagnosticError, type Diagnostic, type Problem } from '../../diagnostics/diagnostic.js';
+import { PROBLEMS } from '../../diagnostics/problems.js';
+import type { Resolver } from './resolver.js';
+import { relinker, type Relink } from './transpile.js';
+
+/** The files of one build, for output that needs more of them than their kernels. */
+export class Sources {
+  constructor(
+    private readonly program: ts.Program,
+    private readonly resolver: Resolver,
+  ) {}
+
+  /** The file that an import leads to, unless it is a package's. */
+  localImport(specifier: string, importer: string): string | undefined {
+    return this.resolver.localImport(specifier, importer);
+  }
+
+  /** The text of a file's .d.ts. Throws a `DiagnosticError` if TypeScript cannot write one. */
+  declarations(path: string, relink: Relink): string {
+    const file = this.program.getSourceFile(path);
+    if (!file) throw new Error(`${path} is not part of the program`);
+    let written: string | undefined;
+    const transformers = { afterDeclarations: [relinker<ts.SourceFile | ts.Bundle>(relink)] };
+    const { diagnostics } = this.program.emit(file, (_, text) => (written = text), undefined, true, transformers);
+    if (written !== undefined) return written;
+    const cause = diagnostics[0] ?? { messageText: 'TypeScript wrote no declarations for this file.' };
+    throw new DiagnosticError(fromTypeScript(PROBLEMS.noTypes, cause, file, this.program.getCurrentDirectory()));
+  }
+}
+
+/** One of TypeScript's errors as one of ours, at the start of `fallback` if it has no place of its own. */
+export function fromTypeScript(
+  problem: Problem,
+  { file, start = 0, length = 0, messageText }: ts.Diagnostic,
+  fallback: ts.SourceFile,
+  rootDirectory: string,
+): Diagnostic {
+  const { fileName: path, text } = file ?? fallback;
+  const source = { path, name: relative(rootDirectory, path), text, lineStarts: (file ?? fallback).getLineStarts() };
+  return diagnostic(problem, { source, start, end: start + length }, ts.flattenDiagnosticMessageText(messageText, ' '));
+}

@@ -1,0 +1,59 @@
+import { normalize } from 'pathe';
+import type { EnvironmentModuleGraph, Plugin } from 'vite';
+import { KERNEL_FILE } from '../disk.js';
+import { bundlerError } from './errors.js';
+import { CANDIDATES, type Modules } from './modules.js';
+
+/** A kernel file, perhaps with the version that Vite adds to a package's files. `?raw` and the like are not kernels. */
+const KERNEL_ID = new RegExp(KERNEL_FILE.source.replace(/\$$/, '(\\?v=\\w+)?$'));
+
+export function viteHooks(modules: Modules): Partial<Plugin> {
+  /** For each environment of a dev server, what its kernel modules were compiled from. */
+  const graphs = new Map<EnvironmentModuleGraph, Map<string, readonly string[]>>();
+
+  function track(graph: EnvironmentModuleGraph, id: string, dependencies: readonly string[]): void {
+    graphs.set(graph, (graphs.get(graph) ?? new Map()).set(id, dependencies));
+    // Vite records a module's imports only when it compiles, and mending a helper must also end an error.
+    const kernels = graph.getModuleById(id);
+    if (!kernels) return;
+    for (const dependency of dependencies.map((path) => graph.createFileOnlyEntry(path))) {
+      dependency.importers.add(kernels);
+      kernels.importedModules.add(dependency);
+    }
+  }
+
+  return {
+    enforce: 'pre',
+    configResolved: ({ root }) => void (modules.root = root),
+
+    load: {
+      filter: { id: CANDIDATES },
+      async handler(id) {
+        const slimmed = this.environment.mode === 'build' ? await modules.slim(id) : undefined;
+        return slimmed?.code === undefined ? undefined : { code: slimmed.code, map: slimmed.map };
+      },
+    },
+
+    transform: {
+      filter: { id: KERNEL_ID },
+      async handler(text, id) {
+        if (!KERNEL_ID.test(id)) return undefined;
+        const { code, map, errors, dependencies } = await modules.compile(id.replace(/\?v=\w+$/, ''), 'ts', text);
+        for (const dependency of dependencies) this.addWatchFile(dependency);
+        if (this.environment.mode === 'dev') track(this.environment.moduleGraph, id, dependencies);
+        if (code === undefined) throw bundlerError(errors, modules);
+        return { code, map };
+      },
+    },
+
+    // When a file changes, Vite keeps the code of the modules that import it. But a helper's body is in the kernel's code.
+    watchChange(changed) {
+      for (const [graph, compiled] of graphs) {
+        for (const [id, dependencies] of compiled) {
+          const kernels = dependencies.includes(normalize(changed)) && graph.getModuleById(id);
+          if (kernels) graph.invalidateModule(kernels);
+        }
+      }
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import { relative, resolve } from 'pathe';
+import { Build, type BuiltKernel } from '../../build.js';
+import { pipelineOptions } from '../../compiler.js';
+import { disk, packageDirectory } from '../disk.js';
+import { findInputs, requireKernelFiles } from '../inputs.js';
+import { buildOptions, EXIT, type Flags } from './flags.js';
+import { count, methodOf, printErrors, refusalLines } from './messages.js';
+import { writeOutput } from './write.js';
+
+export async function build(inputs: string[], flags: Flags): Promise<number> {
+  const rootDirectory = disk.realpath('.');
+  const out = resolve(rootDirectory, flags.out);
+  const { baseDirectory, folders, kernelFiles } = findInputs(inputs, rootDirectory, disk);
+  const options = { rootDirectory, packageDirectory, baseDirectory, fileSystem: disk };
+  const builder = new Build(options, await pipelineOptions(buildOptions(flags)));
+  const announced = new WeakSet<BuiltKernel>();
+
+  const run = (): number => {
+    const result = builder.run(requireKernelFiles(findInputs(inputs, rootDirectory, disk), inputs));
+    if (result.errors.length > 0) {
+      printErrors(result.errors);
+      console.error('Nothing was written.');
+      return EXIT.errors;
+    }
+    writeOutput(result, out, builder.sources);
+    for (const kernel of result.kernels) {
+      if (!announced.has(kernel)) console.log(summaryOf(kernel));
+      announced.add(kernel);
+    }
+    console.log(`Wrote ${count(result.kernels.length, 'kernel')} to ${relative(rootDirectory, out) || '.'}`);
+    return EXIT.success;
+  };
+
+  if (!flags.watch) return run();
+  const { watch } = await import('./watch.js');
+  await watch(builder, [...folders, ...kernelFiles], run);
+  return EXIT.success;
+}
+
+function summaryOf(kernel: BuiltKernel): string {
+  const targets = Object.entries(kernel.reflection.targets);
+  const methods = targets.flatMap(([name, target]) => (methodOf(target) ? [`${name} uses ${methodOf(target)}`] : []));
+  const title = `${kernel.directory}/${kernel.name}: ${targets.map(([name]) => name).join(', ')}`;
+  return [title, ...methods, ...refusalLines(kernel)].join('\n  ');
+}

@@ -1,0 +1,7 @@
+// `node --import typekernel/register app.ts`
+import { register } from 'node:module';
+
+process.setSourceMapsEnabled(true);
+// The hooks that are registered last run first.
+register('./typescript-hooks.js', import.meta.url);
+register('./kernel-hooks.js', import.meta.url);

@@ -1,0 +1,20 @@
+// `npm test`: gets the backends if it may, runs vitest, and ends by saying what did not run.
+import { parseCLI, startVitest } from 'vitest/node';
+import { installSystemPackages, missingPackagesNotice } from './system-packages.js';
+
+const RULE = '!'.repeat(100);
+
+installSystemPackages();
+const { filter, options } = parseCLI(['vitest', 'run', ...process.argv.slice(2)]);
+const vitest = await startVitest('test', filter, { ...options, run: true });
+
+const skipped = vitest.state.getTestModules().flatMap((file) => {
+  const tests = [...file.children.allTests('skipped')];
+  return tests.length > 0 ? [`  - ${tests.length} in ${file.relativeModuleId}, from "${tests[0].fullName}" on`] : [];
+});
+// A filter on names skips the other tests on purpose.
+if (skipped.length > 0 && !options.testNamePattern) {
+  console.error([RULE, 'SKIPPED TESTS:', ...skipped, missingPackagesNotice() ?? [], RULE].flat().join('\n'));
+  if (process.env.CI === 'true') process.exitCode = 1;
+}
+await vitest.exit();
