@@ -1,5 +1,6 @@
 // What generated modules import. Modules that were built by any earlier release rely on it.
 import { FORMAT_VERSION, type CompiledKernel, type Layout } from './core/format.js';
+import { structType } from './core/struct-type.js';
 import { assertVersion } from './core/version.js';
 import type { Kernel, StructType } from './lang/index.js';
 
@@ -11,7 +12,5 @@ export function defineKernel<Params extends unknown[]>(compiled: CompiledKernel)
 
 /** Turns the compiler's output into a struct type. For generated code only. */
 export function defineStruct<T>(layout: Extract<Layout, { kind: 'struct' }>): StructType<T> {
-  const { size, align, fields } = layout;
-  const offsets = Object.fromEntries(fields.map(({ name, offset }) => [name, offset]));
-  return { size, align, stride: size, layout, offsets } as StructType<T>;
+  return structType(layout);
 }

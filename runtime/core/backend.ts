@@ -73,7 +73,7 @@ export interface Backend<Memory = unknown, Texture = unknown> {
   clear(range: ByteRange<Memory>): void;
   /** The GPUBuffer, WebGLBuffer or ArrayBuffer. From now on, work on it is not held back past the call that asks. */
   expose(memory: Memory): unknown;
-  /** Takes the caller's buffer as exposed memory that `destroyBuffer` leaves alive. Throws if it is of no use. */
+  /** The whole of the caller's buffer, as exposed memory: the same for the same handle. The core never destroys it. */
   wrap?(handle: unknown): ByteRange<Memory>;
   /** Runs `work`, and may hold back even the work on exposed memory until it returns. */
   batch?(work: () => void): void;

@@ -110,6 +110,10 @@ export interface ShaderVariant {
   readonly workgroupSize: Triple;
   /** The launch's threads that one workgroup covers. `workgroups` is `threads` divided by this, rounded up. */
   readonly threadsPerWorkgroup: Triple;
+  /** A launch of fewer threads does not get this variant by default. */
+  readonly minThreads?: number;
+  /** A GPU that is emulated in software does not get this variant by default. */
+  readonly hardwareOnly?: boolean;
 }
 
 /**

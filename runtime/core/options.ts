@@ -1,5 +1,6 @@
 import type { CheckOptions } from '../cpu/check/options.js';
 import type { AnyKernel } from '../lang/index.js';
+import type { Profile } from './api.js';
 import type { BackendName } from './backend.js';
 import type { SourceLocation, Triple } from './format.js';
 
@@ -29,6 +30,8 @@ export interface DeviceOptions {
   gpu?: GPU;
   /** Passed to `requestAdapter`. Default: high performance, and compatibility mode if there is nothing better. */
   adapter?: GPURequestAdapterOptions;
+  /** What `device.tune` gave in an earlier run of the program. */
+  profile?: Profile;
   /** Takes the lines that kernels log. Default: the console. */
   log?: (line: LogLine) => void;
 }

@@ -1,0 +1,87 @@
+// Checks a run's arguments against the kernel's parameters, the same way for every backend.
+import type { Heap, Resource } from './allocation.js';
+import type { Dispatch } from './backend.js';
+import { asBuffer } from './buffer.js';
+import { assertWithin, fail } from './errors.js';
+import type { Access, CompiledKernel, Parameter } from './format.js';
+import { DeviceImage } from './image.js';
+import { gridOf, type AnyLaunch } from './launch.js';
+import { memoize, typeName } from './layout.js';
+import { valuePacker } from './pack.js';
+
+export const isWritten = (access: Access): boolean => access === 'write' || access === 'read-write';
+
+/** Checks one argument and writes its share of the uniform block. Gives what the backend binds, if anything. */
+type Binder = (value: unknown, heap: Heap, graph?: object) => unknown;
+
+function binderOf(parameter: Parameter, what: string, block: DataView): Binder {
+  if (parameter.kind === 'uniform') {
+    const pack = valuePacker(parameter.layout, what);
+    return (value) => pack(block, parameter.offset, value);
+  }
+  if (parameter.kind === 'image') {
+    const { format, dimensions } = parameter;
+    return (image, heap) => {
+      const shape = image instanceof DeviceImage && image.shape;
+      const fits = shape && (format === 'sampled' ? !shape.format.endsWith('int') : shape.format === format);
+      if (!fits || shape.dimensions !== dimensions) {
+        fail('argument', `${what} must be a ${dimensions}D ${format === 'sampled' ? 'float or norm' : format} image`);
+      }
+      return image.memoryFor(what, heap);
+    };
+  }
+  const wanted = typeName(parameter.element);
+  const sizeOf = `${what}'s size in bytes`;
+  return (value, heap, graph) => {
+    const buffer = asBuffer(what, value);
+    const given = typeName(buffer.type.layout);
+    if (given !== wanted) fail('argument', `${what} must be a buffer of ${wanted}, not of ${given}`);
+    const range = buffer.rangeFor(what, heap, graph);
+    assertWithin(sizeOf, range.size, 'maxBindingSize', heap.backend.limits.maxBindingSize);
+    block.setInt32(parameter.lengthOffset, buffer.length, true);
+    return range;
+  };
+}
+
+export function asKernel(kernel: unknown): CompiledKernel {
+  return (kernel as CompiledKernel)?.programs
+    ? (kernel as CompiledKernel)
+    : fail('argument', 'kernel must be a kernel');
+}
+
+const planOf = memoize(({ name, parameters, uniformSize }: CompiledKernel) => {
+  const uniforms = new Int32Array(uniformSize / 4);
+  const block = new DataView(uniforms.buffer);
+  const binders = parameters.map((parameter) => binderOf(parameter, `${name}: ${parameter.name}`, block));
+  const mustDiffer = parameters.flatMap((first, a) =>
+    parameters.flatMap((second, b) => {
+      const bound = a < b && first.kind !== 'uniform' && second.kind !== 'uniform';
+      return bound && (isWritten(first.access) || isWritten(second.access)) ? [{ a, b }] : [];
+    }),
+  );
+  return { uniforms, binders, mustDiffer };
+});
+
+/** Throws unless the run is right in every way. The result is valid until this kernel's next run is checked. */
+export function checkRun(
+  kernel: CompiledKernel,
+  launch: AnyLaunch,
+  args: readonly unknown[],
+  heap: Heap,
+  graph?: object,
+): Dispatch<unknown, unknown> {
+  const { name, parameters } = asKernel(kernel);
+  const backend = heap.use();
+  const { uniforms, binders, mustDiffer } = planOf(kernel);
+  if (args.length < binders.length) fail('argument', `${name}: ${parameters[args.length].name} is missing`);
+  if (args.length > binders.length) fail('argument', `${name} takes ${binders.length} arguments, not ${args.length}`);
+  const grid = gridOf(kernel, launch, heap, graph);
+  const resources = binders.map((bind, index) => bind(args[index], heap, graph));
+  for (const { a, b } of mustDiffer) {
+    if ((args[a] as Resource).allocation.memory === (args[b] as Resource).allocation.memory) {
+      fail('aliased', `${name}: ${parameters[a].name} and ${parameters[b].name} share memory, and one is written`);
+    }
+  }
+  backend.assertSupports(kernel);
+  return { kernel, grid, resources, uniforms };
+}

@@ -1,0 +1,96 @@
+import { Resource, type Allocation, type Heap } from './allocation.js';
+import type { ByteRange } from './backend.js';
+import { assertWithin, fail } from './errors.js';
+import { roundUp } from './layout.js';
+import { bytesOf, describeValue, packElements } from './pack.js';
+import { unpackElements, type ReadableType } from './unpack.js';
+
+/** Kernels see lengths and ids as i32. */
+export const MAX_COUNT = 2 ** 31 - 1;
+
+export function wholeNumber(what: string, value: unknown, most = Infinity): number {
+  if (Number.isInteger(value) && (value as number) >= 0 && (value as number) <= most) return value as number;
+  const range = most < Infinity ? ` from 0 to ${most}` : '';
+  fail('argument', `${what} must be a whole number${range}, not ${describeValue(value)}`);
+}
+
+export function assertDataType(type: ReadableType): void {
+  if (!type?.layout) fail('argument', 'type must be a data type, such as f32 or a struct<T>()');
+}
+
+/** The bytes to allocate for so many elements: never none, since shaders cannot bind less than one element. */
+export function allocationSize({ backend }: Heap, type: ReadableType, length: number): number {
+  assertDataType(type);
+  const size = roundUp(Math.max(wholeNumber('length', length), 1) * type.stride, 4);
+  assertWithin("The buffer's size in bytes", size, 'maxBufferSize', backend.limits.maxBufferSize);
+  return size;
+}
+
+export function createBuffer(heap: Heap, type: ReadableType, length: number): DeviceBuffer {
+  const memory = heap.use().createBuffer(allocationSize(heap, type, length));
+  return new DeviceBuffer(heap.track(memory, 'destroyBuffer'), type, length, 0, true);
+}
+
+/** The public `Buffer`. */
+export class DeviceBuffer extends Resource {
+  constructor(
+    allocation: Allocation,
+    readonly type: ReadableType,
+    readonly length: number,
+    readonly byteOffset = 0,
+    owner = false,
+  ) {
+    super(allocation, owner);
+  }
+
+  get byteLength(): number {
+    return this.length * this.type.stride;
+  }
+
+  get raw(): unknown {
+    return this.allocation.heap.backend.expose(this.memoryFor('The buffer'));
+  }
+
+  rangeFor(what: string, heap?: Heap, graph?: object): ByteRange<unknown> {
+    return { memory: this.memoryFor(what, heap, graph), offset: this.byteOffset, size: this.byteLength };
+  }
+
+  write(data: ArrayLike<unknown>, start = 0): void {
+    this.writeBytes(packElements(this.type, data), wholeNumber('start', start, this.length) * this.type.stride);
+  }
+
+  writeBytes(data: ArrayBufferLike | ArrayBufferView, byteOffset = 0): void {
+    const { memory, offset, size } = this.rangeFor('The buffer');
+    wholeNumber('data.byteLength', data?.byteLength);
+    const bytes = bytesOf(data);
+    const end = wholeNumber('byteOffset', byteOffset) + bytes.length;
+    const unit = this.type.stride % 4 ? 2 : 4;
+    if (end > size) fail('argument', `The data ends at byte ${end}, and the buffer at ${size}`);
+    if (byteOffset % unit || end % unit) fail('argument', `The data must start and end at a multiple of ${unit} bytes`);
+    if (bytes.length)
+      this.allocation.heap.backend.write({ memory, offset: offset + byteOffset, size: bytes.length }, bytes);
+  }
+
+  async read(start = 0, count = this.length - start): Promise<ArrayLike<unknown>> {
+    wholeNumber('count', count, this.length - wholeNumber('start', start, this.length));
+    return unpackElements(this.type, await this.subarray(start, start + count).readBytes());
+  }
+
+  async readBytes(): Promise<ArrayBuffer> {
+    const range = this.rangeFor('The buffer');
+    return range.size ? this.allocation.heap.backend.read(range) : new ArrayBuffer(0);
+  }
+
+  subarray(start: number, end = this.length): DeviceBuffer {
+    const { allocation, type } = this;
+    this.memoryFor('The buffer', allocation.heap, allocation.graph);
+    wholeNumber('start', start, wholeNumber('end', end, this.length));
+    return new DeviceBuffer(allocation, type, end - start, this.byteOffset + start * type.stride);
+  }
+}
+
+export function asBuffer(what: string, value: unknown): DeviceBuffer {
+  return value instanceof DeviceBuffer
+    ? value
+    : fail('argument', `${what} must be a buffer, not ${describeValue(value)}`);
+}

@@ -1,0 +1,85 @@
+// How a kernel's types look from the host. Nothing here exists at run time.
+import type { Atomic, Image2D, Image3D, ImageFormat, Texture2D, Texture3D } from '../lang/index.js';
+import type { ScalarName } from '../lang/scalars.js';
+import type { Image } from './api.js';
+
+/** A type's exact memory shape, so that structural typing lets no wrong buffer through. */
+export type Shape<T> = [T] extends [number | boolean]
+  ? ScalarName<T>
+  : T extends Atomic<infer S>
+    ? ScalarName<S>
+    : T extends { __shape: infer S }
+      ? S
+      : T extends readonly (infer E)[]
+        ? [Shape<E>]
+        : { -readonly [K in keyof T]-?: Shape<T[K]> };
+
+/** What the host may pass for a T: a vector or matrix also as its plain numbers. */
+export type Input<T> = T extends number | Atomic<unknown>
+  ? number
+  : T extends boolean
+    ? boolean
+    : T extends { __shape: unknown }
+      ? T | ArrayLike<T extends { readonly x: boolean } ? boolean : number>
+      : T extends readonly (infer E)[]
+        ? ArrayLike<Input<E>>
+        : { readonly [K in keyof T]: Input<T[K]> };
+
+/** Elements one by one, or one typed array of their numbers without padding (where all are of one scalar type). */
+export type Data<T> = ArrayLike<Input<T>> | Float32Array | Int32Array | Uint32Array;
+
+type Stored<T> = T extends number | boolean | { __shape: unknown }
+  ? T
+  : T extends Atomic<infer S>
+    ? S
+    : T extends readonly (infer E)[]
+      ? Stored<E>[]
+      : { [K in keyof T]: Stored<T[K]> };
+
+interface ScalarArrays {
+  f32: Float32Array<ArrayBuffer>;
+  f16: Float32Array<ArrayBuffer>;
+  i32: Int32Array<ArrayBuffer>;
+  u32: Uint32Array<ArrayBuffer>;
+  bool: boolean[];
+}
+
+export type Contents<T> = [T] extends [number | boolean] ? ScalarArrays[ScalarName<T>] : Stored<T>[];
+
+/** Any buffer that a parameter with elements of type E takes. */
+export type BufferOf<E> = { readonly __layout: (layout: Shape<E>) => Shape<E> };
+
+type SampledFormat = Extract<ImageFormat, `${string}norm` | `${string}float`>;
+
+type Argument<P> = '__length' extends keyof P
+  ? Input<P>
+  : P extends Image2D<infer F>
+    ? Image<F>
+    : P extends Image3D<infer F>
+      ? Image<F, 3>
+      : P extends Texture2D
+        ? Image<SampledFormat>
+        : P extends Texture3D
+          ? Image<SampledFormat, 3>
+          : P extends readonly (infer E)[]
+            ? number extends P['length']
+              ? BufferOf<E>
+              : Input<P>
+            : Input<P>;
+
+/** What `run` takes for a kernel's parameters. */
+export type Arguments<Params extends unknown[]> = { [K in keyof Params]: Argument<Params[K]> };
+
+export type Texels<F extends ImageFormat> = F extends `${string}float`
+  ? Float32Array<ArrayBuffer>
+  : F extends `rgba8u${string}`
+    ? Uint8Array<ArrayBuffer>
+    : F extends `rgba8s${string}`
+      ? Int8Array<ArrayBuffer>
+      : F extends 'rgba16uint'
+        ? Uint16Array<ArrayBuffer>
+        : F extends 'rgba16sint'
+          ? Int16Array<ArrayBuffer>
+          : F extends `${string}uint`
+            ? Uint32Array<ArrayBuffer>
+            : Int32Array<ArrayBuffer>;

@@ -1,0 +1,52 @@
+import type { Layout, ScalarKind } from './format.js';
+
+export const roundUp = (value: number, multiple: number): number => Math.ceil(value / multiple) * multiple;
+
+/** One direct member of a composite: its key in the host's value, its byte offset, and its layout. */
+export type Member = readonly [key: string | number, offset: number, layout: Layout];
+
+export function membersOf(layout: Exclude<Layout, { kind: 'scalar' }>): Member[] {
+  const repeat = (length: number, stride: number, member: object): Member[] =>
+    Array.from({ length }, (_, index) => [index, index * stride, member as Layout]);
+  if (layout.kind === 'struct') return layout.fields.map((field) => [field.name, field.offset, field.layout]);
+  if (layout.kind === 'array') return repeat(layout.length, layout.stride, layout.element);
+  const { scalar } = layout;
+  return layout.kind === 'vector'
+    ? repeat(layout.length, scalar === 'f16' ? 2 : 4, { kind: 'scalar', scalar })
+    : repeat(layout.columns, layout.stride, { kind: 'vector', scalar, length: layout.rows });
+}
+
+export type Slot = readonly [offset: number, scalar: ScalarKind];
+
+/** Every scalar of a type, in order. */
+export function slotsOf(layout: Layout, start = 0): Slot[] {
+  if (layout.kind === 'scalar') return [[start, layout.scalar]];
+  return membersOf(layout).flatMap(([, offset, member]) => slotsOf(member, start + offset));
+}
+
+function spell(layout: Layout): string {
+  switch (layout.kind) {
+    case 'scalar':
+      return layout.scalar;
+    case 'vector':
+      return `vec${layout.length}<${layout.scalar}>`;
+    case 'matrix':
+      return `mat${layout.columns}x${layout.rows}<${layout.scalar}>`;
+    case 'array':
+      return `${spell(layout.element)}[${layout.length}]`;
+    case 'struct':
+      return `{ ${layout.fields.map((field) => `${field.name}: ${spell(field.layout)}`).join(', ')} }`;
+  }
+}
+
+export function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined) known.set(key, (value = compute(key)));
+    return value;
+  };
+}
+
+/** A type's name in messages. Two types are interchangeable exactly if their names are equal. */
+export const typeName = memoize(spell);

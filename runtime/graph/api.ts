@@ -1,0 +1,66 @@
+import type { AnyBuffer, Buffer, Launch, Recorder } from '../core/api.js';
+import type { Arguments } from '../core/host-types.js';
+import type { DataType, Kernel } from '../lang/index.js';
+
+/** A uniform, image or launch that is read afresh for each replay. */
+export interface GraphInput<T> {
+  readonly __input: () => T;
+}
+
+type OrInputs<Values> = { [K in keyof Values]: Values[K] | GraphInput<Values[K]> };
+
+/** What a pass of the caller's does with the graph's buffers. */
+export interface PassOptions {
+  readonly name?: string;
+  readonly reads?: readonly AnyBuffer[];
+  readonly writes?: readonly AnyBuffer[];
+}
+
+/** Takes the work of a graph, which is recorded and not yet run. */
+export interface GraphBuilder extends Recorder {
+  run<Params extends unknown[]>(
+    kernel: Kernel<Params>,
+    launch: Launch | GraphInput<Launch>,
+    ...args: OrInputs<Arguments<Params>>
+  ): void;
+  /** Lives only inside the graph, and may share memory with other transients. Its contents start unspecified. */
+  transient<T>(type: DataType<T>, length: number): Buffer<T>;
+  /** Stands for whichever buffer `read` gives at each replay. All must have one type and length. */
+  input<B extends AnyBuffer>(read: () => B): B;
+  /** Stands for whatever `read` gives at each replay. */
+  input<const T>(read: () => T): GraphInput<T>;
+  /**
+   * A node that calls `record` at its turn in each replay. Only WebGPU has an encoder to give it. `resolve` gives the
+   * real buffer behind one that the options name.
+   */
+  pass(
+    options: PassOptions,
+    record: (encoder: GPUCommandEncoder | undefined, resolve: <B extends AnyBuffer>(buffer: B) => B) => void,
+  ): void;
+}
+
+/** One step of a graph. */
+export interface GraphNode {
+  readonly kind: 'run' | 'copy' | 'clear' | 'pass';
+  readonly name: string;
+  /** The earlier nodes that this one must follow, by their index in `Graph.nodes`. */
+  readonly after: readonly number[];
+}
+
+/** Work that was recorded once, to be replayed. */
+export interface Graph extends Disposable {
+  /** The nodes that run, in order. */
+  readonly nodes: readonly GraphNode[];
+  /** The names of the nodes that were dropped, since nothing uses their results. */
+  readonly dropped: readonly string[];
+  /** The bytes of all transients in use, and the bytes allocated for them. */
+  readonly memory: { readonly logical: number; readonly physical: number };
+  /** Replays as one batch, on the device or into `device.record(encoder)`, reading each `input` afresh. */
+  run(on?: Recorder): void;
+  /** Replays once, and gives the milliseconds of each of `nodes`: by GPU timestamps, or else by the wall clock. */
+  time(): Promise<{ readonly clock: 'gpu' | 'wall'; readonly milliseconds: readonly number[] }>;
+  /** The nodes and the buffers between them, as a Mermaid flowchart. */
+  toMermaid(): string;
+  /** Frees the transients. */
+  dispose(): void;
+}

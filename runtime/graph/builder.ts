@@ -1,0 +1,147 @@
+import type { Allocation } from '../core/allocation.js';
+import { isWritten } from '../core/arguments.js';
+import { allocationSize, asBuffer, DeviceBuffer } from '../core/buffer.js';
+import type { RuntimeDevice } from '../core/device.js';
+import { fail } from '../core/errors.js';
+import type { CompiledKernel, Layout } from '../core/format.js';
+import type { AnyLaunch } from '../core/launch.js';
+import { membersOf } from '../core/layout.js';
+import { CheckingRecorder, type Commands } from '../core/recorder.js';
+import type { ReadableType } from '../core/unpack.js';
+import type { PassOptions } from './api.js';
+import { Input, transientOf, type Node, type RecordPass, type StandIn, type Transient, type Use } from './node.js';
+
+export const NO_COMMANDS: Commands = { dispatch() {}, copy() {}, clear() {} };
+
+/** A copy of a uniform that has passed its check, which later changes to the original do not reach. */
+function snapshot(layout: Layout, value: any): unknown {
+  if (layout.kind === 'scalar') return value;
+  if (layout.kind === 'matrix' && typeof value[0] === 'number') return Array.from(value);
+  return Object.fromEntries(membersOf(layout).map(([key, , member]) => [key, snapshot(member, value[key])]));
+}
+
+const current = <T>(value: T | Input): T => (value instanceof Input ? (value.read() as T) : value);
+
+/** The public `GraphBuilder`. Each call is checked as it is made, so that an error points at it. */
+export class Builder {
+  readonly nodes: Node[] = [];
+  readonly standIns = new Map<Allocation, StandIn>();
+  readonly inputs: Input[] = [];
+  readonly #checker: CheckingRecorder;
+  #closed = false;
+
+  constructor(readonly device: RuntimeDevice) {
+    this.#checker = new CheckingRecorder(device.heap, NO_COMMANDS, this);
+  }
+
+  close(): void {
+    this.#closed = true;
+  }
+
+  #assertOpen(): void {
+    if (this.#closed)
+      fail('graph', 'This graph is already built: add its work before the function that builds it returns');
+  }
+
+  #standIn(type: ReadableType, length: number): DeviceBuffer {
+    return new DeviceBuffer({ heap: this.device.heap, memory: {}, free() {}, graph: this }, type, length);
+  }
+
+  #add(node: Node): void {
+    this.#assertOpen();
+    const ranges = node.uses.flatMap((use) => {
+      const { byteOffset: start, byteLength } = use.resource as DeviceBuffer;
+      const transient = transientOf(use, this.standIns);
+      return transient && byteLength ? { use, written: transient.written, start, end: start + byteLength } : [];
+    });
+    for (const { use, written, start, end } of ranges) {
+      if (use.reads && !written.some(([from, to]) => from < end && start < to)) {
+        fail('graph', `${node.name} reads ${use.name}, a transient that nothing has written: clear or fill it first`);
+      }
+    }
+    for (const { use, written, start, end } of ranges) if (use.writes) written.push([start, end]);
+    this.nodes.push(node);
+  }
+
+  #overwrite(name: string, resource: DeviceBuffer): Use {
+    const replaces = resource.length === this.standIns.get(resource.allocation)?.whole.length;
+    return { name, resource, reads: false, writes: true, replaces };
+  }
+
+  transient(type: ReadableType, length: number): DeviceBuffer {
+    this.#assertOpen();
+    const size = allocationSize(this.device.heap, type, length);
+    const whole = this.#standIn(type, length);
+    this.standIns.set(whole.allocation, { kind: 'transient', whole, size, written: [] });
+    return whole;
+  }
+
+  /** For the primitives, which know that they write their scratch memory before they read it. */
+  readonly scratch = (type: ReadableType, length: number): DeviceBuffer => {
+    const whole = this.transient(type, length);
+    (this.standIns.get(whole.allocation) as Transient).written.push([0, whole.byteLength]);
+    return whole;
+  };
+
+  input(read: () => unknown): DeviceBuffer | Input {
+    this.#assertOpen();
+    if (typeof read !== 'function') fail('argument', 'input takes a function that gives the value, such as () => dt');
+    const input = new Input(read);
+    const value = read();
+    this.inputs.push(input);
+    if (!(value instanceof DeviceBuffer)) return input;
+    const whole = this.#standIn(value.type, value.length);
+    this.standIns.set(whole.allocation, { kind: 'input', whole, input });
+    return whole;
+  }
+
+  run(kernel: CompiledKernel, launch: AnyLaunch | Input, ...given: unknown[]): void {
+    this.#checker.run(kernel, current(launch), ...given.map(current));
+    const uses: Use[] = [];
+    const args = kernel.parameters.map((parameter, index) => {
+      const arg = given[index];
+      if (parameter.kind === 'uniform') return arg instanceof Input ? arg : snapshot(parameter.layout, arg);
+      const { name, access } = parameter;
+      uses.push({
+        name,
+        resource: arg as Use['resource'],
+        reads: access.startsWith('read'),
+        writes: isWritten(access),
+      });
+      return arg;
+    });
+    if (!(launch instanceof Input)) {
+      launch = Object.fromEntries(
+        Object.entries(launch).map(([key, value]) => [key, Array.isArray(value) ? [...value] : value]),
+      );
+      const counts = launch.indirect ?? launch.threads;
+      if (counts instanceof DeviceBuffer)
+        uses.push({ name: 'its launch', resource: counts, reads: true, writes: false });
+    }
+    this.#add({ kind: 'run', name: kernel.name, uses, kernel, launch, args });
+  }
+
+  copy(from: DeviceBuffer, to: DeviceBuffer): void {
+    this.#checker.copy(from, to);
+    const uses = [{ name: 'from', resource: from, reads: true, writes: false }, this.#overwrite('to', to)];
+    this.#add({ kind: 'copy', name: 'copy', uses, from, to });
+  }
+
+  clear(buffer: DeviceBuffer): void {
+    this.#checker.clear(buffer);
+    this.#add({ kind: 'clear', name: 'clear', uses: [this.#overwrite('buffer', buffer)], buffer });
+  }
+
+  pass(options: PassOptions, record: RecordPass): void {
+    if (typeof record !== 'function') fail('argument', 'pass takes its options, and then a function');
+    const { name = 'pass' } = options;
+    const usesOf = (key: 'reads' | 'writes'): Use[] =>
+      (options[key] ?? []).map((buffer, index) => {
+        const what = `${key}[${index}]`;
+        const resource = asBuffer(`${name}: ${what}`, buffer);
+        resource.memoryFor(`${name}: ${what}`, this.device.heap, this);
+        return { name: what, resource, reads: key === 'reads', writes: key === 'writes' };
+      });
+    this.#add({ kind: 'pass', name, uses: [...usesOf('reads'), ...usesOf('writes')], record });
+  }
+}

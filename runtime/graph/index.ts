@@ -1,0 +1,139 @@
+// Command graphs. They are loaded when the first one is built.
+import type { Allocation } from '../core/allocation.js';
+import type { Recorder } from '../core/api.js';
+import { createBuffer, type DeviceBuffer } from '../core/buffer.js';
+import { EncoderRecorder, type RuntimeDevice } from '../core/device.js';
+import { fail } from '../core/errors.js';
+import { CheckingRecorder } from '../core/recorder.js';
+import { u32 } from '../lang/scalars.js';
+import type { Graph, GraphBuilder, GraphNode } from './api.js';
+import { Builder, NO_COMMANDS } from './builder.js';
+import { toMermaid } from './mermaid.js';
+import type { Node } from './node.js';
+import { Replay } from './replay.js';
+import { assignBlocks, dependencies, liveNodes } from './schedule.js';
+import { timeByTimestamps, warmUp, webGpuOf } from './webgpu.js';
+
+const totalSize = (items: readonly { size: number }[]): number => items.reduce((sum, { size }) => sum + size, 0);
+
+class BuiltGraph implements Graph {
+  readonly nodes: readonly GraphNode[];
+  readonly dropped: readonly string[];
+  readonly memory: Graph['memory'];
+  readonly #builder: Builder;
+  readonly #device: RuntimeDevice;
+  readonly #live: readonly Node[];
+  readonly #blocks = new Map<Allocation, DeviceBuffer>();
+  #disposed = false;
+
+  constructor(builder: Builder) {
+    const { device, nodes, standIns } = builder;
+    this.#builder = builder;
+    this.#device = device;
+    this.#live = liveNodes(nodes, standIns);
+    const live = new Set(this.#live);
+    const after = dependencies(this.#live);
+    this.nodes = this.#live.map(({ kind, name }, index) => ({ kind, name, after: after[index] }));
+    this.dropped = nodes.filter((node) => !live.has(node)).map(({ name }) => name);
+
+    const blocks = assignBlocks(this.#live, standIns);
+    this.memory = { logical: totalSize(blocks.flatMap((block) => block.transients)), physical: totalSize(blocks) };
+    for (const { size, transients } of blocks) {
+      const buffer = createBuffer(device.heap, u32, size / 4);
+      for (const { whole } of transients) this.#blocks.set(whole.allocation, buffer);
+    }
+  }
+
+  /** Makes all that a replay needs. */
+  async prepare(): Promise<void> {
+    const runs = this.#live.filter((node) => node.kind === 'run');
+    const kernels = new Set(runs.map((node) => node.kernel));
+    const backend = webGpuOf(this.#device);
+    let indirect = false;
+    this.#checked({ ...NO_COMMANDS, dispatch: ({ grid }) => void (indirect ||= grid.kind !== 'threads') });
+    if (backend && indirect) kernels.add(backend.dispatcher.planner);
+    await this.#device.prepare(...kernels);
+    if (backend) this.#checked({ ...NO_COMMANDS, dispatch: (dispatch) => warmUp(backend, dispatch) });
+  }
+
+  /** Reads the inputs and checks every node, so that a replay either runs whole or changes nothing. */
+  #checked(commands = NO_COMMANDS): Replay {
+    if (this.#disposed) fail('disposed', 'The graph is disposed');
+    this.#device.heap.use();
+    const replay = new Replay(this.#builder, this.#blocks);
+    const checker = new CheckingRecorder(this.#device.heap, commands);
+    for (const node of this.#live) replay.issue(node, checker);
+    return replay;
+  }
+
+  run(on?: Recorder): void {
+    const device = this.#device;
+    const target: unknown = on ?? device;
+    if (target instanceof Builder) fail('graph', 'A graph cannot replay inside another: build both with one function');
+    if (!(target instanceof CheckingRecorder)) fail('argument', 'on must be the device, or what device.record gave');
+    if (target.heap !== device.heap) fail('foreign', 'The graph belongs to another device');
+    const replay = this.#checked();
+    const work = (): void => device.batch(() => this.#live.forEach((node) => replay.issue(node, device)));
+    if (target instanceof EncoderRecorder) device.heap.backend.record!(target.encoder, work);
+    else work();
+  }
+
+  async time(): ReturnType<Graph['time']> {
+    const device = this.#device;
+    const replay = this.#checked();
+    const steps = this.#live.map((node) => ({ inPass: node.kind === 'run', issue: () => replay.issue(node, device) }));
+    const backend = webGpuOf(device);
+    if (backend?.raw.features.has('timestamp-query')) {
+      return { clock: 'gpu', milliseconds: steps.length ? await timeByTimestamps(backend, steps) : [] };
+    }
+    // A read waits for all work before it.
+    const fence = createBuffer(device.heap, u32, 1);
+    try {
+      await fence.readBytes();
+      const milliseconds: number[] = [];
+      for (const { issue } of steps) {
+        const start = performance.now();
+        device.batch(issue);
+        await fence.readBytes();
+        milliseconds.push(performance.now() - start);
+      }
+      return { clock: 'wall', milliseconds };
+    } finally {
+      fence.dispose();
+    }
+  }
+
+  toMermaid(): string {
+    return toMermaid(this.#live, this.#builder.standIns);
+  }
+
+  dispose(): void {
+    this.#disposed = true;
+    for (const buffer of this.#blocks.values()) buffer.dispose();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}
+
+export async function buildGraph(device: RuntimeDevice, build: (graph: GraphBuilder) => void): Promise<Graph> {
+  const builder = new Builder(device);
+  try {
+    const result: unknown = build(builder as unknown as GraphBuilder);
+    if (result instanceof Promise) {
+      result.catch(() => {});
+      fail('graph', 'The function that builds a graph cannot be async');
+    }
+  } finally {
+    builder.close();
+  }
+  const graph = new BuiltGraph(builder);
+  try {
+    await graph.prepare();
+  } catch (error) {
+    graph.dispose();
+    throw error;
+  }
+  return graph;
+}

@@ -1,0 +1,82 @@
+import type { Allocation } from '../core/allocation.js';
+import { asBuffer, DeviceBuffer } from '../core/buffer.js';
+import type { RuntimeDevice } from '../core/device.js';
+import { fail } from '../core/errors.js';
+import type { AnyLaunch } from '../core/launch.js';
+import { typeName } from '../core/layout.js';
+import type { CheckingRecorder } from '../core/recorder.js';
+import type { Builder } from './builder.js';
+import { Input, type Node } from './node.js';
+import { encoderFor, webGpuOf } from './webgpu.js';
+
+const contentsOf = ({ length, type }: DeviceBuffer): string => `${length} of ${typeName(type.layout)}`;
+
+/** One replay: what the graph's inputs and stand-ins mean this time. */
+export class Replay {
+  readonly #device: RuntimeDevice;
+  readonly #values: Map<Input, unknown>;
+  readonly #buffers = new Map<Allocation, DeviceBuffer>();
+  readonly #blocks: ReadonlyMap<Allocation, DeviceBuffer>;
+
+  /** `blocks` has the memory of each transient. */
+  constructor({ device, inputs, standIns }: Builder, blocks: ReadonlyMap<Allocation, DeviceBuffer>) {
+    this.#device = device;
+    this.#blocks = blocks;
+    this.#values = new Map(inputs.map((input) => [input, input.read()]));
+    for (const [allocation, standIn] of standIns) {
+      if (standIn.kind !== 'input') continue;
+      const buffer = asBuffer('An input', this.#values.get(standIn.input));
+      buffer.memoryFor('An input', device.heap);
+      const [wanted, given] = [contentsOf(standIn.whole), contentsOf(buffer)];
+      if (given !== wanted) fail('argument', `An input must hold ${wanted}, as when the graph was built, not ${given}`);
+      this.#buffers.set(allocation, buffer);
+    }
+  }
+
+  readonly #resolve = (value: unknown): unknown => {
+    if (value instanceof Input) {
+      return this.#values.has(value) ? this.#values.get(value) : fail('foreign', 'An input belongs to another graph');
+    }
+    if (!(value instanceof DeviceBuffer)) return value;
+    const real = this.#blocks.get(value.allocation) ?? this.#buffers.get(value.allocation);
+    return real
+      ? new DeviceBuffer(real.allocation, value.type, value.length, real.byteOffset + value.byteOffset)
+      : value;
+  };
+
+  #launchOf(launch: AnyLaunch | Input): AnyLaunch {
+    if (launch instanceof Input) return this.#resolve(launch) as AnyLaunch;
+    return { ...launch, threads: this.#resolve(launch.threads), indirect: this.#resolve(launch.indirect) };
+  }
+
+  /** Gives a node to a recorder. A pass of the caller's is only checked, unless that is the device. */
+  issue(node: Node, on: CheckingRecorder): void {
+    const resolve = this.#resolve;
+    switch (node.kind) {
+      case 'run':
+        return on.run(node.kernel, this.#launchOf(node.launch), ...node.args.map(resolve));
+      case 'copy':
+        return on.copy(resolve(node.from), resolve(node.to));
+      case 'clear':
+        return on.clear(resolve(node.buffer));
+      case 'pass':
+        return this.#issuePass(node, on === this.#device);
+    }
+  }
+
+  #issuePass({ name, uses, record }: Node & { kind: 'pass' }, forReal: boolean): void {
+    const resolved = uses.map((use) => {
+      const buffer = this.#resolve(use.resource) as DeviceBuffer;
+      buffer.memoryFor(`${name}: ${use.name}`);
+      return [buffer, use.writes] as const;
+    });
+    if (!forReal) return;
+    const backend = webGpuOf(this.#device);
+    record(backend && encoderFor(backend, resolved), (buffer) => {
+      const declared = uses.some(({ resource }) => (resource as DeviceBuffer).allocation === buffer?.allocation);
+      return declared
+        ? (this.#resolve(buffer) as DeviceBuffer)
+        : fail('graph', `${name} uses a buffer that is not among its reads and writes`);
+    });
+  }
+}

@@ -1,0 +1,163 @@
+import { isWritten } from '../core/arguments.js';
+import type { ByteRange, Dispatch, Grid } from '../core/backend.js';
+import { MAX_COUNT } from '../core/buffer.js';
+import { assertWithin } from '../core/errors.js';
+import { LAUNCH_OFFSETS, LAUNCH_SIZE, type CompiledKernel, type ShaderVariant, type Triple } from '../core/format.js';
+import { memoize } from '../core/layout.js';
+import { COPY_SRC, INDIRECT, STORAGE } from './flags.js';
+import { planLaunch } from './helpers.kernel.js';
+import { Program, type Binding } from './program.js';
+import type { Stream } from './stream.js';
+import { createMemory, type Memory, type Texture } from './tracked.js';
+
+/** `planLaunch` writes the launch as the uniform block has it, and then the dispatch's own three counts. */
+const PLAN_SIZE = LAUNCH_SIZE + 12;
+
+/** Encodes runs. */
+export class Dispatcher {
+  readonly programOf: (kernel: CompiledKernel) => Program;
+  /** Runs ahead of each indirect dispatch. */
+  readonly planner = planLaunch as unknown as CompiledKernel;
+  readonly maxBindingSize: number;
+  /** Set by tuning. Gives a variant's index, or nothing for the default. */
+  choose?: (kernel: CompiledKernel, threads: number) => number | undefined;
+  readonly #maxWorkgroups: number;
+  #plan?: Memory;
+
+  constructor(
+    readonly device: GPUDevice,
+    readonly stream: Stream,
+  ) {
+    this.programOf = memoize((kernel) => new Program(device, kernel));
+    this.maxBindingSize = Math.min(device.limits.maxStorageBufferBindingSize, 2 ** 32 - 4);
+    this.#maxWorkgroups = device.limits.maxComputeWorkgroupsPerDimension;
+  }
+
+  /** What the choice of a variant goes by. A count that only the device knows is guessed from the longest buffer. */
+  launchSize({ kernel, grid, uniforms }: Dispatch<Memory, Texture>): number {
+    if (grid.kind === 'threads') return grid.threads[0] * grid.threads[1] * grid.threads[2];
+    return Math.max(
+      1,
+      ...kernel.parameters.map((parameter) => (parameter.kind === 'buffer' ? uniforms[parameter.lengthOffset / 4] : 0)),
+    );
+  }
+
+  variantFor(program: Program, threads: number): ShaderVariant {
+    const tuned = this.choose?.(program.kernel, threads);
+    return (tuned === undefined ? undefined : program.variants[tuned]) ?? program.variantFor(threads);
+  }
+
+  /** Binds all of a buffer where it can, so that its subarrays share one bind group. */
+  #bind(binding: number, { memory, offset, size }: ByteRange<Memory>, stride: number): Binding & { offset: number } {
+    let start = 0;
+    if (offset + size > this.maxBindingSize) {
+      // Both a whole number of elements, and aligned as every device demands. An empty range binds the element before.
+      const step = (stride * 256) / Math.min(stride & -stride, 256);
+      start = Math.floor((size ? offset : offset - stride) / step) * step;
+      assertWithin(
+        'A subarray with the bytes back to an aligned start',
+        offset + size - start,
+        'maxBindingSize',
+        this.maxBindingSize,
+      );
+    }
+    const room = Math.min(memory.size - start, this.maxBindingSize);
+    return { binding, memory, offset: start, size: room - (room % 4) };
+  }
+
+  /** Fills in the launch, and gives the dispatch's own shape. */
+  #shape(threads: Triple, covered: Triple, uniforms: Int32Array): number[] {
+    const most = this.#maxWorkgroups;
+    const workgroups = [0, 0, 0];
+    let folded = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      uniforms[LAUNCH_OFFSETS.threads / 4 + axis] = threads[axis];
+      uniforms[LAUNCH_OFFSETS.workgroups / 4 + axis] = workgroups[axis] = Math.ceil(threads[axis] / covered[axis]);
+      if (workgroups[axis] > most) folded = 1;
+    }
+    uniforms[LAUNCH_OFFSETS.folded / 4] = folded;
+    if (!folded) return workgroups;
+    const total = workgroups[0] * workgroups[1] * workgroups[2];
+    assertWithin('The number of workgroups', total, 'maxWorkgroups', MAX_COUNT);
+    const rows = Math.ceil(total / most);
+    return [Math.ceil(total / rows), rows, 1];
+  }
+
+  plan(): Memory {
+    return (this.#plan ??= createMemory(this.device, PLAN_SIZE, STORAGE | INDIRECT | COPY_SRC));
+  }
+
+  #planOnDevice(grid: Exclude<Grid<Memory>, { kind: 'threads' }>, covered: Triple, whole: Triple | undefined): Memory {
+    const memory = this.plan();
+    const scale = grid.kind === 'indirectThreads' ? [1, 1, 1] : whole!;
+    this.stream.renew(memory);
+    this.runHelper(planLaunch, 1, [
+      grid.counts,
+      { memory, offset: 0, size: PLAN_SIZE },
+      [...scale],
+      [...covered],
+      [this.#maxWorkgroups],
+    ]);
+    return memory;
+  }
+
+  /** Runs one of our own kernels, whose buffers hold words and whose uniforms are integers or vectors of them. */
+  runHelper(helper: unknown, threads: number, args: (ByteRange<Memory> | number[])[]): void {
+    const kernel = helper as CompiledKernel;
+    const uniforms = new Int32Array(kernel.uniformSize / 4);
+    kernel.parameters.forEach((parameter, index) => {
+      if (parameter.kind === 'uniform') uniforms.set(args[index] as number[], parameter.offset / 4);
+      if (parameter.kind === 'buffer')
+        uniforms[parameter.lengthOffset / 4] = (args[index] as ByteRange<Memory>).size / 4;
+    });
+    const grid = { kind: 'threads', threads: [threads, 1, 1] } as const;
+    this.encode({ kernel, grid, resources: args as ByteRange<Memory>[], uniforms });
+  }
+
+  encode(dispatch: Dispatch<Memory, Texture>, log?: Memory, forced?: ShaderVariant): void {
+    const { kernel, grid, resources, uniforms } = dispatch;
+    const { parameters } = kernel;
+    const { stream } = this;
+    const program = this.programOf(kernel);
+    const variant = forced ?? this.variantFor(program, this.launchSize(dispatch));
+    const pipeline = program.pipeline(variant);
+
+    const bindings: Binding[] = [];
+    for (let index = 0; index < parameters.length; index++) {
+      const parameter = parameters[index];
+      if (parameter.kind === 'uniform' || parameter.access === 'none') continue;
+      if (parameter.kind === 'image') bindings.push({ binding: index + 1, memory: resources[index] as Texture });
+      else {
+        const range = resources[index] as ByteRange<Memory>;
+        const bound = this.#bind(index + 1, range, parameter.stride);
+        uniforms[parameter.startOffset / 4] = (range.offset - bound.offset) / parameter.stride;
+        bindings.push(bound);
+      }
+    }
+    if (log) bindings.push({ binding: parameters.length + 1, memory: log, offset: 0, size: log.size });
+
+    const covered = variant.threadsPerWorkgroup;
+    const shape =
+      grid.kind === 'threads'
+        ? this.#shape(grid.threads, covered, uniforms)
+        : this.#planOnDevice(grid, covered, kernel.workgroupSize);
+    const offset = stream.placeUniforms(uniforms);
+    const direct = Array.isArray(shape);
+    if (!direct) {
+      stream.use(shape, false);
+      stream.encoder().copyBufferToBuffer(shape.handle, 0, stream.uniforms.handle, offset, LAUNCH_SIZE);
+    }
+    stream.use(pipeline, false);
+    for (const { binding, memory } of bindings) {
+      stream.use(memory, memory === log || isWritten((parameters[binding - 1] as { access: 'read' }).access));
+    }
+    const pass = stream.pass(pipeline.handle);
+    pass.setBindGroup(0, program.bindGroup(stream.uniforms, bindings), [offset]);
+    if (direct) pass.dispatchWorkgroups(shape[0], shape[1], shape[2]);
+    else pass.dispatchWorkgroupsIndirect(shape.handle, LAUNCH_SIZE);
+  }
+
+  dispose(): void {
+    this.#plan?.handle.destroy();
+  }
+}

@@ -1,0 +1,45 @@
+// What WebGPU has no command for.
+import { globalId, kernel, type i32, type u32, type vec3u } from '../lang/index.js';
+
+/**
+ * Turns one or three counts, each of `scale` threads, into a launch: threads, whether it is folded, and workgroups.
+ * After those come the dispatch's own three counts.
+ */
+export const planLaunch = kernel(
+  { workgroupSize: 1 },
+  (counts: readonly u32[], plan: u32[], scale: vec3u, covered: vec3u, most: u32) => {
+    let total: u32 = 1;
+    let folded: u32 = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      const count: u32 = axis < counts.length ? counts[axis] : 1;
+      const threads: u32 = Math.min(count, Math.floor(0x7fff0000 / scale[axis])) * scale[axis];
+      const workgroups: u32 = Math.floor((threads + covered[axis] - 1) / covered[axis]);
+      plan[axis] = threads;
+      plan[axis + 4] = workgroups;
+      plan[axis + 7] = workgroups;
+      total *= workgroups;
+      if (workgroups > most) folded = 1;
+    }
+    plan[3] = folded;
+    if (folded) {
+      const rows: u32 = Math.floor((total + most - 1) / most);
+      plan[7] = Math.floor((total + rows - 1) / rows);
+      plan[8] = rows;
+      plan[9] = 1;
+    }
+  },
+);
+
+/** Copies `count` 16-bit units, with a thread for each word of `to`. Each start is 0 or 1. Past its end, `from` is zero. */
+export const moveHalves = kernel(
+  { workgroupSize: 64 },
+  (from: readonly u32[], to: u32[], fromStart: i32, toStart: i32, count: i32) => {
+    for (let half = 0; half < 2; half++) {
+      const index = globalId.x * 2 + half - toStart;
+      const source = index + fromStart;
+      const bits = (from[source >> 1] >>> (source << 4)) & 0xffff;
+      if (index >= 0 && index < count)
+        to[globalId.x] = (to[globalId.x] & (0xffff0000 >>> (half << 4))) | (bits << (half << 4));
+    }
+  },
+);

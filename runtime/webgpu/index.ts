@@ -1,0 +1,15 @@
+import type { Backend } from '../core/backend.js';
+import { fail } from '../core/errors.js';
+import type { DeviceOptions } from '../core/options.js';
+import { WebGpuBackend } from './backend.js';
+import { requestDevice } from './connect.js';
+
+export async function createBackend(options: DeviceOptions): Promise<Backend> {
+  const { device, profile } = options;
+  if (device && !device.createComputePipeline) fail('argument', 'device must be a GPUDevice');
+  // A bad profile is refused before there is a device to leave behind.
+  const apply = profile && (await import('./profile.js')).profileLoader(profile);
+  const backend = new WebGpuBackend(device ?? (await requestDevice(options)), options);
+  apply?.(backend);
+  return backend;
+}

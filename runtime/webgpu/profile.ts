@@ -1,0 +1,65 @@
+// Which variants tuning has chosen, and their stored form.
+import type { Profile } from '../core/api.js';
+import { fail } from '../core/errors.js';
+import type { CompiledKernel } from '../core/format.js';
+import { memoize } from '../core/layout.js';
+import { assertVersion } from '../core/version.js';
+import type { WebGpuBackend } from './backend.js';
+
+export const PROFILE_FORMAT = 1;
+
+export type Choice = Profile['choices'][number];
+
+/** A choice holds for launches up to this many times larger or smaller than the one that was timed. */
+const REACH = 4;
+
+/** FNV-1a of all the variants' code. */
+export const hashOf = memoize((kernel: CompiledKernel): number => {
+  const text = kernel.programs.wgsl!.variants.map(({ code }) => code).join();
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash >>> 0;
+});
+
+function adapterOf({ raw: { adapterInfo: info } }: WebGpuBackend): string {
+  return [info?.vendor, info?.architecture, info?.device].filter(Boolean).join(' ');
+}
+
+/** A backend's choices, by the kernel's hash. Asking for them puts them into effect. */
+const choicesOf = memoize((backend: WebGpuBackend) => {
+  const byHash = new Map<number, Choice[]>();
+  backend.dispatcher.choose = (kernel, threads) => {
+    let best: number | undefined;
+    let nearest = REACH;
+    for (const choice of byHash.get(hashOf(kernel)) ?? []) {
+      const distance = Math.max(choice.threads / threads, threads / choice.threads);
+      if (distance <= nearest) [best, nearest] = [choice.variant, distance];
+    }
+    return best;
+  };
+  return byHash;
+});
+
+export function addChoice(backend: WebGpuBackend, choice: Choice): void {
+  const byHash = choicesOf(backend);
+  const others = byHash.get(choice.hash)?.filter(({ threads }) => threads !== choice.threads) ?? [];
+  byHash.set(choice.hash, [...others, choice]);
+}
+
+export function profileOf(backend: WebGpuBackend): Profile {
+  const choices = structuredClone([...choicesOf(backend).values()].flat());
+  return { format: PROFILE_FORMAT, adapter: adapterOf(backend), choices };
+}
+
+/** Checks a stored profile, and gives the function that puts it into effect. */
+export function profileLoader(profile: Profile): (backend: WebGpuBackend) => void {
+  const malformed = (): never => fail('argument', 'profile must be what device.tune gave');
+  assertVersion('The profile', Number.isInteger(profile.format) ? profile.format : malformed(), PROFILE_FORMAT);
+  const isChoice = (choice: Choice): boolean =>
+    [choice?.hash, choice?.threads, choice?.variant].every(Number.isInteger);
+  if (!Array.isArray(profile.choices) || !profile.choices.every(isChoice)) malformed();
+  const choices = structuredClone(profile.choices);
+  return (backend) => {
+    if (profile.adapter === adapterOf(backend)) for (const choice of choices) addChoice(backend, choice);
+  };
+}

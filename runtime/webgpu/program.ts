@@ -1,0 +1,164 @@
+// One kernel on one device: whether it fits, which variant a launch gets, and its pipelines and bind groups.
+import { isWritten } from '../core/arguments.js';
+import type { ByteRange } from '../core/backend.js';
+import type { CompiledKernel, Feature, Parameter, ShaderVariant } from '../core/format.js';
+import { programOf, refuse } from '../core/programs.js';
+import { texelFormat } from '../core/texels.js';
+import { COMPUTE_STAGE } from './flags.js';
+import { track, watch, type Memory, type Texture, type Tracked } from './tracked.js';
+
+export type Pipeline = Tracked & { readonly handle: GPUComputePipeline };
+
+/** Memory from an offset that WebGPU allows, or a texture. */
+export type Binding = { readonly binding: number } & (ByteRange<Memory> | { readonly memory: Texture });
+
+const MAX_GROUPS_AN_OBJECT = 256;
+
+export const featuresOf = ({ features }: GPUDevice): Feature[] =>
+  (['f16', 'subgroups'] as const).filter((name) => features.has(name === 'f16' ? 'shader-f16' : name));
+
+type Entry = Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'>;
+
+function entryOf(parameter: Parameter): Entry | undefined {
+  if (parameter.kind === 'uniform' || parameter.access === 'none') return undefined;
+  const written = isWritten(parameter.access);
+  if (parameter.kind === 'buffer') return { buffer: { type: written ? 'storage' : 'read-only-storage' } };
+  const viewDimension = `${parameter.dimensions}d` as const;
+  const format = parameter.format === 'sampled' ? 'r32float' : parameter.format;
+  if (written)
+    return {
+      storageTexture: { viewDimension, format, access: parameter.access === 'write' ? 'write-only' : 'read-write' },
+    };
+  const { kind } = texelFormat(format);
+  return { texture: { viewDimension, sampleType: kind === 'uint' || kind === 'sint' ? kind : 'unfilterable-float' } };
+}
+
+/** Why a variant is too much for the device, if it is. */
+function excessOf(
+  { limits }: GPUDevice,
+  kernel: CompiledKernel,
+  entries: Entry[],
+  variant: ShaderVariant,
+): string | undefined {
+  const count = (kind: keyof Entry): number => entries.filter((entry) => entry[kind]).length;
+  const [x, y, z] = variant.workgroupSize;
+  const needs = {
+    maxStorageBuffersPerShaderStage: count('buffer') - 1,
+    maxStorageTexturesPerShaderStage: count('storageTexture'),
+    maxSampledTexturesPerShaderStage: count('texture'),
+    maxUniformBufferBindingSize: kernel.uniformSize,
+    maxComputeWorkgroupStorageSize: kernel.sharedSize,
+    maxComputeInvocationsPerWorkgroup: x * y * z,
+    maxComputeWorkgroupSizeX: x,
+    maxComputeWorkgroupSizeY: y,
+    maxComputeWorkgroupSizeZ: z,
+  };
+  const name = (Object.keys(needs) as (keyof typeof needs)[]).find((key) => needs[key] > limits[key]);
+  return name && `it needs ${needs[name]}, past the limit ${name} of ${limits[name]}`;
+}
+
+export class Program {
+  /** The variants that fit the device. The others leave holes, so that an index means the same everywhere. */
+  readonly variants: (ShaderVariant | undefined)[];
+
+  readonly #device: GPUDevice;
+  readonly #software: boolean;
+  readonly #entries: GPUBindGroupLayoutEntry[];
+  readonly #pipelines = new Map<ShaderVariant, Pipeline>();
+  #layout?: Tracked & { readonly handle: GPUBindGroupLayout };
+
+  /** Throws if the device cannot run the kernel. Makes no GPU object. */
+  constructor(
+    device: GPUDevice,
+    readonly kernel: CompiledKernel,
+  ) {
+    const { variants } = programOf(kernel, 'wgsl');
+    const missing = kernel.features.find((feature) => !featuresOf(device).includes(feature));
+    if (missing) refuse(kernel, 'wgsl', `this device lacks the feature ${missing}`);
+    const entries: (Entry | undefined)[] = [
+      { buffer: { hasDynamicOffset: true } },
+      ...kernel.parameters.map(entryOf),
+      kernel.logSites.length ? { buffer: { type: 'storage' } } : undefined,
+    ];
+    this.#device = device;
+    this.#software = device.adapterInfo?.isFallbackAdapter;
+    this.#entries = entries.flatMap((entry, binding) =>
+      entry ? { ...entry, binding, visibility: COMPUTE_STAGE } : [],
+    );
+    const excesses = variants.map((variant) => excessOf(device, kernel, this.#entries, variant));
+    if (excesses.every(Boolean)) refuse(kernel, 'wgsl', excesses.at(-1)!);
+    this.variants = variants.map((variant, index) => (excesses[index] ? undefined : variant));
+  }
+
+  /** The default. */
+  variantFor(threads: number): ShaderVariant {
+    const { variants } = this;
+    return (
+      variants.find(
+        (variant) => variant && threads >= (variant.minThreads ?? 0) && !(variant.hardwareOnly && this.#software),
+      ) ?? variants.findLast(Boolean)!
+    );
+  }
+
+  #groupLayout(): Tracked & { readonly handle: GPUBindGroupLayout } {
+    return (this.#layout ??= track(this.#device, () => ({
+      handle: this.#device.createBindGroupLayout({ entries: this.#entries }),
+    })));
+  }
+
+  #describe({ code }: ShaderVariant): GPUComputePipelineDescriptor {
+    const label = this.kernel.name;
+    const layout = this.#device.createPipelineLayout({ bindGroupLayouts: [this.#groupLayout().handle] });
+    return { label, layout, compute: { module: this.#device.createShaderModule({ label, code }) } };
+  }
+
+  pipeline(variant: ShaderVariant, ready?: GPUComputePipeline): Pipeline {
+    let pipeline = this.#pipelines.get(variant);
+    if (!pipeline) {
+      pipeline = track(this.#device, () => ({
+        handle: ready ?? this.#device.createComputePipeline(this.#describe(variant)),
+      }));
+      this.#pipelines.set(variant, pipeline);
+    }
+    return pipeline;
+  }
+
+  async prepare(variant: ShaderVariant): Promise<void> {
+    let compiling: Promise<GPUComputePipeline | undefined> | undefined;
+    if (!this.#pipelines.has(variant)) {
+      // After a failure, the synchronous way is taken, which gives the compiler's own message.
+      void watch(
+        this.#device,
+        () => (compiling = this.#device.createComputePipelineAsync(this.#describe(variant)).catch(() => undefined)),
+      );
+    }
+    const error = await this.pipeline(variant, await compiling).created;
+    if (error) throw error;
+  }
+
+  bindGroup(uniforms: Memory, bindings: readonly Binding[]): GPUBindGroup {
+    const layout = this.#groupLayout();
+    let newest: Tracked = layout;
+    let key = `${layout.id}`;
+    for (const binding of bindings) {
+      if (binding.memory.id > newest.id) newest = binding.memory;
+      key +=
+        'offset' in binding && binding.offset ? ` ${binding.memory.id}+${binding.offset}` : ` ${binding.memory.id}`;
+    }
+    const groups = (newest.groups ??= new Map<string, GPUBindGroup>());
+    if (!groups.has(key)) {
+      if (groups.size >= MAX_GROUPS_AN_OBJECT) groups.delete(groups.keys().next().value!);
+      const resourceOf = (bound: Binding): GPUBindingResource =>
+        'offset' in bound
+          ? { buffer: bound.memory.handle, offset: bound.offset, size: bound.size }
+          : bound.memory.handle.createView();
+      // A bad group fails the submit that uses it, which is where the error is reported.
+      void watch(this.#device, () => {
+        const entries = bindings.map((bound) => ({ binding: bound.binding, resource: resourceOf(bound) }));
+        entries.push({ binding: 0, resource: { buffer: uniforms.handle, size: this.kernel.uniformSize } });
+        groups.set(key, this.#device.createBindGroup({ layout: layout.handle, entries }));
+      });
+    }
+    return groups.get(key)!;
+  }
+}

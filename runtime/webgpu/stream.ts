@@ -1,0 +1,185 @@
+// Gathers commands into one pass and one submit, and gives each dispatch uniform bytes of its own.
+import { roundUp } from '../core/layout.js';
+import { COPY_DST, COPY_SRC, UNIFORM } from './flags.js';
+import { createMemory, firstError, watch, type Memory, type Tracked } from './tracked.js';
+
+/** Room for 4,096 small dispatches a submit. */
+const UNIFORM_BYTES = 2 ** 20;
+
+export class Stream {
+  readonly uniforms: Memory;
+  /** For the passes to come. */
+  passDescriptor?: GPUComputePassDescriptor;
+  /** The caller's encoder, while commands go into it. */
+  target?: GPUCommandEncoder;
+
+  readonly #device: GPUDevice;
+  readonly #alignment: number;
+  readonly #words = new Int32Array(UNIFORM_BYTES / 4);
+  #uniformEnd = 0;
+  /** Holds the uniforms of recorded dispatches. It is only added to, since nothing tells when the caller submits. */
+  #ledger?: GPUBuffer;
+  #ledgerEnd = 0;
+
+  #encoder?: GPUCommandEncoder;
+  #pass?: GPUComputePassEncoder;
+  #pipeline?: GPUComputePipeline;
+  /** What the pending commands use, and whether they write it. */
+  readonly #used = new Map<Tracked, boolean>();
+  readonly #doomed: (GPUBuffer | GPUTexture)[] = [];
+  #exposed = false;
+  #scheduled = false;
+  #batchDepth = 0;
+
+  constructor(device: GPUDevice) {
+    this.#device = device;
+    this.#alignment = device.limits.minUniformBufferOffsetAlignment;
+    this.uniforms = createMemory(device, UNIFORM_BYTES, UNIFORM | COPY_DST);
+  }
+
+  #open(): GPUCommandEncoder {
+    if (!this.#scheduled) {
+      this.#scheduled = true;
+      queueMicrotask(() => {
+        this.#scheduled = false;
+        this.flush();
+      });
+    }
+    return this.target ?? (this.#encoder ??= this.#device.createCommandEncoder());
+  }
+
+  endPass(): void {
+    this.#pass?.end();
+    this.#pass = this.#pipeline = undefined;
+  }
+
+  /** The encoder, outside any pass. */
+  encoder(): GPUCommandEncoder {
+    this.endPass();
+    return this.#open();
+  }
+
+  pass(pipeline: GPUComputePipeline): GPUComputePassEncoder {
+    this.#pass ??= this.#open().beginComputePass(this.passDescriptor ?? {});
+    if (pipeline !== this.#pipeline) this.#pass.setPipeline((this.#pipeline = pipeline));
+    return this.#pass;
+  }
+
+  /** Notes that a pending command uses an object. */
+  use(object: Tracked, writes: boolean): void {
+    if (writes || !this.#used.has(object)) this.#used.set(object, writes);
+    if (this.target) object.exposed = true;
+    if (object.exposed) this.#exposed = true;
+  }
+
+  /** Notes that all of an object's contents are about to be replaced, so that earlier failures no longer matter. */
+  renew(object: Tracked): void {
+    if (!this.#used.has(object)) object.outcome = object.created;
+  }
+
+  /** Where in `uniforms` the next dispatch finds these words. It may submit, so it comes before that dispatch's `use`. */
+  placeUniforms(words: Int32Array<ArrayBuffer>): number {
+    const size = words.byteLength;
+    if (this.target) {
+      if (!this.#ledger || this.#ledgerEnd + size > UNIFORM_BYTES) {
+        this.#ledger = this.#device.createBuffer({ size: UNIFORM_BYTES, usage: COPY_SRC | COPY_DST });
+        this.#ledgerEnd = 0;
+      }
+      this.#device.queue.writeBuffer(this.#ledger, this.#ledgerEnd, words);
+      this.encoder().copyBufferToBuffer(this.#ledger, this.#ledgerEnd, this.uniforms.handle, 0, size);
+      this.#ledgerEnd += size;
+      return 0;
+    }
+    if (this.#uniformEnd + size > UNIFORM_BYTES) this.flush();
+    const offset = this.#uniformEnd;
+    this.#words.set(words, offset / 4);
+    this.#uniformEnd += roundUp(size, this.#alignment);
+    return offset;
+  }
+
+  /** Ends a call. Work that the caller can see through a raw handle is submitted now, unless in a batch. */
+  settle(): void {
+    if (this.#exposed && !this.#batchDepth) this.flush();
+  }
+
+  expose(object: Tracked): void {
+    object.exposed = true;
+    if (this.#used.has(object)) this.#exposed = true;
+    this.settle();
+  }
+
+  batch(work: () => void): void {
+    this.#batchDepth++;
+    try {
+      work();
+    } finally {
+      this.#batchDepth--;
+      this.settle();
+    }
+  }
+
+  record(encoder: GPUCommandEncoder, work: () => void): void {
+    // A graph's own pass may hand back the encoder that it was given.
+    if (encoder === (this.target ?? this.#encoder)) {
+      work();
+      return this.endPass();
+    }
+    const outer = this.target;
+    this.flush();
+    this.target = encoder;
+    try {
+      work();
+    } finally {
+      this.flush();
+      this.target = outer;
+    }
+  }
+
+  /** Writes to an object through the queue, which would overtake the pending commands. */
+  upload(object: Tracked, whole: boolean, write: (queue: GPUQueue) => void): void {
+    if (this.#used.has(object)) this.flush();
+    if (whole) this.renew(object);
+    object.outcome = firstError([object.outcome, watch(this.#device, () => write(this.#device.queue))]);
+  }
+
+  destroy(object: Tracked & { handle: GPUBuffer | GPUTexture }): void {
+    object.groups = undefined;
+    if (this.#used.has(object)) this.#doomed.push(object.handle);
+    else object.handle.destroy();
+  }
+
+  /** Submits the pending commands. They fail together, so all that they write shares one outcome. */
+  flush(): void {
+    this.endPass();
+    const encoder = this.#encoder;
+    if (!encoder && !this.#used.size) return;
+    const outcomes = new Set(Array.from(this.#used.keys(), (object) => object.outcome));
+    if (encoder) {
+      const { queue } = this.#device;
+      const submit = (): void => {
+        if (this.#uniformEnd) queue.writeBuffer(this.uniforms.handle, 0, this.#words.buffer, 0, this.#uniformEnd);
+        queue.submit([encoder.finish()]);
+      };
+      outcomes.add(watch(this.#device, submit));
+    }
+    const outcome = firstError(outcomes);
+    for (const [object, written] of this.#used) if (written) object.outcome = outcome;
+    this.discard();
+  }
+
+  /** Forgets the pending commands. */
+  discard(): void {
+    this.endPass();
+    for (const handle of this.#doomed.splice(0)) handle.destroy();
+    this.#used.clear();
+    this.#encoder = undefined;
+    this.#uniformEnd = 0;
+    this.#exposed = false;
+  }
+
+  dispose(): void {
+    this.flush();
+    this.uniforms.handle.destroy();
+    this.#ledger?.destroy();
+  }
+}

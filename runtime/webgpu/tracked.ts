@@ -1,0 +1,66 @@
+// WebGPU reports errors late and to nobody in particular. Here they follow the data, to the reads that depend on it.
+import type { ImageShape } from '../core/backend.js';
+import { TypekernelError } from '../core/errors.js';
+
+/** Resolves, never rejects, with what went wrong, if anything did. */
+export type Outcome = Promise<Error | undefined>;
+
+/** A buffer, texture or pipeline. */
+export interface Tracked {
+  /** Rises with each new object. */
+  readonly id: number;
+  /** Of making it. */
+  readonly created: Outcome;
+  /** Of all the work that its contents depend on. */
+  outcome: Outcome;
+  /** The caller holds its handle, or an encoder that uses it. */
+  exposed?: boolean;
+  /** The bind groups in which this is the newest object. They go when it goes. */
+  groups?: Map<string, GPUBindGroup>;
+}
+
+export interface Memory extends Tracked {
+  readonly handle: GPUBuffer;
+  readonly size: number;
+  readonly usage: number;
+}
+
+export interface Texture extends Tracked {
+  readonly handle: GPUTexture;
+  readonly shape: ImageShape;
+}
+
+export async function firstError(outcomes: Iterable<Outcome>): Outcome {
+  return (await Promise.all(outcomes)).find(Boolean);
+}
+
+const FILTERS = ['internal', 'validation', 'out-of-memory'] as const;
+
+/** Does `work`, and catches the errors that WebGPU finds in it. */
+export function watch(device: GPUDevice, work: () => void): Outcome {
+  const outcomes: Outcome[] = [];
+  for (const filter of FILTERS) device.pushErrorScope(filter);
+  try {
+    work();
+  } finally {
+    for (const code of ['out-of-memory', 'gpu', 'gpu'] as const) {
+      const toError = (error: { message: string } | null): Error | undefined =>
+        error ? new TypekernelError(code, `WebGPU: ${error.message}`) : undefined;
+      // A scope fails to pop only on a lost device, which reads find out for themselves.
+      outcomes.push(device.popErrorScope().then(toError, () => undefined));
+    }
+  }
+  return firstError(outcomes);
+}
+
+let lastId = 0;
+
+export function track<T extends object>(device: GPUDevice, create: () => T): T & Tracked {
+  let made!: T;
+  const created = watch(device, () => (made = create()));
+  return { ...made, id: ++lastId, created, outcome: created };
+}
+
+export function createMemory(device: GPUDevice, size: number, usage: number): Memory {
+  return track(device, () => ({ handle: device.createBuffer({ size, usage }), size, usage }));
+}

@@ -1,0 +1,136 @@
+// Times a kernel's variants on the user's own GPU. It is loaded when first asked for.
+import type { Profile } from '../core/api.js';
+import { checkRun, isWritten } from '../core/arguments.js';
+import type { ByteRange, Dispatch } from '../core/backend.js';
+import type { RuntimeDevice } from '../core/device.js';
+import type { CompiledKernel, ShaderVariant } from '../core/format.js';
+import type { AnyLaunch } from '../core/launch.js';
+import { roundUp } from '../core/layout.js';
+import type { WebGpuBackend } from './backend.js';
+import { addChoice, hashOf, PROFILE_FORMAT, profileOf } from './profile.js';
+import type { Memory, Texture } from './tracked.js';
+
+type Run = Dispatch<Memory, Texture>;
+
+const ROUNDS = 5;
+const MAX_REPEATS = 256;
+/** Long enough that the wait for the GPU, which is the same for every variant, hides little. */
+const SAMPLE_MILLISECONDS = 10;
+/** A variant must beat the default by more than noise does. */
+const REQUIRED_GAIN = 1.02;
+
+/** The run, on copies of all that it could change. */
+class Rehearsal {
+  readonly run: Run;
+  readonly #copies: (Memory | Texture)[] = [];
+  readonly #restores: (() => void)[] = [];
+  readonly #fence: ByteRange<Memory>;
+
+  constructor(
+    readonly backend: WebGpuBackend,
+    { kernel, grid, resources, uniforms }: Run,
+  ) {
+    const copies = kernel.parameters.map((parameter, index) => {
+      if (parameter.kind === 'uniform' || !isWritten(parameter.access)) return resources[index];
+      if (parameter.kind === 'image') return this.#copyImage(resources[index] as Texture);
+      return this.#copyRange(resources[index] as ByteRange<Memory>, parameter.stride);
+    });
+    this.run = { kernel, grid, resources: copies, uniforms: uniforms.slice() };
+    this.#fence = { memory: this.#allocate(4), offset: 0, size: 4 };
+  }
+
+  #allocate(size: number): Memory {
+    const memory = this.backend.createBuffer(roundUp(size, 4));
+    this.#copies.push(memory);
+    return memory;
+  }
+
+  #copyRange(original: ByteRange<Memory>, stride: number): ByteRange<Memory> {
+    const copy = { memory: this.#allocate(Math.max(original.size, stride)), offset: 0, size: original.size };
+    if (copy.size) this.#restores.push(() => this.backend.copy(original, copy));
+    return copy;
+  }
+
+  #copyImage(original: Texture): Texture {
+    const { stream } = this.backend;
+    const copy = this.backend.createImage(original.shape);
+    this.#copies.push(copy);
+    this.#restores.push(() => {
+      stream.use(original, false);
+      stream.use(copy, true);
+      stream
+        .encoder()
+        .copyTextureToTexture({ texture: original.handle }, { texture: copy.handle }, [...original.shape.size]);
+    });
+    return copy;
+  }
+
+  /** Waits for all work so far, and throws if that failed. */
+  async #finish(): Promise<void> {
+    await this.backend.read(this.#fence);
+  }
+
+  /** The milliseconds of one run, on average, starting from the user's data. */
+  async time(variant: ShaderVariant, repeats: number, log?: Memory): Promise<number> {
+    for (const restore of this.#restores) restore();
+    await this.#finish();
+    const start = performance.now();
+    for (let repeat = 0; repeat < repeats; repeat++) this.backend.dispatcher.encode(this.run, log, variant);
+    await this.#finish();
+    return (performance.now() - start) / repeats;
+  }
+
+  /** The best time of each variant. They take turns, so that a GPU that warms up favours none. */
+  async timeAll(variants: readonly (ShaderVariant | undefined)[]): Promise<(number | null)[]> {
+    const log = this.run.kernel.logSites.length ? this.#allocate(1024) : undefined;
+    const first = variants.find(Boolean)!;
+    let repeats = 1;
+    await this.time(first, repeats, log);
+    while (repeats < MAX_REPEATS && (await this.time(first, repeats, log)) * repeats < SAMPLE_MILLISECONDS)
+      repeats *= 4;
+
+    const best = variants.map((variant) => (variant ? Infinity : null));
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const [index, variant] of variants.entries()) {
+        if (variant) best[index] = Math.min(best[index]!, await this.time(variant, repeats, log));
+      }
+    }
+    return best;
+  }
+
+  dispose(): void {
+    for (const copy of this.#copies) this.backend.stream.destroy(copy);
+  }
+}
+
+export async function tune(
+  device: RuntimeDevice,
+  kernel: CompiledKernel,
+  launch: AnyLaunch,
+  args: unknown[],
+): Promise<Profile> {
+  const check = (): Run => checkRun(kernel, launch, args, device.heap) as Run;
+  check();
+  // The other backends have one way to run a kernel.
+  if (device.backend !== 'webgpu') return { format: PROFILE_FORMAT, adapter: device.backend, choices: [] };
+
+  const backend = device.heap.backend as WebGpuBackend;
+  const program = backend.dispatcher.programOf(kernel);
+  await Promise.all(program.variants.map((variant) => variant && program.prepare(variant)));
+  const run = check();
+  const threads = backend.dispatcher.launchSize(run);
+  if (threads === 0) return profileOf(backend);
+
+  const rehearsal = new Rehearsal(backend, run);
+  try {
+    const milliseconds = await rehearsal.timeAll(program.variants);
+    const times = milliseconds.map((time) => time ?? Infinity);
+    const usual = program.variants.indexOf(program.variantFor(threads));
+    const fastest = times.indexOf(Math.min(...times));
+    const variant = times[usual] > times[fastest] * REQUIRED_GAIN ? fastest : usual;
+    addChoice(backend, { kernel: kernel.name, hash: hashOf(kernel), threads, variant, milliseconds });
+  } finally {
+    rehearsal.dispose();
+  }
+  return profileOf(backend);
+}
