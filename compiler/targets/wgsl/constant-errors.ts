@@ -1,0 +1,91 @@
+// WGSL evaluates constant expressions when it compiles, and rejects the shader if one overflows, divides by zero or
+// indexes out of range, even in code that never runs. What is read from a `let` is not constant.
+import { builtin, convert, literal, read } from '../../ir/build.js';
+import type { Block, Expr, Func, Kernel, Place, Statement, Variable } from '../../ir/nodes.js';
+import { mapIndices, mapOperands, mapPlaces, rewriteBodies } from '../../ir/rewrite.js';
+import { F32, isFloat, isInteger, scalarOf, U32 } from '../../ir/types.js';
+import { operandsOf, someExpr } from '../../ir/walk.js';
+import { lowerExpressions, type Emitter } from '../../passes/hoist.js';
+import { roundedTo } from './literals.js';
+
+const RUNTIME_KINDS: readonly Expr['kind'][] = ['length', 'input', 'call', 'imageLoad', 'imageSize'];
+const LANES = 128;
+
+const isConstant = (expr: Expr): boolean =>
+  !RUNTIME_KINDS.includes(expr.kind) &&
+  (expr.kind !== 'load' || expr.place.root.space === 'constant') &&
+  operandsOf(expr).every(isConstant);
+
+const isNotFinite = (expr: Expr): boolean =>
+  expr.kind === 'literal' &&
+  isFloat(scalarOf(expr.type)) &&
+  !Number.isFinite(roundedTo(scalarOf(expr.type), Number(expr.value)));
+
+/** Whether the expression is not constant, or is plainly made of numbers that pass the test. */
+function isHarmless(expr: Expr, test: (value: number) => boolean): boolean {
+  if (expr.kind === 'literal') return test(Number(expr.value));
+  return !isConstant(expr) || (expr.kind === 'construct' && expr.parts.every((part) => isHarmless(part, test)));
+}
+
+export function avoidConstantErrors(kernel: Kernel): Kernel {
+  const fromBits = floatFromBits(kernel);
+  const tables = kernel.constants.filter(({ value }) => someExpr(value, isNotFinite));
+
+  const lowerExpr = (expr: Expr, out: Emitter): Expr => {
+    if (expr.kind === 'literal' && isNotFinite(expr)) {
+      const bits = Number.isNaN(expr.value) ? 0x7fc00000 : Number(expr.value) > 0 ? 0x7f800000 : 0xff800000;
+      return convert({ kind: 'call', type: F32, callee: fromBits, args: [literal('u32', bits)] }, scalarOf(expr.type));
+    }
+    return deferred(expr, out);
+  };
+  const lowered = rewriteBodies(kernel, (body) => {
+    // A table that holds an infinity cannot be a `const`, so each function that reads it gets its own.
+    const copies = new Map<Variable, Variable>();
+    const moved = mapPlaces(body, (place): Place => {
+      const { root } = place;
+      if (!tables.some(({ variable }) => variable === root)) return place;
+      if (!copies.has(root)) copies.set(root, { ...root, space: 'value' });
+      return { ...place, root: copies.get(root)! };
+    });
+    const declarations = tables.flatMap(({ variable, value }): Block => {
+      const copy = copies.get(variable);
+      return copy ? [{ kind: 'let', variable: copy, value, span: variable.span }] : [];
+    });
+    return lowerExpressions([...declarations, ...moved], lowerExpr, deferredArguments);
+  });
+  return { ...lowered, constants: kernel.constants.filter((constant) => !tables.includes(constant)) };
+}
+
+function floatFromBits({ span }: Kernel): Func {
+  const bits: Variable = { name: 'bits', type: U32, space: 'value', span };
+  const body: Block = [{ kind: 'return', value: builtin('bitcastToF32', F32, read(bits)), span }];
+  return { name: 'floatFromBits', span, parameters: [bits], returns: F32, body };
+}
+
+const defer = (expr: Expr, out: Emitter): Expr => read(out.bind('constant', expr));
+
+/** The bounds guards have dealt with literal indices. */
+const deferIndices = (place: Place, out: Emitter): Place =>
+  mapIndices(place, (index) => (isHarmless(index, () => true) ? index : defer(index, out)));
+
+function deferred(expr: Expr, out: Emitter): Expr {
+  if (expr.kind === 'load') return { ...expr, place: deferIndices(expr.place, out) };
+  if (expr.kind === 'binary' && isInteger(scalarOf(expr.type))) {
+    const { operator, right } = expr;
+    const mayDivideByZero = (operator === '/' || operator === '%') && !isHarmless(right, (value) => value !== 0);
+    const mayShiftTooFar = (operator === '<<' || operator === '>>') && !isHarmless(right, (value) => value < 32);
+    if (mayDivideByZero || mayShiftTooFar) return { ...expr, right: defer(right, out) };
+  }
+  if (!['unary', 'binary', 'convert', 'builtin'].includes(expr.kind) || !isConstant(expr)) return expr;
+  let position = 0;
+  return mapOperands(expr, (operand) => (position++ === 0 ? defer(operand, out) : operand));
+}
+
+function deferredArguments(statement: Statement, out: Emitter): Statement {
+  if ('place' in statement) return { ...statement, place: deferIndices(statement.place, out) };
+  if (statement.kind !== 'subgroup' || !statement.name.startsWith('subgroupShuffle')) return statement;
+  const [value, lane] = statement.args;
+  return isHarmless(lane, (at) => at >= 0 && at < LANES)
+    ? statement
+    : { ...statement, args: [value, defer(lane, out)] };
+}

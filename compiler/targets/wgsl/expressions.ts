@@ -1,0 +1,148 @@
+import type { Access } from '../../../runtime/core/format.js';
+import type { Call } from '../../builtins/builtin.js';
+import { spellBuiltin } from '../../builtins/index.js';
+import { isComparison } from '../../ir/build.js';
+import type { BinaryOperator, Expr, ExprOf, InputName, Place, Variable } from '../../ir/nodes.js';
+import { memberType, scalarOf, type Type } from '../../ir/types.js';
+import type { Namer } from '../namer.js';
+import { literalText } from './literals.js';
+import type { TypePrinter } from './types.js';
+
+/** WGSL's names for the inputs that are left after the launch prologue. All are unsigned. */
+export const HARDWARE_INPUTS: Partial<Record<InputName, string>> = {
+  workgroupId: 'workgroup_id',
+  numWorkgroups: 'num_workgroups',
+  localId: 'local_invocation_id',
+  localIndex: 'local_invocation_index',
+  subgroupSize: 'subgroup_size',
+  subgroupInvocationId: 'subgroup_invocation_id',
+};
+
+const PRODUCTS: readonly BinaryOperator[] = ['*', '/', '%'];
+const ARITHMETIC: readonly BinaryOperator[] = [...PRODUCTS, '+', '-'];
+
+/** WGSL has no precedence at all between many operators, and wants parentheses there. */
+function bindsTighter(inner: BinaryOperator, outer: BinaryOperator, isLeft: boolean): boolean {
+  if (PRODUCTS.includes(outer)) return isLeft && PRODUCTS.includes(inner);
+  if (ARITHMETIC.includes(outer)) return (isLeft ? ARITHMETIC : PRODUCTS).includes(inner);
+  if (isComparison(outer)) return ARITHMETIC.includes(inner);
+  if (outer === '<<' || outer === '>>') return false;
+  return (isLeft && inner === outer) || ((outer === '&&' || outer === '||') && isComparison(inner));
+}
+
+/** The scalar that a vector is filled with, or else the expression itself. */
+export const withoutSplat = (expr: Expr): Expr =>
+  expr.kind === 'construct' && expr.type.kind === 'vector' && expr.parts.length === 1 ? expr.parts[0] : expr;
+
+/** Arithmetic takes a scalar beside a vector as it is. */
+export const operandsAsWritten = ({ operator, left, right }: ExprOf<'binary'>): [Expr, Expr] => {
+  if (!ARITHMETIC.includes(operator) || left.type.kind !== 'vector' || right.type.kind !== 'vector')
+    return [left, right];
+  return withoutSplat(right) !== right ? [left, withoutSplat(right)] : [withoutSplat(left), right];
+};
+
+const swizzleLetters = (components: readonly number[]): string => components.map((k) => 'xyzw'[k]).join('');
+
+export class ExpressionPrinter {
+  constructor(
+    readonly names: Namer,
+    readonly types: TypePrinter,
+    private readonly accesses: ReadonlyMap<Variable, Access>,
+  ) {}
+
+  name(variable: Variable): string {
+    return this.names.name(variable, variable.name);
+  }
+
+  text(expr: Expr): string {
+    const hardware = this.unsignedInput(expr);
+    if (hardware) return `${this.types.text(expr.type)}(${hardware})`;
+    switch (expr.kind) {
+      case 'literal':
+        return literalText(scalarOf(expr.type), expr.value);
+      case 'zero':
+        return expr.type.kind === 'scalar' && expr.type.scalar === 'bool' ? 'false' : `${this.types.text(expr.type)}()`;
+      case 'load':
+        return this.place(expr.place);
+      case 'length':
+        return `i32(arrayLength(&${this.name(expr.buffer)}))`;
+      case 'input':
+        throw new Error(`WGSL has no input ${expr.name}`);
+      case 'construct':
+        return `${this.types.text(expr.type)}(${this.list(expr.parts)})`;
+      case 'member':
+        return this.primary(expr.of) + this.member(expr.of.type, expr.index);
+      case 'swizzle':
+        return `${this.primary(expr.of)}.${swizzleLetters(expr.components)}`;
+      case 'unary':
+        return expr.operator + this.primary(expr.operand);
+      case 'binary': {
+        const [left, right] = operandsAsWritten(expr);
+        return `${this.operand(left, expr.operator, true)} ${expr.operator} ${this.operand(right, expr.operator, false)}`;
+      }
+      case 'select':
+        return `select(${this.list([expr.ifFalse, expr.ifTrue, expr.condition])})`;
+      case 'convert':
+        return (
+          (scalarOf(expr.type) === 'u32' && this.unsignedInput(expr.operand)) ||
+          `${this.types.text(expr.type)}(${this.text(expr.operand)})`
+        );
+      case 'builtin':
+        return this.builtin(expr);
+      case 'call':
+        return `${this.names.name(expr.callee, expr.callee.name)}(${this.list(expr.args)})`;
+      case 'imageLoad': {
+        const level = this.accesses.get(expr.image) === 'read' ? ', 0' : '';
+        return `textureLoad(${this.name(expr.image)}, ${this.text(expr.at)}${level})`;
+      }
+      case 'imageSize':
+        return `${this.types.text(expr.type)}(textureDimensions(${this.name(expr.image)}))`;
+    }
+  }
+
+  builtin(call: Call): string {
+    const args = call.args.map((arg) => (call.args.length > 1 ? this.beforeComma(arg) : this.text(arg)));
+    return spellBuiltin('wgsl', call, args);
+  }
+
+  list(exprs: readonly Expr[]): string {
+    return exprs.map((expr, k) => (k < exprs.length - 1 ? this.beforeComma(expr) : this.text(expr))).join(', ');
+  }
+
+  place({ root, path }: Place): string {
+    let { type } = root;
+    let text = this.name(root);
+    for (const step of path) {
+      text += step.kind === 'field' ? this.member(type, step.field) : `[${this.text(step.index)}]`;
+      type = memberType(type, step.kind === 'field' ? step.field : 0);
+    }
+    return text;
+  }
+
+  /** Fit to stand before a `.` or behind a unary operator. */
+  primary(expr: Expr): string {
+    const text = this.text(expr);
+    return expr.kind === 'binary' || /^[-!~]/.test(text) ? `(${text})` : text;
+  }
+
+  /** `a < b, c > d` would be read as a template list. */
+  private beforeComma(expr: Expr): string {
+    return expr.kind === 'binary' && ['<', '&&', '||'].includes(expr.operator) ? this.primary(expr) : this.text(expr);
+  }
+
+  private operand(expr: Expr, outer: BinaryOperator, isLeft: boolean): string {
+    return expr.kind === 'binary' && !bindsTighter(expr.operator, outer, isLeft) ? this.primary(expr) : this.text(expr);
+  }
+
+  private member(of: Type, index: number): string {
+    return of.kind === 'struct' ? `.${this.types.field(of, index)}` : `[${index}]`;
+  }
+
+  /** The hardware's own value, if the expression is an input or some components of one. */
+  private unsignedInput(expr: Expr): string | undefined {
+    const input = expr.kind === 'swizzle' ? expr.of : expr;
+    const builtin = input.kind === 'input' ? HARDWARE_INPUTS[input.name] : undefined;
+    if (!builtin) return undefined;
+    return this.names.name(builtin, builtin) + (expr.kind === 'swizzle' ? `.${swizzleLetters(expr.components)}` : '');
+  }
+}

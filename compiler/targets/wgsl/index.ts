@@ -1,0 +1,72 @@
+import type { KernelInterface, WgslProgram } from '../../../runtime/core/format.js';
+import { booleansAsWords } from '../../passes/booleans.js';
+import { guardBounds } from '../../passes/bounds.js';
+import { addBufferStarts } from '../../passes/buffer-starts.js';
+import { removeDeadCode } from '../../passes/dead-code.js';
+import { expandBuiltins } from '../../passes/expand-builtins.js';
+import { floatAtomicsAsLoops } from '../../passes/float-atomics.js';
+import { flattenJumps } from '../../passes/jumps.js';
+import { addLaunchPrologue } from '../../passes/launch.js';
+import { OPTIMISE } from '../../passes/optimise.js';
+import { runPasses, type Pass } from '../../passes/run.js';
+import { useUniformBlock } from '../../passes/uniform-block.js';
+import type { Target } from '../target.js';
+import { bindingsOf } from './bindings.js';
+import { avoidConstantErrors } from './constant-errors.js';
+import { giveLoopsAnExit } from './endless-loops.js';
+import { logsAsRecords } from './logs.js';
+import { printWgsl } from './printer.js';
+import { assertBindable, assertShallow } from './refusals.js';
+import { splitDeepExpressions } from './shallow-expressions.js';
+import { retryWeakExchanges } from './strong-exchange.js';
+import { planVariants } from './variants.js';
+
+/** What each variant goes through. */
+const lowering = (described: KernelInterface): Pass[] => [
+  guardBounds({ lazySelect: false }),
+  booleansAsWords,
+  floatAtomicsAsLoops,
+  // After the float atomics, which make exchanges.
+  retryWeakExchanges,
+  // After the guards, which read the buffers' lengths and must see indices without their starts.
+  useUniformBlock(described),
+  addBufferStarts(described),
+  addLaunchPrologue,
+  expandBuiltins('wgsl'),
+  flattenJumps,
+  removeDeadCode,
+  // Last, since any other pass might undo them.
+  giveLoopsAnExit,
+  splitDeepExpressions,
+  avoidConstantErrors,
+];
+
+export const wgsl: Target = {
+  name: 'wgsl',
+  emit(source, described, { optimize }) {
+    assertBindable(source);
+    const prepared = runPasses(source, [logsAsRecords, ...(optimize ? OPTIMISE : [])]);
+    const shaders = planVariants(prepared).map(({ kernel, suffix, ...shape }) => {
+      const lowered = runPasses(kernel, lowering(described));
+      assertShallow(lowered);
+      return { lowered, suffix, shape, code: printWgsl(lowered, described) };
+    });
+    const program: WgslProgram = { variants: shaders.map(({ code, shape }) => ({ code, ...shape })) };
+    const bindings = bindingsOf(shaders[0].lowered, described).map(({ binding, variable, access }) => ({
+      binding,
+      name: variable.name,
+      kind: variable.space,
+      access,
+    }));
+    return {
+      files: shaders.map(({ suffix, code }) => ({ suffix, text: code })),
+      reflection: {
+        entryPoint: 'main',
+        group: 0,
+        bindings,
+        variants: shaders.map(({ suffix, shape }) => ({ file: described.name + suffix, ...shape })),
+      },
+      program: { code: JSON.stringify(program), mappings: [] },
+    };
+  },
+};

@@ -1,0 +1,94 @@
+import type { KernelInterface } from '../../../runtime/core/format.js';
+import { accessesOf } from '../../analysis/access.js';
+import type { Func, InputName, Kernel, Variable } from '../../ir/nodes.js';
+import { texelType } from '../../ir/types.js';
+import { allBodies, calledFunctions, walkExpr, walkExpressions } from '../../ir/walk.js';
+import { Namer } from '../namer.js';
+import { bindingsOf, type Binding } from './bindings.js';
+import { ExpressionPrinter, HARDWARE_INPUTS } from './expressions.js';
+import { rulesFor } from './names.js';
+import { indent, StatementPrinter } from './statements.js';
+import { TypePrinter } from './types.js';
+
+/** Prints a kernel that has been through the WGSL target's passes. */
+export function printWgsl(kernel: Kernel, described: KernelInterface): string {
+  const bindings = bindingsOf(kernel, described);
+  const functions = [...calledFunctions(kernel.body)];
+  const globals = new Namer(rulesFor(kernel));
+  const types = new TypePrinter(globals);
+  const accesses = new Map(bindings.map(({ variable, access }) => [variable, access]));
+  const inScope = (names: Namer): ExpressionPrinter => new ExpressionPrinter(names, types, accesses);
+  const module = inScope(globals);
+
+  // The user's names come before ours, and every global name before any local one.
+  const variables = [...bindings.slice(1), ...kernel.constants].map(({ variable }) => variable);
+  for (const named of [...variables, ...kernel.shared, ...functions]) globals.name(named, named.name);
+  nameStructs(kernel, functions, [...variables, ...kernel.shared, bindings[0].variable], types);
+
+  const sections = [
+    bindings.map((binding) => bindingText(binding, module)).join('\n'),
+    kernel.shared.map((variable) => `var<workgroup> ${declared(variable, module)};`).join('\n'),
+    ...kernel.constants.map(({ variable, value }) => `const ${module.name(variable)} = ${module.text(value)};`),
+    ...functions.map((func) => functionText(func, inScope(globals.scope()))),
+    entryPointText(kernel, bindings, inScope(globals.scope())),
+  ];
+  const header = described.features.map((feature) => `enable ${feature};`).join('\n');
+  return `${[header, ...types.declarations(), ...sections].filter(Boolean).join('\n\n')}\n`;
+}
+
+function nameStructs(kernel: Kernel, functions: Func[], variables: Variable[], types: TypePrinter): void {
+  const signatures = functions.flatMap(({ parameters, returns }) => [...parameters.map(({ type }) => type), returns]);
+  for (const type of [...variables.map(({ type }) => type), ...signatures]) if (type.kind !== 'image') types.text(type);
+  const nameMade: Parameters<typeof walkExpr>[1] = ({ kind, type }) => {
+    if (kind === 'construct' || kind === 'zero') types.text(type);
+  };
+  for (const { value } of kernel.constants) walkExpr(value, nameMade);
+  for (const body of allBodies(kernel)) walkExpressions(body, nameMade);
+}
+
+const declared = (variable: Variable, printer: ExpressionPrinter): string =>
+  `${printer.name(variable)}: ${printer.types.text(variable.type)}`;
+
+function bindingText({ binding, variable, access }: Binding, printer: ExpressionPrinter): string {
+  const { type, space } = variable;
+  const head = `@group(0) @binding(${binding}) var`;
+  if (type.kind !== 'image') {
+    const where = space === 'uniform' ? 'uniform' : access === 'read' ? 'storage, read' : 'storage, read_write';
+    return `${head}<${where}> ${declared(variable, printer)};`;
+  }
+  const texture =
+    access === 'read'
+      ? `texture_${type.dimensions}d<${texelType(type).scalar}>`
+      : `texture_storage_${type.dimensions}d<${type.format}, ${access.replace('-', '_')}>`;
+  return `${head} ${printer.name(variable)}: ${texture};`;
+}
+
+function functionText(func: Func, printer: ExpressionPrinter): string {
+  const parameters = func.parameters.map((parameter) => declared(parameter, printer)).join(', ');
+  const head = `fn ${printer.names.name(func, func.name)}(${parameters}) -> ${printer.types.text(func.returns)} {`;
+  return [head, ...indent(new StatementPrinter(printer).block(func.body)), '}'].join('\n');
+}
+
+function entryPointText(kernel: Kernel, bindings: readonly Binding[], printer: ExpressionPrinter): string {
+  const inputs = new Map<InputName, string>();
+  walkExpressions(kernel.body, (expr) => {
+    if (expr.kind === 'input') inputs.set(expr.name, expr.type.kind === 'vector' ? 'vec3u' : 'u32');
+  });
+  const parameters = [...inputs].map(([input, type]) => {
+    const builtin = HARDWARE_INPUTS[input]!;
+    return `@builtin(${builtin}) ${printer.names.name(builtin, builtin)}: ${type},`;
+  });
+  // An automatic layout has only the bindings that the entry point names, and must still match the reflection.
+  const used = accessesOf(kernel.body);
+  const mentions = bindings
+    .filter(({ variable }) => !used.has(variable))
+    .map(({ variable }) => `_ = ${variable.space === 'image' ? '' : '&'}${printer.name(variable)};`);
+  return [
+    `@compute @workgroup_size(${kernel.workgroupSize!.join(', ')})`,
+    'fn main(',
+    ...indent(parameters),
+    ') {',
+    ...indent([...mentions, ...new StatementPrinter(printer).block(kernel.body)]),
+    '}',
+  ].join('\n');
+}

@@ -1,0 +1,53 @@
+import { typeKey, typeName, type StructType, type Type } from '../../ir/types.js';
+import { Namer } from '../namer.js';
+import { FIELD_RULES } from './names.js';
+
+/** Spells types, and remembers the structs that it has named. */
+export class TypePrinter {
+  private readonly structs = new Map<string, StructType>();
+  private readonly fields = new Map<string, string[]>();
+
+  constructor(private readonly globals: Namer) {}
+
+  text(type: Type): string {
+    switch (type.kind) {
+      case 'scalar':
+        return type.scalar;
+      case 'vector':
+        return type.scalar === 'bool' ? `vec${type.size}<bool>` : typeName(type);
+      case 'matrix':
+        return typeName(type);
+      case 'atomic':
+        return `atomic<${type.scalar}>`;
+      case 'array':
+        return `array<${this.text(type.element)}${type.length === undefined ? '' : `, ${type.length}`}>`;
+      case 'struct': {
+        const key = typeKey(type);
+        if (!this.structs.has(key)) {
+          for (const field of type.fields) this.text(field.type);
+          this.structs.set(key, type);
+        }
+        return this.globals.name(key, type.name);
+      }
+      case 'image':
+        throw new Error('The type of an image depends on its use');
+    }
+  }
+
+  field(type: StructType, index: number): string {
+    const key = typeKey(type);
+    if (!this.fields.has(key)) {
+      const namer = new Namer(FIELD_RULES);
+      const names = type.fields.map(({ name }) => namer.fresh(name));
+      this.fields.set(key, names);
+    }
+    return this.fields.get(key)![index];
+  }
+
+  declarations(): string[] {
+    return [...this.structs.values()].map((type) => {
+      const members = type.fields.map((field, k) => `  ${this.field(type, k)}: ${this.text(field.type)},\n`);
+      return `struct ${this.text(type)} {\n${members.join('')}}`;
+    });
+  }
+}
