@@ -19,8 +19,8 @@ const VECTOR_COMPARISONS: Record<Comparison, string> = {
 };
 const BOOLEAN_OPERATORS: Readonly<Record<string, string>> = { '&': '&&', '|': '||', '^': '^^' };
 
-/** In GLSL ES these return lowp or mediump, and arithmetic on their result would be as narrow. */
-const NARROW_RESULT = /\b(bitCount|findMSB|findLSB|unpackHalf2x16)\(/;
+/** In GLSL ES these return lowp, and arithmetic on their result would be as narrow. */
+const NARROW_RESULT = /\b(bitCount|findMSB|findLSB)\(/;
 
 export interface Printed {
   readonly text: string;
@@ -98,7 +98,7 @@ function printSelect(printer: GlslPrinter, { type, condition, ifTrue, ifFalse }:
 }
 
 function builtinText(printer: GlslPrinter, expr: ExprOf<'builtin'>): string {
-  const args = expr.args.map((arg) => printer.operand(arg));
+  const args = expr.args.map((arg) => printer.expr(arg));
   const text = spellBuiltin(printer.dialect, expr, args);
   const placeholders = args.map(() => 'x');
   if (printer.dialect === '430' || !NARROW_RESULT.test(spellBuiltin(printer.dialect, expr, placeholders))) return text;

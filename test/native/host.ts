@@ -1,0 +1,114 @@
+// A native host as docs/native.md describes it. It knows a kernel only by its shader text and its reflection JSON.
+import type { Reflection } from '../../compiler/output/reflection.js';
+import type { GlslReflection } from '../../compiler/targets/glsl/reflection.js';
+import type { Case } from '../conformance/case.js';
+import type { Api } from './egl.js';
+import { GL, openGl, type Gl } from './gl.js';
+import { createBuffer, createProgram, deleteBuffer } from './objects.js';
+import { MARGIN, Storage } from './storage.js';
+import { Texture } from './textures.js';
+import { numbersOf, slotsOf, writeSlot } from './values.js';
+
+export const APIS: readonly Api[] = ['glsl430', 'glsl310es'];
+
+/** What `typekernel build` writes for one kernel. */
+export interface BuiltKernel {
+  readonly json: string;
+  readonly files: Readonly<Record<string, string>>;
+}
+
+/** Each argument's numbers after the run, by its position. */
+export type Results = Record<number, ArrayLike<number>>;
+
+function tripleOf(extent: number | readonly (number | undefined)[]): number[] {
+  return [0, 1, 2].map((axis) => [extent].flat()[axis] ?? 1);
+}
+
+/** The dispatch for that many workgroups, and whether it is folded. */
+function dispatchOf(workgroups: number[], most: number): { shape: number[]; folded: boolean } {
+  if (workgroups.every((count) => count <= most)) return { shape: workgroups, folded: false };
+  const total = workgroups[0] * workgroups[1] * workgroups[2];
+  const z = Math.ceil(total / (most * most));
+  const y = Math.ceil(total / (most * z));
+  return { shape: [Math.ceil(total / (y * z)), y, z], folded: true };
+}
+
+export class NativeHost {
+  private readonly gl: Gl;
+
+  /** `mostWorkgroups` is the longest side of a dispatch. Every device allows the default. */
+  constructor(
+    readonly api: Api,
+    private readonly mostWorkgroups = 65535,
+  ) {
+    this.gl = openGl(api);
+  }
+
+  describe(): string {
+    this.gl.makeCurrent();
+    return `${this.gl.GetString(GL.VERSION)} on ${this.gl.GetString(GL.RENDERER)}`;
+  }
+
+  run({ json, files }: BuiltKernel, { launch, args }: Pick<Case, 'launch' | 'args'>): Results {
+    const { gl } = this;
+    const reflection: Reflection = JSON.parse(json);
+    const target = reflection.targets[this.api] as (GlslReflection & { files: readonly string[] }) | undefined;
+    if (!target) throw new Error(`${this.api} refuses ${reflection.name}: ${reflection.refusals[this.api]?.reason}`);
+    const shader = files[target.files[0]];
+    gl.makeCurrent();
+    const program = createProgram(gl, shader);
+
+    const uniforms = new DataView(new ArrayBuffer(reflection.uniformSize));
+    const setInts = (offset: number, values: number[]) =>
+      values.forEach((value, k) => uniforms.setInt32(offset + 4 * k, value, true));
+    const resources = reflection.parameters.map((parameter, position) => {
+      const arg: any = args[position];
+      if (parameter.kind === 'image') return new Texture(gl, arg.image, arg.size, arg.data);
+      if (parameter.kind === 'uniform') {
+        const numbers = numbersOf(parameter.layout, arg.value);
+        slotsOf(parameter.layout).forEach((slot, k) => writeSlot(uniforms, parameter.offset, slot, numbers[k]));
+        return undefined;
+      }
+      const storage = new Storage(gl, parameter, arg.data ?? arg.length);
+      setInts(parameter.lengthOffset, [storage.length]);
+      setInts(parameter.startOffset, [MARGIN]);
+      return storage;
+    });
+
+    const size = target.workgroupSize;
+    const threads =
+      'threads' in launch ? tripleOf(launch.threads) : tripleOf(launch.workgroups).map((n, axis) => n * size[axis]);
+    const workgroups = threads.map((count, axis) => Math.ceil(count / size[axis]));
+    const { shape, folded } = dispatchOf(workgroups, this.mostWorkgroups);
+    setInts(target.launchOffsets.threads, threads);
+    setInts(target.launchOffsets.workgroups, workgroups);
+    setInts(target.launchOffsets.folded, [Number(folded)]);
+    const block = createBuffer(gl, uniforms.buffer);
+
+    try {
+      gl.UseProgram(program);
+      gl.BindBufferBase(GL.UNIFORM_BUFFER, target.uniformBinding, block);
+      for (const entry of target.bindings) {
+        const resource = resources[entry.parameter]!;
+        if (entry.kind === 'image') {
+          gl.BindImageTexture(entry.binding, resource.name, 0, 1, 0, entry.glAccess, entry.glFormat);
+        } else if (entry.kind === 'buffer') gl.BindBufferBase(GL.SHADER_STORAGE_BUFFER, entry.binding, resource.name);
+        else (resource as Texture).bind(entry.binding);
+      }
+      if (!threads.includes(0)) gl.DispatchCompute(...shape);
+      gl.MemoryBarrier(GL.ALL_BARRIER_BITS);
+      const [versionLine] = shader.split('\n', 1);
+      return Object.fromEntries(
+        resources.flatMap((resource, k) => (resource ? [[k, resource.read(versionLine)]] : [])),
+      );
+    } finally {
+      for (const resource of resources) resource?.dispose();
+      deleteBuffer(gl, block);
+      gl.DeleteProgram(program);
+    }
+  }
+
+  dispose(): void {
+    this.gl.destroy();
+  }
+}

@@ -1,0 +1,56 @@
+import type { BufferParameter } from '../../runtime/core/format.js';
+import type { Gl } from './gl.js';
+import { createBuffer, deleteBuffer, readBuffer } from './objects.js';
+import { elementNumbers, readSlot, slotsOf, writeSlot } from './values.js';
+
+/** Elements on either side of the argument. A read that strays there is not zero, and a write there is noticed. */
+export const MARGIN = 2;
+const FILLING = 0x5a;
+
+/** A buffer argument, which starts `MARGIN` elements into its GL buffer. */
+export class Storage {
+  readonly name: number;
+  readonly length: number;
+  private readonly slots;
+  private readonly size: number;
+
+  constructor(
+    private readonly gl: Gl,
+    private readonly parameter: BufferParameter,
+    contents: number | ArrayLike<unknown>,
+  ) {
+    const { element, stride } = parameter;
+    this.slots = slotsOf(element);
+    const numbers = typeof contents === 'number' ? [] : elementNumbers(element, contents);
+    this.length = typeof contents === 'number' ? contents : numbers.length / this.slots.length;
+    this.size = (this.length + 2 * MARGIN) * stride;
+    const bytes = new Uint8Array(this.size).fill(FILLING).fill(0, MARGIN * stride, -MARGIN * stride);
+    const view = new DataView(bytes.buffer);
+    for (let k = 0; k < numbers.length; k++) writeSlot(view, this.baseOf(k), this.slotOf(k), numbers[k]);
+    this.name = createBuffer(gl, bytes.buffer);
+  }
+
+  /** All the elements' numbers in a row. */
+  read(): Float64Array {
+    const bytes = readBuffer(this.gl, this.name, this.size);
+    const margin = MARGIN * this.parameter.stride;
+    const outside = [...new Uint8Array(bytes, 0, margin), ...new Uint8Array(bytes, this.size - margin)];
+    if (outside.some((byte) => byte !== FILLING)) throw new Error(`The shader wrote outside ${this.parameter.name}`);
+    const view = new DataView(bytes);
+    return new Float64Array(this.length * this.slots.length).map((_, k) =>
+      readSlot(view, this.baseOf(k), this.slotOf(k)),
+    );
+  }
+
+  dispose(): void {
+    deleteBuffer(this.gl, this.name);
+  }
+
+  private baseOf(position: number): number {
+    return (MARGIN + Math.floor(position / this.slots.length)) * this.parameter.stride;
+  }
+
+  private slotOf(position: number) {
+    return this.slots[position % this.slots.length];
+  }
+}

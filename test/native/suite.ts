@@ -1,0 +1,39 @@
+// The conformance suite on a native host. Nothing here needs the compiler or a test runner.
+import type { Reflection } from '../../compiler/output/reflection.js';
+import type { KernelInterface } from '../../runtime/core/format.js';
+import { assertResults, type NamedCase } from '../conformance/case.js';
+import type { Api } from './egl.js';
+import type { BuiltKernel, NativeHost } from './host.js';
+
+/** The codes of the refusals: for every case that needs one of these features, and for the cases listed by id. */
+const LACKING = { f16: 'TK3101', subgroups: 'TK3102' };
+const REFUSED: Record<Api, Record<string, string>> = {
+  glsl430: {},
+  glsl310es: {},
+};
+
+const keyOf = ({ name, source }: KernelInterface) => `${name} at ${source.file}:${source.line}:${source.column}`;
+
+export class NativeSuite {
+  private readonly kernels: Map<string, BuiltKernel>;
+
+  constructor(built: readonly BuiltKernel[]) {
+    this.kernels = new Map(built.map((kernel) => [keyOf(JSON.parse(kernel.json)), kernel]));
+  }
+
+  /** Throws unless the case gives the right results, or is refused as listed. */
+  check(host: NativeHost, item: NamedCase): 'passed' | 'refused' {
+    const key = keyOf(item.kernel as unknown as KernelInterface);
+    const built = this.kernels.get(key);
+    if (!built) throw new Error(`No shaders were built for ${key}`);
+    const { features, refusals }: Reflection = JSON.parse(built.json);
+    const listed = features.length > 0 ? features.map((feature) => LACKING[feature]) : [REFUSED[host.api][item.id]];
+    const refusal = refusals[host.api];
+    if (!listed.includes(refusal?.code as string)) {
+      throw new Error(refusal ? `Refused with ${refusal.code}: ${refusal.reason}` : `Not refused with ${listed}`);
+    }
+    if (refusal) return 'refused';
+    assertResults(item, host.run(built, item));
+    return 'passed';
+  }
+}

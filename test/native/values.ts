@@ -1,0 +1,62 @@
+// Values to bytes and back, by the layouts in the reflection JSON alone. The runtime's own encoder is not used.
+import type { Layout, ScalarKind } from '../../runtime/core/format.js';
+
+interface Slot {
+  readonly offset: number;
+  readonly scalar: ScalarKind;
+}
+
+const repeat = (count: number, make: (index: number) => Slot[]) =>
+  Array.from({ length: count }, (_, index) => make(index)).flat();
+
+/** Where each number of a value lies, in order. */
+export function slotsOf(layout: Layout, offset = 0): Slot[] {
+  const run = (count: number, scalar: ScalarKind, start: number) =>
+    repeat(count, (k) => [{ offset: start + 4 * k, scalar }]);
+  switch (layout.kind) {
+    case 'scalar':
+      return run(1, layout.scalar, offset);
+    case 'vector':
+      return run(layout.length, layout.scalar, offset);
+    case 'matrix':
+      return repeat(layout.columns, (column) => run(layout.rows, layout.scalar, offset + column * layout.stride));
+    case 'array':
+      return repeat(layout.length, (index) => slotsOf(layout.element, offset + index * layout.stride));
+    case 'struct':
+      return layout.fields.flatMap((field) => slotsOf(field.layout, offset + field.offset));
+  }
+}
+
+/** A value's numbers, in the order of its slots. */
+export function numbersOf(layout: Layout, value: any): number[] {
+  const each = (count: number, of: any) => Array.from({ length: count }, (_, index) => of[index]);
+  switch (layout.kind) {
+    case 'scalar':
+      return [Number(value)];
+    case 'vector':
+      return each(layout.length, value).map(Number);
+    case 'matrix':
+      if (typeof value[0] === 'number') return Array.from(value);
+      return each(layout.columns, value).flatMap((column) => each(layout.rows, column));
+    case 'array':
+      return elementNumbers(layout.element, value) as number[];
+    case 'struct':
+      return layout.fields.flatMap((field) => numbersOf(field.layout, value[field.name]));
+  }
+}
+
+/** Elements come one by one, or as all their numbers in a row. */
+export function elementNumbers(element: Layout, elements: ArrayLike<unknown>): ArrayLike<number> {
+  if (typeof elements[0] !== 'object') return Array.from(elements, Number);
+  return Array.from(elements).flatMap((value) => numbersOf(element, value));
+}
+
+export function writeSlot(view: DataView, base: number, { offset, scalar }: Slot, value: number): void {
+  if (scalar === 'f32') view.setFloat32(base + offset, value, true);
+  else view.setInt32(base + offset, value, true);
+}
+
+export function readSlot(view: DataView, base: number, { offset, scalar }: Slot): number {
+  if (scalar === 'f32') return view.getFloat32(base + offset, true);
+  return scalar === 'i32' ? view.getInt32(base + offset, true) : view.getUint32(base + offset, true);
+}

@@ -1,0 +1,48 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { lacksOpenGl } from '../native/available.js';
+import { findBackend } from '../support/backends.js';
+import { lacksChromium } from '../support/browser/chromium.js';
+import { compare, isFault, prepare, programNumber, shrink, type Outcome, type Prepared } from './comparison.js';
+import { RUNNERS, type RunnerName } from './runners.js';
+
+const COUNT = 30;
+const [noWebGpu, noOpenGl] = [!(await findBackend('webgpu')), lacksOpenGl()];
+const LACKING = { cpu: false, wgsl: noWebGpu, glsl430: noOpenGl, glsl310es: noOpenGl, webgl2: lacksChromium() };
+
+let batch: Prepared[];
+beforeAll(async () => {
+  batch = await prepare(Array.from({ length: COUNT }, (_, number) => programNumber(number)));
+});
+
+describe('random kernels give what plain JavaScript gives', () => {
+  for (const name of Object.keys(RUNNERS) as RunnerName[]) {
+    test.skipIf(LACKING[RUNNERS[name].target])(name, async () => {
+      const session = await RUNNERS[name].open();
+      const outcomes: Outcome[] = [];
+      for (const prepared of batch) outcomes.push(await compare(name, session, prepared));
+      await session.close();
+      expect(outcomes.map((outcome, program) => ({ program, ...outcome })).filter(isFault)).toEqual([]);
+      const agreed = outcomes.filter(({ status }) => status === 'agreed').length;
+      // WebGL2 refuses some kernels, and only some have a coarse variant.
+      expect(agreed).toBeGreaterThanOrEqual({ webgl2: COUNT / 2, coarse: 1 }[name as string] ?? COUNT);
+    });
+  }
+});
+
+test('a planted fault is found, and shrunk to a few lines', async () => {
+  const cpu = await RUNNERS.cpu.open();
+  const faulty = {
+    ...cpu,
+    run(...[emitted, trial]: Parameters<typeof cpu.run>) {
+      const output = emitted.outputs.get('cpu')!;
+      const program = { ...output.program!, code: output.program!.code.replaceAll(' ^ ', ' | ') };
+      return cpu.run({ ...emitted, outputs: new Map([['cpu', { ...output, program }]]) }, trial);
+    },
+  };
+  const fault = await compare('cpu', faulty, batch[0]);
+  expect(fault).toMatchObject({ status: 'failed', cause: 'wrong results' });
+  const { program } = await shrink('cpu', faulty, batch[0].program, fault, 100);
+  expect(program.source.split('\n').length).toBeLessThan(16);
+  expect(program.source.length).toBeLessThan(batch[0].program.source.length);
+  cpu.close();
+});

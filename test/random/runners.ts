@@ -1,0 +1,91 @@
+// Every way of running a kernel.
+import { createDevice, type DeviceOptions } from 'typekernel';
+import type { EmittedKernel } from '../../compiler/pipeline.js';
+import type { TargetName } from '../../compiler/targets/target.js';
+import type { CompiledKernel } from '../../runtime/core/format.js';
+import { assertResults, runCase } from '../conformance/case.js';
+import type { Api } from '../native/egl.js';
+import { NativeHost } from '../native/host.js';
+import { builtKernels } from '../native/shaders.js';
+import { useSwiftShader } from '../support/backends.js';
+import { bundle, openModule } from '../support/browser/page.js';
+import { caseOf, evaluateKernel, type Trial } from './trial.js';
+
+export interface Session {
+  /** Rejects unless the results are right. Gives false if the kernel has nothing that this runner tests. */
+  run(emitted: EmittedKernel, trial: Trial): Promise<void | false>;
+  close(): unknown;
+}
+
+export interface Runner {
+  readonly target: TargetName;
+  readonly optimize: boolean;
+  open(): Promise<Session>;
+}
+
+function kernelText({ described, outputs }: EmittedKernel): string {
+  const programs = [...outputs].map(([name, { program }]) => `${name}: ${program?.code}`);
+  return `{ ...${JSON.stringify(described)}, refusals: {}, programs: { ${programs.join(', ')} } }`;
+}
+
+function onDevice(options: DeviceOptions, alter = (kernel: CompiledKernel): CompiledKernel | undefined => kernel) {
+  return async (): Promise<Session> => {
+    useSwiftShader();
+    const device = await createDevice(options);
+    return {
+      async run(emitted, trial) {
+        const kernel = alter(evaluateKernel(kernelText(emitted)));
+        return kernel ? runCase(device, caseOf(kernel, trial)) : false;
+      },
+      close: () => device.dispose(),
+    };
+  };
+}
+
+/** A variant whose threads each take several elements, which a small launch on a software GPU would never get. */
+function coarseVariant(kernel: CompiledKernel): CompiledKernel | undefined {
+  const coarse = kernel.programs.wgsl!.variants.filter(
+    (v) => String(v.threadsPerWorkgroup) !== String(v.workgroupSize),
+  );
+  if (coarse.length === 0) return undefined;
+  const { code, workgroupSize, threadsPerWorkgroup } = coarse[coarse[0].code.length % coarse.length];
+  return { ...kernel, programs: { wgsl: { variants: [{ code, workgroupSize, threadsPerWorkgroup }] } } };
+}
+
+function onNative(api: Api) {
+  return async (): Promise<Session> => {
+    const host = new NativeHost(api);
+    return {
+      async run(emitted, trial) {
+        const item = caseOf({ ...emitted.described, programs: {}, refusals: {} }, trial);
+        assertResults(item, host.run(builtKernels([emitted])[0], item));
+      },
+      close: () => host.dispose(),
+    };
+  };
+}
+
+async function inBrowser(): Promise<Session> {
+  const page = await openModule(await bundle('test/random/webgl2.page.ts'));
+  return {
+    async run(emitted, trial) {
+      await page.call('run', kernelText(emitted), JSON.stringify(trial));
+      if (page.problems.length > 0) throw new Error(page.problems.splice(0).join('\n'));
+    },
+    close: () => page.close(),
+  };
+}
+
+export const RUNNERS = {
+  cpu: { target: 'cpu', optimize: true, open: onDevice({ backend: 'cpu' }) },
+  // The programs go out of range on purpose, but have no races.
+  checked: { target: 'cpu', optimize: true, open: onDevice({ backend: 'cpu', check: { bounds: false } }) },
+  webgpu: { target: 'wgsl', optimize: true, open: onDevice({ backend: 'webgpu' }) },
+  coarse: { target: 'wgsl', optimize: true, open: onDevice({ backend: 'webgpu' }, coarseVariant) },
+  unoptimized: { target: 'wgsl', optimize: false, open: onDevice({ backend: 'webgpu' }) },
+  gl430: { target: 'glsl430', optimize: true, open: onNative('glsl430') },
+  es310: { target: 'glsl310es', optimize: true, open: onNative('glsl310es') },
+  webgl2: { target: 'webgl2', optimize: true, open: inBrowser },
+} satisfies Record<string, Runner>;
+
+export type RunnerName = keyof typeof RUNNERS;
