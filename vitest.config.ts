@@ -13,6 +13,7 @@ export default defineConfig({
   resolve: { alias: sourceAliases },
   test: {
     include: ['test/**/*.test.ts', 'samples/**/*.test.ts'],
+    globalSetup: 'test/package/build-once.ts',
     testTimeout: 120_000,
     hookTimeout: 180_000,
   },

@@ -11,8 +11,13 @@ export interface Transpiled {
 
 /** One TypeScript module as JavaScript, with no look at other files. Imports that only types used are dropped. */
 export function transpile(text: string, path: string, relink?: Relink): Transpiled {
-  const { outputText, sourceMapText = '' } = ts.transpileModule(text, {
+  const {
+    outputText,
+    sourceMapText = '',
+    diagnostics = [],
+  } = ts.transpileModule(text, {
     fileName: path,
+    reportDiagnostics: true,
     compilerOptions: {
       target: ts.ScriptTarget.ES2022,
       module: ts.ModuleKind.ESNext,
@@ -22,6 +27,12 @@ export function transpile(text: string, path: string, relink?: Relink): Transpil
     },
     transformers: { after: relink && [relinker(relink)] },
   });
+  // TypeScript would write its best guess, which may well run.
+  for (const { file, start = 0, messageText } of diagnostics) {
+    if (!file) continue;
+    const { line, character } = file.getLineAndCharacterOfPosition(start);
+    throw new SyntaxError(`${path}:${line + 1}:${character + 1}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`);
+  }
   return { code: outputText.slice(0, outputText.lastIndexOf('//# sourceMappingURL=')), map: sourceMapText };
 }
 

@@ -4,7 +4,7 @@ import { basename, dirname, normalize } from 'pathe';
 import type { Build } from '../../build.js';
 
 /** Editors often save in several steps. */
-const SETTLE_MS = 60;
+export const SETTLE_MS = 60;
 
 /** Calls `run` now and whenever a source changes. The watcher keeps the process alive after this has returned. */
 export async function watch(build: Build, inputs: readonly string[], run: () => void): Promise<void> {

@@ -1,0 +1,45 @@
+import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { build, type Metafile } from 'esbuild';
+import { basename } from 'pathe';
+import type { BuildOptions } from '../../compiler/compiler.js';
+import typekernel from '../../compiler/tools/bundlers/esbuild.js';
+import { packageDirectory } from '../../compiler/tools/disk.js';
+
+export interface Bundle {
+  /** Minified code by file name. The entry is main.js. */
+  readonly files: ReadonlyMap<string, string>;
+  readonly metafile: Metafile;
+}
+
+/** The vector-add app, bundled from dist/: as one file, or split where the runtime loads something on demand. */
+export async function bundleApp(options: BuildOptions, splitting: boolean): Promise<Bundle> {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: packageDirectory,
+    entryPoints: [fileURLToPath(new URL('app/main.ts', import.meta.url))],
+    // This repository's tsconfig would lead `typekernel` to its source.
+    tsconfigRaw: {},
+    plugins: [typekernel(options)],
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    splitting,
+    outdir: 'out',
+    write: false,
+    metafile: true,
+  });
+  return { files: new Map(outputFiles.map(({ path, text }) => [basename(path), text])), metafile };
+}
+
+export const gzippedSize = (texts: Iterable<string>): number =>
+  [...texts].reduce((sum, text) => sum + gzipSync(text, { level: 9 }).length, 0);
+
+/** The files of a split bundle that the app fetches if it tries each of its backends. */
+export function fetchedFiles({ files, metafile: { outputs } }: Bundle): string[] {
+  const isNeeded = (entry = ''): boolean => /app\/main\.ts$|runtime\/(webgpu|webgl2|cpu)\/index\.js$/.test(entry);
+  const needed = new Set(Object.keys(outputs).filter((path) => isNeeded(outputs[path].entryPoint)));
+  for (const path of needed) {
+    for (const imported of outputs[path].imports) if (imported.kind === 'import-statement') needed.add(imported.path);
+  }
+  return [...needed].map((path) => files.get(basename(path)) ?? '');
+}
