@@ -1,5 +1,5 @@
 // What the compiler's `cpu` target writes and the CPU backend calls. It is part of the stored format.
-import type { ImageFormat, SourceLocation, Triple } from '../core/format.js';
+import type { ImageFormat, Layout, SourceLocation, Triple } from '../core/format.js';
 
 /** The bytes of one buffer argument. The offset is a multiple of the size of every scalar in them. */
 export interface CpuRange {
@@ -31,16 +31,18 @@ export interface CheckSite extends SourceLocation {
   /** For an access: what it does, and to which variable. */
   readonly access?: 'read' | 'write' | 'atomic read' | 'atomic write';
   readonly name?: string;
-  /** The variable's index among the parameters, followed by the shared variables. Absent for a thread's own memory. */
+  /** The variable's index among the parameters, followed by the shared variables. Absent where nothing can race. */
   readonly memory?: number;
-  /** What follows the name: `.field`, or `[]` for each index. */
-  readonly path?: string;
+  /** What follows the name: a field's name, or null for an index. An image has none. */
+  readonly path?: readonly (string | null)[];
 }
 
 /** What checked code calls. Each `site` is an index into `CheckedProgram.sites`. */
 export interface Checker {
-  /** Starts the next workgroup. Gives its index, counted along x, then y, then z; or -1 after the last. */
-  nextWorkgroup(): number;
+  /** Starts the next workgroup, if one is left. A thread that cannot observe its workgroup has one to itself. */
+  nextWorkgroup(): boolean;
+  /** The id of the workgroup that runs now. */
+  readonly workgroup: Int32Array;
   /** The local indices, in the order in which the next stretch of code runs them. */
   order(): Int32Array;
   /** The local index of the thread that runs now. */
@@ -48,27 +50,25 @@ export interface Checker {
   /** An access in range, at a byte offset and size; for an image, at a texel's number, with size 1. */
   touch(site: number, offset: number, size: number): void;
   /** The indices of a place or the coordinates of a texel, and how many there are of each. */
-  outOfRange(site: number, indices: readonly number[], lengths: readonly number[]): void;
-  /** `waiting` is zero for the threads that reach it. */
+  outOfRange(site: number, indices: number[], lengths: number[]): void;
+  /** `waiting` is zero for the threads that reach it. Without it, all do. */
   barrier(site: number, memory: 'shared' | 'buffer' | 'image', waiting?: Int32Array): void;
-  /** An operation gave `result`, which is not finite. */
-  notFinite(site: number, result: number, operands: readonly number[]): void;
+  /** Gives back an operation's result. `operands` is the sum of their sizes. */
+  float(site: number, result: number, operands: number): number;
   zeroDivisor(site: number): void;
-  /** One turn of a loop. Throws past the budget. */
+  /** One turn of a loop. It may throw, to end the run. */
   step(site: number): void;
 }
 
 export interface CheckedProgram {
   readonly sites: readonly CheckSite[];
-  /** The size in bytes of each shared variable. */
-  readonly shared: readonly number[];
-  run(run: CpuRun, checker: Checker): void;
+  readonly shared: readonly { readonly name: string; readonly layout: Layout }[];
+  load(checker: Checker): (run: CpuRun) => void;
 }
 
 export interface CpuProgram {
-  /** The kernel's own, or else the one that the launch's `workgroups` is worked out with. */
-  readonly workgroupSize: Triple;
-  run(run: CpuRun): void;
-  /** The same kernel, instrumented. Only in builds that ask for it. */
+  /** Sets aside the kernel's scratch memory, and gives the function that runs it. */
+  load(): (run: CpuRun) => void;
+  /** The same kernel, instrumented. A build may leave it out. */
   readonly checked?: CheckedProgram;
 }

@@ -1,0 +1,25 @@
+// The `cpu` target: JavaScript over typed arrays, with every vector, matrix and struct taken apart into scalars.
+import { expandBuiltins } from '../../passes/expand-builtins.js';
+import { OPTIMISE } from '../../passes/optimise.js';
+import { runPasses } from '../../passes/run.js';
+import type { Target } from '../target.js';
+import { isolatePolyfills } from './checked-builtins.js';
+import { Code } from './code.js';
+import { printChecked, printFast } from './program.js';
+
+export const cpu: Target = {
+  name: 'cpu',
+  emit(kernel, described, { optimize, checkable }) {
+    const out = new Code(kernel.span);
+    out.block('', () => {
+      const fast = runPasses(kernel, [...(optimize ? OPTIMISE : []), expandBuiltins('js')]);
+      printFast(out, fast, kernel, described, optimize);
+      if (!checkable) return;
+      // Never optimised: each access and each operation must happen where the source has it.
+      const checked = runPasses(kernel, [isolatePolyfills, expandBuiltins('js')]);
+      out.block('checked:', () => printChecked(out, checked, kernel, described), '},');
+    });
+    const program = out.toScript();
+    return { files: [{ suffix: '.cpu.js', text: `export default ${program.code};\n` }], reflection: {}, program };
+  },
+};

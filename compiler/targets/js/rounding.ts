@@ -1,0 +1,54 @@
+// JavaScript computes in doubles, and rounding every step to f32 makes a loop several times slower. So fast code puts
+// a rounding off where that can only make the result more exact by a fraction of its last place, as a GPU does when it
+// fuses operations: on the way into a product, a quotient or a root, and from a product into a sum. Everything else
+// sees rounded values: a sum that may cancel, a comparison, a conversion, a builtin, a variable that changes, memory.
+import type { ScalarKind } from '../../ir/types.js';
+import { bare } from './code.js';
+import type { Scalar } from './scalars.js';
+import type { Unit } from './unit.js';
+
+/** Adding a power of two makes the double's last place that of the half. */
+const ROUND_TO_HALF = `(x) => { const size = Math.abs(x), shift = 2 ** (28 + Math.max(31 - Math.clz32(size * 16384), 0)); return size < 65520 ? Math.sign(x) * (size + shift - shift) : x * Infinity; }`;
+const TO_HALF_BITS = `(x) => { const size = Math.abs(x), exponent = Math.max(31 - Math.clz32(size * 16384), 0); return (x < 0 || 1 / x < 0 ? 32768 : 0) | (size < Infinity ? (exponent << 10) + size * 2 ** (24 - exponent) : size > 0 ? 31744 : 32256); }`;
+const FROM_HALF_BITS = `(bits) => { const exponent = (bits >> 10) & 31, fraction = bits & 1023; return (bits & 32768 ? -1 : 1) * (exponent === 0 ? fraction * 2 ** -24 : exponent < 31 ? (fraction + 1024) * 2 ** (exponent - 25) : fraction ? NaN : Infinity); }`;
+
+/** Of a value that is already rounded. */
+export const halfBits = (unit: Unit, code: string): string => `${unit.once('toHalfBits', TO_HALF_BITS)}(${bare(code)})`;
+export const halfValue = (unit: Unit, code: string): string => `${unit.once('fromHalfBits', FROM_HALF_BITS)}(${code})`;
+
+export function roundTo(unit: Unit, kind: ScalarKind, code: string): string {
+  return `${kind === 'f16' ? unit.once('roundToHalf', ROUND_TO_HALF) : 'Math.fround'}(${bare(code)})`;
+}
+
+export function rounded(scalar: Scalar): Scalar {
+  return scalar.slack ? { code: `Math.fround(${bare(scalar.code)})`, nonNegative: scalar.nonNegative } : scalar;
+}
+
+/** The result of a float operation, which `make` spells from the operands. */
+export function floatResult(
+  unit: Unit,
+  kind: ScalarKind,
+  slack: NonNullable<Scalar['slack']>,
+  operands: readonly Scalar[],
+  make: (operands: string[]) => string,
+): Scalar {
+  const { probes } = unit;
+  const codes = operands.map((operand) => (probes ? unit.hold(operand) : operand).code);
+  if (kind === 'f32' && !unit.roundsEveryStep) return { code: make(codes), slack };
+  const code = roundTo(unit, kind, make(codes));
+  return { code: probes ? probes.float(code, codes) : code };
+}
+
+export function floatArithmetic(unit: Unit, kind: ScalarKind, operator: string, left: Scalar, right: Scalar): Scalar {
+  const make = ([a, b]: string[]): string => `(${a} ${operator} ${b})`;
+  const bothNonNegative = Boolean(left.nonNegative && right.nonNegative);
+  if (operator === '*' || operator === '/') {
+    const nonNegative = bothNonNegative || (operator === '*' && left.code === right.code);
+    return { ...floatResult(unit, kind, 'product', [left, right], make), nonNegative };
+  }
+  const nonNegative = operator === '+' && bothNonNegative;
+  const operands = [left, right].map((operand) =>
+    operand.slack === 'sum' && !nonNegative ? rounded(operand) : operand,
+  );
+  return { ...floatResult(unit, kind, 'sum', operands, make), nonNegative };
+}

@@ -1,0 +1,51 @@
+// Checked mode. The backend loads this only when asked to.
+import { fail } from '../../core/errors.js';
+import type { CompiledKernel } from '../../core/format.js';
+import { programOf, refuse } from '../../core/programs.js';
+import type { Engine } from '../index.js';
+import type { CheckedProgram } from '../program.js';
+import { KernelChecker } from './checker.js';
+import type { CheckOptions } from './options.js';
+import { seededWords } from './order.js';
+import { Report } from './report.js';
+
+const isBoolean = (value: unknown): boolean => typeof value === 'boolean';
+
+const RULES: Record<keyof CheckOptions, readonly [wanted: string, test: (value: unknown) => boolean]> = {
+  races: ['a boolean', isBoolean],
+  outOfRange: ['a boolean', isBoolean],
+  notFinite: ['a boolean', isBoolean],
+  zeroDivisor: ['a boolean', isBoolean],
+  maxSteps: ['a number that is not negative', (value) => typeof value === 'number' && value >= 0],
+  seed: ['a whole number', Number.isInteger],
+  subgroupSize: ['a power of two from 4 to 128', (value) => [4, 8, 16, 32, 64, 128].includes(value as number)],
+};
+
+function assertValid(options: CheckOptions): void {
+  for (const [name, value] of Object.entries(options)) {
+    if (!Object.hasOwn(RULES, name))
+      fail('argument', `check has no option ${name}, only ${Object.keys(RULES).join(', ')}`);
+    const [wanted, test] = RULES[name as keyof CheckOptions];
+    if (value !== undefined && !test(value)) fail('argument', `check.${name} must be ${wanted}, not ${String(value)}`);
+  }
+}
+
+const checkedProgramOf = (kernel: CompiledKernel): CheckedProgram =>
+  programOf(kernel, 'cpu').checked ??
+  refuse(kernel, 'checked cpu', 'it was built with `checkable: false` or `--no-checkable`');
+
+export function checkingEngine(given: CheckOptions): Engine {
+  assertValid(given);
+  const options = { ...given };
+  const report = new Report();
+  const random = options.seed === undefined ? undefined : seededWords(options.seed);
+  return {
+    subgroupSize: options.subgroupSize ?? 32,
+    assertSupports: checkedProgramOf,
+    load(kernel) {
+      const checker = new KernelChecker(kernel, checkedProgramOf(kernel), options, report, random);
+      return (run) => checker.check(run);
+    },
+    fault: () => report.error(),
+  };
+}

@@ -1,0 +1,17 @@
+/** What the checked CPU backend looks for, and how it runs threads. It always reports a divergent barrier. */
+export interface CheckOptions {
+  /** Report data races. Default: true. */
+  races?: boolean;
+  /** Report reads and writes out of range. Default: true. */
+  outOfRange?: boolean;
+  /** Report the first NaN or infinity that a run makes. Default: false. */
+  notFinite?: boolean;
+  /** Report integer division, and remainder, by zero. Default: false. */
+  zeroDivisor?: boolean;
+  /** End a run, and report the loop, when one thread's loops have taken more turns than this. Default: no limit. */
+  maxSteps?: number;
+  /** Run workgroups, and the threads in them, in an order drawn from this whole number. Default: in order. */
+  seed?: number;
+  /** A power of two from 4 to 128. Default: 32. */
+  subgroupSize?: number;
+}
