@@ -19,6 +19,8 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   private readonly queue: Queue;
   private readonly launcher: Launcher;
   private readonly supported = new WeakSet<CompiledKernel>();
+  /** One handle is one memory, or passing it twice would go unnoticed. */
+  private readonly handles = new Map<unknown, Memory>();
 
   constructor(
     private readonly gl: WebGL2RenderingContext,
@@ -78,6 +80,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   }
 
   destroyBuffer(memory: Memory): void {
+    if (memory.exposed) for (const [handle, known] of this.handles) if (known === memory) this.handles.delete(handle);
     this.change([], [memory], () => memory.destroy());
   }
 
@@ -111,6 +114,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     this.queue.drain();
     const buffer = this.context.state.preserve(() => memory.buffer());
     memory.exposed = true;
+    this.handles.set(buffer, memory);
     return buffer;
   }
 
@@ -123,7 +127,12 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
       );
     }
     if (!size) fail('argument', "Only a WebGLBuffer of this device's context, with storage, can be wrapped");
-    return { memory: new Memory(context, size, handle as WebGLBuffer), offset: 0, size };
+    let memory = this.handles.get(handle);
+    if (memory?.size !== size) {
+      if (memory) this.destroyBuffer(memory);
+      this.handles.set(handle, (memory = new Memory(context, size, handle as WebGLBuffer)));
+    }
+    return { memory, offset: 0, size };
   }
 
   createImage(shape: ImageShape): Resource {
@@ -146,6 +155,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
 
   dispose(): void {
     this.queue.dispose();
+    for (const memory of this.handles.values()) memory.destroy();
     this.launcher.dispose();
     this.context.dispose();
     // A browser keeps only a few contexts, and evicts the oldest: it must not have to wait for ours to be collected.

@@ -11,7 +11,7 @@ export async function createBackend({ context }: DeviceOptions): Promise<Backend
 }
 
 function createContext(): WebGL2RenderingContext | null | undefined {
-  const attributes = { antialias: false, depth: false, powerPreference: 'high-performance' } as const;
+  const attributes: WebGLContextAttributes = { antialias: false, depth: false, powerPreference: 'high-performance' };
   // Before version 17, Safari's OffscreenCanvas had no WebGL, so a page uses an element.
   if (globalThis.document) return document.createElement('canvas').getContext('webgl2', attributes);
   return globalThis.OffscreenCanvas && new OffscreenCanvas(1, 1).getContext('webgl2', attributes);

@@ -99,7 +99,7 @@ export class Launcher {
         values.forEach((value, k) => ((phases[index].floats[k] ? floats : uniforms)[valuesWord + k] = value));
         runPhase(context, scatterer, phases[index], batch);
       } else if (values[0] >= FIRST_POLLED_TURN[values[1]] && (values[0] & (values[0] - 1)) === 0) {
-        const flag = batch.ranges.at(-1)!;
+        const flag = batch.ranges[batch.scratchSlot];
         flag.memory.clear(0, flag.size);
         runPhase(context, scatterer, poll!, batch);
         allLeft = new Uint32Array(yield flag)[0] === 0;

@@ -77,7 +77,7 @@ export interface Plan {
   readonly schedule?: Schedule;
   readonly scratch: readonly Scratch[];
   readonly phases: readonly Phase[];
-  /** Sets the first word of the last scratch memory if any thread is still in the loop. */
+  /** Sets the first scratch memory, of one word, if any thread is still in the loop. */
   readonly poll?: Phase;
 }
 

@@ -21,8 +21,8 @@ export async function bundle(entry: Entry, options: BuildOptions = {}): Promise<
     format: 'esm',
     target: 'es2022',
     logLevel: 'silent',
-    plugins: [typekernel({ targets: chosenTargets })],
     ...options,
+    plugins: [...(options.plugins ?? []), typekernel({ targets: chosenTargets })],
     alias: { ...sourceAliases, ...options.alias },
     write: false,
   });

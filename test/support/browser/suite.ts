@@ -1,9 +1,29 @@
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { Plugin } from 'esbuild';
+import { globSync } from 'tinyglobby';
 import { afterAll, expect, test } from 'vitest';
 import { lacksChromium } from './chromium.js';
 import { bundle, openModule, type ModulePage } from './page.js';
 
 const STAND_IN = fileURLToPath(new URL('vitest-in-page.ts', import.meta.url));
+
+/** Gives the list of conformance cases what Vite would: its `import.meta.glob`, and `TOPIC`. */
+const caseList: Plugin = {
+  name: 'case-list',
+  setup: (build) =>
+    build.onLoad({ filter: /all-cases\.ts$/ }, ({ path }) => {
+      const topics = process.env.TOPIC?.split(',') ?? ['*'];
+      const files = globSync(
+        topics.map((topic) => `${topic}.cases.ts`),
+        { cwd: dirname(path) },
+      ).sort();
+      const loaders = files.map((file) => `'./${file}': async () => (await import('./${file}')).default`);
+      const source = readFileSync(path, 'utf8').replace(/import\.meta\.glob.*/, `{ ${loaders.join()} };`);
+      return { contents: source.replace('process.env.TOPIC', 'undefined'), loader: 'ts' };
+    }),
+};
 
 export interface SuiteOptions {
   /** More files for the page's server, by path. */
@@ -19,7 +39,7 @@ export interface SuiteOptions {
 export async function testInBrowser(source: string, options: SuiteOptions = {}): Promise<ModulePage | undefined> {
   if (lacksChromium()) return void test.skip('needs Chromium');
   const entry = { source: `${source}\nexport { runTest, testNames } from 'vitest';` };
-  const browser = await openModule(await bundle(entry, { alias: { vitest: STAND_IN } }));
+  const browser = await openModule(await bundle(entry, { alias: { vitest: STAND_IN }, plugins: [caseList] }));
   for (const [path, text] of Object.entries(options.files ?? {})) browser.files.set(path, text);
   const names = await browser.call<string[]>('testNames').catch(async (error) => {
     await browser.close();

@@ -1,0 +1,115 @@
+// Gives the kernel the arguments that only this backend passes, and turns its images into buffers of their texels.
+import { SAMPLED_FORMATS, wordsInTexel } from '../../../runtime/webgl2/program.js';
+import {
+  binary,
+  builtin,
+  construct,
+  extend,
+  load,
+  member,
+  placeOf,
+  read,
+  select,
+  swizzle,
+  zero,
+} from '../../ir/build.js';
+import type { Expr, ExprOf, Kernel, Place, Space, Statement, Variable } from '../../ir/nodes.js';
+import type { Span } from '../../ir/span.js';
+import { assign, safeIndex, when } from '../../ir/statements.js';
+import { arrayType, BOOL, I32, VEC3I, type ImageType, type Type } from '../../ir/types.js';
+import { isBelow } from '../../passes/bounds.js';
+import { Emitter, lowerExpressions } from '../../passes/hoist.js';
+import { upTo } from '../glsl/text.js';
+import { int, plus, times } from './arithmetic.js';
+import { packTexel, unpackTexel } from './texels.js';
+import { rowType } from './words.js';
+
+/** In the order in which `Webgl2Program.imageWords` has them. */
+export interface ImageArguments {
+  readonly size: Variable;
+  readonly format: Variable;
+  readonly texels: Variable;
+}
+
+export interface Extended {
+  /** The source's parameters keep their positions. Nothing uses its images any more. */
+  readonly kernel: Kernel;
+  readonly firstThread: Variable;
+  readonly rowShift: Variable;
+  readonly images: ReadonlyMap<Variable, ImageArguments>;
+}
+
+export function extendArguments(kernel: Kernel): Extended {
+  const added: Variable[] = [];
+  const add = (name: string, type: Type, space: Space = 'uniform', span: Span = kernel.span): Variable => {
+    const isTaken = [...kernel.parameters, ...added].some((other) => other.space === 'uniform' && other.name === name);
+    if (isTaken) return add(`${name}2`, type, space, span);
+    added.push({ name, type, space, span });
+    return added[added.length - 1];
+  };
+  const [firstThread, rowShift] = [add('firstThread', I32), add('rowShift', I32)];
+  const images = new Map<Variable, ImageArguments>();
+  for (const image of kernel.parameters) {
+    const { name, type, span } = image;
+    if (type.kind !== 'image') continue;
+    const [size, format] = [add(`${name}_size`, VEC3I), add(`${name}_format`, I32)];
+    images.set(image, {
+      size,
+      format,
+      texels: add(name, arrayType(rowType(wordsInTexel(type.format))), 'buffer', span),
+    });
+  }
+
+  const body = lowerExpressions(
+    kernel.body,
+    (expr, out) => {
+      if (expr.kind === 'imageSize') return sizeOf(expr.image, images.get(expr.image)!);
+      return expr.kind === 'imageLoad' ? loadTexel(expr, images.get(expr.image)!, out) : expr;
+    },
+    (statement, out): Statement => {
+      if (statement.kind !== 'imageStore') return statement;
+      const { image, span } = statement;
+      const { format } = image.type as ImageType;
+      const { inside, index } = locate(image, images.get(image)!, out.hold('at', statement.at));
+      const value = packTexel(format as Exclude<typeof format, 'sampled'>, out.hold('texel', statement.texel));
+      return when(inside, [{ kind: 'store', place: element(images.get(image)!, index, span), value, span }], span);
+    },
+  );
+  return { kernel: { ...kernel, parameters: [...kernel.parameters, ...added], body }, firstThread, rowShift, images };
+}
+
+const sizeOf = (image: Variable, { size }: ImageArguments): Expr =>
+  swizzle(read(size), upTo((image.type as ImageType).dimensions));
+
+const element = ({ texels }: ImageArguments, index: Expr, span: Span): Place =>
+  extend(placeOf(texels, span), safeIndex(index));
+
+function locate(image: Variable, parts: ImageArguments, at: Expr): { inside: Expr; index: Expr } {
+  const size = sizeOf(image, parts);
+  const index = upTo((image.type as ImageType).dimensions).reduceRight(
+    (outer, axis) => plus(times(outer, member(size, axis)), member(at, axis)),
+    int(0),
+  );
+  return { inside: builtin('all', BOOL, isBelow(at, size)), index };
+}
+
+/** Outside the image the words are somebody else's, which is harmless since they go unused. */
+function loadTexel({ image, at, type, span }: ExprOf<'imageLoad'>, parts: ImageArguments, out: Emitter): Expr {
+  const { inside, index } = locate(image, parts, out.hold('at', at));
+  const { format } = image.type as ImageType;
+  if (format !== 'sampled') {
+    return select(inside, unpackTexel(format, out.hold('words', load(element(parts, index, span)))), zero(type));
+  }
+  const texel = out.local('texel', zero(type));
+  const held = out.hold('index', index);
+  const cases = SAMPLED_FORMATS.map((candidate, number) => {
+    const count = wordsInTexel(candidate);
+    const inner = new Emitter(span);
+    const each = upTo(count).map((k) => load(element(parts, plus(times(held, count), k), span)));
+    const words = inner.hold('words', count === 1 ? each[0] : construct(rowType(count), each));
+    inner.emit(assign(texel, unpackTexel(candidate, words), span));
+    return when(binary('==', read(parts.format), int(number)), inner.statements, span);
+  });
+  out.emit(when(inside, cases, span));
+  return read(texel);
+}

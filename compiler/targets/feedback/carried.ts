@@ -1,0 +1,95 @@
+// What a phase gets from outside: the schedule's values, as uniforms, and the thread's saved variables, from scratch memory.
+import { MAX_CAPTURED_WORDS } from '../../../runtime/webgl2/program.js';
+import { construct, extend, load, placeOf, read, zero } from '../../ir/build.js';
+import type { Block, Expr, Place, Statement, Variable } from '../../ir/nodes.js';
+import { safeIndex } from '../../ir/statements.js';
+import { arrayType, memberCount, scalarOf, scalarType, U32 } from '../../ir/types.js';
+import { variablesRead, variablesSet } from '../../passes/cut/facts.js';
+import type { Cut, Phase } from '../../passes/cut/index.js';
+import { Emitter } from '../../passes/hoist.js';
+import { upTo } from '../glsl/text.js';
+import { assertFewWords } from './refusals.js';
+import { fromWords, strideInWords, toWords, usedWords } from './words.js';
+
+const declare = (variable: Variable, value: Expr): Statement => ({
+  kind: variable.space === 'local' ? 'var' : 'let',
+  variable,
+  value,
+  span: variable.span,
+});
+
+/** A uniform for each scalar that the schedule gives the phase, and the declarations that read them. */
+export function scheduleValues(
+  { common }: Phase,
+  taken: readonly Variable[],
+): { uniforms: Variable[]; opening: Block } {
+  const uniforms: Variable[] = [];
+  const opening = common.map((variable) => {
+    const parts = upTo(memberCount(variable.type) ?? 1).map(() => {
+      let { name } = variable;
+      while ([...taken, ...uniforms].some((other) => other.name === name)) name += '2';
+      uniforms.push({ name, type: scalarType(scalarOf(variable.type)), space: 'uniform', span: variable.span });
+      return read(uniforms[uniforms.length - 1]);
+    });
+    return declare(variable, parts.length === 1 ? parts[0] : construct(variable.type, parts));
+  });
+  return { uniforms, opening };
+}
+
+/** A pass captures whole elements, so variables share a buffer only with those that the same phases change. */
+export class SavedVariables {
+  /** Each has an array of words for every thread. */
+  readonly buffers: Variable[] = [];
+  /** For each of the variable's `usedWords`. */
+  private readonly places = new Map<Variable, Place[]>();
+
+  constructor({ saved, phases }: Cut, marker: Variable) {
+    const groups = new Map<string, Variable[]>();
+    let total = 0;
+    for (const variable of saved) {
+      total += strideInWords(variable.type);
+      assertFewWords(
+        `What a thread keeps across a barrier or scattering loop, with '${variable.name}',`,
+        total,
+        variable.span,
+      );
+      const key = [...phases.values()].map(({ saves }) => Number(saves.includes(variable))).join('');
+      groups.set(key, [...(groups.get(key) ?? []), variable]);
+      this.places.set(variable, []);
+    }
+    for (const group of groups.values()) {
+      const owners = group.flatMap((variable) => usedWords(variable.type).map(() => variable));
+      while (owners.length > 0) {
+        const chunk = owners.splice(0, MAX_CAPTURED_WORDS);
+        const { name, span } = chunk[0];
+        const type = arrayType(arrayType(U32, chunk.length));
+        const buffer: Variable = { name: `saved_${name}`, type, space: 'buffer', span };
+        const element = extend(placeOf(buffer), safeIndex(read(marker)));
+        chunk.forEach((variable, word) => this.places.get(variable)!.push(extend(element, safeIndex(word))));
+        this.buffers.push(buffer);
+      }
+    }
+  }
+
+  /** Declares those that the phase uses. */
+  restore({ body, restores }: Phase): Block {
+    const used = [...variablesSet(body, variablesRead(body))].filter((variable) => this.places.has(variable));
+    return used.map((variable) => {
+      const { type } = variable;
+      const [places, words] = [this.places.get(variable)!, usedWords(type)];
+      return declare(
+        variable,
+        restores.includes(variable) ? fromWords(type, (word) => load(places[words.indexOf(word)])) : zero(type),
+      );
+    });
+  }
+
+  save({ saves, span }: Phase): Block {
+    const out = new Emitter(span);
+    for (const variable of saves) {
+      const places = this.places.get(variable)!;
+      toWords(read(variable), out).forEach((value, k) => out.emit({ kind: 'store', place: places[k], value, span }));
+    }
+    return out.statements;
+  }
+}

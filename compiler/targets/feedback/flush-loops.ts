@@ -1,0 +1,35 @@
+import type { Block, Kernel, Label, Statement, StatementOf, Variable } from '../../ir/nodes.js';
+import { rewriteStatements } from '../../ir/rewrite.js';
+import { blocksOf, walkStatements } from '../../ir/walk.js';
+import { escapingJumps, holdsCut, isJump, type Jump } from '../../passes/cut/facts.js';
+import { capturedIn, isWrite } from './ownership.js';
+
+/**
+ * A thread's record has room for one write of each statement. So a loop that may scatter in more than one turn gets a
+ * barrier, at which the kernel will be cut and the records applied. That needs no uniform control flow.
+ */
+export function flushLoops(kernel: Kernel, marker: Variable): Kernel {
+  const captured = capturedIn(kernel.body, marker);
+  const scatters = (statement: Statement): boolean => isWrite(statement) && !captured.has(statement.place.root);
+  const body = rewriteStatements(kernel.body, (statement) => {
+    if (statement.kind !== 'loop' || holdsCut(statement) || !mayRepeat(statement, scatters)) return statement;
+    return { ...statement, body: [{ kind: 'barrier', memory: 'buffer', span: statement.span }, ...statement.body] };
+  });
+  return { ...kernel, body };
+}
+
+/** Whether another turn may follow a statement that passes the test. It cannot in a block whose every way out leaves the loop. */
+function mayRepeat(loop: StatementOf<'loop'>, test: (statement: Statement) => boolean): boolean {
+  const inner = new Set<Label>();
+  walkStatements(blocksOf(loop).flat(), (statement) => {
+    if (statement.kind === 'loop' || statement.kind === 'block') inner.add(statement.label);
+  });
+  const leaves = (jump: Jump): boolean =>
+    jump.kind === 'return' || (jump.label === loop.label ? jump.kind === 'break' : !inner.has(jump.label));
+  const repeats = (block: Block): boolean => {
+    const last = block.at(-1);
+    if (last && isJump(last) && block.flatMap(escapingJumps).every(leaves)) return false;
+    return block.some((statement) => test(statement) || blocksOf(statement).some(repeats));
+  };
+  return blocksOf(loop).some(repeats);
+}

@@ -1,0 +1,57 @@
+import type { KernelInterface } from '../../../runtime/core/format.js';
+import type { Webgl2Program } from '../../../runtime/webgl2/program.js';
+import { interfaceOf } from '../../analysis/interface.js';
+import { I32 } from '../../ir/types.js';
+import { removeDeadCode } from '../../passes/dead-code.js';
+import { dropLogs } from '../../passes/drop-logs.js';
+import { OPTIMISE } from '../../passes/optimise.js';
+import { runPasses } from '../../passes/run.js';
+import type { Target } from '../target.js';
+import { extendArguments, type Extended } from './arguments.js';
+import { findNumbering } from './ownership.js';
+import { compilePlan, type CompiledPlan } from './plan.js';
+import { reflect } from './reflection.js';
+import { assertRunnable } from './refusals.js';
+
+export const webgl2: Target = {
+  name: 'webgl2',
+  emit(source, described, { optimize }) {
+    const silent = dropLogs(source);
+    assertRunnable(silent);
+    const extended = extendArguments(runPasses(silent, [removeDeadCode, ...(optimize ? OPTIMISE : [])]));
+    // Only the launch can tell whether an index is the thread's own, so a plan that assumes nothing comes last.
+    const numbering = findNumbering(extended.kernel);
+    const plans = [...(numbering ? [numbering] : []), undefined].map((assumed) =>
+      compilePlan(extended, described.parameters.length, assumed),
+    );
+    const layout = uniformLayout(extended, plans);
+    return { ...reflect(described, layout, plans), program: { code: programScript(layout, plans), mappings: [] } };
+  },
+};
+
+export type UniformLayout = Omit<Webgl2Program, 'plans'>;
+
+function uniformLayout({ kernel, firstThread, images }: Extended, plans: readonly CompiledPlan[]): UniformLayout {
+  const value = { name: 'value', type: I32, space: 'uniform', span: kernel.span } as const;
+  const parameters = [...kernel.parameters, value];
+  const described: KernelInterface = interfaceOf({ ...kernel, parameters, body: [] });
+  const wordOf = (uniform: (typeof parameters)[number]): number => {
+    const parameter = described.parameters[parameters.indexOf(uniform)];
+    return 'offset' in parameter ? parameter.offset / 4 : NaN;
+  };
+  return {
+    uniformWords: Math.max(...plans.map(({ uniformSize }) => uniformSize)) / 4,
+    batchWord: wordOf(firstThread),
+    imageWords: Object.fromEntries([...images].map(([image, { size }]) => [parameters.indexOf(image), wordOf(size)])),
+    valuesWord: wordOf(value),
+  };
+}
+
+function programScript(layout: UniformLayout, plans: readonly CompiledPlan[]): string {
+  const members = (data: object): string => JSON.stringify(data).slice(1, -1);
+  const scripts = plans.map(({ applies, schedule, scratch, phases, poll }) => {
+    const functions = Object.entries({ applies, schedule }).flatMap(([key, code]) => (code ? `${key}: ${code}, ` : []));
+    return `{ ${functions.join('')}${members({ scratch, phases, poll })} }`;
+  });
+  return `{ ${members(layout)}, plans: [${scripts.join(', ')}] }`;
+}

@@ -1,0 +1,204 @@
+// Replaces a phase's loads, stores and atomics with what a vertex shader can do. Memory stays as it was while the phase
+// runs. A thread's writes go to local variables, which its later loads consult, and which leave as varyings.
+import type { Operation, Scatter, Slot } from '../../../runtime/webgl2/program.js';
+import {
+  binary,
+  builtin,
+  construct,
+  convert,
+  extend,
+  literal,
+  load,
+  member,
+  placeOf,
+  read,
+  select,
+  zero,
+} from '../../ir/build.js';
+import type { Block, Expr, Place, Variable } from '../../ir/nodes.js';
+import { assign, safeIndex } from '../../ir/statements.js';
+import { arrayType, memberType, scalarOf, U32 } from '../../ir/types.js';
+import { bitcast } from '../../passes/bitcast.js';
+import { lowerExpressions, type Emitter } from '../../passes/hoist.js';
+import { upTo } from '../glsl/text.js';
+import { offsetInElement, type Offset } from './addresses.js';
+import { int, plus, times } from './arithmetic.js';
+import { isMemory, isOwn, type Write } from './ownership.js';
+import { assertFewWords } from './refusals.js';
+import type { OwnElement } from './streams.js';
+import { fromWords, rowType, strideInWords, toWords, usedWords } from './words.js';
+
+/** Where a buffer, or this workgroup's shared array, is. */
+export interface Location {
+  readonly slot: Slot;
+  /** The word at which its first element starts. */
+  readonly start: Expr;
+  /** The index of the thread's own element. */
+  readonly own: Expr;
+}
+
+/** Writes that the thread may have made, and that its memory does not hold yet. */
+interface Pending extends Pick<Scatter, 'operation' | 'scalar' | 'offsets'> {
+  readonly address: Expr;
+  /** The address's place in its element, if the compiler knows it. */
+  readonly fixed?: number;
+  readonly values: readonly Expr[];
+}
+
+/** Stays negative whatever offset is added. */
+const NO_ADDRESS = -(2 ** 30);
+
+export class MemoryLowering {
+  /** The variables that stand for vertex attributes, by location. */
+  readonly attributes: Variable[] = [];
+  /** The variables that stand for textures, by memory. Each is an array of words. */
+  readonly textures = new Map<Variable, Variable>();
+  /** The array that holds the words of each own element. */
+  readonly registers = new Map<Variable, Variable>();
+  readonly scatters: Scatter[] = [];
+  /** The words of the thread's record. */
+  readonly record: Expr[] = [];
+  private readonly pending = new Map<Variable, Pending[]>();
+
+  /** `opening` takes the declarations that must come before the lowered code. */
+  constructor(
+    private readonly locate: (memory: Variable) => Location,
+    private readonly elements: ReadonlyMap<Variable, OwnElement>,
+    private readonly marker: Variable,
+    private readonly opening: Emitter,
+  ) {
+    for (const [memory, element] of elements) this.declareRegister(memory, element);
+  }
+
+  /** Every index must be in range. Loads are hoisted out of their guards, which is harmless in a texture. */
+  lower(body: Block): Block {
+    return lowerExpressions(
+      body,
+      (expr, out) => (expr.kind === 'load' && isMemory(expr.place.root) ? this.load(expr.place, out) : expr),
+      (statement, out) => {
+        if ((statement.kind !== 'store' && statement.kind !== 'atomic') || !isMemory(statement.place.root))
+          return statement;
+        if (statement.kind === 'store' || statement.operation !== 'load') this.write(statement, out);
+        else if (statement.result)
+          out.emit({ kind: 'let', variable: statement.result, value: this.load(statement.place, out), span: out.span });
+        return [];
+      },
+    );
+  }
+
+  private declareRegister(memory: Variable, { words, source, captured }: OwnElement): void {
+    const { name, span } = memory;
+    const type = arrayType(U32, words);
+    const { start, own } = this.locate(memory);
+    const address = this.opening.hold(`${name}_own`, plus(start, times(own, words)));
+    let value = zero(type);
+    if (source === 'texture')
+      value = construct(
+        type,
+        upTo(words).map((word) => this.fetch(memory, plus(address, word))),
+      );
+    else if (source === 'attributes') {
+      const rows = upTo(Math.ceil(words / 4)).map((row): Variable => ({
+        name: `${name}_in${row}`,
+        type: rowType(Math.min(4, words - 4 * row)),
+        space: 'uniform',
+        span,
+      }));
+      this.attributes.push(...rows);
+      const wordOf = (row: Expr, k: number): Expr => (row.type.kind === 'vector' ? member(row, k) : row);
+      value = construct(
+        type,
+        upTo(words).map((word) => wordOf(read(rows[word >> 2]), word & 3)),
+      );
+    }
+    const register = this.opening.local(`${name}_words`, value);
+    this.registers.set(memory, register);
+    if (!captured) return;
+    const values = upTo(words).map((word) => load(wordIn(register, word)));
+    this.pending.set(memory, [{ operation: 'store', scalar: 'u32', address, fixed: 0, offsets: upTo(words), values }]);
+  }
+
+  private fetch(memory: Variable, address: Expr): Expr {
+    const texture = this.textures.get(memory) ?? { ...memory, type: arrayType(U32), space: 'buffer' };
+    this.textures.set(memory, texture);
+    return load(wordIn(texture, address));
+  }
+
+  private addressOf(place: Place, { fixed, varying }: Offset): Expr {
+    const { start, own } = this.locate(place.root);
+    const [first] = place.path;
+    const index = isOwn(place, this.marker) ? own : first?.kind === 'index' ? convert(first.index, 'i32') : int(0);
+    return plus(plus(start, times(index, strideInWords(memberType(place.root.type)))), plus(varying ?? 0, fixed));
+  }
+
+  private load(place: Place, out: Emitter): Expr {
+    const { root, type, span } = place;
+    assertFewWords(`This load from '${root.name}'`, strideInWords(type), span);
+    const offset = offsetInElement(place);
+    const register = isOwn(place, this.marker) ? this.registers.get(root) : undefined;
+    const inElement = register && plus(out.hold('offset', offset.varying ?? int(0)), offset.fixed);
+    const pending = register && this.elements.get(root)?.captured ? [] : (this.pending.get(root) ?? []);
+    const address = out.hold('address', this.addressOf(place, offset));
+
+    return fromWords(type, (word) => {
+      const at = plus(address, word);
+      let value = inElement ? load(wordIn(register, plus(inElement, word))) : this.fetch(root, at);
+      for (const write of pending) {
+        write.offsets.forEach((written, k) => {
+          if (write.fixed !== undefined && !offset.varying && write.fixed + written !== offset.fixed + word) return;
+          const old = out.hold('word', value);
+          value = select(binary('==', plus(write.address, written), at), combine(write, old, write.values[k]), old);
+        });
+      }
+      return value;
+    });
+  }
+
+  private write(statement: Write, out: Emitter): void {
+    const { place, span } = statement;
+    const { root } = place;
+    assertFewWords(`This store to '${root.name}'`, strideInWords(place.type), span);
+    const [operation, value] = operandOf(statement);
+    const [offset, offsets, words] = [offsetInElement(place), usedWords(place.type), toWords(value, out)];
+
+    if (this.elements.get(root)?.captured) {
+      const start = plus(offset.varying ? read(out.bind('offset', offset.varying)) : 0, offset.fixed);
+      const register = this.registers.get(root)!;
+      words.forEach((word, k) =>
+        out.emit({ kind: 'store', place: wordIn(register, plus(start, offsets[k])), value: word, span }),
+      );
+      return;
+    }
+    const address = this.opening.local(`${root.name}_address`, int(NO_ADDRESS));
+    const values = words.map(() => this.opening.local(`${root.name}_word`, literal('u32', 0)));
+    out.emit(
+      ...values.map((variable, k) => assign(variable, words[k], span)),
+      assign(address, this.addressOf(place, offset), span),
+    );
+    const scalar = operation === 'store' ? 'u32' : (scalarOf(value.type) as Scatter['scalar']);
+    this.scatters.push({ slot: this.locate(root).slot, operation, scalar, position: this.record.length, offsets });
+    this.record.push(convert(read(address), 'u32'), ...values.map(read));
+    const fixed = offset.varying ? undefined : offset.fixed;
+    const write = { operation, scalar, offsets, fixed, address: read(address), values: values.map(read) };
+    this.pending.set(root, [...(this.pending.get(root) ?? []), write]);
+  }
+}
+
+export const wordIn = (words: Variable, index: Expr | number): Place => extend(placeOf(words), safeIndex(index));
+
+function operandOf(write: Write): [Operation, Expr] {
+  if (write.kind === 'store') return ['store', write.value];
+  const [value] = write.args;
+  if (write.operation === 'sub') return ['add', binary('-', zero(value.type), value)];
+  return [write.operation === 'exchange' ? 'store' : (write.operation as Operation), value];
+}
+
+const OPERATORS = { add: '+', and: '&', or: '|', xor: '^' } as const;
+
+/** The word that a write leaves. */
+function combine({ operation, scalar }: Pending, old: Expr, operand: Expr): Expr {
+  if (operation === 'store') return operand;
+  const [a, b] = [bitcast(old, scalar), bitcast(operand, scalar)];
+  const isExtreme = operation === 'min' || operation === 'max';
+  return bitcast(isExtreme ? builtin(operation, a.type, a, b) : binary(OPERATORS[operation], a, b), 'u32');
+}

@@ -1,0 +1,51 @@
+// Says which methods a plan uses and why, for the reflection data.
+import type { SourceLocation } from '../../../runtime/core/format.js';
+import { MAX_CAPTURED_WORDS } from '../../../runtime/webgl2/program.js';
+import type { Kernel, Label, Variable } from '../../ir/nodes.js';
+import { locate, type Span } from '../../ir/span.js';
+import { walkStatements } from '../../ir/walk.js';
+import { holdsCut } from '../../passes/cut/facts.js';
+import type { Cut } from '../../passes/cut/index.js';
+import { fitsOnePass, isOwn, writesIn } from './ownership.js';
+
+/** From the fastest to the slowest. */
+export const METHODS = ['transform-feedback', 'scatter', 'atomics', 'phases', 'polled-phases'] as const;
+
+export interface Choice extends SourceLocation {
+  readonly method: (typeof METHODS)[number];
+  readonly reason: string;
+}
+
+/** `flushed` is `marked` after `flushLoops`. The slowest method comes first. */
+export function choicesOf(marked: Kernel, flushed: Kernel, cut: Cut, marker: Variable): Choice[] {
+  const choices: Choice[] = [];
+  const note = (method: Choice['method'], span: Span, reason: string): void => {
+    choices.push({ method, reason, ...locate(span) });
+  };
+  for (const [memory, writes] of writesIn(marked.body)) {
+    const name = `'${memory.name}'`;
+    const atomic = writes.find((write) => write.kind === 'atomic' && !['store', 'exchange'].includes(write.operation));
+    const stray = writes.find(({ place }) => !isOwn(place, marker));
+    if (atomic) note('atomics', atomic.span, `${name} is updated atomically`);
+    else if (!stray) note('transform-feedback', writes[0].span, `each thread writes only its own element of ${name}`);
+    else if (fitsOnePass(memory))
+      note('scatter', stray.span, `${name} is written at an index that is not known to be the thread's own`);
+    else note('scatter', stray.span, `an element of ${name} has more than ${4 * MAX_CAPTURED_WORDS} bytes`);
+  }
+
+  const loopsWithBarriers = new Set<Label>();
+  walkStatements(marked.body, (statement) => {
+    if (statement.kind === 'loop' && holdsCut(statement)) loopsWithBarriers.add(statement.label);
+    if (statement.kind === 'barrier' || statement.kind === 'uniformLoad')
+      note('phases', statement.span, 'the kernel is cut at a barrier');
+  });
+  walkStatements(flushed.body, (statement) => {
+    if (statement.kind !== 'loop' || !holdsCut(statement)) return;
+    const { label, span } = statement;
+    const what = `a loop that ${loopsWithBarriers.has(label) ? 'holds a barrier' : 'scatters'} runs turn by turn`;
+    if (cut.polled.has(label))
+      note('polled-phases', span, `${what}, and the GPU is asked whether threads are still in it`);
+    else note('phases', span, what);
+  });
+  return choices.sort((a, b) => METHODS.indexOf(b.method) - METHODS.indexOf(a.method));
+}

@@ -1,0 +1,120 @@
+// Compiles one phase to its vertex shaders.
+import {
+  MAX_CAPTURED_WORDS,
+  type Phase as CompiledPhase,
+  type Slot,
+  type Stream,
+} from '../../../runtime/webgl2/program.js';
+import { interfaceOf } from '../../analysis/interface.js';
+import { load } from '../../ir/build.js';
+import type { Block, Expr, Variable } from '../../ir/nodes.js';
+import { rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
+import { memberCount, memberType, scalarOf } from '../../ir/types.js';
+import { guardBounds } from '../../passes/bounds.js';
+import type { Phase } from '../../passes/cut/index.js';
+import { Emitter } from '../../passes/hoist.js';
+import { runPasses } from '../../passes/run.js';
+import { blockField, uniformBlockOf, useUniformBlock } from '../../passes/uniform-block.js';
+import { upTo } from '../glsl/text.js';
+import type { Extended } from './arguments.js';
+import { int, times } from './arithmetic.js';
+import { scheduleValues, type SavedVariables } from './carried.js';
+import { declareInputs, VERTEX, type Order } from './inputs.js';
+import { MemoryLowering, wordIn, type Location } from './memory.js';
+import { compilePasses, type Output } from './passes.js';
+import { ownElements, waiveOwnChecks } from './streams.js';
+import { strideInWords } from './words.js';
+
+/** What all the phases of a plan have in common. */
+export interface PlanContext {
+  readonly extended: Extended;
+  readonly marker: Variable;
+  readonly order: Order;
+  readonly saved: SavedVariables;
+  /** Buffers that only the plan has. Each has an element for every thread of the batch, or just one. */
+  readonly scratch: readonly Variable[];
+  slotOf(memory: Variable): Slot;
+  /** The scratch memory for that part of the records, with room for so many words. */
+  recordSlot(part: number, words: number): Slot;
+}
+
+export function compilePhase(phase: Phase, context: PlanContext): CompiledPhase & { readonly uniformSize: number } {
+  const { extended, marker, saved } = context;
+  const values = scheduleValues(phase, extended.kernel.parameters);
+  const parameters = [...extended.kernel.parameters, ...values.uniforms];
+  const described = interfaceOf({ ...extended.kernel, parameters, body: [] });
+
+  const [start, ending] = [[...values.opening, ...saved.restore(phase)], saved.save(phase)];
+  const elements = ownElements([...start, ...phase.body], ending, marker);
+  const body = waiveOwnChecks([...start, ...withoutReturns(phase), ...ending], elements, marker);
+  const kernel = runPasses({ ...extended.kernel, parameters: [...parameters, ...context.scratch, marker], body }, [
+    guardBounds({ lazySelect: true }),
+    useUniformBlock(described),
+  ]);
+
+  const field = (variable: Variable): Expr => {
+    const parameter = described.parameters[parameters.indexOf(variable)];
+    return blockField(
+      kernel,
+      'offset' in parameter ? parameter.offset : 'startOffset' in parameter ? parameter.startOffset : -1,
+    );
+  };
+  const opening = new Emitter(phase.span);
+  const inputs = declareInputs(kernel, field(extended.firstThread), context.order, opening);
+  const locate = (memory: Variable): Location => {
+    const slot = context.slotOf(memory);
+    if (memory.space === 'shared') {
+      const words = memberCount(memory.type)! * strideInWords(memberType(memory.type));
+      return { slot, start: times(inputs.group, words), own: inputs.localIndex };
+    }
+    return parameters.includes(memory)
+      ? { slot, start: field(memory), own: inputs.thread }
+      : { slot, start: int(0), own: VERTEX };
+  };
+  const memory = new MemoryLowering(locate, elements, marker, opening);
+  const withInputs = rewriteExpressions(kernel.body, (expr) => (expr.kind === 'input' ? inputs[expr.name]! : expr));
+  // Outside places, the marker is only in the tests of buffers' lengths.
+  const lowered = rewriteExpressions(memory.lower(withInputs), (expr) =>
+    expr.kind === 'load' && expr.place.root === marker ? inputs.thread : expr,
+  );
+
+  const streams: Stream[] = [];
+  const outputs: Output[] = [];
+  for (const [variable, { words, location, captured }] of elements) {
+    const register = memory.registers.get(variable)!;
+    const contents = upTo(words).map((word) => load(wordIn(register, word)));
+    if (captured) outputs.push({ name: variable.name, stream: streams.length, words: contents });
+    streams.push({ slot: context.slotOf(variable), words, location });
+  }
+  const records = streams.length;
+  for (let part = 0; part * MAX_CAPTURED_WORDS < memory.record.length; part++) {
+    const words = memory.record.slice(part * MAX_CAPTURED_WORDS, (part + 1) * MAX_CAPTURED_WORDS);
+    outputs.push({ name: 'record', stream: streams.length, words });
+    streams.push({ slot: context.recordSlot(part, words.length), words: words.length });
+  }
+
+  const passes = compilePasses({ ...kernel, body: [...opening.statements, ...lowered] }, outputs, {
+    block: uniformBlockOf(kernel),
+    rowShift: field(extended.rowShift),
+    attributes: memory.attributes,
+    textures: [...memory.textures.values()],
+  });
+  return {
+    streams,
+    textures: [...memory.textures.keys()].map(context.slotOf),
+    passes,
+    scatters: memory.scatters,
+    records,
+    floats: values.uniforms.map(({ type }) => scalarOf(type) === 'f32'),
+    uniformSize: described.uniformSize,
+  };
+}
+
+/** The shader goes on after the phase, to write its varyings. */
+function withoutReturns({ body, span }: Phase): Block {
+  const label = { name: 'thread' };
+  const leaving = rewriteStatements(body, (statement) =>
+    statement.kind === 'return' ? { kind: 'break', label, span: statement.span } : statement,
+  );
+  return [{ kind: 'block', label, body: leaving, span }];
+}

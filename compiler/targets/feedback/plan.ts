@@ -1,0 +1,105 @@
+// Compiles one way to run a kernel: cuts it into phases, and gives them their scratch memory.
+import type { Phase as CompiledPhase, Scratch } from '../../../runtime/webgl2/program.js';
+import { interfaceOf } from '../../analysis/interface.js';
+import { binary, literal, read } from '../../ir/build.js';
+import type { Variable } from '../../ir/nodes.js';
+import { when } from '../../ir/statements.js';
+import { arrayType, I32, memberCount, memberType, U32 } from '../../ir/types.js';
+import { cutAtBarriers, type Cut, type Phase } from '../../passes/cut/index.js';
+import { hostScript, scheduleScript } from '../js/schedule-script.js';
+import { isKnownToHost } from './affine.js';
+import type { Extended } from './arguments.js';
+import { int, isLiteral } from './arithmetic.js';
+import { SavedVariables } from './carried.js';
+import { flushLoops } from './flush-loops.js';
+import { countsByWorkgroup, type Order } from './inputs.js';
+import { wordIn } from './memory.js';
+import { choicesOf, type Choice } from './methods.js';
+import { markOwnIndices, matchesLaunch, type Numbering } from './ownership.js';
+import { compilePhase, type PlanContext } from './phase.js';
+import { strideInWords } from './words.js';
+
+/** A `Plan`, with its functions as source text. */
+export interface CompiledPlan {
+  readonly applies?: string;
+  readonly schedule?: string;
+  readonly scratch: readonly Scratch[];
+  readonly phases: readonly CompiledPhase[];
+  readonly poll?: CompiledPhase;
+  readonly uniformSize: number;
+  readonly choices: readonly Choice[];
+}
+
+/** More than any batch has. */
+const ALL_THREADS = 2 ** 30;
+
+/** `parameterCount` is the source's. Without a numbering, no buffer's index counts as the thread's own. */
+export function compilePlan(extended: Extended, parameterCount: number, numbering?: Numbering): CompiledPlan {
+  const { kernel, images } = extended;
+  const { span, parameters } = kernel;
+  const described = interfaceOf(kernel);
+  const marker: Variable = { name: 'own', type: I32, space: 'uniform', span };
+  const marked = markOwnIndices(kernel, marker, numbering);
+  const flushed = flushLoops(marked, marker);
+  const cut = cutAtBarriers(
+    flushed,
+    (leaf) => isKnownToHost(leaf) && (leaf.kind !== 'load' || leaf.place.root !== marker),
+  );
+  const saved = new SavedVariables(cut, marker);
+  const flag: Variable = { name: 'running', type: arrayType(U32), space: 'buffer', span };
+
+  const slots = new Map<Variable | number, number>(parameters.map((parameter, k) => [parameter, k]));
+  for (const [image, { texels }] of images) slots.set(texels, parameters.indexOf(image));
+  const scratch: Scratch[] = [];
+  const reserve = (key: Variable | number, words: number, threads: number, zeroed: boolean): number => {
+    const index = (slots.get(key) ?? parameterCount + scratch.length) - parameterCount;
+    scratch[index] = { words: Math.max(words, scratch[index]?.words ?? 0), threads, zeroed };
+    slots.set(key, parameterCount + index);
+    return parameterCount + index;
+  };
+  const invocations = (kernel.workgroupSize ?? [1]).reduce((a, b) => a * b);
+  if (cut.polled.size > 0) reserve(flag, 1, ALL_THREADS, false);
+  for (const array of kernel.shared)
+    reserve(array, memberCount(array.type)! * strideInWords(memberType(array.type)), invocations, true);
+  for (const buffer of saved.buffers) reserve(buffer, strideInWords(memberType(buffer.type)), 1, true);
+
+  const context: PlanContext = {
+    extended,
+    marker,
+    saved,
+    order: orderOf(extended, numbering),
+    scratch: [...saved.buffers, flag],
+    slotOf: (memory) => slots.get(memory)!,
+    recordSlot: (part, words) => reserve(part, words, 1, false),
+  };
+  let { uniformSize } = described;
+  const compile = (phase: Phase): CompiledPhase => {
+    const { uniformSize: size, ...compiled } = compilePhase(phase, context);
+    uniformSize = Math.max(uniformSize, size);
+    return compiled;
+  };
+  const phases = [...cut.phases.values()].map(compile);
+  const poll = cut.polled.size > 0 ? compile(pollingPhase(cut, flag)) : undefined;
+  const isStraight = cut.schedule.every((s) => s.kind === 'barrier' || (s.kind === 'block' && cut.phases.has(s.label)));
+  return {
+    applies: numbering && hostScript(kernel, described, matchesLaunch(kernel, numbering)),
+    schedule: isStraight ? undefined : scheduleScript(kernel, described, cut),
+    scratch,
+    phases,
+    poll,
+    uniformSize,
+    choices: choicesOf(marked, flushed, cut, marker),
+  };
+}
+
+function orderOf({ kernel }: Extended, numbering?: Numbering): Order {
+  if (countsByWorkgroup(kernel)) return 'workgroups';
+  return numbering && isLiteral(numbering.row, 0) && isLiteral(numbering.slice, 0) ? 'line' : 'rows';
+}
+
+function pollingPhase({ waiting }: Cut, flag: Variable): Phase {
+  const { span } = flag;
+  const raise = { kind: 'store', place: wordIn(flag, 0), value: literal('u32', 1), span } as const;
+  const body = [when(binary('==', read(waiting!), int(0)), [raise], span)];
+  return { body, span, common: [], restores: [waiting!], saves: [] };
+}

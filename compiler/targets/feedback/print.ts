@@ -1,0 +1,55 @@
+import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
+import { GlslPrinter } from '../glsl/printer.js';
+import { braced, paragraphs } from '../glsl/text.js';
+
+export interface ShaderInputs {
+  readonly block: Variable;
+  readonly rowShift: Expr;
+  /** By location. */
+  readonly attributes: readonly Variable[];
+  /** By texture unit. Each is an array of words. */
+  readonly textures: readonly Variable[];
+}
+
+/**
+ * The kernel's shared variables are the varyings. `invariant` is for one of several shaders that run the same thread:
+ * they must round alike, or one could take a branch that another does not.
+ */
+export function printVertexShader(
+  kernel: Kernel,
+  { block, rowShift, attributes, textures }: ShaderInputs,
+  invariant: boolean,
+): { code: string; varyings: string[] } {
+  const printer: GlslPrinter = new GlslPrinter('300es', {
+    expr(expr) {
+      if (expr.kind === 'input') return 'gl_VertexID';
+      if (expr.kind !== 'load' || expr.place.root.space !== 'buffer') return undefined;
+      const [step] = expr.place.path;
+      return step.kind === 'index'
+        ? `fetch(memory${textures.indexOf(expr.place.root)}, ${printer.expr(step.index)})`
+        : undefined;
+    },
+  });
+  const declared = (variable: Variable): string => printer.declare(variable.type, printer.name(variable));
+  const interfaceLines = [
+    ...attributes.map((attribute, location) => `layout(location = ${location}) in ${declared(attribute)};`),
+    ...textures.map((_, unit) => `uniform highp usampler2D memory${unit};`),
+    ...kernel.shared.map((varying) => `flat out ${declared(varying)};`),
+  ];
+  const uniforms = printer.uniformBlock(block);
+  const shift = printer.expr(rowShift);
+  const fetch = braced('uint fetch(highp usampler2D memory, int word)', [
+    `return texelFetch(memory, ivec2(word & ((1 << ${shift}) - 1), word >> ${shift}), 0).x;`,
+  ]);
+  const main = braced('void main()', printer.block(kernel.body));
+  const [version, ...precision] = printer.header();
+  const lines = paragraphs([
+    [version, ...(invariant ? ['#pragma STDGL invariant(all)'] : []), ...precision],
+    printer.declarations(kernel),
+    uniforms,
+    interfaceLines,
+    textures.length > 0 ? fetch : [],
+    main,
+  ]);
+  return { code: `${lines.join('\n')}\n`, varyings: kernel.shared.map((varying) => printer.name(varying)) };
+}

@@ -1,0 +1,62 @@
+// Texels to and from the words of their format, as a GPU's image unit would convert them.
+import { wordsInTexel } from '../../../runtime/webgl2/program.js';
+import { binary, builtin, construct, convert, filled, literal, member, swizzle } from '../../ir/build.js';
+import type { Expr } from '../../ir/nodes.js';
+import { texelType, U32, vectorType, type ImageFormat, type VectorType } from '../../ir/types.js';
+import { bitcast } from '../../passes/bitcast.js';
+import { rowType } from './words.js';
+
+const PACKED: Partial<Record<ImageFormat, readonly [pack: string, unpack: string]>> = {
+  rgba8unorm: ['pack4x8unorm', 'unpack4x8unorm'],
+  rgba8snorm: ['pack4x8snorm', 'unpack4x8snorm'],
+  rgba8uint: ['pack4xU8Clamp', 'unpack4xU8'],
+  rgba8sint: ['pack4xI8Clamp', 'unpack4xI8'],
+};
+
+const typeOf = (format: ImageFormat): VectorType => texelType({ kind: 'image', dimensions: 2, format });
+const sixteen = (like: Expr): Expr => filled(vectorType('u32', (like.type as VectorType).size), 16);
+
+/** `texel` is repeated, so it should be cheap. */
+export function packTexel(format: ImageFormat, texel: Expr): Expr {
+  const packed = PACKED[format];
+  if (packed) return builtin(packed[0], U32, texel);
+  if (format.startsWith('r32')) return bitcast(member(texel, 0), 'u32');
+  if (wordsInTexel(format) === 4) return bitcast(texel, 'u32');
+  if (format === 'rgba16float') {
+    const halves = [swizzle(texel, [0, 1]), swizzle(texel, [2, 3])];
+    return construct(
+      rowType(2),
+      halves.map((pair) => builtin('pack2x16float', U32, pair)),
+    );
+  }
+  const [low, high] = format === 'rgba16uint' ? [0, 0xffff] : [-0x8000, 0x7fff];
+  const clamped = convert(
+    builtin('clamp', texel.type, texel, filled(texel.type, low), filled(texel.type, high)),
+    'u32',
+  );
+  const [even, odd] = [swizzle(clamped, [0, 2]), swizzle(clamped, [1, 3])];
+  return binary('|', binary('&', even, filled(even.type, 0xffff)), binary('<<', odd, sixteen(odd)));
+}
+
+/** `words` is repeated, so it should be cheap. */
+export function unpackTexel(format: ImageFormat, words: Expr): Expr {
+  const type = typeOf(format);
+  const packed = PACKED[format];
+  if (packed) return builtin(packed[1], type, words);
+  if (format.startsWith('r32')) {
+    return construct(type, [bitcast(words, type.scalar), ...[0, 0, 1].map((value) => literal(type.scalar, value))]);
+  }
+  if (wordsInTexel(format) === 4) return bitcast(words, type.scalar);
+  if (format === 'rgba16float') {
+    return construct(
+      type,
+      [0, 1].map((k) => builtin('unpack2x16float', vectorType('f32', 2), member(words, k))),
+    );
+  }
+  const doubled = convert(swizzle(words, [0, 0, 1, 1]), type.scalar);
+  const toTop = construct(
+    rowType(4),
+    [16, 0, 16, 0].map((count) => literal('u32', count)),
+  );
+  return binary('>>', binary('<<', doubled, toTop), sixteen(doubled));
+}
