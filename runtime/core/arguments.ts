@@ -4,7 +4,7 @@ import type { Dispatch } from './backend.js';
 import { asBuffer } from './buffer.js';
 import { assertWithin, fail } from './errors.js';
 import type { Access, CompiledKernel, Parameter } from './format.js';
-import { DeviceImage } from './image.js';
+import { asImage } from './image.js';
 import { gridOf, type AnyLaunch } from './launch.js';
 import { memoize, typeName } from './layout.js';
 import { valuePacker } from './pack.js';
@@ -19,17 +19,7 @@ function binderOf(parameter: Parameter, what: string, block: DataView): Binder {
     const pack = valuePacker(parameter.layout, what);
     return (value) => pack(block, parameter.offset, value);
   }
-  if (parameter.kind === 'image') {
-    const { format, dimensions } = parameter;
-    return (image, heap) => {
-      const shape = image instanceof DeviceImage && image.shape;
-      const fits = shape && (format === 'sampled' ? !shape.format.endsWith('int') : shape.format === format);
-      if (!fits || shape.dimensions !== dimensions) {
-        fail('argument', `${what} must be a ${dimensions}D ${format === 'sampled' ? 'float or norm' : format} image`);
-      }
-      return image.memoryFor(what, heap);
-    };
-  }
+  if (parameter.kind === 'image') return (value, heap) => asImage(what, value, parameter).memoryFor(what, heap);
   const wanted = typeName(parameter.element);
   const sizeOf = `${what}'s size in bytes`;
   return (value, heap, graph) => {

@@ -3,7 +3,7 @@ import { Resource, type Heap } from './allocation.js';
 import type { ImageShape } from './backend.js';
 import { wholeNumber } from './buffer.js';
 import { assertWithin, fail } from './errors.js';
-import type { ImageFormat } from './format.js';
+import type { ImageFormat, ImageParameter } from './format.js';
 import { bytesOf } from './pack.js';
 import { texelFormat } from './texels.js';
 
@@ -96,4 +96,12 @@ export function createImage(
   const image = new DeviceImage(heap, shape);
   if (contents) heap.backend.writeImage(image.allocation.memory, contents);
   return image;
+}
+
+export function asImage(what: string, value: unknown, { format, dimensions }: ImageParameter): DeviceImage {
+  const sampled = format === 'sampled';
+  if (value instanceof DeviceImage && value.shape.dimensions === dimensions) {
+    if (sampled ? !value.format.endsWith('int') : value.format === format) return value;
+  }
+  fail('argument', `${what} must be a ${dimensions}D ${sampled ? 'float or norm' : format} image`);
 }

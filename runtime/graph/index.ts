@@ -6,6 +6,7 @@ import { EncoderRecorder, type RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
 import { CheckingRecorder } from '../core/recorder.js';
 import { u32 } from '../lang/scalars.js';
+import { planner } from '../webgpu/indirect.js';
 import type { Graph, GraphBuilder, GraphNode } from './api.js';
 import { Builder, NO_COMMANDS } from './builder.js';
 import { toMermaid } from './mermaid.js';
@@ -51,7 +52,7 @@ class BuiltGraph implements Graph {
     const backend = webGpuOf(this.#device);
     let indirect = false;
     this.#checked({ ...NO_COMMANDS, dispatch: ({ grid }) => void (indirect ||= grid.kind !== 'threads') });
-    if (backend && indirect) kernels.add(backend.dispatcher.planner);
+    if (backend && indirect) kernels.add(planner());
     await this.#device.prepare(...kernels);
     if (backend) this.#checked({ ...NO_COMMANDS, dispatch: (dispatch) => warmUp(backend, dispatch) });
   }

@@ -3,28 +3,20 @@ import { fail } from '../core/errors.js';
 import type { CompiledKernel, Feature } from '../core/format.js';
 import { roundUp } from '../core/layout.js';
 import type { DeviceOptions } from '../core/options.js';
-import { texelFormat } from '../core/texels.js';
 import { Dispatcher } from './dispatcher.js';
-import { COPY_DST, COPY_SRC, IMAGE_USAGE, INDEX, INDIRECT, STORAGE, UNIFORM, VERTEX } from './flags.js';
-import { moveHalves } from './helpers.kernel.js';
+import { COPY_DST, COPY_SRC, INDEX, INDIRECT, STORAGE, UNIFORM, VERTEX } from './flags.js';
+import { copyHalves, writeHalves } from './halves.js';
+import { createTexture, readTexture, writeTexture } from './images.js';
+import { Logs } from './logs.js';
 import { featuresOf } from './program.js';
 import { lostError, Reader } from './reader.js';
 import { Stream } from './stream.js';
-import { createMemory, track, type Memory, type Texture } from './tracked.js';
+import { createMemory, track, whole, type Memory, type Texture } from './tracked.js';
 
 type Range = ByteRange<Memory>;
 
-const LOG_BYTES = 2 ** 18;
-
-const whole = (memory: Memory): Range => ({ memory, offset: 0, size: memory.size });
-
 /** Only ranges of f16 can start or end inside a word. */
 const splitsWord = ({ offset, size }: Range): boolean => (offset | size) % 4 !== 0;
-
-function widen({ memory, offset, size }: Range): Range {
-  const start = offset - (offset % 4);
-  return { memory, offset: start, size: roundUp(offset + size, 4) - start };
-}
 
 /** The handle, if it allows a use. Only a caller's buffer may not. */
 function handleFor({ memory }: Range, usage: number): GPUBuffer {
@@ -39,12 +31,10 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   readonly lost: Promise<Error>;
   readonly stream: Stream;
   readonly dispatcher: Dispatcher;
-  readonly #reader: Reader;
+  readonly reader: Reader;
   readonly #options: DeviceOptions;
-  /** The log buffers that hold lines, by kernel. */
-  readonly #logs = new Map<CompiledKernel, Memory>();
   readonly #byHandle = new WeakMap<GPUBuffer, Memory>();
-  #logged: Promise<unknown> | undefined;
+  #logs?: Logs;
   #disposed = false;
 
   constructor(
@@ -54,7 +44,7 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
     const { limits } = raw;
     this.#options = options;
     this.stream = new Stream(raw);
-    this.#reader = new Reader(raw, this.stream);
+    this.reader = new Reader(raw, this.stream);
     this.dispatcher = new Dispatcher(raw, this.stream);
     this.features = featuresOf(raw);
     this.limits = {
@@ -84,35 +74,9 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   }
 
   dispatch(dispatch: Dispatch<Memory, Texture>): void {
-    const { kernel } = dispatch;
-    const logs = kernel.logSites.length > 0;
-    if (logs && !this.#logs.has(kernel)) this.#logs.set(kernel, this.createBuffer(LOG_BYTES));
-    this.dispatcher.encode(dispatch, logs ? this.#logs.get(kernel) : undefined);
-    if (logs && !this.stream.target) this.#drainLogs();
+    if (dispatch.kernel.logSites.length) (this.#logs ??= new Logs(this, this.#options.log)).dispatch(dispatch);
+    else this.dispatcher.encode(dispatch);
     this.stream.settle();
-  }
-
-  #drainLogs(): void {
-    for (const [kernel, memory] of this.#logs) {
-      const reading = Promise.all([import('./log.js'), this.#readRange(whole(memory)), this.#logged]);
-      // A failure is reported by the reads of the kernel's results.
-      this.#logged = reading.then(
-        ([{ deliverLog }, bytes]) => deliverLog(kernel, bytes, this.#options.log),
-        () => {},
-      );
-      // A caller's encoder may still be about to write to it.
-      if (memory.exposed) this.clear(whole(memory));
-      else {
-        this.destroyBuffer(memory);
-        this.#logs.delete(kernel);
-      }
-    }
-  }
-
-  /** Lines that were logged before a read arrive before it resolves. */
-  async #afterLogs(reading: Promise<ArrayBuffer>): Promise<ArrayBuffer> {
-    this.#drainLogs();
-    return (await Promise.all([reading, this.#logged]))[0];
   }
 
   createBuffer(size: number): Memory {
@@ -123,41 +87,33 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
     this.stream.destroy(memory);
   }
 
-  #moveHalves(from: Range, to: Range): void {
-    const words = widen(to);
-    const counts = [from.offset % 4, to.offset % 4, to.size].map((bytes) => [bytes / 2]);
-    this.dispatcher.runHelper(moveHalves, words.size / 4, [widen(from), words, ...counts]);
-    this.stream.settle();
-  }
-
   write(to: Range, bytes: Uint8Array): void {
-    if (splitsWord(to)) {
-      const memory = this.createBuffer(roundUp(to.size, 4));
-      const padded = new Uint8Array(memory.size);
-      padded.set(bytes);
-      this.write(whole(memory), padded);
-      this.#moveHalves(whole(memory), to);
-      return this.destroyBuffer(memory);
-    }
+    if (splitsWord(to)) return writeHalves(this, to, bytes);
     const handle = handleFor(to, COPY_DST);
     this.stream.upload(to.memory, to.size === to.memory.size, (queue) =>
       queue.writeBuffer(handle, to.offset, bytes as Uint8Array<ArrayBuffer>),
     );
   }
 
-  #readRange(from: Range): Promise<ArrayBuffer> {
+  /** Without waiting for log lines. */
+  readRange(from: Range): Promise<ArrayBuffer> {
     const handle = handleFor(from, COPY_SRC);
-    const { offset, size } = widen(from);
-    return this.#reader.read(
+    const lead = from.offset % 4;
+    const size = roundUp(lead + from.size, 4);
+    return this.reader.read(
       from.memory,
       size,
-      (encoder, staging) => encoder.copyBufferToBuffer(handle, offset, staging, 0, size),
-      (mapped) => mapped.slice(from.offset - offset, from.offset - offset + from.size),
+      (encoder, staging) => encoder.copyBufferToBuffer(handle, from.offset - lead, staging, 0, size),
+      (mapped) => mapped.slice(lead, lead + from.size),
     );
   }
 
+  #afterLogs(reading: Promise<ArrayBuffer>): Promise<ArrayBuffer> {
+    return this.#logs?.before(reading) ?? reading;
+  }
+
   read(from: Range): Promise<ArrayBuffer> {
-    return this.#afterLogs(this.#readRange(from));
+    return this.#afterLogs(this.readRange(from));
   }
 
   /** Encodes a command that replaces a range. */
@@ -171,17 +127,19 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   }
 
   copy(from: Range, to: Range): void {
-    if (splitsWord(from) || splitsWord(to)) return this.#moveHalves(from, to);
     const source = handleFor(from, COPY_SRC);
     this.stream.use(from.memory, false);
-    this.#overwrite(to, (encoder, handle) =>
-      encoder.copyBufferToBuffer(source, from.offset, handle, to.offset, to.size),
-    );
+    this.#overwrite(to, (encoder, handle) => {
+      if (splitsWord(from) || splitsWord(to)) copyHalves(this, from, to);
+      else encoder.copyBufferToBuffer(source, from.offset, handle, to.offset, to.size);
+    });
   }
 
   clear(range: Range): void {
-    if (splitsWord(range)) return this.#moveHalves({ memory: this.dispatcher.plan(), offset: 0, size: 0 }, range);
-    this.#overwrite(range, (encoder, handle) => encoder.clearBuffer(handle, range.offset, range.size));
+    this.#overwrite(range, (encoder, handle) => {
+      if (splitsWord(range)) copyHalves(this, undefined, range);
+      else encoder.clearBuffer(handle, range.offset, range.size);
+    });
   }
 
   expose(memory: Memory): GPUBuffer {
@@ -207,14 +165,7 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   }
 
   createImage(shape: ImageShape): Texture {
-    const { format, dimensions, size } = shape;
-    const descriptor: GPUTextureDescriptor = {
-      format,
-      dimension: `${dimensions}d`,
-      size: [...size],
-      usage: IMAGE_USAGE,
-    };
-    return track(this.raw, () => ({ handle: this.raw.createTexture(descriptor), shape }));
+    return createTexture(this.raw, shape);
   }
 
   destroyImage(texture: Texture): void {
@@ -222,36 +173,18 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   }
 
   writeImage(texture: Texture, bytes: Uint8Array): void {
-    const { format, size } = texture.shape;
-    const layout = { bytesPerRow: size[0] * texelFormat(format).size, rowsPerImage: size[1] };
-    this.stream.upload(texture, true, (queue) =>
-      queue.writeTexture({ texture: texture.handle }, bytes as Uint8Array<ArrayBuffer>, layout, [...size]),
-    );
+    writeTexture(this.stream, texture, bytes);
   }
 
   readImage(texture: Texture): Promise<ArrayBuffer> {
-    const { format, size } = texture.shape;
-    const rowSize = size[0] * texelFormat(format).size;
-    const bytesPerRow = roundUp(rowSize, 256);
-    const rows = size[1] * size[2];
-    const fill = (encoder: GPUCommandEncoder, buffer: GPUBuffer): void =>
-      encoder.copyTextureToBuffer({ texture: texture.handle }, { buffer, bytesPerRow, rowsPerImage: size[1] }, [
-        ...size,
-      ]);
-    const dropPadding = (mapped: ArrayBuffer): ArrayBuffer => {
-      const bytes = new Uint8Array(rowSize * rows);
-      for (let row = 0; row < rows; row++) bytes.set(new Uint8Array(mapped, row * bytesPerRow, rowSize), row * rowSize);
-      return bytes.buffer;
-    };
-    return this.#afterLogs(this.#reader.read(texture, bytesPerRow * rows, fill, dropPadding));
+    return this.#afterLogs(readTexture(this.reader, texture));
   }
 
   dispose(): void {
-    this.#drainLogs();
-    for (const memory of this.#logs.values()) this.destroyBuffer(memory);
+    this.#logs?.dispose();
     this.#disposed = true;
     this.stream.dispose();
     this.dispatcher.dispose();
-    this.#reader.dispose(() => this.#options.device || this.raw.destroy());
+    this.reader.dispose(() => this.#options.device || this.raw.destroy());
   }
 }

@@ -1,28 +1,23 @@
 import { isWritten } from '../core/arguments.js';
-import type { ByteRange, Dispatch, Grid } from '../core/backend.js';
+import type { ByteRange, Dispatch } from '../core/backend.js';
 import { MAX_COUNT } from '../core/buffer.js';
 import { assertWithin } from '../core/errors.js';
 import { LAUNCH_OFFSETS, LAUNCH_SIZE, type CompiledKernel, type ShaderVariant, type Triple } from '../core/format.js';
 import { memoize } from '../core/layout.js';
-import { COPY_SRC, INDIRECT, STORAGE } from './flags.js';
-import { planLaunch } from './helpers.kernel.js';
+import { planIndirect } from './indirect.js';
 import { Program, type Binding } from './program.js';
 import type { Stream } from './stream.js';
-import { createMemory, type Memory, type Texture } from './tracked.js';
-
-/** `planLaunch` writes the launch as the uniform block has it, and then the dispatch's own three counts. */
-const PLAN_SIZE = LAUNCH_SIZE + 12;
+import type { Memory, Texture } from './tracked.js';
 
 /** Encodes runs. */
 export class Dispatcher {
   readonly programOf: (kernel: CompiledKernel) => Program;
-  /** Runs ahead of each indirect dispatch. */
-  readonly planner = planLaunch as unknown as CompiledKernel;
   readonly maxBindingSize: number;
   /** Set by tuning. Gives a variant's index, or nothing for the default. */
   choose?: (kernel: CompiledKernel, threads: number) => number | undefined;
-  readonly #maxWorkgroups: number;
-  #plan?: Memory;
+  readonly maxWorkgroups: number;
+  /** Holds the launch of an indirect run. */
+  plan?: Memory;
 
   constructor(
     readonly device: GPUDevice,
@@ -30,7 +25,7 @@ export class Dispatcher {
   ) {
     this.programOf = memoize((kernel) => new Program(device, kernel));
     this.maxBindingSize = Math.min(device.limits.maxStorageBufferBindingSize, 2 ** 32 - 4);
-    this.#maxWorkgroups = device.limits.maxComputeWorkgroupsPerDimension;
+    this.maxWorkgroups = device.limits.maxComputeWorkgroupsPerDimension;
   }
 
   /** What the choice of a variant goes by. A count that only the device knows is guessed from the longest buffer. */
@@ -67,7 +62,7 @@ export class Dispatcher {
 
   /** Fills in the launch, and gives the dispatch's own shape. */
   #shape(threads: Triple, covered: Triple, uniforms: Int32Array): number[] {
-    const most = this.#maxWorkgroups;
+    const most = this.maxWorkgroups;
     const workgroups = [0, 0, 0];
     let folded = 0;
     for (let axis = 0; axis < 3; axis++) {
@@ -81,37 +76,6 @@ export class Dispatcher {
     assertWithin('The number of workgroups', total, 'maxWorkgroups', MAX_COUNT);
     const rows = Math.ceil(total / most);
     return [Math.ceil(total / rows), rows, 1];
-  }
-
-  plan(): Memory {
-    return (this.#plan ??= createMemory(this.device, PLAN_SIZE, STORAGE | INDIRECT | COPY_SRC));
-  }
-
-  #planOnDevice(grid: Exclude<Grid<Memory>, { kind: 'threads' }>, covered: Triple, whole: Triple | undefined): Memory {
-    const memory = this.plan();
-    const scale = grid.kind === 'indirectThreads' ? [1, 1, 1] : whole!;
-    this.stream.renew(memory);
-    this.runHelper(planLaunch, 1, [
-      grid.counts,
-      { memory, offset: 0, size: PLAN_SIZE },
-      [...scale],
-      [...covered],
-      [this.#maxWorkgroups],
-    ]);
-    return memory;
-  }
-
-  /** Runs one of our own kernels, whose buffers hold words and whose uniforms are integers or vectors of them. */
-  runHelper(helper: unknown, threads: number, args: (ByteRange<Memory> | number[])[]): void {
-    const kernel = helper as CompiledKernel;
-    const uniforms = new Int32Array(kernel.uniformSize / 4);
-    kernel.parameters.forEach((parameter, index) => {
-      if (parameter.kind === 'uniform') uniforms.set(args[index] as number[], parameter.offset / 4);
-      if (parameter.kind === 'buffer')
-        uniforms[parameter.lengthOffset / 4] = (args[index] as ByteRange<Memory>).size / 4;
-    });
-    const grid = { kind: 'threads', threads: [threads, 1, 1] } as const;
-    this.encode({ kernel, grid, resources: args as ByteRange<Memory>[], uniforms });
   }
 
   encode(dispatch: Dispatch<Memory, Texture>, log?: Memory, forced?: ShaderVariant): void {
@@ -140,7 +104,7 @@ export class Dispatcher {
     const shape =
       grid.kind === 'threads'
         ? this.#shape(grid.threads, covered, uniforms)
-        : this.#planOnDevice(grid, covered, kernel.workgroupSize);
+        : planIndirect(this, grid, covered, kernel.workgroupSize);
     const offset = stream.placeUniforms(uniforms);
     const direct = Array.isArray(shape);
     if (!direct) {
@@ -158,6 +122,6 @@ export class Dispatcher {
   }
 
   dispose(): void {
-    this.#plan?.handle.destroy();
+    this.plan?.handle.destroy();
   }
 }

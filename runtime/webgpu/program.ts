@@ -3,8 +3,8 @@ import { isWritten } from '../core/arguments.js';
 import type { ByteRange } from '../core/backend.js';
 import type { CompiledKernel, Feature, Parameter, ShaderVariant } from '../core/format.js';
 import { programOf, refuse } from '../core/programs.js';
-import { texelFormat } from '../core/texels.js';
 import { COMPUTE_STAGE } from './flags.js';
+import { imageEntry } from './images.js';
 import { track, watch, type Memory, type Texture, type Tracked } from './tracked.js';
 
 export type Pipeline = Tracked & { readonly handle: GPUComputePipeline };
@@ -17,20 +17,12 @@ const MAX_GROUPS_AN_OBJECT = 256;
 export const featuresOf = ({ features }: GPUDevice): Feature[] =>
   (['f16', 'subgroups'] as const).filter((name) => features.has(name === 'f16' ? 'shader-f16' : name));
 
-type Entry = Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'>;
+export type Entry = Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'>;
 
 function entryOf(parameter: Parameter): Entry | undefined {
   if (parameter.kind === 'uniform' || parameter.access === 'none') return undefined;
-  const written = isWritten(parameter.access);
-  if (parameter.kind === 'buffer') return { buffer: { type: written ? 'storage' : 'read-only-storage' } };
-  const viewDimension = `${parameter.dimensions}d` as const;
-  const format = parameter.format === 'sampled' ? 'r32float' : parameter.format;
-  if (written)
-    return {
-      storageTexture: { viewDimension, format, access: parameter.access === 'write' ? 'write-only' : 'read-write' },
-    };
-  const { kind } = texelFormat(format);
-  return { texture: { viewDimension, sampleType: kind === 'uint' || kind === 'sint' ? kind : 'unfilterable-float' } };
+  if (parameter.kind === 'image') return imageEntry(parameter);
+  return { buffer: { type: isWritten(parameter.access) ? 'storage' : 'read-only-storage' } };
 }
 
 /** Why a variant is too much for the device, if it is. */

@@ -1,5 +1,5 @@
 // WebGPU reports errors late and to nobody in particular. Here they follow the data, to the reads that depend on it.
-import type { ImageShape } from '../core/backend.js';
+import type { ByteRange, ImageShape } from '../core/backend.js';
 import { TypekernelError } from '../core/errors.js';
 
 /** Resolves, never rejects, with what went wrong, if anything did. */
@@ -64,3 +64,5 @@ export function track<T extends object>(device: GPUDevice, create: () => T): T &
 export function createMemory(device: GPUDevice, size: number, usage: number): Memory {
   return track(device, () => ({ handle: device.createBuffer({ size, usage }), size, usage }));
 }
+
+export const whole = (memory: Memory): ByteRange<Memory> => ({ memory, offset: 0, size: memory.size });

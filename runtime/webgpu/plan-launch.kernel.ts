@@ -1,12 +1,11 @@
-// What WebGPU has no command for.
-import { globalId, kernel, type i32, type u32, type vec3u } from '../lang/index.js';
+import { kernel, type u32, type vec3u } from '../lang/index.js';
 
 /**
  * Turns one or three counts, each of `scale` threads, into a launch: threads, whether it is folded, and workgroups.
  * After those come the dispatch's own three counts.
  */
 export const planLaunch = kernel(
-  { workgroupSize: 1 },
+  { workgroupSize: 1, boundsChecks: false },
   (counts: readonly u32[], plan: u32[], scale: vec3u, covered: vec3u, most: u32) => {
     let total: u32 = 1;
     let folded: u32 = 0;
@@ -26,20 +25,6 @@ export const planLaunch = kernel(
       plan[7] = Math.floor((total + rows - 1) / rows);
       plan[8] = rows;
       plan[9] = 1;
-    }
-  },
-);
-
-/** Copies `count` 16-bit units, with a thread for each word of `to`. Each start is 0 or 1. Past its end, `from` is zero. */
-export const moveHalves = kernel(
-  { workgroupSize: 64 },
-  (from: readonly u32[], to: u32[], fromStart: i32, toStart: i32, count: i32) => {
-    for (let half = 0; half < 2; half++) {
-      const index = globalId.x * 2 + half - toStart;
-      const source = index + fromStart;
-      const bits = (from[source >> 1] >>> (source << 4)) & 0xffff;
-      if (index >= 0 && index < count)
-        to[globalId.x] = (to[globalId.x] & (0xffff0000 >>> (half << 4))) | (bits << (half << 4));
     }
   },
 );
