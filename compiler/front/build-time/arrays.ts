@@ -1,0 +1,92 @@
+// The ways to make a table at build time. In a kernel, arrays have no methods.
+import { ts } from 'ts-morph';
+import { scalarType, type ScalarKind } from '../../ir/types.js';
+import type { Call } from '../calls/call.js';
+import { callValue } from '../calls/index.js';
+import { adapt } from '../coerce.js';
+import { fail, type Context } from '../context.js';
+import { exactly } from '../declared-types.js';
+import { LIMITS } from '../limits.js';
+import { itemsOf } from '../members.js';
+import { PROBLEMS } from '../problems.js';
+import { evaluateItems, newList } from '../syntax/literals.js';
+import { UNDEFINED, constant, isNumberConstant, type ListValue, type Value } from '../values.js';
+
+const TYPED_ARRAYS: ReadonlyMap<string, ScalarKind> = new Map([
+  ['Float32Array', 'f32'],
+  ['Int32Array', 'i32'],
+  ['Uint32Array', 'u32'],
+]);
+
+function repeated(cx: Context, length: Value, item: Value): Value[] {
+  if (!isNumberConstant(length) || !Number.isInteger(length.value) || length.value < 0)
+    fail(cx, PROBLEMS.notConstant, "An array's length must be a whole number that is known at build time.");
+  if (length.value > LIMITS.arrayLength)
+    fail(cx, PROBLEMS.limit, `An array of ${length.value} is longer than the limit of ${LIMITS.arrayLength}.`, {
+      fix: 'Use a buffer.',
+    });
+  return new Array<Value>(length.value).fill(item);
+}
+
+export function newTypedArray(cx: Context, node: ts.NewExpression): Value {
+  const name = ts.isIdentifier(node.expression) ? node.expression.text : '';
+  const scalar = TYPED_ARRAYS.get(name);
+  if (cx.unit.mode !== 'build' || (!scalar && name !== 'Array')) {
+    fail(cx, PROBLEMS.unsupported, 'A kernel has no `new`.', {
+      fix: 'Use an object literal for a struct, or array<T>(n) for an array.',
+    });
+  }
+  const [source = constant(0)] = evaluateItems(cx, node.arguments ?? []);
+  const items = source.kind === 'list' ? source.items : repeated(cx, source, scalar ? constant(0) : UNDEFINED);
+  return adapt(cx, newList(cx, items), { kind: 'array', element: scalar && exactly(scalarType(scalar)) });
+}
+
+const mapped = (cx: Context, items: readonly Value[], map: Value): Value[] =>
+  items.map((item, index) => callValue(cx, map, [item, constant(index)]));
+
+export function arrayFrom(call: Call): Value {
+  const { cx } = call;
+  if (cx.unit.mode !== 'build') fail(cx, PROBLEMS.arrayMethod, 'A kernel has no Array.from.');
+  const [source, map] = call.expect(1, 2);
+  const items =
+    source.kind === 'record' ? repeated(cx, source.fields.get('length') ?? UNDEFINED, UNDEFINED) : itemsOf(cx, source);
+  return newList(cx, map ? mapped(cx, items, map) : [...items]);
+}
+
+const METHODS: Readonly<Record<string, (call: Call, list: ListValue) => Value>> = {
+  push: ({ cx, args }, { items, element }) => constant(items.push(...args.map((arg) => adapt(cx, arg, element)))),
+  fill(call, list) {
+    list.items.fill(adapt(call.cx, call.expect(1)[0], list.element));
+    return list;
+  },
+  map: (call, { items }) => newList(call.cx, mapped(call.cx, items, call.expect(1)[0])),
+  forEach(call, { items }) {
+    mapped(call.cx, items, call.expect(1)[0]);
+    return UNDEFINED;
+  },
+  reduce(call, { items }) {
+    const [combine, ...initial] = call.expect(1, 2);
+    const all = [...initial, ...items];
+    return all.length === 0
+      ? UNDEFINED
+      : all.reduce((sum, item, index) => callValue(call.cx, combine, [sum, item, constant(index - initial.length)]));
+  },
+  concat: ({ cx, args }, { items }) =>
+    newList(cx, [...items, ...args.flatMap((arg) => (arg.kind === 'list' ? arg.items : [arg]))]),
+};
+
+export function callListMethod(call: Call, list: Value): Value {
+  const { cx, name } = call;
+  if (cx.unit.mode !== 'build' || list.kind !== 'list')
+    fail(cx, PROBLEMS.arrayMethod, `In a kernel, arrays have a fixed length and no methods such as ${name}.`);
+  if (!Object.hasOwn(METHODS, name)) {
+    fail(cx, PROBLEMS.arrayMethod, `The build cannot run the array method ${name}.`, {
+      fix: `Use a loop, or one of: ${Object.keys(METHODS).join(', ')}.`,
+    });
+  }
+  const result = METHODS[name](call, list);
+  const longest = Math.max(list.items.length, result.kind === 'list' ? result.items.length : 0);
+  if (longest > LIMITS.arrayLength)
+    fail(cx, PROBLEMS.limit, `An array has at most ${LIMITS.arrayLength} elements.`, { fix: 'Use a buffer.' });
+  return result;
+}

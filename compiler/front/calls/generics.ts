@@ -1,0 +1,87 @@
+// Type arguments: as written at the call, or else from the types that the arguments really have.
+import { ts } from 'ts-morph';
+import { memberShape, joinAll, shapeOf, type Shape } from '../shapes.js';
+import { scalarOf, scalarType } from '../../ir/types.js';
+import { Scope, type Context } from '../context.js';
+import { exactIfPossible, exactly, languageName, propertyType, typeArgumentsOf, wantedBy } from '../declared-types.js';
+import { constructedType } from '../intrinsics/constructors.js';
+import type { FunctionValue, Value } from '../values.js';
+import type { Call } from './call.js';
+
+/** A scope for one call of the function, in which its type parameters have their types. */
+export function scopeFor({ cx, args, node }: Call, callee: FunctionValue): Scope {
+  const scope = new Scope(callee.scope);
+  const { typeParameters, parameters } = callee.node;
+  if (!typeParameters) return scope;
+  const { checker } = cx.session;
+  const found = new Findings(cx);
+  parameters.forEach(({ type, dotDotDotToken }, index) => {
+    const value: Value | undefined = dotDotDotToken ? { kind: 'list', items: args.slice(index) } : args[index];
+    if (type && value) found.fromValue(checker.getTypeFromTypeNode(type), value);
+  });
+  typeParameters.forEach((parameter, index) => {
+    const { symbol } = checker.getTypeAtLocation(parameter);
+    const written = node?.typeArguments?.[index];
+    const shapes = found.shapes.get(symbol);
+    const shape = shapes && joinAll(shapes);
+    if (written) scope.typeArguments.set(symbol, exactIfPossible(cx, checker.getTypeFromTypeNode(written)));
+    else if (shape && !shape.literal && shape.trait !== 'mixed') scope.typeArguments.set(symbol, exactly(shape.type));
+    else scope.typeArguments.set(symbol, wantedBy({ ...cx, scope }, parameter.default));
+  });
+  return scope;
+}
+
+class Findings {
+  readonly shapes = new Map<ts.Symbol, Shape[]>();
+
+  constructor(private readonly cx: Context) {}
+
+  fromValue(declared: ts.Type, value: Value): void {
+    const { cx } = this;
+    const described =
+      value.kind === 'struct' ? value.type : value.kind === 'intrinsic' ? constructedType(value.name) : undefined;
+    const held = described && propertyType(cx, declared, '__value');
+    if (described && held) this.fromShape(held.isIntersection() ? held.types[0] : held, { type: described });
+    else if (value.kind === 'function') this.fromFunction(declared, value);
+    else if (value.kind === 'record' && !(declared.flags & ts.TypeFlags.TypeParameter)) {
+      for (const [name, field] of value.fields) {
+        const fieldType = propertyType(cx, declared, name);
+        if (fieldType) this.fromValue(fieldType, field);
+      }
+    } else {
+      const shape = value.kind === 'reference' ? value.shape : shapeOf(value);
+      if (shape) this.fromShape(declared, shape);
+    }
+  }
+
+  private fromFunction(declared: ts.Type, { node, scope }: FunctionValue): void {
+    const [signature] = declared.getCallSignatures();
+    if (!signature) return;
+    const inner = { ...this.cx, scope };
+    const pairs = signature.parameters.map(
+      (parameter, index) => [this.cx.session.checker.getTypeOfSymbol(parameter), node.parameters[index]?.type] as const,
+    );
+    for (const [type, annotation] of [...pairs, [signature.getReturnType(), node.type] as const]) {
+      const wanted = wantedBy(inner, annotation);
+      if (wanted?.kind === 'exact') this.fromShape(type, { type: wanted.type });
+    }
+  }
+
+  private fromShape(declared: ts.Type, shape: Shape): void {
+    const { cx } = this;
+    const { type } = shape;
+    if (declared.flags & ts.TypeFlags.TypeParameter) {
+      this.shapes.set(declared.symbol, [...(this.shapes.get(declared.symbol) ?? []), shape]);
+    } else if (type.kind === 'array') {
+      const element = cx.session.checker.getIndexTypeOfType(declared, ts.IndexKind.Number);
+      if (element) this.fromShape(element, memberShape(shape));
+    } else if (type.kind === 'struct') {
+      type.fields.forEach(({ name }, index) => {
+        const field = propertyType(cx, declared, name);
+        if (field) this.fromShape(field, memberShape(shape, index));
+      });
+    } else if (type.kind !== 'image' && /^(Vec\d|Atomic)$/.test(languageName(cx, declared) ?? '')) {
+      this.fromShape(typeArgumentsOf(cx, declared)[0], { type: scalarType(scalarOf(type)) });
+    }
+  }
+}

@@ -1,0 +1,141 @@
+// Calling a function that has source. A pure one becomes an IR function; any other is inlined.
+import { ts } from 'ts-morph';
+import type { Block } from '../../ir/nodes.js';
+import { rewriteStatements } from '../../ir/rewrite.js';
+import { runAtBuildTime } from '../build-time/statements.js';
+import { adapt } from '../coerce.js';
+import { AlreadyReported, Scope, at, callsOf, fail, type Context, type Frame, type Return } from '../context.js';
+import { wantedBy } from '../declared-types.js';
+import { captureNested, emit, emitAll } from '../emit.js';
+import { LIMITS } from '../limits.js';
+import { commonShape, declareResult, deliver } from '../merge.js';
+import { PROBLEMS } from '../problems.js';
+import { evaluate } from '../syntax/expressions.js';
+import { newList } from '../syntax/literals.js';
+import { bindPattern } from '../syntax/patterns.js';
+import { emitBreakable, lowerBody } from '../syntax/statements.js';
+import { UNDEFINED, isUndefined, partsOf, runtime, settle, type FunctionValue, type Value } from '../values.js';
+import type { Call } from './call.js';
+import { scopeFor } from './generics.js';
+import { callPure } from './pure.js';
+
+/** A call whose arguments match the callee's parameters, one for one. */
+export interface Invocation {
+  readonly cx: Context;
+  readonly callee: FunctionValue;
+  readonly scope: Scope;
+  readonly args: readonly Value[];
+}
+
+export function callHelper(call: Call, callee: FunctionValue): Value {
+  const { cx } = call;
+  requireSynchronous(cx, callee);
+  const scope = scopeFor(call, callee);
+  const args = callee.node.parameters.map((parameter, index): Value => {
+    const given = parameter.dotDotDotToken ? newList(cx, call.args.slice(index)) : call.args[index];
+    if (!given && !parameter.initializer && !parameter.questionToken)
+      call.expect(index + 1, Math.max(index + 1, callee.node.parameters.length));
+    // At build time a helper may change the array or object that it is given, so that must stay the same one.
+    if (!given || (cx.unit.mode === 'build' && (given.kind === 'list' || given.kind === 'record')))
+      return given ?? UNDEFINED;
+    const wanted = wantedBy({ ...cx, scope }, parameter.type);
+    const adapted = adapt(call.at(index), given, wanted);
+    // With a declared type, the helper means the same whatever else is known of the argument.
+    return wanted?.kind === 'exact' && adapted.kind === 'runtime' ? runtime(adapted.expr) : adapted;
+  });
+  const invocation = { cx, callee, scope, args };
+  if (cx.unit.mode === 'build') return runAtBuildTime(invocation);
+  return callPure(invocation) ?? inline(invocation);
+}
+
+export function requireSynchronous(cx: Context, { node, name }: FunctionValue): void {
+  if (node.asteriskToken || ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Async)
+    fail(cx, PROBLEMS.async, `${name} is async or a generator.`);
+}
+
+const functionsIn = (value: Value): Value[] =>
+  value.kind === 'function' ? [value] : partsOf(value).flatMap(functionsIn);
+
+/** The context of the callee's body, with its parameters still to be bound. */
+export function enter({ cx, callee, scope, args }: Invocation): Context & { readonly frame: Frame } {
+  const signature = [callee.scope, ...args.flatMap(functionsIn)].map((part) => cx.session.identityOf(part)).join();
+  const calls = callsOf(cx);
+  if (
+    cx.unit.mode !== 'build' &&
+    calls.some((call) => call.callee.node === callee.node && call.signature === signature)
+  ) {
+    fail(cx, PROBLEMS.recursion, `${callee.name} calls itself, and a GPU has no call stack.`);
+  }
+  if (calls.length >= LIMITS.callDepth)
+    fail(cx, PROBLEMS.limit, `Calls are nested more than ${LIMITS.callDepth} deep.`);
+  const inner = { ...cx, scope: new Scope(scope), targets: [] };
+  const frame: Frame = {
+    callee,
+    caller: cx,
+    signature,
+    label: { name: callee.name },
+    wanted: wantedBy(inner, callee.node.type),
+    returns: [],
+  };
+  return { ...inner, frame };
+}
+
+export function bindParameters(cx: Context, { node }: FunctionValue, args: readonly Value[]): void {
+  node.parameters.forEach((parameter, index) => {
+    const here = at(cx, parameter);
+    const wanted = wantedBy(here, parameter.type);
+    const { initializer } = parameter;
+    const value =
+      initializer && isUndefined(args[index]) ? adapt(here, evaluate(here, initializer), wanted) : args[index];
+    bindPattern(here, parameter.name, value, wanted);
+  });
+}
+
+/** The returns that give a value. If there are any, every path has one. */
+export function valuedReturns(cx: Context, frame: Frame, reachesEnd: boolean): Return[] {
+  if (frame.failed) throw new AlreadyReported();
+  const valued = frame.returns.filter(({ value }) => !isUndefined(value));
+  const { node, name } = frame.callee;
+  // tsc lets a function end in a switch that covers its enum. Any other number gives zero.
+  const endsInSwitch = ts.isBlock(node.body) && node.body.statements.slice(-1).some(ts.isSwitchStatement);
+  if (valued.length > 0 && (valued.length < frame.returns.length || (reachesEnd && !endsInSwitch))) {
+    fail(at(cx, node.name ?? node), PROBLEMS.missingReturn, `${name} returns a value on some paths only.`);
+  }
+  return valued;
+}
+
+/** Puts each return's own statements in place of its marker. */
+export function replaceReturns(body: Block, returns: readonly Return[], replace: (site: Return) => Block): Block {
+  const sites = new Map(returns.map((site) => [site.marker, site]));
+  return rewriteStatements(body, (statement) => {
+    const site = sites.get(statement);
+    return site ? replace(site) : statement;
+  });
+}
+
+function inline(invocation: Invocation): Value {
+  const { cx, callee, args } = invocation;
+  const inner = { ...enter(invocation), inference: cx.inference.child(cx.node, cx.session.identityOf(callee.node)) };
+  const [body, reachesEnd] = captureNested(inner, () => {
+    bindParameters(inner, callee, args);
+    return lowerBody(inner, callee.node.body);
+  });
+  const { label } = inner.frame;
+  const returns = valuedReturns(inner, inner.frame, reachesEnd);
+  if (returns.length === 0) {
+    emit(cx, { kind: 'block', label, body });
+    return UNDEFINED;
+  }
+  // With one return at the end, the result can be anything, even a reference or a closure.
+  if (returns.length === 1 && returns[0].marker === body.at(-1)) {
+    emitAll(cx, body.slice(0, -1));
+    return returns[0].value;
+  }
+  const result = declareResult(cx, commonShape(returns), `${callee.name}Result`);
+  emitBreakable(
+    cx,
+    label,
+    replaceReturns(body, returns, (site) => [...deliver(result, site), site.marker]),
+  );
+  return settle(result);
+}

@@ -1,0 +1,123 @@
+// A helper that only computes a value from its arguments becomes one IR function for each way that it is called.
+import { placeOf, zero } from '../../ir/build.js';
+import type { Block, Func, Variable } from '../../ir/nodes.js';
+import { containsType } from '../../ir/types.js';
+import { ts } from 'ts-morph';
+import { coerce } from '../coerce.js';
+import { NeedsInlining, at, untilTypesSettle, type Context } from '../context.js';
+import { wantedBy, wantedKey } from '../declared-types.js';
+import { capture, emit, newVariable } from '../emit.js';
+import { finishBody } from '../finish.js';
+import { commonShape } from '../merge.js';
+import { shapeKey, shapeOf, withoutLiterals, type Shape } from '../shapes.js';
+import { lowerBody } from '../syntax/statements.js';
+import { isImmutable, isStatic, partsOf, settle, type Value } from '../values.js';
+import { bindParameters, enter, replaceReturns, valuedReturns, type Invocation } from './helpers.js';
+
+export type Specialisation = { readonly func: Func; readonly shape: Shape } | { readonly constant: Value };
+
+export function callPure(invocation: Invocation): Value | undefined {
+  const { cx, callee, scope, args } = invocation;
+  const shapes = args.map((arg, index) => passedShape(invocation, arg, index));
+  if (shapes.includes('inline')) return undefined;
+  const passed = shapes.map((shape) => (typeof shape === 'string' ? undefined : shape));
+  const key = JSON.stringify([
+    [...scope.typeArguments.values()].map(wantedKey),
+    args.map((arg, index) => (passed[index] ? shapeKey(passed[index]) : staticKey(cx, arg))),
+  ]);
+  const known = cx.session.specialisations.get(callee) ?? new Map<string, Specialisation | undefined>();
+  cx.session.specialisations.set(callee, known);
+  if (!known.has(key)) known.set(key, specialise(invocation, passed));
+  const found = known.get(key);
+  if (!found || 'constant' in found) return found?.constant;
+  const values = args.flatMap((arg, index) => (passed[index] ? [coerce(cx, arg, passed[index].type)] : []));
+  return {
+    kind: 'runtime',
+    expr: { kind: 'call', type: found.func.returns, callee: found.func, args: values },
+    shape: found.shape,
+  };
+}
+
+/** The parameter's shape; or `static` where the function is specialised for the argument; or `inline`. */
+function passedShape({ cx, callee, scope }: Invocation, arg: Value, index: number): Shape | 'static' | 'inline' {
+  if (isStatic(arg)) {
+    const wanted = wantedBy({ ...cx, scope }, callee.node.parameters[index].type);
+    return arg.kind === 'constant' && arg.value !== undefined && wanted?.kind === 'exact'
+      ? { type: wanted.type }
+      : 'static';
+  }
+  const shape = shapeOf(arg);
+  if (!shape || containsType(shape.type, ({ kind }) => kind === 'array') || !isCheapToCopy(arg)) return 'inline';
+  return withoutLiterals(shape);
+}
+
+/** Copying a struct out of writable memory would read fields that other threads may be writing. */
+function isCheapToCopy(value: Value): boolean {
+  if (value.kind === 'reference') return value.readOnly !== undefined || value.place.root.space === 'local';
+  if (value.kind === 'runtime') return !value.quotient && !value.exact;
+  return partsOf(value).every((part) => part.kind !== 'reference' && isCheapToCopy(part));
+}
+
+function staticKey(cx: Context, value: Value): unknown {
+  if (value.kind === 'constant')
+    return [typeof value.value, Object.is(value.value, -0) ? '-0' : String(value.value), value.scalar, value.float];
+  if (value.kind === 'intrinsic') return value.name;
+  if (value.kind === 'record' && !value.isTable)
+    return [...value.fields].map(([name, field]) => [name, staticKey(cx, field)]);
+  return cx.session.identityOf(value);
+}
+
+function specialise(invocation: Invocation, shapes: readonly (Shape | undefined)[]): Specialisation | undefined {
+  try {
+    const [result, unit] = untilTypesSettle(invocation.cx, 'function', (cx) =>
+      lowerFunction({ ...invocation, cx }, shapes),
+    );
+    // Inlined, the same errors are reported with their calls, and some go away since more is known.
+    return unit.diagnostics.length === 0 ? result : undefined;
+  } catch (error) {
+    if (error instanceof NeedsInlining) return undefined;
+    throw error;
+  }
+}
+
+/** Whether the caller could tell the result from a copy of it. */
+function keepsIdentity(value: Value): boolean {
+  if (value.kind === 'reference') return value.readOnly !== undefined;
+  return ('isTable' in value && value.isTable === true) || partsOf(value).some(keepsIdentity);
+}
+
+function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefined)[]): Specialisation | undefined {
+  const { callee } = invocation;
+  const cx = enter(invocation);
+  const parameters: Variable[] = [];
+  const args = invocation.args.map((arg, index): Value => {
+    const shape = shapes[index];
+    if (!shape) return arg;
+    const { name } = callee.node.parameters[index];
+    const variable = newVariable(at(cx, name), ts.isIdentifier(name) ? name.text : 'argument', shape.type, 'value');
+    parameters.push(variable);
+    return settle({ kind: 'reference', place: placeOf(variable), shape, readOnly: 'argument' });
+  });
+  bindParameters(cx, callee, args);
+  const reachesEnd = lowerBody(cx, callee.node.body);
+  const returns = valuedReturns(cx, cx.frame, reachesEnd);
+  if (cx.unit.retry) return undefined;
+  if (returns.length === 0 || returns.some(({ value }) => keepsIdentity(value))) throw new NeedsInlining();
+  if (returns.length === 1 && !reachesEnd && returns[0].value.kind === 'constant')
+    return { constant: returns[0].value };
+
+  const shape = commonShape(returns);
+  const sharesArgument =
+    [...cx.unit.borrows.values()].some(({ root }) => parameters.includes(root)) ||
+    invocation.args.some((arg) => 'moveToMemory' in arg && arg.moveToMemory);
+  if (!isImmutable(shape.type) && sharesArgument) throw new NeedsInlining();
+  if (reachesEnd) emit(cx, { kind: 'return', value: zero(shape.type) });
+  const body = replaceReturns(
+    cx.unit.statements,
+    returns,
+    (site): Block =>
+      capture(site.cx, () => emit(site.cx, { kind: 'return', value: coerce(site.cx, site.value, shape.type) }))[0],
+  );
+  const span = cx.session.spanOf(callee.node.name ?? callee.node);
+  return { func: { name: callee.name, span, parameters, returns: shape.type, body: finishBody(body, cx.unit) }, shape };
+}

@@ -1,0 +1,157 @@
+// Finds a file's kernels and lowers them to IR.
+import { ts } from 'ts-morph';
+import { DiagnosticError, diagnostic, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { evaluateAtBuildTime } from './build-time/values.js';
+import { AlreadyReported, buildTimeContext, fail, type Context } from './context.js';
+import { lowerKernel } from './kernel.js';
+import { bare } from './mutations.js';
+import { lookUp } from './names.js';
+import { PROBLEMS } from './problems.js';
+import type { Built, LoweredFile, Site } from './result.js';
+import { Session, type FrontOptions } from './session.js';
+import { describe, partsOf, type KernelValue, type Value } from './values.js';
+
+export function lowerFile(program: ts.Program, file: ts.SourceFile, options: FrontOptions): LoweredFile {
+  const session = new Session(program, options);
+  const source = session.sourceOf(file);
+  const diagnostics = syntaxErrors(session, file);
+  if (diagnostics.length > 0) return { source, sites: [], diagnostics };
+
+  const builder = new SiteBuilder(session, diagnostics);
+  const sites = candidatesIn(file).flatMap((candidate) => {
+    try {
+      return mayHoldKernels(session, candidate.expression) ? builder.build(candidate) : [];
+    } catch (error) {
+      if (error instanceof DiagnosticError) diagnostics.push(error.diagnostic);
+      else if (!(error instanceof AlreadyReported)) throw error;
+      return [];
+    }
+  });
+  return { source, sites, diagnostics: distinct(diagnostics) };
+}
+
+function syntaxErrors(session: Session, file: ts.SourceFile): Diagnostic[] {
+  return session.program.getSyntacticDiagnostics(file).map(({ start, length, messageText }) => {
+    const span = { source: session.sourceOf(file), start, end: start + length };
+    return diagnostic(PROBLEMS.syntax, span, ts.flattenDiagnosticMessageText(messageText, ' '));
+  });
+}
+
+/** A helper's error is found once for each call. */
+function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const keyed = diagnostics.map(
+    (found) => [`${found.code} ${found.span.start} ${found.span.source.path}`, found] as const,
+  );
+  return [...new Map(keyed.toReversed()).values()].reverse();
+}
+
+interface Candidate {
+  readonly expression: ts.Expression;
+  /** Absent for a default export or a destructuring. */
+  readonly name?: ts.Identifier;
+}
+
+function candidatesIn(parent: ts.SourceFile | ts.ModuleBlock): Candidate[] {
+  return parent.statements.flatMap((statement): Candidate[] => {
+    if (ts.isExportAssignment(statement)) return [{ expression: statement.expression }];
+    if (ts.isModuleDeclaration(statement) && statement.body && ts.isModuleBlock(statement.body))
+      return candidatesIn(statement.body);
+    if (!ts.isVariableStatement(statement)) return [];
+    return statement.declarationList.declarations.flatMap(({ name, initializer }) =>
+      initializer ? [{ expression: initializer, name: ts.isIdentifier(name) ? name : undefined }] : [],
+    );
+  });
+}
+
+/** Other top-level code is none of our business, and may be anything. */
+function mayHoldKernels(session: Session, expression: ts.Expression): boolean {
+  const node = bare(expression);
+  if (ts.isCallExpression(node) && ts.isIdentifier(node.expression)) {
+    const symbol = session.symbolOf(node.expression);
+    const declaration = symbol?.declarations?.[0];
+    if (declaration && session.isLanguage(declaration)) return symbol.name === 'kernel' || symbol.name === 'struct';
+  }
+  if (ts.isFunctionLike(node) || ts.isLiteralExpression(node) || ts.isIdentifier(node) || ts.isNewExpression(node))
+    return false;
+  return holdsKernels(session.checker, session.checker.getTypeAtLocation(node), 3);
+}
+
+function holdsKernels(checker: ts.TypeChecker, type: ts.Type, depth: number): boolean {
+  if (type.isUnion()) return type.types.some((part) => holdsKernels(checker, part, depth));
+  const has = (name: string): boolean => checker.getPropertyOfType(type, name) !== undefined;
+  if (has('__params') || has('__combine') || (has('__value') && has('offsets'))) return true;
+  if (depth === 0 || !(type.flags & ts.TypeFlags.Object) || has('__shape')) return false;
+  const isList = checker.isArrayType(type) || checker.isTupleType(type);
+  const parts = isList
+    ? checker.getTypeArguments(type as ts.TypeReference)
+    : [
+        ...checker.getPropertiesOfType(type).map((property) => checker.getTypeOfSymbol(property)),
+        ...checker.getIndexInfosOfType(type).map((info) => info.type),
+      ];
+  return parts.some((part) => holdsKernels(checker, part, depth - 1));
+}
+
+const isMadeBy = (value: Value, origin: ts.Node): boolean =>
+  ('origin' in value && value.origin === origin) || partsOf(value).some((part) => isMadeBy(part, origin));
+
+class SiteBuilder {
+  private readonly names = new Set<string>();
+
+  constructor(
+    private readonly session: Session,
+    private readonly diagnostics: Diagnostic[],
+  ) {}
+
+  build({ expression, name }: Candidate): Site[] {
+    const cx = buildTimeContext(this.session, expression);
+    this.session.steps = 0;
+    const isConst = name && ts.getCombinedNodeFlags(name.parent) & ts.NodeFlags.Const;
+    const value = isConst ? lookUp(cx, name) : evaluateAtBuildTime(cx);
+    // A list of kernels that were made elsewhere works as it stands.
+    if (!isMadeBy(value, expression)) return [];
+    const errorsBefore = this.diagnostics.length;
+    const fileName = /([^/]*?)(\.kernel)?\.\w+$/.exec(expression.getSourceFile().fileName)?.[1];
+    const built = this.built(
+      cx,
+      value,
+      name?.text ?? (ts.isExportAssignment(expression.parent) ? fileName : undefined),
+    );
+    return this.diagnostics.length > errorsBefore ? [] : [{ span: this.session.spanOf(expression), value: built }];
+  }
+
+  private built(cx: Context, value: Value, name: string | undefined): Built {
+    const part = (inner: Value, key: string | number): Built =>
+      this.built(cx, inner, name === undefined ? String(key) : `${name}_${key}`);
+    switch (value.kind) {
+      case 'kernel':
+        return this.kernel(value, name ?? 'kernel');
+      case 'struct':
+        return { kind: 'struct', type: value.type };
+      case 'constant':
+        return { kind: 'data', value: value.value };
+      case 'list':
+        return { kind: 'list', items: value.items.map(part) };
+      case 'record':
+        return { kind: 'record', fields: new Map([...value.fields].map(([key, field]) => [key, part(field, key)])) };
+      default:
+        return fail(
+          cx,
+          PROBLEMS.badKernel,
+          `What holds kernels may hold only plain data beside them, but this holds ${describe(value)}.`,
+          { fix: 'Export that on its own.' },
+        );
+    }
+  }
+
+  private kernel(value: KernelValue, wanted: string): Built {
+    // The name is also that of files, and some file systems ignore case.
+    const base = wanted.replace(/[^\p{ID_Continue}$-]/gu, '_');
+    let name = base;
+    for (let count = 2; this.names.has(name.toLowerCase()); count++) name = `${base}_${count}`;
+    this.names.add(name.toLowerCase());
+    this.session.steps = 0;
+    const { kernel, diagnostics } = lowerKernel(this.session, value, name);
+    this.diagnostics.push(...diagnostics);
+    return kernel ? { kind: 'kernel', kernel } : { kind: 'data', value: undefined };
+  }
+}

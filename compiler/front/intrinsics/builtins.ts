@@ -1,0 +1,131 @@
+// Types a call of a builtin by its signature.
+import { BUILTINS } from '../../builtins/index.js';
+import type { Signature, Slot } from '../../builtins/signature.js';
+import { builtin, convert, read, splat } from '../../ir/build.js';
+import type { Expr } from '../../ir/nodes.js';
+import {
+  isFloat,
+  isInteger,
+  scalarOf,
+  scalarType,
+  typeName,
+  vectorType,
+  type MatrixType,
+  type ScalarKind,
+  type Size,
+  type Type,
+} from '../../ir/types.js';
+import type { Call } from '../calls/call.js';
+import { requireShape } from '../coerce.js';
+import { fail, requireKernel } from '../context.js';
+import { emit, nameFor, newVariable } from '../emit.js';
+import { bitsOf, requireSign } from '../numbers/conversions.js';
+import { PROBLEMS } from '../problems.js';
+import { joinNumbers, type Shape } from '../shapes.js';
+import { describe, isNumeric, runtime, typeOf, type Value } from '../values.js';
+
+interface Binding {
+  readonly scalar: ScalarKind;
+  readonly size: 1 | Size;
+  readonly matrix?: MatrixType;
+}
+
+const shaped = (scalar: ScalarKind, size: 1 | Size): Type =>
+  size === 1 ? scalarType(scalar) : vectorType(scalar, size);
+const followsSize = (slot: Slot): boolean => slot === 'T' || (typeof slot === 'object' && slot.size === undefined);
+
+function typeFor(slot: Slot, { scalar, size, matrix }: Binding): Type {
+  if (typeof slot === 'object') return shaped(slot.scalar, slot.size ?? size);
+  if (slot === 'T' || slot === 'S') return shaped(scalar, slot === 'T' ? size : 1);
+  const { columns, rows } = matrix as MatrixType;
+  return {
+    kind: 'matrix',
+    scalar: scalar === 'f16' ? 'f16' : 'f32',
+    ...(slot === 'transposed' ? { columns: rows, rows: columns } : { columns, rows }),
+  };
+}
+
+export function callBuiltin(call: Call, key: string): Value {
+  const { cx } = call;
+  const signature = BUILTINS.get(key)?.signature as Signature;
+  call.expect(signature.parameters.length);
+  const shapes = call.args.map((arg, index) => requireShape(call.at(index), arg));
+  const binding = bind(call, signature, shapes);
+  const args = signature.parameters.map((slot, index) => argumentFor(call, signature, index, typeFor(slot, binding)));
+  const type = typeFor(signature.result, binding);
+  if (signature.effect) {
+    requireKernel(cx, call.name);
+    const result = newVariable(cx, nameFor(cx, 'combined'), type, 'value');
+    emit(cx, { kind: 'subgroup', name: key, args, result });
+    return runtime(read(result));
+  }
+  const argumentsAreWhole = shapes.every((shape) => shape.trait === 'whole' || isInteger(scalarOf(shape.type)));
+  const isWhole =
+    isFloat(scalarOf(type)) &&
+    (signature.whole === 'always' || (signature.whole === 'ifArgumentsAre' && argumentsAreWhole));
+  return runtime(builtin(key, type, ...args), isWhole ? 'whole' : undefined);
+}
+
+function bind(call: Call, signature: Signature, shapes: readonly Shape[]): Binding {
+  const { parameters, scalars, sizes = [1, 2, 3, 4] } = signature;
+  const refuse = (): never =>
+    fail(call.cx, PROBLEMS.badCall, `${call.name} cannot take (${call.args.map(describe).join(', ')}).`);
+  const isMatrixSlot = (slot: Slot): boolean => slot === 'matrix' || slot === 'square';
+  shapes.forEach(({ type }, index) => {
+    const fits = isMatrixSlot(parameters[index])
+      ? type.kind === 'matrix' && (parameters[index] === 'matrix' || type.rows === type.columns)
+      : type.kind === 'scalar' || type.kind === 'vector';
+    if (!fits) refuse();
+  });
+  const size =
+    shapes
+      .map(({ type }, index) => (type.kind === 'vector' && followsSize(parameters[index]) ? type.size : 1))
+      .find((found) => found > 1) ?? 1;
+  if (parameters.some(followsSize) && !sizes.includes(size)) refuse();
+
+  const generic = shapes.filter((_, index) => typeof parameters[index] === 'string');
+  const matrix = generic.map(({ type }) => type).find((type) => type.kind === 'matrix');
+  if (generic.length === 0) return { scalar: scalars[0], size };
+  // Vectors decide among themselves, and scalars follow.
+  const wide = generic.filter(({ type }) => type.kind !== 'scalar');
+  const deciding = (wide.length > 0 ? wide : generic).map((shape): Shape => ({
+    ...shape,
+    type: scalarType(scalarOf(shape.type)),
+  }));
+  const booleans = deciding.filter(({ type }) => scalarOf(type) === 'bool').length;
+  if (booleans > 0)
+    return booleans === deciding.length && scalars.includes('bool') ? { scalar: 'bool', size } : refuse();
+  const joined = deciding.reduce(joinNumbers);
+  const found = scalarOf(joined.type);
+  const isMixed =
+    wide.length > 0
+      ? new Set(deciding.map(({ type }) => scalarOf(type))).size > 1 && isInteger(found)
+      : joined.trait === 'mixed';
+  if (isMixed && !signature.bits && scalars.some(isInteger)) {
+    fail(call.cx, PROBLEMS.unknownSign, `${call.name} would mix i32 with u32, and its result depends on the sign.`, {
+      fix: 'Convert one argument to the type of the other.',
+    });
+  }
+  if (scalars.includes(found)) return { scalar: found, size, matrix };
+  const fallback = isInteger(found)
+    ? (scalars.find(isInteger) ?? scalars.find(isFloat))
+    : (scalars.find(isFloat) ?? scalars.find(isInteger));
+  return fallback ? { scalar: fallback, size, matrix } : refuse();
+}
+
+function argumentFor(call: Call, signature: Signature, index: number, type: Type): Expr {
+  const value = call.args[index];
+  const cx = call.at(index);
+  if (signature.constantArguments?.includes(index)) call.constantNumber(index, `This argument of ${call.name}`);
+  if (type.kind === 'matrix' || typeOf(value)?.kind === 'vector') {
+    if (type.kind === 'scalar')
+      fail(cx, PROBLEMS.typeMismatch, `${typeName(type)} is needed here, but this is ${describe(value)}.`);
+    return call.as(index, type);
+  }
+  const scalar = scalarOf(type);
+  if (type.kind === 'vector' && !followsSize(signature.parameters[index])) return call.as(index, type);
+  if (!isNumeric(value) || !isInteger(scalar)) return splat(call.as(index, scalarType(scalar)), type);
+  if (signature.bits) return splat(convert(bitsOf(cx, value), scalar), type);
+  if (typeof signature.parameters[index] === 'string') requireSign(cx, value);
+  return splat(call.as(index, scalarType(scalar)), type);
+}

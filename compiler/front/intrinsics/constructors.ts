@@ -1,0 +1,108 @@
+import { binary, construct, convert, filled, zero } from '../../ir/build.js';
+import type { Expr } from '../../ir/nodes.js';
+import {
+  isFloat,
+  isInteger,
+  memberType,
+  scalarOf,
+  scalarType,
+  typeName,
+  vectorType,
+  type MatrixType,
+  type ScalarKind,
+  type Size,
+  type Type,
+  type VectorType,
+} from '../../ir/types.js';
+import type { Call } from '../calls/call.js';
+import { fail } from '../context.js';
+import {
+  booleanExpr,
+  exprAs,
+  saturateFloats,
+  saturated,
+  storedAs,
+  truthOf,
+  typedConstant,
+} from '../numbers/conversions.js';
+import { PROBLEMS } from '../problems.js';
+import { isBoolean, runtime, typeOf, type Value } from '../values.js';
+
+const SCALARS: Readonly<Record<string, ScalarKind>> = { f: 'f32', h: 'f16', i: 'i32', u: 'u32', b: 'bool' };
+
+/** The type that a name such as `f32`, `vec3i` or `mat4x4f` makes. */
+export function constructedType(name: string): Type | undefined {
+  if (/^(f32|f16|i32|u32|bool)$/.test(name)) return scalarType(name as ScalarKind);
+  const [, size, suffix] = /^vec([234])([fhiub])$/.exec(name) ?? [];
+  if (size) return vectorType(SCALARS[suffix], Number(size) as Size);
+  const [, columns, rows, width] = /^mat([234])x([234])([fh])$/.exec(name) ?? [];
+  return columns
+    ? {
+        kind: 'matrix',
+        scalar: width === 'f' ? 'f32' : 'f16',
+        columns: Number(columns) as Size,
+        rows: Number(rows) as Size,
+      }
+    : undefined;
+}
+
+export function callConstructor(call: Call, type: Type): Value {
+  if (type.kind === 'scalar') return convertScalar(call, type.scalar);
+  if (call.args.length === 0) return runtime(zero(type));
+  return runtime(type.kind === 'vector' ? makeVector(call, type) : makeMatrix(call, type as MatrixType));
+}
+
+function convertScalar(call: Call, scalar: ScalarKind): Value {
+  const [value] = call.expect(1);
+  const cx = call.at(0);
+  if (scalar === 'bool') return truthOf(cx, value);
+  if (value.kind === 'constant' && isBoolean(value)) return typedConstant(scalar, Number(value.value));
+  if (isBoolean(value)) return runtime(convert(booleanExpr(value), scalar), scalar === 'i32' ? 'natural' : undefined);
+  return isInteger(scalar) ? saturated(cx, call.number(0), scalar) : storedAs(cx, call.number(0), scalar);
+}
+
+function vectorPart(call: Call, index: number, scalar: ScalarKind): Expr {
+  const value = call.args[index];
+  if (value.kind !== 'runtime' || value.expr.type.kind !== 'vector') {
+    if (scalar === 'bool') return booleanExpr(truthOf(call.at(index), value));
+    return isBoolean(value)
+      ? convert(booleanExpr(value), scalar)
+      : exprAs(storedAs(call.at(index), call.number(index), scalar));
+  }
+  const { expr } = value;
+  const from = scalarOf(expr.type);
+  if (scalar === 'bool' && from !== 'bool') return binary('!=', expr, filled(expr.type, 0));
+  return isFloat(from) && isInteger(scalar) ? saturateFloats(expr, scalar) : convert(expr, scalar);
+}
+
+function makeVector(call: Call, type: VectorType): Expr {
+  const parts = call.args.map((_, index) => vectorPart(call, index, type.scalar));
+  const count = parts.reduce((sum, part) => sum + (part.type.kind === 'vector' ? part.type.size : 1), 0);
+  if (count !== type.size && count !== 1)
+    fail(call.cx, PROBLEMS.badCall, `${typeName(type)} has ${type.size} components, but gets ${count}.`);
+  return parts.length === 1 && count > 1 ? parts[0] : construct(type, parts);
+}
+
+function makeMatrix(call: Call, type: MatrixType): Expr {
+  const { args } = call;
+  const column = memberType(type);
+  if (args.length === type.columns && args.every((arg) => typeOf(arg)?.kind === 'vector'))
+    return construct(
+      type,
+      args.map((_, index) => call.as(index, column)),
+    );
+  if (args.length !== type.columns * type.rows) {
+    fail(
+      call.cx,
+      PROBLEMS.badCall,
+      `${typeName(type)} is made from ${type.columns} columns or ${type.columns * type.rows} numbers, but gets ${args.length} arguments.`,
+    );
+  }
+  const numbers = args.map((_, index) => call.as(index, scalarType(type.scalar)));
+  return construct(
+    type,
+    Array.from({ length: type.columns }, (_, index) =>
+      construct(column, numbers.slice(index * type.rows, (index + 1) * type.rows)),
+    ),
+  );
+}

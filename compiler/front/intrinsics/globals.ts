@@ -1,0 +1,19 @@
+// JavaScript's own globals, as far as a kernel has them.
+import { UNDEFINED, constant, type Value } from '../values.js';
+
+const OBJECTS = new Set(['Math', 'Number', 'Boolean', 'console', 'Array', 'Object']);
+const FUNCTIONS = new Set(['Array.from', 'Object.freeze', 'Number.isInteger']);
+
+export function globalValue(name: string): Value | undefined {
+  if (name === 'undefined') return UNDEFINED;
+  if (name === 'Infinity' || name === 'NaN') return constant(Number(name));
+  return OBJECTS.has(name) ? { kind: 'intrinsic', name } : undefined;
+}
+
+export function globalMember(object: string, member: string): Value | undefined {
+  const name = `${object}.${member}`;
+  const holder = object === 'Math' ? Math : object === 'Number' ? Number : {};
+  const found: unknown = Object.getOwnPropertyDescriptor(holder, member)?.value;
+  if (typeof found === 'number') return constant(found);
+  return FUNCTIONS.has(name) || (object === 'Math' && found) ? { kind: 'intrinsic', name } : undefined;
+}

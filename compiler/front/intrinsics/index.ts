@@ -1,0 +1,61 @@
+// The functions and values that the compiler implements itself, and not from their source.
+import { BUILTINS } from '../../builtins/index.js';
+import type { InputName } from '../../ir/nodes.js';
+import { I32, VEC3I } from '../../ir/types.js';
+import { arrayFrom } from '../build-time/arrays.js';
+import type { Call } from '../calls/call.js';
+import { fail, requireKernel, type Context } from '../context.js';
+import { makeKernel, makeStruct } from '../kernel.js';
+import { truthOf } from '../numbers/conversions.js';
+import { PROBLEMS } from '../problems.js';
+import { toNumber } from '../syntax/operators.js';
+import { runtime, type Value } from '../values.js';
+import { callBuiltin } from './builtins.js';
+import { callConstructor, constructedType } from './constructors.js';
+import { callLibraryMath, callMath, isWholeNumber } from './math.js';
+import { callArray, callBarrier, callCopy, callShared, callUniformLoad } from './memory.js';
+import { callSelect } from './methods.js';
+
+const VECTOR_INPUTS = ['globalId', 'localId', 'workgroupId', 'workgroupSize', 'numWorkgroups', 'threadCount'];
+const SCALAR_INPUTS = ['localIndex', 'subgroupSize', 'subgroupInvocationId'];
+
+// Arrow functions, since these modules import one another.
+const HANDLERS: Readonly<Record<string, (call: Call) => Value>> = {
+  kernel: (call) => makeKernel(call),
+  struct: (call) => makeStruct(call),
+  shared: (call) => callShared(call),
+  array: (call) => callArray(call),
+  copy: (call) => callCopy(call),
+  select: (call) => callSelect(call),
+  workgroupBarrier: (call) => callBarrier(call, 'shared'),
+  storageBarrier: (call) => callBarrier(call, 'buffer'),
+  textureBarrier: (call) => callBarrier(call, 'image'),
+  workgroupUniformLoad: (call) => callUniformLoad(call),
+  Number: (call) => toNumber(call.at(0), call.expect(1)[0]),
+  Boolean: (call) => truthOf(call.at(0), call.expect(1)[0]),
+  'Number.isInteger': (call) => isWholeNumber(call),
+  'Array.from': (call) => arrayFrom(call),
+  'Object.freeze': (call) => call.expect(1)[0],
+};
+
+/** What a name declared in runtime/lang stands for, unless it is to be compiled from its source. */
+export function languageValue(cx: Context, name: string): Value | undefined {
+  const type = VECTOR_INPUTS.includes(name) ? VEC3I : SCALAR_INPUTS.includes(name) ? I32 : undefined;
+  if (type) {
+    requireKernel(cx, name);
+    return runtime({ kind: 'input', type, name: name as InputName }, 'natural');
+  }
+  return Object.hasOwn(HANDLERS, name) || BUILTINS.has(name) || constructedType(name)
+    ? { kind: 'intrinsic', name }
+    : undefined;
+}
+
+export function callIntrinsic(call: Call): Value {
+  const { name } = call;
+  if (Object.hasOwn(HANDLERS, name)) return HANDLERS[name](call);
+  if (name.startsWith('Math.')) return callMath(call, name.slice('Math.'.length));
+  const type = constructedType(name);
+  if (type) return callConstructor(call, type);
+  if (!BUILTINS.has(name)) fail(call.cx, PROBLEMS.badCall, `${name} cannot be called in a kernel.`);
+  return callLibraryMath(call) ?? callBuiltin(call, name);
+}

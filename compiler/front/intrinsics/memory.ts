@@ -1,0 +1,186 @@
+// Shared memory, local arrays, barriers, atomics and images.
+import { ts } from 'ts-morph';
+import { binary, extend, literal, placeOf, read, swizzle, zero } from '../../ir/build.js';
+import type { AtomicOperation, Expr, Place, StatementOf } from '../../ir/nodes.js';
+import {
+  I32,
+  VEC3I,
+  memberCount,
+  scalarType,
+  texelType,
+  vectorType,
+  type AtomicType,
+  type ImageType,
+  type Type,
+} from '../../ir/types.js';
+import type { Call } from '../calls/call.js';
+import { callValue } from '../calls/index.js';
+import { materialise, requireShape } from '../coerce.js';
+import { fail, requireKernel, spanOf, type Context } from '../context.js';
+import { memoryType, sizedArray, withinSizeLimit } from '../declared-types.js';
+import { capture, emit, nameFor, newVariable } from '../emit.js';
+import { LIMITS } from '../limits.js';
+import { elementOf } from '../members.js';
+import { namespaceMember } from '../names.js';
+import { requireSign } from '../numbers/conversions.js';
+import { PROBLEMS } from '../problems.js';
+import { UNDEFINED, describe, isCopyable, mapParts, runtime, type ReferenceValue, type Value } from '../values.js';
+
+/** The type of `shared<T>(n)` or `array<T>(n)`. */
+function requestedArray(call: Call): Type {
+  const { cx, node } = call;
+  const { checker } = cx.session;
+  call.expect(1);
+  const written = node?.typeArguments?.[0];
+  const element = written
+    ? checker.getTypeFromTypeNode(written)
+    : node && checker.getIndexTypeOfType(checker.getTypeAtLocation(node), ts.IndexKind.Number);
+  if (!element || element.flags & ts.TypeFlags.Unknown) {
+    fail(cx, PROBLEMS.unsupportedType, `${call.name} needs the type of its elements.`, {
+      fix: `Write ${call.name}<f32>(n), or another type.`,
+    });
+  }
+  return sizedArray(call.at(0), memoryType(cx, element), call.constantNumber(0, `The length of ${call.name}`));
+}
+
+export function callArray(call: Call): Value {
+  const type = withinSizeLimit(call.cx, requestedArray(call), LIMITS.localBytes);
+  if (!isCopyable(type))
+    fail(call.cx, PROBLEMS.unsupportedType, "A thread's own memory cannot be atomic.", {
+      fix: 'Use shared<T>(n), or a plain number.',
+    });
+  return runtime(zero(type));
+}
+
+export function callShared(call: Call): Value {
+  const { cx } = call;
+  requireKernel(cx, 'Shared memory');
+  const variable = newVariable(cx, nameFor(cx, 'memory'), requestedArray(call), 'shared');
+  cx.unit.shared.push(variable);
+  const place = placeOf(variable);
+  // Each call gives zeroed memory, so in a loop the workgroup must clear what the last turn left.
+  if (cx.unit.loopDepth > 0) {
+    emit(cx, { kind: 'barrier', memory: 'shared' });
+    const sizes = [0, 1, 2].map((axis) => swizzle({ kind: 'input', type: VEC3I, name: 'workgroupSize' }, [axis]));
+    clearElements(
+      cx,
+      place,
+      { kind: 'input', type: I32, name: 'localIndex' },
+      sizes.reduce((a, b) => binary('*', a, b)),
+    );
+    emit(cx, { kind: 'barrier', memory: 'shared' });
+  }
+  return { kind: 'reference', place, shape: { type: variable.type } };
+}
+
+function clearElements(cx: Context, array: Place, first: Expr, stride: Expr): void {
+  const counter = newVariable(cx, 'cleared', I32, 'local');
+  emit(cx, { kind: 'var', variable: counter, value: first });
+  const [body] = capture(cx, () => clear(cx, extend(array, { kind: 'index', index: read(counter), inRange: true })));
+  const [continuing] = capture(cx, () =>
+    emit(cx, { kind: 'store', place: placeOf(counter), value: binary('+', read(counter), stride) }),
+  );
+  const condition = binary('<', read(counter), literal('i32', memberCount(array.type) ?? 0));
+  emit(cx, { kind: 'loop', label: { name: 'clear' }, condition, body, continuing });
+}
+
+function clear(cx: Context, place: Place): void {
+  const { type } = place;
+  if (isCopyable(type)) emit(cx, { kind: 'store', place, value: zero(type) });
+  else if (type.kind === 'atomic')
+    emit(cx, { kind: 'atomic', operation: 'store', place, args: [literal(type.scalar, 0)] });
+  else if (type.kind === 'struct')
+    type.fields.forEach((_, field) => clear(cx, extend(place, { kind: 'field', field })));
+  else clearElements(cx, place, literal('i32', 0), literal('i32', 1));
+}
+
+export function callCopy(call: Call): Value {
+  const { cx } = call;
+  const duplicate = (value: Value): Value => {
+    if (value.kind === 'list' || value.kind === 'record')
+      return { ...mapParts(value, duplicate), isTable: cx.unit.mode === 'build' || undefined, moveToMemory: undefined };
+    return value.kind === 'reference'
+      ? { kind: 'runtime', expr: materialise(call.at(0), value), shape: requireShape(cx, value) }
+      : value;
+  };
+  return duplicate(call.expect(1)[0]);
+}
+
+export function callBarrier(call: Call, memory: StatementOf<'barrier'>['memory']): Value {
+  requireKernel(call.cx, 'A barrier');
+  call.expect(0);
+  emit(call.cx, { kind: 'barrier', memory });
+  return UNDEFINED;
+}
+
+export function callUniformLoad(call: Call): Value {
+  const { cx } = call;
+  requireKernel(cx, 'Shared memory');
+  const [memory, index] = call.expect(2);
+  const element = elementOf(cx, memory, index, call.at(1));
+  if (element.kind !== 'reference' || element.place.root.space !== 'shared' || !isCopyable(element.place.type)) {
+    fail(
+      call.at(0),
+      PROBLEMS.badCall,
+      `workgroupUniformLoad reads shared memory that holds no atomics, but this is ${describe(memory)}.`,
+      { fix: 'Pass an array made by shared<T>(n).' },
+    );
+  }
+  const result = newVariable(cx, nameFor(cx, 'uniformValue'), element.place.type, 'value');
+  emit(cx, { kind: 'uniformLoad', result, place: element.place });
+  return runtime(read(result));
+}
+
+const FLOAT_ATOMICS: readonly string[] = ['load', 'store', 'exchange', 'add', 'sub', 'min', 'max'];
+const INTEGER_ATOMICS: readonly string[] = [...FLOAT_ATOMICS, 'and', 'or', 'xor', 'compareExchange'];
+
+export function callAtomicMethod(call: Call, self: ReferenceValue): Value {
+  const { cx, name } = call;
+  const { place } = self;
+  const { scalar } = place.type as AtomicType;
+  if (!(scalar === 'f32' ? FLOAT_ATOMICS : INTEGER_ATOMICS).includes(name))
+    fail(cx, PROBLEMS.noSuchMember, `${describe(self)} has no method ${name}.`);
+  const operation = name as AtomicOperation;
+  if (self.readOnly && operation !== 'load')
+    fail(cx, PROBLEMS.readOnly, `${place.root.name} is a readonly buffer.`, {
+      fix: 'Take readonly off its parameter.',
+    });
+  const args = call
+    .expect(operation === 'load' ? 0 : operation === 'compareExchange' ? 2 : 1)
+    .map((_, index) => call.as(index, scalarType(scalar)));
+  if (operation === 'min' || operation === 'max') requireSign(call.at(0), call.number(0));
+  const result =
+    operation === 'store' ? undefined : newVariable(cx, nameFor(cx, 'before'), scalarType(scalar), 'value');
+  emit(cx, { kind: 'atomic', operation, place, args, result });
+  return result ? runtime(read(result)) : UNDEFINED;
+}
+
+export function callImageMethod(call: Call, self: ReferenceValue): Value {
+  const { cx, name } = call;
+  const image = self.place.root;
+  const type = image.type as ImageType;
+  const position = (): Expr => call.as(0, vectorType('i32', type.dimensions));
+  if (name === 'load') {
+    call.expect(1);
+    return runtime({
+      kind: 'imageLoad',
+      type: texelType(type),
+      image,
+      at: position(),
+      inRange: false,
+      span: spanOf(cx),
+    });
+  }
+  if (name === 'store' && type.format !== 'sampled') {
+    call.expect(2);
+    emit(cx, { kind: 'imageStore', image, at: position(), texel: call.as(1, texelType(type)), inRange: false });
+    return UNDEFINED;
+  }
+  if (name !== 'sample' || type.format !== 'sampled')
+    fail(cx, PROBLEMS.noSuchMember, `${describe(self)} has no method ${name}.`);
+  return callValue(
+    cx,
+    namespaceMember(cx, cx.session.languageModule('sampling.ts'), `sampleTexture${type.dimensions}D`),
+    [self, ...call.expect(1, 2)],
+  );
+}

@@ -1,0 +1,61 @@
+// JavaScript's bitwise operators: all give i32, except that >>> gives u32.
+import { binary, convert, literal, unary } from '../../ir/build.js';
+import type { Expr } from '../../ir/nodes.js';
+import { scalarOf } from '../../ir/types.js';
+import { fail, type Context } from '../context.js';
+import { PROBLEMS } from '../problems.js';
+import { numberConstant, runtime, type Numeric } from '../values.js';
+import { bitsOf, scalarKind } from './conversions.js';
+import { isNonNegative } from './signs.js';
+
+export type BitwiseOperator = '&' | '|' | '^' | '<<' | '>>' | '>>>' | 'imul';
+
+const IN_JAVASCRIPT: Record<BitwiseOperator, (a: number, b: number) => number> = {
+  '&': (a, b) => a & b,
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+  '<<': (a, b) => a << b,
+  '>>': (a, b) => a >> b,
+  '>>>': (a, b) => a >>> b,
+  imul: Math.imul,
+};
+
+export const isBitwise = (operator: string): operator is BitwiseOperator => Object.hasOwn(IN_JAVASCRIPT, operator);
+
+const isZero = (expr: Expr): boolean => expr.kind === 'literal' && expr.value === 0;
+
+function signed(bits: Expr): Numeric {
+  const expr = convert(bits, 'i32');
+  return runtime(expr, isNonNegative(expr) ? 'natural' : undefined);
+}
+
+/** Undoes a conversion to i32, so that a chain of operations on a u32 prints without any. */
+function plainBits(cx: Context, value: Numeric): Expr {
+  const bits = bitsOf(cx, value);
+  return bits.kind === 'convert' && scalarOf(bits.operand.type) === 'u32' ? bits.operand : bits;
+}
+
+export function bitwise(cx: Context, operator: BitwiseOperator, a: Numeric, b: Numeric): Numeric {
+  if (operator === '>>' && scalarKind(a) === 'u32' && (a.kind === 'runtime' || a.scalar)) {
+    fail(cx, PROBLEMS.signedShift, '>> would treat the top bit of this u32 as a sign.');
+  }
+  if (a.kind === 'constant' && b.kind === 'constant') return numberConstant(IN_JAVASCRIPT[operator](a.value, b.value));
+  const [left, right] = [plainBits(cx, a), plainBits(cx, b)];
+  if (operator === '<<' || operator === '>>' || operator === '>>>') {
+    const count = shiftCount(convert(right, 'u32'));
+    const bits = operator === '<<' ? left : convert(left, operator === '>>' ? 'i32' : 'u32');
+    const shifted = isZero(count) ? bits : binary(operator === '<<' ? '<<' : '>>', bits, count);
+    return operator === '>>>' ? runtime(shifted) : signed(shifted);
+  }
+  if (operator === '|' && isZero(right)) return signed(left);
+  const scalar = [left, right].some((bits) => bits.kind !== 'literal' && scalarOf(bits.type) === 'u32') ? 'u32' : 'i32';
+  return signed(binary(operator === 'imul' ? '*' : operator, convert(left, scalar), convert(right, scalar)));
+}
+
+function shiftCount(count: Expr): Expr {
+  return count.kind === 'literal' ? literal('u32', Number(count.value) & 31) : binary('&', count, literal('u32', 31));
+}
+
+export function complement(cx: Context, value: Numeric): Numeric {
+  return value.kind === 'constant' ? numberConstant(~value.value) : signed(unary('~', plainBits(cx, value)));
+}

@@ -1,0 +1,159 @@
+// Every way in which a number changes its type.
+import { binary, builtin, convert, filled, literal } from '../../ir/build.js';
+import type { Expr } from '../../ir/nodes.js';
+import { I32, isFloat, isInteger, scalarOf, withScalar, type ScalarKind } from '../../ir/types.js';
+import { fail, type Context } from '../context.js';
+import { PROBLEMS } from '../problems.js';
+import { constantShape, type Shape } from '../shapes.js';
+import {
+  constant,
+  describe,
+  isNumeric,
+  runtime,
+  typeOf,
+  type NumberConstant,
+  type Numeric,
+  type Value,
+} from '../values.js';
+import { divideExactly, saturatedQuotient } from './division.js';
+import { isNonNegative } from './signs.js';
+
+export type IntegerKind = 'i32' | 'u32';
+export const RANGES = { i32: [-(2 ** 31), 2 ** 31 - 1], u32: [0, 2 ** 32 - 1] } as const;
+
+export const numberShape = (value: Numeric): Shape => (value.kind === 'constant' ? constantShape(value) : value.shape);
+export const scalarKind = (value: Numeric): ScalarKind => scalarOf(numberShape(value).type);
+export const isIntegral = (value: Numeric): boolean => isInteger(scalarKind(value));
+
+/** The number's expression in that scalar type, with no check. */
+export const exprAs = (value: Numeric, scalar: ScalarKind = scalarKind(value)): Expr =>
+  value.kind === 'constant' ? literal(scalar, value.value) : convert(value.expr, scalar);
+
+export function typedConstant(scalar: ScalarKind, value: number): NumberConstant {
+  const expr = literal(scalar, value);
+  return { kind: 'constant', scalar, value: expr.kind === 'literal' ? Number(expr.value) : value };
+}
+
+export function requireNumber(cx: Context, value: Value): Numeric {
+  if (isNumeric(value)) return value;
+  if (value.kind === 'constant' && typeof value.value === 'string')
+    fail(cx, PROBLEMS.string, 'A kernel has no strings.');
+  const type = typeOf(value);
+  let fix: string | undefined;
+  if (type?.kind === 'vector' || type?.kind === 'matrix')
+    fix = 'Use its methods, as in a.add(b), a.mul(2) or a.lt(b), or take a component.';
+  else if (type?.kind === 'atomic') fix = 'Use its methods, as in counter.load() or counter.add(1).';
+  else if (type?.kind === 'scalar' || value.kind === 'constant') fix = 'Convert a boolean with i32(x) or f32(x).';
+  return fail(cx, PROBLEMS.typeMismatch, `A number is needed here, but this is ${describe(value)}.`, { fix });
+}
+
+/** For a use that depends on the number's value, and not only on its bits. */
+export function requireSign(cx: Context, value: Numeric): Numeric {
+  if (numberShape(value).trait !== 'mixed') return value;
+  return fail(
+    cx,
+    PROBLEMS.unknownSign,
+    'This number mixes an i32 with a u32, so its sign is unknown, and this use depends on it.',
+  );
+}
+
+function requireWhole(cx: Context, value: Numeric): Numeric {
+  if (value.kind === 'runtime' && value.exact) return value.exact;
+  if (value.kind === 'constant' ? Number.isInteger(value.value) : isIntegral(value) || value.shape.trait === 'whole')
+    return value;
+  if (value.kind === 'runtime' && value.quotient) {
+    fail(cx, PROBLEMS.floatAsInteger, 'An integer is needed here, but / gives a float.', {
+      fix: 'Write Math.floor(a / b), (a / b) | 0 or i32(a / b): on integers, all are exact.',
+    });
+  }
+  return fail(cx, PROBLEMS.floatAsInteger, `An integer is needed here, but this is ${describe(value)}.`);
+}
+
+/** The number as it is stored or passed: floats round, and integers wrap. */
+export function storedAs(cx: Context, value: Numeric, scalar: ScalarKind): Numeric {
+  const source = isFloat(scalar) ? requireSign(cx, value) : requireWhole(cx, value);
+  if (source.kind === 'constant') return typedConstant(scalar, source.value);
+  if (scalarKind(source) === scalar && source.shape.trait !== 'mixed') return runtime(source.expr, source.shape.trait);
+  return runtime(convert(isFloat(scalar) ? source.expr : bitsOf(cx, source), scalar));
+}
+
+/** The number's 32 bits, as an i32 or u32, as JavaScript's bitwise operators take them. */
+export function bitsOf(cx: Context, value: Numeric): Expr {
+  if (value.kind === 'constant') return literal(scalarKind(value) === 'u32' ? 'u32' : 'i32', value.value);
+  if (isIntegral(value)) return value.expr;
+  if (value.exact) return bitsOf(cx, value.exact);
+  if (value.quotient) return bitsOf(cx, divideExactly(cx, 'trunc', ...value.quotient));
+  return builtin('wrapToI32', I32, convert(value.expr, 'f32'));
+}
+
+/** The number as an index. One too large for 32 bits stays out of range, where wrapping might bring it back. */
+export function indexOf(cx: Context, value: Value): Expr {
+  const whole = requireWhole(cx, requireNumber(cx, value));
+  return isIntegral(whole) ? exprAs(whole) : exprAs(saturated(cx, whole, 'i32'));
+}
+
+/** What `i32(x)` and `u32(x)` give. */
+export function saturated(cx: Context, value: Numeric, scalar: IntegerKind): Numeric {
+  const [low, high] = RANGES[scalar];
+  if (value.kind === 'constant') return typedConstant(scalar, Math.min(Math.max(Math.trunc(value.value), low), high));
+  if (value.quotient) return saturatedQuotient(cx, ...value.quotient, scalar);
+  if (value.exact) return saturatedPower(cx, value.expr, value.exact, scalar);
+  requireSign(cx, value);
+  const from = scalarKind(value);
+  if (from === scalar) return value;
+  if (isFloat(from)) return runtime(saturateFloats(value.expr, scalar));
+  if (isNonNegative(value.expr)) return runtime(convert(value.expr, scalar), scalar === 'i32' ? 'natural' : undefined);
+  const { type } = value.expr;
+  const limited =
+    from === 'i32'
+      ? builtin('max', type, value.expr, filled(type, 0))
+      : builtin('min', type, value.expr, filled(type, high));
+  return runtime(convert(limited, scalar), scalar === 'i32' ? 'natural' : undefined);
+}
+
+/** The integer form is exact but wraps, so the float form says when to saturate. */
+function saturatedPower(cx: Context, approximate: Expr, exact: Numeric, scalar: IntegerKind): Numeric {
+  const [low, high] = RANGES[scalar];
+  const fits = binary(
+    '&&',
+    binary('>=', approximate, literal('f32', low)),
+    binary('<', approximate, literal('f32', high)),
+  );
+  const ifTrue = convert(bitsOf(cx, exact), scalar);
+  return runtime({
+    kind: 'select',
+    type: ifTrue.type,
+    condition: fits,
+    ifTrue,
+    ifFalse: saturateFloats(approximate, scalar),
+  });
+}
+
+export function saturateFloats(floats: Expr, scalar: IntegerKind): Expr {
+  return builtin(
+    scalar === 'i32' ? 'saturateToI32' : 'saturateToU32',
+    withScalar(floats.type, scalar),
+    convert(floats, 'f32'),
+  );
+}
+
+/** The value as a condition: a constant or a run-time boolean. */
+export function truthOf(cx: Context, value: Value): Value {
+  if (value.kind === 'constant') return constant(Boolean(value.value));
+  const type = typeOf(value);
+  if (!type) return constant(true);
+  if (value.kind !== 'runtime' || type.kind !== 'scalar') {
+    const fix =
+      type.kind === 'vector'
+        ? 'Reduce a boolean vector with any(v) or all(v).'
+        : 'Test a field, or compare an index with the length.';
+    fail(cx, PROBLEMS.typeMismatch, `A condition is a boolean or a number, but this is ${describe(value)}.`, { fix });
+  }
+  if (type.scalar === 'bool') return value;
+  // Unlike != 0, this is false for NaN, as in JavaScript.
+  if (isFloat(type.scalar)) return runtime(binary('>', builtin('abs', type, value.expr), filled(type, 0)));
+  return runtime(binary('!=', value.expr, filled(type, 0)));
+}
+
+export const booleanExpr = (value: Value): Expr =>
+  value.kind === 'runtime' ? value.expr : literal('bool', value.kind === 'constant' && Boolean(value.value));

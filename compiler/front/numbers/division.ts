@@ -1,0 +1,73 @@
+// Exact division and remainder of integers, by value, whatever their two types.
+import { binary, builtin, convert, literal, select, unary } from '../../ir/build.js';
+import type { Expr } from '../../ir/nodes.js';
+import { I32, U32 } from '../../ir/types.js';
+import type { Context } from '../context.js';
+import { reusable } from '../emit.js';
+import { runtime, type Numeric } from '../values.js';
+import { exprAs, numberShape, saturated, scalarKind, type IntegerKind } from './conversions.js';
+import { isNonNegative } from './signs.js';
+
+export type Rounding = 'trunc' | 'floor' | 'ceil';
+const DIVISIONS = { trunc: 'intDivide', floor: 'floorDivide', ceil: 'ceilDivide' } as const;
+
+/** A type that holds both integers' values, if one is sure to. */
+export function commonInteger(a: Numeric, b: Numeric): IntegerKind | undefined {
+  if (scalarKind(a) === scalarKind(b)) return scalarKind(a) as IntegerKind;
+  return isNonNegative(exprAs(scalarKind(a) === 'i32' ? a : b)) ? 'u32' : undefined;
+}
+
+const isNatural = (value: Numeric): boolean => numberShape(value).trait === 'natural';
+
+/** An i32 and a u32 as their magnitudes, and whether the i32 is negative. */
+function magnitudes(cx: Context, a: Numeric, b: Numeric): { negative: Expr; left: Expr; right: Expr } {
+  const operands = [a, b].map((value) => reusable(cx, exprAs(value)));
+  const signed = operands[scalarKind(a) === 'i32' ? 0 : 1];
+  const [left, right] = operands.map((operand) =>
+    operand === signed ? convert(builtin('abs', I32, operand), 'u32') : operand,
+  );
+  return { negative: binary('<', signed, literal('i32', 0)), left, right };
+}
+
+const negated = (magnitude: Expr): Expr => unary('-', convert(magnitude, 'i32'));
+
+export function divideExactly(cx: Context, rounding: Rounding, a: Numeric, b: Numeric): Numeric {
+  const common = commonInteger(a, b);
+  if (common) {
+    const [left, right] = [exprAs(a, common), exprAs(b, common)];
+    const name = common === 'u32' && rounding === 'floor' ? DIVISIONS.trunc : DIVISIONS[rounding];
+    const quotient = builtin(name, left.type, left, right);
+    // An i32 dividend gives an i32, so that `Math.floor(globalId.x / width) - 1` can be negative.
+    if (common === 'u32' && scalarKind(a) === 'i32') return runtime(convert(quotient, 'i32'), 'natural');
+    return runtime(quotient, common === 'i32' && isNatural(a) && isNatural(b) ? 'natural' : undefined);
+  }
+  const { negative, left, right } = magnitudes(cx, a, b);
+  const divide = (up: boolean): Expr => builtin(up ? DIVISIONS.ceil : DIVISIONS.trunc, U32, left, right);
+  const quotient = select(negative, negated(divide(rounding === 'floor')), convert(divide(rounding === 'ceil'), 'i32'));
+  if (scalarKind(a) === 'i32') return runtime(quotient, isNatural(a) ? 'natural' : undefined);
+  return isNatural(b) ? runtime(convert(quotient, 'u32')) : runtime(quotient, 'mixed');
+}
+
+export function saturatedQuotient(cx: Context, a: Numeric, b: Numeric, scalar: IntegerKind): Numeric {
+  if (scalarKind(a) === 'i32' || commonInteger(a, b)) return saturated(cx, divideExactly(cx, 'trunc', a, b), scalar);
+  const { negative, left, right } = magnitudes(cx, a, b);
+  const magnitude = reusable(cx, builtin(DIVISIONS.trunc, U32, left, right));
+  if (scalar === 'u32') return runtime(select(negative, literal('u32', 0), magnitude));
+  const atMost = (limit: number): Expr => builtin('min', U32, magnitude, literal('u32', limit));
+  return runtime(select(negative, negated(atMost(2 ** 31)), convert(atMost(2 ** 31 - 1), 'i32')));
+}
+
+/** The remainder has the dividend's sign, and so its type. */
+export function integerRemainder(cx: Context, a: Numeric, b: Numeric): Numeric {
+  const trait = isNatural(a) ? 'natural' : undefined;
+  const common = commonInteger(a, b);
+  if (common) {
+    const left = exprAs(a, common);
+    return runtime(convert(builtin('intRemainder', left.type, left, exprAs(b, common)), scalarKind(a)), trait);
+  }
+  const { negative, left, right } = magnitudes(cx, a, b);
+  const magnitude = builtin('intRemainder', U32, left, right);
+  if (scalarKind(a) === 'u32') return runtime(magnitude);
+  const rest = reusable(cx, magnitude);
+  return runtime(select(negative, negated(rest), convert(rest, 'i32')), trait);
+}

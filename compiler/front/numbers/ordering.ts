@@ -1,0 +1,99 @@
+// Comparisons, min and max. They go by value, so -1 is less than any u32.
+import { binary, builtin, convert, literal } from '../../ir/build.js';
+import type { Comparison } from '../../ir/nodes.js';
+import { isFloat, scalarOf } from '../../ir/types.js';
+import type { Context } from '../context.js';
+import { reusable } from '../emit.js';
+import { joinNumbers } from '../shapes.js';
+import { constant, runtime, type NumberConstant, type Numeric, type RuntimeValue, type Value } from '../values.js';
+import { asFloats } from './arithmetic.js';
+import {
+  RANGES,
+  exprAs,
+  isIntegral,
+  numberShape,
+  requireSign,
+  saturated,
+  scalarKind,
+  typedConstant,
+  type IntegerKind,
+} from './conversions.js';
+import { commonInteger } from './division.js';
+import { isNonNegative } from './signs.js';
+
+const IN_JAVASCRIPT: Record<Comparison, (a: number, b: number) => boolean> = {
+  '==': (a, b) => a === b,
+  '!=': (a, b) => a !== b,
+  '<': (a, b) => a < b,
+  '<=': (a, b) => a <= b,
+  '>': (a, b) => a > b,
+  '>=': (a, b) => a >= b,
+};
+const MIRRORED: Record<Comparison, Comparison> = { '==': '==', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
+
+export function compare(cx: Context, operator: Comparison, a: Numeric, b: Numeric): Value {
+  if (a.kind === 'constant') {
+    return b.kind === 'constant'
+      ? constant(IN_JAVASCRIPT[operator](a.value, b.value))
+      : compare(cx, MIRRORED[operator], b, a);
+  }
+  // Both readings of the bits agree on whether they equal a number below 2^31.
+  const isEquality = operator === '==' || operator === '!=';
+  const signMatters = (other: Numeric): boolean => !isEquality || !isIntegral(other) || !isNonNegative(exprAs(other));
+  if (signMatters(b)) requireSign(cx, a);
+  if (signMatters(a)) requireSign(cx, b);
+
+  if (isIntegral(a) && b.kind === 'constant') return compareWithConstant(operator, a, b.value);
+  if (!isIntegral(a) || !isIntegral(b)) return runtime(binary(operator, ...asFloats(cx, a, b)));
+  const common = commonInteger(a, b);
+  if (common) return runtime(binary(operator, exprAs(a, common), exprAs(b, common)));
+  if (scalarKind(a) === 'u32') return compare(cx, MIRRORED[operator], b, a);
+
+  const signed = reusable(cx, a.expr);
+  const asUnsigned = binary(operator, convert(signed, 'u32'), exprAs(b));
+  const zero = literal('i32', 0);
+  const holdsIfNegative = IN_JAVASCRIPT[operator](-1, 0);
+  return runtime(
+    holdsIfNegative
+      ? binary('||', binary('<', signed, zero), asUnsigned)
+      : binary('&&', binary('>=', signed, zero), asUnsigned),
+  );
+}
+
+function compareWithConstant(operator: Comparison, a: RuntimeValue, value: number): Value {
+  const scalar = scalarKind(a) as IntegerKind;
+  const [low, high] = RANGES[scalar];
+  const isEquality = operator === '==' || operator === '!=';
+  if (!(value >= low && value <= high) || (isEquality && !Number.isInteger(value)))
+    return constant(IN_JAVASCRIPT[operator](0, value));
+  const bound = operator === '<' || operator === '>=' ? Math.ceil(value) : Math.floor(value);
+  return runtime(binary(operator, a.expr, literal(scalar, bound)));
+}
+
+export function extreme(cx: Context, name: 'min' | 'max', first: Numeric, second: Numeric): Numeric {
+  const [a, b] = [requireSign(cx, first), requireSign(cx, second)];
+  if (a.kind === 'constant') return b.kind === 'constant' ? foldExtreme(name, a, b) : extreme(cx, name, b, a);
+  if (isIntegral(a) && b.kind === 'constant') {
+    const [low, high] = RANGES[scalarKind(a) as IntegerKind];
+    if (name === 'min' ? b.value >= high : b.value <= low) return a;
+  }
+  if (!isIntegral(a) || !isIntegral(b)) {
+    const [left, right] = asFloats(cx, a, b);
+    return runtime(builtin(name, left.type, left, right), joinNumbers(numberShape(a), numberShape(b)).trait);
+  }
+  // Of an i32 and a u32, the smaller always fits an i32, and the larger a u32.
+  const keepsType = scalarKind(a) === scalarKind(b) || (b.kind === 'constant' && b.value >= 0 && b.value < 2 ** 31);
+  const scalar = keepsType ? (scalarKind(a) as IntegerKind) : name === 'min' ? 'i32' : 'u32';
+  const operands = [a, b].map((operand) => saturated(cx, operand, scalar));
+  const natural = operands.map((operand) => numberShape(operand).trait === 'natural');
+  const [left, right] = operands.map((operand) => exprAs(operand));
+  const isNatural = name === 'min' ? natural.every(Boolean) : natural.some(Boolean);
+  return runtime(builtin(name, left.type, left, right), isNatural ? 'natural' : undefined);
+}
+
+function foldExtreme(name: 'min' | 'max', a: NumberConstant, b: NumberConstant): NumberConstant {
+  const value = Math[name](a.value, b.value);
+  const scalar = scalarOf(joinNumbers(numberShape(a), numberShape(b)).type);
+  if (isFloat(scalar) && (a.scalar ?? b.scalar)) return typedConstant(scalar, value);
+  return Object.is(value, a.value) ? a : { ...b, value };
+}

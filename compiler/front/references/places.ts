@@ -1,0 +1,75 @@
+// References as the front end makes them, and how two places can overlap.
+import { load } from '../../ir/build.js';
+import type { Expr, Place, Step, Variable } from '../../ir/nodes.js';
+import { mapIndices } from '../../ir/rewrite.js';
+import type { Context } from '../context.js';
+import { emit, isStable, newVariable, pinned } from '../emit.js';
+import { isCopyable, isImmutable, type ReferenceValue } from '../values.js';
+
+/** A name for one struct or array in memory. If that may be overwritten while the name lives, reads go to `snapshot`. */
+export interface Alias {
+  readonly place: AliasedPlace;
+  readonly snapshot: Variable;
+}
+
+export interface AliasedPlace extends Place {
+  /** The alias that this place was reached through. */
+  readonly via?: Alias;
+}
+
+export const aliasOf = (place: AliasedPlace): Alias | undefined => place.via;
+
+export const pinIndices = (cx: Context, reference: ReferenceValue): ReferenceValue => ({
+  ...reference,
+  place: mapIndices(reference.place, (index) => pinned(cx, index, 'index')),
+});
+
+/** Fixes the place that a reference names, and marks the spot for `resolveAliases`. */
+export function bindReference(cx: Context, reference: ReferenceValue, name: string): ReferenceValue {
+  const bound = pinIndices(cx, reference);
+  const { place } = bound;
+  const isWholeTile = place.root.space === 'shared' && place.path.length === 0;
+  if (bound.readOnly || isWholeTile || !isCopyable(place.type) || isImmutable(place.type)) return bound;
+  const alias: Alias = { place, snapshot: newVariable(cx, name, place.type, 'local') };
+  cx.unit.aliases.set(emit(cx, { kind: 'var', variable: alias.snapshot, value: load(place) }), alias);
+  const reached: AliasedPlace = { ...place, via: alias };
+  return { ...bound, place: reached };
+}
+
+/** Whether the shorter of two places may hold the longer. */
+export function mayOverlap(a: Place, b: Place): boolean {
+  return (
+    a.root === b.root && a.path.every((step, depth) => depth >= b.path.length || !surelyDiffer(step, b.path[depth]))
+  );
+}
+
+/** Whether `outer` is, or holds, `inner` for certain. */
+export function surelyHolds(outer: Place, inner: Place): boolean {
+  return (
+    outer.root === inner.root &&
+    outer.path.length <= inner.path.length &&
+    outer.path.every((step, depth) => surelySame(step, inner.path[depth]))
+  );
+}
+
+function surelyDiffer(a: Step, b: Step): boolean {
+  if (a.kind === 'field' || b.kind === 'field') return !surelySame(a, b);
+  return a.index.kind === 'literal' && b.index.kind === 'literal' && a.index.value !== b.index.value;
+}
+
+function surelySame(a: Step, b: Step): boolean {
+  if (a.kind === 'index' && b.kind === 'index') return isStable(a.index) && sameIndex(a.index, b.index);
+  return a.kind === 'field' && b.kind === 'field' && a.field === b.field;
+}
+
+function sameIndex(a: Expr, b: Expr): boolean {
+  if (a.kind === 'literal' && b.kind === 'literal') return a.value === b.value;
+  if (a.kind === 'input' && b.kind === 'input') return a.name === b.name;
+  if (a.kind === 'swizzle' && b.kind === 'swizzle') return a.components[0] === b.components[0] && sameIndex(a.of, b.of);
+  return (
+    a.kind === 'load' &&
+    b.kind === 'load' &&
+    a.place.path.length === b.place.path.length &&
+    surelyHolds(a.place, b.place)
+  );
+}

@@ -1,0 +1,130 @@
+import { ts } from 'ts-morph';
+import { buildTimeTarget } from '../build-time/values.js';
+import { at, fail, type Context } from '../context.js';
+import { hold, inOrder } from '../emit.js';
+import { store } from '../locals.js';
+import { elementOf } from '../members.js';
+import { bare } from '../mutations.js';
+import { lookUp } from '../names.js';
+import { arithmetic } from '../numbers/arithmetic.js';
+import { requireNumber } from '../numbers/conversions.js';
+import { PROBLEMS } from '../problems.js';
+import { pinIndices } from '../references/places.js';
+import { constant, numberConstant, settle, typeOf, type ReferenceValue, type Value } from '../values.js';
+import { goesOn, runEither } from './conditions.js';
+import { evaluate } from './expressions.js';
+import { applyOperator, operatorText } from './operators.js';
+import { assignPattern } from './patterns.js';
+
+/** The left side of an assignment. */
+export interface Target {
+  read(): Value;
+  write(value: Value): void;
+  /** Fixes its indices, so that later effects cannot move it. */
+  pin(): void;
+}
+
+export function evaluateTarget(outer: Context, written: ts.Expression): Target {
+  const node = bare(written);
+  const cx = at(outer, node);
+  if (ts.isIdentifier(node)) {
+    if (cx.unit.mode === 'build') return buildTimeTarget(cx, node);
+    const variable = lookUp(cx, node);
+    const symbol = cx.session.symbolOf(node);
+    if (symbol && cx.scope.lookUp(symbol)?.owner.mode === 'build')
+      fail(cx, PROBLEMS.moduleState, `${node.text} lives outside the kernel, so the kernel cannot change it.`);
+    const isConst = symbol?.valueDeclaration && ts.getCombinedNodeFlags(symbol.valueDeclaration) & ts.NodeFlags.Const;
+    if (variable.kind !== 'reference' || isConst)
+      fail(cx, PROBLEMS.readOnly, `${node.text} is a constant.`, { fix: 'Declare it with let.' });
+    return placeTarget(cx, variable);
+  }
+  if (!ts.isPropertyAccessExpression(node) && !ts.isElementAccessExpression(node))
+    fail(cx, PROBLEMS.unsupported, 'This cannot be assigned to.');
+  const evaluateKey = (): Value =>
+    ts.isElementAccessExpression(node) ? evaluate(cx, node.argumentExpression) : constant(node.name.text);
+  const [object, key] = inOrder(cx, [() => evaluate(cx, node.expression), evaluateKey]);
+  if (object.kind === 'list' || object.kind === 'record') {
+    if (cx.unit.mode === 'build') return buildTimeTarget(cx, { object, key });
+    object.moveToMemory?.(cx);
+    if (object.isTable)
+      fail(cx, PROBLEMS.moduleState, 'This table lives outside the kernel, so the kernel cannot change it.', {
+        fix: 'Write to a copy(table), or to a buffer.',
+      });
+  }
+  const element = elementOf(cx, object, key, ts.isElementAccessExpression(node) ? at(cx, node.argumentExpression) : cx);
+  if (element.kind === 'reference') return placeTarget(cx, element);
+  const kind = typeOf(object)?.kind;
+  if (kind === 'array' && key.kind === 'constant' && key.value === 'length')
+    fail(cx, PROBLEMS.arrayMethod, "An array's length is fixed.");
+  if (kind === 'vector')
+    fail(cx, PROBLEMS.readOnly, 'Vectors are immutable.', {
+      fix: 'Assign a whole vector, as in v = v.with({ x: 1 }).',
+    });
+  if (kind === 'matrix')
+    fail(cx, PROBLEMS.readOnly, 'Matrices are immutable.', { fix: 'Assign a whole matrix, made from its columns.' });
+  return fail(cx, PROBLEMS.readOnly, 'This is not in memory that a kernel can write.', {
+    fix: 'Keep it in a local that holds only numbers, vectors, structs and arrays.',
+  });
+}
+
+function placeTarget(cx: Context, initial: ReferenceValue): Target {
+  let reference = initial;
+  return {
+    read: () => settle(reference),
+    write: (value) => store(cx, reference, value),
+    pin: () => void (reference = pinIndices(cx, reference)),
+  };
+}
+
+/** Evaluates a right side, and keeps the target and its old value from that side's effects. */
+function rightSide(cx: Context, target: Target, old: Value, node: ts.Expression): Value[] {
+  return inOrder(cx, [() => old, () => evaluate(cx, node)], (value) => {
+    target.pin();
+    return hold(cx, value, 'before');
+  });
+}
+
+export function evaluateAssignment(cx: Context, node: ts.BinaryExpression, isUsed: boolean): Value {
+  const operator = operatorText(node).slice(0, -1);
+  if (ts.isArrayLiteralExpression(node.left) || ts.isObjectLiteralExpression(node.left)) {
+    const value = hold(cx, evaluate(cx, node.right));
+    assignPattern(cx, node.left, value);
+    return value;
+  }
+  const target = evaluateTarget(cx, node.left);
+  if (operator !== '') target.pin();
+  if (operator === '&&' || operator === '||' || operator === '??') {
+    runEither(cx, goesOn(cx, operator, target.read()), () =>
+      target.write(rightSide(cx, target, constant(0), node.right)[1]),
+    );
+    return target.read();
+  }
+  const [old, right] = rightSide(cx, target, operator === '' ? constant(0) : target.read(), node.right);
+  return write(cx, target, operator === '' ? right : applyOperator(cx, operator, old, right, node), isUsed);
+}
+
+/** As in JavaScript, an assignment's own value is its right side, and not what the target made of it. */
+function write(cx: Context, target: Target, value: Value, isUsed: boolean): Value {
+  const kept = isUsed ? hold(cx, value, 'assigned') : value;
+  target.write(kept);
+  return kept;
+}
+
+export function evaluateStep(
+  cx: Context,
+  node: ts.PrefixUnaryExpression | ts.PostfixUnaryExpression,
+  isUsed: boolean,
+): Value {
+  const target = evaluateTarget(cx, node.operand);
+  target.pin();
+  const givesOld = isUsed && ts.isPostfixUnaryExpression(node);
+  const old = givesOld ? hold(cx, target.read(), 'before') : target.read();
+  const operator = node.operator === ts.SyntaxKind.PlusPlusToken ? '+' : '-';
+  const stepped = write(
+    cx,
+    target,
+    arithmetic(cx, operator, requireNumber(cx, old), numberConstant(1)),
+    isUsed && !givesOld,
+  );
+  return givesOld ? old : stepped;
+}

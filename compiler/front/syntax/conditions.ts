@@ -1,0 +1,132 @@
+// Truthiness, and the lazy operators: && || ?? and ?:.
+import { ts } from 'ts-morph';
+import { binary, placeOf, read, unary } from '../../ir/build.js';
+import type { Expr } from '../../ir/nodes.js';
+import { BOOL } from '../../ir/types.js';
+import { at, descend, fail, type Context } from '../context.js';
+import { captureNested, capture, emit, hold, keepShallow, newVariable, pinned } from '../emit.js';
+import { choose, type Branch } from '../merge.js';
+import { booleanExpr, truthOf } from '../numbers/conversions.js';
+import { presenceOf } from '../presence.js';
+import { PROBLEMS } from '../problems.js';
+import { constant, isBoolean, isImmutable, isUndefined, runtime, typeOf, type Value } from '../values.js';
+import { discard, evaluate } from './expressions.js';
+
+const { AmpersandAmpersandToken: AND, BarBarToken: OR, QuestionQuestionToken: NULLISH } = ts.SyntaxKind;
+export type LazyOperator = '&&' | '||' | '??';
+type Logical = ts.BinaryExpression & {
+  readonly operatorToken: { readonly kind: typeof AND | typeof OR | typeof NULLISH };
+};
+
+export const isLogical = (node: ts.Node): node is Logical =>
+  ts.isBinaryExpression(node) && [AND, OR, NULLISH].includes(node.operatorToken.kind);
+
+const lazyOperator = ({ operatorToken: { kind } }: Logical): LazyOperator =>
+  kind === AND ? '&&' : kind === OR ? '||' : '??';
+
+export const negated = (truth: Value): Value =>
+  truth.kind === 'constant' ? constant(!truth.value) : runtime(unary('!', booleanExpr(truth)));
+
+/** Whether JavaScript would have something other than undefined here. */
+export function isPresent(cx: Context, value: Value): Value {
+  const presence = presenceOf(value);
+  if (presence === 'unknown') {
+    fail(cx, PROBLEMS.unsupported, 'Whether this element was in range is no longer known here.', {
+      fix: 'Compare its index with the length.',
+    });
+  }
+  return presence ? runtime(presence) : constant(!isUndefined(value));
+}
+
+function truthiness(cx: Context, value: Value): Value {
+  const type = typeOf(value);
+  return type?.kind === 'struct' || type?.kind === 'array' ? isPresent(cx, value) : truthOf(cx, value);
+}
+
+/** A constant or a run-time boolean. */
+export function evaluateCondition(outer: Context, node: ts.Expression): Value {
+  const cx = at(outer, node);
+  return descend(cx, () => {
+    if (ts.isParenthesizedExpression(node)) return evaluateCondition(cx, node.expression);
+    if (!isLogical(node) || lazyOperator(node) === '??') return truthiness(cx, evaluate(cx, node));
+    const isAnd = lazyOperator(node) === '&&';
+    const left = evaluateCondition(cx, node.left);
+    if (left.kind === 'constant') return left.value === isAnd ? evaluateCondition(cx, node.right) : left;
+    return joinConditions(
+      cx,
+      isAnd,
+      booleanExpr(left),
+      branch(at(cx, node.right), () => evaluateCondition(cx, node.right)),
+    );
+  });
+}
+
+function branch(cx: Context, step: () => Value): Branch {
+  const [statements, value] = captureNested(cx, step);
+  return { cx, statements, value };
+}
+
+function joinConditions(cx: Context, isAnd: boolean, left: Expr, right: Branch): Value {
+  const value = booleanExpr(right.value);
+  if (right.statements.length === 0) return keepShallow(cx, runtime(binary(isAnd ? '&&' : '||', left, value)));
+  const variable = newVariable(cx, 'holds', BOOL, 'local');
+  emit(cx, { kind: 'var', variable, value: left });
+  const [update] = capture(cx, () => emit(cx, { kind: 'store', place: placeOf(variable), value }));
+  const condition = isAnd ? read(variable) : unary('!', read(variable));
+  emit(cx, { kind: 'if', condition, then: [...right.statements, ...update], otherwise: [] });
+  return runtime(read(variable));
+}
+
+/** Whether a lazy operator goes on to its right side. */
+export function goesOn(cx: Context, operator: LazyOperator, left: Value): Value {
+  if (operator === '??') return negated(isPresent(cx, left));
+  return operator === '&&' ? truthiness(cx, left) : negated(truthiness(cx, left));
+}
+
+export function evaluateLogical(cx: Context, node: Logical): Value {
+  const operator = lazyOperator(node);
+  let left = evaluate(cx, node.left);
+  if (left.kind === 'reference') left = hold(cx, left);
+  const isCondition = operator !== '??' && isBoolean(left);
+  if (left.kind === 'runtime' && operator !== '??' && !isCondition && isImmutable(left.shape.type)) {
+    left = { kind: 'runtime', expr: pinned(cx, left.expr, 'left'), shape: left.shape };
+  }
+  const proceeds = goesOn(at(cx, node.left), operator, left);
+  if (proceeds.kind === 'constant') return proceeds.value ? evaluate(cx, node.right) : left;
+  const right = branch(at(cx, node.right), () => evaluate(cx, node.right));
+  if (isCondition && isBoolean(right.value)) return joinConditions(cx, operator === '&&', booleanExpr(left), right);
+  return choose(cx, booleanExpr(proceeds), right, { cx: at(cx, node.left), statements: [], value: left });
+}
+
+export function evaluateConditional(cx: Context, node: ts.ConditionalExpression): Value {
+  const condition = evaluateCondition(cx, node.condition);
+  if (condition.kind === 'constant') return evaluate(cx, condition.value ? node.whenTrue : node.whenFalse);
+  const [ifTrue, ifFalse] = [node.whenTrue, node.whenFalse].map((side) =>
+    branch(at(cx, side), () => evaluate(cx, side)),
+  );
+  return choose(cx, booleanExpr(condition), ifTrue, ifFalse);
+}
+
+/** Runs one step or the other, by a constant or a run-time boolean. */
+export function runEither(cx: Context, truth: Value, ifTrue: () => void, ifFalse?: () => void): void {
+  if (truth.kind === 'constant') return (truth.value ? ifTrue : ifFalse)?.();
+  const [then] = captureNested(cx, ifTrue);
+  const [otherwise] = captureNested(cx, () => ifFalse?.());
+  emit(cx, { kind: 'if', condition: booleanExpr(truth), then, otherwise });
+}
+
+/** A lazy operator whose result nothing uses, so its sides need no common type. */
+export function discardLazy(cx: Context, node: ts.ConditionalExpression | Logical): void {
+  if (ts.isConditionalExpression(node)) {
+    runEither(
+      cx,
+      evaluateCondition(cx, node.condition),
+      () => discard(cx, node.whenTrue),
+      () => discard(cx, node.whenFalse),
+    );
+    return;
+  }
+  const operator = lazyOperator(node);
+  const left = operator === '??' ? evaluate(cx, node.left) : evaluateCondition(cx, node.left);
+  runEither(cx, goesOn(cx, operator, left), () => discard(cx, node.right));
+}

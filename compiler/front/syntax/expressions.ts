@@ -1,0 +1,114 @@
+import { ts } from 'ts-morph';
+import { evaluateCall } from '../calls/index.js';
+import { adapt } from '../coerce.js';
+import { at, descend, fail, type Context } from '../context.js';
+import { wantedBy } from '../declared-types.js';
+import { inOrder, keepShallow } from '../emit.js';
+import { newTypedArray } from '../build-time/arrays.js';
+import { elementOf, propertyOf } from '../members.js';
+import { isAssignmentOperator, isStep } from '../mutations.js';
+import { lookUp } from '../names.js';
+import { isIntegral } from '../numbers/conversions.js';
+import { PROBLEMS } from '../problems.js';
+import { UNDEFINED, constant, isNumeric, isUndefined, settle, type Value } from '../values.js';
+import { evaluateAssignment, evaluateStep } from './assignments.js';
+import { discardLazy, evaluateConditional, evaluateLogical, isLogical } from './conditions.js';
+import { arrayLiteral, functionValue, numberLiteral, objectLiteral, templateLiteral } from './literals.js';
+import { evaluateBinary, evaluateUnary } from './operators.js';
+
+export function evaluate(outer: Context, node: ts.Expression): Value {
+  const cx = at(outer, node);
+  return descend(cx, () => keepShallow(cx, settle(dispatch(cx, node))));
+}
+
+/** Evaluates an expression for its effects alone. */
+export function discard(outer: Context, node: ts.Expression): void {
+  const cx = at(outer, node);
+  descend(cx, () => {
+    if (ts.isParenthesizedExpression(node) || ts.isVoidExpression(node)) discard(cx, node.expression);
+    else if (isStep(node)) evaluateStep(cx, node, false);
+    else if (ts.isConditionalExpression(node) || isLogical(node)) discardLazy(cx, node);
+    else if (!ts.isBinaryExpression(node)) evaluate(cx, node);
+    else if (isAssignmentOperator(node.operatorToken.kind)) evaluateAssignment(cx, node, false);
+    else if (node.operatorToken.kind === ts.SyntaxKind.CommaToken)
+      [node.left, node.right].forEach((side) => discard(cx, side));
+    else evaluate(cx, node);
+  });
+}
+
+function dispatch(cx: Context, node: ts.Expression): Value {
+  if (ts.isIdentifier(node)) return lookUp(cx, node);
+  if (ts.isNumericLiteral(node)) return numberLiteral(node);
+  if (ts.isPropertyAccessExpression(node)) {
+    const object = evaluate(cx, node.expression);
+    return isUndefined(object) && ts.isOptionalChain(node) ? object : propertyOf(cx, object, node.name.text);
+  }
+  if (ts.isElementAccessExpression(node)) {
+    const [object, key] = inOrder(cx, [
+      () => evaluate(cx, node.expression),
+      () => evaluate(cx, node.argumentExpression),
+    ]);
+    return isUndefined(object) && ts.isOptionalChain(node)
+      ? object
+      : elementOf(cx, object, key, at(cx, node.argumentExpression));
+  }
+  if (ts.isCallExpression(node)) return evaluateCall(cx, node);
+  if (isLogical(node)) return evaluateLogical(cx, node);
+  if (ts.isBinaryExpression(node)) {
+    if (isAssignmentOperator(node.operatorToken.kind)) return evaluateAssignment(cx, node, true);
+    if (node.operatorToken.kind !== ts.SyntaxKind.CommaToken) return evaluateBinary(cx, node);
+    discard(cx, node.left);
+    return evaluate(cx, node.right);
+  }
+  if (isStep(node)) return evaluateStep(cx, node, true);
+  return dispatchRarer(cx, node);
+}
+
+function dispatchRarer(cx: Context, node: ts.Expression): Value {
+  if (ts.isPrefixUnaryExpression(node)) return evaluateUnary(cx, node);
+  if (ts.isConditionalExpression(node)) return evaluateConditional(cx, node);
+  if (ts.isParenthesizedExpression(node) || ts.isNonNullExpression(node) || ts.isSatisfiesExpression(node))
+    return evaluate(cx, node.expression);
+  if (ts.isAssertionExpression(node)) return evaluateAssertion(cx, node);
+  if (ts.isArrayLiteralExpression(node)) return arrayLiteral(cx, node);
+  if (ts.isObjectLiteralExpression(node)) return objectLiteral(cx, node);
+  if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) return functionValue(cx, node);
+  if (ts.isStringLiteralLike(node)) return constant(node.text);
+  if (ts.isTemplateExpression(node)) return templateLiteral(cx, node);
+  if (ts.isVoidExpression(node)) {
+    discard(cx, node);
+    return UNDEFINED;
+  }
+  if (ts.isNewExpression(node)) return newTypedArray(cx, node);
+  switch (node.kind) {
+    case ts.SyntaxKind.TrueKeyword:
+      return constant(true);
+    case ts.SyntaxKind.FalseKeyword:
+      return constant(false);
+    case ts.SyntaxKind.AwaitExpression:
+    case ts.SyntaxKind.YieldExpression:
+      return fail(cx, PROBLEMS.async, 'A kernel cannot wait or yield.');
+    case ts.SyntaxKind.ThisKeyword:
+      return fail(cx, PROBLEMS.unsupported, 'A kernel has no `this`.', { fix: 'Pass the object as a parameter.' });
+    case ts.SyntaxKind.NullKeyword:
+      return fail(cx, PROBLEMS.unsupported, 'A kernel has no null.', { fix: 'Use a boolean, or an index of -1.' });
+    default:
+      return fail(
+        cx,
+        PROBLEMS.unsupported,
+        `A kernel cannot use this kind of expression (${ts.SyntaxKind[node.kind]}).`,
+      );
+  }
+}
+
+/** `as` declares the type of a number or a literal. It never rounds, as it would not in JavaScript. */
+function evaluateAssertion(cx: Context, node: ts.AssertionExpression): Value {
+  const value = evaluate(cx, node.expression);
+  if (ts.isConstTypeReference(node.type)) return value;
+  const wanted = wantedBy(cx, node.type);
+  const type = wanted?.kind === 'exact' ? wanted.type : undefined;
+  if (value.kind === 'list' || value.kind === 'record')
+    return type?.kind === 'scalar' ? value : adapt(cx, value, wanted);
+  if (!isNumeric(value) || type?.kind !== 'scalar' || type.scalar === 'bool') return value;
+  return isIntegral(value) || type.scalar === 'f32' || type.scalar === 'f16' ? adapt(cx, value, wanted) : value;
+}

@@ -1,0 +1,96 @@
+import { ts } from 'ts-morph';
+import { Scope, at, fail, type Context } from '../context.js';
+import { inOrder, nameFor } from '../emit.js';
+import { fieldsOf, itemsOf } from '../members.js';
+import { PROBLEMS } from '../problems.js';
+import { constant, isUndefined, type FunctionValue, type ListValue, type Value } from '../values.js';
+import { evaluate } from './expressions.js';
+
+export function numberLiteral(node: ts.NumericLiteral): Value {
+  return { kind: 'constant', value: Number(node.text), float: node.getText().includes('.') };
+}
+
+/** The values of a call's arguments or an array's items, with spreads opened. */
+export function evaluateItems(cx: Context, nodes: readonly ts.Expression[], before: readonly Value[] = []): Value[] {
+  const evaluateItem = (node: ts.Expression): ListValue => {
+    const items = ts.isSpreadElement(node)
+      ? itemsOf(at(cx, node), evaluate(cx, node.expression))
+      : [evaluate(cx, node)];
+    return { kind: 'list', items };
+  };
+  const groups = inOrder(cx, [
+    () => ({ kind: 'list', items: [...before] }),
+    ...nodes.map((node) => () => evaluateItem(node)),
+  ]);
+  return groups.flatMap((group) => (group as ListValue).items);
+}
+
+export const newList = (cx: Context, items: Value[]): ListValue => ({
+  kind: 'list',
+  items,
+  name: cx.unit.mode === 'build' ? nameFor({ ...cx, node: cx.unit.origin }, 'table') : undefined,
+  isTable: cx.unit.mode === 'build' || undefined,
+});
+
+export const arrayLiteral = (cx: Context, node: ts.ArrayLiteralExpression): Value =>
+  newList(cx, evaluateItems(cx, node.elements));
+
+export function objectLiteral(cx: Context, node: ts.ObjectLiteralExpression): Value {
+  const evaluateProperty = (property: ts.ObjectLiteralElementLike): Map<string, Value> => {
+    if (ts.isSpreadAssignment(property)) {
+      const spread = evaluate(cx, property.expression);
+      return isUndefined(spread) ? new Map() : fieldsOf(at(cx, property), spread);
+    }
+    const name = propertyName(cx, property.name);
+    if (ts.isMethodDeclaration(property)) return new Map([[name, functionValue(cx, property)]]);
+    if (ts.isAccessor(property))
+      fail(at(cx, property), PROBLEMS.unsupported, 'A kernel has no getters or setters.', { fix: 'Use a function.' });
+    return new Map([[name, evaluate(cx, ts.isPropertyAssignment(property) ? property.initializer : property.name)]]);
+  };
+  const groups = inOrder(
+    cx,
+    node.properties.map((property) => () => ({ kind: 'record', fields: evaluateProperty(property) })),
+  );
+  const fields = new Map(groups.flatMap((group) => [...fieldsOf(cx, group)]));
+  return { kind: 'record', fields, isTable: cx.unit.mode === 'build' || undefined };
+}
+
+export function propertyName(cx: Context, name: ts.PropertyName): string {
+  if (!ts.isComputedPropertyName(name)) return name.text;
+  const key = evaluate(cx, name.expression);
+  return key.kind === 'constant'
+    ? String(key.value)
+    : fail(at(cx, name), PROBLEMS.notConstant, "A field's name must be known at build time.");
+}
+
+/** A template's text and values, in turn. */
+export function templateParts(cx: Context, { head, templateSpans }: ts.TemplateExpression): Value[] {
+  const values = inOrder(
+    cx,
+    templateSpans.map((span) => () => evaluate(cx, span.expression)),
+  );
+  return [
+    constant(head.text),
+    ...templateSpans.flatMap(({ literal }, index) => [values[index], constant(literal.text)]),
+  ];
+}
+
+export function templateLiteral(cx: Context, node: ts.TemplateExpression): Value {
+  const texts = templateParts(cx, node).map((part) =>
+    part.kind === 'constant' ? String(part.value) : fail(cx, PROBLEMS.string, 'A kernel has no strings.'),
+  );
+  return constant(texts.join(''));
+}
+
+export function functionValue(cx: Context, node: ts.FunctionLikeDeclaration): FunctionValue {
+  const { parent } = node;
+  const holder = ts.isVariableDeclaration(parent) || ts.isPropertyAssignment(parent) ? parent.name : undefined;
+  const named = node.name ?? holder;
+  const name = named && ts.isIdentifier(named) ? named.text : 'callback';
+  const isSelfNamed = ts.isFunctionExpression(node) && node.name;
+  const scope = isSelfNamed ? new Scope(cx.scope) : cx.scope;
+  const value: FunctionValue = { kind: 'function', name, node: node as FunctionValue['node'], scope };
+  const self = isSelfNamed && cx.session.symbolOf(isSelfNamed);
+  if (self) scope.bindings.set(self, { value, owner: cx.unit, assignable: false });
+  return value;
+}

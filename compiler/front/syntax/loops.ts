@@ -1,0 +1,149 @@
+import { ts } from 'ts-morph';
+import { binary, literal, placeOf, read, unary } from '../../ir/build.js';
+import type { Block, Expr } from '../../ir/nodes.js';
+import { I32 } from '../../ir/types.js';
+import { fallsThrough } from '../../ir/walk.js';
+import { coerce } from '../coerce.js';
+import { at, fail, inNewScope, recover, spanOf, type Context, type JumpTarget } from '../context.js';
+import { capture, captureNested, emit, emitAll, emitLet, hold, newVariable } from '../emit.js';
+import { itemsOf, propertyOf, stepInto, tableOf } from '../members.js';
+import { booleanExpr } from '../numbers/conversions.js';
+import { PROBLEMS } from '../problems.js';
+import { isTuple, shapeOf } from '../shapes.js';
+import { constant, describe, partsOf, runtime, settle, typeOf, type ReferenceValue, type Value } from '../values.js';
+import { conditionOrUnknown } from './branches.js';
+import { discard, evaluate } from './expressions.js';
+import { assignPattern, bindPattern } from './patterns.js';
+import { declareVariables, emitBreakable, lowerStatement, nestedBlock, withTarget } from './statements.js';
+
+export function lowerLoop(outer: Context, node: ts.IterationStatement, names: readonly string[]): boolean {
+  const cx = inNewScope(outer);
+  const target: JumpTarget = { kind: 'loop', names, exit: { name: names[0] ?? 'loop' } };
+  if (ts.isForOfStatement(node)) return lowerForOf(cx, node, target);
+  const { initializer, incrementor, condition } = loopHeader(node);
+  if (initializer && ts.isVariableDeclarationList(initializer)) declareVariables(cx, initializer);
+  else if (initializer) discard(cx, initializer);
+
+  return repeating(cx, () => {
+    const label = target.exit;
+    const test = (): [Block, Value] =>
+      captureNested(cx, () => (condition ? conditionOrUnknown(cx, condition) : constant(true)));
+    const lowerBody = (): Block => nestedBlock(withTarget(cx, target), node.statement);
+    if (ts.isDoStatement(node)) {
+      const body = lowerBody();
+      const [continuing, truth] = test();
+      const breakIf = truth.kind === 'constant' && truth.value ? undefined : unary('!', booleanExpr(truth));
+      return fallsThrough([emit(cx, { kind: 'loop', label, body, continuing, breakIf })]);
+    }
+    const [before, truth] = test();
+    if (truth.kind === 'constant' && !truth.value) {
+      emitAll(cx, before);
+      return true;
+    }
+    const body = lowerBody();
+    const [continuing] = captureNested(cx, () => incrementor && recover(cx, () => discard(cx, incrementor)));
+    const holds = truth.kind === 'constant' ? undefined : booleanExpr(truth);
+    if (before.length === 0)
+      return fallsThrough([emit(cx, { kind: 'loop', label, condition: holds, body, continuing })]);
+    const span = spanOf(at(cx, condition ?? node));
+    const leave: Block = holds
+      ? [{ kind: 'if', condition: unary('!', holds), then: [{ kind: 'break', label, span }], otherwise: [], span }]
+      : [];
+    return fallsThrough([emit(cx, { kind: 'loop', label, body: [...before, ...leave, ...body], continuing })]);
+  });
+}
+
+export function loopHeader(
+  node: ts.IterationStatement,
+): Pick<ts.ForStatement, 'initializer' | 'condition' | 'incrementor'> {
+  return ts.isForStatement(node) ? node : { condition: (node as ts.WhileStatement | ts.DoStatement).expression };
+}
+
+function repeating<T>({ unit }: Context, lower: () => T): T {
+  unit.loopDepth++;
+  try {
+    return lower();
+  } finally {
+    unit.loopDepth--;
+  }
+}
+
+/** What a `for…of` runs over, and how it binds one turn's value. */
+export function iterationOf(
+  cx: Context,
+  node: ts.ForOfStatement,
+): { source: Value; bind(turn: Context, item: Value, index: Value): void } {
+  if (node.awaitModifier) fail(cx, PROBLEMS.async, 'A kernel cannot wait.');
+  const { expression, initializer } = node;
+  const method =
+    ts.isCallExpression(expression) && ts.isPropertyAccessExpression(expression.expression)
+      ? expression.expression
+      : undefined;
+  const view = method && ['entries', 'keys', 'values'].includes(method.name.text) ? method : undefined;
+  return {
+    source: evaluate(cx, view ? view.expression : expression),
+    bind(turn, item, index) {
+      const kind = view?.name.text;
+      const value: Value = kind === 'entries' ? { kind: 'list', items: [index, item] } : kind === 'keys' ? index : item;
+      if (ts.isVariableDeclarationList(initializer))
+        bindPattern(at(turn, initializer), initializer.declarations[0].name, value);
+      else assignPattern(turn, initializer, value);
+    },
+  };
+}
+
+const holdsReferences = (value: Value): boolean => value.kind === 'reference' || partsOf(value).some(holdsReferences);
+
+function lowerForOf(cx: Context, node: ts.ForOfStatement, target: JumpTarget): boolean {
+  const iteration = iterationOf(cx, node);
+  const header = at(cx, node.expression);
+  const source = hold(header, iteration.source, 'items');
+  const lowerTurn = (outer: Context, item: Value, index: Value): Block => {
+    const turn = inNewScope(outer);
+    return captureNested(turn, () => {
+      iteration.bind(turn, item, index);
+      lowerStatement(turn, node.statement);
+    })[0];
+  };
+
+  const type = typeOf(source) ?? shapeOf(source)?.type;
+  // Items that differ in type, or must keep their identity, each get their own copy of the body.
+  if (source.kind === 'list' ? type?.kind !== 'array' || holdsReferences(source) : type && isTuple(type)) {
+    const [turns] = capture(cx, () =>
+      itemsOf(header, source).every((item, index) => {
+        const turn = { name: 'turn' };
+        const inner = { ...withTarget(cx, { ...target, turn }), inference: cx.inference.child(node, index) };
+        return emitBreakable(cx, turn, lowerTurn(inner, item, constant(index)));
+      }),
+    );
+    return emitBreakable(cx, target.exit, turns);
+  }
+  if (type?.kind !== 'array')
+    fail(header, PROBLEMS.typeMismatch, `for…of runs over an array, but this is ${describe(source)}.`, {
+      fix: 'Count an index.',
+    });
+
+  const array = inMemory(header, source);
+  const counter = newVariable(header, 'index', I32, 'local');
+  emit(header, { kind: 'var', variable: counter, value: literal('i32', 0) });
+  const index: Expr = read(counter);
+  const item = settle(stepInto(header, array, { kind: 'index', index, inRange: true }));
+  const body = repeating(cx, () => lowerTurn(withTarget(cx, target), item, runtime(index, 'natural')));
+  const [continuing] = capture(cx, () =>
+    emit(header, { kind: 'store', place: placeOf(counter), value: binary('+', index, literal('i32', 1)) }),
+  );
+  const condition = binary('<', index, coerce(header, propertyOf(header, array, 'length'), I32));
+  emit(cx, { kind: 'loop', label: target.exit, condition, body, continuing });
+  return true;
+}
+
+function inMemory(cx: Context, source: Value): ReferenceValue {
+  if (source.kind === 'list') return tableOf(cx, source);
+  if (source.kind !== 'runtime') return source as ReferenceValue;
+  return {
+    kind: 'reference',
+    place: placeOf(emitLet(cx, 'items', source.expr)),
+    shape: source.shape,
+    readOnly: 'table',
+  };
+}

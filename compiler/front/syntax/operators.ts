@@ -1,0 +1,106 @@
+import { ts } from 'ts-morph';
+import { binary, convert } from '../../ir/build.js';
+import type { Comparison } from '../../ir/nodes.js';
+import { BOOL } from '../../ir/types.js';
+import { coerce } from '../coerce.js';
+import { at, fail, type Context } from '../context.js';
+import { inOrder, keepShallow } from '../emit.js';
+import { arithmetic, isArithmetic, negate } from '../numbers/arithmetic.js';
+import { bitwise, complement, isBitwise } from '../numbers/bits.js';
+import { requireNumber } from '../numbers/conversions.js';
+import { compare } from '../numbers/ordering.js';
+import { PROBLEMS } from '../problems.js';
+import { constant, describe, isBoolean, isNumeric, isUndefined, runtime, type Value } from '../values.js';
+import { evaluateCondition, isPresent, negated } from './conditions.js';
+import { evaluate } from './expressions.js';
+
+const COMPARISONS: Partial<Record<string, Comparison>> = {
+  '===': '==',
+  '==': '==',
+  '!==': '!=',
+  '!=': '!=',
+  '<': '<',
+  '<=': '<=',
+  '>': '>',
+  '>=': '>=',
+};
+
+export const operatorText = (node: ts.BinaryExpression): string => ts.tokenToString(node.operatorToken.kind) ?? '';
+
+const isPlainBinary = (node: ts.Node): node is ts.BinaryExpression =>
+  ts.isBinaryExpression(node) && (isArithmetic(operatorText(node)) || isBitwise(operatorText(node)));
+
+export function evaluateBinary(cx: Context, node: ts.BinaryExpression): Value {
+  // A long sum nests to the left, deeper than the stack would allow.
+  const chain = [node];
+  for (let { left } = node; isPlainBinary(left); left = left.left) chain.push(left);
+  return chain.reduceRight(
+    (before: Value, link) => {
+      const here = at(cx, link);
+      const [left, right] = inOrder(here, [() => before, () => evaluate(here, link.right)]);
+      return keepShallow(here, applyOperator(here, operatorText(link), left, right, link));
+    },
+    evaluate(cx, chain[chain.length - 1].left),
+  );
+}
+
+export function applyOperator(
+  cx: Context,
+  operator: string,
+  left: Value,
+  right: Value,
+  sides: { left: ts.Node; right: ts.Node },
+): Value {
+  const comparison = COMPARISONS[operator];
+  if ((comparison === '==' || comparison === '!=') && !(isNumeric(left) && isNumeric(right))) {
+    const equal = equals(cx, left, right);
+    return comparison === '==' ? equal : negated(equal);
+  }
+  if (
+    operator === '+' &&
+    left.kind === 'constant' &&
+    right.kind === 'constant' &&
+    [left, right].some(({ value }) => typeof value === 'string')
+  ) {
+    return constant(`${left.value}${right.value}`);
+  }
+  if (!comparison && !isArithmetic(operator) && !isBitwise(operator))
+    fail(cx, PROBLEMS.unsupported, `A kernel has no ${operator} operator.`);
+  const [a, b] = [requireNumber(at(cx, sides.left), left), requireNumber(at(cx, sides.right), right)];
+  if (isArithmetic(operator)) return arithmetic(cx, operator, a, b);
+  return isBitwise(operator) ? bitwise(cx, operator, a, b) : compare(cx, comparison as Comparison, a, b);
+}
+
+export function equals(cx: Context, left: Value, right: Value): Value {
+  if (isNumeric(left) && isNumeric(right)) return compare(cx, '==', left, right);
+  if (left.kind === 'constant' && right.kind === 'constant') return constant(left.value === right.value);
+  if (isUndefined(left) || isUndefined(right)) return negated(isPresent(cx, isUndefined(left) ? right : left));
+  if (isBoolean(left) && isBoolean(right))
+    return runtime(binary('==', coerce(cx, left, BOOL), coerce(cx, right, BOOL)));
+  if (left.kind === 'intrinsic' && right.kind === 'intrinsic') return constant(left.name === right.name);
+  if (left.kind === 'function' && right.kind === 'function') return constant(left === right);
+  return fail(
+    cx,
+    PROBLEMS.typeMismatch,
+    `=== compares numbers or booleans, but these are ${describe(left)} and ${describe(right)}.`,
+    {
+      fix: 'Compare vectors with all(a.eq(b)), and structs by their index or their fields.',
+    },
+  );
+}
+
+/** What `Number(x)` and `+x` give. */
+export function toNumber(cx: Context, value: Value): Value {
+  if (!isBoolean(value)) return requireNumber(cx, value);
+  return value.kind === 'constant'
+    ? constant(Number(value.value))
+    : runtime(convert(coerce(cx, value, BOOL), 'i32'), 'natural');
+}
+
+export function evaluateUnary(cx: Context, { operator, operand }: ts.PrefixUnaryExpression): Value {
+  if (operator === ts.SyntaxKind.ExclamationToken) return negated(evaluateCondition(cx, operand));
+  const value = evaluate(cx, operand);
+  if (operator === ts.SyntaxKind.PlusToken) return toNumber(cx, value);
+  const number = requireNumber(at(cx, operand), value);
+  return operator === ts.SyntaxKind.MinusToken ? negate(number) : complement(cx, number);
+}

@@ -1,0 +1,117 @@
+// Destructuring, in declarations and in assignments.
+import { ts } from 'ts-morph';
+import { isTuple } from '../shapes.js';
+import { at, type Context } from '../context.js';
+import type { Wanted } from '../declared-types.js';
+import { hold, pinned } from '../emit.js';
+import { memberCount } from '../../ir/types.js';
+import { bindName } from '../locals.js';
+import { elementOf, fieldsOf, itemsOf, propertyOf } from '../members.js';
+import { UNDEFINED, constant, isUndefined, settle, typeOf, type Value } from '../values.js';
+import { evaluateTarget } from './assignments.js';
+import { evaluate } from './expressions.js';
+import { newList, propertyName } from './literals.js';
+
+/** Hands out the parts of one value. */
+class Parts {
+  private readonly whole: Value;
+  private readonly taken = new Set<string>();
+
+  constructor(
+    private readonly cx: Context,
+    value: Value,
+  ) {
+    this.whole = value.kind === 'runtime' ? { ...value, expr: pinned(cx, value.expr, 'whole') } : hold(cx, value);
+  }
+
+  field(node: ts.Node, name: ts.PropertyName, fallback?: ts.Expression): Value {
+    const key = propertyName(this.cx, name);
+    this.taken.add(key);
+    return this.orDefault(
+      fallback && this.lacks(key) ? UNDEFINED : propertyOf(at(this.cx, node), this.whole, key),
+      fallback,
+    );
+  }
+
+  item(node: ts.Node, index: number, fallback?: ts.Expression): Value {
+    const type = typeOf(this.whole);
+    const count = this.whole.kind === 'list' ? this.whole.items.length : type && memberCount(type);
+    const isMissing = fallback && count !== undefined && index >= count;
+    return this.orDefault(isMissing ? UNDEFINED : elementOf(at(this.cx, node), this.whole, constant(index)), fallback);
+  }
+
+  otherFields(): Value {
+    return {
+      kind: 'record',
+      fields: new Map([...fieldsOf(this.cx, this.whole)].filter(([name]) => !this.taken.has(name))),
+    };
+  }
+
+  itemsFrom(index: number): Value {
+    return newList(this.cx, itemsOf(this.cx, this.whole).slice(index));
+  }
+
+  private lacks(key: string): boolean {
+    const type = typeOf(this.whole);
+    return type?.kind === 'struct' && !isTuple(type) && !type.fields.some(({ name }) => name === key);
+  }
+
+  private orDefault(value: Value, fallback: ts.Expression | undefined): Value {
+    return fallback && isUndefined(value) ? evaluate(this.cx, fallback) : settle(value);
+  }
+}
+
+export function bindPattern(cx: Context, pattern: ts.BindingName, value: Value, wanted?: Wanted): void {
+  if (ts.isIdentifier(pattern)) return bindName(cx, pattern, value, wanted);
+  const parts = new Parts(cx, value);
+  pattern.elements.forEach((element, index) => {
+    if (ts.isOmittedExpression(element)) return;
+    const { dotDotDotToken: isRest, initializer, name } = element;
+    let part: Value;
+    if (ts.isArrayBindingPattern(pattern))
+      part = isRest ? parts.itemsFrom(index) : parts.item(element, index, initializer);
+    else
+      part = isRest
+        ? parts.otherFields()
+        : parts.field(element, element.propertyName ?? (name as ts.Identifier), initializer);
+    bindPattern(at(cx, element), name, part);
+  });
+}
+
+/** Marks the names of a declaration that had an error, so that their uses report nothing more. */
+export function poisonPattern(cx: Context, pattern: ts.BindingName): void {
+  if (!ts.isIdentifier(pattern)) {
+    for (const element of pattern.elements) if (!ts.isOmittedExpression(element)) poisonPattern(cx, element.name);
+    return;
+  }
+  const symbol = cx.session.symbolOf(pattern);
+  if (symbol && !cx.scope.bindings.has(symbol))
+    cx.scope.bindings.set(symbol, { value: undefined, owner: cx.unit, assignable: true });
+}
+
+const splitDefault = (node: ts.Expression): [target: ts.Expression, fallback?: ts.Expression] =>
+  ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken
+    ? [node.left, node.right]
+    : [node];
+
+export function assignPattern(cx: Context, pattern: ts.Expression, value: Value): void {
+  if (ts.isArrayLiteralExpression(pattern)) {
+    const parts = new Parts(cx, value);
+    pattern.elements.forEach((element, index) => {
+      if (ts.isSpreadElement(element)) return assignPattern(cx, element.expression, parts.itemsFrom(index));
+      const [target, fallback] = splitDefault(element);
+      if (!ts.isOmittedExpression(element)) assignPattern(cx, target, parts.item(element, index, fallback));
+    });
+  } else if (ts.isObjectLiteralExpression(pattern)) {
+    const parts = new Parts(cx, value);
+    for (const property of pattern.properties) {
+      if (ts.isSpreadAssignment(property)) assignPattern(cx, property.expression, parts.otherFields());
+      else if (ts.isShorthandPropertyAssignment(property))
+        assignPattern(cx, property.name, parts.field(property, property.name, property.objectAssignmentInitializer));
+      else if (ts.isPropertyAssignment(property)) {
+        const [target, fallback] = splitDefault(property.initializer);
+        assignPattern(cx, target, parts.field(property, property.name, fallback));
+      }
+    }
+  } else evaluateTarget(cx, pattern).write(value);
+}
