@@ -1,4 +1,5 @@
 // What generated modules import. Modules that were built by any earlier release rely on it.
+import type { StructCode } from './core/element-type.js';
 import { FORMAT_VERSION, type CompiledKernel, type Layout } from './core/format.js';
 import { structType } from './core/struct-type.js';
 import { assertVersion } from './core/version.js';
@@ -11,6 +12,6 @@ export function defineKernel<Params extends unknown[]>(compiled: CompiledKernel)
 }
 
 /** Turns the compiler's output into a struct type. For generated code only. */
-export function defineStruct<T>(layout: Extract<Layout, { kind: 'struct' }>): StructType<T> {
-  return structType(layout);
+export function defineStruct<T>(layout: Extract<Layout, { kind: 'struct' }>, code?: StructCode): StructType<T> {
+  return structType(layout, code);
 }

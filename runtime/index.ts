@@ -6,3 +6,5 @@ export { TypekernelError, type ErrorCode } from './core/errors.js';
 export type { Arguments, BufferOf, Input } from './core/host-types.js';
 export type { DeviceOptions, LogLine } from './core/options.js';
 export type { Graph, GraphBuilder, GraphInput, GraphNode, PassOptions } from './graph/api.js';
+export { CheckError, type Finding, type FindingSite } from './cpu/check/error.js';
+export type { CheckOptions } from './cpu/check/options.js';

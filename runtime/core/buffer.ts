@@ -1,9 +1,10 @@
 import { Resource, type Allocation, type Heap } from './allocation.js';
 import type { ByteRange } from './backend.js';
+import type { ElementType } from './element-type.js';
 import { assertWithin, fail } from './errors.js';
 import { roundUp } from './layout.js';
 import { bytesOf, describeValue, packElements } from './pack.js';
-import { unpackElements, type ReadableType } from './unpack.js';
+import { unpackElements } from './unpack.js';
 
 /** Kernels see lengths and ids as i32. */
 export const MAX_COUNT = 2 ** 31 - 1;
@@ -14,19 +15,19 @@ export function wholeNumber(what: string, value: unknown, most = Infinity): numb
   fail('argument', `${what} must be a whole number${range}, not ${describeValue(value)}`);
 }
 
-export function assertDataType(type: ReadableType): void {
+export function assertDataType(type: ElementType): void {
   if (!type?.layout) fail('argument', 'type must be a data type, such as f32 or a struct<T>()');
 }
 
 /** The bytes to allocate for so many elements: never none, since shaders cannot bind less than one element. */
-export function allocationSize({ backend }: Heap, type: ReadableType, length: number): number {
+export function allocationSize({ backend }: Heap, type: ElementType, length: number): number {
   assertDataType(type);
   const size = roundUp(Math.max(wholeNumber('length', length), 1) * type.stride, 4);
   assertWithin("The buffer's size in bytes", size, 'maxBufferSize', backend.limits.maxBufferSize);
   return size;
 }
 
-export function createBuffer(heap: Heap, type: ReadableType, length: number): DeviceBuffer {
+export function createBuffer(heap: Heap, type: ElementType, length: number): DeviceBuffer {
   const memory = heap.use().createBuffer(allocationSize(heap, type, length));
   return new DeviceBuffer(heap.track(memory, 'destroyBuffer'), type, length, 0, true);
 }
@@ -35,7 +36,7 @@ export function createBuffer(heap: Heap, type: ReadableType, length: number): De
 export class DeviceBuffer extends Resource {
   constructor(
     allocation: Allocation,
-    readonly type: ReadableType,
+    readonly type: ElementType,
     readonly length: number,
     readonly byteOffset = 0,
     owner = false,

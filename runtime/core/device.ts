@@ -10,7 +10,7 @@ import { packElements } from './pack.js';
 import { CheckingRecorder } from './recorder.js';
 import type { Graph, GraphBuilder } from '../graph/api.js';
 import type { PassedOver, Profile } from './api.js';
-import type { ReadableType } from './unpack.js';
+import type { ElementType } from './element-type.js';
 
 /** Records into a caller's command encoder. */
 export class EncoderRecorder extends CheckingRecorder {
@@ -52,7 +52,7 @@ export class RuntimeDevice extends CheckingRecorder {
     } = backend);
   }
 
-  buffer(type: ReadableType, contents: number | ArrayLike<unknown>): DeviceBuffer {
+  buffer(type: ElementType, contents: number | ArrayLike<unknown>): DeviceBuffer {
     if (typeof contents === 'number') return createBuffer(this.heap, type, contents);
     assertDataType(type);
     const bytes = packElements(type, contents);
@@ -61,7 +61,7 @@ export class RuntimeDevice extends CheckingRecorder {
     return buffer;
   }
 
-  wrap(type: ReadableType, handle: object, length?: number): DeviceBuffer {
+  wrap(type: ElementType, handle: object, length?: number): DeviceBuffer {
     const backend = this.heap.use();
     assertDataType(type);
     const { memory, size } = backend.wrap?.(handle) ?? fail('unsupported', `${backend.name} cannot wrap a buffer`);

@@ -1,11 +1,9 @@
 // From the host's values to bytes. A layout is walked once, into closures; no value is packed by walking it again.
 import { toHalfBits } from '../lang/half.js';
 import { fail } from './errors.js';
+import type { ElementType, Pack } from './element-type.js';
 import type { Layout, ScalarKind } from './format.js';
 import { membersOf, memoize, slotsOf, typeName } from './layout.js';
-
-// The value is whatever the caller passed, and is checked as it is packed.
-type Pack = (view: DataView, offset: number, value: any) => void;
 
 /** Thrown from deep inside a value. Each level that it passes through puts its key in front. */
 class Mismatch {
@@ -45,12 +43,12 @@ function within(key: string | number, error: unknown): unknown {
   return error;
 }
 
-const packerOf = memoize((layout: Layout): Pack => {
-  if (layout.kind === 'scalar') return PACK_SCALAR[layout.scalar];
+/** Goes member by member, and so can say which one is wrong. */
+function compositePacker(layout: Exclude<Layout, { kind: 'scalar' }>): Pack {
   const members = membersOf(layout).map(([key, offset, member]) => ({ key, offset, pack: packerOf(member) }));
   const slots = layout.kind === 'matrix' && slotsOf(layout);
   return (view, start, value) => {
-    if (slots && typeof value?.[0] === 'number' && value.length === slots.length) {
+    if (slots && value?.length === slots.length) {
       return slots.forEach(([offset, scalar], index) => PACK_SCALAR[scalar](view, start + offset, value[index]));
     }
     const tooLong = layout.kind !== 'struct' && value?.[members.length] !== undefined;
@@ -64,6 +62,24 @@ const packerOf = memoize((layout: Layout): Pack => {
     } catch (error) {
       throw within(members[index].key, error);
     }
+  };
+}
+
+export const packerOf = memoize((layout: Layout): Pack => {
+  if (layout.kind === 'scalar') return PACK_SCALAR[layout.scalar];
+  const general = compositePacker(layout);
+  if (layout.kind !== 'vector') return general;
+  const { scalar, length } = layout;
+  const pack = PACK_SCALAR[scalar];
+  const step = scalar === 'f16' ? 2 : 4;
+  return (view, start, value) => {
+    if (value?.length !== length) return general(view, start, value);
+    // Our own vectors are far quicker to read by name than by index.
+    const named = value.x !== undefined;
+    pack(view, start, named ? value.x : value[0]);
+    pack(view, start + step, named ? value.y : value[1]);
+    if (length > 2) pack(view, start + step * 2, named ? value.z : value[2]);
+    if (length > 3) pack(view, start + step * 3, named ? value.w : value[3]);
   };
 });
 
@@ -93,14 +109,14 @@ export const bytesOf = (data: ArrayBufferLike | ArrayBufferView): Uint8Array =>
 
 /** The bytes of elements, or of one typed array of their numbers. They may be the caller's own memory. */
 export function packElements(
-  { layout, stride }: { layout: Layout; stride: number },
+  { layout, stride, pack = packerOf(layout) }: ElementType,
   data: ArrayLike<unknown>,
 ): Uint8Array {
   if (typeof data !== 'object' || !Number.isInteger(data?.length)) {
     fail('argument', `data must be an array or a typed array, not ${describeValue(data)}`);
   }
   // An element takes one item of the data, or one for each of its scalars.
-  let items = [{ offset: 0, pack: packerOf(layout) }];
+  let items = [{ offset: 0, pack }];
   if (ArrayBuffer.isView(data)) {
     const slots = slotsOf(layout);
     const [[, scalar]] = slots;

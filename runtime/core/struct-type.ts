@@ -1,30 +1,63 @@
 import { dataType, type StructType } from '../lang/data-type.js';
-import { Matrix } from '../lang/matrix.js';
-import { vectorOf, type Vector } from '../lang/vector.js';
+import { matrixOf } from '../lang/matrix.js';
+import { vectorOf } from '../lang/vector.js';
+import type { Pack, StructCode, Unpack } from './element-type.js';
 import type { Layout } from './format.js';
-import { membersOf } from './layout.js';
-import { numericUnpacker, type Unpack } from './unpack.js';
+import { packerOf } from './pack.js';
+import { numericUnpacker } from './unpack.js';
 
-function unpackerOf(layout: Layout): Unpack {
-  if (layout.kind === 'scalar' || layout.kind === 'vector') {
-    return numericUnpacker(layout, (...components) => vectorOf(layout.scalar, components as number[]));
+const zeros = (length: number): number[] => new Array<number>(length).fill(0);
+
+/** It checks all that the general packer does, but cannot say where in the value a mistake is. */
+function quickPacker(layout: Layout, code: StructCode | undefined): Pack {
+  if (code && layout.kind === 'struct') {
+    return code.packer(...layout.fields.map((field, index) => quickPacker(field.layout, code.inner[index])));
   }
-  const members = membersOf(layout).map(([key, offset, member]) => ({ key, offset, unpack: unpackerOf(member) }));
-  const values = (view: DataView, start: number): unknown[] =>
-    members.map(({ offset, unpack }) => unpack(view, start + offset));
-  if (layout.kind === 'array') return values;
-  if (layout.kind === 'matrix') return (view, start) => new Matrix(values(view, start) as Vector[]);
-  // Copying a blank gives every element one shape, and makes a field named __proto__ an ordinary one.
-  const blank = Object.fromEntries(members.map(({ key }) => [key, null]));
-  return (view, start) => {
-    const value: Record<string, unknown> = { ...blank };
-    for (const { key, offset, unpack } of members) value[key] = unpack(view, start + offset);
-    return value;
+  const general = packerOf(layout);
+  if (layout.kind !== 'array') return general;
+  const { length, stride } = layout;
+  const pack = quickPacker(layout.element, code);
+  return (view, start, value) => {
+    if (value.length !== length) return general(view, start, value);
+    for (let index = 0; index < length; index++) pack(view, start + index * stride, value[index]);
   };
 }
 
-export function structType<T>(layout: Extract<Layout, { kind: 'struct' }>): StructType<T> {
-  const offsets = Object.fromEntries(layout.fields.map(({ name, offset }) => [name, offset]));
-  const type = { ...dataType<T>(layout), offsets: offsets as StructType<T>['offsets'], unpack: unpackerOf(layout) };
+function unpackerOf(layout: Layout, code: StructCode | undefined): Unpack {
+  switch (layout.kind) {
+    case 'scalar':
+      return numericUnpacker(layout, 0);
+    case 'vector':
+      return numericUnpacker(layout, vectorOf(layout.scalar, zeros(layout.length)));
+    case 'matrix':
+      return numericUnpacker(layout, matrixOf(layout.scalar, layout.rows, zeros(layout.columns * layout.rows)));
+    case 'array': {
+      const unpack = unpackerOf(layout.element, code);
+      const blank = zeros(layout.length);
+      return (view, start) => blank.map((_, index) => unpack(view, start + index * layout.stride));
+    }
+    case 'struct': {
+      const { fields } = layout;
+      const unpackers = fields.map((field, index) => unpackerOf(field.layout, code?.inner[index]));
+      if (code) return code.unpacker(...unpackers);
+      return (view, start) =>
+        Object.fromEntries(fields.map(({ name, offset }, index) => [name, unpackers[index](view, start + offset)]));
+    }
+  }
+}
+
+export function structType<T>(layout: Extract<Layout, { kind: 'struct' }>, code?: StructCode): StructType<T> {
+  const offsets = Object.fromEntries(
+    layout.fields.map(({ name, offset }) => [name, offset]),
+  ) as StructType<T>['offsets'];
+  const quick = quickPacker(layout, code);
+  const pack: Pack = (view, start, value) => {
+    try {
+      quick(view, start, value);
+    } catch {
+      packerOf(layout)(view, start, value);
+    }
+  };
+  const type = { ...dataType<T>(layout), offsets, pack, unpack: unpackerOf(layout, code) };
   return type;
 }

@@ -1,11 +1,9 @@
 // From bytes to the host's values.
 import { fromHalfBits } from '../lang/half.js';
+import type { ElementType, Unpack } from './element-type.js';
 import type { Layout, ScalarKind } from './format.js';
-import { slotsOf } from './layout.js';
+import { membersOf } from './layout.js';
 import { SCALAR_ARRAYS } from './pack.js';
-
-export type Unpack = (view: DataView, offset: number) => unknown;
-type Construct = (...scalars: unknown[]) => unknown;
 
 const UNPACK_SCALAR: Record<ScalarKind, Unpack> = {
   f32: (view, offset) => view.getFloat32(offset, true),
@@ -15,26 +13,38 @@ const UNPACK_SCALAR: Record<ScalarKind, Unpack> = {
   bool: (view, offset) => view.getUint32(offset, true) !== 0,
 };
 
-/** Reads a scalar, or a vector or matrix that `construct` makes of its scalars. */
-export function numericUnpacker(layout: Layout, construct: Construct): Unpack {
+/** Reads a scalar, or a vector or matrix of the same class as `sample`. */
+export function numericUnpacker(layout: Layout, sample: any): Unpack {
   if (layout.kind === 'scalar') return UNPACK_SCALAR[layout.scalar];
-  const slots = slotsOf(layout);
-  const unpack = UNPACK_SCALAR[slots[0][1]];
-  return (view, start) => construct(...slots.map((slot) => unpack(view, start + slot[0])));
+  const prototype = Object.getPrototypeOf(sample);
+  const members = membersOf(layout);
+  const { length } = members;
+  const [, step, member] = members[1];
+  const unpack = numericUnpacker(member, sample[0]);
+  if (layout.kind === 'matrix') {
+    return (view, start) =>
+      Object.assign(
+        Object.create(prototype),
+        members.map(([, offset]) => unpack(view, start + offset)),
+      );
+  }
+  return (view, start) => {
+    const vector = Object.create(prototype);
+    vector.x = unpack(view, start);
+    vector.y = unpack(view, start + step);
+    if (length > 2) vector.z = unpack(view, start + step * 2);
+    if (length > 3) vector.w = unpack(view, start + step * 3);
+    return vector;
+  };
 }
 
-/** A struct's type brings its own reader, so that a program without structs carries no vector types. */
-export interface ReadableType {
-  readonly layout: Layout;
-  readonly stride: number;
-  readonly unpack?: Unpack;
-}
-
-export function unpackElements(type: ReadableType, bytes: ArrayBuffer): ArrayLike<unknown> {
-  const { layout, stride, unpack = numericUnpacker(layout, type as unknown as Construct) } = type;
+export function unpackElements(type: ElementType, bytes: ArrayBuffer): ArrayLike<unknown> {
+  const { layout, stride } = type;
   const scalar = layout.kind === 'scalar' && layout.scalar;
   const ScalarArray = scalar && SCALAR_ARRAYS[scalar];
   if (ScalarArray) return new ScalarArray(bytes);
+  // The type of a vector or matrix is also its constructor.
+  const unpack = type.unpack ?? numericUnpacker(layout, scalar || (type as unknown as () => unknown)());
   const view = new DataView(bytes);
   const length = bytes.byteLength / stride;
   const elements: { [index: number]: unknown; length: number } = new (scalar === 'f16' ? Float32Array : Array)(length);

@@ -7,7 +7,7 @@ import type { CompiledKernel, Layout } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
 import { membersOf } from '../core/layout.js';
 import { CheckingRecorder, type Commands } from '../core/recorder.js';
-import type { ReadableType } from '../core/unpack.js';
+import type { ElementType } from '../core/element-type.js';
 import type { PassOptions } from './api.js';
 import { Input, transientOf, type Node, type RecordPass, type StandIn, type Transient, type Use } from './node.js';
 
@@ -43,7 +43,7 @@ export class Builder {
       fail('graph', 'This graph is already built: add its work before the function that builds it returns');
   }
 
-  #standIn(type: ReadableType, length: number): DeviceBuffer {
+  #standIn(type: ElementType, length: number): DeviceBuffer {
     return new DeviceBuffer({ heap: this.device.heap, memory: {}, free() {}, graph: this }, type, length);
   }
 
@@ -68,7 +68,7 @@ export class Builder {
     return { name, resource, reads: false, writes: true, replaces };
   }
 
-  transient(type: ReadableType, length: number): DeviceBuffer {
+  transient(type: ElementType, length: number): DeviceBuffer {
     this.#assertOpen();
     const size = allocationSize(this.device.heap, type, length);
     const whole = this.#standIn(type, length);
@@ -77,7 +77,7 @@ export class Builder {
   }
 
   /** For the primitives, which know that they write their scratch memory before they read it. */
-  readonly scratch = (type: ReadableType, length: number): DeviceBuffer => {
+  readonly scratch = (type: ElementType, length: number): DeviceBuffer => {
     const whole = this.transient(type, length);
     (this.standIns.get(whole.allocation) as Transient).written.push([0, whole.byteLength]);
     return whole;
