@@ -34,7 +34,8 @@ export function gridOf(kernel: KernelInterface, launch: AnyLaunch, heap: Heap, g
     if (!fits || typeName(counts.type.layout) !== 'u32') {
       fail('launch', `${name}: ${key} must be a buffer with ${length} u32 from element ${offset} on`);
     }
-    const range = counts.subarray(offset, offset + length).rangeFor(`${name}: ${key}`, heap, graph);
+    const memory = counts.memoryFor(`${name}: ${key}`, heap, graph);
+    const range = { memory, offset: counts.byteOffset + offset * 4, size: length * 4 };
     return { kind: threads ? 'indirectThreads' : 'indirectWorkgroups', counts: range };
   }
 

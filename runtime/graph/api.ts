@@ -25,10 +25,8 @@ export interface GraphBuilder extends Recorder {
   ): void;
   /** Lives only inside the graph, and may share memory with other transients. Its contents start unspecified. */
   transient<T>(type: DataType<T>, length: number): Buffer<T>;
-  /** Stands for whichever buffer `read` gives at each replay. All must have one type and length. */
-  input<B extends AnyBuffer>(read: () => B): B;
-  /** Stands for whatever `read` gives at each replay. */
-  input<const T>(read: () => T): GraphInput<T>;
+  /** Stands for whatever `read` gives at each replay. If that is a buffer, it must keep its type and length. */
+  input<const T>(read: () => T): [T] extends [AnyBuffer] ? T : GraphInput<T>;
   /**
    * A node that calls `record` at its turn in each replay. Only WebGPU has an encoder to give it. `resolve` gives the
    * real buffer behind one that the options name.

@@ -1,0 +1,12 @@
+// The runtime's behaviour, which is the same on every backend. Nothing here needs Node, so it also runs in a browser.
+import { bufferTests } from './buffers.js';
+import { errorTests } from './errors.js';
+import { graphTests } from './graphs.js';
+import type { Open } from './helpers.js';
+import { imageTests } from './images.js';
+import { launchTests } from './launches.js';
+import { orderTests } from './order.js';
+
+export function runtimeTests(open: Open) {
+  for (const suite of [bufferTests, orderTests, launchTests, errorTests, imageTests, graphTests]) suite(open);
+}
