@@ -155,6 +155,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
 
   dispose(): void {
     this.queue.dispose();
+    if (this.queue.lostError) return;
     for (const memory of this.handles.values()) memory.destroy();
     this.launcher.dispose();
     this.context.dispose();

@@ -17,7 +17,7 @@ export interface Resource extends ByteRange<Memory> {
 
 /** Firefox refuses draws of more than 30 million vertices. */
 const MAX_BATCH_THREADS = 1 << 24;
-/** Of one scratch memory: what the smallest texture holds. */
+/** Of one scratch memory. */
 const MAX_BATCH_WORDS = 1 << 22;
 /** A loop is polled at the powers of two from this turn on: by whether it has an end of its own. */
 const FIRST_POLLED_TURN = [2, 256];
@@ -69,7 +69,8 @@ export class Launcher {
 
     const plan = plans.find(({ applies }) => !applies || applies(uniforms))!;
     const unit = kernel.wholeWorkgroups ? product(group) : 1;
-    const fitting = Math.min(MAX_BATCH_THREADS, ...plan.scratch.map((s) => (MAX_BATCH_WORDS * s.threads) / s.words));
+    const room = Math.min(MAX_BATCH_WORDS, this.context.maxBytes / 4);
+    const fitting = Math.min(MAX_BATCH_THREADS, ...plan.scratch.map((s) => (room * s.threads) / s.words));
     const batchSize = Math.max(1, Math.floor(fitting / unit)) * unit;
     for (let first = 0; first < total; first += batchSize) {
       const count = Math.min(batchSize, total - first);

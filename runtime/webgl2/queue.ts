@@ -15,7 +15,8 @@ interface Task {
 
 export class Queue {
   readonly lost: Promise<Error>;
-  private lostError?: Error;
+  /** Set for good: a context that is restored has none of our objects. */
+  lostError?: Error;
   private announceLoss!: (error: Error) => void;
   private readonly tasks: Task[] = [];
   /** One for each read that is on its way. Calling it completes the read now, waiting for the GPU if need be. */

@@ -39,7 +39,9 @@ export interface SuiteOptions {
 export async function testInBrowser(source: string, options: SuiteOptions = {}): Promise<ModulePage | undefined> {
   if (lacksChromium()) return void test.skip('needs Chromium');
   const entry = { source: `${source}\nexport { runTest, testNames } from 'vitest';` };
-  const browser = await openModule(await bundle(entry, { alias: { vitest: STAND_IN }, plugins: [caseList] }));
+  // The package declares that it has no side effects, and defining tests is one.
+  const code = await bundle(entry, { alias: { vitest: STAND_IN }, plugins: [caseList], ignoreAnnotations: true });
+  const browser = await openModule(code);
   for (const [path, text] of Object.entries(options.files ?? {})) browser.files.set(path, text);
   const names = await browser.call<string[]>('testNames').catch(async (error) => {
     await browser.close();

@@ -1,0 +1,185 @@
+import { createDevice, i32, u32, vec2f } from 'typekernel';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { contents, expectThrow, range } from '../../runtime/suites/helpers.js';
+import { count, watchedDevice } from './helpers.js';
+import {
+  addTo,
+  fillByStride,
+  mirrorGroups,
+  placePoints,
+  placePointsBackwards,
+  reverse,
+  rotate,
+  total,
+} from './page.kernel.js';
+import { release, watchedContext } from './watched-context.js';
+
+function link(gl: WebGL2RenderingContext, vertex: string, fragment: string): WebGLProgram {
+  const program = gl.createProgram();
+  for (const [type, source] of [
+    [gl.VERTEX_SHADER, vertex],
+    [gl.FRAGMENT_SHADER, fragment],
+  ] as const) {
+    const shader = gl.createShader(type)!;
+    gl.shaderSource(shader, `#version 300 es\nprecision highp float;${source}`);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  return program;
+}
+
+const pointProgram = (gl: WebGL2RenderingContext) =>
+  link(
+    gl,
+    'layout(location=0) in vec2 at; void main() { gl_Position = vec4(at, 0, 1); gl_PointSize = 1.0; }',
+    'out vec4 color; void main() { color = vec4(1); }',
+  );
+
+/** Every value that `getParameter` has, and those of each texture unit and indexed binding. */
+function stateOf(gl: WebGL2RenderingContext): Map<string, unknown> {
+  const state = new Map<string, unknown>();
+  const note = (name: string, value: unknown) =>
+    state.set(name, ArrayBuffer.isView(value) || Array.isArray(value) ? String(value) : value);
+  const names =
+    /BINDING|^UNPACK_|^PACK_|^BLEND($|_)|_TEST$|WRITEMASK$|^(VIEWPORT|SCISSOR_BOX|CURRENT_PROGRAM|ACTIVE_TEXTURE|RASTERIZER_DISCARD|CULL_FACE|DITHER)$/;
+  for (const name of Object.keys(WebGL2RenderingContext.prototype)) {
+    if (names.test(name) && !/^(MAX_|VERTEX_ATTRIB_|UNIFORM_BLOCK_)/.test(name))
+      note(name, gl.getParameter((gl as any)[name]));
+  }
+  const active = gl.getParameter(gl.ACTIVE_TEXTURE);
+  for (const k of range(24)) {
+    gl.activeTexture(gl.TEXTURE0 + k);
+    note(`texture ${k}`, gl.getParameter(gl.TEXTURE_BINDING_2D));
+    note(`sampler ${k}`, gl.getParameter(gl.SAMPLER_BINDING));
+    for (const name of [gl.UNIFORM_BUFFER_BINDING, gl.UNIFORM_BUFFER_START, gl.UNIFORM_BUFFER_SIZE]) {
+      note(`uniform ${k} ${name}`, gl.getIndexedParameter(name, k));
+    }
+  }
+  gl.activeTexture(active);
+  note('capture', gl.getIndexedParameter(gl.TRANSFORM_FEEDBACK_BUFFER_BINDING, 0));
+  note('attribute', gl.getVertexAttrib(0, gl.VERTEX_ATTRIB_ARRAY_BUFFER_BINDING));
+  return state;
+}
+
+/** Sets all the state that could get in our way. */
+function clutter(gl: WebGL2RenderingContext) {
+  const bound = (target: number) => {
+    const buffer = gl.createBuffer();
+    gl.bindBuffer(target, buffer);
+    gl.bufferData(target, 1024, gl.STATIC_DRAW);
+    return buffer;
+  };
+  gl.useProgram(pointProgram(gl));
+  gl.bindVertexArray(gl.createVertexArray());
+  bound(gl.ARRAY_BUFFER);
+  gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
+  gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, gl.createTransformFeedback());
+  gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, bound(gl.TRANSFORM_FEEDBACK_BUFFER));
+  for (const k of range(24)) gl.bindBufferRange(gl.UNIFORM_BUFFER, k, bound(gl.UNIFORM_BUFFER), 256, 64);
+  const targets = [
+    gl.ARRAY_BUFFER,
+    gl.COPY_READ_BUFFER,
+    gl.COPY_WRITE_BUFFER,
+    gl.PIXEL_PACK_BUFFER,
+    gl.PIXEL_UNPACK_BUFFER,
+  ];
+  for (const target of [...targets, gl.UNIFORM_BUFFER, gl.TRANSFORM_FEEDBACK_BUFFER]) bound(target);
+  for (const k of range(4)) {
+    gl.activeTexture(gl.TEXTURE0 + k);
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    gl.bindSampler(k, gl.createSampler());
+  }
+  gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+  const capabilities = [gl.BLEND, gl.SCISSOR_TEST, gl.DEPTH_TEST, gl.STENCIL_TEST, gl.CULL_FACE, gl.RASTERIZER_DISCARD];
+  for (const capability of [...capabilities, gl.SAMPLE_ALPHA_TO_COVERAGE]) gl.enable(capability);
+  gl.depthFunc(gl.NEVER);
+  gl.stencilFunc(gl.NEVER, 0, 0);
+  gl.scissor(1, 1, 0, 0);
+  gl.viewport(3, 4, 5, 6);
+  gl.colorMask(false, true, false, true);
+  gl.blendFuncSeparate(gl.ZERO, gl.SRC_COLOR, gl.DST_ALPHA, gl.ZERO);
+  gl.blendEquationSeparate(gl.MIN, gl.FUNC_SUBTRACT);
+  const stores = [gl.UNPACK_ALIGNMENT, gl.UNPACK_ROW_LENGTH, gl.UNPACK_SKIP_PIXELS, gl.UNPACK_SKIP_ROWS];
+  for (const name of [...stores, gl.UNPACK_FLIP_Y_WEBGL, gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL]) gl.pixelStorei(name, 8);
+}
+
+export function interopTests() {
+  describe("the caller's context", () => {
+    test('is left as it was found, and nothing in it disturbs a kernel', async () => {
+      const { gl } = watchedContext();
+      onTestFinished(() => release(gl));
+      clutter(gl);
+      const before = stateOf(gl);
+      const expectUnchanged = () =>
+        expect([...stateOf(gl)].filter(([name, value]) => before.get(name) !== value)).toEqual([]);
+
+      const device = await createDevice({ context: gl });
+      expectUnchanged();
+      await device.prepare(total);
+      const [a, b, sum] = [device.buffer(i32, 64), device.buffer(i32, 64), device.buffer(i32, 1)];
+      for (const step of [
+        () => device.run(fillByStride, { threads: 8 }, a),
+        () => a.read(),
+        () => device.run(addTo, { threads: 64 }, a, 1),
+        () => device.run(reverse, { threads: 64 }, a, b),
+        () => device.run(rotate, { threads: 64 }, b, a),
+        () => a.raw,
+        () => device.run(total, { threads: 64 }, a, sum),
+        () => device.run(mirrorGroups, { threads: 64 }, b),
+        () => device.copy(b.subarray(0, 2), a.subarray(2, 4)),
+        () => device.clear(a.subarray(4)),
+      ]) {
+        const result = step();
+        expectUnchanged();
+        await result;
+        expectUnchanged();
+      }
+      expect([[...(await a.read(0, 5))], await contents(sum)]).toEqual([[1, 64, -63, -61, 0], [32 * 65]]);
+      device.dispose();
+      expectUnchanged();
+      expect([gl.getError(), gl.isContextLost()]).toEqual([gl.NO_ERROR, false]);
+    });
+
+    test('draws from a buffer as soon as a run returns, with no copy through the CPU', async () => {
+      const { device, gl, calls } = await watchedDevice();
+      Object.assign(gl.canvas, { width: 2, height: 2 });
+      const points = device.buffer(vec2f, 2);
+      gl.viewport(0, 0, 2, 2);
+      gl.useProgram(pointProgram(gl));
+      gl.bindBuffer(gl.ARRAY_BUFFER, points.raw as WebGLBuffer);
+      gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
+      gl.enableVertexAttribArray(0);
+      const litPixels = () => {
+        const pixels = new Uint8Array(16);
+        gl.clear(gl.COLOR_BUFFER_BIT);
+        gl.drawArrays(gl.POINTS, 0, 2);
+        gl.readPixels(0, 0, 2, 2, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+        return range(4).filter((pixel) => pixels[4 * pixel] === 255);
+      };
+      device.run(placePoints, { threads: 2 }, points, -0.5);
+      expect(litPixels()).toEqual([0, 1]);
+      device.run(placePointsBackwards, { threads: 1 }, points, 0.5);
+      expect(litPixels()).toEqual([0, 3]);
+      expect(count(calls, /getBufferSubData|^bufferSubData/)).toBe(0);
+      device.run(placePoints, { threads: device.buffer(u32, [1]) }, points, 0.5);
+      expect(litPixels()).toEqual([2, 3]);
+    });
+
+    test("wraps the caller's buffer, sees the caller's writes, and leaves it alive", async () => {
+      const { device, gl } = await watchedDevice();
+      const handle = gl.createBuffer();
+      gl.bindBuffer(gl.ARRAY_BUFFER, handle);
+      gl.bufferData(gl.ARRAY_BUFFER, new Int32Array([1, 2, 3]), gl.DYNAMIC_DRAW);
+      const [wrapped, out] = [device.wrap(i32, handle), device.buffer(i32, 3)];
+      device.run(reverse, { threads: 3 }, wrapped, out);
+      gl.bufferSubData(gl.ARRAY_BUFFER, 0, new Int32Array([9]));
+      device.run(reverse, { threads: 3 }, wrapped, out);
+      expect(await contents(out)).toEqual([3, 2, 9]);
+      expectThrow(() => device.run(reverse, { threads: 3 }, wrapped, device.wrap(i32, handle)), 'aliased', /to/);
+      expectThrow(() => device.wrap(i32, new ArrayBuffer(8)), 'argument', /WebGLBuffer/);
+      device.dispose();
+      expect(gl.isBuffer(handle)).toBe(true);
+    });
+  });
+}

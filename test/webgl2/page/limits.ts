@@ -1,0 +1,98 @@
+import { createDevice, f32, i32 } from 'typekernel';
+import { describe, expect, test } from 'vitest';
+import { contents, expectEach, expectRejection, expectThrow, range } from '../../runtime/suites/helpers.js';
+import { watchedDevice } from './helpers.js';
+import { addTo, largeArgument, reverse, rotate, seventeenInputs, total } from './page.kernel.js';
+
+export function limitTests() {
+  describe('limits', () => {
+    test('the largest buffer of the smallest device is gathered from and scattered to at both ends', async () => {
+      const { device } = await watchedDevice({ side: 2048 });
+      const length = 2048 * 2048;
+      const [big, small] = [device.buffer(i32, length), device.buffer(i32, [1, 2, 3])];
+      device.run(rotate, { threads: 3 }, small, big.subarray(length - 3));
+      device.run(rotate, { threads: 3 }, small, big.subarray(0, 3));
+      device.run(reverse, { threads: 3 }, big, small);
+      expect([await contents(small), [...(await big.read(0, 4))]]).toEqual([
+        [2, 1, 3],
+        [3, 1, 2, 0],
+      ]);
+    });
+
+    test('ranges that start and end within rows of the texture stay in step with the buffer', async () => {
+      const { device } = await watchedDevice({ side: 64 });
+      const model = range(4001);
+      const [data, other, sum] = [device.buffer(i32, model), device.buffer(i32, 4001), device.buffer(i32, 1)];
+      let seed = 1;
+      const random = (below: number) => (seed = (seed * 48271) % 2147483647) % below;
+      for (let turn = 0; turn < 150; turn++) {
+        const start = random(4000);
+        const threads = 1 + random(Math.min(turn % 2 ? 40 : 400, 4001 - start));
+        const [part, spare] = [data.subarray(start, start + threads), other.subarray(4001 - threads)];
+        const old = model.slice(start, start + threads);
+        const changes = [
+          () => (device.run(addTo, { threads }, part, turn), old.map((value) => value + turn)),
+          () => (device.run(reverse, { threads }, part, spare), device.copy(spare, part), old.toReversed()),
+          () => (
+            device.copy(part, spare),
+            device.run(rotate, { threads }, spare, part),
+            [old.at(-1)!, ...old.slice(0, -1)]
+          ),
+          () => (part.write(range(threads)), range(threads)),
+          () => (device.clear(part), range(threads, () => 0)),
+          () => (device.run(total, { threads }, spare.subarray(0, 0), part), old),
+        ];
+        model.splice(start, threads, ...changes[random(changes.length)]());
+      }
+      device.run(total, { threads: 4001 }, data, sum);
+      expectEach(await data.read(), 4001, (i) => model[i]);
+      expect(await contents(sum)).toEqual([model.reduce((a, b) => a + b)]);
+    });
+
+    test('more inputs than there are attributes come through textures', async () => {
+      const { device } = await watchedDevice({ side: 2048 });
+      const inputs = range(17).map((k) => device.buffer(i32, k === 16 ? [1 << k] : [1 << k, -k]));
+      const out = device.buffer(i32, [1, 1, 1]);
+      expectThrow(
+        () => (device as any).run(seventeenInputs, { threads: 3 }, ...inputs, out),
+        'limit',
+        /MAX_VERTEX_TEXTURE_IMAGE_UNITS of 16/,
+      );
+      const roomy = (await watchedDevice()).device;
+      const wide = roomy.buffer(i32, [1, 1, 1]);
+      (roomy as any).run(
+        seventeenInputs,
+        { threads: 3 },
+        ...range(17).map((k) => roomy.buffer(i32, k === 16 ? [1 << k] : [1 << k, -k])),
+        wide,
+      );
+      expect(await contents(wide)).toEqual([1 << 17, -119, 1]);
+    });
+
+    test('each limit is named', async () => {
+      const { device } = await watchedDevice({ side: 2048 });
+      expectThrow(() => device.buffer(i32, 2048 * 2048 + 1), 'limit', /maxBufferSize of 16777216/);
+      expectThrow(() => device.image('rgba32float', [2048, 513]), 'limit', /16777216/);
+      const run = () =>
+        device.run(
+          largeArgument,
+          { threads: 1 },
+          range(1021).map(() => [0, 0, 0, 0]),
+          1,
+          device.buffer(f32, 1),
+        );
+      expectThrow(run, 'limit', /MAX_UNIFORM_BLOCK_SIZE of 16384/);
+      expectThrow(
+        () => device.run(addTo, { threads: [65536, 65536] }, device.buffer(i32, 1), 1),
+        'limit',
+        /WebGL2 launch/,
+      );
+    });
+
+    test('without float blending, atomics are refused and the rest runs', async () => {
+      const { device, gl } = await watchedDevice({ without: 'EXT_float_blend' });
+      expect([device.supports(total), device.supports(rotate)]).toEqual([false, true]);
+      await expectRejection(createDevice({ context: gl, kernels: [total] }), 'unsupported', /EXT_float_blend/);
+    });
+  });
+}
