@@ -28,6 +28,8 @@ export class Unit {
   readonly borrows = new Map<Statement, Place>();
   /** A local turned out to need a wider type, so this attempt is thrown away. */
   retry = false;
+  /** How many steps were given up on. With any, the statements are incomplete. */
+  failures = 0;
   blockDepth = 0;
   loopDepth = 0;
 
@@ -89,8 +91,8 @@ export interface Frame {
   readonly label: Label;
   readonly wanted: Wanted;
   readonly returns: Return[];
-  /** One of its statements had an error, so its result means nothing. */
-  failed?: boolean;
+  /** The unit's failures before the call. With more, its result means nothing. */
+  readonly failuresBefore: number;
 }
 
 export interface JumpTarget {
@@ -180,26 +182,28 @@ export function descend<T>(cx: Context, step: () => T): T {
   }
 }
 
-/** Records the error of one step and goes on, so that several are reported at once. Undefined if it failed. */
-export function recover<T>(cx: Context, step: () => T): T | undefined {
+function attempt<T>(unit: Unit, step: () => T): T | undefined {
   try {
     return step();
   } catch (error) {
-    if (cx.frame) cx.frame.failed = true;
-    if (error instanceof AlreadyReported) return undefined;
     // Going on past a limit would take as long again.
-    if (!(error instanceof DiagnosticError) || error.diagnostic.code === PROBLEMS.limit.code) throw error;
-    cx.unit.diagnostics.push(error.diagnostic);
+    if (error instanceof DiagnosticError && error.diagnostic.code !== PROBLEMS.limit.code)
+      unit.diagnostics.push(error.diagnostic);
+    else if (!(error instanceof AlreadyReported)) throw error;
+    unit.failures++;
     return undefined;
   }
 }
+
+/** Records the error of one step and goes on, so that several are reported at once. Undefined if it failed. */
+export const recover = <T>(cx: Context, step: () => T): T | undefined => attempt(cx.unit, step);
 
 /** Lowers a body again and again, until its locals' types hold all that is assigned to them. */
 export function untilTypesSettle<T>(cx: Context, mode: Unit['mode'], lower: (cx: Context) => T): [T | undefined, Unit] {
   const inference = new Inference();
   for (;;) {
-    const attempt = { ...cx, unit: new Unit(mode, cx.unit.origin), inference, targets: [] };
-    const result = recover(attempt, () => lower(attempt));
-    if (!attempt.unit.retry) return [result, attempt.unit];
+    const unit = new Unit(mode, cx.unit.origin);
+    const result = attempt(unit, () => lower({ ...cx, unit, inference, targets: [] }));
+    if (!unit.retry) return [unit.failures + unit.diagnostics.length === 0 ? result : undefined, unit];
   }
 }

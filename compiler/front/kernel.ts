@@ -49,7 +49,7 @@ export function lowerKernel(
 ): { kernel?: Kernel; diagnostics: Diagnostic[] } {
   const [kernel, { diagnostics }] = untilTypesSettle(buildTimeContext(session, value.call), 'kernel', (outer) => {
     const callee = value.body;
-    const frame = { callee, signature: '', label: { name }, wanted: undefined, returns: [] };
+    const frame = { callee, signature: '', label: { name }, wanted: undefined, returns: [], failuresBefore: 0 };
     const cx: Context = { ...outer, scope: new Scope(callee.scope), frame };
     requireSynchronous(cx, callee);
     const parameters = callee.node.parameters.flatMap((parameter, index) => {
@@ -58,9 +58,10 @@ export function lowerKernel(
       return variable ? [variable] : [];
     });
     lowerBody(cx, callee.node.body);
-    return cx.unit.retry || cx.unit.diagnostics.length > 0 ? undefined : assemble(cx, value, name, parameters);
+    return cx.unit.retry || cx.unit.failures > 0 ? undefined : assemble(cx, value, name, parameters);
   });
-  return { kernel: diagnostics.length === 0 ? kernel : undefined, diagnostics };
+  if (!kernel && diagnostics.length === 0) throw new Error(`Part of ${name} was dropped without an error`);
+  return { kernel, diagnostics };
 }
 
 function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, index: number): Variable {

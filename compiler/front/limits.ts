@@ -6,7 +6,7 @@ export const LIMITS = {
   blockDepth: 32,
   callDepth: 48,
   /** Expressions and statements evaluated for one kernel or constant. */
-  steps: 500_000,
+  steps: 200_000,
   /** Operations in one constant that is left to the shader to work out. */
   constantSize: 20_000,
   /** WGSL guarantees no more. */

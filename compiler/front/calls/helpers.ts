@@ -76,6 +76,7 @@ export function enter({ cx, callee, scope, args }: Invocation): Context & { read
     label: { name: callee.name },
     wanted: wantedBy(inner, callee.node.type),
     returns: [],
+    failuresBefore: cx.unit.failures,
   };
   return { ...inner, frame };
 }
@@ -93,7 +94,7 @@ export function bindParameters(cx: Context, { node }: FunctionValue, args: reado
 
 /** The returns that give a value. If there are any, every path has one. */
 export function valuedReturns(cx: Context, frame: Frame, reachesEnd: boolean): Return[] {
-  if (frame.failed) throw new AlreadyReported();
+  if (cx.unit.failures > frame.failuresBefore) throw new AlreadyReported();
   const valued = frame.returns.filter(({ value }) => !isUndefined(value));
   const { node, name } = frame.callee;
   // tsc lets a function end in a switch that covers its enum. Any other number gives zero.

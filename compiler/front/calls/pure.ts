@@ -69,21 +69,20 @@ function staticKey(cx: Context, value: Value): unknown {
 
 function specialise(invocation: Invocation, shapes: readonly (Shape | undefined)[]): Specialisation | undefined {
   try {
-    const [result, unit] = untilTypesSettle(invocation.cx, 'function', (cx) =>
-      lowerFunction({ ...invocation, cx }, shapes),
-    );
+    const [result] = untilTypesSettle(invocation.cx, 'function', (cx) => lowerFunction({ ...invocation, cx }, shapes));
     // Inlined, the same errors are reported with their calls, and some go away since more is known.
-    return unit.diagnostics.length === 0 ? result : undefined;
+    return result;
   } catch (error) {
     if (error instanceof NeedsInlining) return undefined;
     throw error;
   }
 }
 
-/** Whether the caller could tell the result from a copy of it. */
-function keepsIdentity(value: Value): boolean {
+/** Whether the caller could tell the result from a plain copy: by its identity, or by rounding it exactly. */
+function losesMeaningInCopy(value: Value): boolean {
   if (value.kind === 'reference') return value.readOnly !== undefined;
-  return ('isTable' in value && value.isTable === true) || partsOf(value).some(keepsIdentity);
+  if (value.kind === 'runtime') return (value.quotient ?? value.exact) !== undefined;
+  return ('isTable' in value && value.isTable === true) || partsOf(value).some(losesMeaningInCopy);
 }
 
 function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefined)[]): Specialisation | undefined {
@@ -102,7 +101,7 @@ function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefin
   const reachesEnd = lowerBody(cx, callee.node.body);
   const returns = valuedReturns(cx, cx.frame, reachesEnd);
   if (cx.unit.retry) return undefined;
-  if (returns.length === 0 || returns.some(({ value }) => keepsIdentity(value))) throw new NeedsInlining();
+  if (returns.length === 0 || returns.some(({ value }) => losesMeaningInCopy(value))) throw new NeedsInlining();
   if (returns.length === 1 && !reachesEnd && returns[0].value.kind === 'constant')
     return { constant: returns[0].value };
 
