@@ -22,7 +22,7 @@ export function hashU32(x: u32): u32 {
 /** Starts a stream. Give each thread its own `stream` number, such as its id. */
 export function createRandom(seed: u32, stream: u32 = 0): Random {
   const key = hashU32(stream);
-  return { state: hashU32((hashU32(seed) ^ key) >>> 0), increment: (key | 1) >>> 0 };
+  return { state: hashU32((hashU32(seed) + Math.imul(key, MULTIPLIER)) >>> 0), increment: (key | 1) >>> 0 };
 }
 
 /** The next 32 random bits. */

@@ -1,0 +1,44 @@
+import { withScratch } from '../core/internals.js';
+import { describeValue } from '../core/pack.js';
+import type { Buffer, BufferOf, Recorder } from '../index.js';
+import { u32 } from '../lang/index.js';
+import { countDirectly, countInWorkgroups, MAX_SHARED_BINS, TILE } from './kernels/histogram.kernel.js';
+import { nothing, Operands, viewAs, type CountOption } from './operands.js';
+import { planBins } from './plan-bins.js';
+import { chooseTiled } from './route.js';
+
+/** What `histogram` takes. Values outside the range are not counted. */
+export interface HistogramOptions extends CountOption {
+  min: number;
+  max: number;
+}
+
+/** Enough to fill a large GPU. Each one more adds its own counts to the bins. */
+const MAX_WORKGROUPS = 2048;
+
+/** Counts values into `bins.length` equal bins from `min` up to, but not including, `max`. It replaces the old counts. */
+export function histogram<T>(on: Recorder, input: Buffer<T>, bins: BufferOf<u32>, options: HistogramOptions): void {
+  const operands = new Operands('histogram', on);
+  const from = operands.take('input', input, 'read');
+  const scalar = operands.scalarOf('input', from);
+  const to = operands.words('bins', bins, 'write', 1);
+  const [min, max] = [options?.min, options?.max];
+  if (!Number.isFinite(min) || !Number.isFinite(max) || min >= max) {
+    operands.reject(
+      `min and max must be finite, and min the smaller, not ${describeValue(min)} and ${describeValue(max)}`,
+    );
+  }
+  const count = operands.count(options) ?? nothing(from, u32);
+  const binning = planBins(scalar, min, max, to.length);
+  const tiled =
+    to.length <= MAX_SHARED_BINS && chooseTiled(on.device, { workgroups: countInWorkgroups }, (kernel) => kernel);
+
+  withScratch(on, () => {
+    on.clear(to);
+    if (!binning) return;
+    const launch = tiled
+      ? { workgroups: Math.min(Math.ceil(from.length / TILE), MAX_WORKGROUPS) }
+      : { threads: from.length };
+    on.run(tiled || countDirectly, launch, viewAs(from, u32), count, to, binning);
+  });
+}

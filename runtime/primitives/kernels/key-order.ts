@@ -1,0 +1,18 @@
+import type { i32, u32 } from '../../lang/index.js';
+
+/** The bits to flip in a key, so that keys of any type and direction compare as rising u32. */
+export interface KeyOrder {
+  always: u32;
+  ifNegative: u32;
+}
+
+export const DIGIT_BITS = 8;
+export const DIGITS = 1 << DIGIT_BITS;
+
+export function sortBits(key: u32, order: KeyOrder): u32 {
+  return (key ^ order.always ^ (((key | 0) >> 31) & order.ifNegative)) >>> 0;
+}
+
+export function digitOf(key: u32, order: KeyOrder, shift: i32): i32 {
+  return (sortBits(key, order) >>> shift) & (DIGITS - 1);
+}

@@ -1,0 +1,57 @@
+import { globalId, kernel, type i32, type u32 } from '../../lang/index.js';
+import { inUse } from './in-use.js';
+import { sortBits, type KeyOrder } from './key-order.js';
+import { INTEGER_SUM } from './monoid.js';
+import { serialPass, tilePass } from './radix.js';
+import { portableTeam, subgroupTeam } from './team.js';
+
+// The portable pass fits 16 KiB of shared memory, and the other 32 KiB.
+export const radixPasses = {
+  subgroups: tilePass(subgroupTeam<u32>(INTEGER_SUM, 256), 21),
+  workgroups: tilePass(portableTeam<u32>(INTEGER_SUM, 128), 19),
+  serial: serialPass(8192),
+};
+
+/** Merges pairs of sorted runs. Each thread searches for the one element that belongs in its place. */
+export const mergeRuns = kernel(
+  (
+    keys: readonly u32[],
+    values: readonly u32[],
+    count: readonly u32[],
+    mergedKeys: u32[],
+    mergedValues: u32[],
+    order: KeyOrder,
+    runLength: i32,
+  ) => {
+    const place = globalId.x;
+    const length = inUse(keys.length, count);
+    if (place >= length) return;
+    const left = place & -(2 * runLength);
+    const right = Math.min(left + runLength, length);
+    const end = Math.min(right + runLength, length);
+    const comesFirst = (a: i32, b: i32): boolean => sortBits(keys[a], order) <= sortBits(keys[b], order);
+
+    // Once the left run is used up to `a`, the right one is used up to `right + place - a`.
+    let low = Math.max(left, right + place - end);
+    let high = Math.min(right, place);
+    while (low < high) {
+      const a = low + ((high - low) >> 1);
+      if (comesFirst(a, right + place - a - 1)) low = a + 1;
+      else high = a;
+    }
+    const other = right + place - low;
+    const source = other >= end || (low < right && comesFirst(low, other)) ? low : other;
+    mergedKeys[place] = keys[source];
+    if (values.length > 0) mergedValues[place] = values[source];
+  },
+);
+
+export const numberPlaces = kernel((places: u32[]) => {
+  places[globalId.x] = globalId.x;
+});
+
+/** One thread for each word of `gathered`. */
+export const gatherWords = kernel((words: readonly u32[], sources: readonly u32[], gathered: u32[], wordsEach: i32) => {
+  const element = Math.trunc(globalId.x / wordsEach);
+  gathered[globalId.x] = words[globalId.x + ((sources[element] | 0) - element) * wordsEach];
+});

@@ -1,0 +1,86 @@
+// A primitive is several runs, so it checks all its arguments first: a bad one then changes no data.
+import { asBuffer, DeviceBuffer } from '../core/buffer.js';
+import { RuntimeDevice } from '../core/device.js';
+import { fail } from '../core/errors.js';
+import { typeName } from '../core/layout.js';
+import { describeValue } from '../core/pack.js';
+import type { AnyBuffer, Buffer, BufferOf, DataType, Recorder } from '../index.js';
+import { u32 } from '../lang/index.js';
+
+/** What every primitive takes. */
+export interface CountOption {
+  /** A buffer whose first element says how many elements are in use. It is cut to the input's length. */
+  count?: BufferOf<u32>;
+}
+
+export type Words = Buffer<u32>;
+
+/** The same memory, as other elements. */
+export function viewAs<T>(buffer: AnyBuffer, type: DataType<T>, length = buffer.byteLength / type.stride): Buffer<T> {
+  const { allocation, byteOffset } = asBuffer('buffer', buffer);
+  return new DeviceBuffer(allocation, type, length, byteOffset) as unknown as Buffer<T>;
+}
+
+/** No elements, for an input that a kernel is to do without. `beside` is a buffer that it only reads. */
+export function nothing<T>(beside: AnyBuffer, type: DataType<T>): Buffer<T> {
+  return new DeviceBuffer(asBuffer('buffer', beside).allocation, type, 0) as unknown as Buffer<T>;
+}
+
+export class Operands {
+  readonly #seen: { name: string; memory: unknown; written: boolean }[] = [];
+
+  constructor(
+    readonly primitive: string,
+    readonly on: Recorder,
+  ) {
+    if (!(on?.device instanceof RuntimeDevice)) this.reject('on must be a device, a recorder or a graph');
+  }
+
+  reject(message: string): never {
+    fail('argument', `${this.primitive}: ${message}`);
+  }
+
+  /** Checks a buffer. `like` is the type that it must have, if it must. */
+  take(name: string, value: unknown, access: 'read' | 'write', like?: DataType<unknown>, minLength = 0): AnyBuffer {
+    const what = `${this.primitive}: ${name}`;
+    const buffer = asBuffer(what, value);
+    const { heap } = this.on.device as unknown as RuntimeDevice;
+    // Whether it belongs to this very graph is left to `run`: a graph that throws runs nothing.
+    const memory = buffer.memoryFor(what, heap, buffer.allocation.graph);
+    const [given, wanted] = [buffer.type, like ?? buffer.type].map((type) => typeName(type.layout));
+    if (given !== wanted) this.reject(`${name} must be a buffer of ${wanted}, not of ${given}`);
+    if (buffer.length < minLength) this.reject(`${name} has ${buffer.length} elements, and needs ${minLength}`);
+
+    const written = access === 'write';
+    const other = this.#seen.find((seen) => seen.memory === memory && (seen.written || written));
+    if (other) fail('aliased', `${this.primitive}: ${other.name} and ${name} share memory, and one is written`);
+    this.#seen.push({ name, memory, written });
+    return buffer as unknown as AnyBuffer;
+  }
+
+  words(name: string, value: unknown, access: 'read' | 'write', minLength: number): Words {
+    return this.take(name, value, access, u32, minLength) as Words;
+  }
+
+  count({ count }: CountOption): Words | undefined {
+    return count === undefined ? undefined : this.words('count', count, 'read', 1);
+  }
+
+  flag(name: string, value: unknown = false): boolean {
+    return typeof value === 'boolean'
+      ? value
+      : this.reject(`${name} must be true or false, not ${describeValue(value)}`);
+  }
+
+  scalarOf(name: string, buffer: AnyBuffer, advice = ''): 'u32' | 'i32' | 'f32' {
+    const type = typeName(buffer.type.layout);
+    if (type === 'u32' || type === 'i32' || type === 'f32') return type;
+    this.reject(`${name} must be a buffer of u32, i32 or f32, not of ${type}${advice}`);
+  }
+
+  /** Elements of any type are moved as words. */
+  wordsEach(name: string, { type }: AnyBuffer): number {
+    if (type.stride % 4 === 0) return type.stride / 4;
+    this.reject(`the elements of ${name} must be a multiple of 4 bytes, not ${type.stride}`);
+  }
+}

@@ -1,0 +1,111 @@
+import { createDevice, f16, f32, i32, u32, vec3f } from 'typekernel';
+import { compact, histogram, reduce, scan, sort } from 'typekernel/primitives';
+import { afterAll, describe, expect, test } from 'vitest';
+import { integerFolds } from '../../runtime/primitives/kernels/folds.kernel.js';
+import { countInWorkgroups } from '../../runtime/primitives/kernels/histogram.kernel.js';
+import { radixPasses } from '../../runtime/primitives/kernels/sort.kernel.js';
+import { findBackend } from '../support/backends.js';
+import { expectSame, randomWords } from './inputs.js';
+import { Affine, andThen, composeMaps } from './operators.kernel.js';
+import { primitiveTests } from './suite.js';
+
+const webgpu = await findBackend('webgpu');
+
+describe.each(['serial', 'gather', 'workgroups', 'subgroups'] as const)(
+  'the %s route under the race detector',
+  (route) => {
+    primitiveTests(() => createDevice({ backend: 'cpu', check: true }), route);
+  },
+);
+
+describe.skipIf(!webgpu).each(['workgroups', 'subgroups'] as const)('the %s route on WebGPU', (route) => {
+  primitiveTests(() => webgpu!(), route);
+});
+
+test('the portable kernels fit the smallest WebGPU device', () => {
+  for (const kernel of [integerFolds.workgroups.scan, radixPasses.workgroups.moveKeys, countInWorkgroups] as any[]) {
+    expect(kernel.workgroupSize).toEqual([128, 1, 1]);
+    expect(kernel.sharedSize).toBeLessThanOrEqual(16384);
+    expect(kernel.features).toEqual([]);
+  }
+});
+
+test.skipIf(!webgpu)(
+  'a workgroup carries a scan across several tiles',
+  async () => {
+    using device = await webgpu!();
+    const words = randomWords((composeMaps as any).workgroups.tile ** 2 * 2 + 2, 5).map((word) => word | 1);
+    const [input, output] = [
+      device.buffer(Affine, new Int32Array(words.buffer)),
+      device.buffer(Affine, words.length / 2),
+    ];
+    scan(device, input, output, { op: composeMaps, inclusive: true });
+
+    const right = new Int32Array(words.length);
+    let running = { scale: 1, shift: 0 };
+    for (let i = 0; i < words.length; i += 2) {
+      running = andThen(running, { scale: words[i], shift: words[i + 1] | 0 });
+      [right[i], right[i + 1]] = [running.scale, running.shift];
+    }
+    expectSame(new Int32Array(await output.readBytes()), right);
+  },
+  120_000,
+);
+
+test.skipIf(!webgpu)(
+  "primitives record into the caller's encoder, and wait for its submit",
+  async () => {
+    using device = await webgpu!();
+    const raw = device.raw as GPUDevice;
+    const [keys, sums] = [device.buffer(u32, [5, 1, 3]), device.buffer(u32, 3)];
+    const encoder = raw.createCommandEncoder();
+    const on = device.record(encoder);
+    sort(on, keys);
+    scan(on, keys, sums);
+    expect([...(await keys.read())]).toEqual([5, 1, 3]);
+    raw.queue.submit([encoder.finish()]);
+    expect([...(await keys.read()), ...(await sums.read())]).toEqual([1, 3, 5, 0, 1, 4]);
+  },
+  120_000,
+);
+
+describe('a bad argument is named, and changes nothing', async () => {
+  const [device, other] = [await createDevice({ backend: 'cpu' }), await createDevice({ backend: 'cpu' })];
+  afterAll(() => [device, other].forEach((each) => each.dispose()));
+  const [a, b, c] = [0, 1, 2].map(() => device.buffer(u32, [3, 2, 1]));
+  const gone = device.buffer(u32, 3);
+  gone.dispose();
+  const any = (value: unknown): any => value;
+
+  test.each<[string, RegExp, () => void]>([
+    ['argument', /reduce: on must be a device/, () => reduce(any(a), b, c)],
+    ['argument', /reduce: input must be a buffer/, () => reduce(device, any([1]), b)],
+    ['argument', /reduce: output has 0 elements, and needs 1/, () => reduce(device, a, b.subarray(0, 0))],
+    ['argument', /reduce: op must be 'add'/, () => reduce(device, a, b, { op: any('sum') })],
+    [
+      'argument',
+      /give an operator\(\) in place of 'add'/,
+      () => reduce(device, device.buffer(vec3f, 1), device.buffer(vec3f, 1)),
+    ],
+    ['argument', /input/, () => reduce(device, a, b, { op: any(composeMaps) })],
+    ['version', /op was compiled by another release/, () => reduce(device, a, b, { op: any({ format: 99 }) })],
+    ['argument', /scan: output has 2 elements, and needs 3/, () => scan(device, a, b.subarray(1))],
+    ['argument', /scan: output must be a buffer of u32, not of i32/, () => scan(device, a, any(device.buffer(i32, 3)))],
+    ['argument', /scan: inclusive must be true or false/, () => scan(device, a, b, { inclusive: any('no') })],
+    ['aliased', /scan: input and output share memory/, () => scan(device, a, a)],
+    ['argument', /scan: count must be a buffer/, () => scan(device, a, b, { count: any(2) })],
+    ['argument', /sort: keys must be a buffer of u32, i32 or f32/, () => sort(device, device.buffer(vec3f, 2))],
+    ['argument', /sort: values has 1 elements, and needs 3/, () => sort(device, a, { values: b.subarray(2) })],
+    ['argument', /values must be a multiple of 4 bytes/, () => sort(device, a, { values: device.buffer(f16, 4) })],
+    ['disposed', /sort: values is disposed/, () => sort(device, a, { values: gone })],
+    ['foreign', /sort: count belongs to another device/, () => sort(device, a, { count: other.buffer(u32, 1) })],
+    ['argument', /compact: flags has 2 elements/, () => compact(device, a, a.subarray(1), b, c)],
+    ['aliased', /compact: output and kept share memory/, () => compact(device, a, a, b, b)],
+    ['argument', /histogram: min and max must be finite/, () => histogram(device, a, b, { min: 1, max: 1 })],
+    ['argument', /histogram: min and max must be finite/, () => histogram(device, a, b, any(undefined))],
+    ['limit', /past the range of f32/, () => histogram(device, device.buffer(f32, 1), b, { min: 0, max: 1e39 })],
+  ])('%s: %s', async (code, message, call) => {
+    expect(call).toThrow(expect.objectContaining({ code, message: expect.stringMatching(message) }));
+    for (const buffer of [a, b, c]) expect([...(await buffer.read())]).toEqual([3, 2, 1]);
+  });
+});
