@@ -1,5 +1,5 @@
 // Reading the IR. To change it, see rewrite.ts.
-import type { Block, Expr, Func, Kernel, Place, Statement, Variable } from './nodes.js';
+import type { Block, Expr, Func, Kernel, Label, Place, Statement, Variable } from './nodes.js';
 
 export const indicesOf = (place: Place): Expr[] =>
   place.path.flatMap((step) => (step.kind === 'index' ? [step.index] : []));
@@ -141,4 +141,31 @@ export function fallsThrough(block: Block): boolean {
         return true;
     }
   });
+}
+
+/** The variables that the block's `store` statements change. */
+export function assignedIn(block: Block): Set<Variable> {
+  const assigned = new Set<Variable>();
+  walkStatements(block, (statement) => {
+    if (statement.kind === 'store') assigned.add(statement.place.root);
+  });
+  return assigned;
+}
+
+/** Visits every place that is read or written. */
+export function walkPlaces(block: Block, visit: (place: Place) => void): void {
+  walkStatements(block, (statement) => 'place' in statement && visit(statement.place));
+  walkExpressions(block, (expr) => expr.kind === 'load' && visit(expr.place));
+}
+
+/** The `break`, `continue` and `return` statements that take control out of the block. */
+export function jumpsOutOf(block: Block): Statement[] {
+  const inner = new Set<Label>();
+  const jumps: Statement[] = [];
+  walkStatements(block, (statement) => {
+    if (statement.kind === 'loop' || statement.kind === 'block') inner.add(statement.label);
+    else if (statement.kind === 'return' || ('label' in statement && !inner.has(statement.label)))
+      jumps.push(statement);
+  });
+  return jumps;
 }

@@ -7,7 +7,8 @@ import { expandBuiltins } from '../../passes/expand-builtins.js';
 import { floatAtomicsAsLoops } from '../../passes/float-atomics.js';
 import { flattenJumps } from '../../passes/jumps.js';
 import { addLaunchPrologue } from '../../passes/launch.js';
-import { OPTIMISE } from '../../passes/optimise.js';
+import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise.js';
+import { moveOwnElementsAsRows } from '../../passes/own-elements.js';
 import { runPasses, type Pass } from '../../passes/run.js';
 import { useUniformBlock } from '../../passes/uniform-block.js';
 import type { Target } from '../target.js';
@@ -45,9 +46,12 @@ export const wgsl: Target = {
   name: 'wgsl',
   emit(source, described, { optimize }) {
     assertBindable(source);
-    const prepared = runPasses(source, [logsAsRecords, ...(optimize ? OPTIMISE : [])]);
-    const shaders = planVariants(prepared).map(({ kernel, suffix, ...shape }) => {
-      const lowered = runPasses(kernel, lowering(described));
+    const prepared = runPasses(source, [
+      logsAsRecords,
+      ...(optimize ? [...SIMPLIFY, moveOwnElementsAsRows, removeDeadCode] : []),
+    ]);
+    const shaders = planVariants(prepared, optimize).map(({ kernel, suffix, ...shape }) => {
+      const lowered = runPasses(kernel, [...(optimize ? DROP_CHECKS : []), ...lowering(described)]);
       assertShallow(lowered);
       return { lowered, suffix, shape, code: printWgsl(lowered, described) };
     });

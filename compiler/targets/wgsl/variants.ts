@@ -1,6 +1,10 @@
-import type { ShaderVariant } from '../../../runtime/core/format.js';
-import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
+import type { ShaderVariant, Triple } from '../../../runtime/core/format.js';
+import { layoutOf } from '../../analysis/layout.js';
+import { defaultWorkgroupSizes, dimensionsOf } from '../../analysis/workgroup.js';
+import { sizeOf } from '../../ir/clone.js';
 import type { Kernel } from '../../ir/nodes.js';
+import { allBodies, someStatement, walkExpressions } from '../../ir/walk.js';
+import { coveredThreads, runSeveralThreads } from '../../passes/several-elements.js';
 
 /** One way to run a kernel. All give the same results. */
 export interface Plan extends Omit<ShaderVariant, 'code'> {
@@ -9,12 +13,46 @@ export interface Plan extends Omit<ShaderVariant, 'code'> {
   readonly kernel: Kernel;
 }
 
+/** A smaller launch needs all its threads apart to fill a large GPU. */
+const FEWEST_THREADS_TO_SHARE = 2 ** 20;
+/** In statements and expressions. Anything larger is busy with arithmetic, not waiting for memory. */
+const LARGEST_SHARED_KERNEL = 250;
+
 /** In the order in which the runtime considers them. */
-export function planVariants(kernel: Kernel): Plan[] {
-  return defaultWorkgroupSizes(kernel).map((workgroupSize, k) => ({
+export function planVariants(kernel: Kernel, optimize: boolean): Plan[] {
+  const sizes = defaultWorkgroupSizes(kernel);
+  const plain = sizes.map((workgroupSize, k) => ({
     suffix: k === 0 ? '.wgsl' : '.compat.wgsl',
     kernel: { ...kernel, workgroupSize },
     workgroupSize,
     threadsPerWorkgroup: workgroupSize,
   }));
+  const count = optimize ? threadsPerInvocation(kernel) : 1;
+  return count > 1 ? [sharedPlan(kernel, count, sizes[0]), ...plain] : plain;
+}
+
+export function sharedPlan(kernel: Kernel, count: number, workgroupSize: Triple): Plan {
+  const sharing = { count, axis: dimensionsOf(kernel) - 1, workgroupSize };
+  return {
+    suffix: '.large.wgsl',
+    kernel: runSeveralThreads(kernel, sharing),
+    workgroupSize,
+    threadsPerWorkgroup: coveredThreads(sharing),
+    minThreads: FEWEST_THREADS_TO_SHARE,
+    hardwareOnly: true,
+  };
+}
+
+/** Enough that an invocation has 16 bytes of each buffer in flight. */
+function threadsPerInvocation(kernel: Kernel): number {
+  const bodies = allBodies(kernel);
+  const hasLoop = bodies.some((body) => someStatement(body, ({ kind }) => kind === 'loop'));
+  const size = bodies.reduce((sum, body) => sum + sizeOf(body), 0);
+  if (kernel.workgroupSize || hasLoop || size > LARGEST_SHARED_KERNEL) return 1;
+  let widestLoad = 4;
+  walkExpressions(kernel.body, (expr) => {
+    if (expr.kind === 'load' && expr.place.root.space === 'buffer')
+      widestLoad = Math.max(widestLoad, layoutOf(expr.type).size);
+  });
+  return Math.floor(16 / widestLoad);
 }

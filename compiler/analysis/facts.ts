@@ -1,0 +1,156 @@
+// What is known of integer values at one point of a kernel: an interval for each, and how some compare with others.
+import type { Triple } from '../../runtime/core/format.js';
+import { isInteger, type Type } from '../ir/types.js';
+import { allValuesOf, I32_MAX, isWithin, overlap, resultInterval, type Interval } from './intervals.js';
+import type { Value } from './values.js';
+
+/** How far an interval is traced through the operations that made the value. */
+const DEEPEST_TRACE = 6;
+const COMPARISONS: readonly unknown[] = ['<', '<=', '>', '>=', '==', '!='];
+
+export const isIntegerScalar = (type: Type): boolean => type.kind === 'scalar' && isInteger(type.scalar);
+const isExact = (type: Type): boolean => Number.isFinite(allValuesOf(type)[1]);
+const comparesIntegers = ({ operation, operands }: Value): boolean =>
+  COMPARISONS.includes(operation) && isIntegerScalar(operands[0].type);
+
+export class Facts {
+  private readonly intervals = new Map<Value, Interval>();
+  /** By the ids of `a` and `b`: a number that `b - a` is at least. */
+  private readonly gaps = new Map<string, number>();
+  private readonly undos: (() => void)[] = [];
+
+  constructor(private readonly workgroupSize: Triple | undefined) {}
+
+  /** Gives a function that forgets all that is learnt from now on. */
+  checkpoint(): () => void {
+    const mark = this.undos.length;
+    return () => {
+      while (this.undos.length > mark) this.undos.pop()!();
+    };
+  }
+
+  /** Sets an entry until the next rollback. */
+  record<K, V>(map: Map<K, V>, key: K, value: V): void {
+    const before = map.get(key);
+    this.undos.push(() => (before === undefined ? map.delete(key) : map.set(key, before)));
+    map.set(key, value);
+  }
+
+  intervalOf(value: Value, depth = DEEPEST_TRACE): Interval {
+    const all = allValuesOf(value.type);
+    if (!isExact(value.type)) return all;
+    const traced = this.trace(value, depth);
+    return overlap(isWithin(traced, all) ? traced : all, this.intervals.get(value) ?? all);
+  }
+
+  narrow(value: Value, interval: Interval): void {
+    if (!isExact(value.type)) return;
+    const narrowed = overlap(this.intervalOf(value), interval);
+    // An empty interval means that this code never runs, which is no use to anybody.
+    if (narrowed[0] > narrowed[1]) return;
+    this.record(this.intervals, value, narrowed);
+    if (this.keepsNumber(value)) this.narrow(value.operands[0], narrowed);
+  }
+
+  assume(condition: Value, holds: boolean): void {
+    const { operation, operands } = condition;
+    const known = this.intervals.get(condition);
+    if (known && known[0] === known[1]) return;
+    this.record(this.intervals, condition, holds ? [1, 1] : [0, 0]);
+    const splits = holds ? operation === '&&' || operation === '&' : operation === '||' || operation === '|';
+    if (operation === '!') this.assume(operands[0], !holds);
+    else if (splits) for (const part of operands) this.assume(part, holds);
+    else if (comparesIntegers(condition)) for (const order of ordersOf(condition, holds)) this.assumeGap(...order);
+  }
+
+  /** Whether the condition holds, if that is certain. */
+  decide(condition: Value): boolean | undefined {
+    const known = this.intervals.get(condition);
+    if (known && known[0] === known[1]) return known[0] === 1;
+    if (!comparesIntegers(condition)) return undefined;
+    return [true, false].find((holds) => {
+      const orders = ordersOf(condition, holds);
+      return orders.length > 0 && orders.every((order) => this.hasGap(...order));
+    });
+  }
+
+  /** Whether `b - a` is at least `gap`. */
+  hasGap(a: Value, b: Value, gap: number): boolean {
+    if (this.intervalOf(b)[0] - this.intervalOf(a)[1] >= gap) return true;
+    const [[first, x], [second, y]] = [this.split(a), this.split(b)];
+    const known = first === second ? 0 : (this.gaps.get(`${first.id} ${second.id}`) ?? -Infinity);
+    return known + y - x >= gap;
+  }
+
+  private assumeGap(a: Value, b: Value, gap: number, depth = DEEPEST_TRACE * 2): void {
+    this.narrow(a, [-Infinity, this.intervalOf(b)[1] - gap]);
+    this.narrow(b, [this.intervalOf(a)[0] + gap, Infinity]);
+    const [[first, x], [second, y]] = [this.split(a), this.split(b)];
+    const key = `${first.id} ${second.id}`;
+    this.record(this.gaps, key, Math.max(gap + x - y, this.gaps.get(key) ?? -Infinity));
+    if (second.operation !== 'min' || depth === 0) return;
+    for (const limit of second.operands) this.assumeGap(a, limit, gap - y, depth - 1);
+  }
+
+  /** The value as a simpler one plus a constant, where nothing wraps. */
+  private split(value: Value, depth = DEEPEST_TRACE): [base: Value, offset: number] {
+    if (depth === 0) return [value, 0];
+    if (this.keepsNumber(value)) return this.split(value.operands[0], depth - 1);
+    const { operation, operands, type } = value;
+    const constant = operands[1]?.operation;
+    if ((operation !== '+' && operation !== '-') || typeof constant !== 'number') return [value, 0];
+    if (!isWithin(this.trace(value, DEEPEST_TRACE), allValuesOf(type))) return [value, 0];
+    const [base, offset] = this.split(operands[0], depth - 1);
+    return [base, operation === '+' ? offset + constant : offset - constant];
+  }
+
+  /** Whether it converts between i32 and u32 a number that both can hold. */
+  private keepsNumber(value: Value): boolean {
+    if (value.operation !== 'convert' || !isIntegerScalar(value.type) || !isIntegerScalar(value.operands[0].type)) {
+      return false;
+    }
+    return isWithin(this.intervalOf(value), [0, I32_MAX]);
+  }
+
+  private trace({ operation, operands, type }: Value, depth: number): Interval {
+    if (typeof operation === 'number') return [operation, operation];
+    const input = this.inputInterval(operation, operands[0]?.operation);
+    if (input) return input;
+    if (depth === 0 || !isIntegerScalar(type) || !operands.every((operand) => isExact(operand.type))) {
+      return allValuesOf(type);
+    }
+    return resultInterval(
+      operation,
+      operands.map((operand) => this.intervalOf(operand, depth - 1)),
+    );
+  }
+
+  private inputInterval(operation: string, vector: Value['operation'] | undefined): Interval | undefined {
+    const size = this.workgroupSize;
+    if (operation === 'length') return [0, I32_MAX];
+    if (operation === 'localIndex' && size) return [0, size[0] * size[1] * size[2] - 1];
+    if (operation === 'subgroupSize') return [1, 128];
+    if (operation === 'subgroupInvocationId') return [0, 127];
+    if (!operation.startsWith('.')) return undefined;
+    const extent = size?.[Number(operation.slice(1))];
+    if (vector === 'localId' && extent) return [0, extent - 1];
+    if (vector === 'workgroupSize' && extent) return [extent, extent];
+    if (vector === 'globalId' || vector === 'workgroupId') return [0, I32_MAX - 1];
+    return vector === 'threadCount' || vector === 'numWorkgroups' || vector === 'imageSize' ? [1, I32_MAX] : undefined;
+  }
+}
+
+/** What a comparison says, as triples that each mean `b - a >= gap`. It has none for "not equal". */
+function ordersOf({ operation, operands: [left, right] }: Value, holds: boolean): [a: Value, b: Value, gap: number][] {
+  if (operation === '==' || operation === '!=') {
+    return (operation === '==') === holds
+      ? [
+          [left, right, 0],
+          [right, left, 0],
+        ]
+      : [];
+  }
+  const [small, large] = operation === '<' || operation === '<=' ? [left, right] : [right, left];
+  const gap = operation === '<' || operation === '>' ? 1 : 0;
+  return [holds ? [small, large, gap] : [large, small, 1 - gap]];
+}

@@ -1,0 +1,117 @@
+// Value numbering: expressions that must be equal get the same `Value`, whatever names they go through.
+import type { Block, Expr, Variable } from '../ir/nodes.js';
+import { memberType, typeKey, type Type } from '../ir/types.js';
+import { operandsOf, walkStatements } from '../ir/walk.js';
+
+export interface Value {
+  readonly id: number;
+  readonly type: Type;
+  /** A literal's number, an operator, a builtin's or input's name, `.0` for a first component, or an expression's kind. */
+  readonly operation: string | number;
+  readonly operands: readonly Value[];
+  /** Made only of literals, inputs, lengths and uniforms: cheap, safe to work out early, and the same all through a thread. */
+  readonly isStable: boolean;
+}
+
+export class Values {
+  private count = 0;
+  private readonly made = new Map<string, Value>();
+  private readonly tokens = new Map<object, Value>();
+  /** What each immutable variable holds. A caller that follows assignments may keep locals here too. */
+  readonly bindings = new Map<Variable, Value>();
+
+  /** With every `let` of the block bound. */
+  static of(block: Block): Values {
+    const values = new Values();
+    walkStatements(block, (statement) => {
+      if (statement.kind === 'let') values.bindings.set(statement.variable, values.of(statement.value));
+    });
+    return values;
+  }
+
+  /** A value that equals no other. */
+  unknown(type: Type): Value {
+    return { id: this.count++, type, operation: 'unknown', operands: [], isStable: false };
+  }
+
+  of(expr: Expr): Value {
+    return this.combine(
+      expr,
+      operandsOf(expr).map((operand) => this.of(operand)),
+    );
+  }
+
+  /** The value of an expression, given those of its operands. */
+  combine(expr: Expr, operands: readonly Value[]): Value {
+    const { type } = expr;
+    switch (expr.kind) {
+      case 'literal':
+        return this.make(type, Object.is(expr.value, -0) ? '-0' : Number(expr.value), []);
+      case 'load': {
+        const { root, path } = expr.place;
+        const whole = this.contentsOf(root);
+        if (path.length === 0) return whole;
+        const steps = path.map((step) => (step.kind === 'field' ? step.field : '[]')).join();
+        return this.make(type, `load ${steps}`, [whole, ...operands], operands.length === 0);
+      }
+      case 'length':
+        return this.lengthOf(expr.buffer, type);
+      case 'imageSize':
+        return this.make(type, expr.kind, [this.token(expr.image, type)]);
+      case 'input':
+      case 'builtin':
+        return this.make(type, expr.name, operands);
+      case 'unary':
+      case 'binary':
+        return this.make(type, expr.operator, operands);
+      case 'member':
+        return this.make(type, `member ${expr.index}`, operands);
+      case 'swizzle': {
+        const parts = expr.components.map((k) => this.component(operands[0], k));
+        return parts.length === 1 ? parts[0] : this.make(type, 'construct', parts);
+      }
+      case 'call':
+        return this.make(type, expr.kind, [this.token(expr.callee, type), ...operands], false);
+      case 'imageLoad':
+        return this.unknown(type);
+      default:
+        return this.make(type, expr.kind, operands);
+    }
+  }
+
+  lengthOf(buffer: Variable, type: Type): Value {
+    return this.make(type, 'length', [this.token(buffer, type)]);
+  }
+
+  private contentsOf(variable: Variable): Value {
+    const bound = this.bindings.get(variable);
+    if (bound) return bound;
+    const { space, type } = variable;
+    if (space === 'uniform' || space === 'constant') return this.token(variable, type);
+    const value = this.unknown(type);
+    if (space === 'value') this.bindings.set(variable, value);
+    return value;
+  }
+
+  private component(vector: Value, k: number): Value {
+    const { operation, operands, type } = vector;
+    if (operation === 'construct' && operands.every((part) => part.type.kind === 'scalar')) {
+      return operands[operands.length === 1 ? 0 : k];
+    }
+    return this.make(memberType(type), `.${k}`, [vector]);
+  }
+
+  private token(thing: object, type: Type): Value {
+    if (!this.tokens.has(thing)) this.tokens.set(thing, { ...this.unknown(type), isStable: true });
+    return this.tokens.get(thing)!;
+  }
+
+  private make(type: Type, operation: string | number, operands: readonly Value[], mayBeStable = true): Value {
+    const key = `${typeKey(type)} ${operation} ${operands.map(({ id }) => id).join()}`;
+    if (!this.made.has(key)) {
+      const isStable = mayBeStable && operands.every((operand) => operand.isStable);
+      this.made.set(key, { id: this.count++, type, operation, operands, isStable });
+    }
+    return this.made.get(key)!;
+  }
+}
