@@ -22,7 +22,7 @@ export function encoderFor(
   { stream }: WebGpuBackend,
   uses: readonly (readonly [DeviceBuffer, writes: boolean])[],
 ): GPUCommandEncoder {
-  for (const [buffer, writes] of uses) stream.use(buffer.allocation.memory as Memory, writes);
+  stream.use(uses.map(([buffer, writes]) => ({ memory: buffer.allocation.memory as Memory, writes })));
   return stream.encoder();
 }
 
@@ -64,7 +64,7 @@ export async function timeByTimestamps(
         });
         stream.encoder().resolveQuerySet(querySet, 0, querySet.count, handle, first * 16);
       }
-      stream.use(results, true);
+      stream.use([{ memory: results, writes: true }]);
       stream.encoder().copyBufferToBuffer(handle, 0, results.handle, 0, size);
     });
     const stamps = new BigInt64Array(await backend.read({ memory: results, offset: 0, size }));

@@ -11,7 +11,7 @@ import { Logs } from './logs.js';
 import { featuresOf } from './program.js';
 import { lostError, Reader } from './reader.js';
 import { Stream } from './stream.js';
-import { createMemory, track, whole, type Memory, type Texture } from './tracked.js';
+import { createMemory, track, whole, type Memory, type Texture, type Use } from './tracked.js';
 
 type Range = ByteRange<Memory>;
 
@@ -117,26 +117,24 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   }
 
   /** Encodes a command that replaces a range. */
-  #overwrite(to: Range, command: (encoder: GPUCommandEncoder, handle: GPUBuffer) => void): void {
+  #overwrite(to: Range, sources: Use[], command: (encoder: GPUCommandEncoder, handle: GPUBuffer) => void): void {
     const { stream } = this;
     const handle = handleFor(to, COPY_DST);
-    if (to.size === to.memory.size) stream.renew(to.memory);
-    stream.use(to.memory, true);
+    stream.use([...sources, { memory: to.memory, writes: true, replaces: to.size === to.memory.size }]);
     command(stream.encoder(), handle);
     stream.settle();
   }
 
   copy(from: Range, to: Range): void {
     const source = handleFor(from, COPY_SRC);
-    this.stream.use(from.memory, false);
-    this.#overwrite(to, (encoder, handle) => {
+    this.#overwrite(to, [from], (encoder, handle) => {
       if (splitsWord(from) || splitsWord(to)) copyHalves(this, from, to);
       else encoder.copyBufferToBuffer(source, from.offset, handle, to.offset, to.size);
     });
   }
 
   clear(range: Range): void {
-    this.#overwrite(range, (encoder, handle) => {
+    this.#overwrite(range, [], (encoder, handle) => {
       if (splitsWord(range)) copyHalves(this, undefined, range);
       else encoder.clearBuffer(handle, range.offset, range.size);
     });

@@ -7,7 +7,7 @@ import { memoize } from '../core/layout.js';
 import { planIndirect } from './indirect.js';
 import { Program, type Binding } from './program.js';
 import type { Stream } from './stream.js';
-import type { Memory, Texture } from './tracked.js';
+import { whole, type Memory, type Texture, type Use } from './tracked.js';
 
 /** Encodes runs. */
 export class Dispatcher {
@@ -43,7 +43,12 @@ export class Dispatcher {
   }
 
   /** Binds all of a buffer where it can, so that its subarrays share one bind group. */
-  #bind(binding: number, { memory, offset, size }: ByteRange<Memory>, stride: number): Binding & { offset: number } {
+  #bind(
+    binding: number,
+    writes: boolean,
+    { memory, offset, size }: ByteRange<Memory>,
+    stride: number,
+  ): Binding & { offset: number } {
     let start = 0;
     if (offset + size > this.maxBindingSize) {
       // Both a whole number of elements, and aligned as every device demands. An empty range binds the element before.
@@ -57,7 +62,7 @@ export class Dispatcher {
       );
     }
     const room = Math.min(memory.size - start, this.maxBindingSize);
-    return { binding, memory, offset: start, size: room - (room % 4) };
+    return { binding, writes, memory, offset: start, size: room - (room % 4) };
   }
 
   /** Fills in the launch, and gives the dispatch's own shape. */
@@ -90,15 +95,17 @@ export class Dispatcher {
     for (let index = 0; index < parameters.length; index++) {
       const parameter = parameters[index];
       if (parameter.kind === 'uniform' || parameter.access === 'none') continue;
-      if (parameter.kind === 'image') bindings.push({ binding: index + 1, memory: resources[index] as Texture });
+      const writes = isWritten(parameter.access);
+      if (parameter.kind === 'image')
+        bindings.push({ binding: index + 1, writes, memory: resources[index] as Texture });
       else {
         const range = resources[index] as ByteRange<Memory>;
-        const bound = this.#bind(index + 1, range, parameter.stride);
+        const bound = this.#bind(index + 1, writes, range, parameter.stride);
         uniforms[parameter.startOffset / 4] = (range.offset - bound.offset) / parameter.stride;
         bindings.push(bound);
       }
     }
-    if (log) bindings.push({ binding: parameters.length + 1, memory: log, offset: 0, size: log.size });
+    if (log) bindings.push({ binding: parameters.length + 1, writes: true, ...whole(log) });
 
     const covered = variant.threadsPerWorkgroup;
     const shape =
@@ -107,14 +114,12 @@ export class Dispatcher {
         : planIndirect(this, grid, covered, kernel.workgroupSize);
     const offset = stream.placeUniforms(uniforms);
     const direct = Array.isArray(shape);
+    const uses: Use[] = [{ memory: pipeline }, ...bindings];
     if (!direct) {
-      stream.use(shape, false);
+      uses.push({ memory: shape });
       stream.encoder().copyBufferToBuffer(shape.handle, 0, stream.uniforms.handle, offset, LAUNCH_SIZE);
     }
-    stream.use(pipeline, false);
-    for (const { binding, memory } of bindings) {
-      stream.use(memory, memory === log || isWritten((parameters[binding - 1] as { access: 'read' }).access));
-    }
+    stream.use(uses);
     const pass = stream.pass(pipeline.handle);
     pass.setBindGroup(0, program.bindGroup(stream.uniforms, bindings), [offset]);
     if (direct) pass.dispatchWorkgroups(shape[0], shape[1], shape[2]);

@@ -24,7 +24,7 @@ export function copyHalves(
     if (from) encoder.copyBufferToTexture({ buffer: from.memory.handle, offset: from.offset + done }, texels, extent);
     encoder.copyTextureToBuffer(texels, { buffer: to.memory.handle, offset: to.offset + done }, extent);
   }
-  stream.use(row, true);
+  stream.use([{ memory: row }]);
   stream.destroy(row);
 }
 

@@ -29,7 +29,7 @@ export function planIndirect(
   const uniforms = new Int32Array(kernel.uniformSize / 4);
   uniforms[first.lengthOffset / 4] = counts.size / 4;
   rest.forEach(({ offset }, index) => uniforms.set(values[index], offset / 4));
-  dispatcher.stream.renew(plan);
+  dispatcher.stream.use([{ memory: plan, writes: true, replaces: true }]);
   dispatcher.encode({
     kernel,
     grid: { kind: 'threads', threads: [1, 1, 1] },

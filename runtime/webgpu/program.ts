@@ -10,7 +10,9 @@ import { track, watch, type Memory, type Texture, type Tracked } from './tracked
 export type Pipeline = Tracked & { readonly handle: GPUComputePipeline };
 
 /** Memory from an offset that WebGPU allows, or a texture. */
-export type Binding = { readonly binding: number } & (ByteRange<Memory> | { readonly memory: Texture });
+export type Binding = { readonly binding: number; readonly writes: boolean } & (
+  ByteRange<Memory> | { readonly memory: Texture }
+);
 
 const MAX_GROUPS_AN_OBJECT = 256;
 

@@ -27,9 +27,7 @@ export class Reader {
     const { stream } = this;
     const index = this.#idle.findIndex((idle) => idle.size === size);
     const staging = index < 0 ? createMemory(this.device, size, MAP_READ | COPY_DST) : this.#idle.splice(index, 1)[0];
-    stream.renew(staging);
-    stream.use(source, false);
-    stream.use(staging, true);
+    stream.use([{ memory: source }, { memory: staging, writes: true, replaces: true }]);
     fill(stream.encoder(), staging.handle);
     stream.flush();
 

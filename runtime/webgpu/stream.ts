@@ -1,7 +1,7 @@
 // Gathers commands into one pass and one submit, and gives each dispatch uniform bytes of its own.
 import { roundUp } from '../core/layout.js';
 import { COPY_DST, COPY_SRC, UNIFORM } from './flags.js';
-import { createMemory, firstError, watch, type Memory, type Tracked } from './tracked.js';
+import { createMemory, firstError, propagate, watch, type Memory, type Tracked, type Use } from './tracked.js';
 
 /** Room for 4,096 small dispatches a submit. */
 const UNIFORM_BYTES = 2 ** 20;
@@ -24,9 +24,8 @@ export class Stream {
   #encoder?: GPUCommandEncoder;
   #pass?: GPUComputePassEncoder;
   #pipeline?: GPUComputePipeline;
-  /** What the pending commands use, and whether they write it. */
-  readonly #used = new Map<Tracked, boolean>();
-  readonly #doomed: (GPUBuffer | GPUTexture)[] = [];
+  #commands: (readonly Use[])[] = [];
+  readonly #used = new Set<Tracked>();
   #exposed = false;
   #scheduled = false;
   #batchDepth = 0;
@@ -65,16 +64,14 @@ export class Stream {
     return this.#pass;
   }
 
-  /** Notes that a pending command uses an object. */
-  use(object: Tracked, writes: boolean): void {
-    if (writes || !this.#used.has(object)) this.#used.set(object, writes);
-    if (this.target) object.exposed = true;
-    if (object.exposed) this.#exposed = true;
-  }
-
-  /** Notes that all of an object's contents are about to be replaced, so that earlier failures no longer matter. */
-  renew(object: Tracked): void {
-    if (!this.#used.has(object)) object.outcome = object.created;
+  /** Notes what the next command does. */
+  use(uses: readonly Use[]): void {
+    this.#commands.push(uses);
+    for (const { memory } of uses) {
+      this.#used.add(memory);
+      if (this.target) memory.exposed = true;
+      if (memory.exposed) this.#exposed = true;
+    }
   }
 
   /** Where in `uniforms` the next dispatch finds these words. It may submit, so it comes before that dispatch's `use`. */
@@ -138,39 +135,34 @@ export class Stream {
   /** Writes to an object through the queue, which would overtake the pending commands. */
   upload(object: Tracked, whole: boolean, write: (queue: GPUQueue) => void): void {
     if (this.#used.has(object)) this.flush();
-    if (whole) this.renew(object);
-    object.outcome = firstError([object.outcome, watch(this.#device, () => write(this.#device.queue))]);
+    const written = watch(this.#device, () => write(this.#device.queue));
+    object.outcome = firstError([whole ? object.created : object.outcome, written]);
   }
 
   destroy(object: Tracked & { handle: GPUBuffer | GPUTexture }): void {
     object.groups = undefined;
-    if (this.#used.has(object)) this.#doomed.push(object.handle);
+    // By then the pending commands are submitted, and so is an encoder that the caller is just filling.
+    if (object.exposed || this.#used.has(object)) queueMicrotask(() => object.handle.destroy());
     else object.handle.destroy();
   }
 
-  /** Submits the pending commands. They fail together, so all that they write shares one outcome. */
+  /** Submits the pending commands. */
   flush(): void {
     this.endPass();
     const encoder = this.#encoder;
-    if (!encoder && !this.#used.size) return;
-    const outcomes = new Set(Array.from(this.#used.keys(), (object) => object.outcome));
-    if (encoder) {
+    const submit = (): void => {
       const { queue } = this.#device;
-      const submit = (): void => {
-        if (this.#uniformEnd) queue.writeBuffer(this.uniforms.handle, 0, this.#words.buffer, 0, this.#uniformEnd);
-        queue.submit([encoder.finish()]);
-      };
-      outcomes.add(watch(this.#device, submit));
-    }
-    const outcome = firstError(outcomes);
-    for (const [object, written] of this.#used) if (written) object.outcome = outcome;
+      if (this.#uniformEnd) queue.writeBuffer(this.uniforms.handle, 0, this.#words.buffer, 0, this.#uniformEnd);
+      queue.submit([encoder!.finish()]);
+    };
+    if (encoder || this.#used.size) propagate([...this.#used], this.#commands, encoder && watch(this.#device, submit));
     this.discard();
   }
 
   /** Forgets the pending commands. */
   discard(): void {
     this.endPass();
-    for (const handle of this.#doomed.splice(0)) handle.destroy();
+    this.#commands = [];
     this.#used.clear();
     this.#encoder = undefined;
     this.#uniformEnd = 0;

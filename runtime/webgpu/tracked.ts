@@ -30,6 +30,31 @@ export interface Texture extends Tracked {
   readonly shape: ImageShape;
 }
 
+/** What one command does with an object. */
+export interface Use {
+  readonly memory: Tracked;
+  readonly writes?: boolean;
+  /** Nothing of its earlier contents is left, so their failures no longer matter. */
+  readonly replaces?: boolean;
+}
+
+/** Gives all that the commands write the outcome of what they use, and of the submit that they share. */
+export function propagate(objects: readonly Tracked[], commands: readonly (readonly Use[])[], submit?: Outcome): void {
+  const settled = Promise.all([submit, ...objects.map((object) => object.outcome)]).then(([rejection, ...before]) => {
+    const errors = new Map(objects.map((object, index) => [object, before[index]]));
+    // A bad object fails the whole submit, and says more about why.
+    const earlier = before.find(Boolean);
+    for (const uses of (rejection ?? earlier) ? commands : []) {
+      const cause =
+        uses.map((use) => !use.replaces && errors.get(use.memory)).find(Boolean) ||
+        (rejection && (earlier ?? rejection));
+      for (const use of uses) if (use.writes) errors.set(use.memory, cause);
+    }
+    return errors;
+  });
+  for (const object of objects) object.outcome = settled.then((errors) => errors.get(object));
+}
+
 export async function firstError(outcomes: Iterable<Outcome>): Outcome {
   return (await Promise.all(outcomes)).find(Boolean);
 }

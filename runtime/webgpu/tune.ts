@@ -56,8 +56,7 @@ class Rehearsal {
     const copy = this.backend.createImage(original.shape);
     this.#copies.push(copy);
     this.#restores.push(() => {
-      stream.use(original, false);
-      stream.use(copy, true);
+      stream.use([{ memory: original }, { memory: copy, writes: true }]);
       stream
         .encoder()
         .copyTextureToTexture({ texture: original.handle }, { texture: copy.handle }, [...original.shape.size]);

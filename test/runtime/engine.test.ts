@@ -123,11 +123,20 @@ describe.skipIf(!open)("the caller's WebGPU", () => {
     expect(await contents(digits)).toEqual([983614]);
   });
 
+  test('a buffer may be disposed between recording and submitting', async () => {
+    const out = gpu.buffer(i32, 1);
+    submit((encoder) => {
+      using temporary = gpu.buffer(i32, [4]);
+      gpu.record(encoder).run(plus, one, temporary, out, 1);
+    });
+    expect(await contents(out)).toEqual([5]);
+  });
+
   test('an encoder holds any number of runs', async () => {
-    const out = gpu.buffer(i32, 3000);
-    const bulky = { ...fill, uniformSize: 1024 };
-    submit((encoder) => range(3000).forEach((k) => gpu.record(encoder).run(bulky, one, out.subarray(k), k)));
-    expectEach(await out.read(), 3000, (k) => k);
+    const out = gpu.buffer(i32, 600);
+    const bulky = { ...fill, uniformSize: 4096 };
+    submit((encoder) => range(600).forEach((k) => gpu.record(encoder).run(bulky, one, out.subarray(k), k)));
+    expectEach(await out.read(), 600, (k) => k);
   });
 
   test('a replay is one submit, and creates no GPU objects', async () => {

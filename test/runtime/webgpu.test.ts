@@ -45,10 +45,11 @@ describe.skipIf(!open)('WebGPU', () => {
   });
 
   test('runs past the room for uniforms still keep their own', async () => {
-    const out = gpu.buffer(i32, 20_000);
+    const out = gpu.buffer(i32, 2200);
     const count = gpu.buffer(u32, [1]);
-    for (const k of range(20_000)) gpu.run(fill, k % 1023 ? one : { threads: count }, out.subarray(k), k);
-    expectEach(await out.read(), 20_000, (k) => k);
+    const bulky = { ...fill, uniformSize: 1024 };
+    for (const k of range(2200)) gpu.run(bulky, k % 1023 ? one : { threads: count }, out.subarray(k), k);
+    expectEach(await out.read(), 2200, (k) => k);
   });
 
   test('work is submitted even if nobody reads', async () => {
@@ -141,8 +142,8 @@ describe.skipIf(!open)('WebGPU', () => {
       gpu.run(withCode(fill, 'not WGSL'), one, bad, 5);
       await expectRejection(bad.read(), 'gpu', /not WGSL/);
       gpu.run(plus, one, bad, derived, 1);
-      await expectRejection(derived.read(), 'gpu', /not WGSL/);
       gpu.run(appendDigit, one, unrelated, 2);
+      await expectRejection(derived.read(), 'gpu', /not WGSL/);
       expect(await contents(unrelated)).toEqual([12]);
       bad.write([3]);
       gpu.clear(derived);
