@@ -1,0 +1,5 @@
+import { globalId, kernel, type u32 } from 'typekernel';
+
+export const raise = kernel((totals: u32[], amount: u32) => {
+  totals[globalId.x] += amount;
+});

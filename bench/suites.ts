@@ -1,0 +1,16 @@
+import type { Suite } from './harness.js';
+
+/** Loaded on demand, since some bring a peer library with them. */
+export const SUITES: Readonly<Record<string, () => Promise<{ default: Suite }>>> = {
+  add: () => import('./gpu/add.js'),
+  curl: () => import('./gpu/curl.js'),
+  'tree-sum': () => import('./gpu/tree-sum.js'),
+  'count-bytes': () => import('./gpu/count-bytes.js'),
+  bounce: () => import('./gpu/bounce.js'),
+  nbody: () => import('./gpu/nbody.js'),
+  stencil: () => import('./gpu/stencil.js'),
+  matrix: () => import('./gpu/matrix.js'),
+  'small-launches': () => import('./gpu/small-launches.js'),
+  'tiny-runs': () => import('./gpu/tiny-runs.js'),
+  transfers: () => import('./gpu/transfers.js'),
+};
