@@ -43,7 +43,6 @@ export interface Binding {
   /** Undefined after an error in its declaration. */
   value: Value | undefined;
   readonly owner: Unit;
-  readonly assignable: boolean;
 }
 
 export class Scope {

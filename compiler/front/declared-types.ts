@@ -176,11 +176,15 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
       refuse(`has the optional field ${property.name}`, 'Make the field required.');
     return { name: property.name, type: inner(checker.getTypeOfSymbol(property), property.name) };
   });
-  const ownName = [type.aliasSymbol?.name, type.getSymbol()?.name].find(
-    (candidate) => candidate && !candidate.startsWith('__'),
-  );
+
   const fallback = (trail.field ?? 'fields').replace(/^./u, (first) => first.toUpperCase());
-  return withinSizeLimit(cx, { kind: 'struct', name: ownName ?? fallback, fields });
+  return withinSizeLimit(cx, { kind: 'struct', name: ownName(type) ?? fallback, fields });
+}
+
+/** `Readonly<Body>` is called Body. */
+function ownName(type: ts.Type): string | undefined {
+  if (type.aliasSymbol?.name === 'Readonly' && type.aliasTypeArguments) return ownName(type.aliasTypeArguments[0]);
+  return [type.aliasSymbol?.name, type.getSymbol()?.name].find((name) => name && !name.startsWith('__'));
 }
 
 const BRANDS: readonly ScalarKind[] = ['u32', 'i32', 'f16', 'f32'];

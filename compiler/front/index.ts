@@ -5,7 +5,6 @@ import { evaluateAtBuildTime } from './build-time/values.js';
 import { AlreadyReported, buildTimeContext, fail, type Context } from './context.js';
 import { lowerKernel } from './kernel.js';
 import { bare } from './mutations.js';
-import { lookUp } from './names.js';
 import { PROBLEMS } from './problems.js';
 import type { Built, LoweredFile, Site } from './result.js';
 import { Session, type FrontOptions } from './session.js';
@@ -47,18 +46,41 @@ function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
 
 interface Candidate {
   readonly expression: ts.Expression;
-  /** Absent for a default export or a destructuring. */
-  readonly name?: ts.Identifier;
+  /** What to call a kernel here. A destructuring has no name of its own. */
+  readonly name?: string;
 }
+
+const partName = (name: string | undefined, key: string | number): string =>
+  name === undefined ? String(key) : `${name}_${key}`;
 
 function candidatesIn(parent: ts.SourceFile | ts.ModuleBlock): Candidate[] {
   return parent.statements.flatMap((statement): Candidate[] => {
-    if (ts.isExportAssignment(statement)) return [{ expression: statement.expression }];
+    if (ts.isExportAssignment(statement))
+      return partsToBuild(statement.expression, /([^/]*?)(\.kernel)?\.\w+$/.exec(parent.getSourceFile().fileName)?.[1]);
     if (ts.isModuleDeclaration(statement) && statement.body && ts.isModuleBlock(statement.body))
       return candidatesIn(statement.body);
     if (!ts.isVariableStatement(statement)) return [];
     return statement.declarationList.declarations.flatMap(({ name, initializer }) =>
-      initializer ? [{ expression: initializer, name: ts.isIdentifier(name) ? name : undefined }] : [],
+      initializer ? partsToBuild(initializer, ts.isIdentifier(name) ? name.text : undefined) : [],
+    );
+  });
+}
+
+/** A literal's parts are built one by one, so that whatever stands beside a kernel stays as it is. */
+function partsToBuild(expression: ts.Expression, name: string | undefined): Candidate[] {
+  const node = bare(expression);
+  if (ts.isArrayLiteralExpression(node)) {
+    return node.elements.flatMap((element, index) =>
+      partsToBuild(ts.isSpreadElement(element) ? element.expression : element, partName(name, index)),
+    );
+  }
+  if (!ts.isObjectLiteralExpression(node)) return [{ expression, name }];
+  return node.properties.flatMap((property, index) => {
+    if (ts.isSpreadAssignment(property)) return partsToBuild(property.expression, name);
+    if (!ts.isPropertyAssignment(property)) return [];
+    return partsToBuild(
+      property.initializer,
+      partName(name, ts.isComputedPropertyName(property.name) ? index : property.name.text),
     );
   });
 }
@@ -71,7 +93,13 @@ function mayHoldKernels(session: Session, expression: ts.Expression): boolean {
     const declaration = symbol?.declarations?.[0];
     if (declaration && session.isLanguage(declaration)) return symbol.name === 'kernel' || symbol.name === 'struct';
   }
-  if (ts.isFunctionLike(node) || ts.isLiteralExpression(node) || ts.isIdentifier(node) || ts.isNewExpression(node))
+  if (
+    ts.isFunctionLike(node) ||
+    ts.isLiteralExpression(node) ||
+    ts.isPrefixUnaryExpression(node) ||
+    ts.isIdentifier(node) ||
+    ts.isNewExpression(node)
+  )
     return false;
   return holdsKernels(session.checker, session.checker.getTypeAtLocation(node), 3);
 }
@@ -105,23 +133,16 @@ class SiteBuilder {
   build({ expression, name }: Candidate): Site[] {
     const cx = buildTimeContext(this.session, expression);
     this.session.steps = 0;
-    const isConst = name && ts.getCombinedNodeFlags(name.parent) & ts.NodeFlags.Const;
-    const value = isConst ? lookUp(cx, name) : evaluateAtBuildTime(cx);
-    // A list of kernels that were made elsewhere works as it stands.
+    const value = evaluateAtBuildTime(cx);
+    // A kernel that was made elsewhere is built there.
     if (!isMadeBy(value, expression)) return [];
     const errorsBefore = this.diagnostics.length;
-    const fileName = /([^/]*?)(\.kernel)?\.\w+$/.exec(expression.getSourceFile().fileName)?.[1];
-    const built = this.built(
-      cx,
-      value,
-      name?.text ?? (ts.isExportAssignment(expression.parent) ? fileName : undefined),
-    );
+    const built = this.built(cx, value, name);
     return this.diagnostics.length > errorsBefore ? [] : [{ span: this.session.spanOf(expression), value: built }];
   }
 
   private built(cx: Context, value: Value, name: string | undefined): Built {
-    const part = (inner: Value, key: string | number): Built =>
-      this.built(cx, inner, name === undefined ? String(key) : `${name}_${key}`);
+    const part = (inner: Value, key: string | number): Built => this.built(cx, inner, partName(name, key));
     switch (value.kind) {
       case 'kernel':
         return this.kernel(value, name ?? 'kernel');

@@ -14,15 +14,18 @@ import { bindReference } from './references/places.js';
 import { join, localShape, shapeKey, shapeOf, withoutLiterals, type Shape } from './shapes.js';
 import { isImmutable, isStatic, isUndefined, mapParts, type ReferenceValue, type Value } from './values.js';
 
-export function bindName(cx: Context, name: ts.Identifier, value: Value, wanted?: Wanted): void {
+export function bindAsItIs(cx: Context, name: ts.Identifier, value: Value | undefined): Binding {
+  const binding: Binding = { value, owner: cx.unit };
   const symbol = cx.session.symbolOf(name);
-  if (!symbol) return;
-  const assignable = isAssigned(cx.session, name);
-  const binding: Binding = { value: undefined, owner: cx.unit, assignable };
+  if (symbol) cx.scope.bindings.set(symbol, binding);
+  return binding;
+}
+
+export function bindName(cx: Context, name: ts.Identifier, value: Value, wanted?: Wanted): void {
+  const binding = bindAsItIs(cx, name, undefined);
   if (cx.unit.mode === 'build') binding.value = value;
-  else if (assignable) binding.value = declareLocal(cx, name, isUndefined(value) ? undefined : value, wanted, binding);
-  else binding.value = bindFixed(cx, name, value, wanted);
-  cx.scope.bindings.set(symbol, binding);
+  else if (!isAssigned(cx.session, name)) binding.value = bindFixed(cx, name, value, wanted);
+  else binding.value = declareLocal(cx, name, isUndefined(value) ? undefined : value, wanted, binding);
 }
 
 /** For a name that is never assigned to. */
@@ -79,13 +82,8 @@ function declareLocal(
     first && later ? localShape(first, later) : (first ?? later);
   // A helper may take a struct with more fields than it declares.
   const declared = wanted?.kind === 'exact' && (!first || isImmutable(first.type)) ? wanted.type : undefined;
-  const isOpen =
-    !declared &&
-    !(
-      wanted?.kind === 'exact' ||
-      (wanted?.kind === 'array' && wanted.element) ||
-      (first && !isImmutable(first.type) && !first.members)
-    );
+  const isAnnotated = wanted?.kind === 'exact' || (first && wanted?.kind === 'array' && wanted.element !== undefined);
+  const isOpen = !isAnnotated && (!first || isImmutable(first.type) || first.members !== undefined);
 
   const referenceOf = (shape: Shape, isKnown: boolean): ReferenceValue => {
     const widen = (next: Shape): boolean => {
@@ -104,7 +102,7 @@ function declareLocal(
     return { kind: 'reference', place: placeOf(variable), shape, widen: isOpen ? widen : undefined };
   };
 
-  const inferred = declared ? { type: declared } : (shapeFor(isOpen ? assigned.get(name) : undefined) ?? first);
+  const inferred = isOpen ? (shapeFor(assigned.get(name)) ?? first) : { type: declared ?? (first as Shape).type };
   const reference = referenceOf(withoutLiterals(inferred ?? { type: I32, trait: 'natural' }), inferred !== undefined);
   const { root: variable, type } = reference.place;
   const statement = emit(cx, { kind: 'var', variable, value: initial ? coerce(cx, initial, type) : zero(type) });

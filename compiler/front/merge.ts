@@ -7,8 +7,8 @@ import { fail, type Context } from './context.js';
 import { capture, emit, newVariable } from './emit.js';
 import { noteBorrow } from './locals.js';
 import { PROBLEMS } from './problems.js';
-import { join, withoutLiterals, type Shape } from './shapes.js';
-import { describe, settle, type ReferenceValue, type Value } from './values.js';
+import { forAnyValue, join, withoutLiterals, type Shape } from './shapes.js';
+import { contentsOf, describe, type ReferenceValue, type Value } from './values.js';
 
 export interface Outcome {
   readonly value: Value;
@@ -27,6 +27,12 @@ export function commonShape([first, ...others]: readonly Outcome[]): Shape {
     requireShape(first.cx, first.value),
   );
   return withoutLiterals(joined);
+}
+
+/** A result that may be one of several existing structs keeps a place, so that writes to it are checked. */
+export function resultValue(result: ReferenceValue, outcomes: readonly Outcome[]): Value {
+  if (!outcomes.some(({ value }) => value.kind === 'reference')) return contentsOf(result);
+  return { ...result, shape: forAnyValue(result.shape) };
 }
 
 export function declareResult(cx: Context, shape: Shape, name: string): ReferenceValue {
@@ -77,5 +83,5 @@ export function choose(cx: Context, condition: Expr, ifTrue: Branch, ifFalse: Br
     then: [...then, ...deliver(result, ifTrue)],
     otherwise: [...otherwise, ...deliver(result, ifFalse)],
   });
-  return settle(result);
+  return resultValue(result, branches);
 }

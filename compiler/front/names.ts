@@ -77,7 +77,7 @@ function declaredValue(cx: Context, symbol: ts.Symbol | undefined, name: string)
     return { kind: 'namespace', symbol };
   const declaration = implemented ?? symbol.valueDeclaration ?? declarations[0];
   const value = ts.isEnumMember(declaration) ? enumValue(cx, declaration) : moduleValue(cx, symbol, declaration, name);
-  session.moduleScope.bindings.set(symbol, { value, owner: new Unit('build', declaration), assignable: false });
+  session.moduleScope.bindings.set(symbol, { value, owner: new Unit('build', declaration) });
   return value;
 }
 

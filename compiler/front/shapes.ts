@@ -182,3 +182,9 @@ export function joinNumbers(a: Shape, b: Shape): Shape {
 export function withoutLiterals(shape: Shape): Shape {
   return shape.members ? withMembers(shape, shape.members.map(withoutLiterals)) : { ...shape, literal: false };
 }
+
+/** The shape of a place that can be written without inference seeing it. An unknown sign stays unknown. */
+export function forAnyValue(shape: Shape): Shape {
+  if (shape.members) return withMembers(shape, shape.members.map(forAnyValue));
+  return shape.trait === 'mixed' ? shape : { type: shape.type };
+}

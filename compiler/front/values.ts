@@ -147,6 +147,9 @@ export function partsOf(value: Value): readonly Value[] {
   return value.kind === 'record' ? [...value.fields.values()] : [];
 }
 
+export const holdsReferences = (value: Value): boolean =>
+  value.kind === 'reference' || partsOf(value).some(holdsReferences);
+
 /** Whether all of it is known at build time. */
 export function isStatic(value: Value): boolean {
   if (value.kind === 'list' || value.kind === 'record') return value.isTable ?? partsOf(value).every(isStatic);

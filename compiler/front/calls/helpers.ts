@@ -6,15 +6,24 @@ import { runAtBuildTime } from '../build-time/statements.js';
 import { adapt } from '../coerce.js';
 import { AlreadyReported, Scope, at, callsOf, fail, type Context, type Frame, type Return } from '../context.js';
 import { wantedBy } from '../declared-types.js';
-import { captureNested, emit, emitAll } from '../emit.js';
+import { captureNested, emit, emitAll, hold } from '../emit.js';
 import { LIMITS } from '../limits.js';
-import { commonShape, declareResult, deliver } from '../merge.js';
+import { bindAsItIs } from '../locals.js';
+import { commonShape, declareResult, deliver, resultValue } from '../merge.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluate } from '../syntax/expressions.js';
 import { newList } from '../syntax/literals.js';
 import { bindPattern } from '../syntax/patterns.js';
 import { emitBreakable, lowerBody } from '../syntax/statements.js';
-import { UNDEFINED, isUndefined, partsOf, runtime, settle, type FunctionValue, type Value } from '../values.js';
+import {
+  UNDEFINED,
+  holdsReferences,
+  isUndefined,
+  partsOf,
+  runtime,
+  type FunctionValue,
+  type Value,
+} from '../values.js';
 import type { Call } from './call.js';
 import { scopeFor } from './generics.js';
 import { callPure } from './pure.js';
@@ -88,7 +97,10 @@ export function bindParameters(cx: Context, { node }: FunctionValue, args: reado
     const { initializer } = parameter;
     const value =
       initializer && isUndefined(args[index]) ? adapt(here, evaluate(here, initializer), wanted) : args[index];
-    bindPattern(here, parameter.name, value, wanted);
+    // Unlike an array that the user makes, a rest parameter copies no struct.
+    const isShared = parameter.dotDotDotToken && ts.isIdentifier(parameter.name) && holdsReferences(value);
+    if (isShared) bindAsItIs(here, parameter.name, hold(here, value));
+    else bindPattern(here, parameter.name, value, wanted);
   });
 }
 
@@ -138,5 +150,5 @@ function inline(invocation: Invocation): Value {
     label,
     replaceReturns(body, returns, (site) => [...deliver(result, site), site.marker]),
   );
-  return settle(result);
+  return resultValue(result, returns);
 }

@@ -15,15 +15,16 @@ import {
 } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
 import { callValue } from '../calls/index.js';
-import { materialise, requireShape } from '../coerce.js';
+import { adapt, materialise, requireShape } from '../coerce.js';
 import { fail, requireKernel, spanOf, type Context } from '../context.js';
-import { memoryType, sizedArray, withinSizeLimit } from '../declared-types.js';
+import { exactly, memoryType, sizedArray, withinSizeLimit } from '../declared-types.js';
 import { capture, emit, nameFor, newVariable } from '../emit.js';
 import { LIMITS } from '../limits.js';
-import { elementOf } from '../members.js';
+import { elementOf, itemsOf } from '../members.js';
 import { namespaceMember } from '../names.js';
 import { requireSign } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
+import { newList } from '../syntax/literals.js';
 import { UNDEFINED, describe, isCopyable, mapParts, runtime, type ReferenceValue, type Value } from '../values.js';
 
 /** The type of `shared<T>(n)` or `array<T>(n)`. */
@@ -49,7 +50,9 @@ export function callArray(call: Call): Value {
     fail(call.cx, PROBLEMS.unsupportedType, "A thread's own memory cannot be atomic.", {
       fix: 'Use shared<T>(n), or a plain number.',
     });
-  return runtime(zero(type));
+  return call.cx.unit.mode === 'build'
+    ? adapt(call.cx, newList(call.cx, itemsOf(call.cx, runtime(zero(type)))), exactly(type))
+    : runtime(zero(type));
 }
 
 export function callShared(call: Call): Value {

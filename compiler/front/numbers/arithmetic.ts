@@ -79,7 +79,9 @@ function divide(cx: Context, a: Numeric, b: Numeric): Numeric {
 function remainder(cx: Context, a: Numeric, b: Numeric): Numeric {
   if (isIntegral(a) && isIntegral(b)) return integerRemainder(cx, requireSign(cx, a), requireSign(cx, b));
   // `% 2 ** 32` is the usual way to wrap in JavaScript, and a 32-bit integer has wrapped already.
-  if (isIntegral(a) && b.kind === 'constant' && Math.abs(b.value) >= 2 ** 32) return requireSign(cx, a);
+  if (isIntegral(a) && b.kind === 'constant' && Math.abs(b.value) >= 2 ** 32) {
+    return numberShape(a).trait === 'natural' ? storedAs(cx, a, 'u32') : requireSign(cx, a);
+  }
   const [left, right] = asFloats(cx, a, b);
   return runtime(builtin('floatRemainder', left.type, left, right), joinNumbers(numberShape(a), numberShape(b)).trait);
 }

@@ -1,4 +1,5 @@
 // Every way in which a number changes its type.
+import { fromHalfBits, toHalfBits } from '../../../runtime/lang/half.js';
 import { binary, builtin, convert, filled, literal } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import { I32, isFloat, isInteger, scalarOf, withScalar, type ScalarKind } from '../../ir/types.js';
@@ -30,7 +31,7 @@ export const exprAs = (value: Numeric, scalar: ScalarKind = scalarKind(value)): 
   value.kind === 'constant' ? literal(scalar, value.value) : convert(value.expr, scalar);
 
 export function typedConstant(scalar: ScalarKind, value: number): NumberConstant {
-  const expr = literal(scalar, value);
+  const expr = literal(scalar, scalar === 'f16' ? fromHalfBits(toHalfBits(value)) : value);
   return { kind: 'constant', scalar, value: expr.kind === 'literal' ? Number(expr.value) : value };
 }
 

@@ -1,6 +1,8 @@
 // A quick proof that an i32 is not negative. The trait `natural` is no proof, since it survives an overflow.
 import type { Expr, Variable } from '../../ir/nodes.js';
 
+import { scalarOf } from '../../ir/types.js';
+
 const nonNegative = new WeakSet<Variable>();
 
 export function noteSign(variable: Variable, value: Expr): void {
@@ -23,7 +25,11 @@ export function isNonNegative(expr: Expr): boolean {
       return nonNegative.has(expr.place.root);
     case 'binary':
       if (expr.operator === '&') return isNonNegative(expr.left) || isNonNegative(expr.right);
-      return expr.operator === '>>' && isNonNegative(expr.left);
+      if (expr.operator !== '>>') return false;
+      return (
+        isNonNegative(expr.left) ||
+        (scalarOf(expr.type) === 'u32' && expr.right.kind === 'literal' && expr.right.value !== 0)
+      );
     default:
       return false;
   }

@@ -9,7 +9,7 @@ import { choose, type Branch } from '../merge.js';
 import { booleanExpr, truthOf } from '../numbers/conversions.js';
 import { presenceOf } from '../presence.js';
 import { PROBLEMS } from '../problems.js';
-import { constant, isBoolean, isImmutable, isUndefined, runtime, typeOf, type Value } from '../values.js';
+import { constant, isBoolean, isImmutable, isNumeric, isUndefined, runtime, typeOf, type Value } from '../values.js';
 import { discard, evaluate } from './expressions.js';
 
 const { AmpersandAmpersandToken: AND, BarBarToken: OR, QuestionQuestionToken: NULLISH } = ts.SyntaxKind;
@@ -87,6 +87,8 @@ export function evaluateLogical(cx: Context, node: Logical): Value {
   const operator = lazyOperator(node);
   let left = evaluate(cx, node.left);
   if (left.kind === 'reference') left = hold(cx, left);
+  // Out of range, an element is zero already.
+  if (operator === '??' && isNumeric(left) && ts.isNumericLiteral(node.right) && node.right.text === '0') return left;
   const isCondition = operator !== '??' && isBoolean(left);
   if (left.kind === 'runtime' && operator !== '??' && !isCondition && isImmutable(left.shape.type)) {
     left = { kind: 'runtime', expr: pinned(cx, left.expr, 'left'), shape: left.shape };

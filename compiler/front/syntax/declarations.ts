@@ -2,6 +2,7 @@ import { ts } from 'ts-morph';
 import { adapt } from '../coerce.js';
 import { at, fail, type Context } from '../context.js';
 import { wantedBy } from '../declared-types.js';
+import { bindAsItIs } from '../locals.js';
 import { PROBLEMS } from '../problems.js';
 import { UNDEFINED } from '../values.js';
 import { evaluate } from './expressions.js';
@@ -20,9 +21,7 @@ export function declareVariable(cx: Context, { name, type, initializer, parent }
 export function hoist(cx: Context, statements: readonly ts.Statement[]): void {
   for (const statement of statements) {
     if (!ts.isFunctionDeclaration(statement) || !statement.body || !statement.name) continue;
-    const symbol = cx.session.symbolOf(statement.name);
-    if (symbol)
-      cx.scope.bindings.set(symbol, { value: functionValue(cx, statement), owner: cx.unit, assignable: false });
+    bindAsItIs(cx, statement.name, functionValue(cx, statement));
   }
 }
 

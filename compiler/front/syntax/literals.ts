@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { Scope, at, fail, type Context } from '../context.js';
 import { inOrder, nameFor } from '../emit.js';
+import { bindAsItIs } from '../locals.js';
 import { fieldsOf, itemsOf } from '../members.js';
 import { PROBLEMS } from '../problems.js';
 import { constant, isUndefined, type FunctionValue, type ListValue, type Value } from '../values.js';
@@ -90,7 +91,6 @@ export function functionValue(cx: Context, node: ts.FunctionLikeDeclaration): Fu
   const isSelfNamed = ts.isFunctionExpression(node) && node.name;
   const scope = isSelfNamed ? new Scope(cx.scope) : cx.scope;
   const value: FunctionValue = { kind: 'function', name, node: node as FunctionValue['node'], scope };
-  const self = isSelfNamed && cx.session.symbolOf(isSelfNamed);
-  if (self) scope.bindings.set(self, { value, owner: cx.unit, assignable: false });
+  if (isSelfNamed) bindAsItIs({ ...cx, scope }, isSelfNamed, value);
   return value;
 }

@@ -10,7 +10,16 @@ import { itemsOf, propertyOf, stepInto, tableOf } from '../members.js';
 import { booleanExpr } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
 import { isTuple, shapeOf } from '../shapes.js';
-import { constant, describe, partsOf, runtime, settle, typeOf, type ReferenceValue, type Value } from '../values.js';
+import {
+  constant,
+  describe,
+  holdsReferences,
+  runtime,
+  settle,
+  typeOf,
+  type ReferenceValue,
+  type Value,
+} from '../values.js';
 import { conditionOrUnknown } from './branches.js';
 import { discard, evaluate } from './expressions.js';
 import { assignPattern, bindPattern } from './patterns.js';
@@ -91,8 +100,6 @@ export function iterationOf(
     },
   };
 }
-
-const holdsReferences = (value: Value): boolean => value.kind === 'reference' || partsOf(value).some(holdsReferences);
 
 function lowerForOf(cx: Context, node: ts.ForOfStatement, target: JumpTarget): boolean {
   const iteration = iterationOf(cx, node);

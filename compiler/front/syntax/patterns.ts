@@ -5,7 +5,7 @@ import { at, type Context } from '../context.js';
 import type { Wanted } from '../declared-types.js';
 import { hold, pinned } from '../emit.js';
 import { memberCount } from '../../ir/types.js';
-import { bindName } from '../locals.js';
+import { bindAsItIs, bindName } from '../locals.js';
 import { elementOf, fieldsOf, itemsOf, propertyOf } from '../members.js';
 import { UNDEFINED, constant, isUndefined, settle, typeOf, type Value } from '../values.js';
 import { evaluateTarget } from './assignments.js';
@@ -85,8 +85,7 @@ export function poisonPattern(cx: Context, pattern: ts.BindingName): void {
     return;
   }
   const symbol = cx.session.symbolOf(pattern);
-  if (symbol && !cx.scope.bindings.has(symbol))
-    cx.scope.bindings.set(symbol, { value: undefined, owner: cx.unit, assignable: true });
+  if (symbol && !cx.scope.bindings.has(symbol)) bindAsItIs(cx, pattern, undefined);
 }
 
 const splitDefault = (node: ts.Expression): [target: ts.Expression, fallback?: ts.Expression] =>
