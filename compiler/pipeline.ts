@@ -5,7 +5,6 @@ import { diagnostic, DiagnosticError, type Diagnostic } from './diagnostics/diag
 import { PROBLEMS } from './diagnostics/problems.js';
 import type { Kernel } from './ir/nodes.js';
 import { runPasses } from './passes/run.js';
-import { isTargetName } from './targets/index.js';
 import type { Target, TargetName, TargetOptions, TargetOutput } from './targets/target.js';
 
 export interface PipelineOptions extends TargetOptions {
@@ -31,9 +30,9 @@ export function emitKernel(kernel: Kernel, options: PipelineOptions, errors: Dia
     const divergences = checkUniformity(runPasses(kernel, []));
     // A kernel meant for the CPU alone may have a barrier that only some threads reach: the checked mode shows which.
     const cpuOnly = kernel.requiredTargets.join() === 'cpu';
-    const found = [...unknownTargets(kernel), ...(cpuOnly ? [] : divergences)];
-    errors.push(...found);
-    return found.length > 0 ? undefined : runTargets(kernel, divergences, options, errors);
+    if (divergences.length === 0 || cpuOnly) return runTargets(kernel, divergences, options, errors);
+    errors.push(...divergences);
+    return undefined;
   } catch (error) {
     errors.push(error instanceof DiagnosticError ? error.diagnostic : internalError(kernel, error));
     return undefined;
@@ -66,12 +65,6 @@ function runTargets(
     }
   }
   return { kernel, described, outputs, refusals };
-}
-
-function unknownTargets({ requiredTargets, span }: Kernel): Diagnostic[] {
-  return requiredTargets
-    .filter((name) => !isTargetName(name))
-    .map((name) => diagnostic(PROBLEMS.unknownTarget, span, `There is no target ${JSON.stringify(name)}.`));
 }
 
 function internalError({ name, span }: Kernel, error: unknown): Diagnostic {

@@ -1,6 +1,7 @@
 // Builds dist/: tsc's output, with the package's own kernel files compiled, so that its users need no plugin for them.
-import { spawnSync } from 'node:child_process';
-import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'pathe';
 import { globSync } from 'tinyglobby';
@@ -10,22 +11,42 @@ import { javaScriptModule } from '../compiler/output/module.js';
 import { RUNTIME_TARGETS } from '../compiler/targets/index.js';
 import { disk, packageDirectory } from '../compiler/tools/disk.js';
 
-const dist = join(packageDirectory, 'dist');
-rmSync(dist, { recursive: true, force: true });
-
-const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-const { status } = spawnSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], {
-  cwd: packageDirectory,
-  stdio: 'inherit',
-});
-if (status !== 0) process.exit(1);
-
-const compiler = new Compiler({ rootDirectory: packageDirectory, packageDirectory });
-for (const name of globSync('{compiler,runtime}/**/*.kernel.ts', { cwd: packageDirectory })) {
-  // The WebGPU backend's own kernels run nowhere else.
-  const options = await pipelineOptions({ targets: name.startsWith('runtime/webgpu/') ? ['wgsl'] : RUNTIME_TARGETS });
-  const [file] = compiler.compile([join(packageDirectory, name)], disk, options);
-  if (file.diagnostics.length > 0) throw new CompileError(file.diagnostics.map(reportOf));
-  writeFileSync(join(dist, name.replace(/\.ts$/, '.js')), javaScriptModule(file).code);
+async function runTsc(outDir: string): Promise<void> {
+  const args = [
+    createRequire(import.meta.url).resolve('typescript/bin/tsc'),
+    '-p',
+    'tsconfig.build.json',
+    '--outDir',
+    outDir,
+  ];
+  const [status] = await once(spawn(process.execPath, args, { cwd: packageDirectory, stdio: 'inherit' }), 'close');
+  if (status !== 0) throw new Error('tsc failed');
 }
-chmodSync(join(dist, 'compiler/tools/cli/main.js'), 0o755);
+
+async function compileKernels(): Promise<Map<string, string>> {
+  const compiler = new Compiler({ rootDirectory: packageDirectory, packageDirectory });
+  const modules = new Map<string, string>();
+  for (const name of globSync('{compiler,runtime}/**/*.kernel.ts', { cwd: packageDirectory })) {
+    // The WebGPU backend's own kernels run nowhere else.
+    const options = await pipelineOptions({ targets: name.startsWith('runtime/webgpu/') ? ['wgsl'] : RUNTIME_TARGETS });
+    const [file] = compiler.compile([join(packageDirectory, name)], disk, options);
+    if (file.diagnostics.length > 0) throw new CompileError(file.diagnostics.map(reportOf));
+    modules.set(name.replace(/\.ts$/, '.js'), javaScriptModule(file).code);
+  }
+  return modules;
+}
+
+// dist/ is replaced only by a build that is whole.
+const staging = join(packageDirectory, `out/dist-${process.pid}`);
+const dist = join(packageDirectory, 'dist');
+const tsc = runTsc(staging);
+try {
+  const [modules] = await Promise.all([compileKernels(), tsc]);
+  for (const [name, code] of modules) writeFileSync(join(staging, name), code);
+  chmodSync(join(staging, 'compiler/tools/cli/main.js'), 0o755);
+  rmSync(dist, { recursive: true, force: true });
+  renameSync(staging, dist);
+} finally {
+  await Promise.allSettled([tsc]);
+  rmSync(staging, { recursive: true, force: true });
+}

@@ -3,10 +3,8 @@ import type { Problem } from './diagnostic.js';
 export const PROBLEMS = {
   /** A tsconfig.json is not valid JSON, or extends a file that is not there. */
   brokenConfig: { code: 'TK4001', fix: 'Mend this file: it says where the imports of kernels lead.' },
-  /** A kernel's `requiredTargets` names a target that does not exist. */
-  unknownTarget: { code: 'TK4002', fix: 'Name one of wgsl, glsl430, glsl310es, webgl2 and cpu.' },
+  /** `typekernel build` cannot write the .d.ts of a module, usually since an export's inferred type has no name. */
+  noTypes: { code: 'TK4002', fix: 'Give this export a type annotation.' },
   /** The compiler failed on a kernel through a fault of its own. */
   internal: { code: 'TK4003', fix: 'This is a bug in typekernel. Please report it, with the kernel.' },
-  /** `typekernel build` cannot write the .d.ts of a module, usually since an export's inferred type has no name. */
-  noTypes: { code: 'TK4004', fix: 'Give this export a type annotation.' },
 } as const satisfies Record<string, Problem>;

@@ -1,4 +1,4 @@
-import { GenMapping, maybeAddSegment, setSourceContent, toEncodedMap } from '@jridgewell/gen-mapping';
+import { fromMap, GenMapping, maybeAddSegment, setSourceContent, toEncodedMap } from '@jridgewell/gen-mapping';
 import { locate, type SourceText } from '../ir/span.js';
 
 /** A source map of version 3. */
@@ -10,16 +10,30 @@ export interface SourceMap {
   mappings: string;
 }
 
+export interface MappedCode {
+  readonly code: string;
+  readonly map: SourceMap;
+}
+
 const LINE_BREAK = /\r\n|[\n\r\u2028\u2029]/;
 
 /** Generated text that remembers where each piece came from. */
 export class MappedText {
-  text = '';
-  private line = 0;
-  private column = 0;
-  private readonly mapping = new GenMapping();
+  private text: string;
+  private line: number;
+  private column: number;
+  private readonly mapping: GenMapping;
 
-  constructor(private readonly nameOf: (source: SourceText) => string) {}
+  constructor(
+    private readonly nameOf: (source: SourceText) => string,
+    start?: MappedCode,
+  ) {
+    this.text = start?.code ?? '';
+    const lines = this.text.split(LINE_BREAK);
+    this.line = lines.length - 1;
+    this.column = lines[this.line].length;
+    this.mapping = start ? fromMap(JSON.stringify(start.map)) : new GenMapping();
+  }
 
   /** Appends generated text. Each of its lines stands for that offset of the source. */
   write(text: string, source: SourceText, offset: number): void {
@@ -41,8 +55,8 @@ export class MappedText {
     }
   }
 
-  toMap(): SourceMap {
+  finish(): MappedCode {
     const { version, names, sources, sourcesContent, mappings } = toEncodedMap(this.mapping);
-    return { version, names, sources, sourcesContent, mappings } as SourceMap;
+    return { code: this.text, map: { version, names, sources, sourcesContent, mappings } as SourceMap };
   }
 }

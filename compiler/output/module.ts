@@ -1,65 +1,76 @@
+// A kernel file as a module that runs. Each kernel and struct gives way to a call of a function that is added at the end,
+// so the file's own lines stay where they were, and only they pass through TypeScript.
 import remapping from '@jridgewell/remapping';
 import { dirname, relative } from 'pathe';
 import { layoutOf } from '../analysis/layout.js';
 import type { CompiledFile } from '../compiler.js';
 import type { Built } from '../front/result.js';
 import { transpile, type Relink } from '../front/workspace/transpile.js';
-import type { Span } from '../ir/span.js';
+import type { SourceText, Span } from '../ir/span.js';
 import type { EmittedKernel } from '../pipeline.js';
 import type { Script } from '../targets/target.js';
 import { literal, properties, propertyKey } from './literal.js';
-import { MappedText, type SourceMap } from './mapped-text.js';
+import { MappedText, type MappedCode, type SourceMap } from './mapped-text.js';
 import { refusalOf } from './reflection.js';
+import { structCode } from './struct-code.js';
 
-export interface GeneratedModule {
-  readonly code: string;
-  /** Its sources are relative to the kernel file's directory. */
-  readonly map: SourceMap;
-}
-
-/** The kernel file as TypeScript, with each kernel and struct replaced by its compiled form, and all else as it was. */
-export function typeScriptModule(file: CompiledFile): GeneratedModule {
-  return new ModuleWriter(file).write();
+/** The module as TypeScript. Its map's sources are relative to the kernel file's directory. */
+export function typeScriptModule(file: CompiledFile): MappedCode {
+  const writer = new ModuleWriter(file);
+  return writer.withDefinitions(writer.ownCode());
 }
 
 /** The same as JavaScript. */
-export function javaScriptModule(file: CompiledFile, relink?: Relink): GeneratedModule {
-  const typed = typeScriptModule(file);
+export function javaScriptModule(file: CompiledFile, relink?: Relink): MappedCode {
+  const writer = new ModuleWriter(file);
+  const typed = writer.ownCode();
   const { code, map } = transpile(typed.code, file.source.path, relink);
-  return { code, map: { ...remapping([map, JSON.stringify(typed.map)], () => null) } as SourceMap };
+  return writer.withDefinitions({ code, map: remapping([map, JSON.stringify(typed.map)], () => null) as SourceMap });
 }
 
 class ModuleWriter {
-  private readonly output: MappedText;
-  private readonly runtime: string;
+  private readonly nameOf = ({ path }: SourceText): string => relative(dirname(this.file.source.path), path);
+  private output = new MappedText(this.nameOf);
+  /** The name of the runtime's namespace, and the start of every other name that is added. */
+  private readonly prefix: string;
 
   constructor(private readonly file: CompiledFile) {
-    this.output = new MappedText(({ path }) => relative(dirname(file.source.path), path));
-    this.runtime = 'typekernel';
-    while (file.outline.bindings.has(this.runtime)) this.runtime += '_';
+    this.prefix = 'compiled$';
+    while (file.source.text.includes(this.prefix)) this.prefix += '$';
   }
 
-  write(): GeneratedModule {
+  ownCode(): MappedCode {
     const { source, sites } = this.file;
-    // The import joins the first line after any shebang, so it is evaluated first and moves no line.
-    let copied = /^#!.*\r?\n/.exec(source.text)?.[0].length ?? 0;
-    this.output.copy(source, 0, copied);
-    if (sites.length > 0) this.output.write(`import * as ${this.runtime} from 'typekernel/compiled'; `, source, copied);
-    for (const { span, value } of sites) {
+    let copied = 0;
+    sites.forEach(({ span }, index) => {
       this.output.copy(source, copied, span.start);
-      this.value(value, span);
+      const lineBreaks = source.text.slice(span.start, span.end).replace(/[^\n]/g, '');
+      this.text(`/* @__PURE__ */ ${this.prefix}${index}(${lineBreaks})`, span);
       copied = span.end;
-    }
+    });
     this.output.copy(source, copied, source.text.length);
-    return { code: this.output.text, map: this.output.toMap() };
+    return this.output.finish();
+  }
+
+  withDefinitions(ownCode: MappedCode): MappedCode {
+    this.output = new MappedText(this.nameOf, ownCode);
+    this.file.sites.forEach(({ span, value }, index) => {
+      if (index === 0) this.text(`\nimport * as ${this.prefix} from 'typekernel/compiled';\n`, span);
+      this.text(`function ${this.prefix}${index}() {\nreturn `, span);
+      this.value(value, span);
+      this.text(';\n}\n', span);
+    });
+    return this.output.finish();
   }
 
   private value(value: Built, site: Span): void {
     switch (value.kind) {
       case 'data':
         return this.text(literal(value.value), site);
-      case 'struct':
-        return this.text(`/* @__PURE__ */ ${this.runtime}.defineStruct(${literal(layoutOf(value.type))})`, site);
+      case 'struct': {
+        const layout = layoutOf(value.type);
+        return this.text(`${this.prefix}.defineStruct(${literal(layout)}, ${structCode(layout)})`, site);
+      }
       case 'list':
         this.text('[', site);
         for (const item of value.items) this.member('', item, site);
@@ -85,7 +96,7 @@ class ModuleWriter {
   private kernel({ described, outputs, refusals }: EmittedKernel, site: Span): void {
     const refused = Object.fromEntries([...refusals].map(([name, refusal]) => [name, refusalOf(refusal)]));
     const data = properties({ ...described, refusals: refused });
-    this.text(`/* @__PURE__ */ ${this.runtime}.defineKernel({\n${data},\nprograms: {\n`, site);
+    this.text(`${this.prefix}.defineKernel({\n${data},\nprograms: {\n`, site);
     for (const [name, { program }] of outputs) {
       if (!program) continue;
       this.text(`${name}: `, site);
@@ -96,14 +107,10 @@ class ModuleWriter {
   }
 
   private script({ code, mappings }: Script, site: Span): void {
-    // A script counts on the standard globals, which the file may hide: `export const Map = struct<Map>()`.
-    const used = new Set(code.match(/(?<![\w$.])(?:[A-Z]\w*|console|undefined|isNaN|isFinite)\b/g));
-    const hidden = [...this.file.outline.bindings].filter((name) => used.has(name));
-    // Calls within the script would otherwise keep a bundler from dropping an unused kernel.
-    this.text(`/* @__PURE__ */ ((${hidden.join(', ')}) => (`, site);
+    this.text('(', site);
     this.text(code.slice(0, mappings[0]?.offset), site);
     mappings.forEach(({ offset, span }, index) => this.text(code.slice(offset, mappings[index + 1]?.offset), span));
-    this.text(`))(${hidden.map((name) => `globalThis.${name}`).join(', ')})`, site);
+    this.text(')', site);
   }
 
   private text(text: string, { source, start }: Span): void {

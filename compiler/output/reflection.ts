@@ -20,15 +20,14 @@ export interface Reflection extends KernelInterface {
 
 export const refusalOf = ({ span, message }: Diagnostic): Refusal => ({ ...locate(span), reason: message });
 
-/** `stem` is the name of the kernel's files, up to their suffixes. */
-export function reflectionOf({ described, outputs, refusals }: EmittedKernel, stem: string): Reflection {
+export function reflectionOf({ described, outputs, refusals }: EmittedKernel): Reflection {
   return {
     version: REFLECTION_VERSION,
     ...described,
     targets: Object.fromEntries(
       [...outputs].map(([name, { files, reflection }]) => [
         name,
-        { files: files.map(({ suffix }) => stem + suffix), ...reflection },
+        { files: files.map(({ suffix }) => described.name + suffix), ...reflection },
       ]),
     ),
     refusals: Object.fromEntries(

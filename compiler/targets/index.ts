@@ -14,11 +14,9 @@ export const TARGET_NAMES = Object.keys(LOADERS) as readonly TargetName[];
 /** The targets that one of the runtime's backends runs. */
 export const RUNTIME_TARGETS: readonly TargetName[] = ['wgsl', 'webgl2', 'cpu'];
 
-export const isTargetName = (name: string): name is TargetName => Object.hasOwn(LOADERS, name);
-
 /** Checks names that a user gave, and puts them in one order so that output does not depend on theirs. */
 export function targetNames(names: readonly string[]): TargetName[] {
-  const unknown = names.find((name) => !isTargetName(name));
+  const unknown = names.find((name) => !Object.hasOwn(LOADERS, name));
   if (unknown !== undefined) {
     throw new RangeError(`There is no target "${unknown}". The targets are ${TARGET_NAMES.join(', ')}.`);
   }

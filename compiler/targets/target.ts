@@ -11,7 +11,7 @@ export interface TargetOptions {
   readonly checkable: boolean;
 }
 
-/** The source of one JavaScript expression that needs nothing in scope but the standard globals. */
+/** The source of one JavaScript expression that needs only `globalThis` in scope: the user's module may hide `Math`. */
 export interface Script {
   readonly code: string;
   /** Offsets in `code`, in order, from which on it stands for that source. */

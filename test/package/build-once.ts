@@ -1,9 +1,11 @@
 // The tests in this folder use the package as it ships, so a run that has any of them builds dist/ first.
+// `KEEP_DIST=1` uses it as it is.
 import { execFileSync } from 'node:child_process';
 import type { TestProject } from 'vitest/node';
 
 export default function setup({ vitest, config }: TestProject) {
-  if (!vitest.state.getPaths().some((path) => path.includes('/test/package/'))) return;
+  const isNeeded = vitest.state.getPaths().some((path) => path.includes('/test/package/'));
+  if (!isNeeded || process.env.KEEP_DIST) return;
   const env = { ...process.env, TYPEKERNEL_VALIDATE: '' };
   execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { cwd: config.root, env, stdio: 'inherit' });
 }

@@ -5,7 +5,6 @@ import { lowerFile } from '../index.js';
 import type { LoweredFile } from '../result.js';
 import { readText, type FileSystem } from './file-system.js';
 import { COMPILER_OPTIONS, LIBRARY_DIRECTORY, readLibraryFile } from './library.js';
-import { outlineOf, type Outline } from './outline.js';
 import { Resolver } from './resolver.js';
 import { fromTypeScript, Sources } from './sources.js';
 
@@ -17,11 +16,13 @@ export interface WorkspaceOptions {
 }
 
 export interface WorkspaceFile extends LoweredFile {
-  readonly outline: Outline;
   readonly sources: Sources;
   /** The other files that the result depends on: what it imports, directly or not, and their tsconfig files. */
   readonly dependencies: readonly string[];
 }
+
+/** The standard library and our own sources, parsed once for all the workspaces of a process. */
+const shared = new Map<string, ts.SourceFile>();
 
 /**
  * Turns kernel files into IR, with a program that holds only them and what they import. Each call reads the files and
@@ -57,7 +58,6 @@ export class Workspace {
       return {
         ...lowered,
         diagnostics: [...configErrors, ...lowered.diagnostics],
-        outline: outlineOf(file),
         sources,
         dependencies: [...new Set([...reached, ...configs.flatMap(({ files }) => files)])].slice(1),
       };
@@ -98,11 +98,13 @@ export class Workspace {
     options: ts.ScriptTarget | ts.CreateSourceFileOptions,
     fileSystem: FileSystem,
   ): ts.SourceFile | undefined {
-    const text = path.startsWith(`${LIBRARY_DIRECTORY}/`) ? readLibraryFile(path) : readText(fileSystem, path);
+    const isLibrary = path.startsWith(`${LIBRARY_DIRECTORY}/`);
+    const parsed = isLibrary || path.startsWith(`${this.options.packageDirectory}/runtime/`) ? shared : this.parsed;
+    const text = isLibrary ? readLibraryFile(path) : readText(fileSystem, path);
     if (text === undefined) return undefined;
-    const known = this.parsed.get(path);
+    const known = parsed.get(path);
     const file = known?.text === text ? known : ts.createSourceFile(path, text, options, true);
-    this.parsed.set(path, file);
+    parsed.set(path, file);
     return file;
   }
 }

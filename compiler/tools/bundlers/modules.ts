@@ -1,7 +1,7 @@
 import { join, normalize, resolve } from 'pathe';
 import type { BuildOptions } from '../../compiler.js';
 import type { Report } from '../../diagnostics/report.js';
-import type { GeneratedModule } from '../../output/module.js';
+import type { MappedCode } from '../../output/mapped-text.js';
 import { targetNames } from '../../targets/index.js';
 import type { TargetName } from '../../targets/target.js';
 import { disk, KERNEL_FILE, packageDirectory } from '../disk.js';
@@ -14,7 +14,7 @@ const OWN_PRIMITIVE = /^dist\/(runtime\/primitives\/.*\.kernel)\.js$/;
 /** Matches every file that `Modules.load` may replace. It is also a valid regular expression for esbuild, in Go. */
 export const CANDIDATES = /\.kernel\.(m?ts|js)$|runtime[\\/](webgpu|webgl2|cpu)[\\/]index\.[jt]s$/;
 
-export interface Loaded extends Partial<GeneratedModule> {
+export interface Loaded extends Partial<MappedCode> {
   readonly errors: readonly Report[];
   readonly dependencies: readonly string[];
 }

@@ -4,7 +4,7 @@ import { join } from 'pathe';
 import { TARGET_NAMES, targetNames } from '../../targets/index.js';
 import type { TargetName } from '../../targets/target.js';
 import { disk, packageDirectory } from '../disk.js';
-import { InputError } from '../inputs.js';
+import { findInputs, InputError, requireKernelFiles } from '../inputs.js';
 import { EXIT, type Flags } from './flags.js';
 
 const { version, description } = JSON.parse(disk.readFile(join(packageDirectory, 'package.json')) ?? '');
@@ -32,6 +32,8 @@ function compiling(name: string, summary: string, load: () => Promise<Action>): 
     .option('--allow-refusals', 'do not fail when a target named by --target refuses a kernel')
     .option('--no-optimize', 'skip the passes that only make code faster')
     .action(async (inputs: string[], flags: Flags) => {
+      // A wrong input need not wait for the compiler to load.
+      requireKernelFiles(findInputs(inputs, disk.realpath('.'), disk), inputs);
       process.exitCode = await (await load())(inputs, flags);
     });
 }

@@ -29,7 +29,7 @@ export function writeOutput({ files, kernels }: CompileResult, out: string, sour
   try {
     for (const [path, text] of changed) {
       mkdirSync(dirname(path), { recursive: true });
-      const temporary = join(dirname(path), `.typekernel-${process.pid}-${staged.length}`);
+      const temporary = join(dirname(path), `.${basename(path)}.${process.pid}`);
       staged.push([temporary, path]);
       writeFileSync(temporary, text);
     }
