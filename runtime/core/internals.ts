@@ -54,7 +54,9 @@ export function withScratch(on: Recorder, work: (scratch: Scratch) => void): voi
     return new DeviceBuffer(block.buffer.allocation, type, length);
   };
   try {
-    device.batch(() => work(scratch as unknown as Scratch));
+    const batch = (): void => device.batch(() => work(scratch as unknown as Scratch));
+    if (on instanceof EncoderRecorder) device.heap.backend.record!(on.encoder, batch);
+    else batch();
   } finally {
     const pool = poolOf(device);
     pool.push(...taken);

@@ -6,6 +6,9 @@ import { createMemory, firstError, propagate, watch, type Memory, type Tracked, 
 /** Room for 4,096 small dispatches a submit. */
 const UNIFORM_BYTES = 2 ** 20;
 
+/** What one copy brings from the ledger: the uniforms of 64 small dispatches. */
+const WINDOW_BYTES = 2 ** 14;
+
 export class Stream {
   readonly uniforms: Memory;
   /** For the passes to come. */
@@ -14,6 +17,7 @@ export class Stream {
   target?: GPUCommandEncoder;
 
   readonly #device: GPUDevice;
+  readonly #queue: GPUQueue;
   readonly #alignment: number;
   readonly #words = new Int32Array(UNIFORM_BYTES / 4);
   #uniformEnd = 0;
@@ -32,6 +36,7 @@ export class Stream {
 
   constructor(device: GPUDevice) {
     this.#device = device;
+    this.#queue = device.queue;
     this.#alignment = device.limits.minUniformBufferOffsetAlignment;
     this.uniforms = createMemory(device, UNIFORM_BYTES, UNIFORM | COPY_DST);
   }
@@ -77,20 +82,22 @@ export class Stream {
   /** Where in `uniforms` the next dispatch finds these words. It may submit, so it comes before that dispatch's `use`. */
   placeUniforms(words: Int32Array<ArrayBuffer>): number {
     const size = words.byteLength;
-    if (this.target) {
-      if (!this.#ledger || this.#ledgerEnd + size > UNIFORM_BYTES) {
+    let offset = roundUp(this.#uniformEnd, this.#alignment);
+    if (offset && offset + size > (this.target ? WINDOW_BYTES : UNIFORM_BYTES)) {
+      this.flush();
+      offset = 0;
+    }
+    if (this.target && !offset) {
+      // The copy comes first in the encoder, and so has to cover dispatches that are yet to be asked for.
+      const span = Math.max(size, WINDOW_BYTES);
+      if (!this.#ledger || this.#ledgerEnd + span > UNIFORM_BYTES) {
         this.#ledger = this.#device.createBuffer({ size: UNIFORM_BYTES, usage: COPY_SRC | COPY_DST });
         this.#ledgerEnd = 0;
       }
-      this.#device.queue.writeBuffer(this.#ledger, this.#ledgerEnd, words);
-      this.encoder().copyBufferToBuffer(this.#ledger, this.#ledgerEnd, this.uniforms.handle, 0, size);
-      this.#ledgerEnd += size;
-      return 0;
+      this.encoder().copyBufferToBuffer(this.#ledger, this.#ledgerEnd, this.uniforms.handle, 0, span);
     }
-    if (this.#uniformEnd + size > UNIFORM_BYTES) this.flush();
-    const offset = this.#uniformEnd;
     this.#words.set(words, offset / 4);
-    this.#uniformEnd += roundUp(size, this.#alignment);
+    this.#uniformEnd = offset + size;
     return offset;
   }
 
@@ -135,7 +142,7 @@ export class Stream {
   /** Writes to an object through the queue, which would overtake the pending commands. */
   upload(object: Tracked, whole: boolean, write: (queue: GPUQueue) => void): void {
     if (this.#used.has(object)) this.flush();
-    const written = watch(this.#device, () => write(this.#device.queue));
+    const written = watch(this.#device, () => write(this.#queue));
     object.outcome = firstError([whole ? object.created : object.outcome, written]);
   }
 
@@ -146,13 +153,18 @@ export class Stream {
     else object.handle.destroy();
   }
 
-  /** Submits the pending commands. */
+  /** Submits the pending commands, or completes those in the caller's encoder. */
   flush(): void {
     this.endPass();
     const encoder = this.#encoder;
+    const queue = this.#queue;
+    const size = this.#uniformEnd;
+    if (size && this.target) {
+      queue.writeBuffer(this.#ledger!, this.#ledgerEnd, this.#words.buffer, 0, size);
+      this.#ledgerEnd += size;
+    }
     const submit = (): void => {
-      const { queue } = this.#device;
-      if (this.#uniformEnd) queue.writeBuffer(this.uniforms.handle, 0, this.#words.buffer, 0, this.#uniformEnd);
+      if (size) queue.writeBuffer(this.uniforms.handle, 0, this.#words.buffer, 0, size);
       queue.submit([encoder!.finish()]);
     };
     if (encoder || this.#used.size) propagate([...this.#used], this.#commands, encoder && watch(this.#device, submit));

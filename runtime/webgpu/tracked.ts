@@ -59,21 +59,21 @@ export async function firstError(outcomes: Iterable<Outcome>): Outcome {
   return (await Promise.all(outcomes)).find(Boolean);
 }
 
-const FILTERS = ['internal', 'validation', 'out-of-memory'] as const;
-
-/** Does `work`, and catches the errors that WebGPU finds in it. */
-export function watch(device: GPUDevice, work: () => void): Outcome {
-  const outcomes: Outcome[] = [];
-  for (const filter of FILTERS) device.pushErrorScope(filter);
+/** Does `work`, and catches the errors of those kinds that WebGPU finds in it. Commands can only be invalid. */
+export function watch(device: GPUDevice, work: () => void, filters: GPUErrorFilter[] = ['validation']): Outcome {
+  const pop = async (filter: GPUErrorFilter): Outcome => {
+    // A scope fails to pop only on a lost device, which reads find out for themselves.
+    const error = await device.popErrorScope().catch(() => null);
+    return error
+      ? new TypekernelError(filter === 'out-of-memory' ? filter : 'gpu', `WebGPU: ${error.message}`)
+      : undefined;
+  };
+  let outcomes: Outcome[];
+  for (const filter of filters) device.pushErrorScope(filter);
   try {
     work();
   } finally {
-    for (const code of ['out-of-memory', 'gpu', 'gpu'] as const) {
-      const toError = (error: { message: string } | null): Error | undefined =>
-        error ? new TypekernelError(code, `WebGPU: ${error.message}`) : undefined;
-      // A scope fails to pop only on a lost device, which reads find out for themselves.
-      outcomes.push(device.popErrorScope().then(toError, () => undefined));
-    }
+    outcomes = filters.toReversed().map(pop);
   }
   return firstError(outcomes);
 }
@@ -82,7 +82,7 @@ let lastId = 0;
 
 export function track<T extends object>(device: GPUDevice, create: () => T): T & Tracked {
   let made!: T;
-  const created = watch(device, () => (made = create()));
+  const created = watch(device, () => (made = create()), ['internal', 'validation', 'out-of-memory']);
   return { ...made, id: ++lastId, created, outcome: created };
 }
 

@@ -1,6 +1,7 @@
 // Living inside someone else's WebGPU code.
 import { describe, expect, test } from 'vitest';
 import { f32, i32, u32, type Device } from 'typekernel';
+import { scan, sort } from 'typekernel/primitives';
 import { COPY_DST, COPY_SRC, STORAGE } from '../../runtime/webgpu/flags.js';
 import { findBackend } from '../support/backends.js';
 import { spyOn } from './spy.js';
@@ -137,6 +138,37 @@ describe.skipIf(!open)("the caller's WebGPU", () => {
     const bulky = { ...fill, uniformSize: 4096 };
     submit((encoder) => range(600).forEach((k) => gpu.record(encoder).run(bulky, one, out.subarray(k), k)));
     expectEach(await out.read(), 600, (k) => k);
+  });
+
+  test('so does a graph in an encoder, with indirect runs among them', async () => {
+    const [out, count] = [gpu.buffer(i32, 200), gpu.buffer(u32, [1])];
+    const graph = await gpu.graph((graph) => {
+      for (const k of range(200)) graph.run(fill, k % 7 ? one : { threads: count }, out.subarray(k), k);
+    });
+    submit((encoder) => graph.run(gpu.record(encoder)));
+    expectEach(await out.read(), 200, (k) => k);
+  });
+
+  test('primitives and a kernel go in one submit, and their scratch memory lasts until it', async () => {
+    const [keys, sums] = [
+      gpu.buffer(
+        u32,
+        range(3000, (k) => 2999 - k),
+      ),
+      gpu.buffer(u32, 3000),
+    ];
+    const encoder = raw.createCommandEncoder();
+    const spy = spyOn(raw);
+    const on = gpu.record(encoder);
+    sort(on, keys);
+    scan(on, keys, sums);
+    on.run(countThreads, { threads: 3000 }, sums);
+    expect(spy.take().submit).toBeUndefined();
+    const longer = gpu.buffer(u32, 4000);
+    sort(gpu, longer);
+    await longer.read();
+    raw.queue.submit([encoder.finish()]);
+    expectEach(await sums.read(), 3000, (k) => (k * (k - 1)) / 2 + k + 1);
   });
 
   test('a replay is one submit, and creates no GPU objects', async () => {
