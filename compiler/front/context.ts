@@ -7,6 +7,7 @@ import {
   type Note,
   type Problem,
 } from '../diagnostics/diagnostic.js';
+import type { Triple } from '../../runtime/core/format.js';
 import type { Label, Place, Statement, Variable } from '../ir/nodes.js';
 import type { Span } from '../ir/span.js';
 import type { Wanted } from './declared-types.js';
@@ -32,6 +33,8 @@ export class Unit {
   failures = 0;
   blockDepth = 0;
   loopDepth = 0;
+  /** Of a kernel that gives one. */
+  workgroupSize?: Triple;
 
   constructor(
     readonly mode: 'kernel' | 'function' | 'build',

@@ -51,6 +51,7 @@ export function lowerKernel(
     const callee = value.body;
     const frame = { callee, signature: '', label: { name }, wanted: undefined, returns: [], failuresBefore: 0 };
     const cx: Context = { ...outer, scope: new Scope(callee.scope), frame };
+    cx.unit.workgroupSize = value.options.workgroupSize;
     requireSynchronous(cx, callee);
     const parameters = callee.node.parameters.flatMap((parameter, index) => {
       const variable = recover(cx, () => bindParameter(at(cx, parameter), parameter, index));

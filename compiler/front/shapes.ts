@@ -72,8 +72,7 @@ export function shapeKey(shape: Shape): string {
 
 export function constantShape({ value, scalar, float }: NumberConstant): Shape {
   if (scalar) return { type: scalarType(scalar), trait: scalar === 'i32' && value >= 0 ? 'natural' : undefined };
-  if (float || !Number.isInteger(value)) return { type: F32, literal: true };
-  if (value < -(2 ** 31) || value >= 2 ** 32) return { type: F32, trait: 'whole', literal: true };
+  if (float || !Number.isInteger(value) || value < -(2 ** 31) || value >= 2 ** 32) return { type: F32, literal: true };
   if (value >= 2 ** 31) return { type: U32, literal: true };
   return { type: I32, trait: value >= 0 ? 'natural' : undefined, literal: true };
 }

@@ -70,6 +70,21 @@ describe('kernel files', () => {
     expect(await run(file.products, vec3f, [vec3f(1, 2, 3), vec3f(2)])).toEqual([vec3f(2, 4, 6), vec3f(2, 4, 6)]);
   });
 
+  test('a generic function can be a body, and the workgroup size a length', async () => {
+    const file = await loadKernels(
+      `import { globalId, kernel, localIndex, shared, workgroupBarrier, workgroupSize, type u32 } from 'typekernel';
+      function reverse<T>(data: T[]) {
+        const tile = shared<T>(workgroupSize.x);
+        tile[localIndex] = data[globalId.x];
+        workgroupBarrier();
+        data[globalId.x] = tile[tile.length - 1 - localIndex];
+      }
+      export const k = kernel({ workgroupSize: 3 }, reverse<u32>);`,
+      { targets: ['cpu'] },
+    );
+    expect(await run(file.k, u32, [1, 2, 3, 4, 5, 6])).toEqual([3, 2, 1, 6, 5, 4]);
+  });
+
   test('tables are worked out at build time, in doubles', async () => {
     const file = await loadKernels(
       `import { array, globalId, kernel, normalize, vec3f, type f32 } from 'typekernel';

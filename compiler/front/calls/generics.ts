@@ -22,6 +22,7 @@ export function scopeFor({ cx, args, node }: Call, callee: FunctionValue): Scope
   typeParameters.forEach((parameter, index) => {
     const { symbol } = checker.getTypeAtLocation(parameter);
     const written = node?.typeArguments?.[index];
+    if (callee.scope.typeArguments.has(symbol)) return;
     const shapes = found.shapes.get(symbol);
     const shape = shapes && joinAll(shapes);
     if (written) scope.typeArguments.set(symbol, exactIfPossible(cx, checker.getTypeFromTypeNode(written)));
@@ -29,6 +30,20 @@ export function scopeFor({ cx, args, node }: Call, callee: FunctionValue): Scope
     else scope.typeArguments.set(symbol, wantedBy({ ...cx, scope }, parameter.default));
   });
   return scope;
+}
+
+/** `helper<f32>`, without a call. */
+export function instantiate(cx: Context, callee: Value, written: readonly ts.TypeNode[]): Value {
+  if (callee.kind !== 'function') return callee;
+  const { checker } = cx.session;
+  const scope = new Scope(callee.scope);
+  callee.node.typeParameters?.slice(0, written.length).forEach((parameter, index) => {
+    scope.typeArguments.set(
+      checker.getTypeAtLocation(parameter).symbol,
+      exactIfPossible(cx, checker.getTypeFromTypeNode(written[index])),
+    );
+  });
+  return { ...callee, scope };
 }
 
 class Findings {

@@ -1,5 +1,6 @@
 // The functions and values that the compiler implements itself, and not from their source.
 import { BUILTINS } from '../../builtins/index.js';
+import { construct, literal } from '../../ir/build.js';
 import type { InputName } from '../../ir/nodes.js';
 import { I32, VEC3I } from '../../ir/types.js';
 import { arrayFrom } from '../build-time/arrays.js';
@@ -43,6 +44,9 @@ export function languageValue(cx: Context, name: string): Value | undefined {
   const type = VECTOR_INPUTS.includes(name) ? VEC3I : SCALAR_INPUTS.includes(name) ? I32 : undefined;
   if (type) {
     requireKernel(cx, name);
+    // As a constant it can be the length of an array.
+    const sides = name === 'workgroupSize' ? cx.unit.workgroupSize?.map((side) => literal('i32', side)) : undefined;
+    if (sides) return runtime(construct(type, sides), 'natural');
     return runtime({ kind: 'input', type, name: name as InputName }, 'natural');
   }
   return Object.hasOwn(HANDLERS, name) || BUILTINS.has(name) || constructedType(name)

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { instantiate } from '../calls/generics.js';
 import { evaluateCall } from '../calls/index.js';
 import { adapt } from '../coerce.js';
 import { at, descend, fail, type Context } from '../context.js';
@@ -79,6 +80,8 @@ function dispatchRarer(cx: Context, node: ts.Expression): Value {
     discard(cx, node);
     return UNDEFINED;
   }
+  if (ts.isExpressionWithTypeArguments(node))
+    return instantiate(cx, evaluate(cx, node.expression), node.typeArguments ?? []);
   if (ts.isNewExpression(node)) return newTypedArray(cx, node);
   switch (node.kind) {
     case ts.SyntaxKind.TrueKeyword:
