@@ -8,3 +8,4 @@ export type { DeviceOptions, LogLine } from './core/options.js';
 export type { Graph, GraphBuilder, GraphInput, GraphNode, PassOptions } from './graph/api.js';
 export { CheckError, type Finding, type FindingSite } from './cpu/check/error.js';
 export type { CheckOptions } from './cpu/check/options.js';
+export type {} from './core/platform-types.js';

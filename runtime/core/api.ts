@@ -3,7 +3,7 @@ import type { Graph, GraphBuilder } from '../graph/api.js';
 import type { AnyKernel, DataType, Extent, ImageFormat, Kernel, u32 } from '../lang/index.js';
 import type { BackendName, Limits } from './backend.js';
 import type { Feature } from './format.js';
-import type { Arguments, BufferOf, Contents, Data, Shape, Texels } from './host-types.js';
+import type { Arguments, BufferOf, Contents, Data, Picture, Shape, Texels } from './host-types.js';
 
 /** How many threads a run has. */
 export type Launch =
@@ -52,7 +52,7 @@ export interface Image<F extends ImageFormat, Dimensions extends 2 | 3 = 2> exte
   /** 1 in two dimensions. */
   readonly depth: number;
   /** Replaces all texels, given as `read` gives them or, for `rgba8unorm`, as a picture of the same size. */
-  write(texels: ArrayLike<number> | TexImageSource): void;
+  write(texels: ArrayLike<number> | Picture): void;
   /** Rows from the top, without padding. */
   read(): Promise<Texels<F>>;
   dispose(): void;
@@ -116,7 +116,7 @@ export interface Device extends Recorder, Disposable {
     texels?: ArrayLike<number>,
   ): Image<F, 3>;
   /** An image that holds an ImageData, ImageBitmap, picture, canvas or video frame. */
-  image(format: 'rgba8unorm', source: TexImageSource): Image<'rgba8unorm'>;
+  image(format: 'rgba8unorm', source: Picture): Image<'rgba8unorm'>;
 
   /** Whether `run` would accept this kernel. */
   supports(kernel: AnyKernel): boolean;

@@ -83,3 +83,8 @@ export type Texels<F extends ImageFormat> = F extends `${string}float`
           : F extends `${string}uint`
             ? Uint32Array<ArrayBuffer>
             : Int32Array<ArrayBuffer>;
+
+/** The DOM's image sources, named so that a project without the DOM's types still compiles. */
+export type Picture = typeof globalThis extends { createImageBitmap(image: infer S, ...rest: never[]): unknown }
+  ? Exclude<S, { arrayBuffer: unknown }>
+  : never;

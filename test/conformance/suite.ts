@@ -1,7 +1,10 @@
 import { afterAll, describe, expect, test } from 'vitest';
+import type { CompiledKernel } from '../../runtime/core/format.js';
 import type { Device } from '../../runtime/index.js';
 import { loadCases } from './all-cases.js';
-import { runCase } from './case.js';
+import { runCase, type Case } from './case.js';
+
+const compiledOf = (item: Case) => item.kernel as unknown as CompiledKernel;
 
 /**
  * Runs every case on a device, or skips loudly without one. A case that needs a feature which the device lacks must be
@@ -11,13 +14,16 @@ export async function conformanceTests(
   name: string,
   device: Device | undefined,
   refused: Readonly<Record<string, RegExp>> = {},
+  select: (kernel: CompiledKernel) => unknown = () => true,
 ): Promise<void> {
   if (!device) return void test.skip(`conformance on ${name}`);
-  const cases = await loadCases();
+  const cases = (await loadCases()).filter((item) => select(compiledOf(item)));
+  // A narrowed run may leave none.
+  if (cases.length === 0 && process.env.TOPIC) return device.dispose();
   describe(`conformance on ${name}`, () => {
     afterAll(() => device.dispose());
     for (const item of cases) {
-      const { features } = item.kernel as unknown as { features: Device['features'] };
+      const { features } = compiledOf(item);
       const lacking = features.find((feature) => !device.features.includes(feature));
       const reason = refused[item.id] ?? (lacking && new RegExp(lacking));
       if (!reason) test(item.id, () => runCase(device, item));

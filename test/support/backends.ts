@@ -1,6 +1,8 @@
 // The backends that tests in Node run on. With CI=true one that is missing fails the run; otherwise it is listed loudly.
 import { existsSync } from 'node:fs';
+import type { RuntimeDevice } from '../../runtime/core/device.js';
 import { createDevice, type Device, type DeviceOptions } from '../../runtime/index.js';
+import type { WebGpuBackend } from '../../runtime/webgpu/backend.js';
 
 const SWIFTSHADER_MANIFESTS = ['/usr/lib/chromium', '/usr/lib/chromium-browser', '/opt/google/chrome'].map(
   (directory) => `${directory}/vk_swiftshader_icd.json`,
@@ -51,4 +53,11 @@ export async function findBackend(name: TestBackend): Promise<OpenDevice | undef
     reportMissing(name, (error as Error).message);
     return undefined;
   }
+}
+
+/** A WebGPU device that gives every launch its kernel's first variant, as large launches get on real hardware. */
+export async function openWithFirstVariants(options?: DeviceOptions): Promise<Device> {
+  const device = await OPENERS.webgpu(options);
+  ((device as unknown as RuntimeDevice).heap.backend as WebGpuBackend).dispatcher.choose = () => 0;
+  return device;
 }

@@ -54,13 +54,9 @@ export async function calls(gpu: Device): Promise<unknown[]> {
       gpu.buffer(Body, 1),
       graph.input(() => [0, 1, 0]),
     );
+    const flag = graph.input(() => true);
     // @ts-expect-error an input of the wrong type
-    graph.run(
-      fill,
-      one,
-      ints,
-      graph.input(() => true),
-    );
+    graph.run(fill, one, ints, flag);
     // @ts-expect-error an input means nothing outside a graph
     gpu.run(fill, one, ints, amount);
   });
