@@ -19,6 +19,9 @@ export class Context {
   readonly maxBytes: number;
   readonly zeros: WebGLBuffer;
   readonly uniforms: WebGLBuffer;
+  /** Asking for errors waits for the browser's GPU process, so a steady loop never does. */
+  private unchecked = false;
+  private error = 0;
   private readonly vertexArray: WebGLVertexArrayObject;
   private readonly feedback: WebGLTransformFeedback;
   private readonly framebuffer: WebGLFramebuffer;
@@ -53,7 +56,7 @@ export class Context {
   createBuffer(size: number, usage: GLenum = this.gl.DYNAMIC_COPY): WebGLBuffer {
     const buffer = this.gl.createBuffer();
     this.withBuffer(buffer, (target) => this.gl.bufferData(target, size, usage));
-    this.assertAllocated(size);
+    if (usage !== this.gl.STREAM_READ || size >= LARGE_BYTES) this.noteAllocation(size);
     return buffer;
   }
 
@@ -64,7 +67,7 @@ export class Context {
     gl.texStorage2D(gl.TEXTURE_2D, 1, format, width, height);
     for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER])
       gl.texParameteri(gl.TEXTURE_2D, name, gl.NEAREST);
-    this.assertAllocated(4 * width * height);
+    this.noteAllocation(4 * width * height);
     return texture;
   }
 
@@ -137,7 +140,16 @@ export class Context {
     gl.deleteTexture(this.idle);
   }
 
-  private assertAllocated(size: number): void {
+  /** Throws, from then on, if something went wrong since the last allocation. Only our own context's errors are ours to take. */
+  assertNoError(): void {
+    if (this.unchecked && !this.state.shared) this.error ||= this.gl.getError();
+    this.unchecked = false;
+    if (this.error)
+      fail(this.error === this.gl.OUT_OF_MEMORY ? 'out-of-memory' : 'gpu', `WebGL2 reported error ${this.error}`);
+  }
+
+  private noteAllocation(size: number): void {
+    this.unchecked = true;
     if (size >= LARGE_BYTES && this.gl.getError() === this.gl.OUT_OF_MEMORY) {
       fail('out-of-memory', `WebGL2 could not allocate ${size} bytes`);
     }

@@ -62,6 +62,7 @@ export class Queue {
         const bytes = new Uint8Array(size);
         context.state.preserve(() => context.withBuffer(staging, (target) => gl.getBufferSubData(target, 0, bytes)));
         this.assertAlive();
+        context.assertNoError();
         result = bytes.buffer;
       } catch (error) {
         result = error as Error;

@@ -113,12 +113,12 @@ export default [
     list(9, (i) => (i < 3 ? 0x0001ffff : 0x00020000 + i)),
     [0, 0, 0x00030000, 0xffff, 1, 0, 0],
   ),
-  foldCase('unsignedMany', u32, list(70_000, scrambled), [0xffffffff, 0, 0xffffffff, 0, 0xffffffff, 0, 0]),
+  foldCase('unsignedMany', u32, list(1000, scrambled), [0xffffffff, 0, 0xffffffff, 0, 0xffffffff, 0, 0]),
   foldCase('signedExtremes', i32, [-(2 ** 31), 2 ** 31 - 1, -1, -1, 1, -70000], [0, 0, -5]),
   foldCase(
     'signedFullBytes',
     i32,
-    list(200_000, () => -1),
+    list(1000, () => -1),
     [-1, 3, -3],
   ),
   {

@@ -1,6 +1,9 @@
-import { createDevice } from 'typekernel';
-import { describe } from 'vitest';
+import { createDevice, type DeviceOptions } from 'typekernel';
+import { describe, test } from 'vitest';
+import { loadCases } from '../../conformance/all-cases.js';
+import { runCase } from '../../conformance/case.js';
 import { conformanceTests } from '../../conformance/suite.js';
+import { primitiveTests } from '../../primitives/suite.js';
 import { runtimeTests } from '../../runtime/suites/index.js';
 import { REFUSED_CASES } from '../refused-cases.js';
 import { choiceTests } from './choice.js';
@@ -11,13 +14,37 @@ import { methodTests } from './methods.js';
 import { sampleTests } from './samples.js';
 import { watchedContext } from './watched-context.js';
 
+const cases = await loadCases();
+
+/** `reason: id`, in order. */
+export function refusedCases(): string[] {
+  const refused = cases.flatMap(({ id, kernel }) => {
+    const { refusals, features } = kernel as any;
+    return refusals.webgl2 ? `${features[0] ?? 'atomic result'}: ${id.replace(/#\d+$/, '')}` : [];
+  });
+  return [...new Set(refused)].sort();
+}
+
+async function someTopics(name: string, options: DeviceOptions, topics: RegExp) {
+  const device = await createDevice(options);
+  describe(`conformance on ${name}`, () => {
+    for (const item of cases) if (topics.test(item.id)) test(item.id, () => runCase(device, item));
+  });
+}
+
 await conformanceTests('webgl2', await createDevice({ backend: 'webgl2' }), REFUSED_CASES);
-await conformanceTests(
+// These are the topics that use many attributes, varyings and textures.
+await someTopics(
   'webgl2 at the minimum limits',
-  await createDevice({ context: watchedContext({ side: 2048 }).gl }),
-  REFUSED_CASES,
+  { context: watchedContext({ side: 2048 }).gl },
+  /^(own-index|scatter|phases)\//,
 );
+// All topics run on WebGPU in Node, through the same implementation.
+await someTopics("the browser's webgpu", { backend: 'webgpu' }, /^(language|phases)\//);
+
 describe('webgl2', () => {
   runtimeTests((options) => createDevice({ backend: 'webgl2', ...options }));
   for (const suite of [methodTests, limitTests, interopTests, lifetimeTests, choiceTests, sampleTests]) suite();
 });
+
+describe('primitives on webgl2', () => primitiveTests(() => createDevice({ backend: 'webgl2' }), 'gather'));

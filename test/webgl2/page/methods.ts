@@ -98,6 +98,13 @@ export function methodTests() {
       expect(await contents(b)).toEqual([1, 2]);
     });
 
+    test('an atomic sum of more full bytes than a float can add up is exact', async () => {
+      const { device } = await watchedDevice();
+      const sum = device.buffer(i32, [-1]);
+      device.run(total, { threads: 70_001 }, device.buffer(i32, new Int32Array(70_001).fill(-1)), sum);
+      expect(await contents(sum)).toEqual([-70_002]);
+    });
+
     test('a launch of several batches starts each with zeroed shared memory', async () => {
       const { device } = await watchedDevice();
       const length = 64 * 2100 - 5;
