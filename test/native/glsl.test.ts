@@ -31,7 +31,7 @@ describe('refusals', () => {
 });
 
 const NAMES = ['input', 'sample', 'gl_Position', 'gl', 'GL_ES', '__LINE__', '_', '$', 'a__b', 'a_b', 'a_b_', 'größe'];
-const MORE_NAMES = ['变量', 'main', 'product', 'float', 'webgl_x', 'imulExtended', 'Uniforms', 'k', 'x'.repeat(1100)];
+const MORE_NAMES = ['变量', 'main', 'choose', 'float', 'webgl_x', 'findMSB', 'Uniforms', 'k', 'x'.repeat(1100)];
 const ALL_NAMES = [...NAMES, ...MORE_NAMES];
 
 const SOURCE = `${IMPORTS}

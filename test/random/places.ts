@@ -31,8 +31,9 @@ export const hasItem = (scope: Scope, toWrite: boolean): boolean =>
   usable([...scope.items, ...scope.itemLists], toWrite).length > 0;
 
 export function item(scope: Scope, toWrite: boolean, depth: number): Named {
-  const chosen: Named | Items = scope.dice.pick(usable([...scope.items, ...scope.itemLists], toWrite));
-  if (!('length' in chosen)) return chosen;
+  const { items, itemLists } = scope;
+  const chosen = scope.dice.pick(usable([...items, ...itemLists], toWrite)) as Items;
+  if (items.includes(chosen)) return chosen;
   return { text: elementAt(chosen, index(scope, chosen.length, depth)), writable: chosen.writable };
 }
 

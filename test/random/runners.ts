@@ -79,7 +79,7 @@ async function inBrowser(): Promise<Session> {
 export const RUNNERS = {
   cpu: { target: 'cpu', optimize: true, open: onDevice({ backend: 'cpu' }) },
   // The programs go out of range on purpose, but have no races.
-  checked: { target: 'cpu', optimize: true, open: onDevice({ backend: 'cpu', check: { bounds: false } }) },
+  checked: { target: 'cpu', optimize: true, open: onDevice({ backend: 'cpu', check: { outOfRange: false } }) },
   webgpu: { target: 'wgsl', optimize: true, open: onDevice({ backend: 'webgpu' }) },
   coarse: { target: 'wgsl', optimize: true, open: onDevice({ backend: 'webgpu' }, coarseVariant) },
   unoptimized: { target: 'wgsl', optimize: false, open: onDevice({ backend: 'webgpu' }) },

@@ -1,7 +1,7 @@
 import { spellBuiltin } from '../../builtins/index.js';
 import { isComparison } from '../../ir/build.js';
 import type { Comparison, Expr, ExprOf } from '../../ir/nodes.js';
-import { isInteger, scalarOf, withScalar, type VectorType } from '../../ir/types.js';
+import { scalarOf, withScalar, type VectorType } from '../../ir/types.js';
 import { literalText } from './literals.js';
 import type { GlslPrinter } from './printer.js';
 import { call, upTo } from './text.js';
@@ -71,13 +71,8 @@ function printBinary(printer: GlslPrinter, { type, operator, left, right }: Expr
     const [a, b] = [left, right].map((side) => call(printer.type(withScalar(type, 'u32')), [printer.expr(side)]));
     return { text: call(printer.type(type), [`${a} ${operator} ${b}`]) };
   }
-  if (operator === '*' && isInteger(scalar) && printer.dialect === '430') {
-    // GLSL 4.30 leaves a product that overflows undefined, but defines both halves of the extended one.
-    const name = printer.type(type);
-    const extended = scalar === 'i32' ? 'imulExtended' : 'umulExtended';
-    const body = [`${name} high, low;`, `${extended}(a, b, high, low);`, 'return low;'];
-    return applied(printer.helper(name, 'product', `${name} a, ${name} b`, () => body));
-  }
+  // GLSL defines an integer product that overflows only in ES and in later desktop versions. It is left plain in 4.30
+  // too: drivers share one compiler between versions, and the defined `imulExtended` can crash Mesa's llvmpipe.
   const spelled = (scalar === 'bool' && BOOLEAN_OPERATORS[operator]) || operator;
   const first = printer.operand(left);
   return { text: `${first} ${spelled} ${printer.operand(right)}`, loose: true };

@@ -1,13 +1,13 @@
 // Declarations of a compute shader's buffers, images and shared memory.
 import type { Access } from '../../../runtime/core/format.js';
 import { accessesOf } from '../../analysis/access.js';
-import { zero } from '../../ir/build.js';
 import type { Kernel } from '../../ir/nodes.js';
 import { texelType, type ImageType, type Type } from '../../ir/types.js';
 import { someStatement } from '../../ir/walk.js';
 import type { GlslPrinter } from './printer.js';
 import { IMAGE_FORMATS, type GlslReflection } from './reflection.js';
 import { braced } from './text.js';
+import { zeroingLines } from './zeros.js';
 
 const ACCESS_QUALIFIERS: Record<Access, string> = {
   none: '',
@@ -47,10 +47,9 @@ export function sharedZeroingLines(printer: GlslPrinter, kernel: Kernel, invocat
     if (type.kind === 'struct') {
       return type.fields.flatMap((field, index) => zeroing(field.type, printer.member(type, place, index)));
     }
-    if (type.kind !== 'array') return [`if (gl_LocalInvocationIndex == 0u) ${place} = ${printer.expr(zero(type))};`];
-    return braced(`for (uint k = gl_LocalInvocationIndex; k < ${type.length}u; k += ${invocations}u)`, [
-      `${place}[k] = ${printer.expr(zero(type.element))};`,
-    ]);
+    if (type.kind !== 'array') return braced('if (gl_LocalInvocationIndex == 0u)', zeroingLines(printer, type, place));
+    const head = `for (uint k = gl_LocalInvocationIndex; k < ${type.length}u; k += ${invocations}u)`;
+    return braced(head, zeroingLines(printer, type.element, `${place}[k]`));
   };
   return kernel.shared.flatMap((variable) => zeroing(variable.type, printer.name(variable)));
 }

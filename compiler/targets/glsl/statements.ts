@@ -2,6 +2,7 @@ import type { Block, Statement, StatementOf } from '../../ir/nodes.js';
 import { someStatement } from '../../ir/walk.js';
 import type { GlslPrinter } from './printer.js';
 import { braced, indent } from './text.js';
+import { isLarge, zeroingLines } from './zeros.js';
 
 export function statementLines(printer: GlslPrinter, statement: Statement): string[] {
   switch (statement.kind) {
@@ -9,7 +10,10 @@ export function statementLines(printer: GlslPrinter, statement: Statement): stri
     case 'let':
     case 'var': {
       const { variable, value } = statement;
-      return [`${printer.declare(variable.type, printer.name(variable))} = ${printer.expr(value)};`];
+      const name = printer.name(variable);
+      const declaration = printer.declare(variable.type, name);
+      if (value.kind !== 'zero' || !isLarge(value.type)) return [`${declaration} = ${printer.expr(value)};`];
+      return [`${declaration};`, ...zeroingLines(printer, value.type, name)];
     }
     case 'store':
       return [`${printer.place(statement.place)} = ${printer.expr(statement.value)};`];

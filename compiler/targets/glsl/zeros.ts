@@ -2,26 +2,35 @@ import { layoutOf } from '../../analysis/layout.js';
 import { memberCount, memberType, type Type } from '../../ir/types.js';
 import { literalText } from './literals.js';
 import type { GlslPrinter } from './printer.js';
-import { call, upTo } from './text.js';
+import { braced, call, upTo } from './text.js';
 
-/** Bytes up to which a zero is written out in full. A larger one is filled in by a function, to keep shaders short. */
-const WRITTEN_OUT = 128;
+/** A large zero is filled in by loops. Drivers take seconds over one that is written out, or copied whole. */
+export const isLarge = (type: Type): boolean => layoutOf(type).size > 128;
 
 export function zeroText(printer: GlslPrinter, type: Type): string {
   if ('scalar' in type) {
     const zero = literalText(type.scalar, type.scalar === 'bool' ? false : 0, true);
     return type.kind === 'vector' || type.kind === 'matrix' ? call(printer.type(type), [zero]) : zero;
   }
-  if (type.kind === 'struct' || printer.inConstant || layoutOf(type).size <= WRITTEN_OUT) {
+  if (printer.inConstant || !isLarge(type)) {
     const parts = upTo(memberCount(type) ?? 0).map((index) => zeroText(printer, memberType(type, index)));
     return printer.construct(type, parts);
   }
   const name = printer.helper(printer.type(type), printer.nameFor(`zero ${printer.type(type)}`, 'zeros'), '', () => [
     `${printer.declare(type, 'result')};`,
-    `for (int k = 0; k < ${memberCount(type)}; k++) {`,
-    `  ${printer.member(type, 'result', 'k')} = ${zeroText(printer, memberType(type))};`,
-    '}',
+    ...zeroingLines(printer, type, 'result'),
     'return result;',
   ]);
   return call(name, []);
+}
+
+/** Statements that zero the printed place. Their counters are `k1`, `k2` and so on. */
+export function zeroingLines(printer: GlslPrinter, type: Type, place: string, depth = 1): string[] {
+  if (!isLarge(type)) return [`${place} = ${zeroText(printer, type)};`];
+  if (type.kind === 'struct') {
+    return type.fields.flatMap((field, k) => zeroingLines(printer, field.type, printer.member(type, place, k), depth));
+  }
+  const k = `k${depth}`;
+  const element = zeroingLines(printer, memberType(type), printer.member(type, place, k), depth + 1);
+  return braced(`for (int ${k} = 0; ${k} < ${memberCount(type)}; ${k}++)`, element);
 }
