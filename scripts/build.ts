@@ -5,10 +5,12 @@ import { chmodSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'pathe';
 import { globSync } from 'tinyglobby';
-import { Compiler, pipelineOptions } from '../compiler/compiler.js';
+import { Compiler, pipelineOptions, type CompiledFile } from '../compiler/compiler.js';
 import { CompileError, reportOf } from '../compiler/diagnostics/report.js';
 import { javaScriptModule } from '../compiler/output/module.js';
 import { RUNTIME_TARGETS } from '../compiler/targets/index.js';
+import { cpu } from '../compiler/targets/js/index.js';
+import { uncheckedTwin } from '../compiler/tools/bundlers/modules.js';
 import { disk, packageDirectory } from '../compiler/tools/disk.js';
 
 async function runTsc(outDir: string): Promise<void> {
@@ -23,6 +25,15 @@ async function runTsc(outDir: string): Promise<void> {
   if (status !== 0) throw new Error('tsc failed');
 }
 
+/** The file as `checkable: false` would give it. Only the CPU's code differs. */
+function unchecked(file: CompiledFile): CompiledFile {
+  const kernels = file.kernels.map((emitted) => {
+    const output = cpu.emit(emitted.kernel, emitted.described, { optimize: true, checkable: false });
+    return { ...emitted, outputs: new Map(emitted.outputs).set('cpu', output) };
+  });
+  return { ...file, kernels };
+}
+
 async function compileKernels(): Promise<Map<string, string>> {
   const compiler = new Compiler({ rootDirectory: packageDirectory, packageDirectory });
   const modules = new Map<string, string>();
@@ -31,7 +42,10 @@ async function compileKernels(): Promise<Map<string, string>> {
     const options = await pipelineOptions({ targets: name.startsWith('runtime/webgpu/') ? ['wgsl'] : RUNTIME_TARGETS });
     const [file] = compiler.compile([join(packageDirectory, name)], disk, options);
     if (file.diagnostics.length > 0) throw new CompileError(file.diagnostics.map(reportOf));
-    modules.set(name.replace(/\.ts$/, '.js'), javaScriptModule(file).code);
+    const script = name.replace(/\.ts$/, '.js');
+    modules.set(script, javaScriptModule(file).code);
+    if (name.startsWith('runtime/primitives/'))
+      modules.set(uncheckedTwin(script), javaScriptModule(unchecked(file)).code);
   }
   return modules;
 }

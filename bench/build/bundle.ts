@@ -17,8 +17,7 @@ export async function bundleApp(options: BuildOptions, splitting: boolean): Prom
   const { outputFiles, metafile } = await build({
     absWorkingDir: packageDirectory,
     entryPoints: [fileURLToPath(new URL('app/main.ts', import.meta.url))],
-    // This repository's tsconfig would lead `typekernel` to its source.
-    tsconfigRaw: {},
+    alias: { typekernel: './dist/runtime/index.js', 'typekernel/compiled': './dist/runtime/compiled.js' },
     plugins: [typekernel(options)],
     bundle: true,
     minify: true,

@@ -12,6 +12,7 @@ import type { Script } from '../targets/target.js';
 import { literal, properties, propertyKey } from './literal.js';
 import { MappedText, type MappedCode, type SourceMap } from './mapped-text.js';
 import { refusalOf } from './reflection.js';
+import { SECTION_END, sectionStart } from './sections.js';
 import { structCode } from './struct-code.js';
 
 /** The module as TypeScript. Its map's sources are relative to the kernel file's directory. */
@@ -99,9 +100,9 @@ class ModuleWriter {
     this.text(`${this.prefix}.defineKernel({\n${data},\nprograms: {\n`, site);
     for (const [name, { program }] of outputs) {
       if (!program) continue;
-      this.text(`${name}: `, site);
+      this.text(`${sectionStart(name)}${name}: `, site);
       this.script(program, site);
-      this.text(',\n', site);
+      this.text(`,\n${SECTION_END}`, site);
     }
     this.text('} })', site);
   }

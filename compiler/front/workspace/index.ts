@@ -1,12 +1,15 @@
 import { join } from 'pathe';
 import { ts } from 'ts-morph';
+import { diagnostic } from '../../diagnostics/diagnostic.js';
 import { PROBLEMS } from '../../diagnostics/problems.js';
 import { lowerFile } from '../index.js';
+import { PROBLEMS as FRONT_PROBLEMS } from '../problems.js';
 import type { LoweredFile } from '../result.js';
 import { readText, type FileSystem } from './file-system.js';
 import { COMPILER_OPTIONS, LIBRARY_DIRECTORY, readLibraryFile } from './library.js';
+import { isStackOverflow, isTooDeep, parseFile } from './parse.js';
 import { Resolver } from './resolver.js';
-import { fromTypeScript, Sources } from './sources.js';
+import { fromTypeScript, Sources, sourceTextOf } from './sources.js';
 
 export interface WorkspaceOptions {
   /** The names of files in output and messages are relative to this. */
@@ -30,12 +33,14 @@ const shared = new Map<string, ts.SourceFile>();
  */
 export class Workspace {
   private readonly parsed = new Map<string, ts.SourceFile>();
+  private readonly languageDirectory: string;
 
-  constructor(private readonly options: WorkspaceOptions) {}
+  constructor(private readonly options: WorkspaceOptions) {
+    this.languageDirectory = join(options.packageDirectory, 'runtime/lang');
+  }
 
   lower(paths: readonly string[], fileSystem: FileSystem): WorkspaceFile[] {
     const { rootDirectory, packageDirectory } = this.options;
-    const languageDirectory = join(packageDirectory, 'runtime/lang');
     const resolver = new Resolver(fileSystem, packageDirectory);
     const imports = new Map<string, string[]>();
     const program = ts.createProgram(paths, COMPILER_OPTIONS, this.host(fileSystem, resolver, imports));
@@ -47,14 +52,18 @@ export class Workspace {
       const reached = new Set([path]);
       for (const importer of reached) {
         for (const imported of imports.get(importer) ?? []) {
-          if (!imported.startsWith(`${languageDirectory}/`)) reached.add(imported);
+          if (!imported.startsWith(`${this.languageDirectory}/`)) reached.add(imported);
         }
       }
       const configs = [...new Set([...reached].flatMap((source) => resolver.configs.of(source) ?? []))];
       const configErrors = configs.flatMap(({ errors, source }) =>
         errors.map((error) => fromTypeScript(PROBLEMS.brokenConfig, error, source, rootDirectory)),
       );
-      const lowered = lowerFile(program, file, { languageDirectory, rootDirectory });
+      const lowered = this.lowerOne(
+        program,
+        file,
+        [...reached].map((name) => program.getSourceFile(name)).find(isTooDeep),
+      );
       return {
         ...lowered,
         diagnostics: [...configErrors, ...lowered.diagnostics],
@@ -62,6 +71,18 @@ export class Workspace {
         dependencies: [...new Set([...reached, ...configs.flatMap(({ files }) => files)])].slice(1),
       };
     });
+  }
+
+  private lowerOne(program: ts.Program, file: ts.SourceFile, tooDeep: ts.SourceFile | undefined): LoweredFile {
+    const { rootDirectory } = this.options;
+    try {
+      if (!tooDeep) return lowerFile(program, file, { languageDirectory: this.languageDirectory, rootDirectory });
+    } catch (error) {
+      if (!isStackOverflow(error)) throw error;
+    }
+    const span = { source: sourceTextOf(tooDeep ?? file, rootDirectory), start: 0, end: 0 };
+    const refusal = diagnostic(FRONT_PROBLEMS.limit, span, 'This file has code that is nested too deeply.');
+    return { source: sourceTextOf(file, rootDirectory), sites: [], diagnostics: [refusal] };
   }
 
   private host(fileSystem: FileSystem, resolver: Resolver, imports: Map<string, string[]>): ts.CompilerHost {
@@ -103,7 +124,7 @@ export class Workspace {
     const text = isLibrary ? readLibraryFile(path) : readText(fileSystem, path);
     if (text === undefined) return undefined;
     const known = parsed.get(path);
-    const file = known?.text === text ? known : ts.createSourceFile(path, text, options, true);
+    const file = known?.text === text && !isTooDeep(known) ? known : parseFile(path, text, options);
     parsed.set(path, file);
     return file;
   }

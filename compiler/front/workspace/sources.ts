@@ -2,6 +2,7 @@ import { relative } from 'pathe';
 import { ts } from 'ts-morph';
 import { diagnostic, DiagnosticError, type Diagnostic, type Problem } from '../../diagnostics/diagnostic.js';
 import { PROBLEMS } from '../../diagnostics/problems.js';
+import type { SourceText } from '../../ir/span.js';
 import type { Resolver } from './resolver.js';
 import { relinker, type Relink } from './transpile.js';
 
@@ -30,6 +31,11 @@ export class Sources {
   }
 }
 
+export function sourceTextOf(file: ts.SourceFile, rootDirectory: string): SourceText {
+  const { fileName: path, text } = file;
+  return { path, name: relative(rootDirectory, path), text, lineStarts: file.getLineStarts() };
+}
+
 /** One of TypeScript's errors as one of ours, at the start of `fallback` if it has no place of its own. */
 export function fromTypeScript(
   problem: Problem,
@@ -37,7 +43,6 @@ export function fromTypeScript(
   fallback: ts.SourceFile,
   rootDirectory: string,
 ): Diagnostic {
-  const { fileName: path, text } = file ?? fallback;
-  const source = { path, name: relative(rootDirectory, path), text, lineStarts: (file ?? fallback).getLineStarts() };
+  const source = sourceTextOf(file ?? fallback, rootDirectory);
   return diagnostic(problem, { source, start, end: start + length }, ts.flattenDiagnosticMessageText(messageText, ' '));
 }

@@ -1,18 +1,22 @@
-import { join, normalize, resolve } from 'pathe';
+import { normalize, relative, resolve } from 'pathe';
 import type { BuildOptions } from '../../compiler.js';
 import type { Report } from '../../diagnostics/report.js';
 import type { MappedCode } from '../../output/mapped-text.js';
-import { targetNames } from '../../targets/index.js';
+import { keepTargets } from '../../output/sections.js';
+import { RUNTIME_TARGETS, targetNames } from '../../targets/index.js';
 import type { TargetName } from '../../targets/target.js';
 import { disk, KERNEL_FILE, packageDirectory } from '../disk.js';
 import type { ModuleBuilder } from '../module-builder.js';
 
 const BACKEND_TARGETS: Record<string, TargetName> = { webgpu: 'wgsl', webgl2: 'webgl2', cpu: 'cpu' };
 const OWN_BACKEND = /^(?:dist\/)?runtime\/(webgpu|webgl2|cpu)\/index\.[jt]s$/;
-const OWN_PRIMITIVE = /^dist\/(runtime\/primitives\/.*\.kernel)\.js$/;
+const OWN_CHECKER = /^(?:dist\/)?runtime\/cpu\/check\/index\.[jt]s$/;
 
 /** Matches every file that `Modules.load` may replace. It is also a valid regular expression for esbuild, in Go. */
-export const CANDIDATES = /\.kernel\.(m?ts|js)$|runtime[\\/](webgpu|webgl2|cpu)[\\/]index\.[jt]s$/;
+export const CANDIDATES = /\.kernel\.(m?ts|js)$|runtime[\\/](webgpu|webgl2|cpu|cpu[\\/]check)[\\/]index\.[jt]s$/;
+
+/** Where the package keeps one of its own kernel modules as it is with `checkable: false`. */
+export const uncheckedTwin = (path: string): string => path.replace(/\.js$/, '.unchecked.js');
 
 export interface Loaded extends Partial<MappedCode> {
   readonly errors: readonly Report[];
@@ -21,13 +25,10 @@ export interface Loaded extends Partial<MappedCode> {
 
 /** What the plugin puts in place of a file, whichever bundler asks. */
 export class Modules {
+  root = process.cwd();
   private builder: ModuleBuilder | undefined;
-  private primitives: Modules | undefined;
 
-  constructor(
-    private readonly options: BuildOptions,
-    public root = process.cwd(),
-  ) {
+  constructor(private readonly options: BuildOptions) {
     targetNames([...(options.targets ?? []), ...(options.require ?? [])]);
   }
 
@@ -52,23 +53,26 @@ export class Modules {
     return KERNEL_FILE.test(path) ? this.compile(path, language) : this.slim(path);
   }
 
-  /** One of the runtime's files without what the options leave out: a backend, or some of a primitive's code. */
-  async slim(path: string): Promise<Loaded | undefined> {
-    const { targets, require = [], checkable } = this.options;
-    const wanted = targets && [...targets, ...require];
-    const [outside, own = ''] = normalize(path).split(`${packageDirectory}/`);
-    if (outside !== '') return undefined;
-
-    const primitive = OWN_PRIMITIVE.exec(own)?.[1];
-    if (primitive && (targets || checkable === false)) {
-      this.primitives ??= new Modules({ ...this.options, targets: wanted, require: [] }, packageDirectory);
-      return { ...(await this.primitives.compile(join(packageDirectory, `${primitive}.ts`), 'js')), dependencies: [] };
-    }
-
-    const target = BACKEND_TARGETS[OWN_BACKEND.exec(own)?.[1] ?? ''];
-    if (!target || !wanted || wanted.includes(target)) return undefined;
-    const reason = `it is not in this bundle: add '${target}' to the plugin's targets`;
-    const code = `export async function createBackend() { throw new Error(${JSON.stringify(reason)}); }`;
-    return { code, errors: [], dependencies: [] };
+  /** A module that was built earlier, the runtime's or a library's, without what the options leave out. */
+  slim(path: string): Loaded | undefined {
+    const code = this.slimCode(normalize(path));
+    return code === undefined ? undefined : { code, errors: [], dependencies: [] };
   }
+
+  private slimCode(path: string): string | undefined {
+    const { targets, require = [], checkable = true } = this.options;
+    const wanted = targets ? [...targets, ...require] : RUNTIME_TARGETS;
+    const own = relative(packageDirectory, path);
+    const target = BACKEND_TARGETS[OWN_BACKEND.exec(own)?.[1] ?? ''];
+    if (target && !wanted.includes(target)) return leftOut('createBackend', `add '${target}' to the plugin's targets`);
+    if (!checkable && OWN_CHECKER.test(own)) return leftOut('checkingEngine', "remove the plugin's `checkable: false`");
+    if (!path.endsWith('.kernel.js')) return undefined;
+    const built = disk.readFile(path);
+    const slimmed = built && keepTargets((!checkable && disk.readFile(uncheckedTwin(path))) || built, wanted);
+    return slimmed === built ? undefined : slimmed;
+  }
+}
+
+function leftOut(name: string, cure: string): string {
+  return `export function ${name}() { throw new Error(${JSON.stringify(`It is not in this bundle: ${cure}`)}); }`;
 }

@@ -28,9 +28,8 @@ export function viteHooks(modules: Modules): Partial<Plugin> {
 
     load: {
       filter: { id: CANDIDATES },
-      async handler(id) {
-        const slimmed = this.environment.mode === 'build' ? await modules.slim(id) : undefined;
-        return slimmed?.code === undefined ? undefined : { code: slimmed.code, map: slimmed.map };
+      handler(id) {
+        return this.environment.mode === 'build' ? modules.slim(id)?.code : undefined;
       },
     },
 

@@ -1,11 +1,10 @@
-import type { Layout, Parameter } from '../../../runtime/core/format.js';
+import type { Parameter } from '../../../runtime/core/format.js';
 import type { BuiltKernel } from '../../build.js';
 import { formatLocation } from '../../diagnostics/report.js';
 import { compile } from '../../index.js';
+import { layoutIn, structRows, structsIn, typeName, type StructLayout } from '../../output/layout-text.js';
 import { buildOptions, EXIT, type Flags } from './flags.js';
 import { methodOf, printErrors, refusalLines } from './messages.js';
-
-type StructLayout = Extract<Layout, { kind: 'struct' }>;
 
 export async function inspect(inputs: string[], flags: Flags): Promise<number> {
   const { errors, kernels } = await compile({ inputs, ...buildOptions(flags) });
@@ -54,42 +53,9 @@ function parameterRow(parameter: Parameter, index: number): string[] {
   return [name, `${typeName(element)}[], stride ${stride}${padding}`, parameter.access, binding];
 }
 
-function layoutIn(parameter: Parameter): Layout | undefined {
-  if (parameter.kind === 'image') return undefined;
-  return parameter.kind === 'buffer' ? parameter.element : parameter.layout;
-}
-
-function structsIn(layout: Layout | undefined): StructLayout[] {
-  if (layout?.kind === 'array') return structsIn(layout.element);
-  return layout?.kind === 'struct' ? [layout, ...layout.fields.flatMap((field) => structsIn(field.layout))] : [];
-}
-
-function structTable({ name, size, align, fields }: StructLayout): string[] {
-  const rows = fields.flatMap(({ name, offset, layout }, index) => {
-    const end = offset + layout.size;
-    const padding = (fields[index + 1]?.offset ?? size) - end;
-    const stride = 'stride' in layout ? `, stride ${layout.stride}` : '';
-    const row = [String(offset), String(layout.size), `${name}: ${typeName(layout)}${stride}`];
-    return padding > 0 ? [row, [String(end), String(padding), '(padding)']] : [row];
-  });
-  return [`struct ${name}: ${size} bytes, aligned to ${align}`, ...table([['offset', 'size', 'field'], ...rows])];
-}
-
-const SUFFIXES = { f32: 'f', f16: 'h', i32: 'i', u32: 'u', bool: 'b' };
-
-function typeName(layout: Layout): string {
-  switch (layout.kind) {
-    case 'scalar':
-      return layout.scalar === 'bool' ? 'boolean' : layout.scalar;
-    case 'vector':
-      return `vec${layout.length}${SUFFIXES[layout.scalar]}`;
-    case 'matrix':
-      return `mat${layout.columns}x${layout.rows}${SUFFIXES[layout.scalar]}`;
-    case 'array':
-      return `FixedArray<${typeName(layout.element)}, ${layout.length}>`;
-    case 'struct':
-      return layout.name;
-  }
+function structTable(struct: StructLayout): string[] {
+  const title = `struct ${struct.name}: ${struct.size} bytes, aligned to ${struct.align}`;
+  return [title, ...table([['offset', 'size', 'field'], ...structRows(struct)])];
 }
 
 function table(rows: readonly string[][]): string[] {
