@@ -1,0 +1,40 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig, type Plugin } from 'vite';
+// In a project of your own, these two are 'typekernel/compiler' and 'typekernel/vite', and no alias is needed.
+import { compile, formatReport } from '../../compiler/index.js';
+import typekernel from '../../compiler/tools/bundlers/vite.js';
+import { sourceAliases } from '../../scripts/source-aliases.js';
+
+const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+/** Importing `x.kernel.ts?shaders` gives what `typekernel build` makes of each kernel, for the pages to show. */
+const shaders: Plugin = {
+  name: 'shaders',
+  load: {
+    filter: { id: /\?shaders$/ },
+    async handler(id) {
+      const { errors, kernels } = await compile({
+        root: here('..'),
+        inputs: [id.replace(/\?shaders$/, '')],
+        targets: ['wgsl', 'glsl430', 'glsl310es', 'webgl2'],
+      });
+      if (errors.length > 0) this.error(errors.map(formatReport).join('\n\n'));
+      return `export default ${JSON.stringify(kernels)};`;
+    },
+  },
+};
+
+export default defineConfig({
+  root: here('.'),
+  base: './',
+  plugins: [typekernel(), shaders],
+  resolve: { alias: sourceAliases },
+  worker: { format: 'es', plugins: () => [typekernel()] },
+  // A dependency that Vite finds only when a worker starts would make it reload the page.
+  optimizeDeps: { entries: ['**/*.html', 'playground/*.worker.ts'] },
+  build: {
+    outDir: here('../../out/gallery'),
+    emptyOutDir: true,
+    rolldownOptions: { input: [here('index.html'), here('playground/index.html')] },
+  },
+});
