@@ -53,8 +53,8 @@ export interface Checker {
   outOfRange(site: number, indices: number[], lengths: number[]): void;
   /** `waiting` is zero for the threads that reach it. Without it, all do. */
   barrier(site: number, memory: 'shared' | 'buffer' | 'image', waiting?: Int32Array): void;
-  /** Gives back an operation's result. `operands` is the sum of their sizes. */
-  float(site: number, result: number, operands: number): number;
+  /** An operation gave a NaN or an infinity. */
+  notFinite(site: number, result: number, ...operands: (number | boolean)[]): void;
   zeroDivisor(site: number): void;
   /** One turn of a loop. It may throw, to end the run. */
   step(site: number): void;

@@ -151,12 +151,18 @@ export function differences(
   return comparison.summary();
 }
 
+const describeImage = ({ format, shape }: DeviceImage): string =>
+  `${shape.size.slice(0, shape.dimensions).join(' × ')} ${format}`;
+
 /** Like `differences`, where either side may be a buffer or an image. Both are read as of this call. */
 export async function readDifferences(
   actual: unknown,
   right: unknown,
   tolerance: Tolerance,
 ): Promise<string | undefined> {
+  if (actual instanceof DeviceImage && right instanceof DeviceImage && describeImage(actual) !== describeImage(right)) {
+    return `The image is ${describeImage(actual)}, not ${describeImage(right)}`;
+  }
   const [got, wanted] = await Promise.all([actual, right].map((side) => (isResource(side) ? side.read() : side)));
   return differences(got, wanted, tolerance, [actual, right].find(isResource));
 }

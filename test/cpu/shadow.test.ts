@@ -43,7 +43,7 @@ test('two witnesses find exactly the races that the whole history shows', () => 
   fc.assert(property, { seed: 5, numRuns: 600 });
 });
 
-test.each([1, 2, 5, 16, 17, 1000])('a shuffled launch runs each of %i workgroups once', (count) => {
+test.each([1, 2, 5, 1024, 1025, 5000])('a shuffled launch runs each of %i workgroups once', (count) => {
   const next = eachOnce(count, seededWords(count));
   const order = Array.from({ length: count }, next);
   expect(order.toSorted((a, b) => a - b)).toEqual([...order.keys()]);

@@ -2,6 +2,7 @@
 // that it passes to a function on the heap.
 import { layoutOf, roundUp } from '../../analysis/layout.js';
 import type { ExprOf, Func } from '../../ir/nodes.js';
+import { isFloat, scalarOf } from '../../ir/types.js';
 import { someStatement, walkExpressions } from '../../ir/walk.js';
 import { isPolyfill } from './checked-builtins.js';
 import { bare } from './code.js';
@@ -50,7 +51,7 @@ export function evaluateCall(unit: Unit, call: ExprOf<'call'>): readonly Scalar[
     unit.probes = probes;
     unit.code.span = span;
     const operands = args.flat().map(({ code }) => code);
-    return results.map((result) => probes.anyResult(call.type, result, operands));
+    return isFloat(scalarOf(call.type)) ? results.map((result) => probes.float(result, operands)) : results;
   }
   if (isInlined(call.callee)) {
     const args = call.args.map((arg) => evaluateHeld(unit, arg));

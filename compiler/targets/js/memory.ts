@@ -1,10 +1,10 @@
 // Values in typed arrays: buffers, uniforms, shared memory, tables, and whatever is large or indexed at run time.
 import type { Layout } from '../../../runtime/core/format.js';
-import { roundUp } from '../../analysis/layout.js';
+import { layoutOf, roundUp } from '../../analysis/layout.js';
 import type { Variable } from '../../ir/nodes.js';
-import type { ScalarKind } from '../../ir/types.js';
+import { containsType, type ScalarKind, type Type } from '../../ir/types.js';
 import { bare } from './code.js';
-import { halfBits, halfValue } from './rounding.js';
+import { halfBits, halfValue, rounded } from './rounding.js';
 import { constant, named, sizeOf, slotsOf, type Scalar, type Slot } from './scalars.js';
 import type { Unit } from './unit.js';
 
@@ -13,6 +13,8 @@ export interface Memory {
   view(kind: ScalarKind): string;
   /** It stays the same through a run, so what lies at a fixed offset is read once. */
   readonly uniform?: boolean;
+  /** It holds only f32, each as a double, which saves a conversion at every load. Offsets count as if it did not. */
+  readonly wide?: boolean;
 }
 
 export interface Address {
@@ -51,6 +53,19 @@ export function scratch(unit: Unit, name: string, size: number): Address {
       return unit.once(name, `new ${ARRAY_TYPES[kind]}(${bytes})`);
     },
   });
+}
+
+/** Scratch memory for a value of that type. */
+export function scratchFor(unit: Unit, name: string, type: Type): Address {
+  const { size } = layoutOf(type);
+  if (containsType(type, (part) => 'scalar' in part && part.scalar !== 'f32')) return scratch(unit, name, size);
+  let view: string | undefined;
+  const declare = (): string => {
+    const fresh = unit.names.fresh(name);
+    unit.outer.line(`const ${fresh} = new Float64Array(new ArrayBuffer(${2 * size}));`);
+    return fresh;
+  };
+  return startOf({ view: () => (view ??= declare()), wide: true });
 }
 
 export function parameterAddress(unit: Unit, variable: Variable): Address {
@@ -135,14 +150,16 @@ export function writeMemory(unit: Unit, address: Address, layout: Layout, value:
   const slots = slotsOf(layout);
   unit.guarded(address.guards, () => {
     elementsOf(unit, address, slots).forEach((element, k) => {
-      unit.code.line(`${element} = ${encode(unit, slots[k].kind, value[k])};`);
+      // A Float32Array rounds by itself.
+      const scalar = address.memory.wide ? rounded(value[k]) : value[k];
+      unit.code.line(`${element} = ${encode(unit, slots[k].kind, scalar)};`);
     });
   });
 }
 
 /** Copies by a loop, or zeroes where there is no source. */
 export function copyMemory(unit: Unit, to: Address, layout: Layout, from?: Address): void {
-  const kind = layout.align === 2 ? 'f16' : 'i32';
+  const kind = to.memory.wide || from?.memory.wide ? 'f32' : layout.align === 2 ? 'f16' : 'i32';
   const size = sizeOf(kind);
   const counter = unit.names.fresh('k');
   const word = (address: Address): string =>

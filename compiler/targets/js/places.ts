@@ -14,7 +14,7 @@ import {
   lengthOf,
   parameterAddress,
   readMemory,
-  scratch,
+  scratchFor,
   shifted,
   writeMemory,
   type Address,
@@ -60,7 +60,7 @@ export function homeOf(unit: Unit, variable: Variable): Address {
   let home = unit.addresses.get(variable);
   if (!home) {
     const isParameter = variable.space === 'buffer' || variable.space === 'uniform';
-    home = isParameter ? parameterAddress(unit, variable) : scratch(unit, variable.name, layoutOf(variable.type).size);
+    home = isParameter ? parameterAddress(unit, variable) : scratchFor(unit, variable.name, variable.type);
     unit.addresses.set(variable, home);
     if (variable.space === 'constant') fillTable(unit, variable, home);
   }
@@ -76,7 +76,7 @@ function fillTable(unit: Unit, variable: Variable, home: Address): void {
     const { kind } = slots[0];
     if (kind === 'f16' || slots.some((slot) => slot.kind !== kind)) return writeMemory(unit, home, layout, scalars);
     const words = new Array<string>(layout.size / 4).fill('0');
-    slots.forEach(({ offset }, k) => (words[offset / 4] = encode(unit, kind, scalars[k])));
+    slots.forEach(({ offset }, k) => (words[offset / 4] = encode(unit, kind, rounded(scalars[k]))));
     unit.code.line(`${home.memory.view(kind)}.set([${words.join(', ')}]);`);
   });
   unit.outer.append(code);
@@ -172,7 +172,7 @@ export function inMemory(unit: Unit, value: Expr): Address {
   if (value.kind === 'load') return addressOf(unit, value.place, 'read');
   if (value.kind === 'member') return shifted(inMemory(unit, value.of), memberOffset(value.of.type, value.index));
   const layout = layoutOf(value.type);
-  const temporary = scratch(unit, 'temporary', layout.size);
+  const temporary = scratchFor(unit, 'temporary', value.type);
   if (value.kind === 'call') copyMemory(unit, temporary, layout, callToMemory(unit, value));
   else writeValue(unit, temporary, value);
   return temporary;

@@ -3,7 +3,7 @@ import type { CheckSite } from '../../../runtime/cpu/program.js';
 import { layoutOf } from '../../analysis/layout.js';
 import type { Place, StatementOf, Variable } from '../../ir/nodes.js';
 import { locate, type Span } from '../../ir/span.js';
-import { isFloat, memberType, scalarOf, type Type } from '../../ir/types.js';
+import { memberType } from '../../ir/types.js';
 import { byteOffsetOf, type Address } from './memory.js';
 import type { Scalar } from './scalars.js';
 import type { Unit } from './unit.js';
@@ -76,15 +76,13 @@ export class Probes {
     this.record(span, { access, name: image.name, memory: this.memoryOf(image) }, guards, `${texel}, 1`, at, size);
   }
 
-  /** The code of a float result that also reports it if it is not finite. */
-  float(result: string, operands: readonly string[]): string {
-    // A sum of sizes is NaN if an operand is, and otherwise infinite if an operand is.
-    const inputs = operands.map((operand) => `Math.abs(${operand})`).join(' + ');
-    return `checker.float(${this.site(this.unit.code.span)}, ${result}, ${inputs})`;
-  }
-
-  anyResult(type: Type, result: Scalar, operands: readonly string[]): Scalar {
-    return isFloat(scalarOf(type)) ? { code: this.float(result.code, operands) } : result;
+  /** Works a float result out here, and reports it if it is not finite. */
+  float(result: Scalar, operands: readonly string[]): Scalar {
+    const { unit } = this;
+    const held = unit.hold(result);
+    const site = this.site(unit.code.span);
+    unit.code.line(`if (${held.code} * 0 !== 0) checker.notFinite(${[site, held.code, ...operands].join(', ')});`);
+    return held;
   }
 
   divisor(divisor: string): void {

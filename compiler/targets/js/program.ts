@@ -19,9 +19,6 @@ const THREAD_IDS: ReadonlySet<string> = new Set(['globalId', 'localId', 'localIn
 /** In expressions. In a larger kernel the bounds checks do not count, and a second copy would. */
 const LARGEST_COPIED = 400;
 
-/** The standard globals that scripts name, which the module around them might hide. */
-const GLOBALS = /\b(Math|ArrayBuffer|DataView|(?:Int|Uint|Float)\d+Array)\b/g;
-
 const codesOf = (scalars: readonly Scalar[]): string[] => scalars.map(({ code }) => code);
 const blocksOf = (cut: Cut): Block[] => [cut.schedule, ...[...cut.phases.values()].map(({ body }) => body)];
 
@@ -86,16 +83,13 @@ export function printChecked(out: Code, kernel: Kernel, source: Kernel, describe
 const dataLiteral = (data: unknown): string => JSON.stringify(data).replaceAll('<', '\\u003c');
 
 function printLoader(out: Code, unit: Unit, head: string): void {
-  const sections = [unit.outer, unit.setup, unit.code];
-  const globals = new Set(sections.flatMap((section) => section.toScript().code.match(GLOBALS) ?? []));
   const printRun = (): void => {
     out.line('const { uniforms } = run;');
     out.append(unit.setup);
     out.append(unit.code);
   };
   const printLoad = (): void => {
-    if (globals.size > 0) out.line(`const { ${[...globals].join(', ')} } = globalThis;`);
-    out.append(unit.outer);
+    unit.printOuter(out);
     out.block(`return function ${unit.names.fresh(unit.kernel.name)}(run)`, printRun, '};');
   };
   out.block(head, printLoad, '},');

@@ -1,10 +1,10 @@
-// JavaScript computes in doubles, and rounding every step to f32 makes a loop several times slower. So fast code puts
-// a rounding off where that can only make the result more exact by a fraction of its last place, as a GPU does when it
-// fuses operations: on the way into a product, a quotient or a root, and from a product into a sum. Everything else
-// sees rounded values: a sum that may cancel, a comparison, a conversion, a builtin, a variable that changes, memory.
+// JavaScript computes in doubles, and rounding every step to f32 makes a loop several times slower. So fast code leaves
+// a rounding out where a GPU may too, by fusing operations: on the way into a product, a quotient or a root, and from
+// a product, or a sum of products, into a sum. Everything else sees rounded values: a sum that takes another sum, a
+// comparison, a conversion, a builtin, a variable that changes, memory.
 import type { ScalarKind } from '../../ir/types.js';
 import { bare } from './code.js';
-import type { Scalar } from './scalars.js';
+import type { Bound, Scalar } from './scalars.js';
 import type { Unit } from './unit.js';
 
 /** Adding a power of two makes the double's last place that of the half. */
@@ -21,7 +21,7 @@ export function roundTo(unit: Unit, kind: ScalarKind, code: string): string {
 }
 
 export function rounded(scalar: Scalar): Scalar {
-  return scalar.slack ? { code: `Math.fround(${bare(scalar.code)})`, nonNegative: scalar.nonNegative } : scalar;
+  return scalar.slack ? { code: `Math.fround(${bare(scalar.code)})` } : scalar;
 }
 
 /** The result of a float operation, which `make` spells from the operands. */
@@ -35,20 +35,26 @@ export function floatResult(
   const { probes } = unit;
   const codes = operands.map((operand) => (probes ? unit.hold(operand) : operand).code);
   if (kind === 'f32' && !unit.roundsEveryStep) return { code: make(codes), slack };
-  const code = roundTo(unit, kind, make(codes));
-  return { code: probes ? probes.float(code, codes) : code };
+  const result = { code: roundTo(unit, kind, make(codes)) };
+  return probes ? probes.float(result, codes) : result;
+}
+
+/** Whether every such number is an f32 already, as small integers and their halves and quarters are. */
+export const fitsF32 = (bound?: Bound): boolean =>
+  bound !== undefined && bound.size <= bound.grain * 2 ** 24 && bound.grain >= 2 ** -126;
+
+function boundOf(operator: string, a?: Bound, b?: Bound): Bound | undefined {
+  if (!a || !b || operator === '/') return undefined;
+  if (operator === '*') return { size: a.size * b.size, grain: a.grain * b.grain };
+  return { size: a.size + b.size, grain: Math.min(a.grain, b.grain) };
 }
 
 export function floatArithmetic(unit: Unit, kind: ScalarKind, operator: string, left: Scalar, right: Scalar): Scalar {
   const make = ([a, b]: string[]): string => `(${a} ${operator} ${b})`;
-  const bothNonNegative = Boolean(left.nonNegative && right.nonNegative);
-  if (operator === '*' || operator === '/') {
-    const nonNegative = bothNonNegative || (operator === '*' && left.code === right.code);
-    return { ...floatResult(unit, kind, 'product', [left, right], make), nonNegative };
-  }
-  const nonNegative = operator === '+' && bothNonNegative;
-  const operands = [left, right].map((operand) =>
-    operand.slack === 'sum' && !nonNegative ? rounded(operand) : operand,
-  );
-  return { ...floatResult(unit, kind, 'sum', operands, make), nonNegative };
+  const bound = boundOf(operator, left.bound, right.bound);
+  if (kind === 'f32' && fitsF32(bound)) return { code: make([left.code, right.code]), bound };
+  if (operator === '*' || operator === '/') return floatResult(unit, kind, 'product', [left, right], make);
+  const isDotProduct = left.slack === 'product' && right.slack === 'product';
+  const operands = [left, right].map((operand) => (operand.slack === 'sum' ? rounded(operand) : operand));
+  return floatResult(unit, kind, isDotProduct ? 'product' : 'sum', operands, make);
 }

@@ -1,7 +1,12 @@
 // Every value is a flat list of scalars: a struct's fields in order, a matrix's columns in order.
 import type { Layout } from '../../../runtime/core/format.js';
 import { fromHalfBits, toHalfBits } from '../../../runtime/lang/half.js';
-import { memberCount, memberType, type ScalarKind, type Type } from '../../ir/types.js';
+import { isFloat, memberCount, memberType, type ScalarKind, type Type } from '../../ir/types.js';
+
+export interface Bound {
+  readonly size: number;
+  readonly grain: number;
+}
 
 /** An i32 is a signed number and a u32 an unsigned one; a boolean is a boolean. */
 export interface Scalar {
@@ -11,7 +16,8 @@ export interface Scalar {
   readonly simple?: boolean;
   /** An f32 that is not rounded yet, and the kind of operation that made it. See rounding.ts. */
   readonly slack?: 'product' | 'sum';
-  readonly nonNegative?: boolean;
+  /** If known: it is a multiple of `grain`, a power of two, and at most `size` from zero. An integer is not negative. */
+  readonly bound?: Bound;
 }
 
 export const named = (code: string): Scalar => ({ code, simple: true });
@@ -20,7 +26,11 @@ export function constant(kind: ScalarKind, value: number | boolean): Scalar {
   if (kind === 'bool') return named(String(Boolean(value)));
   const number = kind === 'f16' ? fromHalfBits(toHalfBits(Number(value))) : Number(value);
   const negative = number < 0 || Object.is(number, -0);
-  return { code: negative ? `(-${-number})` : String(number), simple: true, nonNegative: number >= 0 };
+  const code = negative ? `(-${-number})` : String(number);
+  if (isFloat(kind) ? !Number.isFinite(number) : negative) return named(code);
+  let grain = 1;
+  while (!Number.isInteger(number / grain)) grain /= 2;
+  return { ...named(code), bound: { size: Math.abs(number), grain } };
 }
 
 export const isLiteral = ({ code }: Scalar): boolean => /^(true|false|\d[\d.e+-]*|\(-\d[\d.e+-]*\))$/.test(code);

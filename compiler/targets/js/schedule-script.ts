@@ -22,7 +22,11 @@ function printScript(
   const unit = new Unit(kernel, kernel, described, indexedVariables([body]), true);
   print(unit, body);
   const out = new Code(kernel.span);
-  out.block(`${head} (uniforms)`, () => [unit.outer, unit.setup, unit.code].forEach((section) => out.append(section)));
+  out.block(`${head} (uniforms)`, () => {
+    unit.printOuter(out);
+    out.append(unit.setup);
+    out.append(unit.code);
+  });
   return out.toScript().code;
 }
 

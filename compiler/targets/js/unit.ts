@@ -17,6 +17,8 @@ const RESERVED = new Set(
 /** The standard globals start with a capital. */
 const isReserved = (name: string): boolean => RESERVED.has(name) || /^[A-Z]/.test(name);
 
+const GLOBALS = /\b(Math|Infinity|NaN|ArrayBuffer|DataView|(?:Int|Uint|Float)\d+Array)\b/g;
+
 /** How to print the jumps to a label. */
 export interface JumpTarget {
   break(): string;
@@ -59,6 +61,14 @@ export class Unit {
     this.inputs.set('threadCount', launch('threadCount', LAUNCH_OFFSETS.threads));
     this.inputs.set('numWorkgroups', launch('numWorkgroups', LAUNCH_OFFSETS.workgroups));
     this.inputs.set('workgroupSize', () => kernel.workgroupSize!.map((side) => constant('i32', side)));
+  }
+
+  /** Once all is printed: the lines that start the script. The module around it might hide a standard global. */
+  printOuter(out: Code): void {
+    const sections = [this.outer, this.setup, this.code];
+    const globals = new Set(sections.flatMap((section) => section.toScript().code.match(GLOBALS) ?? []));
+    if (globals.size > 0) out.line(`const { ${[...globals].join(', ')} } = globalThis;`);
+    out.append(this.outer);
   }
 
   input(name: InputName): readonly Scalar[] {

@@ -174,12 +174,11 @@ export class KernelChecker implements Checker {
     });
   }
 
-  float(site: number, result: number, operands: number): number {
-    if (Number.isFinite(result) || !this.options.notFinite) return result;
-    const isNew = Number.isFinite(operands) || (Number.isNaN(result) && !Number.isNaN(operands));
-    if (isNew)
-      this.find('not-finite', '', () => this.here(site, `the first value that is not finite`, `makes ${result}`));
-    return result;
+  notFinite(site: number, result: number, ...operands: (number | boolean)[]): void {
+    if (!this.options.notFinite) return;
+    const isNew = Number.isNaN(result) ? !operands.some(Number.isNaN) : operands.every((x) => Number.isFinite(+x));
+    if (!isNew) return;
+    this.find('not-finite', '', () => this.here(site, 'the first value that is not finite', `makes ${result}`));
   }
 
   zeroDivisor(site: number): void {

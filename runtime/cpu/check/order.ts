@@ -22,22 +22,22 @@ export function shuffle(items: Int32Array, random: RandomWords): void {
   }
 }
 
-/** Gives each number below `count` once, then -1. It keeps no list, since a launch may have millions of workgroups. */
+/** Neighbours are shuffled among themselves and run together, since jumping about in memory is several times slower. */
+const BLOCK = 1024;
+
+/** Gives each number below `count` once, then -1. */
 export function eachOnce(count: number, random?: RandomWords): () => number {
   let next = 0;
   if (!random) return () => (next < count ? next++ : -1);
-  const bits = Math.max(32 - Math.clz32(count - 1), 4);
-  const mask = 2 ** bits - 1;
-  const keys = [random(), random(), random()];
+  const size = Math.min(count, BLOCK);
+  const [blocks, within] = [Math.ceil(count / size), size].map((length) => Int32Array.from({ length }, (_, k) => k));
+  shuffle(blocks, random);
   return () => {
-    while (next <= mask) {
-      // Each step is one-to-one on numbers of that many bits.
-      let mixed = next++;
-      for (const key of keys) {
-        mixed = (Math.imul(mixed, key | 1) + (key >>> 1)) & mask;
-        mixed ^= mixed >>> (bits >> 1);
-      }
-      if (mixed < count) return mixed;
+    while (next < blocks.length * size) {
+      const at = next % size;
+      if (at === 0) shuffle(within, random);
+      const number = blocks[(next++ - at) / size] * size + within[at];
+      if (number < count) return number;
     }
     return -1;
   };

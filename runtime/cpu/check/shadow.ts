@@ -42,7 +42,7 @@ export class Shadow {
   /** Records the access, and says whether it races with an earlier one. */
   touch(cell: number, actor: Actor): boolean {
     const page = this.pageOf(cell >>> PAGE_BITS);
-    const at = (cell & (2 ** PAGE_BITS - 1)) * WITNESS_WORDS;
+    const at = (cell & ((1 << PAGE_BITS) - 1)) * WITNESS_WORDS;
     const conflicts = CONFLICTS[actor.kind];
     let races = false;
     for (let k = 0; k < conflicts.length && !races; k++) {
