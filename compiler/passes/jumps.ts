@@ -2,8 +2,8 @@
 // A flag is set just where its jump was, so it is as uniform as the jump. Blocks become branches, not loops that run
 // once: a loop's back edge would carry a late, divergent exit round to the barriers before it.
 import { literal, read, unary, zero } from '../ir/build.js';
-import type { Block, Kernel, Statement, StatementOf, Variable } from '../ir/nodes.js';
-import { mapBlocks, rewriteBodies, rewriteStatements } from '../ir/rewrite.js';
+import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../ir/nodes.js';
+import { mapBlocks, mapPlaces, rewriteBodies, rewriteStatements } from '../ir/rewrite.js';
 import type { Span } from '../ir/span.js';
 import { assign, when } from '../ir/statements.js';
 import { BOOL } from '../ir/types.js';
@@ -24,7 +24,12 @@ export function flattenJumps(kernel: Kernel): Kernel {
 
 const flagVariable = (name: string, span: Span): Variable => ({ name, type: BOOL, space: 'local', span });
 const raise = (flag: Variable, span: Span): Statement => assign(flag, literal('bool', true), span);
-const declare = (variable: Variable): Statement => ({ kind: 'var', variable, value: zero(BOOL), span: variable.span });
+const declare = (variable: Variable): Statement => ({
+  kind: 'var',
+  variable,
+  value: zero(variable.type),
+  span: variable.span,
+});
 
 /** Turns each jump past the loop into a `break`, and repeats the jump behind the loop. */
 function relayJumps(loop: StatementOf<'loop'>): Block {
@@ -50,6 +55,8 @@ function relayJumps(loop: StatementOf<'loop'>): Block {
 
 /** Past this many, early exits use the flag rather than one more level of `else`. */
 const MOST_NESTED_EXITS = 8;
+/** Past this depth, declarations move to the front rather than keep what follows inside their `if`. */
+const DEEPEST_SCOPE = 10;
 
 function dissolveBlock({ label, body, span }: StatementOf<'block'>): Block {
   const done = flagVariable(`${label.name}_done`, span);
@@ -81,8 +88,9 @@ function dissolveBlock({ label, body, span }: StatementOf<'block'>): Block {
 
   /** One `if` after another, as long as none declares something that a later one may need. */
   const unlessDone = (block: Block, signal: boolean, depth: number, cause: Span): Block => {
-    const guarded: Statement[] = [];
-    for (let rest = block; rest.length > 0;) {
+    const { declarations, code } = depth < DEEPEST_SCOPE ? { declarations: [], code: block } : declareAhead(block);
+    const guarded = [...declarations];
+    for (let rest = code; rest.length > 0;) {
       const untilExit = rest.slice(0, rest.findIndex(exits) + 1);
       const part = untilExit.length === 0 || untilExit.some(declaredBy) ? rest : untilExit;
       rest = rest.slice(part.length);
@@ -93,4 +101,20 @@ function dissolveBlock({ label, body, span }: StatementOf<'block'>): Block {
 
   const stripped = strip(body, false, 0);
   return flagged ? [declare(done), ...stripped] : stripped;
+}
+
+/** Turns the block's own declarations into assignments to variables that are declared before it. */
+function declareAhead(block: Block): { declarations: Block; code: Block } {
+  const locals = new Map<Variable, Variable>();
+  for (const variable of block.map(declaredBy)) if (variable) locals.set(variable, { ...variable, space: 'local' });
+  const code = mapPlaces(block, (place) => ({ ...place, root: locals.get(place.root) ?? place.root })).flatMap(
+    (statement) => {
+      const variable = declaredBy(statement);
+      if (!variable) return statement;
+      const set = (value: Expr): Statement => assign(locals.get(variable)!, value, statement.span);
+      if ('variable' in statement) return set(statement.value);
+      return when(literal('bool', true), [statement, set(read(variable))], statement.span);
+    },
+  );
+  return { declarations: [...locals.values()].map(declare), code };
 }

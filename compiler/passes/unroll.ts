@@ -55,6 +55,8 @@ function indexesRegisters(counter: Variable, body: Block): boolean {
     someExpr(root, (expr) => expr.kind === 'load' && derived.has(expr.place.root));
   walkStatements(body, (statement) => {
     if ('variable' in statement && isDerived(statement.value)) derived.add(statement.variable);
+    if (statement.kind !== 'loop' || !statement.condition || !isDerived(statement.condition)) return;
+    for (const inner of assignedIn(statement.continuing)) derived.add(inner);
   });
   let found = false;
   walkPlaces(body, (place) => {

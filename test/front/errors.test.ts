@@ -47,6 +47,7 @@ const examples: Example[] = [
   ['TK1101', 'let k = 0.0; k++; f[«k»] = 1;'],
   ['TK1101', 'const v = vec2i(«f[0]», 1);'],
   ['TK1101', '«s[0] = f[0] as number as i32»;'],
+  ['TK1101', 'let least = 1e15; least = Math.min(least, s[0]); «s[1] = least»;'],
   ['TK1102', 'if («s[0] + u[0] < 5») return;'],
   ['TK1102', '«f[0] = globalId.x - u[0]»;'],
   ['TK1102', 'const both = { sum: s[0] * u[0] }; s[1] = «both.sum % 3»;'],
@@ -134,6 +135,9 @@ describe('limits', () => {
 
   test.each([
     ['parentheses', wrap(`s[0] = ${'('.repeat(450)}1${')'.repeat(450)};`)],
+    ['parentheses that TypeScript cannot parse', wrap(`s[0] = ${'('.repeat(50_000)}1${')'.repeat(50_000)};`)],
+    ['a chain that TypeScript cannot bind', wrap(`s[0] = s${'.x'.repeat(50_000)};`)],
+    ['nested types', wrap(`const t = array<${'{ a: '.repeat(20)}i32${' }'.repeat(20)}>(1);`)],
     ['branches', wrap(`${'if (s[0]) {'.repeat(40)}${'}'.repeat(40)}`)],
     ['specialisations', wrap('s[0] = f((x) => x);', 'const f = (g: (x: i32) => i32): i32 => f((x) => g(x));')],
     ['inlined calls', wrap('f25(s);', `const f0 = (s: i32[]) => { s[0]++; };${doubling.join('')}`)],

@@ -14,10 +14,9 @@ import { useUniformBlock } from '../../passes/uniform-block.js';
 import type { Target } from '../target.js';
 import { bindingsOf } from './bindings.js';
 import { avoidConstantErrors } from './constant-errors.js';
-import { giveLoopsAnExit } from './endless-loops.js';
 import { logsAsRecords } from './logs.js';
 import { printWgsl } from './printer.js';
-import { assertBindable, assertShallow } from './refusals.js';
+import { assertBindable, assertLoopsCanEnd, assertShallow } from './refusals.js';
 import { splitDeepExpressions } from './shallow-expressions.js';
 import { retryWeakExchanges } from './strong-exchange.js';
 import { planVariants } from './variants.js';
@@ -37,7 +36,6 @@ const lowering = (described: KernelInterface): Pass[] => [
   flattenJumps,
   removeDeadCode,
   // Last, since any other pass might undo them.
-  giveLoopsAnExit,
   splitDeepExpressions,
   avoidConstantErrors,
 ];
@@ -53,6 +51,7 @@ export const wgsl: Target = {
     const shaders = planVariants(prepared, optimize).map(({ kernel, suffix, ...shape }) => {
       const lowered = runPasses(kernel, [...(optimize ? DROP_CHECKS : []), ...lowering(described)]);
       assertShallow(lowered);
+      assertLoopsCanEnd(lowered);
       return { lowered, suffix, shape, code: printWgsl(lowered, described) };
     });
     const program: WgslProgram = { variants: shaders.map(({ code, shape }) => ({ code, ...shape })) };

@@ -11,4 +11,9 @@ export const PROBLEMS = {
     code: 'TK3002',
     fix: 'Move the inner part into a function that takes and returns plain values.',
   },
+  /** A loop has no way out, which WGSL does not allow. */
+  endlessLoop: {
+    code: 'TK3003',
+    fix: 'Give it a condition, or a break or return that can be reached.',
+  },
 } as const satisfies Record<string, Problem>;

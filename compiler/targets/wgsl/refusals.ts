@@ -1,7 +1,7 @@
 import { accessesOf } from '../../analysis/access.js';
 import { diagnostic, DiagnosticError } from '../../diagnostics/diagnostic.js';
 import type { Block, Kernel } from '../../ir/nodes.js';
-import { allBodies, blocksOf, walkStatements } from '../../ir/walk.js';
+import { allBodies, blocksOf, fallsThrough, jumpsOutOf, walkStatements } from '../../ir/walk.js';
 import { PROBLEMS } from './problems.js';
 
 export function assertBindable(kernel: Kernel): void {
@@ -29,4 +29,11 @@ export function assertShallow(kernel: Kernel): void {
     }
   };
   for (const body of allBodies(kernel)) visit(body, 0);
+}
+
+export function assertLoopsCanEnd(kernel: Kernel): void {
+  walkStatements(allBodies(kernel).flat(), (statement) => {
+    if (statement.kind !== 'loop' || fallsThrough([statement]) || jumpsOutOf([statement]).length > 0) return;
+    throw new DiagnosticError(diagnostic(PROBLEMS.endlessLoop, statement.span, 'This loop can never end'));
+  });
 }

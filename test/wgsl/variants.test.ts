@@ -1,0 +1,100 @@
+// A software GPU runs only a kernel's plainest variant, so these tests choose the others themselves.
+import { afterAll, describe, expect, test } from 'vitest';
+import type { CompiledKernel, ShaderVariant } from '../../runtime/core/format.js';
+import { i32 } from '../../runtime/index.js';
+import { loadCases } from '../conformance/all-cases.js';
+import { runCase } from '../conformance/case.js';
+import { addsUnequalLengths, leavesEarly, Mote } from '../conformance/elements.kernel.js';
+import { findBackend } from '../support/backends.js';
+import { compileSource } from '../support/compile.js';
+
+const gpu = (await (await findBackend('webgpu'))?.())!;
+afterAll(() => gpu?.dispose());
+
+const variantsOf = (kernel: unknown) => (kernel as CompiledKernel).programs.wgsl?.variants ?? [];
+const only = <K>(kernel: K, variant: ShaderVariant): K => ({
+  ...kernel,
+  programs: { wgsl: { variants: [{ ...variant, minThreads: 0, hardwareOnly: false }] } },
+});
+
+const shared = (await loadCases()).filter(({ kernel }) => variantsOf(kernel)[0]?.minThreads && gpu?.supports(kernel));
+
+describe.skipIf(!gpu)('variants', () => {
+  test.each(shared.map((item) => [item.id, item] as const))('%s, with several threads an invocation', (_, item) =>
+    runCase(gpu, { ...item, kernel: only(item.kernel, variantsOf(item.kernel)[0]) }),
+  );
+
+  test.each([0, 1, 2])('variant %i minds where subarrays start and end', async (index) => {
+    const kernel = only(addsUnequalLengths, variantsOf(addsUnequalLengths)[index]);
+    const [input, out] = [
+      gpu.buffer(
+        i32,
+        Int32Array.from({ length: 4000 }, (_, i) => i),
+      ),
+      gpu.buffer(i32, 4000),
+    ];
+    gpu.run(kernel, { threads: 4000 }, input.subarray(3, 1503), input.subarray(70), out.subarray(5, 2105));
+    const right = (i: number) => (i < 0 || i >= 2100 ? 0 : (i < 1500 ? i + 3 : 0) + i + 71);
+    expect(await out.read()).toEqual(Int32Array.from({ length: 4000 }, (_, at) => right(at - 5)));
+  });
+
+  test('whole rows keep the bytes of padding', async () => {
+    const words = new Uint32Array(Mote.stride / 2);
+    const padding = [3, 11, 15, 23];
+    for (const at of padding) words[at] = 0x7fa00000 + at;
+    const motes = gpu.buffer(Mote, 2);
+    motes.writeBytes(words);
+    gpu.run(leavesEarly, { threads: 2 }, motes);
+    const after = new Uint32Array(await motes.readBytes());
+    expect(padding.map((at) => after[at])).toEqual(padding.map((at) => words[at]));
+    expect((await motes.read())[1].mass).toBe(1);
+  });
+
+  test('each exported shader runs from its reflection alone, with an automatic layout and a folded launch', async () => {
+    const { files, reflection } = await compileSource(
+      `import { globalId, kernel, type i32 } from 'typekernel';
+      export const mark = kernel((unread: readonly i32[], width: i32, out: i32[]) => {
+        const dead = unread[0];
+        out[globalId.y * width + globalId.x] += 1;
+      });`,
+      { targets: ['wgsl'] },
+    );
+    const { parameters, uniformSize, targets } = JSON.parse(JSON.stringify(reflection.mark));
+    const device = gpu.raw as GPUDevice;
+    const [width, height] = [40, 70];
+    expect(targets.wgsl.variants).toHaveLength(3);
+    for (const { file, threadsPerWorkgroup } of targets.wgsl.variants) {
+      const buffers = { unread: gpu.buffer(i32, 1), out: gpu.buffer(i32, 3000) };
+      const workgroups = [width, height, 1].map((threads, axis) => Math.ceil(threads / threadsPerWorkgroup[axis]));
+      const block = new Int32Array(uniformSize / 4);
+      block.set([width, height, 1, 1, ...workgroups]);
+      block[parameters[1].offset / 4] = width;
+      block[parameters[2].lengthOffset / 4] = 3000;
+      const uniforms = device.createBuffer({ size: uniformSize, usage: 0x40 | 0x08 });
+      device.queue.writeBuffer(uniforms, 0, block);
+
+      const module = device.createShaderModule({ code: files[file] });
+      const pipeline = device.createComputePipeline({
+        layout: 'auto',
+        compute: { module, entryPoint: targets.wgsl.entryPoint },
+      });
+      const entries = targets.wgsl.bindings.map(({ binding, name, kind }: any) => ({
+        binding,
+        resource: { buffer: kind === 'uniform' ? uniforms : buffers[name as 'out'].raw },
+      }));
+      const encoder = device.createCommandEncoder();
+      const pass = encoder.beginComputePass();
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(
+        targets.wgsl.group,
+        device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }),
+      );
+      pass.dispatchWorkgroups(4, 3, 3);
+      pass.end();
+      device.queue.submit([encoder.finish()]);
+      expect(await buffers.out.read()).toEqual(
+        Int32Array.from({ length: 3000 }, (_, at) => Number(at < width * height)),
+      );
+    }
+  });
+});
