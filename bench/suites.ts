@@ -10,6 +10,7 @@ export const SUITES: Readonly<Record<string, () => Promise<{ default: Suite }>>>
   nbody: () => import('./gpu/nbody.js'),
   stencil: () => import('./gpu/stencil.js'),
   matrix: () => import('./gpu/matrix.js'),
+  primitives: () => import('./primitives.js'),
   'small-launches': () => import('./gpu/small-launches.js'),
   'tiny-runs': () => import('./gpu/tiny-runs.js'),
   transfers: () => import('./gpu/transfers.js'),

@@ -1,9 +1,13 @@
 import type { Device } from 'typekernel';
 import { addVectors } from './add/main.js';
+import { cullInstances } from './culling/main.js';
 import { countWithAtomics } from './histogram/main.js';
 import { blurImage, makeGray } from './images/main.js';
+import { multiplyMatrices } from './matrix/main.js';
+import { attractBodies } from './nbody/main.js';
 import { carryParticles } from './particles/main.js';
 import { sumByTree } from './reduction/main.js';
+import { spreadHeat } from './stencil/main.js';
 
 /** Each runs its kernels, throws unless the results match plain JavaScript, and says what it did. */
 export const SAMPLES: Readonly<Record<string, (gpu: Device) => Promise<string>>> = {
@@ -13,4 +17,8 @@ export const SAMPLES: Readonly<Record<string, (gpu: Device) => Promise<string>>>
   histogram: countWithAtomics,
   grayscale: makeGray,
   blur: blurImage,
+  culling: cullInstances,
+  nbody: attractBodies,
+  stencil: spreadHeat,
+  matrix: multiplyMatrices,
 };

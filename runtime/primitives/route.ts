@@ -11,7 +11,11 @@ const BY_BACKEND = { webgpu: 'subgroups', cpu: 'serial', webgl2: 'gather' } as c
 /** For tests and benchmarks, which run every route on one device. */
 export const forcedRoutes = new WeakMap<Device, Route>();
 
-export const routeOf = (device: Device): Route => forcedRoutes.get(device) ?? BY_BACKEND[device.backend];
+export function routeOf(device: Device): Route {
+  // A GPU that is emulated in software takes seconds to compile the tiled kernels, and gains nothing from them.
+  const isEmulated = (device.raw as GPUDevice | undefined)?.adapterInfo?.isFallbackAdapter;
+  return forcedRoutes.get(device) ?? (isEmulated ? 'serial' : BY_BACKEND[device.backend]);
+}
 
 /** The best kernels for tiles that the route allows and the device can run, if there are any. */
 export function chooseTiled<Kernels>(

@@ -14,7 +14,7 @@ export type Binding = { readonly binding: number; readonly writes: boolean } & (
   ByteRange<Memory> | { readonly memory: Texture }
 );
 
-const MAX_GROUPS_AN_OBJECT = 256;
+const MAX_GROUPS_AN_OBJECT = 4096;
 
 export const featuresOf = ({ features }: GPUDevice): Feature[] =>
   (['f16', 'subgroups'] as const).filter((name) => features.has(name === 'f16' ? 'shader-f16' : name));

@@ -4,8 +4,7 @@ export const TILE = 128;
 
 export const partialSums = kernel({ workgroupSize: TILE }, (data: readonly f32[], sums: f32[]) => {
   const tile = shared<f32>(TILE);
-  // Past the end of the data, a read gives zero.
-  tile[localIndex] = data[globalId.x];
+  tile[localIndex] = globalId.x < data.length ? data[globalId.x] : 0;
   workgroupBarrier();
   for (let step = TILE / 2; step > 0; step >>= 1) {
     if (localIndex < step) tile[localIndex] += tile[localIndex + step];

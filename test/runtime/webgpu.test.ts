@@ -8,6 +8,8 @@ import { contents, expectEach, expectRejection, expectThrow, range, withDevice }
 import { appendDigit, Body, countThreads, fill, plus, push, setCount } from './suites/kernels.kernel.js';
 
 const open = (await findBackend('webgpu'))!;
+/** Dawn's backend without a GPU, which has 512 MiB to give out and never touches them. */
+const nullBackend = open && (await import('webgpu')).create(['backend=null']);
 const one = { threads: 1 };
 
 /** The kernel with other shader code, as a fault of the compiler or of the driver would leave it. */
@@ -68,14 +70,16 @@ describe.skipIf(!open)('WebGPU', () => {
   });
 
   test('the cache of bind groups is bounded', async () => {
-    const sources = range(300).map((k) => gpu.buffer(i32, [k]));
-    const out = gpu.buffer(i32, 300);
-    const runAll = () => sources.forEach((from, k) => gpu.run(plus, one, from, out.subarray(k), 0));
-    runAll();
+    const sources = range(4100).map((k) => gpu.buffer(i32, [k]));
+    const out = gpu.buffer(i32, 4100);
+    const runFrom = (k: number) => gpu.run(plus, one, sources[k], out.subarray(k), 0);
+    range(4100).forEach(runFrom);
     const spy = spyOn(raw);
-    runAll();
-    expect(spy.take().createBindGroup).toBeGreaterThan(0);
-    expectEach(await out.read(), 300, (k) => k);
+    runFrom(4099);
+    expect(spy.take()).not.toHaveProperty('createBindGroup');
+    runFrom(0);
+    expect(spy.take().createBindGroup).toBe(1);
+    expectEach(await out.read(), 4100, (k) => k);
   });
 
   test('more than 65,535 workgroups of the size that the compiler chose', async () => {
@@ -165,6 +169,12 @@ describe.skipIf(!open)('WebGPU', () => {
       const [huge, out] = [boastful.buffer(f32, 2 ** 40), boastful.buffer(f32, 1)];
       boastful.copy(huge.subarray(0, 1), out);
       await expect(out.read()).rejects.toMatchObject({ code: expect.stringMatching(/^(gpu|out-of-memory)$/) });
+    });
+
+    test('running out of memory rejects reads', async () => {
+      using starved = await open({ gpu: nullBackend });
+      const buffers = range(3).map(() => starved.buffer(f32, 2 ** 26 - 1));
+      await expectRejection(buffers[2].read(0, 1), 'out-of-memory', /memory/i);
     });
 
     test('a wrapped buffer that its owner destroyed rejects reads', async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { bool, f16, f32, i32, mat3x3f, u32, vec2u, vec3f, vec3h, type Device } from 'typekernel';
-import { contents, range, withDevice, type Open } from './helpers.js';
+import { contents, expectEach, expectThrow, range, withDevice, type Open } from './helpers.js';
 import { add, Body, Everything, fill, neighbours, Pair, plus, push } from './kernels.kernel.js';
 
 export function bufferTests(open: Open) {
@@ -136,6 +136,27 @@ export function bufferTests(open: Open) {
       const [values, sum] = [gpu.buffer(f32, [1, 2, 3]), gpu.buffer(f32, 2)];
       gpu.run(add, { threads: 2 }, values, values.subarray(1), sum);
       expect(await contents(sum)).toEqual([3, 5]);
+    });
+
+    test('a raw handle can be wrapped again, as another type', async () => {
+      const floats = gpu.buffer(f32, [1, 2]);
+      const bits = gpu.wrap(i32, floats.raw);
+      expectThrow(() => gpu.run(plus, { threads: 1 }, bits, gpu.wrap(i32, floats.raw), 0), 'aliased', /from and to/);
+      gpu.run(fill, { threads: 1 }, bits, 0x40400000);
+      bits.dispose();
+      expect(await contents(floats)).toEqual([3, 2]);
+    });
+
+    test('a long range of f16 moves by one element', async () => {
+      const [from, to] = [
+        gpu.buffer(
+          f16,
+          range(10_001, (k) => k % 2000),
+        ),
+        gpu.buffer(f16, 10_001),
+      ];
+      gpu.copy(from.subarray(0, 9999), to.subarray(1, 10_000));
+      expectEach(await to.read(), 10_001, (k) => (k > 0 && k < 10_000 ? (k - 1) % 2000 : 0));
     });
 
     test('disposing a subarray leaves its buffer', async () => {

@@ -6,7 +6,9 @@ import type { Open } from './helpers.js';
 import { imageTests } from './images.js';
 import { launchTests } from './launches.js';
 import { orderTests } from './order.js';
+import { randomTests } from './random.js';
 
 export function runtimeTests(open: Open) {
-  for (const suite of [bufferTests, orderTests, launchTests, errorTests, imageTests, graphTests]) suite(open);
+  for (const suite of [bufferTests, orderTests, launchTests, errorTests, imageTests, graphTests, randomTests])
+    suite(open);
 }
