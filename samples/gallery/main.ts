@@ -41,9 +41,9 @@ function showChoices(settings?: Settings): void {
   document.title = `${title} · typekernel`;
 }
 
-function clearStage(notice: string): void {
+function clearStage(notice: string, className = ''): void {
   for (const id of ['stage', 'panel', 'backend', 'frame-time', 'caption']) byId(id).replaceChildren();
-  byId('notice').textContent = notice;
+  Object.assign(byId('notice'), { textContent: notice, className });
 }
 
 async function keepPlaying(signal: AbortSignal): Promise<void> {
@@ -64,7 +64,7 @@ async function keepPlaying(signal: AbortSignal): Promise<void> {
 function show(): void {
   current.abort();
   const { signal } = (current = new AbortController());
-  finished = finished.then(() => keepPlaying(signal)).catch((error) => clearStage(messageOf(error)));
+  finished = finished.then(() => keepPlaying(signal)).catch((error) => clearStage(messageOf(error), 'problem'));
 }
 
 addEventListener('popstate', show);

@@ -2,6 +2,7 @@ import { clamp, vec3f } from 'typekernel';
 import type { Sample } from './sample.js';
 
 const RADIANS_A_PIXEL = 0.006;
+const reducedMotion = matchMedia('(prefers-reduced-motion)');
 
 /** An eye that circles the origin: by itself, and as the pointer drags it. */
 export class Orbit {
@@ -22,7 +23,7 @@ export class Orbit {
   }
 
   advance(dt: number): vec3f {
-    this.yaw += this.view.spin * dt;
+    if (!reducedMotion.matches) this.yaw += this.view.spin * dt;
     return vec3f(Math.sin(this.yaw), Math.tan(this.pitch), Math.cos(this.yaw)).mul(
       this.view.distance * Math.cos(this.pitch),
     );

@@ -1,0 +1,14 @@
+import { afterAll, beforeAll, describe } from 'vitest';
+import { lacksChromium } from '../support/browser/chromium.js';
+import { galleryTests } from './gallery-pages.js';
+import { playgroundTests } from './playground-page.js';
+import { openSite, type Site } from './site.js';
+
+describe.skipIf(lacksChromium())('in Chromium', () => {
+  let site: Site;
+  beforeAll(async () => void (site = await openSite()));
+  afterAll(() => site.close());
+
+  describe('the gallery', () => galleryTests(() => site));
+  describe('the playground', () => playgroundTests(() => site));
+});
