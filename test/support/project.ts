@@ -97,4 +97,4 @@ export class Project {
 }
 
 /** For `expect.poll`, on a machine that may be busy. */
-export const PATIENCE = { timeout: 90_000, interval: 100 };
+export const PATIENCE = { timeout: 40_000, interval: 100 };

@@ -1,0 +1,34 @@
+// Runs the modules that earlier compilers wrote. It is used in Node and in the browser.
+import { i32, u32, type Device } from 'typekernel';
+import { describe, expect, test } from 'vitest';
+import * as format1 from '../fixtures/compiled/format-1.js';
+
+export const STORED: Record<number, any> = { 1: format1 };
+
+export function storedFormatTests(backend: string, open: () => Promise<Device>) {
+  describe(`on ${backend}`, () => {
+    for (const [format, { Body, move, sumFours, count, paint }] of Object.entries(STORED)) {
+      test(`kernels of format ${format} still run`, async () => {
+        const device: any = await open();
+        const bodies = device.buffer(Body, [{ position: [1, 2, 3], age: 4 }]);
+        device.run(move, { threads: 1 }, bodies, [2, 4, 6], 0.5);
+        expect((await bodies.read()).map(({ position, age }: any) => [...Array.from(position), age])).toEqual([
+          [2, 4, 6, 4.5],
+        ]);
+
+        const sums = device.buffer(i32, 2);
+        device.run(sumFours, { threads: 8 }, device.buffer(i32, [1, 2, 3, 4, -5, -6, -7]), sums);
+        expect([...(await sums.read())]).toEqual([10, -18]);
+
+        const bins = device.buffer(u32, 3);
+        device.run(count, { threads: 4 }, device.buffer(u32, [2, 0, 2, 9]), bins);
+        expect([...(await bins.read())]).toEqual([1, 0, 2]);
+
+        const image = device.image('rgba8unorm', [2, 1]);
+        device.run(paint, { threads: [2, 1] }, image);
+        expect([...(await image.read())]).toEqual([0, 0, 255, 255, 255, 0, 255, 255]);
+        device.dispose();
+      });
+    }
+  });
+}
