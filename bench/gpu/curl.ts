@@ -6,6 +6,8 @@ import { expectEach, randomFloats } from './data.js';
 import { handWritten, linearLaunch } from './hand-written.js';
 
 const [FRAME, DT] = [7, 1 / 64];
+/** Plain JavaScript needs half a minute for all the particles, so it checks one in this many. */
+const CHECKED = 31;
 
 const DECLARATIONS = `
   struct Particle { pos: vec3f, vel: vec3f, life: f32 }
@@ -64,15 +66,17 @@ export default async function carryParticles(bench: Bench): Promise<void> {
   const threads = bench.small ? 2_000 : 500_000;
   const before = randomFloats(8 * threads, 5).map((value, at) => (at % 8 === 7 ? value - 0.02 : 8 * value - 4));
   const right = before.slice();
-  for (let id = 0; id < threads; id++) {
+  for (let id = 0; id < threads; id += CHECKED) {
     const [x, y, z, padding, vx, vy, vz, life] = before.subarray(8 * id, 8 * id + 8);
     const next = advanced({ pos: vec3f(x, y, z), vel: vec3f(vx, vy, vz), life }, id, FRAME, DT);
     right.set([next.pos.x, next.pos.y, next.pos.z, padding, next.vel.x, next.vel.y, next.vel.z, next.life], 8 * id);
   }
   const particles = gpu.buffer(Particle, threads);
   const { head, workgroups } = linearLaunch(threads, 256);
+  const checked = (floats: Float32Array): Float32Array => floats.filter((_, at) => (at >> 3) % CHECKED === 0);
+  const wanted = checked(right);
   const check = async (): Promise<void> =>
-    expectEach(new Float32Array(await particles.readBytes()), (at) => right[at], 1e-4);
+    expectEach(checked(new Float32Array(await particles.readBytes())), (at) => wanted[at], 1e-4);
   const times = await timeAlike(
     bench,
     { reset: () => particles.writeBytes(before), check },

@@ -83,6 +83,15 @@ export const MATH: BuiltinTable = {
     { js: ([a, b]) => `Math.sqrt(${a} * ${a} + ${b} * ${b})` },
   ),
 
+  // Hardware may give −1.9999999 for 0.25, which breaks `Math.floor(Math.log2(x))` and `Math.ceil`.
+  ...math('log2', 1, ([x], body) => {
+    const bits = body.let('bits', x.bits());
+    const exponent = body.let('exponent', bits.shr(23).to('i32').sub(127).to('f32'));
+    const isNormal = bits.sub(0x800000).lt(0x7f000000);
+    const rough = body.let('rough', x.call('log2'));
+    const bounded = rough.call('max', exponent).call('min', exponent.add(1));
+    return rough.unless(isNormal, bounded.unless(bits.and(0x7fffff).eq(0), exponent));
+  }),
   ...math('log10', 1, ([x], body) => {
     const rough = body.let('rough', x.call('log2').mul(Math.log10(2)));
     const whole = body.let('whole', rough.call('round'));

@@ -1,5 +1,5 @@
 import type { ScalarKind } from '../core/format.js';
-import { componentOf, vectorOf, type Operand, type Vector } from './vector.js';
+import { componentOf, vectorFrom, type Operand, type Vector } from './vector.js';
 
 export interface Unary<Vectors> {
   (x: number): number;
@@ -17,9 +17,9 @@ export interface Ternary<Vectors> {
 /** Makes a function of numbers work on vectors too, by component. The result is of the first vector's scalar by default. */
 export function lift<Lifted>(apply: (...components: number[]) => number, scalar?: ScalarKind): Lifted {
   return ((...args: Operand[]): Operand => {
-    const at = (_: unknown, index: number): number => apply(...args.map((arg) => componentOf(arg, index)));
+    const at = (index: number): number => apply(...args.map((arg) => componentOf(arg, index)));
     const like = args.find((arg): arg is Vector => typeof arg === 'object');
-    return like ? vectorOf(scalar ?? like.scalar, Array.from(like, at)) : at(undefined, 0);
+    return like ? vectorFrom(scalar ?? like.scalar, like.length, at) : at(0);
   }) as Lifted;
 }
 

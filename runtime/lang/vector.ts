@@ -8,24 +8,28 @@ const AXES = ['x', 'y', 'z', 'w'] as const;
 
 export const isIntegerKind = (scalar: ScalarKind): boolean => scalar === 'i32' || scalar === 'u32';
 
-export const componentOf = (operand: Operand, index: number): number =>
-  Number(typeof operand === 'object' ? operand[index] : operand);
+// By name, since the getters behind `vector[index]` are many times slower.
+export function componentOf(operand: Operand, index: number): number {
+  if (typeof operand !== 'object') return Number(operand);
+  return Number(index === 0 ? operand.x : index === 1 ? operand.y : index === 2 ? operand.z : operand.w);
+}
 
 /** Only the components are own properties, so a vector prints and compares as `{ x, y, z }`. */
 export class Vector {
   readonly [index: number]: Component;
   declare readonly scalar: ScalarKind;
   declare readonly length: number;
+  declare x: Component;
+  declare y: Component;
+  declare z?: Component;
+  declare w?: Component;
 
   *[Symbol.iterator](): Generator<Component> {
     for (let index = 0; index < this.length; index++) yield this[index];
   }
 
   private zip(other: Operand, combine: (a: number, b: number) => Component, scalar = this.scalar): Vector {
-    return vectorOf(
-      scalar,
-      Array.from(this, (a, index) => combine(Number(a), componentOf(other, index))),
-    );
+    return vectorFrom(scalar, this.length, (index) => combine(componentOf(this, index), componentOf(other, index)));
   }
 
   add(other: Operand): Vector {
@@ -97,7 +101,11 @@ export class Vector {
   }
 }
 
-export const sumOf = (vector: Vector): number => Array.from(vector, Number).reduce((sum, x) => sum + x);
+export function sumOf(vector: Vector): number {
+  let sum = componentOf(vector, 0);
+  for (let index = 1; index < vector.length; index++) sum += componentOf(vector, index);
+  return sum;
+}
 
 function defineSwizzles(prototype: object, letters: string, picked: readonly number[] = []): void {
   for (let index = 0; index < letters.length; index++) {
@@ -107,8 +115,8 @@ function defineSwizzles(prototype: object, letters: string, picked: readonly num
     if (name === AXES[index]) continue;
     Object.defineProperty(prototype, name, {
       get(this: Vector) {
-        const components = indices.map((k) => this[k]);
-        return picked.length === 0 ? components[0] : vectorOf(this.scalar, components);
+        if (picked.length === 0) return this[index];
+        return vectorFrom(this.scalar, indices.length, (k) => componentOf(this, indices[k]));
       },
     });
   }
@@ -130,14 +138,20 @@ function createPrototype(scalar: ScalarKind, length: number): Vector {
 
 const prototypes: { [scalar in ScalarKind]?: Vector[] } = {};
 
+function stored(scalar: ScalarKind, component: Component): Component {
+  const x = Number(component);
+  return scalar === 'i32' ? x | 0 : scalar === 'u32' ? x >>> 0 : scalar === 'bool' ? Boolean(x) : x;
+}
+
 /** A vector of two to four components. Integers wrap, as a typed array's elements do. */
-export function vectorOf(scalar: ScalarKind, components: ArrayLike<Component>): Vector {
-  const { length } = components;
-  const prototype = ((prototypes[scalar] ??= [])[length] ??= createPrototype(scalar, length));
-  const vector = Object.create(prototype) as Vector & Record<string, Component>;
-  for (let index = 0; index < length; index++) {
-    const x = Number(components[index]);
-    vector[AXES[index]] = scalar === 'i32' ? x | 0 : scalar === 'u32' ? x >>> 0 : scalar === 'bool' ? Boolean(x) : x;
-  }
+export function vectorFrom(scalar: ScalarKind, length: number, at: (index: number) => Component): Vector {
+  const vector = Object.create(((prototypes[scalar] ??= [])[length] ??= createPrototype(scalar, length))) as Vector;
+  vector.x = stored(scalar, at(0));
+  vector.y = stored(scalar, at(1));
+  if (length > 2) vector.z = stored(scalar, at(2));
+  if (length > 3) vector.w = stored(scalar, at(3));
   return vector;
 }
+
+export const vectorOf = (scalar: ScalarKind, components: ArrayLike<Component>): Vector =>
+  vectorFrom(scalar, components.length, (index) => components[index]);
