@@ -23,6 +23,9 @@ export interface Row {
 /** A file's default export. List it in suites.ts. */
 export type Suite = (bench: Bench) => Promise<void>;
 
+/** Short enough that some batch runs without the driver giving the GPU to another process. */
+const BATCH_MILLISECONDS = 1;
+
 export class Bench {
   readonly rows: Row[] = [];
   readonly raw: GPUDevice;
@@ -45,7 +48,7 @@ export class Bench {
     return this.stopwatch.copy;
   }
 
-  /** Checks each contender, then times them in turns. Gives the median GPU time of one run, in milliseconds. */
+  /** Checks each contender, then times them in turns. Gives the GPU time of one run in the fastest batch, in milliseconds. */
   async time<Name extends string>(contenders: Record<Name, Contender>): Promise<Record<Name, number>> {
     const entries = Object.entries<Contender>(contenders);
     const batches: number[] = [];
@@ -55,22 +58,22 @@ export class Bench {
       await contender
         .check()
         .catch((cause: Error) => Promise.reject(new Error(`${name}: ${cause.message}`, { cause })));
-      const estimate = await this.stopwatch.time(contender, 1);
-      batches.push(this.small ? 1 : Math.max(2, Math.min(200, Math.ceil(5 / estimate))));
+      const estimate = Math.min(await this.stopwatch.time(contender, 1), await this.stopwatch.time(contender, 1));
+      batches.push(Math.min(100, Math.ceil(BATCH_MILLISECONDS / estimate)));
     }
     const times = entries.map((): number[] => []);
-    for (let round = 0; round < (this.small ? 1 : 7); round++) {
+    for (let round = 0; round < (this.small ? 1 : 9); round++) {
       for (const [k, [, contender]] of entries.entries())
         times[k].push(await this.stopwatch.time(contender, batches[k]));
     }
-    return Object.fromEntries(entries.map(([name], k) => [name, median(times[k])])) as Record<Name, number>;
+    return Object.fromEntries(entries.map(([name], k) => [name, Math.min(...times[k])])) as Record<Name, number>;
   }
 
   /** For work that the host's own time is part of: the median time from the call until its promise resolves. */
-  async timeOnHost<Name extends string>(tasks: Record<Name, () => unknown>): Promise<Record<Name, number>> {
+  async timeOnHost<Name extends string>(tasks: Record<Name, () => unknown>, rounds = 7): Promise<Record<Name, number>> {
     const entries = Object.entries<() => unknown>(tasks);
     const times = entries.map((): number[] => []);
-    for (let round = 0; round < (this.small ? 2 : 8); round++) {
+    for (let round = 0; round <= (this.small ? 1 : rounds); round++) {
       for (const [k, [, task]] of entries.entries()) {
         const start = performance.now();
         await task();

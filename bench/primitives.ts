@@ -2,7 +2,7 @@ import { f32, u32, type Device } from 'typekernel';
 import { compact, histogram, reduce, scan, sort } from 'typekernel/primitives';
 import { forcedRoutes } from '../runtime/primitives/route.js';
 import { buildCulling } from '../samples/culling/main.js';
-import { expectEach, randomFloats, randomWords } from './gpu/data.js';
+import { expectSame, randomFloats, randomWords } from './gpu/data.js';
 import type { Bench, Contender } from './harness.js';
 
 export interface Work extends Contender {
@@ -24,7 +24,7 @@ function foldsOf(gpu: Device, words: Uint32Array): Work[] {
       usesSubgroups: true,
       run: () => reduce(gpu, input, total),
       reset: () => gpu.clear(total),
-      check: async () => expectEach(await total.read(), () => sums[words.length]),
+      check: async () => expectSame(await total.read(), sums.subarray(-1)),
     },
     {
       name: 'Scan, 2²⁵ u32',
@@ -32,17 +32,31 @@ function foldsOf(gpu: Device, words: Uint32Array): Work[] {
       usesSubgroups: true,
       run: () => scan(gpu, input, output),
       reset: () => gpu.clear(output),
-      check: async () => expectEach(await output.read(), (i) => sums[i]),
+      check: async () => expectSame(await output.read(), sums.subarray(0, -1)),
     },
   ];
 }
 
+/** Several times quicker than the built-in sort. */
+function radixSorted(words: Uint32Array): Uint32Array {
+  let [from, to] = [words.slice(), words.slice()];
+  for (let shift = 0; shift < 32; shift += 11) {
+    const next = new Uint32Array(2049);
+    for (let i = 0; i < from.length; i++) next[((from[i] >>> shift) & 2047) + 1]++;
+    for (let digit = 1; digit < 2048; digit++) next[digit] += next[digit - 1];
+    for (let i = 0; i < from.length; i++) to[next[(from[i] >>> shift) & 2047]++] = from[i];
+    [from, to] = [to, from];
+  }
+  return from;
+}
+
 /** Every run sorts fresh random keys, so its time includes the copy that restores them. */
 function sortsOf(gpu: Device, words: Uint32Array): Work[] {
-  const sorted = words.toSorted();
-  const places = new Uint32Array(words.length).map((_, i) => i);
+  const sorted = radixSorted(words);
+  const places = new Uint32Array(words.length);
+  for (let i = 0; i < places.length; i++) places[i] = i;
   const [source, keys, values] = [gpu.buffer(u32, words), gpu.buffer(u32, words.length), gpu.buffer(u32, places)];
-  const checkKeys = async (): Promise<void> => expectEach(await keys.read(), (i) => sorted[i]);
+  const checkKeys = async (): Promise<void> => expectSame(await keys.read(), sorted);
   const sortWith = (carried?: typeof values) => (): void => {
     gpu.copy(source, keys);
     sort(gpu, keys, { values: carried });
@@ -55,10 +69,9 @@ function sortsOf(gpu: Device, words: Uint32Array): Work[] {
       reset: () => values.write(places),
       async check() {
         await checkKeys();
-        expectEach(
-          (await values.read()).map((place) => words[place]),
-          (i) => sorted[i],
-        );
+        const moved = await values.read();
+        for (let i = 0; i < moved.length; i++) moved[i] = words[moved[i]];
+        expectSame(moved, sorted);
       },
     },
   ];
@@ -73,27 +86,27 @@ function histogramOf(gpu: Device, what: string, data: Uint32Array | Float32Array
     atMost: 1.2,
     run: () => histogram(gpu, input, bins, { min: 0, max }),
     reset: () => gpu.clear(bins),
-    check: async () => expectEach(await bins.read(), (bin) => counts[bin]),
+    check: async () => expectSame(await bins.read(), counts),
   };
 }
 
 function compactOf(gpu: Device, words: Uint32Array): Work {
-  const odd = words.filter((word) => word & 1);
-  const [input, flags] = [
-    gpu.buffer(u32, words),
-    gpu.buffer(
-      u32,
-      words.map((word) => word & 1),
-    ),
-  ];
+  const [marks, packed] = [new Uint32Array(words.length), new Uint32Array(words.length)];
+  let count = 0;
+  for (let i = 0; i < words.length; i++) {
+    marks[i] = words[i] & 1;
+    if (marks[i]) packed[count++] = words[i];
+  }
+  const odd = packed.subarray(0, count);
+  const [input, flags] = [gpu.buffer(u32, words), gpu.buffer(u32, marks)];
   const [output, kept] = [gpu.buffer(u32, odd.length), gpu.buffer(u32, 1)];
   return {
     name: 'Compact, 2²⁵ u32, half kept',
     run: () => compact(gpu, input, flags, output, kept),
     reset: () => [output, kept].forEach((buffer) => gpu.clear(buffer)),
     async check() {
-      expectEach(await kept.read(), () => odd.length);
-      expectEach(await output.read(), (i) => odd[i]);
+      expectSame(await kept.read(), Uint32Array.of(count));
+      expectSame(await output.read(), odd);
     },
   };
 }

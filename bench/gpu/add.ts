@@ -2,13 +2,15 @@ import { f32 } from 'typekernel';
 import { add } from '../../samples/add/add.kernel.js';
 import type { Bench } from '../harness.js';
 import { atEachSize, fastestWgsl, onePerInvocation, timeAlike } from './compare.js';
-import { expectEach, randomFloats } from './data.js';
+import { expectSame, randomFloats } from './data.js';
 import { handWritten, linearLaunch } from './hand-written.js';
 
 export async function timeAdd(bench: Bench, threads: number): Promise<Record<string, number>> {
   const { gpu } = bench;
   const [left, right] = [randomFloats(threads, 2), randomFloats(threads, 3)];
   const [a, b, sum] = [gpu.buffer(f32, left), gpu.buffer(f32, right), gpu.buffer(f32, threads)];
+  const sums = new Float32Array(threads);
+  for (let i = 0; i < threads; i++) sums[i] = left[i] + right[i];
   const plain = onePerInvocation(add);
   const obvious = atEachSize(bench, (size) => {
     const { head, workgroups } = linearLaunch(threads, size);
@@ -25,7 +27,7 @@ export async function timeAdd(bench: Bench, threads: number): Promise<Record<str
     bench,
     {
       reset: () => gpu.clear(sum),
-      check: async () => expectEach(await sum.read(), (i) => Math.fround(left[i] + right[i])),
+      check: async () => expectSame(await sum.read(), sums),
     },
     {
       ours: () => gpu.run(add, { threads }, a, b, sum),

@@ -2,20 +2,24 @@ import { Particle } from '../../samples/particles/particles.kernel.js';
 import type { Bench } from '../harness.js';
 import { bounce } from './bounce.kernel.js';
 import { atEachSize, fastestWgsl, timeAlike } from './compare.js';
-import { expectEach, randomFloats } from './data.js';
+import { expectSame, randomFloats } from './data.js';
 import { handWritten, linearLaunch } from './hand-written.js';
 
 // With a power of two for the step, and these inputs, every product is exact: no rounding can decide a bounce.
 const [GRAVITY, DT] = [[0, -8, 0], 1 / 8] as const;
 
-/** Word `at` of the particles after a step. Each has a position, a word of padding, a velocity and its life. */
-function stepped(before: Float32Array, at: number): number {
-  const first = at & ~7;
-  const velocity = (axis: number): number => Math.fround(before[first + 4 + axis] + GRAVITY[axis] * DT);
-  const position = (axis: number): number => before[first + axis] + velocity(axis) * DT;
-  const word = at & 7;
-  if (word === 3 || word === 7) return word === 3 ? before[at] : before[at] - DT;
-  return word < 3 ? position(word) : velocity(word - 4) * (word === 5 && position(1) < 0 ? -1 : 1);
+/** The particles after a step. Each has a position, a word of padding, a velocity and its life. */
+function stepped(before: Float32Array): Float32Array {
+  const after = before.slice();
+  for (let at = 0; at < after.length; at += 8) {
+    for (let axis = 0; axis < 3; axis++) {
+      after[at + 4 + axis] += GRAVITY[axis] * DT;
+      after[at + axis] += after[at + 4 + axis] * DT;
+    }
+    if (after[at + 1] < 0) after[at + 5] *= -1;
+    after[at + 7] -= DT;
+  }
+  return after;
 }
 
 export async function timeBounce(bench: Bench, threads: number): Promise<Record<string, number>> {
@@ -40,8 +44,8 @@ export async function timeBounce(bench: Bench, threads: number): Promise<Record<
       }`;
     return handWritten(gpu, code, [particles, Float32Array.of(...GRAVITY, DT)], workgroups);
   });
-  const check = async (): Promise<void> =>
-    expectEach(new Float32Array(await particles.readBytes()), (at) => stepped(before, at), 1e-6);
+  const after = stepped(before);
+  const check = async (): Promise<void> => expectSame(new Float32Array(await particles.readBytes()), after);
   const times = await timeAlike(
     bench,
     { reset: () => particles.writeBytes(before), check },

@@ -28,3 +28,11 @@ export function expectEach(actual: ArrayLike<number>, right: (index: number) => 
     }
   }
 }
+
+/** Throws unless the two hold the same bits. Far quicker than `expectEach`. */
+export function expectSame(actual: Uint32Array | Float32Array, right: Uint32Array | Float32Array): void {
+  const bytesOf = (data: ArrayBufferView): Buffer => Buffer.from(data.buffer, data.byteOffset, data.byteLength);
+  if (bytesOf(actual).equals(bytesOf(right))) return;
+  expectEach(actual, (i) => right[i]);
+  if (actual.length !== right.length) throw new Error(`there are ${actual.length} results, not ${right.length}`);
+}

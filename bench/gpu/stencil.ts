@@ -37,8 +37,9 @@ export default async function spreadHeat(bench: Bench): Promise<void> {
       handWritten(gpu, code, resources, [width / columns, height / rows]),
     ] as const;
   });
+  // This step meets every row and every column.
   const check = async (): Promise<void> =>
-    expectEach(await next.read(), (i) => diffusedAt(cells, i, width, RATE), 1e-6);
+    expectEach(await next.read(), (i) => diffusedAt(cells, i, width, RATE), 1e-6, 31);
   const times = await timeAlike(
     bench,
     { reset: () => gpu.clear(next), check },

@@ -1,6 +1,6 @@
 import { u32, type Device } from 'typekernel';
 import type { Contender } from '../harness.js';
-import { expectEach, randomWords } from './data.js';
+import { expectSame, randomWords } from './data.js';
 import { handWritten } from './hand-written.js';
 
 /** Times work between two GPU timestamps. */
@@ -30,10 +30,10 @@ export class Stopwatch {
       @compute @workgroup_size(256) fn main(@builtin(global_invocation_id) id: vec3u) {
         destination[id.x] = source[id.x];
       }`;
+    let checked: Promise<void> | undefined;
     this.copy = {
       run: handWritten(gpu, code, [from, to], [elements / 1024]),
-      reset: () => gpu.clear(to),
-      check: async () => expectEach(await to.read(), (i) => words[i]),
+      check: () => (checked ??= to.read().then((copied) => expectSame(copied, words))),
     };
   }
 

@@ -1,7 +1,7 @@
 import { u32, vec3f } from 'typekernel';
 import { Particle } from '../../samples/particles/particles.kernel.js';
 import type { Bench } from '../harness.js';
-import { expectEach, randomWords } from './data.js';
+import { expectEach, expectSame, randomWords } from './data.js';
 
 export default async function transfers(bench: Bench): Promise<void> {
   await moveWords(bench);
@@ -38,7 +38,7 @@ async function moveWords(bench: Bench): Promise<void> {
       staging.unmap();
     },
   });
-  for (const result of results) expectEach(result, (i) => words[i]);
+  for (const result of results) expectSame(result, words);
   buffer.dispose();
   for (const each of [plain, staging]) each.destroy();
   bench.report('Upload of 128 MiB', times.write, 'Raw WebGPU', times.rawWrite, 1.2);
@@ -54,33 +54,36 @@ async function moveStructs(bench: Bench): Promise<void> {
   }));
   const [ours, byHand] = [bench.gpu.buffer(Particle, count), bench.gpu.buffer(Particle, count)];
   const results: Particle[][] = [];
-  const times = await bench.timeOnHost({
-    pack: () => ours.write(particles),
-    packByHand() {
-      const floats = new Float32Array(8 * count);
-      for (let i = 0, at = 0; i < count; i++, at += 8) {
-        const { pos, vel, life } = particles[i];
-        floats[at] = pos.x;
-        floats[at + 1] = pos.y;
-        floats[at + 2] = pos.z;
-        floats[at + 4] = vel.x;
-        floats[at + 5] = vel.y;
-        floats[at + 6] = vel.z;
-        floats[at + 7] = life;
-      }
-      byHand.writeBytes(floats);
+  const times = await bench.timeOnHost(
+    {
+      pack: () => ours.write(particles),
+      packByHand() {
+        const floats = new Float32Array(8 * count);
+        for (let i = 0, at = 0; i < count; i++, at += 8) {
+          const { pos, vel, life } = particles[i];
+          floats[at] = pos.x;
+          floats[at + 1] = pos.y;
+          floats[at + 2] = pos.z;
+          floats[at + 4] = vel.x;
+          floats[at + 5] = vel.y;
+          floats[at + 6] = vel.z;
+          floats[at + 7] = life;
+        }
+        byHand.writeBytes(floats);
+      },
+      unpack: async () => (results[0] = await ours.read()),
+      async unpackByHand() {
+        const floats = new Float32Array(await byHand.readBytes());
+        const vectorAt = (at: number): vec3f => vec3f(floats[at], floats[at + 1], floats[at + 2]);
+        results[1] = particles.map((_, i) => ({
+          pos: vectorAt(8 * i),
+          vel: vectorAt(8 * i + 4),
+          life: floats[8 * i + 7],
+        }));
+      },
     },
-    unpack: async () => (results[0] = await ours.read()),
-    async unpackByHand() {
-      const floats = new Float32Array(await byHand.readBytes());
-      const vectorAt = (at: number): vec3f => vec3f(floats[at], floats[at + 1], floats[at + 2]);
-      results[1] = particles.map((_, i) => ({
-        pos: vectorAt(8 * i),
-        vel: vectorAt(8 * i + 4),
-        life: floats[8 * i + 7],
-      }));
-    },
-  });
+    3,
+  );
   const digest = ({ pos, vel, life }: Particle): number =>
     pos.x + 3 * pos.y + 5 * pos.z + 7 * vel.x + 11 * vel.y + 13 * vel.z + 17 * life;
   for (const result of results) expectEach(result.map(digest), (i) => digest(particles[i]));

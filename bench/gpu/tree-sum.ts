@@ -23,10 +23,11 @@ export default async function sumByTree(bench: Bench): Promise<void> {
       }
       if (local == 0u) { sums[groupIndex] = tile[0]; }
     }`;
-  const sumOfTile = (k: number): number => numbers.subarray(k * TILE, (k + 1) * TILE).reduce((sum, x) => sum + x);
+  const right = new Float64Array(threads / TILE);
+  for (let i = 0; i < threads; i++) right[Math.floor(i / TILE)] += numbers[i];
   const times = await timeAlike(
     bench,
-    { reset: () => gpu.clear(sums), check: async () => expectEach(await sums.read(), sumOfTile, 1e-6) },
+    { reset: () => gpu.clear(sums), check: async () => expectEach(await sums.read(), (k) => right[k], 1e-6) },
     {
       ours: () => gpu.run(partialSums, { threads }, data, sums),
       wgsl: handWritten(gpu, code, [data, sums], workgroups),

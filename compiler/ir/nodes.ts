@@ -30,6 +30,8 @@ export type Step =
       readonly index: Expr;
       /** Needs no check: proven, guarded, or the kernel opted out. Otherwise, out of range, a read gives zero and a write is dropped. */
       readonly inRange: boolean;
+      /** Proven not to be negative, so a check need only test the end. */
+      readonly natural?: boolean;
     };
 
 export interface Place {

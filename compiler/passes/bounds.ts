@@ -1,5 +1,5 @@
 // Gives every access its meaning out of range: a read gives zero and a write is dropped.
-import { allOf, binary, builtin, convert, literal, load, read, select, zero } from '../ir/build.js';
+import { allOf, binary, builtin, convert, filled, literal, load, read, select, zero } from '../ir/build.js';
 import { sameStep } from '../ir/equal.js';
 import type { Block, Expr, Kernel, Place, Statement, StatementOf, Step, Variable } from '../ir/nodes.js';
 import { mapIndices, rewriteBodies, rewriteExpr } from '../ir/rewrite.js';
@@ -26,6 +26,19 @@ export function guardBounds({ lazySelect }: GuardOptions): Pass {
 /** As unsigned numbers, negative indices are too large. */
 export const isBelow = (index: Expr, limit: Expr): Expr => binary('<', convert(index, 'u32'), convert(limit, 'u32'));
 
+/**
+ * Tests a signed index at both ends. One unsigned test would do, but inside the user's own `if (i < n)` NVIDIA's Vulkan
+ * driver takes `u32(i) < u32(n)` for the same test, and drops it.
+ */
+export function isInside(index: Expr, limit: Expr, natural = false): Expr {
+  const isVector = index.type.kind === 'vector';
+  const tests =
+    scalarOf(index.type) === 'u32'
+      ? [isBelow(index, limit)]
+      : [...(natural ? [] : [binary('>=', index, filled(index.type, 0))]), binary('<', index, limit)];
+  return allOf(tests.map((test) => (isVector ? builtin('all', BOOL, test) : test)));
+}
+
 interface Checked {
   /** To be used only if all the tests hold. */
   readonly place: Place;
@@ -49,14 +62,14 @@ function checkPlace(place: Place, out: Emitter): Checked {
     if (step.inRange) return step;
     const index = out.hold('index', step.index);
     const limit: Expr = count === undefined ? { kind: 'length', type: I32, buffer: place.root } : literal('i32', count);
-    tests.push(isBelow(index, limit));
+    tests.push(isInside(index, limit, step.natural || step.index.kind === 'literal'));
     return { kind: 'index', index, inRange: true };
   });
   return { place: { ...place, path }, tests: possible ? tests : undefined };
 }
 
 function isInImage(image: Variable, at: Expr): Expr {
-  return builtin('all', BOOL, isBelow(at, { kind: 'imageSize', type: at.type, image }));
+  return isInside(at, { kind: 'imageSize', type: convert(at, 'i32').type, image });
 }
 
 function guardRead(expr: Expr, out: Emitter, lazySelect: boolean): Expr {

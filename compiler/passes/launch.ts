@@ -1,6 +1,6 @@
 // Makes a dispatch behave as the launch that was asked for: exactly its threads, at any number of workgroups.
 import { LAUNCH_OFFSETS, type Triple } from '../../runtime/core/format.js';
-import { binary, construct, convert, literal, read, swizzle } from '../ir/build.js';
+import { binary, construct, convert, literal, read, select, swizzle } from '../ir/build.js';
 import type { Expr, InputName, Kernel, Statement } from '../ir/nodes.js';
 import { rewriteExpressions } from '../ir/rewrite.js';
 import { assign, when } from '../ir/statements.js';
@@ -31,35 +31,8 @@ export function addLaunchPrologue(kernel: Kernel): Kernel {
   const workgroups = blockField(kernel, LAUNCH_OFFSETS.workgroups);
   const leave: Statement = { kind: 'return', span };
 
-  const workgroupId = out.local('workgroupId', vectorInput('workgroupId'));
-  const folded = new Emitter(span);
-  const serial = read(folded.bind('serial', serialNumberOfWorkgroup()));
-  const [columns, rows] = [unsignedAt(workgroups, 0), unsignedAt(workgroups, 1)];
-  const setId = (...parts: Expr[]): Statement =>
-    assign(
-      workgroupId,
-      construct(
-        VEC3I,
-        parts.map((part) => convert(part, 'i32')),
-      ),
-      span,
-    );
-  const row = binary('/', serial, columns);
-  const isMany = (axis: number): Expr => binary('>', swizzle(workgroups, [axis]), literal('i32', 1));
-  const isPast = (axis: number): Expr =>
-    binary('>=', unsignedAt(read(workgroupId), axis), unsignedAt(workgroups, axis));
-  folded.emit(
-    setId(serial, literal('i32', 0), literal('i32', 0)),
-    when(
-      anyOf([1, 2].map(isMany)),
-      [setId(binary('%', serial, columns), binary('%', row, rows), binary('/', row, rows))],
-      span,
-    ),
-    when(anyOf([0, 2].map(isPast)), [leave], span),
-  );
-  out.emit(when(binary('!=', blockField(kernel, LAUNCH_OFFSETS.folded), literal('u32', 0)), folded.statements, span));
-
-  const firstThread = binary('*', read(workgroupId), tripleOf(workgroupSize));
+  const workgroupId = findWorkgroupId(blockField(kernel, LAUNCH_OFFSETS.folded), workgroups, out);
+  const firstThread = binary('*', workgroupId, tripleOf(workgroupSize));
   const globalId = read(out.bind('globalId', binary('+', firstThread, vectorInput('localId'))));
   const roundedAxes = kernel.wholeWorkgroups ? [] : [0, 1, 2].filter((axis) => workgroupSize[axis] > 1);
   const isSpare = (axis: number): Expr => binary('>=', unsignedAt(globalId, axis), unsignedAt(threads, axis));
@@ -67,7 +40,7 @@ export function addLaunchPrologue(kernel: Kernel): Kernel {
 
   const meanings: Partial<Record<InputName, Expr>> = {
     globalId,
-    workgroupId: read(workgroupId),
+    workgroupId,
     workgroupSize: tripleOf(workgroupSize),
     numWorkgroups: workgroups,
     threadCount: threads,
@@ -77,6 +50,29 @@ export function addLaunchPrologue(kernel: Kernel): Kernel {
     return expr.kind === 'input' ? (meanings[expr.name] ?? expr) : expr;
   });
   return { ...kernel, body: [...out.statements, ...body] };
+}
+
+/** A folded launch of one row, which is the usual kind, takes no branch. */
+function findWorkgroupId(foldedWord: Expr, workgroups: Expr, out: Emitter): Expr {
+  const { span } = out;
+  const idOf = (...parts: Expr[]): Expr =>
+    construct(
+      VEC3I,
+      parts.map((part) => convert(part, 'i32')),
+    );
+  const folded = read(out.bind('folded', binary('!=', foldedWord, literal('u32', 0))));
+  const serial = read(out.bind('serial', serialNumberOfWorkgroup()));
+  const inOneRow = idOf(serial, literal('i32', 0), literal('i32', 0));
+  const id = out.local('workgroupId', select(folded, inOneRow, vectorInput('workgroupId')));
+
+  const [columns, rows, layers] = [0, 1, 2].map((axis) => unsignedAt(workgroups, axis));
+  const row = binary('/', serial, columns);
+  const unfold = [
+    assign(id, idOf(binary('%', serial, columns), binary('%', row, rows), binary('/', row, rows)), span),
+    when(binary('>=', unsignedAt(read(id), 2), layers), [{ kind: 'return', span }], span),
+  ];
+  out.emit(when(binary('&', folded, binary('>=', serial, columns)), unfold, span));
+  return read(id);
 }
 
 function serialNumberOfWorkgroup(): Expr {

@@ -173,7 +173,7 @@ class Walker {
       const [low, high] = this.facts.intervalOf(value);
       const isBelowEnd =
         count === undefined ? this.facts.hasGap(value, this.values.lengthOf(place.root, I32), 1) : high < count;
-      return { ...step, index, inRange: step.inRange || (low >= 0 && isBelowEnd) };
+      return { ...step, index, inRange: step.inRange || (low >= 0 && isBelowEnd), natural: low >= 0 };
     });
     return { ...place, path };
   }

@@ -10,7 +10,7 @@ import type { Span } from '../ir/span.js';
 import { countedLoop, when } from '../ir/statements.js';
 import { I32, VEC3I } from '../ir/types.js';
 import { blocksOf, jumpsOutOf, someExpr, walkPlaces } from '../ir/walk.js';
-import { isBelow } from './bounds.js';
+import { isBelow, isInside } from './bounds.js';
 import { foldExpr } from './fold-expr.js';
 import { Emitter } from './hoist.js';
 import { vectorInput } from './launch.js';
@@ -111,7 +111,7 @@ function splitOpening(body: Block, axis: number): Opening {
   walkPlaces(unconditional, ({ root, path: [step] }) => {
     if (root.space !== 'buffer' || step.kind !== 'index' || step.inRange || !isStable(step.index)) return;
     const length: Expr = { kind: 'length', type: I32, buffer: root };
-    const test = isBelow(step.index, length);
+    const test = isInside(step.index, length);
     if (values.of(step.index) !== id) return void tests.set(values.of(test), test);
     lengths.set(values.of(length), length);
     tests.delete(values.of(test));

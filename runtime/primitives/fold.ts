@@ -1,10 +1,11 @@
 import { fail } from '../core/errors.js';
 import { withScratch, type Scratch } from '../core/internals.js';
+import { roundUp } from '../core/layout.js';
 import { describeValue } from '../core/pack.js';
 import type { AnyBuffer, Buffer, BufferOf, Launch, Recorder } from '../index.js';
-import { u32 } from '../lang/index.js';
+import { u32, vec4u } from '../lang/index.js';
 import type { Folds } from './kernels/folds.js';
-import { floatFolds, integerFolds } from './kernels/folds.kernel.js';
+import { floatFolds, integerFolds, integerQuads } from './kernels/folds.kernel.js';
 import { MODES } from './kernels/monoid.js';
 import { nothing, Operands, viewAs, type CountOption, type Words } from './operands.js';
 import { OPERATOR_FORMAT, type Combiner } from './operator.js';
@@ -67,7 +68,24 @@ class Folder {
     if (totals !== output) this.reduce(totals, output);
   }
 
+  /** Up to two tiles of totals, which one workgroup then scans. */
+  #scanQuads(input: Words, output: Words, inclusive: boolean): void {
+    const { reduce, scan, tile } = integerQuads;
+    const isOnePart = input.length <= 2 * tile;
+    const span = tile * (isOnePart ? 2 : Math.ceil(input.length / (2 * tile ** 2)));
+    const parts = isOnePart ? 1 : roundUp(input.length / span, 4);
+    const starts = isOnePart ? nothing(input, u32) : this.scratch(u32, parts);
+    if (!isOnePart) {
+      const totals = this.scratch(u32, parts);
+      this.on.run(reduce, { workgroups: parts }, input, nothing(input, u32), totals, span, MODES.add);
+      this.#scanQuads(totals, starts, false);
+    }
+    this.on.run(scan, { workgroups: parts }, viewAs(input, vec4u), starts, viewAs(output, vec4u), span / 4, inclusive);
+  }
+
   scan(input: Words, output: Words, inclusive: boolean, count?: Words): void {
+    const isInQuads = (input.byteOffset | output.byteOffset | input.byteLength) % vec4u.stride === 0;
+    if (this.#folds === integerFolds.subgroups && isInQuads && !count) return this.#scanQuads(input, output, inclusive);
     const { span, parts, launch } = this.#split(input.length);
     const starts = parts === 1 ? nothing(input, input.type) : this.scratch(input.type, parts);
     if (parts > 1) this.scan(this.#totals(input, count), starts, false);

@@ -14,7 +14,7 @@ export interface HistogramOptions extends CountOption {
 }
 
 /** Enough to fill a large GPU. Each one more adds its own counts to the bins. */
-const MAX_WORKGROUPS = 2048;
+const MAX_WORKGROUPS = 1024;
 
 /** Counts values into `bins.length` equal bins from `min` up to, but not including, `max`. It replaces the old counts. */
 export function histogram<T>(on: Recorder, input: Buffer<T>, bins: BufferOf<u32>, options: HistogramOptions): void {
@@ -30,12 +30,12 @@ export function histogram<T>(on: Recorder, input: Buffer<T>, bins: BufferOf<u32>
   }
   const count = operands.count(options) ?? nothing(from, u32);
   const binning = planBins(scalar, min, max, to.length);
-  const tiled =
-    to.length <= MAX_SHARED_BINS && chooseTiled(on.device, { workgroups: countInWorkgroups }, (kernel) => kernel);
 
   withScratch(on, () => {
     on.clear(to);
     if (!binning) return;
+    const choices = { workgroups: countInWorkgroups[binning.kind] };
+    const tiled = to.length <= MAX_SHARED_BINS && chooseTiled(on.device, choices, (kernel) => kernel);
     const launch = tiled
       ? { workgroups: Math.min(Math.ceil(from.length / TILE), MAX_WORKGROUPS) }
       : { threads: from.length };

@@ -1,34 +1,34 @@
 import type { AnyKernel, Device } from '../index.js';
 
-/**
- * Which kernels a primitive uses. `subgroups` and `workgroups` work on tiles in shared memory. The other two have no
- * barriers: in `serial` a thread writes many elements, and in `gather` at most one.
- */
-export type Route = 'subgroups' | 'workgroups' | 'serial' | 'gather';
+/** Each allows those after it. `ballots` needs subgroups of 32 threads or more. */
+const TILED_ROUTES = ['ballots', 'subgroups', 'workgroups'] as const;
+type TiledRoute = (typeof TILED_ROUTES)[number];
 
-const BY_BACKEND = { webgpu: 'subgroups', cpu: 'serial', webgl2: 'gather' } as const;
+/**
+ * Which kernels a primitive uses. The tiled ones work in shared memory. The other two have no barriers: in `serial` a
+ * thread writes many elements, and in `gather` at most one.
+ */
+export type Route = TiledRoute | 'serial' | 'gather';
 
 /** For tests and benchmarks, which run every route on one device. */
 export const forcedRoutes = new WeakMap<Device, Route>();
 
-export function routeOf(device: Device): Route {
+function bestRoute({ backend, raw }: Device): Route {
+  if (backend !== 'webgpu') return backend === 'cpu' ? 'serial' : 'gather';
+  const info: Partial<GPUAdapterInfo> = (raw as GPUDevice).adapterInfo ?? {};
   // A GPU that is emulated in software takes seconds to compile the tiled kernels, and gains nothing from them.
-  const isEmulated = (device.raw as GPUDevice | undefined)?.adapterInfo?.isFallbackAdapter;
-  return forcedRoutes.get(device) ?? (isEmulated ? 'serial' : BY_BACKEND[device.backend]);
+  return info.isFallbackAdapter ? 'serial' : (info.subgroupMinSize ?? 0) >= 32 ? 'ballots' : 'subgroups';
 }
+
+export const routeOf = (device: Device): Route => forcedRoutes.get(device) ?? bestRoute(device);
 
 /** The best kernels for tiles that the route allows and the device can run, if there are any. */
 export function chooseTiled<Kernels>(
   device: Device,
-  choices: { readonly subgroups?: Kernels; readonly workgroups: Kernels },
+  choices: Readonly<Partial<Record<TiledRoute, Kernels>>>,
   largest: (kernels: Kernels) => AnyKernel,
 ): Kernels | undefined {
-  const route = routeOf(device);
-  const allowed =
-    route === 'subgroups'
-      ? [choices.subgroups, choices.workgroups]
-      : route === 'workgroups'
-        ? [choices.workgroups]
-        : [];
+  const first = TILED_ROUTES.indexOf(routeOf(device) as TiledRoute);
+  const allowed = first < 0 ? [] : TILED_ROUTES.slice(first).map((route) => choices[route]);
   return allowed.find((kernels) => kernels && device.supports(largest(kernels)));
 }

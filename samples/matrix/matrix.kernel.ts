@@ -20,8 +20,10 @@ export const multiply = kernel(
       for (let half = 0; half < 2; half++) {
         const at = localIndex + 256 * half;
         const quad = start + (at & 3);
-        aTile[at] = quad < innerQuads ? a[(firstRow + (at >> 2)) * innerQuads + quad] : vec4f(0);
-        bTile[at] = b[(4 * start + (at >> 5)) * columnQuads + firstQuad + (at & 31)];
+        const inA = (firstRow + (at >> 2)) * innerQuads + quad;
+        const inB = (4 * start + (at >> 5)) * columnQuads + firstQuad + (at & 31);
+        aTile[at] = quad < innerQuads && inA < a.length ? a[inA] : vec4f(0);
+        bTile[at] = inB < b.length ? b[inB] : vec4f(0);
       }
       workgroupBarrier();
       for (let quad = 0; quad < 4; quad++) {
@@ -39,7 +41,8 @@ export const multiply = kernel(
 
     for (let k = 0; k < 16; k++) {
       const quad = firstQuad + 16 * (k & 1) + localId.x;
-      if (quad < columnQuads) product[(firstRow + localId.y + 16 * (k >> 1)) * columnQuads + quad] = sums[k];
+      const at = (firstRow + localId.y + 16 * (k >> 1)) * columnQuads + quad;
+      if (quad < columnQuads && at < product.length) product[at] = sums[k];
     }
   },
 );

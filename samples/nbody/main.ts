@@ -5,9 +5,10 @@ import { accelerate } from './nbody.kernel.js';
 /** One component of one body's acceleration, in plain JavaScript. Each body is four numbers. */
 export function accelerationOf(bodies: Float32Array, body: number, axis: number, softening: number): number {
   let sum = 0;
+  const [x, y, z] = bodies.subarray(4 * body);
   for (let other = 0; other < bodies.length; other += 4) {
-    const offset = (k: number): number => bodies[other + k] - bodies[4 * body + k];
-    sum += (offset(axis) * bodies[other + 3]) / (offset(0) ** 2 + offset(1) ** 2 + offset(2) ** 2 + softening) ** 1.5;
+    const squared = (bodies[other] - x) ** 2 + (bodies[other + 1] - y) ** 2 + (bodies[other + 2] - z) ** 2 + softening;
+    sum += ((bodies[other + axis] - bodies[4 * body + axis]) * bodies[other + 3]) / (squared * Math.sqrt(squared));
   }
   return axis < 3 ? sum : 0;
 }

@@ -25,15 +25,15 @@ export const accelerate = kernel(
   { workgroupSize: TILE },
   (bodies: readonly vec4f[], accelerations: vec4f[], softening: f32) => {
     const tile = shared<vec4f>(TILE);
-    const point = bodies[globalId.x].xyz;
+    // The last workgroup's spare threads still help to fill the tile.
+    const point = bodies[Math.min(globalId.x, bodies.length - 1)].xyz;
     let sum = vec3f(0);
     for (let start = 0; start < bodies.length; start += TILE) {
-      // Past the end, a read gives a body without mass.
-      tile[localIndex] = bodies[start + localIndex];
+      tile[localIndex] = start + localIndex < bodies.length ? bodies[start + localIndex] : vec4f(0);
       workgroupBarrier();
       for (let k = 0; k < TILE; k++) sum = sum.add(pull(point, tile[k], softening));
       workgroupBarrier();
     }
-    accelerations[globalId.x] = vec4f(sum, 0);
+    if (globalId.x < accelerations.length) accelerations[globalId.x] = vec4f(sum, 0);
   },
 );

@@ -11,6 +11,8 @@ const over = (rules: readonly Rule[]) =>
 
 export const indexRules: readonly Rule[] = [
   (x, data) => (x < data.length ? data[x] : -1),
+  (x, data) => (x < 6 ? data[x] : -1),
+  (x, _, four) => (x < 4 ? four[x] : -1),
   (x, data) => (x >= 0 && x <= data.length ? data[x] : -1),
   (x, data) => (x >= 0 && x < data.length ? data[x + 1] + 100 * data[x - 1] : -1),
   (x, data) => (x > 0 && x < data.length - 1 ? data[x + 1] + 100 * data[x + 2] : -1),
@@ -112,6 +114,15 @@ export const loopRules: readonly Rule[] = [
       marks[k] = k + 1;
     }
     return marks[0] + marks[1] + marks[2] + marks[3];
+  },
+  (x, data) => {
+    for (let k = 0; k <= 0x7fffffff; k++) if (data[k] === 0 || k === x) return k;
+    return -1;
+  },
+  (x, data) => {
+    let k = -2_000_000_000;
+    for (; k < 2_000_000_000; k++) if (data[k & 7] === 0 || k + 2_000_000_000 === x) break;
+    return k;
   },
 ];
 export const loops = over(loopRules);

@@ -4,6 +4,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { integerFolds } from '../../runtime/primitives/kernels/folds.kernel.js';
 import { countInWorkgroups } from '../../runtime/primitives/kernels/histogram.kernel.js';
 import { radixPasses } from '../../runtime/primitives/kernels/sort.kernel.js';
+import { forcedRoutes } from '../../runtime/primitives/route.js';
 import { findBackend } from '../support/backends.js';
 import { expectSame, randomWords } from './inputs.js';
 import { Affine, andThen, composeMaps } from './operators.kernel.js';
@@ -11,7 +12,7 @@ import { primitiveTests } from './suite.js';
 
 const webgpu = await findBackend('webgpu');
 
-describe.each(['serial', 'gather', 'workgroups', 'subgroups'] as const)(
+describe.each(['serial', 'gather', 'workgroups', 'subgroups', 'ballots'] as const)(
   'the %s route under the race detector',
   (route) => {
     primitiveTests(() => createDevice({ backend: 'cpu', check: true }), route);
@@ -22,8 +23,31 @@ describe.skipIf(!webgpu).each(['workgroups', 'subgroups'] as const)('the %s rout
   primitiveTests(() => webgpu!(), route);
 });
 
+describe.each([
+  ['subgroups', 4],
+  ['ballots', 64],
+  ['ballots', 128],
+] as const)('the %s route with subgroups of %i', (route, subgroupSize) => {
+  test.each([4096, 8196, 20_000])('scans and sorts %i aligned words', async (length) => {
+    using device = await createDevice({ check: { subgroupSize, seed: 3 } });
+    forcedRoutes.set(device, route);
+    const words = randomWords(length, length);
+    const [keys, sums] = [device.buffer(u32, words), device.buffer(u32, length)];
+    for (const inclusive of [false, true]) {
+      let sum = 0;
+      scan(device, keys, sums, { inclusive });
+      expectSame(
+        await sums.read(),
+        words.map((word) => (sum += word) - (inclusive ? 0 : word)),
+      );
+    }
+    sort(device, keys);
+    expectSame(await keys.read(), words.toSorted());
+  });
+});
+
 test('the portable kernels fit the smallest WebGPU device', () => {
-  for (const kernel of [integerFolds.workgroups.scan, radixPasses.workgroups.moveKeys, countInWorkgroups] as any[]) {
+  for (const kernel of [integerFolds.workgroups.scan, radixPasses.workgroups.moveKeys, ...countInWorkgroups] as any[]) {
     expect(kernel.workgroupSize).toEqual([128, 1, 1]);
     expect(kernel.sharedSize).toBeLessThanOrEqual(16384);
     expect(kernel.features).toEqual([]);

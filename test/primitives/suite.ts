@@ -54,7 +54,8 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
   });
   afterAll(() => device.dispose());
 
-  const tiled = route === 'subgroups' || route === 'workgroups';
+  const tiled = route !== 'serial' && route !== 'gather';
+  const sums = integerFolds[route === 'workgroups' ? route : 'subgroups'];
   const foldEdges = (tile: number) => (tiled ? around(128, tile, 2 * tile) : around(8, 64, 512));
 
   async function checkFolds(
@@ -89,7 +90,7 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
   test.each(['add', 'mul', 'min', 'max'])(
     'reduce and scan with %s',
     (op) => {
-      const { tile } = op === 'add' && route === 'subgroups' ? integerFolds.subgroups : integerFolds.workgroups;
+      const { tile } = op === 'add' ? sums : integerFolds.workgroups;
       return forLengths(
         foldEdges(tile),
         fc.tuple(scalars, placements),
@@ -134,10 +135,8 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
   test(
     'sort',
     () => {
-      const lengths =
-        route === 'gather'
-          ? around(4, 64, 1024)
-          : around(radixPasses[route].tile, 2 * radixPasses[route].tile).concat(257);
+      const { tile } = radixPasses[route === 'ballots' || route === 'serial' ? route : 'workgroups'];
+      const lengths = route === 'gather' ? around(4, 64, 1024) : around(tile, 2 * tile).concat(257);
       const choices = fc.record({
         scalar: scalars,
         descending: fc.boolean(),
@@ -189,7 +188,7 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
         room: fc.constantFrom(1, 1, 0.3, 0),
         placement: placements,
       });
-      const lengths = around(16, tiled ? 16 * integerFolds[route].tile : 1024);
+      const lengths = around(16, tiled ? 16 * sums.tile : 1024);
       return forLengths(
         lengths,
         choices,

@@ -7,6 +7,7 @@ import { removeDeadCode } from '../../passes/dead-code.js';
 import { expandBuiltins } from '../../passes/expand-builtins.js';
 import { flattenJumps } from '../../passes/jumps.js';
 import { runPasses } from '../../passes/run.js';
+import { testHugeLoopsInside } from '../glsl/huge-loops.js';
 import { upTo } from '../glsl/text.js';
 import { printVertexShader, type ShaderInputs } from './print.js';
 import { rowType } from './words.js';
@@ -48,7 +49,7 @@ export function compilePasses(kernel: Kernel, outputs: readonly Output[], inputs
         body: [...kernel.body, ...rows.map(({ varying, value }) => assign(varying, value, kernel.span))],
       },
       // Dead code goes first as well: it names the other passes' outputs, and need not be expanded.
-      [removeDeadCode, expandBuiltins('300es'), flattenJumps, removeDeadCode],
+      [removeDeadCode, expandBuiltins('300es'), flattenJumps, removeDeadCode, testHugeLoopsInside],
     );
     return { ...printVertexShader(shader, inputs, groups.length > 1), outputs: group.map(({ stream }) => stream) };
   });

@@ -5,8 +5,10 @@ import { addBufferStarts } from '../../passes/buffer-starts.js';
 import { removeDeadCode } from '../../passes/dead-code.js';
 import { expandBuiltins } from '../../passes/expand-builtins.js';
 import { floatAtomicsAsLoops } from '../../passes/float-atomics.js';
+import { fuseSquares } from '../../passes/fuse-squares.js';
 import { flattenJumps } from '../../passes/jumps.js';
 import { addLaunchPrologue } from '../../passes/launch.js';
+import { mergeNestedBranches } from '../../passes/merge-branches.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise.js';
 import { moveOwnElementsAsRows } from '../../passes/own-elements.js';
 import { runPasses, type Pass } from '../../passes/run.js';
@@ -22,7 +24,8 @@ import { retryWeakExchanges } from './strong-exchange.js';
 import { planVariants } from './variants.js';
 
 /** What each variant goes through. */
-const lowering = (described: KernelInterface): Pass[] => [
+const lowering = (described: KernelInterface, optimize: boolean): Pass[] => [
+  ...(optimize ? DROP_CHECKS : []),
   guardBounds({ lazySelect: false }),
   booleansAsWords,
   floatAtomicsAsLoops,
@@ -35,6 +38,7 @@ const lowering = (described: KernelInterface): Pass[] => [
   expandBuiltins('wgsl'),
   flattenJumps,
   removeDeadCode,
+  ...(optimize ? [mergeNestedBranches] : []),
   // Last, since any other pass might undo them.
   splitDeepExpressions,
   avoidConstantErrors,
@@ -46,10 +50,10 @@ export const wgsl: Target = {
     assertBindable(source);
     const prepared = runPasses(source, [
       logsAsRecords,
-      ...(optimize ? [...SIMPLIFY, moveOwnElementsAsRows, removeDeadCode] : []),
+      ...(optimize ? [...SIMPLIFY, fuseSquares, moveOwnElementsAsRows, removeDeadCode] : []),
     ]);
     const shaders = planVariants(prepared, optimize).map(({ kernel, suffix, ...shape }) => {
-      const lowered = runPasses(kernel, [...(optimize ? DROP_CHECKS : []), ...lowering(described)]);
+      const lowered = runPasses(kernel, lowering(described, optimize));
       assertShallow(lowered);
       assertLoopsCanEnd(lowered);
       return { lowered, suffix, shape, code: printWgsl(lowered, described) };

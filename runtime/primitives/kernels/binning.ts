@@ -44,13 +44,16 @@ function binOfFloat(x: f32, binning: Binning, bins: i32): i32 {
   return Math.min(Math.max(i32(bin), 0), bins - 1);
 }
 
+function binOfInteger(above: u32, { slope, offset }: Binning): i32 {
+  return (above * slope.x + offset.x + upperWord(above, slope.y, offset.y, upperWord(above, slope.z, offset.z, 0))) | 0;
+}
+
 /** `kind` is `binning.kind`, which a caller may know at build time. */
 export function binOf(word: u32, kind: i32, binning: Binning, bins: i32): i32 {
   const ordinal = kind === BINNINGS.float ? ordinalOf(word) : word | 0;
   const above = (ordinal - binning.lowest) >>> 0;
-  if (above > binning.reach) return NO_BIN;
-  if (kind === BINNINGS.float) return binOfFloat(bitcastToF32(word), binning, bins);
-  if (kind === BINNINGS.shift) return (above >>> binning.shift) | 0;
-  const { slope, offset } = binning;
-  return (above * slope.x + offset.x + upperWord(above, slope.y, offset.y, upperWord(above, slope.z, offset.z, 0))) | 0;
+  let bin = (above >>> binning.shift) | 0;
+  if (kind === BINNINGS.float) bin = binOfFloat(bitcastToF32(word), binning, bins);
+  if (kind === BINNINGS.integer) bin = binOfInteger(above, binning);
+  return above > binning.reach ? NO_BIN : bin;
 }

@@ -9,6 +9,7 @@ import {
   workgroupId,
   type Atomic,
   type i32,
+  type Kernel,
   type u32,
 } from '../../lang/index.js';
 import { BINNINGS, binOf, NO_BIN, type Binning } from './binning.js';
@@ -19,43 +20,35 @@ const ITEMS = 16;
 export const TILE = SIZE * ITEMS;
 export const MAX_SHARED_BINS = 2048;
 
-/** Each workgroup counts many tiles in shared memory, and adds its counts to the bins once. */
-export const countInWorkgroups = kernel(
-  { workgroupSize: SIZE, boundsChecks: false },
-  (input: readonly u32[], count: readonly u32[], bins: Atomic<u32>[], binning: Binning) => {
-    const seen = shared<Atomic<u32>>(MAX_SHARED_BINS);
-    const end = inUse(input.length, count);
+type Counter = Kernel<[input: readonly u32[], count: readonly u32[], bins: Atomic<u32>[], binning: Binning]>;
 
-    // A run of values in one bin costs one atomic, so equal values do not queue up for it.
-    let runBin: i32 = NO_BIN;
-    let runLength: u32 = 0;
-    const endRun = (): void => {
-      if (runBin !== NO_BIN) seen[runBin].add(runLength);
-    };
-    const countTiles = (kind: i32): void => {
+/** Each workgroup counts many tiles in shared memory, and adds its counts to the bins once. */
+const countInTiles = (kind: i32): Counter =>
+  kernel(
+    { workgroupSize: SIZE, boundsChecks: false },
+    (input: readonly u32[], count: readonly u32[], bins: Atomic<u32>[], binning: Binning) => {
+      // Slot 0 counts what has no bin. A branch in its place would keep the loads from being in flight together.
+      const seen = shared<Atomic<u32>>(MAX_SHARED_BINS + 1);
+      const end = inUse(input.length, count);
       for (let first = workgroupId.x * TILE + localIndex; first < end; first += numWorkgroups.x * TILE) {
         const words = array<u32>(ITEMS);
         for (let row = 0; row < ITEMS; row++) words[row] = input[Math.min(first + row * SIZE, end - 1)];
         for (let row = 0; row < ITEMS; row++) {
-          const bin = first + row * SIZE < end ? binOf(words[row], kind, binning, bins.length) : NO_BIN;
-          if (bin !== runBin) endRun();
-          runLength = bin === runBin ? runLength + 1 : 1;
-          runBin = bin;
+          const bin = binOf(words[row], kind, binning, bins.length) | (first + row * SIZE < end ? 0 : NO_BIN);
+          seen[bin + 1].add(1);
         }
       }
-    };
-    if (binning.kind === BINNINGS.shift) countTiles(BINNINGS.shift);
-    else if (binning.kind === BINNINGS.integer) countTiles(BINNINGS.integer);
-    else countTiles(BINNINGS.float);
-    endRun();
-    workgroupBarrier();
+      workgroupBarrier();
 
-    for (let bin = localIndex; bin < bins.length; bin += SIZE) {
-      const times = seen[bin].load();
-      if (times > 0) bins[bin].add(times);
-    }
-  },
-);
+      for (let bin = localIndex; bin < bins.length; bin += SIZE) {
+        const times = seen[bin + 1].load();
+        if (times > 0) bins[bin].add(times);
+      }
+    },
+  );
+
+/** By `Binning.kind`. */
+export const countInWorkgroups = [BINNINGS.shift, BINNINGS.integer, BINNINGS.float].map(countInTiles);
 
 export const countDirectly = kernel(
   (input: readonly u32[], count: readonly u32[], bins: Atomic<u32>[], binning: Binning) => {

@@ -42,7 +42,7 @@ export interface RadixPass {
   readonly threads: number;
 }
 
-const startOf = (ends: readonly u32[], slot: i32): i32 => (slot > 0 ? ends[slot - 1] | 0 : 0);
+export const startOf = (ends: readonly u32[], slot: i32): i32 => (slot > 0 ? ends[slot - 1] | 0 : 0);
 
 /** One thread for each tile. */
 export function serialPass(tile: number): RadixPass {
@@ -79,6 +79,37 @@ export function serialPass(tile: number): RadixPass {
   };
 }
 
+/** All loads are in flight at once, unless a word is used only in a branch: the driver then moves its load there. */
+export function rowLoader(items: number, stride: number): (words: readonly u32[], first: i32, end: i32) => u32[] {
+  return (words, first, end) => {
+    const rows = array<u32>(items);
+    for (let row = 0; row < items; row++) rows[row] = words[Math.min(first + row * stride, end - 1)];
+    return rows;
+  };
+}
+
+export function tileCounter(size: number, items: number): RadixPass['countDigits'] {
+  const loadRows = rowLoader(items, size);
+  return kernel(
+    { workgroupSize: size, boundsChecks: false },
+    (keys: readonly u32[], count: readonly u32[], counts: u32[], order: KeyOrder, shift: i32) => {
+      const seen = shared<Atomic<u32>>(DIGITS);
+      const base = workgroupId.x * size * items;
+      const end = inUse(keys.length, count);
+      if (base < end) {
+        const rows = loadRows(keys, base + localIndex, end);
+        for (let row = 0; row < items; row++) {
+          seen[digitOf(rows[row], order, shift)].add(base + localIndex + row * size < end ? 1 : 0);
+        }
+      }
+      workgroupBarrier();
+      for (let digit = localIndex; digit < DIGITS; digit += size) {
+        counts[digit * numWorkgroups.x + workgroupId.x] = seen[digit].load();
+      }
+    },
+  );
+}
+
 /** Eight words hold a thread's sixteen counters. A ninth keeps the threads on different banks when they scan. */
 const COUNTER_ROWS = 9;
 
@@ -92,31 +123,7 @@ export function tilePass(team: Team<u32>, items: number): RadixPass {
   const digitsEach = DIGITS / size;
   const options = { workgroupSize: size, boundsChecks: false };
 
-  const loadRows = (words: readonly u32[], first: i32, end: i32): u32[] => {
-    const rows = array<u32>(items);
-    for (let row = 0; row < items; row++) rows[row] = words[Math.min(first + row * size, end - 1)];
-    return rows;
-  };
-
-  const countDigits = kernel(
-    options,
-    (keys: readonly u32[], count: readonly u32[], counts: u32[], order: KeyOrder, shift: i32) => {
-      const seen = shared<Atomic<u32>>(DIGITS);
-      const base = workgroupId.x * tile;
-      const end = inUse(keys.length, count);
-      if (base < end) {
-        const rows = loadRows(keys, base + localIndex, end);
-        for (let row = 0; row < items; row++) {
-          if (base + localIndex + row * size < end) seen[digitOf(rows[row], order, shift)].add(1);
-        }
-      }
-      workgroupBarrier();
-      for (let k = 0; k < digitsEach; k++) {
-        const digit = k * size + localIndex;
-        counts[digit * numWorkgroups.x + workgroupId.x] = seen[digit].load();
-      }
-    },
-  );
+  const loadRows = rowLoader(items, size);
 
   /** A stable sort of the tags by four of their bits. Each thread counts its own neighbours, in 16-bit counters. */
   const sortByNibble = (tags: u32[], counters: u32[], memory: u32[], rank: i32, shift: number): void => {
@@ -213,5 +220,5 @@ export function tilePass(team: Team<u32>, items: number): RadixPass {
     },
   );
 
-  return { countDigits, moveKeys, tile, threads: size };
+  return { countDigits: tileCounter(size, items), moveKeys, tile, threads: size };
 }

@@ -3,11 +3,12 @@ import { inUse } from './in-use.js';
 import { sortBits, type KeyOrder } from './key-order.js';
 import { INTEGER_SUM } from './monoid.js';
 import { serialPass, tilePass } from './radix.js';
-import { portableTeam, subgroupTeam } from './team.js';
+import { ballotPass } from './radix-ballots.js';
+import { portableTeam } from './team.js';
 
 // The portable pass fits 16 KiB of shared memory, and the other 32 KiB.
 export const radixPasses = {
-  subgroups: tilePass(subgroupTeam<u32>(INTEGER_SUM, 256), 21),
+  ballots: ballotPass(14),
   workgroups: tilePass(portableTeam<u32>(INTEGER_SUM, 128), 19),
   serial: serialPass(8192),
 };

@@ -11,7 +11,7 @@ const PLACES = [
 /** `CHROMIUM` in the environment, or the system's. */
 export const chromiumPath: string | undefined = process.env.CHROMIUM ?? PLACES.find((path) => existsSync(path));
 
-const SOFTWARE_RENDERING = [
+export const SOFTWARE_RENDERING = [
   '--enable-unsafe-swiftshader',
   '--use-angle=swiftshader',
   '--use-vulkan=swiftshader',
