@@ -82,7 +82,7 @@ export class Facts {
     return known + y - x >= gap;
   }
 
-  private assumeGap(a: Value, b: Value, gap: number, depth = DEEPEST_TRACE * 2): void {
+  assumeGap(a: Value, b: Value, gap: number, depth = DEEPEST_TRACE * 2): void {
     this.narrow(a, [-Infinity, this.intervalOf(b)[1] - gap]);
     this.narrow(b, [this.intervalOf(a)[0] + gap, Infinity]);
     const [[first, x], [second, y]] = [this.split(a), this.split(b)];

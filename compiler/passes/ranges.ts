@@ -125,9 +125,12 @@ class Walker {
       const inBody = assignedIn(loop.body);
       const counters = [...assignedIn(loop.continuing)]
         .filter((variable) => variable.space === 'local' && isIntegerScalar(variable.type) && !inBody.has(variable))
-        .map((variable) => ({ variable, start: this.intervalOf(variable) }));
+        .map((variable) => ({ variable, start: this.intervalOf(variable), first: this.values.bindings.get(variable) }));
       this.forget([loop]);
-      for (const { variable, start } of counters) this.boundCounter(variable, start, loop);
+      for (const { variable, start, first } of counters) {
+        this.boundCounter(variable, start, loop);
+        if (first && this.onlyFalls(variable, loop)) this.facts.assumeGap(this.values.bindings.get(variable)!, first, 0);
+      }
 
       const condition = this.enterTurn(loop);
       const body = this.apart(() => this.block(loop.body));
@@ -160,6 +163,16 @@ class Walker {
       });
       if (isKept) this.facts.narrow(value, guess);
     }
+  }
+
+  private onlyFalls(counter: Variable, loop: StatementOf<'loop'>): boolean {
+    const before = this.values.bindings.get(counter)!;
+    return this.apart(() => {
+      this.enterTurn(loop);
+      this.forget(loop.body);
+      this.block(loop.continuing);
+      return this.facts.hasGap(this.values.bindings.get(counter)!, before, 0);
+    });
   }
 
   private place(place: Place, indices: Value[] = []): Place {

@@ -2,6 +2,7 @@ import type { KernelInterface } from '../../runtime/core/format.js';
 import type { Kernel } from '../ir/nodes.js';
 import type { Span } from '../ir/span.js';
 
+/** A kind of code that the compiler writes. */
 export type TargetName = 'wgsl' | 'glsl430' | 'glsl310es' | 'webgl2' | 'cpu';
 
 export interface TargetOptions {

@@ -2,8 +2,10 @@
 // Calls take effect in the order made, and no argument is kept past the call.
 import type { CompiledKernel, Feature, ImageFormat, Triple } from './format.js';
 
+/** What runs the kernels. */
 export type BackendName = 'webgpu' | 'webgl2' | 'cpu';
 
+/** The largest buffers and images that a device takes. */
 export interface Limits {
   /** Bytes in one buffer. */
   readonly maxBufferSize: number;

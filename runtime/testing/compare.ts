@@ -28,7 +28,7 @@ const DEFAULT_TOLERANCE: Tolerance = { absolute: 1e-4, relative: 1e-4, ulps: 1 }
 export async function compareWithGpu<Params extends unknown[]>(
   kernel: Kernel<Params>,
   launch: Launch,
-  makeArguments: (device: Device) => NoInfer<Arguments<Params>>,
+  makeArguments: (device: Device) => [...Arguments<NoInfer<Params>>],
   options: CompareOptions = {},
 ): Promise<BackendName> {
   const { backend = ['webgpu', 'webgl2'] as const, check = {}, tolerance = DEFAULT_TOLERANCE, ...rest } = options;

@@ -98,6 +98,7 @@ export class Memory {
 
   /** Notes a change to a side that was up to date. */
   changed(side: Side, offset: number, size: number): void {
+    if (!size) return;
     this.stale = {
       side: side === 'buffer' ? 'texture' : 'buffer',
       from: Math.min(this.stale?.from ?? offset, offset),

@@ -93,7 +93,7 @@ export function playgroundTests(site: () => Site) {
   test('marks an error as it is typed, and will not run until it is mended', async () => {
     await type(`${IMPORTS}export const k = kernel((out: i32[]) => { out[globalId.x] = globalId.x / 2; });`);
     expect(await diagnostics()).toMatch(/^Line 2: TK1\d{3}: .*i32/);
-    expect((await page.locator('.cm-lintRange-error').allTextContents()).join('')).toBe('globalId.x / 2');
+    expect((await page.locator('.cm-lintRange-error').allTextContents()).join('')).toBe('out[globalId.x]');
     expect(await page.isDisabled('#run')).toBe(true);
     await type('');
     expect(await diagnostics()).toBe('No errors, and no kernel yet.');

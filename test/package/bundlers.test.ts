@@ -80,7 +80,7 @@ const BUNDLERS: Record<string, (project: Project, options: BuildOptions) => () =
       entry: './src/main.ts',
       target: 'node20',
       experiments: { outputModule: true },
-      output: { path: project.path('out'), filename: 'main.js', clean: true },
+      output: { path: project.path('out'), filename: 'main.js', module: true, clean: true },
       resolve: { extensionAlias: { '.js': ['.ts', '.js'] } },
       module: { rules: [{ test: /\.ts$/, loader: require.resolve('ts-loader'), options: { transpileOnly: true } }] },
       plugins: [forWebpack(options)],

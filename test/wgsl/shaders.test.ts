@@ -12,6 +12,8 @@ const HEAD = `import { array, bitcastToF32, f16, globalId, kernel, sqrt, subgrou
   type f32, type FixedArray, type i32, type Image2D, type mat2x2h } from 'typekernel';\n`;
 const list = (length: number, at: (k: number) => string) => Array.from({ length }, (_, k) => at(k)).join(' ');
 
+const DEEP = `${'(x + '.repeat(130)}1${') ^ 3'.repeat(130)}`;
+
 const TRAPS = `
   const BOUNDS = [-Infinity, 1, Infinity];
   const STEPS = [0, 40, -7];
@@ -36,7 +38,7 @@ const TRAPS = `
     out[5] = (one < 2 || one > 5) && !(one === 0) === one > 0 ? 1 : 0;
   });
   export const deep = kernel((x: i32, out: i32[]) => {
-    out[0] = ${'(x + '.repeat(130)}1${') ^ 3'.repeat(130)};
+    out[0] = ${DEEP};
   });
   export const manyCases = kernel((out: i32[]) => {
     const i = globalId.x;
@@ -71,8 +73,7 @@ describe.skipIf(!gpu).each([true, false])('with optimize: %s', (optimize) => {
   });
 
   test('deep expressions', async () => {
-    let right = 1;
-    for (let k = 0; k < 130; k++) right = (7 + right) ^ 3;
+    const right = new Function('x', `return ${DEEP};`)(7);
     expect(await results('deep', i32, 1, 1, 7)).toEqual([right]);
   });
 

@@ -21,6 +21,19 @@ const LIBRARY = Object.entries(
 
 const compiler = new Compiler({ rootDirectory: '/project', packageDirectory: PACKAGE });
 
+/** A module's imports take effect first wherever they stand, and the `require` calls that replace them do not. */
+function asScript(module: string): string {
+  const importsFirst = (file: ts.SourceFile): ts.SourceFile =>
+    ts.factory.updateSourceFile(
+      file,
+      file.statements.toSorted((a, b) => Number(ts.isImportDeclaration(b)) - Number(ts.isImportDeclaration(a))),
+    );
+  return ts.transpileModule(module, {
+    compilerOptions: { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.CommonJS },
+    transformers: { before: [() => importsFirst] },
+  }).outputText;
+}
+
 async function compile(source: string): Promise<Compiled> {
   const files = memoryFileSystem(new Map([...LIBRARY, [MAIN, source]]));
   const [file] = compiler.compile([MAIN], files, await pipelineOptions({}));
@@ -29,10 +42,7 @@ async function compile(source: string): Promise<Compiled> {
   return {
     errors: [],
     kernels: kernelOutputs(file).map((kernel, index) => ({ ...kernel, cpu: cpuCode(index) })),
-    script: ts.transpile(typeScriptModule(file).code, {
-      target: ts.ScriptTarget.ES2022,
-      module: ts.ModuleKind.CommonJS,
-    }),
+    script: asScript(typeScriptModule(file).code),
   };
 }
 
