@@ -51,6 +51,8 @@ export interface Binding {
 export class Scope {
   readonly bindings = new Map<ts.Symbol, Binding>();
   readonly typeArguments = new Map<ts.Symbol, Wanted>();
+  /** Type arguments such as `4` and `'rgba8unorm'`, which give a length or a format. */
+  readonly literalArguments = new Map<ts.Symbol, number | string>();
 
   constructor(readonly parent?: Scope) {}
 
@@ -60,6 +62,10 @@ export class Scope {
 
   typeArgument(symbol: ts.Symbol): Wanted {
     return this.typeArguments.has(symbol) ? this.typeArguments.get(symbol) : this.parent?.typeArgument(symbol);
+  }
+
+  literalArgument(symbol: ts.Symbol): number | string | undefined {
+    return this.literalArguments.get(symbol) ?? this.parent?.literalArgument(symbol);
   }
 }
 

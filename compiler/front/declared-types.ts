@@ -77,6 +77,12 @@ export function propertyType(cx: Context, type: ts.Type, name: string): ts.Type 
   return property.flags & ts.SymbolFlags.Optional ? checker.getNonNullableType(found) : found;
 }
 
+/** The value of a type such as `4`, or of a type parameter that was given one. */
+export function literalOf(cx: Context, type: ts.Type): number | string | undefined {
+  if (type.flags & ts.TypeFlags.TypeParameter) return cx.scope.literalArgument(type.symbol);
+  return type.isNumberLiteral() || type.isStringLiteral() ? type.value : undefined;
+}
+
 /** The name of one of our own interfaces. */
 export function languageName(cx: Context, type: ts.Type): string | undefined {
   const declaration = type.getSymbol()?.declarations?.[0];
@@ -88,15 +94,12 @@ export function parameterType(cx: Context, type: ts.Type): Type {
   if (cx.session.checker.isArrayType(type)) return arrayType(memoryType(cx, typeArgumentsOf(cx, type)[0]));
   const [, family, dimensions] = /^(Image|Texture)([23])D$/.exec(languageName(cx, type) ?? '') ?? [];
   if (!family) return memoryType(cx, type);
-  const format = propertyType(cx, type, 'format');
-  if (format && !format.isStringLiteral()) {
+  const declared = propertyType(cx, type, 'format');
+  const format = declared ? literalOf(cx, declared) : 'sampled';
+  if (!format) {
     fail(cx, PROBLEMS.unsupportedType, 'An image needs one format.', { fix: "Name it, as in Image2D<'rgba8unorm'>." });
   }
-  return {
-    kind: 'image',
-    dimensions: dimensions === '2' ? 2 : 3,
-    format: format ? (format.value as ImageFormat) : 'sampled',
-  };
+  return { kind: 'image', dimensions: dimensions === '2' ? 2 : 3, format: format as ImageFormat };
 }
 
 /** The types that this one is a part of, and the field of the last that it is. */
@@ -134,9 +137,10 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
   const length = propertyType(cx, type, '__length');
   if (length) {
     const element = checker.getIndexTypeOfType(type, ts.IndexKind.Number);
-    if (!length.isNumberLiteral() || !element)
+    const count = literalOf(cx, length);
+    if (typeof count !== 'number' || !element)
       return refuse('has no literal length', 'Write a number, as in FixedArray<f32, 4>, or typeof a const.');
-    return sizedArray(cx, inner(element), length.value);
+    return sizedArray(cx, inner(element), count);
   }
   if (checker.isArrayType(type))
     refuse('has no length', "Use FixedArray<T, N>. Only a kernel's own parameter can be a T[].");

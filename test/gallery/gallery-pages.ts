@@ -18,10 +18,10 @@ async function switchBy(page: Page, action: () => Promise<unknown>) {
 const chooseBackend = (page: Page, name: string) => switchBy(page, () => page.click(`#backends :text-is("${name}")`));
 const chooseSample = (page: Page, title: string) => switchBy(page, () => page.click(`nav :text-is("${title}")`));
 
-async function expectLivePicture(page: Page, backend: string) {
+async function expectLivePicture(page: Page, backend: string, frames = 4) {
   await drawFrames(page, 2);
   const first = await look(page);
-  await drawFrames(page, 4);
+  await drawFrames(page, frames);
   const second = await look(page);
   expect(await page.textContent('#backend')).toBe(backend);
   expect(coverage(second)).toBeGreaterThan(0.02);
@@ -52,7 +52,8 @@ export function galleryTests(site: () => Site) {
         await chooseBackend(page, backend);
         if (backend === 'CPU') await chooseSample(page, title);
         await page.evaluate('readbacks = 0');
-        const picture = await expectLivePicture(page, backend);
+        // These two start from rest.
+        const picture = await expectLivePicture(page, backend, ['cloth', 'waves'].includes(name) ? 14 : 4);
         if (backend === 'CPU') onCpu = picture;
         expect(difference(onCpu, picture)).toBeLessThan(0.1);
         expect(await page.textContent('#frame-time')).toBe('250.0 ms');

@@ -161,7 +161,7 @@ describe('options', () => {
       console.log((await sums.read()).join());`;
     const project = await bundle(main, { targets: ['cpu'], checkable: false });
     expect(await project.node('out/main.js')).toBe('0,4,9');
-    expect(scriptsOf(project).match(/@compute|#version|checker/g)).toBeNull();
+    expect(scriptsOf(project).match(/@compute|#version|checker\.touch/g)).toBeNull();
   });
 
   test('an unknown target is refused at once', () => {

@@ -3,7 +3,15 @@ import { ts } from 'ts-morph';
 import { memberShape, joinAll, shapeOf, type Shape } from '../shapes.js';
 import { scalarOf, scalarType } from '../../ir/types.js';
 import { Scope, type Context } from '../context.js';
-import { exactIfPossible, exactly, languageName, propertyType, typeArgumentsOf, wantedBy } from '../declared-types.js';
+import {
+  exactIfPossible,
+  exactly,
+  languageName,
+  literalOf,
+  propertyType,
+  typeArgumentsOf,
+  wantedBy,
+} from '../declared-types.js';
 import { constructedType } from '../intrinsics/constructors.js';
 import type { FunctionValue, Value } from '../values.js';
 import type { Call } from './call.js';
@@ -25,11 +33,18 @@ export function scopeFor({ cx, args, node }: Call, callee: FunctionValue): Scope
     if (callee.scope.typeArguments.has(symbol)) return;
     const shapes = found.shapes.get(symbol);
     const shape = shapes && joinAll(shapes);
-    if (written) scope.typeArguments.set(symbol, exactIfPossible(cx, checker.getTypeFromTypeNode(written)));
+    if (written) bindWritten(cx, scope, symbol, written);
     else if (shape && !shape.literal && shape.trait !== 'mixed') scope.typeArguments.set(symbol, exactly(shape.type));
     else scope.typeArguments.set(symbol, wantedBy({ ...cx, scope }, parameter.default));
   });
   return scope;
+}
+
+function bindWritten(cx: Context, scope: Scope, parameter: ts.Symbol, written: ts.TypeNode): void {
+  const type = cx.session.checker.getTypeFromTypeNode(written);
+  const literal = literalOf(cx, type);
+  scope.typeArguments.set(parameter, exactIfPossible(cx, type));
+  if (literal !== undefined) scope.literalArguments.set(parameter, literal);
 }
 
 /** `helper<f32>`, without a call. */
@@ -38,10 +53,7 @@ export function instantiate(cx: Context, callee: Value, written: readonly ts.Typ
   const { checker } = cx.session;
   const scope = new Scope(callee.scope);
   callee.node.typeParameters?.slice(0, written.length).forEach((parameter, index) => {
-    scope.typeArguments.set(
-      checker.getTypeAtLocation(parameter).symbol,
-      exactIfPossible(cx, checker.getTypeFromTypeNode(written[index])),
-    );
+    bindWritten(cx, scope, checker.getTypeAtLocation(parameter).symbol, written[index]);
   });
   return { ...callee, scope };
 }

@@ -23,6 +23,7 @@ export function callPure(invocation: Invocation): Value | undefined {
   const passed = shapes.map((shape) => (typeof shape === 'string' ? undefined : shape));
   const key = JSON.stringify([
     [...scope.typeArguments.values()].map(wantedKey),
+    [...scope.literalArguments.values()],
     args.map((arg, index) => (passed[index] ? shapeKey(passed[index]) : staticKey(cx, arg))),
   ]);
   const known = cx.session.specialisations.get(callee) ?? new Map<string, Specialisation | undefined>();

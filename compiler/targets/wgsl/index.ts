@@ -16,6 +16,7 @@ import { useUniformBlock } from '../../passes/uniform-block.js';
 import type { Target } from '../target.js';
 import { bindingsOf } from './bindings.js';
 import { avoidConstantErrors } from './constant-errors.js';
+import { awaitZeroedMemory } from './first-barrier.js';
 import { logsAsRecords } from './logs.js';
 import { printWgsl } from './printer.js';
 import { assertBindable, assertLoopsCanEnd, assertShallow } from './refusals.js';
@@ -34,6 +35,7 @@ const lowering = (described: KernelInterface, optimize: boolean): Pass[] => [
   // After the guards, which read the buffers' lengths and must see indices without their starts.
   useUniformBlock(described),
   addBufferStarts(described),
+  awaitZeroedMemory,
   addLaunchPrologue,
   expandBuiltins('wgsl'),
   flattenJumps,

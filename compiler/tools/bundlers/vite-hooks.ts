@@ -16,6 +16,8 @@ export function viteHooks(modules: Modules): Partial<Plugin> {
     // Vite records a module's imports only when it compiles, and mending a helper must also end an error.
     const kernels = graph.getModuleById(id);
     if (!kernels) return;
+    // An update stops at a module of which this is unknown, as it is until the module has compiled once.
+    kernels.isSelfAccepting ??= false;
     for (const dependency of dependencies.map((path) => graph.createFileOnlyEntry(path))) {
       dependency.importers.add(kernels);
       kernels.importedModules.add(dependency);

@@ -1,0 +1,33 @@
+import { f16, f32 } from 'typekernel';
+import type { Case } from './case.js';
+import { halfArithmetic, halfStructs, roundToHalf, Sprite } from './halves.kernel.js';
+import { mapCase } from './map-case.js';
+
+const QUARTERS = [0, 1.25, -3.5, 12, -0.75];
+const SPRITES = [
+  { size: 2, at: [1, -2, 0.5], weight: 0.1 },
+  { size: -0.5, at: [4, 3, -6], weight: 7 },
+];
+
+export default [
+  // A GPU may round either way, by one part in 2¹⁰.
+  mapCase(roundToHalf, f32, [0, 1, -2.5, 1000.3, 65504, 1 / 3], f32, (x) => x, 2 ** -10),
+  {
+    kernel: halfArithmetic,
+    launch: { threads: QUARTERS.length },
+    args: [{ buffer: f16, data: QUARTERS }, { buffer: f16, length: QUARTERS.length }, { value: 1.5 }],
+    expect: { 1: QUARTERS.map((x) => Math.max(x * 1.5 - 1, -4) + Math.abs(x) / 2) },
+  },
+  {
+    kernel: halfStructs,
+    launch: { workgroups: 1 },
+    args: [{ buffer: Sprite, data: SPRITES }],
+    expect: {
+      0: SPRITES.map(({ size, at: [x, y, z], weight }, i) => ({
+        size: SPRITES[1 - i].size,
+        at: [-y * size, x * size, z * size],
+        weight: Math.fround(weight) + x * x + y * y + z * z,
+      })),
+    },
+  },
+] satisfies Case[];
