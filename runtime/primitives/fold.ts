@@ -68,11 +68,11 @@ class Folder {
     if (totals !== output) this.reduce(totals, output);
   }
 
-  /** Up to two tiles of totals, which one workgroup then scans. */
+  /** As many parts as fill whole quads, so that their totals are scanned this way too. */
   #scanQuads(input: Words, output: Words, inclusive: boolean): void {
     const { reduce, scan, tile } = integerQuads;
-    const isOnePart = input.length <= 2 * tile;
-    const span = tile * (isOnePart ? 2 : Math.ceil(input.length / (2 * tile ** 2)));
+    const isOnePart = input.length <= tile;
+    const span = tile * Math.max(Math.ceil(input.length / tile ** 2), 1);
     const parts = isOnePart ? 1 : roundUp(input.length / span, 4);
     const starts = isOnePart ? nothing(input, u32) : this.scratch(u32, parts);
     if (!isOnePart) {

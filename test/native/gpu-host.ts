@@ -1,9 +1,13 @@
 // What the bundle for a GPU host runs: the conformance suite on WebGPU, OpenGL 4.3 and OpenGL ES 3.1.
 import { createDevice } from 'typekernel';
+import { create } from 'webgpu';
 import { runCase, type NamedCase } from '../conformance/case.js';
 import type { Api } from './egl.js';
 import { APIS, NativeHost, type BuiltKernel } from './host.js';
 import { NativeSuite } from './suite.js';
+
+// Dawn hides f16 on NVIDIA unless it is asked. It must stay referenced while a device lives.
+const dawn = create(['enable-dawn-features=vulkan_enable_f16_on_nvidia']);
 
 type Verdict = 'passed' | 'refused';
 
@@ -26,7 +30,7 @@ async function report(
 }
 
 async function onWebGpu(cases: readonly NamedCase[]) {
-  const device: any = await createDevice({ backend: 'webgpu' });
+  const device: any = await createDevice({ backend: 'webgpu', gpu: dawn });
   const { vendor, device: card } = device.raw.adapterInfo;
   await report(`WebGPU on ${vendor} ${card}`, cases, async (item) => {
     const lacking = (item.kernel as any).features.filter((feature: string) => !device.features.includes(feature));

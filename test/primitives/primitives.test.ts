@@ -28,7 +28,7 @@ describe.each([
   ['ballots', 64],
   ['ballots', 128],
 ] as const)('the %s route with subgroups of %i', (route, subgroupSize) => {
-  test.each([4096, 8196, 20_000])('scans and sorts %i aligned words', async (length) => {
+  test.each([8192, 8196, 36_000])('scans and sorts %i aligned words', async (length) => {
     using device = await createDevice({ check: { subgroupSize, seed: 3 } });
     forcedRoutes.set(device, route);
     const words = randomWords(length, length);

@@ -11,7 +11,7 @@ export const integerFolds = {
   threads: gatherFolds<u32>(ANY_INTEGER_OPERATOR),
 };
 
-export const integerQuads = quadFolds(256, 4);
+export const integerQuads = quadFolds(256, 8);
 
 export const floatFolds = {
   subgroups: tileFolds<f32>(subgroupTeam<f32>(FLOAT_SUM, 256), 9),
