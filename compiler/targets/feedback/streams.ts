@@ -3,7 +3,7 @@ import { load } from '../../ir/build.js';
 import type { Block, Place, Statement, Variable } from '../../ir/nodes.js';
 import { rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import { memberType } from '../../ir/types.js';
-import { someStatement, walkExpressions, walkStatements } from '../../ir/walk.js';
+import { assignedIn, someStatement, walkExpressions, walkStatements } from '../../ir/walk.js';
 import { offsetInElement } from './addresses.js';
 import { capturedIn, isOwn } from './ownership.js';
 import { strideInWords, usedWords } from './words.js';
@@ -61,18 +61,30 @@ function storedWords(statements: Block, memory: Variable): Set<number> {
   );
 }
 
+/** The memory that the block stores to, if it changes no other and has no loop that might go on for longer. */
+function soleEffectOf(block: Block): Variable | undefined {
+  const stored = [...assignedIn(block)].filter(({ space }) => space !== 'local');
+  const doesMore = someStatement(block, ({ kind }) => ['loop', 'atomic', 'imageStore'].includes(kind));
+  return stored.length === 1 && !doesMore ? stored[0] : undefined;
+}
+
 /** Past a buffer's end, attributes are zero and captured elements are dropped, so most own indices need no test. */
 export function waiveOwnChecks(block: Block, elements: ReadonlyMap<Variable, OwnElement>, marker: Variable): Block {
   const waived = (place: Place, test: (element: OwnElement) => boolean): Place => {
     const [first, ...rest] = place.path;
     const element = elements.get(place.root);
-    if (first?.kind !== 'index' || !isOwn(place, marker) || !element || !test(element)) return place;
-    return { ...place, path: [{ ...first, inRange: true }, ...rest] };
+    if (first?.kind !== 'index' || !isOwn(place, marker) || !element) return place;
+    return { ...place, path: [{ ...first, inRange: first.inRange || test(element), natural: true }, ...rest] };
   };
+  const soleEffect = soleEffectOf(block);
   const stores = rewriteStatements(block, (statement): Statement => {
     if (statement.kind !== 'store') return statement;
-    // A load after a dropped store must still give zero.
-    return { ...statement, place: waived(statement.place, ({ captured, isRead }) => captured && !isRead) };
+    // A load after a dropped store must still give zero, where anything could tell.
+    const isUnseen = statement.place.root === soleEffect;
+    return {
+      ...statement,
+      place: waived(statement.place, ({ captured, isRead }) => captured && (!isRead || isUnseen)),
+    };
   });
   return rewriteExpressions(stores, (expr) =>
     expr.kind === 'load' ? load(waived(expr.place, ({ source }) => source === 'attributes')) : expr,
