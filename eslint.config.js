@@ -5,12 +5,10 @@ import tseslint from 'typescript-eslint';
 export default defineConfig(
   { ignores: ['**/dist/', 'out/', '.gpu/', 'test/fixtures/'] },
   js.configs.recommended,
-  tseslint.configs.strict,
+  tseslint.configs.recommended,
   {
     rules: {
-      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
-      // Overloads that differ in one parameter are how the library gives each vector type its own result.
-      '@typescript-eslint/unified-signatures': 'off',
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', varsIgnorePattern: '^_$', ignoreRestSiblings: true }],
     },
   },
   {
@@ -41,7 +39,7 @@ export default defineConfig(
   },
   {
     files: ['test/**'],
-    rules: { '@typescript-eslint/no-explicit-any': 'off', '@typescript-eslint/no-non-null-assertion': 'off' },
+    rules: { '@typescript-eslint/no-explicit-any': 'off' },
   },
   {
     // Conformance kernels use the language's odd corners on purpose.

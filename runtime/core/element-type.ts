@@ -1,6 +1,6 @@
 import type { Layout } from './format.js';
 
-/** The value is whatever the caller passed, and is checked as it is packed. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- the value is whatever the caller passed, and is checked as it is packed
 export type Pack = (view: DataView, offset: number, value: any) => void;
 export type Unpack = (view: DataView, offset: number) => unknown;
 

@@ -9,7 +9,7 @@ import { texelFormat } from './texels.js';
 
 /** The pixels of anything that a 2D canvas can draw. Every backend gets the same bytes this way. */
 function pixelsOf(source: TexImageSource): ImageData {
-  // Each kind of source has its own names for its natural size.
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each kind of source has its own names for its natural size
   const any = source as Record<string, any>;
   if (any?.data) return source as ImageData;
   const measure = (side: string): number =>

@@ -14,13 +14,13 @@ const UNPACK_SCALAR: Record<ScalarKind, Unpack> = {
 };
 
 /** Reads a scalar, or a vector or matrix of the same class as `sample`. */
-export function numericUnpacker(layout: Layout, sample: any): Unpack {
+export function numericUnpacker(layout: Layout, sample: unknown): Unpack {
   if (layout.kind === 'scalar') return UNPACK_SCALAR[layout.scalar];
   const prototype = Object.getPrototypeOf(sample);
   const members = membersOf(layout);
   const { length } = members;
   const [, step, member] = members[1];
-  const unpack = numericUnpacker(member, sample[0]);
+  const unpack = numericUnpacker(member, (sample as ArrayLike<unknown>)[0]);
   if (layout.kind === 'matrix') {
     return (view, start) =>
       Object.assign(

@@ -14,6 +14,7 @@ import { Input, transientOf, type Node, type RecordPass, type StandIn, type Tran
 export const NO_COMMANDS: Commands = { dispatch() {}, copy() {}, clear() {} };
 
 /** A copy of a uniform that has passed its check, which later changes to the original do not reach. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- it has been checked against the layout
 function snapshot(layout: Layout, value: any): unknown {
   if (layout.kind === 'scalar') return value;
   if (layout.kind === 'matrix' && typeof value[0] === 'number') return Array.from(value);

@@ -25,6 +25,7 @@ export class State {
 
   /** Call before changing the state of those names. */
   // getParameter gives any.
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- as from getParameter, each name has its own type
   keep(names: GLenum[], restore: (...values: any[]) => void, key: GLenum | string = names[0]): void {
     if (!this.shared || this.undo.has(key)) return;
     const values = names.map((name) => this.gl.getParameter(name));

@@ -124,6 +124,21 @@ export const loopRules: readonly Rule[] = [
     for (; k < 2_000_000_000; k++) if (data[k & 7] === 0 || k + 2_000_000_000 === x) break;
     return k;
   },
+  (x) => {
+    const cells = [x, 5, 7];
+    let [digest, turns] = [3, 0];
+    do digest = (Math.imul(digest, 31) + cells[x & 1]) | 0;
+    while (x < 0 && ++turns < 3);
+    return digest;
+  },
+  (x, data) => {
+    let [at, found] = [x & 7, 0];
+    for (;;) {
+      found = data[at++] + 1;
+      if (found % 4 === 1) break;
+    }
+    return found;
+  },
 ];
 export const loops = over(loopRules);
 

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { f32, u32, vec3u, type Device } from 'typekernel';
 import { compact, histogram, reduce, scan, sort } from 'typekernel/primitives';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, test } from 'vitest';
 import { integerFolds } from '../../runtime/primitives/kernels/folds.kernel.js';
 import { MAX_SHARED_BINS, TILE } from '../../runtime/primitives/kernels/histogram.kernel.js';
 import { radixPasses } from '../../runtime/primitives/kernels/sort.kernel.js';

@@ -54,6 +54,7 @@ function addOutputs(start: Scope, args: Argument[], threads: number): Scope {
   if (dice.chance(15)) {
     args.push(buffer(dice, 'cells', 'u32[]', threads * 3));
     scope = plus(scope, 'lists', { text: 'cells', base: 'thread * 3', type: 'u32', length: 3, writable: true });
+    // eslint-disable-next-line no-dupe-else-if -- each call rolls again
   } else if (dice.chance(15)) {
     args.push(buffer(dice, 'bins', 'Atomic<i32>[]', 4));
     const operations = dice.pick([['add', 'sub'], ['min'], ['max']]);

@@ -46,20 +46,22 @@ const fitsForHeader = (continuing: Block): boolean =>
 
 function loopLines(printer: GlslPrinter, loop: StatementOf<'loop'>): string[] {
   const condition = loop.condition && printer.expr(loop.condition);
+  // Where a loop's only exit is in its body, SwiftShader's WebGL2 goes on changing the values of threads that have left.
+  const head = condition ?? (printer.dialect === '300es' ? 'gl_VertexID >= 0' : 'true');
   const body = printer.block(loop.body);
   const continuing = printer.block(loop.continuing);
   if (!loop.breakIf && fitsForHeader(loop.continuing) && continuing.length === loop.continuing.length) {
     const steps = continuing.map((line) => line.replace(/;$/, ''));
-    return braced(`for (; ${condition ?? ''}; ${steps.join(', ')})`, body);
+    return braced(`for (; ${head}; ${steps.join(', ')})`, body);
   }
 
   const ending = loop.breakIf ? [...continuing, `if (${printer.expr(loop.breakIf)}) break;`] : continuing;
   const continues = someStatement(loop.body, (s) => s.kind === 'continue' && s.label === loop.label);
-  if (!continues || ending.length === 0) return braced(`while (${condition ?? 'true'})`, [...body, ...ending]);
+  if (!continues || ending.length === 0) return braced(`while (${head})`, [...body, ...ending]);
 
   // `continue` must not skip the ending, so each turn starts with that of the turn before.
   const again = printer.fresh('again');
-  return braced(`for (bool ${again} = false; ; ${again} = true)`, [
+  return braced(`for (bool ${again} = false; ${condition ? 'true' : head}; ${again} = true)`, [
     ...braced(`if (${again})`, ending),
     ...(condition ? [`if (!(${condition})) break;`] : []),
     ...body,

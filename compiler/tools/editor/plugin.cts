@@ -1,5 +1,5 @@
 // tsserver loads plugins with `require`, so this one file is CommonJS.
-import type ts = require('typescript');
+import type * as ts from 'typescript';
 
 export = function init(): ts.server.PluginModule {
   return {
