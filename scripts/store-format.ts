@@ -12,3 +12,6 @@ const { errors, files } = await compile({ root, targets: RUNTIME_TARGETS });
 if (errors.length > 0) throw new CompileError(errors);
 const code = files['source.kernel.js'].replace(/^\/\/# sourceMappingURL=.*\n/m, '');
 writeFileSync(join(root, `format-${FORMAT_VERSION}.js`), code);
+
+const reflection = (await compile({ root })).files['source/move.json'];
+writeFileSync(join(root, `reflection-${JSON.parse(reflection).version}.json`), reflection);

@@ -129,7 +129,8 @@ class Walker {
       this.forget([loop]);
       for (const { variable, start, first } of counters) {
         this.boundCounter(variable, start, loop);
-        if (first && this.onlyFalls(variable, loop)) this.facts.assumeGap(this.values.bindings.get(variable)!, first, 0);
+        if (first && this.onlyFalls(variable, loop))
+          this.facts.assumeGap(this.values.bindings.get(variable)!, first, 0);
       }
 
       const condition = this.enterTurn(loop);

@@ -139,6 +139,12 @@ export const loopRules: readonly Rule[] = [
     }
     return found;
   },
+  (x, data) => {
+    let sum = 0;
+    for (let k = data.length - 1, turns = 0; k >= 0 && turns < 4; k -= (x & 3) - 1, turns++) sum += data[k] + 1;
+    for (let k = data.length - 1; k >= 0; k -= 2) sum += data[k] + data[k + 1];
+    return sum;
+  },
 ];
 export const loops = over(loopRules);
 

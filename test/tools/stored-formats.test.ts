@@ -1,7 +1,9 @@
-import { createDevice, i32 } from 'typekernel';
+import { createDevice, i32, u32 } from 'typekernel';
 import { defineKernel } from 'typekernel/compiled';
 import { describe, expect, test } from 'vitest';
+import { compile } from '../../compiler/index.js';
 import { FORMAT_VERSION } from '../../runtime/core/format.js';
+import reflection1 from '../fixtures/compiled/reflection-1.json' with { type: 'json' };
 import { findBackend } from '../support/backends.js';
 import { testInBrowser } from '../support/browser/suite.js';
 import { STORED, storedFormatTests } from './stored-formats.js';
@@ -24,10 +26,31 @@ test.each(Object.keys(STORED))('the checked code of format %s still finds a race
   await expect(run()).rejects.toThrow(/race[^]*source\.kernel\.ts:\d+/i);
 });
 
+test('a host that was written for reflection version 1 finds all that it reads', async () => {
+  const { files } = await compile({ root: 'test/fixtures/compiled' });
+  const { version, parameters, uniformSize, targets } = reflection1;
+  const { glsl430, glsl310es, wgsl } = targets;
+  expect(JSON.parse(files['source/move.json'])).toMatchObject({
+    version,
+    parameters,
+    uniformSize,
+    targets: { glsl430, glsl310es, wgsl: { entryPoint: wgsl.entryPoint, group: wgsl.group, bindings: wgsl.bindings } },
+  });
+});
+
 storedFormatTests('cpu', () => createDevice({ backend: 'cpu' }));
 
 const webgpu = await findBackend('webgpu');
 describe.skipIf(!webgpu)('with Dawn', () => storedFormatTests('webgpu', webgpu!));
+
+test.skipIf(!webgpu)('a tuning profile of format 1 opens whole', async () => {
+  const tuneOn = (device: any) =>
+    device.tune(STORED[1].count, { threads: 4 }, device.buffer(u32, 4), device.buffer(u32, 3));
+  using first = await webgpu!();
+  const choice = { kernel: 'old', hash: 12345, threads: 1000, variant: 1, milliseconds: [0.5, 0.25, null] };
+  using device = await webgpu!({ profile: { format: 1, adapter: (await tuneOn(first)).adapter, choices: [choice] } });
+  expect((await tuneOn(device)).choices).toContainEqual(choice);
+});
 
 await testInBrowser(`
   import { createDevice } from 'typekernel';

@@ -20,6 +20,8 @@ const CHECKS: [isProven: boolean, body: string][] = [
   [true, 'if (i < a.length - 1) a[i + 1] = a[i];'],
   [true, 'for (let k = 0; k < a.length; k++) a[k] = k;'],
   [true, 'for (let k = a.length - 1; k >= 0; k--) a[k] = k;'],
+  [false, 'for (let k = a.length; k >= 0; k--) a[k] = k;'],
+  [false, 'for (let k = a.length - 1; k >= 0; k -= n) a[k] = k;'],
   [true, 'const end = Math.min(n, a.length); for (let k = 0; k < end; k++) a[k] = k;'],
   [
     true,
