@@ -1,8 +1,8 @@
 // Giving a value a name, and writing to a place.
 import type { ts } from 'ts-morph';
-import { placeOf, zero } from '../ir/build.js';
+import { literal, placeOf, zero } from '../ir/build.js';
 import type { Statement } from '../ir/nodes.js';
-import { I32 } from '../ir/types.js';
+import { BOOL, I32 } from '../ir/types.js';
 import { coerce, requireShape } from './coerce.js';
 import { AlreadyReported, NeedsInlining, fail, type Binding, type Context } from './context.js';
 import { withinSizeLimit, type Wanted } from './declared-types.js';
@@ -85,6 +85,9 @@ function declareLocal(
   const isAnnotated = wanted?.kind === 'exact' || (first && wanted?.kind === 'array' && wanted.element !== undefined);
   const isOpen = !isAnnotated && (!first || isImmutable(first.type) || first.members !== undefined);
 
+  const isSet = initial ? undefined : placeOf(newVariable(cx, `${name.text}_isSet`, BOOL, 'local'));
+  if (isSet) emit(cx, { kind: 'var', variable: isSet.root, value: literal('bool', false) });
+
   const referenceOf = (shape: Shape, isKnown: boolean): ReferenceValue => {
     const widen = (next: Shape): boolean => {
       const all = join(assigned.get(name) ?? next, next);
@@ -99,7 +102,7 @@ function declareLocal(
       return false;
     };
     const variable = newVariable(cx, name.text, withinSizeLimit(cx, shape.type, LIMITS.localBytes), 'local');
-    return { kind: 'reference', place: placeOf(variable), shape, widen: isOpen ? widen : undefined };
+    return { kind: 'reference', place: placeOf(variable), shape, isSet, widen: isOpen ? widen : undefined };
   };
 
   const inferred = isOpen ? (shapeFor(assigned.get(name)) ?? first) : { type: declared ?? (first as Shape).type };
@@ -130,5 +133,7 @@ export function store(cx: Context, target: ReferenceValue, value: Value): void {
     fail(cx, PROBLEMS.readOnly, `${place.root.name} ${READ_ONLY[readOnly][0]}.`, { fix: READ_ONLY[readOnly][1] });
   if (target.widen && !target.widen(requireShape(cx, value))) return;
   const statement = emit(cx, { kind: 'store', place, value: coerce(cx, value, place.type) });
-  if (place.path.length === 0) noteBorrow(cx, statement, value);
+  if (place.path.length > 0) return;
+  noteBorrow(cx, statement, value);
+  if (target.isSet) emit(cx, { kind: 'store', place: target.isSet, value: literal('bool', true) });
 }

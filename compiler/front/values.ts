@@ -44,6 +44,8 @@ export interface ReferenceValue extends MayNeedMemory {
   readonly shape: Shape;
   /** Why it cannot be written. */
   readonly readOnly?: 'buffer' | 'uniform' | 'table' | 'argument';
+  /** For a local that starts as undefined: whether it has been assigned since. */
+  readonly isSet?: Place;
   /** Tells a local without an annotation that it must hold this too. False if it does not yet. */
   readonly widen?: (assigned: Shape) => boolean;
 }
@@ -132,10 +134,11 @@ export const isCopyable = (type: Type): boolean =>
     (part) => part.kind === 'atomic' || part.kind === 'image' || (part.kind === 'array' && part.length === undefined),
   );
 
-export const contentsOf = ({ place, shape }: ReferenceValue): RuntimeValue => ({
+export const contentsOf = ({ place, shape, isSet }: ReferenceValue): RuntimeValue => ({
   kind: 'runtime',
   expr: load(place),
   shape,
+  presence: isSet && load(isSet),
 });
 
 /** Reads a place that holds an immutable value. Anything else stays as it is. */

@@ -58,6 +58,8 @@ const examples: Example[] = [
   ['TK1104', 'const v = s[0] ? 1 : «one.pos»;'],
   ['TK1104', 'u[0] = «hits[0]» + 1;'],
   ['TK1104', 'const v = globalId.add(«one.pos»);'],
+  ['TK1104', 'let r: i32 | undefined; if (s[0]) r = 1; s[1] = «r» === 0 ? 1 : 2;'],
+  ['TK1104', 'let r: i32 | undefined; if (s[0]) r = 1; s[1] = ((x = 5) => x)(«r»);'],
   ['TK1105', 'const t = «array<{ name: string }>(2)»;'],
   ['TK1105', 'const t = «array<Link>(2)»;', 'interface Link { next: Link }'],
   ['TK1105', 'const t = «array<{ items: f32[] }>(2)»;'],

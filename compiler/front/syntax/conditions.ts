@@ -31,8 +31,8 @@ export const negated = (truth: Value): Value =>
 export function isPresent(cx: Context, value: Value): Value {
   const presence = presenceOf(value);
   if (presence === 'unknown') {
-    fail(cx, PROBLEMS.unsupported, 'Whether this element was in range is no longer known here.', {
-      fix: 'Compare its index with the length.',
+    fail(cx, PROBLEMS.unsupported, 'Whether this is undefined is no longer known here.', {
+      fix: 'Test the variable that it came from, or compare its index with the length.',
     });
   }
   return presence ? runtime(presence) : constant(!isUndefined(value));

@@ -10,6 +10,7 @@ import { elementOf, propertyOf } from '../members.js';
 import { isAssignmentOperator, isStep } from '../mutations.js';
 import { lookUp } from '../names.js';
 import { isIntegral } from '../numbers/conversions.js';
+import { requireSet } from '../presence.js';
 import { PROBLEMS } from '../problems.js';
 import { UNDEFINED, constant, isNumeric, isUndefined, settle, type Value } from '../values.js';
 import { evaluateAssignment, evaluateStep } from './assignments.js';
@@ -38,7 +39,7 @@ export function discard(outer: Context, node: ts.Expression): void {
 }
 
 function dispatch(cx: Context, node: ts.Expression): Value {
-  if (ts.isIdentifier(node)) return lookUp(cx, node);
+  if (ts.isIdentifier(node)) return requireSet(cx, node, lookUp(cx, node));
   if (ts.isNumericLiteral(node)) return numberLiteral(node);
   if (ts.isPropertyAccessExpression(node)) {
     const object = evaluate(cx, node.expression);
