@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'pathe';
+import { basename, dirname, resolve } from 'pathe';
 import { globSync } from 'tinyglobby';
 import { ancestorsOf, type FileSystem } from '../front/workspace/file-system.js';
 import { KERNEL_FILE } from '../kernel-file.js';
@@ -50,5 +50,8 @@ export function findInputs(
 
 export function requireKernelFiles({ kernelFiles }: Inputs, inputs: readonly string[]): readonly string[] {
   if (kernelFiles.length === 0) throw new InputError(`There is no *.kernel.ts file in ${inputs.join(', ')}.`);
+  const twin = kernelFiles.find((path) => path.endsWith('.mts') && kernelFiles.includes(path.replace(/mts$/, 'ts')));
+  if (twin)
+    throw new InputError(`${basename(twin)} and the .ts file beside it would share one output folder. Rename one.`);
   return kernelFiles;
 }

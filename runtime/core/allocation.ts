@@ -9,6 +9,8 @@ export interface Allocation {
   free?: () => void;
   /** The graph that this only stands for memory in, while it does. */
   graph?: object;
+  /** A graph's input, which may start at another offset in each replay. */
+  moves?: boolean;
 }
 
 /** A backend, and what has been allocated in it and not yet freed. */

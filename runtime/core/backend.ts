@@ -73,6 +73,8 @@ export interface Backend<Memory = unknown, Texture = unknown> {
   /** The ranges have one size, and are of two different buffers. */
   copy(from: ByteRange<Memory>, to: ByteRange<Memory>): void;
   clear(range: ByteRange<Memory>): void;
+  /** Scratch memory starts a new use. Its contents no longer matter, and neither do the failures that they came from. */
+  recycle?(memory: Memory): void;
   /** The GPUBuffer, WebGLBuffer or ArrayBuffer. From now on, work on it is not held back past the call that asks. */
   expose(memory: Memory): unknown;
   /** The whole of the caller's buffer, as exposed memory: the same for the same handle. The core never destroys it. */

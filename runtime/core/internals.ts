@@ -50,6 +50,7 @@ export function withScratch(on: Recorder, work: (scratch: Scratch) => void): voi
   const scratch = (type: DataType<unknown>, length: number): DeviceBuffer => {
     const block = take(device, type, length);
     block.recorded ||= on instanceof EncoderRecorder;
+    device.heap.backend.recycle?.(block.buffer.allocation.memory);
     taken.push(block);
     return new DeviceBuffer(block.buffer.allocation, type, length);
   };

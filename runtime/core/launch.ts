@@ -4,6 +4,7 @@ import { DeviceBuffer, MAX_COUNT } from './buffer.js';
 import { assertWithin, fail } from './errors.js';
 import type { KernelInterface } from './format.js';
 import { typeName } from './layout.js';
+import { describeValue } from './pack.js';
 
 /** A `Launch`, before it is checked. */
 export interface AnyLaunch {
@@ -44,7 +45,11 @@ export function gridOf(kernel: KernelInterface, launch: AnyLaunch, heap: Heap, g
   const total: [number, number, number] = [1, 1, 1];
   for (let axis = 0; axis < 3 || axis < sides.length; axis++) {
     const side = axis && sides[axis] === undefined ? 1 : sides[axis];
-    if (axis > 2 || !isCount(side)) fail('launch', `${name}: a launch is up to three whole numbers, not ${extent}`);
+    if (axis > 2 || !isCount(side))
+      fail(
+        'launch',
+        `${name}: a launch is up to three whole numbers, not ${Array.isArray(extent) ? extent : describeValue(extent)}`,
+      );
     total[axis] = threads === undefined ? side * workgroupSize![axis] : side;
     assertWithin('The number of threads along one axis', total[axis], 'maxThreads', MAX_THREADS);
   }

@@ -92,6 +92,7 @@ export class Builder {
     this.inputs.push(input);
     if (!(value instanceof DeviceBuffer)) return input;
     const whole = this.#standIn(value.type, value.length);
+    whole.allocation.moves = true;
     this.standIns.set(whole.allocation, { kind: 'input', whole, input });
     return whole;
   }

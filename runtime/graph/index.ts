@@ -13,7 +13,7 @@ import { toMermaid } from './mermaid.js';
 import type { Node } from './node.js';
 import { Replay } from './replay.js';
 import { assignBlocks, dependencies, liveNodes } from './schedule.js';
-import { timeByTimestamps, warmUp, webGpuOf } from './webgpu.js';
+import { timeByTimestamps, USAGE_CHECKS, warmUp, webGpuOf } from './webgpu.js';
 
 const totalSize = (items: readonly { size: number }[]): number => items.reduce((sum, { size }) => sum + size, 0);
 
@@ -58,13 +58,17 @@ class BuiltGraph implements Graph {
   }
 
   /** Reads the inputs and checks every node, so that a replay either runs whole or changes nothing. */
-  #checked(commands = NO_COMMANDS): Replay {
+  #checked(commands = webGpuOf(this.#device) ? USAGE_CHECKS : NO_COMMANDS): Replay {
     if (this.#disposed) fail('disposed', 'The graph is disposed');
     this.#device.heap.use();
     const replay = new Replay(this.#builder, this.#blocks);
     const checker = new CheckingRecorder(this.#device.heap, commands);
     for (const node of this.#live) replay.issue(node, checker);
     return replay;
+  }
+
+  #recycleBlocks(): void {
+    for (const { allocation } of this.#blocks.values()) allocation.heap.backend.recycle?.(allocation.memory);
   }
 
   run(on?: Recorder): void {
@@ -74,6 +78,7 @@ class BuiltGraph implements Graph {
     if (!(target instanceof CheckingRecorder)) fail('argument', 'on must be the device, or what device.record gave');
     if (target.heap !== device.heap) fail('foreign', 'The graph belongs to another device');
     const replay = this.#checked();
+    this.#recycleBlocks();
     const work = (): void => device.batch(() => this.#live.forEach((node) => replay.issue(node, device)));
     if (target instanceof EncoderRecorder) device.heap.backend.record!(target.encoder, work);
     else work();
@@ -82,6 +87,7 @@ class BuiltGraph implements Graph {
   async time(): ReturnType<Graph['time']> {
     const device = this.#device;
     const replay = this.#checked();
+    this.#recycleBlocks();
     const steps = this.#live.map((node) => ({ inPass: node.kind === 'run', issue: () => replay.issue(node, device) }));
     const backend = webGpuOf(device);
     if (backend?.raw.features.has('timestamp-query')) {

@@ -1,13 +1,21 @@
 // What a graph does on WebGPU alone.
-import type { Dispatch } from '../core/backend.js';
+import type { ByteRange, Dispatch } from '../core/backend.js';
 import type { DeviceBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
+import type { Commands } from '../core/recorder.js';
 import type { WebGpuBackend } from '../webgpu/backend.js';
-import { COPY_SRC, QUERY_RESOLVE } from '../webgpu/flags.js';
-import type { Memory, Texture } from '../webgpu/tracked.js';
+import { COPY_DST, COPY_SRC, QUERY_RESOLVE } from '../webgpu/flags.js';
+import { handleFor, type Memory, type Texture } from '../webgpu/tracked.js';
 
 export const webGpuOf = (device: RuntimeDevice): WebGpuBackend | undefined =>
   device.backend === 'webgpu' ? (device.heap.use() as WebGpuBackend) : undefined;
+
+/** Throws where a copy or a clear would, for a wrapped buffer that lacks the usage. */
+export const USAGE_CHECKS: Commands = {
+  dispatch() {},
+  copy: (from: ByteRange<Memory>, to: ByteRange<Memory>) => void [handleFor(from, COPY_SRC), handleFor(to, COPY_DST)],
+  clear: (range: ByteRange<Memory>) => void handleFor(range, COPY_DST),
+};
 
 /** Makes the bind groups that these runs need, by encoding them and throwing the commands away. */
 export function warmUp({ stream, dispatcher }: WebGpuBackend, dispatch: Dispatch<unknown, unknown>): void {

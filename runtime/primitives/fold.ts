@@ -1,3 +1,4 @@
+import { asBuffer } from '../core/buffer.js';
 import { fail } from '../core/errors.js';
 import { withScratch, type Scratch } from '../core/internals.js';
 import { roundUp } from '../core/layout.js';
@@ -34,6 +35,11 @@ interface Choices {
 }
 
 const ELEMENTS_A_THREAD = 8;
+
+function isWholeQuads(words: Words): boolean {
+  const { allocation, byteOffset, byteLength } = asBuffer('words', words);
+  return !allocation.moves && byteLength > 0 && (byteOffset | byteLength) % vec4u.stride === 0;
+}
 
 /** The runs that make up a reduction or a scan with one operator. */
 class Folder {
@@ -84,8 +90,8 @@ class Folder {
   }
 
   scan(input: Words, output: Words, inclusive: boolean, count?: Words): void {
-    const isInQuads = (input.byteOffset | output.byteOffset | input.byteLength) % vec4u.stride === 0;
-    if (this.#folds === integerFolds.subgroups && isInQuads && !count) return this.#scanQuads(input, output, inclusive);
+    if (this.#folds === integerFolds.subgroups && !count && [input, output].every(isWholeQuads))
+      return this.#scanQuads(input, output, inclusive);
     const { span, parts, launch } = this.#split(input.length);
     const starts = parts === 1 ? nothing(input, input.type) : this.scratch(input.type, parts);
     if (parts > 1) this.scan(this.#totals(input, count), starts, false);

@@ -1,7 +1,7 @@
 // A primitive is several runs, so it checks all its arguments first: a bad one then changes no data.
 import { asBuffer, DeviceBuffer } from '../core/buffer.js';
 import { RuntimeDevice } from '../core/device.js';
-import { fail } from '../core/errors.js';
+import { assertWithin, fail } from '../core/errors.js';
 import { typeName } from '../core/layout.js';
 import { describeValue } from '../core/pack.js';
 import type { AnyBuffer, Buffer, BufferOf, DataType, Recorder } from '../index.js';
@@ -50,6 +50,7 @@ export class Operands {
     const [given, wanted] = [buffer.type, like ?? buffer.type].map((type) => typeName(type.layout));
     if (given !== wanted) this.reject(`${name} must be a buffer of ${wanted}, not of ${given}`);
     if (buffer.length < minLength) this.reject(`${name} has ${buffer.length} elements, and needs ${minLength}`);
+    assertWithin(`${what}'s size in bytes`, buffer.byteLength, 'maxBindingSize', heap.backend.limits.maxBindingSize);
 
     const written = access === 'write';
     const other = this.#seen.find((seen) => seen.memory === memory && (seen.written || written));

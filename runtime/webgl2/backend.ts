@@ -110,6 +110,10 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     this.replace([], range, ({ memory, offset, size }) => memory.clear(offset, size));
   }
 
+  recycle(memory: Memory): void {
+    this.change([], [memory], () => void (memory.error = undefined));
+  }
+
   expose(memory: Memory): WebGLBuffer {
     this.queue.drain();
     const buffer = this.context.state.preserve(() => memory.buffer());

@@ -11,18 +11,12 @@ import { Logs } from './logs.js';
 import { featuresOf } from './program.js';
 import { lostError, Reader } from './reader.js';
 import { Stream } from './stream.js';
-import { createMemory, track, whole, type Memory, type Texture, type Use } from './tracked.js';
+import { createMemory, handleFor, track, whole, type Memory, type Texture, type Use } from './tracked.js';
 
 type Range = ByteRange<Memory>;
 
 /** Only ranges of f16 can start or end inside a word. */
 const splitsWord = ({ offset, size }: Range): boolean => (offset | size) % 4 !== 0;
-
-/** The handle, if it allows a use. Only a caller's buffer may not. */
-function handleFor({ memory }: Range, usage: number): GPUBuffer {
-  const name = usage === COPY_SRC ? 'COPY_SRC' : 'COPY_DST';
-  return memory.usage & usage ? memory.handle : fail('argument', `The wrapped GPUBuffer lacks the usage ${name}`);
-}
 
 export class WebGpuBackend implements Backend<Memory, Texture> {
   readonly name = 'webgpu';
@@ -138,6 +132,11 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
       if (splitsWord(range)) copyHalves(this, undefined, range);
       else encoder.clearBuffer(handle, range.offset, range.size);
     });
+  }
+
+  recycle(memory: Memory): void {
+    memory.internal = true;
+    this.stream.use([{ memory, writes: true, replaces: true }]);
   }
 
   expose(memory: Memory): GPUBuffer {

@@ -23,6 +23,7 @@ export function planIndirect(
   workgroupSize: Triple | undefined,
 ): Memory {
   const plan = (dispatcher.plan ??= createMemory(dispatcher.device, LAUNCH_SIZE + 12, STORAGE | INDIRECT | COPY_SRC));
+  plan.internal = true;
   const kernel = planner();
   const [first, , ...rest] = kernel.parameters as [BufferParameter, BufferParameter, ...UniformParameter[]];
   const values = [kind === 'indirectThreads' ? [1, 1, 1] : workgroupSize!, covered, [dispatcher.maxWorkgroups]];

@@ -29,11 +29,14 @@ export class Logs {
     const { backend } = this;
     for (const [kernel, memory] of this.#buffers) {
       const reading = backend.readRange(whole(memory));
-      this.#delivered = Promise.all([import('./decode-log.js'), reading, this.#delivered]).then(
-        ([{ deliverLog }, bytes]) => deliverLog(kernel, bytes, this.sink),
-        // A failure is reported by the reads of the kernel's results.
-        () => {},
-      );
+      const earlier = this.#delivered;
+      this.#delivered = Promise.all([import('./decode-log.js'), reading, earlier?.catch(() => {})])
+        .then(
+          ([{ deliverLog }, bytes]) => deliverLog(kernel, bytes, this.sink),
+          // A failure is reported by the reads of the kernel's results.
+          () => {},
+        )
+        .then(() => earlier);
       // A caller's encoder may still be about to write to it.
       if (memory.exposed) backend.clear(whole(memory));
       else {
@@ -46,7 +49,10 @@ export class Logs {
   /** Holds back a read until the lines that were logged before it have arrived. */
   async before(reading: Promise<ArrayBuffer>): Promise<ArrayBuffer> {
     this.#drain();
-    return (await Promise.all([reading, this.#delivered]))[0];
+    const delivered = this.#delivered;
+    // What the sink throws rejects this one read.
+    this.#delivered = delivered?.catch(() => {});
+    return (await Promise.all([reading, delivered]))[0];
   }
 
   dispose(): void {

@@ -111,6 +111,7 @@ export class Program {
     if (!pipeline) {
       pipeline = track(this.#device, () => ({
         handle: ready ?? this.#device.createComputePipeline(this.#describe(variant)),
+        internal: true,
       }));
       this.#pipelines.set(variant, pipeline);
     }

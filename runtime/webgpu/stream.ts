@@ -3,8 +3,8 @@ import { roundUp } from '../core/layout.js';
 import { COPY_DST, COPY_SRC, UNIFORM } from './flags.js';
 import { createMemory, firstError, propagate, watch, type Memory, type Tracked, type Use } from './tracked.js';
 
-/** Room for 1,024 small dispatches a submit. The GPU then works on those while the host encodes the next. */
-const UNIFORM_BYTES = 2 ** 18;
+/** Room for 4,096 small dispatches a submit. */
+const UNIFORM_BYTES = 2 ** 20;
 
 /** What one copy brings from the ledger: the uniforms of 64 small dispatches. */
 const WINDOW_BYTES = 2 ** 14;
@@ -74,7 +74,7 @@ export class Stream {
     this.#commands.push(uses);
     for (const { memory } of uses) {
       this.#used.add(memory);
-      if (this.target) memory.exposed = true;
+      if (this.target && !memory.internal) memory.exposed = true;
       if (memory.exposed) this.#exposed = true;
     }
   }

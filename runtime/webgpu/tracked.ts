@@ -1,6 +1,7 @@
 // WebGPU reports errors late and to nobody in particular. Here they follow the data, to the reads that depend on it.
 import type { ByteRange, ImageShape } from '../core/backend.js';
-import { TypekernelError } from '../core/errors.js';
+import { fail, TypekernelError } from '../core/errors.js';
+import { COPY_SRC } from './flags.js';
 
 /** Resolves, never rejects, with what went wrong, if anything did. */
 export type Outcome = Promise<Error | undefined>;
@@ -15,6 +16,8 @@ export interface Tracked {
   outcome: Outcome;
   /** The caller holds its handle, or an encoder that uses it. */
   exposed?: boolean;
+  /** It carries nothing from one call to the next, so a caller's encoder does not expose it. */
+  internal?: boolean;
   /** The bind groups in which this is the newest object. They go when it goes. */
   groups?: Map<string, GPUBindGroup>;
 }
@@ -91,3 +94,9 @@ export function createMemory(device: GPUDevice, size: number, usage: number): Me
 }
 
 export const whole = (memory: Memory): ByteRange<Memory> => ({ memory, offset: 0, size: memory.size });
+
+/** The handle, if it allows a use. Only a caller's buffer may not. */
+export function handleFor({ memory }: ByteRange<Memory>, usage: number): GPUBuffer {
+  const name = usage === COPY_SRC ? 'COPY_SRC' : 'COPY_DST';
+  return memory.usage & usage ? memory.handle : fail('argument', `The wrapped GPUBuffer lacks the usage ${name}`);
+}

@@ -3,9 +3,8 @@ import { afterAll, describe } from 'vitest';
 import { findBackend } from '../support/backends.js';
 import { simulationTests } from './simulations.js';
 
-// The checked CPU also shows that no kernel has a race or makes a number that is not finite. The tiled N-body kernel reads
-// past the end on purpose.
-const checked = await createDevice({ check: { notFinite: true, outOfRange: false } });
+// The checked CPU also shows that no kernel has a race, goes out of range or makes a number that is not finite.
+const checked = await createDevice({ check: { notFinite: true } });
 const webgpu = await (await findBackend('webgpu'))?.();
 
 describe('on the checked CPU', () => simulationTests(checked));

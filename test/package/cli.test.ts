@@ -65,6 +65,17 @@ describe('build', () => {
     expect(names.filter((name) => /^neverUsed|\.(comp|vert)$/.test(name))).toEqual([]);
   });
 
+  test("a file's last kernel is removed too, and two files may not share a folder", async () => {
+    const small = new Project(APP);
+    const build = () => small.typekernel('build', 'src', '--target', 'wgsl', '--no-optimize');
+    await build();
+    small.write({ 'src/scale.kernel.ts': 'export const nothing = 1;' });
+    await build();
+    expect(small.readAll('out/scale')).toEqual({});
+    small.write({ 'src/scale.kernel.mts': KERNELS });
+    expect(await build()).toMatchObject({ status: 2, stderr: expect.stringMatching(/scale\.kernel\.mts.*Rename/) });
+  });
+
   test('a source is never replaced', async () => {
     const script = 'export const factor = (x) => x * 2;';
     const mixed = new Project({ ...APP, 'src/factor.js': script });

@@ -54,3 +54,21 @@ for (const name of ['cpu', 'webgpu'] as const) {
     }
   });
 }
+
+const webgpu = await findBackend('webgpu');
+test.skipIf(!webgpu)('on WebGPU, what the sink throws rejects one read, and later lines still arrive', async () => {
+  let calls = 0;
+  using gpu = await webgpu!({
+    log() {
+      if (calls++ === 0) throw new Error('full');
+    },
+  });
+  const out = gpu.buffer(i32, 1);
+  const run = () => gpu.run(chatty, { threads: 1 }, out, 0, 0, [0, 0]);
+  run();
+  await expect(out.read()).rejects.toThrow('full');
+  await out.read();
+  run();
+  await out.read();
+  expect(calls).toBe(2);
+});

@@ -10,7 +10,7 @@ import { InputError } from '../inputs.js';
  * Writes what changed. All files are staged before any is put in place, so a full disk leaves the last output whole.
  * `sources` are the files that were read, which must not be replaced.
  */
-export function writeOutput({ files, kernels }: CompileResult, out: string, sources: readonly string[]): void {
+export function writeOutput({ files }: CompileResult, out: string, sources: readonly string[]): void {
   const wanted = new Map(Object.entries(files).map(([name, text]) => [join(out, name), text]));
   const changed = [...wanted].filter(([path, text]) => disk.readFile(path) !== text);
   for (const [path] of changed) {
@@ -22,8 +22,8 @@ export function writeOutput({ files, kernels }: CompileResult, out: string, sour
       );
     }
   }
-  const directories = new Set(kernels.map(({ directory }) => join(out, directory)));
-  const stale = [...directories].flatMap(earlierOutput).filter((path) => !wanted.has(path));
+  const directories = [...wanted.keys()].flatMap((path) => /^(.*)\.kernel\.m?js$/.exec(path)?.[1] ?? []);
+  const stale = directories.flatMap(earlierOutput).filter((path) => !wanted.has(path));
 
   const staged: [temporary: string, path: string][] = [];
   try {
