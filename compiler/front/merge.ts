@@ -6,6 +6,7 @@ import { coerce, requireShape } from './coerce.js';
 import { fail, type Context } from './context.js';
 import { capture, emit, newVariable } from './emit.js';
 import { noteBorrow } from './locals.js';
+import { presenceOf } from './presence.js';
 import { PROBLEMS } from './problems.js';
 import { forAnyValue, join, withoutLiterals, type Shape } from './shapes.js';
 import { contentsOf, describe, type ReferenceValue, type Value } from './values.js';
@@ -13,7 +14,12 @@ import { contentsOf, describe, type ReferenceValue, type Value } from './values.
 export interface Outcome {
   readonly value: Value;
   readonly cx: Context;
+  /** The path is taken only if the value is not undefined. */
+  readonly isPresent?: boolean;
 }
+
+const presenceAmong = (outcomes: readonly Outcome[]): 'unknown' | undefined =>
+  outcomes.some(({ value, isPresent }) => !isPresent && presenceOf(value)) ? 'unknown' : undefined;
 
 export function commonShape([first, ...others]: readonly Outcome[]): Shape {
   const joined = others.reduce(
@@ -31,8 +37,9 @@ export function commonShape([first, ...others]: readonly Outcome[]): Shape {
 
 /** A result that may be one of several existing structs keeps a place, so that writes to it are checked. */
 export function resultValue(result: ReferenceValue, outcomes: readonly Outcome[]): Value {
-  if (!outcomes.some(({ value }) => value.kind === 'reference')) return contentsOf(result);
-  return { ...result, shape: forAnyValue(result.shape) };
+  const presence = presenceAmong(outcomes);
+  if (!outcomes.some(({ value }) => value.kind === 'reference')) return { ...contentsOf(result), presence };
+  return { ...result, shape: forAnyValue(result.shape), presence };
 }
 
 export function declareResult(cx: Context, shape: Shape, name: string): ReferenceValue {
@@ -74,7 +81,7 @@ export function choose(cx: Context, condition: Expr, ifTrue: Branch, ifFalse: Br
       branches.map((branch) => coerce(branch.cx, branch.value, shape.type)),
     );
     if (before.length === 0 && !isCostly(yes) && !isCostly(no))
-      return { kind: 'runtime', expr: select(condition, yes, no), shape };
+      return { kind: 'runtime', expr: select(condition, yes, no), shape, presence: presenceAmong(branches) };
   }
   const result = declareResult(cx, shape, 'chosen');
   emit(cx, {

@@ -1,6 +1,6 @@
 // What an identifier stands for: a local, one of our own names, a global, or a module's declaration.
 import { ts } from 'ts-morph';
-import { evaluateAtBuildTime } from './build-time/values.js';
+import { evaluateAtBuildTime, markFinished } from './build-time/values.js';
 import {
   AlreadyReported,
   NeedsInlining,
@@ -39,11 +39,13 @@ function valueOf(cx: Context, { value, owner }: Binding): Value {
 
 /** The shader has the table's first contents, so later ones would silently differ. */
 function refuseIfChanged(cx: Context, use: ts.Identifier, symbol: ts.Symbol): void {
+  const key = `${cx.session.identityOf(symbol)} ${use.getSourceFile().fileName}`;
+  if (cx.session.unchanged.has(key)) return;
   const declared = symbol.valueDeclaration && ts.getNameOfDeclaration(symbol.valueDeclaration);
   const change =
     findChange(cx.session, use) ??
     (declared && ts.isIdentifier(declared) ? findChange(cx.session, declared) : undefined);
-  if (!change) return;
+  if (!change) return void cx.session.unchanged.add(key);
   fail(cx, PROBLEMS.moduleState, `The contents of ${use.text} can change while the program runs.`, {
     fix: 'Fill it inside a function that its const calls, or pass it to the kernel as an argument.',
     notes: [{ message: 'it may be changed here', span: cx.session.spanOf(change) }],
@@ -77,6 +79,7 @@ function declaredValue(cx: Context, symbol: ts.Symbol | undefined, name: string)
     return { kind: 'namespace', symbol };
   const declaration = implemented ?? symbol.valueDeclaration ?? declarations[0];
   const value = ts.isEnumMember(declaration) ? enumValue(cx, declaration) : moduleValue(cx, symbol, declaration, name);
+  markFinished(cx, value);
   session.moduleScope.bindings.set(symbol, { value, owner: new Unit('build', declaration) });
   return value;
 }

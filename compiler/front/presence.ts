@@ -10,7 +10,7 @@ import type { Value } from './values.js';
 
 /** The condition under which JavaScript would have a value here. Undefined if it always would. */
 export function presenceOf(value: Value): Expr | 'unknown' | undefined {
-  if (value.kind === 'reference') return value.isSet ? load(value.isSet) : inRange(value.place);
+  if (value.kind === 'reference') return value.presence ?? (value.isSet ? load(value.isSet) : inRange(value.place));
   if (value.kind !== 'runtime') return undefined;
   let { expr } = value;
   while (expr.kind === 'swizzle' || expr.kind === 'member') expr = expr.of;

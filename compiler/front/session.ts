@@ -18,6 +18,8 @@ export class Session {
   /** The top-level declarations, of any file, that have been evaluated so far. */
   readonly moduleScope = new Scope();
   readonly evaluating = new Set<ts.Node>();
+  /** The tables, each with a file that uses it, in which no change was found. */
+  readonly unchanged = new Set<string>();
   readonly tables = new Map<Variable, Constant>();
   readonly tableVariables = new WeakMap<Value, Pick<ReferenceValue, 'place' | 'shape'>>();
   /** By signature. `undefined` means that the call must be inlined. */

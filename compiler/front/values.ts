@@ -46,6 +46,8 @@ export interface ReferenceValue extends MayNeedMemory {
   readonly readOnly?: 'buffer' | 'uniform' | 'table' | 'argument';
   /** For a local that starts as undefined: whether it has been assigned since. */
   readonly isSet?: Place;
+  /** It was chosen at run time, perhaps from an element out of range. */
+  readonly presence?: 'unknown';
   /** Tells a local without an annotation that it must hold this too. False if it does not yet. */
   readonly widen?: (assigned: Shape) => boolean;
 }
@@ -56,6 +58,8 @@ export interface ListValue extends MayNeedMemory {
   readonly items: Value[];
   /** What to call it if it becomes a table in the shader. */
   readonly name?: string;
+  /** By `new Float32Array` and its like, or by `new Array`. */
+  readonly madeAs?: 'typed' | 'sparse';
   /** The declared type of its items. */
   readonly element?: Wanted;
   /** Made at build time, so shared by all threads. */

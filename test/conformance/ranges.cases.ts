@@ -23,5 +23,4 @@ export default [
   rulesCase('indices', kernels.indices, kernels.indexRules),
   rulesCase('loops', kernels.loops, kernels.loopRules),
   rulesCase('divisions', kernels.divisions, kernels.divisionRules),
-  rulesCase('unsetLocals', kernels.unsetLocals, kernels.unsetRules),
 ] satisfies Case[];

@@ -163,32 +163,3 @@ export const divisionRules: readonly Rule[] = [
   (x) => (x >>> 0 > 5 ? 1 : 0) + (x > 5 ? 2 : 0) + (x !== 5 && x >= 5 && x <= 5 ? 4 : 0),
 ];
 export const divisions = over(divisionRules);
-
-function scaled(x: i32, by?: i32): i32 {
-  by ??= 3;
-  return Math.imul(x, by);
-}
-
-export const unsetRules: readonly Rule[] = [
-  (x) => {
-    let found: i32 | undefined;
-    if (x > 1) found = x & 1;
-    return found ?? -1;
-  },
-  (x, data) => {
-    let least: i32 | undefined = undefined;
-    for (let k = 0; k < (x & 3); k++) if (least === undefined || data[k] < least) least = data[k];
-    return least ?? 50;
-  },
-  (x) => {
-    let sum = 0;
-    for (let k = 0; k < 3; k++) {
-      let hit: { at: i32 } | undefined;
-      if (k === x) hit = { at: k };
-      sum += (hit?.at ?? 10) + (hit ? 100 : 0);
-    }
-    return sum;
-  },
-  (x) => scaled(x) ^ scaled(x, x & 1),
-];
-export const unsetLocals = over(unsetRules);

@@ -34,7 +34,15 @@ const examples: Example[] = [
   ['TK1008', 'f[0] = «count»;', 'let count = 0;'],
   ['TK1008', 'f[0] = «TABLE»[0];', 'const TABLE = [1, 2]; TABLE[0] = 5;'],
   ['TK1008', 'f[0] = «TABLE»[0];', 'const TABLE: number[] = []; for (let k = 0; k < 4; k++) TABLE.push(k);'],
-  ['TK1008', 'set(TABLE);', 'const TABLE = [1]; function set(t: number[]) { «t[0]» = 2; }'],
+  ['TK1008', 'set(«TABLE»);', 'const TABLE = [1]; function set(t: number[]) { t[0] = 2; }'],
+  ['TK1008', '«get()[0]» = 2;', 'const TABLE = [1]; const get = () => TABLE;'],
+  ['TK1008', 'f[0] = «A»[0].v;', 'const A = [{ v: 1 }]; for (const a of A) a.v = 9;'],
+  ['TK1008', 'f[0] = «A»[0];', 'const A = [1, 2]; A.forEach((v, i, all) => { all[i] = v * 2; });'],
+  ['TK1008', 'f[0] = «A»[0][0];', 'const A = [[0]]; const [row] = A; const same = row; same[0] = 1;'],
+  ['TK1008', 'f[0] = B;', 'const next = ((c) => () => ++«c»)(0); const A = next(), B = next();'],
+  ['TK1008', 'f[0] = B;', 'const next = ((o) => () => ++«o.c»)({ c: 0 }); const A = next(), B = next();'],
+  ['TK1002', 'f[0] = «(s[0] ? f[1] : f[2])» ?? 9;'],
+  ['TK1002', 'const b = bodies[s[0]] ?? bodies[s[1]]; if (!«b») return;'],
   ['TK1009', 'f[0] = «missing»;'],
   ['TK1009', 'f[0] = «outside»(1);', 'declare function outside(x: number): number;'],
   ['TK1009', 'f[0] = «late»; const late = 1;'],
@@ -78,6 +86,7 @@ const examples: Example[] = [
   ['TK1202', 'const b = bodies[0]; for (let k = 0; k < 2; k++) { «b.mass» = 1; bodies[k] = one; }'],
   ['TK1202', 'const b = s[0] ? bodies[0] : bodies[1]; «b.mass» = 1;'],
   ['TK1202', 'let b = bodies[0]; if (s[0]) b = bodies[1]; «b.mass» = 1;'],
+  ['TK1202', 'const g = () => { bodies[0] = one; return 5; }; «bodies[0].mass» = g();'],
   ['TK1203', 'const b = bodies[s[0]]; bodies[s[1]] = one; bodies[s[2]].mass = 1; f[0] = «b.mass»;'],
   ['TK1203', 'const b = s[0] ? bodies[0] : bodies[1]; bodies[0].mass = 1; f[0] = «b.mass»;'],
   ['TK1203', 'const a = { n: 1 }; let b = a; b.n = 2; if (s[0]) b = { n: 3 }; s[1] = «a.n»;'],
@@ -128,6 +137,21 @@ export const b = kernel((s: i32[]) => { s[0] = broken(0.5); s[1] = 1.5; });`,
       { file: 'main.kernel.ts', line: 7 },
     ]);
   });
+});
+
+test("a reference that would miss another thread's write is refused", async () => {
+  const reports =
+    await diagnosticsOf(`${PRELUDE}export const k = kernel({ workgroupSize: 4 }, (f: f32[], one: Body) => {
+    const tile = shared<Body>(4);
+    const first = tile[0];
+    if (localIndex === 3) tile[0].mass = 3;
+    workgroupBarrier();
+    f[localIndex] = first.mass;
+    workgroupBarrier();
+    if (localIndex === 3) tile[0] = one;
+    workgroupBarrier();
+  });`);
+  expect(reports).toMatchObject([{ code: 'TK1203', line: 10 }]);
 });
 
 describe('limits', () => {

@@ -11,12 +11,17 @@ import { itemsOf } from '../members.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluateItems, newList } from '../syntax/literals.js';
 import { UNDEFINED, constant, isNumberConstant, type ListValue, type Value } from '../values.js';
+import { requireUnfinished } from './values.js';
 
 const TYPED_ARRAYS: ReadonlyMap<string, ScalarKind> = new Map([
   ['Float32Array', 'f32'],
   ['Int32Array', 'i32'],
   ['Uint32Array', 'u32'],
 ]);
+
+/** What `new Array(n)` is full of. Its own methods skip these. */
+const HOLE = constant(undefined);
+const isHole = (list: ListValue, item: Value): boolean => list.madeAs === 'sparse' && item === HOLE;
 
 function repeated(cx: Context, length: Value, item: Value): Value[] {
   if (!isNumberConstant(length) || !Number.isInteger(length.value) || length.value < 0)
@@ -37,12 +42,15 @@ export function newTypedArray(cx: Context, node: ts.NewExpression): Value {
     });
   }
   const [source = constant(0)] = evaluateItems(cx, node.arguments ?? []);
-  const items = source.kind === 'list' ? source.items : repeated(cx, source, scalar ? constant(0) : UNDEFINED);
-  return adapt(cx, newList(cx, items), { kind: 'array', element: scalar && exactly(scalarType(scalar)) });
+  const items = source.kind === 'list' ? source.items : repeated(cx, source, scalar ? constant(0) : HOLE);
+  const list: ListValue = { ...newList(cx, items), madeAs: scalar ? 'typed' : 'sparse' };
+  return adapt(cx, list, { kind: 'array', element: scalar && exactly(scalarType(scalar)) });
 }
 
-const mapped = (cx: Context, items: readonly Value[], map: Value): Value[] =>
-  items.map((item, index) => callValue(cx, map, [item, constant(index)]));
+const mapped = (call: Call, list: ListValue): Value[] =>
+  list.items.map((item, index) =>
+    isHole(list, item) ? item : callValue(call.cx, call.expect(1)[0], [item, constant(index), list]),
+  );
 
 export function arrayFrom(call: Call): Value {
   const { cx } = call;
@@ -50,23 +58,37 @@ export function arrayFrom(call: Call): Value {
   const [source, map] = call.expect(1, 2);
   const items =
     source.kind === 'record' ? repeated(cx, source.fields.get('length') ?? UNDEFINED, UNDEFINED) : itemsOf(cx, source);
-  return newList(cx, map ? mapped(cx, items, map) : [...items]);
+  return newList(
+    cx,
+    items.map((item, index) => (map ? callValue(cx, map, [item, constant(index)]) : item)),
+  );
 }
 
 const METHODS: Readonly<Record<string, (call: Call, list: ListValue) => Value>> = {
-  push: ({ cx, args }, { items, element }) => constant(items.push(...args.map((arg) => adapt(cx, arg, element)))),
+  push({ cx, args }, { items, element }) {
+    requireUnfinished(cx, items);
+    return constant(items.push(...args.map((arg) => adapt(cx, arg, element))));
+  },
   fill(call, list) {
-    list.items.fill(adapt(call.cx, call.expect(1)[0], list.element));
+    const [item, ...ends] = call.expect(1, 3);
+    if (!ends.every(isNumberConstant)) fail(call.cx, PROBLEMS.notConstant, 'The range must be known at build time.');
+    requireUnfinished(call.cx, list.items);
+    list.items.fill(adapt(call.cx, item, list.element), ends[0]?.value, ends[1]?.value);
     return list;
   },
-  map: (call, { items }) => newList(call.cx, mapped(call.cx, items, call.expect(1)[0])),
-  forEach(call, { items }) {
-    mapped(call.cx, items, call.expect(1)[0]);
+  map(call, list) {
+    const result = { ...newList(call.cx, mapped(call, list)), madeAs: list.madeAs };
+    return list.madeAs === 'typed' ? adapt(call.cx, result, { kind: 'array', element: list.element }) : result;
+  },
+  forEach(call, list) {
+    mapped(call, list);
     return UNDEFINED;
   },
-  reduce(call, { items }) {
+  reduce(call, list) {
     const [combine, ...initial] = call.expect(1, 2);
-    const all = [...initial, ...items];
+    if (list.items.some((item) => isHole(list, item)))
+      fail(call.cx, PROBLEMS.arrayMethod, 'This array still has holes.', { fix: 'Fill it first.' });
+    const all = [...initial, ...list.items];
     return all.length === 0
       ? UNDEFINED
       : all.reduce((sum, item, index) => callValue(call.cx, combine, [sum, item, constant(index - initial.length)]));

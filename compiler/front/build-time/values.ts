@@ -1,7 +1,7 @@
 // Module constants and kernel factories run in the compiler, on the same values that kernels are lowered with.
 import { ts } from 'ts-morph';
 import { adapt } from '../coerce.js';
-import { fail, type Context } from '../context.js';
+import { fail, type Context, type Scope } from '../context.js';
 import { elementOf } from '../members.js';
 import { lookUp } from '../names.js';
 import { PROBLEMS } from '../problems.js';
@@ -11,6 +11,36 @@ import { wantedBy } from '../declared-types.js';
 import type { ListValue, RecordValue, Value } from '../values.js';
 
 export const evaluateAtBuildTime = (cx: Context): Value => evaluate(cx, cx.node as ts.Expression);
+
+// Constants are worked out when first used, and not in the module's order, so none may change what another has made.
+const finished = new WeakSet<object>();
+
+/** Marks all that a module's constant holds, through its closures too. */
+export function markFinished(cx: Context, value: Value | undefined): void {
+  if (value?.kind === 'function') {
+    for (let scope: Scope | undefined = value.scope; scope; scope = scope.parent) {
+      if (scope === cx.session.moduleScope || finished.has(scope)) return;
+      finished.add(scope);
+      for (const binding of scope.bindings.values()) {
+        finished.add(binding);
+        markFinished(cx, binding.value);
+      }
+    }
+  } else if (value?.kind === 'list' || value?.kind === 'record') {
+    const parts = value.kind === 'list' ? value.items : value.fields;
+    if (finished.has(parts)) return;
+    finished.add(parts);
+    for (const part of parts.values()) markFinished(cx, part);
+  }
+}
+
+/** Takes a binding, a list's items or a record's fields. */
+export function requireUnfinished(cx: Context, state: object): void {
+  if (!finished.has(state)) return;
+  fail(cx, PROBLEMS.moduleState, "This changes what another of the module's constants holds.", {
+    fix: 'Make and use that state inside one function, and return all the values from it.',
+  });
+}
 
 export function buildTimeTarget(
   cx: Context,
@@ -29,6 +59,7 @@ export function buildTimeTarget(
       const binding = symbol && cx.scope.lookUp(symbol);
       if (!binding || cx.session.moduleScope.bindings.has(symbol))
         fail(cx, PROBLEMS.moduleState, `${place.text} is a module's variable.`);
+      requireUnfinished(cx, binding);
       const declaration = symbol.valueDeclaration;
       const annotation =
         declaration && (ts.isVariableDeclaration(declaration) || ts.isParameter(declaration))
@@ -41,6 +72,7 @@ export function buildTimeTarget(
 
 function writeMember(cx: Context, object: ListValue | RecordValue, key: Value, value: Value): void {
   if (key.kind !== 'constant') fail(cx, PROBLEMS.notConstant, 'This index must be known at build time.');
+  requireUnfinished(cx, object.kind === 'list' ? object.items : object.fields);
   if (object.kind === 'record') {
     object.fields.set(String(key.value), value);
     return;

@@ -33,7 +33,9 @@ export function scopeFor({ cx, args, node }: Call, callee: FunctionValue): Scope
     if (callee.scope.typeArguments.has(symbol)) return;
     const shapes = found.shapes.get(symbol);
     const shape = shapes && joinAll(shapes);
+    const bound = wantedBy({ ...cx, scope }, parameter.constraint);
     if (written) bindWritten(cx, scope, symbol, written);
+    else if (bound?.kind === 'exact' && bound.type.kind === 'scalar') scope.typeArguments.set(symbol, bound);
     else if (shape && !shape.literal && shape.trait !== 'mixed') scope.typeArguments.set(symbol, exactly(shape.type));
     else scope.typeArguments.set(symbol, wantedBy({ ...cx, scope }, parameter.default));
   });

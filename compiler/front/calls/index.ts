@@ -1,6 +1,8 @@
 import { ts } from 'ts-morph';
 import { callListMethod } from '../build-time/arrays.js';
+import { adapt } from '../coerce.js';
 import { at, fail, type Context } from '../context.js';
+import { wantedBy } from '../declared-types.js';
 import { callConsole } from '../intrinsics/console.js';
 import { callIntrinsic } from '../intrinsics/index.js';
 import { callAtomicMethod, callImageMethod } from '../intrinsics/memory.js';
@@ -12,6 +14,7 @@ import { evaluate } from '../syntax/expressions.js';
 import { evaluateItems } from '../syntax/literals.js';
 import {
   describe,
+  isNumeric,
   isUndefined,
   settle,
   typeOf,
@@ -55,7 +58,22 @@ export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
 
 function evaluateCallOf(cx: Context, node: ts.CallExpression, callee: Value): Value {
   if (isUndefined(callee) && ts.isOptionalChain(node)) return callee;
-  return callValue(cx, callee, evaluateItems(cx, node.arguments), node);
+  const declared = callee.kind === 'function' ? declaredSignature(cx, bare(node.expression)) : undefined;
+  const typed = (value: Value, annotation: ts.TypeNode | undefined): Value => {
+    const wanted = isNumeric(value) ? wantedBy(cx, annotation) : undefined;
+    return wanted?.kind === 'exact' ? adapt(cx, value, wanted) : value;
+  };
+  const args = evaluateItems(cx, node.arguments).map((arg, index) => typed(arg, declared?.parameters[index]?.type));
+  return typed(callValue(cx, callee, args, node), declared?.type);
+}
+
+/** The function type that a callee's name is annotated with. Its numbers have those types, whatever the function says. */
+function declaredSignature({ session }: Context, callee: ts.Expression): ts.SignatureDeclaration | undefined {
+  const name = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
+  const declaration = ts.isIdentifier(name) ? session.symbolOf(name)?.valueDeclaration : undefined;
+  const annotation = declaration && !ts.isFunctionLike(declaration) && (declaration as ts.VariableDeclaration).type;
+  const signatures = annotation ? session.checker.getTypeFromTypeNode(annotation).getCallSignatures() : [];
+  return signatures.length === 1 ? signatures[0].getDeclaration() : undefined;
 }
 
 export function callValue(cx: Context, callee: Value, args: readonly Value[], node?: ts.CallExpression): Value {

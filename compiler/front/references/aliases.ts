@@ -2,13 +2,13 @@
 // Where a read can follow such an overwrite, the alias keeps a snapshot, up to date until then, and reads from it.
 import { diagnostic } from '../../diagnostics/diagnostic.js';
 import { load, placeOf } from '../../ir/build.js';
-import type { Block, Expr, Place, Statement, Variable } from '../../ir/nodes.js';
+import type { Block, Expr, Place, Statement } from '../../ir/nodes.js';
 import { mapBlocks, mapExpressions, rewriteExpr } from '../../ir/rewrite.js';
-import { indicesOf, walkStatements } from '../../ir/walk.js';
 import type { Unit } from '../context.js';
 import { PROBLEMS } from '../problems.js';
 import { runFlow } from './flow.js';
-import { aliasOf, mayOverlap, surelyHolds, type Alias } from './places.js';
+import { OtherThreads } from './other-threads.js';
+import { aliasOf, overwrites, surelyHolds, writesInside, type Alias } from './places.js';
 
 /** `unsure` may or may not be detached; `stale` is unsure, and has missed a write that it may have to see. */
 const STATES = ['attached', 'unsure', 'detached', 'stale'] as const;
@@ -17,11 +17,6 @@ interface Fact {
   readonly alias: Alias;
   readonly state: State;
 }
-
-const overwrites = (stored: Place, { place }: Alias): boolean =>
-  stored.path.length <= place.path.length && mayOverlap(stored, place);
-const writesInside = (stored: Place, { place }: Alias): boolean =>
-  stored.path.length > place.path.length && mayOverlap(stored, place);
 
 /** `items[i] = p`, where `p` is `items[i]`. */
 function storesBack(statement: Statement, alias: Alias): boolean {
@@ -45,7 +40,7 @@ class AliasFlow {
 
   constructor(
     private readonly unit: Unit,
-    private readonly overwrittenByOthers: ReadonlySet<Alias>,
+    private readonly others: OtherThreads,
   ) {
     for (const alias of unit.aliases.values()) {
       this.facts.set(
@@ -124,11 +119,13 @@ class AliasFlow {
     const refreshed: Alias[] = [];
     for (const alias of liveAliases(facts)) {
       if (alias.place.root.space === 'local') continue;
-      if (this.overwrittenByOthers.has(alias)) {
+      if (this.others.overwritten.has(alias)) {
+        // The snapshot cannot be brought up to date here: that load would race with the overwrite.
+        const after = this.others.bringsChange(statement, alias) ? 'stale' : 'unsure';
         this.setStates(
           alias,
           facts,
-          this.statesOf(alias, facts).map((state) => (state === 'attached' ? 'unsure' : state)),
+          this.statesOf(alias, facts).map((state) => (state === 'attached' ? after : state)),
         );
         if (!this.causes.has(alias)) this.causes.set(alias, statement);
       } else if (this.isAttached(alias, facts)) refreshed.push(alias);
@@ -172,35 +169,9 @@ class AliasFlow {
 
 const liveAliases = (facts: ReadonlySet<Fact>): Set<Alias> => new Set([...facts].map(({ alias }) => alias));
 
-/** The aliases whose place another thread may overwrite after they are bound. */
-function findOverwrittenByOthers(body: Block, unit: Unit): Set<Alias> {
-  const definitions = new Map<Variable, Expr>();
-  walkStatements(body, (statement) => statement.kind === 'let' && definitions.set(statement.variable, statement.value));
-  const isOwnId = (index: Expr | undefined): boolean => {
-    if (index?.kind === 'load') return isOwnId(definitions.get(index.place.root));
-    if (index?.kind === 'swizzle') return isOwnId(index.of);
-    return index?.kind === 'input' && ['globalId', 'localId', 'localIndex'].includes(index.name);
-  };
-  const found = new Set<Alias>();
-  runFlow<Alias>(body, {
-    read: () => undefined,
-    apply(statement, bound) {
-      const alias = unit.aliases.get(statement);
-      if (alias) bound.add(alias);
-      if (statement.kind !== 'store') return;
-      const { place } = statement;
-      for (const earlier of bound) {
-        const isOwnElement = surelyHolds(place, earlier.place) && indicesOf(place).some(isOwnId);
-        if (overwrites(place, earlier) && !isOwnElement) found.add(earlier);
-      }
-    },
-  });
-  return found;
-}
-
 export function resolveAliases(body: Block, unit: Unit): Block {
   if (unit.aliases.size === 0) return body;
-  const flow = new AliasFlow(unit, findOverwrittenByOthers(body, unit));
+  const flow = new AliasFlow(unit, new OtherThreads(body, unit));
   runFlow(body, flow);
 
   const direct = ({ root, path, type, span }: Place): Place => ({ root, path, type, span });

@@ -73,3 +73,8 @@ function sameIndex(a: Expr, b: Expr): boolean {
     surelyHolds(a.place, b.place)
   );
 }
+
+export const overwrites = (stored: Place, { place }: Alias): boolean =>
+  stored.path.length <= place.path.length && mayOverlap(stored, place);
+export const writesInside = (stored: Place, { place }: Alias): boolean =>
+  stored.path.length > place.path.length && mayOverlap(stored, place);

@@ -9,7 +9,7 @@ import { lookUp } from '../names.js';
 import { arithmetic } from '../numbers/arithmetic.js';
 import { requireNumber } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
-import { pinIndices } from '../references/places.js';
+import { aliasOf, bindReference, pinIndices, type AliasedPlace } from '../references/places.js';
 import { constant, numberConstant, settle, typeOf, type ReferenceValue, type Value } from '../values.js';
 import { goesOn, runEither } from './conditions.js';
 import { evaluate } from './expressions.js';
@@ -22,6 +22,8 @@ export interface Target {
   write(value: Value): void;
   /** Fixes its indices, so that later effects cannot move it. */
   pin(): void;
+  /** Also fixes the object that it is a member of, which later effects might replace. */
+  pinObject?(): void;
 }
 
 export function evaluateTarget(outer: Context, written: ts.Expression): Target {
@@ -52,7 +54,7 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
       });
   }
   const element = elementOf(cx, object, key, ts.isElementAccessExpression(node) ? at(cx, node.argumentExpression) : cx);
-  if (element.kind === 'reference') return placeTarget(cx, element);
+  if (element.kind === 'reference') return placeTarget(cx, element, object);
   const kind = typeOf(object)?.kind;
   if (kind === 'array' && key.kind === 'constant' && key.value === 'length')
     fail(cx, PROBLEMS.arrayMethod, "An array's length is fixed.");
@@ -67,12 +69,19 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
   });
 }
 
-function placeTarget(cx: Context, initial: ReferenceValue): Target {
+function placeTarget(cx: Context, initial: ReferenceValue, object?: Value): Target {
   let reference = initial;
   return {
     read: () => settle(reference),
     write: (value) => store(cx, reference, value),
     pin: () => void (reference = pinIndices(cx, reference)),
+    pinObject() {
+      if (object?.kind !== 'reference') return;
+      const path = reference.place.path.slice(0, object.place.path.length);
+      const { place } = bindReference(cx, { ...object, place: { ...object.place, path } }, object.place.root.name);
+      const reached: AliasedPlace = { ...reference.place, via: aliasOf(place) };
+      reference = { ...reference, place: reached };
+    },
   };
 }
 
@@ -80,6 +89,7 @@ function placeTarget(cx: Context, initial: ReferenceValue): Target {
 function rightSide(cx: Context, target: Target, old: Value, node: ts.Expression): Value[] {
   return inOrder(cx, [() => old, () => evaluate(cx, node)], (value) => {
     target.pin();
+    target.pinObject?.();
     return hold(cx, value, 'before');
   });
 }

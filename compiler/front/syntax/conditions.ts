@@ -84,20 +84,41 @@ export function goesOn(cx: Context, operator: LazyOperator, left: Value): Value 
 }
 
 export function evaluateLogical(cx: Context, node: Logical): Value {
+  // `a ?? b ?? c` means `a ?? (b ?? c)`, in which each element is tested by itself.
   const operator = lazyOperator(node);
-  let left = evaluate(cx, node.left);
+  const operands = [node.right];
+  let first = node.left;
+  for (; operator === '??' && isLogical(first) && lazyOperator(first) === '??'; first = first.left)
+    operands.unshift(first.right);
+  return applyLazy(at(cx, first), operator, evaluate(cx, first), operands);
+}
+
+/** A destructured element, or its default. */
+export const orDefault = (cx: Context, value: Value, fallback: ts.Expression): Value =>
+  applyLazy(cx, '??', value, [fallback]);
+
+function applyLazy(
+  cx: Context,
+  operator: LazyOperator,
+  given: Value,
+  [next, ...rest]: readonly ts.Expression[],
+): Value {
+  const there = at(cx, next);
+  const goOn = (): Value =>
+    rest.length > 0 ? applyLazy(there, operator, evaluate(cx, next), rest) : evaluate(cx, next);
+  let left = given;
   if (left.kind === 'reference') left = hold(cx, left);
   // Out of range, an element is zero already.
-  if (operator === '??' && isNumeric(left) && ts.isNumericLiteral(node.right) && node.right.text === '0') return left;
+  if (operator === '??' && isNumeric(left) && ts.isNumericLiteral(next) && next.text === '0') return left;
   const isCondition = operator !== '??' && isBoolean(left);
   if (left.kind === 'runtime' && operator !== '??' && !isCondition && isImmutable(left.shape.type)) {
     left = { kind: 'runtime', expr: pinned(cx, left.expr, 'left'), shape: left.shape };
   }
-  const proceeds = goesOn(at(cx, node.left), operator, left);
-  if (proceeds.kind === 'constant') return proceeds.value ? evaluate(cx, node.right) : left;
-  const right = branch(at(cx, node.right), () => evaluate(cx, node.right));
+  const proceeds = goesOn(cx, operator, left);
+  if (proceeds.kind === 'constant') return proceeds.value ? goOn() : left;
+  const right = branch(there, goOn);
   if (isCondition && isBoolean(right.value)) return joinConditions(cx, operator === '&&', booleanExpr(left), right);
-  return choose(cx, booleanExpr(proceeds), right, { cx: at(cx, node.left), statements: [], value: left });
+  return choose(cx, booleanExpr(proceeds), right, { cx, statements: [], value: left, isPresent: operator !== '&&' });
 }
 
 export function evaluateConditional(cx: Context, node: ts.ConditionalExpression): Value {

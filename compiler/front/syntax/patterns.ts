@@ -9,6 +9,7 @@ import { bindAsItIs, bindName } from '../locals.js';
 import { elementOf, fieldsOf, itemsOf, propertyOf } from '../members.js';
 import { UNDEFINED, constant, isUndefined, settle, typeOf, type Value } from '../values.js';
 import { evaluateTarget } from './assignments.js';
+import { orDefault } from './conditions.js';
 import { evaluate } from './expressions.js';
 import { newList, propertyName } from './literals.js';
 
@@ -27,17 +28,17 @@ class Parts {
   field(node: ts.Node, name: ts.PropertyName, fallback?: ts.Expression): Value {
     const key = propertyName(this.cx, name);
     this.taken.add(key);
-    return this.orDefault(
-      fallback && this.lacks(key) ? UNDEFINED : propertyOf(at(this.cx, node), this.whole, key),
-      fallback,
-    );
+    const value = fallback && this.lacks(key) ? UNDEFINED : propertyOf(at(this.cx, node), this.whole, key);
+    return fallback && isUndefined(value) ? evaluate(this.cx, fallback) : settle(value);
   }
 
   item(node: ts.Node, index: number, fallback?: ts.Expression): Value {
     const type = typeOf(this.whole);
     const count = this.whole.kind === 'list' ? this.whole.items.length : type && memberCount(type);
     const isMissing = fallback && count !== undefined && index >= count;
-    return this.orDefault(isMissing ? UNDEFINED : elementOf(at(this.cx, node), this.whole, constant(index)), fallback);
+    const cx = at(this.cx, node);
+    const value = settle(isMissing ? UNDEFINED : elementOf(cx, this.whole, constant(index)));
+    return fallback ? orDefault(cx, value, fallback) : value;
   }
 
   otherFields(): Value {
@@ -54,10 +55,6 @@ class Parts {
   private lacks(key: string): boolean {
     const type = typeOf(this.whole);
     return type?.kind === 'struct' && !isTuple(type) && !type.fields.some(({ name }) => name === key);
-  }
-
-  private orDefault(value: Value, fallback: ts.Expression | undefined): Value {
-    return fallback && isUndefined(value) ? evaluate(this.cx, fallback) : settle(value);
   }
 }
 

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { watch as watchFiles } from 'chokidar';
 import { basename, dirname, normalize } from 'pathe';
 import type { Build } from '../../build.js';
@@ -9,22 +8,25 @@ export const SETTLE_MS = 60;
 /** Calls `run` now and whenever a source changes. The watcher keeps the process alive after this has returned. */
 export async function watch(build: Build, inputs: readonly string[], run: () => void): Promise<void> {
   const ignored = (path: string): boolean => /^(node_modules|\.git)$/.test(basename(path));
-  const inInputs = watchFiles([...inputs], { ignoreInitial: true, ignored });
-  // Imports may lead anywhere. Their directories are watched, to see a file that is missing or is saved by renaming.
-  const elsewhere = watchFiles([], { ignoreInitial: true, ignored, depth: 0 });
   const watched = new Set<string>();
   let timer: NodeJS.Timeout | undefined;
 
-  const rebuild = (): void => {
+  const follow = (paths: readonly string[], depth?: number): Promise<unknown> => {
+    const watcher = watchFiles([...paths], { ignoreInitial: true, ignored, depth });
+    watcher.on('all', changed).on('error', console.error);
+    return new Promise<void>((resolve) => watcher.on('ready', resolve));
+  };
+
+  const rebuild = async (): Promise<void> => {
     try {
       run();
     } catch (error) {
       console.error(`error: ${(error as Error).message}`);
     }
-    for (const directory of build.sources.map((path) => dirname(path))) {
-      if (!watched.has(directory)) elsewhere.add(directory);
-      watched.add(directory);
-    }
+    // Imports may lead anywhere. Their directories are watched, to see a file that is missing or is saved by renaming.
+    const unwatched = [...new Set(build.sources.map((path) => dirname(path)))].filter((path) => !watched.has(path));
+    for (const directory of unwatched) watched.add(directory);
+    if (unwatched.length > 0) await follow(unwatched, 0);
     console.log('Watching for changes.');
   };
 
@@ -38,12 +40,11 @@ export async function watch(build: Build, inputs: readonly string[], run: () => 
     timer = setTimeout(() => {
       for (const path of pending) build.invalidate(path);
       pending.clear();
-      rebuild();
+      void rebuild();
     }, SETTLE_MS);
   };
   const pending = new Set<string | undefined>();
 
-  for (const watcher of [inInputs, elsewhere]) watcher.on('all', changed).on('error', console.error);
-  await once(inInputs, 'ready');
-  rebuild();
+  await follow(inputs);
+  await rebuild();
 }
