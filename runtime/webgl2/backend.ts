@@ -131,6 +131,8 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
       );
     }
     if (!size) fail('argument', "Only a WebGLBuffer of this device's context, with storage, can be wrapped");
+    if (context.state.preserve(() => context.holdsIndices(handle as WebGLBuffer)))
+      fail('argument', 'WebGL2 lets no shader read or write an index buffer, so it cannot be wrapped');
     let memory = this.handles.get(handle);
     if (memory?.size !== size) {
       if (memory) this.destroyBuffer(memory);

@@ -47,6 +47,27 @@ export class Context {
     ]);
   }
 
+  /** While the caller's own is bound, the buffers in it can be used for nothing else. */
+  bindFeedback(): void {
+    const { gl, state } = this;
+    // Binding ours, and clearing its buffers, may change the general binding as well.
+    state.keep([gl.TRANSFORM_FEEDBACK_BUFFER_BINDING], (value) => gl.bindBuffer(gl.TRANSFORM_FEEDBACK_BUFFER, value));
+    state.set(gl.TRANSFORM_FEEDBACK_BINDING, this.feedback, (value) =>
+      gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, value),
+    );
+  }
+
+  /** WebGL keeps index buffers apart from all others for good, and tells which one is only by refusing to bind it. */
+  holdsIndices(buffer: WebGLBuffer): boolean {
+    const { gl } = this;
+    let refused = false;
+    this.state.withBuffer(gl.ARRAY_BUFFER, gl.ARRAY_BUFFER_BINDING, buffer, () => {
+      refused = gl.getParameter(gl.ARRAY_BUFFER_BINDING) !== buffer;
+    });
+    if (refused) gl.getError();
+    return refused;
+  }
+
   /** For calls on `COPY_WRITE_BUFFER`. */
   withBuffer(buffer: WebGLBuffer, work: (target: GLenum) => void): void {
     const target = this.gl.COPY_WRITE_BUFFER;
@@ -83,11 +104,7 @@ export class Context {
     const { gl, state } = this;
     state.useProgram(program);
     state.set(gl.VERTEX_ARRAY_BINDING, this.vertexArray, (value) => gl.bindVertexArray(value));
-    // Binding ours, and clearing its buffers, may change the general binding as well.
-    state.keep([gl.TRANSFORM_FEEDBACK_BUFFER_BINDING], (value) => gl.bindBuffer(gl.TRANSFORM_FEEDBACK_BUFFER, value));
-    state.set(gl.TRANSFORM_FEEDBACK_BINDING, this.feedback, (value) =>
-      gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, value),
-    );
+    this.bindFeedback();
     state.bindFramebuffer(this.framebuffer);
     gl.framebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, target ?? this.idle, 0);
     state.enable(gl.RASTERIZER_DISCARD, !target);
@@ -150,8 +167,9 @@ export class Context {
 
   private noteAllocation(size: number): void {
     this.unchecked = true;
-    if (size >= LARGE_BYTES && this.gl.getError() === this.gl.OUT_OF_MEMORY) {
-      fail('out-of-memory', `WebGL2 could not allocate ${size} bytes`);
-    }
+    if (size < LARGE_BYTES) return;
+    const error = this.gl.getError();
+    if (error === this.gl.OUT_OF_MEMORY) fail('out-of-memory', `WebGL2 could not allocate ${size} bytes`);
+    if (!this.state.shared) this.error ||= error;
   }
 }

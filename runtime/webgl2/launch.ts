@@ -19,6 +19,8 @@ export interface Resource extends ByteRange<Memory> {
 const MAX_BATCH_THREADS = 1 << 24;
 /** Of one scratch memory. */
 const MAX_BATCH_WORDS = 1 << 22;
+/** Of what one stream captures, which has room for every thread, even past the end of its buffer. */
+const MAX_STREAM_WORDS = 1 << 26;
 /** A loop is polled at the powers of two from this turn on: by whether it has an end of its own. */
 const FIRST_POLLED_TURN = [2, 256];
 
@@ -70,7 +72,12 @@ export class Launcher {
     const plan = plans.find(({ applies }) => !applies || applies(uniforms))!;
     const unit = kernel.wholeWorkgroups ? product(group) : 1;
     const room = Math.min(MAX_BATCH_WORDS, this.context.maxBytes / 4);
-    const fitting = Math.min(MAX_BATCH_THREADS, ...plan.scratch.map((s) => (room * s.threads) / s.words));
+    const widest = Math.max(...plan.phases.flatMap(({ streams }) => streams.map(({ words }) => words)), 1);
+    const fitting = Math.min(
+      MAX_BATCH_THREADS,
+      MAX_STREAM_WORDS / widest,
+      ...plan.scratch.map((s) => (room * s.threads) / s.words),
+    );
     const batchSize = Math.max(1, Math.floor(fitting / unit)) * unit;
     for (let first = 0; first < total; first += batchSize) {
       const count = Math.min(batchSize, total - first);

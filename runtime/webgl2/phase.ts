@@ -26,6 +26,8 @@ export function runPhase(context: Context, scatterer: Scatterer, phase: Phase, b
     const covered = Math.max(0, Math.min(threads, Math.floor(size / stride) - skipped));
     const input = location === undefined ? undefined : memory.buffer();
     const direct = !input && !memory.exposed && covered === threads;
+    // Bringing an exposed buffer up to date uses its twin, so that must not wait until the twin holds the results.
+    if (memory.exposed) memory.buffer();
     return { memory, words, location, stride, covered, input, direct, start: offset + skipped * stride };
   });
 

@@ -107,6 +107,7 @@ export class Queue {
         if (answer instanceof Error) throw answer;
         const bytes = answer!;
         this.context.state.preserve(() => {
+          if (this.context.state.shared) this.context.bindFeedback();
           const step = work.next(bytes);
           if (!step.done) this.awaited = this.read(step.value, (result) => this.advance(result));
         });

@@ -158,3 +158,19 @@ test('a count that only the device knows is refused past the limit', async () =>
     );
   expect(run).toThrow(/maxThreads/);
 });
+
+test('a const that is compared has the same value in arithmetic', async () => {
+  const { root } = await loadKernels(
+    `import { kernel, type f32 } from 'typekernel';
+    export const root = kernel((a: f32, b: f32, out: f32[]) => {
+      const product = a * b;
+      out[0] = product >= 7 ? Math.sqrt(product - 7) : -1;
+      out[1] = product - Math.floor(product);
+    });`,
+    { targets: ['cpu'] },
+  );
+  using cpu = await createDevice({ backend: 'cpu' });
+  const out = cpu.buffer(f32, 2);
+  cpu.run(root, { threads: 1 }, 0.7, 10, out);
+  expect([...(await out.read())]).toEqual([0, 0]);
+});

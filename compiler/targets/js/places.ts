@@ -148,7 +148,7 @@ export function declareScalars(unit: Unit, variable: Variable, value: readonly S
   const registers = slotsOf(layout).map(({ suffix }, k) => {
     const name = variable.name + suffix;
     if (variable.space === 'local') return named(unit.declare('let', name, rounded(value[k]).code));
-    return isLiteral(value[k]) ? value[k] : unit.copy(value[k], name);
+    return isLiteral(value[k]) ? value[k] : unit.copy(unit.decisive.has(variable) ? rounded(value[k]) : value[k], name);
   });
   unit.registers.set(variable, registers);
 }

@@ -2,7 +2,10 @@
 // a rounding out where a GPU may too, by fusing operations: on the way into a product, a quotient or a root, and from
 // a product, or a sum of products, into a sum. Everything else sees rounded values: a sum that takes another sum, a
 // comparison, a conversion, a builtin, a variable that changes, memory.
+import { isComparison } from '../../ir/build.js';
+import type { Kernel, Variable } from '../../ir/nodes.js';
 import type { ScalarKind } from '../../ir/types.js';
+import { allBodies, operandsOf, walkExpressions } from '../../ir/walk.js';
 import { bare } from './code.js';
 import type { Bound, Scalar } from './scalars.js';
 import type { Unit } from './unit.js';
@@ -18,6 +21,24 @@ export const halfValue = (unit: Unit, code: string): string => `${unit.once('fro
 
 export function roundTo(unit: Unit, kind: ScalarKind, code: string): string {
   return `${kind === 'f16' ? unit.once('roundToHalf', ROUND_TO_HALF) : 'Math.fround'}(${bare(code)})`;
+}
+
+const STEPS = new Set(['floor', 'ceil', 'trunc', 'round', 'fract', 'step', 'min', 'max']);
+
+/** The named values that a comparison or a step depends on. Every use must see these as that one does: rounded. */
+export function decisiveValues(kernel: Kernel): Set<Variable> {
+  const found = new Set<Variable>();
+  walkExpressions(allBodies(kernel).flat(), (expr) => {
+    const decides =
+      expr.kind === 'convert' ||
+      (expr.kind === 'binary' && isComparison(expr.operator)) ||
+      (expr.kind === 'builtin' && STEPS.has(expr.name));
+    for (let operand of decides ? operandsOf(expr) : []) {
+      while (operand.kind === 'swizzle' || operand.kind === 'member') operand = operand.of;
+      if (operand.kind === 'load') found.add(operand.place.root);
+    }
+  });
+  return found;
 }
 
 export function rounded(scalar: Scalar): Scalar {

@@ -5,6 +5,7 @@ import type { Frame } from './calls.js';
 import { bare, Code } from './code.js';
 import type { Address } from './memory.js';
 import type { Probes } from './probes.js';
+import { decisiveValues } from './rounding.js';
 import { constant, named, type Scalar } from './scalars.js';
 
 const RESERVED = new Set(
@@ -41,6 +42,8 @@ export class Unit {
   readonly inputs = new Map<InputName, () => readonly Scalar[]>();
   readonly targets = new Map<Label, JumpTarget>();
   readonly frames = new Map<Func, Frame>();
+  /** The values that are rounded where they are declared. */
+  readonly decisive: ReadonlySet<Variable>;
   /** Present in checked code. */
   probes?: Probes;
   private readonly declared = new Map<string, string>();
@@ -56,6 +59,7 @@ export class Unit {
     readonly roundsEveryStep: boolean,
   ) {
     [this.outer, this.setup, this.code] = [0, 1, 2].map(() => new Code(kernel.span));
+    this.decisive = decisiveValues(kernel);
     const launch = (name: string, offset: number) => (): Scalar[] =>
       [...'xyz'].map((axis, k) => named(this.perRun(`${name}_${axis}`, `uniforms[${offset / 4 + k}]`)));
     this.inputs.set('threadCount', launch('threadCount', LAUNCH_OFFSETS.threads));

@@ -10,6 +10,7 @@ import {
   placePointsBackwards,
   reverse,
   rotate,
+  scatterThenOwn,
   total,
 } from './page.kernel.js';
 import { release, watchedContext } from './watched-context.js';
@@ -183,3 +184,36 @@ export function interopTests() {
     });
   });
 }
+
+describe('a buffer whose handle is out', () => {
+  test('keeps own-index writes that follow a scatter', async () => {
+    const { device } = await watchedDevice();
+    const numbers = device.buffer(u32, 6);
+    void numbers.raw;
+    device.run(scatterThenOwn, { threads: 2 }, numbers, device.buffer(u32, 2));
+    expect(await contents(numbers)).toEqual([1, 2, 100, 101, 100, 101]);
+  });
+
+  test("may stay bound to the caller's transform feedback", async () => {
+    const { device, gl } = await watchedDevice();
+    const [numbers, reversed] = [device.buffer(i32, [1, 2, 3]), device.buffer(i32, 3)];
+    gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, numbers.raw as WebGLBuffer);
+    numbers.write([7]);
+    device.run(reverse, { threads: 3 }, numbers, reversed);
+    device.run(addTo, { threads: 3 }, numbers, 10);
+    expect([await contents(numbers), await contents(reversed)]).toEqual([
+      [17, 12, 13],
+      [3, 2, 7],
+    ]);
+    expect(gl.getIndexedParameter(gl.TRANSFORM_FEEDBACK_BUFFER_BINDING, 0)).toBe(numbers.raw);
+  });
+
+  test('cannot be an index buffer', async () => {
+    const { device, gl } = await watchedDevice();
+    const indices = gl.createBuffer();
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, indices);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, 12, gl.STATIC_DRAW);
+    expectThrow(() => device.wrap(u32, indices), 'argument', /index buffer/);
+    expect(gl.getError()).toBe(0);
+  });
+});

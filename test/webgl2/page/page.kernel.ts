@@ -117,3 +117,9 @@ export const seventeenInputs = kernel(
       q[x];
   },
 );
+
+export const scatterThenOwn = kernel((a: u32[], b: u32[]) => {
+  for (let k = 0; k < 2; k++) a[2 + globalId.x * 2 + k] = 100 + k;
+  a[globalId.x] = 1 + globalId.x;
+  b[globalId.x] = 1;
+});
