@@ -1,5 +1,5 @@
 // Code that tempts the optimiser to drop a check, or to fold, wrongly. Each rule also runs as plain JavaScript.
-import { array, globalId, kernel, type FixedArray, type i32 } from 'typekernel';
+import { array, globalId, i32, kernel, u32, type FixedArray } from 'typekernel';
 
 type Rule = (x: i32, data: readonly i32[], four: Readonly<FixedArray<i32, 4>>) => i32;
 
@@ -161,5 +161,7 @@ export const divisionRules: readonly Rule[] = [
   (x) => Math.floor((x & 255) / ((x & 3) - 4)),
   (x) => (x >= 0 && ((x + 1) | 0) > x ? 1 : 0),
   (x) => (x >>> 0 > 5 ? 1 : 0) + (x > 5 ? 2 : 0) + (x !== 5 && x >= 5 && x <= 5 ? 4 : 0),
+  (x) => i32(x / -1),
+  (x) => u32(x / ((x & 1) - 1 || 3)) | 0,
 ];
 export const divisions = over(divisionRules);

@@ -1,5 +1,5 @@
 // Exact division and remainder of integers, by value, whatever their two types.
-import { binary, builtin, convert, literal, select, unary } from '../../ir/build.js';
+import { allOf, binary, builtin, convert, literal, select, unary } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import { I32, U32 } from '../../ir/types.js';
 import type { Context } from '../context.js';
@@ -48,7 +48,20 @@ export function divideExactly(cx: Context, rounding: Rounding, a: Numeric, b: Nu
   return isNatural(b) ? runtime(convert(quotient, 'u32')) : runtime(quotient, 'mixed');
 }
 
+/** The one quotient of two i32 that is no i32 is −2³¹ / −1. */
+function mayOverflow(a: Numeric, b: Numeric): boolean {
+  const mayBe = (value: Numeric, number: number): boolean =>
+    scalarKind(value) === 'i32' && (value.kind === 'constant' ? value.value === number : !isNonNegative(value.expr));
+  return mayBe(a, -(2 ** 31)) && mayBe(b, -1);
+}
+
 export function saturatedQuotient(cx: Context, a: Numeric, b: Numeric, scalar: IntegerKind): Numeric {
+  if (mayOverflow(a, b)) {
+    const [left, right] = [a, b].map((value) => reusable(cx, exprAs(value)));
+    const overflows = allOf([binary('==', left, literal('i32', -(2 ** 31))), binary('==', right, literal('i32', -1))]);
+    const usual = exprAs(saturated(cx, runtime(builtin(DIVISIONS.trunc, I32, left, right)), scalar));
+    return runtime(select(overflows, literal(scalar, scalar === 'u32' ? 2 ** 31 : 2 ** 31 - 1), usual));
+  }
   if (scalarKind(a) === 'i32' || commonInteger(a, b)) return saturated(cx, divideExactly(cx, 'trunc', a, b), scalar);
   const { negative, left, right } = magnitudes(cx, a, b);
   const magnitude = reusable(cx, builtin(DIVISIONS.trunc, U32, left, right));
