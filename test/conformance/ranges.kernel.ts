@@ -145,6 +145,12 @@ export const loopRules: readonly Rule[] = [
     for (let k = data.length - 1; k >= 0; k -= 2) sum += data[k] + data[k + 1];
     return sum;
   },
+  (x) => {
+    const zeros = [0, 0];
+    let last = x;
+    for (let k = 0; k <= (x & 3); k += 2) last = (k < zeros.length ? zeros[k] : 7) & 3;
+    return last;
+  },
 ];
 export const loops = over(loopRules);
 

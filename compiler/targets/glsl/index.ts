@@ -14,6 +14,7 @@ import { runPasses, type Pass } from '../../passes/run.js';
 import { useUniformBlock } from '../../passes/uniform-block.js';
 import type { Target, TargetName, TargetOptions } from '../target.js';
 import { printCompute } from './compute.js';
+import { clampCounterIndices } from './counter-indices.js';
 import { testHugeLoopsInside } from './huge-loops.js';
 import { reflect } from './reflection.js';
 import { assertExpressible } from './refusals.js';
@@ -35,6 +36,7 @@ function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimi
     flattenJumps,
     removeDeadCode,
     testHugeLoopsInside,
+    clampCounterIndices,
   ];
 }
 
