@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { tsImport } from 'tsx/esm/api';
 import { defineConfig } from 'vitest/config';
 import { sourceAliases } from './scripts/source-aliases.js';
@@ -14,6 +15,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts', 'samples/**/*.test.ts'],
     globalSetup: 'test/package/build-once.ts',
+    // vitest's default leaves one core idle, which on two is half of them.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 120_000,
     hookTimeout: 180_000,
   },

@@ -81,7 +81,11 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
 
   destroyBuffer(memory: Memory): void {
     if (memory.exposed) for (const [handle, known] of this.handles) if (known === memory) this.handles.delete(handle);
-    this.change([], [memory], () => memory.destroy());
+    this.queue.submit(
+      [memory],
+      asWork(() => memory.destroy()),
+      () => {},
+    );
   }
 
   write(to: Range, given: Uint8Array): void {
@@ -182,6 +186,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   private change(inputs: Memory[], outputs: Memory[], work: () => Work | void): void {
     const checked = (): Work | void => {
       for (const { error } of inputs) if (error) throw error;
+      if (this.context.state.shared) this.context.bindFeedback();
       return work();
     };
     this.queue.submit([...inputs, ...outputs], asWork(checked), (error) => {

@@ -49,6 +49,7 @@ export class Queue {
     const { context } = this;
     const { gl } = context;
     if (memory.error) throw memory.error;
+    if (context.state.shared) context.bindFeedback();
     const staging = context.createBuffer(size, gl.STREAM_READ);
     context.copy(memory.buffer(), offset, staging, 0, size);
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)!;
@@ -107,7 +108,6 @@ export class Queue {
         if (answer instanceof Error) throw answer;
         const bytes = answer!;
         this.context.state.preserve(() => {
-          if (this.context.state.shared) this.context.bindFeedback();
           const step = work.next(bytes);
           if (!step.done) this.awaited = this.read(step.value, (result) => this.advance(result));
         });

@@ -154,6 +154,8 @@ export const loopRules: readonly Rule[] = [
 ];
 export const loops = over(loopRules);
 
+const leadingZeros = (x: i32): i32 => Math.clz32(x);
+
 export const divisionRules: readonly Rule[] = [
   (x) => Math.floor(x / 4),
   (x) => (x / 4) | 0,
@@ -169,5 +171,6 @@ export const divisionRules: readonly Rule[] = [
   (x) => (x >>> 0 > 5 ? 1 : 0) + (x > 5 ? 2 : 0) + (x !== 5 && x >= 5 && x <= 5 ? 4 : 0),
   (x) => i32(x / -1),
   (x) => u32(x / ((x & 1) - 1 || 3)) | 0,
+  (x) => (x & 1) + leadingZeros(0),
 ];
 export const divisions = over(divisionRules);

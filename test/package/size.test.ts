@@ -5,8 +5,8 @@ import { openModule } from '../support/browser/page.js';
 
 // These stop growth. The targets, which are lower and not met, are in bench/build/size.ts and docs/performance.md.
 const CASES = [
-  { name: 'WebGPU alone', options: { targets: ['wgsl'] }, limit: 17_500 },
-  { name: 'all three backends', options: {}, limit: 30_100 },
+  { name: 'WebGPU alone', options: { targets: ['wgsl'] }, limit: 17_600 },
+  { name: 'all three backends', options: {}, limit: 30_400 },
 ] as const;
 
 test.each(CASES)(

@@ -96,8 +96,13 @@ function builtinText(printer: GlslPrinter, expr: ExprOf<'builtin'>): string {
   const args = expr.args.map((arg) => printer.expr(arg));
   const text = spellBuiltin(printer.dialect, expr, args);
   const placeholders = args.map(() => 'x');
-  if (printer.dialect === '430' || !NARROW_RESULT.test(spellBuiltin(printer.dialect, expr, placeholders))) return text;
-  const name = printer.type(expr.type);
-  const widened = printer.helper(name, 'widened', `${name} x`, () => ['return x;']);
-  return call(widened, [text]);
+  const narrow = NARROW_RESULT.exec(spellBuiltin(printer.dialect, expr, placeholders))?.[1];
+  if (printer.dialect === '430' || !narrow) return text;
+  // Before the conversion, in which a narrow −1 would become 65535.
+  const signed = printer.type(withScalar(expr.type, 'i32'));
+  const wide = call(
+    printer.helper(signed, 'widened', `${signed} x`, () => ['return x;']),
+    [call(narrow, args)],
+  );
+  return scalarOf(expr.type) === 'i32' ? wide : call(printer.type(expr.type), [wide]);
 }

@@ -2,6 +2,8 @@ import { createRandom, randomFloat, vec2f, vec4f, type Buffer, type Device } fro
 import { disposeAll, type Simulation } from '../simulation.js';
 import { findNormals, ripple, splash, WIDTH } from './waves.kernel.js';
 
+const SECONDS_A_DROP = 0.7;
+
 export interface Pool extends Simulation {
   readonly positions: Buffer<vec4f>;
   readonly normals: Buffer<vec4f>;
@@ -13,22 +15,16 @@ export function createPool(gpu: Device, side: number): Pool {
   const still = Array.from({ length: threads }, (_, id) => vec4f(along(id % side), 0, along(Math.floor(id / side)), 0));
   const [points, spare, normals] = [gpu.buffer(vec4f, still), gpu.buffer(vec4f, threads), gpu.buffer(vec4f, threads)];
   const random = createRandom(1);
-  let untilDrop = 0;
+  // The first step brings several at once.
+  let untilDrop = -5 * SECONDS_A_DROP;
 
   return {
     positions: points,
     normals,
     step(dt) {
-      if ((untilDrop -= dt) < 0) {
-        gpu.run(
-          splash,
-          { threads },
-          points,
-          vec2f(randomFloat(random), randomFloat(random))
-            .sub(0.5)
-            .mul(0.7 * WIDTH),
-        );
-        untilDrop = 0.7;
+      for (untilDrop -= dt; untilDrop < 0; untilDrop += SECONDS_A_DROP) {
+        const place = vec2f(randomFloat(random), randomFloat(random)).sub(0.5);
+        gpu.run(splash, { threads }, points, place.mul(0.7 * WIDTH));
       }
       // To stay stable, a wave must cross well under one point in a step.
       const pairs = Math.ceil((dt * side) / WIDTH / 2);
