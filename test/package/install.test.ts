@@ -17,12 +17,19 @@ const firstExample = Object.fromEntries(
   examples.slice(0, examples.indexOf(main) + 1).map(({ name, text }) => [name, text]),
 );
 
-async function installAndRun(spec: string): Promise<Project> {
-  const project = new Project(firstExample, []);
-  await project.output('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', spec]);
+const install = (project: Project, spec: string) =>
+  project.output('npm', ['install', '--prefer-offline', '--no-audit', '--no-fund', spec]);
+
+async function runExample(project: Project): Promise<void> {
   const printed = await project.node('--import', 'typekernel/register', main.name);
   expect(printed).not.toBe('');
   expect(missingOutput(main, printed), printed).toEqual([]);
+}
+
+async function installAndRun(spec: string): Promise<Project> {
+  const project = new Project(firstExample, []);
+  await install(project, spec);
+  await runExample(project);
   expect(await project.output('npx', ['--no', 'typekernel', 'build'])).toMatch(/Wrote \d+ kernels? to out/);
   return project;
 }
@@ -39,7 +46,7 @@ describe('from npm pack', () => {
     tarball = packed.path(await packed.output('npm', ['pack', '--silent']));
   });
 
-  test("it runs the README's first example, and every entry point loads and has types", { timeout: SLOW }, async () => {
+  test("it runs the README's first example, and has types under TypeScript 5, 6 and 7", { timeout: SLOW }, async () => {
     const project = await installAndRun(tarball);
     const entries = ['', '/primitives', '/testing', '/compiled', '/compiler'].map((path) => `typekernel${path}`);
     const plugins = ['vite', 'esbuild', 'rollup', 'webpack'].map((name) => `typekernel/${name}`);
@@ -47,7 +54,13 @@ describe('from npm pack', () => {
     project.write({ 'entries.ts': imports(entries), 'all.js': imports([...entries, ...plugins]) });
     expect(await project.node('all.js')).toBe('');
     const options = ['--noEmit', '--strict', '--noUncheckedIndexedAccess', 'false', '--module', 'nodenext'];
-    expect(await project.output(bin('tsc'), [...options, main.name, 'entries.ts'])).toBe('');
+    for (const version of ['5.9.3', '6.0', '7.1.2']) {
+      await install(project, `typescript@${version}`);
+      expect(await project.output('npx', ['--no', '--', 'tsc', '--version'])).toContain(version);
+      expect(await project.output('npx', ['--no', '--', 'tsc', ...options, main.name, 'entries.ts'])).toBe('');
+    }
+    // The compiler must not pick up the project's TypeScript, of which version 7 has another API.
+    await runExample(project);
   });
 
   test('publint finds nothing', async () => {
