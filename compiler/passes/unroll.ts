@@ -12,18 +12,28 @@ const LARGEST_LOOP = 4_000;
 const LARGEST_GROWTH = 40_000;
 
 /** Writes out the loops whose turns are known and whose counter indexes a local array. */
-export function unrollLoops(kernel: Kernel): Kernel {
-  let allowance = LARGEST_GROWTH;
+export const unrollLoops = (kernel: Kernel): Kernel =>
+  unrollWithin(kernel, LARGEST_GROWTH, (body, turns, counter) => {
+    const size = indexesRegisters(counter, body) ? turns * sizeOf(body) : Infinity;
+    return size <= LARGEST_LOOP ? size : Infinity;
+  });
+
+/** Writes out loops whose turns are known, inner ones first, for as long as their costs fit the allowance. */
+export function unrollWithin(
+  kernel: Kernel,
+  allowance: number,
+  costOf: (body: Block, turns: number, counter: Variable) => number,
+): Kernel {
   const unrollIn = (block: Block): Block =>
     block.flatMap((original, k) => {
       const loop = mapBlocks(original, unrollIn);
       const start: Statement | undefined = block[k - 1];
       if (loop.kind !== 'loop' || start?.kind !== 'var') return loop;
       const values = counterValues(start, loop);
-      if (!values || !indexesRegisters(start.variable, loop.body)) return loop;
-      const size = (values.length - 1) * sizeOf(loop.body);
-      if (size > Math.min(LARGEST_LOOP, allowance)) return loop;
-      allowance -= size;
+      if (!values) return loop;
+      const cost = costOf(loop.body, values.length - 1, start.variable);
+      if (cost > allowance) return loop;
+      allowance -= cost;
       const turns = values.slice(0, -1).flatMap((value) => withCounter(start.variable, value).block(loop.body));
       return [...turns, assign(start.variable, values[values.length - 1], loop.span)];
     });

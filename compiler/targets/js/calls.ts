@@ -1,7 +1,7 @@
 // Small functions are inlined. The others take and give their values in typed arrays, since an engine puts every float
 // that it passes to a function on the heap.
 import { layoutOf, roundUp } from '../../analysis/layout.js';
-import type { ExprOf, Func } from '../../ir/nodes.js';
+import type { Block, ExprOf, Func } from '../../ir/nodes.js';
 import { isFloat, scalarOf } from '../../ir/types.js';
 import { someStatement, walkExpressions } from '../../ir/walk.js';
 import { isPolyfill } from './checked-builtins.js';
@@ -26,14 +26,17 @@ const LARGEST_INLINED = 160;
 const sizes = new WeakMap<Func, number>();
 
 function sizeOf(func: Func): number {
-  const known = sizes.get(func);
-  if (known !== undefined) return known;
+  if (!sizes.has(func)) sizes.set(func, scalarOperations(func.body));
+  return sizes.get(func)!;
+}
+
+/** Those of inlined functions count too. */
+export function scalarOperations(block: Block): number {
   let size = 0;
-  walkExpressions(func.body, (expr) => {
+  walkExpressions(block, (expr) => {
     if (expr.kind === 'call') size += isInlined(expr.callee) ? sizeOf(expr.callee) + 1 : 8;
     else if (['unary', 'binary', 'select', 'builtin', 'convert'].includes(expr.kind)) size += scalarCount(expr.type);
   });
-  sizes.set(func, size);
   return size;
 }
 

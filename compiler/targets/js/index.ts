@@ -1,11 +1,14 @@
 // The `cpu` target: JavaScript over typed arrays, with every vector, matrix and struct taken apart into scalars.
 import { expandBuiltins } from '../../passes/expand-builtins.js';
-import { OPTIMISE } from '../../passes/optimise.js';
-import { runPasses } from '../../passes/run.js';
+import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise.js';
+import { runPasses, type Pass } from '../../passes/run.js';
 import type { Target } from '../target.js';
 import { isolatePolyfills } from './checked-builtins.js';
 import { Code } from './code.js';
 import { printChecked, printFast } from './program.js';
+import { unrollShortLoops } from './short-loops.js';
+
+const OPTIMISE: readonly Pass[] = [...SIMPLIFY, unrollShortLoops, ...DROP_CHECKS];
 
 export const cpu: Target = {
   name: 'cpu',
