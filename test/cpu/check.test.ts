@@ -43,6 +43,17 @@ describe('races', () => {
     expect(await findingsOf(count(k.racyCount), { races: false })).toEqual([]);
   });
 
+  test('through a struct that a variable refers to, only on the fields that are used', async () => {
+    const findings = (kernel: any, buffers: number) =>
+      findingsOf((d) =>
+        d.run(kernel, { threads: 4 }, ...Array.from({ length: buffers }, () => d.buffer(k.Weighed, 4))),
+      );
+    for (const found of [await findings(k.racyHeaviest, 1), await findings(k.racyChoice, 2)]) {
+      expect(found[0]).toMatchObject({ kind: 'race', message: expect.stringMatching(/items\[\d\]\.force/) });
+    }
+    expect(await findings(k.heaviest, 1)).toEqual([]);
+  });
+
   test('in shared memory, until a barrier orders them', async () => {
     const reverse = (kernel: any) => (d: Device) => d.run(kernel, { threads: 16 }, d.buffer(i32, 16));
     const findings = await findingsOf(reverse(k.racyReverse));

@@ -189,3 +189,26 @@ export const chatty = kernel((bodies: readonly Body[], limit: i32) => {
   console.log('body', globalId.x, bodies[globalId.x % bodies.length], globalId.x > 0); // @log
   console.assert(globalId.x < limit, 'past', limit); // @assert
 });
+
+export interface Weighed {
+  mass: f32;
+  force: f32;
+}
+export const Weighed = struct<Weighed>();
+
+export const racyHeaviest = kernel((items: Weighed[]) => {
+  let best = items[0];
+  for (const item of items) if (item.mass > best.mass) best = item;
+  items[globalId.x].force = best.force;
+});
+
+export const racyChoice = kernel((items: Weighed[], out: Weighed[]) => {
+  out[globalId.x] = globalId.x > 1 ? items[0] : items[3];
+  items[globalId.x].force = 1;
+});
+
+export const heaviest = kernel((items: Weighed[]) => {
+  let best = items[0];
+  for (const item of items) if (item.mass > best.mass) best = item;
+  items[globalId.x].force = best.mass;
+});

@@ -1,18 +1,21 @@
 // The calls of the checker that checked code has on top of the fast code.
+import type { Layout } from '../../../runtime/core/format.js';
 import type { CheckSite } from '../../../runtime/cpu/program.js';
 import { layoutOf } from '../../analysis/layout.js';
 import type { Place, StatementOf, Variable } from '../../ir/nodes.js';
 import { locate, type Span } from '../../ir/span.js';
-import { memberType } from '../../ir/types.js';
-import { byteOffsetOf, type Address } from './memory.js';
+import { memberType, type StructType, type Type } from '../../ir/types.js';
+import { byteOffsetOf, shifted, type Address } from './memory.js';
 import type { Scalar } from './scalars.js';
 import type { Unit } from './unit.js';
+import { usedFields } from './used-fields.js';
 
 type AccessKind = NonNullable<CheckSite['access']>;
 
 export class Probes {
   readonly sites: CheckSite[] = [];
   private readonly numbers = new Map<string, number>();
+  private readonly usedFields = new Map<StructType, number[]>();
 
   constructor(private readonly unit: Unit) {}
 
@@ -36,14 +39,14 @@ export class Probes {
     span: Span,
     details: Partial<CheckSite>,
     guards: readonly string[],
-    touched: string,
+    touched: readonly string[],
     indices: readonly string[],
     lengths: readonly string[],
   ): void {
-    const mayRace = details.memory !== undefined;
+    const mayRace = details.memory !== undefined && touched.length > 0;
     if (!mayRace && guards.length === 0) return;
     const site = this.site(span, details);
-    const calls = mayRace ? [`checker.touch(${site}, ${touched});`] : [];
+    const calls = mayRace ? [`${touched.map((bytes) => `checker.touch(${site}, ${bytes})`).join(', ')};`] : [];
     if (guards.length > 0) {
       calls.unshift(
         `if (!(${guards.join(' && ')})) checker.outOfRange(${site}, [${indices.join(', ')}], [${lengths.join(', ')}]);`,
@@ -61,8 +64,17 @@ export class Probes {
       return field;
     });
     const details = { access, name: root.name, memory: this.memoryOf(root), path };
-    const touched = `${byteOffsetOf(address)}, ${layoutOf(place.type).size}`;
+    const parts = access === 'read' ? this.usedParts(type) : [{ offset: 0, layout: layoutOf(type) }];
+    const touched = parts.map(({ offset, layout }) => `${byteOffsetOf(shifted(address, offset))}, ${layout.size}`);
     this.record(place.span, details, address.guards, touched, indices, lengths);
+  }
+
+  private usedParts(type: Type): { offset: number; layout: Layout }[] {
+    const layout = layoutOf(type);
+    if (type.kind !== 'struct' || layout.kind !== 'struct') return [{ offset: 0, layout }];
+    if (!this.usedFields.has(type)) this.usedFields.set(type, usedFields(this.unit.kernel, type));
+    const used = this.usedFields.get(type)!;
+    return used.length < type.fields.length ? used.map((index) => layout.fields[index]) : [{ offset: 0, layout }];
   }
 
   texel(
@@ -73,7 +85,7 @@ export class Probes {
     at: string[],
     size: string[],
   ): void {
-    this.record(span, { access, name: image.name, memory: this.memoryOf(image) }, guards, `${texel}, 1`, at, size);
+    this.record(span, { access, name: image.name, memory: this.memoryOf(image) }, guards, [`${texel}, 1`], at, size);
   }
 
   /** Works a float result out here, and reports it if it is not finite. */

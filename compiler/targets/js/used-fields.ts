@@ -1,0 +1,28 @@
+// Choosing between two structs in memory, or keeping one in a variable, loads all of it where JavaScript reads no field.
+// A race on such a load matters only for the fields that the kernel goes on to use.
+import type { Kernel, Place } from '../../ir/nodes.js';
+import { containsType, memberType, sameType, type StructType, type Type } from '../../ir/types.js';
+import { allBodies, expressionsOf, walkExpressions, walkPlaces, walkStatements } from '../../ir/walk.js';
+
+const isPrivate = ({ root }: Place): boolean => !['buffer', 'shared'].includes(root.space);
+
+/** The indices of the fields that are named on some copy of such a struct. All of them, if a copy is stored or logged. */
+export function usedFields(kernel: Kernel, struct: StructType): number[] {
+  const body = allBodies(kernel).flat();
+  const isStruct = (type: Type): boolean => sameType(type, struct);
+  const used = new Set<number>();
+  walkStatements(body, (statement) => {
+    const leaves = statement.kind === 'log' || (statement.kind === 'store' && !isPrivate(statement.place));
+    if (leaves && expressionsOf(statement).some(({ type }) => containsType(type, isStruct)))
+      struct.fields.forEach((_, index) => used.add(index));
+  });
+  walkExpressions(body, (expr) => expr.kind === 'member' && isStruct(expr.of.type) && used.add(expr.index));
+  walkPlaces(body, (place) => {
+    let { type } = place.root;
+    for (const step of isPrivate(place) ? place.path : []) {
+      if (step.kind === 'field' && isStruct(type)) used.add(step.field);
+      type = memberType(type, step.kind === 'field' ? step.field : 0);
+    }
+  });
+  return [...used].sort((a, b) => a - b);
+}
