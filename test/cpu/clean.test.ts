@@ -3,6 +3,7 @@ import { createDevice, f32, i32, u32 } from 'typekernel';
 import { compact, histogram, reduce, scan, sort } from 'typekernel/primitives';
 import { assertValues } from 'typekernel/testing';
 import { describe, expect, test } from 'vitest';
+import { forcedRoutes } from '../../runtime/primitives/route.js';
 import { SAMPLES } from '../../samples/all.js';
 
 const EVERYTHING = { notFinite: true, zeroDivisor: true, maxSteps: 1e6, seed: 9 };
@@ -13,9 +14,15 @@ test.each(Object.keys(SAMPLES))('the sample %s', async (name) => {
   await expect(device.buffer(u32, 1).read()).resolves.toHaveLength(1);
 });
 
-describe.each([4, 32, 128])('primitives with subgroups of %i', (subgroupSize) => {
+describe.each([
+  ['serial', 32],
+  ['subgroups', 8],
+  ['subgroups', 16],
+  ['ballots', 32],
+] as const)('primitives by the %s route, with subgroups of %i', (route, subgroupSize) => {
   test.each([0, 1, 1000, 20_011])('%i elements', async (length) => {
     using device = await createDevice({ check: { ...EVERYTHING, subgroupSize } });
+    forcedRoutes.set(device, route);
     const values = Array.from({ length }, (_, at) => Math.imul(at + 1, 0x9e3779b1) >> 20);
     const input = device.buffer(i32, values);
 

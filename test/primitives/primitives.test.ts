@@ -19,7 +19,7 @@ describe.each(['serial', 'gather', 'workgroups', 'subgroups', 'ballots'] as cons
   },
 );
 
-describe.skipIf(!webgpu).each(['workgroups', 'subgroups'] as const)('the %s route on WebGPU', (route) => {
+describe.skipIf(!webgpu).each(['serial', 'workgroups', 'subgroups'] as const)('the %s route on WebGPU', (route) => {
   primitiveTests(() => webgpu!(), route);
 });
 
