@@ -2,7 +2,7 @@
 import type { StructCode } from './core/element-type.js';
 import { FORMAT_VERSION, type CompiledKernel, type Layout } from './core/format.js';
 import { structType } from './core/struct-type.js';
-import { assertVersion } from './core/version.js';
+import { assertVersion } from './core/errors.js';
 import type { Kernel, StructType } from './lang/index.js';
 
 /** Turns the compiler's output into a kernel. For generated code only. */

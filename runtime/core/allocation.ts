@@ -28,13 +28,13 @@ export class Heap {
   }
 
   /** Without `destroy`, the memory is someone else's to destroy. */
-  track(memory: unknown, destroy?: 'destroyBuffer' | 'destroyImage'): Allocation {
+  track(memory: unknown, destroy?: 'destroyBuffer' | 'destroyImage' | 'unwrap'): Allocation {
     const allocation: Allocation = { heap: this, memory };
     const ref = new WeakRef(allocation);
     allocation.free = () => {
       allocation.free = undefined;
       this.#live.delete(ref);
-      if (destroy) this.backend[destroy](memory);
+      if (destroy) this.backend[destroy]?.(memory);
     };
     this.#live.add(ref);
     this.#collected.register(allocation, ref);

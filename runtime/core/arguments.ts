@@ -3,13 +3,11 @@ import type { Heap, Resource } from './allocation.js';
 import type { Dispatch } from './backend.js';
 import { asBuffer } from './buffer.js';
 import { assertWithin, fail } from './errors.js';
-import type { Access, CompiledKernel, Parameter } from './format.js';
+import { isWritten, type CompiledKernel, type Parameter } from './format.js';
 import { asImage } from './image.js';
 import { gridOf, type AnyLaunch } from './launch.js';
 import { memoize, typeName } from './layout.js';
 import { valuePacker } from './pack.js';
-
-export const isWritten = (access: Access): boolean => access === 'write' || access === 'read-write';
 
 /** Checks one argument and writes its share of the uniform block. Gives what the backend binds, if anything. */
 type Binder = (value: unknown, heap: Heap, graph?: object) => unknown;

@@ -79,6 +79,8 @@ export interface Backend<Memory = unknown, Texture = unknown> {
   expose(memory: Memory): unknown;
   /** The whole of the caller's buffer, as exposed memory: the same for the same handle. The core never destroys it. */
   wrap?(handle: unknown): ByteRange<Memory>;
+  /** Ends one `wrap`, so that the backend can free what it kept beside the caller's buffer. */
+  unwrap?(memory: Memory): void;
   /** Runs `work`, and may hold back even the work on exposed memory until it returns. */
   batch?(work: () => void): void;
   /** Runs `work`, whose dispatches, copies and clears go into the caller's encoder. */

@@ -6,9 +6,6 @@ import { roundUp } from './layout.js';
 import { bytesOf, describeValue, packElements } from './pack.js';
 import { unpackElements } from './unpack.js';
 
-/** Kernels see lengths and ids as i32. */
-export const MAX_COUNT = 2 ** 31 - 1;
-
 export function wholeNumber(what: string, value: unknown, most = Infinity): number {
   if (Number.isInteger(value) && (value as number) >= 0 && (value as number) <= most) return value as number;
   const range = most < Infinity ? ` from 0 to ${most}` : '';

@@ -36,20 +36,18 @@ export class RuntimeDevice extends CheckingRecorder {
   readonly limits: Limits;
   readonly features: readonly Feature[];
   readonly lost: Promise<Error>;
-  readonly raw: unknown;
 
   constructor(
     backend: Backend,
     readonly passedOver: readonly PassedOver[],
   ) {
     super(new Heap(backend), backend);
-    ({
-      name: this.backend,
-      limits: this.limits,
-      features: this.features = [],
-      lost: this.lost,
-      raw: this.raw,
-    } = backend);
+    ({ name: this.backend, limits: this.limits, features: this.features = [], lost: this.lost } = backend);
+  }
+
+  /** Asked of the backend each time, since it may act on the handle's leaving. */
+  get raw(): unknown {
+    return this.heap.backend.raw;
   }
 
   buffer(type: ElementType, contents: number | ArrayLike<unknown>): DeviceBuffer {
@@ -68,7 +66,7 @@ export class RuntimeDevice extends CheckingRecorder {
     const room = Math.floor(size / type.stride);
     if (!room) fail('argument', 'The buffer is smaller than one element');
     length = wholeNumber('length', length ?? room, room);
-    return new DeviceBuffer(this.heap.track(memory), type, length, 0, true);
+    return new DeviceBuffer(this.heap.track(memory, 'unwrap'), type, length, 0, true);
   }
 
   image(format: ImageFormat, size: readonly number[] | TexImageSource, texels?: ArrayLike<number>): DeviceImage {

@@ -50,3 +50,9 @@ export function fail(code: ErrorCode, message: string): never {
 export function assertWithin(what: string, value: number, limitName: string, limit: number): void {
   if (value > limit) fail('limit', `${what} is ${value}, past the limit ${limitName} of ${limit}`);
 }
+
+export function assertVersion(what: string, version: number, newest: number): void {
+  if (!(version <= newest)) {
+    fail('version', `${what} has format ${version}, and this typekernel reads up to ${newest}: update typekernel`);
+  }
+}

@@ -57,6 +57,8 @@ export interface FieldLayout {
 /** What the source does with a buffer or image. An atomic update reads and writes. */
 export type Access = 'none' | 'read' | 'write' | 'read-write';
 
+export const isWritten = (access: Access): boolean => access === 'write' || access === 'read-write';
+
 /**
  * Every run has one block of uniform bytes. It starts with the launch, at these offsets; `threads` and `workgroups` are
  * three i32 each. `folded` is a u32: when it is not zero, the dispatch's own shape means nothing, and its workgroups,
@@ -64,6 +66,11 @@ export type Access = 'none' | 'read' | 'write' | 'read-write';
  */
 export const LAUNCH_OFFSETS = { threads: 0, folded: 12, workgroups: 16 } as const;
 export const LAUNCH_SIZE = 28;
+
+/** Kernels see lengths and ids as i32. */
+export const MAX_COUNT = 2 ** 31 - 1;
+/** Leaves room to round up to whole workgroups. */
+export const MAX_THREADS = MAX_COUNT + 1 - 2 ** 16;
 
 export interface BufferParameter {
   readonly kind: 'buffer';

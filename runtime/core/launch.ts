@@ -1,8 +1,8 @@
 import type { Heap } from './allocation.js';
 import type { Grid } from './backend.js';
-import { DeviceBuffer, MAX_COUNT } from './buffer.js';
+import { DeviceBuffer } from './buffer.js';
 import { assertWithin, fail } from './errors.js';
-import type { KernelInterface } from './format.js';
+import { MAX_THREADS, type KernelInterface } from './format.js';
 import { typeName } from './layout.js';
 import { describeValue } from './pack.js';
 
@@ -13,9 +13,6 @@ export interface AnyLaunch {
   readonly indirect?: unknown;
   readonly offset?: number;
 }
-
-/** Leaves room to round up to whole workgroups. */
-export const MAX_THREADS = MAX_COUNT + 1 - 2 ** 16;
 
 const isCount = (value: unknown): value is number => Number.isInteger(value) && (value as number) >= 0;
 

@@ -16,7 +16,8 @@ export function describeValue(value: unknown): string {
   return isList(value) ? `${value.length} values` : 'another kind of object';
 }
 
-const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || ArrayBuffer.isView(value);
+const isList = (value: unknown): value is ArrayLike<unknown> =>
+  Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 
 function mismatch(wanted: string, value: unknown): never {
   throw new Mismatch(value === undefined ? ' is missing' : ` must be ${wanted}, not ${describeValue(value)}`);

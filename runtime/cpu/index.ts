@@ -1,8 +1,7 @@
 // The CPU backend. Memory is ArrayBuffers, and each call has done its work when it returns.
 import type { Backend, ByteRange, Dispatch, Limits } from '../core/backend.js';
 import { assertWithin, fail, TypekernelError } from '../core/errors.js';
-import { LAUNCH_OFFSETS, type CompiledKernel, type Triple } from '../core/format.js';
-import { MAX_THREADS } from '../core/launch.js';
+import { LAUNCH_OFFSETS, MAX_THREADS, type CompiledKernel, type Triple } from '../core/format.js';
 import { droppedLine, logLine, MAX_LOG_LINES, printLine } from '../core/log.js';
 import type { DeviceOptions } from '../core/options.js';
 import { programOf } from '../core/programs.js';

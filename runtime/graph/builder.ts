@@ -1,9 +1,8 @@
 import type { Allocation } from '../core/allocation.js';
-import { isWritten } from '../core/arguments.js';
 import { allocationSize, asBuffer, DeviceBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
-import type { CompiledKernel, Layout } from '../core/format.js';
+import { isWritten, type CompiledKernel, type Layout } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
 import { membersOf } from '../core/layout.js';
 import { CheckingRecorder, type Commands } from '../core/recorder.js';
@@ -20,6 +19,10 @@ function snapshot(layout: Layout, value: any): unknown {
   if (layout.kind === 'matrix' && typeof value[0] === 'number') return Array.from(value);
   return Object.fromEntries(membersOf(layout).map(([key, , member]) => [key, snapshot(member, value[key])]));
 }
+
+/** Where the bytes from `start` on stop being in one of the ranges. */
+const writtenUpTo = (ranges: Transient['written'], start: number): number =>
+  ranges.toSorted(([a], [b]) => a - b).reduce((end, [from, to]) => (from <= end ? Math.max(end, to) : end), start);
 
 const current = <T>(value: T | Input): T => (value instanceof Input ? (value.read() as T) : value);
 
@@ -56,9 +59,13 @@ export class Builder {
       return transient && byteLength ? { use, written: transient.written, start, end: start + byteLength } : [];
     });
     for (const { use, written, start, end } of ranges) {
-      if (use.reads && !written.some(([from, to]) => from < end && start < to)) {
-        fail('graph', `${node.name} reads ${use.name}, a transient that nothing has written: clear or fill it first`);
-      }
+      if (!use.reads) continue;
+      const what = `${node.name} reads ${use.name}, a transient`;
+      if (!written.some(([from, to]) => from < end && start < to))
+        fail('graph', `${what} that nothing has written: clear or fill it first`);
+      // Only of a copy is it known that it reads every element.
+      if (node.kind === 'copy' && writtenUpTo(written, start) < end)
+        fail('graph', `${what} that is only partly written: clear or fill it first`);
     }
     for (const { use, written, start, end } of ranges) if (use.writes) written.push([start, end]);
     this.nodes.push(node);
@@ -98,7 +105,8 @@ export class Builder {
   }
 
   run(kernel: CompiledKernel, launch: AnyLaunch | Input, ...given: unknown[]): void {
-    this.#checker.run(kernel, current(launch), ...given.map(current));
+    const now = current(launch);
+    this.#checker.run(kernel, now, ...given.map(current));
     const uses: Use[] = [];
     const args = kernel.parameters.map((parameter, index) => {
       const arg = given[index];
@@ -116,10 +124,9 @@ export class Builder {
       launch = Object.fromEntries(
         Object.entries(launch).map(([key, value]) => [key, Array.isArray(value) ? [...value] : value]),
       );
-      const counts = launch.indirect ?? launch.threads;
-      if (counts instanceof DeviceBuffer)
-        uses.push({ name: 'its launch', resource: counts, reads: true, writes: false });
     }
+    const counts = now.indirect ?? now.threads;
+    if (counts instanceof DeviceBuffer) uses.push({ name: 'its launch', resource: counts, reads: true, writes: false });
     this.#add({ kind: 'run', name: kernel.name, uses, kernel, launch, args });
   }
 

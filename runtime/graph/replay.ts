@@ -6,7 +6,7 @@ import type { AnyLaunch } from '../core/launch.js';
 import { typeName } from '../core/layout.js';
 import type { CheckingRecorder } from '../core/recorder.js';
 import type { Builder } from './builder.js';
-import { Input, type Node } from './node.js';
+import { identityOf, Input, type Node } from './node.js';
 import { encoderFor, webGpuOf } from './webgpu.js';
 
 const contentsOf = ({ length, type }: DeviceBuffer): string => `${length} of ${typeName(type.layout)}`;
@@ -44,9 +44,14 @@ export class Replay {
       : value;
   };
 
-  #launchOf(launch: AnyLaunch | Input): AnyLaunch {
-    if (launch instanceof Input) return this.#resolve(launch) as AnyLaunch;
-    return { ...launch, threads: this.#resolve(launch.threads), indirect: this.#resolve(launch.indirect) };
+  #launchOf({ launch: given, uses }: Node & { kind: 'run' }): AnyLaunch {
+    const launch = this.#resolve(given) as AnyLaunch | undefined;
+    // An input may name a transient only if it did when the memory was shared out.
+    const counts = (value: unknown): unknown =>
+      value instanceof Input || uses.some((use) => identityOf(use) === (value as DeviceBuffer)?.allocation)
+        ? this.#resolve(value)
+        : value;
+    return { ...launch, threads: counts(launch?.threads), indirect: counts(launch?.indirect) };
   }
 
   /** Gives a node to a recorder. A pass of the caller's is only checked, unless that is the device. */
@@ -54,7 +59,7 @@ export class Replay {
     const resolve = this.#resolve;
     switch (node.kind) {
       case 'run':
-        return on.run(node.kernel, this.#launchOf(node.launch), ...node.args.map(resolve));
+        return on.run(node.kernel, this.#launchOf(node), ...node.args.map(resolve));
       case 'copy':
         return on.copy(resolve(node.from), resolve(node.to));
       case 'clear':

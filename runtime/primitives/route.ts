@@ -13,9 +13,10 @@ export type Route = TiledRoute | 'serial' | 'gather';
 /** For tests and benchmarks, which run every route on one device. */
 export const forcedRoutes = new WeakMap<Device, Route>();
 
-function bestRoute({ backend, raw }: Device): Route {
+function bestRoute(device: Device): Route {
+  const { backend } = device;
   if (backend !== 'webgpu') return backend === 'cpu' ? 'serial' : 'gather';
-  const info: Partial<GPUAdapterInfo> = (raw as GPUDevice).adapterInfo ?? {};
+  const info: Partial<GPUAdapterInfo> = (device.raw as GPUDevice).adapterInfo ?? {};
   // A GPU that is emulated in software takes seconds to compile the tiled kernels, and gains nothing from them.
   return info.isFallbackAdapter ? 'serial' : (info.subgroupMinSize ?? 0) >= 32 ? 'ballots' : 'subgroups';
 }

@@ -36,7 +36,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   }
 
   get raw(): WebGL2RenderingContext {
-    this.context.state.shared = true;
+    this.context.share();
     return this.gl;
   }
 
@@ -128,21 +128,22 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
 
   wrap(handle: unknown): Range {
     const { gl, context } = this;
-    let size = 0;
-    if (handle instanceof WebGLBuffer && gl.isBuffer(handle)) {
-      context.state.preserve(() =>
-        context.withBuffer(handle, (target) => (size = gl.getBufferParameter(target, gl.BUFFER_SIZE) & ~3)),
-      );
-    }
+    const isBuffer = handle instanceof WebGLBuffer && gl.isBuffer(handle);
+    const size = isBuffer ? context.state.preserve(() => context.sizeOf(handle)) & ~3 : 0;
     if (!size) fail('argument', "Only a WebGLBuffer of this device's context, with storage, can be wrapped");
-    if (context.state.preserve(() => context.holdsIndices(handle as WebGLBuffer)))
+    if (context.state.preserve(() => context.refuses(handle as WebGLBuffer)))
       fail('argument', 'WebGL2 lets no shader read or write an index buffer, so it cannot be wrapped');
     let memory = this.handles.get(handle);
     if (memory?.size !== size) {
       if (memory) this.destroyBuffer(memory);
       this.handles.set(handle, (memory = new Memory(context, size, handle as WebGLBuffer)));
     }
+    memory.wraps++;
     return { memory, offset: 0, size };
+  }
+
+  unwrap(memory: Memory): void {
+    if (--memory.wraps === 0 && memory.borrowed) this.destroyBuffer(memory);
   }
 
   createImage(shape: ImageShape): Resource {
@@ -184,12 +185,14 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
 
   /** Queues work. If it fails, or an input is the result of work that did, reads of the outputs reject. */
   private change(inputs: Memory[], outputs: Memory[], work: () => Work | void): void {
+    const memories = [...inputs, ...outputs];
     const checked = (): Work | void => {
       for (const { error } of inputs) if (error) throw error;
-      if (this.context.state.shared) this.context.bindFeedback();
+      this.context.bindFeedback();
+      for (const memory of memories) memory.assertExists();
       return work();
     };
-    this.queue.submit([...inputs, ...outputs], asWork(checked), (error) => {
+    this.queue.submit(memories, asWork(checked), (error) => {
       for (const memory of outputs) memory.error = error;
     });
   }

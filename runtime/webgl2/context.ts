@@ -3,6 +3,7 @@ import { fail } from '../core/errors.js';
 import { Programs } from './programs.js';
 import { State } from './state.js';
 
+export const LOST = 'The WebGL2 context was lost';
 export const ZERO_BYTES = 1 << 20;
 /** After an allocation of this size it is worth waiting to hear whether it failed. */
 const LARGE_BYTES = 1 << 24;
@@ -28,11 +29,12 @@ export class Context {
   /** Attached while nothing is drawn to: a draw needs a complete framebuffer, and the canvas is not ours to touch. */
   private readonly idle: WebGLTexture;
 
+  /** `shared` says that somebody else may use the context too, so that its errors are not ours to take. */
   constructor(
     readonly gl: WebGL2RenderingContext,
-    shared: boolean,
+    private shared: boolean,
   ) {
-    this.state = new State(gl, shared);
+    this.state = new State(gl);
     this.programs = new Programs(gl, this.state);
     const side = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE), ...gl.getParameter(gl.MAX_VIEWPORT_DIMS), 1 << 14);
     this.rowShift = 31 - Math.clz32(side);
@@ -57,8 +59,8 @@ export class Context {
     );
   }
 
-  /** WebGL keeps index buffers apart from all others for good, and tells which one is only by refusing to bind it. */
-  holdsIndices(buffer: WebGLBuffer): boolean {
+  /** True of a deleted buffer, and of an index buffer, which WebGL keeps apart for good. Unlike `isBuffer`, it does not wait. */
+  refuses(buffer: WebGLBuffer): boolean {
     const { gl } = this;
     let refused = false;
     this.state.withBuffer(gl.ARRAY_BUFFER, gl.ARRAY_BUFFER_BINDING, buffer, () => {
@@ -74,10 +76,22 @@ export class Context {
     this.state.withBuffer(target, target, buffer, () => work(target));
   }
 
+  /** Waits for the browser's GPU process. */
+  sizeOf(buffer: WebGLBuffer): number {
+    let size = 0;
+    this.withBuffer(buffer, (target) => (size = this.gl.getBufferParameter(target, this.gl.BUFFER_SIZE)));
+    return size;
+  }
+
+  /** A buffer to read from is not checked here, since a read must not wait. */
   createBuffer(size: number, usage: GLenum = this.gl.DYNAMIC_COPY): WebGLBuffer {
-    const buffer = this.gl.createBuffer();
-    this.withBuffer(buffer, (target) => this.gl.bufferData(target, size, usage));
-    if (usage !== this.gl.STREAM_READ || size >= LARGE_BYTES) this.noteAllocation(size);
+    const { gl } = this;
+    const buffer = gl.createBuffer();
+    this.withBuffer(buffer, (target) => gl.bufferData(target, size, usage));
+    if (usage !== gl.STREAM_READ && this.checksNow(size) && this.sizeOf(buffer) !== size) {
+      gl.deleteBuffer(buffer);
+      this.outOfMemory(size);
+    }
     return buffer;
   }
 
@@ -88,7 +102,11 @@ export class Context {
     gl.texStorage2D(gl.TEXTURE_2D, 1, format, width, height);
     for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER])
       gl.texParameteri(gl.TEXTURE_2D, name, gl.NEAREST);
-    this.noteAllocation(4 * width * height);
+    const size = 4 * width * height;
+    if (this.checksNow(size) && !gl.getTexParameter(gl.TEXTURE_2D, gl.TEXTURE_IMMUTABLE_FORMAT)) {
+      gl.deleteTexture(texture);
+      this.outOfMemory(size);
+    }
     return texture;
   }
 
@@ -157,19 +175,34 @@ export class Context {
     gl.deleteTexture(this.idle);
   }
 
-  /** Throws, from then on, if something went wrong since the last allocation. Only our own context's errors are ours to take. */
+  /** Somebody else may use the context from now on. */
+  share(): void {
+    this.takeError();
+    this.shared = true;
+  }
+
+  /** Throws, from then on, if something went wrong since the last allocation. */
   assertNoError(): void {
-    if (this.unchecked && !this.state.shared) this.error ||= this.gl.getError();
-    this.unchecked = false;
+    this.takeError();
     if (this.error)
       fail(this.error === this.gl.OUT_OF_MEMORY ? 'out-of-memory' : 'gpu', `WebGL2 reported error ${this.error}`);
   }
 
-  private noteAllocation(size: number): void {
+  /** Takes the error that the failed allocation left, which would otherwise fail every later read. */
+  outOfMemory(size: number): never {
+    this.gl.getError();
+    if (this.gl.isContextLost()) fail('lost', LOST);
+    fail('out-of-memory', `WebGL2 could not allocate ${size} bytes`);
+  }
+
+  private takeError(): void {
+    if (this.unchecked && !this.shared) this.error ||= this.gl.getError();
+    this.unchecked = false;
+  }
+
+  /** Whether to ask at once if an allocation worked. In a shared context, the errors cannot tell us later. */
+  private checksNow(size: number): boolean {
     this.unchecked = true;
-    if (size < LARGE_BYTES) return;
-    const error = this.gl.getError();
-    if (error === this.gl.OUT_OF_MEMORY) fail('out-of-memory', `WebGL2 could not allocate ${size} bytes`);
-    if (!this.state.shared) this.error ||= error;
+    return (this.shared || size >= LARGE_BYTES) && !this.gl.isContextLost();
   }
 }

@@ -1,6 +1,6 @@
 // A buffer's words are in a WebGLBuffer, for attributes, capture and copies. Gather and scatter need them in a texture,
 // which is made on first use. Each is brought up to date from the other when it is needed, on the GPU.
-import { assertWithin } from '../core/errors.js';
+import { assertWithin, fail } from '../core/errors.js';
 import { ZERO_BYTES, type CaptureRange, type Context } from './context.js';
 import { GLSL_HEADER, type Shader } from './programs.js';
 
@@ -19,9 +19,12 @@ export class Memory {
   exposed: boolean;
   /** Why the contents are not what was asked for. */
   error?: unknown;
+  /** How many buffers wrap it. */
+  wraps = 0;
   readonly width: number;
   readonly height: number;
   private handle: WebGLBuffer;
+  private destroyed = false;
   private image?: WebGLTexture;
   /** Takes what a pass captures while the buffer is its input. */
   private twin?: { buffer: WebGLBuffer; size: number };
@@ -31,13 +34,19 @@ export class Memory {
   constructor(
     private readonly context: Context,
     readonly size: number,
-    private readonly borrowed?: WebGLBuffer,
+    readonly borrowed?: WebGLBuffer,
   ) {
     assertWithin('The size in bytes of a buffer or image', size, '4 × MAX_TEXTURE_SIZE²', context.maxBytes);
     this.width = Math.min(size / 4, 1 << context.rowShift);
     this.height = Math.ceil(size / 4 / this.width);
     this.handle = borrowed ?? context.createBuffer(size);
     this.exposed = borrowed !== undefined;
+  }
+
+  /** GL skips a call on a buffer that is gone, which would leave zeros or old values in the results. */
+  assertExists(): void {
+    if (this.destroyed || (this.exposed && this.context.refuses(this.handle)))
+      fail('gpu', 'A WebGLBuffer was deleted or resized while a buffer still used it');
   }
 
   /** The buffer, up to date. */
@@ -132,6 +141,7 @@ export class Memory {
 
   destroy(): void {
     const { gl } = this.context;
+    this.destroyed = true;
     if (!this.borrowed) gl.deleteBuffer(this.handle);
     gl.deleteBuffer(this.twin?.buffer ?? null);
     gl.deleteTexture(this.image ?? null);

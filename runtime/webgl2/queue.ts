@@ -1,7 +1,7 @@
 // Keeps calls in order. Work runs when it is asked for, unless earlier work is waiting for a number from the GPU.
 import type { ByteRange } from '../core/backend.js';
 import { TypekernelError } from '../core/errors.js';
-import type { Context } from './context.js';
+import { LOST, type Context } from './context.js';
 import type { Memory } from './memory.js';
 
 /** Yields a range to be given its bytes. */
@@ -49,7 +49,8 @@ export class Queue {
     const { context } = this;
     const { gl } = context;
     if (memory.error) throw memory.error;
-    if (context.state.shared) context.bindFeedback();
+    context.bindFeedback();
+    memory.assertExists();
     const staging = context.createBuffer(size, gl.STREAM_READ);
     context.copy(memory.buffer(), offset, staging, 0, size);
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)!;
@@ -61,8 +62,12 @@ export class Queue {
       let result: ArrayBuffer | Error;
       try {
         const bytes = new Uint8Array(size);
-        context.state.preserve(() => context.withBuffer(staging, (target) => gl.getBufferSubData(target, 0, bytes)));
+        const allocated = context.state.preserve(() => {
+          context.withBuffer(staging, (target) => gl.getBufferSubData(target, 0, bytes));
+          return context.sizeOf(staging);
+        });
         this.assertAlive();
+        if (allocated !== size) context.outOfMemory(size);
         context.assertNoError();
         result = bytes.buffer;
       } catch (error) {
@@ -96,7 +101,7 @@ export class Queue {
   }
 
   private readonly noteLoss = (): void => {
-    this.announceLoss((this.lostError ??= new TypekernelError('lost', 'The WebGL2 context was lost')));
+    this.announceLoss((this.lostError ??= new TypekernelError('lost', LOST)));
   };
 
   private advance(answer?: ArrayBuffer | Error): void {

@@ -10,6 +10,7 @@ import type { Attribute, Context } from './context.js';
 import type { Memory } from './memory.js';
 import type { Scatter } from './program.js';
 import { GLSL_HEADER, type Shader } from './programs.js';
+import { Raster } from './raster.js';
 
 const [STORE, SEED, BLEND, RESOLVE] = [0, 1, 2, 3];
 const [SUM, FLOAT_SUM, MAXIMUM, OR, AND, XOR] = [0, 1, 2, 3, 4, 5];
@@ -58,19 +59,20 @@ export type RecordWord = (location: number, position: number) => Attribute;
 
 export class Scatterer {
   private sums?: { texture: WebGLTexture; width: number; height: number };
+  private readonly raster: Raster;
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: Context) {
+    this.raster = new Raster(context.gl, context.state);
+  }
 
   apply(scatter: Scatter, range: ByteRange<Memory>, threads: number, word: RecordWord): void {
-    const { context } = this;
+    const { context, raster } = this;
     const { gl, state } = context;
     const { memory } = range;
     const { operation, scalar, position } = scatter;
     const texture = memory.texture();
     const sums = operation === 'store' ? texture : this.sumsFor(memory);
-    state.set(gl.VIEWPORT, [0, 0, memory.width, memory.height], ([x, y, w, h]) => gl.viewport(x, y, w, h));
-    state.set(gl.COLOR_WRITEMASK, [true, true, true, true], ([r, g, b, a]) => gl.colorMask(r, g, b, a));
-    state.enable(gl.SCISSOR_TEST, false);
+    raster.cover(memory.width, memory.height);
 
     const kind = {
       store: 0,
@@ -86,7 +88,7 @@ export class Scatterer {
       const splits = stage === SEED || stage === BLEND;
       const { program, settings } = context.programs.get(splits ? SPLIT_WORD : stage ? JOIN_WORD : STORE_WORD);
       context.begin(program, splits ? sums : texture);
-      state.enable(gl.BLEND, stage === BLEND);
+      raster.blend(stage === BLEND);
       // Seeding and resolving leave other words as they are, so they may go over the range if that is the shorter.
       const overRange = stage % 2 === 1 && range.size / 4 < count;
       const offset = overRange ? range.offset / 4 : scatter.offsets[index];
@@ -104,7 +106,7 @@ export class Scatterer {
     else {
       state.bindTexture(0, texture);
       state.bindTexture(1, sums);
-      this.setBlending(kind === MAXIMUM ? gl.MAX : gl.FUNC_ADD);
+      raster.setEquation(kind === MAXIMUM ? gl.MAX : gl.FUNC_ADD);
       const rounds = kind > MAXIMUM ? 8 : kind === MAXIMUM ? 2 : 1;
       for (let first = 0; first < threads; first += POINTS_PER_SUM) {
         const count = Math.min(POINTS_PER_SUM, threads - first);
@@ -120,16 +122,6 @@ export class Scatterer {
   dispose(): void {
     this.context.gl.deleteTexture(this.sums?.texture ?? null);
     this.sums = undefined;
-  }
-
-  private setBlending(equation: GLenum): void {
-    const { gl, state } = this.context;
-    state.keep([gl.BLEND_EQUATION_RGB, gl.BLEND_EQUATION_ALPHA], (rgb, alpha) => gl.blendEquationSeparate(rgb, alpha));
-    state.keep([gl.BLEND_SRC_RGB, gl.BLEND_DST_RGB, gl.BLEND_SRC_ALPHA, gl.BLEND_DST_ALPHA], (a, b, c, d) =>
-      gl.blendFuncSeparate(a, b, c, d),
-    );
-    gl.blendEquation(equation);
-    gl.blendFunc(gl.ONE, gl.ONE);
   }
 
   private sumsFor(memory: Memory): WebGLTexture {

@@ -6,11 +6,7 @@ export const UNIFORM_BINDING = 23;
 export class State {
   private readonly undo = new Map<GLenum | string, () => void>();
 
-  /** `shared` says that somebody else may use the context too. */
-  constructor(
-    private readonly gl: WebGL2RenderingContext,
-    public shared: boolean,
-  ) {}
+  constructor(private readonly gl: WebGL2RenderingContext) {}
 
   /** Runs `work`, then puts back what it changed. Only that is asked for, since some queries wait for the GPU. */
   preserve<T>(work: () => T): T {
@@ -24,10 +20,9 @@ export class State {
   }
 
   /** Call before changing the state of those names. */
-  // getParameter gives any.
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- as from getParameter, each name has its own type
   keep(names: GLenum[], restore: (...values: any[]) => void, key: GLenum | string = names[0]): void {
-    if (!this.shared || this.undo.has(key)) return;
+    if (this.undo.has(key)) return;
     const values = names.map((name) => this.gl.getParameter(name));
     this.undo.set(key, () => restore(...values));
   }
@@ -52,7 +47,7 @@ export class State {
     const { gl } = this;
     const target = gl.UNIFORM_BUFFER;
     this.keep([gl.UNIFORM_BUFFER_BINDING], (value) => gl.bindBuffer(target, value));
-    if (this.shared && !this.undo.has(target)) {
+    if (!this.undo.has(target)) {
       const old = gl.getIndexedParameter(gl.UNIFORM_BUFFER_BINDING, UNIFORM_BINDING);
       const [start, size] = [gl.UNIFORM_BUFFER_START, gl.UNIFORM_BUFFER_SIZE].map(
         (name) => old && gl.getIndexedParameter(name, UNIFORM_BINDING),

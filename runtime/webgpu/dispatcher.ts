@@ -1,8 +1,14 @@
-import { isWritten } from '../core/arguments.js';
 import type { ByteRange, Dispatch } from '../core/backend.js';
-import { MAX_COUNT } from '../core/buffer.js';
 import { assertWithin } from '../core/errors.js';
-import { LAUNCH_OFFSETS, LAUNCH_SIZE, type CompiledKernel, type ShaderVariant, type Triple } from '../core/format.js';
+import {
+  isWritten,
+  LAUNCH_OFFSETS,
+  LAUNCH_SIZE,
+  MAX_COUNT,
+  type CompiledKernel,
+  type ShaderVariant,
+  type Triple,
+} from '../core/format.js';
 import { memoize } from '../core/layout.js';
 import { planIndirect } from './indirect.js';
 import { Program, type Binding } from './program.js';

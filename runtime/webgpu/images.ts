@@ -1,6 +1,5 @@
-import { isWritten } from '../core/arguments.js';
 import type { ImageShape } from '../core/backend.js';
-import type { ImageParameter } from '../core/format.js';
+import { isWritten, type ImageParameter } from '../core/format.js';
 import { roundUp } from '../core/layout.js';
 import { texelFormat } from '../core/texels.js';
 import { IMAGE_USAGE } from './flags.js';

@@ -1,9 +1,8 @@
 // Which variants tuning has chosen, and their stored form.
 import type { Profile } from '../core/api.js';
-import { fail } from '../core/errors.js';
+import { assertVersion, fail } from '../core/errors.js';
 import type { CompiledKernel } from '../core/format.js';
 import { memoize } from '../core/layout.js';
-import { assertVersion } from '../core/version.js';
 import type { WebGpuBackend } from './backend.js';
 
 export const PROFILE_FORMAT = 1;

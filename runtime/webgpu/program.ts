@@ -1,7 +1,6 @@
 // One kernel on one device: whether it fits, which variant a launch gets, and its pipelines and bind groups.
-import { isWritten } from '../core/arguments.js';
 import type { ByteRange } from '../core/backend.js';
-import type { CompiledKernel, Feature, Parameter, ShaderVariant } from '../core/format.js';
+import { isWritten, type CompiledKernel, type Feature, type Parameter, type ShaderVariant } from '../core/format.js';
 import { programOf, refuse } from '../core/programs.js';
 import { COMPUTE_STAGE } from './flags.js';
 import { imageEntry } from './images.js';

@@ -149,7 +149,7 @@ export class Stream {
   destroy(object: Tracked & { handle: GPUBuffer | GPUTexture }): void {
     object.groups = undefined;
     // By then the pending commands are submitted, and so is an encoder that the caller is just filling.
-    if (object.exposed || this.#used.has(object)) queueMicrotask(() => object.handle.destroy());
+    if (object.exposed || object.internal || this.#used.has(object)) queueMicrotask(() => object.handle.destroy());
     else object.handle.destroy();
   }
 

@@ -1,9 +1,9 @@
 // Times a kernel's variants on the user's own GPU. It is loaded when first asked for.
 import type { Profile } from '../core/api.js';
-import { checkRun, isWritten } from '../core/arguments.js';
+import { checkRun } from '../core/arguments.js';
 import type { ByteRange, Dispatch } from '../core/backend.js';
 import type { RuntimeDevice } from '../core/device.js';
-import type { CompiledKernel, ShaderVariant } from '../core/format.js';
+import { isWritten, type CompiledKernel, type ShaderVariant } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
 import { roundUp } from '../core/layout.js';
 import type { WebGpuBackend } from './backend.js';

@@ -124,6 +124,20 @@ describe.skipIf(!open)("the caller's WebGPU", () => {
     expect(await contents(digits)).toEqual([983614]);
   });
 
+  test('a graph may be disposed between recording and submitting', async () => {
+    const out = gpu.buffer(i32, 1);
+    const graph = await gpu.graph((graph) => {
+      const temporary = graph.transient(i32, 1);
+      graph.run(fill, one, temporary, 4);
+      graph.run(plus, one, temporary, out, 1);
+    });
+    submit((encoder) => {
+      graph.run(gpu.record(encoder));
+      graph.dispose();
+    });
+    expect(await contents(out)).toEqual([5]);
+  });
+
   test('a buffer may be disposed between recording and submitting', async () => {
     const out = gpu.buffer(i32, 1);
     submit((encoder) => {

@@ -7,9 +7,9 @@ import { testInBrowser } from '../support/browser/suite.js';
 
 const browser = await testInBrowser("export * from './test/webgl2/page/index.ts';", {
   files: lacksChromium() ? {} : { '/worker.js': await bundle('test/webgl2/page/worker.ts') },
-  // Tests ask for the loss, for reads that must finish at once, and to wrap an index buffer. The rest is the driver's advice on speed.
+  // Tests ask for the loss, for reads that must finish at once, and to use an index buffer and a deleted one. The rest is the driver's advice on speed.
   tolerated:
-    /CONTEXT_LOST_WEBGL|bindBuffer: element array buffers|READ-usage buffer was read back without waiting|GL Driver Message \(OpenGL, Performance/,
+    /CONTEXT_LOST_WEBGL|bindBuffer: (element array buffers|attempt to use a deleted object)|READ-usage buffer was read back without waiting|GL Driver Message \(OpenGL, Performance/,
 });
 
 test.skipIf(!browser || process.env.TOPIC)('docs/backends.md lists exactly the cases that WebGL2 refuses', async () => {

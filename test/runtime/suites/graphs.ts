@@ -163,6 +163,38 @@ export function graphTests(open: Open) {
       }
     });
 
+    test('a copy of a transient needs all of it written', async () => {
+      const out = gpu.buffer(i32, [7, 7, 7]);
+      const copyAfterClearing = (...parts: [number, number][]) =>
+        gpu.graph((graph) => {
+          const values = graph.transient(i32, 3);
+          for (const part of parts) graph.clear(values.subarray(...part));
+          graph.copy(values, out);
+        });
+      await expectRejection(copyAfterClearing([0, 1], [2, 3]), 'graph', /only partly written/);
+      (await copyAfterClearing([1, 3], [0, 1])).run();
+      expect(await contents(out)).toEqual([0, 0, 0]);
+    });
+
+    test('a launch that is an input may take its count from a transient', async () => {
+      const [out, two] = [gpu.buffer(i32, 3), gpu.buffer(u32, [2])];
+      const graph = await gpu.graph((graph) => {
+        const count = graph.transient(u32, 1);
+        graph.copy(two, count);
+        graph.run(
+          appendDigit,
+          graph.input(() => ({ threads: count })),
+          out,
+          4,
+        );
+      });
+      graph.run();
+      expect([graph.nodes.map(({ after }) => after), await contents(out)]).toEqual([
+        [[], [0]],
+        [4, 4, 0],
+      ]);
+    });
+
     test('a pass of the caller runs at its turn, and keeps alive what it reads', async () => {
       const out = gpu.buffer(i32, 1);
       const seen: unknown[] = [];

@@ -1,6 +1,6 @@
 import { createDevice, i32, u32, vec2f } from 'typekernel';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { contents, expectThrow, range } from '../../runtime/suites/helpers.js';
+import { contents, expectRejection, expectThrow, range } from '../../runtime/suites/helpers.js';
 import { count, watchedDevice } from './helpers.js';
 import {
   addTo,
@@ -36,6 +36,12 @@ const pointProgram = (gl: WebGL2RenderingContext) =>
     'layout(location=0) in vec2 at; void main() { gl_Position = vec4(at, 0, 1); gl_PointSize = 1.0; }',
     'out vec4 color; void main() { color = vec4(1); }',
   );
+
+function filledBuffer(gl: WebGL2RenderingContext, values: number[], handle = gl.createBuffer()) {
+  gl.bindBuffer(gl.ARRAY_BUFFER, handle);
+  gl.bufferData(gl.ARRAY_BUFFER, new Int32Array(values), gl.DYNAMIC_DRAW);
+  return handle;
+}
 
 /** Every value that `getParameter` has, and those of each texture unit and indexed binding. */
 function stateOf(gl: WebGL2RenderingContext): Map<string, unknown> {
@@ -142,6 +148,39 @@ export function interopTests() {
       expect([gl.getError(), gl.isContextLost()]).toEqual([gl.NO_ERROR, false]);
     });
 
+    test("keeps a flipped clip origin and each draw buffer's own blending, and scatters as ever", async () => {
+      const { device, gl } = await watchedDevice({ side: 64 });
+      const [clip, indexed] = [gl.getExtension('EXT_clip_control'), gl.getExtension('OES_draw_buffers_indexed')!];
+      clip.clipControlEXT(clip.UPPER_LEFT_EXT, clip.NEGATIVE_ONE_TO_ONE_EXT);
+      indexed.colorMaskiOES(1, false, true, false, true);
+      indexed.blendFunciOES(1, gl.DST_COLOR, gl.SRC_ALPHA);
+      indexed.blendEquationiOES(1, gl.MIN);
+      const state = () => [
+        ...[clip.CLIP_ORIGIN_EXT, clip.CLIP_DEPTH_MODE_EXT].map((name) => gl.getParameter(name)),
+        ...[gl.COLOR_WRITEMASK, gl.BLEND_SRC_RGB, gl.BLEND_EQUATION_RGB].map((name) => gl.getIndexedParameter(name, 1)),
+      ];
+      const before = state();
+      const [from, to] = [device.buffer(i32, range(200)), device.buffer(i32, 200)];
+      device.run(rotate, { threads: 200 }, from, to);
+      device.run(total, { threads: 4 }, from, to);
+      expect(await contents(to)).toEqual([199 + 6, ...range(199)]);
+      expect(state()).toEqual(before);
+    });
+
+    test.each(['bufferData', 'texStorage2D'] as const)('a failed %s rejects the read', async (name) => {
+      const { device, gl } = await watchedDevice();
+      const [from, to] = [device.buffer(i32, [1, 2, 3]), device.buffer(i32, 3)];
+      const real = gl[name];
+      // An allocation that runs out of memory does nothing. Uploads of uniforms, which give data, still work.
+      gl[name] = (...args: any[]) => typeof args[1] !== 'number' && Reflect.apply(real, gl, args);
+      device.run(reverse, { threads: 3 }, from, to);
+      device.run(addTo, { threads: 3 }, to, 1);
+      const reading = to.read();
+      Object.assign(gl, { [name]: real });
+      await expectRejection(reading, 'out-of-memory', /could not allocate 12 bytes/);
+      expect(await contents(from)).toEqual([1, 2, 3]);
+    });
+
     test('draws from a buffer as soon as a run returns, with no copy through the CPU', async () => {
       const { device, gl, calls } = await watchedDevice();
       Object.assign(gl.canvas, { width: 2, height: 2 });
@@ -169,9 +208,7 @@ export function interopTests() {
 
     test("wraps the caller's buffer, sees the caller's writes, and leaves it alive", async () => {
       const { device, gl } = await watchedDevice();
-      const handle = gl.createBuffer();
-      gl.bindBuffer(gl.ARRAY_BUFFER, handle);
-      gl.bufferData(gl.ARRAY_BUFFER, new Int32Array([1, 2, 3]), gl.DYNAMIC_DRAW);
+      const handle = filledBuffer(gl, [1, 2, 3]);
       const [wrapped, out] = [device.wrap(i32, handle), device.buffer(i32, 3)];
       device.run(reverse, { threads: 3 }, wrapped, out);
       gl.bufferSubData(gl.ARRAY_BUFFER, 0, new Int32Array([9]));
@@ -206,6 +243,50 @@ describe('a buffer whose handle is out', () => {
       [3, 2, 7],
     ]);
     expect(gl.getIndexedParameter(gl.TRANSFORM_FEEDBACK_BUFFER_BINDING, 0)).toBe(numbers.raw);
+  });
+
+  test.each(['deleted', 'resized and wrapped again', 'disposed by its owner'])(
+    'rejects reads once it is %s',
+    async (how) => {
+      const { device, gl } = await watchedDevice();
+      const [owner, out] = [device.buffer(i32, [1, 2, 3]), device.buffer(i32, 3)];
+      const handle = how === 'disposed by its owner' ? (owner.raw as WebGLBuffer) : filledBuffer(gl, [1, 2, 3]);
+      const wrapped = device.wrap(i32, handle);
+      device.run(reverse, { threads: 3 }, wrapped, out);
+      if (how === 'deleted') gl.deleteBuffer(handle);
+      else if (how === 'disposed by its owner') owner.dispose();
+      else {
+        const larger = device.wrap(i32, filledBuffer(gl, [5, 6, 7, 8], handle));
+        device.run(reverse, { threads: 3 }, larger, out);
+        expect(await contents(out)).toEqual([8, 7, 6]);
+      }
+      device.run(reverse, { threads: 3 }, wrapped, out);
+      for (const buffer of [wrapped, out]) await expectRejection(buffer.read(), 'gpu', /deleted or resized/);
+      expect(gl.getError()).toBe(gl.NO_ERROR);
+    },
+  );
+
+  test('leaves no object behind when its last wrap is disposed', async () => {
+    const { device, gl, live } = await watchedDevice();
+    const [handle, out] = [filledBuffer(gl, [1, 2, 3]), device.buffer(i32, 3)];
+    async function round() {
+      const [first, second] = [device.wrap(i32, handle), device.wrap(i32, handle)];
+      device.run(addTo, { threads: 3 }, first, 1);
+      first.dispose();
+      device.run(reverse, { threads: 3 }, second, out);
+      second.dispose();
+      return contents(out);
+    }
+    expect(await round()).toEqual([4, 3, 2]);
+    const objects = live.size;
+    for (const _ of range(3)) {
+      const other = filledBuffer(gl, [1, 2, 3]);
+      const wrapped = device.wrap(i32, other);
+      device.run(reverse, { threads: 3 }, wrapped, out);
+      wrapped.dispose();
+      gl.deleteBuffer(other);
+    }
+    expect([await round(), live.size]).toEqual([[5, 4, 3], objects]);
   });
 
   test('cannot be an index buffer', async () => {

@@ -51,6 +51,18 @@ export function lifetimeTests() {
       expect(gl.isContextLost()).toBe(false);
     });
 
+    test('an allocation that fails in a context of our own rejects the read', async () => {
+      using device = await createDevice({ backend: 'webgl2' });
+      const { prototype } = WebGL2RenderingContext;
+      const { bufferData, getError } = prototype;
+      onTestFinished(() => void Object.assign(prototype, { bufferData, getError }));
+      Object.assign(prototype, { bufferData() {}, getError: () => prototype.OUT_OF_MEMORY });
+      const data = device.buffer(i32, 2);
+      Object.assign(prototype, { bufferData });
+      await expectRejection(device.buffer(i32, [1]).read(), 'out-of-memory', /WebGL2/);
+      data.dispose();
+    });
+
     test('a lost context rejects pending, queued and later reads, and a new device then works', async () => {
       const device = await createDevice({ backend: 'webgl2' });
       const data = device.buffer(i32, [1, 2]);
