@@ -27,14 +27,14 @@ export class Heap {
     return this.#disposed ? fail('disposed', 'The device is disposed') : this.backend;
   }
 
-  /** Without `destroy`, the memory is someone else's to destroy. */
-  track(memory: unknown, destroy?: 'destroyBuffer' | 'destroyImage' | 'unwrap'): Allocation {
+  /** `release` names the backend's method that is given the memory when it is freed. */
+  track(memory: unknown, release: 'destroyBuffer' | 'destroyImage' | 'unwrap'): Allocation {
     const allocation: Allocation = { heap: this, memory };
     const ref = new WeakRef(allocation);
     allocation.free = () => {
       allocation.free = undefined;
       this.#live.delete(ref);
-      if (destroy) this.backend[destroy]?.(memory);
+      this.backend[release]?.(memory);
     };
     this.#live.add(ref);
     this.#collected.register(allocation, ref);

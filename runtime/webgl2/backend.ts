@@ -1,6 +1,6 @@
 import type { Backend, ByteRange, Dispatch, ImageShape, Limits } from '../core/backend.js';
 import { fail } from '../core/errors.js';
-import type { CompiledKernel } from '../core/format.js';
+import { isWritten, type Access, type CompiledKernel } from '../core/format.js';
 import { programOf } from '../core/programs.js';
 import { Context } from './context.js';
 import { countThreads, Launcher, type Resource } from './launch.js';
@@ -66,11 +66,11 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     uniforms.set(block.subarray(0, kernel.uniformSize / 4));
     const resources = given.map((resource) => resource && { ...resource }) as Resource[];
     const launch = grid.kind === 'threads' ? { ...grid, threads: [...grid.threads] as const } : { ...grid };
-    const memories = (test: (access: string) => boolean): Memory[] =>
+    const memories = (test: (access: Access) => boolean): Memory[] =>
       kernel.parameters.flatMap((p, k) => (p.kind !== 'uniform' && test(p.access) ? resources[k].memory : []));
     this.change(
       [...memories((access) => access.startsWith('read')), ...('counts' in grid ? [grid.counts.memory] : [])],
-      memories((access) => access.endsWith('write')),
+      memories(isWritten),
       () => this.launcher.run(kernel, launch, resources, uniforms),
     );
   }

@@ -8,14 +8,14 @@ import { Code } from './code.js';
 import { printChecked, printFast } from './program.js';
 import { unrollShortLoops } from './short-loops.js';
 
-const OPTIMISE: readonly Pass[] = [...SIMPLIFY, unrollShortLoops, ...DROP_CHECKS];
+const OPTIMISE_FOR_CPU: readonly Pass[] = [...SIMPLIFY, unrollShortLoops, ...DROP_CHECKS];
 
 export const cpu: Target = {
   name: 'cpu',
   emit(kernel, described, { optimize, checkable }) {
     const out = new Code(kernel.span);
     out.block('', () => {
-      const fast = runPasses(kernel, [...(optimize ? OPTIMISE : []), expandBuiltins('js')]);
+      const fast = runPasses(kernel, [...(optimize ? OPTIMISE_FOR_CPU : []), expandBuiltins('js')]);
       printFast(out, fast, kernel, described, optimize);
       if (!checkable) return;
       // Never optimised: each access and each operation must happen where the source has it.

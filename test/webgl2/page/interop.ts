@@ -113,8 +113,12 @@ function clutter(gl: WebGL2RenderingContext) {
 
 export function interopTests() {
   describe("the caller's context", () => {
-    test('is left as it was found, and nothing in it disturbs a kernel', async () => {
-      const { gl } = watchedContext();
+    test.each([
+      ['every extension', ''],
+      ['one blending for all draw buffers', 'OES_draw_buffers_indexed'],
+      ['no clip control', 'EXT_clip_control'],
+    ])('with %s, is left as it was found, and nothing in it disturbs a kernel', async (_, without) => {
+      const { gl } = watchedContext({ without });
       onTestFinished(() => release(gl));
       clutter(gl);
       const before = stateOf(gl);
