@@ -5,13 +5,14 @@ import { GEOMETRY } from './geometry.js';
 import { MATH } from './math.js';
 import { NUMERIC } from './numeric.js';
 import { OPERATORS } from './operators.js';
+import { ORDERING } from './ordering.js';
 import { PACKING } from './packing.js';
 import { SUBGROUPS } from './subgroups.js';
 
 export type { Builtin, Call, Dialect, GlslDialect } from './builtin.js';
 
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
-  [NUMERIC, GEOMETRY, BITS, PACKING, OPERATORS, MATH, SUBGROUPS].flatMap((table) => Object.entries(table)),
+  [NUMERIC, ORDERING, GEOMETRY, BITS, PACKING, OPERATORS, MATH, SUBGROUPS].flatMap((table) => Object.entries(table)),
 );
 
 function trySpelling(

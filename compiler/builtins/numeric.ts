@@ -1,6 +1,6 @@
 // WGSL's numeric functions, which work by component.
-import type { Builtin, BuiltinTable, Spelling } from './builtin.js';
-import { FLOATS, inF32, literalOf, magnitudeBits, NUMBERS, powerOfTwo, uniform, wrapped } from './forms.js';
+import type { Builtin, BuiltinTable } from './builtin.js';
+import { FLOATS, inF32, magnitudeBits, NUMBERS, powerOfTwo, uniform } from './forms.js';
 import type { Body, Term } from './term.js';
 
 const native = (name: string, arity = 1): Builtin => ({
@@ -10,13 +10,6 @@ const native = (name: string, arity = 1): Builtin => ({
   js: `Math.${name}`,
 });
 const rounding = (name: string): Builtin => ({ ...native(name), signature: uniform(1, FLOATS, { whole: 'always' }) });
-const ordering = (arity: number): Builtin['signature'] => uniform(arity, NUMBERS, { whole: 'ifArgumentsAre' });
-
-// The shaders' own clamp is undefined, or fails to compile, when the bounds are the wrong way round.
-const clamp: Spelling = ([x, low, high], { args }) =>
-  (literalOf(args[1]) ?? NaN) <= (literalOf(args[2]) ?? NaN)
-    ? `clamp(${x}, ${low}, ${high})`
-    : `min(max(${x}, ${low}), ${high})`;
 
 const ROUND_TO_EVEN = '(x) => { const up = Math.round(x); return up - x === 0.5 && up % 2 !== 0 ? up - 1 : up; }';
 
@@ -77,26 +70,12 @@ export const NUMERIC: BuiltinTable = {
     },
   },
 
-  abs: {
-    signature: ordering(1),
-    wgsl: 'abs',
-    glsl: ([x], { scalar }) => (scalar === 'u32' ? `(${x})` : `abs(${x})`),
-    js: wrapped(([x]) => `Math.abs(${x})`),
-  },
   sign: {
     signature: uniform(1, NUMBERS, { whole: 'always' }),
     wgsl: ([x], { scalar }) => (scalar === 'u32' ? undefined : `sign(${x})`),
     glsl: ([x], { scalar }) => (scalar === 'u32' ? undefined : `sign(${x})`),
     js: 'Math.sign',
     expand: ([x]) => x.call('min', 1),
-  },
-  min: { ...native('min'), signature: ordering(2) },
-  max: { ...native('max'), signature: ordering(2) },
-  clamp: {
-    signature: ordering(3),
-    wgsl: clamp,
-    glsl: clamp,
-    js: ([x, low, high]) => `Math.min(Math.max(${x}, ${low}), ${high})`,
   },
 
   // Two steps, since the power alone may be out of range where the product is not.

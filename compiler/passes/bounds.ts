@@ -27,8 +27,8 @@ export function guardBounds({ lazySelect }: GuardOptions): Pass {
 export const isBelow = (index: Expr, limit: Expr): Expr => binary('<', convert(index, 'u32'), convert(limit, 'u32'));
 
 /**
- * Tests a signed index at both ends. One unsigned test would do, but inside the user's own `if (i < n)` NVIDIA's Vulkan
- * driver takes `u32(i) < u32(n)` for the same test, and drops it.
+ * Tests a signed index at both ends. One unsigned test would do, but beside the user's own `i < n` it would have to
+ * take the detour of mixed-comparisons.ts.
  */
 export function isInside(index: Expr, limit: Expr, natural = false): Expr {
   const isVector = index.type.kind === 'vector';

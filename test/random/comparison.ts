@@ -7,7 +7,7 @@ import type { Kernel } from '../../compiler/ir/nodes.js';
 import { emitKernel, type EmittedKernel } from '../../compiler/pipeline.js';
 import { disk, packageDirectory } from '../../compiler/tools/disk.js';
 import { runAsJavaScript } from './oracle.js';
-import { programs, type Program } from './programs.js';
+import { KINDS, type Kind, type Program } from './programs.js';
 import { RUNNERS, type RunnerName, type Session } from './runners.js';
 import type { Trial } from './trial.js';
 
@@ -31,7 +31,8 @@ export interface Prepared {
 export const isFault = ({ status }: Outcome): boolean => status === 'rejected' || status === 'failed';
 
 /** Program number `n` is the same in every run, so its number is all that it takes to repeat a fault. */
-export const programNumber = (seed: number): Program => fc.sample(programs, { seed, numRuns: 1, unbiased: true })[0];
+export const programNumber = (seed: number, kind: Kind = 'programs'): Program =>
+  fc.sample(KINDS[kind], { seed, numRuns: 1, unbiased: true })[0];
 
 const compiler = new Compiler({ rootDirectory: '/random', packageDirectory });
 
@@ -87,7 +88,7 @@ export async function compare(name: RunnerName, session: Session, prepared: Prep
 /** The smallest program found within the time that still has the fault, and how it shows. */
 export async function shrink(name: RunnerName, session: Session, program: Program, fault: Outcome, seconds: number) {
   let smallest = { program, outcome: fault };
-  const property = fc.asyncProperty(programs, async (candidate) => {
+  const property = fc.asyncProperty(KINDS.programs, async (candidate) => {
     // Dropping a declaration or a label can leave a program that JavaScript cannot run.
     const [prepared] = await prepare([candidate]).catch(() => []);
     const outcome = prepared && (await compare(name, session, prepared));

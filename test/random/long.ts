@@ -1,6 +1,7 @@
 // A long run of random kernels: npm run script test/random/long.ts -- --from 0 --count 5000
 import { parseArgs } from 'node:util';
 import { compare, isFault, prepare, programNumber, shrink } from './comparison.js';
+import type { Kind } from './programs.js';
 import { RUNNERS, type RunnerName } from './runners.js';
 
 const BATCH = 25;
@@ -9,6 +10,8 @@ const { values } = parseArgs({
   options: {
     from: { type: 'string', default: '0' },
     count: { type: 'string', default: '1000' },
+    // Or `formulas`.
+    kind: { type: 'string', default: 'programs' },
     on: { type: 'string', default: Object.keys(RUNNERS).join() },
     // Seconds to spend on shrinking each fault.
     shrink: { type: 'string', default: '0' },
@@ -21,7 +24,8 @@ const tally = Object.fromEntries(names.map((name) => [name, {} as Record<string,
 
 for (let first = from; first < end; first += BATCH) {
   const numbers = Array.from({ length: Math.min(BATCH, end - first) }, (_, k) => first + k);
-  for (const [position, prepared] of (await prepare(numbers.map(programNumber))).entries()) {
+  const batch = await prepare(numbers.map((number) => programNumber(number, values.kind as Kind)));
+  for (const [position, prepared] of batch.entries()) {
     let reported: string | undefined;
     for (const [k, name] of names.entries()) {
       const outcome = await compare(name, sessions[k], prepared);

@@ -3,6 +3,7 @@ import { Arbitrary, Stream, Value, type Random } from 'fast-check';
 import { code, joined, optional, print, simplifications, type Code } from './code.js';
 import { helper } from './declarations.js';
 import { Dice } from './dice.js';
+import { formulas } from './formulas.js';
 import { bits, small } from './numbers.js';
 import { ITEM_TYPE } from './places.js';
 import { plus, scalar, type Scope, type Width } from './scope.js';
@@ -128,8 +129,12 @@ function generate(dice: Dice): Program {
 }
 
 class Programs extends Arbitrary<Program> {
+  constructor(private readonly make: (dice: Dice) => Program) {
+    super();
+  }
+
   generate(random: Random): Value<Program> {
-    return new Value(generate(new Dice(random)), 0);
+    return new Value(this.make(new Dice(random)), 0);
   }
 
   canShrinkWithoutContext(value: unknown): value is Program {
@@ -151,4 +156,5 @@ class Programs extends Arbitrary<Program> {
   }
 }
 
-export const programs: Arbitrary<Program> = new Programs();
+export const KINDS = { programs: new Programs(generate), formulas: new Programs(formulas) };
+export type Kind = keyof typeof KINDS;

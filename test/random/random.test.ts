@@ -11,7 +11,8 @@ const LACKING = { cpu: false, wgsl: noWebGpu, glsl430: noOpenGl, glsl310es: noOp
 
 let batch: Prepared[];
 beforeAll(async () => {
-  batch = await prepare(Array.from({ length: COUNT }, (_, number) => programNumber(number)));
+  const programs = Array.from({ length: COUNT }, (_, number) => programNumber(number));
+  batch = await prepare([...programs, programNumber(0, 'formulas'), programNumber(1, 'formulas')]);
 });
 
 describe('random kernels give what plain JavaScript gives', () => {
@@ -24,7 +25,7 @@ describe('random kernels give what plain JavaScript gives', () => {
       expect(outcomes.map((outcome, program) => ({ program, ...outcome })).filter(isFault)).toEqual([]);
       const agreed = outcomes.filter(({ status }) => status === 'agreed').length;
       // WebGL2 refuses some kernels, and only some have a coarse variant.
-      expect(agreed).toBeGreaterThanOrEqual({ webgl2: COUNT / 2, coarse: 1 }[name as string] ?? COUNT);
+      expect(agreed).toBeGreaterThanOrEqual({ webgl2: COUNT / 2, coarse: 1 }[name as string] ?? batch.length);
     });
   }
 });

@@ -6,6 +6,7 @@ import { assign } from '../../ir/statements.js';
 import { removeDeadCode } from '../../passes/dead-code.js';
 import { expandBuiltins } from '../../passes/expand-builtins.js';
 import { flattenJumps } from '../../passes/jumps.js';
+import { separateComparisons } from '../../passes/mixed-comparisons.js';
 import { runPasses } from '../../passes/run.js';
 import { testHugeLoopsInside } from '../glsl/huge-loops.js';
 import { upTo } from '../glsl/text.js';
@@ -49,7 +50,7 @@ export function compilePasses(kernel: Kernel, outputs: readonly Output[], inputs
         body: [...kernel.body, ...rows.map(({ varying, value }) => assign(varying, value, kernel.span))],
       },
       // Dead code goes first as well: it names the other passes' outputs, and need not be expanded.
-      [removeDeadCode, expandBuiltins('300es'), flattenJumps, removeDeadCode, testHugeLoopsInside],
+      [removeDeadCode, separateComparisons, expandBuiltins('300es'), flattenJumps, removeDeadCode, testHugeLoopsInside],
     );
     return { ...printVertexShader(shader, inputs, groups.length > 1), outputs: group.map(({ stream }) => stream) };
   });

@@ -13,7 +13,7 @@ function clamped(place: Place): Place {
     type = memberType(type, step.kind === 'field' ? step.field : 0);
     if (step.kind === 'field' || step.index.kind !== 'load' || !length) return step;
     const { index } = step;
-    return { ...step, index: builtin('min', index.type, index, literal(scalarOf(index.type), length - 1)) };
+    return { ...step, index: builtin('nativeMin', index.type, index, literal(scalarOf(index.type), length - 1)) };
   });
   return { ...place, path };
 }

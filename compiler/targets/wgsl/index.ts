@@ -9,6 +9,7 @@ import { fuseSquares } from '../../passes/fuse-squares.js';
 import { flattenJumps } from '../../passes/jumps.js';
 import { addLaunchPrologue } from '../../passes/launch.js';
 import { mergeNestedBranches } from '../../passes/merge-branches.js';
+import { separateComparisons } from '../../passes/mixed-comparisons.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise.js';
 import { moveOwnElementsAsRows } from '../../passes/own-elements.js';
 import { runPasses, type Pass } from '../../passes/run.js';
@@ -36,6 +37,7 @@ const lowering = (described: KernelInterface, optimize: boolean): Pass[] => [
   useUniformBlock(described),
   addBufferStarts(described),
   awaitZeroedMemory,
+  separateComparisons,
   addLaunchPrologue,
   expandBuiltins('wgsl'),
   flattenJumps,
