@@ -2,9 +2,15 @@ import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { build, type Metafile } from 'esbuild';
 import { basename } from 'pathe';
-import type { BuildOptions } from '../../compiler/compiler.js';
 import typekernel from '../../compiler/tools/bundlers/esbuild.js';
+import type { PluginOptions } from '../../compiler/tools/bundlers/modules.js';
 import { packageDirectory } from '../../compiler/tools/disk.js';
+
+/** Leaves out all that the app does not use. */
+export const LEAN: PluginOptions = {
+  checkable: false,
+  omit: ['graphs', 'tuning', 'images', 'indirect', 'interop', 'logs', 'f16', 'composites'],
+};
 
 export interface Bundle {
   /** Minified code by file name. The entry is main.js. */
@@ -13,7 +19,7 @@ export interface Bundle {
 }
 
 /** The vector-add app, bundled from dist/: as one file, or split where the runtime loads something on demand. */
-export async function bundleApp(options: BuildOptions, splitting: boolean): Promise<Bundle> {
+export async function bundleApp(options: PluginOptions, splitting: boolean): Promise<Bundle> {
   const { outputFiles, metafile } = await build({
     absWorkingDir: packageDirectory,
     entryPoints: [fileURLToPath(new URL('app/main.ts', import.meta.url))],

@@ -10,7 +10,7 @@ import type { Span } from '../ir/span.js';
 import { countedLoop, when } from '../ir/statements.js';
 import { I32, VEC3I } from '../ir/types.js';
 import { blocksOf, jumpsOutOf, someExpr, walkPlaces } from '../ir/walk.js';
-import { isBelow, isInside } from './bounds.js';
+import { isInside } from './bounds.js';
 import { foldExpr } from './fold-expr.js';
 import { Emitter } from './hoist.js';
 import { vectorInput } from './launch.js';
@@ -49,7 +49,7 @@ export function runSeveralThreads(kernel: Kernel, sharing: Sharing): Kernel {
     });
   const spareAxes = [0, 1, 2].filter((k) => k !== axis && workgroupSize[k] > 1);
   for (const k of spareAxes)
-    out.emit(when(unary('!', isBelow(first[k], along('threadCount', k))), [{ kind: 'return', span }], span));
+    out.emit(when(unary('!', isInside(first[k], along('threadCount', k))), [{ kind: 'return', span }], span));
 
   const { opening, tests, lengths, rest } = splitOpening(kernel.body, axis);
   const limit = lengths.reduce((least, length) => builtin('min', I32, least, length), along('threadCount', axis));
@@ -58,14 +58,14 @@ export function runSeveralThreads(kernel: Kernel, sharing: Sharing): Kernel {
     const id = idAt(literal('i32', turn));
     const cloner = clonerFor(id);
     out.emit(...cloner.block(opening));
-    return { tests: [isBelow(id, end), ...tests.map((test) => cloner.expr(test))], body: cloner.block(rest) };
+    return { tests: [isInside(id, end), ...tests.map((test) => cloner.expr(test))], body: cloner.block(rest) };
   });
   const isPlain = threads.flatMap((thread) => thread.tests).reduce((all, test) => binary('&', all, test));
   const oneByOne = countedLoop(count, span, (turn) => {
     const inner = new Emitter(span);
     const id = read(inner.bind('id', idAt(turn)));
     inner.emit(
-      when(isBelow(id, along('threadCount', axis)), untilReturn(clonerFor(id).block(kernel.body), span), span),
+      when(isInside(id, along('threadCount', axis)), untilReturn(clonerFor(id).block(kernel.body), span), span),
     );
     return inner.statements;
   });

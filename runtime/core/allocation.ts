@@ -27,14 +27,13 @@ export class Heap {
     return this.#disposed ? fail('disposed', 'The device is disposed') : this.backend;
   }
 
-  /** `release` names the backend's method that is given the memory when it is freed. */
-  track(memory: unknown, release: 'destroyBuffer' | 'destroyImage' | 'unwrap'): Allocation {
+  track(memory: unknown, release: (memory: unknown) => void): Allocation {
     const allocation: Allocation = { heap: this, memory };
     const ref = new WeakRef(allocation);
     allocation.free = () => {
       allocation.free = undefined;
       this.#live.delete(ref);
-      this.backend[release]?.(memory);
+      release(memory);
     };
     this.#live.add(ref);
     this.#collected.register(allocation, ref);
@@ -52,12 +51,15 @@ export class Heap {
 /** What buffers and images have in common. Two of them alias if their allocations hold the same memory. */
 export abstract class Resource {
   #disposed = false;
+  readonly #owner: boolean;
 
   /** A resource that is not `owner` of its allocation is a view, whose disposal frees nothing. */
   constructor(
     readonly allocation: Allocation,
-    readonly owner: boolean,
-  ) {}
+    owner: boolean,
+  ) {
+    this.#owner = owner;
+  }
 
   /** The backend's memory, if this resource may be used with that heap, and in that graph. */
   memoryFor(what: string, heap = this.allocation.heap, graph?: object): unknown {
@@ -70,7 +72,7 @@ export abstract class Resource {
 
   dispose(): void {
     this.#disposed = true;
-    if (this.owner) this.allocation.free?.();
+    if (this.#owner) this.allocation.free?.();
   }
 
   [Symbol.dispose](): void {

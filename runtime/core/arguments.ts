@@ -6,8 +6,9 @@ import { assertWithin, fail } from './errors.js';
 import { isWritten, type CompiledKernel, type Parameter } from './format.js';
 import { asImage } from './image.js';
 import { gridOf, type AnyLaunch } from './launch.js';
-import { memoize, typeName } from './layout.js';
+import { memoize } from './layout.js';
 import { valuePacker } from './pack.js';
+import { typeName } from './type-name.js';
 
 /** Checks one argument and writes its share of the uniform block. Gives what the backend binds, if anything. */
 type Binder = (value: unknown, heap: Heap, graph?: object) => unknown;
@@ -44,10 +45,10 @@ const planOf = memoize(({ name, parameters, uniformSize }: CompiledKernel) => {
   const mustDiffer = parameters.flatMap((first, a) =>
     parameters.flatMap((second, b) => {
       const bound = a < b && first.kind !== 'uniform' && second.kind !== 'uniform';
-      return bound && (isWritten(first.access) || isWritten(second.access)) ? [{ a, b }] : [];
+      return bound && (isWritten(first.access) || isWritten(second.access)) ? [[a, b]] : [];
     }),
   );
-  return { uniforms, binders, mustDiffer };
+  return [uniforms, binders, mustDiffer] as const;
 });
 
 /** Throws unless the run is right in every way. The result is valid until this kernel's next run is checked. */
@@ -60,12 +61,12 @@ export function checkRun(
 ): Dispatch<unknown, unknown> {
   const { name, parameters } = asKernel(kernel);
   const backend = heap.use();
-  const { uniforms, binders, mustDiffer } = planOf(kernel);
+  const [uniforms, binders, mustDiffer] = planOf(kernel);
   if (args.length < binders.length) fail('argument', `${name}: ${parameters[args.length].name} is missing`);
   if (args.length > binders.length) fail('argument', `${name} takes ${binders.length} arguments, not ${args.length}`);
   const grid = gridOf(kernel, launch, heap, graph);
   const resources = binders.map((bind, index) => bind(args[index], heap, graph));
-  for (const { a, b } of mustDiffer) {
+  for (const [a, b] of mustDiffer) {
     if ((args[a] as Resource).allocation.memory === (args[b] as Resource).allocation.memory) {
       fail('aliased', `${name}: ${parameters[a].name} and ${parameters[b].name} share memory, and one is written`);
     }

@@ -50,6 +50,15 @@ export interface Dispatch<Memory, Texture> {
   readonly uniforms: Int32Array<ArrayBuffer>;
 }
 
+/** Texels travel in their format's own bytes, in rows from the top, without padding. */
+export interface Images<Texture = unknown> {
+  /** Zeroed. */
+  create(shape: ImageShape): Texture;
+  destroy(texture: Texture): void;
+  write(texture: Texture, bytes: Uint8Array): void;
+  read(texture: Texture): Promise<ArrayBuffer>;
+}
+
 export interface Backend<Memory = unknown, Texture = unknown> {
   readonly name: BackendName;
   readonly limits: Limits;
@@ -78,7 +87,7 @@ export interface Backend<Memory = unknown, Texture = unknown> {
   /** The GPUBuffer, WebGLBuffer or ArrayBuffer. From now on, work on it is not held back past the call that asks. */
   expose(memory: Memory): unknown;
   /** The whole of the caller's buffer, as exposed memory: the same for the same handle. The core never destroys it. */
-  wrap?(handle: unknown): ByteRange<Memory>;
+  wrap(handle: unknown): ByteRange<Memory>;
   /** Ends one `wrap`, so that the backend can free what it kept beside the caller's buffer. */
   unwrap?(memory: Memory): void;
   /** Runs `work`, and may hold back even the work on exposed memory until it returns. */
@@ -86,11 +95,7 @@ export interface Backend<Memory = unknown, Texture = unknown> {
   /** Runs `work`, whose dispatches, copies and clears go into the caller's encoder. */
   record?(encoder: GPUCommandEncoder, work: () => void): void;
 
-  /** Zeroed. Texels travel in their format's own bytes, in rows from the top, without padding. */
-  createImage(shape: ImageShape): Texture;
-  destroyImage(texture: Texture): void;
-  writeImage(texture: Texture, bytes: Uint8Array): void;
-  readImage(texture: Texture): Promise<ArrayBuffer>;
+  images(): Images<Texture>;
 
   /** Resolves, with the reason, when the device is lost. Stays pending otherwise. */
   readonly lost: Promise<Error>;

@@ -3,11 +3,14 @@ import type { ByteRange } from './backend.js';
 import type { ElementType } from './element-type.js';
 import { assertWithin, fail } from './errors.js';
 import { roundUp } from './layout.js';
-import { bytesOf, describeValue, packElements } from './pack.js';
+import { describeValue } from './scalars.js';
+import { bytesOf, packElements } from './pack.js';
 import { unpackElements } from './unpack.js';
 
+export const isCount = (value: unknown): value is number => Number.isInteger(value) && (value as number) >= 0;
+
 export function wholeNumber(what: string, value: unknown, most = Infinity): number {
-  if (Number.isInteger(value) && (value as number) >= 0 && (value as number) <= most) return value as number;
+  if (isCount(value) && value <= most) return value;
   const range = most < Infinity ? ` from 0 to ${most}` : '';
   fail('argument', `${what} must be a whole number${range}, not ${describeValue(value)}`);
 }
@@ -25,8 +28,11 @@ export function allocationSize({ backend }: Heap, type: ElementType, length: num
 }
 
 export function createBuffer(heap: Heap, type: ElementType, length: number): DeviceBuffer {
-  const memory = heap.use().createBuffer(allocationSize(heap, type, length));
-  return new DeviceBuffer(heap.track(memory, 'destroyBuffer'), type, length, 0, true);
+  const backend = heap.use();
+  const allocation = heap.track(backend.createBuffer(allocationSize(heap, type, length)), (memory) =>
+    backend.destroyBuffer(memory),
+  );
+  return new DeviceBuffer(allocation, type, length, 0, true);
 }
 
 /** The public `Buffer`. */

@@ -1,15 +1,10 @@
 import type { Device, PassedOver } from './api.js';
 import { asKernel } from './arguments.js';
 import type { Backend, BackendName } from './backend.js';
+import { BACKENDS } from './backends.js';
 import { RuntimeDevice } from './device.js';
 import { fail, TypekernelError } from './errors.js';
 import type { DeviceOptions } from './options.js';
-
-const BACKENDS: Record<BackendName, () => Promise<{ createBackend(options: DeviceOptions): Promise<Backend> }>> = {
-  webgpu: () => import('../webgpu/index.js'),
-  webgl2: () => import('../webgl2/index.js'),
-  cpu: () => import('../cpu/index.js'),
-};
 
 /** The backends to try, in order. An option that only one backend understands asks for that backend. */
 function candidates({ backend, check, device, context }: DeviceOptions): BackendName[] {
@@ -31,7 +26,7 @@ export async function createDevice(options: DeviceOptions = {}): Promise<Device>
   for (const name of candidates(options)) {
     let backend: Backend | undefined;
     try {
-      backend = await (await BACKENDS[name]()).createBackend(options);
+      backend = await BACKENDS[name](options);
       for (const kernel of kernels) backend.assertSupports(kernel);
       // The public types say more than the classes do: which arguments a kernel takes, and what a buffer holds.
       return new RuntimeDevice(backend, passedOver) as unknown as Device;

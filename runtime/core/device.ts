@@ -1,33 +1,18 @@
 import { Heap } from './allocation.js';
 import { asKernel } from './arguments.js';
 import type { Backend, BackendName, Limits } from './backend.js';
-import { assertDataType, createBuffer, DeviceBuffer, wholeNumber } from './buffer.js';
-import { fail } from './errors.js';
+import { assertDataType, createBuffer, type DeviceBuffer } from './buffer.js';
 import type { CompiledKernel, Feature, ImageFormat } from './format.js';
 import { createImage, type DeviceImage } from './image.js';
+import { EncoderRecorder, wrapBuffer } from './interop.js';
 import type { AnyLaunch } from './launch.js';
 import { packElements } from './pack.js';
 import { CheckingRecorder } from './recorder.js';
 import type { Graph, GraphBuilder } from '../graph/api.js';
+import { loadGraphs } from '../graph/load.js';
+import { loadTuner } from '../webgpu/load-tuning.js';
 import type { PassedOver, Profile } from './api.js';
 import type { ElementType } from './element-type.js';
-
-/** Records into a caller's command encoder. */
-export class EncoderRecorder extends CheckingRecorder {
-  constructor(
-    readonly device: RuntimeDevice,
-    readonly encoder: GPUCommandEncoder,
-  ) {
-    const backend = device.heap.use();
-    if (!backend.record) fail('unsupported', `Only webgpu records into an encoder, and this is ${backend.name}`);
-    if (!encoder?.beginComputePass) fail('argument', 'encoder must be a GPUCommandEncoder');
-    super(device.heap, {
-      dispatch: (dispatch) => backend.record!(encoder, () => backend.dispatch(dispatch)),
-      copy: (from, to) => backend.record!(encoder, () => backend.copy(from, to)),
-      clear: (range) => backend.record!(encoder, () => backend.clear(range)),
-    });
-  }
-}
 
 /** The public `Device`. */
 export class RuntimeDevice extends CheckingRecorder {
@@ -60,13 +45,7 @@ export class RuntimeDevice extends CheckingRecorder {
   }
 
   wrap(type: ElementType, handle: object, length?: number): DeviceBuffer {
-    const backend = this.heap.use();
-    assertDataType(type);
-    const { memory, size } = backend.wrap?.(handle) ?? fail('unsupported', `${backend.name} cannot wrap a buffer`);
-    const room = Math.floor(size / type.stride);
-    if (!room) fail('argument', 'The buffer is smaller than one element');
-    length = wholeNumber('length', length ?? room, room);
-    return new DeviceBuffer(this.heap.track(memory, 'unwrap'), type, length, 0, true);
+    return wrapBuffer(this.heap, type, handle, length);
   }
 
   image(format: ImageFormat, size: readonly number[] | TexImageSource, texels?: ArrayLike<number>): DeviceImage {
@@ -100,13 +79,11 @@ export class RuntimeDevice extends CheckingRecorder {
   }
 
   async graph(build: (graph: GraphBuilder) => void): Promise<Graph> {
-    const { buildGraph } = await import('../graph/index.js');
-    return buildGraph(this, build);
+    return (await loadGraphs()).buildGraph(this, build);
   }
 
   async tune(kernel: CompiledKernel, launch: AnyLaunch, ...args: unknown[]): Promise<Profile> {
-    const { tune } = await import('../webgpu/tune.js');
-    return tune(this, kernel, launch, args);
+    return (await loadTuner()).tune(this, kernel, launch, args);
   }
 
   dispose(): void {

@@ -111,6 +111,9 @@ export interface LogSite extends SourceLocation {
   readonly parts: readonly (string | Layout)[];
 }
 
+/** Lines that one run may log. The rest are counted. */
+export const MAX_LOG_LINES = 1000;
+
 export interface ShaderVariant {
   /** The entry point is `main`. */
   readonly code: string;

@@ -50,7 +50,8 @@ export class DeviceImage extends Resource {
     heap: Heap,
     readonly shape: ImageShape,
   ) {
-    super(heap.track(heap.use().createImage(shape), 'destroyImage'), true);
+    const images = heap.use().images();
+    super(heap.track(images.create(shape), images.destroy), true);
     this.format = shape.format;
     [this.width, this.height, this.depth] = shape.size;
   }
@@ -60,11 +61,11 @@ export class DeviceImage extends Resource {
     const pixels = 'length' in Object(source) ? undefined : pixelsFor(this.format, source as TexImageSource);
     if (pixels && pixels.width !== this.width)
       fail('argument', `The picture is ${pixels.width} wide, not ${this.width}`);
-    this.allocation.heap.backend.writeImage(texture, packTexels(this.shape, pixels?.data ?? (source as number[])));
+    this.allocation.heap.backend.images().write(texture, packTexels(this.shape, pixels?.data ?? (source as number[])));
   }
 
   async read(): Promise<ArrayLike<number>> {
-    const bytes = await this.allocation.heap.backend.readImage(this.memoryFor('The image'));
+    const bytes = await this.allocation.heap.backend.images().read(this.memoryFor('The image'));
     const stored = new (texelFormat(this.format).Channels)(bytes);
     return this.format === 'rgba16float' ? Float32Array.from(stored, fromHalfBits) : stored;
   }
@@ -94,7 +95,7 @@ export function createImage(
   const shape: ImageShape = { format, dimensions, size: [width, height, depth] };
   const contents = texels && packTexels(shape, texels);
   const image = new DeviceImage(heap, shape);
-  if (contents) heap.backend.writeImage(image.allocation.memory, contents);
+  if (contents) heap.backend.images().write(image.allocation.memory, contents);
   return image;
 }
 

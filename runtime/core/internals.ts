@@ -2,8 +2,9 @@
 import type { DataType } from '../lang/index.js';
 import type { Buffer, Recorder } from './api.js';
 import { allocationSize, createBuffer, DeviceBuffer } from './buffer.js';
-import { EncoderRecorder, RuntimeDevice } from './device.js';
+import { RuntimeDevice } from './device.js';
 import { fail } from './errors.js';
+import { EncoderRecorder } from './interop.js';
 import { memoize } from './layout.js';
 
 /** Gives a buffer of unspecified contents. */

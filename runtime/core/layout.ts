@@ -24,21 +24,6 @@ export function slotsOf(layout: Layout, start = 0): Slot[] {
   return membersOf(layout).flatMap(([, offset, member]) => slotsOf(member, start + offset));
 }
 
-function spell(layout: Layout): string {
-  switch (layout.kind) {
-    case 'scalar':
-      return layout.scalar;
-    case 'vector':
-      return `vec${layout.length}<${layout.scalar}>`;
-    case 'matrix':
-      return `mat${layout.columns}x${layout.rows}<${layout.scalar}>`;
-    case 'array':
-      return `${spell(layout.element)}[${layout.length}]`;
-    case 'struct':
-      return `{ ${layout.fields.map((field) => `${field.name}: ${spell(field.layout)}`).join(', ')} }`;
-  }
-}
-
 export function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => {
@@ -47,6 +32,3 @@ export function memoize<Key extends object, Value>(compute: (key: Key) => Value)
     return value;
   };
 }
-
-/** A type's name in messages. Two types are interchangeable exactly if their names are equal. */
-export const typeName = memoize(spell);

@@ -2,9 +2,6 @@ import type { KernelInterface, Layout, ScalarKind, Triple } from './format.js';
 import type { LogLine } from './options.js';
 import { formatLocation } from './programs.js';
 
-/** Lines that one run may log. The rest are counted. */
-export const MAX_LOG_LINES = 1000;
-
 /** Gives the next scalar of a log record. A boolean is 0 or 1. */
 type NextScalar = (kind: ScalarKind) => number;
 

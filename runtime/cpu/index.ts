@@ -1,8 +1,8 @@
 // The CPU backend. Memory is ArrayBuffers, and each call has done its work when it returns.
 import type { Backend, ByteRange, Dispatch, Limits } from '../core/backend.js';
 import { assertWithin, fail, TypekernelError } from '../core/errors.js';
-import { LAUNCH_OFFSETS, MAX_THREADS, type CompiledKernel, type Triple } from '../core/format.js';
-import { droppedLine, logLine, MAX_LOG_LINES, printLine } from '../core/log.js';
+import { LAUNCH_OFFSETS, MAX_LOG_LINES, MAX_THREADS, type CompiledKernel, type Triple } from '../core/format.js';
+import { droppedLine, logLine, printLine } from '../core/log.js';
 import type { DeviceOptions } from '../core/options.js';
 import { programOf } from '../core/programs.js';
 import { texelFormat } from '../core/texels.js';
@@ -110,14 +110,16 @@ export async function createBackend({
         ? { memory, offset: 0, size: memory.byteLength }
         : fail('argument', 'The cpu backend wraps an ArrayBuffer'),
 
-    createImage: ({ format, size }) => ({
-      memory: allocate(size[0] * size[1] * size[2] * texelFormat(format).size),
-      format,
-      size,
+    images: () => ({
+      create: ({ format, size }) => ({
+        memory: allocate(size[0] * size[1] * size[2] * texelFormat(format).size),
+        format,
+        size,
+      }),
+      destroy() {},
+      write: ({ memory }, bytes) => new Uint8Array(memory).set(bytes),
+      read: ({ memory }) => read(memory),
     }),
-    destroyImage() {},
-    writeImage: ({ memory }, bytes) => new Uint8Array(memory).set(bytes),
-    readImage: ({ memory }) => read(memory),
 
     lost: new Promise(() => {}),
     dispose() {},

@@ -2,8 +2,9 @@
 import type { Allocation } from '../core/allocation.js';
 import type { Recorder } from '../core/api.js';
 import { createBuffer, type DeviceBuffer } from '../core/buffer.js';
-import { EncoderRecorder, type RuntimeDevice } from '../core/device.js';
+import type { RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
+import { EncoderRecorder } from '../core/interop.js';
 import { CheckingRecorder } from '../core/recorder.js';
 import { u32 } from '../lang/scalars.js';
 import { planner } from '../webgpu/indirect.js';

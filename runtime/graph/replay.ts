@@ -3,7 +3,7 @@ import { asBuffer, DeviceBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
 import type { AnyLaunch } from '../core/launch.js';
-import { typeName } from '../core/layout.js';
+import { typeName } from '../core/type-name.js';
 import type { CheckingRecorder } from '../core/recorder.js';
 import type { Builder } from './builder.js';
 import { identityOf, Input, type Node } from './node.js';

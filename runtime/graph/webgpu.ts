@@ -5,7 +5,8 @@ import type { RuntimeDevice } from '../core/device.js';
 import type { Commands } from '../core/recorder.js';
 import type { WebGpuBackend } from '../webgpu/backend.js';
 import { COPY_DST, COPY_SRC, QUERY_RESOLVE } from '../webgpu/flags.js';
-import { handleFor, type Memory, type Texture } from '../webgpu/tracked.js';
+import type { Memory, Texture } from '../webgpu/tracked.js';
+import { handleFor } from '../webgpu/usage.js';
 
 export const webGpuOf = (device: RuntimeDevice): WebGpuBackend | undefined =>
   device.backend === 'webgpu' ? (device.heap.use() as WebGpuBackend) : undefined;

@@ -2,7 +2,7 @@ import { asBuffer } from '../core/buffer.js';
 import { fail } from '../core/errors.js';
 import { withScratch, type Scratch } from '../core/internals.js';
 import { roundUp } from '../core/layout.js';
-import { describeValue } from '../core/pack.js';
+import { describeValue } from '../core/scalars.js';
 import type { AnyBuffer, Buffer, BufferOf, Launch, Recorder } from '../index.js';
 import { u32, vec4u } from '../lang/index.js';
 import type { Folds } from './kernels/folds.js';

@@ -1,5 +1,5 @@
 import { withScratch } from '../core/internals.js';
-import { describeValue } from '../core/pack.js';
+import { describeValue } from '../core/scalars.js';
 import type { Buffer, BufferOf, Recorder } from '../index.js';
 import { u32 } from '../lang/index.js';
 import { countDirectly, countInWorkgroups, MAX_SHARED_BINS, TILE } from './kernels/histogram.kernel.js';

@@ -2,8 +2,8 @@
 import { asBuffer, DeviceBuffer } from '../core/buffer.js';
 import { RuntimeDevice } from '../core/device.js';
 import { assertWithin, fail } from '../core/errors.js';
-import { typeName } from '../core/layout.js';
-import { describeValue } from '../core/pack.js';
+import { typeName } from '../core/type-name.js';
+import { describeValue } from '../core/scalars.js';
 import type { AnyBuffer, Buffer, BufferOf, DataType, Recorder } from '../index.js';
 import { u32 } from '../lang/index.js';
 

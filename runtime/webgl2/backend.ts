@@ -1,4 +1,4 @@
-import type { Backend, ByteRange, Dispatch, ImageShape, Limits } from '../core/backend.js';
+import type { Backend, ByteRange, Dispatch, Images, Limits } from '../core/backend.js';
 import { fail } from '../core/errors.js';
 import { isWritten, type Access, type CompiledKernel } from '../core/format.js';
 import { programOf } from '../core/programs.js';
@@ -146,22 +146,17 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     if (--memory.wraps === 0 && memory.borrowed) this.destroyBuffer(memory);
   }
 
-  createImage(shape: ImageShape): Resource {
-    const [width, height, depth] = shape.size;
-    const size = 4 * wordsInTexel(shape.format) * width * height * depth;
-    return { memory: this.createBuffer(size), offset: 0, size, shape };
-  }
-
-  destroyImage(image: Resource): void {
-    this.destroyBuffer(image.memory);
-  }
-
-  writeImage(image: Resource, bytes: Uint8Array): void {
-    this.write(image, bytes);
-  }
-
-  readImage(image: Resource): Promise<ArrayBuffer> {
-    return this.read(image);
+  images(): Images<Resource> {
+    return {
+      create: (shape) => {
+        const [width, height, depth] = shape.size;
+        const size = 4 * wordsInTexel(shape.format) * width * height * depth;
+        return { memory: this.createBuffer(size), offset: 0, size, shape };
+      },
+      destroy: ({ memory }) => this.destroyBuffer(memory),
+      write: (image, bytes) => this.write(image, bytes),
+      read: (image) => this.read(image),
+    };
   }
 
   dispose(): void {

@@ -1,17 +1,18 @@
-import type { Backend, ByteRange, Dispatch, ImageShape, Limits } from '../core/backend.js';
-import { fail } from '../core/errors.js';
+import type { Backend, ByteRange, Dispatch, Images, Limits } from '../core/backend.js';
 import type { CompiledKernel, Feature } from '../core/format.js';
 import { roundUp } from '../core/layout.js';
 import type { DeviceOptions } from '../core/options.js';
 import { Dispatcher } from './dispatcher.js';
 import { COPY_DST, COPY_SRC, INDEX, INDIRECT, STORAGE, UNIFORM, VERTEX } from './flags.js';
 import { copyHalves, writeHalves } from './halves.js';
-import { createTexture, readTexture, writeTexture } from './images.js';
+import { imagesOf } from './images.js';
+import { adopt } from './interop.js';
 import { Logs } from './logs.js';
 import { featuresOf } from './program.js';
 import { lostError, Reader } from './reader.js';
 import { Stream } from './stream.js';
-import { createMemory, handleFor, track, whole, type Memory, type Texture, type Use } from './tracked.js';
+import { createMemory, type Memory, type Texture, type Use } from './tracked.js';
+import { handleFor } from './usage.js';
 
 type Range = ByteRange<Memory>;
 
@@ -26,8 +27,9 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   readonly stream: Stream;
   readonly dispatcher: Dispatcher;
   readonly reader: Reader;
+  /** The memories whose handles are out. */
+  readonly byHandle = new WeakMap<GPUBuffer, Memory>();
   readonly #options: DeviceOptions;
-  readonly #byHandle = new WeakMap<GPUBuffer, Memory>();
   #logs?: Logs;
   #disposed = false;
 
@@ -59,12 +61,8 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   /** Compiles every variant that some launch gets. */
   async prepare(kernel: CompiledKernel): Promise<void> {
     const program = this.dispatcher.programOf(kernel);
-    const sizes = Array.from({ length: 31 }, (_, power) => 2 ** power);
-    await Promise.all(
-      Array.from(new Set(sizes.map((size) => this.dispatcher.variantFor(program, size))), (variant) =>
-        program.prepare(variant),
-      ),
-    );
+    const variants = Array.from({ length: 31 }, (_, power) => this.dispatcher.variantFor(program, 2 ** power));
+    await Promise.all([...new Set(variants)].map((variant) => program.prepare(variant)));
   }
 
   dispatch(dispatch: Dispatch<Memory, Texture>): void {
@@ -102,12 +100,12 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
     );
   }
 
-  #afterLogs(reading: Promise<ArrayBuffer>): Promise<ArrayBuffer> {
+  afterLogs(reading: Promise<ArrayBuffer>): Promise<ArrayBuffer> {
     return this.#logs?.before(reading) ?? reading;
   }
 
   read(from: Range): Promise<ArrayBuffer> {
-    return this.#afterLogs(this.readRange(from));
+    return this.afterLogs(this.readRange(from));
   }
 
   /** Encodes a command that replaces a range. */
@@ -141,16 +139,12 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
 
   expose(memory: Memory): GPUBuffer {
     this.stream.expose(memory);
-    this.#byHandle.set(memory.handle, memory);
+    this.byHandle.set(memory.handle, memory);
     return memory.handle;
   }
 
   wrap(handle: GPUBuffer): Range {
-    if (!(handle?.usage & STORAGE)) fail('argument', 'handle must be a GPUBuffer with the usage STORAGE');
-    const memory =
-      this.#byHandle.get(handle) ?? track(this.raw, () => ({ handle, size: handle.size, usage: handle.usage }));
-    this.expose(memory);
-    return whole(memory);
+    return adopt(this, handle);
   }
 
   batch(work: () => void): void {
@@ -161,27 +155,15 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
     this.stream.record(encoder, work);
   }
 
-  createImage(shape: ImageShape): Texture {
-    return createTexture(this.raw, shape);
-  }
-
-  destroyImage(texture: Texture): void {
-    this.stream.destroy(texture);
-  }
-
-  writeImage(texture: Texture, bytes: Uint8Array): void {
-    writeTexture(this.stream, texture, bytes);
-  }
-
-  readImage(texture: Texture): Promise<ArrayBuffer> {
-    return this.#afterLogs(readTexture(this.reader, texture));
+  images(): Images<Texture> {
+    return imagesOf(this);
   }
 
   dispose(): void {
     this.#logs?.dispose();
     this.#disposed = true;
     this.stream.dispose();
-    this.dispatcher.dispose();
+    this.dispatcher.plan?.handle.destroy();
     this.reader.dispose(() => this.#options.device || this.raw.destroy());
   }
 }

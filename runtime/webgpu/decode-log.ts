@@ -1,7 +1,7 @@
 // Decodes what a kernel logged. It is loaded when one first does.
-import type { CompiledKernel, ScalarKind } from '../core/format.js';
+import { MAX_LOG_LINES, type CompiledKernel, type ScalarKind } from '../core/format.js';
 import { slotsOf } from '../core/layout.js';
-import { droppedLine, logLine, MAX_LOG_LINES, printLine } from '../core/log.js';
+import { droppedLine, logLine, printLine } from '../core/log.js';
 import type { LogLine } from '../core/options.js';
 
 const HEADER_WORDS = 2;

@@ -1,16 +1,8 @@
 import type { ByteRange, Dispatch } from '../core/backend.js';
 import { assertWithin } from '../core/errors.js';
-import {
-  isWritten,
-  LAUNCH_OFFSETS,
-  LAUNCH_SIZE,
-  MAX_COUNT,
-  type CompiledKernel,
-  type ShaderVariant,
-  type Triple,
-} from '../core/format.js';
+import { isWritten, MAX_COUNT, type CompiledKernel, type ShaderVariant, type Triple } from '../core/format.js';
 import { memoize } from '../core/layout.js';
-import { planIndirect } from './indirect.js';
+import { dispatchIndirect, guessThreads } from './indirect.js';
 import { Program, type Binding } from './program.js';
 import type { Stream } from './stream.js';
 import { whole, type Memory, type Texture, type Use } from './tracked.js';
@@ -34,13 +26,10 @@ export class Dispatcher {
     this.maxWorkgroups = device.limits.maxComputeWorkgroupsPerDimension;
   }
 
-  /** What the choice of a variant goes by. A count that only the device knows is guessed from the longest buffer. */
-  launchSize({ kernel, grid, uniforms }: Dispatch<Memory, Texture>): number {
-    if (grid.kind === 'threads') return grid.threads[0] * grid.threads[1] * grid.threads[2];
-    return Math.max(
-      1,
-      ...kernel.parameters.map((parameter) => (parameter.kind === 'buffer' ? uniforms[parameter.lengthOffset / 4] : 0)),
-    );
+  /** What the choice of a variant goes by. */
+  launchSize(dispatch: Dispatch<Memory, Texture>): number {
+    const { grid } = dispatch;
+    return grid.kind === 'threads' ? grid.threads[0] * grid.threads[1] * grid.threads[2] : guessThreads(dispatch);
   }
 
   variantFor(program: Program, threads: number): ShaderVariant {
@@ -74,14 +63,12 @@ export class Dispatcher {
   /** Fills in the launch, and gives the dispatch's own shape. */
   #shape(threads: Triple, covered: Triple, uniforms: Int32Array): number[] {
     const most = this.maxWorkgroups;
-    const workgroups = [0, 0, 0];
-    let folded = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      uniforms[LAUNCH_OFFSETS.threads / 4 + axis] = threads[axis];
-      uniforms[LAUNCH_OFFSETS.workgroups / 4 + axis] = workgroups[axis] = Math.ceil(threads[axis] / covered[axis]);
-      if (workgroups[axis] > most) folded = 1;
-    }
-    uniforms[LAUNCH_OFFSETS.folded / 4] = folded;
+    const workgroups = threads.map((count, axis) => Math.ceil(count / covered[axis]));
+    const folded = workgroups.some((count) => count > most);
+    // In the order of LAUNCH_OFFSETS.
+    uniforms.set(threads);
+    uniforms[3] = +folded;
+    uniforms.set(workgroups, 4);
     if (!folded) return workgroups;
     const total = workgroups[0] * workgroups[1] * workgroups[2];
     assertWithin('The number of workgroups', total, 'maxWorkgroups', MAX_COUNT);
@@ -114,25 +101,14 @@ export class Dispatcher {
     if (log) bindings.push({ binding: parameters.length + 1, writes: true, ...whole(log) });
 
     const covered = variant.threadsPerWorkgroup;
-    const shape =
-      grid.kind === 'threads'
-        ? this.#shape(grid.threads, covered, uniforms)
-        : planIndirect(this, grid, covered, kernel.workgroupSize);
-    const offset = stream.placeUniforms(uniforms);
-    const direct = Array.isArray(shape);
-    const uses: Use[] = [{ memory: pipeline }, ...bindings];
-    if (!direct) {
-      uses.push({ memory: shape });
-      stream.encoder().copyBufferToBuffer(shape.handle, 0, stream.uniforms.handle, offset, LAUNCH_SIZE);
-    }
-    stream.use(uses);
-    const pass = stream.pass(pipeline.handle);
-    pass.setBindGroup(0, program.bindGroup(stream.uniforms, bindings), [offset]);
-    if (direct) pass.dispatchWorkgroups(shape[0], shape[1], shape[2]);
-    else pass.dispatchWorkgroupsIndirect(shape.handle, LAUNCH_SIZE);
-  }
-
-  dispose(): void {
-    this.plan?.handle.destroy();
+    const begin = (offset: number, ...more: Use[]): GPUComputePassEncoder => {
+      stream.use([{ memory: pipeline }, ...bindings, ...more]);
+      const pass = stream.pass(pipeline.handle);
+      pass.setBindGroup(0, program.bindGroup(stream.uniforms, bindings), [offset]);
+      return pass;
+    };
+    if (grid.kind !== 'threads') return dispatchIndirect(this, dispatch, grid.counts, covered, begin);
+    const [x, y, z] = this.#shape(grid.threads, covered, uniforms);
+    begin(stream.placeUniforms(uniforms)).dispatchWorkgroups(x, y, z);
   }
 }

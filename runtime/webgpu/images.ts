@@ -1,7 +1,8 @@
-import type { ImageShape } from '../core/backend.js';
+import type { Images, ImageShape } from '../core/backend.js';
 import { isWritten, type ImageParameter } from '../core/format.js';
 import { roundUp } from '../core/layout.js';
 import { texelFormat } from '../core/texels.js';
+import type { WebGpuBackend } from './backend.js';
 import { IMAGE_USAGE } from './flags.js';
 import type { Entry } from './program.js';
 import type { Reader } from './reader.js';
@@ -17,7 +18,7 @@ export function imageEntry({ access, dimensions, format: declared }: ImageParame
   return { texture: { viewDimension, sampleType: kind === 'uint' || kind === 'sint' ? kind : 'unfilterable-float' } };
 }
 
-export function createTexture(device: GPUDevice, shape: ImageShape): Texture {
+function createTexture(device: GPUDevice, shape: ImageShape): Texture {
   const { format, dimensions, size } = shape;
   return track(device, () => ({
     handle: device.createTexture({ format, dimension: `${dimensions}d`, size: [...size], usage: IMAGE_USAGE }),
@@ -25,7 +26,7 @@ export function createTexture(device: GPUDevice, shape: ImageShape): Texture {
   }));
 }
 
-export function writeTexture(stream: Stream, texture: Texture, bytes: Uint8Array): void {
+function writeTexture(stream: Stream, texture: Texture, bytes: Uint8Array): void {
   const { format, size } = texture.shape;
   const layout = { bytesPerRow: size[0] * texelFormat(format).size, rowsPerImage: size[1] };
   stream.upload(texture, true, (queue) =>
@@ -33,7 +34,7 @@ export function writeTexture(stream: Stream, texture: Texture, bytes: Uint8Array
   );
 }
 
-export function readTexture(reader: Reader, texture: Texture): Promise<ArrayBuffer> {
+function readTexture(reader: Reader, texture: Texture): Promise<ArrayBuffer> {
   const { format, size } = texture.shape;
   const rowSize = size[0] * texelFormat(format).size;
   const bytesPerRow = roundUp(rowSize, 256);
@@ -47,3 +48,10 @@ export function readTexture(reader: Reader, texture: Texture): Promise<ArrayBuff
   };
   return reader.read(texture, bytesPerRow * rows, fill, dropPadding);
 }
+
+export const imagesOf = (backend: WebGpuBackend): Images<Texture> => ({
+  create: (shape) => createTexture(backend.raw, shape),
+  destroy: (texture) => backend.stream.destroy(texture),
+  write: (texture, bytes) => writeTexture(backend.stream, texture, bytes),
+  read: (texture) => backend.afterLogs(readTexture(backend.reader, texture)),
+});

@@ -1,5 +1,5 @@
 // Launches whose counts only the device knows.
-import type { Grid } from '../core/backend.js';
+import type { ByteRange, Dispatch } from '../core/backend.js';
 import {
   LAUNCH_SIZE,
   type BufferParameter,
@@ -10,23 +10,24 @@ import {
 import type { Dispatcher } from './dispatcher.js';
 import { COPY_SRC, INDIRECT, STORAGE } from './flags.js';
 import { planLaunch } from './plan-launch.kernel.js';
-import { createMemory, whole, type Memory } from './tracked.js';
+import { createMemory, whole, type Memory, type Texture, type Use } from './tracked.js';
 
 /** The kernel that runs ahead of each indirect dispatch. */
 export const planner = (): CompiledKernel => planLaunch as unknown as CompiledKernel;
 
+/** The length of the longest buffer stands in for the count. */
+export function guessThreads({ kernel, uniforms }: Dispatch<Memory, Texture>): number {
+  const lengths = kernel.parameters.map((each) => (each.kind === 'buffer' ? uniforms[each.lengthOffset / 4] : 0));
+  return Math.max(1, ...lengths);
+}
+
 /** Gives memory that will hold the launch as the uniform block has it, and then the dispatch's own three counts. */
-export function planIndirect(
-  dispatcher: Dispatcher,
-  { kind, counts }: Exclude<Grid<Memory>, { kind: 'threads' }>,
-  covered: Triple,
-  workgroupSize: Triple | undefined,
-): Memory {
+function planIndirect(dispatcher: Dispatcher, counts: ByteRange<Memory>, scale: Triple, covered: Triple): Memory {
   const plan = (dispatcher.plan ??= createMemory(dispatcher.device, LAUNCH_SIZE + 12, STORAGE | INDIRECT | COPY_SRC));
   plan.internal = true;
   const kernel = planner();
   const [first, , ...rest] = kernel.parameters as [BufferParameter, BufferParameter, ...UniformParameter[]];
-  const values = [kind === 'indirectThreads' ? [1, 1, 1] : workgroupSize!, covered, [dispatcher.maxWorkgroups]];
+  const values = [scale, covered, [dispatcher.maxWorkgroups]];
   const uniforms = new Int32Array(kernel.uniformSize / 4);
   uniforms[first.lengthOffset / 4] = counts.size / 4;
   rest.forEach(({ offset }, index) => uniforms.set(values[index], offset / 4));
@@ -38,4 +39,24 @@ export function planIndirect(
     uniforms,
   });
   return plan;
+}
+
+/** `begin` gives the pass, with the kernel and the uniforms at that offset bound. */
+export function dispatchIndirect(
+  dispatcher: Dispatcher,
+  { kernel, grid, uniforms }: Dispatch<Memory, Texture>,
+  counts: ByteRange<Memory>,
+  covered: Triple,
+  begin: (offset: number, plan: Use) => GPUComputePassEncoder,
+): void {
+  const { stream } = dispatcher;
+  const plan = planIndirect(
+    dispatcher,
+    counts,
+    grid.kind === 'indirectThreads' ? [1, 1, 1] : kernel.workgroupSize!,
+    covered,
+  );
+  const offset = stream.placeUniforms(uniforms);
+  stream.encoder().copyBufferToBuffer(plan.handle, 0, stream.uniforms.handle, offset, LAUNCH_SIZE);
+  begin(offset, { memory: plan }).dispatchWorkgroupsIndirect(plan.handle, LAUNCH_SIZE);
 }

@@ -1,13 +1,11 @@
 // Gathers commands into one pass and one submit, and gives each dispatch uniform bytes of its own.
 import { roundUp } from '../core/layout.js';
-import { COPY_DST, COPY_SRC, UNIFORM } from './flags.js';
+import { COPY_DST, UNIFORM } from './flags.js';
+import { Ledger } from './ledger.js';
 import { createMemory, firstError, propagate, watch, type Memory, type Tracked, type Use } from './tracked.js';
 
 /** Room for 4,096 small dispatches a submit. */
 const UNIFORM_BYTES = 2 ** 20;
-
-/** What one copy brings from the ledger: the uniforms of 64 small dispatches. */
-const WINDOW_BYTES = 2 ** 14;
 
 export class Stream {
   readonly uniforms: Memory;
@@ -21,9 +19,8 @@ export class Stream {
   readonly #alignment: number;
   readonly #words = new Int32Array(UNIFORM_BYTES / 4);
   #uniformEnd = 0;
-  /** Holds the uniforms of recorded dispatches. It is only added to, since nothing tells when the caller submits. */
-  #ledger?: GPUBuffer;
-  #ledgerEnd = 0;
+  /** Set whenever `target` is. */
+  #ledger?: Ledger;
 
   #encoder?: GPUCommandEncoder;
   #pass?: GPUComputePassEncoder;
@@ -83,19 +80,11 @@ export class Stream {
   placeUniforms(words: Int32Array<ArrayBuffer>): number {
     const size = words.byteLength;
     let offset = roundUp(this.#uniformEnd, this.#alignment);
-    if (offset && offset + size > (this.target ? WINDOW_BYTES : UNIFORM_BYTES)) {
+    if (offset && offset + size > (this.target ? this.#ledger!.windowSize : UNIFORM_BYTES)) {
       this.flush();
       offset = 0;
     }
-    if (this.target && !offset) {
-      // The copy comes first in the encoder, and so has to cover dispatches that are yet to be asked for.
-      const span = Math.max(size, WINDOW_BYTES);
-      if (!this.#ledger || this.#ledgerEnd + span > UNIFORM_BYTES) {
-        this.#ledger = this.#device.createBuffer({ size: UNIFORM_BYTES, usage: COPY_SRC | COPY_DST });
-        this.#ledgerEnd = 0;
-      }
-      this.encoder().copyBufferToBuffer(this.#ledger, this.#ledgerEnd, this.uniforms.handle, 0, span);
-    }
+    if (this.target && !offset) this.#ledger!.openWindow(this.encoder(), this.uniforms.handle, size);
     this.#words.set(words, offset / 4);
     this.#uniformEnd = offset + size;
     return offset;
@@ -129,6 +118,7 @@ export class Stream {
       return this.endPass();
     }
     const outer = this.target;
+    this.#ledger ??= new Ledger(this.#device);
     this.flush();
     this.target = encoder;
     try {
@@ -159,10 +149,7 @@ export class Stream {
     const encoder = this.#encoder;
     const queue = this.#queue;
     const size = this.#uniformEnd;
-    if (size && this.target) {
-      queue.writeBuffer(this.#ledger!, this.#ledgerEnd, this.#words.buffer, 0, size);
-      this.#ledgerEnd += size;
-    }
+    if (size && this.target) this.#ledger!.fillWindow(this.#words.buffer, size);
     const submit = (): void => {
       if (size) queue.writeBuffer(this.uniforms.handle, 0, this.#words.buffer, 0, size);
       queue.submit([encoder!.finish()]);
@@ -184,6 +171,6 @@ export class Stream {
   dispose(): void {
     this.flush();
     this.uniforms.handle.destroy();
-    this.#ledger?.destroy();
+    this.#ledger?.dispose();
   }
 }

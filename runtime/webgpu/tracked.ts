@@ -1,7 +1,6 @@
 // WebGPU reports errors late and to nobody in particular. Here they follow the data, to the reads that depend on it.
 import type { ByteRange, ImageShape } from '../core/backend.js';
-import { fail, TypekernelError } from '../core/errors.js';
-import { COPY_SRC } from './flags.js';
+import { TypekernelError } from '../core/errors.js';
 
 /** Resolves, never rejects, with what went wrong, if anything did. */
 export type Outcome = Promise<Error | undefined>;
@@ -94,9 +93,3 @@ export function createMemory(device: GPUDevice, size: number, usage: number): Me
 }
 
 export const whole = (memory: Memory): ByteRange<Memory> => ({ memory, offset: 0, size: memory.size });
-
-/** The handle, if it allows a use. Only a caller's buffer may not. */
-export function handleFor({ memory }: ByteRange<Memory>, usage: number): GPUBuffer {
-  const name = usage === COPY_SRC ? 'COPY_SRC' : 'COPY_DST';
-  return memory.usage & usage ? memory.handle : fail('argument', `The wrapped GPUBuffer lacks the usage ${name}`);
-}

@@ -53,7 +53,7 @@ class Rehearsal {
 
   #copyImage(original: Texture): Texture {
     const { stream } = this.backend;
-    const copy = this.backend.createImage(original.shape);
+    const copy = this.backend.images().create(original.shape);
     this.#copies.push(copy);
     this.#restores.push(() => {
       stream.use([{ memory: original }, { memory: copy, writes: true }]);

@@ -6,8 +6,8 @@ import { promisify } from 'node:util';
 import { rollup, type RollupCache } from 'rollup';
 import { build as viteBuild } from 'vite';
 import { describe, expect, test } from 'vitest';
-import type { BuildOptions } from '../../compiler/compiler.js';
 import forEsbuild from '../../compiler/tools/bundlers/esbuild.js';
+import type { PluginOptions } from '../../compiler/tools/bundlers/modules.js';
 import forRollup from '../../compiler/tools/bundlers/rollup.js';
 import forVite from '../../compiler/tools/bundlers/vite.js';
 import forWebpack from '../../compiler/tools/bundlers/webpack.js';
@@ -30,7 +30,7 @@ const TSCONFIG = JSON.stringify({
 });
 
 /** Each gives a function that builds src/main.ts to out/main.js, minified if it can, and tells what it would watch. */
-const BUNDLERS: Record<string, (project: Project, options: BuildOptions) => () => Promise<string[] | undefined>> = {
+const BUNDLERS: Record<string, (project: Project, options: PluginOptions) => () => Promise<string[] | undefined>> = {
   esbuild(project, options) {
     const plugins = [forEsbuild(options)];
     const settings = { bundle: true, minify: true, format: 'esm', logLevel: 'silent', outdir: 'out' } as const;
@@ -101,13 +101,15 @@ const scriptsOf = (project: Project) =>
 
 describe.each(Object.keys(BUNDLERS))('%s', (name) => {
   const project = new Project({ ...APP, 'tsconfig.json': TSCONFIG }, ['typekernel', 'tslib']);
-  const build = BUNDLERS[name](project, { targets: ['cpu'] });
+  const build = BUNDLERS[name](project, { targets: ['cpu'], omit: ['graphs', 'images'] });
 
-  test('builds an app that runs, without unused kernels, other targets or other backends', async () => {
+  test('builds an app that runs, without unused kernels, other targets, other backends or omitted parts', async () => {
     const watched = await build();
     expect(await project.node('out/main.js')).toBe(PRINTS);
     expect(
-      scriptsOf(project).match(/987654|@compute|#version|createComputePipeline|beginTransformFeedback/g),
+      scriptsOf(project).match(
+        /987654|@compute|#version|createComputePipeline|beginTransformFeedback|toMermaid|OffscreenCanvas/g,
+      ),
     ).toBeNull();
     if (watched) expect(watched).toContain(project.path('src/factor.ts'));
   });
@@ -125,7 +127,7 @@ describe.each(Object.keys(BUNDLERS))('%s', (name) => {
 });
 
 describe('options', () => {
-  const bundle = async (main: string, options: BuildOptions, settings: esbuild.BuildOptions = {}) => {
+  const bundle = async (main: string, options: PluginOptions, settings: esbuild.BuildOptions = {}) => {
     const project = new Project({ ...APP, 'src/main.ts': main });
     const entry = { absWorkingDir: project.root, entryPoints: ['src/main.ts'], outdir: 'out' };
     await esbuild.build({ ...entry, bundle: true, format: 'esm', plugins: [forEsbuild(options)], ...settings });

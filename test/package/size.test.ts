@@ -1,18 +1,20 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { bundleApp, fetchedFiles, gzippedSize } from '../../bench/build/bundle.js';
+import { bundleApp, fetchedFiles, gzippedSize, LEAN } from '../../bench/build/bundle.js';
 import { lacksChromium } from '../support/browser/chromium.js';
 import { openModule } from '../support/browser/page.js';
 
-// These stop growth. The targets, which are lower and not met, are in bench/build/size.ts and docs/performance.md.
 const CASES = [
-  { name: 'WebGPU alone', options: { targets: ['wgsl'] }, limit: 17_600 },
-  { name: 'all three backends', options: {}, limit: 30_400 },
+  { name: 'WebGPU alone', options: { ...LEAN, targets: ['wgsl'] }, splitting: false, limit: 10_000 },
+  { name: 'all three backends', options: LEAN, splitting: false, limit: 25_000 },
+  { name: 'all three backends, split', options: LEAN, splitting: true, limit: 25_000 },
+  { name: 'every part and WebGPU alone, split', options: { targets: ['wgsl'] }, splitting: true, limit: 17_000 },
+  { name: 'every part and all three backends, split', options: {}, splitting: true, limit: 30_400 },
 ] as const;
 
 test.each(CASES)(
   'a vector-add app with $name stays within $limit bytes, and has no compiler in it',
-  async ({ options, limit }) => {
-    const bundle = await bundleApp(options, true);
+  async ({ options, splitting, limit }) => {
+    const bundle = await bundleApp(options, splitting);
     expect(
       Object.keys(bundle.metafile.inputs).filter((path) => !/^(dist\/runtime|bench\/build\/app)\//.test(path)),
     ).toEqual([]);
@@ -21,7 +23,7 @@ test.each(CASES)(
 );
 
 describe.skipIf(lacksChromium())('under a strict content security policy', () => {
-  test('the app runs on each backend', async () => {
+  test.each([{}, LEAN])('the app runs on each backend, with %j', async (options) => {
     const browser = await openModule('');
     onTestFinished(() => browser.close());
     const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'self'; img-src data:">`;
@@ -35,7 +37,7 @@ describe.skipIf(lacksChromium())('under a strict content security policy', () =>
       ['webgl2', 'webgl2'],
       ['cpu', 'cpu'],
     ] as const) {
-      for (const [name, text] of (await bundleApp({ targets: [target] }, true)).files)
+      for (const [name, text] of (await bundleApp({ ...options, targets: [target] }, true)).files)
         browser.files.set(`/${name}`, text);
       const printed = browser.page.waitForEvent('console', (message) => message.type() === 'log');
       await browser.page.goto(new URL('/app', browser.page.url()).href);

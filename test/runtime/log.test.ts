@@ -1,6 +1,6 @@
 import { beforeEach, describe, expect, test } from 'vitest';
 import { i32, type Device, type LogLine } from 'typekernel';
-import { MAX_LOG_LINES } from '../../runtime/core/log.js';
+import { MAX_LOG_LINES } from '../../runtime/core/format.js';
 import { findBackend } from '../support/backends.js';
 import { chatty, flood } from './log.kernel.js';
 import { withDevice } from './suites/helpers.js';

@@ -1,19 +1,22 @@
-import { normalize, relative, resolve } from 'pathe';
+import { normalize, resolve } from 'pathe';
 import type { BuildOptions } from '../../compiler.js';
 import type { Report } from '../../diagnostics/report.js';
 import type { MappedCode } from '../../output/mapped-text.js';
 import { keepTargets } from '../../output/sections.js';
 import { RUNTIME_TARGETS, targetNames } from '../../targets/index.js';
-import type { TargetName } from '../../targets/target.js';
-import { disk, KERNEL_FILE, packageDirectory } from '../disk.js';
+import { disk, KERNEL_FILE } from '../disk.js';
 import type { ModuleBuilder } from '../module-builder.js';
+import { omittedNeeds, partNames, type Part } from './parts.js';
+import { RUNTIME_MODULE, standInFor, type Wanted } from './stand-ins.js';
 
-const BACKEND_TARGETS: Record<string, TargetName> = { webgpu: 'wgsl', webgl2: 'webgl2', cpu: 'cpu' };
-const OWN_BACKEND = /^(?:dist\/)?runtime\/(webgpu|webgl2|cpu)\/index\.[jt]s$/;
-const OWN_CHECKER = /^(?:dist\/)?runtime\/cpu\/check\/index\.[jt]s$/;
+/** What a bundler plugin takes. */
+export interface PluginOptions extends BuildOptions {
+  /** Parts of the runtime that the program does not use, to keep out of the bundle. Using one then throws. */
+  readonly omit?: readonly Part[];
+}
 
 /** Matches every file that `Modules.load` may replace. It is also a valid regular expression for esbuild, in Go. */
-export const CANDIDATES = /\.kernel\.(m?ts|js)$|runtime[\\/](webgpu|webgl2|cpu|cpu[\\/]check)[\\/]index\.[jt]s$/;
+export const CANDIDATES = new RegExp(`\\.kernel\\.(m?ts|js)$|${RUNTIME_MODULE}`);
 
 /** Where the package keeps one of its own kernel modules as it is with `checkable: false`. */
 export const uncheckedTwin = (path: string): string => path.replace(/\.js$/, '.unchecked.js');
@@ -27,9 +30,11 @@ export interface Loaded extends Partial<MappedCode> {
 export class Modules {
   root = process.cwd();
   private builder: ModuleBuilder | undefined;
+  private readonly wanted: Wanted;
 
-  constructor(private readonly options: BuildOptions) {
-    targetNames([...(options.targets ?? []), ...(options.require ?? [])]);
+  constructor(private readonly options: PluginOptions) {
+    const { targets = RUNTIME_TARGETS, require = [], checkable = true, omit = [] } = options;
+    this.wanted = { targets: targetNames([...targets, ...require]), checkable, omit: partNames([omit].flat()) };
   }
 
   /** A file's path from the name that a report gives it. */
@@ -43,7 +48,11 @@ export class Modules {
     const { ModuleBuilder, javaScriptModule, reportOf, typeScriptModule } = await import('../module-builder.js');
     this.builder ??= new ModuleBuilder(this.root, this.options);
     const file = await this.builder.compile(path, text);
-    const { dependencies, diagnostics } = file;
+    const { dependencies } = file;
+    const diagnostics = [
+      ...file.diagnostics,
+      ...file.kernels.flatMap((kernel) => omittedNeeds(kernel, this.wanted.omit)),
+    ];
     if (diagnostics.length > 0) return { errors: diagnostics.map(reportOf), dependencies };
     return { ...(language === 'ts' ? typeScriptModule(file) : javaScriptModule(file)), errors: [], dependencies };
   }
@@ -60,19 +69,10 @@ export class Modules {
   }
 
   private slimCode(path: string): string | undefined {
-    const { targets, require = [], checkable = true } = this.options;
-    const wanted = targets ? [...targets, ...require] : RUNTIME_TARGETS;
-    const own = relative(packageDirectory, path);
-    const target = BACKEND_TARGETS[OWN_BACKEND.exec(own)?.[1] ?? ''];
-    if (target && !wanted.includes(target)) return leftOut('createBackend', `add '${target}' to the plugin's targets`);
-    if (!checkable && OWN_CHECKER.test(own)) return leftOut('checkingEngine', "remove the plugin's `checkable: false`");
-    if (!path.endsWith('.kernel.js')) return undefined;
+    if (!path.endsWith('.kernel.js')) return standInFor(path, this.wanted);
+    const { targets, checkable } = this.wanted;
     const built = disk.readFile(path);
-    const slimmed = built && keepTargets((!checkable && disk.readFile(uncheckedTwin(path))) || built, wanted);
+    const slimmed = built && keepTargets((!checkable && disk.readFile(uncheckedTwin(path))) || built, targets);
     return slimmed === built ? undefined : slimmed;
   }
-}
-
-function leftOut(name: string, cure: string): string {
-  return `export function ${name}() { throw new Error(${JSON.stringify(`It is not in this bundle: ${cure}`)}); }`;
 }

@@ -1,12 +1,11 @@
 import { createUnplugin, type UnpluginInstance, type UnpluginOptions } from 'unplugin';
-import type { BuildOptions } from '../../compiler.js';
 import { CompileError } from '../../diagnostics/report.js';
 import { withInlineMap } from '../inline-map.js';
 import { bundlerError, esbuildMessage } from './errors.js';
-import { CANDIDATES, Modules } from './modules.js';
+import { CANDIDATES, Modules, type PluginOptions } from './modules.js';
 import { viteHooks } from './vite-hooks.js';
 
-export const plugin: UnpluginInstance<BuildOptions | undefined, false> = createUnplugin(
+export const plugin: UnpluginInstance<PluginOptions | undefined, false> = createUnplugin(
   (options = {}, { framework }) => {
     const modules = new Modules(options);
     const name = 'typekernel';

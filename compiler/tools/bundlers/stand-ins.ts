@@ -1,0 +1,62 @@
+// What takes the place of the runtime's own modules when a bundle leaves something out.
+import { dirname, relative } from 'pathe';
+import type { TargetName } from '../../targets/target.js';
+import { disk, packageDirectory } from '../disk.js';
+import { PARTS, type Part } from './parts.js';
+
+export interface Wanted {
+  readonly targets: readonly TargetName[];
+  readonly checkable: boolean;
+  readonly omit: readonly Part[];
+}
+
+const BACKEND_TARGETS: Record<string, TargetName> = { webgpu: 'wgsl', webgl2: 'webgl2', cpu: 'cpu' };
+const BACKEND_TABLE = 'core/backends';
+const CHECKER = 'cpu/check/index';
+
+const REPLACEABLE = [BACKEND_TABLE, CHECKER, ...Object.values(PARTS).flatMap(({ modules }) => modules)];
+
+/** Matches every file that may have a stand-in. It is also a valid regular expression for esbuild, in Go. */
+export const RUNTIME_MODULE = `runtime/(${REPLACEABLE.join('|')})\\.[jt]s$`.replaceAll('/', '[\\\\/]');
+
+export function standInFor(path: string, { targets, checkable, omit }: Wanted): string | undefined {
+  const module = /^(?:dist\/)?runtime\/(.*)\.[jt]s$/.exec(relative(packageDirectory, path))?.[1] ?? '';
+  if (module === BACKEND_TABLE) return backendTable(targets);
+  if (module === CHECKER && !checkable) return refusing(path, module, "remove the plugin's `checkable: false`");
+  const part = omit.find((name) => PARTS[name].modules.includes(module));
+  return part && refusing(path, module, `remove '${part}' from the plugin's omit`);
+}
+
+const importFail = (module: string): string =>
+  `import { fail } from './${relative(dirname(`/${module}`), '/core/errors.js')}';`;
+
+const refusal = (cure: string): string => `fail('unsupported', ${JSON.stringify(`It is not in this bundle: ${cure}`)})`;
+
+/** A module with the same exports, each of which throws when it is called. */
+function refusing(path: string, module: string, cure: string): string {
+  const declared = (disk.readFile(path) ?? '').matchAll(
+    /^export (?:(?:async )?(?:function|class|const) (\w+)|\{(.*)\})/gm,
+  );
+  const names = [...declared].flatMap(([, name, list]) => name ?? list.split(','));
+  const exported = names.map((name) => `leftOut as ${name}`).join(', ');
+  return `${importFail(module)} function leftOut() { ${refusal(cure)}; } export { ${exported} };`;
+}
+
+/** A lone backend is not loaded on demand, which would only cost a request and split the bundle. */
+function backendTable(targets: readonly TargetName[]): string | undefined {
+  const all = Object.keys(BACKEND_TARGETS);
+  const kept = all.filter((name) => targets.includes(BACKEND_TARGETS[name]));
+  if (kept.length === all.length) return undefined;
+  const pathOf = (name: string): string => `'../${name}/index.js'`;
+  const opener = (name: string): string => {
+    if (!kept.includes(name)) return `() => ${refusal(`add '${BACKEND_TARGETS[name]}' to the plugin's targets`)}`;
+    return kept.length === 1
+      ? 'createBackend'
+      : `async (options) => (await import(${pathOf(name)})).createBackend(options)`;
+  };
+  return [
+    importFail(BACKEND_TABLE),
+    kept.length === 1 ? `import { createBackend } from ${pathOf(kept[0])};` : '',
+    `export const BACKENDS = { ${all.map((name) => `${name}: ${opener(name)}`).join(', ')} };`,
+  ].join('\n');
+}

@@ -1,0 +1,51 @@
+// Scalars to and from bytes, and how a value that does not fit is reported.
+import type { Pack, Unpack } from './element-type.js';
+import type { ScalarKind } from './format.js';
+import { fromHalfBits, toHalfBits } from './halves.js';
+
+/** Thrown from deep inside a value. Each level that it passes through puts its key in front. */
+export class Mismatch {
+  constructor(public text: string) {}
+}
+
+export function describeValue(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
+  if (Object(value) !== value) return String(value);
+  return isList(value) ? `${value.length} values` : 'another kind of object';
+}
+
+const isList = (value: unknown): value is ArrayLike<unknown> =>
+  Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
+
+export function mismatch(wanted: string, value: unknown): never {
+  throw new Mismatch(value === undefined ? ' is missing' : ` must be ${wanted}, not ${describeValue(value)}`);
+}
+
+const float = (value: unknown): number => (typeof value === 'number' ? value : mismatch('a number', value));
+
+const packInteger: Pack = (view, offset, value) => {
+  const fits = typeof value === 'number' && ((value | 0) === value || value >>> 0 === value);
+  view.setInt32(offset, fits ? value : mismatch('a 32-bit integer', value), true);
+};
+
+export const PACK_SCALAR: Record<ScalarKind, Pack> = {
+  f32: (view, offset, value) => view.setFloat32(offset, float(value), true),
+  f16: (view, offset, value) => view.setUint16(offset, toHalfBits(float(value)), true),
+  i32: packInteger,
+  u32: packInteger,
+  bool: (view, offset, value) =>
+    packInteger(view, offset, typeof value === 'boolean' ? +value : mismatch('a boolean', value)),
+};
+
+export const UNPACK_SCALAR: Record<ScalarKind, Unpack> = {
+  f32: (view, offset) => view.getFloat32(offset, true),
+  f16: (view, offset) => fromHalfBits(view.getUint16(offset, true)),
+  i32: (view, offset) => view.getInt32(offset, true),
+  u32: (view, offset) => view.getUint32(offset, true),
+  bool: (view, offset) => view.getUint32(offset, true) !== 0,
+};
+
+export function within(key: string | number, error: unknown): unknown {
+  if (error instanceof Mismatch) error.text = (typeof key === 'number' ? `[${key}]` : `.${key}`) + error.text;
+  return error;
+}

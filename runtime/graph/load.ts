@@ -1,0 +1,1 @@
+export const loadGraphs = (): Promise<typeof import('./index.js')> => import('./index.js');
