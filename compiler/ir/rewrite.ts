@@ -1,14 +1,26 @@
 // Building changed copies of the IR. The `map` functions go one level down; the `rewrite` functions go all the way.
+// Whatever does not change is given back as it is: most passes change little, and copying was most of their time.
 import type { Block, Expr, Func, Kernel, Place, Statement } from './nodes.js';
 
 type MapExpr = (expr: Expr) => Expr;
 
+function mapList<T>(items: readonly T[], map: (item: T) => T): readonly T[] {
+  let copy: T[] | undefined;
+  for (let k = 0; k < items.length; k++) {
+    const item = map(items[k]);
+    if (item !== items[k]) (copy ??= [...items])[k] = item;
+  }
+  return copy ?? items;
+}
+
+function put<T, K extends keyof T>(node: T, key: K, value: T[K]): T {
+  return node[key] === value ? node : { ...node, [key]: value };
+}
+
 export function mapIndices(place: Place, map: MapExpr): Place {
   if (place.path.length === 0) return place;
-  return {
-    ...place,
-    path: place.path.map((step) => (step.kind === 'index' ? { ...step, index: map(step.index) } : step)),
-  };
+  const path = mapList(place.path, (step) => (step.kind === 'index' ? put(step, 'index', map(step.index)) : step));
+  return put(place, 'path', path);
 }
 
 export function mapOperands(expr: Expr, map: MapExpr): Expr {
@@ -20,24 +32,26 @@ export function mapOperands(expr: Expr, map: MapExpr): Expr {
     case 'imageSize':
       return expr;
     case 'load':
-      return { ...expr, place: mapIndices(expr.place, map) };
+      return put(expr, 'place', mapIndices(expr.place, map));
     case 'construct':
-      return { ...expr, parts: expr.parts.map((part) => map(part)) };
+      return put(expr, 'parts', mapList(expr.parts, map));
     case 'member':
     case 'swizzle':
-      return { ...expr, of: map(expr.of) };
+      return put(expr, 'of', map(expr.of));
     case 'unary':
     case 'convert':
-      return { ...expr, operand: map(expr.operand) };
+      return put(expr, 'operand', map(expr.operand));
     case 'binary':
-      return { ...expr, left: map(expr.left), right: map(expr.right) };
-    case 'select':
-      return { ...expr, condition: map(expr.condition), ifTrue: map(expr.ifTrue), ifFalse: map(expr.ifFalse) };
+      return put(put(expr, 'left', map(expr.left)), 'right', map(expr.right));
+    case 'select': {
+      const tested = put(expr, 'condition', map(expr.condition));
+      return put(put(tested, 'ifTrue', map(expr.ifTrue)), 'ifFalse', map(expr.ifFalse));
+    }
     case 'builtin':
     case 'call':
-      return { ...expr, args: expr.args.map((arg) => map(arg)) };
+      return put(expr, 'args', mapList(expr.args, map));
     case 'imageLoad':
-      return { ...expr, at: map(expr.at) };
+      return put(expr, 'at', map(expr.at));
   }
 }
 
@@ -46,29 +60,31 @@ export function mapExpressions(statement: Statement, map: MapExpr): Statement {
   switch (statement.kind) {
     case 'let':
     case 'var':
-      return { ...statement, value: map(statement.value) };
+      return put(statement, 'value', map(statement.value));
     case 'store':
-      return { ...statement, place: mapIndices(statement.place, map), value: map(statement.value) };
+      return put(put(statement, 'place', mapIndices(statement.place, map)), 'value', map(statement.value));
     case 'if':
-      return { ...statement, condition: map(statement.condition) };
-    case 'loop':
-      return {
-        ...statement,
-        condition: statement.condition && map(statement.condition),
-        breakIf: statement.breakIf && map(statement.breakIf),
-      };
+      return put(statement, 'condition', map(statement.condition));
+    case 'loop': {
+      const { condition, breakIf } = statement;
+      return put(put(statement, 'condition', condition && map(condition)), 'breakIf', breakIf && map(breakIf));
+    }
     case 'return':
-      return { ...statement, value: statement.value && map(statement.value) };
+      return put(statement, 'value', statement.value && map(statement.value));
     case 'uniformLoad':
-      return { ...statement, place: mapIndices(statement.place, map) };
+      return put(statement, 'place', mapIndices(statement.place, map));
     case 'atomic':
-      return { ...statement, place: mapIndices(statement.place, map), args: statement.args.map((arg) => map(arg)) };
+      return put(put(statement, 'place', mapIndices(statement.place, map)), 'args', mapList(statement.args, map));
     case 'subgroup':
-      return { ...statement, args: statement.args.map((arg) => map(arg)) };
+      return put(statement, 'args', mapList(statement.args, map));
     case 'imageStore':
-      return { ...statement, at: map(statement.at), texel: map(statement.texel) };
+      return put(put(statement, 'at', map(statement.at)), 'texel', map(statement.texel));
     case 'log':
-      return { ...statement, parts: statement.parts.map((part) => (typeof part === 'string' ? part : map(part))) };
+      return put(
+        statement,
+        'parts',
+        mapList(statement.parts, (part) => (typeof part === 'string' ? part : map(part))),
+      );
     case 'block':
     case 'break':
     case 'continue':
@@ -78,31 +94,50 @@ export function mapExpressions(statement: Statement, map: MapExpr): Statement {
 }
 
 export function mapBlocks(statement: Statement, map: (block: Block) => Block): Statement {
-  if (statement.kind === 'if') return { ...statement, then: map(statement.then), otherwise: map(statement.otherwise) };
-  if (statement.kind === 'loop')
-    return { ...statement, body: map(statement.body), continuing: map(statement.continuing) };
-  return statement.kind === 'block' ? { ...statement, body: map(statement.body) } : statement;
+  switch (statement.kind) {
+    case 'if':
+      return put(put(statement, 'then', map(statement.then)), 'otherwise', map(statement.otherwise));
+    case 'loop':
+      return put(put(statement, 'body', map(statement.body)), 'continuing', map(statement.continuing));
+    case 'block':
+      return put(statement, 'body', map(statement.body));
+    default:
+      return statement;
+  }
 }
 
 /** Rewrites from the leaves up: `rewrite` sees an expression whose operands are already rewritten. */
 export function rewriteExpr(expr: Expr, rewrite: MapExpr): Expr {
-  return rewrite(mapOperands(expr, (operand) => rewriteExpr(operand, rewrite)));
+  const visit = (each: Expr): Expr => rewrite(mapOperands(each, visit));
+  return visit(expr);
 }
 
 /** Rewrites from the inside out: `rewrite` sees a statement whose blocks are already rewritten. */
 export function rewriteStatements(block: Block, rewrite: (statement: Statement) => Statement | Block): Block {
-  return block.flatMap((statement) => rewrite(mapBlocks(statement, (inner) => rewriteStatements(inner, rewrite))));
+  const visit = (statements: Block): Block => {
+    const result: Statement[] = [];
+    for (const statement of statements) {
+      const rewritten = rewrite(mapBlocks(statement, visit));
+      if ('kind' in rewritten) result.push(rewritten);
+      else for (const each of rewritten) result.push(each);
+    }
+    return result.length === statements.length && result.every((each, k) => each === statements[k])
+      ? statements
+      : result;
+  };
+  return visit(block);
 }
 
 export function rewriteExpressions(block: Block, rewrite: MapExpr): Block {
-  return rewriteStatements(block, (statement) => mapExpressions(statement, (expr) => rewriteExpr(expr, rewrite)));
+  const visit = (expr: Expr): Expr => rewrite(mapOperands(expr, visit));
+  return rewriteStatements(block, (statement) => mapExpressions(statement, visit));
 }
 
 /** Rewrites every place that is read or written. A `load` keeps its type. */
 export function mapPlaces(block: Block, map: (place: Place) => Place): Block {
   return rewriteStatements(
-    rewriteExpressions(block, (expr) => (expr.kind === 'load' ? { ...expr, place: map(expr.place) } : expr)),
-    (statement) => ('place' in statement ? { ...statement, place: map(statement.place) } : statement),
+    rewriteExpressions(block, (expr) => (expr.kind === 'load' ? put(expr, 'place', map(expr.place)) : expr)),
+    (statement) => ('place' in statement ? put(statement, 'place', map(statement.place)) : statement),
   );
 }
 
@@ -112,9 +147,9 @@ export function rewriteBodies(kernel: Kernel, rewrite: (body: Block, owner?: Fun
   const relink = (body: Block): Block =>
     rewriteExpressions(body, (expr) => {
       if (expr.kind !== 'call') return expr;
-      const callee = done.get(expr.callee) ?? { ...expr.callee, body: relink(rewrite(expr.callee.body, expr.callee)) };
+      const callee = done.get(expr.callee) ?? put(expr.callee, 'body', relink(rewrite(expr.callee.body, expr.callee)));
       done.set(expr.callee, callee);
-      return { ...expr, callee };
+      return put(expr, 'callee', callee);
     });
   return { ...kernel, body: relink(rewrite(kernel.body)) };
 }

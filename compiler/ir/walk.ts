@@ -1,8 +1,8 @@
 // Reading the IR. To change it, see rewrite.ts.
 import type { Block, Expr, Func, Kernel, Label, Place, Statement, Variable } from './nodes.js';
 
-export const indicesOf = (place: Place): Expr[] =>
-  place.path.flatMap((step) => (step.kind === 'index' ? [step.index] : []));
+export const indicesOf = ({ path }: Place): Expr[] =>
+  path.filter((step) => step.kind === 'index').map((step) => step.index);
 
 export function operandsOf(expr: Expr): readonly Expr[] {
   switch (expr.kind) {
