@@ -1,39 +1,23 @@
 // The builtins that order numbers. For integers they take detours around two faults of NVIDIA's drivers.
-import type { Expr } from '../ir/nodes.js';
 import { isInteger } from '../ir/types.js';
 import type { Builtin, BuiltinTable, Spelling } from './builtin.js';
 import { INTEGERS, literalOf, NUMBERS, uniform, wrapped } from './forms.js';
 
 const ordering = (arity: number): Builtin['signature'] => uniform(arity, NUMBERS, { whole: 'ifArgumentsAre' });
 
-/** Certainly not a negated number, whatever a driver works out. */
-const isGiven = (expr: Expr): boolean =>
-  expr.kind === 'builtin'
-    ? (expr.name === 'min' || expr.name === 'max') && expr.args.every(isGiven)
-    : expr.kind === 'literal' ||
-      (expr.kind === 'swizzle' ? isGiven(expr.of) : expr.kind === 'load' && expr.place.root.space === 'uniform');
-
-/** The shaders' own function, for floats and for the integers that it `suits`. */
-function inShaders(
-  code: Exclude<Spelling, string>,
-  suits: (args: readonly Expr[]) => boolean = () => false,
-): Pick<Builtin, 'wgsl' | 'glsl'> {
-  const spelling: Spelling = (args, site) =>
-    isInteger(site.scalar) && !suits(site.args) ? undefined : code(args, site);
+function forFloats(code: Exclude<Spelling, string>): Pick<Builtin, 'wgsl' | 'glsl'> {
+  const spelling: Spelling = (args, site) => (isInteger(site.scalar) ? undefined : code(args, site));
   return { wgsl: spelling, glsl: spelling };
 }
 
 /**
  * The drivers fuse one integer `min` or `max` into the next, and lose a negation on the way: `max(c, max(b, -a))` comes
  * out as `max(c, max(b, a))`. They find the same chain in comparisons and selects. So each takes the opposite one, and
- * gives the operand that is left over, which leaves nothing to fuse.
+ * gives the operand that is left over, which leaves nothing to fuse. passes/native-extremes.ts spares most of them this.
  */
 const extreme = (name: 'min' | 'max', opposite: string): Builtin => ({
   signature: ordering(2),
-  ...inShaders(
-    ([a, b]) => `${name}(${a}, ${b})`,
-    (args) => args.every(isGiven),
-  ),
+  ...forFloats(([a, b]) => `${name}(${a}, ${b})`),
   js: `Math.${name}`,
   expand: ([a, b]) => a.op('^', b).op('^', a.call(opposite, b)),
 });
@@ -46,14 +30,14 @@ export const ORDERING: BuiltinTable = {
   // To those drivers, their own `abs(x)` is `max(x, -x)`.
   abs: {
     signature: ordering(1),
-    ...inShaders(([x]) => `abs(${x})`),
+    ...forFloats(([x]) => `abs(${x})`),
     js: wrapped(([x]) => `Math.abs(${x})`),
     expand: ([x]) => (x.scalar === 'u32' ? x : x.unless(x.lt(0), x.neg())),
   },
   clamp: {
     signature: ordering(3),
     // The shaders' own clamp is undefined, or fails to compile, when the bounds are the wrong way round.
-    ...inShaders(([x, low, high], { args }) =>
+    ...forFloats(([x, low, high], { args }) =>
       (literalOf(args[1]) ?? NaN) <= (literalOf(args[2]) ?? NaN)
         ? `clamp(${x}, ${low}, ${high})`
         : `min(max(${x}, ${low}), ${high})`,

@@ -1,46 +1,49 @@
 // Where a shader compares two numbers both as i32 and as u32, NVIDIA's drivers may take one answer for the other. So an
 // unsigned comparison of numbers that a signed one may also see is made of signed ones.
+import { flowsOf, ingredientsOf, sourceOf, type Source } from '../analysis/flows.js';
+import { literalOf } from '../builtins/forms.js';
 import { builtin, unary } from '../ir/build.js';
 import type { Expr, ExprOf, Kernel } from '../ir/nodes.js';
 import { mapExpressions, mapOperands, rewriteBodies, rewriteStatements } from '../ir/rewrite.js';
 import { scalarOf } from '../ir/types.js';
-import { allBodies, calledFunctions, operandsOf, walkExpressions, walkStatements } from '../ir/walk.js';
+import { allBodies, walkExpressions } from '../ir/walk.js';
 
-/** A variable, a function's result or an input. */
-type Source = object | string;
+type Comparison = ExprOf<'binary'>;
 
 /** Joins the sources between which numbers flow. Two numbers from different families are never known to be one. */
 class Families {
   readonly #parents = new Map<Source, Source>();
   readonly #known = new Map<Expr, Source | undefined>();
+  readonly #read = new Set<Source>();
+  readonly #varying = new Set<Source | undefined>();
 
-  constructor(kernel: Kernel) {
-    for (const owner of [...calledFunctions(kernel.body), kernel]) {
-      walkStatements(owner.body, (statement) => {
-        const { kind } = statement;
-        if (kind === 'let' || kind === 'var') this.#join(statement.variable, this.of(statement.value));
-        else if (kind === 'store') this.#join(statement.place.root, this.of(statement.value));
-        else if (kind === 'return' && statement.value) this.#join(owner, this.of(statement.value));
-      });
-      walkExpressions(owner.body, (expr) => {
-        if (expr.kind === 'call') expr.args.forEach((arg, k) => this.#join(expr.callee.parameters[k], this.of(arg)));
-      });
+  constructor(kernel: Kernel, comparisons: readonly Comparison[]) {
+    const flows = flowsOf(kernel);
+    for (const { into, value } of flows) this.#join(into, this.of(value));
+    for (const { left, right } of comparisons) [left, right].forEach((side) => this.of(side));
+    const assigned = new Set(flows.map(({ into }) => into));
+    for (const source of this.#read) {
+      const space = typeof source === 'object' && 'space' in source ? source.space : undefined;
+      const comesFromOutside =
+        space === 'buffer' || space === 'shared' || (space !== 'constant' && !assigned.has(source));
+      if (comesFromOutside) this.#varying.add(this.#head(source));
     }
   }
 
-  /** Nothing for a constant or a size, which any number might be compared with. */
-  of(expr: Expr): Source | undefined {
-    if (!this.#known.has(expr)) this.#known.set(expr, this.#sourceOf(expr));
-    return this.#head(this.#known.get(expr));
+  /** Nothing for a number that is made of constants alone, such as the counter of a loop that a driver may unroll. */
+  ifVarying(expr: Expr): Source | undefined {
+    const family = this.of(expr);
+    return this.#varying.has(family) ? family : undefined;
   }
 
-  #sourceOf(expr: Expr): Source | undefined {
-    if (expr.kind === 'load') return expr.place.root;
-    if (expr.kind === 'imageLoad') return expr.image;
-    if (expr.kind === 'call') return expr.callee;
-    if (expr.kind === 'input') return expr.name;
-    const operands = operandsOf(expr).slice(expr.kind === 'select' ? 1 : 0);
-    return operands.reduce<Source | undefined>((family, operand) => this.#join(family, this.of(operand)), undefined);
+  of(expr: Expr): Source | undefined {
+    if (!this.#known.has(expr)) {
+      const source = sourceOf(expr);
+      if (source) this.#read.add(source);
+      const join = (family: Source | undefined, part: Expr): Source | undefined => this.#join(family, this.of(part));
+      this.#known.set(expr, ingredientsOf(expr).reduce(join, source));
+    }
+    return this.#head(this.#known.get(expr));
   }
 
   #head(source: Source | undefined): Source | undefined {
@@ -57,10 +60,14 @@ class Families {
   }
 }
 
-const orders = (expr: Expr, scalar: 'i32' | 'u32'): expr is ExprOf<'binary'> =>
-  expr.kind === 'binary' && ['<', '<=', '>', '>='].includes(expr.operator) && scalarOf(expr.left.type) === scalar;
+/** A test of the sign is left out: its unsigned twin is a constant. */
+function isOrdering(expr: Expr): expr is Comparison {
+  if (expr.kind !== 'binary') return false;
+  if (expr.operator === '<' || expr.operator === '>=') return literalOf(expr.right) !== 0;
+  return expr.operator === '>' || expr.operator === '<=';
+}
 
-function fromSigned({ operator, left, right, type }: ExprOf<'binary'>): Expr {
+function fromSigned({ operator, left, right, type }: Comparison): Expr {
   const less = builtin(
     'unsignedLess',
     type,
@@ -71,23 +78,30 @@ function fromSigned({ operator, left, right, type }: ExprOf<'binary'>): Expr {
 
 /** Runs after the guards, which compare too, and before `expandBuiltins`. */
 export function separateComparisons(kernel: Kernel): Kernel {
-  const comparisons = { i32: [] as ExprOf<'binary'>[], u32: [] as ExprOf<'binary'>[] };
-  for (const body of allBodies(kernel)) {
-    walkExpressions(body, (expr) => {
-      for (const scalar of ['i32', 'u32'] as const) if (orders(expr, scalar)) comparisons[scalar].push(expr);
-    });
+  const all: Comparison[] = [];
+  for (const body of allBodies(kernel)) walkExpressions(body, (expr) => isOrdering(expr) && all.push(expr));
+  const [signed, unsigned] = ['i32', 'u32'].map((scalar) => all.filter(({ left }) => scalarOf(left.type) === scalar));
+  if (signed.length === 0 || unsigned.length === 0) return kernel;
+
+  const families = new Families(kernel, all);
+  const bothWays = ({ left, right }: Comparison): [Source | undefined, Source | undefined][] => [
+    [families.of(left), families.ifVarying(right)],
+    [families.of(right), families.ifVarying(left)],
+  ];
+  // What each family is compared with as an i32. A driver may know any number to be a constant, so a constant matches all.
+  const rivals = new Map<Source, Set<Source | undefined>>();
+  for (const [family, rival] of signed.flatMap(bothWays)) {
+    if (family) rivals.set(family, (rivals.get(family) ?? new Set()).add(rival));
   }
-  if (comparisons.i32.length === 0 || comparisons.u32.length === 0) return kernel;
-  const families = new Families(kernel);
-  const signed = new Set(comparisons.i32.flatMap(({ left, right }) => [families.of(left), families.of(right)]));
-  const atRisk = new Set<Expr>(
-    comparisons.u32.filter(({ left, right }) =>
-      [left, right].some((side) => families.of(side) && signed.has(families.of(side))),
-    ),
-  );
+  const hasTwin = (comparison: Comparison): boolean =>
+    bothWays(comparison).some(([family, rival]) => {
+      const known = family && rivals.get(family);
+      return known && (!rival || known.has(rival) || known.has(undefined));
+    });
+  const atRisk = new Set<Expr>(unsigned.filter(hasTwin));
   const rewrite = (expr: Expr): Expr => {
     const rewritten = mapOperands(expr, rewrite);
-    return atRisk.has(expr) ? fromSigned(rewritten as ExprOf<'binary'>) : rewritten;
+    return atRisk.has(expr) ? fromSigned(rewritten as Comparison) : rewritten;
   };
   return rewriteBodies(kernel, (body) => rewriteStatements(body, (statement) => mapExpressions(statement, rewrite)));
 }

@@ -71,5 +71,10 @@ export const signRules: readonly Rule[] = [
     if (c !== 77) copy = a >>> 0;
     return a < b ? 3 : copy < b >>> 0 ? data[c & 63] + 20 : 9;
   },
+  (a, _, c, data) => {
+    let total = 0;
+    for (let k = -3; k < (a & 15); k++) total = (total + (k > 5 ? 3 : k >>> 0 > 5 ? data[c & 63] ^ 20 : 9)) | 0;
+    return total;
+  },
 ];
 export const signs = sideBySide(signRules);

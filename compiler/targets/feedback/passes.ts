@@ -7,6 +7,7 @@ import { removeDeadCode } from '../../passes/dead-code.js';
 import { expandBuiltins } from '../../passes/expand-builtins.js';
 import { flattenJumps } from '../../passes/jumps.js';
 import { separateComparisons } from '../../passes/mixed-comparisons.js';
+import { useNativeExtremes } from '../../passes/native-extremes.js';
 import { runPasses } from '../../passes/run.js';
 import { testHugeLoopsInside } from '../glsl/huge-loops.js';
 import { upTo } from '../glsl/text.js';
@@ -50,7 +51,15 @@ export function compilePasses(kernel: Kernel, outputs: readonly Output[], inputs
         body: [...kernel.body, ...rows.map(({ varying, value }) => assign(varying, value, kernel.span))],
       },
       // Dead code goes first as well: it names the other passes' outputs, and need not be expanded.
-      [removeDeadCode, separateComparisons, expandBuiltins('300es'), flattenJumps, removeDeadCode, testHugeLoopsInside],
+      [
+        removeDeadCode,
+        separateComparisons,
+        useNativeExtremes,
+        expandBuiltins('300es'),
+        flattenJumps,
+        removeDeadCode,
+        testHugeLoopsInside,
+      ],
     );
     return { ...printVertexShader(shader, inputs, groups.length > 1), outputs: group.map(({ stream }) => stream) };
   });

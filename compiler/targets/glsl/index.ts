@@ -10,6 +10,7 @@ import { floatAtomicsAsLoops } from '../../passes/float-atomics.js';
 import { flattenJumps } from '../../passes/jumps.js';
 import { addLaunchPrologue } from '../../passes/launch.js';
 import { separateComparisons } from '../../passes/mixed-comparisons.js';
+import { useNativeExtremes } from '../../passes/native-extremes.js';
 import { OPTIMISE } from '../../passes/optimise.js';
 import { runPasses, type Pass } from '../../passes/run.js';
 import { useUniformBlock } from '../../passes/uniform-block.js';
@@ -26,12 +27,13 @@ function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimi
     dropLogs,
     ...(optimize ? OPTIMISE : []),
     guardBounds({ lazySelect: true }),
+    separateComparisons,
+    useNativeExtremes,
     booleansAsWords,
     floatAtomicsAsLoops,
     // After the guards, which read the buffers' lengths and must see indices without their starts.
     useUniformBlock(described),
     addBufferStarts(described),
-    separateComparisons,
     addLaunchPrologue,
     // After every pass that adds builtins, and before those that tidy what polyfills bring.
     expandBuiltins(dialect),

@@ -10,6 +10,7 @@ import { flattenJumps } from '../../passes/jumps.js';
 import { addLaunchPrologue } from '../../passes/launch.js';
 import { mergeNestedBranches } from '../../passes/merge-branches.js';
 import { separateComparisons } from '../../passes/mixed-comparisons.js';
+import { useNativeExtremes } from '../../passes/native-extremes.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise.js';
 import { moveOwnElementsAsRows } from '../../passes/own-elements.js';
 import { runPasses, type Pass } from '../../passes/run.js';
@@ -29,6 +30,8 @@ import { planVariants } from './variants.js';
 const lowering = (described: KernelInterface, optimize: boolean): Pass[] => [
   ...(optimize ? DROP_CHECKS : []),
   guardBounds({ lazySelect: false }),
+  separateComparisons,
+  useNativeExtremes,
   booleansAsWords,
   floatAtomicsAsLoops,
   // After the float atomics, which make exchanges.
@@ -37,7 +40,6 @@ const lowering = (described: KernelInterface, optimize: boolean): Pass[] => [
   useUniformBlock(described),
   addBufferStarts(described),
   awaitZeroedMemory,
-  separateComparisons,
   addLaunchPrologue,
   expandBuiltins('wgsl'),
   flattenJumps,

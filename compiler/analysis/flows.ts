@@ -1,0 +1,52 @@
+// Where numbers may come from, without regard to the order of statements.
+import type { Expr, Func, Kernel, Variable } from '../ir/nodes.js';
+import { calledFunctions, operandsOf, walkExpressions, walkStatements } from '../ir/walk.js';
+
+/** A variable, a function's result, or by its name an input or a size. */
+export type Source = Variable | Func | string;
+
+export interface Flow {
+  readonly into: Source;
+  readonly value: Expr;
+}
+
+/** What an expression reads directly, if it is not worked out from operands. */
+export function sourceOf(expr: Expr): Source | undefined {
+  switch (expr.kind) {
+    case 'load':
+      return expr.place.root;
+    case 'imageLoad':
+      return expr.image;
+    case 'call':
+      return expr.callee;
+    case 'input':
+      return expr.name;
+    case 'length':
+    case 'imageSize':
+      return 'a size';
+    default:
+      return undefined;
+  }
+}
+
+/** The operands that an expression's value is made of: neither indices nor conditions. */
+export const ingredientsOf = (expr: Expr): readonly Expr[] =>
+  sourceOf(expr) ? [] : operandsOf(expr).slice(expr.kind === 'select' ? 1 : 0);
+
+/** Every assignment, argument and returned value. */
+export function flowsOf(kernel: Kernel): Flow[] {
+  const flows: Flow[] = [];
+  for (const owner of [...calledFunctions(kernel.body), undefined]) {
+    const { body } = owner ?? kernel;
+    walkStatements(body, (statement) => {
+      const { kind } = statement;
+      if (kind === 'let' || kind === 'var') flows.push({ into: statement.variable, value: statement.value });
+      else if (kind === 'store') flows.push({ into: statement.place.root, value: statement.value });
+      else if (kind === 'return' && owner && statement.value) flows.push({ into: owner, value: statement.value });
+    });
+    walkExpressions(body, (expr) => {
+      if (expr.kind === 'call') expr.args.forEach((value, k) => flows.push({ into: expr.callee.parameters[k], value }));
+    });
+  }
+  return flows;
+}
