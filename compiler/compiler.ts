@@ -5,6 +5,7 @@ import { Workspace, type WorkspaceFile, type WorkspaceOptions } from './front/wo
 import type { Kernel } from './ir/nodes.js';
 import { emitKernel, type EmittedKernel, type PipelineOptions } from './pipeline.js';
 import { loadTargets, TARGET_NAMES, targetNames } from './targets/index.js';
+import { OutputMemo } from './targets/memo.js';
 import type { TargetName } from './targets/target.js';
 
 /** What to build. Every tool takes these. */
@@ -29,9 +30,10 @@ export async function pipelineOptions(options: BuildOptions): Promise<PipelineOp
   return { targets: await loadTargets([...targets, ...require]), require: targetNames(require), optimize, checkable };
 }
 
-/** Compiles kernel files. Keep one for many builds: it holds the files that it has parsed. */
+/** Compiles kernel files. Keep one for many builds: it holds the files that it has parsed, and their last shaders. */
 export class Compiler {
   private readonly workspace: Workspace;
+  private readonly memos = new Map<string, OutputMemo>();
 
   constructor(options: WorkspaceOptions) {
     this.workspace = new Workspace(options);
@@ -42,7 +44,11 @@ export class Compiler {
     return this.workspace.lower(paths, fileSystem).map((file) => {
       const errors = [...file.diagnostics];
       const found = new Set(file.sites.flatMap(({ value }) => kernelsOf(value)));
-      const kernels = [...found].flatMap((kernel) => emitKernel(kernel, options, errors) ?? []);
+      const memo = new OutputMemo(this.memos.get(file.source.path));
+      const kernels = [...found].flatMap(
+        (kernel) => emitKernel(kernel, { ...options, targets: memo.targetsFor(kernel, options.targets) }, errors) ?? [],
+      );
+      if (kernels.length > 0) this.memos.set(file.source.path, memo);
       return { ...file, kernels, diagnostics: distinct(errors) };
     });
   }

@@ -1,4 +1,4 @@
-// The builtins that order numbers. For integers they take detours around two faults of NVIDIA's drivers.
+// The builtins that order numbers. For integers they take a detour around a fault of NVIDIA's drivers.
 import { isInteger } from '../ir/types.js';
 import type { Builtin, BuiltinTable, Spelling } from './builtin.js';
 import { INTEGERS, literalOf, NUMBERS, uniform, wrapped } from './forms.js';
@@ -44,13 +44,5 @@ export const ORDERING: BuiltinTable = {
     ),
     js: ([x, low, high]) => `Math.min(Math.max(${x}, ${low}), ${high})`,
     expand: ([x, low, high]) => x.call('max', low).call('min', high),
-  },
-  // For passes/mixed-comparisons.ts. The two readings disagree exactly where the top bits differ.
-  unsignedLess: {
-    signature: { parameters: ['T', 'T'], result: { scalar: 'bool' }, scalars: ['u32'] },
-    expand: (operands) => {
-      const [a, b] = operands.map((operand) => operand.to('i32'));
-      return a.lt(b).ne(a.op('^', b).lt(0));
-    },
   },
 };

@@ -18,6 +18,9 @@ export interface Span {
 
 /** The file, line and column at which a span starts. Lines and columns count from 1. */
 export function locate({ source, start }: Span): SourceLocation {
-  const line = source.lineStarts.findLastIndex((lineStart) => lineStart <= start);
+  let line = 0;
+  for (let step = 2 ** (31 - Math.clz32(source.lineStarts.length)); step >= 1; step /= 2) {
+    if (source.lineStarts[line + step] <= start) line += step;
+  }
   return { file: source.name, line: line + 1, column: start - source.lineStarts[line] + 1 };
 }

@@ -59,7 +59,8 @@ export class Emitter {
   }
 }
 
-export type LowerExpr = (expr: Expr, out: Emitter) => Expr;
+/** `original` is the expression before its operands were rewritten. */
+export type LowerExpr = (expr: Expr, out: Emitter, original: Expr) => Expr;
 export type LowerStatement = (statement: Statement, out: Emitter) => Statement | Block;
 
 /**
@@ -73,11 +74,12 @@ export function lowerExpressions(
 ): Block {
   const lower = (expr: Expr, out: Emitter): Expr => {
     if (expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||')) {
-      return lowerExpr(lowerLazy(expr, out), out);
+      return lowerExpr(lowerLazy(expr, out), out, expr);
     }
     return lowerExpr(
       mapOperands(expr, (operand) => lower(operand, out)),
       out,
+      expr,
     );
   };
 

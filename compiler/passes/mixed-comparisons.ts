@@ -2,11 +2,12 @@
 // unsigned comparison of numbers that a signed one may also see is made of signed ones.
 import { flowsOf, ingredientsOf, sourceOf, type Source } from '../analysis/flows.js';
 import { literalOf } from '../builtins/forms.js';
-import { builtin, unary } from '../ir/build.js';
+import { binary, convert, zero } from '../ir/build.js';
 import type { Expr, ExprOf, Kernel } from '../ir/nodes.js';
-import { mapExpressions, mapOperands, rewriteBodies, rewriteStatements } from '../ir/rewrite.js';
+import { rewriteBodies } from '../ir/rewrite.js';
 import { scalarOf } from '../ir/types.js';
 import { allBodies, walkExpressions } from '../ir/walk.js';
+import { lowerExpressions, type Emitter } from './hoist.js';
 
 type Comparison = ExprOf<'binary'>;
 
@@ -67,13 +68,13 @@ function isOrdering(expr: Expr): expr is Comparison {
   return expr.operator === '>' || expr.operator === '<=';
 }
 
-function fromSigned({ operator, left, right, type }: Comparison): Expr {
-  const less = builtin(
-    'unsignedLess',
-    type,
-    ...(operator === '<' || operator === '>=' ? [left, right] : [right, left]),
-  );
-  return operator.endsWith('=') ? unary('!', less) : less;
+/**
+ * The two readings disagree exactly where the top bits differ. This is no function of its own, since NVIDIA's GLSL compiler
+ * rejects a constant index that is out of range unless it can see that the guard fails.
+ */
+function fromSigned({ operator, left, right }: Comparison, out: Emitter): Expr {
+  const [a, b] = [left, right].map((side) => out.hold('compared', convert(side, 'i32')));
+  return binary('!=', binary(operator, a, b), binary('<', binary('^', a, b), zero(a.type)));
 }
 
 /** Runs after the guards, which compare too, and before `expandBuiltins`. */
@@ -99,9 +100,10 @@ export function separateComparisons(kernel: Kernel): Kernel {
       return known && (!rival || known.has(rival) || known.has(undefined));
     });
   const atRisk = new Set<Expr>(unsigned.filter(hasTwin));
-  const rewrite = (expr: Expr): Expr => {
-    const rewritten = mapOperands(expr, rewrite);
-    return atRisk.has(expr) ? fromSigned(rewritten as Comparison) : rewritten;
-  };
-  return rewriteBodies(kernel, (body) => rewriteStatements(body, (statement) => mapExpressions(statement, rewrite)));
+  if (atRisk.size === 0) return kernel;
+  return rewriteBodies(kernel, (body) =>
+    lowerExpressions(body, (expr, out, original) =>
+      atRisk.has(original) ? fromSigned(expr as Comparison, out) : expr,
+    ),
+  );
 }

@@ -30,6 +30,8 @@ export interface TargetOutput {
 
 export interface Target {
   readonly name: TargetName;
+  /** What its output tells of the source, and so what an edit elsewhere in the file can change in it. */
+  readonly cites: 'nothing' | 'lines' | 'spans';
   /** Takes the front end's kernel. Throws a `DiagnosticError` to refuse it. */
   emit(kernel: Kernel, described: KernelInterface, options: TargetOptions): TargetOutput;
 }

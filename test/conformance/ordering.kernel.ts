@@ -44,6 +44,8 @@ export const negationRules: readonly Rule[] = [
 ];
 export const negations = sideBySide(negationRules);
 
+const TABLE: readonly i32[] = [3, 1, 4, 1];
+
 const below = (a: i32, b: i32) => a >>> 0 < b >>> 0;
 
 // A load under each test keeps the driver from turning the branches into selects.
@@ -75,6 +77,12 @@ export const signRules: readonly Rule[] = [
     let total = 0;
     for (let k = -3; k < (a & 15); k++) total = (total + (k > 5 ? 3 : k >>> 0 > 5 ? data[c & 63] ^ 20 : 9)) | 0;
     return total;
+  },
+  (a) => {
+    let at = a >>> 0;
+    const isSmall = (at | 0) < 4;
+    at = -9 >>> 0;
+    return (TABLE[at] ?? 0) + (isSmall ? 1 : 0);
   },
 ];
 export const signs = sideBySide(signRules);

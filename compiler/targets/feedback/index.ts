@@ -15,6 +15,7 @@ import { assertRunnable } from './refusals.js';
 
 export const webgl2: Target = {
   name: 'webgl2',
+  cites: 'lines',
   emit(source, described, { optimize }) {
     const silent = dropLogs(source);
     assertRunnable(silent);

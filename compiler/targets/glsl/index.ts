@@ -47,6 +47,7 @@ function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimi
 function computeTarget(name: TargetName, dialect: ComputeDialect): Target {
   return {
     name,
+    cites: 'nothing',
     emit(kernel, described, options) {
       assertExpressible(kernel, dialect);
       // The last default is within the 128 invocations that every device has.

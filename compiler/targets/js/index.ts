@@ -12,6 +12,7 @@ const OPTIMISE_FOR_CPU: readonly Pass[] = [...SIMPLIFY, unrollShortLoops, ...DRO
 
 export const cpu: Target = {
   name: 'cpu',
+  cites: 'spans',
   emit(kernel, described, { optimize, checkable }) {
     const out = new Code(kernel.span);
     out.block('', () => {

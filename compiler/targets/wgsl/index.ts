@@ -52,6 +52,7 @@ const lowering = (described: KernelInterface, optimize: boolean): Pass[] => [
 
 export const wgsl: Target = {
   name: 'wgsl',
+  cites: 'nothing',
   emit(source, described, { optimize }) {
     assertBindable(source);
     const prepared = runPasses(source, [
