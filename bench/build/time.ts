@@ -43,7 +43,7 @@ function timeNode(args: string[], expected = ''): number {
 }
 
 /** From saving a file to the end of the build that follows, less the watcher's wait for further saves. */
-async function timeRebuilds(): Promise<{ kernel: number[]; helper: number[] }> {
+async function timeRebuilds(): Promise<Record<'kernel' | 'file' | 'helper', number[]>> {
   const watcher = spawn(process.execPath, [CLI, 'build', '20', '--watch'], {
     cwd: root,
     stdio: ['ignore', 'pipe', 'inherit'],
@@ -62,10 +62,12 @@ async function timeRebuilds(): Promise<{ kernel: number[]; helper: number[] }> {
       throw new Error('Stale output');
     return time;
   };
-  const times = { kernel: [] as number[], helper: [] as number[] };
+  const times = { kernel: [] as number[], file: [] as number[], helper: [] as number[] };
   try {
     await idle();
-    for (let n = 7001; n <= 7000 + REPEATS; n++) times.kernel.push(await edit('20/k0.kernel.ts', kernelFile(n), n));
+    for (let n = 6001; n <= 6000 + REPEATS; n++)
+      times.kernel.push(await edit('20/k0.kernel.ts', kernelFile(0).replace('y < 0', `y < ${n}`), n));
+    for (let n = 7001; n <= 7000 + REPEATS; n++) times.file.push(await edit('20/k0.kernel.ts', kernelFile(n), n));
     for (let n = 8001; n <= 8000 + REPEATS; n++)
       times.helper.push(await edit('20/helper.ts', HELPER.replace('0.01', `${n}`), n));
   } finally {
@@ -94,8 +96,9 @@ try {
     'load ts-morph, type-check 20 kernels': { ms: Math.round(check) },
     'cold build, 20 kernels in 5 files': row(cold, check, 'type check'),
     'cold build, 200 kernels in 50 files': row(large, cold, 'cold build'),
-    'rebuild, one file edited': row(median(rebuilds.kernel), cold, 'cold build'),
-    'rebuild, a helper of all files edited': row(median(rebuilds.helper), cold, 'cold build'),
+    'rebuild, one kernel edited': row(median(rebuilds.kernel), cold, 'cold build'),
+    'rebuild, the 4 kernels of a file edited': row(median(rebuilds.file), cold, 'cold build'),
+    'rebuild, a helper of 10 kernels edited': row(median(rebuilds.helper), cold, 'cold build'),
   });
 } finally {
   rmSync(root, { recursive: true, force: true });

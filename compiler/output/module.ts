@@ -2,6 +2,7 @@
 // so the file's own lines stay where they were, and only they pass through TypeScript.
 import remapping from '@jridgewell/remapping';
 import { dirname, relative } from 'pathe';
+import { memoize } from '../../runtime/core/layout.js';
 import { layoutOf } from '../analysis/layout.js';
 import type { CompiledFile } from '../compiler.js';
 import type { Built } from '../front/result.js';
@@ -30,7 +31,7 @@ export function javaScriptModule(file: CompiledFile, relink?: Relink): MappedCod
 }
 
 class ModuleWriter {
-  private readonly nameOf = ({ path }: SourceText): string => relative(dirname(this.file.source.path), path);
+  private readonly nameOf = memoize(({ path }: SourceText): string => relative(dirname(this.file.source.path), path));
   private output = new MappedText(this.nameOf);
   /** The name of the runtime's namespace, and the start of every other name that is added. */
   private readonly prefix: string;

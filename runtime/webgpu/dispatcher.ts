@@ -63,12 +63,15 @@ export class Dispatcher {
   /** Fills in the launch, and gives the dispatch's own shape. */
   #shape(threads: Triple, covered: Triple, uniforms: Int32Array): number[] {
     const most = this.maxWorkgroups;
-    const workgroups = threads.map((count, axis) => Math.ceil(count / covered[axis]));
-    const folded = workgroups.some((count) => count > most);
-    // In the order of LAUNCH_OFFSETS.
-    uniforms.set(threads);
-    uniforms[3] = +folded;
-    uniforms.set(workgroups, 4);
+    const workgroups = [0, 0, 0];
+    let folded = 0;
+    // The words are those of LAUNCH_OFFSETS.
+    for (let axis = 0; axis < 3; axis++) {
+      uniforms[axis] = threads[axis];
+      uniforms[axis + 4] = workgroups[axis] = Math.ceil(threads[axis] / covered[axis]);
+      if (workgroups[axis] > most) folded = 1;
+    }
+    uniforms[3] = folded;
     if (!folded) return workgroups;
     const total = workgroups[0] * workgroups[1] * workgroups[2];
     assertWithin('The number of workgroups', total, 'maxWorkgroups', MAX_COUNT);
