@@ -28,7 +28,7 @@ export class Cloner {
 
   private statement(original: Statement): Statement {
     const inner = mapBlocks(original, (block) => block.map((statement) => this.statement(statement)));
-    let copy = mapExpressions(inner, (expr) => this.expr(expr));
+    let copy: Statement = { ...mapExpressions(inner, (expr) => this.expr(expr)) };
     if ('variable' in copy) copy = { ...copy, variable: this.variables.get(copy.variable)! };
     if ('result' in copy && copy.result) copy = { ...copy, result: this.variables.get(copy.result)! };
     if ('place' in copy) copy = { ...copy, place: this.place(copy.place) };

@@ -117,6 +117,7 @@ export interface Label {
 
 export type Block = readonly Statement[];
 
+/** Known by identity, so one object stands at only one place in a body. */
 export type Statement = { readonly span: Span } & (
   | { readonly kind: 'let'; readonly variable: Variable; readonly value: Expr }
   | { readonly kind: 'var'; readonly variable: Variable; readonly value: Expr }

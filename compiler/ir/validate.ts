@@ -40,6 +40,7 @@ const EFFECTS: readonly Statement['kind'][] = ['barrier', 'uniformLoad', 'atomic
 class BodyValidator {
   private readonly declared: Set<Variable>;
   private readonly visible: Set<Variable>;
+  private readonly seen = new Set<Statement>();
   private targets = new Map<Label, 'loop' | 'block'>();
   private inContinuing = false;
 
@@ -98,6 +99,8 @@ class BodyValidator {
   }
 
   private checkOwnParts(statement: Statement): void {
+    ensure(!this.seen.has(statement), 'It stands at two places');
+    this.seen.add(statement);
     ensure(!this.func || !EFFECTS.includes(statement.kind), 'A function has an effect');
     for (const expr of expressionsOf(statement)) {
       if (statement.kind !== 'loop' || expr === statement.condition) this.expression(expr);

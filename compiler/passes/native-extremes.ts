@@ -19,7 +19,6 @@ function negates(expr: Expr): boolean {
   if (!holdsIntegers(expr)) return false;
   if (expr.kind === 'unary') return true;
   if (expr.kind === 'builtin') return !EXTREMES.includes(expr.name) && expr.args.some(holdsIntegers);
-  if (expr.kind === 'convert') return scalarOf(expr.operand.type) === 'bool';
   if (expr.kind !== 'binary') return false;
   if (expr.operator === '-') return literalOf(expr.right) === undefined;
   return expr.operator === '^' || (expr.operator === '*' && !isSmallFactor(expr.left) && !isSmallFactor(expr.right));

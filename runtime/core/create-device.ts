@@ -31,8 +31,9 @@ export async function createDevice(options: DeviceOptions = {}): Promise<Device>
       // The public types say more than the classes do: which arguments a kernel takes, and what a buffer holds.
       return new RuntimeDevice(backend, passedOver) as unknown as Device;
     } catch (error) {
-      // A wrong option is wrong for every backend.
-      if (error instanceof TypekernelError && (error.code === 'argument' || error.code === 'version')) throw error;
+      // A wrong option is wrong for every backend, and so is one that the bundle has no code for.
+      const cause = error instanceof TypekernelError && error.code;
+      if (cause === 'argument' || cause === 'version' || (cause === 'unsupported' && !backend)) throw error;
       if (backend) code = 'unsupported';
       backend?.dispose();
       passedOver.push({ backend: name, reason: (error as Error).message });

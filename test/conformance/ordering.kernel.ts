@@ -1,5 +1,5 @@
 // Ways of ordering integers that a driver gets wrong. The cases call the same rules as plain JavaScript.
-import { abs, clamp, globalId, kernel, max, min, vec2i, type i32 } from 'typekernel';
+import { abs, clamp, globalId, i32, kernel, max, min, vec2i } from 'typekernel';
 
 export type Rule = (a: i32, b: i32, c: i32, data: readonly i32[]) => i32;
 
@@ -30,6 +30,12 @@ export const negationRules: readonly Rule[] = [
   (a, b, c) => Math.min(a, clamp(b, c, negative(a ^ 1))),
   (a, b, c) => clamp(Math.max(b, negative(a)), c, 1000),
   (a, b) => Math.max(Math.abs(~b) | 0, Math.max(Math.abs(a) | 0, (a / -2) | 0)),
+  (a, b) => Math.min(Math.abs(a) | 0, b),
+  (a, b, c) => Math.max(c, b < negative(a) ? b : negative(a)),
+  (a, b, c) => Math.min(c, b > negative(a) ? b : negative(a)),
+  (a, b, c) => Math.max(c, Math.max(b, a < 3 ? 1 : 0)),
+  (a, b, c) => Math.min(c, Math.min(b, a < 3 ? -1 : 0)),
+  (a, b, c) => Math.max(c, Math.max(b, i32(a < 3))),
   (a, b) => max(abs(vec2i(a, 1)), vec2i(b)).x,
   (a, b, c) => min(vec2i(c), min(vec2i(b), vec2i(1, negative(a)))).y,
   (a, b, c) => {

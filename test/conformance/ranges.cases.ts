@@ -1,5 +1,6 @@
 import { i32, type AnyKernel } from 'typekernel';
 import type { Case } from './case.js';
+import { mapCase } from './map-case.js';
 import * as kernels from './ranges.kernel.js';
 
 const INPUTS = [0, 1, 2, 3, 4, 5, 6, 7, 8, -1, -2, -5, 0x8000, 0xffff, 2 ** 31 - 1, -(2 ** 31)];
@@ -23,4 +24,6 @@ export default [
   rulesCase('indices', kernels.indices, kernels.indexRules),
   rulesCase('loops', kernels.loops, kernels.loopRules),
   rulesCase('divisions', kernels.divisions, kernels.divisionRules),
+  mapCase(kernels.returnsEarly, i32, INPUTS, i32, (x, k) => (x < 0 || INPUTS[k + 1] < 0 ? 0 : 1)),
+  mapCase(kernels.waitsSometimes, i32, INPUTS, i32, (x) => x),
 ] satisfies Case[];

@@ -1,5 +1,5 @@
 // Code that tempts the optimiser to drop a check, or to fold, wrongly. Each rule also runs as plain JavaScript.
-import { array, globalId, i32, kernel, u32, type FixedArray } from 'typekernel';
+import { array, globalId, i32, kernel, u32, workgroupBarrier, type FixedArray } from 'typekernel';
 
 type Rule = (x: i32, data: readonly i32[], four: Readonly<FixedArray<i32, 4>>) => i32;
 
@@ -151,8 +151,35 @@ export const loopRules: readonly Rule[] = [
     for (let k = 0; k <= (x & 3); k += 2) last = (k < zeros.length ? zeros[k] : 7) & 3;
     return last;
   },
+  (x, data) => {
+    const near = [data[x & 3], x, data[x & 1] - 12];
+    for (let k = 0; k < 3; k++) {
+      const value = near[k] ^ 1;
+      if (value < 0) return 7;
+    }
+    return 8;
+  },
 ];
 export const loops = over(loopRules);
+
+/** Unrolling gives each turn a statement of its own that is no different from the others. */
+export const returnsEarly = kernel((inputs: readonly i32[], out: i32[]) => {
+  const near = [inputs[globalId.x], inputs[globalId.x + 1]];
+  for (let k = 0; k < 2; k++) {
+    const value = near[k] ^ 1;
+    if (value < 0) return;
+  }
+  out[globalId.x] = 1;
+});
+
+export const waitsSometimes = kernel({ workgroupSize: 4 }, (inputs: readonly i32[], out: i32[]) => {
+  const counts = [inputs.length, -inputs.length];
+  for (let k = 0; k < 2; k++) {
+    const value = counts[k] ^ 1;
+    if (value < 0) workgroupBarrier();
+  }
+  out[globalId.x] = inputs[globalId.x];
+});
 
 const leadingZeros = (x: i32): i32 => Math.clz32(x);
 

@@ -126,6 +126,24 @@ describe.each(Object.keys(BUNDLERS))('%s', (name) => {
   });
 });
 
+test("webpack's cache on the disk does not outlive a change of options", async () => {
+  const project = new Project({ 'main.js': `export { createDevice } from 'typekernel';` });
+  const hasGraphs = async (options: PluginOptions) => {
+    const compiler = webpack({
+      mode: 'development',
+      context: project.root,
+      entry: './main.js',
+      cache: { type: 'filesystem', cacheDirectory: project.path('cache') },
+      output: { path: project.path('out'), clean: true },
+      plugins: [forWebpack(options)],
+    });
+    await promisify(compiler.run.bind(compiler))();
+    await promisify(compiler.close.bind(compiler))();
+    return scriptsOf(project).includes('toMermaid');
+  };
+  expect([await hasGraphs({ omit: ['graphs'] }), await hasGraphs({})]).toEqual([false, true]);
+});
+
 describe('options', () => {
   const bundle = async (main: string, options: PluginOptions, settings: esbuild.BuildOptions = {}) => {
     const project = new Project({ ...APP, 'src/main.ts': main });

@@ -1,4 +1,4 @@
-import { build } from 'esbuild';
+import { build, type BuildOptions } from 'esbuild';
 import { describe, expect, test } from 'vitest';
 import typekernel from '../../compiler/tools/bundlers/esbuild.js';
 import { PARTS, type Part } from '../../compiler/tools/bundlers/parts.js';
@@ -63,7 +63,7 @@ console.log(JSON.stringify(results));`;
 const project = new Project({ ...KERNELS, 'main.js': MAIN }, ['typekernel', 'webgpu']);
 await project.node(CLI, 'build', 'logs.kernel.ts', '--out', 'built');
 
-const bundle = (entry: string, omit: Part[]) =>
+const bundle = (entry: string, omit: Part[], settings: BuildOptions = {}) =>
   build({
     absWorkingDir: project.root,
     entryPoints: [entry],
@@ -73,6 +73,7 @@ const bundle = (entry: string, omit: Part[]) =>
     format: 'esm',
     logLevel: 'silent',
     plugins: [typekernel({ omit })],
+    ...settings,
   });
 
 test.each(ALL)('%s works with every other part omitted, and each of those says how to get it back', async (kept) => {
@@ -95,6 +96,44 @@ describe('a kernel that needs an omitted part', () => {
     const others = ALL.filter((other) => other !== part);
     await expect(bundle(entry, others)).resolves.toMatchObject({ errors: [] });
   });
+});
+
+test('a profile is refused without tuning, and no other backend is tried', async () => {
+  project.write({
+    'profile.js': `import { createDevice } from 'typekernel';
+      const profile = { format: 1, adapter: '', choices: [] };
+      console.log(await createDevice({ profile }).catch((error) => error.code + ': ' + error.message));`,
+  });
+  await bundle('profile.js', ['tuning']);
+  expect(await project.node('out/main.js')).toMatch(/^unsupported: .*'tuning'/);
+});
+
+test('the primitives need composites and no other part, and change nothing when they refuse', async () => {
+  project.write({
+    'bins.js': `import { createDevice, u32 } from 'typekernel';
+      import { histogram } from 'typekernel/primitives';
+      const device = await createDevice({ backend: 'cpu' });
+      const bins = device.buffer(u32, [7, 7]);
+      try {
+        histogram(device, device.buffer(u32, [0, 1, 1]), bins, { min: 0, max: 2 });
+      } catch (error) {
+        console.log(error.message);
+      }
+      console.log((await bins.read()).join());`,
+  });
+  await bundle(
+    'bins.js',
+    ALL.filter((part) => part !== 'composites'),
+  );
+  expect(await project.node('out/main.js')).toBe('1,2');
+  await bundle('bins.js', ['composites']);
+  expect(await project.node('out/main.js')).toMatch(/'composites'.*\n7,7$/);
+});
+
+test('parts are omitted where the bundler does not follow the link to the package', async () => {
+  project.write({ 'device.js': `export { createDevice } from 'typekernel';` });
+  await bundle('device.js', ['graphs'], { preserveSymlinks: true });
+  expect(project.read('out/main.js')).not.toContain('toMermaid');
 });
 
 test('an unknown part is refused at once', () => {

@@ -99,7 +99,7 @@ function generate(dice: Dice): Program {
     buffer(dice, 'ints', 'readonly i32[]', threads),
     buffer(dice, 'words', 'readonly u32[]', threads),
   ];
-  const leave = (): Code => code`out[thread] ^= digest;\nreturn;`;
+  const leave = (): Code => (dice.chance(30) ? code`return;` : code`out[thread] ^= digest;\nreturn;`);
   scope = addOutputs({ ...scope, inputs: ['ints', 'words'] }, args, threads);
   scope = plus(
     shape === 'barriers' ? scope : { ...scope, leave },

@@ -26,7 +26,11 @@ export const PARTS: Record<Part, PartRecord> = {
   interop: { modules: ['core/interop', 'webgpu/interop', 'webgpu/ledger'] },
   logs: { modules: ['webgpu/logs', 'core/log'], isNeededBy: ({ logSites }) => logSites.length > 0 },
   f16: { modules: ['core/halves', 'webgpu/halves'], isNeededBy: ({ features }) => features.includes('f16') },
-  composites: { modules: ['core/composites'], isNeededBy: ({ parameters }) => parameters.some(isComposite) },
+  // Which primitives need them depends on the GPU and the length, so all refuse alike.
+  composites: {
+    modules: ['core/composites', 'primitives/index'],
+    isNeededBy: ({ parameters }) => parameters.some(isComposite),
+  },
 };
 
 export function partNames(names: readonly string[]): Part[] {

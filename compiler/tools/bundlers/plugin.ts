@@ -17,7 +17,11 @@ export const plugin: UnpluginInstance<PluginOptions | undefined, false> = create
     return {
       name,
       enforce: 'post',
-      webpack: ({ context }) => void (modules.root = context),
+      webpack({ context, options: { cache } }) {
+        modules.root = context;
+        // What was cached under other options is of no use.
+        if (cache && cache.type === 'filesystem') cache.version = `${cache.version ?? ''} ${JSON.stringify(options)}`;
+      },
       load: {
         ...{ order: 'pre' },
         filter: { id: CANDIDATES },

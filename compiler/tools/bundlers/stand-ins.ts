@@ -1,5 +1,6 @@
 // What takes the place of the runtime's own modules when a bundle leaves something out.
 import { dirname, relative } from 'pathe';
+import type { ErrorCode } from '../../../runtime/core/errors.js';
 import type { TargetName } from '../../targets/target.js';
 import { disk, packageDirectory } from '../disk.js';
 import { PARTS, type Part } from './parts.js';
@@ -20,26 +21,32 @@ const REPLACEABLE = [BACKEND_TABLE, CHECKER, ...Object.values(PARTS).flatMap(({ 
 export const RUNTIME_MODULE = `runtime/(${REPLACEABLE.join('|')})\\.[jt]s$`.replaceAll('/', '[\\\\/]');
 
 export function standInFor(path: string, { targets, checkable, omit }: Wanted): string | undefined {
-  const module = /^(?:dist\/)?runtime\/(.*)\.[jt]s$/.exec(relative(packageDirectory, path))?.[1] ?? '';
+  if (!disk.fileExists(path)) return undefined;
+  const module = /^(?:dist\/)?runtime\/(.*)\.[jt]s$/.exec(relative(packageDirectory, disk.realpath(path)))?.[1] ?? '';
   if (module === BACKEND_TABLE) return backendTable(targets);
-  if (module === CHECKER && !checkable) return refusing(path, module, "remove the plugin's `checkable: false`");
+  if (module === CHECKER && !checkable)
+    return refusing(path, module, refusal('unavailable', "remove the plugin's `checkable: false`"));
   const part = omit.find((name) => PARTS[name].modules.includes(module));
-  return part && refusing(path, module, `remove '${part}' from the plugin's omit`);
+  return part && refusing(path, module, refusal('unsupported', `remove '${part}' from the plugin's omit`));
 }
 
 const importFail = (module: string): string =>
   `import { fail } from './${relative(dirname(`/${module}`), '/core/errors.js')}';`;
 
-const refusal = (cure: string): string => `fail('unsupported', ${JSON.stringify(`It is not in this bundle: ${cure}`)})`;
+/** `createDevice` goes on to the next backend only if one is `unavailable`. */
+const refusal = (code: ErrorCode, cure: string): string =>
+  `fail('${code}', ${JSON.stringify(`It is not in this bundle: ${cure}`)})`;
 
 /** A module with the same exports, each of which throws when it is called. */
-function refusing(path: string, module: string, cure: string): string {
+function refusing(path: string, module: string, thrower: string): string {
   const declared = (disk.readFile(path) ?? '').matchAll(
     /^export (?:(?:async )?(?:function|class|const) (\w+)|\{(.*)\})/gm,
   );
-  const names = [...declared].flatMap(([, name, list]) => name ?? list.split(','));
+  const names = [...declared]
+    .flatMap(([, name, list]) => name ?? list.split(','))
+    .filter((name) => !name.trim().startsWith('type '));
   const exported = names.map((name) => `leftOut as ${name}`).join(', ');
-  return `${importFail(module)} function leftOut() { ${refusal(cure)}; } export { ${exported} };`;
+  return `${importFail(module)} function leftOut() { ${thrower}; } export { ${exported} };`;
 }
 
 /** A lone backend is not loaded on demand, which would only cost a request and split the bundle. */
@@ -49,7 +56,8 @@ function backendTable(targets: readonly TargetName[]): string | undefined {
   if (kept.length === all.length) return undefined;
   const pathOf = (name: string): string => `'../${name}/index.js'`;
   const opener = (name: string): string => {
-    if (!kept.includes(name)) return `() => ${refusal(`add '${BACKEND_TARGETS[name]}' to the plugin's targets`)}`;
+    if (!kept.includes(name))
+      return `() => ${refusal('unavailable', `add '${BACKEND_TARGETS[name]}' to the plugin's targets`)}`;
     return kept.length === 1
       ? 'createBackend'
       : `async (options) => (await import(${pathOf(name)})).createBackend(options)`;
