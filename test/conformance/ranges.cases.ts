@@ -23,6 +23,7 @@ function rulesCase(name: string, kernel: AnyKernel, rules: typeof kernels.indexR
 export default [
   rulesCase('indices', kernels.indices, kernels.indexRules),
   rulesCase('loops', kernels.loops, kernels.loopRules),
+  rulesCase('steps', kernels.steps, kernels.stepRules),
   rulesCase('divisions', kernels.divisions, kernels.divisionRules),
   mapCase(kernels.returnsEarly, i32, INPUTS, i32, (x, k) => (x < 0 || INPUTS[k + 1] < 0 ? 0 : 1)),
   mapCase(kernels.waitsSometimes, i32, INPUTS, i32, (x) => x),

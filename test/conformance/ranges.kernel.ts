@@ -162,6 +162,50 @@ export const loopRules: readonly Rule[] = [
 ];
 export const loops = over(loopRules);
 
+/** Steps that must not happen on the turn that breaks. */
+export const stepRules: readonly Rule[] = [
+  (x, data) => {
+    const state = { total: 0, row: [1, x], step: 8 };
+    for (let k = 0; k < 3; k++, state.total ^= state.step) if (x <= data[x & 3] - 10) break;
+    return state.total;
+  },
+  (x, data) => {
+    let total = 0;
+    for (let k = 0; k < 3; k++, total += 5) if (x <= data[x & 3] - 10) break;
+    return total;
+  },
+  (x) => {
+    let total = 0;
+    for (let k = 0; k < 3; total += 5, k++) if (x === k) break;
+    return total;
+  },
+  (x) => {
+    let total = 0;
+    for (let k = 0; k < 4; k++, total += 5) {
+      if (x === k + 4) continue;
+      if (x === k) break;
+      total += 100;
+    }
+    return total;
+  },
+  (x) => {
+    let k = 0;
+    for (; k < 3; k++) if (x === k) break;
+    return k;
+  },
+  (x) => {
+    const state = { k: 0, total: 0 };
+    for (; state.k < 3; state.total += 5) if (x === state.k++) break;
+    return state.total;
+  },
+  (x) => {
+    const state = { k: 0, row: [1, x] };
+    for (; state.k < 3; state.k++) if (x === state.k) break;
+    return state.k;
+  },
+];
+export const steps = over(stepRules);
+
 /** Unrolling gives each turn a statement of its own that is no different from the others. */
 export const returnsEarly = kernel((inputs: readonly i32[], out: i32[]) => {
   const near = [inputs[globalId.x], inputs[globalId.x + 1]];

@@ -33,6 +33,8 @@ function formula(dice: Dice, depth: number): Code {
   const chosen = dice.choose(
     [3, () => code`(-${x()} | 0)`],
     [1, () => code`(~${x()})`],
+    [1, () => code`i32(${condition(dice, 0)})`],
+    [1, () => code`(${condition(dice, 0)} ? ${dice.int(-1, 1)} : ${dice.int(-1, 1)})`],
     [2, () => code`(Math.abs(${x()}) | 0)`],
     [1, () => code`Math.sign(${x()})`],
     [3, () => code`${extreme}(${x()}, ${y()})`],
@@ -55,7 +57,7 @@ function formula(dice: Dice, depth: number): Code {
 
 export function formulas(dice: Dice): Program {
   const lines = [
-    `import { clamp, globalId, kernel, type i32 } from 'typekernel';`,
+    `import { clamp, globalId, i32, kernel } from 'typekernel';`,
     'const smaller = (x: i32, y: i32): i32 => (x < y ? x : y);',
     'const shifted = (x: i32, y: i32): i32 => x << y;',
     'function larger(x: i32, y: i32): i32 { if (y > x) x = y; return x; }',

@@ -39,10 +39,9 @@ function ifLines(printer: GlslPrinter, { condition, then, otherwise }: Statement
   return chains ? [...head, `} else ${rest[0]}`, ...rest.slice(1)] : [...head, ...braced('} else', rest)];
 }
 
-/** WebGL2 forbids the comma operator on arrays, and on structs that hold them. */
-const fitsForHeader = (continuing: Block): boolean =>
-  continuing.length > 0 &&
-  continuing.every((s) => s.kind === 'store' && s.place.root.space === 'local' && 'scalar' in s.place.type);
+/** Only a lone step: of several, NVIDIA's compiler may take some on the turn that breaks. */
+const fitsForHeader = ([step, ...more]: Block): boolean =>
+  more.length === 0 && step?.kind === 'store' && step.place.root.space === 'local' && 'scalar' in step.place.type;
 
 function loopLines(printer: GlslPrinter, loop: StatementOf<'loop'>): string[] {
   const condition = loop.condition && printer.expr(loop.condition);
@@ -50,9 +49,8 @@ function loopLines(printer: GlslPrinter, loop: StatementOf<'loop'>): string[] {
   const head = condition ?? (printer.dialect === '300es' ? 'gl_VertexID >= 0' : 'true');
   const body = printer.block(loop.body);
   const continuing = printer.block(loop.continuing);
-  if (!loop.breakIf && fitsForHeader(loop.continuing) && continuing.length === loop.continuing.length) {
-    const steps = continuing.map((line) => line.replace(/;$/, ''));
-    return braced(`for (; ${head}; ${steps.join(', ')})`, body);
+  if (!loop.breakIf && fitsForHeader(loop.continuing) && continuing.length === 1) {
+    return braced(`for (; ${head}; ${continuing[0].replace(/;$/, '')})`, body);
   }
 
   const ending = loop.breakIf ? [...continuing, `if (${printer.expr(loop.breakIf)}) break;`] : continuing;
