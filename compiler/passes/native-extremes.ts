@@ -14,12 +14,11 @@ const holdsIntegers = ({ type }: Expr): boolean =>
 
 const isSmallFactor = (expr: Expr): boolean => (literalOf(expr) ?? -1) >>> 0 < 2 ** 31;
 
-/** A driver also finds negations in `k - a`, `~a + 1`, `a * k` and `a / k`, once it knows `k`; and it makes true as -(-1). */
+/** A driver also finds negations in `k - a`, `~a + 1`, `a * k` and `a / k`, once it knows `k`. */
 function negates(expr: Expr): boolean {
   if (!holdsIntegers(expr)) return false;
   if (expr.kind === 'unary') return true;
   if (expr.kind === 'builtin') return !EXTREMES.includes(expr.name) && expr.args.some(holdsIntegers);
-  if (expr.kind === 'convert') return scalarOf(expr.operand.type) === 'bool';
   if (expr.kind !== 'binary') return false;
   if (expr.operator === '-') return literalOf(expr.right) === undefined;
   return expr.operator === '^' || (expr.operator === '*' && !isSmallFactor(expr.left) && !isSmallFactor(expr.right));

@@ -36,6 +36,11 @@ export const negationRules: readonly Rule[] = [
   (a, b, c) => Math.max(c, Math.max(b, a < 3 ? 1 : 0)),
   (a, b, c) => Math.min(c, Math.min(b, a < 3 ? -1 : 0)),
   (a, b, c) => Math.max(c, Math.max(b, i32(a < 3))),
+  (a, _, c) => negative(i32(a <= c)) ^ negative(c),
+  (a, _, c) => Math.max(negative(i32(a <= c)), negative(c)),
+  (a, _, c) => vec2i(vec2i(a).lt(c)).neg().x ^ negative(c),
+  (a, b) => (b === 5 ? (b / -1) | 0 : a),
+  (a, b) => (b === -7 ? Math.floor(b / -1) | 0 : a),
   (a, b) => max(abs(vec2i(a, 1)), vec2i(b)).x,
   (a, b, c) => min(vec2i(c), min(vec2i(b), vec2i(1, negative(a)))).y,
   (a, b, c) => {

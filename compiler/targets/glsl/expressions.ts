@@ -1,7 +1,7 @@
 import { spellBuiltin } from '../../builtins/index.js';
-import { isComparison } from '../../ir/build.js';
+import { filled, isComparison } from '../../ir/build.js';
 import type { Comparison, Expr, ExprOf } from '../../ir/nodes.js';
-import { scalarOf, withScalar, type VectorType } from '../../ir/types.js';
+import { isInteger, scalarOf, withScalar, type VectorType } from '../../ir/types.js';
 import { literalText } from './literals.js';
 import type { GlslPrinter } from './printer.js';
 import { call, upTo } from './text.js';
@@ -53,7 +53,7 @@ export function printExpr(printer: GlslPrinter, expr: Expr): Printed {
     case 'select':
       return printSelect(printer, expr);
     case 'convert':
-      return { text: call(printer.type(expr.type), all([expr.operand])) };
+      return printConvert(printer, expr);
     case 'builtin':
       return { text: builtinText(printer, expr) };
     case 'call':
@@ -76,6 +76,19 @@ function printBinary(printer: GlslPrinter, { type, operator, left, right }: Expr
   const spelled = (scalar === 'bool' && BOOLEAN_OPERATORS[operator]) || operator;
   const first = printer.operand(left);
   return { text: `${first} ${spelled} ${printer.operand(right)}`, loose: true };
+}
+
+function printConvert(printer: GlslPrinter, { type, operand }: ExprOf<'convert'>): Printed {
+  if (scalarOf(operand.type) !== 'bool' || !isInteger(scalarOf(type)))
+    return { text: call(printer.type(type), [printer.expr(operand)]) };
+  // NVIDIA's compiler takes `int(b)` for the negation of a mask, and loses negations around it.
+  return printSelect(printer, {
+    kind: 'select',
+    type,
+    condition: operand,
+    ifTrue: filled(type, 1),
+    ifFalse: filled(type, 0),
+  });
 }
 
 function printSelect(printer: GlslPrinter, { type, condition, ifTrue, ifFalse }: ExprOf<'select'>): Printed {
