@@ -97,7 +97,8 @@ function printSelect(printer: GlslPrinter, { type, condition, ifTrue, ifFalse }:
     return { text: `${test} ? ${yes} : ${no}`, loose: true };
   }
   const args = [ifFalse, ifTrue, condition].map((arg) => printer.expr(arg));
-  if (scalarOf(type) === 'f32' || printer.dialect === '310es') return { text: call('mix', args) };
+  // ES 3.10 can mix integers too, but NVIDIA's compiler then loses negations as it does around `int(b)`.
+  if (scalarOf(type) === 'f32') return { text: call('mix', args) };
   const name = printer.type(type);
   const picks = upTo((type as VectorType).size).map((k) => `c[${k}] ? yes[${k}] : no[${k}]`);
   const parameters = `${name} no, ${name} yes, ${printer.type(condition.type)} c`;
