@@ -4,7 +4,7 @@ import type { Triple } from '../../runtime/core/format.js';
 import { Values, type Value } from '../analysis/values.js';
 import { binary, builtin, construct, literal, read, swizzle, unary } from '../ir/build.js';
 import { Cloner } from '../ir/clone.js';
-import type { Block, Expr, Kernel, Statement } from '../ir/nodes.js';
+import type { Block, Expr, Kernel, Statement, Variable } from '../ir/nodes.js';
 import { mapExpressions, rewriteStatements } from '../ir/rewrite.js';
 import type { Span } from '../ir/span.js';
 import { countedLoop, when } from '../ir/statements.js';
@@ -88,15 +88,22 @@ interface Opening {
 
 function splitOpening(body: Block, axis: number): Opening {
   const values = Values.of(body);
-  const isStable = (expr: Expr): boolean => values.of(expr).isStable;
+  const declared = new Set<Variable>();
+  const comesLater = (expr: Expr): boolean =>
+    expr.kind === 'load' && ['value', 'local'].includes(expr.place.root.space) && !declared.has(expr.place.root);
+  // A stable value may be read out of a variable that is not, such as one component of a vector.
+  const isStable = (expr: Expr): boolean => values.of(expr).isStable && !someExpr(expr, comesLater);
   const opening: Statement[] = [];
   const guards: Expr[] = [];
   const rest: Statement[] = [];
   const split = (block: Block): void =>
     block.forEach((statement, k) => {
       const isGuard = statement.kind === 'if' && statement.otherwise.length === 0 && isStable(statement.condition);
-      if (statement.kind === 'let' && isStable(statement.value)) opening.push(statement);
-      else if (isGuard && statement.then[0]?.kind === 'return') guards.push(foldExpr(unary('!', statement.condition)));
+      if (statement.kind === 'let' && isStable(statement.value)) {
+        opening.push(statement);
+        declared.add(statement.variable);
+      } else if (isGuard && statement.then[0]?.kind === 'return')
+        guards.push(foldExpr(unary('!', statement.condition)));
       else if (isGuard && k === block.length - 1 && !rest.some(hasEffect)) {
         guards.push(statement.condition);
         split(statement.then);

@@ -1,6 +1,7 @@
 import { i32 } from 'typekernel';
 import type { Case } from './case.js';
 import * as kernels from './elements.kernel.js';
+import { mapCase } from './map-case.js';
 
 const list = <T>(length: number, at: (index: number) => T): T[] => Array.from({ length }, (_, index) => at(index));
 const ints = (data: number[]) => ({ buffer: i32, data });
@@ -121,4 +122,11 @@ export default [
       ),
     },
   },
+  mapCase(
+    kernels.throughVector,
+    i32,
+    list(MANY, (i) => 2 * i),
+    i32,
+    (x, i) => (i === 7 ? 0 : x + i),
+  ),
 ] satisfies Case[];

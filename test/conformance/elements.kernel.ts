@@ -4,6 +4,7 @@ import {
   globalId,
   kernel,
   struct,
+  vec2i,
   vec3f,
   type Atomic,
   type f32,
@@ -109,4 +110,12 @@ export const countsEachThreadOnce = kernel((keys: readonly i32[], counts: Atomic
 export const tallGrid = kernel((width: i32, cells: readonly i32[], out: i32[]) => {
   const at = globalId.y * width + globalId.x;
   out[at] += cells[at - width] + globalId.y;
+});
+
+/** The thread's own index comes out of a vector that also holds what was loaded. */
+export const throughVector = kernel((input: readonly i32[], out: i32[]) => {
+  const pair = vec2i(globalId.x, input[globalId.x]);
+  const { x, y } = pair;
+  if (pair.x === 7) return;
+  out[pair.x] = x + y;
 });

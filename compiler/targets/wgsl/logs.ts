@@ -44,7 +44,7 @@ function record(log: Variable, { parts, span }: StatementOf<'log'>, site: number
   const values = [vectorInput('globalId'), ...parts.filter((part) => typeof part !== 'string')];
   const size = values.reduce((sum, { type }) => sum + wordCount(type), 1);
   const room = binary('-', convert({ kind: 'length', type: I32, buffer: log }, 'u32'), u32(FIRST_RECORD));
-  const drop = onWord(log, 'add', u32(DROPPED), [u32(1)], span);
+  const drop = (): Block => [onWord(log, 'add', u32(DROPPED), [u32(1)], span)];
 
   const writes = new Emitter(span);
   let offset = FIRST_RECORD + 1;
@@ -60,12 +60,12 @@ function record(log: Variable, { parts, span }: StatementOf<'log'>, site: number
       [onWord(log, 'store', plus(read(start), FIRST_RECORD), [u32(site)], span)],
       span,
     ),
-    when(binary('<=', plus(read(start), size), room), writes.statements, span, [drop]),
+    when(binary('<=', plus(read(start), size), room), writes.statements, span, drop()),
   ];
   // A full buffer is asked for nothing more, so that the count cannot wrap around.
   return [
     { ...onWord(log, 'load', u32(ASKED), [], span), result: asked },
-    when(binary('<', read(asked), room), reserveAndWrite, span, [drop]),
+    when(binary('<', read(asked), room), reserveAndWrite, span, drop()),
   ];
 }
 
