@@ -4,8 +4,9 @@ import { flowsOf, ingredientsOf, sourceOf, type Source } from '../analysis/flows
 import { literalOf } from '../builtins/forms.js';
 import { builtin } from '../ir/build.js';
 import type { Expr, Kernel } from '../ir/nodes.js';
-import { mapExpressions, mapOperands, rewriteBodies, rewriteStatements } from '../ir/rewrite.js';
+import { rewriteBodies } from '../ir/rewrite.js';
 import { isInteger, scalarOf } from '../ir/types.js';
+import { lowerExpressions, type LowerExpr } from './hoist.js';
 
 const EXTREMES = ['min', 'max', 'clamp'];
 
@@ -26,15 +27,11 @@ function negates(expr: Expr): boolean {
 
 function negatedSources(kernel: Kernel): Set<Source> {
   const negated = new Set<Source>();
-  const readers = new Map<Source, Source[]>();
+  const readers = new Map<Source, Set<Source>>();
   for (const { into, value } of flowsOf(kernel)) {
     const visit = (expr: Expr): void => {
       const source = sourceOf(expr);
-      if (source)
-        readers
-          .set(source, readers.get(source) ?? [])
-          .get(source)!
-          .push(into);
+      if (source) readers.set(source, (readers.get(source) ?? new Set()).add(into));
       else if (negates(expr)) negated.add(into);
       else ingredientsOf(expr).forEach(visit);
     };
@@ -54,13 +51,12 @@ export function useNativeExtremes(kernel: Kernel): Kernel {
     if (!known.has(expr)) known.set(expr, negates(expr) || ingredientsOf(expr).some(mayBeNegated));
     return known.get(expr)!;
   };
-  const rewrite = (original: Expr): Expr => {
-    const expr = mapOperands(original, rewrite);
+  const lower: LowerExpr = (expr, _, original) => {
     if (expr.kind !== 'builtin' || !EXTREMES.includes(expr.name) || !holdsIntegers(expr)) return expr;
     if (mayBeNegated(original)) return expr;
     const [a, b, high] = expr.args;
     const first = builtin(expr.name === 'min' ? 'nativeMin' : 'nativeMax', expr.type, a, b);
     return high ? builtin('nativeMin', expr.type, first, high) : first;
   };
-  return rewriteBodies(kernel, (body) => rewriteStatements(body, (statement) => mapExpressions(statement, rewrite)));
+  return rewriteBodies(kernel, (body) => lowerExpressions(body, lower));
 }

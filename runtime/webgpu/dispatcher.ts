@@ -65,7 +65,7 @@ export class Dispatcher {
     const most = this.maxWorkgroups;
     const workgroups = [0, 0, 0];
     let folded = 0;
-    // The words are those of LAUNCH_OFFSETS.
+    // The words of LAUNCH_OFFSETS, which the stored format fixes. Naming them would add to every bundle.
     for (let axis = 0; axis < 3; axis++) {
       uniforms[axis] = threads[axis];
       uniforms[axis + 4] = workgroups[axis] = Math.ceil(threads[axis] / covered[axis]);

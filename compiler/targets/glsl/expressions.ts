@@ -1,5 +1,5 @@
 import { spellBuiltin } from '../../builtins/index.js';
-import { filled, isComparison } from '../../ir/build.js';
+import { filled, isComparison, select } from '../../ir/build.js';
 import type { Comparison, Expr, ExprOf } from '../../ir/nodes.js';
 import { isInteger, scalarOf, withScalar, type VectorType } from '../../ir/types.js';
 import { literalText } from './literals.js';
@@ -82,13 +82,7 @@ function printConvert(printer: GlslPrinter, { type, operand }: ExprOf<'convert'>
   if (scalarOf(operand.type) !== 'bool' || !isInteger(scalarOf(type)))
     return { text: call(printer.type(type), [printer.expr(operand)]) };
   // NVIDIA's compiler takes `int(b)` for the negation of a mask, and loses negations around it.
-  return printSelect(printer, {
-    kind: 'select',
-    type,
-    condition: operand,
-    ifTrue: filled(type, 1),
-    ifFalse: filled(type, 0),
-  });
+  return printExpr(printer, select(operand, filled(type, 1), filled(type, 0)));
 }
 
 function printSelect(printer: GlslPrinter, { type, condition, ifTrue, ifFalse }: ExprOf<'select'>): Printed {
