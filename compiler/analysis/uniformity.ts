@@ -4,7 +4,7 @@ import { diagnostic, type Diagnostic, type Note, type Problem } from '../diagnos
 import type { Block, Expr, InputName, Kernel, Statement, StatementOf, Variable } from '../ir/nodes.js';
 import type { Span } from '../ir/span.js';
 import { expressionsOf, fallsThrough, operandsOf, someStatement, walkStatements } from '../ir/walk.js';
-import { flattenJumps } from '../passes/jumps.js';
+import { flattenJumps } from '../passes/lower/jumps.js';
 import { accessesOf } from './access.js';
 import { PROBLEMS } from './problems.js';
 

@@ -13,7 +13,7 @@ function forFloats(code: Exclude<Spelling, string>): Pick<Builtin, 'wgsl' | 'gls
 /**
  * The drivers fuse one integer `min` or `max` into the next, and lose a negation on the way: `max(c, max(b, -a))` comes
  * out as `max(c, max(b, a))`. They find the same chain in comparisons and selects. So each takes the opposite one, and
- * gives the operand that is left over, which leaves nothing to fuse. passes/native-extremes.ts spares most of them this.
+ * gives the operand that is left over, which leaves nothing to fuse. passes/workarounds/native-extremes.ts spares most of them this.
  */
 const extreme = (name: 'min' | 'max', opposite: string): Builtin => ({
   signature: ordering(2),

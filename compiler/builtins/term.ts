@@ -3,7 +3,7 @@ import { binary, builtin, construct, convert, filled, member, read, select, spla
 import type { BinaryOperator, Expr } from '../ir/nodes.js';
 import { assign, when } from '../ir/statements.js';
 import { memberCount, scalarOf, vectorType, withScalar, type ScalarKind, type Size, type Type } from '../ir/types.js';
-import { Emitter } from '../passes/hoist.js';
+import { Emitter } from '../ir/emitter.js';
 import type { Dialect } from './builtin.js';
 
 export type Operand = Term | number;

@@ -2,19 +2,19 @@
 import { ts } from 'ts-morph';
 import { DiagnosticError, diagnostic, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { evaluateAtBuildTime } from './build-time/values.js';
-import { AlreadyReported, buildTimeContext, fail, type Context } from './context.js';
-import { lowerKernel } from './kernel.js';
-import { bare } from './mutations.js';
+import { AlreadyReported, buildTimeContext, fail, type Context } from './lowering/context.js';
+import { lowerKernel } from './kernels/kernel.js';
+import { bare } from './names/mutations.js';
 import { PROBLEMS } from './problems.js';
 import type { Built, LoweredFile, Site } from './result.js';
-import { Session, type FrontOptions } from './session.js';
-import { describe, partsOf, type KernelValue, type Value } from './values.js';
+import { Session, type FrontOptions } from './lowering/session.js';
+import { describe, partsOf, type KernelValue, type Value } from './values/values.js';
 
 export function lowerFile(program: ts.Program, file: ts.SourceFile, options: FrontOptions): LoweredFile {
   const session = new Session(program, options);
   const source = session.sourceOf(file);
   const diagnostics = syntaxErrors(session, file);
-  if (diagnostics.length > 0) return { source, sites: [], diagnostics };
+  if (diagnostics.length > 0) return { source, sites: [], diagnostics, warnings: [] };
 
   const builder = new SiteBuilder(session, diagnostics);
   const sites = candidatesIn(file).flatMap((candidate) => {
@@ -26,7 +26,7 @@ export function lowerFile(program: ts.Program, file: ts.SourceFile, options: Fro
       return [];
     }
   });
-  return { source, sites, diagnostics: distinct(diagnostics) };
+  return { source, sites, diagnostics: distinct(diagnostics), warnings: [] };
 }
 
 function syntaxErrors(session: Session, file: ts.SourceFile): Diagnostic[] {

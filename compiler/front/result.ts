@@ -22,4 +22,6 @@ export interface LoweredFile {
   /** In source order. Their kernels have different names. Those with errors are left out. */
   readonly sites: readonly Site[];
   readonly diagnostics: readonly Diagnostic[];
+  /** What builds, but may not do what its TypeScript does. */
+  readonly warnings: readonly Diagnostic[];
 }

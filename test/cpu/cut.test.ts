@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { createDevice, i32 } from 'typekernel';
 import { expect, test } from 'vitest';
 import { seededWords } from '../../runtime/cpu/check/order.js';
-import { cutAtBarriers } from '../../compiler/passes/cut/index.js';
+import { cutAtBarriers } from '../../compiler/passes/lower/cut/index.js';
 import { loadKernels, lowerKernels } from '../support/compile.js';
 
 const [SIZE, GROUPS] = [4, 3];

@@ -3,14 +3,14 @@ import { ts } from 'ts-morph';
 import { scalarType, type ScalarKind } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
 import { callValue } from '../calls/index.js';
-import { adapt } from '../coerce.js';
-import { fail, type Context } from '../context.js';
-import { exactly } from '../declared-types.js';
+import { adapt } from '../types/coerce.js';
+import { fail, type Context } from '../lowering/context.js';
+import { exactly } from '../types/declared.js';
 import { LIMITS } from '../limits.js';
-import { itemsOf } from '../members.js';
+import { itemsOf } from '../values/members.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluateItems, newList } from '../syntax/literals.js';
-import { UNDEFINED, constant, isNumberConstant, type ListValue, type Value } from '../values.js';
+import { UNDEFINED, constant, isNumberConstant, type ListValue, type Value } from '../values/values.js';
 import { requireUnfinished } from './values.js';
 
 const TYPED_ARRAYS: ReadonlyMap<string, ScalarKind> = new Map([

@@ -1,16 +1,16 @@
 // Runs a function's statements in the compiler, where every condition is known.
 import { ts } from 'ts-morph';
 import { bindParameters, enter, type Invocation } from '../calls/helpers.js';
-import { adapt } from '../coerce.js';
-import { Scope, at, descend, fail, inNewScope, type Context } from '../context.js';
-import { itemsOf } from '../members.js';
+import { adapt } from '../types/coerce.js';
+import { Scope, at, descend, fail, inNewScope, type Context } from '../lowering/context.js';
+import { itemsOf } from '../values/members.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluateCondition } from '../syntax/conditions.js';
 import { declareVariable, hoist, isInert, refuseStatement } from '../syntax/declarations.js';
 import { discard, evaluate } from '../syntax/expressions.js';
 import { iterationOf, loopHeader } from '../syntax/loops.js';
 import { equals } from '../syntax/operators.js';
-import { UNDEFINED, constant, type Value } from '../values.js';
+import { UNDEFINED, constant, type Value } from '../values/values.js';
 
 /** How a statement ended, unless it simply ran to its end. */
 type Exit =

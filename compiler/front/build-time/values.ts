@@ -1,14 +1,14 @@
 // Module constants and kernel factories run in the compiler, on the same values that kernels are lowered with.
 import { ts } from 'ts-morph';
-import { adapt } from '../coerce.js';
-import { fail, type Context, type Scope } from '../context.js';
-import { elementOf } from '../members.js';
-import { lookUp } from '../names.js';
+import { adapt } from '../types/coerce.js';
+import { fail, type Context, type Scope } from '../lowering/context.js';
+import { elementOf } from '../values/members.js';
+import { lookUp } from '../names/look-up.js';
 import { PROBLEMS } from '../problems.js';
 import type { Target } from '../syntax/assignments.js';
 import { evaluate } from '../syntax/expressions.js';
-import { wantedBy } from '../declared-types.js';
-import type { ListValue, RecordValue, Value } from '../values.js';
+import { wantedBy } from '../types/declared.js';
+import type { ListValue, RecordValue, Value } from '../values/values.js';
 
 export const evaluateAtBuildTime = (cx: Context): Value => evaluate(cx, cx.node as ts.Expression);
 

@@ -1,11 +1,11 @@
 import type { ts } from 'ts-morph';
 import type { Expr } from '../../ir/nodes.js';
 import type { Type } from '../../ir/types.js';
-import { coerce } from '../coerce.js';
-import { at, fail, type Context } from '../context.js';
+import { coerce } from '../types/coerce.js';
+import { at, fail, type Context } from '../lowering/context.js';
 import { requireNumber } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
-import type { Numeric, Value } from '../values.js';
+import type { Numeric, Value } from '../values/values.js';
 
 /** A call whose arguments have been evaluated. Errors about one argument point at it. */
 export class Call {

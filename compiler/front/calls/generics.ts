@@ -1,8 +1,8 @@
 // Type arguments: as written at the call, or else from the types that the arguments really have.
 import { ts } from 'ts-morph';
-import { memberShape, joinAll, shapeOf, type Shape } from '../shapes.js';
+import { memberShape, joinAll, shapeOf, type Shape } from '../types/shapes.js';
 import { scalarOf, scalarType } from '../../ir/types.js';
-import { Scope, type Context } from '../context.js';
+import { Scope, type Context } from '../lowering/context.js';
 import {
   exactIfPossible,
   exactly,
@@ -11,9 +11,9 @@ import {
   propertyType,
   typeArgumentsOf,
   wantedBy,
-} from '../declared-types.js';
+} from '../types/declared.js';
 import { constructedType } from '../intrinsics/constructors.js';
-import type { FunctionValue, Value } from '../values.js';
+import type { FunctionValue, Value } from '../values/values.js';
 import type { Call } from './call.js';
 
 /** A scope for one call of the function, in which its type parameters have their types. */

@@ -3,13 +3,22 @@ import { ts } from 'ts-morph';
 import type { Block } from '../../ir/nodes.js';
 import { rewriteStatements } from '../../ir/rewrite.js';
 import { runAtBuildTime } from '../build-time/statements.js';
-import { adapt } from '../coerce.js';
-import { AlreadyReported, Scope, at, callsOf, fail, type Context, type Frame, type Return } from '../context.js';
-import { wantedBy } from '../declared-types.js';
-import { captureNested, emit, emitAll, hold } from '../emit.js';
+import { adapt } from '../types/coerce.js';
+import {
+  AlreadyReported,
+  Scope,
+  at,
+  callsOf,
+  fail,
+  type Context,
+  type Frame,
+  type Return,
+} from '../lowering/context.js';
+import { wantedBy } from '../types/declared.js';
+import { captureNested, emit, emitAll, hold } from '../lowering/emit.js';
 import { LIMITS } from '../limits.js';
-import { bindAsItIs } from '../locals.js';
-import { commonShape, declareResult, deliver, resultValue } from '../merge.js';
+import { bindAsItIs } from '../names/locals.js';
+import { commonShape, declareResult, deliver, resultValue } from '../types/merge.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluate } from '../syntax/expressions.js';
 import { newList } from '../syntax/literals.js';
@@ -23,7 +32,7 @@ import {
   runtime,
   type FunctionValue,
   type Value,
-} from '../values.js';
+} from '../values/values.js';
 import type { Call } from './call.js';
 import { scopeFor } from './generics.js';
 import { callPure } from './pure.js';

@@ -1,14 +1,14 @@
 import { ts } from 'ts-morph';
 import { callListMethod } from '../build-time/arrays.js';
-import { adapt } from '../coerce.js';
-import { at, fail, type Context } from '../context.js';
-import { wantedBy } from '../declared-types.js';
+import { adapt } from '../types/coerce.js';
+import { at, fail, type Context } from '../lowering/context.js';
+import { wantedBy } from '../types/declared.js';
 import { callConsole } from '../intrinsics/console.js';
 import { callIntrinsic } from '../intrinsics/index.js';
 import { callAtomicMethod, callImageMethod } from '../intrinsics/memory.js';
 import { callMatrixMethod, callVectorMethod } from '../intrinsics/methods.js';
-import { propertyOf } from '../members.js';
-import { bare } from '../mutations.js';
+import { propertyOf } from '../values/members.js';
+import { bare } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluate } from '../syntax/expressions.js';
 import { evaluateItems } from '../syntax/literals.js';
@@ -21,7 +21,7 @@ import {
   type ReferenceValue,
   type RuntimeValue,
   type Value,
-} from '../values.js';
+} from '../values/values.js';
 import { Call } from './call.js';
 import { callHelper } from './helpers.js';
 

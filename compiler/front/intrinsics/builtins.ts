@@ -16,13 +16,13 @@ import {
   type Type,
 } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
-import { requireShape } from '../coerce.js';
-import { fail, requireKernel } from '../context.js';
-import { emit, nameFor, newVariable } from '../emit.js';
+import { requireShape } from '../types/coerce.js';
+import { fail, requireKernel } from '../lowering/context.js';
+import { emit, nameFor, newVariable } from '../lowering/emit.js';
 import { bitsOf, requireSign } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
-import { joinNumbers, type Shape } from '../shapes.js';
-import { describe, isNumeric, runtime, typeOf, type Value } from '../values.js';
+import { joinNumbers, type Shape } from '../types/shapes.js';
+import { describe, isNumeric, runtime, typeOf, type Value } from '../values/values.js';
 
 interface Binding {
   readonly scalar: ScalarKind;

@@ -1,13 +1,13 @@
 import { ts } from 'ts-morph';
 import type { Expr } from '../../ir/nodes.js';
-import { materialise } from '../coerce.js';
-import { fail, requireKernel, type Context } from '../context.js';
-import { emit, inOrder } from '../emit.js';
+import { materialise } from '../types/coerce.js';
+import { fail, requireKernel, type Context } from '../lowering/context.js';
+import { emit, inOrder } from '../lowering/emit.js';
 import { requireSign } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluateCondition, negated, runEither } from '../syntax/conditions.js';
 import { evaluateItems, templateParts } from '../syntax/literals.js';
-import { UNDEFINED, constant, isNumeric, partsOf, type Value } from '../values.js';
+import { UNDEFINED, constant, isNumeric, partsOf, type Value } from '../values/values.js';
 
 export function callConsole(cx: Context, node: ts.CallExpression, method: string): Value {
   if (method !== 'log' && method !== 'assert')

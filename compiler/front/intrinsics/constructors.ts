@@ -15,7 +15,7 @@ import {
   type VectorType,
 } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
-import { fail } from '../context.js';
+import { fail } from '../lowering/context.js';
 import {
   booleanExpr,
   exprAs,
@@ -26,7 +26,7 @@ import {
   typedConstant,
 } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
-import { isBoolean, runtime, typeOf, type Value } from '../values.js';
+import { isBoolean, runtime, typeOf, type Value } from '../values/values.js';
 
 const SCALARS: Readonly<Record<string, ScalarKind>> = { f: 'f32', h: 'f16', i: 'i32', u: 'u32', b: 'bool' };
 

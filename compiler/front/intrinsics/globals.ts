@@ -1,5 +1,5 @@
 // JavaScript's own globals, as far as a kernel has them.
-import { UNDEFINED, constant, type Value } from '../values.js';
+import { UNDEFINED, constant, type Value } from '../values/values.js';
 
 const OBJECTS = new Set(['Math', 'Number', 'Boolean', 'console', 'Array', 'Object']);
 const FUNCTIONS = new Set(['Array.from', 'Object.freeze', 'Number.isInteger']);

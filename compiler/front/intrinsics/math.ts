@@ -3,8 +3,8 @@ import { BUILTINS } from '../../builtins/index.js';
 import { builtin, convert, literal } from '../../ir/build.js';
 import { I32, U32 } from '../../ir/types.js';
 import { Call } from '../calls/call.js';
-import { fail } from '../context.js';
-import { reusable } from '../emit.js';
+import { fail } from '../lowering/context.js';
+import { reusable } from '../lowering/emit.js';
 import { arithmetic } from '../numbers/arithmetic.js';
 import { bitwise } from '../numbers/bits.js';
 import {
@@ -27,7 +27,7 @@ import {
   type NumberConstant,
   type Numeric,
   type Value,
-} from '../values.js';
+} from '../values/values.js';
 import { callBuiltin } from './builtins.js';
 
 const ROUNDINGS = ['floor', 'ceil', 'trunc', 'round'];

@@ -15,17 +15,25 @@ import {
 } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
 import { callValue } from '../calls/index.js';
-import { adapt, materialise, requireShape } from '../coerce.js';
-import { fail, requireKernel, spanOf, type Context } from '../context.js';
-import { exactly, memoryType, sizedArray, withinSizeLimit } from '../declared-types.js';
-import { capture, emit, nameFor, newVariable } from '../emit.js';
+import { adapt, materialise, requireShape } from '../types/coerce.js';
+import { fail, requireKernel, spanOf, type Context } from '../lowering/context.js';
+import { exactly, memoryType, sizedArray, withinSizeLimit } from '../types/declared.js';
+import { capture, emit, nameFor, newVariable } from '../lowering/emit.js';
 import { LIMITS } from '../limits.js';
-import { elementOf, itemsOf } from '../members.js';
-import { namespaceMember } from '../names.js';
+import { elementOf, itemsOf } from '../values/members.js';
+import { namespaceMember } from '../names/look-up.js';
 import { requireSign } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
 import { newList } from '../syntax/literals.js';
-import { UNDEFINED, describe, isCopyable, mapParts, runtime, type ReferenceValue, type Value } from '../values.js';
+import {
+  UNDEFINED,
+  describe,
+  isCopyable,
+  mapParts,
+  runtime,
+  type ReferenceValue,
+  type Value,
+} from '../values/values.js';
 
 /** The type of `shared<T>(n)` or `array<T>(n)`. */
 function requestedArray(call: Call): Type {

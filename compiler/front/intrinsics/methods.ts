@@ -13,15 +13,15 @@ import {
   type VectorType,
 } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
-import { coerce, requireShape } from '../coerce.js';
-import { fail } from '../context.js';
-import { reusable } from '../emit.js';
-import { componentsNamed, fieldsOf } from '../members.js';
-import { choose, commonShape } from '../merge.js';
+import { coerce, requireShape } from '../types/coerce.js';
+import { fail } from '../lowering/context.js';
+import { reusable } from '../lowering/emit.js';
+import { componentsNamed, fieldsOf } from '../values/members.js';
+import { choose, commonShape } from '../types/merge.js';
 import { bitsOf, booleanExpr, numberShape, requireSign, scalarKind, truthOf } from '../numbers/conversions.js';
 import { isNonNegative } from '../numbers/signs.js';
 import { PROBLEMS } from '../problems.js';
-import { describe, isNumeric, isUndefined, runtime, typeOf, type RuntimeValue, type Value } from '../values.js';
+import { describe, isNumeric, isUndefined, runtime, typeOf, type RuntimeValue, type Value } from '../values/values.js';
 
 const ARITHMETIC: Readonly<Record<string, BinaryOperator>> = { add: '+', sub: '-', mul: '*' };
 const ORDERINGS: Readonly<Record<string, BinaryOperator>> = { lt: '<', le: '<=', gt: '>', ge: '>=' };

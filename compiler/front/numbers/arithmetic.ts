@@ -1,10 +1,10 @@
 import { binary, builtin, convert, literal, select, unary } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import { F32, isFloat, scalarOf, type ScalarKind } from '../../ir/types.js';
-import type { Context } from '../context.js';
-import { reusable } from '../emit.js';
-import { joinNumbers } from '../shapes.js';
-import { runtime, type NumberConstant, type Numeric, type RuntimeValue } from '../values.js';
+import type { Context } from '../lowering/context.js';
+import { reusable } from '../lowering/emit.js';
+import { joinNumbers } from '../types/shapes.js';
+import { runtime, type NumberConstant, type Numeric, type RuntimeValue } from '../values/values.js';
 import { exprAs, isIntegral, numberShape, requireSign, scalarKind, storedAs, typedConstant } from './conversions.js';
 import { integerRemainder } from './division.js';
 

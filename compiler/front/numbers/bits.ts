@@ -2,9 +2,9 @@
 import { binary, convert, literal, unary } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import { scalarOf } from '../../ir/types.js';
-import { fail, type Context } from '../context.js';
+import { fail, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
-import { numberConstant, runtime, type Numeric } from '../values.js';
+import { numberConstant, runtime, type Numeric } from '../values/values.js';
 import { bitsOf, scalarKind } from './conversions.js';
 import { isNonNegative } from './signs.js';
 

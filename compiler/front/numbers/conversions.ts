@@ -3,9 +3,9 @@ import { fromHalfBits, toHalfBits } from '../../../runtime/lang/half.js';
 import { binary, builtin, convert, filled, literal } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import { I32, isFloat, isInteger, scalarOf, withScalar, type ScalarKind } from '../../ir/types.js';
-import { fail, type Context } from '../context.js';
+import { fail, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
-import { constantShape, type Shape } from '../shapes.js';
+import { constantShape, type Shape } from '../types/shapes.js';
 import {
   constant,
   describe,
@@ -15,7 +15,7 @@ import {
   type NumberConstant,
   type Numeric,
   type Value,
-} from '../values.js';
+} from '../values/values.js';
 import { divideExactly, saturatedQuotient } from './division.js';
 import { isNonNegative } from './signs.js';
 

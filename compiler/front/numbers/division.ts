@@ -2,9 +2,9 @@
 import { allOf, binary, builtin, convert, literal, select, unary } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import { I32, U32 } from '../../ir/types.js';
-import type { Context } from '../context.js';
-import { reusable } from '../emit.js';
-import { runtime, type Numeric } from '../values.js';
+import type { Context } from '../lowering/context.js';
+import { reusable } from '../lowering/emit.js';
+import { runtime, type Numeric } from '../values/values.js';
 import { exprAs, numberShape, saturated, scalarKind, type IntegerKind } from './conversions.js';
 import { isNonNegative } from './signs.js';
 

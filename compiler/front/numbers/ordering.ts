@@ -2,10 +2,17 @@
 import { binary, builtin, convert, literal } from '../../ir/build.js';
 import type { Comparison } from '../../ir/nodes.js';
 import { isFloat, scalarOf } from '../../ir/types.js';
-import type { Context } from '../context.js';
-import { reusable } from '../emit.js';
-import { joinNumbers } from '../shapes.js';
-import { constant, runtime, type NumberConstant, type Numeric, type RuntimeValue, type Value } from '../values.js';
+import type { Context } from '../lowering/context.js';
+import { reusable } from '../lowering/emit.js';
+import { joinNumbers } from '../types/shapes.js';
+import {
+  constant,
+  runtime,
+  type NumberConstant,
+  type Numeric,
+  type RuntimeValue,
+  type Value,
+} from '../values/values.js';
 import { asFloats } from './arithmetic.js';
 import {
   RANGES,

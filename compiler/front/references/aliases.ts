@@ -4,7 +4,7 @@ import { diagnostic } from '../../diagnostics/diagnostic.js';
 import { load, placeOf } from '../../ir/build.js';
 import type { Block, Expr, Place, Statement } from '../../ir/nodes.js';
 import { mapBlocks, mapExpressions, rewriteExpr } from '../../ir/rewrite.js';
-import type { Unit } from '../context.js';
+import type { Unit } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { runFlow } from './flow.js';
 import { OtherThreads } from './other-threads.js';

@@ -5,7 +5,7 @@ import { placeOf } from '../../ir/build.js';
 import type { Block, Place, Statement } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
 import { sameType } from '../../ir/types.js';
-import type { Unit } from '../context.js';
+import type { Unit } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { runFlow } from './flow.js';
 import { mayOverlap } from './places.js';

@@ -1,7 +1,7 @@
 // What the other threads of a workgroup, which run the same code, may do to the place that an alias names.
 import type { Block, Expr, Place, Statement, Variable } from '../../ir/nodes.js';
 import { indicesOf, walkStatements } from '../../ir/walk.js';
-import type { Unit } from '../context.js';
+import type { Unit } from '../lowering/context.js';
 import { runFlow } from './flow.js';
 import { overwrites, surelyHolds, writesInside, type Alias } from './places.js';
 

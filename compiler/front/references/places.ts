@@ -2,9 +2,9 @@
 import { load } from '../../ir/build.js';
 import type { Expr, Place, Step, Variable } from '../../ir/nodes.js';
 import { mapIndices } from '../../ir/rewrite.js';
-import type { Context } from '../context.js';
-import { emit, isStable, newVariable, pinned } from '../emit.js';
-import { isCopyable, isImmutable, type ReferenceValue } from '../values.js';
+import type { Context } from '../lowering/context.js';
+import { emit, isStable, newVariable, pinned } from '../lowering/emit.js';
+import { isCopyable, isImmutable, type ReferenceValue } from '../values/values.js';
 
 /** A name for one struct or array in memory. If that may be overwritten while the name lives, reads go to `snapshot`. */
 export interface Alias {

@@ -3,13 +3,22 @@ import { ts } from 'ts-morph';
 import { binary, placeOf, read, unary } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import { BOOL } from '../../ir/types.js';
-import { at, descend, fail, type Context } from '../context.js';
-import { captureNested, capture, emit, hold, keepShallow, newVariable, pinned } from '../emit.js';
-import { choose, type Branch } from '../merge.js';
+import { at, descend, fail, type Context } from '../lowering/context.js';
+import { captureNested, capture, emit, hold, keepShallow, newVariable, pinned } from '../lowering/emit.js';
+import { choose, type Branch } from '../types/merge.js';
 import { booleanExpr, truthOf } from '../numbers/conversions.js';
-import { presenceOf } from '../presence.js';
+import { presenceOf } from '../values/presence.js';
 import { PROBLEMS } from '../problems.js';
-import { constant, isBoolean, isImmutable, isNumeric, isUndefined, runtime, typeOf, type Value } from '../values.js';
+import {
+  constant,
+  isBoolean,
+  isImmutable,
+  isNumeric,
+  isUndefined,
+  runtime,
+  typeOf,
+  type Value,
+} from '../values/values.js';
 import { discard, evaluate } from './expressions.js';
 
 const { AmpersandAmpersandToken: AND, BarBarToken: OR, QuestionQuestionToken: NULLISH } = ts.SyntaxKind;

@@ -1,10 +1,10 @@
 import { ts } from 'ts-morph';
-import { adapt } from '../coerce.js';
-import { at, fail, type Context } from '../context.js';
-import { wantedBy } from '../declared-types.js';
-import { bindAsItIs } from '../locals.js';
+import { adapt } from '../types/coerce.js';
+import { at, fail, type Context } from '../lowering/context.js';
+import { wantedBy } from '../types/declared.js';
+import { bindAsItIs } from '../names/locals.js';
 import { PROBLEMS } from '../problems.js';
-import { UNDEFINED } from '../values.js';
+import { UNDEFINED } from '../values/values.js';
 import { evaluate } from './expressions.js';
 import { functionValue } from './literals.js';
 import { bindPattern } from './patterns.js';

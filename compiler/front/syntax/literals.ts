@@ -1,10 +1,10 @@
 import { ts } from 'ts-morph';
-import { Scope, at, fail, type Context } from '../context.js';
-import { inOrder, nameFor } from '../emit.js';
-import { bindAsItIs } from '../locals.js';
-import { fieldsOf, itemsOf } from '../members.js';
+import { Scope, at, fail, type Context } from '../lowering/context.js';
+import { inOrder, nameFor } from '../lowering/emit.js';
+import { bindAsItIs } from '../names/locals.js';
+import { fieldsOf, itemsOf } from '../values/members.js';
 import { PROBLEMS } from '../problems.js';
-import { constant, isUndefined, type FunctionValue, type ListValue, type Value } from '../values.js';
+import { constant, isUndefined, type FunctionValue, type ListValue, type Value } from '../values/values.js';
 import { evaluate } from './expressions.js';
 
 export function numberLiteral(node: ts.NumericLiteral): Value {

@@ -3,13 +3,13 @@ import { binary, literal, placeOf, read, unary } from '../../ir/build.js';
 import type { Block, Expr } from '../../ir/nodes.js';
 import { I32 } from '../../ir/types.js';
 import { fallsThrough } from '../../ir/walk.js';
-import { coerce } from '../coerce.js';
-import { at, fail, inNewScope, recover, spanOf, type Context, type JumpTarget } from '../context.js';
-import { capture, captureNested, emit, emitAll, emitLet, hold, newVariable } from '../emit.js';
-import { itemsOf, propertyOf, stepInto, tableOf } from '../members.js';
+import { coerce } from '../types/coerce.js';
+import { at, fail, inNewScope, recover, spanOf, type Context, type JumpTarget } from '../lowering/context.js';
+import { capture, captureNested, emit, emitAll, emitLet, hold, newVariable } from '../lowering/emit.js';
+import { itemsOf, propertyOf, stepInto, tableOf } from '../values/members.js';
 import { booleanExpr } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
-import { isTuple, shapeOf } from '../shapes.js';
+import { isTuple, shapeOf } from '../types/shapes.js';
 import {
   constant,
   describe,
@@ -19,7 +19,7 @@ import {
   typeOf,
   type ReferenceValue,
   type Value,
-} from '../values.js';
+} from '../values/values.js';
 import { conditionOrUnknown } from './branches.js';
 import { discard, evaluate } from './expressions.js';
 import { assignPattern, bindPattern } from './patterns.js';

@@ -1,13 +1,13 @@
 // Destructuring, in declarations and in assignments.
 import { ts } from 'ts-morph';
-import { isTuple } from '../shapes.js';
-import { at, type Context } from '../context.js';
-import type { Wanted } from '../declared-types.js';
-import { hold, pinned } from '../emit.js';
+import { isTuple } from '../types/shapes.js';
+import { at, type Context } from '../lowering/context.js';
+import type { Wanted } from '../types/declared.js';
+import { hold, pinned } from '../lowering/emit.js';
 import { memberCount } from '../../ir/types.js';
-import { bindAsItIs, bindName } from '../locals.js';
-import { elementOf, fieldsOf, itemsOf, propertyOf } from '../members.js';
-import { UNDEFINED, constant, isUndefined, settle, typeOf, type Value } from '../values.js';
+import { bindAsItIs, bindName } from '../names/locals.js';
+import { elementOf, fieldsOf, itemsOf, propertyOf } from '../values/members.js';
+import { UNDEFINED, constant, isUndefined, settle, typeOf, type Value } from '../values/values.js';
 import { evaluateTarget } from './assignments.js';
 import { orDefault } from './conditions.js';
 import { evaluate } from './expressions.js';

@@ -2,11 +2,20 @@
 import { ts } from 'ts-morph';
 import type { Block, Label } from '../../ir/nodes.js';
 import { fallsThrough, someStatement } from '../../ir/walk.js';
-import { adapt } from '../coerce.js';
-import { at, descend, fail, inNewScope, recover, type Context, type Frame, type JumpTarget } from '../context.js';
-import { captureNested, emit, emitAll } from '../emit.js';
+import { adapt } from '../types/coerce.js';
+import {
+  at,
+  descend,
+  fail,
+  inNewScope,
+  recover,
+  type Context,
+  type Frame,
+  type JumpTarget,
+} from '../lowering/context.js';
+import { captureNested, emit, emitAll } from '../lowering/emit.js';
 import { PROBLEMS } from '../problems.js';
-import { UNDEFINED, isUndefined } from '../values.js';
+import { UNDEFINED, isUndefined } from '../values/values.js';
 import { lowerIf, lowerSwitch } from './branches.js';
 import { declareVariable, hoist, isInert, refuseStatement } from './declarations.js';
 import { discard, evaluate } from './expressions.js';

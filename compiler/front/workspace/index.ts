@@ -82,7 +82,7 @@ export class Workspace {
     }
     const span = { source: sourceTextOf(tooDeep ?? file, rootDirectory), start: 0, end: 0 };
     const refusal = diagnostic(FRONT_PROBLEMS.limit, span, 'This file has code that is nested too deeply.');
-    return { source: sourceTextOf(file, rootDirectory), sites: [], diagnostics: [refusal] };
+    return { source: sourceTextOf(file, rootDirectory), sites: [], warnings: [], diagnostics: [refusal] };
   }
 
   private host(fileSystem: FileSystem, resolver: Resolver, imports: Map<string, string[]>): ts.CompilerHost {

@@ -4,9 +4,9 @@ import { construct, extend, load, placeOf, read, zero } from '../../ir/build.js'
 import type { Block, Expr, Place, Statement, Variable } from '../../ir/nodes.js';
 import { safeIndex } from '../../ir/statements.js';
 import { arrayType, memberCount, scalarOf, scalarType, U32 } from '../../ir/types.js';
-import { variablesRead, variablesSet } from '../../passes/cut/facts.js';
-import type { Cut, Phase } from '../../passes/cut/index.js';
-import { Emitter } from '../../passes/hoist.js';
+import { variablesRead, variablesSet } from '../../passes/lower/cut/facts.js';
+import type { Cut, Phase } from '../../passes/lower/cut/index.js';
+import { Emitter } from '../../ir/emitter.js';
 import { upTo } from '../glsl/text.js';
 import { assertFewWords } from './refusals.js';
 import { fromWords, strideInWords, toWords, usedWords } from './words.js';

@@ -1,7 +1,7 @@
 import type { Block, Kernel, Label, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { rewriteStatements } from '../../ir/rewrite.js';
 import { blocksOf, walkStatements } from '../../ir/walk.js';
-import { escapingJumps, holdsCut, isJump, type Jump } from '../../passes/cut/facts.js';
+import { escapingJumps, holdsCut, isJump, type Jump } from '../../passes/lower/cut/facts.js';
 import { capturedIn, isWrite } from './ownership.js';
 
 /**

@@ -4,8 +4,8 @@ import { binary, construct, member, read } from '../../ir/build.js';
 import type { Expr, InputName, Kernel } from '../../ir/nodes.js';
 import { I32, VEC3I } from '../../ir/types.js';
 import { someStatement } from '../../ir/walk.js';
-import type { Emitter } from '../../passes/hoist.js';
-import { blockField } from '../../passes/uniform-block.js';
+import type { Emitter } from '../../ir/emitter.js';
+import { blockField } from '../../passes/lower/uniform-block.js';
 import { int, plus, times } from './arithmetic.js';
 
 /** The only input that is left in a shader: `gl_VertexID`, the thread's number in its batch. */

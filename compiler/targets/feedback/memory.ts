@@ -18,8 +18,8 @@ import {
 import type { Block, Expr, Place, Variable } from '../../ir/nodes.js';
 import { assign, safeIndex } from '../../ir/statements.js';
 import { arrayType, memberType, scalarOf, U32 } from '../../ir/types.js';
-import { bitcast } from '../../passes/bitcast.js';
-import { lowerExpressions, type Emitter } from '../../passes/hoist.js';
+import { bitcast } from '../../passes/lower/bitcast.js';
+import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import { upTo } from '../glsl/text.js';
 import { offsetInElement, type Offset } from './addresses.js';
 import { int, plus, times } from './arithmetic.js';

@@ -4,8 +4,8 @@ import { MAX_CAPTURED_WORDS } from '../../../runtime/webgl2/program.js';
 import type { Kernel, Label, Variable } from '../../ir/nodes.js';
 import { locate, type Span } from '../../ir/span.js';
 import { walkStatements } from '../../ir/walk.js';
-import { holdsCut } from '../../passes/cut/facts.js';
-import type { Cut } from '../../passes/cut/index.js';
+import { holdsCut } from '../../passes/lower/cut/facts.js';
+import type { Cut } from '../../passes/lower/cut/index.js';
 import { fitsOnePass, isOwn, writesIn } from './ownership.js';
 
 /** From the fastest to the slowest. */

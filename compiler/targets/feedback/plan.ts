@@ -5,7 +5,7 @@ import { binary, literal, read } from '../../ir/build.js';
 import type { Variable } from '../../ir/nodes.js';
 import { when } from '../../ir/statements.js';
 import { arrayType, I32, memberCount, memberType, U32 } from '../../ir/types.js';
-import { cutAtBarriers, type Cut, type Phase } from '../../passes/cut/index.js';
+import { cutAtBarriers, type Cut, type Phase } from '../../passes/lower/cut/index.js';
 import { hostScript, scheduleScript } from '../js/schedule-script.js';
 import { isKnownToHost } from './affine.js';
 import type { Extended } from './arguments.js';

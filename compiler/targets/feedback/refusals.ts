@@ -3,7 +3,7 @@ import { diagnostic, DiagnosticError } from '../../diagnostics/diagnostic.js';
 import type { Kernel } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
 import { walkStatements } from '../../ir/walk.js';
-import { removeDeadCode } from '../../passes/dead-code.js';
+import { removeDeadCode } from '../../passes/optimise/dead-code.js';
 import { PROBLEMS } from './problems.js';
 
 /** Every word that is moved is spelled out in the shader, and a kept one comes back through one of 16 samplers. */

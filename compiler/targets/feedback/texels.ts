@@ -3,7 +3,7 @@ import { wordsInTexel } from '../../../runtime/webgl2/program.js';
 import { binary, builtin, construct, convert, filled, literal, member, swizzle } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import { texelType, U32, vectorType, type ImageFormat, type VectorType } from '../../ir/types.js';
-import { bitcast } from '../../passes/bitcast.js';
+import { bitcast } from '../../passes/lower/bitcast.js';
 import { rowType } from './words.js';
 
 const PACKED: Partial<Record<ImageFormat, readonly [pack: string, unpack: string]>> = {

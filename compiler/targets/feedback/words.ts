@@ -3,8 +3,8 @@ import { layoutOf, strideOf } from '../../analysis/layout.js';
 import { binary, construct, convert, literal, member, read } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import { memberCount, memberType, U32, vectorType, type Size, type Type } from '../../ir/types.js';
-import { bitcast } from '../../passes/bitcast.js';
-import { isTrivial, type Emitter } from '../../passes/hoist.js';
+import { bitcast } from '../../passes/lower/bitcast.js';
+import { isTrivial, type Emitter } from '../../ir/emitter.js';
 import { upTo } from '../glsl/text.js';
 
 /** Words from one element of an array of that type to the next. */

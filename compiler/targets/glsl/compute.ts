@@ -1,7 +1,7 @@
 // Prints a compute shader: what GLSL 4.30 and ES 3.10 have beyond the shared printer.
 import type { AtomicOperation, Expr, InputName, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { scalarOf } from '../../ir/types.js';
-import { uniformBlockOf } from '../../passes/uniform-block.js';
+import { uniformBlockOf } from '../../passes/lower/uniform-block.js';
 import { GlslPrinter } from './printer.js';
 import type { GlslReflection } from './reflection.js';
 import { bindingLines, sharedZeroingLines } from './resources.js';

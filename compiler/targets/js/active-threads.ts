@@ -1,7 +1,7 @@
 // A phase that is one `if (localIndex < step)` needs a loop over only those threads.
 import type { Block, Expr, Variable } from '../../ir/nodes.js';
 import { someExpr } from '../../ir/walk.js';
-import type { Phase } from '../../passes/cut/index.js';
+import type { Phase } from '../../passes/lower/cut/index.js';
 import { evaluateHeld } from './expressions.js';
 import type { Unit } from './unit.js';
 

@@ -1,6 +1,6 @@
 // The `cpu` target: JavaScript over typed arrays, with every vector, matrix and struct taken apart into scalars.
-import { expandBuiltins } from '../../passes/expand-builtins.js';
-import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise.js';
+import { expandBuiltins } from '../../passes/lower/expand-builtins.js';
+import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise/index.js';
 import { runPasses, type Pass } from '../../passes/run.js';
 import type { Target } from '../target.js';
 import { isolatePolyfills } from './checked-builtins.js';

@@ -3,7 +3,7 @@ import type { KernelInterface } from '../../../runtime/core/format.js';
 import { layoutOf } from '../../analysis/layout.js';
 import type { Block, Expr, Kernel } from '../../ir/nodes.js';
 import { walkExpressions } from '../../ir/walk.js';
-import { cutAtBarriers, type Cut } from '../../passes/cut/index.js';
+import { cutAtBarriers, type Cut } from '../../passes/lower/cut/index.js';
 import type { Code } from './code.js';
 import { lengthOf } from './memory.js';
 import { assumeOwnElements } from './own-elements.js';

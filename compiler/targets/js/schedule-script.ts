@@ -2,8 +2,8 @@
 import type { KernelInterface } from '../../../runtime/core/format.js';
 import { read } from '../../ir/build.js';
 import type { Block, Expr, Kernel } from '../../ir/nodes.js';
-import { expandBuiltins } from '../../passes/expand-builtins.js';
-import type { Cut } from '../../passes/cut/index.js';
+import { expandBuiltins } from '../../passes/lower/expand-builtins.js';
+import type { Cut } from '../../passes/lower/cut/index.js';
 import { Code } from './code.js';
 import { evaluate } from './expressions.js';
 import { indexedVariables } from './places.js';

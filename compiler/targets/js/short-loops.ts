@@ -2,7 +2,7 @@
 import { sizeOf } from '../../ir/clone.js';
 import type { Kernel } from '../../ir/nodes.js';
 import { someStatement } from '../../ir/walk.js';
-import { unrollWithin } from '../../passes/unroll.js';
+import { unrollWithin } from '../../passes/optimise/unroll.js';
 import { scalarOperations } from './calls.js';
 
 const MOST_TURNS = 8;

@@ -1,6 +1,6 @@
 import type { Access, KernelInterface } from '../../../runtime/core/format.js';
 import type { Kernel, Variable } from '../../ir/nodes.js';
-import { uniformBlockOf } from '../../passes/uniform-block.js';
+import { uniformBlockOf } from '../../passes/lower/uniform-block.js';
 
 export interface Binding {
   readonly binding: number;

@@ -5,7 +5,7 @@ import type { Block, Expr, Func, Kernel, Place, Statement, Variable } from '../.
 import { mapIndices, mapOperands, mapPlaces, rewriteBodies } from '../../ir/rewrite.js';
 import { F32, isFloat, isInteger, scalarOf, U32 } from '../../ir/types.js';
 import { operandsOf, someExpr } from '../../ir/walk.js';
-import { lowerExpressions, type Emitter } from '../../passes/hoist.js';
+import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import { roundedTo } from './literals.js';
 
 const RUNTIME_KINDS: readonly Expr['kind'][] = ['length', 'input', 'call', 'imageLoad', 'imageSize'];

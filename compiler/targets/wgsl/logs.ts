@@ -6,9 +6,9 @@ import { mapBlocks } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
 import { countedLoop, safeIndex, when } from '../../ir/statements.js';
 import { arrayType, I32, isFloat, memberCount, memberType, scalarOf, U32, type Type } from '../../ir/types.js';
-import { bitcast } from '../../passes/bitcast.js';
-import { Emitter } from '../../passes/hoist.js';
-import { vectorInput } from '../../passes/launch.js';
+import { bitcast } from '../../passes/lower/bitcast.js';
+import { Emitter } from '../../ir/emitter.js';
+import { vectorInput } from '../../passes/lower/launch.js';
 
 const [ASKED, DROPPED, FIRST_RECORD] = [0, 1, 2];
 

@@ -2,7 +2,7 @@ import { read } from '../../ir/build.js';
 import type { Expr, Kernel } from '../../ir/nodes.js';
 import { rewriteBodies } from '../../ir/rewrite.js';
 import { operandsOf } from '../../ir/walk.js';
-import { lowerExpressions } from '../../passes/hoist.js';
+import { lowerExpressions } from '../../ir/emitter.js';
 
 /** Dawn's parser gives up at 128 levels of braces and parentheses together. */
 const DEEPEST_EXPRESSION = 24;

@@ -2,7 +2,7 @@ import { binary, member, read, zero } from '../../ir/build.js';
 import type { Block, Kernel, Variable } from '../../ir/nodes.js';
 import { assign, when } from '../../ir/statements.js';
 import { weakExchangeResult } from '../../ir/validate.js';
-import { lowerStatements } from '../../passes/hoist.js';
+import { lowerStatements } from '../../ir/emitter.js';
 
 /** WGSL's compare-and-exchange may fail though the value was the expected one, so it is tried again then. */
 export function retryWeakExchanges(kernel: Kernel): Kernel {

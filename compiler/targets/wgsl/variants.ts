@@ -4,7 +4,7 @@ import { defaultWorkgroupSizes, dimensionsOf } from '../../analysis/workgroup.js
 import { sizeOf } from '../../ir/clone.js';
 import type { Kernel } from '../../ir/nodes.js';
 import { allBodies, someStatement, walkExpressions } from '../../ir/walk.js';
-import { coveredThreads, runSeveralThreads } from '../../passes/several-elements.js';
+import { coveredThreads, runSeveralThreads } from '../../passes/optimise/coarsen.js';
 
 /** One way to run a kernel. All give the same results. */
 export interface Plan extends Omit<ShaderVariant, 'code'> {

@@ -1,0 +1,28 @@
+import type { Block, Variable } from '../../ir/nodes.js';
+import { rewriteStatements } from '../../ir/rewrite.js';
+import { walkExpressions } from '../../ir/walk.js';
+import type { Unit } from '../lowering/context.js';
+import { resolveAliases } from '../references/aliases.js';
+import { checkBorrows } from '../references/borrows.js';
+
+/** What can be settled only once a whole body has been lowered. */
+export function finishBody(body: Block, unit: Unit): Block {
+  checkBorrows(body, unit);
+  return dropUnusedResults(resolveAliases(body, unit));
+}
+
+export function variablesRead(body: Block): Set<Variable> {
+  const found = new Set<Variable>();
+  walkExpressions(body, (expr) => expr.kind === 'load' && found.add(expr.place.root));
+  return found;
+}
+
+/** WebGL2 can run an atomic update only if nothing uses its result. */
+function dropUnusedResults(body: Block): Block {
+  const used = variablesRead(body);
+  return rewriteStatements(body, (statement) =>
+    statement.kind === 'atomic' && statement.result && !used.has(statement.result)
+      ? { ...statement, result: undefined }
+      : statement,
+  );
+}

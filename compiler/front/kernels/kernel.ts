@@ -1,0 +1,169 @@
+// `kernel(...)` and `struct<T>()`, and lowering a kernel's body.
+import { ts } from 'ts-morph';
+import { interfaceOf } from '../../analysis/interface.js';
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { placeOf } from '../../ir/build.js';
+import type { Block, Expr, Kernel, Place, Variable } from '../../ir/nodes.js';
+import { rewriteBodies, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
+import type { Span } from '../../ir/span.js';
+import { allBodies, walkExpressions, walkStatements } from '../../ir/walk.js';
+import type { Call } from '../calls/call.js';
+import { requireSynchronous } from '../calls/helpers.js';
+import { Scope, at, buildTimeContext, fail, recover, untilTypesSettle, type Context } from '../lowering/context.js';
+import { memoryType, parameterType } from '../types/declared.js';
+import { newVariable } from '../lowering/emit.js';
+import { finishBody, variablesRead } from './finish.js';
+import { readOptions } from './options.js';
+import { LIMITS } from '../limits.js';
+import { PROBLEMS } from '../problems.js';
+import type { Session } from '../lowering/session.js';
+import { bindPattern, poisonPattern } from '../syntax/patterns.js';
+import { lowerBody } from '../syntax/statements.js';
+import { isCopyable, settle, type KernelValue, type Value } from '../values/values.js';
+
+export function makeKernel(call: Call): Value {
+  const { cx } = call;
+  if (cx.unit.mode !== 'build')
+    fail(cx, PROBLEMS.badKernel, 'A kernel cannot make or start another.', {
+      fix: 'Call a helper, or run the other kernel from the host.',
+    });
+  const body = call.expect(1, 2).at(-1);
+  const options = call.args.length === 2 ? call.args[0] : undefined;
+  if (body?.kind !== 'function' || (options && options.kind !== 'record'))
+    fail(cx, PROBLEMS.badKernel, 'kernel takes a function, after an object of options if there is one.');
+  return { kind: 'kernel', options: readOptions(call.at(0), options), body, call: cx.node, origin: cx.unit.origin };
+}
+
+export function makeStruct({ cx, node }: Call): Value {
+  const written = node?.typeArguments?.[0];
+  const type = written && memoryType(at(cx, written), cx.session.checker.getTypeFromTypeNode(written));
+  if (type?.kind !== 'struct')
+    fail(cx, PROBLEMS.unsupportedType, 'struct needs an interface.', { fix: 'Name it, as in struct<Particle>().' });
+  return { kind: 'struct', type, origin: cx.unit.origin };
+}
+
+export function lowerKernel(
+  session: Session,
+  value: KernelValue,
+  name: string,
+): { kernel?: Kernel; diagnostics: Diagnostic[] } {
+  const [kernel, { diagnostics }] = untilTypesSettle(buildTimeContext(session, value.call), 'kernel', (outer) => {
+    const callee = value.body;
+    const frame = { callee, signature: '', label: { name }, wanted: undefined, returns: [], failuresBefore: 0 };
+    const cx: Context = { ...outer, scope: new Scope(callee.scope), frame };
+    cx.unit.workgroupSize = value.options.workgroupSize;
+    requireSynchronous(cx, callee);
+    const parameters = callee.node.parameters.flatMap((parameter, index) => {
+      const variable = recover(cx, () => bindParameter(at(cx, parameter), parameter, index));
+      poisonPattern(cx, parameter.name);
+      return variable ? [variable] : [];
+    });
+    lowerBody(cx, callee.node.body);
+    return cx.unit.retry || cx.unit.failures > 0 ? undefined : assemble(cx, value, name, parameters);
+  });
+  if (!kernel && diagnostics.length === 0) throw new Error(`Part of ${name} was dropped without an error`);
+  return { kernel, diagnostics };
+}
+
+function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, index: number): Variable {
+  const { checker } = cx.session;
+  if (parameter.dotDotDotToken ?? parameter.questionToken ?? parameter.initializer) {
+    fail(cx, PROBLEMS.badKernel, "A kernel's parameter cannot be optional or a rest, since run passes each one.", {
+      fix: 'Declare a plain parameter.',
+    });
+  }
+  const declared = parameter.type ? checker.getTypeFromTypeNode(parameter.type) : checker.getTypeAtLocation(parameter);
+  const type = parameterType(at(cx, parameter.type ?? parameter), declared);
+  const isBuffer = type.kind === 'array' && type.length === undefined;
+  const space = isBuffer ? 'buffer' : type.kind === 'image' ? 'image' : 'uniform';
+  if (space === 'uniform' && !isCopyable(type))
+    fail(cx, PROBLEMS.unsupportedType, 'A uniform cannot be atomic.', {
+      fix: 'Make the parameter a buffer, as in Atomic<u32>[].',
+    });
+  const variable = newVariable(
+    cx,
+    ts.isIdentifier(parameter.name) ? parameter.name.text : `argument${index}`,
+    type,
+    space,
+  );
+  const readOnly =
+    space === 'uniform' ? 'uniform' : isBuffer && declared.symbol.name === 'ReadonlyArray' ? 'buffer' : undefined;
+  const reference: Value = { kind: 'reference', place: placeOf(variable), shape: { type }, readOnly };
+  bindPattern(cx, parameter.name, settle(reference), isCopyable(type) ? { kind: 'exact', type } : undefined);
+  return variable;
+}
+
+function assemble(cx: Context, { options, call }: KernelValue, name: string, parameters: readonly Variable[]): Kernel {
+  const { session, unit } = cx;
+  const body = finishBody(unit.statements, unit);
+  const observer = unit.shared[0]?.span ?? findWorkgroupUse(body);
+  if (observer && !options.workgroupSize) {
+    fail(
+      cx,
+      PROBLEMS.missingWorkgroupSize,
+      `${name} can observe its workgroup, so it must give the workgroup's size.`,
+      {
+        notes: [{ message: 'it does so here', span: observer }],
+      },
+    );
+  }
+  const { workgroupSize, requiredTargets } = options;
+  const whole: Kernel = {
+    name,
+    span: session.spanOf(call),
+    parameters,
+    shared: unit.shared,
+    constants: [],
+    body,
+    workgroupSize,
+    wholeWorkgroups: observer !== undefined,
+    requiredTargets,
+  };
+  const constants = [...new Set(allBodies(whole).flatMap((block) => [...variablesRead(block)]))].flatMap(
+    (variable) => session.tables.get(variable) ?? [],
+  );
+  const { uniformSize } = interfaceOf(whole);
+  if (uniformSize > LIMITS.uniformBytes) {
+    fail(
+      cx,
+      PROBLEMS.limit,
+      `The uniforms of ${name} take ${uniformSize} bytes, and the limit is ${LIMITS.uniformBytes}.`,
+      { fix: 'Pass the large ones as readonly buffers.' },
+    );
+  }
+  const kernel = { ...whole, constants };
+  return options.boundsChecks ? kernel : rewriteBodies(kernel, trustIndices);
+}
+
+function findWorkgroupUse(body: Block): Span | undefined {
+  let found: Span | undefined;
+  walkStatements(body, ({ kind, span }) => {
+    if (kind === 'barrier' || kind === 'subgroup') found ??= span;
+  });
+  walkExpressions(body, (expr, { span }) => {
+    if (expr.kind === 'input' && expr.name !== 'globalId' && expr.name !== 'threadCount') found ??= span;
+  });
+  return found;
+}
+
+function trustIndices(body: Block): Block {
+  // A literal index that is still unchecked is out of a fixed range, which a shader compiler would refuse.
+  const trust = (place: Place): Place => ({
+    ...place,
+    path: place.path.map((step, depth) => {
+      if (step.kind === 'field') return step;
+      const isBufferIndex = depth === 0 && place.root.space === 'buffer';
+      return step.index.kind !== 'literal' || (isBufferIndex && Number(step.index.value) >= 0)
+        ? { ...step, inRange: true }
+        : step;
+    }),
+  });
+  const loads = rewriteExpressions(body, (expr): Expr => {
+    if (expr.kind === 'load') return { ...expr, place: trust(expr.place) };
+    return expr.kind === 'imageLoad' ? { ...expr, inRange: true } : expr;
+  });
+  return rewriteStatements(loads, (statement) => {
+    if ('place' in statement) return { ...statement, place: trust(statement.place) };
+    return statement.kind === 'imageStore' ? { ...statement, inRange: true } : statement;
+  });
+}

@@ -1,0 +1,61 @@
+import type { Triple } from '../../../runtime/core/format.js';
+import type { TargetName } from '../../targets/target.js';
+import { fail, type Context } from '../lowering/context.js';
+import { LIMITS } from '../limits.js';
+import { PROBLEMS } from '../problems.js';
+import { isNumberConstant, isUndefined, type RecordValue, type Value } from '../values/values.js';
+
+export interface KernelSettings {
+  readonly workgroupSize?: Triple;
+  readonly boundsChecks: boolean;
+  readonly requiredTargets: readonly string[];
+}
+
+const OPTIONS = ['workgroupSize', 'boundsChecks', 'targets'];
+const TARGETS: readonly TargetName[] = ['wgsl', 'glsl430', 'glsl310es', 'webgl2', 'cpu'];
+
+export function readOptions(cx: Context, options: RecordValue | undefined): KernelSettings {
+  const given = new Map([...(options?.fields ?? [])].filter(([, value]) => !isUndefined(value)));
+  for (const name of given.keys()) {
+    if (!OPTIONS.includes(name))
+      fail(cx, PROBLEMS.badKernel, `A kernel has no option ${name}.`, { fix: `Use ${OPTIONS.join(', ')}.` });
+  }
+  const [size, checks, targets] = OPTIONS.map((name) => given.get(name));
+  if (checks && (checks.kind !== 'constant' || typeof checks.value !== 'boolean'))
+    fail(cx, PROBLEMS.badKernel, 'boundsChecks is true or false.', { fix: 'Write one of the two.' });
+  return {
+    workgroupSize: size && readSize(cx, size),
+    boundsChecks: checks?.value !== false,
+    requiredTargets: targets ? readTargets(cx, targets) : [],
+  };
+}
+
+function readSize(cx: Context, size: Value): Triple {
+  const sides = (size.kind === 'list' ? size.items : [size]).filter((side) => !isUndefined(side));
+  if (
+    sides.length < 1 ||
+    sides.length > 3 ||
+    !sides.every(isNumberConstant) ||
+    sides.some(({ value }) => !Number.isInteger(value) || value < 1)
+  ) {
+    fail(cx, PROBLEMS.badKernel, 'workgroupSize is one to three whole numbers from 1 up, known at build time.', {
+      fix: 'Write 64, or [16, 16].',
+    });
+  }
+  const [x, y = 1, z = 1] = sides.map(({ value }) => value);
+  if (x * y * z > LIMITS.workgroupThreads) {
+    fail(cx, PROBLEMS.limit, `A workgroup of ${x * y * z} threads is past the limit of ${LIMITS.workgroupThreads}.`, {
+      fix: 'Use a smaller one. Every device runs 128.',
+    });
+  }
+  return [x, y, z];
+}
+
+function readTargets(cx: Context, targets: Value): string[] {
+  const refuse = (): never =>
+    fail(cx, PROBLEMS.badKernel, 'targets is a list of target names.', { fix: `Choose among ${TARGETS.join(', ')}.` });
+  if (targets.kind !== 'list') return refuse();
+  return targets.items.map(
+    (item) => TARGETS.find((name) => item.kind === 'constant' && item.value === name) ?? refuse(),
+  );
+}

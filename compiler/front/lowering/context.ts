@@ -1,0 +1,217 @@
+import type { ts } from 'ts-morph';
+import {
+  DiagnosticError,
+  diagnostic,
+  type Diagnostic,
+  type DiagnosticDetails,
+  type Note,
+  type Problem,
+} from '../../diagnostics/diagnostic.js';
+import type { Triple } from '../../../runtime/core/format.js';
+import type { Label, Place, Statement, Variable } from '../../ir/nodes.js';
+import type { Span } from '../../ir/span.js';
+import type { Wanted } from '../types/declared.js';
+import { LIMITS } from '../limits.js';
+import { PROBLEMS } from '../problems.js';
+import type { Alias } from '../references/places.js';
+import type { Session } from './session.js';
+import type { Shape } from '../types/shapes.js';
+import type { FunctionValue, Value } from '../values/values.js';
+
+/** One attempt at a kernel's body, at a pure function, or at a build-time value. */
+export class Unit {
+  statements: Statement[] = [];
+  readonly diagnostics: Diagnostic[] = [];
+  readonly shared: Variable[] = [];
+  /** The statements that bind a reference to one place. */
+  readonly aliases = new Map<Statement, Alias>();
+  /** The statements that copy a struct or array into a variable where JavaScript would share it. */
+  readonly borrows = new Map<Statement, Place>();
+  /** A local turned out to need a wider type, so this attempt is thrown away. */
+  retry = false;
+  /** How many steps were given up on. With any, the statements are incomplete. */
+  failures = 0;
+  blockDepth = 0;
+  loopDepth = 0;
+  /** Of a kernel that gives one. */
+  workgroupSize?: Triple;
+
+  constructor(
+    readonly mode: 'kernel' | 'function' | 'build',
+    readonly origin: ts.Node,
+  ) {}
+}
+
+export interface Binding {
+  /** Undefined after an error in its declaration. */
+  value: Value | undefined;
+  readonly owner: Unit;
+}
+
+export class Scope {
+  readonly bindings = new Map<ts.Symbol, Binding>();
+  readonly typeArguments = new Map<ts.Symbol, Wanted>();
+  /** Type arguments such as `4` and `'rgba8unorm'`, which give a length or a format. */
+  readonly literalArguments = new Map<ts.Symbol, number | string>();
+
+  constructor(readonly parent?: Scope) {}
+
+  lookUp(symbol: ts.Symbol): Binding | undefined {
+    return this.bindings.get(symbol) ?? this.parent?.lookUp(symbol);
+  }
+
+  typeArgument(symbol: ts.Symbol): Wanted {
+    return this.typeArguments.has(symbol) ? this.typeArguments.get(symbol) : this.parent?.typeArgument(symbol);
+  }
+
+  literalArgument(symbol: ts.Symbol): number | string | undefined {
+    return this.literalArguments.get(symbol) ?? this.parent?.literalArgument(symbol);
+  }
+}
+
+/** What earlier attempts learned about one copy of a function's body. Each inlined call has its own. */
+export class Inference {
+  readonly assigned = new Map<ts.Node, Shape>();
+  private readonly children = new Map<ts.Node, Map<number, Inference>>();
+
+  child(node: ts.Node, index = 0): Inference {
+    const copies = this.children.get(node) ?? new Map<number, Inference>();
+    const copy = copies.get(index) ?? new Inference();
+    this.children.set(node, copies.set(index, copy));
+    return copy;
+  }
+}
+
+export interface Return {
+  /** Stands in the body until the type of the result is known. */
+  readonly marker: Statement;
+  readonly value: Value;
+  readonly cx: Context;
+}
+
+/** One call. */
+export interface Frame {
+  readonly callee: FunctionValue;
+  /** Absent for a kernel's own body. */
+  readonly caller?: Context;
+  /** Tells calls of one function with different functions as arguments apart. */
+  readonly signature: string;
+  readonly label: Label;
+  readonly wanted: Wanted;
+  readonly returns: Return[];
+  /** The unit's failures before the call. With more, its result means nothing. */
+  readonly failuresBefore: number;
+}
+
+export interface JumpTarget {
+  readonly kind: 'loop' | 'switch' | 'labelled';
+  readonly names: readonly string[];
+  readonly exit: Label;
+  /** Where a loop is unrolled, `continue` leaves this block. */
+  readonly turn?: Label;
+}
+
+export interface Context {
+  readonly session: Session;
+  readonly unit: Unit;
+  readonly scope: Scope;
+  readonly inference: Inference;
+  readonly frame?: Frame;
+  /** Innermost last. */
+  readonly targets: readonly JumpTarget[];
+  /** What errors and emitted statements point at. */
+  readonly node: ts.Node;
+}
+
+export const at = (cx: Context, node: ts.Node): Context => ({ ...cx, node });
+export const inNewScope = (cx: Context): Context => ({ ...cx, scope: new Scope(cx.scope) });
+export const spanOf = (cx: Context): Span => cx.session.spanOf(cx.node);
+
+export function buildTimeContext(session: Session, node: ts.Node): Context {
+  return {
+    session,
+    unit: new Unit('build', node),
+    scope: session.moduleScope,
+    inference: new Inference(),
+    targets: [],
+    node,
+  };
+}
+
+/** The calls that led here, innermost first. */
+export function callsOf(cx: Context): (Frame & { caller: Context })[] {
+  const calls: (Frame & { caller: Context })[] = [];
+  for (let frame = cx.frame; frame?.caller; frame = frame.caller.frame) calls.push({ ...frame, caller: frame.caller });
+  return calls;
+}
+
+const SHOWN_CALLS = 4;
+
+export function fail(cx: Context, problem: Problem, message: string, details: DiagnosticDetails = {}): never {
+  const calls = callsOf(cx)
+    .slice(0, SHOWN_CALLS)
+    .map(({ callee, caller }): Note => ({ message: `${callee.name} is called here`, span: spanOf(caller) }));
+  const notes = [...(details.notes ?? []), ...calls];
+  throw new DiagnosticError(diagnostic(problem, spanOf(cx), message, { ...details, notes }));
+}
+
+/** Gives up on a statement whose cause has been reported already. */
+export class AlreadyReported extends Error {}
+
+/** Gives up on making a helper a pure function. */
+export class NeedsInlining extends Error {}
+
+/** Marks what only a kernel's own body can do. */
+export function requireKernel(cx: Context, what: string): void {
+  if (cx.unit.mode === 'function') throw new NeedsInlining();
+  if (cx.unit.mode === 'build') {
+    fail(cx, PROBLEMS.notConstant, `${what} exists only while a kernel runs.`, {
+      fix: 'Move it into the kernel, or a helper that the kernel calls.',
+    });
+  }
+}
+
+/** Runs one step of the recursion over the source, within the limits. */
+export function descend<T>(cx: Context, step: () => T): T {
+  const { session } = cx;
+  if (++session.steps > LIMITS.steps) {
+    fail(cx, PROBLEMS.limit, `This takes more than ${LIMITS.steps} steps to specialise or to work out at build time.`);
+  }
+  if (session.depth >= LIMITS.syntaxDepth) {
+    fail(cx, PROBLEMS.limit, `The code is nested more than ${LIMITS.syntaxDepth} levels deep.`, {
+      fix: 'Give some of its parts names with const.',
+    });
+  }
+  session.depth++;
+  try {
+    return step();
+  } finally {
+    session.depth--;
+  }
+}
+
+function attempt<T>(unit: Unit, step: () => T): T | undefined {
+  try {
+    return step();
+  } catch (error) {
+    // Going on past a limit would take as long again.
+    if (error instanceof DiagnosticError && error.diagnostic.code !== PROBLEMS.limit.code)
+      unit.diagnostics.push(error.diagnostic);
+    else if (!(error instanceof AlreadyReported)) throw error;
+    unit.failures++;
+    return undefined;
+  }
+}
+
+/** Records the error of one step and goes on, so that several are reported at once. Undefined if it failed. */
+export const recover = <T>(cx: Context, step: () => T): T | undefined => attempt(cx.unit, step);
+
+/** Lowers a body again and again, until its locals' types hold all that is assigned to them. */
+export function untilTypesSettle<T>(cx: Context, mode: Unit['mode'], lower: (cx: Context) => T): [T | undefined, Unit] {
+  const inference = new Inference();
+  for (;;) {
+    const unit = new Unit(mode, cx.unit.origin);
+    const result = attempt(unit, () => lower({ ...cx, unit, inference, targets: [] }));
+    if (!unit.retry) return [unit.failures + unit.diagnostics.length === 0 ? result : undefined, unit];
+  }
+}

@@ -1,0 +1,183 @@
+// Appending statements, and keeping JavaScript's order of evaluation although IR expressions are pure.
+import { ts } from 'ts-morph';
+import { read } from '../../ir/build.js';
+import type { Block, Expr, Space, Statement, Variable } from '../../ir/nodes.js';
+import type { Type } from '../../ir/types.js';
+import { operandsOf, someExpr, someStatement } from '../../ir/walk.js';
+import { fail, spanOf, type Context } from './context.js';
+import { LIMITS } from '../limits.js';
+import { noteSign } from '../numbers/signs.js';
+import { presenceOf } from '../values/presence.js';
+import { PROBLEMS } from '../problems.js';
+import { bindReference } from '../references/places.js';
+import { isStatic, mapParts, type Numeric, type RuntimeValue, type Value } from '../values/values.js';
+
+type WithoutSpan<S> = S extends unknown ? Omit<S, 'span'> : never;
+
+export function emit(cx: Context, fields: WithoutSpan<Statement>): Statement {
+  if (cx.unit.mode === 'build') fail(cx, PROBLEMS.notConstant, 'This cannot be worked out at build time.');
+  const statement: Statement = { ...fields, span: spanOf(cx) };
+  cx.unit.statements.push(statement);
+  return statement;
+}
+
+export function emitAll(cx: Context, block: Block): void {
+  for (const statement of block) cx.unit.statements.push(statement);
+}
+
+/** Collects what a step emits, apart from what came before. */
+export function capture<T>({ unit }: Context, step: () => T): [Statement[], T] {
+  const outer = unit.statements;
+  const captured: Statement[] = (unit.statements = []);
+  try {
+    return [captured, step()];
+  } finally {
+    unit.statements = outer;
+  }
+}
+
+/** Like `capture`, for the body of a branch or loop. */
+export function captureNested<T>(cx: Context, step: () => T): [Statement[], T] {
+  if (cx.unit.blockDepth >= LIMITS.blockDepth) {
+    fail(cx, PROBLEMS.limit, `Branches and loops are nested more than ${LIMITS.blockDepth} deep.`, {
+      fix: 'Use early returns, or merge conditions.',
+    });
+  }
+  cx.unit.blockDepth++;
+  try {
+    return capture(cx, step);
+  } finally {
+    cx.unit.blockDepth--;
+  }
+}
+
+export const newVariable = (cx: Context, name: string, type: Type, space: Space): Variable => ({
+  name,
+  type,
+  space,
+  span: spanOf(cx),
+});
+
+/** The name of the variable that the current expression initialises, if there is one. */
+export function nameFor({ node }: Context, fallback: string): string {
+  const { parent } = node;
+  return ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name) ? parent.name.text : fallback;
+}
+
+export function emitLet(cx: Context, name: string, value: Expr): Variable {
+  const variable = newVariable(cx, name, value.type, 'value');
+  emit(cx, { kind: 'let', variable, value });
+  noteSign(variable, value);
+  return variable;
+}
+
+const CHANGING: ReadonlySet<Space> = new Set(['local', 'shared', 'buffer']);
+
+/** Whether the expression gives the same value wherever it is evaluated later. */
+export const isStable = (expr: Expr): boolean =>
+  !someExpr(expr, (part) => part.kind === 'imageLoad' || (part.kind === 'load' && CHANGING.has(part.place.root.space)));
+
+/** Whether it costs nothing to evaluate twice. */
+export function isTrivial(expr: Expr): boolean {
+  if (expr.kind === 'load') return expr.place.path.length === 0;
+  if (expr.kind === 'swizzle' || expr.kind === 'convert') return operandsOf(expr).every(isTrivial);
+  return operandsOf(expr).length === 0 && expr.kind !== 'call';
+}
+
+/** An expression that may be used several times within the one being built. */
+export function reusable(cx: Context, expr: Expr, name = 'operand'): Expr {
+  return isTrivial(expr) || cx.unit.mode === 'build' ? expr : read(emitLet(cx, name, expr));
+}
+
+/** An expression that keeps today's value through later statements, and may be used several times. */
+export function pinned(cx: Context, expr: Expr, name: string): Expr {
+  return isStable(expr) ? reusable(cx, expr, name) : read(emitLet(cx, name, expr));
+}
+
+/** The value as it is now, whatever is emitted later. A reference goes on naming the same place. */
+export function hold(cx: Context, value: Value, name = 'held'): Value {
+  switch (value.kind) {
+    case 'runtime':
+      return isStable(value.expr) ? value : named(cx, value, name);
+    case 'reference':
+      return bindReference(cx, value, name);
+    case 'list':
+    case 'record':
+      return isStatic(value) ? value : mapParts(value, (part) => hold(cx, part, name));
+    default:
+      return value;
+  }
+}
+
+/** Puts a value into a `let`. */
+export function named(cx: Context, value: RuntimeValue, name: string): RuntimeValue {
+  const holdNumber = (part: Numeric): Numeric => hold(cx, part, name) as Numeric;
+  const quotient = value.quotient && ([holdNumber(value.quotient[0]), holdNumber(value.quotient[1])] as const);
+  const exact = value.exact && holdNumber(value.exact);
+  const { expr } = value;
+  const hasName = expr.kind === 'load' && isTrivial(expr) && isStable(expr) && expr.place.root.name === name;
+  const inRange = presenceOf(value);
+  const presence = inRange === 'unknown' || (inRange && !isStable(inRange)) ? 'unknown' : inRange;
+  return { ...value, expr: hasName ? expr : read(emitLet(cx, name, expr)), quotient, exact, presence };
+}
+
+const EFFECTS: ReadonlySet<Statement['kind']> = new Set(['store', 'atomic', 'imageStore', 'barrier', 'uniformLoad']);
+
+/**
+ * Evaluates operands from left to right, and holds each one that a later one's effects could change.
+ * `keep` holds one operand, where `hold` is not the way.
+ */
+export function inOrder(
+  cx: Context,
+  steps: readonly (() => Value)[],
+  keep: (value: Value, index: number) => Value = (value) => hold(cx, value),
+): Value[] {
+  const { statements } = cx.unit;
+  const ends: number[] = [];
+  const values = steps.map((step) => {
+    const value = step();
+    ends.push(statements.length);
+    return value;
+  });
+  let disturbed = false;
+  for (let index = values.length - 2; index >= 0; index--) {
+    disturbed ||= someStatement(statements.slice(ends[index], ends[index + 1]), ({ kind }) => EFFECTS.has(kind));
+    if (!disturbed) continue;
+    const [held, value] = capture(cx, () => keep(values[index], index));
+    statements.splice(ends[index], 0, ...held);
+    values[index] = value;
+  }
+  return values;
+}
+
+interface Extent {
+  readonly size: number;
+  readonly depth: number;
+}
+const extents = new WeakMap<Expr, Extent>();
+
+function extentOf(expr: Expr): Extent {
+  let extent = extents.get(expr);
+  if (!extent) {
+    const operands = operandsOf(expr).map(extentOf);
+    const size = operands.reduce((sum, operand) => sum + operand.size, 1);
+    extent = { size, depth: operands.reduce((deepest, operand) => Math.max(deepest, operand.depth), 0) + 1 };
+    extents.set(expr, extent);
+  }
+  return extent;
+}
+
+const SHADER_EXPRESSION_DEPTH = 24;
+
+/** Splits a long chain of operations into statements, since shader compilers limit an expression's depth. */
+export function keepShallow(cx: Context, value: Value): Value {
+  if (value.kind !== 'runtime') return value;
+  const { size, depth } = extentOf(value.expr);
+  if (cx.unit.mode !== 'build') return depth > SHADER_EXPRESSION_DEPTH ? named(cx, value, 'partial') : value;
+  if (size > LIMITS.constantSize || depth > 2 * SHADER_EXPRESSION_DEPTH) {
+    fail(cx, PROBLEMS.limit, 'This constant takes too many vector operations.', {
+      fix: 'Work it out from numbers, or pass it as an argument.',
+    });
+  }
+  return value;
+}

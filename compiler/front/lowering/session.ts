@@ -1,0 +1,96 @@
+import { ts } from 'ts-morph';
+import type { Constant, Variable } from '../../ir/nodes.js';
+import type { SourceText, Span } from '../../ir/span.js';
+import { Scope } from './context.js';
+import type { Specialisation } from '../calls/pure.js';
+import type { FunctionValue, ReferenceValue, Value } from '../values/values.js';
+
+export interface FrontOptions {
+  /** The folder of runtime/lang's source, as the program spells it. */
+  readonly languageDirectory: string;
+  /** File names in output are relative to this. */
+  readonly rootDirectory: string;
+}
+
+/** What the kernels of one file share while they are lowered. */
+export class Session {
+  readonly checker: ts.TypeChecker;
+  /** The top-level declarations, of any file, that have been evaluated so far. */
+  readonly moduleScope = new Scope();
+  readonly evaluating = new Set<ts.Node>();
+  /** The tables, each with a file that uses it, in which no change was found. */
+  readonly unchanged = new Set<string>();
+  readonly tables = new Map<Variable, Constant>();
+  readonly tableVariables = new WeakMap<Value, Pick<ReferenceValue, 'place' | 'shape'>>();
+  /** By signature. `undefined` means that the call must be inlined. */
+  readonly specialisations = new WeakMap<FunctionValue, Map<string, Specialisation | undefined>>();
+  depth = 0;
+  steps = 0;
+  private readonly sources = new Map<ts.SourceFile, SourceText>();
+  private readonly symbols = new Map<ts.Node, ts.Symbol | undefined>();
+  private readonly identities = new Map<object, number>();
+
+  constructor(
+    readonly program: ts.Program,
+    private readonly options: FrontOptions,
+  ) {
+    this.checker = program.getTypeChecker();
+  }
+
+  sourceOf(file: ts.SourceFile): SourceText {
+    let source = this.sources.get(file);
+    if (!source) {
+      const name = this.isLanguage(file)
+        ? `typekernel/${relativePath(this.options.languageDirectory, file.fileName)}`
+        : relativePath(this.options.rootDirectory, file.fileName);
+      source = { path: file.fileName, name, text: file.text, lineStarts: file.getLineStarts() };
+      this.sources.set(file, source);
+    }
+    return source;
+  }
+
+  spanOf(node: ts.Node): Span {
+    const file = node.getSourceFile();
+    return { source: this.sourceOf(file), start: node.getStart(file), end: node.end };
+  }
+
+  isLanguage(node: ts.Node): boolean {
+    return !relativePath(this.options.languageDirectory, node.getSourceFile().fileName).startsWith('../');
+  }
+
+  languageModule(name: string): ts.Symbol {
+    const file = this.program.getSourceFile(`${this.options.languageDirectory}/${name}`);
+    return this.checker.getSymbolAtLocation(file as ts.SourceFile) as ts.Symbol;
+  }
+
+  /** The variable, function or import that an identifier names. */
+  symbolOf(name: ts.Identifier): ts.Symbol | undefined {
+    if (!this.symbols.has(name)) {
+      const isShorthand = ts.isShorthandPropertyAssignment(name.parent) && name.parent.name === name;
+      const found = isShorthand
+        ? this.checker.getShorthandAssignmentValueSymbol(name.parent)
+        : this.checker.getSymbolAtLocation(name);
+      this.symbols.set(name, found && this.resolve(found));
+    }
+    return this.symbols.get(name);
+  }
+
+  resolve(symbol: ts.Symbol): ts.Symbol {
+    const target = symbol.flags & ts.SymbolFlags.Alias ? this.checker.getAliasedSymbol(symbol) : symbol;
+    return this.checker.getExportSymbolOfSymbol(target);
+  }
+
+  /** A number that stands for an object in a cache key. */
+  identityOf(object: object): number {
+    if (!this.identities.has(object)) this.identities.set(object, this.identities.size);
+    return this.identities.get(object) as number;
+  }
+}
+
+// Not node:path, since the compiler also runs in a browser.
+function relativePath(directory: string, file: string): string {
+  const [from, to] = [directory, file].map((path) => path.split(/[\\/]/).filter(Boolean));
+  let common = 0;
+  while (common < from.length && from[common] === to[common]) common++;
+  return [...from.slice(common).map(() => '..'), ...to.slice(common)].join('/');
+}

@@ -1,0 +1,139 @@
+// Giving a value a name, and writing to a place.
+import type { ts } from 'ts-morph';
+import { literal, placeOf, zero } from '../../ir/build.js';
+import type { Statement } from '../../ir/nodes.js';
+import { BOOL, I32 } from '../../ir/types.js';
+import { coerce, requireShape } from '../types/coerce.js';
+import { AlreadyReported, NeedsInlining, fail, type Binding, type Context } from '../lowering/context.js';
+import { withinSizeLimit, type Wanted } from '../types/declared.js';
+import { emit, named, newVariable } from '../lowering/emit.js';
+import { LIMITS } from '../limits.js';
+import { isAssigned } from './mutations.js';
+import { PROBLEMS } from '../problems.js';
+import { bindReference } from '../references/places.js';
+import { join, localShape, shapeKey, shapeOf, withoutLiterals, type Shape } from '../types/shapes.js';
+import { isImmutable, isStatic, isUndefined, mapParts, type ReferenceValue, type Value } from '../values/values.js';
+
+export function bindAsItIs(cx: Context, name: ts.Identifier, value: Value | undefined): Binding {
+  const binding: Binding = { value, owner: cx.unit };
+  const symbol = cx.session.symbolOf(name);
+  if (symbol) cx.scope.bindings.set(symbol, binding);
+  return binding;
+}
+
+export function bindName(cx: Context, name: ts.Identifier, value: Value, wanted?: Wanted): void {
+  const binding = bindAsItIs(cx, name, undefined);
+  if (cx.unit.mode === 'build') binding.value = value;
+  else if (!isAssigned(cx.session, name)) binding.value = bindFixed(cx, name, value, wanted);
+  else binding.value = declareLocal(cx, name, isUndefined(value) ? undefined : value, wanted, binding);
+}
+
+/** For a name that is never assigned to. */
+function bindFixed(cx: Context, name: ts.Identifier, value: Value, wanted: Wanted): Value {
+  switch (value.kind) {
+    case 'runtime':
+      return isImmutable(value.shape.type) ? named(cx, value, name.text) : declareLocal(cx, name, value, wanted);
+    case 'reference':
+      return bindReference(cx, value, name.text);
+    case 'list':
+    case 'record': {
+      if (value.isTable ?? value.moveToMemory) return value;
+      const shape = shapeOf(value);
+      if (!shape) {
+        let part = 0;
+        return mapParts(value, (inner) =>
+          bindFixed({ ...cx, inference: cx.inference.child(name, part++) }, name, inner, undefined),
+        );
+      }
+      return isStatic(value) && !cx.inference.assigned.has(name)
+        ? outOfMemory(cx, name, value, shape)
+        : declareLocal(cx, name, value, wanted);
+    }
+    default:
+      return value;
+  }
+}
+
+function outOfMemory(cx: Context, name: ts.Identifier, whole: Value, shape: Shape): Value {
+  const moveToMemory = (user: Context): never => {
+    if (user.unit !== cx.unit) throw new NeedsInlining();
+    cx.inference.assigned.set(name, shape);
+    cx.unit.retry = true;
+    throw new AlreadyReported();
+  };
+  const mark = (value: Value): Value => {
+    if (value.kind !== 'list' && value.kind !== 'record') return value;
+    const marked = { ...mapParts(value, mark), isTable: undefined, moveToMemory };
+    return marked.kind === 'list' ? { ...marked, name: name.text } : marked;
+  };
+  return mark(whole);
+}
+
+function declareLocal(
+  cx: Context,
+  name: ts.Identifier,
+  initial: Value | undefined,
+  wanted: Wanted,
+  binding?: Binding,
+): ReferenceValue {
+  const { assigned } = cx.inference;
+  const first = initial && requireShape(cx, initial);
+  const shapeFor = (later: Shape | undefined): Shape | undefined =>
+    first && later ? localShape(first, later) : (first ?? later);
+  // A helper may take a struct with more fields than it declares.
+  const declared = wanted?.kind === 'exact' && (!first || isImmutable(first.type)) ? wanted.type : undefined;
+  const isAnnotated = wanted?.kind === 'exact' || (first && wanted?.kind === 'array' && wanted.element !== undefined);
+  const isOpen = !isAnnotated && (!first || isImmutable(first.type) || first.members !== undefined);
+
+  const isSet = initial ? undefined : placeOf(newVariable(cx, `${name.text}_isSet`, BOOL, 'local'));
+  if (isSet) emit(cx, { kind: 'var', variable: isSet.root, value: literal('bool', false) });
+
+  const referenceOf = (shape: Shape, isKnown: boolean): ReferenceValue => {
+    const widen = (next: Shape): boolean => {
+      const all = join(assigned.get(name) ?? next, next);
+      const wider = all && shapeFor(all);
+      // Where nothing holds both, the store reports it.
+      if (!all || !wider) return true;
+      assigned.set(name, all);
+      if (isKnown && shapeKey(wider) === shapeKey(shape)) return true;
+      cx.unit.retry = true;
+      // The rest of this attempt learns more if it sees the wider type already.
+      if (binding) binding.value = referenceOf(withoutLiterals(wider), true);
+      return false;
+    };
+    const variable = newVariable(cx, name.text, withinSizeLimit(cx, shape.type, LIMITS.localBytes), 'local');
+    return { kind: 'reference', place: placeOf(variable), shape, isSet, widen: isOpen ? widen : undefined };
+  };
+
+  const inferred = isOpen ? (shapeFor(assigned.get(name)) ?? first) : { type: declared ?? (first as Shape).type };
+  const reference = referenceOf(withoutLiterals(inferred ?? { type: I32, trait: 'natural' }), inferred !== undefined);
+  const { root: variable, type } = reference.place;
+  const statement = emit(cx, { kind: 'var', variable, value: initial ? coerce(cx, initial, type) : zero(type) });
+  if (initial && binding) noteBorrow(cx, statement, initial);
+  return reference;
+}
+
+/** Records that a variable holds a copy where JavaScript would share the object. */
+export function noteBorrow(cx: Context, statement: Statement, value: Value): void {
+  if ('moveToMemory' in value) value.moveToMemory?.(cx);
+  if (value.kind === 'reference') cx.unit.borrows.set(statement, value.place);
+}
+
+const READ_ONLY = {
+  buffer: ['is a readonly buffer', 'Take readonly off its parameter, or write to a copy(value).'],
+  uniform: ['is a uniform, which all threads share', 'Write to a copy(value), or pass a buffer.'],
+  table: ['is a constant table', 'Write to a copy(value).'],
+} as const;
+
+export function store(cx: Context, target: ReferenceValue, value: Value): void {
+  const { place, readOnly } = target;
+  target.moveToMemory?.(cx);
+  if (readOnly === 'argument') throw new NeedsInlining();
+  if (readOnly)
+    fail(cx, PROBLEMS.readOnly, `${place.root.name} ${READ_ONLY[readOnly][0]}.`, { fix: READ_ONLY[readOnly][1] });
+  if (target.widen && !target.widen(requireShape(cx, value))) return;
+  const statement = emit(cx, { kind: 'store', place, value: coerce(cx, value, place.type) });
+  if (place.path.length > 0) return;
+  noteBorrow(cx, statement, value);
+  if (target.isSet) emit(cx, { kind: 'store', place: target.isSet, value: literal('bool', true) });
+}

@@ -1,0 +1,228 @@
+// From the checker's types to the IR's. Our own types are known by their brands.
+import { ts } from 'ts-morph';
+import { layoutOf } from '../../analysis/layout.js';
+import { DiagnosticError } from '../../diagnostics/diagnostic.js';
+import {
+  BOOL,
+  F32,
+  I32,
+  arrayType,
+  sameType,
+  scalarOf,
+  scalarType,
+  typeKey,
+  typeName,
+  vectorType,
+  type ImageFormat,
+  type ScalarKind,
+  type Size,
+  type Type,
+} from '../../ir/types.js';
+import { fail, type Context } from '../lowering/context.js';
+import { LIMITS } from '../limits.js';
+import { PROBLEMS } from '../problems.js';
+
+/** What an annotation on a local or a helper asks for. Undefined, as for `number`, leaves the type to the value. */
+export type Wanted =
+  | undefined
+  | { readonly kind: 'exact'; readonly type: Type }
+  | { readonly kind: 'array'; readonly element: Wanted }
+  | { readonly kind: 'tuple'; readonly items: readonly Wanted[] };
+
+export const exactly = (type: Type): Wanted => ({ kind: 'exact', type });
+
+export function wantedKey(wanted: Wanted): string {
+  if (!wanted) return '?';
+  if (wanted.kind === 'exact') return typeKey(wanted.type);
+  return wanted.kind === 'array' ? `${wantedKey(wanted.element)}[]` : `[${wanted.items.map(wantedKey).join()}]`;
+}
+
+export function wantedBy(cx: Context, annotation: ts.TypeNode | undefined): Wanted {
+  return annotation && wantedFrom(cx, cx.session.checker.getTypeFromTypeNode(annotation));
+}
+
+function wantedFrom(cx: Context, declared: ts.Type): Wanted {
+  const { checker } = cx.session;
+  const type = unwrapped(declared.isUnion() ? checker.getNonNullableType(declared) : declared);
+  if (type.flags & ts.TypeFlags.TypeParameter) return cx.scope.typeArgument(type.symbol);
+  if (type.flags & ts.TypeFlags.Number) return undefined;
+  if (checker.isArrayType(type)) return { kind: 'array', element: wantedFrom(cx, typeArgumentsOf(cx, type)[0]) };
+  if (checker.isTupleType(type))
+    return { kind: 'tuple', items: typeArgumentsOf(cx, type).map((item) => wantedFrom(cx, item)) };
+  return exactIfPossible(cx, type);
+}
+
+/** Helpers may take things that have no layout, such as functions and objects of options. */
+export function exactIfPossible(cx: Context, type: ts.Type): Wanted {
+  try {
+    return exactly(memoryType(cx, type));
+  } catch (error) {
+    if (error instanceof DiagnosticError) return undefined;
+    throw error;
+  }
+}
+
+export const typeArgumentsOf = (cx: Context, type: ts.Type): readonly ts.Type[] =>
+  cx.session.checker.getTypeArguments(type as ts.TypeReference);
+
+/** Looks through `NoInfer`. */
+const unwrapped = (type: ts.Type): ts.Type =>
+  type.flags & ts.TypeFlags.Substitution ? (type as ts.SubstitutionType).baseType : type;
+
+export function propertyType(cx: Context, type: ts.Type, name: string): ts.Type | undefined {
+  const { checker } = cx.session;
+  const property = checker.getPropertyOfType(type, name);
+  if (!property) return undefined;
+  const found = checker.getTypeOfSymbol(property);
+  return property.flags & ts.SymbolFlags.Optional ? checker.getNonNullableType(found) : found;
+}
+
+/** The value of a type such as `4`, or of a type parameter that was given one. */
+export function literalOf(cx: Context, type: ts.Type): number | string | undefined {
+  if (type.flags & ts.TypeFlags.TypeParameter) return cx.scope.literalArgument(type.symbol);
+  return type.isNumberLiteral() || type.isStringLiteral() ? type.value : undefined;
+}
+
+/** The name of one of our own interfaces. */
+export function languageName(cx: Context, type: ts.Type): string | undefined {
+  const declaration = type.getSymbol()?.declarations?.[0];
+  return declaration && cx.session.isLanguage(declaration) ? type.symbol.name : undefined;
+}
+
+/** The type of a kernel's parameter: a buffer's array, an image, or any type with a layout. */
+export function parameterType(cx: Context, type: ts.Type): Type {
+  if (cx.session.checker.isArrayType(type)) return arrayType(memoryType(cx, typeArgumentsOf(cx, type)[0]));
+  const [, family, dimensions] = /^(Image|Texture)([23])D$/.exec(languageName(cx, type) ?? '') ?? [];
+  if (!family) return memoryType(cx, type);
+  const declared = propertyType(cx, type, 'format');
+  const format = declared ? literalOf(cx, declared) : 'sampled';
+  if (!format) {
+    fail(cx, PROBLEMS.unsupportedType, 'An image needs one format.', { fix: "Name it, as in Image2D<'rgba8unorm'>." });
+  }
+  return { kind: 'image', dimensions: dimensions === '2' ? 2 : 3, format: format as ImageFormat };
+}
+
+/** The types that this one is a part of, and the field of the last that it is. */
+interface Trail {
+  readonly outer: readonly ts.Type[];
+  readonly field?: string;
+}
+
+export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { outer: [] }): Type {
+  const { checker } = cx.session;
+  const type = unwrapped(declared);
+  const refuse = (why: string, fix?: string): never => {
+    const subject = trail.field ? `The field ${trail.field}, of type` : 'The type';
+    return fail(
+      cx,
+      PROBLEMS.unsupportedType,
+      `${subject} ${checker.typeToString(type)}${trail.field ? ',' : ''} ${why}.`,
+      { fix },
+    );
+  };
+  if (trail.outer.includes(type)) refuse('contains itself', 'Refer to other elements by their index.');
+  if (trail.outer.length > LIMITS.typeDepth)
+    fail(cx, PROBLEMS.limit, `Types are nested more than ${LIMITS.typeDepth} deep.`);
+  const inner = (part: ts.Type, field = trail.field): Type =>
+    memoryType(cx, part, { outer: [...trail.outer, type], field });
+
+  if (type.flags & ts.TypeFlags.TypeParameter) {
+    const argument = cx.scope.typeArgument(type.symbol);
+    return argument?.kind === 'exact'
+      ? argument.type
+      : refuse('is not known here', 'Give the type argument at the call, as in helper<f32>(…).');
+  }
+  const scalar = scalarFrom(cx, type);
+  if (scalar) return scalar;
+  const length = propertyType(cx, type, '__length');
+  if (length) {
+    const element = checker.getIndexTypeOfType(type, ts.IndexKind.Number);
+    const count = literalOf(cx, length);
+    if (typeof count !== 'number' || !element)
+      return refuse('has no literal length', 'Write a number, as in FixedArray<f32, 4>, or typeof a const.');
+    return sizedArray(cx, inner(element), count);
+  }
+  if (checker.isArrayType(type))
+    refuse('has no length', "Use FixedArray<T, N>. Only a kernel's own parameter can be a T[].");
+  if (checker.isTupleType(type)) {
+    const items = typeArgumentsOf(cx, type).map((item) => inner(item));
+    const { target } = type as ts.TupleTypeReference;
+    if (target.minLength !== items.length || items.some((item) => !sameType(item, items[0])))
+      refuse('is not a fixed number of one type', 'Use an interface.');
+    return sizedArray(cx, items[0], items.length);
+  }
+  const name = languageName(cx, type);
+  if (name === 'Atomic') {
+    const held = inner(typeArgumentsOf(cx, type)[0]);
+    if (held.kind === 'scalar' && held.scalar !== 'bool' && held.scalar !== 'f16')
+      return { kind: 'atomic', scalar: held.scalar };
+    refuse('cannot be atomic', 'Use Atomic<i32>, Atomic<u32> or Atomic<f32>.');
+  }
+  if (name && /^Bool[234]$/.test(name)) return vectorType('bool', Number(name[4]) as Size);
+  if (name && /^Vec[234]$/.test(name))
+    return vectorType(scalarOf(inner(typeArgumentsOf(cx, type)[0])), Number(name[3]) as Size);
+  if (name === 'Mat') {
+    const [columns, rows, held] = typeArgumentsOf(cx, type);
+    if (!columns.isNumberLiteral() || !rows.isNumberLiteral()) return refuse('has no literal size');
+    return {
+      kind: 'matrix',
+      scalar: scalarOf(inner(held)) === 'f16' ? 'f16' : 'f32',
+      columns: columns.value as Size,
+      rows: rows.value as Size,
+    };
+  }
+
+  const isObject = (type.isIntersection() ? type.types : [type]).every(({ flags }) => flags & ts.TypeFlags.Object);
+  const properties = isObject && type.getCallSignatures().length === 0 ? checker.getPropertiesOfType(type) : [];
+  if (properties.length === 0 || (name && /^(Image|Texture)/.test(name))) refuse('cannot be held in GPU memory');
+  const fields = properties.map((property) => {
+    if (property.flags & ts.SymbolFlags.Optional)
+      refuse(`has the optional field ${property.name}`, 'Make the field required.');
+    return { name: property.name, type: inner(checker.getTypeOfSymbol(property), property.name) };
+  });
+
+  const fallback = (trail.field ?? 'fields').replace(/^./u, (first) => first.toUpperCase());
+  return withinSizeLimit(cx, { kind: 'struct', name: ownName(type) ?? fallback, fields });
+}
+
+/** `Readonly<Body>` is called Body. */
+function ownName(type: ts.Type): string | undefined {
+  if (type.aliasSymbol?.name === 'Readonly' && type.aliasTypeArguments) return ownName(type.aliasTypeArguments[0]);
+  return [type.aliasSymbol?.name, type.getSymbol()?.name].find((name) => name && !name.startsWith('__'));
+}
+
+const BRANDS: readonly ScalarKind[] = ['u32', 'i32', 'f16', 'f32'];
+
+function scalarFrom(cx: Context, type: ts.Type): Type | undefined {
+  const parts = type.isUnion() ? type.types : [type];
+  if (parts.every(({ flags }) => flags & ts.TypeFlags.BooleanLike)) return BOOL;
+  if (parts.every((part) => part.isNumberLiteral()))
+    return parts.every(({ value }) => value === (value | 0)) ? I32 : F32;
+  if (parts.every(({ flags }) => flags & (ts.TypeFlags.NumberLiteral | ts.TypeFlags.Enum))) return I32;
+  const isNumber = (type.isIntersection() ? type.types : [type]).some(({ flags }) => flags & ts.TypeFlags.Number);
+  if (!isNumber) return undefined;
+  return scalarType(BRANDS.find((brand) => cx.session.checker.getPropertyOfType(type, `__${brand}`)) ?? 'f32');
+}
+
+export function sizedArray(cx: Context, element: Type, length: number): Type {
+  if (!Number.isInteger(length) || length < 1) {
+    fail(cx, PROBLEMS.unsupportedType, `An array cannot have the length ${length}.`, {
+      fix: 'Use a whole number from 1 up.',
+    });
+  }
+  if (length > LIMITS.arrayLength) {
+    fail(cx, PROBLEMS.limit, `An array of ${length} is longer than the limit of ${LIMITS.arrayLength}.`, {
+      fix: 'Use a buffer.',
+    });
+  }
+  return withinSizeLimit(cx, arrayType(element, length));
+}
+
+export function withinSizeLimit(cx: Context, type: Type, limit: number = LIMITS.typeBytes): Type {
+  const { size } = layoutOf(type);
+  if (size > limit)
+    fail(cx, PROBLEMS.limit, `${typeName(type)} takes ${size} bytes, and the limit here is ${limit}.`, {
+      fix: 'Use a buffer.',
+    });
+  return type;
+}

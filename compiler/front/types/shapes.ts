@@ -1,0 +1,189 @@
+// A shape is a type with what inference knows beyond it. Joining two gives the shape that holds both.
+import {
+  BOOL,
+  F32,
+  I32,
+  U32,
+  arrayType,
+  isFloat,
+  isInteger,
+  memberType,
+  sameType,
+  scalarOf,
+  scalarType,
+  typeKey,
+  type Type,
+} from '../../ir/types.js';
+import { isCopyable, type NumberConstant, type Value } from '../values/values.js';
+
+export type Trait =
+  | 'natural' // an i32 made from ids, lengths and positive literals, which may meet a u32
+  | 'mixed' // the bits of arithmetic on an i32 with a u32, held as i32: its sign is unknown
+  | 'whole'; // a float that a rounding function gave, which may serve as an integer
+
+export interface Shape {
+  readonly type: Type;
+  readonly trait?: Trait;
+  /** Only numbers without a declared type have this shape so far. */
+  readonly literal?: boolean;
+  /** One for each field of a struct, or one for all elements of an array. */
+  readonly members?: readonly Shape[];
+}
+
+const memberSlot = ({ type }: Shape, index: number): number => (type.kind === 'struct' ? index : 0);
+
+export function memberShape(shape: Shape, index = 0): Shape {
+  const trait = shape.type.kind === 'vector' ? shape.trait : undefined;
+  return shape.members?.[memberSlot(shape, index)] ?? { type: memberType(shape.type, index), trait };
+}
+
+function membersOf(shape: Shape): Shape[] {
+  const { type } = shape;
+  if (type.kind === 'struct') return type.fields.map((_, index) => memberShape(shape, index));
+  return type.kind === 'array' ? [memberShape(shape)] : [];
+}
+
+function withMembers({ type }: Shape, members: readonly Shape[]): Shape {
+  if (type.kind === 'array') return { type: arrayType(members[0].type, type.length), members };
+  if (type.kind !== 'struct') return { type };
+  return structShape(
+    type.name,
+    type.fields.map(({ name }) => name),
+    members,
+  );
+}
+
+export const withMember = (shape: Shape, index: number, member: Shape): Shape =>
+  withMembers(shape, membersOf(shape).with(memberSlot(shape, index), member));
+
+function structShape(name: string, fieldNames: readonly string[], members: readonly Shape[]): Shape {
+  const fields = fieldNames.map((fieldName, index) => ({ name: fieldName, type: members[index].type }));
+  return { type: { kind: 'struct', name, fields }, members };
+}
+
+/** An array whose items differ in type is a struct with numbered fields. */
+export const isTuple = (type: Type): boolean =>
+  type.kind === 'struct' && type.fields.every(({ name }, index) => name === String(index));
+
+export function shapeKey(shape: Shape): string {
+  if (shape.type.kind !== 'array' && shape.type.kind !== 'struct') return typeKey(shape.type) + (shape.trait ?? '');
+  return `${typeKey(shape.type)}(${membersOf(shape).map(shapeKey).join()})`;
+}
+
+export function constantShape({ value, scalar, float }: NumberConstant): Shape {
+  if (scalar) return { type: scalarType(scalar), trait: scalar === 'i32' && value >= 0 ? 'natural' : undefined };
+  if (float || !Number.isInteger(value) || value < -(2 ** 31) || value >= 2 ** 32) return { type: F32, literal: true };
+  if (value >= 2 ** 31) return { type: U32, literal: true };
+  return { type: I32, trait: value >= 0 ? 'natural' : undefined, literal: true };
+}
+
+/** The shape that a value has in memory, or undefined if it cannot be there. */
+export function shapeOf(value: Value): Shape | undefined {
+  switch (value.kind) {
+    case 'constant':
+      if (typeof value.value === 'boolean') return { type: BOOL };
+      return typeof value.value === 'number' ? constantShape(value as NumberConstant) : undefined;
+    case 'runtime':
+      return value.shape;
+    case 'reference': {
+      const isWholeTile = value.place.root.space === 'shared' && value.place.path.length === 0;
+      return isCopyable(value.shape.type) && !isWholeTile ? value.shape : undefined;
+    }
+    case 'list': {
+      const items = shapesOf(value.items);
+      if (!items) return undefined;
+      const element = joinAll(items);
+      if (element && items.every((item) => keepsType(item, element))) {
+        return { type: arrayType(element.type, items.length), members: [element] };
+      }
+      return structShape(
+        'Tuple',
+        items.map((_, index) => String(index)),
+        items,
+      );
+    }
+    case 'record': {
+      if (value.type) return { type: value.type };
+      const members = shapesOf([...value.fields.values()]);
+      return members && structShape('Fields', [...value.fields.keys()], members);
+    }
+    default:
+      return undefined;
+  }
+}
+
+function shapesOf(values: readonly Value[]): Shape[] | undefined {
+  const shapes = values.map(shapeOf);
+  return shapes.length > 0 && shapes.every((shape) => shape !== undefined) ? shapes : undefined;
+}
+
+const keepsType = (item: Shape, element: Shape): boolean =>
+  item.type.kind !== 'scalar' || item.literal === true || sameType(item.type, element.type);
+
+export function joinAll(shapes: readonly (Shape | undefined)[]): Shape | undefined {
+  return shapes.reduce((a, b) => a && b && join(a, b));
+}
+
+const isNumber = ({ type }: Shape): boolean => type.kind === 'scalar' && type.scalar !== 'bool';
+const isWhole = (shape: Shape): boolean => isInteger(scalarOf(shape.type)) || shape.trait === 'whole';
+
+/** The shape that holds the values of both, or undefined if there is none. */
+export const join = (a: Shape, b: Shape): Shape | undefined => combine(a, b, joinNumbers);
+
+/** The shape of a local, from its initialiser and from all that is assigned to it later. */
+export function localShape(initial: Shape, assigned: Shape): Shape | undefined {
+  return combine(initial, assigned, (first, later) => {
+    const decides = !first.literal && isInteger(scalarOf(first.type)) && first.trait !== 'mixed';
+    if (!decides || !isWhole(later)) return { ...joinNumbers(first, later), literal: false };
+    return { type: first.type, trait: first.trait === later.trait ? first.trait : undefined };
+  });
+}
+
+function combine(a: Shape, b: Shape, numbers: (a: Shape, b: Shape) => Shape): Shape | undefined {
+  if (isNumber(a) && isNumber(b)) return numbers(a, b);
+  const others = matchingMembers(a, b);
+  if (others) {
+    const members = membersOf(a).map((member, index) => combine(member, others[index], numbers));
+    return members.every((member) => member !== undefined) ? withMembers(a, members) : undefined;
+  }
+  return sameType(a.type, b.type) ? { type: a.type, trait: a.trait === b.trait ? a.trait : undefined } : undefined;
+}
+
+/** The members of `b` that go with those of `a`, whatever the order of its fields. */
+function matchingMembers({ type }: Shape, b: Shape): Shape[] | undefined {
+  const other = b.type;
+  if (type.kind === 'array' && other.kind === 'array') return type.length === other.length ? membersOf(b) : undefined;
+  if (type.kind === 'array' && other.kind === 'struct' && isTuple(other) && other.fields.length === type.length) {
+    const element = joinAll(membersOf(b));
+    return element && [element];
+  }
+  if (type.kind !== 'struct') return undefined;
+  if (other.kind === 'array' && isTuple(type) && other.length === type.fields.length)
+    return type.fields.map(() => memberShape(b));
+  if (other.kind !== 'struct') return undefined;
+  const indices = type.fields.map(({ name }) => other.fields.findIndex((field) => field.name === name));
+  return indices.includes(-1) ? undefined : indices.map((index) => memberShape(b, index));
+}
+
+export function joinNumbers(a: Shape, b: Shape): Shape {
+  const [x, y] = [scalarOf(a.type), scalarOf(b.type)];
+  const literal = a.literal && b.literal;
+  if (isFloat(x) || isFloat(y)) {
+    const half = (x === 'f16' || a.literal) && (y === 'f16' || b.literal) && !literal;
+    return { type: scalarType(half ? 'f16' : 'f32'), trait: isWhole(a) && isWhole(b) ? 'whole' : undefined, literal };
+  }
+  if (a.trait === 'mixed' || b.trait === 'mixed') return { type: I32, trait: 'mixed' };
+  if (x === y) return { type: a.type, trait: a.trait === b.trait ? a.trait : undefined, literal };
+  return a.trait === 'natural' || b.trait === 'natural' ? { type: U32, literal } : { type: I32, trait: 'mixed' };
+}
+
+/** The shape once it is in a variable, where its numbers no longer adapt to what they meet. */
+export function withoutLiterals(shape: Shape): Shape {
+  return shape.members ? withMembers(shape, shape.members.map(withoutLiterals)) : { ...shape, literal: false };
+}
+
+/** The shape of a place that can be written without inference seeing it. An unknown sign stays unknown. */
+export function forAnyValue(shape: Shape): Shape {
+  if (shape.members) return withMembers(shape, shape.members.map(forAnyValue));
+  return shape.trait === 'mixed' ? shape : { type: shape.type };
+}

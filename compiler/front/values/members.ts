@@ -1,0 +1,227 @@
+// Fields, components and elements. What comes back may be a place: `settle` reads it.
+import { layoutOf, strideOf } from '../../analysis/layout.js';
+import { extend, load, member, placeOf, swizzle, zero } from '../../ir/build.js';
+import type { Expr, Step } from '../../ir/nodes.js';
+import { I32, memberCount, typeName, vectorType, type Type } from '../../ir/types.js';
+import { someExpr } from '../../ir/walk.js';
+import { coerce, requireShape } from '../types/coerce.js';
+import { fail, spanOf, type Context } from '../lowering/context.js';
+import { emitLet, newVariable, reusable } from '../lowering/emit.js';
+import { constructedType } from '../intrinsics/constructors.js';
+import { globalMember } from '../intrinsics/globals.js';
+import { LIMITS } from '../limits.js';
+import { namespaceMember } from '../names/look-up.js';
+import { indexOf } from '../numbers/conversions.js';
+import { PROBLEMS } from '../problems.js';
+import { pinIndices } from '../references/places.js';
+import { isTuple, joinAll, memberShape, shapeOf, withMember, withoutLiterals, type Shape } from '../types/shapes.js';
+import {
+  UNDEFINED,
+  constant,
+  describe,
+  isStatic,
+  runtime,
+  settle,
+  typeOf,
+  type ListValue,
+  type ReferenceValue,
+  type RuntimeValue,
+  type Value,
+} from './values.js';
+
+type InMemory = RuntimeValue | ReferenceValue;
+
+export function propertyOf(cx: Context, object: Value, name: string): Value {
+  const missing = (): never => fail(cx, PROBLEMS.noSuchMember, `There is no ${name} in ${describe(object)}.`);
+  switch (object.kind) {
+    case 'namespace':
+      return namespaceMember(cx, object.symbol, name);
+    case 'intrinsic':
+    case 'struct': {
+      const type = object.kind === 'struct' ? object.type : constructedType(object.name);
+      if (!type) return (object.kind === 'intrinsic' && globalMember(object.name, name)) || missing();
+      const layout = layoutOf(type);
+      return name === 'size' || name === 'align'
+        ? constant(layout[name])
+        : name === 'stride'
+          ? constant(strideOf(layout))
+          : missing();
+    }
+    case 'record':
+      return object.fields.get(name) ?? UNDEFINED;
+    case 'list':
+      return name === 'length' ? constant(object.items.length) : missing();
+    case 'runtime':
+    case 'reference':
+      return typedProperty(cx, object, name) ?? missing();
+    default:
+      return missing();
+  }
+}
+
+function typedProperty(cx: Context, object: InMemory, name: string): Value | undefined {
+  const { type } = object.shape;
+  if (type.kind === 'vector' && object.kind === 'runtime') {
+    const components = componentsNamed(name, type.size);
+    return components && partOf(object, swizzle(object.expr, components), { trait: object.shape.trait });
+  }
+  if (type.kind === 'struct') {
+    const field = type.fields.findIndex((candidate) => candidate.name === name);
+    if (field >= 0) return memberAt(cx, object, field);
+  }
+  if (name === 'length' && (type.kind === 'array' || isTuple(type))) {
+    const count = memberCount(type);
+    if (count !== undefined || object.kind !== 'reference') return constant(count);
+    return runtime({ kind: 'length', type: I32, buffer: object.place.root }, 'natural');
+  }
+  if (type.kind !== 'image' || object.kind !== 'reference') return undefined;
+  if (name === 'format') return constant(type.format);
+  if (name !== 'size') return undefined;
+  return runtime({ kind: 'imageSize', type: vectorType('i32', type.dimensions), image: object.place.root }, 'natural');
+}
+
+export function componentsNamed(name: string, size: number): number[] | undefined {
+  const candidates = ['xyzw', 'rgba'].map((letters) =>
+    [...name].map((letter) => letters.slice(0, size).indexOf(letter)),
+  );
+  return candidates.find((components) => components.length >= 1 && components.length <= 4 && !components.includes(-1));
+}
+
+function partOf({ presence }: RuntimeValue, expr: Expr, shape: Omit<Shape, 'type'>): Value {
+  if (expr.kind === 'literal' && expr.type.kind === 'scalar') {
+    return {
+      kind: 'constant',
+      value: expr.value,
+      scalar: typeof expr.value === 'number' ? expr.type.scalar : undefined,
+    };
+  }
+  return { kind: 'runtime', expr, shape: { ...shape, type: expr.type }, presence };
+}
+
+/** A member whose position is known to be in range. */
+function memberAt(cx: Context, object: InMemory, index: number): Value {
+  if (object.kind === 'runtime') return partOf(object, member(object.expr, index), memberShape(object.shape, index));
+  const isField = object.shape.type.kind === 'struct';
+  return stepInto(
+    cx,
+    object,
+    isField ? { kind: 'field', field: index } : { kind: 'index', index: indexOf(cx, constant(index)), inRange: true },
+  );
+}
+
+export function stepInto(cx: Context, object: ReferenceValue, step: Step): ReferenceValue {
+  const index = step.kind === 'field' ? step.field : 0;
+  const { widen, shape } = object;
+  return {
+    ...object,
+    place: extend(object.place, step, spanOf(cx)),
+    shape: memberShape(shape, index),
+    widen: widen && ((assigned) => widen(withMember(shape, index, assigned))),
+  };
+}
+
+export function elementOf(cx: Context, object: Value, key: Value, keyContext: Context = cx): Value {
+  if (key.kind === 'constant' && (typeof key.value === 'string' || object.kind === 'record'))
+    return propertyOf(cx, object, String(key.value));
+  const type = typeOf(object);
+  const isIndexable =
+    object.kind === 'list' ||
+    (type && (type.kind === 'array' || type.kind === 'vector' || type.kind === 'matrix' || isTuple(type)));
+  if (!isIndexable)
+    fail(
+      cx,
+      PROBLEMS.noSuchMember,
+      `Only an array, a vector or a matrix has an index, but this is ${describe(object)}.`,
+    );
+  const index = indexOf(keyContext, key);
+  const position = index.kind === 'literal' ? Number(index.value) : -1;
+
+  if (object.kind === 'list') {
+    if (index.kind !== 'literal') return indexInto(cx, tableOf(cx, object), index);
+    if (object.items[position]) return object.items[position];
+    const shape =
+      cx.unit.mode === 'build' ? undefined : joinAll(object.items.length > 0 ? object.items.map(shapeOf) : [undefined]);
+    return shape ? { ...runtime(zero(shape.type)), presence: zero({ kind: 'scalar', scalar: 'bool' }) } : UNDEFINED;
+  }
+  const target = object as InMemory;
+  if (position >= 0 && position < (memberCount(target.shape.type) ?? 0)) return memberAt(cx, target, position);
+  return indexInto(
+    cx,
+    isTuple(target.shape.type) ? tableOf(cx, { kind: 'list', items: itemsOf(cx, target) }) : target,
+    index,
+  );
+}
+
+function indexInto(cx: Context, object: InMemory, index: Expr): Value {
+  const step: Step = { kind: 'index', index, inRange: false };
+  if (object.kind === 'reference') return stepInto(cx, object, step);
+  const place = object.expr.kind === 'load' ? object.expr.place : placeOf(emitLet(cx, 'indexed', object.expr));
+  return { kind: 'runtime', expr: load(extend(place, step, spanOf(cx))), shape: memberShape(object.shape) };
+}
+
+const isLiteralData = (expr: Expr): boolean =>
+  !someExpr(expr, ({ kind }) => kind !== 'literal' && kind !== 'zero' && kind !== 'construct');
+
+/** A list as an array that a run-time index can reach into. */
+export function tableOf(cx: Context, list: ListValue): ReferenceValue {
+  const { tables, tableVariables } = cx.session;
+  const known = tableVariables.get(list);
+  const reference = (table: Pick<ReferenceValue, 'place' | 'shape'>): ReferenceValue => ({
+    kind: 'reference',
+    ...table,
+    readOnly: 'table',
+    moveToMemory: list.moveToMemory,
+  });
+  if (known) return reference(known);
+
+  requireShape(cx, list);
+  const element = joinAll(list.items.map((item) => requireShape(cx, item)));
+  if (!element)
+    fail(cx, PROBLEMS.typeMismatch, 'An array with a run-time index needs elements of one type.', {
+      fix: 'Give its elements one type, or use a constant index.',
+    });
+  const type: Type = { kind: 'array', element: element.type, length: list.items.length };
+  const shape = withoutLiterals({ type, members: [element] });
+  const value = coerce(cx, list, type);
+  const name = list.name ?? 'table';
+  if (!isStatic(list) || !isLiteralData(value)) return reference({ place: placeOf(emitLet(cx, name, value)), shape });
+  const variable = newVariable(cx, name, type, 'constant');
+  tables.set(variable, { variable, value });
+  tableVariables.set(list, { place: placeOf(variable), shape });
+  return reference({ place: placeOf(variable), shape });
+}
+
+/** The value in a form whose members can be taken one after another at no extra cost. */
+export function splittable(cx: Context, value: Value): Value {
+  if (value.kind === 'reference') return pinIndices(cx, value);
+  return value.kind === 'runtime' && value.expr.kind !== 'construct'
+    ? { ...value, expr: reusable(cx, value.expr, 'whole') }
+    : value;
+}
+
+export function itemsOf(cx: Context, value: Value): Value[] {
+  if (value.kind === 'list') return value.items;
+  const type = typeOf(value);
+  const count = type && (type.kind !== 'struct' || isTuple(type)) ? memberCount(type) : undefined;
+  if (count === undefined)
+    fail(cx, PROBLEMS.typeMismatch, `An array of fixed length is needed here, but this is ${describe(value)}.`, {
+      fix: 'Loop over it, or take its elements by index.',
+    });
+  if (count > LIMITS.tableLength)
+    fail(cx, PROBLEMS.limit, `An array taken apart has at most ${LIMITS.tableLength} elements.`, {
+      fix: 'Loop over it.',
+    });
+  const whole = splittable(cx, value) as InMemory;
+  return Array.from({ length: count }, (_, index) => settle(memberAt(cx, whole, index)));
+}
+
+export function fieldsOf(cx: Context, value: Value): Map<string, Value> {
+  if (value.kind === 'record') return value.fields;
+  const type = typeOf(value);
+  if (type?.kind !== 'struct' && type?.kind !== 'vector') {
+    fail(cx, PROBLEMS.typeMismatch, `A struct is needed here, but this is ${type ? typeName(type) : describe(value)}.`);
+  }
+  const names = type.kind === 'struct' ? type.fields.map(({ name }) => name) : [...'xyzw'.slice(0, type.size)];
+  const whole = splittable(cx, value) as InMemory;
+  return new Map(names.map((name, index) => [name, settle(memberAt(cx, whole, index))]));
+}

@@ -1,0 +1,189 @@
+// What an expression comes to while a kernel is lowered: something known at build time, an IR expression, or a place.
+import type { ts } from 'ts-morph';
+import { load } from '../../ir/build.js';
+import type { Expr, Place } from '../../ir/nodes.js';
+import { containsType, typeName, type ScalarKind, type StructType, type Type } from '../../ir/types.js';
+import type { Context, Scope } from '../lowering/context.js';
+import type { KernelSettings } from '../kernels/options.js';
+import type { Shape, Trait } from '../types/shapes.js';
+import type { Wanted } from '../types/declared.js';
+
+export interface ConstantValue {
+  readonly kind: 'constant';
+  readonly value: number | boolean | string | undefined;
+  /** A number's declared type. Without one, it takes the type of whatever it meets. */
+  readonly scalar?: ScalarKind;
+  /** Spelled with a decimal point, or worked out from one that was. */
+  readonly float?: boolean;
+}
+export type NumberConstant = ConstantValue & { readonly value: number };
+
+export interface RuntimeValue {
+  readonly kind: 'runtime';
+  readonly expr: Expr;
+  readonly shape: Shape;
+  /** The integers whose quotient this float is, so that rounding it can be exact. */
+  readonly quotient?: readonly [Numeric, Numeric];
+  /** The same value in integer arithmetic, for a float made from powers of integers. */
+  readonly exact?: Numeric;
+  /** For a name given to an array's element: whether its index was in range, if that can still be told. */
+  readonly presence?: Expr | 'unknown';
+}
+
+/** A number of any scalar type. */
+export type Numeric = NumberConstant | RuntimeValue;
+
+/** A local that holds only constants stays out of memory until something asks for this. It starts a new attempt. */
+interface MayNeedMemory {
+  readonly moveToMemory?: (cx: Context) => never;
+}
+
+export interface ReferenceValue extends MayNeedMemory {
+  readonly kind: 'reference';
+  readonly place: Place;
+  readonly shape: Shape;
+  /** Why it cannot be written. */
+  readonly readOnly?: 'buffer' | 'uniform' | 'table' | 'argument';
+  /** For a local that starts as undefined: whether it has been assigned since. */
+  readonly isSet?: Place;
+  /** It was chosen at run time, perhaps from an element out of range. */
+  readonly presence?: 'unknown';
+  /** Tells a local without an annotation that it must hold this too. False if it does not yet. */
+  readonly widen?: (assigned: Shape) => boolean;
+}
+
+/** An array literal, or a build-time array. It gets a type only when it has to be in memory. */
+export interface ListValue extends MayNeedMemory {
+  readonly kind: 'list';
+  readonly items: Value[];
+  /** What to call it if it becomes a table in the shader. */
+  readonly name?: string;
+  /** By `new Float32Array` and its like, or by `new Array`. */
+  readonly madeAs?: 'typed' | 'sparse';
+  /** The declared type of its items. */
+  readonly element?: Wanted;
+  /** Made at build time, so shared by all threads. */
+  readonly isTable?: boolean;
+}
+
+export interface RecordValue extends MayNeedMemory {
+  readonly kind: 'record';
+  readonly fields: Map<string, Value>;
+  readonly type?: StructType;
+  readonly isTable?: boolean;
+}
+
+export interface FunctionValue {
+  readonly kind: 'function';
+  readonly name: string;
+  readonly node: ts.FunctionLikeDeclaration & { readonly body: ts.ConciseBody };
+  readonly scope: Scope;
+}
+
+export interface KernelValue {
+  readonly kind: 'kernel';
+  readonly options: KernelSettings;
+  readonly body: FunctionValue;
+  readonly call: ts.Node;
+  /** The top-level expression that made it. */
+  readonly origin: ts.Node;
+}
+
+export type Value =
+  | ConstantValue
+  | RuntimeValue
+  | ReferenceValue
+  | ListValue
+  | RecordValue
+  | FunctionValue
+  | KernelValue
+  /** One of our own functions, or a global such as `Math` or `Math.floor`. */
+  | { readonly kind: 'intrinsic'; readonly name: string }
+  | { readonly kind: 'namespace'; readonly symbol: ts.Symbol }
+  | { readonly kind: 'struct'; readonly type: StructType; readonly origin: ts.Node };
+
+export const constant = (value: ConstantValue['value']): ConstantValue => ({ kind: 'constant', value });
+export const numberConstant = (value: number): NumberConstant => ({ kind: 'constant', value });
+export const UNDEFINED = constant(undefined);
+
+export const runtime = (expr: Expr, trait?: Trait): RuntimeValue => ({
+  kind: 'runtime',
+  expr,
+  shape: { type: expr.type, trait },
+});
+
+export const isUndefined = (value: Value): boolean => value.kind === 'constant' && value.value === undefined;
+export const isNumberConstant = (value: Value): value is NumberConstant =>
+  value.kind === 'constant' && typeof value.value === 'number';
+
+export function isNumeric(value: Value): value is Numeric {
+  if (value.kind !== 'runtime') return isNumberConstant(value);
+  return value.expr.type.kind === 'scalar' && value.expr.type.scalar !== 'bool';
+}
+
+export function isBoolean(value: Value): boolean {
+  if (value.kind !== 'runtime') return value.kind === 'constant' && typeof value.value === 'boolean';
+  return value.expr.type.kind === 'scalar' && value.expr.type.scalar === 'bool';
+}
+
+export const typeOf = (value: Value): Type | undefined => ('shape' in value ? value.shape.type : undefined);
+
+/** Scalars, vectors and matrices are values; everything else in memory is reached by reference. */
+export const isImmutable = ({ kind }: Type): boolean => kind === 'scalar' || kind === 'vector' || kind === 'matrix';
+
+/** Whether a value of this type can be loaded, copied and stored whole. */
+export const isCopyable = (type: Type): boolean =>
+  !containsType(
+    type,
+    (part) => part.kind === 'atomic' || part.kind === 'image' || (part.kind === 'array' && part.length === undefined),
+  );
+
+export const contentsOf = ({ place, shape, isSet }: ReferenceValue): RuntimeValue => ({
+  kind: 'runtime',
+  expr: load(place),
+  shape,
+  presence: isSet && load(isSet),
+});
+
+/** Reads a place that holds an immutable value. Anything else stays as it is. */
+export const settle = (value: Value): Value =>
+  value.kind === 'reference' && isImmutable(value.shape.type) ? contentsOf(value) : value;
+
+export function partsOf(value: Value): readonly Value[] {
+  if (value.kind === 'list') return value.items;
+  return value.kind === 'record' ? [...value.fields.values()] : [];
+}
+
+export const holdsReferences = (value: Value): boolean =>
+  value.kind === 'reference' || partsOf(value).some(holdsReferences);
+
+/** Whether all of it is known at build time. */
+export function isStatic(value: Value): boolean {
+  if (value.kind === 'list' || value.kind === 'record') return value.isTable ?? partsOf(value).every(isStatic);
+  return value.kind !== 'runtime' && value.kind !== 'reference';
+}
+
+export function mapParts<V extends ListValue | RecordValue>(value: V, map: (part: Value) => Value): V {
+  if (value.kind === 'list') return { ...value, items: value.items.map((item) => map(item)) };
+  return { ...value, fields: new Map([...value.fields].map(([name, field]) => [name, map(field)])) };
+}
+
+/** The value's type, for a message. */
+export function describe(value: Value): string {
+  switch (value.kind) {
+    case 'constant':
+      return value.value === undefined ? 'undefined' : `the ${typeof value.value} ${JSON.stringify(value.value)}`;
+    case 'runtime':
+    case 'reference':
+      return typeName(value.shape.type);
+    case 'list':
+      return `an array of ${value.items.length}`;
+    case 'record':
+      return `{ ${[...value.fields.keys()].join(', ')} }`;
+    case 'function':
+    case 'intrinsic':
+      return `the function ${value.name}`;
+    default:
+      return `a ${value.kind}`;
+  }
+}

@@ -1,0 +1,122 @@
+// For passes that replace an expression with one that needs statements in front of it.
+import { read, unary } from './build.js';
+import type { Block, Expr, ExprOf, Place, Statement, StatementOf, Variable } from './nodes.js';
+import { mapBlocks, mapExpressions, mapIndices, mapOperands } from './rewrite.js';
+import type { Span } from './span.js';
+import { assign, when } from './statements.js';
+
+/** Whether repeating the expression costs no more than naming it would. */
+export function isTrivial(expr: Expr): boolean {
+  switch (expr.kind) {
+    case 'literal':
+    case 'zero':
+    case 'input':
+    case 'length':
+      return true;
+    case 'swizzle':
+    case 'member':
+      return isTrivial(expr.of);
+    case 'load': {
+      const { root, path } = expr.place;
+      return root.space !== 'buffer' && root.space !== 'shared' && path.every((step) => step.kind === 'field');
+    }
+    default:
+      return false;
+  }
+}
+
+/** Collects the statements that go in front of the one being rewritten. */
+export class Emitter {
+  readonly statements: Statement[] = [];
+
+  constructor(readonly span: Span) {}
+
+  emit(...statements: Statement[]): void {
+    this.statements.push(...statements);
+  }
+
+  /** Declares an immutable variable. */
+  bind(name: string, value: Expr): Variable {
+    const variable: Variable = { name, type: value.type, space: 'value', span: this.span };
+    this.emit({ kind: 'let', variable, value, span: this.span });
+    return variable;
+  }
+
+  /** Declares a mutable variable. */
+  local(name: string, value: Expr): Variable {
+    const variable: Variable = { name, type: value.type, space: 'local', span: this.span };
+    this.emit({ kind: 'var', variable, value, span: this.span });
+    return variable;
+  }
+
+  /** The value in a form that is cheap to repeat, for as long as no local that it reads is assigned. */
+  hold(name: string, value: Expr): Expr {
+    return isTrivial(value) ? value : read(this.bind(name, value));
+  }
+
+  holdIndices(place: Place): Place {
+    return mapIndices(place, (index) => this.hold('index', index));
+  }
+}
+
+/** `original` is the expression before its operands were rewritten. */
+export type LowerExpr = (expr: Expr, out: Emitter, original: Expr) => Expr;
+export type LowerStatement = (statement: Statement, out: Emitter) => Statement | Block;
+
+/**
+ * Rewrites every expression from the leaves up, then its statement. What the callbacks emit runs just when the
+ * expression would have been evaluated: lazily on the right of `&&` and `||`, and on each turn for a loop's tests.
+ */
+export function lowerExpressions(
+  block: Block,
+  lowerExpr: LowerExpr,
+  lowerStatement: LowerStatement = (statement) => statement,
+): Block {
+  const lower = (expr: Expr, out: Emitter): Expr => {
+    if (expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||')) {
+      return lowerExpr(lowerLazy(expr, out), out, expr);
+    }
+    return lowerExpr(
+      mapOperands(expr, (operand) => lower(operand, out)),
+      out,
+      expr,
+    );
+  };
+
+  const lowerLazy = (expr: ExprOf<'binary'>, out: Emitter): Expr => {
+    const left = lower(expr.left, out);
+    const lazily = new Emitter(out.span);
+    const right = lower(expr.right, lazily);
+    if (lazily.statements.length === 0) return { ...expr, left, right };
+    const holds = out.local('holds', left);
+    const undecided = expr.operator === '&&' ? read(holds) : unary('!', read(holds));
+    out.emit(when(undecided, [...lazily.statements, assign(holds, right, out.span)], out.span));
+    return read(holds);
+  };
+
+  const lowerLoop = (loop: StatementOf<'loop'>): Statement => {
+    const { span, label } = loop;
+    const [head, tail] = [new Emitter(span), new Emitter(span)];
+    const condition = loop.condition && lower(loop.condition, head);
+    const breakIf = loop.breakIf && lower(loop.breakIf, tail);
+    const lowered = { ...loop, condition, breakIf, continuing: [...loop.continuing, ...tail.statements] };
+    if (!condition || head.statements.length === 0) return lowered;
+    const leave = when(unary('!', condition), [{ kind: 'break', label, span }], span);
+    return { ...lowered, condition: undefined, body: [...head.statements, leave, ...loop.body] };
+  };
+
+  const lowerBlock = (statements: Block): Block =>
+    statements.flatMap((original) => {
+      const out = new Emitter(original.span);
+      const inner = mapBlocks(original, lowerBlock);
+      const statement = inner.kind === 'loop' ? lowerLoop(inner) : mapExpressions(inner, (expr) => lower(expr, out));
+      const result = lowerStatement(statement, out);
+      return out.statements.concat(result);
+    });
+
+  return lowerBlock(block);
+}
+
+/** Rewrites statements alone, from the inside out. */
+export const lowerStatements = (block: Block, lower: LowerStatement): Block =>
+  lowerExpressions(block, (expr) => expr, lower);

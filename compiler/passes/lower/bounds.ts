@@ -1,0 +1,163 @@
+// Gives every access its meaning out of range: a read gives zero and a write is dropped.
+import { allOf, binary, builtin, convert, filled, literal, load, read, select, zero } from '../../ir/build.js';
+import { sameStep } from '../../ir/equal.js';
+import type { Block, Expr, Kernel, Place, Statement, StatementOf, Step, Variable } from '../../ir/nodes.js';
+import { mapIndices, rewriteBodies, rewriteExpr } from '../../ir/rewrite.js';
+import { assign, when } from '../../ir/statements.js';
+import { BOOL, I32, memberCount, memberType, scalarOf, type Type } from '../../ir/types.js';
+import { lowerExpressions, lowerStatements, type Emitter } from '../../ir/emitter.js';
+import type { Pass } from '../run.js';
+
+export interface GuardOptions {
+  /** Whether the target evaluates only the chosen side of a `select` with a scalar condition. */
+  readonly lazySelect: boolean;
+}
+
+/** Afterwards every index step and image access is `inRange`. */
+export function guardBounds({ lazySelect }: GuardOptions): Pass {
+  return function guardBounds(kernel: Kernel): Kernel {
+    // Writes go first, so that `a[i] += x` needs one test.
+    return rewriteBodies(kernel, (body) =>
+      lowerExpressions(lowerStatements(body, guardStatement), (expr, out) => guardRead(expr, out, lazySelect)),
+    );
+  };
+}
+
+/** As unsigned numbers, negative indices are too large. */
+export const isBelow = (index: Expr, limit: Expr): Expr => binary('<', convert(index, 'u32'), convert(limit, 'u32'));
+
+/**
+ * Tests a signed index at both ends. One unsigned test would do, but beside the user's own `i < n` it would have to
+ * take the detour of mixed-comparisons.ts.
+ */
+export function isInside(index: Expr, limit: Expr, natural = false): Expr {
+  const isVector = index.type.kind === 'vector';
+  const tests =
+    scalarOf(index.type) === 'u32'
+      ? [isBelow(index, limit)]
+      : [...(natural ? [] : [binary('>=', index, filled(index.type, 0))]), binary('<', index, limit)];
+  return allOf(tests.map((test) => (isVector ? builtin('all', BOOL, test) : test)));
+}
+
+interface Checked {
+  /** To be used only if all the tests hold. */
+  readonly place: Place;
+  /** Undefined if the place is never in range. */
+  readonly tests: readonly Expr[] | undefined;
+}
+
+function checkPlace(place: Place, out: Emitter): Checked {
+  const tests: Expr[] = [];
+  let possible = true;
+  let type = place.root.type;
+  const path = place.path.map((step): Step => {
+    const count = memberCount(type);
+    type = memberType(type, step.kind === 'field' ? step.field : 0);
+    if (step.kind === 'field') return step;
+    if (step.index.kind === 'literal') {
+      const at = Number(step.index.value);
+      if (at < 0 || at >= (count ?? 2 ** 31)) possible = false;
+      if (count !== undefined) return { ...step, inRange: true };
+    }
+    if (step.inRange) return step;
+    const index = out.hold('index', step.index);
+    const limit: Expr = count === undefined ? { kind: 'length', type: I32, buffer: place.root } : literal('i32', count);
+    tests.push(isInside(index, limit, step.natural || step.index.kind === 'literal'));
+    return { kind: 'index', index, inRange: true };
+  });
+  return { place: { ...place, path }, tests: possible ? tests : undefined };
+}
+
+function isInImage(image: Variable, at: Expr): Expr {
+  return isInside(at, { kind: 'imageSize', type: convert(at, 'i32').type, image });
+}
+
+function guardRead(expr: Expr, out: Emitter, lazySelect: boolean): Expr {
+  if (expr.kind === 'imageLoad' && !expr.inRange) {
+    const at = out.hold('at', expr.at);
+    return orZero('texel', isInImage(expr.image, at), { ...expr, at, inRange: true }, out, lazySelect);
+  }
+  if (expr.kind !== 'load') return expr;
+  const { place, tests } = checkPlace(expr.place, out);
+  if (!tests) return zero(expr.type);
+  if (tests.length === 0) return load(place);
+  return orZero(`${place.root.name}_value`, allOf(tests), load(place), out, lazySelect);
+}
+
+const isSelectable = (type: Type): boolean => type.kind === 'scalar' || type.kind === 'vector';
+
+function orZero(name: string, test: Expr, value: Expr, out: Emitter, maySelect: boolean): Expr {
+  if (maySelect && isSelectable(value.type)) return select(test, value, zero(value.type));
+  const result = out.local(name, zero(value.type));
+  out.emit(when(test, [assign(result, value, out.span)], out.span));
+  return read(result);
+}
+
+function guardStatement(statement: Statement, out: Emitter): Statement | Block {
+  switch (statement.kind) {
+    case 'store':
+      return guardStore(statement, out);
+    case 'atomic':
+      return guardAtomic(statement, out);
+    case 'uniformLoad':
+      return guardUniformLoad(statement, out);
+    case 'imageStore': {
+      if (statement.inRange) return statement;
+      const at = out.hold('at', statement.at);
+      return when(isInImage(statement.image, at), [{ ...statement, at, inRange: true }], statement.span);
+    }
+    default:
+      return statement;
+  }
+}
+
+function guardStore(store: StatementOf<'store'>, out: Emitter): Statement | Block {
+  const { place, tests } = checkPlace(store.place, out);
+  if (!tests) return [];
+  if (tests.length === 0) return { ...store, place };
+  const value = shareChecks(store.value, store.place, place);
+  return when(allOf(tests), [{ ...store, place, value }], store.span);
+}
+
+/** Lets the reads in `value` that start like `original` use the steps of `checked`. */
+function shareChecks(value: Expr, original: Place, checked: Place): Expr {
+  return rewriteExpr(value, (expr) => {
+    if (expr.kind !== 'load' || expr.place.root !== original.root) return expr;
+    let common = true;
+    const path = expr.place.path.map((step, k) => {
+      common &&= k < original.path.length && sameStep(step, original.path[k]);
+      return common ? checked.path[k] : step;
+    });
+    return load({ ...expr.place, path });
+  });
+}
+
+function guardAtomic(atomic: StatementOf<'atomic'>, out: Emitter): Statement | Block {
+  const { result, span } = atomic;
+  const { place, tests } = checkPlace(atomic.place, out);
+  if (!tests) return result ? { kind: 'let', variable: result, value: zero(result.type), span } : [];
+  if (tests.length === 0) return { ...atomic, place };
+  if (!result) return when(allOf(tests), [{ ...atomic, place }], span);
+  const before = out.local('before', zero(result.type));
+  const found = { ...result, name: 'found' };
+  return [
+    when(allOf(tests), [{ ...atomic, place, result: found }, assign(before, read(found), span)], span),
+    { kind: 'let', variable: result, value: read(before), span },
+  ];
+}
+
+/** The barriers stay, whatever the index. */
+function guardUniformLoad(statement: StatementOf<'uniformLoad'>, out: Emitter): Statement {
+  const { result, span } = statement;
+  const { place, tests } = checkPlace(statement.place, out);
+  if (!tests) {
+    out.emit({ kind: 'barrier', memory: 'shared', span });
+    return { kind: 'let', variable: result, value: zero(result.type), span };
+  }
+  if (tests.length === 0) return { ...statement, place };
+  const inRange = out.hold('inRange', allOf(tests));
+  const found = { ...result, name: 'found' };
+  const safe = mapIndices(place, (index) => select(inRange, index, literal(scalarOf(index.type), 0)));
+  out.emit({ ...statement, place: safe, result: found });
+  return { kind: 'let', variable: result, value: orZero('loaded', inRange, read(found), out, true), span };
+}

@@ -1,0 +1,58 @@
+// Shaders have only integer atomics, so an f32 is kept as its bits and updated by compare-and-exchange.
+import { binary, builtin, read } from '../../ir/build.js';
+import type { AtomicOperation, Block, Expr, Kernel, StatementOf, Variable } from '../../ir/nodes.js';
+import { assign, when } from '../../ir/statements.js';
+import { F32, U32, type Type } from '../../ir/types.js';
+import { bitcast } from './bitcast.js';
+import { lowerStatements, type Emitter } from '../../ir/emitter.js';
+import { mapLeafTypes, retypeMemory } from './retype.js';
+
+const UPDATES: Partial<Record<AtomicOperation, (before: Expr, operand: Expr) => Expr>> = {
+  add: (before, operand) => binary('+', before, operand),
+  sub: (before, operand) => binary('-', before, operand),
+  min: (before, operand) => builtin('min', F32, before, operand),
+  max: (before, operand) => builtin('max', F32, before, operand),
+};
+
+const asWord = (leaf: Type): Type =>
+  leaf.kind === 'atomic' && leaf.scalar === 'f32' ? { ...leaf, scalar: 'u32' } : leaf;
+
+/** Runs after `guardBounds`. */
+export function floatAtomicsAsLoops(kernel: Kernel): Kernel {
+  const retyped = retypeMemory(kernel, ({ type }) => mapLeafTypes(type, asWord));
+  if (retyped === kernel) return kernel;
+  const body = lowerStatements(retyped.body, (statement, out) => {
+    if (statement.kind !== 'atomic') return statement;
+    const type = (statement.args[0] ?? statement.result)?.type;
+    return type?.kind === 'scalar' && type.scalar === 'f32' ? onBits(statement, out) : statement;
+  });
+  return { ...retyped, body };
+}
+
+function onBits(atomic: StatementOf<'atomic'>, out: Emitter): Block {
+  const { span, result } = atomic;
+  const word = (name: string): Variable => ({ name, type: U32, space: 'value', span });
+  const giveResult = (bits: Variable): Block =>
+    result ? [{ kind: 'let', variable: result, value: bitcast(read(bits), 'f32'), span }] : [];
+
+  const found = word('bits');
+  const update = UPDATES[atomic.operation];
+  if (!update) {
+    const args = atomic.args.map((arg) => bitcast(arg, 'u32'));
+    return [{ ...atomic, args, result: result && found }, ...giveResult(found)];
+  }
+
+  const place = out.holdIndices(atomic.place);
+  const operand = out.hold('operand', atomic.args[0]);
+  out.emit({ kind: 'atomic', operation: 'load', place, args: [], result: found, span });
+  const expected = out.local('expected', read(found));
+  const wanted = bitcast(update(bitcast(read(expected), 'f32'), operand), 'u32');
+  const seen = word('seen');
+  const label = { name: 'retry' };
+  const body: Block = [
+    { kind: 'atomic', operation: 'compareExchange', place, args: [read(expected), wanted], result: seen, span },
+    when(binary('==', read(seen), read(expected)), [{ kind: 'break', label, span }], span),
+    assign(expected, read(seen), span),
+  ];
+  return [{ kind: 'loop', label, body, continuing: [], span }, ...giveResult(expected)];
+}

@@ -1,0 +1,199 @@
+// Field by field, a struct takes many narrow loads and stores. Where a thread has an element of a buffer to itself, it
+// can load the 16-byte rows that it needs once, work in registers, and store the rows that changed.
+import { accessesOf } from '../../analysis/access.js';
+import { changedFields } from '../../analysis/changed-fields.js';
+import { layoutOf } from '../../analysis/layout.js';
+import { ownedBuffers } from '../../analysis/ownership.js';
+import { construct, literal, load, member, placeOf, read, swizzle, unary, zero } from '../../ir/build.js';
+import type { Block, Expr, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
+import { mapBlocks, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
+import type { Span } from '../../ir/span.js';
+import { assign, safeIndex, when } from '../../ir/statements.js';
+import { arrayType, I32, memberType, vectorType, type StructType } from '../../ir/types.js';
+import { assignedIn, blocksOf, jumpsOutOf, walkPlaces } from '../../ir/walk.js';
+import { bitcast } from '../lower/bitcast.js';
+import { isBelow } from '../lower/bounds.js';
+import { fitsRows, hasPadding, offsetOf, rowCount, rowsOfField, wordsOf } from './element-rows.js';
+import { Emitter } from '../../ir/emitter.js';
+import { vectorInput } from '../lower/launch.js';
+import { assemble, follow } from '../lower/retype.js';
+import { readRows } from '../lower/uniform-rows.js';
+
+const ROW = vectorType('u32', 4);
+const OWN_INDEX = swizzle(vectorInput('globalId'), [0]);
+/** Each way out needs its own copy of the stores. */
+const MOST_EXITS = 8;
+
+/** Retypes such buffers as rows of words, with the same stride. Padding keeps its bytes. */
+export function moveOwnElementsAsRows(kernel: Kernel): Kernel {
+  return ownedBuffers(kernel).reduce((current, buffer) => {
+    const element = memberType(buffer.type);
+    if (element.kind !== 'struct' || !fitsRows(element)) return current;
+    const accesses = accessesOf(current.body);
+    // Padding can be kept only by loading it, which a kernel that never reads would pay for.
+    if (accesses.get(buffer) === 'write' && hasPadding(element)) return current;
+    const region = regionOf(current.body, buffer);
+    if (jumpsOutOf(region).length > MOST_EXITS) return current;
+
+    const writesNothingElse = [...accesses].every(
+      ([each, access]) => each === buffer || each.space === 'local' || access === 'read',
+    );
+    const own = new OwnElement(buffer, element, changedFields(current.body, buffer), region[0].span);
+    const replacement = own.inRegisters(region, writesNothingElse && !current.wholeWorkgroups);
+    const body = rewriteExpressions(replaceRun(current.body, region, replacement), (expr) =>
+      expr.kind === 'length' && expr.buffer === buffer ? { ...expr, buffer: own.stored } : expr,
+    );
+    return { ...current, parameters: current.parameters.map((each) => (each === buffer ? own.stored : each)), body };
+  }, kernel);
+}
+
+/** The innermost run of statements, outside all loops, that holds every access to the buffer. */
+function regionOf(block: Block, buffer: Variable): Block {
+  const touches = (statement: Statement): boolean => accessesOf([statement]).has(buffer);
+  const run = block.slice(block.findIndex(touches), block.findLastIndex(touches) + 1);
+  if (run.length > 1 || run[0].kind === 'loop' || touches(mapBlocks(run[0], () => []))) return run;
+  const inner = blocksOf(run[0]).filter((side) => side.some(touches));
+  return inner.length === 1 ? regionOf(inner[0], buffer) : run;
+}
+
+function replaceRun(block: Block, run: Block, replacement: Block): Block {
+  const start = block.indexOf(run[0]);
+  if (start >= 0) return block.toSpliced(start, run.length, ...replacement);
+  return block.map((statement) => mapBlocks(statement, (inner) => replaceRun(inner, run, replacement)));
+}
+
+class OwnElement {
+  readonly stored: Variable;
+  private readonly out: Emitter;
+  private readonly exists: Expr;
+  private fields: readonly Variable[] = [];
+  /** For each row that some ways through the region leave alone, whether this thread has changed it. */
+  private readonly dirty = new Map<number, Variable>();
+
+  constructor(
+    private readonly buffer: Variable,
+    private readonly element: StructType,
+    private readonly changed: ReadonlySet<number>,
+    private readonly span: Span,
+  ) {
+    this.stored = { ...buffer, type: arrayType(arrayType(ROW, rowCount(element))) };
+    this.out = new Emitter(span);
+    this.exists = isBelow(OWN_INDEX, { kind: 'length', type: I32, buffer });
+  }
+
+  /** `mayLeave`: a thread whose element is missing has nothing at all to do. */
+  inRegisters(region: Block, mayLeave: boolean): Block {
+    const { out, element, buffer, span } = this;
+    if (mayLeave) out.emit(when(unary('!', this.exists), [{ kind: 'return', span }], span));
+
+    const used = new Set<number>();
+    walkPlaces(
+      region,
+      (place) => place.root === buffer && this.rowsOf(this.fieldsAt(place)).forEach((row) => used.add(row)),
+    );
+    const loads = Array.from({ length: rowCount(element) }, (_, row) =>
+      used.has(row) ? load(this.rowPlace(row)) : zero(ROW),
+    );
+    const rows = placeOf(out.bind(`${buffer.name}_rows`, construct(memberType(this.stored.type), loads)));
+    this.fields = element.fields.map(({ name, type }, field) => {
+      const value = assemble(type, out, (path, leaf) =>
+        readRows(rows, layoutOf(element), [{ kind: 'field', field }, ...path], leaf, out),
+      );
+      return this.changed.has(field) ? out.local(name, value) : out.bind(name, value);
+    });
+
+    const alwaysStored = region.flatMap((statement) =>
+      this.isOwnStore(statement) ? this.rowsStoredBy(statement) : [],
+    );
+    for (const row of this.rowsOf([...this.changed])) {
+      if (!alwaysStored.includes(row)) this.dirty.set(row, out.local(`${buffer.name}_changed`, literal('bool', false)));
+    }
+
+    const firstStore = region.findIndex((statement) => assignedIn([statement]).has(buffer));
+    const split = firstStore < 0 ? region.length : firstStore;
+    const tail = this.withLocals(region.slice(split));
+    const exits = jumpsOutOf(tail);
+    const storeBeforeExits = (block: Block): Block =>
+      block.flatMap((each) =>
+        exits.includes(each) ? [...this.storeRows(rows), each] : mapBlocks(each, storeBeforeExits),
+      );
+    return [
+      ...out.statements,
+      ...this.withLocals(region.slice(0, split)),
+      ...storeBeforeExits(tail),
+      ...this.storeRows(rows),
+    ];
+  }
+
+  private isOwnStore(statement: Statement): statement is StatementOf<'store'> {
+    return statement.kind === 'store' && statement.place.root === this.buffer;
+  }
+
+  private fieldsAt({ path: [, step] }: Place): number[] {
+    return step?.kind === 'field' ? [step.field] : this.element.fields.map((_, field) => field);
+  }
+
+  private rowsOf(fields: readonly number[]): number[] {
+    return [...new Set(fields.flatMap((field) => rowsOfField(this.element, field)))].sort();
+  }
+
+  private rowsStoredBy({ place }: StatementOf<'store'>): number[] {
+    return this.rowsOf(this.fieldsAt(place).filter((field) => this.changed.has(field)));
+  }
+
+  private rowPlace(row: number): Place {
+    return follow(placeOf(this.stored, this.span), [
+      { kind: 'index', index: OWN_INDEX, inRange: false },
+      safeIndex(row),
+    ]);
+  }
+
+  private localPlace(place: Place): Place {
+    return follow(placeOf(this.fields[this.fieldsAt(place)[0]], place.span), place.path.slice(2));
+  }
+
+  private withLocals(block: Block): Block {
+    const reading = rewriteExpressions(block, (expr) => {
+      if (expr.kind !== 'load' || expr.place.root !== this.buffer) return expr;
+      return expr.place.path.length > 1
+        ? load(this.localPlace(expr.place))
+        : construct(this.element, this.fields.map(read));
+    });
+    return rewriteStatements(reading, (statement) =>
+      this.isOwnStore(statement) ? this.storeInLocals(statement) : statement,
+    );
+  }
+
+  /** A store to a missing element is dropped, so that it still reads as zero. */
+  private storeInLocals(store: StatementOf<'store'>): Statement {
+    const { place, value, span } = store;
+    const out = new Emitter(span);
+    const fields = this.fieldsAt(place).filter((field) => this.changed.has(field));
+    if (place.path.length > 1) out.emit(...fields.map(() => ({ ...store, place: this.localPlace(place) })));
+    else {
+      const whole = read(out.bind('element', value));
+      out.emit(...fields.map((field) => assign(this.fields[field], member(whole, field), span)));
+    }
+    const flags = this.rowsStoredBy(store).flatMap((row) => this.dirty.get(row) ?? []);
+    return when(
+      this.exists,
+      [...out.statements, ...flags.map((flag) => assign(flag, literal('bool', true), span))],
+      span,
+    );
+  }
+
+  private storeRows(rows: Place): Block {
+    const { span } = this;
+    const words = new Map(
+      [...this.changed].flatMap((field) => wordsOf(read(this.fields[field]), offsetOf(this.element, field))),
+    );
+    return this.rowsOf([...this.changed]).map((row) => {
+      const parts = [0, 1, 2, 3].map((k) =>
+        bitcast(words.get(row * 4 + k) ?? swizzle(load(follow(rows, [safeIndex(row)])), [k]), 'u32'),
+      );
+      const store: Statement = { kind: 'store', place: this.rowPlace(row), value: construct(ROW, parts), span };
+      const flag = this.dirty.get(row);
+      return flag ? when(read(flag), [store], span) : store;
+    });
+  }
+}

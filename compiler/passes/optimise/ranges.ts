@@ -1,0 +1,236 @@
+// Follows the ranges of integers through a kernel, and drops the work that they make needless.
+import { Facts, isIntegerScalar } from '../../analysis/facts.js';
+import { allValuesOf, isWithin, union, type Interval } from '../../analysis/intervals.js';
+import { Values, type Value } from '../../analysis/values.js';
+import { binary, convert, literal } from '../../ir/build.js';
+import type { Block, Expr, ExprOf, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
+import { mapExpressions, mapOperands, rewriteBodies } from '../../ir/rewrite.js';
+import { BOOL, I32, memberCount, memberType, sameType, scalarOf } from '../../ir/types.js';
+import { assignedIn, fallsThrough } from '../../ir/walk.js';
+
+/**
+ * Marks the indices that are proven `inRange`, uses the plain instructions for divisions of numbers that are not
+ * negative, and settles comparisons. The results hold only under the conditions around them, so no later pass may move
+ * an expression out of a branch.
+ */
+export function useRanges(kernel: Kernel): Kernel {
+  return rewriteBodies(kernel, (body) => new Walker(new Facts(kernel.workgroupSize)).block(body));
+}
+
+interface Seen {
+  readonly expr: Expr;
+  readonly value: Value;
+}
+
+const PLAIN_DIVISIONS = new Map<string, '/' | '%'>([
+  ['intDivide', '/'],
+  ['floorDivide', '/'],
+  ['intRemainder', '%'],
+]);
+
+class Walker {
+  private readonly values = new Values();
+
+  constructor(private readonly facts: Facts) {}
+
+  block(block: Block): Block {
+    return block.map((statement) => this.statement(statement));
+  }
+
+  private statement(statement: Statement): Statement {
+    switch (statement.kind) {
+      case 'let':
+      case 'var': {
+        const { expr, value } = this.expr(statement.value);
+        this.bind(statement.variable, value);
+        return { ...statement, value: expr };
+      }
+      case 'store': {
+        const [place, { expr, value }] = [this.place(statement.place), this.expr(statement.value)];
+        const { root, path } = place;
+        if (root.space === 'local') this.bind(root, path.length === 0 ? value : this.values.unknown(root.type));
+        return { ...statement, place, value: expr };
+      }
+      case 'if':
+        return this.branch(statement);
+      case 'loop':
+        return this.loop(statement);
+      case 'block': {
+        const body = this.apart(() => this.block(statement.body));
+        this.forget(statement.body);
+        return { ...statement, body };
+      }
+      case 'atomic':
+        return {
+          ...statement,
+          place: this.place(statement.place),
+          args: statement.args.map((arg) => this.expr(arg).expr),
+        };
+      case 'uniformLoad':
+        return { ...statement, place: this.place(statement.place) };
+      default:
+        return mapExpressions(statement, (expr) => this.expr(expr).expr);
+    }
+  }
+
+  private bind(variable: Variable, value: Value, interval = this.facts.intervalOf(value)): void {
+    this.facts.record(this.values.bindings, variable, value);
+    this.facts.narrow(value, interval);
+  }
+
+  /** Gives up what is known of the locals that the block assigns. */
+  private forget(block: Block): void {
+    for (const variable of assignedIn(block)) {
+      if (variable.space === 'local') this.bind(variable, this.values.unknown(variable.type));
+    }
+  }
+
+  /** Keeps nothing that the action learns. */
+  private apart<T>(action: () => T): T {
+    const rollBack = this.facts.checkpoint();
+    const result = action();
+    rollBack();
+    return result;
+  }
+
+  private intervalOf(variable: Variable): Interval {
+    const value = this.values.bindings.get(variable);
+    return value ? this.facts.intervalOf(value) : allValuesOf(variable.type);
+  }
+
+  private branch(statement: StatementOf<'if'>): Statement {
+    const { expr: condition, value } = this.expr(statement.condition);
+    const side = (holds: boolean): Block => {
+      this.facts.assume(value, holds);
+      return this.block(holds ? statement.then : statement.otherwise);
+    };
+    if (!fallsThrough(statement.then) || (condition.kind === 'literal' && !condition.value)) {
+      return { ...statement, condition, then: this.apart(() => side(true)), otherwise: side(false) };
+    }
+    if (!fallsThrough(statement.otherwise) || condition.kind === 'literal') {
+      return { ...statement, condition, otherwise: this.apart(() => side(false)), then: side(true) };
+    }
+    const assigned = [...assignedIn([statement])].filter(({ space }) => space === 'local');
+    const [then, otherwise] = [true, false].map((holds) =>
+      this.apart(() => ({ block: side(holds), ends: assigned.map((variable) => this.intervalOf(variable)) })),
+    );
+    assigned.forEach((variable, k) =>
+      this.bind(variable, this.values.unknown(variable.type), union(then.ends[k], otherwise.ends[k])),
+    );
+    return { ...statement, condition, then: then.block, otherwise: otherwise.block };
+  }
+
+  private loop(loop: StatementOf<'loop'>): Statement {
+    const result = this.apart((): Statement => {
+      const inBody = assignedIn(loop.body);
+      const counters = [...assignedIn(loop.continuing)]
+        .filter((variable) => variable.space === 'local' && isIntegerScalar(variable.type) && !inBody.has(variable))
+        .map((variable) => ({ variable, start: this.intervalOf(variable), first: this.values.bindings.get(variable) }));
+      this.forget([loop]);
+      for (const { variable, start, first } of counters) {
+        this.boundCounter(variable, start, loop);
+        if (first && this.onlyFalls(variable, loop))
+          this.facts.assumeGap(this.values.bindings.get(variable)!, first, 0);
+      }
+
+      const condition = this.enterTurn(loop);
+      const body = this.apart(() => this.block(loop.body));
+      this.forget(loop.body);
+      const continuing = this.block(loop.continuing);
+      return { ...loop, condition, body, continuing, breakIf: loop.breakIf && this.expr(loop.breakIf).expr };
+    });
+    this.forget([loop]);
+    return result;
+  }
+
+  private enterTurn({ condition }: StatementOf<'loop'>): Expr | undefined {
+    const seen = condition && this.expr(condition);
+    if (seen) this.facts.assume(seen.value, true);
+    return seen?.expr;
+  }
+
+  /** Finds an interval that holds the counter at the start, and that no turn takes it out of. */
+  private boundCounter(counter: Variable, start: Interval, loop: StatementOf<'loop'>): void {
+    const [least, most] = allValuesOf(counter.type);
+    const guesses: Interval[] = [union(start, [0, 0]), [start[0], most], [least, start[1]], union(start, [0, most])];
+    const value = this.values.bindings.get(counter)!;
+    for (const guess of guesses) {
+      const isKept = this.apart(() => {
+        this.facts.narrow(value, guess);
+        this.enterTurn(loop);
+        this.forget(loop.body);
+        this.block(loop.continuing);
+        return isWithin(this.intervalOf(counter), guess);
+      });
+      if (isKept) this.facts.narrow(value, guess);
+    }
+  }
+
+  private onlyFalls(counter: Variable, loop: StatementOf<'loop'>): boolean {
+    const before = this.values.bindings.get(counter)!;
+    return this.apart(() => {
+      this.enterTurn(loop);
+      this.forget(loop.body);
+      this.block(loop.continuing);
+      return this.facts.hasGap(this.values.bindings.get(counter)!, before, 0);
+    });
+  }
+
+  private place(place: Place, indices: Value[] = []): Place {
+    let { type } = place.root;
+    const path = place.path.map((step) => {
+      const count = memberCount(type);
+      type = memberType(type, step.kind === 'field' ? step.field : 0);
+      if (step.kind === 'field') return step;
+      const { expr: index, value } = this.expr(step.index);
+      indices.push(value);
+      const [low, high] = this.facts.intervalOf(value);
+      const isBelowEnd =
+        count === undefined ? this.facts.hasGap(value, this.values.lengthOf(place.root, I32), 1) : high < count;
+      return { ...step, index, inRange: step.inRange || (low >= 0 && isBelowEnd), natural: low >= 0 };
+    });
+    return { ...place, path };
+  }
+
+  private expr(original: Expr): Seen {
+    const operands: Value[] = [];
+    const visit = (operand: Expr): Expr => {
+      const { expr, value } = this.expr(operand);
+      operands.push(value);
+      return expr;
+    };
+    let expr: Expr;
+    if (original.kind === 'load') expr = { ...original, place: this.place(original.place, operands) };
+    else if (original.kind === 'binary' && (original.operator === '&&' || original.operator === '||')) {
+      const left = visit(original.left);
+      const right = this.apart(() => {
+        this.facts.assume(operands[0], original.operator === '&&');
+        return visit(original.right);
+      });
+      expr = { ...original, left, right };
+    } else expr = mapOperands(original, visit);
+
+    const value = this.values.combine(expr, operands);
+    const decided = sameType(expr.type, BOOL) ? this.facts.decide(value) : undefined;
+    if (decided !== undefined) return { expr: literal('bool', decided), value };
+    return { expr: expr.kind === 'builtin' ? this.division(expr, operands) : expr, value };
+  }
+
+  private division(call: ExprOf<'builtin'>, operands: readonly Value[]): Expr {
+    const operator = PLAIN_DIVISIONS.get(call.name);
+    if (!operator || !isIntegerScalar(call.type)) return call;
+    const [dividend, divisor] = operands.map((operand) => this.facts.intervalOf(operand));
+    const scalar = scalarOf(call.type);
+    const [left, right] = call.args;
+    const bits = 31 - Math.clz32(divisor[0]);
+    const isPowerOfTwo = right.kind === 'literal' && divisor[0] === 2 ** bits;
+    // A shift rounds down, so it suits `floorDivide` whatever the sign.
+    if (isPowerOfTwo && (dividend[0] >= 0 || call.name === 'floorDivide')) {
+      return operator === '/'
+        ? binary('>>', left, literal('u32', bits))
+        : binary('&', left, literal(scalar, divisor[0] - 1));
+    }
+    if (dividend[0] < 0 || divisor[0] <= 0) return call;
+    return convert(binary(operator, convert(left, 'u32'), convert(right, 'u32')), scalar);
+  }
+}

@@ -1,0 +1,76 @@
+// A local array lives in registers only if every index into it is a constant, and in slow memory otherwise.
+import { Cloner, sizeOf } from '../../ir/clone.js';
+import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
+import { mapBlocks, rewriteBodies } from '../../ir/rewrite.js';
+import { assign } from '../../ir/statements.js';
+import { assignedIn, indicesOf, jumpsOutOf, someExpr, walkPlaces, walkStatements } from '../../ir/walk.js';
+import { foldExpr } from './fold-expr.js';
+
+const MOST_TURNS = 64;
+/** In statements and expressions: for one loop, and for all of a kernel's. */
+const LARGEST_LOOP = 4_000;
+const LARGEST_GROWTH = 40_000;
+
+/** Writes out the loops whose turns are known and whose counter indexes a local array. */
+export const unrollLoops = (kernel: Kernel): Kernel =>
+  unrollWithin(kernel, LARGEST_GROWTH, (body, turns, counter) => {
+    const size = indexesRegisters(counter, body) ? turns * sizeOf(body) : Infinity;
+    return size <= LARGEST_LOOP ? size : Infinity;
+  });
+
+/** Writes out loops whose turns are known, inner ones first, for as long as their costs fit the allowance. */
+export function unrollWithin(
+  kernel: Kernel,
+  allowance: number,
+  costOf: (body: Block, turns: number, counter: Variable) => number,
+): Kernel {
+  const unrollIn = (block: Block): Block =>
+    block.flatMap((original, k) => {
+      const loop = mapBlocks(original, unrollIn);
+      const start: Statement | undefined = block[k - 1];
+      if (loop.kind !== 'loop' || start?.kind !== 'var') return loop;
+      const values = counterValues(start, loop);
+      if (!values) return loop;
+      const cost = costOf(loop.body, values.length - 1, start.variable);
+      if (cost > allowance) return loop;
+      allowance -= cost;
+      const turns = values.slice(0, -1).flatMap((value) => withCounter(start.variable, value).block(loop.body));
+      return [...turns, assign(start.variable, values[values.length - 1], loop.span)];
+    });
+  return rewriteBodies(kernel, unrollIn);
+}
+
+const withCounter = (counter: Variable, value: Expr): Cloner =>
+  new Cloner((expr) => (expr.kind === 'load' && expr.place.root === counter ? value : foldExpr(expr)));
+
+/** The counter's value on each turn, and then after the loop. */
+function counterValues({ variable, value }: StatementOf<'var'>, loop: StatementOf<'loop'>): Expr[] | undefined {
+  const { condition, body, continuing, breakIf } = loop;
+  const [step] = continuing;
+  if (!condition || breakIf || continuing.length !== 1 || step.kind !== 'store' || step.place.root !== variable) return;
+  if (assignedIn(body).has(variable) || jumpsOutOf(body).some(({ kind }) => kind !== 'return')) return;
+  const values: Expr[] = [];
+  for (let current = value; current.kind === 'literal' && values.length <= MOST_TURNS;) {
+    values.push(current);
+    const goesOn = withCounter(variable, current).expr(condition);
+    if (goesOn.kind !== 'literal') return;
+    if (!goesOn.value) return values;
+    current = withCounter(variable, current).expr(step.value);
+  }
+}
+
+function indexesRegisters(counter: Variable, body: Block): boolean {
+  const derived = new Set([counter]);
+  const isDerived = (root: Expr): boolean =>
+    someExpr(root, (expr) => expr.kind === 'load' && derived.has(expr.place.root));
+  walkStatements(body, (statement) => {
+    if ('variable' in statement && isDerived(statement.value)) derived.add(statement.variable);
+    if (statement.kind !== 'loop' || !statement.condition || !isDerived(statement.condition)) return;
+    for (const inner of assignedIn(statement.continuing)) derived.add(inner);
+  });
+  let found = false;
+  walkPlaces(body, (place) => {
+    found ||= (place.root.space === 'local' || place.root.space === 'value') && indicesOf(place).some(isDerived);
+  });
+  return found;
+}
