@@ -36,7 +36,7 @@ function repeated(cx: Context, length: Value, item: Value): Value[] {
 export function newTypedArray(cx: Context, node: ts.NewExpression): Value {
   const name = ts.isIdentifier(node.expression) ? node.expression.text : '';
   const scalar = TYPED_ARRAYS.get(name);
-  if (cx.unit.mode !== 'build' || (!scalar && name !== 'Array')) {
+  if (cx.attempt.mode !== 'build' || (!scalar && name !== 'Array')) {
     fail(cx, PROBLEMS.unsupported, 'A kernel has no `new`.', {
       fix: 'Use an object literal for a struct, or array<T>(n) for an array.',
     });
@@ -54,7 +54,7 @@ const mapped = (call: Call, list: ListValue): Value[] =>
 
 export function arrayFrom(call: Call): Value {
   const { cx } = call;
-  if (cx.unit.mode !== 'build') fail(cx, PROBLEMS.arrayMethod, 'A kernel has no Array.from.');
+  if (cx.attempt.mode !== 'build') fail(cx, PROBLEMS.arrayMethod, 'A kernel has no Array.from.');
   const [source, map] = call.expect(1, 2);
   const items =
     source.kind === 'record' ? repeated(cx, source.fields.get('length') ?? UNDEFINED, UNDEFINED) : itemsOf(cx, source);
@@ -99,7 +99,7 @@ const METHODS: Readonly<Record<string, (call: Call, list: ListValue) => Value>> 
 
 export function callListMethod(call: Call, list: Value): Value {
   const { cx, name } = call;
-  if (cx.unit.mode !== 'build' || list.kind !== 'list')
+  if (cx.attempt.mode !== 'build' || list.kind !== 'list')
     fail(cx, PROBLEMS.arrayMethod, `In a kernel, arrays have a fixed length and no methods such as ${name}.`);
   if (!Object.hasOwn(METHODS, name)) {
     fail(cx, PROBLEMS.arrayMethod, `The build cannot run the array method ${name}.`, {

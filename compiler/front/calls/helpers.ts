@@ -54,7 +54,7 @@ export function callHelper(call: Call, callee: FunctionValue): Value {
     if (!given && !parameter.initializer && !parameter.questionToken)
       call.expect(index + 1, Math.max(index + 1, callee.node.parameters.length));
     // At build time a helper may change the array or object that it is given, so that must stay the same one.
-    if (!given || (cx.unit.mode === 'build' && (given.kind === 'list' || given.kind === 'record')))
+    if (!given || (cx.attempt.mode === 'build' && (given.kind === 'list' || given.kind === 'record')))
       return given ?? UNDEFINED;
     const wanted = wantedBy({ ...cx, scope }, parameter.type);
     const adapted = adapt(call.at(index), given, wanted);
@@ -62,7 +62,7 @@ export function callHelper(call: Call, callee: FunctionValue): Value {
     return wanted?.kind === 'exact' && adapted.kind === 'runtime' ? runtime(adapted.expr) : adapted;
   });
   const invocation = { cx, callee, scope, args };
-  if (cx.unit.mode === 'build') return runAtBuildTime(invocation);
+  if (cx.attempt.mode === 'build') return runAtBuildTime(invocation);
   return callPure(invocation) ?? inline(invocation);
 }
 
@@ -79,7 +79,7 @@ export function enter({ cx, callee, scope, args }: Invocation): Context & { read
   const signature = [callee.scope, ...args.flatMap(functionsIn)].map((part) => cx.session.identityOf(part)).join();
   const calls = callsOf(cx);
   if (
-    cx.unit.mode !== 'build' &&
+    cx.attempt.mode !== 'build' &&
     calls.some((call) => call.callee.node === callee.node && call.signature === signature)
   ) {
     fail(cx, PROBLEMS.recursion, `${callee.name} calls itself, and a GPU has no call stack.`);
@@ -94,7 +94,7 @@ export function enter({ cx, callee, scope, args }: Invocation): Context & { read
     label: { name: callee.name },
     wanted: wantedBy(inner, callee.node.type),
     returns: [],
-    failuresBefore: cx.unit.failures,
+    failuresBefore: cx.attempt.failures,
   };
   return { ...inner, frame };
 }
@@ -115,7 +115,7 @@ export function bindParameters(cx: Context, { node }: FunctionValue, args: reado
 
 /** The returns that give a value. If there are any, every path has one. */
 export function valuedReturns(cx: Context, frame: Frame, reachesEnd: boolean): Return[] {
-  if (cx.unit.failures > frame.failuresBefore) throw new AlreadyReported();
+  if (cx.attempt.failures > frame.failuresBefore) throw new AlreadyReported();
   const valued = frame.returns.filter(({ value }) => !isUndefined(value));
   const { node, name } = frame.callee;
   // tsc lets a function end in a switch that covers its enum. Any other number gives zero.

@@ -101,23 +101,26 @@ function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefin
   bindParameters(cx, callee, args);
   const reachesEnd = lowerBody(cx, callee.node.body);
   const returns = valuedReturns(cx, cx.frame, reachesEnd);
-  if (cx.unit.retry) return undefined;
+  if (cx.attempt.retry) return undefined;
   if (returns.length === 0 || returns.some(({ value }) => losesMeaningInCopy(value))) throw new NeedsInlining();
   if (returns.length === 1 && !reachesEnd && returns[0].value.kind === 'constant')
     return { constant: returns[0].value };
 
   const shape = commonShape(returns);
   const sharesArgument =
-    [...cx.unit.borrows.values()].some(({ root }) => parameters.includes(root)) ||
+    [...cx.attempt.borrows.values()].some(({ root }) => parameters.includes(root)) ||
     invocation.args.some((arg) => 'moveToMemory' in arg && arg.moveToMemory);
   if (!isImmutable(shape.type) && sharesArgument) throw new NeedsInlining();
   if (reachesEnd) emit(cx, { kind: 'return', value: zero(shape.type) });
   const body = replaceReturns(
-    cx.unit.statements,
+    cx.attempt.statements,
     returns,
     (site): Block =>
       capture(site.cx, () => emit(site.cx, { kind: 'return', value: coerce(site.cx, site.value, shape.type) }))[0],
   );
   const span = cx.session.spanOf(callee.node.name ?? callee.node);
-  return { func: { name: callee.name, span, parameters, returns: shape.type, body: finishBody(body, cx.unit) }, shape };
+  return {
+    func: { name: callee.name, span, parameters, returns: shape.type, body: finishBody(body, cx.attempt) },
+    shape,
+  };
 }

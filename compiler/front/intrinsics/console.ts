@@ -12,7 +12,7 @@ import { UNDEFINED, constant, isNumeric, partsOf, type Value } from '../values/v
 export function callConsole(cx: Context, node: ts.CallExpression, method: string): Value {
   if (method !== 'log' && method !== 'assert')
     fail(cx, PROBLEMS.unsupported, `A kernel has no console.${method}.`, { fix: 'Use console.log or console.assert.' });
-  if (cx.unit.mode === 'build') return UNDEFINED;
+  if (cx.attempt.mode === 'build') return UNDEFINED;
   requireKernel(cx, 'console');
   const [condition, ...rest] = node.arguments;
   const isAssert = method === 'assert';

@@ -45,7 +45,7 @@ export function languageValue(cx: Context, name: string): Value | undefined {
   if (type) {
     requireKernel(cx, name);
     // As a constant it can be the length of an array.
-    const sides = name === 'workgroupSize' ? cx.unit.workgroupSize?.map((side) => literal('i32', side)) : undefined;
+    const sides = name === 'workgroupSize' ? cx.attempt.workgroupSize?.map((side) => literal('i32', side)) : undefined;
     if (sides) return runtime(construct(type, sides), 'natural');
     return runtime({ kind: 'input', type, name: name as InputName }, 'natural');
   }

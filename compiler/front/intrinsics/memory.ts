@@ -58,7 +58,7 @@ export function callArray(call: Call): Value {
     fail(call.cx, PROBLEMS.unsupportedType, "A thread's own memory cannot be atomic.", {
       fix: 'Use shared<T>(n), or a plain number.',
     });
-  return call.cx.unit.mode === 'build'
+  return call.cx.attempt.mode === 'build'
     ? adapt(call.cx, newList(call.cx, itemsOf(call.cx, runtime(zero(type)))), exactly(type))
     : runtime(zero(type));
 }
@@ -67,10 +67,10 @@ export function callShared(call: Call): Value {
   const { cx } = call;
   requireKernel(cx, 'Shared memory');
   const variable = newVariable(cx, nameFor(cx, 'memory'), requestedArray(call), 'shared');
-  cx.unit.shared.push(variable);
+  cx.attempt.shared.push(variable);
   const place = placeOf(variable);
   // Each call gives zeroed memory, so in a loop the workgroup must clear what the last turn left.
-  if (cx.unit.loopDepth > 0) {
+  if (cx.attempt.loopDepth > 0) {
     emit(cx, { kind: 'barrier', memory: 'shared' });
     const sizes = [0, 1, 2].map((axis) => swizzle({ kind: 'input', type: VEC3I, name: 'workgroupSize' }, [axis]));
     clearElements(
@@ -109,7 +109,11 @@ export function callCopy(call: Call): Value {
   const { cx } = call;
   const duplicate = (value: Value): Value => {
     if (value.kind === 'list' || value.kind === 'record')
-      return { ...mapParts(value, duplicate), isTable: cx.unit.mode === 'build' || undefined, moveToMemory: undefined };
+      return {
+        ...mapParts(value, duplicate),
+        isTable: cx.attempt.mode === 'build' || undefined,
+        moveToMemory: undefined,
+      };
     return value.kind === 'reference'
       ? { kind: 'runtime', expr: materialise(call.at(0), value), shape: requireShape(cx, value) }
       : value;

@@ -1,14 +1,14 @@
 import type { Block, Variable } from '../../ir/nodes.js';
 import { rewriteStatements } from '../../ir/rewrite.js';
 import { walkExpressions } from '../../ir/walk.js';
-import type { Unit } from '../lowering/context.js';
+import type { Attempt } from '../lowering/context.js';
 import { resolveAliases } from '../references/aliases.js';
 import { checkBorrows } from '../references/borrows.js';
 
 /** What can be settled only once a whole body has been lowered. */
-export function finishBody(body: Block, unit: Unit): Block {
-  checkBorrows(body, unit);
-  return dropUnusedResults(resolveAliases(body, unit));
+export function finishBody(body: Block, attempt: Attempt): Block {
+  checkBorrows(body, attempt);
+  return dropUnusedResults(resolveAliases(body, attempt));
 }
 
 export function variablesRead(body: Block): Set<Variable> {

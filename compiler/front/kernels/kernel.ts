@@ -23,7 +23,7 @@ import { isCopyable, settle, type KernelValue, type Value } from '../values/valu
 
 export function makeKernel(call: Call): Value {
   const { cx } = call;
-  if (cx.unit.mode !== 'build')
+  if (cx.attempt.mode !== 'build')
     fail(cx, PROBLEMS.badKernel, 'A kernel cannot make or start another.', {
       fix: 'Call a helper, or run the other kernel from the host.',
     });
@@ -31,7 +31,7 @@ export function makeKernel(call: Call): Value {
   const options = call.args.length === 2 ? call.args[0] : undefined;
   if (body?.kind !== 'function' || (options && options.kind !== 'record'))
     fail(cx, PROBLEMS.badKernel, 'kernel takes a function, after an object of options if there is one.');
-  return { kind: 'kernel', options: readOptions(call.at(0), options), body, call: cx.node, origin: cx.unit.origin };
+  return { kind: 'kernel', options: readOptions(call.at(0), options), body, call: cx.node, origin: cx.attempt.origin };
 }
 
 export function makeStruct({ cx, node }: Call): Value {
@@ -39,7 +39,7 @@ export function makeStruct({ cx, node }: Call): Value {
   const type = written && memoryType(at(cx, written), cx.session.checker.getTypeFromTypeNode(written));
   if (type?.kind !== 'struct')
     fail(cx, PROBLEMS.unsupportedType, 'struct needs an interface.', { fix: 'Name it, as in struct<Particle>().' });
-  return { kind: 'struct', type, origin: cx.unit.origin };
+  return { kind: 'struct', type, origin: cx.attempt.origin };
 }
 
 export function lowerKernel(
@@ -51,7 +51,7 @@ export function lowerKernel(
     const callee = value.body;
     const frame = { callee, signature: '', label: { name }, wanted: undefined, returns: [], failuresBefore: 0 };
     const cx: Context = { ...outer, scope: new Scope(callee.scope), frame };
-    cx.unit.workgroupSize = value.options.workgroupSize;
+    cx.attempt.workgroupSize = value.options.workgroupSize;
     requireSynchronous(cx, callee);
     const parameters = callee.node.parameters.flatMap((parameter, index) => {
       const variable = recover(cx, () => bindParameter(at(cx, parameter), parameter, index));
@@ -59,7 +59,7 @@ export function lowerKernel(
       return variable ? [variable] : [];
     });
     lowerBody(cx, callee.node.body);
-    return cx.unit.retry || cx.unit.failures > 0 ? undefined : assemble(cx, value, name, parameters);
+    return cx.attempt.retry || cx.attempt.failures > 0 ? undefined : assemble(cx, value, name, parameters);
   });
   if (!kernel && diagnostics.length === 0) throw new Error(`Part of ${name} was dropped without an error`);
   return { kernel, diagnostics };
@@ -94,9 +94,9 @@ function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, index: n
 }
 
 function assemble(cx: Context, { options, call }: KernelValue, name: string, parameters: readonly Variable[]): Kernel {
-  const { session, unit } = cx;
-  const body = finishBody(unit.statements, unit);
-  const observer = unit.shared[0]?.span ?? findWorkgroupUse(body);
+  const { session, attempt } = cx;
+  const body = finishBody(attempt.statements, attempt);
+  const observer = attempt.shared[0]?.span ?? findWorkgroupUse(body);
   if (observer && !options.workgroupSize) {
     fail(
       cx,
@@ -112,7 +112,7 @@ function assemble(cx: Context, { options, call }: KernelValue, name: string, par
     name,
     span: session.spanOf(call),
     parameters,
-    shared: unit.shared,
+    shared: attempt.shared,
     constants: [],
     body,
     workgroupSize,

@@ -19,7 +19,7 @@ import type { Shape } from '../types/shapes.js';
 import type { FunctionValue, Value } from '../values/values.js';
 
 /** One attempt at a kernel's body, at a pure function, or at a build-time value. */
-export class Unit {
+export class Attempt {
   statements: Statement[] = [];
   readonly diagnostics: Diagnostic[] = [];
   readonly shared: Variable[] = [];
@@ -45,7 +45,7 @@ export class Unit {
 export interface Binding {
   /** Undefined after an error in its declaration. */
   value: Value | undefined;
-  readonly owner: Unit;
+  readonly owner: Attempt;
 }
 
 export class Scope {
@@ -99,7 +99,7 @@ export interface Frame {
   readonly label: Label;
   readonly wanted: Wanted;
   readonly returns: Return[];
-  /** The unit's failures before the call. With more, its result means nothing. */
+  /** The attempt's failures before the call. With more, its result means nothing. */
   readonly failuresBefore: number;
 }
 
@@ -113,7 +113,7 @@ export interface JumpTarget {
 
 export interface Context {
   readonly session: Session;
-  readonly unit: Unit;
+  readonly attempt: Attempt;
   readonly scope: Scope;
   readonly inference: Inference;
   readonly frame?: Frame;
@@ -130,7 +130,7 @@ export const spanOf = (cx: Context): Span => cx.session.spanOf(cx.node);
 export function buildTimeContext(session: Session, node: ts.Node): Context {
   return {
     session,
-    unit: new Unit('build', node),
+    attempt: new Attempt('build', node),
     scope: session.moduleScope,
     inference: new Inference(),
     targets: [],
@@ -163,8 +163,8 @@ export class NeedsInlining extends Error {}
 
 /** Marks what only a kernel's own body can do. */
 export function requireKernel(cx: Context, what: string): void {
-  if (cx.unit.mode === 'function') throw new NeedsInlining();
-  if (cx.unit.mode === 'build') {
+  if (cx.attempt.mode === 'function') throw new NeedsInlining();
+  if (cx.attempt.mode === 'build') {
     fail(cx, PROBLEMS.notConstant, `${what} exists only while a kernel runs.`, {
       fix: 'Move it into the kernel, or a helper that the kernel calls.',
     });
@@ -190,28 +190,32 @@ export function descend<T>(cx: Context, step: () => T): T {
   }
 }
 
-function attempt<T>(unit: Unit, step: () => T): T | undefined {
+function recording<T>(attempt: Attempt, step: () => T): T | undefined {
   try {
     return step();
   } catch (error) {
     // Going on past a limit would take as long again.
     if (error instanceof DiagnosticError && error.diagnostic.code !== PROBLEMS.limit.code)
-      unit.diagnostics.push(error.diagnostic);
+      attempt.diagnostics.push(error.diagnostic);
     else if (!(error instanceof AlreadyReported)) throw error;
-    unit.failures++;
+    attempt.failures++;
     return undefined;
   }
 }
 
 /** Records the error of one step and goes on, so that several are reported at once. Undefined if it failed. */
-export const recover = <T>(cx: Context, step: () => T): T | undefined => attempt(cx.unit, step);
+export const recover = <T>(cx: Context, step: () => T): T | undefined => recording(cx.attempt, step);
 
 /** Lowers a body again and again, until its locals' types hold all that is assigned to them. */
-export function untilTypesSettle<T>(cx: Context, mode: Unit['mode'], lower: (cx: Context) => T): [T | undefined, Unit] {
+export function untilTypesSettle<T>(
+  cx: Context,
+  mode: Attempt['mode'],
+  lower: (cx: Context) => T,
+): [T | undefined, Attempt] {
   const inference = new Inference();
   for (;;) {
-    const unit = new Unit(mode, cx.unit.origin);
-    const result = attempt(unit, () => lower({ ...cx, unit, inference, targets: [] }));
-    if (!unit.retry) return [unit.failures + unit.diagnostics.length === 0 ? result : undefined, unit];
+    const attempt = new Attempt(mode, cx.attempt.origin);
+    const result = recording(attempt, () => lower({ ...cx, attempt, inference, targets: [] }));
+    if (!attempt.retry) return [attempt.failures + attempt.diagnostics.length === 0 ? result : undefined, attempt];
   }
 }

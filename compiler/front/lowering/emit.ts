@@ -15,39 +15,39 @@ import { isStatic, mapParts, type Numeric, type RuntimeValue, type Value } from 
 type WithoutSpan<S> = S extends unknown ? Omit<S, 'span'> : never;
 
 export function emit(cx: Context, fields: WithoutSpan<Statement>): Statement {
-  if (cx.unit.mode === 'build') fail(cx, PROBLEMS.notConstant, 'This cannot be worked out at build time.');
+  if (cx.attempt.mode === 'build') fail(cx, PROBLEMS.notConstant, 'This cannot be worked out at build time.');
   const statement: Statement = { ...fields, span: spanOf(cx) };
-  cx.unit.statements.push(statement);
+  cx.attempt.statements.push(statement);
   return statement;
 }
 
 export function emitAll(cx: Context, block: Block): void {
-  for (const statement of block) cx.unit.statements.push(statement);
+  for (const statement of block) cx.attempt.statements.push(statement);
 }
 
 /** Collects what a step emits, apart from what came before. */
-export function capture<T>({ unit }: Context, step: () => T): [Statement[], T] {
-  const outer = unit.statements;
-  const captured: Statement[] = (unit.statements = []);
+export function capture<T>({ attempt }: Context, step: () => T): [Statement[], T] {
+  const outer = attempt.statements;
+  const captured: Statement[] = (attempt.statements = []);
   try {
     return [captured, step()];
   } finally {
-    unit.statements = outer;
+    attempt.statements = outer;
   }
 }
 
 /** Like `capture`, for the body of a branch or loop. */
 export function captureNested<T>(cx: Context, step: () => T): [Statement[], T] {
-  if (cx.unit.blockDepth >= LIMITS.blockDepth) {
+  if (cx.attempt.blockDepth >= LIMITS.blockDepth) {
     fail(cx, PROBLEMS.limit, `Branches and loops are nested more than ${LIMITS.blockDepth} deep.`, {
       fix: 'Use early returns, or merge conditions.',
     });
   }
-  cx.unit.blockDepth++;
+  cx.attempt.blockDepth++;
   try {
     return capture(cx, step);
   } finally {
-    cx.unit.blockDepth--;
+    cx.attempt.blockDepth--;
   }
 }
 
@@ -86,7 +86,7 @@ export function isTrivial(expr: Expr): boolean {
 
 /** An expression that may be used several times within the one being built. */
 export function reusable(cx: Context, expr: Expr, name = 'operand'): Expr {
-  return isTrivial(expr) || cx.unit.mode === 'build' ? expr : read(emitLet(cx, name, expr));
+  return isTrivial(expr) || cx.attempt.mode === 'build' ? expr : read(emitLet(cx, name, expr));
 }
 
 /** An expression that keeps today's value through later statements, and may be used several times. */
@@ -132,7 +132,7 @@ export function inOrder(
   steps: readonly (() => Value)[],
   keep: (value: Value, index: number) => Value = (value) => hold(cx, value),
 ): Value[] {
-  const { statements } = cx.unit;
+  const { statements } = cx.attempt;
   const ends: number[] = [];
   const values = steps.map((step) => {
     const value = step();
@@ -173,7 +173,7 @@ const SHADER_EXPRESSION_DEPTH = 24;
 export function keepShallow(cx: Context, value: Value): Value {
   if (value.kind !== 'runtime') return value;
   const { size, depth } = extentOf(value.expr);
-  if (cx.unit.mode !== 'build') return depth > SHADER_EXPRESSION_DEPTH ? named(cx, value, 'partial') : value;
+  if (cx.attempt.mode !== 'build') return depth > SHADER_EXPRESSION_DEPTH ? named(cx, value, 'partial') : value;
   if (size > LIMITS.constantSize || depth > 2 * SHADER_EXPRESSION_DEPTH) {
     fail(cx, PROBLEMS.limit, 'This constant takes too many vector operations.', {
       fix: 'Work it out from numbers, or pass it as an argument.',

@@ -15,7 +15,7 @@ import { join, localShape, shapeKey, shapeOf, withoutLiterals, type Shape } from
 import { isImmutable, isStatic, isUndefined, mapParts, type ReferenceValue, type Value } from '../values/values.js';
 
 export function bindAsItIs(cx: Context, name: ts.Identifier, value: Value | undefined): Binding {
-  const binding: Binding = { value, owner: cx.unit };
+  const binding: Binding = { value, owner: cx.attempt };
   const symbol = cx.session.symbolOf(name);
   if (symbol) cx.scope.bindings.set(symbol, binding);
   return binding;
@@ -23,7 +23,7 @@ export function bindAsItIs(cx: Context, name: ts.Identifier, value: Value | unde
 
 export function bindName(cx: Context, name: ts.Identifier, value: Value, wanted?: Wanted): void {
   const binding = bindAsItIs(cx, name, undefined);
-  if (cx.unit.mode === 'build') binding.value = value;
+  if (cx.attempt.mode === 'build') binding.value = value;
   else if (!isAssigned(cx.session, name)) binding.value = bindFixed(cx, name, value, wanted);
   else binding.value = declareLocal(cx, name, isUndefined(value) ? undefined : value, wanted, binding);
 }
@@ -56,9 +56,9 @@ function bindFixed(cx: Context, name: ts.Identifier, value: Value, wanted: Wante
 
 function outOfMemory(cx: Context, name: ts.Identifier, whole: Value, shape: Shape): Value {
   const moveToMemory = (user: Context): never => {
-    if (user.unit !== cx.unit) throw new NeedsInlining();
+    if (user.attempt !== cx.attempt) throw new NeedsInlining();
     cx.inference.assigned.set(name, shape);
-    cx.unit.retry = true;
+    cx.attempt.retry = true;
     throw new AlreadyReported();
   };
   const mark = (value: Value): Value => {
@@ -96,7 +96,7 @@ function declareLocal(
       if (!all || !wider) return true;
       assigned.set(name, all);
       if (isKnown && shapeKey(wider) === shapeKey(shape)) return true;
-      cx.unit.retry = true;
+      cx.attempt.retry = true;
       // The rest of this attempt learns more if it sees the wider type already.
       if (binding) binding.value = referenceOf(withoutLiterals(wider), true);
       return false;
@@ -116,7 +116,7 @@ function declareLocal(
 /** Records that a variable holds a copy where JavaScript would share the object. */
 export function noteBorrow(cx: Context, statement: Statement, value: Value): void {
   if ('moveToMemory' in value) value.moveToMemory?.(cx);
-  if (value.kind === 'reference') cx.unit.borrows.set(statement, value.place);
+  if (value.kind === 'reference') cx.attempt.borrows.set(statement, value.place);
 }
 
 const READ_ONLY = {

@@ -4,7 +4,7 @@ import { evaluateAtBuildTime, markFinished } from '../build-time/values.js';
 import {
   AlreadyReported,
   NeedsInlining,
-  Unit,
+  Attempt,
   at,
   buildTimeContext,
   fail,
@@ -33,7 +33,7 @@ export function lookUp(cx: Context, name: ts.Identifier): Value {
 
 function valueOf(cx: Context, { value, owner }: Binding): Value {
   if (!value) throw new AlreadyReported();
-  if (owner !== cx.unit && owner.mode !== 'build' && !isStatic(value)) throw new NeedsInlining();
+  if (owner !== cx.attempt && owner.mode !== 'build' && !isStatic(value)) throw new NeedsInlining();
   return value;
 }
 
@@ -80,7 +80,7 @@ function declaredValue(cx: Context, symbol: ts.Symbol | undefined, name: string)
   const declaration = implemented ?? symbol.valueDeclaration ?? declarations[0];
   const value = ts.isEnumMember(declaration) ? enumValue(cx, declaration) : moduleValue(cx, symbol, declaration, name);
   markFinished(cx, value);
-  session.moduleScope.bindings.set(symbol, { value, owner: new Unit('build', declaration) });
+  session.moduleScope.bindings.set(symbol, { value, owner: new Attempt('build', declaration) });
   return value;
 }
 

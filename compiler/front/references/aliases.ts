@@ -4,7 +4,7 @@ import { diagnostic } from '../../diagnostics/diagnostic.js';
 import { load, placeOf } from '../../ir/build.js';
 import type { Block, Expr, Place, Statement } from '../../ir/nodes.js';
 import { mapBlocks, mapExpressions, rewriteExpr } from '../../ir/rewrite.js';
-import type { Unit } from '../lowering/context.js';
+import type { Attempt } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { runFlow } from './flow.js';
 import { OtherThreads } from './other-threads.js';
@@ -39,10 +39,10 @@ class AliasFlow {
   private readonly boundWhileDetached = new Map<Alias, Alias>();
 
   constructor(
-    private readonly unit: Unit,
+    private readonly attempt: Attempt,
     private readonly others: OtherThreads,
   ) {
-    for (const alias of unit.aliases.values()) {
+    for (const alias of attempt.aliases.values()) {
       this.facts.set(
         alias,
         Object.fromEntries(STATES.map((state) => [state, { alias, state }])) as Record<State, Fact>,
@@ -52,7 +52,7 @@ class AliasFlow {
 
   read(place: Place, facts: ReadonlySet<Fact>, statement: Statement): void {
     const alias = aliasOf(place);
-    if (!alias || this.unit.aliases.has(statement) || this.isAttached(alias, facts)) return;
+    if (!alias || this.attempt.aliases.has(statement) || this.isAttached(alias, facts)) return;
     if (this.statesOf(alias, facts).includes('stale')) {
       this.report(
         PROBLEMS.staleRead,
@@ -67,7 +67,7 @@ class AliasFlow {
   }
 
   apply(statement: Statement, facts: Set<Fact>): void {
-    const bound = this.unit.aliases.get(statement);
+    const bound = this.attempt.aliases.get(statement);
     if (bound) this.bind(bound, facts);
     else if (statement.kind === 'store') this.store(statement, facts);
     else if (statement.kind === 'barrier' || statement.kind === 'uniformLoad') this.barrier(statement, facts);
@@ -161,7 +161,7 @@ class AliasFlow {
       cause?.kind === 'store'
         ? 'its place may be overwritten here'
         : 'another thread may overwrite its place once past this barrier';
-    this.unit.diagnostics.push(
+    this.attempt.diagnostics.push(
       diagnostic(problem, span, message, { notes: cause ? [{ message: why, span: cause.span }] : [] }),
     );
   }
@@ -169,9 +169,9 @@ class AliasFlow {
 
 const liveAliases = (facts: ReadonlySet<Fact>): Set<Alias> => new Set([...facts].map(({ alias }) => alias));
 
-export function resolveAliases(body: Block, unit: Unit): Block {
-  if (unit.aliases.size === 0) return body;
-  const flow = new AliasFlow(unit, new OtherThreads(body, unit));
+export function resolveAliases(body: Block, attempt: Attempt): Block {
+  if (attempt.aliases.size === 0) return body;
+  const flow = new AliasFlow(attempt, new OtherThreads(body, attempt));
   runFlow(body, flow);
 
   const direct = ({ root, path, type, span }: Place): Place => ({ root, path, type, span });
@@ -185,7 +185,7 @@ export function resolveAliases(body: Block, unit: Unit): Block {
   const rewrite = (block: Block, outer: readonly Alias[]): Block => {
     const inScope = [...outer];
     return block.flatMap((original): Statement[] => {
-      const bound = unit.aliases.get(original);
+      const bound = attempt.aliases.get(original);
       if (bound && !flow.needSnapshot.has(bound)) return [];
       if (bound) inScope.push(bound);
       const statement = mapExpressions(

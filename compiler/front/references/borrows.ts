@@ -5,7 +5,7 @@ import { placeOf } from '../../ir/build.js';
 import type { Block, Place, Statement } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
 import { sameType } from '../../ir/types.js';
-import type { Unit } from '../lowering/context.js';
+import type { Attempt } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { runFlow } from './flow.js';
 import { mayOverlap } from './places.js';
@@ -16,8 +16,8 @@ type Fact =
   /** This place has missed a write. */
   | { readonly kind: 'stale'; readonly place: Place; readonly span: Span };
 
-export function checkBorrows(body: Block, unit: Unit): void {
-  if (unit.borrows.size === 0) return;
+export function checkBorrows(body: Block, attempt: Attempt): void {
+  if (attempt.borrows.size === 0) return;
   // A fact must be the same object each time that a loop finds it.
   const interned = new Map<object, Map<object, Fact>>();
   const intern = (a: object, b: object, fact: Fact): Fact => {
@@ -28,7 +28,7 @@ export function checkBorrows(body: Block, unit: Unit): void {
   const wholeVariables = new Map<Statement, Place>();
 
   function rebind(statement: Statement, target: Place, facts: Set<Fact>): void {
-    const source = unit.borrows.get(statement);
+    const source = attempt.borrows.get(statement);
     const sources = source ? [source] : [];
     for (const fact of facts)
       if (source && fact.kind === 'link' && mayOverlap(fact.from, source)) sources.push(fact.to);
@@ -55,19 +55,19 @@ export function checkBorrows(body: Block, unit: Unit): void {
       } else {
         const message = `${place.root.name} may stand for a part of ${to.root.name} here, which this write would not reach.`;
         const notes = [{ message: 'it is taken from there here', span: fact.span }];
-        unit.diagnostics.push(diagnostic(PROBLEMS.detachedWrite, place.span, message, { notes }));
+        attempt.diagnostics.push(diagnostic(PROBLEMS.detachedWrite, place.span, message, { notes }));
       }
     }
   }
 
   runFlow<Fact>(body, {
     read(place, facts, statement) {
-      if (unit.aliases.has(statement)) return;
+      if (attempt.aliases.has(statement)) return;
       for (const fact of facts) {
         if (fact.kind !== 'stale' || !mayOverlap(fact.place, place)) continue;
         const message = `${place.root.name} may be the same object as one that has been written since, and would miss that write.`;
         const notes = [{ message: 'the write is here', span: fact.span }];
-        unit.diagnostics.push(diagnostic(PROBLEMS.staleRead, place.span, message, { notes }));
+        attempt.diagnostics.push(diagnostic(PROBLEMS.staleRead, place.span, message, { notes }));
       }
     },
     apply(statement, facts) {

@@ -1,7 +1,7 @@
 // What the other threads of a workgroup, which run the same code, may do to the place that an alias names.
 import type { Block, Expr, Place, Statement, Variable } from '../../ir/nodes.js';
 import { indicesOf, walkStatements } from '../../ir/walk.js';
-import type { Unit } from '../lowering/context.js';
+import type { Attempt } from '../lowering/context.js';
 import { runFlow } from './flow.js';
 import { overwrites, surelyHolds, writesInside, type Alias } from './places.js';
 
@@ -12,12 +12,12 @@ export class OtherThreads {
   private readonly storedBefore = new Map<Statement, Place[]>();
   private readonly definitions = new Map<Variable, Expr>();
 
-  constructor(body: Block, unit: Unit) {
+  constructor(body: Block, attempt: Attempt) {
     walkStatements(body, (each) => each.kind === 'let' && this.definitions.set(each.variable, each.value));
     runFlow<Alias>(body, {
       read: () => undefined,
       apply: (statement, bound) => {
-        const alias = unit.aliases.get(statement);
+        const alias = attempt.aliases.get(statement);
         if (alias) bound.add(alias);
         if (statement.kind !== 'store') return;
         const { place } = statement;

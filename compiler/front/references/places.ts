@@ -31,7 +31,7 @@ export function bindReference(cx: Context, reference: ReferenceValue, name: stri
   const isWholeTile = place.root.space === 'shared' && place.path.length === 0;
   if (bound.readOnly || isWholeTile || !isCopyable(place.type) || isImmutable(place.type)) return bound;
   const alias: Alias = { place, snapshot: newVariable(cx, name, place.type, 'local') };
-  cx.unit.aliases.set(emit(cx, { kind: 'var', variable: alias.snapshot, value: load(place) }), alias);
+  cx.attempt.aliases.set(emit(cx, { kind: 'var', variable: alias.snapshot, value: load(place) }), alias);
   const reached: AliasedPlace = { ...place, via: alias };
   return { ...bound, place: reached };
 }

@@ -30,7 +30,7 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
   const node = bare(written);
   const cx = at(outer, node);
   if (ts.isIdentifier(node)) {
-    if (cx.unit.mode === 'build') return buildTimeTarget(cx, node);
+    if (cx.attempt.mode === 'build') return buildTimeTarget(cx, node);
     const variable = lookUp(cx, node);
     const symbol = cx.session.symbolOf(node);
     if (symbol && cx.scope.lookUp(symbol)?.owner.mode === 'build')
@@ -46,7 +46,7 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
     ts.isElementAccessExpression(node) ? evaluate(cx, node.argumentExpression) : constant(node.name.text);
   const [object, key] = inOrder(cx, [() => evaluate(cx, node.expression), evaluateKey]);
   if (object.kind === 'list' || object.kind === 'record') {
-    if (cx.unit.mode === 'build') return buildTimeTarget(cx, { object, key });
+    if (cx.attempt.mode === 'build') return buildTimeTarget(cx, { object, key });
     object.moveToMemory?.(cx);
     if (object.isTable)
       fail(cx, PROBLEMS.moduleState, 'This table lives outside the kernel, so the kernel cannot change it.', {

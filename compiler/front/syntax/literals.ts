@@ -29,8 +29,8 @@ export function evaluateItems(cx: Context, nodes: readonly ts.Expression[], befo
 export const newList = (cx: Context, items: Value[]): ListValue => ({
   kind: 'list',
   items,
-  name: cx.unit.mode === 'build' ? nameFor({ ...cx, node: cx.unit.origin }, 'table') : undefined,
-  isTable: cx.unit.mode === 'build' || undefined,
+  name: cx.attempt.mode === 'build' ? nameFor({ ...cx, node: cx.attempt.origin }, 'table') : undefined,
+  isTable: cx.attempt.mode === 'build' || undefined,
 });
 
 export const arrayLiteral = (cx: Context, node: ts.ArrayLiteralExpression): Value =>
@@ -53,7 +53,7 @@ export function objectLiteral(cx: Context, node: ts.ObjectLiteralExpression): Va
     node.properties.map((property) => () => ({ kind: 'record', fields: evaluateProperty(property) })),
   );
   const fields = new Map(groups.flatMap((group) => [...fieldsOf(cx, group)]));
-  return { kind: 'record', fields, isTable: cx.unit.mode === 'build' || undefined };
+  return { kind: 'record', fields, isTable: cx.attempt.mode === 'build' || undefined };
 }
 
 export function propertyName(cx: Context, name: ts.PropertyName): string {

@@ -68,12 +68,12 @@ export function loopHeader(
   return ts.isForStatement(node) ? node : { condition: (node as ts.WhileStatement | ts.DoStatement).expression };
 }
 
-function repeating<T>({ unit }: Context, lower: () => T): T {
-  unit.loopDepth++;
+function repeating<T>({ attempt }: Context, lower: () => T): T {
+  attempt.loopDepth++;
   try {
     return lower();
   } finally {
-    unit.loopDepth--;
+    attempt.loopDepth--;
   }
 }
 

@@ -140,7 +140,9 @@ export function elementOf(cx: Context, object: Value, key: Value, keyContext: Co
     if (index.kind !== 'literal') return indexInto(cx, tableOf(cx, object), index);
     if (object.items[position]) return object.items[position];
     const shape =
-      cx.unit.mode === 'build' ? undefined : joinAll(object.items.length > 0 ? object.items.map(shapeOf) : [undefined]);
+      cx.attempt.mode === 'build'
+        ? undefined
+        : joinAll(object.items.length > 0 ? object.items.map(shapeOf) : [undefined]);
     return shape ? { ...runtime(zero(shape.type)), presence: zero({ kind: 'scalar', scalar: 'bool' }) } : UNDEFINED;
   }
   const target = object as InMemory;
