@@ -1,5 +1,5 @@
 // The functions of `Math` that shaders lack, or define for fewer arguments, or let lose their digits near zero.
-import type { Builtin, BuiltinTable, Expansion } from './builtin.js';
+import type { Builtin, BuiltinTable, Expansion, Spelling } from './builtin.js';
 import { FLOATS, inF32, uniform, withSignOf } from './forms.js';
 import { polynomial, type Body, type Term } from './term.js';
 import { arcTangent, reduceAngle, sineInQuadrant } from './trigonometry.js';
@@ -46,7 +46,11 @@ const cosineOfArc = (x: Term): Term => x.like(1).sub(x).mul(x.add(1)).call('sqrt
 const LARGE = 1e4;
 const logOfTwice = (x: Term): Term => x.call('log').add(Math.LN2);
 
+const unchanged: Spelling = ([x]) => `(${x})`;
+
 export const MATH: BuiltinTable = {
+  // A shader's floats are f32 already. The CPU computes in doubles, and rounds whatever a builtin is given.
+  'Math.fround': { signature: uniform(1, ['f32']), wgsl: unchanged, glsl: unchanged, js: unchanged },
   ...math(
     'round',
     1,

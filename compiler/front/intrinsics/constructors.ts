@@ -27,6 +27,7 @@ import {
 } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
 import { isBoolean, runtime, typeOf, type Value } from '../values/values.js';
+import { roundedToF32 } from './math.js';
 
 const SCALARS: Readonly<Record<string, ScalarKind>> = { f: 'f32', h: 'f16', i: 'i32', u: 'u32', b: 'bool' };
 
@@ -58,6 +59,7 @@ function convertScalar(call: Call, scalar: ScalarKind): Value {
   if (scalar === 'bool') return truthOf(cx, value);
   if (value.kind === 'constant' && isBoolean(value)) return typedConstant(scalar, Number(value.value));
   if (isBoolean(value)) return runtime(convert(booleanExpr(value), scalar), scalar === 'i32' ? 'natural' : undefined);
+  if (scalar === 'f32') return roundedToF32(cx, call.number(0));
   return isInteger(scalar) ? saturated(cx, call.number(0), scalar) : storedAs(cx, call.number(0), scalar);
 }
 

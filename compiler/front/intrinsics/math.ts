@@ -1,9 +1,9 @@
 // `Math`, with JavaScript's meaning, and the library functions that have the same one.
 import { BUILTINS } from '../../builtins/index.js';
 import { builtin, convert, literal } from '../../ir/build.js';
-import { I32, U32 } from '../../ir/types.js';
+import { F32, I32, U32 } from '../../ir/types.js';
 import { Call } from '../calls/call.js';
-import { fail } from '../lowering/context.js';
+import { fail, type Context } from '../lowering/context.js';
 import { reusable } from '../lowering/emit.js';
 import { arithmetic } from '../numbers/arithmetic.js';
 import { bitwise } from '../numbers/bits.js';
@@ -50,7 +50,7 @@ export function callMath(call: Call, name: string): Value {
   const [x, y] = numbers;
   if (name === 'pow') return arithmetic(cx, '**', x, y);
   if (name === 'imul') return bitwise(cx, 'imul', x, y);
-  if (name === 'fround') return storedAs(cx, x, 'f32');
+  if (name === 'fround') return roundedToF32(cx, x);
   if (numbers.every((number) => number.kind === 'constant')) return fold(name, numbers);
   if (name === 'clz32')
     return runtime(convert(builtin('countLeadingZeros', U32, convert(bitsOf(cx, x), 'u32')), 'i32'), 'natural');
@@ -64,6 +64,13 @@ export function callMath(call: Call, name: string): Value {
   const key = BUILTINS.has(`Math.${name}`) ? `Math.${name}` : name;
   if (!BUILTINS.has(key)) fail(cx, PROBLEMS.unsupported, `A kernel has no Math.${name}.`);
   return onIntegers(call, name, x) ?? callBuiltin(call, key);
+}
+
+/** `Math.fround(x)` and `f32(x)`. It stays in the IR even if x is an f32, which the CPU may not have rounded yet. */
+export function roundedToF32(cx: Context, x: Numeric): Numeric {
+  const stored = storedAs(cx, x, 'f32');
+  if (stored.kind === 'constant' || stored.expr.kind === 'literal' || scalarKind(x) !== 'f32') return stored;
+  return { ...stored, expr: builtin('Math.fround', F32, stored.expr) };
 }
 
 function fold(name: string, numbers: readonly NumberConstant[]): NumberConstant {

@@ -116,6 +116,7 @@ export function foldExpr(expr: Expr): Expr {
       return picked ? fromNumbers(expr.type, picked) : swizzle(expr.of, expr.components);
     }
     case 'builtin': {
+      if (expr.name === 'Math.fround' && expr.args[0].kind === 'literal') return expr.args[0];
       const operation = INTEGER_BUILTINS.get(expr.name);
       return (operation && isInteger(scalarOf(expr.type)) && evaluate(expr.type, expr.args, operation)) || expr;
     }

@@ -66,7 +66,7 @@ export function convertScalar(unit: Unit, from: ScalarKind, to: ScalarKind, oper
 
 const ROOTS: ReadonlySet<string> = new Set(['sqrt', 'inverseSqrt']);
 /** The builtins whose float result needs no rounding. */
-const EXACT = /^(abs|min|max|clamp|saturate|sign|step|floor|ceil|trunc|round|Math\.round|bitcast\w+)$/;
+const EXACT = /^(abs|min|max|clamp|saturate|sign|step|floor|ceil|trunc|round|Math\.f?round|bitcast\w+)$/;
 const DIVISIONS: ReadonlySet<string> = new Set(['intDivide', 'intRemainder', 'floorDivide', 'ceilDivide']);
 
 /** One component of a builtin's result. */

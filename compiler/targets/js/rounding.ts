@@ -34,6 +34,7 @@ export function decisiveValues(kernel: Kernel): Set<Variable> {
       (expr.kind === 'binary' && isComparison(expr.operator)) ||
       (expr.kind === 'builtin' && STEPS.has(expr.name));
     for (let operand of decides ? operandsOf(expr) : []) {
+      while (operand.kind === 'builtin' && operand.name === 'Math.fround') [operand] = operand.args;
       while (operand.kind === 'swizzle' || operand.kind === 'member') operand = operand.of;
       if (operand.kind === 'load') found.add(operand.place.root);
     }
