@@ -4,6 +4,7 @@ import { checkUniformity } from './analysis/uniformity.js';
 import { diagnostic, DiagnosticError, type Diagnostic } from './diagnostics/diagnostic.js';
 import { PROBLEMS } from './diagnostics/problems.js';
 import type { Kernel } from './ir/nodes.js';
+import { flattenJumps } from './passes/lower/jumps.js';
 import { runPasses } from './passes/run.js';
 import type { Target, TargetName, TargetOptions, TargetOutput } from './targets/target.js';
 
@@ -27,7 +28,7 @@ export interface EmittedKernel {
 export function emitKernel(kernel: Kernel, options: PipelineOptions, errors: Diagnostic[]): EmittedKernel | undefined {
   try {
     // With no passes, this only validates the front end's IR, where validation is on.
-    const divergences = checkUniformity(runPasses(kernel, []));
+    const divergences = checkUniformity(flattenJumps(runPasses(kernel, [])));
     // A kernel meant for the CPU alone may have a barrier that only some threads reach: the checked mode shows which.
     const cpuOnly = kernel.requiredTargets.join() === 'cpu';
     if (divergences.length === 0 || cpuOnly) return runTargets(kernel, divergences, options, errors);

@@ -4,7 +4,7 @@ import type { Bench, Contender } from '../harness.js';
 
 export const WORKGROUP_SIZES = [64, 128, 256, 512, 1024];
 
-/** The kernel without its variant that gives an invocation several threads. */
+/** The kernel without its coarsened variant. */
 export function onePerInvocation<K extends AnyKernel>(kernel: K): K {
   const { programs } = kernel as unknown as CompiledKernel;
   const variants = programs.wgsl!.variants.filter(({ minThreads }) => !minThreads);

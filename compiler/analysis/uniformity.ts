@@ -4,7 +4,6 @@ import { diagnostic, type Diagnostic, type Note, type Problem } from '../diagnos
 import type { Block, Expr, InputName, Kernel, Statement, StatementOf, Variable } from '../ir/nodes.js';
 import type { Span } from '../ir/span.js';
 import { expressionsOf, fallsThrough, operandsOf, someStatement, walkStatements } from '../ir/walk.js';
-import { flattenJumps } from '../passes/lower/jumps.js';
 import { accessesOf } from './access.js';
 import { PROBLEMS } from './problems.js';
 
@@ -38,11 +37,11 @@ const MOST_NOTES = 8;
 const isCollective = ({ kind }: Statement): boolean =>
   kind === 'barrier' || kind === 'uniformLoad' || kind === 'subgroup';
 
-/** Reports each barrier, uniform load and subgroup operation that threads may not reach together. */
+/** Reports each barrier, uniform load and subgroup operation that threads may not reach together. Takes flat jumps. */
 export function checkUniformity(kernel: Kernel): Diagnostic[] {
   if (!someStatement(kernel.body, isCollective)) return [];
   const graph = new Graph(kernel);
-  graph.block(flattenJumps(kernel).body, { inputs: [] });
+  graph.block(kernel.body, { inputs: [] });
 
   const causes = traceCauses(graph.demands.map(({ node }) => node));
   const reported = new Set<string>();
@@ -212,7 +211,7 @@ class Graph {
     const test = (expr: Expr | undefined, at: Node): Node => {
       if (!expr) return at;
       exits.breaks.push(new Map(this.values));
-      return this.decision(expr, at, 'Threads may leave this loop after different numbers of turns', span);
+      return this.decision(expr, at, 'Threads may leave this loop after different numbers of iterations', span);
     };
     const top: Node = { inputs: [control] };
     const bodyEnd = this.block(loop.body, test(condition, top));

@@ -10,7 +10,7 @@ export interface Value {
   readonly operation: string | number;
   readonly operands: readonly Value[];
   /** Made only of literals, inputs, lengths and uniforms: cheap, safe to work out early, and the same all through a thread. */
-  readonly isStable: boolean;
+  readonly isInvariant: boolean;
 }
 
 export class Values {
@@ -31,7 +31,7 @@ export class Values {
 
   /** A value that equals no other. */
   unknown(type: Type): Value {
-    return { id: this.count++, type, operation: 'unknown', operands: [], isStable: false };
+    return { id: this.count++, type, operation: 'unknown', operands: [], isInvariant: false };
   }
 
   of(expr: Expr): Value {
@@ -102,15 +102,15 @@ export class Values {
   }
 
   private token(thing: object, type: Type): Value {
-    if (!this.tokens.has(thing)) this.tokens.set(thing, { ...this.unknown(type), isStable: true });
+    if (!this.tokens.has(thing)) this.tokens.set(thing, { ...this.unknown(type), isInvariant: true });
     return this.tokens.get(thing)!;
   }
 
-  private make(type: Type, operation: string | number, operands: readonly Value[], mayBeStable = true): Value {
+  private make(type: Type, operation: string | number, operands: readonly Value[], mayBeInvariant = true): Value {
     const key = `${typeKey(type)} ${operation} ${operands.map(({ id }) => id).join()}`;
     if (!this.made.has(key)) {
-      const isStable = mayBeStable && operands.every((operand) => operand.isStable);
-      this.made.set(key, { id: this.count++, type, operation, operands, isStable });
+      const isInvariant = mayBeInvariant && operands.every((operand) => operand.isInvariant);
+      this.made.set(key, { id: this.count++, type, operation, operands, isInvariant });
     }
     return this.made.get(key)!;
   }

@@ -141,8 +141,8 @@ export class Body {
     this.out.emit(when(condition.expr, this.nest(then).statements, this.out.span));
   }
 
-  while(condition: Term, turn: () => void): void {
-    const { statements: body, span } = this.nest(turn);
+  while(condition: Term, iteration: () => void): void {
+    const { statements: body, span } = this.nest(iteration);
     this.out.emit({ kind: 'loop', label: { name: 'steps' }, condition: condition.expr, body, continuing: [], span });
   }
 

@@ -112,3 +112,19 @@ export function convert(operand: Expr, scalar: ScalarKind): Expr {
 }
 
 export const builtin = (name: string, type: Type, ...args: Expr[]): Expr => ({ kind: 'builtin', type, name, args });
+
+/** As unsigned numbers, negative indices are too large. */
+export const isBelow = (index: Expr, limit: Expr): Expr => binary('<', convert(index, 'u32'), convert(limit, 'u32'));
+
+/**
+ * Tests a signed index at both ends. One unsigned test would do, but beside the user's own `i < n` it would have to
+ * pay for the workaround in passes/workarounds/mixed-comparisons.ts.
+ */
+export function isInside(index: Expr, limit: Expr, natural = false): Expr {
+  const isVector = index.type.kind === 'vector';
+  const tests =
+    scalarOf(index.type) === 'u32'
+      ? [isBelow(index, limit)]
+      : [...(natural ? [] : [binary('>=', index, filled(index.type, 0))]), binary('<', index, limit)];
+  return allOf(tests.map((test) => (isVector ? builtin('all', BOOL, test) : test)));
+}

@@ -65,7 +65,7 @@ export type LowerStatement = (statement: Statement, out: Emitter) => Statement |
 
 /**
  * Rewrites every expression from the leaves up, then its statement. What the callbacks emit runs just when the
- * expression would have been evaluated: lazily on the right of `&&` and `||`, and on each turn for a loop's tests.
+ * expression would have been evaluated: lazily on the right of `&&` and `||`, and on each iteration for a loop's tests.
  */
 export function lowerExpressions(
   block: Block,

@@ -124,7 +124,7 @@ export type Statement = { readonly span: Span } & (
   | { readonly kind: 'store'; readonly place: Place; readonly value: Expr }
   | { readonly kind: 'if'; readonly condition: Expr; readonly then: Block; readonly otherwise: Block }
   /**
-   * Each turn: leave unless `condition`; run `body`; run `continuing` (where `continue` lands); leave if `breakIf`.
+   * Each iteration: leave unless `condition`; run `body`; run `continuing` (where `continue` lands); leave if `breakIf`.
    * `continuing` and `breakIf` see nothing that `body` declares, and no jump leaves `continuing`.
    */
   | {
@@ -166,6 +166,7 @@ export type Statement = { readonly span: Span } & (
   | { readonly kind: 'log'; readonly level: 'log' | 'assert'; readonly parts: readonly (string | Expr)[] }
 );
 export type StatementOf<K extends Statement['kind']> = Extract<Statement, { kind: K }>;
+export type Jump = StatementOf<'break' | 'continue' | 'return'>;
 
 /** A pure function of its parameters and the kernel's constants. Every path returns a value. */
 export interface Func {

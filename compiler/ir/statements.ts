@@ -1,6 +1,7 @@
 // Constructors for the statements that passes make.
 import { binary, literal, placeOf, read } from './build.js';
 import type { Block, Expr, Statement, Step, Variable } from './nodes.js';
+import { rewriteStatements } from './rewrite.js';
 import type { Span } from './span.js';
 import { I32 } from './types.js';
 
@@ -40,4 +41,13 @@ export function countedLoop(count: number, span: Span, body: (counter: Expr) => 
       span,
     },
   ];
+}
+
+/** The code in a block of its own, which `return` now leaves: it ends one thread's work, but not the shader. */
+export function untilReturn(code: Block, span: Span): Block {
+  const label = { name: 'thread' };
+  const body = rewriteStatements(code, (statement) =>
+    statement.kind === 'return' ? { kind: 'break', label, span: statement.span } : statement,
+  );
+  return [{ kind: 'block', label, body, span }];
 }

@@ -1,5 +1,5 @@
 // Reading the IR. To change it, see rewrite.ts.
-import type { Block, Expr, Func, Kernel, Label, Place, Statement, Variable } from './nodes.js';
+import type { Block, Expr, Func, Jump, Kernel, Label, Place, Statement, Variable } from './nodes.js';
 
 export const indicesOf = ({ path }: Place): Expr[] =>
   path.filter((step) => step.kind === 'index').map((step) => step.index);
@@ -158,14 +158,16 @@ export function walkPlaces(block: Block, visit: (place: Place) => void): void {
   walkExpressions(block, (expr) => expr.kind === 'load' && visit(expr.place));
 }
 
-/** The `break`, `continue` and `return` statements that take control out of the block. */
-export function jumpsOutOf(block: Block): Statement[] {
+export const isJump = (statement: Statement): statement is Jump =>
+  statement.kind === 'break' || statement.kind === 'continue' || statement.kind === 'return';
+
+/** The jumps that take control out of the block. */
+export function jumpsOutOf(block: Block): Jump[] {
   const inner = new Set<Label>();
-  const jumps: Statement[] = [];
+  const jumps: Jump[] = [];
   walkStatements(block, (statement) => {
     if (statement.kind === 'loop' || statement.kind === 'block') inner.add(statement.label);
-    else if (statement.kind === 'return' || ('label' in statement && !inner.has(statement.label)))
-      jumps.push(statement);
+    else if (isJump(statement) && (statement.kind === 'return' || !inner.has(statement.label))) jumps.push(statement);
   });
   return jumps;
 }

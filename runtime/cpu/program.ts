@@ -56,7 +56,7 @@ export interface Checker {
   /** An operation gave a NaN or an infinity. */
   notFinite(site: number, result: number, ...operands: (number | boolean)[]): void;
   zeroDivisor(site: number): void;
-  /** One turn of a loop. It may throw, to end the run. */
+  /** One iteration of a loop. It may throw, to end the run. */
   step(site: number): void;
 }
 

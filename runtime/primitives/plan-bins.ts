@@ -3,14 +3,14 @@ import type { Input } from '../index.js';
 import { bitcastToU32 } from '../lang/index.js';
 import { BINNINGS, ordinalOf, type Binning } from './kernels/binning.js';
 
-type Plan = Input<Binning>;
+type BinPlan = Input<Binning>;
 
 const UNUSED = { lowest: 0, reach: 0, shift: 0, slope: [0, 0, 0], offset: [0, 0, 0], min: 0, range: 0, binsPerUnit: 0 };
 
 /** The ordinal of the lowest f32 that is not below x. */
 const ordinalFrom = (x: number): number => ordinalOf(bitcastToU32(x)) + (Math.fround(x) < x ? 1 : 0);
 
-function planFloats(min: number, max: number, bins: number): Plan | undefined {
+function planFloats(min: number, max: number, bins: number): BinPlan | undefined {
   const range = max - min;
   if (Math.max(range * bins, bins / range, -min, max) >= 2 ** 126) {
     fail('limit', `histogram: ${bins} bins from ${min} to ${max} are past the range of f32 arithmetic`);
@@ -31,7 +31,7 @@ function fixedPoint(numerator: bigint, denominator: bigint): number[] {
   return [64n, 32n, 0n].map((shift) => Number((quotient >> shift) & 0xffffffffn));
 }
 
-function planIntegers(typeMin: number, min: number, max: number, bins: number): Plan | undefined {
+function planIntegers(typeMin: number, min: number, max: number, bins: number): BinPlan | undefined {
   const lowest = Math.max(Math.ceil(min), typeMin);
   const highest = Math.min(Math.ceil(max) - 1, typeMin + 2 ** 32 - 1);
   if (highest < lowest) return undefined;
@@ -50,7 +50,7 @@ function planIntegers(typeMin: number, min: number, max: number, bins: number): 
 }
 
 /** Nothing, if no value of the type lies in the range. */
-export function planBins(scalar: 'u32' | 'i32' | 'f32', min: number, max: number, bins: number): Plan | undefined {
+export function planBins(scalar: 'u32' | 'i32' | 'f32', min: number, max: number, bins: number): BinPlan | undefined {
   return scalar === 'f32'
     ? planFloats(min, max, bins)
     : planIntegers(scalar === 'i32' ? -(2 ** 31) : 0, min, max, bins);

@@ -21,8 +21,8 @@ const MAX_BATCH_THREADS = 1 << 24;
 const MAX_BATCH_WORDS = 1 << 22;
 /** Of what one stream captures, which has room for every thread, even past the end of its buffer. */
 const MAX_STREAM_WORDS = 1 << 26;
-/** A loop is polled at the powers of two from this turn on: by whether it has an end of its own. */
-const FIRST_POLLED_TURN = [2, 256];
+/** A loop is polled at the powers of two from this iteration on: by whether it has an end of its own. */
+const FIRST_POLLED_ITERATION = [2, 256];
 
 const groupOf = (kernel: CompiledKernel): readonly number[] => kernel.workgroupSize ?? [1, 1, 1];
 const product = (numbers: readonly number[]): number => numbers.reduce((a, b) => a * b);
@@ -106,7 +106,7 @@ export class Launcher {
       if (index >= 0) {
         values.forEach((value, k) => ((phases[index].floats[k] ? floats : uniforms)[valuesWord + k] = value));
         runPhase(context, scatterer, phases[index], batch);
-      } else if (values[0] >= FIRST_POLLED_TURN[values[1]] && (values[0] & (values[0] - 1)) === 0) {
+      } else if (values[0] >= FIRST_POLLED_ITERATION[values[1]] && (values[0] & (values[0] - 1)) === 0) {
         const flag = batch.ranges[batch.scratchSlot];
         flag.memory.clear(0, flag.size);
         runPhase(context, scatterer, poll!, batch);

@@ -65,8 +65,8 @@ export interface Scratch {
 }
 
 /**
- * Yields a phase's index and its values. Before each turn of a loop whose end only the threads know it yields -1, the
- * turn's number, and 1 if the loop also has an end of its own; the answer `true` says that every thread has left.
+ * Yields a phase's index and its values. Before each iteration of a loop whose end only the threads know it yields -1, the
+ * iteration's number, and 1 if the loop also has an end of its own; the answer `true` says that every thread has left.
  */
 export type Schedule = (uniforms: Int32Array) => Generator<readonly number[], void, boolean | undefined>;
 

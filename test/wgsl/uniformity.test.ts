@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { interfaceOf } from '../../compiler/analysis/interface.js';
 import { checkUniformity } from '../../compiler/analysis/uniformity.js';
+import { flattenJumps } from '../../compiler/passes/lower/jumps.js';
 import { dump } from '../../compiler/ir/dump.js';
 import { wgsl } from '../../compiler/targets/wgsl/index.js';
 import { diagnosticsOf } from '../support/compile.js';
@@ -69,7 +70,7 @@ test('Dawn accepts whatever control flow we accept', { timeout: 600_000 }, async
   let accepted = 0;
   for (let seed = 0; seed < FLOWS; seed++) {
     const kernel = randomFlow(seed);
-    if (checkUniformity(kernel).length > 0) continue;
+    if (checkUniformity(flattenJumps(kernel)).length > 0) continue;
     accepted++;
     for (const optimize of [false, true]) {
       const [{ text }] = wgsl.emit(kernel, interfaceOf(kernel), { optimize, checkable: false }).files;

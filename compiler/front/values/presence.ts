@@ -1,9 +1,8 @@
 // An element out of range reads as zero, but `??` and `=== undefined` can still tell, as in JavaScript.
 import { ts } from 'ts-morph';
-import { allOf, literal, load } from '../../ir/build.js';
+import { allOf, isInside, literal, load } from '../../ir/build.js';
 import type { Expr, Place } from '../../ir/nodes.js';
 import { I32, memberCount, memberType } from '../../ir/types.js';
-import { isInside } from '../../passes/lower/bounds.js';
 import { fail, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import type { Value } from './values.js';

@@ -1,10 +1,10 @@
 // Gives every access its meaning out of range: a read gives zero and a write is dropped.
-import { allOf, binary, builtin, convert, filled, literal, load, read, select, zero } from '../../ir/build.js';
+import { allOf, convert, isInside, literal, load, read, select, zero } from '../../ir/build.js';
 import { sameStep } from '../../ir/equal.js';
 import type { Block, Expr, Kernel, Place, Statement, StatementOf, Step, Variable } from '../../ir/nodes.js';
 import { mapIndices, rewriteBodies, rewriteExpr } from '../../ir/rewrite.js';
 import { assign, when } from '../../ir/statements.js';
-import { BOOL, I32, memberCount, memberType, scalarOf, type Type } from '../../ir/types.js';
+import { I32, memberCount, memberType, scalarOf, type Type } from '../../ir/types.js';
 import { lowerExpressions, lowerStatements, type Emitter } from '../../ir/emitter.js';
 import type { Pass } from '../run.js';
 
@@ -21,22 +21,6 @@ export function guardBounds({ lazySelect }: GuardOptions): Pass {
       lowerExpressions(lowerStatements(body, guardStatement), (expr, out) => guardRead(expr, out, lazySelect)),
     );
   };
-}
-
-/** As unsigned numbers, negative indices are too large. */
-export const isBelow = (index: Expr, limit: Expr): Expr => binary('<', convert(index, 'u32'), convert(limit, 'u32'));
-
-/**
- * Tests a signed index at both ends. One unsigned test would do, but beside the user's own `i < n` it would have to
- * take the detour of mixed-comparisons.ts.
- */
-export function isInside(index: Expr, limit: Expr, natural = false): Expr {
-  const isVector = index.type.kind === 'vector';
-  const tests =
-    scalarOf(index.type) === 'u32'
-      ? [isBelow(index, limit)]
-      : [...(natural ? [] : [binary('>=', index, filled(index.type, 0))]), binary('<', index, limit)];
-  return allOf(tests.map((test) => (isVector ? builtin('all', BOOL, test) : test)));
 }
 
 interface Checked {

@@ -1,28 +1,28 @@
-// One thread with one small element does not keep enough loads in flight to use a GPU's bandwidth. A kernel that cannot
-// observe its workgroup cannot tell how its threads are interleaved either, so one invocation may run several in step.
+// Thread coarsening. One thread with one small element does not keep enough loads in flight to use a GPU's bandwidth.
+// A kernel that cannot observe its workgroup cannot tell how its threads are interleaved either, so one invocation may
+// run several in step.
 import type { Triple } from '../../../runtime/core/format.js';
 import { Values, type Value } from '../../analysis/values.js';
-import { binary, builtin, construct, literal, read, swizzle, unary } from '../../ir/build.js';
+import { binary, builtin, construct, isInside, literal, read, swizzle, unary } from '../../ir/build.js';
 import { Cloner } from '../../ir/clone.js';
 import type { Block, Expr, Kernel, Statement, Variable } from '../../ir/nodes.js';
-import { mapExpressions, rewriteStatements } from '../../ir/rewrite.js';
+import { mapExpressions } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
-import { countedLoop, when } from '../../ir/statements.js';
+import { countedLoop, untilReturn, when } from '../../ir/statements.js';
 import { I32, VEC3I } from '../../ir/types.js';
 import { blocksOf, jumpsOutOf, someExpr, walkPlaces } from '../../ir/walk.js';
-import { isInside } from '../lower/bounds.js';
 import { foldExpr } from './fold-expr.js';
 import { Emitter } from '../../ir/emitter.js';
 import { vectorInput } from '../lower/launch.js';
 
-export interface Sharing {
+export interface Coarsening {
   /** How many of the launch's threads an invocation runs. They lie a workgroup's extent apart along the axis. */
   readonly count: number;
   readonly axis: number;
   readonly workgroupSize: Triple;
 }
 
-export function coveredThreads({ count, axis, workgroupSize: [x, y, z] }: Sharing): Triple {
+export function coveredThreads({ count, axis, workgroupSize: [x, y, z] }: Coarsening): Triple {
   return [axis === 0 ? x * count : x, axis === 1 ? y * count : y, axis === 2 ? z * count : z];
 }
 
@@ -31,17 +31,17 @@ export function coveredThreads({ count, axis, workgroupSize: [x, y, z] }: Sharin
  * where each statement's loads go ahead of its stores. Any other runs its threads one by one. Runs before `useRanges`,
  * which then finds the first path free of checks.
  */
-export function runSeveralThreads(kernel: Kernel, sharing: Sharing): Kernel {
-  const { count, axis, workgroupSize } = sharing;
+export function coarsenThreads(kernel: Kernel, coarsening: Coarsening): Kernel {
+  const { count, axis, workgroupSize } = coarsening;
   const { span } = kernel;
   const out = new Emitter(span);
   const along = (name: 'workgroupId' | 'localId' | 'threadCount', k: number): Expr => swizzle(vectorInput(name), [k]);
-  const first = coveredThreads(sharing).map((extent, k) => {
+  const first = coveredThreads(coarsening).map((extent, k) => {
     const start = foldExpr(binary('*', along('workgroupId', k), literal('i32', extent)));
     return read(out.bind(`first_${'xyz'[k]}`, binary('+', start, along('localId', k))));
   });
-  const idAt = (turn: Expr): Expr =>
-    foldExpr(binary('+', first[axis], foldExpr(binary('*', turn, literal('i32', workgroupSize[axis])))));
+  const idAt = (step: Expr): Expr =>
+    foldExpr(binary('+', first[axis], foldExpr(binary('*', step, literal('i32', workgroupSize[axis])))));
   const clonerFor = (id: Expr): Cloner =>
     new Cloner((expr) => {
       if (expr.kind === 'swizzle') return swizzle(expr.of, expr.components);
@@ -54,16 +54,16 @@ export function runSeveralThreads(kernel: Kernel, sharing: Sharing): Kernel {
   const { opening, tests, lengths, rest } = splitOpening(kernel.body, axis);
   const limit = lengths.reduce((least, length) => builtin('min', I32, least, length), along('threadCount', axis));
   const end = out.hold('end', limit);
-  const threads = Array.from({ length: count }, (_, turn) => {
-    const id = idAt(literal('i32', turn));
+  const threads = Array.from({ length: count }, (_, step) => {
+    const id = idAt(literal('i32', step));
     const cloner = clonerFor(id);
     out.emit(...cloner.block(opening));
     return { tests: [isInside(id, end), ...tests.map((test) => cloner.expr(test))], body: cloner.block(rest) };
   });
   const isPlain = threads.flatMap((thread) => thread.tests).reduce((all, test) => binary('&', all, test));
-  const oneByOne = countedLoop(count, span, (turn) => {
+  const oneByOne = countedLoop(count, span, (step) => {
     const inner = new Emitter(span);
-    const id = read(inner.bind('id', idAt(turn)));
+    const id = read(inner.bind('id', idAt(step)));
     inner.emit(
       when(isInside(id, along('threadCount', axis)), untilReturn(clonerFor(id).block(kernel.body), span), span),
     );
@@ -91,15 +91,15 @@ function splitOpening(body: Block, axis: number): Opening {
   const declared = new Set<Variable>();
   const comesLater = (expr: Expr): boolean =>
     expr.kind === 'load' && ['value', 'local'].includes(expr.place.root.space) && !declared.has(expr.place.root);
-  // A stable value may be read out of a variable that is not, such as one component of a vector.
-  const isStable = (expr: Expr): boolean => values.of(expr).isStable && !someExpr(expr, comesLater);
+  // An invariant value may be read out of a variable that is not, such as one component of a vector.
+  const isInvariant = (expr: Expr): boolean => values.of(expr).isInvariant && !someExpr(expr, comesLater);
   const opening: Statement[] = [];
   const guards: Expr[] = [];
   const rest: Statement[] = [];
   const split = (block: Block): void =>
     block.forEach((statement, k) => {
-      const isGuard = statement.kind === 'if' && statement.otherwise.length === 0 && isStable(statement.condition);
-      if (statement.kind === 'let' && isStable(statement.value)) {
+      const isGuard = statement.kind === 'if' && statement.otherwise.length === 0 && isInvariant(statement.condition);
+      if (statement.kind === 'let' && isInvariant(statement.value)) {
         opening.push(statement);
         declared.add(statement.variable);
       } else if (isGuard && statement.then[0]?.kind === 'return')
@@ -116,7 +116,7 @@ function splitOpening(body: Block, axis: number): Opening {
   const tests = new Map(guards.map((guard) => [values.of(guard), guard]));
   const unconditional = rest.filter((statement) => blocksOf(statement).length === 0);
   walkPlaces(unconditional, ({ root, path: [step] }) => {
-    if (root.space !== 'buffer' || step.kind !== 'index' || step.inRange || !isStable(step.index)) return;
+    if (root.space !== 'buffer' || step.kind !== 'index' || step.inRange || !isInvariant(step.index)) return;
     const length: Expr = { kind: 'length', type: I32, buffer: root };
     const test = isInside(step.index, length);
     if (values.of(step.index) !== id) return void tests.set(values.of(test), test);
@@ -145,13 +145,4 @@ function inStep(bodies: readonly Block[], span: Span): Block {
     body.slice(common).map((statement, k) => (k === 0 ? loadAhead(statement) : statement)),
   );
   return [...out.statements, ...tails.flatMap((tail) => untilReturn(tail, span))];
-}
-
-/** The code, where `return` now ends only this thread's part. */
-function untilReturn(code: Block, span: Span): Block {
-  const label = { name: 'thread' };
-  const body = rewriteStatements(code, (statement) =>
-    statement.kind === 'return' ? { kind: 'break', label, span } : statement,
-  );
-  return [{ kind: 'block', label, body, span }];
 }

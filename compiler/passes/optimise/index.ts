@@ -4,7 +4,7 @@ import { useRanges } from './ranges.js';
 import type { Pass } from '../run.js';
 import { unrollLoops } from './unroll.js';
 
-/** Unrolls twice, since an inner loop's turns may be known only once the outer one is written out. */
+/** Unrolls twice, since an inner loop's iterations may be known only once the outer one is written out. */
 export const SIMPLIFY: readonly Pass[] = [
   foldConstants,
   unrollLoops,

@@ -4,7 +4,7 @@ import { accessesOf } from '../../analysis/access.js';
 import { changedFields } from '../../analysis/changed-fields.js';
 import { layoutOf } from '../../analysis/layout.js';
 import { ownedBuffers } from '../../analysis/ownership.js';
-import { construct, literal, load, member, placeOf, read, swizzle, unary, zero } from '../../ir/build.js';
+import { construct, isBelow, literal, load, member, placeOf, read, swizzle, unary, zero } from '../../ir/build.js';
 import type { Block, Expr, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
@@ -12,7 +12,6 @@ import { assign, safeIndex, when } from '../../ir/statements.js';
 import { arrayType, I32, memberType, vectorType, type StructType } from '../../ir/types.js';
 import { assignedIn, blocksOf, jumpsOutOf, walkPlaces } from '../../ir/walk.js';
 import { bitcast } from '../lower/bitcast.js';
-import { isBelow } from '../lower/bounds.js';
 import { fitsRows, hasPadding, offsetOf, rowCount, rowsOfField, wordsOf } from './element-rows.js';
 import { Emitter } from '../../ir/emitter.js';
 import { vectorInput } from '../lower/launch.js';
@@ -112,7 +111,7 @@ class OwnElement {
     const firstStore = region.findIndex((statement) => assignedIn([statement]).has(buffer));
     const split = firstStore < 0 ? region.length : firstStore;
     const tail = this.withLocals(region.slice(split));
-    const exits = jumpsOutOf(tail);
+    const exits: Block = jumpsOutOf(tail);
     const storeBeforeExits = (block: Block): Block =>
       block.flatMap((each) =>
         exits.includes(each) ? [...this.storeRows(rows), each] : mapBlocks(each, storeBeforeExits),

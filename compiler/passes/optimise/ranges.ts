@@ -149,7 +149,7 @@ class Walker {
     return seen?.expr;
   }
 
-  /** Finds an interval that holds the counter at the start, and that no turn takes it out of. */
+  /** Finds an interval that holds the counter at the start, and that no iteration takes it out of. */
   private boundCounter(counter: Variable, start: Interval, loop: StatementOf<'loop'>): void {
     const [least, most] = allValuesOf(counter.type);
     const guesses: Interval[] = [union(start, [0, 0]), [start[0], most], [least, start[1]], union(start, [0, most])];

@@ -11,18 +11,18 @@ const MOST_TURNS = 64;
 const LARGEST_LOOP = 4_000;
 const LARGEST_GROWTH = 40_000;
 
-/** Writes out the loops whose turns are known and whose counter indexes a local array. */
+/** Writes out the loops whose iterations are known and whose counter indexes a local array. */
 export const unrollLoops = (kernel: Kernel): Kernel =>
-  unrollWithin(kernel, LARGEST_GROWTH, (body, turns, counter) => {
-    const size = indexesRegisters(counter, body) ? turns * sizeOf(body) : Infinity;
+  unrollWithin(kernel, LARGEST_GROWTH, (body, iterations, counter) => {
+    const size = indexesRegisters(counter, body) ? iterations * sizeOf(body) : Infinity;
     return size <= LARGEST_LOOP ? size : Infinity;
   });
 
-/** Writes out loops whose turns are known, inner ones first, for as long as their costs fit the allowance. */
+/** Writes out loops whose iterations are known, inner ones first, for as long as their costs fit the allowance. */
 export function unrollWithin(
   kernel: Kernel,
   allowance: number,
-  costOf: (body: Block, turns: number, counter: Variable) => number,
+  costOf: (body: Block, iterations: number, counter: Variable) => number,
 ): Kernel {
   const unrollIn = (block: Block): Block =>
     block.flatMap((original, k) => {
@@ -34,8 +34,8 @@ export function unrollWithin(
       const cost = costOf(loop.body, values.length - 1, start.variable);
       if (cost > allowance) return loop;
       allowance -= cost;
-      const turns = values.slice(0, -1).flatMap((value) => withCounter(start.variable, value).block(loop.body));
-      return [...turns, assign(start.variable, values[values.length - 1], loop.span)];
+      const iterations = values.slice(0, -1).flatMap((value) => withCounter(start.variable, value).block(loop.body));
+      return [...iterations, assign(start.variable, values[values.length - 1], loop.span)];
     });
   return rewriteBodies(kernel, unrollIn);
 }
@@ -43,7 +43,7 @@ export function unrollWithin(
 const withCounter = (counter: Variable, value: Expr): Cloner =>
   new Cloner((expr) => (expr.kind === 'load' && expr.place.root === counter ? value : foldExpr(expr)));
 
-/** The counter's value on each turn, and then after the loop. */
+/** The counter's value on each iteration, and then after the loop. */
 function counterValues({ variable, value }: StatementOf<'var'>, loop: StatementOf<'loop'>): Expr[] | undefined {
   const { condition, body, continuing, breakIf } = loop;
   const [step] = continuing;

@@ -1,4 +1,4 @@
-// Mesa guesses a loop's length from the arrays that its counter indexes, and gets the turns past their end wrong even
+// Mesa guesses a loop's length from the arrays that its counter indexes, and gets the iterations past their end wrong even
 // where a test keeps those from the array. It guesses nothing from an index that is clamped.
 import { builtin, literal } from '../../ir/build.js';
 import type { Kernel, Place } from '../../ir/nodes.js';

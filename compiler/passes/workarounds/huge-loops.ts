@@ -1,4 +1,4 @@
-// NVIDIA's compiler counts a loop's turns in 31 bits, and rejects the shader if that overflows, as it does for
+// NVIDIA's compiler counts a loop's iterations in 31 bits, and rejects the shader if that overflows, as it does for
 // `for (k = 0; k <= 0x7fffffff; k++)`. It counts only where the test stands in the loop's head.
 import { unary } from '../../ir/build.js';
 import type { Expr, Kernel, Variable } from '../../ir/nodes.js';

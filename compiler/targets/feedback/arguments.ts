@@ -5,6 +5,7 @@ import {
   builtin,
   construct,
   extend,
+  isBelow,
   load,
   member,
   placeOf,
@@ -17,7 +18,6 @@ import type { Expr, ExprOf, Kernel, Place, Space, Statement, Variable } from '..
 import type { Span } from '../../ir/span.js';
 import { assign, safeIndex, when } from '../../ir/statements.js';
 import { arrayType, BOOL, I32, VEC3I, type ImageType, type Type } from '../../ir/types.js';
-import { isBelow } from '../../passes/lower/bounds.js';
 import { Emitter, lowerExpressions } from '../../ir/emitter.js';
 import { upTo } from '../glsl/text.js';
 import { int, plus, times } from './arithmetic.js';

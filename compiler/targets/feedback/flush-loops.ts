@@ -1,7 +1,7 @@
-import type { Block, Kernel, Label, Statement, StatementOf, Variable } from '../../ir/nodes.js';
+import type { Block, Jump, Kernel, Label, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { rewriteStatements } from '../../ir/rewrite.js';
-import { blocksOf, walkStatements } from '../../ir/walk.js';
-import { escapingJumps, holdsCut, isJump, type Jump } from '../../passes/lower/cut/facts.js';
+import { blocksOf, isJump, jumpsOutOf, walkStatements } from '../../ir/walk.js';
+import { holdsCut } from '../../passes/lower/cut/facts.js';
 import { capturedIn, isWrite } from './ownership.js';
 
 /**
@@ -28,7 +28,7 @@ function mayRepeat(loop: StatementOf<'loop'>, test: (statement: Statement) => bo
     jump.kind === 'return' || (jump.label === loop.label ? jump.kind === 'break' : !inner.has(jump.label));
   const repeats = (block: Block): boolean => {
     const last = block.at(-1);
-    if (last && isJump(last) && block.flatMap(escapingJumps).every(leaves)) return false;
+    if (last && isJump(last) && jumpsOutOf(block).every(leaves)) return false;
     return block.some((statement) => test(statement) || blocksOf(statement).some(repeats));
   };
   return blocksOf(loop).some(repeats);

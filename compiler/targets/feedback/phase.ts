@@ -7,8 +7,9 @@ import {
 } from '../../../runtime/webgl2/program.js';
 import { interfaceOf } from '../../analysis/interface.js';
 import { load } from '../../ir/build.js';
-import type { Block, Expr, Variable } from '../../ir/nodes.js';
-import { rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
+import type { Expr, Variable } from '../../ir/nodes.js';
+import { rewriteExpressions } from '../../ir/rewrite.js';
+import { untilReturn } from '../../ir/statements.js';
 import { memberCount, memberType, scalarOf } from '../../ir/types.js';
 import { guardBounds } from '../../passes/lower/bounds.js';
 import type { Phase } from '../../passes/lower/cut/index.js';
@@ -46,7 +47,7 @@ export function compilePhase(phase: Phase, context: PlanContext): CompiledPhase 
 
   const [start, ending] = [[...values.opening, ...saved.restore(phase)], saved.save(phase)];
   const elements = ownElements([...start, ...phase.body], ending, marker);
-  const body = waiveOwnChecks([...start, ...withoutReturns(phase), ...ending], elements, marker);
+  const body = waiveOwnChecks([...start, ...untilReturn(phase.body, phase.span), ...ending], elements, marker);
   const kernel = runPasses({ ...extended.kernel, parameters: [...parameters, ...context.scratch, marker], body }, [
     guardBounds({ lazySelect: true }),
     useUniformBlock(described),
@@ -108,13 +109,4 @@ export function compilePhase(phase: Phase, context: PlanContext): CompiledPhase 
     floats: values.uniforms.map(({ type }) => scalarOf(type) === 'f32'),
     uniformSize: described.uniformSize,
   };
-}
-
-/** The shader goes on after the phase, to write its varyings. */
-function withoutReturns({ body, span }: Phase): Block {
-  const label = { name: 'thread' };
-  const leaving = rewriteStatements(body, (statement) =>
-    statement.kind === 'return' ? { kind: 'break', label, span: statement.span } : statement,
-  );
-  return [{ kind: 'block', label, body: leaving, span }];
 }

@@ -39,7 +39,7 @@ function ifLines(printer: GlslPrinter, { condition, then, otherwise }: Statement
   return chains ? [...head, `} else ${rest[0]}`, ...rest.slice(1)] : [...head, ...braced('} else', rest)];
 }
 
-/** Only a lone step: of several, NVIDIA's compiler may take some on the turn that breaks. */
+/** Only a lone step: of several, NVIDIA's compiler may take some on the iteration that breaks. */
 const fitsForHeader = ([step, ...more]: Block): boolean =>
   more.length === 0 && step?.kind === 'store' && step.place.root.space === 'local' && 'scalar' in step.place.type;
 
@@ -57,7 +57,7 @@ function loopLines(printer: GlslPrinter, loop: StatementOf<'loop'>): string[] {
   const continues = someStatement(loop.body, (s) => s.kind === 'continue' && s.label === loop.label);
   if (!continues || ending.length === 0) return braced(`while (${head})`, [...body, ...ending]);
 
-  // `continue` must not skip the ending, so each turn starts with that of the turn before.
+  // `continue` must not skip the ending, so each iteration starts with that of the iteration before.
   const again = printer.fresh('again');
   return braced(`for (bool ${again} = false; ${condition ? 'true' : head}; ${again} = true)`, [
     ...braced(`if (${again})`, ending),

@@ -24,7 +24,7 @@ import { printWgsl } from './printer.js';
 import { assertBindable, assertLoopsCanEnd, assertShallow } from './refusals.js';
 import { splitDeepExpressions } from './shallow-expressions.js';
 import { retryWeakExchanges } from './strong-exchange.js';
-import { planVariants } from './variants.js';
+import { variantsOf } from './variants.js';
 
 /** What each variant goes through. */
 const lowering = (described: KernelInterface, optimize: boolean): Pass[] => [
@@ -59,7 +59,7 @@ export const wgsl: Target = {
       logsAsRecords,
       ...(optimize ? [...SIMPLIFY, fuseSquares, moveOwnElementsAsRows, removeDeadCode] : []),
     ]);
-    const shaders = planVariants(prepared, optimize).map(({ kernel, suffix, ...shape }) => {
+    const shaders = variantsOf(prepared, optimize).map(({ kernel, suffix, ...shape }) => {
       const lowered = runPasses(kernel, lowering(described, optimize));
       assertShallow(lowered);
       assertLoopsCanEnd(lowered);

@@ -15,12 +15,12 @@ export function retryWeakExchanges(kernel: Kernel): Kernel {
     const attempt: Variable = { name: 'attempt', type: weakExchangeResult(expected.type), space: 'value', span };
     const label = { name: 'retry' };
     const isSettled = binary('||', member(read(attempt), 1), binary('!=', read(found), expected));
-    const turn: Block = [
+    const iteration: Block = [
       { ...statement, place, args: [expected, wanted], result: attempt },
       assign(found, member(read(attempt), 0), span),
       when(isSettled, [{ kind: 'break', label, span }], span),
     ];
-    out.emit({ kind: 'loop', label, body: turn, continuing: [], span });
+    out.emit({ kind: 'loop', label, body: iteration, continuing: [], span });
     return result ? { kind: 'let', variable: result, value: read(found), span } : [];
   });
   return { ...kernel, body };

@@ -8,7 +8,7 @@ export interface CheckOptions {
   notFinite?: boolean;
   /** Report integer division, and remainder, by zero. Default: false. */
   zeroDivisor?: boolean;
-  /** End a run, and report the loop, when one thread's loops have taken more turns than this. Default: no limit. */
+  /** End a run, and report the loop, when one thread's loops have taken more iterations than this. Default: no limit. */
   maxSteps?: number;
   /** Run workgroups, and the threads in them, in an order drawn from this whole number. Default: in order. */
   seed?: number;

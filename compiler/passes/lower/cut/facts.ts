@@ -1,26 +1,10 @@
 // What the cut asks about a statement.
-import type { Block, Label, Statement, StatementOf, Variable } from '../../../ir/nodes.js';
+import type { Block, Statement, Variable } from '../../../ir/nodes.js';
 import { declaredBy, someStatement, walkExpressions, walkStatements } from '../../../ir/walk.js';
-
-export type Jump = StatementOf<'break' | 'continue' | 'return'>;
-
-export const isJump = (statement: Statement): statement is Jump =>
-  statement.kind === 'break' || statement.kind === 'continue' || statement.kind === 'return';
 
 /** Whether threads meet in it. */
 export const holdsCut = (statement: Statement): boolean =>
   someStatement([statement], ({ kind }) => kind === 'barrier' || kind === 'subgroup');
-
-/** The jumps that leave the statement. */
-export function escapingJumps(statement: Statement): Jump[] {
-  const inner = new Set<Label>();
-  const jumps: Jump[] = [];
-  walkStatements([statement], (part) => {
-    if (part.kind === 'loop' || part.kind === 'block') inner.add(part.label);
-    else if (isJump(part) && (part.kind === 'return' || !inner.has(part.label))) jumps.push(part);
-  });
-  return jumps;
-}
 
 export function variablesRead(block: Block, found = new Set<Variable>()): Set<Variable> {
   walkExpressions(block, (expr) => {

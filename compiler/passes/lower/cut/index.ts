@@ -23,7 +23,7 @@ export interface Cut {
    * thread waits for the schedule to get to where it jumped. The phases already test and set it.
    */
   readonly waiting?: Variable;
-  /** The schedule's loops that must also end, before a turn, if every thread is waiting. */
+  /** The schedule's loops that must also end, before an iteration, if every thread is waiting. */
   readonly polled: ReadonlySet<Label>;
 }
 

@@ -1,12 +1,12 @@
 // Sorts statements into the schedule's and the threads'. It assumes that the schedule can hold every variable and steer
 // every jump, gives up on those for which that proves wrong, and starts again until nothing changes.
 import { binary, literal, placeOf, read, unary } from '../../../ir/build.js';
-import type { Block, Expr, Label, Statement, StatementOf, Variable } from '../../../ir/nodes.js';
+import type { Block, Expr, Jump, Label, Statement, StatementOf, Variable } from '../../../ir/nodes.js';
 import { rewriteStatements } from '../../../ir/rewrite.js';
 import type { Span } from '../../../ir/span.js';
 import { I32 } from '../../../ir/types.js';
-import { blocksOf, expressionsOf, someExpr, someStatement } from '../../../ir/walk.js';
-import { escapingJumps, holdsCut, isJump, variablesDeclared, variablesSet, type Jump } from './facts.js';
+import { blocksOf, expressionsOf, isJump, jumpsOutOf, someExpr, someStatement } from '../../../ir/walk.js';
+import { holdsCut, variablesDeclared, variablesSet } from './facts.js';
 import { Stretch } from './stretch.js';
 
 export interface DraftPhase {
@@ -98,7 +98,7 @@ class Scheduler {
   }
 
   private steersSchedule(statement: Statement): boolean {
-    return holdsCut(statement) || escapingJumps(statement).some((jump) => this.canSteer(jump));
+    return holdsCut(statement) || jumpsOutOf([statement]).some((jump) => this.canSteer(jump));
   }
 
   private addAlone(statement: Statement): void {
@@ -224,7 +224,7 @@ class Scheduler {
   }
 
   private withMaskedJumps(statement: Statement): Statement {
-    const escaping = new Set<Statement>(escapingJumps(statement));
+    const escaping = new Set<Statement>(jumpsOutOf([statement]));
     if (escaping.size === 0) return statement;
     const { span } = statement;
     const body = rewriteStatements([statement], (part) =>
@@ -277,7 +277,7 @@ class Scheduler {
     };
     return (
       !someStatement([statement], (part) => !isSimple(part)) &&
-      escapingJumps(statement).every((jump) => this.canSteer(jump))
+      jumpsOutOf([statement]).every((jump) => this.canSteer(jump))
     );
   }
 }

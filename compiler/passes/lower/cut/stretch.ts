@@ -1,5 +1,6 @@
 import type { Block, Statement, Variable } from '../../../ir/nodes.js';
-import { escapingJumps, overlap, variablesRead, variablesSet } from './facts.js';
+import { jumpsOutOf } from '../../../ir/walk.js';
+import { overlap, variablesRead, variablesSet } from './facts.js';
 
 /**
  * Statements with no cut between them. The threads' statements make one phase. The schedule's move in front of it, or
@@ -20,7 +21,7 @@ export class Stretch {
   ) {}
 
   addCommon(statement: Statement): void {
-    const jumps = escapingJumps(statement).length > 0;
+    const jumps = jumpsOutOf([statement]).length > 0;
     const set = variablesSet([statement]);
     const staysBehind = jumps ? this.threads.length + this.opening.length > 0 : overlap(set, this.readByThreads);
     if (this.after.length === 0 && !staysBehind) {
