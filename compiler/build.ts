@@ -1,7 +1,7 @@
 import { join } from 'pathe';
 import { Compiler, distinct, type CompiledFile } from './compiler.js';
 import { DiagnosticError, type Diagnostic } from './diagnostics/diagnostic.js';
-import { reportOf, type Report } from './diagnostics/report.js';
+import { reportOf, warningOf, type Report } from './diagnostics/report.js';
 import type { WorkspaceOptions } from './front/workspace/index.js';
 import { KERNEL_FILE } from './kernel-file.js';
 import { kernelOutputs, type KernelOutput } from './output/kernel-files.js';
@@ -17,6 +17,8 @@ export interface BuiltKernel extends KernelOutput {
 /** What a build gives. If there are errors, there are no kernels and no files. */
 export interface CompileResult {
   readonly errors: readonly Report[];
+  /** What builds, but may not do what was meant. */
+  readonly warnings: readonly Report[];
   readonly kernels: readonly BuiltKernel[];
   /** Shaders, reflection JSON, modules, source maps and types, by path within the output directory. */
   readonly files: Readonly<Record<string, string>>;
@@ -26,6 +28,7 @@ export interface CompileResult {
 interface Unit {
   readonly sources: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
+  readonly warnings: readonly Diagnostic[];
   readonly kernels: readonly BuiltKernel[];
   readonly files: ReadonlyMap<string, string>;
   readonly kernelFiles: readonly string[];
@@ -69,14 +72,21 @@ export class Build {
 
     const all = [...units.values()];
     const errors = distinct(all.flatMap(({ diagnostics }) => diagnostics)).map(reportOf);
-    if (errors.length > 0) return { errors, kernels: [], files: {} };
+    const warnings = distinct(all.flatMap((unit) => unit.warnings)).map(warningOf);
+    if (errors.length > 0) return { errors, warnings, kernels: [], files: {} };
     const files = Object.fromEntries(all.flatMap((unit) => [...unit.files]));
-    return { errors, kernels: all.flatMap(({ kernels }) => kernels), files };
+    return { errors, warnings, kernels: all.flatMap(({ kernels }) => kernels), files };
   }
 
   private unitOf(file: CompiledFile): Unit {
     const { path } = file.source;
-    const failed = { sources: [path, ...file.dependencies], kernels: [], files: new Map(), kernelFiles: [] };
+    const failed = {
+      sources: [path, ...file.dependencies],
+      warnings: file.warnings,
+      kernels: [],
+      files: new Map(),
+      kernelFiles: [],
+    };
     if (file.diagnostics.length > 0) return { ...failed, diagnostics: file.diagnostics };
     try {
       const { files, kernelFiles } = libraryOf(file, this.options);

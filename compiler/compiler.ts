@@ -3,7 +3,7 @@ import type { Built } from './front/result.js';
 import type { FileSystem } from './front/workspace/file-system.js';
 import { Workspace, type WorkspaceFile, type WorkspaceOptions } from './front/workspace/index.js';
 import type { Kernel } from './ir/nodes.js';
-import { emitKernel, type EmittedKernel, type PipelineOptions } from './pipeline.js';
+import { emitKernel, refusalWarnings, type EmittedKernel, type PipelineOptions } from './pipeline.js';
 import { loadTargets, TARGET_NAMES, targetNames } from './targets/index.js';
 import { OutputMemo } from './targets/memo.js';
 import type { TargetName } from './targets/target.js';
@@ -18,6 +18,8 @@ export interface BuildOptions {
   readonly optimize?: boolean;
   /** Whether to include the CPU code that `createDevice({ check: true })` needs. Default: true. */
   readonly checkable?: boolean;
+  /** Whether every warning is an error, and so fails the build. Default: false. */
+  readonly warningsAsErrors?: boolean;
 }
 
 export interface CompiledFile extends WorkspaceFile {
@@ -25,9 +27,25 @@ export interface CompiledFile extends WorkspaceFile {
   readonly kernels: readonly EmittedKernel[];
 }
 
-export async function pipelineOptions(options: BuildOptions): Promise<PipelineOptions> {
-  const { targets = TARGET_NAMES, require = [], optimize = true, checkable = true } = options;
-  return { targets: await loadTargets([...targets, ...require]), require: targetNames(require), optimize, checkable };
+export async function pipelineOptions(
+  options: BuildOptions & Pick<PipelineOptions, 'allowRefusals'>,
+): Promise<PipelineOptions> {
+  const {
+    targets = TARGET_NAMES,
+    require = [],
+    optimize = true,
+    checkable = true,
+    warningsAsErrors,
+    allowRefusals,
+  } = options;
+  return {
+    targets: await loadTargets([...targets, ...require]),
+    require: targetNames(require),
+    optimize,
+    checkable,
+    warningsAsErrors,
+    allowRefusals,
+  };
 }
 
 /** Compiles kernel files. Keep one for many builds: it holds the files that it has parsed, and their last shaders. */
@@ -49,7 +67,9 @@ export class Compiler {
         (kernel) => emitKernel(kernel, { ...options, targets: memo.targetsFor(kernel, options.targets) }, errors) ?? [],
       );
       if (kernels.length > 0) this.memos.set(file.source.path, memo);
-      return { ...file, kernels, diagnostics: distinct(errors) };
+      const warnings = distinct([...file.warnings, ...kernels.flatMap((kernel) => refusalWarnings(kernel, options))]);
+      if (options.warningsAsErrors) errors.push(...warnings.splice(0));
+      return { ...file, kernels, diagnostics: distinct(errors), warnings };
     });
   }
 }

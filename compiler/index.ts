@@ -24,7 +24,7 @@ export interface CompileOptions extends BuildOptions {
 
 /**
  * Does what `typekernel build` does, but returns the files instead of writing them. Mistakes in kernels are in the
- * result's `errors`; it rejects only if the options are wrong or an input is missing.
+ * result's `errors` and `warnings`; it rejects only if the options are wrong or an input is missing.
  */
 export async function compile(options: CompileOptions = {}): Promise<CompileResult> {
   const root = resolve(options.root ?? '.');

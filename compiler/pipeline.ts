@@ -12,8 +12,11 @@ export interface PipelineOptions extends TargetOptions {
   readonly targets: readonly Target[];
   /** Targets whose refusal of any kernel is an error. */
   readonly require: readonly TargetName[];
-  /** Skip the targets that a kernel need not build for, since they cannot add an error. */
-  readonly errorsOnly?: boolean;
+  /** The user expects refusals, so none is warned of. */
+  readonly allowRefusals?: boolean;
+  readonly warningsAsErrors?: boolean;
+  /** Skip the targets whose refusal would be neither an error nor a warning. */
+  readonly diagnosticsOnly?: boolean;
 }
 
 /** A kernel after every target has had its turn. Each target that was built is in `outputs` or in `refusals`. */
@@ -50,8 +53,8 @@ function runTargets(
   const outputs = new Map<TargetName, TargetOutput>();
   const refusals = new Map<TargetName, Diagnostic>();
   for (const target of options.targets) {
-    const required = options.require.includes(target.name) || kernel.requiredTargets.includes(target.name);
-    if (options.errorsOnly && !required) continue;
+    const severity = severityOfRefusal(kernel, target.name, options);
+    if (options.diagnosticsOnly && !severity) continue;
     try {
       if (divergences.length > 0 && target.name !== 'cpu') throw new DiagnosticError(divergences[0]);
       outputs.set(target.name, target.emit(kernel, described, options));
@@ -59,13 +62,33 @@ function runTargets(
       if (!(error instanceof DiagnosticError)) throw error;
       const refusal = error.diagnostic;
       refusals.set(target.name, refusal);
-      if (required) {
+      if (severity === 'error') {
         const message = `Kernel \`${kernel.name}\` must build for ${target.name}, which refuses it. ${refusal.message}`;
         errors.push({ ...refusal, message });
       }
     }
   }
   return { kernel, described, outputs, refusals };
+}
+
+/** A device is WebGPU wherever there is one, so every kernel is meant for it unless the kernel or the build says otherwise. */
+function severityOfRefusal(
+  { requiredTargets }: Kernel,
+  target: TargetName,
+  options: PipelineOptions,
+): 'error' | 'warning' | undefined {
+  if (options.require.includes(target) || requiredTargets.includes(target)) return 'error';
+  return target === 'wgsl' && requiredTargets.length === 0 && !options.allowRefusals ? 'warning' : undefined;
+}
+
+export function refusalWarnings({ kernel, refusals }: EmittedKernel, options: PipelineOptions): Diagnostic[] {
+  return [...refusals]
+    .filter(([target]) => severityOfRefusal(kernel, target, options) === 'warning')
+    .map(([, refusal]) => ({
+      ...refusal,
+      message: `Kernel \`${kernel.name}\` will throw when it is run on WebGPU, which refuses it. ${refusal.message}`,
+      fix: `${refusal.fix} If it is not meant for WebGPU, name its targets: kernel({ targets: ['cpu'] }, …).`,
+    }));
 }
 
 function internalError({ name, span }: Kernel, error: unknown): Diagnostic {

@@ -1,6 +1,6 @@
 import type { Span } from '../ir/span.js';
 
-/** A kind of error. Its code is stable, and has an entry in docs/diagnostics.md. */
+/** A kind of error or warning. Its code is stable, and has an entry in docs/diagnostics.md. */
 export interface Problem {
   readonly code: `TK${number}`;
   /** What to write instead, unless the diagnostic knows better. */

@@ -11,8 +11,10 @@ export interface Place extends SourceLocation {
   readonly frame: string;
 }
 
-/** A compile error, as plain data. */
+/** A compile error or warning, as plain data. */
 export interface Report extends Place {
+  /** Errors have none. */
+  readonly severity?: 'warning';
   readonly code: string;
   readonly message: string;
   /** What to write instead. */
@@ -31,6 +33,17 @@ export function reportOf({ code, message, fix, span, notes }: Diagnostic): Repor
   };
 }
 
+export const warningOf = (warning: Diagnostic): Report => ({ severity: 'warning', ...reportOf(warning) });
+
+/** A filter that passes each report once. A helper's warning comes with every kernel file that calls it. */
+export function onceEach(): (report: Report) => boolean {
+  const seen = new Set<string>();
+  return (report) => {
+    const heading = formatHeading(report);
+    return !seen.has(heading) && !!seen.add(heading);
+  };
+}
+
 function placeOf(span: Span, context: number): Place {
   const start = locate(span);
   const end = locate({ ...span, start: span.end });
@@ -44,10 +57,13 @@ function placeOf(span: Span, context: number): Place {
 
 export const formatLocation = ({ file, line, column }: SourceLocation): string => `${file}:${line}:${column}`;
 
+export const formatHeading = (report: Report): string =>
+  `${formatLocation(report)}: ${report.severity ?? 'error'} ${report.code}: ${report.message}`;
+
 /** A report as a terminal shows it: the place, the message, the code frame, the notes and the fix. */
 export function formatReport(report: Report): string {
   return [
-    `${formatLocation(report)}: error ${report.code}: ${report.message}`,
+    formatHeading(report),
     report.frame,
     ...report.notes.flatMap((note) => [`${formatLocation(note)}: note: ${note.message}`, note.frame]),
     `fix: ${report.fix}`,

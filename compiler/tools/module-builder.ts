@@ -4,7 +4,7 @@ import { memoryFileSystem } from '../front/workspace/file-system.js';
 import { RUNTIME_TARGETS, targetNames } from '../targets/index.js';
 import { disk, packageDirectory } from './disk.js';
 
-export { CompileError, reportOf } from '../diagnostics/report.js';
+export { CompileError, reportOf, warningOf } from '../diagnostics/report.js';
 export { javaScriptModule, typeScriptModule } from '../output/module.js';
 
 /** Compiles kernel files one at a time, as a bundler or Node asks for them, for the targets that the runtime runs. */

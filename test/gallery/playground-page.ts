@@ -99,6 +99,16 @@ export function playgroundTests(site: () => Site) {
     expect(await diagnostics()).toBe('No errors, and no kernel yet.');
   });
 
+  test('marks a warning, and still runs the kernel', async () => {
+    await type(
+      `import { kernel, vec2u, type Image2D } from 'typekernel';
+      export const k = kernel((image: Image2D<'rgba8unorm'>) => { image.store(vec2u(0), image.load(vec2u(1))); });`,
+    );
+    expect(await diagnostics()).toMatch(/^Line 2: warning TK3001: /);
+    expect(await page.locator('.cm-lintRange-warning').count()).toBeGreaterThan(0);
+    expect(await page.isDisabled('#run')).toBe(false);
+  });
+
   test('says why a target refuses a kernel', async () => {
     await type(
       `${IMPORTS}const k = kernel((next: Atomic<u32>[], out: u32[]) => { out[globalId.x] = next[0].add(1); });`,

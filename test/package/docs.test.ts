@@ -89,7 +89,7 @@ for (const { page, blocks } of pages.filter(({ blocks }) => blocks.length > 0)) 
       const file = program.getSourceFile(project.path(path))!;
       const typeErrors = [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)];
       expect(typeErrors.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, '\n'))).toEqual([]);
-      if (name.endsWith('.kernel.ts') || isMain(example)) await bundle(path);
+      if (name.endsWith('.kernel.ts') || isMain(example)) expect((await bundle(path)).warnings).toEqual([]);
       if (mark === 'browser') return;
 
       if (isMain(example)) {

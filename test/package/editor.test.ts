@@ -2,11 +2,11 @@ import { join } from 'pathe';
 import { expect, test } from 'vitest';
 import { packageDirectory } from '../../compiler/tools/disk.js';
 import { PATIENCE, Project } from '../support/project.js';
-import { APP, BROKEN_FACTOR, KERNELS } from './app.js';
+import { APP, BROKEN_FACTOR, KERNELS, WARNED } from './app.js';
 
 test('tsserver shows our errors in unsaved text, and takes them back', async () => {
   const compilerOptions = { module: 'nodenext', lib: ['es2022'], types: [], plugins: [{ name: 'typekernel/editor' }] };
-  const project = new Project({ ...APP, 'tsconfig.json': JSON.stringify({ compilerOptions }) });
+  const project = new Project({ ...WARNED, ...APP, 'tsconfig.json': JSON.stringify({ compilerOptions }) });
   const tsserver = join(packageDirectory, 'node_modules/typescript/lib/tsserver.js');
   // An editor that uses the project's own TypeScript finds plugins beside it. This one is elsewhere.
   const flags = ['--disableAutomaticTypingAcquisition', '--pluginProbeLocations', project.root];
@@ -37,5 +37,9 @@ test('tsserver shows our errors in unsaved text, and takes them back', async () 
   expect(await errors('src/scale.kernel.ts')).toMatchObject([{ text: expect.stringContaining('In src/factor.ts') }]);
   await type('src/factor.ts', APP['src/factor.ts']);
   expect(await errors('src/factor.ts')).toEqual([]);
+
+  await type('src/smear.ts', WARNED['src/smear.ts']);
+  const warning = { ...ours, category: 'warning', text: expect.stringMatching(/^TK3001: /), start: { line: 3 } };
+  expect(await errors('src/smear.ts')).toMatchObject([warning]);
   await server.stop();
 });

@@ -2,7 +2,7 @@
 import { transformSync } from 'esbuild';
 import { dirname, join } from 'pathe';
 import { Compiler, pipelineOptions, type BuildOptions, type CompiledFile } from '../../compiler/compiler.js';
-import { CompileError, reportOf, type Report } from '../../compiler/diagnostics/report.js';
+import { CompileError, reportOf, warningOf, type Report } from '../../compiler/diagnostics/report.js';
 import { memoryFileSystem } from '../../compiler/front/workspace/file-system.js';
 import type { Kernel } from '../../compiler/ir/nodes.js';
 import { kernelOutputs } from '../../compiler/output/kernel-files.js';
@@ -39,6 +39,12 @@ function checked(files: CompiledFile[]): CompiledFile[] {
 export async function diagnosticsOf(source: Source, options: BuildOptions = {}): Promise<Report[]> {
   const [file] = await compileAll(source, options, []);
   return file.diagnostics.map(reportOf);
+}
+
+/** The warnings in a source, which must have no errors. No target is built unless the options name it. */
+export async function warningsOf(source: Source, options: BuildOptions = {}): Promise<Report[]> {
+  const [file] = checked(await compileAll(source, options, []));
+  return file.warnings.map(warningOf);
 }
 
 /** The front end's IR of each kernel, by name. */

@@ -23,6 +23,7 @@ export const uncheckedTwin = (path: string): string => path.replace(/\.js$/, '.u
 
 export interface Loaded extends Partial<MappedCode> {
   readonly errors: readonly Report[];
+  readonly warnings: readonly Report[];
   readonly dependencies: readonly string[];
 }
 
@@ -45,16 +46,23 @@ export class Modules {
   /** Compiles a kernel file. `text` stands in for what is on the disk. */
   async compile(path: string, language: 'ts' | 'js', text?: string): Promise<Loaded> {
     // The compiler takes a while to load, which a build without kernels need not wait for.
-    const { ModuleBuilder, javaScriptModule, reportOf, typeScriptModule } = await import('../module-builder.js');
+    const { ModuleBuilder, javaScriptModule, reportOf, typeScriptModule, warningOf } =
+      await import('../module-builder.js');
     this.builder ??= new ModuleBuilder(this.root, this.options);
     const file = await this.builder.compile(path, text);
     const { dependencies } = file;
+    const warnings = file.warnings.map(warningOf);
     const diagnostics = [
       ...file.diagnostics,
       ...file.kernels.flatMap((kernel) => omittedNeeds(kernel, this.wanted.omit)),
     ];
-    if (diagnostics.length > 0) return { errors: diagnostics.map(reportOf), dependencies };
-    return { ...(language === 'ts' ? typeScriptModule(file) : javaScriptModule(file)), errors: [], dependencies };
+    if (diagnostics.length > 0) return { errors: diagnostics.map(reportOf), warnings, dependencies };
+    return {
+      ...(language === 'ts' ? typeScriptModule(file) : javaScriptModule(file)),
+      errors: [],
+      warnings,
+      dependencies,
+    };
   }
 
   /** Compiles a kernel file, or slims one of the runtime's own. Gives nothing for a file that should stay as it is. */
@@ -65,7 +73,7 @@ export class Modules {
   /** A module that was built earlier, the runtime's or a library's, without what the options leave out. */
   slim(path: string): Loaded | undefined {
     const code = this.slimCode(normalize(path));
-    return code === undefined ? undefined : { code, errors: [], dependencies: [] };
+    return code === undefined ? undefined : { code, errors: [], warnings: [], dependencies: [] };
   }
 
   private slimCode(path: string): string | undefined {

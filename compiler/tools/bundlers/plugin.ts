@@ -1,7 +1,7 @@
 import { createUnplugin, type UnpluginInstance, type UnpluginOptions } from 'unplugin';
-import { CompileError } from '../../diagnostics/report.js';
+import { CompileError, formatReport, onceEach } from '../../diagnostics/report.js';
 import { withInlineMap } from '../inline-map.js';
-import { bundlerError, esbuildMessage } from './errors.js';
+import { bundlerError, bundlerLog, esbuildMessage } from './errors.js';
 import { CANDIDATES, Modules, type PluginOptions } from './modules.js';
 import { viteHooks } from './vite-hooks.js';
 
@@ -14,13 +14,18 @@ export const plugin: UnpluginInstance<PluginOptions | undefined, false> = create
 
     // Rollup and webpack leave TypeScript to other plugins, which type-check what they are given. So those get the file as
     // it was written, if at all, and the last word goes to JavaScript that is made from the file on the disk.
+    let isNew = onceEach();
     return {
       name,
       enforce: 'post',
-      webpack({ context, options: { cache } }) {
+      // Rollup loads every file again, even with a cache.
+      rollup: { buildStart: () => void (isNew = onceEach()) },
+      webpack({ context, hooks, options: { cache } }) {
         modules.root = context;
         // What was cached under other options is of no use.
         if (cache && cache.type === 'filesystem') cache.version = `${cache.version ?? ''} ${JSON.stringify(options)}`;
+        // webpack caches a warning with its module, so each module gets all of its own, and repeats are dropped at the end.
+        hooks.thisCompilation.tap(name, (compilation) => compilation.hooks.processWarnings.tap(name, withoutRepeats));
       },
       load: {
         ...{ order: 'pre' },
@@ -29,6 +34,10 @@ export const plugin: UnpluginInstance<PluginOptions | undefined, false> = create
           const loaded = await modules.load(id, 'js');
           for (const dependency of loaded?.dependencies ?? []) this.addWatchFile(dependency);
           if (!loaded) return undefined;
+          for (const warning of loaded.warnings) {
+            if (framework === 'webpack') this.warn({ message: formatReport(warning), stack: '' });
+            else if (isNew(warning)) this.warn(bundlerLog(warning, modules));
+          }
           if (loaded.code !== undefined) return { code: loaded.code, map: loaded.map };
           if (framework !== 'webpack') throw bundlerError(loaded.errors, modules);
           throw Object.assign(new CompileError(loaded.errors), { hideStack: true });
@@ -38,18 +47,28 @@ export const plugin: UnpluginInstance<PluginOptions | undefined, false> = create
   },
 );
 
+function withoutRepeats<Warning extends Error>(warnings: Warning[]): Warning[] {
+  const seen = new Set<string>();
+  return warnings.filter(
+    ({ message }) => !/: warning TK\d+: /.test(message) || (!seen.has(message) && seen.add(message)),
+  );
+}
+
 function esbuildHooks(modules: Modules): UnpluginOptions['esbuild'] {
   return {
     setup(build) {
       modules.root = build.initialOptions.absWorkingDir ?? modules.root;
+      let isNew = onceEach();
+      build.onStart(() => void (isNew = onceEach()));
       build.onLoad({ filter: CANDIDATES, namespace: 'file' }, async ({ path }) => {
         const loaded = await modules.load(path, 'ts');
         if (!loaded) return undefined;
-        const { code = '', map, errors, dependencies } = loaded;
+        const { code = '', map, errors, warnings, dependencies } = loaded;
         return {
           contents: map ? withInlineMap(code, JSON.stringify(map)) : code,
           loader: 'ts',
           errors: errors.map((report) => esbuildMessage(report, modules)),
+          warnings: warnings.filter(isNew).map((report) => esbuildMessage(report, modules)),
           watchFiles: [path, ...dependencies],
         };
       });

@@ -1,7 +1,8 @@
 import { normalize } from 'pathe';
 import type { EnvironmentModuleGraph, Plugin } from 'vite';
+import { onceEach, type Report } from '../../diagnostics/report.js';
 import { KERNEL_FILE } from '../disk.js';
-import { bundlerError } from './errors.js';
+import { bundlerError, bundlerLog } from './errors.js';
 import { CANDIDATES, type Modules } from './modules.js';
 
 /** A kernel file, perhaps with the version that Vite adds to a package's files. `?raw` and the like are not kernels. */
@@ -10,6 +11,9 @@ const KERNEL_ID = new RegExp(KERNEL_FILE.source.replace(/\$$/, '(\\?v=\\w+)?$'))
 export function viteHooks(modules: Modules): Partial<Plugin> {
   /** For each environment of a dev server, what its kernel modules were compiled from. */
   const graphs = new Map<EnvironmentModuleGraph, Map<string, readonly string[]>>();
+  /** The warnings of each kernel module. A build in watch mode may take a module from its cache, and not compile it. */
+  const warningsOf = new Map<string, readonly Report[]>();
+  let isNewSinceEdit = onceEach();
 
   function track(graph: EnvironmentModuleGraph, id: string, dependencies: readonly string[]): void {
     graphs.set(graph, (graphs.get(graph) ?? new Map()).set(id, dependencies));
@@ -39,16 +43,29 @@ export function viteHooks(modules: Modules): Partial<Plugin> {
       filter: { id: KERNEL_ID },
       async handler(text, id) {
         if (!KERNEL_ID.test(id)) return undefined;
-        const { code, map, errors, dependencies } = await modules.compile(id.replace(/\?v=\w+$/, ''), 'ts', text);
+        const { code, map, errors, warnings, dependencies } = await modules.compile(
+          id.replace(/\?v=\w+$/, ''),
+          'ts',
+          text,
+        );
         for (const dependency of dependencies) this.addWatchFile(dependency);
-        if (this.environment.mode === 'dev') track(this.environment.moduleGraph, id, dependencies);
+        if (this.environment.mode === 'dev') {
+          track(this.environment.moduleGraph, id, dependencies);
+          for (const warning of warnings.filter(isNewSinceEdit)) this.warn(bundlerLog(warning, modules));
+        } else warningsOf.set(id, warnings);
         if (code === undefined) throw bundlerError(errors, modules);
         return { code, map };
       },
     },
 
+    buildEnd() {
+      const warnings = [...warningsOf].flatMap(([id, found]) => (this.getModuleInfo(id) ? found : []));
+      for (const warning of warnings.filter(onceEach())) this.warn(bundlerLog(warning, modules));
+    },
+
     // When a file changes, Vite keeps the code of the modules that import it. But a helper's body is in the kernel's code.
     watchChange(changed) {
+      isNewSinceEdit = onceEach();
       for (const [graph, compiled] of graphs) {
         for (const [id, dependencies] of compiled) {
           const kernels = dependencies.includes(normalize(changed)) && graph.getModuleById(id);

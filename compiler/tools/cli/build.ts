@@ -4,7 +4,7 @@ import { pipelineOptions } from '../../compiler.js';
 import { disk, packageDirectory } from '../disk.js';
 import { findInputs, requireKernelFiles } from '../inputs.js';
 import { buildOptions, EXIT, type Flags } from './flags.js';
-import { count, methodOf, printErrors, refusalLines } from './messages.js';
+import { andWarnings, count, methodOf, printReports, refusalLines } from './messages.js';
 import { writeOutput } from './write.js';
 
 export async function build(inputs: string[], flags: Flags): Promise<number> {
@@ -17,8 +17,8 @@ export async function build(inputs: string[], flags: Flags): Promise<number> {
 
   const run = (): number => {
     const result = builder.run(requireKernelFiles(findInputs(inputs, rootDirectory, disk), inputs));
+    printReports(result);
     if (result.errors.length > 0) {
-      printErrors(result.errors);
       console.error('Nothing was written.');
       return EXIT.errors;
     }
@@ -27,7 +27,9 @@ export async function build(inputs: string[], flags: Flags): Promise<number> {
       if (!announced.has(kernel)) console.log(summaryOf(kernel));
       announced.add(kernel);
     }
-    console.log(`Wrote ${count(result.kernels.length, 'kernel')} to ${relative(rootDirectory, out) || '.'}`);
+    console.log(
+      `Wrote ${count(result.kernels.length, 'kernel')} to ${relative(rootDirectory, out) || '.'}${andWarnings(result.warnings)}`,
+    );
     return EXIT.success;
   };
 

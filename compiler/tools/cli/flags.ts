@@ -1,4 +1,4 @@
-import type { BuildOptions } from '../../compiler.js';
+import type { pipelineOptions } from '../../compiler.js';
 import type { TargetName } from '../../targets/target.js';
 
 export const EXIT = { success: 0, errors: 1, misuse: 2 } as const;
@@ -6,6 +6,7 @@ export const EXIT = { success: 0, errors: 1, misuse: 2 } as const;
 export interface Flags {
   readonly target?: TargetName[];
   readonly allowRefusals?: boolean;
+  readonly warningsAsErrors?: boolean;
   readonly optimize: boolean;
   readonly checkable?: boolean;
   readonly out: string;
@@ -13,6 +14,19 @@ export interface Flags {
   readonly json?: boolean;
 }
 
-export function buildOptions({ target, allowRefusals, optimize, checkable }: Flags): BuildOptions {
-  return { targets: target, require: allowRefusals ? [] : target, optimize, checkable };
+export function buildOptions({
+  target,
+  allowRefusals,
+  optimize,
+  checkable,
+  warningsAsErrors,
+}: Flags): Parameters<typeof pipelineOptions>[0] {
+  return {
+    targets: target,
+    require: allowRefusals ? [] : target,
+    allowRefusals,
+    optimize,
+    checkable,
+    warningsAsErrors,
+  };
 }

@@ -4,16 +4,16 @@ import { formatLocation } from '../../diagnostics/report.js';
 import { compile } from '../../index.js';
 import { layoutIn, structRows, structsIn, typeName, type StructLayout } from '../../output/layout-text.js';
 import { buildOptions, EXIT, type Flags } from './flags.js';
-import { methodOf, printErrors, refusalLines } from './messages.js';
+import { count, methodOf, printReports, refusalLines } from './messages.js';
 
 export async function inspect(inputs: string[], flags: Flags): Promise<number> {
-  const { errors, kernels } = await compile({ inputs, ...buildOptions(flags) });
-  if (errors.length > 0) {
-    printErrors(errors);
-    return EXIT.errors;
-  }
+  const result = await compile({ inputs, ...buildOptions(flags) });
+  const { errors, warnings, kernels } = result;
+  printReports(result);
+  if (errors.length > 0) return EXIT.errors;
   const reflections = kernels.map(({ reflection }) => reflection);
   console.log(flags.json ? JSON.stringify(reflections, undefined, 2) : kernels.map(describe).join('\n\n'));
+  if (warnings.length > 0) console.error(`${count(warnings.length, 'warning')}.`);
   return EXIT.success;
 }
 

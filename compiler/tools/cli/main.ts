@@ -29,7 +29,8 @@ function compiling(name: string, summary: string, load: () => Promise<Action>): 
     .description(summary)
     .argument('[inputs...]', '*.kernel.ts files, or folders to search for them', ['.'])
     .addOption(new Option('-t, --target <names>', target).argParser(addTargets))
-    .option('--allow-refusals', 'do not fail when a target named by --target refuses a kernel')
+    .option('--allow-refusals', 'neither fail nor warn when a target refuses a kernel')
+    .option('--warnings-as-errors', 'fail if there is a warning')
     .option('--no-optimize', 'skip the passes that only make code faster')
     .action(async (inputs: string[], flags: Flags) => {
       // A wrong input need not wait for the compiler to load.
@@ -47,10 +48,11 @@ compiling(
   .option('-w, --watch', 'build again whenever a source file changes')
   .option('--no-checkable', 'leave out the CPU code that createDevice({ check: true }) needs');
 
-compiling('check', 'report errors and write nothing', async () => (await import('./check.js')).check).option(
-  '--json',
-  'print the result as JSON',
-);
+compiling(
+  'check',
+  'report errors and warnings, and write nothing',
+  async () => (await import('./check.js')).check,
+).option('--json', 'print the result as JSON');
 
 compiling(
   'inspect',

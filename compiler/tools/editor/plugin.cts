@@ -3,13 +3,13 @@ import type * as ts from 'typescript';
 
 export = function init(): ts.server.PluginModule {
   return {
-    create({ languageService, languageServiceHost, project }) {
+    create({ languageService, languageServiceHost, project, config }) {
       let errorsIn: ((path: string) => ts.Diagnostic[]) | undefined;
       const logFailure = (error: unknown): void => project.log(`typekernel: ${(error as Error).stack}`);
 
       import('./errors.js')
         .then(async ({ editorErrors }) => {
-          errorsIn = await editorErrors(languageService, languageServiceHost);
+          errorsIn = await editorErrors(languageService, languageServiceHost, config);
           project.refreshDiagnostics();
         })
         .catch(logFailure);

@@ -1,7 +1,7 @@
 // `typekernel/compiler` reads the disk, so this takes the compiler from just below it, and hands it the files.
 import { ts } from 'ts-morph';
 import { Compiler, pipelineOptions } from '../../../compiler/compiler.js';
-import { reportOf } from '../../../compiler/diagnostics/report.js';
+import { reportOf, warningOf } from '../../../compiler/diagnostics/report.js';
 import { memoryFileSystem } from '../../../compiler/front/workspace/file-system.js';
 import { kernelOutputs } from '../../../compiler/output/kernel-files.js';
 import { typeScriptModule } from '../../../compiler/output/module.js';
@@ -37,10 +37,12 @@ function asScript(module: string): string {
 async function compile(source: string): Promise<Compiled> {
   const files = memoryFileSystem(new Map([...LIBRARY, [MAIN, source]]));
   const [file] = compiler.compile([MAIN], files, await pipelineOptions({}));
-  if (file.diagnostics.length > 0) return { errors: file.diagnostics.map(reportOf), kernels: [], script: '' };
+  const warnings = file.warnings.map(warningOf);
+  if (file.diagnostics.length > 0) return { errors: file.diagnostics.map(reportOf), warnings, kernels: [], script: '' };
   const cpuCode = (index: number): string => file.kernels[index].outputs.get('cpu')?.program?.code ?? '';
   return {
     errors: [],
+    warnings,
     kernels: kernelOutputs(file).map((kernel, index) => ({ ...kernel, cpu: cpuCode(index) })),
     script: asScript(typeScriptModule(file).code),
   };

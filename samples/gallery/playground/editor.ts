@@ -10,7 +10,7 @@ type Place = Pick<Report, 'file' | 'line' | 'column' | 'endLine' | 'endColumn'>;
 const isHere = ({ file }: Place): boolean => file === 'main.kernel.ts';
 const where = (place: Place): string => (isHere(place) ? `Line ${place.line}` : `${place.file}:${place.line}`);
 
-/** The source, with its errors marked in it and listed below it. */
+/** The source, with its errors and warnings marked in it and listed below it. */
 export class Editor {
   private readonly view: EditorView;
 
@@ -35,38 +35,42 @@ export class Editor {
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
   }
 
-  showErrors(errors: readonly Report[], otherwise: HTMLElement): void {
-    const marks = errors.map((error) => ({
-      ...this.rangeOf(error),
-      severity: 'error' as const,
-      source: error.code,
-      message: `${error.message}\n${error.fix}`,
+  showReports(reports: readonly Report[], otherwise: HTMLElement): void {
+    const marks = reports.map((report) => ({
+      ...this.rangeOf(report),
+      severity: report.severity ?? ('error' as const),
+      source: report.code,
+      message: `${report.message}\n${report.fix}`,
     }));
     this.view.dispatch(setDiagnostics(this.view.state, marks));
     byId('diagnostics').replaceChildren(
-      ...(errors.length > 0 ? errors.map((error) => this.entryOf(error)) : [otherwise]),
+      ...(reports.length > 0 ? reports.map((report) => this.entryOf(report)) : [otherwise]),
     );
   }
 
-  private entryOf(error: Report): HTMLElement {
+  private entryOf(report: Report): HTMLElement {
     const onclick = (): void => {
-      const { from, to } = this.rangeOf(error);
+      const { from, to } = this.rangeOf(report);
       this.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
       this.view.focus();
     };
     return element(
       'button',
       { type: 'button', onclick },
-      element('span', { className: 'problem' }, `${where(error)}: ${error.code}: ${error.message}`),
-      ...error.notes.map((note) => element('span', {}, `${where(note)}: ${note.message}`)),
-      element('span', {}, error.fix),
+      element(
+        'span',
+        { className: report.severity ?? 'problem' },
+        `${where(report)}: ${report.severity ? 'warning ' : ''}${report.code}: ${report.message}`,
+      ),
+      ...report.notes.map((note) => element('span', {}, `${where(note)}: ${note.message}`)),
+      element('span', {}, report.fix),
     );
   }
 
   /** An error inside the library is marked at the call that led there. */
-  private rangeOf(error: Report): { from: number; to: number } {
+  private rangeOf(report: Report): { from: number; to: number } {
     const { doc } = this.view.state;
-    const place = [error, ...error.notes].find(isHere);
+    const place = [report, ...report.notes].find(isHere);
     const offset = (line: number, column: number): number =>
       Math.min(doc.line(Math.min(line, doc.lines)).from + column - 1, doc.length);
     return place

@@ -29,10 +29,10 @@ function showKernel(): void {
 }
 
 function showCompiled(reply: CompileReply): void {
-  if ('failure' in reply) editor.showErrors([], element('p', { className: 'problem' }, reply.failure));
+  if ('failure' in reply) editor.showReports([], element('p', { className: 'problem' }, reply.failure));
   else {
     const verdict = reply.kernels.length > 0 ? 'No errors.' : 'No errors, and no kernel yet.';
-    editor.showErrors(reply.errors, element('p', { className: 'fine' }, verdict));
+    editor.showReports([...reply.errors, ...reply.warnings], element('p', { className: 'fine' }, verdict));
     isCurrent = reply.errors.length === 0;
     if (isCurrent) built = reply;
   }

@@ -5,6 +5,7 @@ import type { KernelFiles } from '../shell/target-code.js';
 
 export interface Compiled {
   readonly errors: readonly Report[];
+  readonly warnings: readonly Report[];
   /** None if there are errors. */
   readonly kernels: readonly (KernelFiles & { readonly cpu: string })[];
   /** The whole file, compiled, as a CommonJS module. */
