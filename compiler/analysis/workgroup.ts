@@ -3,7 +3,7 @@ import type { Expr, Kernel, Variable } from '../ir/nodes.js';
 import { expressionsOf, operandsOf, walkStatements } from '../ir/walk.js';
 
 /** Up to which axis the kernel looks at `globalId`: 1 for x alone, 2 for y, 3 for z. */
-export function dimensionsOf(kernel: Kernel): 1 | 2 | 3 {
+export function dimensionsOf(kernel: Pick<Kernel, 'body'>): 1 | 2 | 3 {
   const copies = new Set<Variable>();
   const isId = (expr: Expr): boolean =>
     expr.kind === 'input'

@@ -1,11 +1,12 @@
 // Constructors for expressions and places. They work out the result type, and fold only what is plainly redundant.
-import type { BinaryOperator, Expr, Place, Step, UnaryOperator, Variable } from './nodes.js';
+import type { BinaryOperator, Expr, InputName, Place, Step, UnaryOperator, Variable } from './nodes.js';
 import type { Span } from './span.js';
 import {
   BOOL,
   memberType,
   scalarOf,
   scalarType,
+  VEC3I,
   vectorType,
   withScalar,
   type ScalarKind,
@@ -42,6 +43,8 @@ export function extend(place: Place, step: Step, span: Span = place.span): Place
   const type = memberType(place.type, step.kind === 'field' ? step.field : 0);
   return { ...place, path: [...place.path, step], type, span };
 }
+
+export const vectorInput = (name: InputName): Expr => ({ kind: 'input', type: VEC3I, name });
 
 export const load = (place: Place): Expr => ({ kind: 'load', type: place.type, place });
 export const read = (variable: Variable): Expr => load(placeOf(variable));

@@ -1,7 +1,6 @@
 // That the passes do their work. The conformance topics `ranges` and `elements` show that they do no more.
 import { beforeAll, describe, expect, test } from 'vitest';
 import { changedFields } from '../../compiler/analysis/changed-fields.js';
-import { ownedBuffers } from '../../compiler/analysis/ownership.js';
 import { defaultWorkgroupSizes } from '../../compiler/analysis/workgroup.js';
 import { binary, literal, read } from '../../compiler/ir/build.js';
 import { dump } from '../../compiler/ir/dump.js';
@@ -9,7 +8,7 @@ import type { Kernel, Statement, Variable } from '../../compiler/ir/nodes.js';
 import { I32 } from '../../compiler/ir/types.js';
 import { validate } from '../../compiler/ir/validate.js';
 import { OPTIMISE } from '../../compiler/passes/optimise/index.js';
-import { moveOwnElementsAsRows } from '../../compiler/passes/optimise/own-elements.js';
+import { findOwnElement, moveOwnElementsAsRows } from '../../compiler/passes/optimise/own-elements.js';
 import { runPasses } from '../../compiler/passes/run.js';
 import { Namer } from '../../compiler/targets/namer.js';
 import { lowerKernels } from '../support/compile.js';
@@ -46,15 +45,24 @@ const STRUCTS: [changed: number[] | undefined, body: string][] = [
   [undefined, 'p[i].life = p[i + 1].life;'],
   [undefined, 'if (globalId.y > 0) p[i].life = 0;'],
   [undefined, 'if (turn[0].add(1) > 0) p[i].life = 0;'],
+  [[2], 'if (i < w) p[globalId.y * w + i].life = 0;'],
+  [[2], 'if (i >= 64 || w < 0) return; p[(globalId.y << 6) + i].life = 0;'],
+  [[2], 'p[globalId.y * threadCount.x + i].life = 0;'],
+  [[2], 'if (i < w && globalId.y < 5) p[(globalId.z * 5 + globalId.y) * w + i].life = 0;'],
+  [undefined, 'p[globalId.y * w + i].life = 0;'],
+  [undefined, 'if (i <= w) p[globalId.y * w + i].life = 0;'],
+  [undefined, 'if (i < w) return; p[globalId.y * w + i].life = 0;'],
+  [undefined, 'if (i < w && globalId.z > 0) p[globalId.y * w + i].life = 0;'],
+  [undefined, 'if (i < w) p[(globalId.z * 5 + globalId.y) * w + i].life = 0;'],
 ];
 
 let kernels: Record<string, Kernel>;
 beforeAll(async () => {
   kernels = await lowerKernels(`
-    import { array, copy, globalId, kernel, localIndex, shared, type Atomic, type f32, type i32, type vec3f } from 'typekernel';
+    import { array, copy, globalId, kernel, localIndex, shared, threadCount, type Atomic, type f32, type i32, type vec3f } from 'typekernel';
     interface Particle { pos: vec3f; vel: vec3f; life: f32 }
     ${CHECKS.map(([, body], k) => `export const check${k} = kernel({ workgroupSize: 64 }, (a: i32[], n: i32) => { const tile = shared<i32>(64); const i = globalId.x; ${body} });`).join('\n')}
-    ${STRUCTS.map(([, body], k) => `export const struct${k} = kernel((p: Particle[], turn: Atomic<i32>[]) => { const i = globalId.x; ${body} });`).join('\n')}
+    ${STRUCTS.map(([, body], k) => `export const struct${k} = kernel((p: Particle[], turn: Atomic<i32>[], w: i32) => { const i = globalId.x; ${body} });`).join('\n')}
     export const divides = kernel((a: i32[], n: i32) => {
       a[0] = Math.floor(globalId.x / 3) + (globalId.x % 8) + (n % 3);
     });
@@ -93,9 +101,7 @@ test.each(STRUCTS.map(([changed, body], k) => [changed, body, k] as const))(
   (changed, _, k) => {
     const kernel = kernels[`struct${k}`];
     const [buffer] = kernel.parameters;
-    expect(ownedBuffers(kernel).includes(buffer) ? [...changedFields(kernel.body, buffer)] : undefined).toEqual(
-      changed,
-    );
+    expect(findOwnElement(kernel, buffer) ? [...changedFields(kernel.body, buffer)] : undefined).toEqual(changed);
   },
 );
 

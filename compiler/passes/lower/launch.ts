@@ -1,14 +1,12 @@
 // Makes a dispatch behave as the launch that was asked for: exactly its threads, at any number of workgroups.
 import { LAUNCH_OFFSETS, type Triple } from '../../../runtime/core/format.js';
-import { binary, construct, convert, literal, read, select, swizzle } from '../../ir/build.js';
+import { binary, construct, convert, literal, read, select, swizzle, vectorInput } from '../../ir/build.js';
 import type { Expr, InputName, Kernel, Statement } from '../../ir/nodes.js';
 import { rewriteExpressions } from '../../ir/rewrite.js';
 import { assign, when } from '../../ir/statements.js';
 import { VEC3I } from '../../ir/types.js';
 import { Emitter } from '../../ir/emitter.js';
 import { blockField } from './uniform-block.js';
-
-export const vectorInput = (name: InputName): Expr => ({ kind: 'input', type: VEC3I, name });
 
 export const tripleOf = (values: Triple): Expr =>
   construct(

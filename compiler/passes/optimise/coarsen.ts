@@ -2,8 +2,9 @@
 // A kernel that cannot observe its workgroup cannot tell how its threads are interleaved either, so one invocation may
 // run several in step.
 import type { Triple } from '../../../runtime/core/format.js';
+import { Ownership } from '../../analysis/ownership.js';
 import { Values, type Value } from '../../analysis/values.js';
-import { binary, builtin, construct, isInside, literal, read, swizzle, unary } from '../../ir/build.js';
+import { binary, builtin, construct, isInside, literal, read, swizzle, unary, vectorInput } from '../../ir/build.js';
 import { Cloner } from '../../ir/clone.js';
 import type { Block, Expr, Kernel, Statement, Variable } from '../../ir/nodes.js';
 import { mapExpressions } from '../../ir/rewrite.js';
@@ -13,7 +14,6 @@ import { I32, VEC3I } from '../../ir/types.js';
 import { blocksOf, jumpsOutOf, someExpr, walkPlaces } from '../../ir/walk.js';
 import { foldExpr } from './fold-expr.js';
 import { Emitter } from '../../ir/emitter.js';
-import { vectorInput } from '../lower/launch.js';
 
 export interface Coarsening {
   /** How many of the launch's threads an invocation runs. They lie a workgroup's extent apart along the axis. */
@@ -51,7 +51,7 @@ export function coarsenThreads(kernel: Kernel, coarsening: Coarsening): Kernel {
   for (const k of spareAxes)
     out.emit(when(unary('!', isInside(first[k], along('threadCount', k))), [{ kind: 'return', span }], span));
 
-  const { opening, tests, lengths, rest } = splitOpening(kernel.body, axis);
+  const { opening, tests, lengths, rest } = splitOpening(kernel, axis);
   const limit = lengths.reduce((least, length) => builtin('min', I32, least, length), along('threadCount', axis));
   const end = out.hold('end', limit);
   const threads = Array.from({ length: count }, (_, step) => {
@@ -86,7 +86,8 @@ interface Opening {
   readonly rest: Block;
 }
 
-function splitOpening(body: Block, axis: number): Opening {
+function splitOpening(kernel: Kernel, axis: number): Opening {
+  const { body } = kernel;
   const values = Values.of(body);
   const declared = new Set<Variable>();
   const comesLater = (expr: Expr): boolean =>
@@ -111,7 +112,7 @@ function splitOpening(body: Block, axis: number): Opening {
     });
   split(body);
 
-  const id = values.of(swizzle(vectorInput('globalId'), [axis]));
+  const ownership = new Ownership(kernel);
   const lengths = new Map<Value, Expr>();
   const tests = new Map(guards.map((guard) => [values.of(guard), guard]));
   const unconditional = rest.filter((statement) => blocksOf(statement).length === 0);
@@ -119,7 +120,7 @@ function splitOpening(body: Block, axis: number): Opening {
     if (root.space !== 'buffer' || step.kind !== 'index' || step.inRange || !isInvariant(step.index)) return;
     const length: Expr = { kind: 'length', type: I32, buffer: root };
     const test = isInside(step.index, length);
-    if (values.of(step.index) !== id) return void tests.set(values.of(test), test);
+    if (!ownership.isId(step.index, axis)) return void tests.set(values.of(test), test);
     lengths.set(values.of(length), length);
     tests.delete(values.of(test));
   });

@@ -3,41 +3,40 @@
 import { accessesOf } from '../../analysis/access.js';
 import { changedFields } from '../../analysis/changed-fields.js';
 import { layoutOf } from '../../analysis/layout.js';
-import { ownedBuffers } from '../../analysis/ownership.js';
+import { indexBy, Ownership, sameNumbering } from '../../analysis/ownership.js';
 import { construct, isBelow, literal, load, member, placeOf, read, swizzle, unary, zero } from '../../ir/build.js';
 import type { Block, Expr, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
 import { assign, safeIndex, when } from '../../ir/statements.js';
 import { arrayType, I32, memberType, vectorType, type StructType } from '../../ir/types.js';
-import { assignedIn, blocksOf, jumpsOutOf, walkPlaces } from '../../ir/walk.js';
+import { assignedIn, blocksOf, fallsThrough, indicesOf, jumpsOutOf, walkPlaces } from '../../ir/walk.js';
 import { bitcast } from '../lower/bitcast.js';
 import { fitsRows, hasPadding, offsetOf, rowCount, rowsOfField, wordsOf } from './element-rows.js';
 import { Emitter } from '../../ir/emitter.js';
-import { vectorInput } from '../lower/launch.js';
 import { assemble, follow } from '../lower/retype.js';
 import { readRows } from '../lower/uniform-rows.js';
 
 const ROW = vectorType('u32', 4);
-const OWN_INDEX = swizzle(vectorInput('globalId'), [0]);
 /** Each way out needs its own copy of the stores. */
 const MOST_EXITS = 8;
 
 /** Retypes such buffers as rows of words, with the same stride. Padding keeps its bytes. */
 export function moveOwnElementsAsRows(kernel: Kernel): Kernel {
-  return ownedBuffers(kernel).reduce((current, buffer) => {
-    const element = memberType(buffer.type);
-    if (element.kind !== 'struct' || !fitsRows(element)) return current;
+  return kernel.parameters.reduce((current, buffer) => {
+    const element = buffer.space === 'buffer' ? memberType(buffer.type) : undefined;
+    if (element?.kind !== 'struct' || !fitsRows(element)) return current;
     const accesses = accessesOf(current.body);
     // Padding can be kept only by loading it, which a kernel that never reads would pay for.
     if (accesses.get(buffer) === 'write' && hasPadding(element)) return current;
-    const region = regionOf(current.body, buffer);
-    if (jumpsOutOf(region).length > MOST_EXITS) return current;
+    const owned = findOwnElement(current, buffer);
+    if (!owned || jumpsOutOf(owned.region).length > MOST_EXITS) return current;
+    const { region, index } = owned;
 
     const writesNothingElse = [...accesses].every(
       ([each, access]) => each === buffer || each.space === 'local' || access === 'read',
     );
-    const own = new OwnElement(buffer, element, changedFields(current.body, buffer), region[0].span);
+    const own = new OwnElement(buffer, element, index, changedFields(current.body, buffer), region[0].span);
     const replacement = own.inRegisters(region, writesNothingElse && !current.wholeWorkgroups);
     const body = rewriteExpressions(replaceRun(current.body, region, replacement), (expr) =>
       expr.kind === 'length' && expr.buffer === buffer ? { ...expr, buffer: own.stored } : expr,
@@ -46,13 +45,32 @@ export function moveOwnElementsAsRows(kernel: Kernel): Kernel {
   }, kernel);
 }
 
-/** The innermost run of statements, outside all loops, that holds every access to the buffer. */
-function regionOf(block: Block, buffer: Variable): Block {
+/** If each thread reaches just one element of the buffer, and no other thread writes that: its index, and where. */
+export function findOwnElement(kernel: Kernel, buffer: Variable): { index: Expr; region: Block } | undefined {
+  const ownership = new Ownership(kernel);
+  const indices: Expr[] = [];
+  walkPlaces(kernel.body, (place) => place.root === buffer && indices.push(indicesOf(place)[0]));
+  const numbering = indices[0] && ownership.numberingOf(indices[0]);
+  if (!numbering || !indices.every((index) => sameNumbering(ownership.numberingOf(index), numbering))) return undefined;
+  const guards: Expr[] = [];
+  const region = regionOf(kernel.body, buffer, guards);
+  const isSafe = !assignedIn(region).has(buffer) || ownership.isUniqueInLaunch(numbering, guards);
+  return isSafe ? { index: indexBy(numbering), region } : undefined;
+}
+
+/** The innermost run of statements, outside all loops, that holds every access to the buffer. Adds what holds there to `guards`. */
+function regionOf(block: Block, buffer: Variable, guards: Expr[]): Block {
   const touches = (statement: Statement): boolean => accessesOf([statement]).has(buffer);
-  const run = block.slice(block.findIndex(touches), block.findLastIndex(touches) + 1);
-  if (run.length > 1 || run[0].kind === 'loop' || touches(mapBlocks(run[0], () => []))) return run;
-  const inner = blocksOf(run[0]).filter((side) => side.some(touches));
-  return inner.length === 1 ? regionOf(inner[0], buffer) : run;
+  const start = block.findIndex(touches);
+  for (const each of block.slice(0, start)) {
+    if (each.kind === 'if' && !fallsThrough(each.then)) guards.push(unary('!', each.condition));
+  }
+  const run = block.slice(start, block.findLastIndex(touches) + 1);
+  const [first] = run;
+  const inner = blocksOf(first).filter((side) => side.some(touches));
+  if (run.length > 1 || first.kind === 'loop' || touches(mapBlocks(first, () => [])) || inner.length > 1) return run;
+  if (first.kind === 'if') guards.push(inner[0] === first.then ? first.condition : unary('!', first.condition));
+  return regionOf(inner[0], buffer, guards);
 }
 
 function replaceRun(block: Block, run: Block, replacement: Block): Block {
@@ -72,12 +90,13 @@ class OwnElement {
   constructor(
     private readonly buffer: Variable,
     private readonly element: StructType,
+    private readonly index: Expr,
     private readonly changed: ReadonlySet<number>,
     private readonly span: Span,
   ) {
     this.stored = { ...buffer, type: arrayType(arrayType(ROW, rowCount(element))) };
     this.out = new Emitter(span);
-    this.exists = isBelow(OWN_INDEX, { kind: 'length', type: I32, buffer });
+    this.exists = isBelow(index, { kind: 'length', type: I32, buffer });
   }
 
   /** `mayLeave`: a thread whose element is missing has nothing at all to do. */
@@ -142,7 +161,7 @@ class OwnElement {
 
   private rowPlace(row: number): Place {
     return follow(placeOf(this.stored, this.span), [
-      { kind: 'index', index: OWN_INDEX, inRange: false },
+      { kind: 'index', index: this.index, inRange: false },
       safeIndex(row),
     ]);
   }

@@ -1,7 +1,7 @@
 import { convert } from '../../ir/build.js';
 import type { Expr, Place } from '../../ir/nodes.js';
 import { memberCount, memberType } from '../../ir/types.js';
-import { int, plus, times } from './arithmetic.js';
+import { int, plus, times } from '../../ir/arithmetic.js';
 import { startOfMember } from './words.js';
 
 /** Where a place is in its element, in words: the part that the compiler knows, and the rest if there is any. */

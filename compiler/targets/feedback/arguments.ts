@@ -20,7 +20,7 @@ import { assign, safeIndex, when } from '../../ir/statements.js';
 import { arrayType, BOOL, I32, VEC3I, type ImageType, type Type } from '../../ir/types.js';
 import { Emitter, lowerExpressions } from '../../ir/emitter.js';
 import { upTo } from '../glsl/text.js';
-import { int, plus, times } from './arithmetic.js';
+import { int, plus, times } from '../../ir/arithmetic.js';
 import { packTexel, unpackTexel } from './texels.js';
 import { rowType } from './words.js';
 

@@ -2,7 +2,7 @@ import type { Block, Jump, Kernel, Label, Statement, StatementOf, Variable } fro
 import { rewriteStatements } from '../../ir/rewrite.js';
 import { blocksOf, isJump, jumpsOutOf, walkStatements } from '../../ir/walk.js';
 import { holdsCut } from '../../passes/lower/cut/facts.js';
-import { capturedIn, isWrite } from './ownership.js';
+import { capturedIn, isWrite } from './own-indices.js';
 
 /**
  * A thread's record has room for one write of each statement. So a loop that may scatter in more than one turn gets a

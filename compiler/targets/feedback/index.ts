@@ -8,7 +8,7 @@ import { OPTIMISE } from '../../passes/optimise/index.js';
 import { runPasses } from '../../passes/run.js';
 import type { Target } from '../target.js';
 import { extendArguments, type Extended } from './arguments.js';
-import { findNumbering } from './ownership.js';
+import { findNumbering } from './own-indices.js';
 import { compilePlan, type CompiledPlan } from './plan.js';
 import { reflect } from './reflection.js';
 import { assertRunnable } from './refusals.js';

@@ -6,7 +6,7 @@ import { I32, VEC3I } from '../../ir/types.js';
 import { someStatement } from '../../ir/walk.js';
 import type { Emitter } from '../../ir/emitter.js';
 import { blockField } from '../../passes/lower/uniform-block.js';
-import { int, plus, times } from './arithmetic.js';
+import { int, plus, times } from '../../ir/arithmetic.js';
 
 /** The only input that is left in a shader: `gl_VertexID`, the thread's number in its batch. */
 export const VERTEX: Expr = { kind: 'input', type: I32, name: 'localIndex' };

@@ -6,7 +6,7 @@ import { locate, type Span } from '../../ir/span.js';
 import { walkStatements } from '../../ir/walk.js';
 import { holdsCut } from '../../passes/lower/cut/facts.js';
 import type { Cut } from '../../passes/lower/cut/index.js';
-import { fitsOnePass, isOwn, writesIn } from './ownership.js';
+import { fitsOnePass, isOwn, writesIn } from './own-indices.js';
 
 /** From the fastest to the slowest. */
 export const METHODS = ['transform-feedback', 'scatter', 'atomics', 'phases', 'polled-phases'] as const;

@@ -18,7 +18,7 @@ import { runPasses } from '../../passes/run.js';
 import { blockField, uniformBlockOf, useUniformBlock } from '../../passes/lower/uniform-block.js';
 import { upTo } from '../glsl/text.js';
 import type { Extended } from './arguments.js';
-import { int, times } from './arithmetic.js';
+import { int, times } from '../../ir/arithmetic.js';
 import { scheduleValues, type SavedVariables } from './carried.js';
 import { declareInputs, VERTEX, type Order } from './inputs.js';
 import { MemoryLowering, wordIn, type Location } from './memory.js';

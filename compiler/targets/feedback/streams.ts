@@ -5,7 +5,7 @@ import { rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import { memberType } from '../../ir/types.js';
 import { assignedIn, someStatement, walkExpressions, walkStatements } from '../../ir/walk.js';
 import { offsetInElement } from './addresses.js';
-import { capturedIn, isOwn } from './ownership.js';
+import { capturedIn, isOwn } from './own-indices.js';
 import { strideInWords, usedWords } from './words.js';
 
 /** Of the 16 that every device has. Some drivers spend one on `gl_VertexID`. */

@@ -1,6 +1,6 @@
 // Turns `console.log` into records in one more buffer, laid out as `WgslProgram` describes.
 import { logStatements } from '../../analysis/interface.js';
-import { binary, convert, extend, literal, load, placeOf, read, swizzle } from '../../ir/build.js';
+import { binary, convert, extend, literal, load, placeOf, read, swizzle, vectorInput } from '../../ir/build.js';
 import type { AtomicOperation, Block, Expr, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
@@ -8,7 +8,6 @@ import { countedLoop, safeIndex, when } from '../../ir/statements.js';
 import { arrayType, I32, isFloat, memberCount, memberType, scalarOf, U32, type Type } from '../../ir/types.js';
 import { bitcast } from '../../passes/lower/bitcast.js';
 import { Emitter } from '../../ir/emitter.js';
-import { vectorInput } from '../../passes/lower/launch.js';
 
 const [ASKED, DROPPED, FIRST_RECORD] = [0, 1, 2];
 

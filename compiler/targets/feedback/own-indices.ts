@@ -1,13 +1,11 @@
-// Finds the accesses in which thread n reaches element n. Transform feedback and vertex attributes serve just those.
+// Marks the accesses in which thread n reaches element n. Transform feedback and vertex attributes serve just those.
 import { MAX_CAPTURED_WORDS } from '../../../runtime/webgl2/program.js';
-import { allOf, binary, load, member, read } from '../../ir/build.js';
-import { sameExpr } from '../../ir/equal.js';
+import { Ownership, sameNumbering, type Numbering } from '../../analysis/ownership.js';
+import { load, read } from '../../ir/build.js';
 import type { Block, Expr, Kernel, Place, Statement, Variable } from '../../ir/nodes.js';
 import { rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
-import { memberCount, memberType, VEC3I } from '../../ir/types.js';
+import { memberCount, memberType } from '../../ir/types.js';
 import { walkStatements } from '../../ir/walk.js';
-import { AffineAnalysis, type Affine } from './affine.js';
-import { int, isLiteral, times } from './arithmetic.js';
 import { countsByWorkgroup } from './inputs.js';
 import { strideInWords } from './words.js';
 
@@ -42,21 +40,6 @@ export function capturedIn(block: Block, marker: Variable): Set<Variable> {
 
 export const fitsOnePass = (memory: Variable): boolean => strideInWords(memberType(memory.type)) <= MAX_CAPTURED_WORDS;
 
-/** `x + row·y + slice·z`, which is the thread's number in launches of the right shape. */
-export interface Numbering {
-  readonly row: Expr;
-  readonly slice: Expr;
-}
-
-function numberingOf(affine: Affine | undefined): Numbering | undefined {
-  return affine && isLiteral(affine[0], 1) && isLiteral(affine[3], 0)
-    ? { row: affine[1], slice: affine[2] }
-    : undefined;
-}
-
-const sameNumbering = (a: Numbering | undefined, b: Numbering): boolean =>
-  a !== undefined && sameExpr(a.row, b.row) && sameExpr(a.slice, b.slice);
-
 function indexOf({ root, path: [first] }: Place): Expr | undefined {
   return isMemory(root) && fitsOnePass(root) && first?.kind === 'index' ? first.index : undefined;
 }
@@ -64,11 +47,11 @@ function indexOf({ root, path: [first] }: Place): Expr | undefined {
 /** That of the first buffer which is only ever stored to at one such index. */
 export function findNumbering(kernel: Kernel): Numbering | undefined {
   if (countsByWorkgroup(kernel)) return undefined;
-  const analysis = new AffineAnalysis(kernel);
+  const ownership = new Ownership(kernel);
   for (const [root, writes] of writesIn(kernel.body)) {
     const found = writes.map(({ kind, place }) => {
       const index = kind === 'store' && root.space === 'buffer' ? indexOf(place) : undefined;
-      return index && numberingOf(analysis.of(index, 'globalId'));
+      return index && ownership.numberingOf(index);
     });
     const [first] = found;
     if (first && found.every((numbering) => sameNumbering(numbering, first))) return first;
@@ -76,28 +59,13 @@ export function findNumbering(kernel: Kernel): Numbering | undefined {
   return undefined;
 }
 
-/** Whether the launch has the shape that the numbering assumes. */
-export function matchesLaunch({ wholeWorkgroups, workgroupSize }: Kernel, { row, slice }: Numbering): Expr {
-  const counts: Expr = { kind: 'input', type: VEC3I, name: wholeWorkgroups ? 'numWorkgroups' : 'threadCount' };
-  const [x, y, z] = [0, 1, 2].map((k) => times(member(counts, k), wholeWorkgroups ? workgroupSize![k] : 1));
-  const fits = (extent: Expr, coefficient: Expr, wanted: Expr): Expr => {
-    const isFlat = binary('==', extent, int(1));
-    return isLiteral(coefficient, 0) ? isFlat : binary('||', isFlat, binary('==', coefficient, wanted));
-  };
-  return allOf([fits(y, row, x), fits(z, slice, times(x, y))]);
-}
-
 /** Puts `marker` in place of each index that is the thread's own: in buffers by `numbering`, if there is one. */
 export function markOwnIndices(kernel: Kernel, marker: Variable, numbering?: Numbering): Kernel {
-  const analysis = new AffineAnalysis(kernel);
-  const [width, height, depth] = kernel.workgroupSize ?? [1, 1, 1];
-  const isOwnIndex = (root: Variable, index: Expr): boolean => {
-    if (root.space === 'buffer')
-      return !!numbering && sameNumbering(numberingOf(analysis.of(index, 'globalId')), numbering);
-    const local = memberCount(root.type) === width * height * depth && numberingOf(analysis.of(index, 'localId'));
-    if (!local) return false;
-    return (height === 1 || isLiteral(local.row, width)) && (depth === 1 || isLiteral(local.slice, width * height));
-  };
+  const ownership = new Ownership(kernel);
+  const isOwnIndex = ({ space, type }: Variable, index: Expr): boolean =>
+    space === 'buffer'
+      ? !!numbering && sameNumbering(ownership.numberingOf(index), numbering)
+      : memberCount(type) === kernel.workgroupSize!.reduce((a, b) => a * b) && ownership.isLocalIndex(index);
   const mark = (place: Place): Place => {
     const index = indexOf(place);
     if (!index || !isOwnIndex(place.root, index)) return place;

@@ -1,6 +1,6 @@
 // Sums and products of i32 that leave out what plainly changes nothing.
-import { binary, literal } from '../../ir/build.js';
-import type { Expr } from '../../ir/nodes.js';
+import { binary, literal } from './build.js';
+import type { Expr } from './nodes.js';
 
 export const int = (value: Expr | number): Expr => (typeof value === 'number' ? literal('i32', value) : value);
 
@@ -16,5 +16,6 @@ export function times(left: Expr | number, right: Expr | number): Expr {
   const [a, b] = [int(left), int(right)];
   if (a.kind === 'literal' && b.kind === 'literal') return int(Math.imul(Number(a.value), Number(b.value)));
   if (isLiteral(a, 0) || isLiteral(b, 0)) return int(0);
-  return isLiteral(a, 1) ? b : isLiteral(b, 1) ? a : binary('*', a, b);
+  // A literal goes last, so that equal products are spelled alike.
+  return a.kind === 'literal' ? times(b, a) : isLiteral(b, 1) ? a : binary('*', a, b);
 }
