@@ -145,13 +145,11 @@ test("a reference that would miss another thread's write is refused", async () =
     const tile = shared<Body>(4);
     const first = tile[0];
     if (localIndex === 3) tile[0].mass = 3;
-    workgroupBarrier();
-    f[localIndex] = first.mass;
-    workgroupBarrier();
     if (localIndex === 3) tile[0] = one;
     workgroupBarrier();
+    f[localIndex] = first.mass;
   });`);
-  expect(reports).toMatchObject([{ code: 'TK1203', line: 10 }]);
+  expect(reports).toMatchObject([{ code: 'TK1203', line: 11 }]);
 });
 
 describe('limits', () => {

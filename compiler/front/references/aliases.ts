@@ -1,34 +1,31 @@
 // `const p = items[i]` names a place. In JavaScript, overwriting that place leaves `p` with the old object.
 // Where a read can follow such an overwrite, the alias keeps a snapshot, up to date until then, and reads from it.
 import { diagnostic } from '../../diagnostics/diagnostic.js';
-import { load, placeOf } from '../../ir/build.js';
+import { extend, load, placeOf } from '../../ir/build.js';
 import type { Block, Expr, Place, Statement } from '../../ir/nodes.js';
 import { mapBlocks, mapExpressions, rewriteExpr } from '../../ir/rewrite.js';
+import { indicesOf, someExpr } from '../../ir/walk.js';
 import type { Attempt } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { runFlow } from './flow.js';
-import { OtherThreads } from './other-threads.js';
-import { aliasOf, overwrites, surelyHolds, writesInside, type Alias } from './places.js';
+import { isBarrier, OtherThreads } from './other-threads.js';
+import { aliasOf, overwrites, storesBack, surelyHolds, writesInside, type Alias } from './places.js';
 
-/** `unsure` may or may not be detached; `stale` is unsure, and has missed a write that it may have to see. */
-const STATES = ['attached', 'unsure', 'detached', 'stale'] as const;
+/**
+ * `contested` is attached, but another thread may be overwriting it just now. `unsure` may or may not be
+ * detached; `stale` is unsure, and has missed a write that it may have to see.
+ */
+const STATES = ['attached', 'contested', 'unsure', 'detached', 'stale'] as const;
 type State = (typeof STATES)[number];
 interface Fact {
   readonly alias: Alias;
   readonly state: State;
 }
 
-/** `items[i] = p`, where `p` is `items[i]`. */
-function storesBack(statement: Statement, alias: Alias): boolean {
-  if (statement.kind !== 'store' || statement.value.kind !== 'load' || aliasOf(statement.value.place) !== alias)
-    return false;
-  const { path } = alias.place;
-  return (
-    statement.value.place.path.length === path.length &&
-    statement.place.path.length === path.length &&
-    surelyHolds(statement.place, alias.place)
-  );
-}
+/** Whether the place is surely a part of the alias, at indices that a store to it cannot change. */
+const isPlainlyInside = (place: Place, alias: Alias): boolean =>
+  surelyHolds(alias.place, place) &&
+  !indicesOf(place).some((index) => someExpr(index, (expr) => expr.kind === 'load' && expr.place.root === place.root));
 
 class AliasFlow {
   readonly needSnapshot = new Set<Alias>();
@@ -52,7 +49,7 @@ class AliasFlow {
 
   read(place: Place, facts: ReadonlySet<Fact>, statement: Statement): void {
     const alias = aliasOf(place);
-    if (!alias || this.attempt.aliases.has(statement) || this.isAttached(alias, facts)) return;
+    if (!alias || this.attempt.aliases.has(statement) || this.isIn(alias, facts, 'attached')) return;
     if (this.statesOf(alias, facts).includes('stale')) {
       this.report(
         PROBLEMS.staleRead,
@@ -70,12 +67,12 @@ class AliasFlow {
     const bound = this.attempt.aliases.get(statement);
     if (bound) this.bind(bound, facts);
     else if (statement.kind === 'store') this.store(statement, facts);
-    else if (statement.kind === 'barrier' || statement.kind === 'uniformLoad') this.barrier(statement, facts);
+    else if (isBarrier(statement)) this.barrier(statement, facts);
   }
 
   private bind(alias: Alias, facts: Set<Fact>): void {
     const outer = aliasOf(alias.place);
-    if (outer && !this.isAttached(outer, facts)) this.boundWhileDetached.set(alias, outer);
+    if (outer && !this.isIn(outer, facts, 'attached')) this.boundWhileDetached.set(alias, outer);
     this.setStates(alias, facts, outer ? this.statesOf(outer, facts) : ['attached']);
   }
 
@@ -98,11 +95,15 @@ class AliasFlow {
         this.setStates(
           alias,
           facts,
-          states.map((state) => (state === 'attached' || state === 'unsure' ? after : state)),
+          states.map((state) => (state === 'stale' || state === 'detached' ? state : after)),
         );
         this.causes.set(alias, statement);
       } else if (writesInside(place, alias)) {
-        if (this.isAttached(alias, facts)) refreshed.push(alias);
+        // A load of a contested place is safe only where this thread has just written.
+        const mayLoad = isPlainlyInside(place, alias)
+          ? this.isAttached(alias, facts)
+          : this.isIn(alias, facts, 'attached');
+        if (mayLoad) refreshed.push(alias);
         else
           this.setStates(
             alias,
@@ -120,12 +121,15 @@ class AliasFlow {
     for (const alias of liveAliases(facts)) {
       if (alias.place.root.space === 'local') continue;
       if (this.others.overwritten.has(alias)) {
-        // The snapshot cannot be brought up to date here: that load would race with the overwrite.
-        const after = this.others.bringsChange(statement, alias) ? 'stale' : 'unsure';
+        const isChanged = this.others.bringsChange(statement, alias);
+        const isIntact = this.isAttached(alias, facts) && !this.others.bringsOverwrite(statement, alias);
+        if (isIntact && isChanged) refreshed.push(alias);
+        const intact = this.others.overwritesNext(statement, alias) ? 'contested' : 'attached';
+        const after = isIntact ? intact : isChanged ? 'stale' : 'unsure';
         this.setStates(
           alias,
           facts,
-          this.statesOf(alias, facts).map((state) => (state === 'attached' ? after : state)),
+          this.statesOf(alias, facts).map((state) => (state === 'attached' || state === 'contested' ? after : state)),
         );
         if (!this.causes.has(alias)) this.causes.set(alias, statement);
       } else if (this.isAttached(alias, facts)) refreshed.push(alias);
@@ -138,7 +142,11 @@ class AliasFlow {
   }
 
   private isAttached(alias: Alias, facts: ReadonlySet<Fact>): boolean {
-    return this.statesOf(alias, facts).every((state) => state === 'attached');
+    return this.isIn(alias, facts, 'attached', 'contested');
+  }
+
+  private isIn(alias: Alias, facts: ReadonlySet<Fact>, ...states: State[]): boolean {
+    return this.statesOf(alias, facts).every((state) => states.includes(state));
   }
 
   private setStates(alias: Alias, facts: Set<Fact>, states: readonly State[]): void {
@@ -171,7 +179,8 @@ const liveAliases = (facts: ReadonlySet<Fact>): Set<Alias> => new Set([...facts]
 
 export function resolveAliases(body: Block, attempt: Attempt): Block {
   if (attempt.aliases.size === 0) return body;
-  const flow = new AliasFlow(attempt, new OtherThreads(body, attempt));
+  const others = new OtherThreads(body, attempt);
+  const flow = new AliasFlow(attempt, others);
   runFlow(body, flow);
 
   const direct = ({ root, path, type, span }: Place): Place => ({ root, path, type, span });
@@ -192,15 +201,24 @@ export function resolveAliases(body: Block, attempt: Attempt): Block {
         mapBlocks(original, (inner) => rewrite(inner, inScope)),
         (expr) => rewriteExpr(expr, redirect),
       );
-      const refreshes = (flow.refreshAfter.get(original) ?? [])
-        .filter((alias) => inScope.includes(alias))
-        .map(({ snapshot, place }): Statement => ({
-          kind: 'store',
-          place: placeOf(snapshot),
-          value: load(direct(place)),
-          span: original.span,
-        }));
-      return ['place' in statement ? { ...statement, place: direct(statement.place) } : statement, ...refreshes];
+      const { span } = original;
+      const refreshed = (flow.refreshAfter.get(original) ?? []).filter((alias) => inScope.includes(alias));
+      const refreshes = refreshed.map((alias): Statement => {
+        const isPart = original.kind === 'store' && isPlainlyInside(original.place, alias);
+        const from = direct(isPart && 'place' in statement ? statement.place : alias.place);
+        const to = from.path
+          .slice(alias.place.path.length)
+          .reduce((at, step) => extend(at, step), placeOf(alias.snapshot));
+        return { kind: 'store', place: to, value: load(from), span };
+      });
+      // No thread may overwrite a place before all have their snapshots of it.
+      const contested = refreshed.filter((alias) => isBarrier(original) && others.overwritten.has(alias));
+      const memories = new Set(contested.map(({ place }) => place.root.space as 'shared' | 'buffer'));
+      return [
+        'place' in statement ? { ...statement, place: direct(statement.place) } : statement,
+        ...refreshes,
+        ...[...memories].map((memory): Statement => ({ kind: 'barrier', memory, span })),
+      ];
     });
   };
   return rewrite(body, []);

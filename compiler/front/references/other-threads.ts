@@ -1,56 +1,72 @@
 // What the other threads of a workgroup, which run the same code, may do to the place that an alias names.
-import type { Block, Expr, Place, Statement, Variable } from '../../ir/nodes.js';
-import { indicesOf, walkStatements } from '../../ir/walk.js';
+import { Ownership } from '../../analysis/ownership.js';
+import type { Block, Place, Statement } from '../../ir/nodes.js';
 import type { Attempt } from '../lowering/context.js';
 import { runFlow } from './flow.js';
-import { overwrites, surelyHolds, writesInside, type Alias } from './places.js';
+import { overwrites, storesBack, writesInside, type Alias } from './places.js';
+
+export const isBarrier = ({ kind }: Statement): boolean => kind === 'barrier' || kind === 'uniformLoad';
+
+/** What may have happened since the last barrier: that barrier, a store to a place, or the overwrite of an alias. */
+type Event = Statement | Place | Alias;
 
 export class OtherThreads {
   /** The aliases whose place another thread may overwrite after they are bound. */
   readonly overwritten = new Set<Alias>();
-  /** For each barrier, the places that may have been stored to since the one before. */
-  private readonly storedBefore = new Map<Statement, Place[]>();
-  private readonly definitions = new Map<Variable, Expr>();
+  private readonly before = new Map<Statement, Set<Event>>();
+  /** For each barrier, the aliases that may be overwritten before the next. */
+  private readonly after = new Map<Event, Set<Alias>>();
+  private readonly ownership: Ownership;
 
-  constructor(body: Block, attempt: Attempt) {
-    walkStatements(body, (each) => each.kind === 'let' && this.definitions.set(each.variable, each.value));
+  constructor(body: Block, { aliases, workgroupSize }: Attempt) {
+    this.ownership = new Ownership({ body, workgroupSize, wholeWorkgroups: workgroupSize !== undefined });
+    const bound = new Map<Statement, Alias[]>();
     runFlow<Alias>(body, {
       read: () => undefined,
-      apply: (statement, bound) => {
-        const alias = attempt.aliases.get(statement);
-        if (alias) bound.add(alias);
-        if (statement.kind !== 'store') return;
-        const { place } = statement;
-        for (const earlier of bound) {
-          if (overwrites(place, earlier) && !this.isOwnElement(place, earlier.place)) this.overwritten.add(earlier);
+      apply: (statement, earlier) => {
+        if (aliases.has(statement)) earlier.add(aliases.get(statement)!);
+        else if (statement.kind === 'store') bound.set(statement, [...earlier]);
+      },
+    });
+    runFlow<Event>(body, {
+      read: () => undefined,
+      apply: (statement, events) => {
+        if (aliases.has(statement)) events.delete(aliases.get(statement)!);
+        else if (isBarrier(statement)) {
+          this.before.set(statement, new Set(events));
+          if (!this.after.has(statement)) this.after.set(statement, new Set());
+          events.clear();
+          events.add(statement);
+        } else if (statement.kind === 'store' && statement.place.root.space !== 'local') {
+          const { place } = statement;
+          events.add(place);
+          for (const alias of bound.get(statement)!) {
+            if (!overwrites(place, alias) || storesBack(statement, alias) || !this.mayMeet(place, alias)) continue;
+            for (const event of events.add(alias)) this.after.get(event)?.add(alias);
+            this.overwritten.add(alias);
+          }
         }
       },
     });
-    if (this.overwritten.size === 0) return;
-    runFlow<Place>(body, {
-      read: () => undefined,
-      apply: (statement, stored) => {
-        if (statement.kind === 'store' && statement.place.root.space !== 'local') stored.add(statement.place);
-        if (statement.kind !== 'barrier' && statement.kind !== 'uniformLoad') return;
-        this.storedBefore.set(statement, [...stored]);
-        stored.clear();
-      },
-    });
   }
 
-  /** Whether this barrier may bring another thread's write to a part of the alias. */
+  /** Whether this barrier may bring another thread's overwrite of the alias's place. */
+  bringsOverwrite(barrier: Statement, alias: Alias): boolean {
+    return this.before.get(barrier)!.has(alias);
+  }
+
+  /** Whether that may happen between this barrier and the next. */
+  overwritesNext(barrier: Statement, alias: Alias): boolean {
+    return this.after.get(barrier)!.has(alias);
+  }
+
+  /** Whether the barrier may bring another thread's write to a part of it. */
   bringsChange(barrier: Statement, alias: Alias): boolean {
-    const stored = this.storedBefore.get(barrier) ?? [];
-    return stored.some((place) => writesInside(place, alias) && !this.isOwnElement(alias.place, place));
+    const events = [...this.before.get(barrier)!];
+    return events.some((event) => 'root' in event && writesInside(event, alias) && this.mayMeet(event, alias));
   }
 
-  private isOwnElement(outer: Place, inner: Place): boolean {
-    return surelyHolds(outer, inner) && indicesOf(outer).some((index) => this.isOwnId(index));
-  }
-
-  private isOwnId(index: Expr | undefined): boolean {
-    if (index?.kind === 'load') return this.isOwnId(this.definitions.get(index.place.root));
-    if (index?.kind === 'swizzle') return this.isOwnId(index.of);
-    return index?.kind === 'input' && ['globalId', 'localId', 'localIndex'].includes(index.name);
+  private mayMeet(stored: Place, { place }: Alias): boolean {
+    return !this.ownership.keepsThreadsApart(stored, place);
   }
 }
