@@ -15,7 +15,7 @@ import {
   type Return,
 } from '../lowering/context.js';
 import { wantedBy } from '../types/declared.js';
-import { captureNested, emit, emitAll, hold } from '../lowering/emit.js';
+import { captureNested, emit, emitAll, snapshot } from '../lowering/emit.js';
 import { LIMITS } from '../limits.js';
 import { bindAsItIs } from '../names/locals.js';
 import { commonShape, declareResult, deliver, resultValue } from '../types/merge.js';
@@ -108,7 +108,7 @@ export function bindParameters(cx: Context, { node }: FunctionValue, args: reado
       initializer && isUndefined(args[index]) ? adapt(here, evaluate(here, initializer), wanted) : args[index];
     // Unlike an array that the user makes, a rest parameter copies no struct.
     const isShared = parameter.dotDotDotToken && ts.isIdentifier(parameter.name) && holdsReferences(value);
-    if (isShared) bindAsItIs(here, parameter.name, hold(here, value));
+    if (isShared) bindAsItIs(here, parameter.name, snapshot(here, value));
     else bindPattern(here, parameter.name, value, wanted);
   });
 }

@@ -1,4 +1,5 @@
 // A helper that only computes a value from its arguments becomes one IR function for each way that it is called.
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { placeOf, zero } from '../../ir/build.js';
 import type { Block, Func, Variable } from '../../ir/nodes.js';
 import { containsType } from '../../ir/types.js';
@@ -14,7 +15,8 @@ import { lowerBody } from '../syntax/statements.js';
 import { isImmutable, isStatic, partsOf, settle, type Value } from '../values/values.js';
 import { bindParameters, enter, replaceReturns, valuedReturns, type Invocation } from './helpers.js';
 
-export type Specialisation = { readonly func: Func; readonly shape: Shape } | { readonly constant: Value };
+type Lowered = { readonly func: Func; readonly shape: Shape } | { readonly constant: Value };
+export type Specialisation = Lowered & { readonly warnings: readonly Diagnostic[] };
 
 export function callPure(invocation: Invocation): Value | undefined {
   const { cx, callee, scope, args } = invocation;
@@ -30,6 +32,7 @@ export function callPure(invocation: Invocation): Value | undefined {
   cx.session.specialisations.set(callee, known);
   if (!known.has(key)) known.set(key, specialise(invocation, passed));
   const found = known.get(key);
+  cx.attempt.warnings.push(...(found?.warnings ?? []));
   if (!found || 'constant' in found) return found?.constant;
   const values = args.flatMap((arg, index) => (passed[index] ? [coerce(cx, arg, passed[index].type)] : []));
   return {
@@ -70,9 +73,11 @@ function staticKey(cx: Context, value: Value): unknown {
 
 function specialise(invocation: Invocation, shapes: readonly (Shape | undefined)[]): Specialisation | undefined {
   try {
-    const [result] = untilTypesSettle(invocation.cx, 'function', (cx) => lowerFunction({ ...invocation, cx }, shapes));
+    const [result, { warnings }] = untilTypesSettle(invocation.cx, 'function', (cx) =>
+      lowerFunction({ ...invocation, cx }, shapes),
+    );
     // Inlined, the same errors are reported with their calls, and some go away since more is known.
-    return result;
+    return result && { ...result, warnings: [...new Set(warnings)] };
   } catch (error) {
     if (error instanceof NeedsInlining) return undefined;
     throw error;
@@ -86,7 +91,7 @@ function losesMeaningInCopy(value: Value): boolean {
   return ('isTable' in value && value.isTable === true) || partsOf(value).some(losesMeaningInCopy);
 }
 
-function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefined)[]): Specialisation | undefined {
+function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefined)[]): Lowered | undefined {
   const { callee } = invocation;
   const cx = enter(invocation);
   const parameters: Variable[] = [];

@@ -4,7 +4,7 @@ import { builtin, convert, literal } from '../../ir/build.js';
 import { F32, I32, U32 } from '../../ir/types.js';
 import { Call } from '../calls/call.js';
 import { fail, type Context } from '../lowering/context.js';
-import { reusable } from '../lowering/emit.js';
+import { temporary } from '../lowering/emit.js';
 import { arithmetic } from '../numbers/arithmetic.js';
 import { bitwise } from '../numbers/bits.js';
 import {
@@ -114,6 +114,6 @@ export function isWholeNumber(call: Call): Value {
   const x = call.number(0);
   if (x.kind === 'constant' || isIntegral(x)) return constant(x.kind !== 'constant' || Number.isInteger(x.value));
   if (x.quotient) return compare(cx, '==', arithmetic(cx, '%', ...x.quotient), numberConstant(0));
-  const value = reusable(cx, x.expr);
+  const value = temporary(cx, x.expr);
   return compare(cx, '==', runtime(builtin('trunc', value.type, value)), runtime(value));
 }

@@ -15,7 +15,7 @@ import {
 import type { Call } from '../calls/call.js';
 import { coerce, requireShape } from '../types/coerce.js';
 import { fail } from '../lowering/context.js';
-import { reusable } from '../lowering/emit.js';
+import { temporary } from '../lowering/emit.js';
 import { componentsNamed, fieldsOf } from '../values/members.js';
 import { choose, commonShape } from '../types/merge.js';
 import { bitsOf, booleanExpr, numberShape, requireSign, scalarKind, truthOf } from '../numbers/conversions.js';
@@ -106,7 +106,7 @@ export function callVectorMethod(call: Call, self: RuntimeValue): Value {
 }
 
 function withComponents(call: Call, vector: Expr, type: VectorType): Expr {
-  const source = reusable(call.cx, vector, 'vector');
+  const source = temporary(call.cx, vector, 'vector');
   const parts = Array.from({ length: type.size }, (_, index) => swizzle(source, [index]));
   for (const [name, value] of fieldsOf(call.at(0), call.expect(1)[0])) {
     const components = componentsNamed(name, type.size);

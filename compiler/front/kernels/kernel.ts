@@ -46,23 +46,27 @@ export function lowerKernel(
   session: Session,
   value: KernelValue,
   name: string,
-): { kernel?: Kernel; diagnostics: Diagnostic[] } {
-  const [kernel, { diagnostics }] = untilTypesSettle(buildTimeContext(session, value.call), 'kernel', (outer) => {
-    const callee = value.body;
-    const frame = { callee, signature: '', label: { name }, wanted: undefined, returns: [], failuresBefore: 0 };
-    const cx: Context = { ...outer, scope: new Scope(callee.scope), frame };
-    cx.attempt.workgroupSize = value.options.workgroupSize;
-    requireSynchronous(cx, callee);
-    const parameters = callee.node.parameters.flatMap((parameter, index) => {
-      const variable = recover(cx, () => bindParameter(at(cx, parameter), parameter, index));
-      poisonPattern(cx, parameter.name);
-      return variable ? [variable] : [];
-    });
-    lowerBody(cx, callee.node.body);
-    return cx.attempt.retry || cx.attempt.failures > 0 ? undefined : assemble(cx, value, name, parameters);
-  });
+): { kernel?: Kernel; diagnostics: Diagnostic[]; warnings: Diagnostic[] } {
+  const [kernel, { diagnostics, warnings }] = untilTypesSettle(
+    buildTimeContext(session, value.call),
+    'kernel',
+    (outer) => {
+      const callee = value.body;
+      const frame = { callee, signature: '', label: { name }, wanted: undefined, returns: [], failuresBefore: 0 };
+      const cx: Context = { ...outer, scope: new Scope(callee.scope), frame };
+      cx.attempt.workgroupSize = value.options.workgroupSize;
+      requireSynchronous(cx, callee);
+      const parameters = callee.node.parameters.flatMap((parameter, index) => {
+        const variable = recover(cx, () => bindParameter(at(cx, parameter), parameter, index));
+        poisonPattern(cx, parameter.name);
+        return variable ? [variable] : [];
+      });
+      lowerBody(cx, callee.node.body);
+      return cx.attempt.retry || cx.attempt.failures > 0 ? undefined : assemble(cx, value, name, parameters);
+    },
+  );
   if (!kernel && diagnostics.length === 0) throw new Error(`Part of ${name} was dropped without an error`);
-  return { kernel, diagnostics };
+  return { kernel, diagnostics, warnings };
 }
 
 function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, index: number): Variable {

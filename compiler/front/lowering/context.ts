@@ -22,6 +22,7 @@ import type { FunctionValue, Value } from '../values/values.js';
 export class Attempt {
   statements: Statement[] = [];
   readonly diagnostics: Diagnostic[] = [];
+  readonly warnings: Diagnostic[] = [];
   readonly shared: Variable[] = [];
   /** The statements that bind a reference to one place. */
   readonly aliases = new Map<Statement, Alias>();
@@ -147,12 +148,21 @@ export function callsOf(cx: Context): (Frame & { caller: Context })[] {
 
 const SHOWN_CALLS = 4;
 
-export function fail(cx: Context, problem: Problem, message: string, details: DiagnosticDetails = {}): never {
+function diagnosticAt(cx: Context, problem: Problem, message: string, details: DiagnosticDetails): Diagnostic {
   const calls = callsOf(cx)
     .slice(0, SHOWN_CALLS)
     .map(({ callee, caller }): Note => ({ message: `${callee.name} is called here`, span: spanOf(caller) }));
   const notes = [...(details.notes ?? []), ...calls];
-  throw new DiagnosticError(diagnostic(problem, spanOf(cx), message, { ...details, notes }));
+  return diagnostic(problem, spanOf(cx), message, { ...details, notes });
+}
+
+export function fail(cx: Context, problem: Problem, message: string, details: DiagnosticDetails = {}): never {
+  throw new DiagnosticError(diagnosticAt(cx, problem, message, details));
+}
+
+/** For code that builds, but may not do what its TypeScript does. It is forgotten with an attempt that is thrown away. */
+export function warn(cx: Context, problem: Problem, message: string, details: DiagnosticDetails = {}): void {
+  cx.attempt.warnings.push(diagnosticAt(cx, problem, message, details));
 }
 
 /** Gives up on a statement whose cause has been reported already. */

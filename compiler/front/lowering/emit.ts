@@ -74,50 +74,50 @@ export function emitLet(cx: Context, name: string, value: Expr): Variable {
 const CHANGING: ReadonlySet<Space> = new Set(['local', 'shared', 'buffer']);
 
 /** Whether the expression gives the same value wherever it is evaluated later. */
-export const isStable = (expr: Expr): boolean =>
+export const isUnchanging = (expr: Expr): boolean =>
   !someExpr(expr, (part) => part.kind === 'imageLoad' || (part.kind === 'load' && CHANGING.has(part.place.root.space)));
 
 /** Whether it costs nothing to evaluate twice. */
-export function isTrivial(expr: Expr): boolean {
+export function isLeaf(expr: Expr): boolean {
   if (expr.kind === 'load') return expr.place.path.length === 0;
-  if (expr.kind === 'swizzle' || expr.kind === 'convert') return operandsOf(expr).every(isTrivial);
+  if (expr.kind === 'swizzle' || expr.kind === 'convert') return operandsOf(expr).every(isLeaf);
   return operandsOf(expr).length === 0 && expr.kind !== 'call';
 }
 
 /** An expression that may be used several times within the one being built. */
-export function reusable(cx: Context, expr: Expr, name = 'operand'): Expr {
-  return isTrivial(expr) || cx.attempt.mode === 'build' ? expr : read(emitLet(cx, name, expr));
+export function temporary(cx: Context, expr: Expr, name = 'operand'): Expr {
+  return isLeaf(expr) || cx.attempt.mode === 'build' ? expr : read(emitLet(cx, name, expr));
 }
 
 /** An expression that keeps today's value through later statements, and may be used several times. */
-export function pinned(cx: Context, expr: Expr, name: string): Expr {
-  return isStable(expr) ? reusable(cx, expr, name) : read(emitLet(cx, name, expr));
+export function snapshotExpr(cx: Context, expr: Expr, name: string): Expr {
+  return isUnchanging(expr) ? temporary(cx, expr, name) : read(emitLet(cx, name, expr));
 }
 
 /** The value as it is now, whatever is emitted later. A reference goes on naming the same place. */
-export function hold(cx: Context, value: Value, name = 'held'): Value {
+export function snapshot(cx: Context, value: Value, name = 'held'): Value {
   switch (value.kind) {
     case 'runtime':
-      return isStable(value.expr) ? value : named(cx, value, name);
+      return isUnchanging(value.expr) ? value : bindToName(cx, value, name);
     case 'reference':
       return bindReference(cx, value, name);
     case 'list':
     case 'record':
-      return isStatic(value) ? value : mapParts(value, (part) => hold(cx, part, name));
+      return isStatic(value) ? value : mapParts(value, (part) => snapshot(cx, part, name));
     default:
       return value;
   }
 }
 
 /** Puts a value into a `let`. */
-export function named(cx: Context, value: RuntimeValue, name: string): RuntimeValue {
-  const holdNumber = (part: Numeric): Numeric => hold(cx, part, name) as Numeric;
+export function bindToName(cx: Context, value: RuntimeValue, name: string): RuntimeValue {
+  const holdNumber = (part: Numeric): Numeric => snapshot(cx, part, name) as Numeric;
   const quotient = value.quotient && ([holdNumber(value.quotient[0]), holdNumber(value.quotient[1])] as const);
   const exact = value.exact && holdNumber(value.exact);
   const { expr } = value;
-  const hasName = expr.kind === 'load' && isTrivial(expr) && isStable(expr) && expr.place.root.name === name;
+  const hasName = expr.kind === 'load' && isLeaf(expr) && isUnchanging(expr) && expr.place.root.name === name;
   const inRange = presenceOf(value);
-  const presence = inRange === 'unknown' || (inRange && !isStable(inRange)) ? 'unknown' : inRange;
+  const presence = inRange === 'unknown' || (inRange && !isUnchanging(inRange)) ? 'unknown' : inRange;
   return { ...value, expr: hasName ? expr : read(emitLet(cx, name, expr)), quotient, exact, presence };
 }
 
@@ -125,12 +125,12 @@ const EFFECTS: ReadonlySet<Statement['kind']> = new Set(['store', 'atomic', 'ima
 
 /**
  * Evaluates operands from left to right, and holds each one that a later one's effects could change.
- * `keep` holds one operand, where `hold` is not the way.
+ * `keep` takes one operand's snapshot, where `snapshot` is not the way.
  */
 export function inOrder(
   cx: Context,
   steps: readonly (() => Value)[],
-  keep: (value: Value, index: number) => Value = (value) => hold(cx, value),
+  keep: (value: Value, index: number) => Value = (value) => snapshot(cx, value),
 ): Value[] {
   const { statements } = cx.attempt;
   const ends: number[] = [];
@@ -173,7 +173,7 @@ const SHADER_EXPRESSION_DEPTH = 24;
 export function keepShallow(cx: Context, value: Value): Value {
   if (value.kind !== 'runtime') return value;
   const { size, depth } = extentOf(value.expr);
-  if (cx.attempt.mode !== 'build') return depth > SHADER_EXPRESSION_DEPTH ? named(cx, value, 'partial') : value;
+  if (cx.attempt.mode !== 'build') return depth > SHADER_EXPRESSION_DEPTH ? bindToName(cx, value, 'partial') : value;
   if (size > LIMITS.constantSize || depth > 2 * SHADER_EXPRESSION_DEPTH) {
     fail(cx, PROBLEMS.limit, 'This constant takes too many vector operations.', {
       fix: 'Work it out from numbers, or pass it as an argument.',

@@ -6,7 +6,7 @@ import { BOOL, I32 } from '../../ir/types.js';
 import { coerce, requireShape } from '../types/coerce.js';
 import { AlreadyReported, NeedsInlining, fail, type Binding, type Context } from '../lowering/context.js';
 import { withinSizeLimit, type Wanted } from '../types/declared.js';
-import { emit, named, newVariable } from '../lowering/emit.js';
+import { emit, bindToName, newVariable } from '../lowering/emit.js';
 import { LIMITS } from '../limits.js';
 import { isAssigned } from './mutations.js';
 import { PROBLEMS } from '../problems.js';
@@ -32,7 +32,7 @@ export function bindName(cx: Context, name: ts.Identifier, value: Value, wanted?
 function bindFixed(cx: Context, name: ts.Identifier, value: Value, wanted: Wanted): Value {
   switch (value.kind) {
     case 'runtime':
-      return isImmutable(value.shape.type) ? named(cx, value, name.text) : declareLocal(cx, name, value, wanted);
+      return isImmutable(value.shape.type) ? bindToName(cx, value, name.text) : declareLocal(cx, name, value, wanted);
     case 'reference':
       return bindReference(cx, value, name.text);
     case 'list':

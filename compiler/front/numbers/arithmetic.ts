@@ -2,7 +2,7 @@ import { binary, builtin, convert, literal, select, unary } from '../../ir/build
 import type { Expr } from '../../ir/nodes.js';
 import { F32, isFloat, scalarOf, type ScalarKind } from '../../ir/types.js';
 import type { Context } from '../lowering/context.js';
-import { reusable } from '../lowering/emit.js';
+import { temporary } from '../lowering/emit.js';
 import { joinNumbers } from '../types/shapes.js';
 import { runtime, type NumberConstant, type Numeric, type RuntimeValue } from '../values/values.js';
 import { exprAs, isIntegral, numberShape, requireSign, scalarKind, storedAs, typedConstant } from './conversions.js';
@@ -92,7 +92,7 @@ function power(cx: Context, base: Numeric, exponent: Numeric): Numeric {
   const [left, right] = asFloats(cx, base, exponent);
   const times = exponent.kind === 'constant' ? exponent.value : NaN;
   if (base.kind === 'runtime' && Number.isInteger(times) && times >= 1 && times <= LARGEST_EXPANDED_EXPONENT) {
-    const factor = reusable(cx, base.expr, 'base');
+    const factor = temporary(cx, base.expr, 'base');
     const product = (of: Expr): Expr =>
       Array<Expr>(times)
         .fill(of)
@@ -111,7 +111,7 @@ function power(cx: Context, base: Numeric, exponent: Numeric): Numeric {
 
 function powerOfTwo(cx: Context, approximate: RuntimeValue, exponent: RuntimeValue): Numeric {
   if (scalarKind(exponent) !== 'u32' && exponent.shape.trait !== 'natural') return approximate;
-  const count = convert(reusable(cx, exponent.expr, 'exponent'), 'u32');
+  const count = convert(temporary(cx, exponent.expr, 'exponent'), 'u32');
   const shifted = binary('<<', literal('u32', 1), binary('&', count, literal('u32', 31)));
   const exact = runtime(select(binary('<', count, literal('u32', 32)), shifted, literal('u32', 0)));
   return { ...runtime(builtin('Math.pow', F32, literal('f32', 2), convert(count, 'f32'))), exact };

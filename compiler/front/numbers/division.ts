@@ -3,7 +3,7 @@ import { allOf, binary, builtin, convert, literal, select, unary } from '../../i
 import type { Expr } from '../../ir/nodes.js';
 import { I32, U32 } from '../../ir/types.js';
 import type { Context } from '../lowering/context.js';
-import { reusable } from '../lowering/emit.js';
+import { temporary } from '../lowering/emit.js';
 import { runtime, type Numeric } from '../values/values.js';
 import { exprAs, numberShape, saturated, scalarKind, type IntegerKind } from './conversions.js';
 import { isNonNegative } from './signs.js';
@@ -21,7 +21,7 @@ const isNatural = (value: Numeric): boolean => numberShape(value).trait === 'nat
 
 /** An i32 and a u32 as their magnitudes, and whether the i32 is negative. */
 function magnitudes(cx: Context, a: Numeric, b: Numeric): { negative: Expr; left: Expr; right: Expr } {
-  const operands = [a, b].map((value) => reusable(cx, exprAs(value)));
+  const operands = [a, b].map((value) => temporary(cx, exprAs(value)));
   const signed = operands[scalarKind(a) === 'i32' ? 0 : 1];
   const [left, right] = operands.map((operand) =>
     operand === signed ? convert(builtin('abs', I32, operand), 'u32') : operand,
@@ -57,14 +57,14 @@ function mayOverflow(a: Numeric, b: Numeric): boolean {
 
 export function saturatedQuotient(cx: Context, a: Numeric, b: Numeric, scalar: IntegerKind): Numeric {
   if (mayOverflow(a, b)) {
-    const [left, right] = [a, b].map((value) => reusable(cx, exprAs(value)));
+    const [left, right] = [a, b].map((value) => temporary(cx, exprAs(value)));
     const overflows = allOf([binary('==', left, literal('i32', -(2 ** 31))), binary('==', right, literal('i32', -1))]);
     const usual = exprAs(saturated(cx, runtime(builtin(DIVISIONS.trunc, I32, left, right)), scalar));
     return runtime(select(overflows, literal(scalar, scalar === 'u32' ? 2 ** 31 : 2 ** 31 - 1), usual));
   }
   if (scalarKind(a) === 'i32' || commonInteger(a, b)) return saturated(cx, divideExactly(cx, 'trunc', a, b), scalar);
   const { negative, left, right } = magnitudes(cx, a, b);
-  const magnitude = reusable(cx, builtin(DIVISIONS.trunc, U32, left, right));
+  const magnitude = temporary(cx, builtin(DIVISIONS.trunc, U32, left, right));
   if (scalar === 'u32') return runtime(select(negative, literal('u32', 0), magnitude));
   const atMost = (limit: number): Expr => builtin('min', U32, magnitude, literal('u32', limit));
   return runtime(select(negative, negated(atMost(2 ** 31)), convert(atMost(2 ** 31 - 1), 'i32')));
@@ -81,6 +81,6 @@ export function integerRemainder(cx: Context, a: Numeric, b: Numeric): Numeric {
   const { negative, left, right } = magnitudes(cx, a, b);
   const magnitude = builtin('intRemainder', U32, left, right);
   if (scalarKind(a) === 'u32') return runtime(magnitude);
-  const rest = reusable(cx, magnitude);
+  const rest = temporary(cx, magnitude);
   return runtime(select(negative, negated(rest), convert(rest, 'i32')), trait);
 }

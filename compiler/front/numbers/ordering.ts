@@ -3,7 +3,7 @@ import { binary, builtin, convert, literal } from '../../ir/build.js';
 import type { Comparison } from '../../ir/nodes.js';
 import { isFloat, scalarOf } from '../../ir/types.js';
 import type { Context } from '../lowering/context.js';
-import { reusable } from '../lowering/emit.js';
+import { temporary } from '../lowering/emit.js';
 import { joinNumbers } from '../types/shapes.js';
 import {
   constant,
@@ -56,7 +56,7 @@ export function compare(cx: Context, operator: Comparison, a: Numeric, b: Numeri
   if (common) return runtime(binary(operator, exprAs(a, common), exprAs(b, common)));
   if (scalarKind(a) === 'u32') return compare(cx, MIRRORED[operator], b, a);
 
-  const signed = reusable(cx, a.expr);
+  const signed = temporary(cx, a.expr);
   const asUnsigned = binary(operator, convert(signed, 'u32'), exprAs(b));
   const zero = literal('i32', 0);
   const holdsIfNegative = IN_JAVASCRIPT[operator](-1, 0);

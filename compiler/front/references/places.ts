@@ -3,7 +3,7 @@ import { load } from '../../ir/build.js';
 import type { Expr, Place, Statement, Step, Variable } from '../../ir/nodes.js';
 import { mapIndices } from '../../ir/rewrite.js';
 import type { Context } from '../lowering/context.js';
-import { emit, isStable, newVariable, pinned } from '../lowering/emit.js';
+import { emit, isUnchanging, newVariable, snapshotExpr } from '../lowering/emit.js';
 import { isCopyable, isImmutable, type ReferenceValue } from '../values/values.js';
 
 /** A name for one struct or array in memory. If that may be overwritten while the name lives, reads go to `snapshot`. */
@@ -21,7 +21,7 @@ export const aliasOf = (place: AliasedPlace): Alias | undefined => place.via;
 
 export const pinIndices = (cx: Context, reference: ReferenceValue): ReferenceValue => ({
   ...reference,
-  place: mapIndices(reference.place, (index) => pinned(cx, index, 'index')),
+  place: mapIndices(reference.place, (index) => snapshotExpr(cx, index, 'index')),
 });
 
 /** Fixes the place that a reference names, and marks the spot for `resolveAliases`. */
@@ -58,7 +58,7 @@ function surelyDiffer(a: Step, b: Step): boolean {
 }
 
 function surelySame(a: Step, b: Step): boolean {
-  if (a.kind === 'index' && b.kind === 'index') return isStable(a.index) && sameIndex(a.index, b.index);
+  if (a.kind === 'index' && b.kind === 'index') return isUnchanging(a.index) && sameIndex(a.index, b.index);
   return a.kind === 'field' && b.kind === 'field' && a.field === b.field;
 }
 

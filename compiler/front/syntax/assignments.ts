@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { buildTimeTarget } from '../build-time/values.js';
 import { at, fail, type Context } from '../lowering/context.js';
-import { hold, inOrder } from '../lowering/emit.js';
+import { snapshot, inOrder } from '../lowering/emit.js';
 import { store } from '../names/locals.js';
 import { elementOf } from '../values/members.js';
 import { bare } from '../names/mutations.js';
@@ -90,14 +90,14 @@ function rightSide(cx: Context, target: Target, old: Value, node: ts.Expression)
   return inOrder(cx, [() => old, () => evaluate(cx, node)], (value) => {
     target.pin();
     target.pinObject?.();
-    return hold(cx, value, 'before');
+    return snapshot(cx, value, 'before');
   });
 }
 
 export function evaluateAssignment(cx: Context, node: ts.BinaryExpression, isUsed: boolean): Value {
   const operator = operatorText(node).slice(0, -1);
   if (ts.isArrayLiteralExpression(node.left) || ts.isObjectLiteralExpression(node.left)) {
-    const value = hold(cx, evaluate(cx, node.right));
+    const value = snapshot(cx, evaluate(cx, node.right));
     assignPattern(cx, node.left, value);
     return value;
   }
@@ -115,7 +115,7 @@ export function evaluateAssignment(cx: Context, node: ts.BinaryExpression, isUse
 
 /** As in JavaScript, an assignment's own value is its right side, and not what the target made of it. */
 function write(cx: Context, target: Target, value: Value, isUsed: boolean): Value {
-  const kept = isUsed ? hold(cx, value, 'assigned') : value;
+  const kept = isUsed ? snapshot(cx, value, 'assigned') : value;
   target.write(kept);
   return kept;
 }
@@ -128,7 +128,7 @@ export function evaluateStep(
   const target = evaluateTarget(cx, node.operand);
   target.pin();
   const givesOld = isUsed && ts.isPostfixUnaryExpression(node);
-  const old = givesOld ? hold(cx, target.read(), 'before') : target.read();
+  const old = givesOld ? snapshot(cx, target.read(), 'before') : target.read();
   const operator = node.operator === ts.SyntaxKind.PlusPlusToken ? '+' : '-';
   const stepped = write(
     cx,

@@ -5,7 +5,7 @@ import type { Block, Expr, Label, Statement } from '../../ir/nodes.js';
 import { I32 } from '../../ir/types.js';
 import { fallsThrough } from '../../ir/walk.js';
 import { at, fail, recover, spanOf, type Context } from '../lowering/context.js';
-import { capture, captureNested, emit, emitAll, keepShallow, newVariable, pinned } from '../lowering/emit.js';
+import { capture, captureNested, emit, emitAll, keepShallow, newVariable, snapshotExpr } from '../lowering/emit.js';
 import { booleanExpr } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
 import { constant, runtime, type Value } from '../values/values.js';
@@ -93,7 +93,7 @@ export function lowerSwitch(outer: Context, node: ts.SwitchStatement): boolean {
   const exit = { name: 'cases' };
   const cx = withTarget(at(outer, node.expression), { kind: 'switch', names: [], exit });
   const value = evaluate(cx, node.expression);
-  const subject = value.kind === 'runtime' ? { ...value, expr: pinned(cx, value.expr, 'subject') } : value;
+  const subject = value.kind === 'runtime' ? { ...value, expr: snapshotExpr(cx, value.expr, 'subject') } : value;
   const groups = groupClauses(node.caseBlock.clauses);
   const tests = groups.map((group) => matches(cx, subject, group));
   const fallback = groups.findIndex(({ clauses }) => clauses.some(ts.isDefaultClause));

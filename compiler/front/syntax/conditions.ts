@@ -4,7 +4,7 @@ import { binary, placeOf, read, unary } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import { BOOL } from '../../ir/types.js';
 import { at, descend, fail, type Context } from '../lowering/context.js';
-import { captureNested, capture, emit, hold, keepShallow, newVariable, pinned } from '../lowering/emit.js';
+import { captureNested, capture, emit, snapshot, keepShallow, newVariable, snapshotExpr } from '../lowering/emit.js';
 import { choose, type Branch } from '../types/merge.js';
 import { booleanExpr, truthOf } from '../numbers/conversions.js';
 import { presenceOf } from '../values/presence.js';
@@ -116,12 +116,12 @@ function applyLazy(
   const goOn = (): Value =>
     rest.length > 0 ? applyLazy(there, operator, evaluate(cx, next), rest) : evaluate(cx, next);
   let left = given;
-  if (left.kind === 'reference') left = hold(cx, left);
+  if (left.kind === 'reference') left = snapshot(cx, left);
   // Out of range, an element is zero already.
   if (operator === '??' && isNumeric(left) && ts.isNumericLiteral(next) && next.text === '0') return left;
   const isCondition = operator !== '??' && isBoolean(left);
   if (left.kind === 'runtime' && operator !== '??' && !isCondition && isImmutable(left.shape.type)) {
-    left = { kind: 'runtime', expr: pinned(cx, left.expr, 'left'), shape: left.shape };
+    left = { kind: 'runtime', expr: snapshotExpr(cx, left.expr, 'left'), shape: left.shape };
   }
   const proceeds = goesOn(cx, operator, left);
   if (proceeds.kind === 'constant') return proceeds.value ? goOn() : left;

@@ -5,7 +5,7 @@ import { I32 } from '../../ir/types.js';
 import { fallsThrough } from '../../ir/walk.js';
 import { coerce } from '../types/coerce.js';
 import { at, fail, inNewScope, recover, spanOf, type Context, type JumpTarget } from '../lowering/context.js';
-import { capture, captureNested, emit, emitAll, emitLet, hold, newVariable } from '../lowering/emit.js';
+import { capture, captureNested, emit, emitAll, emitLet, snapshot, newVariable } from '../lowering/emit.js';
 import { itemsOf, propertyOf, stepInto, tableOf } from '../values/members.js';
 import { booleanExpr } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
@@ -104,7 +104,7 @@ export function iterationOf(
 function lowerForOf(cx: Context, node: ts.ForOfStatement, target: JumpTarget): boolean {
   const iteration = iterationOf(cx, node);
   const header = at(cx, node.expression);
-  const source = hold(header, iteration.source, 'items');
+  const source = snapshot(header, iteration.source, 'items');
   const lowerTurn = (outer: Context, item: Value, index: Value): Block => {
     const turn = inNewScope(outer);
     return captureNested(turn, () => {

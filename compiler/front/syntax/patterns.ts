@@ -3,7 +3,7 @@ import { ts } from 'ts-morph';
 import { isTuple } from '../types/shapes.js';
 import { at, type Context } from '../lowering/context.js';
 import type { Wanted } from '../types/declared.js';
-import { hold, pinned } from '../lowering/emit.js';
+import { snapshot, snapshotExpr } from '../lowering/emit.js';
 import { memberCount } from '../../ir/types.js';
 import { bindAsItIs, bindName } from '../names/locals.js';
 import { elementOf, fieldsOf, itemsOf, propertyOf } from '../values/members.js';
@@ -22,7 +22,8 @@ class Parts {
     private readonly cx: Context,
     value: Value,
   ) {
-    this.whole = value.kind === 'runtime' ? { ...value, expr: pinned(cx, value.expr, 'whole') } : hold(cx, value);
+    this.whole =
+      value.kind === 'runtime' ? { ...value, expr: snapshotExpr(cx, value.expr, 'whole') } : snapshot(cx, value);
   }
 
   field(node: ts.Node, name: ts.PropertyName, fallback?: ts.Expression): Value {

@@ -6,7 +6,7 @@ import { I32, memberCount, typeName, vectorType, type Type } from '../../ir/type
 import { someExpr } from '../../ir/walk.js';
 import { coerce, requireShape } from '../types/coerce.js';
 import { fail, spanOf, type Context } from '../lowering/context.js';
-import { emitLet, newVariable, reusable } from '../lowering/emit.js';
+import { emitLet, newVariable, temporary } from '../lowering/emit.js';
 import { constructedType } from '../intrinsics/constructors.js';
 import { globalMember } from '../intrinsics/globals.js';
 import { LIMITS } from '../limits.js';
@@ -197,7 +197,7 @@ export function tableOf(cx: Context, list: ListValue): ReferenceValue {
 export function splittable(cx: Context, value: Value): Value {
   if (value.kind === 'reference') return pinIndices(cx, value);
   return value.kind === 'runtime' && value.expr.kind !== 'construct'
-    ? { ...value, expr: reusable(cx, value.expr, 'whole') }
+    ? { ...value, expr: temporary(cx, value.expr, 'whole') }
     : value;
 }
 
