@@ -50,3 +50,32 @@ export function flowsOf(kernel: Kernel): Flow[] {
   }
   return flows;
 }
+
+/** Makes a test of whether an expression's value may be made, through any variables and calls, of one that is a seed. */
+export function mayComeFrom(kernel: Kernel, isSeed: (expr: Expr) => boolean): (expr: Expr) => boolean {
+  let reached: Set<Source> | undefined;
+  const known = new Map<Expr, boolean>();
+  return function test(expr): boolean {
+    if (isSeed(expr)) return true;
+    const source = sourceOf(expr);
+    if (source) return (reached ??= reachedFrom(kernel, isSeed)).has(source);
+    if (!known.has(expr)) known.set(expr, ingredientsOf(expr).some(test));
+    return known.get(expr)!;
+  };
+}
+
+function reachedFrom(kernel: Kernel, isSeed: (expr: Expr) => boolean): Set<Source> {
+  const reached = new Set<Source>();
+  const readers = new Map<Source, Set<Source>>();
+  for (const { into, value } of flowsOf(kernel)) {
+    const visit = (expr: Expr): void => {
+      const source = sourceOf(expr);
+      if (isSeed(expr)) reached.add(into);
+      else if (source) readers.set(source, (readers.get(source) ?? new Set()).add(into));
+      else ingredientsOf(expr).forEach(visit);
+    };
+    visit(value);
+  }
+  for (const source of reached) for (const reader of readers.get(source) ?? []) reached.add(reader);
+  return reached;
+}

@@ -22,9 +22,7 @@ function divide(operator: '/' | '%', isNegative: (a: Term, b: Term) => Term): Ex
     if (body.dialect === 'wgsl') return operator === '%' ? a.op('%', b) : a.div(b).unless(b.eq(0), 0);
     if (a.scalar === 'u32') return a.op(operator, b.call('max', 1)).unless(b.eq(0), 0);
     const size = body.let('size', magnitude(a).op(operator, magnitude(b).call('max', 1)));
-    const result = size.unless(isNegative(a, b), size.neg()).to('i32').unless(b.eq(0), 0);
-    // Where NVIDIA's compiler knows the dividend, it loses the sign of a quotient by -1.
-    return operator === '/' ? result.unless(b.eq(-1), a.neg()) : result;
+    return size.unless(isNegative(a, b), size.neg()).to('i32').unless(b.eq(0), 0);
   };
 }
 

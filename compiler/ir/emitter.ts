@@ -3,7 +3,7 @@ import { read, unary } from './build.js';
 import type { Block, Expr, ExprOf, Place, Statement, StatementOf, Variable } from './nodes.js';
 import { mapBlocks, mapExpressions, mapIndices, mapOperands } from './rewrite.js';
 import type { Span } from './span.js';
-import { assign, when } from './statements.js';
+import { assign, breakUnless, when } from './statements.js';
 
 /** Whether repeating the expression costs no more than naming it would. */
 export function isTrivial(expr: Expr): boolean {
@@ -95,14 +95,12 @@ export function lowerExpressions(
   };
 
   const lowerLoop = (loop: StatementOf<'loop'>): Statement => {
-    const { span, label } = loop;
-    const [head, tail] = [new Emitter(span), new Emitter(span)];
+    const [head, tail] = [new Emitter(loop.span), new Emitter(loop.span)];
     const condition = loop.condition && lower(loop.condition, head);
     const breakIf = loop.breakIf && lower(loop.breakIf, tail);
     const lowered = { ...loop, condition, breakIf, continuing: [...loop.continuing, ...tail.statements] };
     if (!condition || head.statements.length === 0) return lowered;
-    const leave = when(unary('!', condition), [{ kind: 'break', label, span }], span);
-    return { ...lowered, condition: undefined, body: [...head.statements, leave, ...loop.body] };
+    return { ...lowered, condition: undefined, body: [...head.statements, breakUnless(condition, loop), ...loop.body] };
   };
 
   const lowerBlock = (statements: Block): Block =>

@@ -171,6 +171,8 @@ export type Jump = StatementOf<'break' | 'continue' | 'return'>;
 /** A pure function of its parameters and the kernel's constants. Every path returns a value. */
 export interface Func {
   readonly name: string;
+  /** In a function that a pass made: the builtin or other operation that it stands for. */
+  readonly operation?: string;
   readonly span: Span;
   readonly parameters: readonly Variable[];
   readonly returns: Type;

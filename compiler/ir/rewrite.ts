@@ -1,6 +1,6 @@
 // Building changed copies of the IR. The `map` functions go one level down; the `rewrite` functions go all the way.
 // Whatever does not change is given back as it is: most passes change little, and copying was most of their time.
-import type { Block, Expr, Func, Kernel, Place, Statement } from './nodes.js';
+import type { Block, Expr, Func, Kernel, Place, Statement, StatementOf } from './nodes.js';
 
 type MapExpr = (expr: Expr) => Expr;
 
@@ -153,3 +153,11 @@ export function rewriteBodies(kernel: Kernel, rewrite: (body: Block, owner?: Fun
     });
   return { ...kernel, body: relink(rewrite(kernel.body)) };
 }
+
+/** Rewrites every expression of the kernel and its functions. */
+export const rewriteKernelExpressions = (kernel: Kernel, rewrite: MapExpr): Kernel =>
+  rewriteBodies(kernel, (body) => rewriteExpressions(body, rewrite));
+
+/** Rewrites every loop of the kernel and its functions, inner ones first. */
+export const rewriteLoops = (kernel: Kernel, rewrite: (loop: StatementOf<'loop'>) => Statement | Block): Kernel =>
+  rewriteBodies(kernel, (body) => rewriteStatements(body, (each) => (each.kind === 'loop' ? rewrite(each) : each)));

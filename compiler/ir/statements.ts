@@ -1,6 +1,6 @@
 // Constructors for the statements that passes make.
-import { binary, literal, placeOf, read } from './build.js';
-import type { Block, Expr, Statement, Step, Variable } from './nodes.js';
+import { binary, literal, placeOf, read, unary } from './build.js';
+import type { Block, Expr, Statement, StatementOf, Step, Variable } from './nodes.js';
 import { rewriteStatements } from './rewrite.js';
 import type { Span } from './span.js';
 import { I32 } from './types.js';
@@ -12,6 +12,9 @@ export const when = (condition: Expr, then: Block, span: Span, otherwise: Block 
   otherwise,
   span,
 });
+
+export const breakUnless = (condition: Expr, { label, span }: StatementOf<'loop'>): Statement =>
+  when(unary('!', condition), [{ kind: 'break', label, span }], span);
 
 export const assign = (variable: Variable, value: Expr, span: Span): Statement => ({
   kind: 'store',

@@ -2,7 +2,7 @@
 // where a test keeps those from the array. It guesses nothing from an index that is clamped.
 import { builtin, literal } from '../../ir/build.js';
 import type { Kernel, Place } from '../../ir/nodes.js';
-import { mapPlaces, rewriteBodies, rewriteStatements } from '../../ir/rewrite.js';
+import { mapPlaces, rewriteLoops } from '../../ir/rewrite.js';
 import { memberType, scalarOf } from '../../ir/types.js';
 
 function clamped(place: Place): Place {
@@ -13,13 +13,11 @@ function clamped(place: Place): Place {
     type = memberType(type, step.kind === 'field' ? step.field : 0);
     if (step.kind === 'field' || step.index.kind !== 'load' || !length) return step;
     const { index } = step;
-    return { ...step, index: builtin('nativeMin', index.type, index, literal(scalarOf(index.type), length - 1)) };
+    return { ...step, index: builtin('min', index.type, index, literal(scalarOf(index.type), length - 1)) };
   });
   return { ...place, path };
 }
 
 export function clampCounterIndices(kernel: Kernel): Kernel {
-  return rewriteBodies(kernel, (body) =>
-    rewriteStatements(body, (loop) => (loop.kind === 'loop' ? { ...loop, body: mapPlaces(loop.body, clamped) } : loop)),
-  );
+  return rewriteLoops(kernel, (loop) => ({ ...loop, body: mapPlaces(loop.body, clamped) }));
 }

@@ -4,12 +4,9 @@ import { construct } from '../../ir/build.js';
 import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { assign } from '../../ir/statements.js';
 import { removeDeadCode } from '../../passes/optimise/dead-code.js';
-import { expandBuiltins } from '../../passes/lower/expand-builtins.js';
-import { flattenJumps } from '../../passes/lower/jumps.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
-import { useNativeExtremes } from '../../passes/workarounds/native-extremes.js';
 import { runPasses } from '../../passes/run.js';
-import { testHugeLoopsInside } from '../../passes/workarounds/huge-loops.js';
+import { builtinPasses, lastPasses } from '../glsl/passes.js';
 import { upTo } from '../glsl/text.js';
 import { printVertexShader, type ShaderInputs } from './print.js';
 import { rowType } from './words.js';
@@ -51,15 +48,7 @@ export function compilePasses(kernel: Kernel, outputs: readonly Output[], inputs
         body: [...kernel.body, ...rows.map(({ varying, value }) => assign(varying, value, kernel.span))],
       },
       // Dead code goes first as well: it names the other passes' outputs, and need not be expanded.
-      [
-        removeDeadCode,
-        separateComparisons,
-        useNativeExtremes,
-        expandBuiltins('300es'),
-        flattenJumps,
-        removeDeadCode,
-        testHugeLoopsInside,
-      ],
+      [removeDeadCode, separateComparisons, ...builtinPasses('300es'), ...lastPasses('300es')],
     );
     return { ...printVertexShader(shader, inputs, groups.length > 1), outputs: group.map(({ stream }) => stream) };
   });

@@ -1,10 +1,10 @@
 import { spellBuiltin } from '../../builtins/index.js';
-import { filled, isComparison, select } from '../../ir/build.js';
+import { isComparison } from '../../ir/build.js';
 import type { Comparison, Expr, ExprOf } from '../../ir/nodes.js';
-import { isInteger, scalarOf, withScalar, type VectorType } from '../../ir/types.js';
+import { scalarOf, withScalar } from '../../ir/types.js';
 import { literalText } from './literals.js';
 import type { GlslPrinter } from './printer.js';
-import { call, upTo } from './text.js';
+import { call } from './text.js';
 import { zeroText } from './zeros.js';
 
 const COMPONENTS = 'xyzw';
@@ -53,7 +53,7 @@ export function printExpr(printer: GlslPrinter, expr: Expr): Printed {
     case 'select':
       return printSelect(printer, expr);
     case 'convert':
-      return printConvert(printer, expr);
+      return { text: call(printer.type(expr.type), all([expr.operand])) };
     case 'builtin':
       return { text: builtinText(printer, expr) };
     case 'call':
@@ -78,26 +78,12 @@ function printBinary(printer: GlslPrinter, { type, operator, left, right }: Expr
   return { text: `${first} ${spelled} ${printer.operand(right)}`, loose: true };
 }
 
-function printConvert(printer: GlslPrinter, { type, operand }: ExprOf<'convert'>): Printed {
-  if (scalarOf(operand.type) !== 'bool' || !isInteger(scalarOf(type)))
-    return { text: call(printer.type(type), [printer.expr(operand)]) };
-  // NVIDIA's compiler takes `int(b)` for the negation of a mask, and loses negations around it.
-  return printExpr(printer, select(operand, filled(type, 1), filled(type, 0)));
-}
-
-function printSelect(printer: GlslPrinter, { type, condition, ifTrue, ifFalse }: ExprOf<'select'>): Printed {
+function printSelect(printer: GlslPrinter, { condition, ifTrue, ifFalse }: ExprOf<'select'>): Printed {
   if (condition.type.kind === 'scalar') {
     const [test, yes, no] = [condition, ifTrue, ifFalse].map((operand) => printer.operand(operand));
     return { text: `${test} ? ${yes} : ${no}`, loose: true };
   }
-  const args = [ifFalse, ifTrue, condition].map((arg) => printer.expr(arg));
-  // ES 3.10 can mix integers too, but NVIDIA's compiler then loses negations as it does around `int(b)`.
-  if (scalarOf(type) === 'f32') return { text: call('mix', args) };
-  const name = printer.type(type);
-  const picks = upTo((type as VectorType).size).map((k) => `c[${k}] ? yes[${k}] : no[${k}]`);
-  const parameters = `${name} no, ${name} yes, ${printer.type(condition.type)} c`;
-  const choose = printer.helper(name, 'choose', parameters, () => [`return ${call(name, picks)};`]);
-  return { text: call(choose, args) };
+  return { text: call('mix', [printer.expr(ifFalse), printer.expr(ifTrue), printer.expr(condition)]) };
 }
 
 function builtinText(printer: GlslPrinter, expr: ExprOf<'builtin'>): string {

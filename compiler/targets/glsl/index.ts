@@ -2,22 +2,17 @@ import type { KernelInterface } from '../../../runtime/core/format.js';
 import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
 import { booleansAsWords } from '../../passes/lower/booleans.js';
 import { guardBounds } from '../../passes/lower/bounds.js';
-import { removeDeadCode } from '../../passes/optimise/dead-code.js';
 import { dropLogs } from '../../passes/lower/drop-logs.js';
 import { addBufferStarts } from '../../passes/lower/buffer-starts.js';
-import { expandBuiltins } from '../../passes/lower/expand-builtins.js';
 import { floatAtomicsAsLoops } from '../../passes/lower/float-atomics.js';
-import { flattenJumps } from '../../passes/lower/jumps.js';
 import { addLaunchPrologue } from '../../passes/lower/launch.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
-import { useNativeExtremes } from '../../passes/workarounds/native-extremes.js';
 import { OPTIMISE } from '../../passes/optimise/index.js';
 import { runPasses, type Pass } from '../../passes/run.js';
 import { useUniformBlock } from '../../passes/lower/uniform-block.js';
 import type { Target, TargetName, TargetOptions } from '../target.js';
 import { printCompute } from './compute.js';
-import { clampCounterIndices } from '../../passes/workarounds/counter-indices.js';
-import { testHugeLoopsInside } from '../../passes/workarounds/huge-loops.js';
+import { builtinPasses, lastPasses } from './passes.js';
 import { reflect } from './reflection.js';
 import { assertExpressible } from './refusals.js';
 import type { ComputeDialect } from './text.js';
@@ -28,19 +23,14 @@ function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimi
     ...(optimize ? OPTIMISE : []),
     guardBounds({ lazySelect: true }),
     separateComparisons,
-    useNativeExtremes,
     booleansAsWords,
     floatAtomicsAsLoops,
     // After the guards, which read the buffers' lengths and must see indices without their starts.
     useUniformBlock(described),
     addBufferStarts(described),
+    ...builtinPasses(dialect),
     addLaunchPrologue,
-    // After every pass that adds builtins, and before those that tidy what polyfills bring.
-    expandBuiltins(dialect),
-    flattenJumps,
-    removeDeadCode,
-    testHugeLoopsInside,
-    clampCounterIndices,
+    ...lastPasses(dialect),
   ];
 }
 

@@ -19,8 +19,8 @@ export interface Hooks {
 const VERSIONS: Record<Dialect, string> = { '430': '430 core', '310es': '310 es', '300es': '300 es' };
 
 /**
- * Takes IR whose indices are all in range, whose builtins are all native, and whose jumps are for the innermost loop.
- * Every name that it hands out ends in an underscore; it keeps `choose` and `widened` for itself.
+ * Takes IR whose indices are all in range, and that has been through `lastPasses`.
+ * Every name that it hands out ends in an underscore; it keeps `widened` for itself.
  */
 export class GlslPrinter {
   /** True while the initialiser of a `const` is being printed. */

@@ -1,5 +1,4 @@
-import type { Block, Statement, StatementOf } from '../../ir/nodes.js';
-import { someStatement } from '../../ir/walk.js';
+import type { Statement, StatementOf } from '../../ir/nodes.js';
 import type { GlslPrinter } from './printer.js';
 import { braced, indent } from './text.js';
 import { isLarge, zeroingLines } from './zeros.js';
@@ -39,29 +38,8 @@ function ifLines(printer: GlslPrinter, { condition, then, otherwise }: Statement
   return chains ? [...head, `} else ${rest[0]}`, ...rest.slice(1)] : [...head, ...braced('} else', rest)];
 }
 
-/** Only a lone step: of several, NVIDIA's compiler may take some on the iteration that breaks. */
-const fitsForHeader = ([step, ...more]: Block): boolean =>
-  more.length === 0 && step?.kind === 'store' && step.place.root.space === 'local' && 'scalar' in step.place.type;
-
-function loopLines(printer: GlslPrinter, loop: StatementOf<'loop'>): string[] {
-  const condition = loop.condition && printer.expr(loop.condition);
-  // Where a loop's only exit is in its body, SwiftShader's WebGL2 goes on changing the values of threads that have left.
-  const head = condition ?? (printer.dialect === '300es' ? 'gl_VertexID >= 0' : 'true');
-  const body = printer.block(loop.body);
-  const continuing = printer.block(loop.continuing);
-  if (!loop.breakIf && fitsForHeader(loop.continuing) && continuing.length === 1) {
-    return braced(`for (; ${head}; ${continuing[0].replace(/;$/, '')})`, body);
-  }
-
-  const ending = loop.breakIf ? [...continuing, `if (${printer.expr(loop.breakIf)}) break;`] : continuing;
-  const continues = someStatement(loop.body, (s) => s.kind === 'continue' && s.label === loop.label);
-  if (!continues || ending.length === 0) return braced(`while (${head})`, [...body, ...ending]);
-
-  // `continue` must not skip the ending, so each iteration starts with that of the iteration before.
-  const again = printer.fresh('again');
-  return braced(`for (bool ${again} = false; ${condition ? 'true' : head}; ${again} = true)`, [
-    ...braced(`if (${again})`, ending),
-    ...(condition ? [`if (!(${condition})) break;`] : []),
-    ...body,
-  ]);
+function loopLines(printer: GlslPrinter, { condition, body, continuing }: StatementOf<'loop'>): string[] {
+  const test = condition ? printer.expr(condition) : 'true';
+  const [lines, [step]] = [printer.block(body), printer.block(continuing)];
+  return braced(step ? `for (; ${test}; ${step.replace(/;$/, '')})` : `while (${test})`, lines);
 }

@@ -1,11 +1,12 @@
 // WGSL evaluates constant expressions when it compiles, and rejects the shader if one overflows, divides by zero or
 // indexes out of range, even in code that never runs. What is read from a `let` is not constant.
 import { builtin, convert, literal, read } from '../../ir/build.js';
-import type { Block, Expr, Func, Kernel, Place, Statement, Variable } from '../../ir/nodes.js';
+import type { Block, Expr, Kernel, Place, Statement, Variable } from '../../ir/nodes.js';
 import { mapIndices, mapOperands, mapPlaces, rewriteBodies } from '../../ir/rewrite.js';
-import { F32, isFloat, isInteger, scalarOf, U32 } from '../../ir/types.js';
+import { F32, isFloat, isInteger, scalarOf } from '../../ir/types.js';
 import { operandsOf, someExpr } from '../../ir/walk.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
+import { functionCaller } from '../../ir/functions.js';
 import { roundedTo } from './literals.js';
 
 const RUNTIME_KINDS: readonly Expr['kind'][] = ['length', 'input', 'call', 'imageLoad', 'imageSize'];
@@ -28,13 +29,14 @@ function isHarmless(expr: Expr, test: (value: number) => boolean): boolean {
 }
 
 export function avoidConstantErrors(kernel: Kernel): Kernel {
-  const fromBits = floatFromBits(kernel);
+  const call = functionCaller(kernel.span);
   const tables = kernel.constants.filter(({ value }) => someExpr(value, isNotFinite));
 
   const lowerExpr = (expr: Expr, out: Emitter): Expr => {
     if (expr.kind === 'literal' && isNotFinite(expr)) {
       const bits = Number.isNaN(expr.value) ? 0x7fc00000 : Number(expr.value) > 0 ? 0x7f800000 : 0xff800000;
-      return convert({ kind: 'call', type: F32, callee: fromBits, args: [literal('u32', bits)] }, scalarOf(expr.type));
+      const float = call('floatFromBits', [literal('u32', bits)], ([word]) => builtin('bitcastToF32', F32, word));
+      return convert(float, scalarOf(expr.type));
     }
     return deferred(expr, out);
   };
@@ -54,12 +56,6 @@ export function avoidConstantErrors(kernel: Kernel): Kernel {
     return lowerExpressions([...declarations, ...moved], lowerExpr, deferredArguments);
   });
   return { ...lowered, constants: kernel.constants.filter((constant) => !tables.includes(constant)) };
-}
-
-function floatFromBits({ span }: Kernel): Func {
-  const bits: Variable = { name: 'bits', type: U32, space: 'value', span };
-  const body: Block = [{ kind: 'return', value: builtin('bitcastToF32', F32, read(bits)), span }];
-  return { name: 'floatFromBits', span, parameters: [bits], returns: F32, body };
 }
 
 const defer = (expr: Expr, out: Emitter): Expr => read(out.bind('constant', expr));

@@ -10,7 +10,7 @@ import { flattenJumps } from '../../passes/lower/jumps.js';
 import { addLaunchPrologue } from '../../passes/lower/launch.js';
 import { mergeNestedBranches } from '../../passes/optimise/merge-branches.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
-import { useNativeExtremes } from '../../passes/workarounds/native-extremes.js';
+import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise/index.js';
 import { moveOwnElementsAsRows } from '../../passes/optimise/own-elements.js';
 import { runPasses, type Pass } from '../../passes/run.js';
@@ -31,7 +31,6 @@ const lowering = (described: KernelInterface, optimize: boolean): Pass[] => [
   ...(optimize ? DROP_CHECKS : []),
   guardBounds({ lazySelect: false }),
   separateComparisons,
-  useNativeExtremes,
   booleansAsWords,
   floatAtomicsAsLoops,
   // After the float atomics, which make exchanges.
@@ -40,8 +39,9 @@ const lowering = (described: KernelInterface, optimize: boolean): Pass[] => [
   useUniformBlock(described),
   addBufferStarts(described),
   awaitZeroedMemory,
-  addLaunchPrologue,
   expandBuiltins('wgsl'),
+  protectNegatedExtremes,
+  addLaunchPrologue,
   flattenJumps,
   removeDeadCode,
   ...(optimize ? [mergeNestedBranches] : []),

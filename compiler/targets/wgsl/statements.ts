@@ -1,7 +1,8 @@
 import { accessesOf } from '../../analysis/access.js';
-import { isComparison, unary } from '../../ir/build.js';
+import { isComparison } from '../../ir/build.js';
 import { samePlace } from '../../ir/equal.js';
 import type { Block, Statement, StatementOf, Variable } from '../../ir/nodes.js';
+import { breakUnless } from '../../ir/statements.js';
 import { isInteger, scalarOf } from '../../ir/types.js';
 import { operandsAsWritten, type ExpressionPrinter } from './expressions.js';
 
@@ -42,7 +43,7 @@ export class StatementPrinter {
   }
 
   private loop(loop: StatementOf<'loop'>, counter: Statement | undefined): string[] {
-    const { condition, body, continuing, breakIf, label, span } = loop;
+    const { condition, body, continuing, breakIf } = loop;
     const { expressions } = this;
     if (fitsForHeader(loop)) {
       const parts = [
@@ -55,10 +56,7 @@ export class StatementPrinter {
     if (continuing.length === 0 && !breakIf) {
       return [condition ? `while (${expressions.text(condition)}) {` : 'loop {', ...indent(this.block(body)), '}'];
     }
-    const test: Block = condition
-      ? [{ kind: 'if', condition: unary('!', condition), then: [{ kind: 'break', label, span }], otherwise: [], span }]
-      : [];
-    const inside = this.block([...test, ...body]);
+    const inside = this.block(condition ? [breakUnless(condition, loop), ...body] : body);
     // Printed one by one, since `breakIf` may read a variable that would otherwise move into a `for`.
     const tail = continuing.flatMap((statement) => this.block([statement]));
     if (breakIf) tail.push(`break if ${expressions.text(breakIf)};`);

@@ -1,0 +1,25 @@
+import type { GlslDialect } from '../../builtins/index.js';
+import { expandBuiltins } from '../../passes/lower/expand-builtins.js';
+import { flattenJumps } from '../../passes/lower/jumps.js';
+import { removeDeadCode } from '../../passes/optimise/dead-code.js';
+import type { Pass } from '../../passes/run.js';
+import { selectIntegersByComponent } from '../../passes/workarounds/boolean-masks.js';
+import { clampCounterIndices } from '../../passes/workarounds/counter-indices.js';
+import { testHugeLoopsInside } from '../../passes/workarounds/huge-loops.js';
+import { moveLoopStepsInside } from '../../passes/workarounds/loop-steps.js';
+import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
+import { giveLoopsConditions } from '../../passes/workarounds/only-break.js';
+import { negateForMinusOne } from '../../passes/workarounds/quotient-sign.js';
+
+/** These follow every pass that adds builtins. */
+export const builtinPasses = (dialect: GlslDialect): Pass[] => [expandBuiltins(dialect), negateForMinusOne, protectNegatedExtremes];
+
+/** The last passes before the printer. */
+export const lastPasses = (dialect: GlslDialect): Pass[] => [
+  flattenJumps,
+  removeDeadCode,
+  testHugeLoopsInside,
+  selectIntegersByComponent,
+  // Conditions come last, since the passes before take some away.
+  ...(dialect === '300es' ? [moveLoopStepsInside, giveLoopsConditions] : [clampCounterIndices, moveLoopStepsInside]),
+];
