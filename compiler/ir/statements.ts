@@ -1,9 +1,10 @@
 // Constructors for the statements that passes make.
-import { binary, literal, placeOf, read, unary } from './build.js';
-import type { Block, Expr, Statement, StatementOf, Step, Variable } from './nodes.js';
+import { binary, literal, placeOf, read, unary, zero } from './build.js';
+import type { Block, Expr, Func, Statement, StatementOf, Step, Variable } from './nodes.js';
 import { rewriteStatements } from './rewrite.js';
 import type { Span } from './span.js';
 import { I32 } from './types.js';
+import { fallsThrough } from './walk.js';
 
 export const when = (condition: Expr, then: Block, span: Span, otherwise: Block = []): Statement => ({
   kind: 'if',
@@ -54,3 +55,7 @@ export function untilReturn(code: Block, span: Span): Block {
   );
   return [{ kind: 'block', label, body, span }];
 }
+
+/** A function's body must end in a value, even where only its author can tell that the end is never reached. */
+export const withFinalReturn = (body: Block, owner?: Func): Block =>
+  owner && fallsThrough(body) ? [...body, { kind: 'return', value: zero(owner.returns), span: owner.span }] : body;

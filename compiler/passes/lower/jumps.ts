@@ -5,7 +5,7 @@ import { literal, read, unary, zero } from '../../ir/build.js';
 import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks, mapPlaces, rewriteBodies, rewriteStatements } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
-import { assign, when } from '../../ir/statements.js';
+import { assign, when, withFinalReturn } from '../../ir/statements.js';
 import { BOOL } from '../../ir/types.js';
 import { declaredBy, fallsThrough, someStatement } from '../../ir/walk.js';
 
@@ -16,9 +16,7 @@ export function flattenJumps(kernel: Kernel): Kernel {
       if (statement.kind === 'loop') return relayJumps(statement);
       return statement.kind === 'block' ? dissolveBlock(statement) : statement;
     });
-    // Flags hide from a shader compiler that the end is never reached.
-    if (!owner || !fallsThrough(flat)) return flat;
-    return [...flat, { kind: 'return', value: zero(owner.returns), span: owner.span }];
+    return withFinalReturn(flat, owner);
   });
 }
 

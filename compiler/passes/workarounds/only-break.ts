@@ -1,12 +1,14 @@
 // Where a loop's only exit is in its body, SwiftShader's WebGL2 goes on changing the values of threads that have left.
-import { binary, literal } from '../../ir/build.js';
-import type { Kernel } from '../../ir/nodes.js';
-import { rewriteLoops } from '../../ir/rewrite.js';
-import { I32 } from '../../ir/types.js';
+import { builtin, literal } from '../../ir/build.js';
+import type { Kernel, Statement } from '../../ir/nodes.js';
+import { rewriteBodies, rewriteStatements } from '../../ir/rewrite.js';
+import { withFinalReturn } from '../../ir/statements.js';
+import { BOOL } from '../../ir/types.js';
 
-/** The driver cannot tell that it holds. In a vertex shader the input is `gl_VertexID`. */
-const ALWAYS = binary('>=', { kind: 'input', type: I32, name: 'localIndex' }, literal('i32', 0));
+const ALWAYS = builtin('opaqueCondition', BOOL, literal('bool', true));
 
 export function giveLoopsConditions(kernel: Kernel): Kernel {
-  return rewriteLoops(kernel, (loop) => (loop.condition ? loop : { ...loop, condition: ALWAYS }));
+  const give = (each: Statement): Statement =>
+    each.kind === 'loop' && !each.condition ? { ...each, condition: ALWAYS } : each;
+  return rewriteBodies(kernel, (body, owner) => withFinalReturn(rewriteStatements(body, give), owner));
 }

@@ -12,7 +12,11 @@ import { giveLoopsConditions } from '../../passes/workarounds/only-break.js';
 import { negateForMinusOne } from '../../passes/workarounds/quotient-sign.js';
 
 /** These follow every pass that adds builtins. */
-export const builtinPasses = (dialect: GlslDialect): Pass[] => [expandBuiltins(dialect), negateForMinusOne, protectNegatedExtremes];
+export const builtinPasses = (dialect: GlslDialect): Pass[] => [
+  expandBuiltins(dialect),
+  negateForMinusOne,
+  protectNegatedExtremes,
+];
 
 /** The last passes before the printer. */
 export const lastPasses = (dialect: GlslDialect): Pass[] => [
