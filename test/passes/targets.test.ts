@@ -1,7 +1,7 @@
 // The passes that belong to one target.
 import { expect, test } from 'vitest';
 import { flushLoops } from '../../compiler/targets/feedback/flush-loops.js';
-import { findNumbering, markOwnIndices } from '../../compiler/targets/feedback/ownership.js';
+import { findNumbering, markOwnIndices } from '../../compiler/targets/feedback/own-indices.js';
 import { isolatePolyfills } from '../../compiler/targets/js/checked-builtins.js';
 import { unrollShortLoops } from '../../compiler/targets/js/short-loops.js';
 import { avoidConstantErrors } from '../../compiler/targets/wgsl/constant-errors.js';
