@@ -49,8 +49,8 @@ export function assertResults(item: Case, results: { readonly [position: number]
   if (differences.length > 0) throw new Error(`${item.kernel.name} gave wrong results:\n${differences.join('\n')}`);
 }
 
-/** Rejects with the differences, or with the runtime's own error, unless the case passes. */
-export async function runCase(device: Device, item: Case): Promise<void> {
+/** Runs a case, and gives the contents that it has expectations of, by position. */
+export async function readResults(device: Device, item: Case): Promise<Case['expect']> {
   const args: any[] = item.args.map((arg) => {
     if ('value' in arg) return arg.value;
     if ('image' in arg) return device.image(arg.image, arg.size as [number, number], arg.data);
@@ -59,8 +59,13 @@ export async function runCase(device: Device, item: Case): Promise<void> {
   try {
     device.run(item.kernel as any, item.launch as Launch, ...args);
     const reads = Object.keys(item.expect).map(async (position) => [position, await args[Number(position)].read()]);
-    assertResults(item, Object.fromEntries(await Promise.all(reads)));
+    return Object.fromEntries(await Promise.all(reads));
   } finally {
     item.args.forEach((arg, position) => 'value' in arg || args[position].dispose());
   }
+}
+
+/** Rejects with the differences, or with the runtime's own error, unless the case passes. */
+export async function runCase(device: Device, item: Case): Promise<void> {
+  assertResults(item, await readResults(device, item));
 }
