@@ -3,6 +3,8 @@ export interface Code {
   readonly parts: readonly Part[];
   /** What may stand in this piece's place and keep the program's meaning the same in JavaScript and in a kernel. */
   readonly simpler?: readonly Part[];
+  /** Left out of the program's source. */
+  readonly hidden?: boolean;
 }
 export type Part = Code | string | number;
 
@@ -22,9 +24,13 @@ export const orElse = <T extends Code>(piece: T, ...simpler: Part[]): T => ({
 /** A statement that shrinking may drop, or replace with a part of it. */
 export const optional = (statement: Code, ...inner: Part[]): Code => orElse(code`${statement}\n`, '', ...inner);
 
-const flatten = (part: Part): string => (typeof part === 'object' ? part.parts.map(flatten).join('') : String(part));
+export const hidden = (text: string): Code => ({ parts: [text], hidden: true });
 
-export function print(root: Code): string {
+export function print(root: Code, shown = { hidden: false }): string {
+  const flatten = (part: Part): string => {
+    if (typeof part !== 'object') return String(part);
+    return part.hidden && !shown.hidden ? '' : part.parts.map(flatten).join('');
+  };
   let depth = 0;
   const lines = flatten(root).split('\n').filter(Boolean);
   return lines

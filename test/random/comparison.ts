@@ -1,32 +1,42 @@
 // Compiles programs, and compares what each runner makes of them with plain JavaScript.
 import fc from 'fast-check';
-import { Compiler, pipelineOptions } from '../../compiler/compiler.js';
+import { Compiler, pipelineOptions, type CompiledFile } from '../../compiler/compiler.js';
 import type { Diagnostic } from '../../compiler/diagnostics/diagnostic.js';
+import { PROBLEMS } from '../../compiler/diagnostics/problems.js';
 import { memoryFileSystem } from '../../compiler/front/workspace/file-system.js';
 import type { Kernel } from '../../compiler/ir/nodes.js';
 import { emitKernel, type EmittedKernel } from '../../compiler/pipeline.js';
 import { disk, packageDirectory } from '../../compiler/tools/disk.js';
+import { onlyFor, withInputs } from './javascript/program.js';
+import { unreported } from './javascript/reports.js';
+import { trace } from './javascript/trace.js';
 import { runAsJavaScript } from './oracle.js';
 import { KINDS, type Kind, type Program } from './programs.js';
-import { RUNNERS, type RunnerName, type Session } from './runners.js';
-import type { Trial } from './trial.js';
+import { kernelText, RUNNERS, type Runner, type RunnerName, type Session } from './runners.js';
+import { evaluateKernel, type Trial } from './trial.js';
 
 export interface Outcome {
-  /** `rejected`: a compile error, which no generated program deserves. `refused`: the target cannot run it. */
-  readonly status: 'agreed' | 'refused' | 'inapplicable' | 'rejected' | 'failed';
+  /**
+   * `rejected`: a compile error that the program does not deserve. `refused`: one that it may, or the target cannot run
+   * it. `reported`: the checked CPU reported on some threads, and the others agreed.
+   */
+  readonly status: 'agreed' | 'refused' | 'warned' | 'reported' | 'inapplicable' | 'rejected' | 'failed';
   /** A diagnostic's code, or the kind of failure. */
   readonly cause?: string;
   readonly detail?: string;
 }
 
-export interface Prepared {
-  readonly program: Program;
-  readonly trial: Trial;
-  readonly kernel?: Kernel;
-  readonly diagnostics: readonly Diagnostic[];
+interface Built {
+  readonly kernel: Kernel;
   /** By target and options, since runners share them. */
   readonly builds: Map<string, { emitted?: EmittedKernel; errors: Diagnostic[] }>;
 }
+
+export type Prepared = {
+  readonly program: Program;
+  /** What became of the threads of a program that ignores the rules. */
+  readonly threads?: { readonly compared: number; readonly reported: number; readonly undecided: number };
+} & ({ readonly settled: Outcome } | (Built & { readonly trial: Trial }));
 
 export const isFault = ({ status }: Outcome): boolean => status === 'rejected' || status === 'failed';
 
@@ -44,13 +54,43 @@ export async function prepare(batch: readonly Program[]): Promise<Prepared[]> {
     memoryFileSystem(files, disk),
     await pipelineOptions({ targets: [] }),
   );
-  return batch.map((program, k) => ({
-    program,
-    trial: { threads: program.threads, args: program.args, expect: runAsJavaScript(program) },
-    kernel: compiled[k].kernels[0]?.kernel,
-    diagnostics: compiled[k].diagnostics,
-    builds: new Map(),
-  }));
+  const prepared: Prepared[] = [];
+  for (const [k, program] of batch.entries()) {
+    // Dropping a declaration or a label, as shrinking does, can leave a program that JavaScript cannot run.
+    const broken = (error: unknown): Prepared => ({
+      program,
+      settled: { status: 'failed', cause: 'no right answer', detail: String(error) },
+    });
+    prepared.push(await prepareOne(program, compiled[k]).catch(broken));
+  }
+  return prepared;
+}
+
+async function prepareOne(program: Program, { kernels, diagnostics, warnings }: CompiledFile): Promise<Prepared> {
+  const { ignoresRules, threads, args } = program;
+  if (diagnostics.length > 0) {
+    const undeserved = diagnostics.find(
+      ({ code, span }) => !ignoresRules || code === PROBLEMS.internal.code || span.end === 0,
+    );
+    return { program, settled: undeserved ? outcomeOf('rejected', undeserved) : outcomeOf('refused', diagnostics[0]) };
+  }
+  const built: Built = { kernel: kernels[0].kernel, builds: new Map() };
+  if (!ignoresRules) return { ...built, program, trial: { threads, args, expect: runAsJavaScript(program) } };
+  if (warnings.length > 0) return { program, settled: outcomeOf('warned', warnings[0]) };
+
+  const { emitted, errors } = await buildFor(RUNNERS.checked, built);
+  if (!emitted) return { program, settled: outcomeOf('rejected', errors[0]) };
+  const { decided, bounds } = trace(program);
+  const compared = await unreported(evaluateKernel(kernelText(emitted)), program, decided);
+  const counts = {
+    compared: compared.length,
+    reported: decided.length - compared.length,
+    undecided: threads[0] - decided.length,
+  };
+  if (decided.length === 0) return { program, threads: counts, settled: { status: 'inapplicable' } };
+  const narrowed = { ...program, args: onlyFor(args, compared) };
+  const trial = { threads, args: narrowed.args, expect: runAsJavaScript(narrowed), bounds };
+  return { ...built, program, threads: counts, trial };
 }
 
 function outcomeOf(status: Outcome['status'], { code, message, span }: Diagnostic): Outcome {
@@ -61,10 +101,7 @@ function outcomeOf(status: Outcome['status'], { code, message, span }: Diagnosti
   };
 }
 
-export async function compare(name: RunnerName, session: Session, prepared: Prepared): Promise<Outcome> {
-  const { kernel, diagnostics, builds, trial } = prepared;
-  if (!kernel || diagnostics.length > 0) return outcomeOf('rejected', diagnostics[0]);
-  const { target, optimize } = RUNNERS[name];
+async function buildFor({ target, optimize }: Runner, { kernel, builds }: Built) {
   const key = `${target} ${optimize}`;
   if (!builds.has(key)) {
     const errors: Diagnostic[] = [];
@@ -73,15 +110,27 @@ export async function compare(name: RunnerName, session: Session, prepared: Prep
       errors,
     });
   }
-  const { emitted, errors } = builds.get(key)!;
+  return builds.get(key)!;
+}
+
+export async function compare(name: RunnerName, session: Session, prepared: Prepared): Promise<Outcome> {
+  if ('settled' in prepared) return prepared.settled;
+  const { emitted, errors } = await buildFor(RUNNERS[name], prepared);
   if (!emitted) return outcomeOf('rejected', errors[0]);
-  const refusal = emitted.refusals.get(target);
+  const refusal = emitted.refusals.get(RUNNERS[name].target);
   if (refusal) return outcomeOf('refused', refusal);
   try {
-    return { status: (await session.run(emitted, trial)) === false ? 'inapplicable' : 'agreed' };
+    if ((await session.run(emitted, prepared.trial)) === false) return { status: 'inapplicable' };
+    return { status: prepared.threads?.reported ? 'reported' : 'agreed' };
   } catch (error) {
     const detail = String(error);
-    return { status: 'failed', cause: detail.includes('wrong results') ? 'wrong results' : 'error', detail };
+    if (!detail.includes('wrong results')) return { status: 'failed', cause: 'error', detail };
+    const { program } = prepared;
+    return {
+      status: 'failed',
+      cause: 'wrong results',
+      detail: program.ignoresRules ? withInputs(program, detail) : detail,
+    };
   }
 }
 
@@ -89,10 +138,9 @@ export async function compare(name: RunnerName, session: Session, prepared: Prep
 export async function shrink(name: RunnerName, session: Session, program: Program, fault: Outcome, seconds: number) {
   let smallest = { program, outcome: fault };
   const property = fc.asyncProperty(KINDS.programs, async (candidate) => {
-    // Dropping a declaration or a label can leave a program that JavaScript cannot run.
-    const [prepared] = await prepare([candidate]).catch(() => []);
-    const outcome = prepared && (await compare(name, session, prepared));
-    if (outcome?.cause !== fault.cause) return true;
+    const [prepared] = await prepare([candidate]);
+    const outcome = await compare(name, session, prepared);
+    if (outcome.cause !== fault.cause) return true;
     smallest = { program: candidate, outcome };
     return false;
   });

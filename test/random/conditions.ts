@@ -1,6 +1,8 @@
 import { code, orElse, type Code } from './code.js';
+import { fractionTest } from './fractions.js';
 import { integer, small } from './numbers.js';
 import type { Scope } from './scope.js';
+import { vectorTest } from './vectors.js';
 
 export function condition(scope: Scope, depth: number): Code {
   const { dice, flags } = scope;
@@ -14,6 +16,7 @@ export function condition(scope: Scope, depth: number): Code {
     [2, () => code`(${small(scope, depth)} ${comparison()} ${dice.int(0, 4)})`],
     [1, () => code`(!${small(scope, depth)})`],
     [flags.length > 0 && 2, () => code`${dice.pick(flags)}`],
+    [depth > 0 && 1, () => (dice.chance(50) ? vectorTest(scope) : fractionTest(scope))],
     [depth > 0 && 3, combined],
     [depth > 0 && 1, () => code`(!${condition(scope, depth - 1)})`],
   );

@@ -5,6 +5,7 @@ import { bits, integer, typed, wrapped } from './numbers.js';
 import { freshItem, hasItem, hasList, item, list } from './places.js';
 import { plus, scalar, type Helper, type Scope, type Width } from './scope.js';
 import { statements } from './statements.js';
+import { vector } from './vectors.js';
 
 export interface Declared {
   readonly text: Code;
@@ -21,7 +22,8 @@ function variable(scope: Scope): Declared {
   const name = dice.name('v');
   const type = dice.pick<Width>(['i32', 'u32']);
   const value = typed(scope, type, 2);
-  const annotation = value.type === type && dice.chance(50) ? '' : `: ${type}`;
+  // Without one, a u32 that is tested `>= 0` may be taken for a signed counter.
+  const annotation = type === 'i32' && value.type === type && dice.chance(50) ? '' : `: ${type}`;
   const text = code`let ${name}${annotation} = ${value};`;
   return { text, scope: plus(scope, 'scalars', scalar(name, type, true)), shown: [name] };
 }
@@ -52,6 +54,16 @@ function localList(scope: Scope): Declared {
     : code`const ${name}: FixedArray<${type}, ${length}> = [${listOf(scope, length, () => typed(scope, type, 1))}];`;
   const shown = dice.many(length, (k) => `${name}[${k}]`);
   return { text, scope: plus(scope, 'lists', { text: name, type, length, writable: true }), shown };
+}
+
+function localVector(scope: Scope): Declared {
+  const { dice } = scope;
+  const [name, type, length] = [dice.name('vector'), dice.pick<Width>(['i32', 'u32']), dice.int(2, 4)];
+  return {
+    text: code`let ${name} = ${vector(scope, type, length, 1)};`,
+    scope: plus(scope, 'vectors', { text: name, type, length, writable: true }),
+    shown: dice.many(length, (k) => `${name}.${'xyzw'[k]}`),
+  };
 }
 
 function grid(scope: Scope): Declared {
@@ -141,6 +153,7 @@ export function declaration(scope: Scope): Declared {
     [3, () => counter(scope)],
     [2, () => flag(scope)],
     [3, () => localList(scope)],
+    [3, () => localVector(scope)],
     [1, () => grid(scope)],
     [3, () => localItems(scope)],
     [hasItem(scope, false) && 5, () => reference(scope)],

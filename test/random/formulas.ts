@@ -30,7 +30,15 @@ function formula(dice: Dice, depth: number): Code {
   const y = () => operand(dice, dice.int(0, depth - 1));
   const extreme = dice.pick(['Math.min', 'Math.max']);
   const divisor = dice.pick([2, 3, 7, 8, -1, -2, -5]);
+  const [vector, axis] = [dice.pick(['vec2i', 'vec2i', 'vec2u']), dice.pick(['x', 'y'])];
+  const pair = () => code`${vector}(vec2i(${x()}, ${y()}))`;
   const chosen = dice.choose(
+    [2, () => code`(${pair()}.${dice.pick(['add', 'sub', 'mul', 'div', 'mod', 'shr', 'xor'])}(${pair()}).${axis} | 0)`],
+    [2, () => code`(${dice.pick(['min', 'max'])}(${pair()}, ${pair()}).${axis} | 0)`],
+    [1, () => code`${dice.pick(['abs', ''])}(vec2i(${x()}, ${y()}).neg()).${axis}`],
+    [1, () => code`(select(${pair()}, ${pair()}.yx, ${pair()}.${dice.pick(['lt', 'ge'])}(${pair()})).${axis} | 0)`],
+    // Inexact, but far from a half.
+    [1, () => code`(Math.round(((${x()} & 255) * 0.1 - (${y()} & 255) / 5) * 10) | 0)`],
     [3, () => code`(-${x()} | 0)`],
     [1, () => code`(~${x()})`],
     [1, () => code`i32(${condition(dice, 0)})`],
@@ -56,18 +64,18 @@ function formula(dice: Dice, depth: number): Code {
 }
 
 export function formulas(dice: Dice): Program {
+  const width = dice.pick([THREADS, THREADS, 32]);
   const lines = [
-    `import { clamp, globalId, i32, kernel } from 'typekernel';`,
+    `import { abs, clamp, globalId, i32, kernel, max, min, select, vec2i, vec2u } from 'typekernel';`,
     'const smaller = (x: i32, y: i32): i32 => (x < y ? x : y);',
     'const shifted = (x: i32, y: i32): i32 => x << y;',
     'function larger(x: i32, y: i32): i32 { if (y > x) x = y; return x; }',
     'export const main = kernel((ints: readonly i32[], out: i32[]) => {',
+    `const thread = ${width < THREADS ? `globalId.y * ${width} + ` : ''}globalId.x;`,
     // Each formula loads numbers of its own, since a driver does not fuse a value that is used twice.
     ...dice.many(FORMULAS, (k) => {
-      const inputs = ['a', 'b', 'c'].map((name, n) => `${name} = ints[globalId.x + ${3 * k + n}]`).join(', ');
-      return optional(
-        code`{ const ${inputs}; out[globalId.x * ${FORMULAS} + ${k}] = ${formula(dice, dice.int(2, 4))}; }`,
-      );
+      const inputs = ['a', 'b', 'c'].map((name, n) => `${name} = ints[thread + ${3 * k + n}]`).join(', ');
+      return optional(code`{ const ${inputs}; out[thread * ${FORMULAS} + ${k}] = ${formula(dice, dice.int(2, 4))}; }`);
     }),
     '});',
   ];
@@ -77,5 +85,5 @@ export function formulas(dice: Dice): Program {
     { name: 'ints', declared: 'readonly i32[]', element: 'i32', data: ints },
     { name: 'out', declared: 'i32[]', element: 'i32', data: new Array(THREADS * FORMULAS).fill(0) },
   ] as const;
-  return { tree, source: print(tree), threads: THREADS, args };
+  return { tree, source: print(tree), threads: [width, THREADS / width, 1], args };
 }

@@ -2,8 +2,10 @@
 import { code, orElse, type Code } from './code.js';
 import { condition } from './conditions.js';
 import { assignment, counterStep, helperCall } from './effects.js';
+import { countedFraction } from './fractions.js';
 import { place } from './places.js';
 import { num, numberText, RANGES, within, type Num, type Range, type Scope, type Width } from './scope.js';
+import { ofVector } from './vectors.js';
 
 const rangeOf = (...values: number[]): Range => [Math.min(...values), Math.max(...values)];
 const magnitude = ({ range }: Num): number => Math.max(...range.map(Math.abs));
@@ -66,7 +68,8 @@ function arithmetic(scope: Scope, depth: number): Raw {
   const products = rangeOf(aLow * bLow, aLow * bHigh, aHigh * bLow, aHigh * bHigh);
   return scope.dice.choose(
     [3, () => raw(code`(${a} + ${b})`, type, [aLow + bLow, aHigh + bHigh], a, b)],
-    [3, () => raw(code`(${a} - ${b})`, type, [aLow - bHigh, aHigh - bLow], a, b)],
+    // The type of an unsigned difference depends on what the compiler can prove of its operands.
+    [3, () => raw(code`(${a} - ${b})`, type === 'u32' ? 'either' : type, [aLow - bHigh, aHigh - bLow], a, b)],
     [magnitude(a) * magnitude(b) < 2 ** 53 && 3, () => raw(code`(${a} * ${b})`, type, products, a, b)],
     [1, () => raw(code`(-${a})`, a.type, [-aHigh, -aLow], a)],
     [1, () => raw(code`Math.abs(${a})`, a.type, [0, magnitude(a)], a)],
@@ -197,6 +200,8 @@ export function integer(scope: Scope, depth: number): Num {
     [5, () => byValue(scope, depth)],
     [2, () => assignment(scope, depth - 1)],
     [1, sequence],
+    [2, () => ofVector(scope, someWidth(scope), depth - 1)],
+    [1, () => countedFraction(scope, depth)],
     [scope.counters.length > 0 && 2, () => counterStep(scope, depth)],
     [scope.helpers.length > 0 && 3, () => helperCall(scope, depth - 1)],
   );

@@ -1,18 +1,9 @@
-// Runs a program's own source as plain JavaScript. Neither the compiler nor the runtime has a part in it.
-import { transformSync } from 'esbuild';
-import type { Argument, Program } from './programs.js';
+// Runs a program's own source as plain JavaScript, with the library's JavaScript bodies. The compiler has no part in it.
+import { ts } from 'ts-morph';
+import * as lang from '../../runtime/lang/index.js';
+import type { Argument, BufferArgument, Program, Triple } from './programs.js';
 
-const saturate = (low: number, high: number) => (x: number) => Math.min(Math.max(Math.trunc(Number(x)), low), high);
-
-const LIBRARY = {
-  array: (length: number) => new Array(length).fill(0),
-  clamp: (x: number, low: number, high: number) => Math.min(Math.max(x, low), high),
-  copy: structuredClone,
-  countOneBits: (x: number) => (x >>> 0).toString(2).replaceAll('0', '').length,
-  i32: saturate(-(2 ** 31), 2 ** 31 - 1),
-  u32: saturate(0, 2 ** 32 - 1),
-  kernel: (body: unknown) => body,
-};
+const ARRAYS = { i32: Int32Array, u32: Uint32Array, f32: Float32Array };
 
 function atomics(words: Int32Array) {
   return Array.from(words, (_, k) => ({
@@ -25,9 +16,10 @@ function atomics(words: Int32Array) {
 
 function memoryOf(arg: Argument): any {
   if ('value' in arg) return arg.value;
-  if (arg.element === 'Item') return structuredClone(arg.data);
-  return arg.element === 'i32' ? Int32Array.from(arg.data) : Uint32Array.from(arg.data);
+  return arg.element === 'Item' ? structuredClone(arg.data) : new ARRAYS[arg.element](arg.data);
 }
+
+export const isOutput = (arg: Argument): arg is BufferArgument => 'data' in arg && !arg.declared.startsWith('readonly');
 
 /** The one change to the source: a kernel with barriers becomes a generator that yields at each. */
 function yieldingAtBarriers(source: string): string {
@@ -37,27 +29,47 @@ function yieldingAtBarriers(source: string): string {
     .replace(/workgroupUniformLoad\(tile, (\d+)\)/g, 'tile[$1]');
 }
 
+/** The body of the kernel `main`. It sees later changes to `library`. */
+export function loadKernel(
+  source: string,
+  library: object,
+  globals: object = {},
+  ...before: ts.TransformerFactory<ts.SourceFile>[]
+): (...args: unknown[]) => any {
+  const compilerOptions = { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 };
+  const { outputText } = ts.transpileModule(source, { compilerOptions, transformers: { before } });
+  const exports: any = {};
+  const names = { ...globals, exports, require: () => Object.assign(library, { kernel: (body: unknown) => body }) };
+  new Function(...Object.keys(names), outputText)(...Object.values(names));
+  return exports.main;
+}
+
+/** Counted along x, then y, then z. */
+const pointsOf = ([width, height, depth]: Triple) =>
+  Array.from({ length: width * height * depth }, (_, k) =>
+    lang.vec3i(k % width, Math.floor(k / width) % height, Math.floor(k / width / height)),
+  );
+
 /** The contents of the writable buffers afterwards, by position. */
 export function runAsJavaScript({ source, threads, workgroupSize, args }: Program): Record<number, unknown[]> {
-  const library: any = { ...LIBRARY, globalId: { x: 0 } };
-  const module = { exports: {} as any };
-  const { code } = transformSync(yieldingAtBarriers(source), { loader: 'ts', format: 'cjs' });
-  new Function('module', 'require', code)(module, () => library);
-
+  const library: any = { ...lang, threadCount: lang.vec3i(...threads) };
+  const main = loadKernel(yieldingAtBarriers(source), library);
   const memory = args.map(memoryOf);
   const values = memory.map((each, k) => (args[k].declared.startsWith('Atomic') ? atomics(each) : each));
-  const size = workgroupSize ?? 1;
-  for (let first = 0; first < threads; first += size) {
-    let tile: Int32Array | undefined;
-    library.shared = (length: number) => (tile ??= new Int32Array(length));
-    const enter = (localIndex: number) => Object.assign(library, { localIndex, globalId: { x: first + localIndex } });
-    const running = Array.from({ length: size }, (_, k) => (enter(k), module.exports.main(...values)));
+  const size = workgroupSize ?? [1, 1, 1];
+  const localIds = pointsOf(size);
+  for (const workgroupId of pointsOf([threads[0] / size[0], threads[1] / size[1], threads[2] / size[2]])) {
+    // No two shared arrays of a program have one length.
+    const tiles: Record<number, unknown[]> = {};
+    library.shared = (length: number) => (tiles[length] ??= lang.array(length));
+    const enter = (localIndex: number) => {
+      const localId = localIds[localIndex];
+      const globalId = workgroupId.mul(lang.vec3i(...size)).add(localId);
+      Object.assign(library, { localIndex, localId, workgroupId, globalId });
+    };
+    const running = localIds.map((_, k) => (enter(k), main(...values)));
     let waiting = workgroupSize !== undefined;
     while (waiting) waiting = running.map((thread, k) => (enter(k), !thread.next().done)).includes(true);
   }
-  const isOutput = (arg: Argument) => 'data' in arg && !arg.declared.startsWith('readonly');
-  // JSON has no negative zero, and neither have integers.
-  return Object.fromEntries(
-    args.flatMap((arg, k) => (isOutput(arg) ? [[k, JSON.parse(JSON.stringify([...memory[k]]))]] : [])),
-  );
+  return Object.fromEntries(args.flatMap((arg, k) => (isOutput(arg) ? [[k, [...memory[k]]]] : [])));
 }

@@ -4,30 +4,73 @@ import { code, joined, optional, print, simplifications, type Code } from './cod
 import { helper } from './declarations.js';
 import { Dice } from './dice.js';
 import { formulas } from './formulas.js';
+import { javascript } from './javascript/program.js';
 import { bits, small } from './numbers.js';
 import { ITEM_TYPE } from './places.js';
-import { plus, scalar, type Scope, type Width } from './scope.js';
+import { plus, scalar, type Scalar, type Scope, type Width } from './scope.js';
 import { statements } from './statements.js';
-import { withExchange, WORKGROUP_SIZE } from './workgroup.js';
+import { SHARED_ARRAYS, withExchange, WORKGROUP_SIZES } from './workgroup.js';
 
-export type Argument = { readonly name: string; readonly declared: string } & (
-  { readonly value: number } | { readonly element: Width | 'Item'; readonly data: readonly any[] }
-);
+interface Parameter {
+  readonly name: string;
+  readonly declared: string;
+}
+export interface BufferArgument extends Parameter {
+  readonly element: Width | 'f32' | 'Item';
+  readonly data: readonly any[];
+}
+export type Argument = BufferArgument | (Parameter & { readonly value: number });
+
+export type Triple = readonly [x: number, y: number, z: number];
 
 export interface Program {
   readonly tree: Code;
   /** A kernel file that exports the kernel `main`. */
   readonly source: string;
-  readonly threads: number;
+  readonly threads: Triple;
   /** Only for a kernel with barriers. */
-  readonly workgroupSize?: number;
+  readonly workgroupSize?: Triple;
   readonly args: readonly Argument[];
+  /** Such a program may be refused, warned of or reported instead of giving JavaScript's answer. */
+  readonly ignoresRules?: boolean;
 }
 
-const IMPORTS = `import { array, clamp, copy, countOneBits, globalId, i32, kernel, localIndex, shared, u32, workgroupBarrier, workgroupUniformLoad, type Atomic, type FixedArray } from 'typekernel';`;
+const IMPORTS = `import { abs, all, any, array, clamp, copy, countOneBits, dot, globalId, i32, kernel, localId, localIndex, max, min, mix, select, shared, u32, vec2f, vec2i, vec2u, vec3f, vec3i, vec3u, vec4f, vec4i, vec4u, workgroupBarrier, workgroupUniformLoad, type Atomic, type FixedArray } from 'typekernel';`;
 
-/** Enough for a shader whose threads each take several elements to run both its main path and its tail. */
-const MANY_THREADS = 1100;
+/** In one, two and three dimensions. */
+const LAUNCHES: Record<'short' | 'plain' | 'barriers', readonly Triple[]> = {
+  // Enough for a coarsened shader to run both its main path and its tail.
+  short: [
+    [1100, 1, 1],
+    [1100, 1, 1],
+    [70, 19, 1],
+  ],
+  plain: [
+    [21, 1, 1],
+    [21, 1, 1],
+    [21, 1, 1],
+    [21, 1, 1],
+    [7, 3, 1],
+    [3, 4, 2],
+  ],
+  // In workgroups.
+  barriers: [
+    [3, 1, 1],
+    [2, 2, 1],
+    [1, 2, 2],
+  ],
+};
+
+/** The thread's number, counted along x, then y, then z. */
+function threadNumber([width, height, depth]: Triple): string {
+  if (depth > 1) return `(globalId.z * ${height} + globalId.y) * ${width} + globalId.x`;
+  return height > 1 ? `globalId.y * ${width} + globalId.x` : 'globalId.x';
+}
+
+const componentsOf = (id: string, extent: Triple): Scalar[] =>
+  extent.flatMap((side, k) =>
+    side > 1 ? { text: `${id}.${'xyz'[k]}`, type: 'i32', range: [0, side - 1], writable: false } : [],
+  );
 
 function buffer(dice: Dice, name: string, declared: string, length: number): Argument {
   const element = /Item|u32|i32/.exec(declared)![0] as Width | 'Item';
@@ -65,8 +108,11 @@ function addOutputs(start: Scope, args: Argument[], threads: number): Scope {
 }
 
 function generate(dice: Dice): Program {
-  const shape = dice.pick(['short', 'barriers', 'plain', 'plain', 'plain', 'plain'] as const);
-  const threads = { short: MANY_THREADS, barriers: 3 * WORKGROUP_SIZE, plain: 21 }[shape];
+  const shape = dice.pick(['short', 'barriers', 'plain', 'plain', 'plain'] as const);
+  const workgroupSize = shape === 'barriers' ? dice.pick(WORKGROUP_SIZES) : undefined;
+  const [width, height, depth] = dice.pick(LAUNCHES[shape]).map((count, k) => count * (workgroupSize?.[k] ?? 1));
+  const launch: Triple = [width, height, depth];
+  const threads = width * height * depth;
   let scope: Scope = {
     dice,
     fuel: { left: shape === 'short' ? 2 : dice.int(5, 12) },
@@ -74,6 +120,7 @@ function generate(dice: Dice): Program {
       scalars: [],
       counters: [],
       flags: [],
+      vectors: [],
       items: [],
       itemLists: [],
       inputs: [],
@@ -102,30 +149,32 @@ function generate(dice: Dice): Program {
   const leave = (): Code => (dice.chance(30) ? code`return;` : code`out[thread] ^= digest;\nreturn;`);
   scope = addOutputs({ ...scope, inputs: ['ints', 'words'] }, args, threads);
   scope = plus(
-    shape === 'barriers' ? scope : { ...scope, leave },
+    workgroupSize ? { ...scope, workgroupSize } : { ...scope, leave },
     'scalars',
     { text: 'thread', type: 'i32', range: [0, threads - 1], writable: false },
     ...[scalar('seed', 'i32', false), scalar('bias', 'u32', false), scalar('words[thread]', 'u32', false)],
     ...[scalar('digest', 'i32', true), scalar('x', 'i32', true), scalar('y', 'u32', true)],
+    ...(workgroupSize ? componentsOf('localId', workgroupSize) : []),
+    ...(height > 1 ? componentsOf('globalId', launch) : []),
   );
+  if (height > 1) scope = plus(scope, 'vectors', { text: 'globalId', type: 'i32', length: 3, writable: false });
 
-  const workgroupSize = shape === 'barriers' ? WORKGROUP_SIZE : undefined;
-  const options = workgroupSize ? `{ workgroupSize: ${workgroupSize} }, ` : '';
+  const options = workgroupSize ? `{ workgroupSize: [${workgroupSize.join(', ')}] }, ` : '';
   const lines = [
     IMPORTS,
     ITEM_TYPE,
     table,
     ...helpers,
     `export const main = kernel(${options}(${args.map(({ name, declared }) => `${name}: ${declared}`).join(', ')}) => {`,
-    workgroupSize ? `const tile = shared<i32>(${workgroupSize});` : '',
-    'const thread = globalId.x;',
-    'let digest: i32 = thread, x = ints[thread], y = words[thread];',
+    workgroupSize ? SHARED_ARRAYS : '',
+    `const thread = ${threadNumber(launch)};`,
+    'let digest: i32 = thread, x = ints[thread], y: u32 = words[thread];',
     workgroupSize ? withExchange(scope, 6) : statements(scope, 8),
     'out[thread] ^= digest ^ x ^ (y >>> 1) ^ y;',
     '});',
   ];
   const tree = joined(lines, '\n');
-  return { tree, source: print(tree), threads, workgroupSize, args };
+  return { tree, source: print(tree), threads: launch, workgroupSize, args };
 }
 
 class Programs extends Arbitrary<Program> {
@@ -156,5 +205,9 @@ class Programs extends Arbitrary<Program> {
   }
 }
 
-export const KINDS = { programs: new Programs(generate), formulas: new Programs(formulas) };
+export const KINDS = {
+  programs: new Programs(generate),
+  formulas: new Programs(formulas),
+  javascript: new Programs(javascript),
+};
 export type Kind = keyof typeof KINDS;

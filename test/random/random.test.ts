@@ -3,16 +3,24 @@ import { lacksOpenGl } from '../native/available.js';
 import { findBackend } from '../support/backends.js';
 import { lacksChromium } from '../support/browser/chromium.js';
 import { compare, isFault, prepare, programNumber, shrink, type Outcome, type Prepared } from './comparison.js';
+import type { Kind } from './programs.js';
 import { RUNNERS, type RunnerName } from './runners.js';
 
-const COUNT = 30;
+/** How many programs of each kind. */
+const COUNTS: Partial<Record<Kind, number>> = {
+  programs: 30,
+  formulas: 2,
+};
+const { programs = 0, formulas = 0, javascript = 0 } = COUNTS;
 const [noWebGpu, noOpenGl] = [!(await findBackend('webgpu')), lacksOpenGl()];
 const LACKING = { cpu: false, wgsl: noWebGpu, glsl430: noOpenGl, glsl310es: noOpenGl, webgl2: lacksChromium() };
 
 let batch: Prepared[];
 beforeAll(async () => {
-  const programs = Array.from({ length: COUNT }, (_, number) => programNumber(number));
-  batch = await prepare([...programs, programNumber(0, 'formulas'), programNumber(1, 'formulas')]);
+  const all = Object.entries(COUNTS).flatMap(([kind, length]) =>
+    Array.from({ length }, (_, number) => programNumber(number, kind as Kind)),
+  );
+  batch = await prepare(all);
 });
 
 describe('random kernels give what plain JavaScript gives', () => {
@@ -23,9 +31,14 @@ describe('random kernels give what plain JavaScript gives', () => {
       for (const prepared of batch) outcomes.push(await compare(name, session, prepared));
       await session.close();
       expect(outcomes.map((outcome, program) => ({ program, ...outcome })).filter(isFault)).toEqual([]);
-      const agreed = outcomes.filter(({ status }) => status === 'agreed').length;
+      const compared = (ignoring: boolean) =>
+        outcomes
+          .filter((_, k) => Boolean(batch[k].program.ignoresRules) === ignoring)
+          .filter(({ status }) => status === 'agreed' || status === 'reported').length;
       // WebGL2 refuses some kernels, and only some have a coarse variant.
-      expect(agreed).toBeGreaterThanOrEqual({ webgl2: COUNT / 2, coarse: 1 }[name as string] ?? batch.length);
+      const least = { webgl2: programs / 2, coarse: 1 }[name as string];
+      expect(compared(false)).toBeGreaterThanOrEqual(least ?? programs + formulas);
+      if (!least) expect(compared(true)).toBeGreaterThanOrEqual(javascript / 2);
     });
   }
 });

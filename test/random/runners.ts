@@ -3,15 +3,15 @@ import { createDevice, type DeviceOptions } from 'typekernel';
 import type { EmittedKernel } from '../../compiler/pipeline.js';
 import type { TargetName } from '../../compiler/targets/target.js';
 import type { CompiledKernel } from '../../runtime/core/format.js';
-import { assertResults, runCase } from '../conformance/case.js';
 import type { Api } from '../native/egl.js';
 import { NativeHost } from '../native/host.js';
 import { builtKernels } from '../native/shaders.js';
 import { useSwiftShader } from '../support/backends.js';
-import { bundle, openModule } from '../support/browser/page.js';
-import { caseOf, evaluateKernel, type Trial } from './trial.js';
+import { assertRight, caseOf, evaluateKernel, runTrial, trialText, type Trial } from './trial.js';
 
 export interface Session {
+  /** The GPU or driver, so that a run on a software one is not taken for hardware. */
+  readonly device?: string;
   /** Rejects unless the results are right. Gives false if the kernel has nothing that this runner tests. */
   run(emitted: EmittedKernel, trial: Trial): Promise<void | false>;
   close(): unknown;
@@ -23,7 +23,7 @@ export interface Runner {
   open(): Promise<Session>;
 }
 
-function kernelText({ described, outputs }: EmittedKernel): string {
+export function kernelText({ described, outputs }: EmittedKernel): string {
   const programs = [...outputs].map(([name, { program }]) => `${name}: ${program?.code}`);
   return `{ ...${JSON.stringify(described)}, refusals: {}, programs: { ${programs.join(', ')} } }`;
 }
@@ -32,10 +32,12 @@ function onDevice(options: DeviceOptions, alter = (kernel: CompiledKernel): Comp
   return async (): Promise<Session> => {
     useSwiftShader();
     const device = await createDevice(options);
+    const adapter = device.backend === 'webgpu' ? (device as any).raw.adapterInfo : undefined;
     return {
+      device: adapter && `${adapter.vendor} ${adapter.device}`,
       async run(emitted, trial) {
         const kernel = alter(evaluateKernel(kernelText(emitted)));
-        return kernel ? runCase(device, caseOf(kernel, trial)) : false;
+        return kernel ? runTrial(device, kernel, trial) : false;
       },
       close: () => device.dispose(),
     };
@@ -52,13 +54,21 @@ function coarseVariant(kernel: CompiledKernel): CompiledKernel | undefined {
   return { ...kernel, programs: { wgsl: { variants: [{ code, workgroupSize, threadsPerWorkgroup }] } } };
 }
 
+/** A checked device rejects every read after its first finding, so each kernel gets a new one. */
+async function onCheckedCpu(): Promise<Session> {
+  // The programs go out of range on purpose, but have no races.
+  const open = onDevice({ backend: 'cpu', check: { outOfRange: false }, log() {} });
+  return { run: async (emitted, trial) => (await open()).run(emitted, trial), close() {} };
+}
+
 function onNative(api: Api) {
   return async (): Promise<Session> => {
     const host = new NativeHost(api);
     return {
+      device: host.describe(),
       async run(emitted, trial) {
         const item = caseOf({ ...emitted.described, programs: {}, refusals: {} }, trial);
-        assertResults(item, host.run(builtKernels([emitted])[0], item));
+        assertRight(item, trial, host.run(builtKernels([emitted])[0], item));
       },
       close: () => host.dispose(),
     };
@@ -66,10 +76,12 @@ function onNative(api: Api) {
 }
 
 async function inBrowser(): Promise<Session> {
+  // On demand, so that the bundle of bundle.ts needs no browser.
+  const { bundle, openModule } = await import('../support/browser/page.js');
   const page = await openModule(await bundle('test/random/webgl2.page.ts'));
   return {
     async run(emitted, trial) {
-      await page.call('run', kernelText(emitted), JSON.stringify(trial));
+      await page.call('run', kernelText(emitted), trialText(trial));
       if (page.problems.length > 0) throw new Error(page.problems.splice(0).join('\n'));
     },
     close: () => page.close(),
@@ -78,8 +90,7 @@ async function inBrowser(): Promise<Session> {
 
 export const RUNNERS = {
   cpu: { target: 'cpu', optimize: true, open: onDevice({ backend: 'cpu' }) },
-  // The programs go out of range on purpose, but have no races.
-  checked: { target: 'cpu', optimize: true, open: onDevice({ backend: 'cpu', check: { outOfRange: false } }) },
+  checked: { target: 'cpu', optimize: true, open: onCheckedCpu },
   webgpu: { target: 'wgsl', optimize: true, open: onDevice({ backend: 'webgpu' }) },
   coarse: { target: 'wgsl', optimize: true, open: onDevice({ backend: 'webgpu' }, coarseVariant) },
   unoptimized: { target: 'wgsl', optimize: false, open: onDevice({ backend: 'webgpu' }) },

@@ -1,6 +1,7 @@
 // What a generated statement or expression may refer to.
 import { orElse, type Code, type Part } from './code.js';
 import type { Dice } from './dice.js';
+import type { Triple } from './programs.js';
 
 export type Width = 'i32' | 'u32';
 export type Range = readonly [low: number, high: number];
@@ -57,6 +58,7 @@ export interface Scope {
   readonly counters: readonly string[];
   readonly flags: readonly string[];
   readonly lists: readonly List[];
+  readonly vectors: readonly List[];
   /** Single values of the struct `Item`. */
   readonly items: readonly Named[];
   readonly itemLists: readonly Items[];
@@ -67,6 +69,8 @@ export interface Scope {
   readonly extras: readonly ((scope: Scope) => Code)[];
   /** The variable that all results are folded into. */
   readonly digest: string;
+  /** Only in a kernel with barriers. */
+  readonly workgroupSize?: Triple;
   readonly jumps: readonly string[];
   readonly loopDepth: number;
   /** The statements that leave the function, if it may be left here. */
@@ -85,7 +89,7 @@ export const scalar = (text: Part, type: Width, writable: boolean): Scalar => ({
   writable,
 });
 
-type Lists = 'scalars' | 'counters' | 'flags' | 'lists' | 'items' | 'itemLists' | 'helpers' | 'jumps';
+type Lists = 'scalars' | 'counters' | 'flags' | 'lists' | 'vectors' | 'items' | 'itemLists' | 'helpers' | 'jumps';
 
 export const plus = <K extends Lists>(scope: Scope, key: K, ...added: Scope[K][number][]): Scope => ({
   ...scope,

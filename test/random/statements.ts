@@ -6,6 +6,7 @@ import { assignment, counterStep, helperCall } from './effects.js';
 import { bits, typed } from './numbers.js';
 import { elementAt, freshItem, hasItem, index, item, usable } from './places.js';
 import type { Items, Scope } from './scope.js';
+import { vector } from './vectors.js';
 
 export function fold({ digest }: Scope, value: Part): Code {
   return optional(code`${digest} = (Math.imul(${digest}, 31) + (${value} | 0)) | 0;`);
@@ -36,7 +37,11 @@ function simpleStatement(scope: Scope): Code {
   const { dice, flags, extras } = scope;
   const lists = usable(scope.lists, true);
   const flagChange = (): Code => code`${dice.pick(flags)} ${dice.pick(['=', '&&=', '||='])} ${condition(scope, 1)};`;
+  const vectors = usable(scope.vectors, true);
+  const vectorChange = ({ text, type, length } = dice.pick(vectors)): Code =>
+    code`${text} = ${vector(scope, type, length, 2)};`;
   return dice.choose(
+    [vectors.length > 0 && 4, () => vectorChange()],
     [6, () => code`${assignment(scope, 2)};`],
     [4, () => fold(scope, bits(scope, 3))],
     [scope.counters.length > 0 && 2, () => code`${counterStep(scope, 2)};`],

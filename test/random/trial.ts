@@ -1,19 +1,21 @@
 // A program's arguments and right results, as plain data that also reaches a browser page.
-import { i32, u32 } from 'typekernel';
+import { f32, i32, u32, type Device } from 'typekernel';
 import { defineKernel, defineStruct } from 'typekernel/compiled';
 import type { CompiledKernel } from '../../runtime/core/format.js';
-import type { Case } from '../conformance/case.js';
-import type { Argument } from './programs.js';
+import { assertResults, readResults, type Case } from '../conformance/case.js';
+import type { Argument, Triple } from './programs.js';
 
 export interface Trial {
-  readonly threads: number;
+  readonly threads: Triple;
   readonly args: readonly Argument[];
   readonly expect: Case['expect'];
+  /** How far each float of a buffer may be from its right value, by position. Default: not at all. */
+  readonly bounds?: Readonly<Record<number, readonly number[]>>;
 }
 
 export function caseOf(kernel: CompiledKernel, { threads, args, expect }: Trial): Case {
   const typeOf = (element: string, position: number) =>
-    ({ i32, u32 })[element] ?? defineStruct((kernel.parameters[position] as any).element);
+    ({ f32, i32, u32 })[element] ?? defineStruct((kernel.parameters[position] as any).element);
   return {
     kernel: defineKernel(kernel),
     launch: { threads },
@@ -23,6 +25,27 @@ export function caseOf(kernel: CompiledKernel, { threads, args, expect }: Trial)
     expect,
   };
 }
+
+export function assertRight(item: Case, { expect, bounds = {} }: Trial, results: Case['expect']): void {
+  const forgiven = Object.entries(bounds).map(([position, allowed]) => {
+    const [got, right] = [results[Number(position)], expect[Number(position)]];
+    return [position, Array.from(got, (value, k) => (Math.abs(value - right[k]) <= allowed[k] ? right[k] : value))];
+  });
+  assertResults(item, { ...results, ...Object.fromEntries(forgiven) });
+}
+
+export async function runTrial(device: Device, kernel: CompiledKernel, trial: Trial): Promise<void> {
+  const item = caseOf(kernel, trial);
+  assertRight(item, trial, await readResults(device, item));
+}
+
+const NOT_FINITE = ['NaN', 'Infinity', '-Infinity'];
+
+export const trialText = (trial: Trial): string =>
+  JSON.stringify(trial, (_, value) => (typeof value === 'number' && !Number.isFinite(value) ? String(value) : value));
+
+export const parseTrial = (text: string): Trial =>
+  JSON.parse(text, (_, value) => (NOT_FINITE.includes(value) ? Number(value) : value));
 
 /** From the text of an expression that gives it. */
 export const evaluateKernel = (text: string): CompiledKernel => new Function(`'use strict'; return ${text};`)();
