@@ -7,8 +7,8 @@ export interface Contender {
   readonly run: (pass: () => GPUComputePassEncoder) => void;
   /** Runs before the checked run: restores the inputs, and spoils the outputs. */
   readonly reset?: () => void;
-  /** Throws unless the one run since `reset` gave the right results. */
-  readonly check: () => Promise<void>;
+  /** Throws unless the one run since `reset` gave the right results. A suite that leaves it out checks them itself. */
+  readonly check?: () => Promise<void>;
 }
 
 export interface Row {
@@ -17,6 +17,16 @@ export interface Row {
   readonly against: string;
   readonly againstMilliseconds: number;
   /** The target: our time over theirs. */
+  readonly atMost?: number;
+  /** Our shader's size over theirs, and likewise the time to make its pipeline. */
+  readonly size?: number;
+  readonly creation?: number;
+}
+
+/** A ratio that sums up many rows. */
+export interface Summary {
+  readonly name: string;
+  readonly ratio: number;
   readonly atMost?: number;
 }
 
@@ -28,6 +38,7 @@ const BATCH_MILLISECONDS = 1;
 
 export class Bench {
   readonly rows: Row[] = [];
+  readonly summaries: Summary[] = [];
   readonly raw: GPUDevice;
   /** 2²⁵, or far fewer when `small`. */
   readonly elements: number;
@@ -48,15 +59,19 @@ export class Bench {
     return this.stopwatch.copy;
   }
 
+  runOnce(contender: Contender): Promise<void> {
+    return this.stopwatch.submit(contender, 1);
+  }
+
   /** Checks each contender, then times them in turns. Gives the GPU time of one run in the fastest batch, in milliseconds. */
   async time<Name extends string>(contenders: Record<Name, Contender>): Promise<Record<Name, number>> {
     const entries = Object.entries<Contender>(contenders);
     const batches: number[] = [];
     for (const [name, contender] of entries) {
       contender.reset?.();
-      await this.stopwatch.submit(contender, 1);
+      await this.runOnce(contender);
       await contender
-        .check()
+        .check?.()
         .catch((cause: Error) => Promise.reject(new Error(`${name}: ${cause.message}`, { cause })));
       const estimate = Math.min(await this.stopwatch.time(contender, 1), await this.stopwatch.time(contender, 1));
       batches.push(Math.min(100, Math.ceil(BATCH_MILLISECONDS / estimate)));
@@ -88,4 +103,4 @@ export class Bench {
   }
 }
 
-const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];

@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { createDevice } from 'typekernel';
 import { create, globals } from 'webgpu';
 import { Bench, type Suite } from './harness.js';
-import { tableOf } from './table.js';
+import { summaryLine, tableOf } from './table.js';
 
 /** Runs the suites that the command line names, or all. A wrong result fails the process; a missed target does not. */
 export async function runSuites(suites: Readonly<Record<string, () => Promise<{ default: Suite }>>>): Promise<never> {
@@ -12,6 +12,8 @@ export async function runSuites(suites: Readonly<Record<string, () => Promise<{ 
   const unknown = positionals.find((name) => !Object.hasOwn(suites, name));
   if (unknown) throw new Error(`There is no suite "${unknown}". The suites are ${Object.keys(suites).join(', ')}.`);
 
+  // NVIDIA's driver would otherwise find an earlier run's pipelines on disk.
+  process.env.__GL_SHADER_DISK_CACHE = '0';
   // The peers look for WebGPU where a browser has it.
   const dawn = create(['disable-dawn-features=timestamp_quantization']);
   Object.assign(globalThis, globals);
@@ -38,8 +40,12 @@ export async function runSuites(suites: Readonly<Record<string, () => Promise<{ 
     console.log(`${name}: ${((performance.now() - start) / 1000).toFixed(1)} s`);
   }
   console.log(`\n${tableOf(bench.rows)}`);
+  for (const summary of bench.summaries) console.log(summaryLine(summary));
   if (values.json)
-    writeFileSync(values.json, `${JSON.stringify({ version: 1, adapter, rows: bench.rows }, null, 2)}\n`);
+    writeFileSync(
+      values.json,
+      `${JSON.stringify({ version: 1, adapter, rows: bench.rows, summaries: bench.summaries }, null, 2)}\n`,
+    );
   // Dawn keeps the event loop alive.
   process.exit(failed ? 1 : 0);
 }

@@ -5,8 +5,8 @@ import type { Contender } from '../harness.js';
 export function handWritten(
   gpu: Device,
   code: string,
-  resources: readonly (AnyBuffer | Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>)[],
-  [x, y = 1]: readonly number[],
+  resources: readonly (AnyBuffer | GPUTexture | Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>)[],
+  [x, y = 1, z = 1]: readonly number[],
 ): Contender['run'] {
   const device = gpu.raw as GPUDevice;
   const pipeline = device.createComputePipeline({
@@ -14,6 +14,7 @@ export function handWritten(
     compute: { module: device.createShaderModule({ code }) },
   });
   const entries = resources.map((resource, binding) => {
+    if ('createView' in resource) return { binding, resource: resource.createView() };
     if ('raw' in resource) return { binding, resource: { buffer: resource.raw as GPUBuffer } };
     const buffer = device.createBuffer({
       size: resource.byteLength,
@@ -27,7 +28,7 @@ export function handWritten(
     const pass = openPass();
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, group);
-    pass.dispatchWorkgroups(x, y);
+    pass.dispatchWorkgroups(x, y, z);
   };
 }
 

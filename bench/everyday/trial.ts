@@ -1,0 +1,145 @@
+// One case on the device: its memory, its contenders, and the check of their results.
+import { u32, type AnyBuffer, type AnyKernel, type Image, type Launch } from 'typekernel';
+import type { DeviceImage } from '../../runtime/core/image.js';
+import type { Texture } from '../../runtime/webgpu/tracked.js';
+import { handWritten } from '../gpu/hand-written.js';
+import type { Bench, Contender } from '../harness.js';
+import type { Argument, Case, Shader, Words } from './case.js';
+import { completeShader } from './shader.js';
+
+type Resource = AnyBuffer | Image<'rgba8unorm'>;
+
+/** What a shader cost before it ran. */
+export interface Startup {
+  /** Without white space. */
+  characters: number;
+  /** To make its module and its pipeline. */
+  milliseconds: number;
+}
+
+export interface Entrant extends Contender {
+  readonly startup: Startup;
+}
+
+export class Trial {
+  private readonly args: readonly Argument[];
+  private readonly values: readonly (Resource | number)[];
+
+  constructor(
+    private readonly bench: Bench,
+    private readonly item: Case,
+  ) {
+    this.args = Object.values(item.args);
+    this.values = this.args.map((argument) => this.allocate(argument));
+  }
+
+  /** A compiled kernel. It runs once here, since the runtime makes a pipeline when a launch first needs it. */
+  ours(kernel: AnyKernel = this.item.kernel): Entrant {
+    const { item, bench } = this;
+    const launch = ('threads' in item ? { threads: item.threads } : { workgroups: item.workgroups }) as Launch;
+    const run = (): void => bench.gpu.run(kernel as never, launch, ...(this.values as []));
+    return this.entrant(() => (run(), run));
+  }
+
+  byHand(shader: Shader, size: readonly number[], threads?: readonly number[]): Entrant {
+    const { item, args } = this;
+    const covering = (extent: readonly number[]): number[] => extent.map((n, axis) => Math.ceil(n / (size[axis] ?? 1)));
+    const launch = threads ? covering(threads) : 'threads' in item ? covering(item.threads) : [item.workgroups];
+    const { code, workgroups } = completeShader(item.args, shader, size, launch);
+    const uniforms = args.filter((argument) => argument.kind === 'uniform');
+    const block = new Uint32Array(8);
+    uniforms.forEach(
+      ({ scalar, value }, k) => ((scalar === 'f32' ? new Float32Array(block.buffer) : block)[k] = value),
+    );
+    const resources = this.values
+      .filter((value) => typeof value !== 'number')
+      .map((value) =>
+        'raw' in value ? value : ((value as unknown as DeviceImage).allocation.memory as Texture).handle,
+      );
+    return this.entrant(() =>
+      handWritten(this.bench.gpu, code, uniforms.length > 0 ? [...resources, block] : resources, workgroups),
+    );
+  }
+
+  /** Throws unless each of the others gives the first one's results, in full. */
+  async compare(reference: Contender, others: Readonly<Record<string, Contender>>): Promise<void> {
+    const { tolerance = 1e-4, outliers = 0 } = this.item;
+    const wanted = await this.results(reference);
+    if (wanted.every((values) => values.every((value) => value === values[0])))
+      throw new Error('the results are all alike');
+    for (const [name, other] of Object.entries(others)) {
+      for (const [k, actual] of (await this.results(other)).entries()) {
+        const right = wanted[k];
+        const [relative, absolute] =
+          actual instanceof Float32Array ? [tolerance, tolerance] : [0, +(actual instanceof Uint8Array)];
+        let wrong = 0;
+        for (let i = 0; i < right.length; i++) {
+          if (Math.abs(actual[i] - right[i]) <= Math.max(absolute, relative * Math.abs(right[i]))) continue;
+          if (++wrong > outliers * right.length)
+            throw new Error(`${name}: value ${i} is ${actual[i]}, not ${right[i]}`);
+        }
+      }
+    }
+  }
+
+  dispose(): void {
+    for (const value of this.values) if (typeof value !== 'number') value.dispose();
+  }
+
+  private allocate(argument: Argument): Resource | number {
+    const { gpu } = this.bench;
+    if (argument.kind === 'uniform') return argument.value;
+    if (argument.kind === 'image')
+      return gpu.image('rgba8unorm', argument.size, argument.contents && new Uint8Array(argument.contents.buffer));
+    const { type, contents } = argument;
+    if (typeof contents === 'number') return gpu.buffer(type, contents);
+    const buffer = gpu.buffer(type, contents.byteLength / type.stride);
+    buffer.writeBytes(contents);
+    return buffer;
+  }
+
+  /** Notes the shader that `make` gives to the device. */
+  private entrant(make: () => Contender['run']): Entrant {
+    const { raw } = this.bench;
+    const { createShaderModule, createComputePipeline } = raw;
+    const startup: Startup = { characters: 0, milliseconds: 0 };
+    const timed = <T>(work: () => T): T => {
+      const start = performance.now();
+      const made = work();
+      startup.milliseconds += performance.now() - start;
+      return made;
+    };
+    const spies: Partial<GPUDevice> = {
+      createShaderModule(descriptor) {
+        startup.characters += descriptor.code.replace(/\s/g, '').length;
+        return timed(() => createShaderModule.call(raw, descriptor));
+      },
+      createComputePipeline: (descriptor) => timed(() => createComputePipeline.call(raw, descriptor)),
+    };
+    for (const [name, value] of Object.entries(spies)) Object.defineProperty(raw, name, { value, configurable: true });
+    try {
+      return { run: make(), startup };
+    } finally {
+      for (const name of Object.keys(spies)) Reflect.deleteProperty(raw, name);
+    }
+  }
+
+  /** All that one run from the case's starting state writes. */
+  private async results(contender: Contender): Promise<(Words | Uint8Array)[]> {
+    const reads: (() => Promise<Words | Uint8Array>)[] = [];
+    this.args.forEach((argument, k) => {
+      if (argument.kind === 'image' && !argument.contents) {
+        const image = this.values[k] as Image<'rgba8unorm'>;
+        image.write(new Uint8Array(4 * image.width * image.height));
+        reads.push(() => image.read());
+      } else if (argument.kind === 'output' || argument.kind === 'atomic') {
+        const buffer = this.values[k] as AnyBuffer;
+        if (typeof argument.contents === 'number') this.bench.gpu.clear(buffer);
+        else buffer.writeBytes(argument.contents);
+        reads.push(async () => new (argument.type === u32 ? Uint32Array : Float32Array)(await buffer.readBytes()));
+      }
+    });
+    await this.bench.runOnce(contender);
+    return Promise.all(reads.map((read) => read()));
+  }
+}
