@@ -2,6 +2,7 @@
 //   npm run script test/random/bundle.ts out/random.mjs
 // It must run from somewhere inside a copy of the repository, since the compiler reads runtime/lang/.
 import { build } from 'esbuild';
+import typekernel from '../../compiler/tools/bundlers/esbuild.js';
 import { sourceAliases } from '../../scripts/source-aliases.js';
 import { RUNNERS } from './runners.js';
 
@@ -23,6 +24,8 @@ await build({
   format: 'esm',
   external: ['webgpu', 'koffi', '*/browser/page.js'],
   alias: sourceAliases,
+  // For the runtime's own kernels.
+  plugins: [typekernel({ targets: ['wgsl', 'cpu'] })],
   define: { 'process.env.DEFAULT_RUNNERS': JSON.stringify(runners.join()) },
   banner: { js: COMMON_JS.join('\n') },
 });
