@@ -10,9 +10,9 @@ import type { Kernel, StatementOf } from '../ir/nodes.js';
 import { locate } from '../ir/span.js';
 import { memberType } from '../ir/types.js';
 import { walkStatements } from '../ir/walk.js';
+import { layoutOf, roundUp, strideOf } from '../memory/layout.js';
 import { accessesOf } from './access.js';
 import { featuresOf } from './features.js';
-import { layoutOf, roundUp, strideOf } from './layout.js';
 
 /** A kernel's log statements. One's index here is its index in `KernelInterface.logSites`; passes keep its `span`. */
 export function logStatements(kernel: Kernel): StatementOf<'log'>[] {

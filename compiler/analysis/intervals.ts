@@ -1,4 +1,5 @@
 // Interval arithmetic on the exact, unwrapped values of integer operations.
+import { SCALARS } from '../../runtime/core/scalar-table.js';
 import type { Type } from '../ir/types.js';
 
 /** Both ends are included. */
@@ -7,11 +8,7 @@ export type Interval = readonly [low: number, high: number];
 export const I32_MAX = 2 ** 31 - 1;
 const ANYTHING: Interval = [-Infinity, Infinity];
 
-export function allValuesOf(type: Type): Interval {
-  if (type.kind !== 'scalar') return ANYTHING;
-  if (type.scalar === 'i32') return [-I32_MAX - 1, I32_MAX];
-  return type.scalar === 'u32' ? [0, 2 ** 32 - 1] : type.scalar === 'bool' ? [0, 1] : ANYTHING;
-}
+export const allValuesOf = (type: Type): Interval => (type.kind === 'scalar' && SCALARS[type.scalar].range) || ANYTHING;
 
 export const isWithin = (inner: Interval, outer: Interval): boolean => inner[0] >= outer[0] && inner[1] <= outer[1];
 export const overlap = (a: Interval, b: Interval): Interval => [Math.max(a[0], b[0]), Math.min(a[1], b[1])];

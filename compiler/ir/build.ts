@@ -3,6 +3,7 @@ import type { BinaryOperator, Expr, InputName, Place, Step, UnaryOperator, Varia
 import type { Span } from './span.js';
 import {
   BOOL,
+  isInteger,
   memberType,
   scalarOf,
   scalarType,
@@ -130,4 +131,11 @@ export function isInside(index: Expr, limit: Expr, natural = false): Expr {
       ? [isBelow(index, limit)]
       : [...(natural ? [] : [binary('>=', index, filled(index.type, 0))]), binary('<', index, limit)];
   return allOf(tests.map((test) => (isVector ? builtin('all', BOOL, test) : test)));
+}
+
+/** The same bits as another 32-bit scalar, or a vector of them. */
+export function bitcast(value: Expr, scalar: ScalarKind): Expr {
+  const from = scalarOf(value.type);
+  if (from === scalar || (isInteger(from) && isInteger(scalar))) return convert(value, scalar);
+  return builtin(`bitcastTo${scalar.toUpperCase()}`, withScalar(value.type, scalar), value);
 }

@@ -94,6 +94,8 @@ export function memberCount(type: Type): number | undefined {
   return type.kind === 'array' ? type.length : undefined;
 }
 
+export const membersOf = (type: Type): number[] => Array.from({ length: memberCount(type) ?? 0 }, (_, k) => k);
+
 /** Whether the type, or any array element or field in it, passes the test. */
 export function containsType(type: Type, test: (part: Type) => boolean): boolean {
   if (test(type)) return true;

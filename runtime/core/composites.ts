@@ -3,6 +3,7 @@ import type { Pack, Unpack } from './element-type.js';
 import { fail } from './errors.js';
 import type { Layout } from './format.js';
 import { membersOf, memoize, slotsOf, type Slot } from './layout.js';
+import { SCALARS } from './scalar-table.js';
 import { mismatch, PACK_SCALAR, UNPACK_SCALAR, within } from './scalars.js';
 
 function spell(layout: Layout): string {
@@ -50,7 +51,7 @@ export const packerOf = memoize((layout: Layout): Pack => {
   if (layout.kind !== 'vector') return general;
   const { scalar, length } = layout;
   const pack = PACK_SCALAR[scalar];
-  const step = scalar === 'f16' ? 2 : 4;
+  const step = SCALARS[scalar].size;
   return (view, start, value) => {
     if (value?.length !== length) return general(view, start, value);
     // Our own vectors are far quicker to read by name than by index.

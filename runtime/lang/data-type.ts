@@ -1,4 +1,5 @@
 import type { Layout, ScalarKind } from '../core/format.js';
+import { SCALARS } from '../core/scalar-table.js';
 
 export type Size = 2 | 3 | 4;
 
@@ -22,14 +23,13 @@ export function dataType<T>(layout: Layout): DataType<T> {
   return { size, align, stride: Math.ceil(size / align) * align, layout };
 }
 
-const bytesOf = (scalar: ScalarKind): number => (scalar === 'f16' ? 2 : 4);
-
 export function scalarLayout(scalar: ScalarKind): Layout {
-  return { kind: 'scalar', scalar, size: bytesOf(scalar), align: bytesOf(scalar) };
+  const { size } = SCALARS[scalar];
+  return { kind: 'scalar', scalar, size, align: size };
 }
 
 export function vectorLayout(scalar: ScalarKind, length: Size): Layout {
-  const bytes = bytesOf(scalar);
+  const bytes = SCALARS[scalar].size;
   return { kind: 'vector', scalar, length, size: length * bytes, align: (length === 2 ? 2 : 4) * bytes };
 }
 

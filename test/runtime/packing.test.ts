@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { layoutOf } from '../../compiler/analysis/layout.js';
+import { layoutOf } from '../../compiler/memory/layout.js';
 import type { Type } from '../../compiler/ir/types.js';
 import { structCode } from '../../compiler/output/struct-code.js';
 import { defineStruct } from '../../runtime/compiled.js';

@@ -1,9 +1,8 @@
 // Shaders have only integer atomics, so an f32 is kept as its bits and updated by compare-and-exchange.
-import { binary, builtin, read } from '../../ir/build.js';
+import { binary, bitcast, builtin, read } from '../../ir/build.js';
 import type { AtomicOperation, Block, Expr, Kernel, StatementOf, Variable } from '../../ir/nodes.js';
 import { assign, when } from '../../ir/statements.js';
 import { F32, U32, type Type } from '../../ir/types.js';
-import { bitcast } from './bitcast.js';
 import { lowerStatements, type Emitter } from '../../ir/emitter.js';
 import { mapLeafTypes, retypeMemory } from './retype.js';
 

@@ -1,14 +1,27 @@
 // Moves uniform arguments and buffer lengths into the block that analysis/interface.ts lays out.
 import { LAUNCH_OFFSETS, type KernelInterface } from '../../../runtime/core/format.js';
-import { layoutOf, roundUp } from '../../analysis/layout.js';
+import { addressOf } from '../../memory/address.js';
+import { layoutOf } from '../../memory/layout.js';
 import { extend, load, placeOf } from '../../ir/build.js';
 import type { Expr, Kernel, Place, Variable } from '../../ir/nodes.js';
-import { I32, U32, VEC3I, type Field, type StructType } from '../../ir/types.js';
-import { fromWords, withWordsForBooleans } from './booleans.js';
+import {
+  arrayType,
+  containsType,
+  I32,
+  scalarOf,
+  U32,
+  VEC3I,
+  vectorType,
+  type Field,
+  type ScalarKind,
+  type StructType,
+  type Type,
+} from '../../ir/types.js';
+import { fromStored, readRows } from '../../memory/words.js';
+import { storedType } from './booleans.js';
 import { lowerExpressions } from '../../ir/emitter.js';
 import { assemble, follow } from './retype.js';
 import type { Pass } from '../run.js';
-import { readRows, rowsType } from './uniform-rows.js';
 
 /**
  * Appends the block to the parameters, as a struct whose layout is the same in WGSL and in std140. The other uniform
@@ -27,10 +40,10 @@ export function useUniformBlock(described: KernelInterface): Pass {
       const parameter = expr.kind === 'load' ? parameterOf.get(expr.place.root) : undefined;
       if (expr.kind !== 'load' || parameter?.kind !== 'uniform') return expr;
       const stored = { ...memberAt(block, parameter.offset), span: expr.place.span };
-      if (stored.type.kind !== 'array') return fromWords(load(follow(stored, expr.place.path)), expr.type);
-      const { path } = out.holdIndices(expr.place);
+      if (stored.type.kind !== 'array') return fromStored(load(follow(stored, expr.place.path)), scalarOf(expr.type));
+      const { root, path } = out.holdIndices(expr.place);
       return assemble(expr.type, out, (inner, type, innerOut) =>
-        readRows(stored, parameter.layout, [...path, ...inner], type, innerOut),
+        readRows(stored, addressOf(root.type, [...path, ...inner]), type, innerOut),
       );
     });
     return { ...kernel, parameters: [...kernel.parameters, block], body };
@@ -67,9 +80,20 @@ function blockType(kernel: Kernel, described: KernelInterface): StructType {
     if (parameter.kind === 'image') return [];
     const { type } = kernel.parameters[k];
     const isPlain = type.kind === 'scalar' || type.kind === 'vector';
-    return [
-      { name, type: isPlain ? withWordsForBooleans(type) : rowsType(type, roundUp(parameter.layout.size, 16) / 16) },
-    ];
+    return [{ name, type: isPlain ? storedType(type) : rowsType(type) }];
   });
   return { kind: 'struct', name: 'Params', fields: [...launch, ...members] };
+}
+
+/**
+ * A struct, array or matrix keeps its storage layout, which uniform memory does not allow. So shaders see it as rows of
+ * four words: of its own scalar if it has only one, and of u32 otherwise.
+ */
+function rowsType(value: Type): Type {
+  const isAll = (scalar: ScalarKind): boolean =>
+    !containsType(value, (part) => 'scalar' in part && part.scalar !== scalar);
+  return arrayType(
+    vectorType(isAll('f32') ? 'f32' : isAll('i32') ? 'i32' : 'u32', 4),
+    Math.ceil(layoutOf(value).size / 16),
+  );
 }

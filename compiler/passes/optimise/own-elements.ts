@@ -2,24 +2,34 @@
 // can load the 16-byte rows that it needs once, work in registers, and store the rows that changed.
 import { accessesOf } from '../../analysis/access.js';
 import { changedFields } from '../../analysis/changed-fields.js';
-import { layoutOf } from '../../analysis/layout.js';
+import { addressOf } from '../../memory/address.js';
+import { offsetOf } from '../../memory/layout.js';
 import { indexBy, Ownership, sameNumbering } from '../../analysis/ownership.js';
-import { construct, isBelow, literal, load, member, placeOf, read, swizzle, unary, zero } from '../../ir/build.js';
+import { construct, isBelow, literal, load, member, placeOf, read, unary, zero } from '../../ir/build.js';
 import type { Block, Expr, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
 import { assign, safeIndex, when } from '../../ir/statements.js';
-import { arrayType, I32, memberType, vectorType, type StructType } from '../../ir/types.js';
+import { arrayType, containsType, I32, memberType, vectorType, type StructType, type Type } from '../../ir/types.js';
 import { assignedIn, blocksOf, fallsThrough, indicesOf, jumpsOutOf, walkPlaces } from '../../ir/walk.js';
-import { bitcast } from '../lower/bitcast.js';
-import { fitsRows, hasPadding, offsetOf, rowCount, rowsOfField, wordsOf } from './element-rows.js';
 import { Emitter } from '../../ir/emitter.js';
+import { readRows, strideInWords, toWords, usedWords } from '../../memory/words.js';
 import { assemble, follow } from '../lower/retype.js';
-import { readRows } from '../lower/uniform-rows.js';
 
 const ROW = vectorType('u32', 4);
 /** Each way out needs its own copy of the stores. */
 const MOST_EXITS = 8;
+const MOST_ROWS = 8;
+
+const rowCount = (element: Type): number => strideInWords(element) / 4;
+
+function fitsRows(element: Type): boolean {
+  const isAwkward = (part: Type): boolean =>
+    part.kind === 'atomic' ||
+    ('scalar' in part && (part.scalar === 'f16' || part.scalar === 'bool')) ||
+    (part.kind === 'array' && part.length! > 16);
+  return Number.isInteger(rowCount(element)) && rowCount(element) <= MOST_ROWS && !containsType(element, isAwkward);
+}
 
 /** Retypes such buffers as rows of words, with the same stride. Padding keeps its bytes. */
 export function moveOwnElementsAsRows(kernel: Kernel): Kernel {
@@ -28,7 +38,7 @@ export function moveOwnElementsAsRows(kernel: Kernel): Kernel {
     if (element?.kind !== 'struct' || !fitsRows(element)) return current;
     const accesses = accessesOf(current.body);
     // Padding can be kept only by loading it, which a kernel that never reads would pay for.
-    if (accesses.get(buffer) === 'write' && hasPadding(element)) return current;
+    if (accesses.get(buffer) === 'write' && usedWords(element).length < strideInWords(element)) return current;
     const owned = findOwnElement(current, buffer);
     if (!owned || jumpsOutOf(owned.region).length > MOST_EXITS) return current;
     const { region, index } = owned;
@@ -115,7 +125,7 @@ class OwnElement {
     const rows = placeOf(out.bind(`${buffer.name}_rows`, construct(memberType(this.stored.type), loads)));
     this.fields = element.fields.map(({ name, type }, field) => {
       const value = assemble(type, out, (path, leaf) =>
-        readRows(rows, layoutOf(element), [{ kind: 'field', field }, ...path], leaf, out),
+        readRows(rows, addressOf(element, [{ kind: 'field', field }, ...path]), leaf, out),
       );
       return this.changed.has(field) ? out.local(name, value) : out.bind(name, value);
     });
@@ -151,8 +161,12 @@ class OwnElement {
     return step?.kind === 'field' ? [step.field] : this.element.fields.map((_, field) => field);
   }
 
+  private wordsOf(field: number): number[] {
+    return usedWords(memberType(this.element, field)).map((word) => offsetOf(this.element, field) / 4 + word);
+  }
+
   private rowsOf(fields: readonly number[]): number[] {
-    return [...new Set(fields.flatMap((field) => rowsOfField(this.element, field)))].sort();
+    return [...new Set(fields.flatMap((field) => this.wordsOf(field).map((word) => word >> 2)))].sort();
   }
 
   private rowsStoredBy({ place }: StatementOf<'store'>): number[] {
@@ -202,13 +216,12 @@ class OwnElement {
 
   private storeRows(rows: Place): Block {
     const { span } = this;
-    const words = new Map(
-      [...this.changed].flatMap((field) => wordsOf(read(this.fields[field]), offsetOf(this.element, field))),
-    );
-    return this.rowsOf([...this.changed]).map((row) => {
-      const parts = [0, 1, 2, 3].map((k) =>
-        bitcast(words.get(row * 4 + k) ?? swizzle(load(follow(rows, [safeIndex(row)])), [k]), 'u32'),
-      );
+    const changed = [...this.changed];
+    const positions = changed.flatMap((field) => this.wordsOf(field));
+    const words = changed.flatMap((field) => toWords(read(this.fields[field])));
+    return this.rowsOf(changed).map((row) => {
+      const kept = load(follow(rows, [safeIndex(row)]));
+      const parts = [0, 1, 2, 3].map((k) => words[positions.indexOf(row * 4 + k)] ?? member(kept, k));
       const store: Statement = { kind: 'store', place: this.rowPlace(row), value: construct(ROW, parts), span };
       const flag = this.dirty.get(row);
       return flag ? when(read(flag), [store], span) : store;

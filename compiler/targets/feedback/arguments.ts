@@ -1,5 +1,6 @@
 // Gives the kernel the arguments that only this backend passes, and turns its images into buffers of their texels.
 import { SAMPLED_FORMATS, wordsInTexel } from '../../../runtime/webgl2/program.js';
+import { int, plus, times } from '../../ir/arithmetic.js';
 import {
   binary,
   builtin,
@@ -19,10 +20,9 @@ import type { Span } from '../../ir/span.js';
 import { assign, safeIndex, when } from '../../ir/statements.js';
 import { arrayType, BOOL, I32, VEC3I, type ImageType, type Type } from '../../ir/types.js';
 import { Emitter, lowerExpressions } from '../../ir/emitter.js';
+import { rowType } from '../../memory/words.js';
 import { upTo } from '../glsl/text.js';
-import { int, plus, times } from '../../ir/arithmetic.js';
 import { packTexel, unpackTexel } from './texels.js';
-import { rowType } from './words.js';
 
 /** In the order in which `Webgl2Program.imageWords` has them. */
 export interface ImageArguments {

@@ -4,12 +4,11 @@ import { construct, extend, load, placeOf, read, zero } from '../../ir/build.js'
 import type { Block, Expr, Place, Statement, Variable } from '../../ir/nodes.js';
 import { safeIndex } from '../../ir/statements.js';
 import { arrayType, memberCount, scalarOf, scalarType, U32 } from '../../ir/types.js';
+import { fromWords, strideInWords, toWords, usedWords } from '../../memory/words.js';
 import { variablesRead, variablesSet } from '../../passes/lower/cut/facts.js';
 import type { Cut, Phase } from '../../passes/lower/cut/index.js';
-import { Emitter } from '../../ir/emitter.js';
 import { upTo } from '../glsl/text.js';
 import { assertFewWords } from './refusals.js';
-import { fromWords, strideInWords, toWords, usedWords } from './words.js';
 
 const declare = (variable: Variable, value: Expr): Statement => ({
   kind: variable.space === 'local' ? 'var' : 'let',
@@ -85,11 +84,9 @@ export class SavedVariables {
   }
 
   save({ saves, span }: Phase): Block {
-    const out = new Emitter(span);
-    for (const variable of saves) {
+    return saves.flatMap((variable) => {
       const places = this.places.get(variable)!;
-      toWords(read(variable), out).forEach((value, k) => out.emit({ kind: 'store', place: places[k], value, span }));
-    }
-    return out.statements;
+      return toWords(read(variable)).map((value, k): Statement => ({ kind: 'store', place: places[k], value, span }));
+    });
   }
 }

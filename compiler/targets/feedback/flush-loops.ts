@@ -5,7 +5,7 @@ import { holdsCut } from '../../passes/lower/cut/facts.js';
 import { capturedIn, isWrite } from './own-indices.js';
 
 /**
- * A thread's record has room for one write of each statement. So a loop that may scatter in more than one turn gets a
+ * A thread's record has room for one write of each statement. So a loop that may scatter in more than one iteration gets a
  * barrier, at which the kernel will be cut and the records applied. That needs no uniform control flow.
  */
 export function flushLoops(kernel: Kernel, marker: Variable): Kernel {
@@ -18,7 +18,7 @@ export function flushLoops(kernel: Kernel, marker: Variable): Kernel {
   return { ...kernel, body };
 }
 
-/** Whether another turn may follow a statement that passes the test. It cannot in a block whose every way out leaves the loop. */
+/** Whether another iteration may follow a statement that passes the test. It cannot in a block whose every way out leaves the loop. */
 function mayRepeat(loop: StatementOf<'loop'>, test: (statement: Statement) => boolean): boolean {
   const inner = new Set<Label>();
   walkStatements(blocksOf(loop).flat(), (statement) => {

@@ -1,12 +1,12 @@
 // A vertex knows only its number. This works out the thread's ids from it.
 import { LAUNCH_OFFSETS } from '../../../runtime/core/format.js';
+import { int, plus, times } from '../../ir/arithmetic.js';
 import { binary, construct, member, read } from '../../ir/build.js';
 import type { Expr, InputName, Kernel } from '../../ir/nodes.js';
 import { I32, VEC3I } from '../../ir/types.js';
 import { someStatement } from '../../ir/walk.js';
 import type { Emitter } from '../../ir/emitter.js';
 import { blockField } from '../../passes/lower/uniform-block.js';
-import { int, plus, times } from '../../ir/arithmetic.js';
 
 /** The only input that is left in a shader: `gl_VertexID`, the thread's number in its batch. */
 export const VERTEX: Expr = { kind: 'input', type: I32, name: 'localIndex' };

@@ -1,8 +1,10 @@
 // Replaces a phase's loads, stores and atomics with what a vertex shader can do. Memory stays as it was while the phase
 // runs. A thread's writes go to local variables, which its later loads consult, and which leave as varyings.
 import type { Operation, Scatter, Slot } from '../../../runtime/webgl2/program.js';
+import { int, plus, times } from '../../ir/arithmetic.js';
 import {
   binary,
+  bitcast,
   builtin,
   construct,
   convert,
@@ -18,15 +20,13 @@ import {
 import type { Block, Expr, Place, Variable } from '../../ir/nodes.js';
 import { assign, safeIndex } from '../../ir/statements.js';
 import { arrayType, memberType, scalarOf, U32 } from '../../ir/types.js';
-import { bitcast } from '../../passes/lower/bitcast.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
+import { addressOf, inUnits } from '../../memory/address.js';
+import { fromWords, rowType, strideInWords, toWords, usedWords } from '../../memory/words.js';
 import { upTo } from '../glsl/text.js';
-import { offsetInElement, type Offset } from './addresses.js';
-import { int, plus, times } from '../../ir/arithmetic.js';
 import { isMemory, isOwn, type Write } from './own-indices.js';
 import { assertFewWords } from './refusals.js';
 import type { OwnElement } from './streams.js';
-import { fromWords, rowType, strideInWords, toWords, usedWords } from './words.js';
 
 /** Where a buffer, or this workgroup's shared array, is. */
 export interface Location {
@@ -43,6 +43,19 @@ interface Pending extends Pick<Scatter, 'operation' | 'scalar' | 'offsets'> {
   /** The address's place in its element, if the compiler knows it. */
   readonly fixed?: number;
   readonly values: readonly Expr[];
+}
+
+/** Where a place is in its element, in words: the part that the compiler knows, and the rest if there is any. */
+interface Offset {
+  readonly fixed: number;
+  readonly varying?: Expr;
+}
+
+function offsetInElement({ root, path }: Place): Offset {
+  const { offset, terms } = addressOf(memberType(root.type), path.slice(1));
+  // All of a shared array spans many elements, so no word of it has a known place in one.
+  const isFixed = path.length > 0 && terms.length === 0;
+  return { fixed: offset / 4, varying: isFixed ? undefined : inUnits({ offset: 0, terms }, 4) };
 }
 
 /** Stays negative whatever offset is added. */
@@ -124,7 +137,7 @@ export class MemoryLowering {
     return load(wordIn(texture, address));
   }
 
-  private addressOf(place: Place, { fixed, varying }: Offset): Expr {
+  private wordOf(place: Place, { fixed, varying }: Offset): Expr {
     const { start, own } = this.locate(place.root);
     const [first] = place.path;
     const index = isOwn(place, this.marker) ? own : first?.kind === 'index' ? convert(first.index, 'i32') : int(0);
@@ -138,7 +151,7 @@ export class MemoryLowering {
     const register = isOwn(place, this.marker) ? this.registers.get(root) : undefined;
     const inElement = register && plus(out.hold('offset', offset.varying ?? int(0)), offset.fixed);
     const pending = register && this.elements.get(root)?.captured ? [] : (this.pending.get(root) ?? []);
-    const address = out.hold('address', this.addressOf(place, offset));
+    const address = out.hold('address', this.wordOf(place, offset));
 
     return fromWords(type, (word) => {
       const at = plus(address, word);
@@ -159,7 +172,9 @@ export class MemoryLowering {
     const { root } = place;
     assertFewWords(`This store to '${root.name}'`, strideInWords(place.type), span);
     const [operation, value] = operandOf(statement);
-    const [offset, offsets, words] = [offsetInElement(place), usedWords(place.type), toWords(value, out)];
+    const [offset, offsets] = [offsetInElement(place), usedWords(place.type)];
+    // The words are stored one by one, so they must not read what an earlier one changes.
+    const words = toWords(value.type.kind === 'scalar' ? value : out.hold('value', value));
 
     if (this.elements.get(root)?.captured) {
       const start = plus(offset.varying ? read(out.bind('offset', offset.varying)) : 0, offset.fixed);
@@ -173,7 +188,7 @@ export class MemoryLowering {
     const values = words.map(() => this.opening.local(`${root.name}_word`, literal('u32', 0)));
     out.emit(
       ...values.map((variable, k) => assign(variable, words[k], span)),
-      assign(address, this.addressOf(place, offset), span),
+      assign(address, this.wordOf(place, offset), span),
     );
     const scalar = operation === 'store' ? 'u32' : (scalarOf(value.type) as Scatter['scalar']);
     this.scatters.push({ slot: this.locate(root).slot, operation, scalar, position: this.record.length, offsets });

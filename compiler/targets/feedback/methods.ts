@@ -42,7 +42,7 @@ export function choicesOf(marked: Kernel, flushed: Kernel, cut: Cut, marker: Var
   walkStatements(flushed.body, (statement) => {
     if (statement.kind !== 'loop' || !holdsCut(statement)) return;
     const { label, span } = statement;
-    const what = `a loop that ${loopsWithBarriers.has(label) ? 'holds a barrier' : 'scatters'} runs turn by turn`;
+    const what = `a loop that ${loopsWithBarriers.has(label) ? 'holds a barrier' : 'scatters'} runs one iteration at a time`;
     if (cut.polled.has(label))
       note('polled-phases', span, `${what}, and the GPU is asked whether threads are still in it`);
     else note('phases', span, what);

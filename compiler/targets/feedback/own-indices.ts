@@ -6,8 +6,8 @@ import type { Block, Expr, Kernel, Place, Statement, Variable } from '../../ir/n
 import { rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import { memberCount, memberType } from '../../ir/types.js';
 import { walkStatements } from '../../ir/walk.js';
+import { strideInWords } from '../../memory/words.js';
 import { countsByWorkgroup } from './inputs.js';
-import { strideInWords } from './words.js';
 
 export type Write = Extract<Statement, { kind: 'store' | 'atomic' }>;
 

@@ -3,13 +3,13 @@ import type { Pass } from '../../../runtime/webgl2/program.js';
 import { construct } from '../../ir/build.js';
 import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { assign } from '../../ir/statements.js';
+import { rowType } from '../../memory/words.js';
 import { removeDeadCode } from '../../passes/optimise/dead-code.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
 import { runPasses } from '../../passes/run.js';
 import { builtinPasses, lastPasses } from '../glsl/passes.js';
 import { upTo } from '../glsl/text.js';
 import { printVertexShader, type ShaderInputs } from './print.js';
-import { rowType } from './words.js';
 
 export interface Output {
   readonly name: string;

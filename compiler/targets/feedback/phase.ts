@@ -6,11 +6,13 @@ import {
   type Stream,
 } from '../../../runtime/webgl2/program.js';
 import { interfaceOf } from '../../analysis/interface.js';
+import { int, times } from '../../ir/arithmetic.js';
 import { load } from '../../ir/build.js';
 import type { Expr, Variable } from '../../ir/nodes.js';
 import { rewriteExpressions } from '../../ir/rewrite.js';
 import { untilReturn } from '../../ir/statements.js';
 import { memberCount, memberType, scalarOf } from '../../ir/types.js';
+import { strideInWords } from '../../memory/words.js';
 import { guardBounds } from '../../passes/lower/bounds.js';
 import type { Phase } from '../../passes/lower/cut/index.js';
 import { Emitter } from '../../ir/emitter.js';
@@ -18,13 +20,11 @@ import { runPasses } from '../../passes/run.js';
 import { blockField, uniformBlockOf, useUniformBlock } from '../../passes/lower/uniform-block.js';
 import { upTo } from '../glsl/text.js';
 import type { Extended } from './arguments.js';
-import { int, times } from '../../ir/arithmetic.js';
 import { scheduleValues, type SavedVariables } from './carried.js';
 import { declareInputs, VERTEX, type Order } from './inputs.js';
 import { MemoryLowering, wordIn, type Location } from './memory.js';
 import { compilePasses, type Output } from './passes.js';
 import { ownElements, waiveOwnChecks } from './streams.js';
-import { strideInWords } from './words.js';
 
 /** What all the phases of a plan have in common. */
 export interface PlanContext {

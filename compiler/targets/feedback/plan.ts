@@ -1,16 +1,17 @@
 // Compiles one way to run a kernel: cuts it into phases, and gives them their scratch memory.
 import type { Phase as CompiledPhase, Scratch } from '../../../runtime/webgl2/program.js';
+import { isKnownToHost } from '../../analysis/affine.js';
 import { interfaceOf } from '../../analysis/interface.js';
 import { axesOf, matchesLaunch, type Numbering } from '../../analysis/ownership.js';
+import { int } from '../../ir/arithmetic.js';
 import { binary, literal, read } from '../../ir/build.js';
 import type { Variable } from '../../ir/nodes.js';
 import { when } from '../../ir/statements.js';
 import { arrayType, I32, memberCount, memberType, U32 } from '../../ir/types.js';
+import { strideInWords } from '../../memory/words.js';
 import { cutAtBarriers, type Cut, type Phase } from '../../passes/lower/cut/index.js';
 import { hostScript, scheduleScript } from '../js/schedule-script.js';
-import { isKnownToHost } from '../../analysis/affine.js';
 import type { Extended } from './arguments.js';
-import { int } from '../../ir/arithmetic.js';
 import { SavedVariables } from './carried.js';
 import { flushLoops } from './flush-loops.js';
 import { countsByWorkgroup, type Order } from './inputs.js';
@@ -18,7 +19,6 @@ import { wordIn } from './memory.js';
 import { choicesOf, type Choice } from './methods.js';
 import { markOwnIndices } from './own-indices.js';
 import { compilePhase, type PlanContext } from './phase.js';
-import { strideInWords } from './words.js';
 
 /** A `Plan`, with its functions as source text. */
 export interface CompiledPlan {

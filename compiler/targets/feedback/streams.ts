@@ -4,9 +4,9 @@ import type { Block, Place, Statement, Variable } from '../../ir/nodes.js';
 import { rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import { memberType } from '../../ir/types.js';
 import { assignedIn, someStatement, walkExpressions, walkStatements } from '../../ir/walk.js';
-import { offsetInElement } from './addresses.js';
+import { addressOf } from '../../memory/address.js';
+import { strideInWords, usedWords } from '../../memory/words.js';
 import { capturedIn, isOwn } from './own-indices.js';
-import { strideInWords, usedWords } from './words.js';
 
 /** Of the 16 that every device has. Some drivers spend one on `gl_VertexID`. */
 const MAX_ATTRIBUTES = 15;
@@ -55,8 +55,8 @@ function storedWords(statements: Block, memory: Variable): Set<number> {
   return new Set(
     statements.flatMap((statement) => {
       if (statement.kind !== 'store' || statement.place.root !== memory) return [];
-      const { fixed, varying } = offsetInElement(statement.place);
-      return varying ? [] : usedWords(statement.place.type).map((word) => fixed + word);
+      const { offset, terms } = addressOf(memberType(memory.type), statement.place.path.slice(1));
+      return terms.length > 0 ? [] : usedWords(statement.place.type).map((word) => offset / 4 + word);
     }),
   );
 }

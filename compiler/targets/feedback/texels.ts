@@ -1,10 +1,9 @@
 // Texels to and from the words of their format, as a GPU's image unit would convert them.
 import { wordsInTexel } from '../../../runtime/webgl2/program.js';
-import { binary, builtin, construct, convert, filled, literal, member, swizzle } from '../../ir/build.js';
+import { binary, bitcast, builtin, construct, convert, filled, literal, member, swizzle } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import { texelType, U32, vectorType, type ImageFormat, type VectorType } from '../../ir/types.js';
-import { bitcast } from '../../passes/lower/bitcast.js';
-import { rowType } from './words.js';
+import { rowType } from '../../memory/words.js';
 
 const PACKED: Partial<Record<ImageFormat, readonly [pack: string, unpack: string]>> = {
   rgba8unorm: ['pack4x8unorm', 'unpack4x8unorm'],

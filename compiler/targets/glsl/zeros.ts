@@ -1,4 +1,4 @@
-import { layoutOf } from '../../analysis/layout.js';
+import { layoutOf } from '../../memory/layout.js';
 import { memberCount, memberType, type Type } from '../../ir/types.js';
 import { literalText } from './literals.js';
 import type { GlslPrinter } from './printer.js';

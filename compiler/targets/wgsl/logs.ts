@@ -6,8 +6,8 @@ import { mapBlocks } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
 import { countedLoop, safeIndex, when } from '../../ir/statements.js';
 import { arrayType, I32, isFloat, memberCount, memberType, scalarOf, U32, type Type } from '../../ir/types.js';
-import { bitcast } from '../../passes/lower/bitcast.js';
 import { Emitter } from '../../ir/emitter.js';
+import { toWords, usedWords } from '../../memory/words.js';
 
 const [ASKED, DROPPED, FIRST_RECORD] = [0, 1, 2];
 
@@ -28,10 +28,7 @@ export function logsAsRecords(kernel: Kernel): Kernel {
   return { ...kernel, parameters: [...kernel.parameters, log], body: lower(kernel.body) };
 }
 
-function wordCount(type: Type): number {
-  if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + wordCount(field.type), 0);
-  return type.kind === 'scalar' ? 1 : memberCount(type)! * wordCount(memberType(type));
-}
+const wordCount = (type: Type): number => usedWords(type).length;
 
 function onWord(log: Variable, operation: AtomicOperation, at: Expr, args: Expr[], span: Span): StatementOf<'atomic'> {
   return { kind: 'atomic', operation, place: extend(placeOf(log, span), safeIndex(at)), args, span };
@@ -71,8 +68,8 @@ function record(log: Variable, { parts, span }: StatementOf<'log'>, site: number
 function storeWords(log: Variable, source: Place, at: Expr): Block {
   const { type, span } = source;
   const store = (value: Expr, offset: number): Statement => {
-    const bits = isFloat(scalarOf(type)) ? bitcast(convert(value, 'f32'), 'u32') : convert(value, 'u32');
-    return onWord(log, 'store', plus(at, offset), [bits], span);
+    const bits = toWords(isFloat(scalarOf(type)) ? convert(value, 'f32') : value);
+    return onWord(log, 'store', plus(at, offset), bits, span);
   };
   if (type.kind === 'scalar') return [store(load(source), 0)];
   if (type.kind === 'vector') return Array.from({ length: type.size }, (_, k) => store(swizzle(load(source), [k]), k));

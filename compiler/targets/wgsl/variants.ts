@@ -1,5 +1,5 @@
 import type { ShaderVariant, Triple } from '../../../runtime/core/format.js';
-import { layoutOf } from '../../analysis/layout.js';
+import { layoutOf } from '../../memory/layout.js';
 import { defaultWorkgroupSizes, dimensionsOf } from '../../analysis/workgroup.js';
 import { sizeOf } from '../../ir/clone.js';
 import type { Kernel } from '../../ir/nodes.js';

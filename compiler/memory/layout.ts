@@ -1,0 +1,38 @@
+// Where a type's members lie. Every target shares one layout: WGSL's for storage, which equals std430.
+import type { FieldLayout, Layout } from '../../runtime/core/format.js';
+import { memoize, roundUp } from '../../runtime/core/layout.js';
+import { matrixLayout, scalarLayout, vectorLayout } from '../../runtime/lang/data-type.js';
+import { memberType, type Type } from '../ir/types.js';
+
+export { roundUp };
+
+/** Bytes from one array element to the next. */
+export const strideOf = (layout: Layout): number => roundUp(layout.size, layout.align);
+
+/** Bytes from the start of a value to its field, element, column or component. */
+export function offsetOf(type: Type, member: number): number {
+  const layout = type.kind === 'struct' ? layoutOf(type) : undefined;
+  return layout?.kind === 'struct' ? layout.fields[member].offset : member * strideOf(layoutOf(memberType(type)));
+}
+
+export const layoutOf: (type: Type) => Layout = memoize((type: Type): Layout => {
+  if (type.kind === 'scalar' || type.kind === 'atomic') return scalarLayout(type.scalar);
+  if (type.kind === 'vector') return vectorLayout(type.scalar, type.size);
+  if (type.kind === 'matrix') return matrixLayout(type.scalar, type.columns, type.rows);
+  if (type.kind === 'array' && type.length !== undefined) {
+    const element = layoutOf(type.element);
+    const stride = strideOf(element);
+    return { kind: 'array', element, length: type.length, stride, size: stride * type.length, align: element.align };
+  }
+  if (type.kind !== 'struct') throw new Error(`An unsized ${type.kind} has no layout`);
+  let end = 0;
+  let align = 1;
+  const fields = type.fields.map(({ name, type: fieldType }): FieldLayout => {
+    const layout = layoutOf(fieldType);
+    const offset = roundUp(end, layout.align);
+    end = offset + layout.size;
+    align = Math.max(align, layout.align);
+    return { name, offset, layout };
+  });
+  return { kind: 'struct', name: type.name, fields, size: roundUp(end, align), align };
+});
