@@ -3,9 +3,11 @@ import { interfaceOf } from './analysis/interface.js';
 import { checkUniformity } from './analysis/uniformity.js';
 import { diagnostic, DiagnosticError, type Diagnostic } from './diagnostics/diagnostic.js';
 import { PROBLEMS } from './diagnostics/problems.js';
+import { PROBLEMS as FRONT_PROBLEMS } from './front/problems.js';
+import { isStackOverflow } from './front/workspace/parse.js';
 import type { Kernel } from './ir/nodes.js';
 import { flattenJumps } from './passes/lower/jumps.js';
-import { runPasses } from './passes/run.js';
+import { validated } from './passes/run.js';
 import type { Target, TargetName, TargetOptions, TargetOutput } from './targets/target.js';
 
 export interface PipelineOptions extends TargetOptions {
@@ -30,8 +32,7 @@ export interface EmittedKernel {
 /** Takes a kernel from the front end through the analyses and each target, and adds what is wrong to `errors`. */
 export function emitKernel(kernel: Kernel, options: PipelineOptions, errors: Diagnostic[]): EmittedKernel | undefined {
   try {
-    // With no passes, this only validates the front end's IR, where validation is on.
-    const divergences = checkUniformity(flattenJumps(runPasses(kernel, [])));
+    const divergences = checkUniformity(flattenJumps(validated(kernel, 'the front end')));
     // A kernel meant for the CPU alone may have a barrier that only some threads reach: the checked mode shows which.
     const cpuOnly = kernel.requiredTargets.join() === 'cpu';
     if (divergences.length === 0 || cpuOnly) return runTargets(kernel, divergences, options, errors);
@@ -92,6 +93,7 @@ export function refusalWarnings({ kernel, refusals }: EmittedKernel, options: Pi
 }
 
 function internalError({ name, span }: Kernel, error: unknown): Diagnostic {
+  if (isStackOverflow(error)) return diagnostic(FRONT_PROBLEMS.limit, span, `Kernel \`${name}\` is nested too deeply.`);
   const cause = error instanceof Error ? (error.stack ?? error.message) : String(error);
   return diagnostic(PROBLEMS.internal, span, `The compiler failed on kernel \`${name}\`: ${cause}`);
 }

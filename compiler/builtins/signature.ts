@@ -1,4 +1,4 @@
-import type { ScalarKind, Size } from '../ir/types.js';
+import { scalarType, vectorType, type MatrixType, type ScalarKind, type Size, type Type } from '../ir/types.js';
 
 /**
  * A parameter or result, in terms of a call's scalar `S` and its number of components `N`:
@@ -26,4 +26,27 @@ export interface Signature {
   readonly constantArguments?: readonly number[];
   /** Such a call is a statement, not an expression. */
   readonly effect?: 'subgroup';
+}
+
+/** What S and N are in one call. */
+export interface Binding {
+  readonly scalar: ScalarKind;
+  readonly size: 1 | Size;
+  readonly matrix?: MatrixType;
+}
+
+const shaped = (scalar: ScalarKind, size: 1 | Size): Type =>
+  size === 1 ? scalarType(scalar) : vectorType(scalar, size);
+export const followsSize = (slot: Slot): boolean =>
+  slot === 'T' || (typeof slot === 'object' && slot.size === undefined);
+
+export function typeFor(slot: Slot, { scalar, size, matrix }: Binding): Type {
+  if (typeof slot === 'object') return shaped(slot.scalar, slot.size ?? size);
+  if (slot === 'T' || slot === 'S') return shaped(scalar, slot === 'T' ? size : 1);
+  const { columns, rows } = matrix as MatrixType;
+  return {
+    kind: 'matrix',
+    scalar: scalar === 'f16' ? 'f16' : 'f32',
+    ...(slot === 'transposed' ? { columns: rows, rows: columns } : { columns, rows }),
+  };
 }

@@ -1,6 +1,6 @@
 // Finds a file's kernels and lowers them to IR.
 import { ts } from 'ts-morph';
-import { DiagnosticError, diagnostic, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { DiagnosticError, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { evaluateAtBuildTime } from './build-time/values.js';
 import { AlreadyReported, buildTimeContext, fail, type Context } from './lowering/context.js';
 import { lowerKernel } from './kernels/kernel.js';
@@ -9,11 +9,20 @@ import { PROBLEMS } from './problems.js';
 import type { Built, LoweredFile, Site } from './result.js';
 import { Session, type FrontOptions } from './lowering/session.js';
 import { describe, partsOf, type KernelValue, type Value } from './values/values.js';
+import { importErrorsIn, unknownMakerError } from './workspace/imports.js';
+import { fromTypeScript } from './workspace/sources.js';
+import { syntaxErrorsIn } from './workspace/syntax-errors.js';
 
-export function lowerFile(program: ts.Program, file: ts.SourceFile, options: FrontOptions): LoweredFile {
+/** `reached` is the kernel file and the user's files that it imports, directly or not. */
+export function lowerFile(
+  program: ts.Program,
+  file: ts.SourceFile,
+  reached: readonly ts.SourceFile[],
+  options: FrontOptions,
+): LoweredFile {
   const session = new Session(program, options);
   const source = session.sourceOf(file);
-  const diagnostics = syntaxErrors(session, file);
+  const diagnostics = loadErrors(session, reached);
   if (diagnostics.length > 0) return { source, sites: [], diagnostics, warnings: [] };
 
   const builder = new SiteBuilder(session, diagnostics);
@@ -29,11 +38,14 @@ export function lowerFile(program: ts.Program, file: ts.SourceFile, options: Fro
   return { source, sites, diagnostics: distinct(diagnostics), warnings: [] };
 }
 
-function syntaxErrors(session: Session, file: ts.SourceFile): Diagnostic[] {
-  return session.program.getSyntacticDiagnostics(file).map(({ start, length, messageText }) => {
-    const span = { source: session.sourceOf(file), start, end: start + length };
-    return diagnostic(PROBLEMS.syntax, span, ts.flattenDiagnosticMessageText(messageText, ' '));
-  });
+/** Nothing is lowered from files that would not load. */
+function loadErrors(session: Session, files: readonly ts.SourceFile[]): Diagnostic[] {
+  const syntaxErrors = files.flatMap((file) =>
+    syntaxErrorsIn(session.program, file).map((error) =>
+      fromTypeScript(PROBLEMS.syntax, error, file, session.options.rootDirectory),
+    ),
+  );
+  return syntaxErrors.length > 0 ? syntaxErrors : files.flatMap((file) => importErrorsIn(session, file));
 }
 
 /** A helper's error is found once for each call. */
@@ -89,6 +101,8 @@ function partsToBuild(expression: ts.Expression, name: string | undefined): Cand
 function mayHoldKernels(session: Session, expression: ts.Expression): boolean {
   const node = bare(expression);
   if (ts.isCallExpression(node) && ts.isIdentifier(node.expression)) {
+    const unknown = unknownMakerError(session, node);
+    if (unknown) throw new DiagnosticError(unknown);
     const symbol = session.symbolOf(node.expression);
     const declaration = symbol?.declarations?.[0];
     if (declaration && session.isLanguage(declaration)) return symbol.name === 'kernel' || symbol.name === 'struct';

@@ -15,13 +15,16 @@ export const weakExchangeResult = (value: Type): StructType => ({
   ],
 });
 
+/** Checks a call against its builtin's signature. The builtins lie above the IR, so the caller brings this. */
+export type CallCheck = (call: { name: string; args: readonly Expr[]; type: Type }) => void;
+
 /** Throws an error that says which rule the kernel breaks, and where. */
-export function validate(kernel: Kernel): void {
+export function validate(kernel: Kernel, checkCall: CallCheck): void {
   const constants = kernel.constants.map(({ variable }) => variable);
   for (const { variable, value } of kernel.constants) {
     ensure(variable.space === 'constant', `${variable.name} is not a constant`);
     ensureType(value.type, variable.type, `The value of ${variable.name}`);
-    new BodyValidator([]).expression(value);
+    new BodyValidator(checkCall, []).expression(value);
   }
   for (const { name, space } of kernel.parameters) {
     ensure(space === 'buffer' || space === 'image' || space === 'uniform', `The parameter ${name} is in ${space}`);
@@ -29,10 +32,10 @@ export function validate(kernel: Kernel): void {
   for (const { name, space } of kernel.shared) ensure(space === 'shared', `${name} is not shared`);
 
   for (const func of calledFunctions(kernel.body)) {
-    new BodyValidator([...constants, ...func.parameters], func).block(func.body);
+    new BodyValidator(checkCall, [...constants, ...func.parameters], func).block(func.body);
     ensure(!fallsThrough(func.body), `${func.name} may end without a value`);
   }
-  new BodyValidator([...constants, ...kernel.parameters, ...kernel.shared]).block(kernel.body);
+  new BodyValidator(checkCall, [...constants, ...kernel.parameters, ...kernel.shared]).block(kernel.body);
 }
 
 const EFFECTS: readonly Statement['kind'][] = ['barrier', 'uniformLoad', 'atomic', 'subgroup', 'imageStore', 'log'];
@@ -45,6 +48,7 @@ class BodyValidator {
   private inContinuing = false;
 
   constructor(
+    private readonly checkCall: CallCheck,
     outer: readonly Variable[],
     private readonly func?: Func,
   ) {
@@ -63,6 +67,7 @@ class BodyValidator {
     walkExpr(root, (expr) => {
       checkExprType(expr);
       if (expr.kind === 'load') this.use(expr.place.root);
+      else if (expr.kind === 'builtin') this.checkCall(expr);
       else if (expr.kind === 'length') this.use(expr.buffer);
       else if ('image' in expr) this.use(expr.image);
       else if (expr.kind === 'input') ensure(!this.func, `A function reads ${expr.name}`);
@@ -144,6 +149,8 @@ class BodyValidator {
         return;
       case 'uniformLoad':
         return ensure(statement.place.root.space === 'shared', 'A uniform load is not of shared memory');
+      case 'subgroup':
+        return this.checkCall({ ...statement, type: statement.result.type });
       case 'atomic':
         return checkAtomic(statement);
       case 'imageStore':

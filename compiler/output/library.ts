@@ -6,8 +6,8 @@ import { transpile, type Relink } from '../front/workspace/transpile.js';
 import { KERNEL_FILE } from '../kernel-file.js';
 import { javaScriptModule } from './module.js';
 
-/** The extension of a source file, with the `m` of .mts or .mjs captured. */
-const SOURCE_EXTENSION = /(?:\.d)?\.(m?)[jt]sx?$/;
+/** The extension of a source file, with the `m` of .mts or the `c` of .cts captured. */
+const SOURCE_EXTENSION = /(?:\.d)?\.(m?|c(?=t))[jt]sx?$/;
 
 export interface LibraryOptions {
   /** The directory of the sources that the output directory mirrors. */
@@ -55,11 +55,18 @@ export function libraryOf(
       files.set(outputPath(path, baseDirectory), text);
       continue;
     }
-    const { code, map } = path === file.source.path ? javaScriptModule(file, relink) : transpile(text, path, relink);
+    const { sources } = file;
+    const { code, map } =
+      path === file.source.path
+        ? javaScriptModule(file, relink)
+        : sources.withinStack(path, () => transpile(text, path, relink, sources.jsxOptions(path)));
     const script = renamed(path, '.$1js');
     files.set(script, `${code}//# sourceMappingURL=${encodeURIComponent(basename(script))}.map\n`);
     files.set(`${script}.map`, typeof map === 'string' ? map : JSON.stringify(map));
-    files.set(renamed(path, '.d.$1ts'), file.sources.declarations(path, relink));
+    files.set(
+      renamed(path, '.d.$1ts'),
+      sources.withinStack(path, () => sources.declarations(path, relink)),
+    );
   }
   return { files, kernelFiles: [...kernelFiles] };
 }

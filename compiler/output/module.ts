@@ -22,11 +22,13 @@ export function typeScriptModule(file: CompiledFile): MappedCode {
   return writer.withDefinitions(writer.ownCode());
 }
 
-/** The same as JavaScript. */
+/** The same as JavaScript. Throws a `DiagnosticError` if the file's other code is too deep for that. */
 export function javaScriptModule(file: CompiledFile, relink?: Relink): MappedCode {
   const writer = new ModuleWriter(file);
   const typed = writer.ownCode();
-  const { code, map } = transpile(typed.code, file.source.path, relink);
+  const { code, map } = file.sources.withinStack(file.source.path, () =>
+    transpile(typed.code, file.source.path, relink),
+  );
   return writer.withDefinitions({ code, map: remapping([map, JSON.stringify(typed.map)], () => null) as SourceMap });
 }
 

@@ -1,23 +1,24 @@
+import { checkBuiltinCall } from '../builtins/validate.js';
 import { dump } from '../ir/dump.js';
 import type { Kernel } from '../ir/nodes.js';
 import { validate } from '../ir/validate.js';
 
 export type Pass = (kernel: Kernel) => Kernel;
 
-/** Runs the passes in order. With TYPEKERNEL_VALIDATE=1 in the environment, it validates the result of each. */
+/** Runs the passes in order, and validates the result of each. */
 export function runPasses(kernel: Kernel, passes: readonly Pass[]): Kernel {
-  const validating = globalThis.process?.env.TYPEKERNEL_VALIDATE === '1';
-  return passes.reduce((input, pass, position) => {
-    const output = pass(input);
-    if (validating) validateOutput(output, pass.name || `number ${position + 1}`);
-    return output;
-  }, kernel);
+  return passes.reduce(
+    (input, pass, position) => validated(pass(input), `pass ${pass.name || `number ${position + 1}`}`),
+    kernel,
+  );
 }
 
-function validateOutput(kernel: Kernel, passName: string): void {
+/** Gives the kernel back. With TYPEKERNEL_VALIDATE=1 in the environment, it throws if the IR breaks a rule. */
+export function validated(kernel: Kernel, madeBy: string): Kernel {
   try {
-    validate(kernel);
+    if (globalThis.process?.env.TYPEKERNEL_VALIDATE === '1') validate(kernel, checkBuiltinCall);
+    return kernel;
   } catch (cause) {
-    throw new Error(`After pass ${passName}: ${(cause as Error).message}\n${dump(kernel)}`, { cause });
+    throw new Error(`After ${madeBy}: ${(cause as Error).message}\n${dump(kernel)}`, { cause });
   }
 }

@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { dirname, join, normalize } from 'pathe';
+import { globSync } from 'tinyglobby';
 import { ancestorsOf, type FileSystem } from '../front/workspace/file-system.js';
 
 function stat(path: string): Stats | undefined {
@@ -12,11 +13,13 @@ function stat(path: string): Stats | undefined {
   }
 }
 
-export const disk: FileSystem = {
+export const disk: Required<FileSystem> = {
   readFile: (path) => (disk.fileExists(path) ? readFileSync(path, 'utf8') : undefined),
   fileExists: (path) => stat(path)?.isFile() ?? false,
   directoryExists: (path) => stat(path)?.isDirectory() ?? false,
   realpath: (path) => normalize(realpathSync.native(path)),
+  find: (cwd, pattern) =>
+    globSync(pattern, { cwd, absolute: true, ignore: pattern.startsWith('node_modules/') ? [] : '**/node_modules' }),
 };
 
 const here = normalize(fileURLToPath(import.meta.url));

@@ -1,5 +1,4 @@
 import { basename, dirname, resolve } from 'pathe';
-import { globSync } from 'tinyglobby';
 import { ancestorsOf, type FileSystem } from '../front/workspace/file-system.js';
 import { KERNEL_FILE } from '../kernel-file.js';
 import { disk } from './disk.js';
@@ -35,7 +34,7 @@ export function findInputs(
     else throw new InputError(`"${input}" is not a kernel file: its name must end in .kernel.ts.`);
   }
   const found = folders.flatMap((cwd) => [
-    ...globSync('**/*.kernel.{ts,mts}', { cwd, absolute: true, ignore: '**/node_modules' }),
+    ...disk.find(cwd, '**/*.kernel.{ts,mts}'),
     ...inMemory.filter((path) => KERNEL_FILE.test(path) && ancestorsOf(path).includes(cwd)),
   ]);
   const [first = rootDirectory, ...others] = [...folders, ...files.map((path) => dirname(path))];

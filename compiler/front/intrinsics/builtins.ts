@@ -1,20 +1,9 @@
 // Types a call of a builtin by its signature.
 import { BUILTINS } from '../../builtins/index.js';
-import type { Signature, Slot } from '../../builtins/signature.js';
+import { followsSize, typeFor, type Binding, type Signature, type Slot } from '../../builtins/signature.js';
 import { builtin, convert, read, splat } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
-import {
-  isFloat,
-  isInteger,
-  scalarOf,
-  scalarType,
-  typeName,
-  vectorType,
-  type MatrixType,
-  type ScalarKind,
-  type Size,
-  type Type,
-} from '../../ir/types.js';
+import { isFloat, isInteger, scalarOf, scalarType, typeName, type Type } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
 import { requireShape } from '../types/coerce.js';
 import { fail, requireKernel } from '../lowering/context.js';
@@ -23,27 +12,6 @@ import { bitsOf, requireSign } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
 import { joinNumbers, type Shape } from '../types/shapes.js';
 import { describe, isNumeric, runtime, typeOf, type Value } from '../values/values.js';
-
-interface Binding {
-  readonly scalar: ScalarKind;
-  readonly size: 1 | Size;
-  readonly matrix?: MatrixType;
-}
-
-const shaped = (scalar: ScalarKind, size: 1 | Size): Type =>
-  size === 1 ? scalarType(scalar) : vectorType(scalar, size);
-const followsSize = (slot: Slot): boolean => slot === 'T' || (typeof slot === 'object' && slot.size === undefined);
-
-function typeFor(slot: Slot, { scalar, size, matrix }: Binding): Type {
-  if (typeof slot === 'object') return shaped(slot.scalar, slot.size ?? size);
-  if (slot === 'T' || slot === 'S') return shaped(scalar, slot === 'T' ? size : 1);
-  const { columns, rows } = matrix as MatrixType;
-  return {
-    kind: 'matrix',
-    scalar: scalar === 'f16' ? 'f16' : 'f32',
-    ...(slot === 'transposed' ? { columns: rows, rows: columns } : { columns, rows }),
-  };
-}
 
 export function callBuiltin(call: Call, key: string): Value {
   const { cx } = call;

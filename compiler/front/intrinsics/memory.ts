@@ -15,6 +15,7 @@ import {
 } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
 import { callValue } from '../calls/index.js';
+import { requireOptions } from '../calls/options.js';
 import { adapt, materialise, requireShape } from '../types/coerce.js';
 import { fail, requireKernel, spanOf, type Context } from '../lowering/context.js';
 import { exactly, memoryType, sizedArray, withinSizeLimit } from '../types/declared.js';
@@ -193,6 +194,7 @@ export function callImageMethod(call: Call, self: ReferenceValue): Value {
   }
   if (name !== 'sample' || type.format !== 'sampled')
     fail(cx, PROBLEMS.noSuchMember, `${describe(self)} has no method ${name}.`);
+  requireOptions(call, 1, 'SampleOptions');
   return callValue(
     cx,
     namespaceMember(cx, cx.session.languageModule('sampling.ts'), `sampleTexture${type.dimensions}D`),

@@ -10,6 +10,8 @@ export interface FrontOptions {
   readonly languageDirectory: string;
   /** File names in output are relative to this. */
   readonly rootDirectory: string;
+  /** Whether the project declares a type of this name in a file that kernels do not import. */
+  isGlobalType(name: string): boolean;
 }
 
 /** What the kernels of one file share while they are lowered. */
@@ -32,7 +34,7 @@ export class Session {
 
   constructor(
     readonly program: ts.Program,
-    private readonly options: FrontOptions,
+    readonly options: FrontOptions,
   ) {
     this.checker = program.getTypeChecker();
   }

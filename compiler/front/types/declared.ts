@@ -18,9 +18,11 @@ import {
   type Size,
   type Type,
 } from '../../ir/types.js';
-import { fail, type Context } from '../lowering/context.js';
+import { at, fail, type Context } from '../lowering/context.js';
 import { LIMITS } from '../limits.js';
 import { PROBLEMS } from '../problems.js';
+import { closestTo } from '../workspace/spelling.js';
+import { requireKnownNames } from './names.js';
 
 /** What an annotation on a local or a helper asks for. Undefined, as for `number`, leaves the type to the value. */
 export type Wanted =
@@ -38,7 +40,9 @@ export function wantedKey(wanted: Wanted): string {
 }
 
 export function wantedBy(cx: Context, annotation: ts.TypeNode | undefined): Wanted {
-  return annotation && wantedFrom(cx, cx.session.checker.getTypeFromTypeNode(annotation));
+  if (!annotation) return undefined;
+  requireKnownNames(cx, annotation, false);
+  return wantedFrom(at(cx, annotation), cx.session.checker.getTypeFromTypeNode(annotation));
 }
 
 function wantedFrom(cx: Context, declared: ts.Type): Wanted {
@@ -54,6 +58,8 @@ function wantedFrom(cx: Context, declared: ts.Type): Wanted {
 
 /** Helpers may take things that have no layout, such as functions and objects of options. */
 export function exactIfPossible(cx: Context, type: ts.Type): Wanted {
+  for (const written of typesWrittenAt(cx)) requireKnownNames(cx, written, false);
+  if (/^Image[23]D$/.test(languageName(cx, type) ?? '')) formatOf(cx, type);
   try {
     return exactly(memoryType(cx, type));
   } catch (error) {
@@ -61,6 +67,9 @@ export function exactIfPossible(cx: Context, type: ts.Type): Wanted {
     throw error;
   }
 }
+
+const typesWrittenAt = ({ node }: Context): readonly ts.TypeNode[] =>
+  ts.isTypeNode(node) ? [node] : (ts.isCallExpression(node) && node.typeArguments) || [];
 
 export const typeArgumentsOf = (cx: Context, type: ts.Type): readonly ts.Type[] =>
   cx.session.checker.getTypeArguments(type as ts.TypeReference);
@@ -94,13 +103,27 @@ export function parameterType(cx: Context, type: ts.Type): Type {
   if (cx.session.checker.isArrayType(type)) return arrayType(memoryType(cx, typeArgumentsOf(cx, type)[0]));
   const [, family, dimensions] = /^(Image|Texture)([23])D$/.exec(languageName(cx, type) ?? '') ?? [];
   if (!family) return memoryType(cx, type);
-  const declared = propertyType(cx, type, 'format');
-  const format = declared ? literalOf(cx, declared) : 'sampled';
+  const format = family === 'Image' ? formatOf(cx, type) : 'sampled';
   if (!format) {
     fail(cx, PROBLEMS.unsupportedType, 'An image needs one format.', { fix: "Name it, as in Image2D<'rgba8unorm'>." });
   }
-  return { kind: 'image', dimensions: dimensions === '2' ? 2 : 3, format: format as ImageFormat };
+  return { kind: 'image', dimensions: dimensions === '2' ? 2 : 3, format };
 }
+
+/** The format of an image's type, if it is one literal. */
+function formatOf(cx: Context, image: ts.Type): ImageFormat | undefined {
+  const format = literalOf(cx, typeArgumentsOf(cx, image)[0]);
+  const formats = literalsOf((image as ts.TypeReference).target.typeParameters?.[0].getConstraint());
+  if (format === undefined || formats.includes(String(format))) return format as ImageFormat | undefined;
+  const meant = closestTo(String(format), formats);
+  return fail(cx, PROBLEMS.unsupportedType, `There is no image format ${JSON.stringify(format)}.`, {
+    fix: meant ? `Did you mean '${meant}'?` : `Use one of ${formats.join(', ')}.`,
+  });
+}
+
+/** The strings in a union such as `'linear' | 'nearest'`. */
+export const literalsOf = (type: ts.Type | undefined): string[] =>
+  (type?.isUnion() ? type.types : []).flatMap((part) => (part.isStringLiteral() ? part.value : []));
 
 /** The types that this one is a part of, and the field of the last that it is. */
 interface Trail {
@@ -120,6 +143,7 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
       { fix },
     );
   };
+  for (const written of typesWrittenAt(cx)) requireKnownNames(cx, written, (type.flags & ts.TypeFlags.Any) !== 0);
   if (trail.outer.includes(type)) refuse('contains itself', 'Refer to other elements by their index.');
   if (trail.outer.length > LIMITS.typeDepth)
     fail(cx, PROBLEMS.limit, `Types are nested more than ${LIMITS.typeDepth} deep.`);

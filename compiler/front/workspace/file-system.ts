@@ -1,4 +1,5 @@
-import { dirname } from 'pathe';
+import { dirname, relative } from 'pathe';
+import picomatch from 'picomatch';
 
 /** All that the compiler asks of a disk. Paths are absolute, with forward slashes. */
 export interface FileSystem {
@@ -6,6 +7,8 @@ export interface FileSystem {
   fileExists(path: string): boolean;
   directoryExists(path: string): boolean;
   realpath(path: string): string;
+  /** The files that match a glob pattern. Only a pattern that starts with node_modules looks there. */
+  find?(directory: string, pattern: string): string[];
 }
 
 const EMPTY: FileSystem = {
@@ -23,6 +26,10 @@ export function memoryFileSystem(files: ReadonlyMap<string, string>, behind: Fil
     fileExists: (path) => files.has(path) || behind.fileExists(path),
     directoryExists: (path) => directories.has(path.replace(/(?<=.)\/$/, '')) || behind.directoryExists(path),
     realpath: (path) => (behind.fileExists(path) ? behind.realpath(path) : path),
+    find: (directory, pattern) => [
+      ...[...files.keys()].filter((path) => picomatch.isMatch(relative(directory, path), pattern)),
+      ...(behind.find?.(directory, pattern) ?? []),
+    ],
   };
 }
 

@@ -1,15 +1,14 @@
-import { join } from 'pathe';
+import { dirname, join } from 'pathe';
 import { ts } from 'ts-morph';
-import { diagnostic } from '../../diagnostics/diagnostic.js';
 import { PROBLEMS } from '../../diagnostics/problems.js';
 import { lowerFile } from '../index.js';
-import { PROBLEMS as FRONT_PROBLEMS } from '../problems.js';
 import type { LoweredFile } from '../result.js';
 import { readText, type FileSystem } from './file-system.js';
+import { globalTypesOf } from './global-types.js';
 import { COMPILER_OPTIONS, LIBRARY_DIRECTORY, readLibraryFile } from './library.js';
 import { isStackOverflow, isTooDeep, parseFile } from './parse.js';
 import { Resolver } from './resolver.js';
-import { fromTypeScript, Sources, sourceTextOf } from './sources.js';
+import { fromTypeScript, Sources, sourceTextOf, tooDeepError } from './sources.js';
 
 export interface WorkspaceOptions {
   /** The names of files in output and messages are relative to this. */
@@ -43,12 +42,13 @@ export class Workspace {
     const { rootDirectory, packageDirectory } = this.options;
     const resolver = new Resolver(fileSystem, packageDirectory);
     const imports = new Map<string, string[]>();
-    const program = ts.createProgram(paths, COMPILER_OPTIONS, this.host(fileSystem, resolver, imports));
+    // The language is there even if a file forgets to import it, so that the error can say so.
+    const roots = [...paths, join(this.languageDirectory, 'index.ts')];
+    const program = ts.createProgram(roots, COMPILER_OPTIONS, this.host(fileSystem, resolver, imports));
     const sources = new Sources(program, resolver);
 
     return paths.map((path) => {
-      const file = program.getSourceFile(path);
-      if (!file) throw new Error(`Cannot read the kernel file ${path}`);
+      if (!program.getSourceFile(path)) throw new Error(`Cannot read the kernel file ${path}`);
       const reached = new Set([path]);
       for (const importer of reached) {
         for (const imported of imports.get(importer) ?? []) {
@@ -59,11 +59,9 @@ export class Workspace {
       const configErrors = configs.flatMap(({ errors, source }) =>
         errors.map((error) => fromTypeScript(PROBLEMS.brokenConfig, error, source, rootDirectory)),
       );
-      const lowered = this.lowerOne(
-        program,
-        file,
-        [...reached].map((name) => program.getSourceFile(name)).find(isTooDeep),
-      );
+      const projects = new Set([...configs.map((config) => dirname(config.path)), rootDirectory]);
+      const files = [...reached].flatMap((name) => program.getSourceFile(name) ?? []);
+      const lowered = this.lowerOne(program, files, globalTypesOf(fileSystem, [...projects]));
       return {
         ...lowered,
         diagnostics: [...configErrors, ...lowered.diagnostics],
@@ -73,16 +71,28 @@ export class Workspace {
     });
   }
 
-  private lowerOne(program: ts.Program, file: ts.SourceFile, tooDeep: ts.SourceFile | undefined): LoweredFile {
-    const { rootDirectory } = this.options;
+  private lowerOne(
+    program: ts.Program,
+    reached: readonly ts.SourceFile[],
+    isGlobalType: (name: string) => boolean,
+  ): LoweredFile {
+    const { rootDirectory, packageDirectory } = this.options;
+    const [file] = reached;
+    const tooDeep = reached.find(isTooDeep);
+    // A package's declarations may be written for a newer TypeScript.
+    const theirs = reached.filter(
+      ({ fileName, isDeclarationFile }) =>
+        !fileName.startsWith(`${packageDirectory}/runtime/`) &&
+        !(isDeclarationFile && fileName.includes('/node_modules/')),
+    );
     try {
-      if (!tooDeep) return lowerFile(program, file, { languageDirectory: this.languageDirectory, rootDirectory });
+      const options = { languageDirectory: this.languageDirectory, rootDirectory, isGlobalType };
+      if (!tooDeep) return lowerFile(program, file, theirs, options);
     } catch (error) {
       if (!isStackOverflow(error)) throw error;
     }
-    const span = { source: sourceTextOf(tooDeep ?? file, rootDirectory), start: 0, end: 0 };
-    const refusal = diagnostic(FRONT_PROBLEMS.limit, span, 'This file has code that is nested too deeply.');
-    return { source: sourceTextOf(file, rootDirectory), sites: [], warnings: [], diagnostics: [refusal] };
+    const diagnostics = [tooDeepError(tooDeep ?? file, rootDirectory)];
+    return { source: sourceTextOf(file, rootDirectory), sites: [], warnings: [], diagnostics };
   }
 
   private host(fileSystem: FileSystem, resolver: Resolver, imports: Map<string, string[]>): ts.CompilerHost {

@@ -11,6 +11,7 @@ export const COMPILER_OPTIONS: ts.CompilerOptions = {
   types: [],
   strict: true,
   allowJs: true,
+  jsx: ts.JsxEmit.Preserve,
   allowImportingTsExtensions: true,
   resolveJsonModule: true,
   skipLibCheck: true,
@@ -36,7 +37,10 @@ declare var console: Console;
 let bundled: ts.ModuleResolutionHost | undefined;
 
 export function readLibraryFile(path: string): string | undefined {
-  if (basename(path) === 'lib.dom.d.ts') return DOM;
+  return basename(path) === 'lib.dom.d.ts' ? DOM : readBundledFile(basename(path));
+}
+
+export function readBundledFile(name: string): string | undefined {
   bundled ??= new Project({ useInMemoryFileSystem: true }).getModuleResolutionHost();
-  return bundled.readFile(path);
+  return bundled.readFile(`${LIBRARY_DIRECTORY}/${name}`);
 }

@@ -48,6 +48,13 @@ export class Resolver {
     return found?.isExternalLibraryImport && !specifier.startsWith('.') ? undefined : found?.resolvedFileName;
   }
 
+  /** How to turn a file's JSX into calls. A project that leaves that to its bundler gets React's automatic runtime. */
+  jsxOptions(path: string): ts.CompilerOptions {
+    const { jsx, jsxFactory, jsxFragmentFactory, jsxImportSource } = this.configs.of(path)?.options ?? {};
+    if (jsx === ts.JsxEmit.React || jsxFactory) return { jsx: ts.JsxEmit.React, jsxFactory, jsxFragmentFactory };
+    return { jsx: ts.JsxEmit.ReactJSX, jsxImportSource };
+  }
+
   private findSource(specifier: string, importer: string): string | undefined {
     const direct = this.resolve(specifier, importer, { noDtsResolution: true }, ['source'])?.resolvedFileName;
     if (direct && isTypeScript(direct)) return direct;

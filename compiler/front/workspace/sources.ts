@@ -3,6 +3,8 @@ import { ts } from 'ts-morph';
 import { diagnostic, DiagnosticError, type Diagnostic, type Problem } from '../../diagnostics/diagnostic.js';
 import { PROBLEMS } from '../../diagnostics/problems.js';
 import type { SourceText } from '../../ir/span.js';
+import { PROBLEMS as FRONT_PROBLEMS } from '../problems.js';
+import { deepestPlace, isStackOverflow } from './parse.js';
 import type { Resolver } from './resolver.js';
 import { relinker, type Relink } from './transpile.js';
 
@@ -16,6 +18,21 @@ export class Sources {
   /** The file that an import leads to, unless it is a package's. */
   localImport(specifier: string, importer: string): string | undefined {
     return this.resolver.localImport(specifier, importer);
+  }
+
+  jsxOptions(path: string): ts.CompilerOptions {
+    return this.resolver.jsxOptions(path);
+  }
+
+  /** Runs something that has TypeScript print a file. It recurses over chains of operators that the front end does not. */
+  withinStack<T>(path: string, print: () => T): T {
+    try {
+      return print();
+    } catch (error) {
+      const file = this.program.getSourceFile(path);
+      if (!file || !isStackOverflow(error)) throw error;
+      throw new DiagnosticError(tooDeepError(file, this.program.getCurrentDirectory()));
+    }
   }
 
   /** The text of a file's .d.ts. Throws a `DiagnosticError` if TypeScript cannot write one. */
@@ -34,6 +51,14 @@ export class Sources {
 export function sourceTextOf(file: ts.SourceFile, rootDirectory: string): SourceText {
   const { fileName: path, text } = file;
   return { path, name: relative(rootDirectory, path), text, lineStarts: file.getLineStarts() };
+}
+
+export function tooDeepError(parsed: ts.SourceFile, rootDirectory: string): Diagnostic {
+  const { file, start, length } = deepestPlace(parsed);
+  const span = { source: sourceTextOf(file, rootDirectory), start, end: start + length };
+  return diagnostic(FRONT_PROBLEMS.limit, span, 'This file has code that is nested too deeply, or chained too far.', {
+    fix: 'Give some of its parts names with const, or write a loop.',
+  });
 }
 
 /** One of TypeScript's errors as one of ours, at the start of `fallback` if it has no place of its own. */

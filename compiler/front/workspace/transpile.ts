@@ -10,7 +10,7 @@ export interface Transpiled {
 }
 
 /** One TypeScript module as JavaScript, with no look at other files. Imports that only types used are dropped. */
-export function transpile(text: string, path: string, relink?: Relink): Transpiled {
+export function transpile(text: string, path: string, relink?: Relink, jsx: ts.CompilerOptions = {}): Transpiled {
   const {
     outputText,
     sourceMapText = '',
@@ -19,6 +19,7 @@ export function transpile(text: string, path: string, relink?: Relink): Transpil
     fileName: path,
     reportDiagnostics: true,
     compilerOptions: {
+      ...jsx,
       target: ts.ScriptTarget.ES2022,
       module: ts.ModuleKind.ESNext,
       newLine: ts.NewLineKind.LineFeed,

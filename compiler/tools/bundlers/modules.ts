@@ -1,11 +1,9 @@
 import { normalize, resolve } from 'pathe';
 import type { BuildOptions } from '../../compiler.js';
-import type { Report } from '../../diagnostics/report.js';
-import type { MappedCode } from '../../output/mapped-text.js';
 import { keepTargets } from '../../output/sections.js';
 import { RUNTIME_TARGETS, targetNames } from '../../targets/index.js';
 import { disk, KERNEL_FILE } from '../disk.js';
-import type { ModuleBuilder } from '../module-builder.js';
+import type { Loaded, ModuleBuilder } from '../module-builder.js';
 import { omittedNeeds, partNames, type Part } from './parts.js';
 import { RUNTIME_MODULE, standInFor, type Wanted } from './stand-ins.js';
 
@@ -20,12 +18,6 @@ export const CANDIDATES = new RegExp(`\\.kernel\\.(m?ts|js)$|${RUNTIME_MODULE}`)
 
 /** Where the package keeps one of its own kernel modules as it is with `checkable: false`. */
 export const uncheckedTwin = (path: string): string => path.replace(/\.js$/, '.unchecked.js');
-
-export interface Loaded extends Partial<MappedCode> {
-  readonly errors: readonly Report[];
-  readonly warnings: readonly Report[];
-  readonly dependencies: readonly string[];
-}
 
 /** What the plugin puts in place of a file, whichever bundler asks. */
 export class Modules {
@@ -46,23 +38,14 @@ export class Modules {
   /** Compiles a kernel file. `text` stands in for what is on the disk. */
   async compile(path: string, language: 'ts' | 'js', text?: string): Promise<Loaded> {
     // The compiler takes a while to load, which a build without kernels need not wait for.
-    const { ModuleBuilder, javaScriptModule, reportOf, typeScriptModule, warningOf } =
-      await import('../module-builder.js');
+    const { ModuleBuilder, moduleOf } = await import('../module-builder.js');
     this.builder ??= new ModuleBuilder(this.root, this.options);
     const file = await this.builder.compile(path, text);
-    const { dependencies } = file;
-    const warnings = file.warnings.map(warningOf);
-    const diagnostics = [
-      ...file.diagnostics,
-      ...file.kernels.flatMap((kernel) => omittedNeeds(kernel, this.wanted.omit)),
-    ];
-    if (diagnostics.length > 0) return { errors: diagnostics.map(reportOf), warnings, dependencies };
-    return {
-      ...(language === 'ts' ? typeScriptModule(file) : javaScriptModule(file)),
-      errors: [],
-      warnings,
-      dependencies,
-    };
+    return moduleOf(
+      file,
+      language,
+      file.kernels.flatMap((kernel) => omittedNeeds(kernel, this.wanted.omit)),
+    );
   }
 
   /** Compiles a kernel file, or slims one of the runtime's own. Gives nothing for a file that should stay as it is. */

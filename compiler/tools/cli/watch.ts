@@ -33,7 +33,7 @@ export async function watch(build: Build, inputs: readonly string[], run: () => 
   const changed = (event: string, file: string): void => {
     const path = normalize(file);
     // A source that comes or goes can change where any import leads. Our own output is never TypeScript source.
-    const mayBeSource = event !== 'change' && /(?<!\.d)\.m?tsx?$|\/tsconfig\.json$/.test(path);
+    const mayBeSource = event !== 'change' && /(?<!\.d)\.[cm]?tsx?$|\/tsconfig\.json$/.test(path);
     if (!mayBeSource && !build.sources.includes(path)) return;
     pending.add(mayBeSource ? undefined : path);
     clearTimeout(timer);
