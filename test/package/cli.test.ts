@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'pathe';
 import { describe, expect, test } from 'vitest';
 import { packageDirectory } from '../../compiler/tools/disk.js';
@@ -83,6 +83,41 @@ describe('build', () => {
     const { status, stderr } = await mixed.typekernel('build', 'src', '--out', 'src', '-t', 'cpu');
     expect([status, stderr]).toEqual([2, expect.stringContaining('would replace the source src/factor.js')]);
     expect(mixed.read('src/factor.js')).toBe(script);
+  });
+
+  test.each(['helper.js', 'helper.d.ts', 'scale.kernel.js.map', 'scale/scale.wgsl', 'scale/scale.json', 'scale'])(
+    'a hand-written %s is never replaced, and nothing is written',
+    async (name) => {
+      const mine = new Project({ ...APP, [`public/${name}`]: '{}' });
+      const { status, stderr } = await mine.typekernel('build', 'src', '-o', 'public', '-t', 'wgsl');
+      expect([status, stderr]).toEqual([2, expect.stringContaining(`public/${name}`)]);
+      expect(mine.readAll('public')).toEqual({ [name]: '{}' });
+    },
+  );
+
+  test('output that was edited by hand is neither replaced nor removed', async () => {
+    const edited = new Project(APP);
+    const build = () => edited.typekernel('build', 'src', '-t', 'wgsl');
+    await build();
+    edited.write({
+      'out/scale/neverUsed.wgsl': '// mine',
+      'src/scale.kernel.ts': KERNELS.replace('neverUsed', 'other'),
+    });
+    expect([(await build()).status, edited.read('out/scale/neverUsed.wgsl')]).toEqual([0, '// mine']);
+    edited.write({ 'out/helper.d.ts': '// mine' });
+    expect([(await build()).status, edited.read('out/helper.d.ts')]).toEqual([2, '// mine']);
+  });
+
+  test('the output of version 0.1, which has no record of its files, is replaced', async () => {
+    const stored = readFileSync(join(packageDirectory, 'test/fixtures/compiled/output-0.1.json'), 'utf8');
+    const { sources, output } = JSON.parse(stored) as Record<string, Record<string, string>>;
+    const edited = Object.entries(sources).map(([name, text]) => [
+      name,
+      text.replaceAll('1234', '4321').replace('gone', 'other'),
+    ]);
+    const old = new Project({ ...Object.fromEntries(edited), ...output });
+    expect(await old.typekernel('build', 'src', '-t', 'wgsl')).toMatchObject({ status: 0, stderr: '' });
+    expect(JSON.stringify(old.readAll('out'))).not.toMatch(/1234|gone/);
   });
 
   test('--watch follows helpers outside its inputs, errors and new files', async () => {

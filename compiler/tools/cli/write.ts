@@ -1,29 +1,33 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'pathe';
-import { globSync } from 'tinyglobby';
 import type { CompileResult } from '../../build.js';
-import type { Reflection } from '../../output/reflection.js';
+import { ancestorsOf } from '../../front/workspace/file-system.js';
 import { disk } from '../disk.js';
 import { InputError } from '../inputs.js';
+import { EarlierOutput, kernelFilesIn } from './earlier-output.js';
 
 /**
- * Writes what changed. All files are staged before any is put in place, so a full disk leaves the last output whole.
- * `sources` are the files that were read, which must not be replaced.
+ * Writes what changed, unless that would replace something that no build wrote. All files are staged before any is put
+ * in place, so a full disk leaves the last output whole. `sources` are the files that were read.
  */
 export function writeOutput({ files }: CompileResult, out: string, sources: readonly string[]): void {
   const wanted = new Map(Object.entries(files).map(([name, text]) => [join(out, name), text]));
-  const changed = [...wanted].filter(([path, text]) => disk.readFile(path) !== text);
-  for (const [path] of changed) {
-    const isSource = disk.fileExists(path) && sources.includes(disk.realpath(path));
-    if (isSource || disk.directoryExists(path)) {
-      const name = relative(process.cwd(), path);
-      throw new InputError(
-        `The output would replace the ${isSource ? 'source' : 'folder'} ${name}. Give another --out.`,
-      );
-    }
-  }
   const directories = [...wanted.keys()].flatMap((path) => /^(.*)\.kernel\.m?js$/.exec(path)?.[1] ?? []);
-  const stale = directories.flatMap(earlierOutput).filter((path) => !wanted.has(path));
+  const unwanted = directories
+    .filter(disk.directoryExists)
+    .flatMap(kernelFilesIn)
+    .filter((path) => !wanted.has(path));
+  const earlier = new EarlierOutput(out, [...wanted.keys(), ...unwanted]);
+  const differs = ([path, text]: [string, string]): boolean => disk.readFile(path) !== text;
+
+  const obstacles = new Set([...wanted].filter(differs).flatMap(([path]) => obstacleTo(path, earlier, sources) ?? []));
+  if (obstacles.size > 0) {
+    throw new InputError(
+      `The output would replace ${[...obstacles].join(', and ')}. Nothing was written. Give another --out, or move what is in the way.`,
+    );
+  }
+  const stale = unwanted.filter((path) => earlier.owns(path));
+  const changed = [...wanted.set(earlier.recordPath, earlier.recordAfter(wanted, stale))].filter(differs);
 
   const staged: [temporary: string, path: string][] = [];
   try {
@@ -40,18 +44,12 @@ export function writeOutput({ files }: CompileResult, out: string, sources: read
   }
 }
 
-/** The files that an earlier build put in a directory, going by its reflection JSON. Nothing else is ever removed. */
-function earlierOutput(directory: string): string[] {
-  return globSync('*.json', { cwd: directory, absolute: true }).flatMap((path) => {
-    try {
-      const { version, format, uniformSize, targets }: Reflection = JSON.parse(disk.readFile(path) ?? '');
-      if (!version || !format || !uniformSize) return [];
-      return [
-        path,
-        ...Object.values(targets).flatMap(({ files }) => files.map((name) => join(directory, basename(name)))),
-      ];
-    } catch {
-      return [];
-    }
-  });
+function obstacleTo(path: string, earlier: EarlierOutput, sources: readonly string[]): string | undefined {
+  const shown = (found: string): string => relative(process.cwd(), found);
+  const fileAbove = ancestorsOf(path).find(disk.fileExists);
+  if (fileAbove) return `the file ${shown(fileAbove)} with a folder`;
+  if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
+  if (disk.directoryExists(path)) return `the folder ${shown(path)}`;
+  if (disk.fileExists(path) && sources.includes(disk.realpath(path))) return `the source ${shown(path)}`;
+  return earlier.owns(path) ? undefined : `${shown(path)}, which typekernel did not write or which was edited since`;
 }
