@@ -1,7 +1,7 @@
 import type { Problem } from '../diagnostics/diagnostic.js';
 
 export const PROBLEMS = {
-  /** The file does not parse. */
+  /** A file that a kernel file imports, or that file itself, has a syntax error, such as a name declared twice. */
   syntax: { code: 'TK1001', fix: 'Correct the syntax.' },
   /** Syntax that has no meaning in a kernel, such as a class, `new`, `typeof`, `var` or `for…in`. */
   unsupported: { code: 'TK1002', fix: 'Use numbers, vectors, structs, arrays and functions.' },
@@ -20,7 +20,7 @@ export const PROBLEMS = {
     code: 'TK1008',
     fix: 'Make it a const that nothing changes, or pass it to the kernel as an argument.',
   },
-  /** A name is not declared, not yet initialised, or has no source that the build can reach. */
+  /** A name or type is not declared, not exported, not yet initialised, or has no source that the build can reach. */
   unresolved: {
     code: 'TK1009',
     fix: 'Declare it before this use, or import it from a module that has TypeScript source.',
@@ -41,14 +41,14 @@ export const PROBLEMS = {
   signedShift: { code: 'TK1103', fix: 'Use >>> instead.' },
   /** A value has the wrong type for its use. */
   typeMismatch: { code: 'TK1104', fix: 'Convert the value, or change the declared type.' },
-  /** A type has no layout in memory. */
+  /** A type has no layout in memory, or names no image format. */
   unsupportedType: {
     code: 'TK1105',
     fix: 'Use f32, i32, u32, f16, boolean, a vector, a matrix, FixedArray<T, N> or an interface of those.',
   },
   /** A value has no such field, component or method. */
   noSuchMember: { code: 'TK1106', fix: 'Check the spelling, and the declared type.' },
-  /** A call has the wrong number or kind of arguments. */
+  /** A call has the wrong number or kind of arguments, or an unknown option. */
   badCall: { code: 'TK1107', fix: "Match the function's signature." },
   /** A function returns a value on some paths only. */
   missingReturn: { code: 'TK1108', fix: 'Return a value on every path.' },
