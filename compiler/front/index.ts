@@ -1,8 +1,8 @@
 // Finds a file's kernels and lowers them to IR.
 import { ts } from 'ts-morph';
 import { DiagnosticError, type Diagnostic } from '../diagnostics/diagnostic.js';
-import { evaluateAtBuildTime } from './build-time/values.js';
-import { AlreadyReported, buildTimeContext, fail, type Context } from './lowering/context.js';
+import { evaluateAtBuildTime } from './build-time/index.js';
+import { AlreadyReported, topLevelContext, fail, type Context } from './lowering/context.js';
 import { lowerKernel } from './kernels/kernel.js';
 import { bare } from './names/mutations.js';
 import { PROBLEMS } from './problems.js';
@@ -145,7 +145,7 @@ class SiteBuilder {
   ) {}
 
   build({ expression, name }: Candidate): Site[] {
-    const cx = buildTimeContext(this.session, expression);
+    const cx = topLevelContext(this.session, expression);
     this.session.steps = 0;
     const value = evaluateAtBuildTime(cx);
     // A kernel that was made elsewhere is built there.

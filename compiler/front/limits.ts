@@ -7,8 +7,6 @@ export const LIMITS = {
   callDepth: 48,
   /** Expressions and statements evaluated for one kernel or constant. */
   steps: 200_000,
-  /** Operations in one constant that is left to the shader to work out. */
-  constantSize: 20_000,
   /** WGSL guarantees no more. */
   typeDepth: 14,
   arrayLength: 65_535,

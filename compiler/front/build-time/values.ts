@@ -1,87 +1,136 @@
-// Module constants and kernel factories run in the compiler, on the same values that kernels are lowered with.
-import { ts } from 'ts-morph';
-import { adapt } from '../types/coerce.js';
-import { fail, type Context, type Scope } from '../lowering/context.js';
-import { elementOf } from '../values/members.js';
-import { lookUp } from '../names/look-up.js';
+// Between build-time data and the values that kernels are lowered with.
+import { Matrix } from '../../../runtime/lang/matrix.js';
+import { Vector, vectorFrom } from '../../../runtime/lang/vector.js';
+import { construct, literal } from '../../ir/build.js';
+import type { Expr } from '../../ir/nodes.js';
+import { isInteger, memberCount, memberType, vectorType, type Size, type Type } from '../../ir/types.js';
+import { fail, type Context } from '../lowering/context.js';
+import { RANGES, typedConstant } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
-import type { Target } from '../syntax/assignments.js';
-import { evaluate } from '../syntax/expressions.js';
-import { wantedBy } from '../types/declared.js';
-import type { ListValue, RecordValue, Value } from '../values/values.js';
+import { exactly, wantedKey, type Wanted } from '../types/declared.js';
+import {
+  constant,
+  isCopyable,
+  isNumberConstant,
+  partsOf,
+  runtime,
+  type NumberConstant,
+  type Value,
+} from '../values/values.js';
+import {
+  Opaque,
+  Typed,
+  annotate,
+  entriesOf,
+  isFields,
+  isList,
+  isPrimitive,
+  isVectorOrMatrix,
+  memberOf,
+  newFields,
+  rawOf,
+  type Datum,
+} from './data.js';
+import { intrinsic } from './globals.js';
 
-export const evaluateAtBuildTime = (cx: Context): Value => evaluate(cx, cx.node as ts.Expression);
+export function numberFor(datum: Datum): NumberConstant {
+  const value = Number(rawOf(datum));
+  const type = datum instanceof Typed ? datum.type : undefined;
+  if (type === 'float' || type?.kind !== 'exact' || type.type.kind !== 'scalar')
+    return { kind: 'constant', value, float: type === 'float' };
+  const { scalar } = type.type;
+  if (!isInteger(scalar)) return { kind: 'constant', value, scalar };
+  if (!Number.isInteger(value)) return { kind: 'constant', value };
+  const [low, high] = RANGES[scalar];
+  return value >= low && value <= high
+    ? { kind: 'constant', value, scalar }
+    : { kind: 'constant', value, overflows: scalar };
+}
 
-// Constants are worked out when first used, and not in the module's order, so none may change what another has made.
-const finished = new WeakSet<object>();
+function exprOf(raw: Vector | Matrix): Expr {
+  if (raw instanceof Vector)
+    return construct(
+      vectorType(raw.scalar, raw.length as Size),
+      Array.from(raw, (part) => literal(raw.scalar, part)),
+    );
+  const [scalar, columns, rows] = [raw[0].scalar === 'f16' ? 'f16' : 'f32', raw.length, raw[0].length] as const;
+  return construct({ kind: 'matrix', scalar, columns: columns as Size, rows: rows as Size }, Array.from(raw, exprOf));
+}
 
-/** Marks all that a module's constant holds, through its closures too. */
-export function markFinished(cx: Context, value: Value | undefined): void {
-  if (value?.kind === 'function') {
-    for (let scope: Scope | undefined = value.scope; scope; scope = scope.parent) {
-      if (scope === cx.session.moduleScope || finished.has(scope)) return;
-      finished.add(scope);
-      for (const binding of scope.bindings.values()) {
-        finished.add(binding);
-        markFinished(cx, binding.value);
-      }
-    }
-  } else if (value?.kind === 'list' || value?.kind === 'record') {
-    const parts = value.kind === 'list' ? value.items : value.fields;
-    if (finished.has(parts)) return;
-    finished.add(parts);
-    for (const part of parts.values()) markFinished(cx, part);
+/** The tables made so far, by what they were made from and its declared type. */
+export type Tables = Map<object, Map<string, Value>>;
+
+/** A value as it is now, in the form that kernels are lowered with. */
+export function forKernel(cx: Context, datum: Datum, name = 'table', tables: Tables = new Map()): Value {
+  const raw = rawOf(datum);
+  if (typeof raw === 'number') {
+    const number = numberFor(datum);
+    return number.overflows && cx.session.wrapsConstants ? typedConstant(number.overflows, raw) : number;
   }
-}
+  if (raw === null)
+    fail(cx, PROBLEMS.unsupported, 'A kernel has no null.', { fix: 'Use undefined, or an index of -1.' });
+  if (isPrimitive(raw)) return constant(raw);
+  if (raw instanceof Opaque) return raw.value;
+  if (isVectorOrMatrix(raw)) return runtime(exprOf(raw));
+  if (!isList(raw) && !isFields(raw))
+    fail(cx, PROBLEMS.unsupported, 'A kernel has no iterators.', { fix: 'Spread it into an array.' });
 
-/** Takes a binding, a list's items or a record's fields. */
-export function requireUnfinished(cx: Context, state: object): void {
-  if (!finished.has(state)) return;
-  fail(cx, PROBLEMS.moduleState, "This changes what another of the module's constants holds.", {
-    fix: 'Make and use that state inside one function, and return all the values from it.',
-  });
-}
-
-export function buildTimeTarget(
-  cx: Context,
-  place: ts.Identifier | { object: ListValue | RecordValue; key: Value },
-): Target {
-  const pin = (): void => undefined;
-  if ('object' in place) {
-    const { object, key } = place;
-    return { pin, read: () => elementOf(cx, object, key), write: (value) => writeMember(cx, object, key, value) };
+  const wanted = datum instanceof Typed && datum.type !== 'float' ? datum.type : undefined;
+  const made = tables.get(raw) ?? new Map<string, Value>();
+  const key = wantedKey(wanted);
+  if (made.has(key)) return made.get(key) as Value;
+  tables.set(raw, made);
+  const part = (inner: Datum): Value => forKernel(cx, inner, name, tables);
+  // Each is noted before it is filled, since it may hold itself.
+  if (isList(raw)) {
+    const items: Value[] = [];
+    made.set(key, { kind: 'list', items, name, isTable: true });
+    for (let index = 0; index < raw.length; index++) items.push(part(memberOf(datum, index)));
+    keepOneSign(items);
+  } else {
+    const type = wanted?.kind === 'exact' && wanted.type.kind === 'struct' ? wanted.type : undefined;
+    const fields = new Map<string, Value>();
+    made.set(key, { kind: 'record', fields, isTable: true });
+    for (const [field, value] of entriesOf(datum)) fields.set(field, part(value));
+    const fits = type?.fields.every((field) => fields.has(field.name) && !overflows(fields.get(field.name) as Value));
+    if (type && fits && isCopyable(type) && fields.size === type.fields.length)
+      made.set(key, { kind: 'record', fields, isTable: true, type });
   }
-  return {
-    pin,
-    read: () => lookUp(cx, place),
-    write(value) {
-      const symbol = cx.session.symbolOf(place);
-      const binding = symbol && cx.scope.lookUp(symbol);
-      if (!binding || cx.session.moduleScope.bindings.has(symbol))
-        fail(cx, PROBLEMS.moduleState, `${place.text} is a module's variable.`);
-      requireUnfinished(cx, binding);
-      const declaration = symbol.valueDeclaration;
-      const annotation =
-        declaration && (ts.isVariableDeclaration(declaration) || ts.isParameter(declaration))
-          ? declaration.type
-          : undefined;
-      binding.value = value.kind === 'constant' ? adapt(cx, value, wantedBy(cx, annotation)) : value;
-    },
-  };
+  return made.get(key) as Value;
 }
 
-function writeMember(cx: Context, object: ListValue | RecordValue, key: Value, value: Value): void {
-  if (key.kind !== 'constant') fail(cx, PROBLEMS.notConstant, 'This index must be known at build time.');
-  requireUnfinished(cx, object.kind === 'list' ? object.items : object.fields);
-  if (object.kind === 'record') {
-    object.fields.set(String(key.value), value);
+const overflows = (value: Value): boolean => value.kind === 'constant' && value.overflows !== undefined;
+
+/** A table of u32 that turns out to hold negative numbers is one of i32, if that holds them all. */
+function keepOneSign(items: Value[]): void {
+  if (!items.some(overflows) || !items.every((item) => isNumberConstant(item) && item.value === (item.value | 0)))
     return;
-  }
-  const index = key.value;
-  if (typeof index !== 'number' || !Number.isInteger(index) || index < 0 || index > object.items.length) {
-    fail(cx, PROBLEMS.arrayMethod, `An array of ${object.items.length} cannot be written at ${index}.`, {
-      fix: 'Fill it in order, from index 0.',
-    });
-  }
-  object.items[index] = adapt(cx, value, object.element);
+  items.forEach((item, index) => (items[index] = { ...(item as NumberConstant), scalar: 'i32' }));
+}
+
+/** Whether it holds a number that was meant as a 32-bit integer, and that no such integer can hold. */
+export const holdsHugeInteger = (value: Value): boolean =>
+  isNumberConstant(value)
+    ? overflows(value) && value.value !== (value.value | 0) && value.value !== value.value >>> 0
+    : partsOf(value).some(holdsHugeInteger);
+
+export function typeOfValue(value: Value): Wanted | 'float' {
+  if (value.kind === 'runtime') return exactly(value.shape.type);
+  if (value.kind !== 'constant') return undefined;
+  return value.scalar ? exactly({ kind: 'scalar', scalar: value.scalar }) : value.float ? 'float' : undefined;
+}
+
+/** Takes a constant, or something that has no parts. */
+export function fromKernel(value: Value): Datum {
+  if (value.kind === 'constant') return annotate(value.value, typeOfValue(value));
+  return value.kind === 'intrinsic' ? intrinsic(value.name) : new Opaque(value);
+}
+
+export function zeroOf(type: Type): Datum {
+  if (type.kind === 'scalar') return type.scalar === 'bool' ? false : annotate(0, exactly(type));
+  if (type.kind === 'vector') return vectorFrom(type.scalar, type.size, () => 0);
+  if (type.kind === 'struct')
+    return annotate(newFields(type.fields.map((field) => [field.name, zeroOf(field.type)])), exactly(type));
+  const parts = Array.from({ length: memberCount(type) ?? 0 }, () => zeroOf(memberType(type)));
+  return type.kind === 'matrix' ? new Matrix(parts as Vector[]) : annotate(parts, exactly(type));
 }

@@ -2,7 +2,6 @@
 import { ts } from 'ts-morph';
 import type { Block } from '../../ir/nodes.js';
 import { rewriteStatements } from '../../ir/rewrite.js';
-import { runAtBuildTime } from '../build-time/statements.js';
 import { adapt } from '../types/coerce.js';
 import {
   AlreadyReported,
@@ -21,13 +20,13 @@ import { bindAsItIs } from '../names/locals.js';
 import { commonShape, declareResult, deliver, resultValue } from '../types/merge.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluate } from '../syntax/expressions.js';
-import { newList } from '../syntax/literals.js';
 import { bindPattern } from '../syntax/patterns.js';
 import { emitBreakable, lowerBody } from '../syntax/statements.js';
 import {
   UNDEFINED,
   holdsReferences,
   isUndefined,
+  listOf,
   partsOf,
   runtime,
   type FunctionValue,
@@ -50,19 +49,16 @@ export function callHelper(call: Call, callee: FunctionValue): Value {
   requireSynchronous(cx, callee);
   const scope = scopeFor(call, callee);
   const args = callee.node.parameters.map((parameter, index): Value => {
-    const given = parameter.dotDotDotToken ? newList(cx, call.args.slice(index)) : call.args[index];
+    const given = parameter.dotDotDotToken ? listOf(call.args.slice(index)) : call.args[index];
     if (!given && !parameter.initializer && !parameter.questionToken)
       call.expect(index + 1, Math.max(index + 1, callee.node.parameters.length));
-    // At build time a helper may change the array or object that it is given, so that must stay the same one.
-    if (!given || (cx.attempt.mode === 'build' && (given.kind === 'list' || given.kind === 'record')))
-      return given ?? UNDEFINED;
+    if (!given) return UNDEFINED;
     const wanted = wantedBy({ ...cx, scope }, parameter.type);
     const adapted = adapt(call.at(index), given, wanted);
     // With a declared type, the helper means the same whatever else is known of the argument.
     return wanted?.kind === 'exact' && adapted.kind === 'runtime' ? runtime(adapted.expr) : adapted;
   });
   const invocation = { cx, callee, scope, args };
-  if (cx.attempt.mode === 'build') return runAtBuildTime(invocation);
   return callPure(invocation) ?? inline(invocation);
 }
 
@@ -77,14 +73,18 @@ const functionsIn = (value: Value): Value[] =>
 /** The context of the callee's body, with its parameters still to be bound. */
 export function enter({ cx, callee, scope, args }: Invocation): Context & { readonly frame: Frame } {
   const signature = [callee.scope, ...args.flatMap(functionsIn)].map((part) => cx.session.identityOf(part)).join();
-  const calls = callsOf(cx);
-  if (
-    cx.attempt.mode !== 'build' &&
-    calls.some((call) => call.callee.node === callee.node && call.signature === signature)
-  ) {
+  if (callsOf(cx).some((call) => call.callee.node === callee.node && call.signature === signature))
     fail(cx, PROBLEMS.recursion, `${callee.name} calls itself, and a GPU has no call stack.`);
-  }
-  if (calls.length >= LIMITS.callDepth)
+  return enterFrame(cx, callee, scope, signature);
+}
+
+export function enterFrame(
+  cx: Context,
+  callee: FunctionValue,
+  scope: Scope,
+  signature = '',
+): Context & { readonly frame: Frame } {
+  if (callsOf(cx).length >= LIMITS.callDepth)
     fail(cx, PROBLEMS.limit, `Calls are nested more than ${LIMITS.callDepth} deep.`);
   const inner = { ...cx, scope: new Scope(scope), targets: [] };
   const frame: Frame = {

@@ -1,5 +1,4 @@
 import { ts } from 'ts-morph';
-import { callListMethod } from '../build-time/arrays.js';
 import { adapt } from '../types/coerce.js';
 import { at, fail, type Context } from '../lowering/context.js';
 import { wantedBy } from '../types/declared.js';
@@ -52,7 +51,7 @@ export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
         fix: 'Use operators on a number. For an atomic update, declare it as Atomic<u32>, Atomic<i32> or Atomic<f32>.',
       });
     default:
-      return callListMethod(call, self);
+      return fail(cx, PROBLEMS.arrayMethod, `In a kernel, arrays have a fixed length and no methods such as ${name}.`);
   }
 }
 
@@ -68,7 +67,7 @@ function evaluateCallOf(cx: Context, node: ts.CallExpression, callee: Value): Va
 }
 
 /** The function type that a callee's name is annotated with. Its numbers have those types, whatever the function says. */
-function declaredSignature({ session }: Context, callee: ts.Expression): ts.SignatureDeclaration | undefined {
+export function declaredSignature({ session }: Context, callee: ts.Expression): ts.SignatureDeclaration | undefined {
   const name = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
   const declaration = ts.isIdentifier(name) ? session.symbolOf(name)?.valueDeclaration : undefined;
   const annotation = declaration && !ts.isFunctionLike(declaration) && (declaration as ts.VariableDeclaration).type;

@@ -22,7 +22,7 @@ export function callBuiltin(call: Call, key: string): Value {
   const args = signature.parameters.map((slot, index) => argumentFor(call, signature, index, typeFor(slot, binding)));
   const type = typeFor(signature.result, binding);
   if (signature.effect) {
-    requireKernel(cx, call.name);
+    requireKernel(cx);
     const result = newVariable(cx, nameFor(cx, 'combined'), type, 'value');
     emit(cx, { kind: 'subgroup', name: key, args, result });
     return runtime(read(result));

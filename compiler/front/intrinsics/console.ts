@@ -12,8 +12,7 @@ import { UNDEFINED, constant, isNumeric, partsOf, type Value } from '../values/v
 export function callConsole(cx: Context, node: ts.CallExpression, method: string): Value {
   if (method !== 'log' && method !== 'assert')
     fail(cx, PROBLEMS.unsupported, `A kernel has no console.${method}.`, { fix: 'Use console.log or console.assert.' });
-  if (cx.attempt.mode === 'build') return UNDEFINED;
-  requireKernel(cx, 'console');
+  requireKernel(cx);
   const [condition, ...rest] = node.arguments;
   const isAssert = method === 'assert';
   const piecesOf = (argument: ts.Expression, index: number): Value => {

@@ -3,10 +3,9 @@ import { BUILTINS } from '../../builtins/index.js';
 import { construct, literal } from '../../ir/build.js';
 import type { InputName } from '../../ir/nodes.js';
 import { I32, VEC3I } from '../../ir/types.js';
-import { arrayFrom } from '../build-time/arrays.js';
 import type { Call } from '../calls/call.js';
 import { fail, requireKernel, type Context } from '../lowering/context.js';
-import { makeKernel, makeStruct } from '../kernels/kernel.js';
+import { makeStruct } from '../kernels/kernel.js';
 import { truthOf } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
 import { toNumber } from '../syntax/operators.js';
@@ -22,7 +21,10 @@ const SCALAR_INPUTS = ['localIndex', 'subgroupSize', 'subgroupInvocationId'];
 
 // Arrow functions, since these modules import one another.
 const HANDLERS: Readonly<Record<string, (call: Call) => Value>> = {
-  kernel: (call) => makeKernel(call),
+  kernel: ({ cx }) =>
+    fail(cx, PROBLEMS.badKernel, 'A kernel cannot make or start another.', {
+      fix: 'Call a helper, or run the other kernel from the host.',
+    }),
   struct: (call) => makeStruct(call),
   shared: (call) => callShared(call),
   array: (call) => callArray(call),
@@ -35,7 +37,7 @@ const HANDLERS: Readonly<Record<string, (call: Call) => Value>> = {
   Number: (call) => toNumber(call.at(0), call.expect(1)[0]),
   Boolean: (call) => truthOf(call.at(0), call.expect(1)[0]),
   'Number.isInteger': (call) => isWholeNumber(call),
-  'Array.from': (call) => arrayFrom(call),
+  'Array.from': ({ cx }) => fail(cx, PROBLEMS.arrayMethod, 'A kernel has no Array.from.'),
   'Object.freeze': (call) => call.expect(1)[0],
 };
 
@@ -43,7 +45,7 @@ const HANDLERS: Readonly<Record<string, (call: Call) => Value>> = {
 export function languageValue(cx: Context, name: string): Value | undefined {
   const type = VECTOR_INPUTS.includes(name) ? VEC3I : SCALAR_INPUTS.includes(name) ? I32 : undefined;
   if (type) {
-    requireKernel(cx, name);
+    requireKernel(cx);
     // As a constant it can be the length of an array.
     const sides = name === 'workgroupSize' ? cx.attempt.workgroupSize?.map((side) => literal('i32', side)) : undefined;
     if (sides) return runtime(construct(type, sides), 'natural');

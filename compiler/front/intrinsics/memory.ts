@@ -16,16 +16,15 @@ import {
 import type { Call } from '../calls/call.js';
 import { callValue } from '../calls/index.js';
 import { requireOptions } from '../calls/options.js';
-import { adapt, materialise, requireShape } from '../types/coerce.js';
+import { materialise, requireShape } from '../types/coerce.js';
 import { fail, requireKernel, spanOf, type Context } from '../lowering/context.js';
-import { exactly, memoryType, sizedArray, withinSizeLimit } from '../types/declared.js';
+import { memoryType, sizedArray, withinSizeLimit } from '../types/declared.js';
 import { capture, emit, nameFor, newVariable } from '../lowering/emit.js';
 import { LIMITS } from '../limits.js';
-import { elementOf, itemsOf } from '../values/members.js';
+import { elementOf } from '../values/members.js';
 import { namespaceMember } from '../names/look-up.js';
 import { requireSign } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
-import { newList } from '../syntax/literals.js';
 import {
   UNDEFINED,
   describe,
@@ -59,14 +58,12 @@ export function callArray(call: Call): Value {
     fail(call.cx, PROBLEMS.unsupportedType, "A thread's own memory cannot be atomic.", {
       fix: 'Use shared<T>(n), or a plain number.',
     });
-  return call.cx.attempt.mode === 'build'
-    ? adapt(call.cx, newList(call.cx, itemsOf(call.cx, runtime(zero(type)))), exactly(type))
-    : runtime(zero(type));
+  return runtime(zero(type));
 }
 
 export function callShared(call: Call): Value {
   const { cx } = call;
-  requireKernel(cx, 'Shared memory');
+  requireKernel(cx);
   const variable = newVariable(cx, nameFor(cx, 'memory'), requestedArray(call), 'shared');
   cx.attempt.shared.push(variable);
   const place = placeOf(variable);
@@ -112,7 +109,7 @@ export function callCopy(call: Call): Value {
     if (value.kind === 'list' || value.kind === 'record')
       return {
         ...mapParts(value, duplicate),
-        isTable: cx.attempt.mode === 'build' || undefined,
+        isTable: undefined,
         moveToMemory: undefined,
       };
     return value.kind === 'reference'
@@ -123,7 +120,7 @@ export function callCopy(call: Call): Value {
 }
 
 export function callBarrier(call: Call, memory: StatementOf<'barrier'>['memory']): Value {
-  requireKernel(call.cx, 'A barrier');
+  requireKernel(call.cx);
   call.expect(0);
   emit(call.cx, { kind: 'barrier', memory });
   return UNDEFINED;
@@ -131,7 +128,7 @@ export function callBarrier(call: Call, memory: StatementOf<'barrier'>['memory']
 
 export function callUniformLoad(call: Call): Value {
   const { cx } = call;
-  requireKernel(cx, 'Shared memory');
+  requireKernel(cx);
   const [memory, index] = call.expect(2);
   const element = elementOf(cx, memory, index, call.at(1));
   if (element.kind !== 'reference' || element.place.root.space !== 'shared' || !isCopyable(element.place.type)) {

@@ -9,7 +9,7 @@ import type { Span } from '../../ir/span.js';
 import { allBodies, walkExpressions, walkStatements } from '../../ir/walk.js';
 import type { Call } from '../calls/call.js';
 import { requireSynchronous } from '../calls/helpers.js';
-import { Scope, at, buildTimeContext, fail, recover, untilTypesSettle, type Context } from '../lowering/context.js';
+import { Scope, at, topLevelContext, fail, recover, untilTypesSettle, type Context } from '../lowering/context.js';
 import { memoryType, parameterType } from '../types/declared.js';
 import { newVariable } from '../lowering/emit.js';
 import { finishBody, variablesRead } from './finish.js';
@@ -23,10 +23,6 @@ import { isCopyable, settle, type KernelValue, type Value } from '../values/valu
 
 export function makeKernel(call: Call): Value {
   const { cx } = call;
-  if (cx.attempt.mode !== 'build')
-    fail(cx, PROBLEMS.badKernel, 'A kernel cannot make or start another.', {
-      fix: 'Call a helper, or run the other kernel from the host.',
-    });
   const body = call.expect(1, 2).at(-1);
   const options = call.args.length === 2 ? call.args[0] : undefined;
   if (body?.kind !== 'function' || (options && options.kind !== 'record'))
@@ -48,7 +44,7 @@ export function lowerKernel(
   name: string,
 ): { kernel?: Kernel; diagnostics: Diagnostic[]; warnings: Diagnostic[] } {
   const [kernel, { diagnostics, warnings }] = untilTypesSettle(
-    buildTimeContext(session, value.call),
+    topLevelContext(session, value.call),
     'kernel',
     (outer) => {
       const callee = value.body;

@@ -10,6 +10,7 @@ import {
 import type { Triple } from '../../../runtime/core/format.js';
 import type { Label, Place, Statement, Variable } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
+import type { Variable as BuildTimeVariable, VariableKey } from '../build-time/index.js';
 import type { Wanted } from '../types/declared.js';
 import { LIMITS } from '../limits.js';
 import { PROBLEMS } from '../problems.js';
@@ -18,7 +19,7 @@ import type { Session } from './session.js';
 import type { Shape } from '../types/shapes.js';
 import type { FunctionValue, Value } from '../values/values.js';
 
-/** One attempt at a kernel's body, at a pure function, or at a build-time value. */
+/** One attempt at lowering a kernel's body or a pure function. */
 export class Attempt {
   statements: Statement[] = [];
   readonly diagnostics: Diagnostic[] = [];
@@ -38,7 +39,8 @@ export class Attempt {
   workgroupSize?: Triple;
 
   constructor(
-    readonly mode: 'kernel' | 'function' | 'build',
+    readonly subject: 'kernel' | 'function',
+    /** The top-level expression that led here. */
     readonly origin: ts.Node,
   ) {}
 }
@@ -51,6 +53,8 @@ export interface Binding {
 
 export class Scope {
   readonly bindings = new Map<ts.Symbol, Binding>();
+  /** In a scope of build-time code, these take the place of bindings. */
+  readonly variables = new Map<VariableKey, BuildTimeVariable>();
   readonly typeArguments = new Map<ts.Symbol, Wanted>();
   /** Type arguments such as `4` and `'rgba8unorm'`, which give a length or a format. */
   readonly literalArguments = new Map<ts.Symbol, number | string>();
@@ -128,10 +132,10 @@ export const at = (cx: Context, node: ts.Node): Context => ({ ...cx, node });
 export const inNewScope = (cx: Context): Context => ({ ...cx, scope: new Scope(cx.scope) });
 export const spanOf = (cx: Context): Span => cx.session.spanOf(cx.node);
 
-export function buildTimeContext(session: Session, node: ts.Node): Context {
+export function topLevelContext(session: Session, node: ts.Node): Context {
   return {
     session,
-    attempt: new Attempt('build', node),
+    attempt: new Attempt('function', node),
     scope: session.moduleScope,
     inference: new Inference(),
     targets: [],
@@ -172,13 +176,8 @@ export class AlreadyReported extends Error {}
 export class NeedsInlining extends Error {}
 
 /** Marks what only a kernel's own body can do. */
-export function requireKernel(cx: Context, what: string): void {
-  if (cx.attempt.mode === 'function') throw new NeedsInlining();
-  if (cx.attempt.mode === 'build') {
-    fail(cx, PROBLEMS.notConstant, `${what} exists only while a kernel runs.`, {
-      fix: 'Move it into the kernel, or a helper that the kernel calls.',
-    });
-  }
+export function requireKernel(cx: Context): void {
+  if (cx.attempt.subject === 'function') throw new NeedsInlining();
 }
 
 /** Runs one step of the recursion over the source, within the limits. */
@@ -219,12 +218,12 @@ export const recover = <T>(cx: Context, step: () => T): T | undefined => recordi
 /** Lowers a body again and again, until its locals' types hold all that is assigned to them. */
 export function untilTypesSettle<T>(
   cx: Context,
-  mode: Attempt['mode'],
+  subject: Attempt['subject'],
   lower: (cx: Context) => T,
 ): [T | undefined, Attempt] {
   const inference = new Inference();
   for (;;) {
-    const attempt = new Attempt(mode, cx.attempt.origin);
+    const attempt = new Attempt(subject, cx.attempt.origin);
     const result = recording(attempt, () => lower({ ...cx, attempt, inference, targets: [] }));
     if (!attempt.retry) return [attempt.failures + attempt.diagnostics.length === 0 ? result : undefined, attempt];
   }

@@ -15,7 +15,6 @@ import { isStatic, mapParts, type Numeric, type RuntimeValue, type Value } from 
 type WithoutSpan<S> = S extends unknown ? Omit<S, 'span'> : never;
 
 export function emit(cx: Context, fields: WithoutSpan<Statement>): Statement {
-  if (cx.attempt.mode === 'build') fail(cx, PROBLEMS.notConstant, 'This cannot be worked out at build time.');
   const statement: Statement = { ...fields, span: spanOf(cx) };
   cx.attempt.statements.push(statement);
   return statement;
@@ -86,7 +85,7 @@ export function isLeaf(expr: Expr): boolean {
 
 /** An expression that may be used several times within the one being built. */
 export function temporary(cx: Context, expr: Expr, name = 'operand'): Expr {
-  return isLeaf(expr) || cx.attempt.mode === 'build' ? expr : read(emitLet(cx, name, expr));
+  return isLeaf(expr) ? expr : read(emitLet(cx, name, expr));
 }
 
 /** An expression that keeps today's value through later statements, and may be used several times. */
@@ -150,34 +149,18 @@ export function inOrder(
   return values;
 }
 
-interface Extent {
-  readonly size: number;
-  readonly depth: number;
-}
-const extents = new WeakMap<Expr, Extent>();
+const depths = new WeakMap<Expr, number>();
 
-function extentOf(expr: Expr): Extent {
-  let extent = extents.get(expr);
-  if (!extent) {
-    const operands = operandsOf(expr).map(extentOf);
-    const size = operands.reduce((sum, operand) => sum + operand.size, 1);
-    extent = { size, depth: operands.reduce((deepest, operand) => Math.max(deepest, operand.depth), 0) + 1 };
-    extents.set(expr, extent);
-  }
-  return extent;
+function depthOf(expr: Expr): number {
+  const depth = depths.get(expr) ?? operandsOf(expr).reduce((deepest, part) => Math.max(deepest, depthOf(part)), 0) + 1;
+  depths.set(expr, depth);
+  return depth;
 }
 
 const SHADER_EXPRESSION_DEPTH = 24;
 
 /** Splits a long chain of operations into statements, since shader compilers limit an expression's depth. */
 export function keepShallow(cx: Context, value: Value): Value {
-  if (value.kind !== 'runtime') return value;
-  const { size, depth } = extentOf(value.expr);
-  if (cx.attempt.mode !== 'build') return depth > SHADER_EXPRESSION_DEPTH ? bindToName(cx, value, 'partial') : value;
-  if (size > LIMITS.constantSize || depth > 2 * SHADER_EXPRESSION_DEPTH) {
-    fail(cx, PROBLEMS.limit, 'This constant takes too many vector operations.', {
-      fix: 'Work it out from numbers, or pass it as an argument.',
-    });
-  }
-  return value;
+  const isDeep = value.kind === 'runtime' && depthOf(value.expr) > SHADER_EXPRESSION_DEPTH;
+  return isDeep ? bindToName(cx, value, 'partial') : value;
 }

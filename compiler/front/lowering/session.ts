@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import type { Constant, Variable } from '../../ir/nodes.js';
 import type { SourceText, Span } from '../../ir/span.js';
+import type { Tables } from '../build-time/index.js';
 import { Scope } from './context.js';
 import type { Specialisation } from '../calls/pure.js';
 import type { FunctionValue, ReferenceValue, Value } from '../values/values.js';
@@ -22,6 +23,9 @@ export class Session {
   readonly evaluating = new Set<ts.Node>();
   /** The tables, each with a file that uses it, in which no change was found. */
   readonly unchanged = new Set<string>();
+  readonly capturedTables: Tables = new Map();
+  /** Whether a constant that does not fit its declared integer type wraps to it. */
+  wrapsConstants = false;
   readonly tables = new Map<Variable, Constant>();
   readonly tableVariables = new WeakMap<Value, Pick<ReferenceValue, 'place' | 'shape'>>();
   /** By signature. `undefined` means that the call must be inlined. */
@@ -58,6 +62,10 @@ export class Session {
 
   isLanguage(node: ts.Node): boolean {
     return !relativePath(this.options.languageDirectory, node.getSourceFile().fileName).startsWith('../');
+  }
+
+  isGlobal({ declarations = [] }: ts.Symbol): boolean {
+    return declarations.every((node) => this.program.isSourceFileDefaultLibrary(node.getSourceFile()));
   }
 
   languageModule(name: string): ts.Symbol {

@@ -23,8 +23,7 @@ export function bindAsItIs(cx: Context, name: ts.Identifier, value: Value | unde
 
 export function bindName(cx: Context, name: ts.Identifier, value: Value, wanted?: Wanted): void {
   const binding = bindAsItIs(cx, name, undefined);
-  if (cx.attempt.mode === 'build') binding.value = value;
-  else if (!isAssigned(cx.session, name)) binding.value = bindFixed(cx, name, value, wanted);
+  if (!isAssigned(cx.session, name)) binding.value = bindFixed(cx, name, value, wanted);
   else binding.value = declareLocal(cx, name, isUndefined(value) ? undefined : value, wanted, binding);
 }
 

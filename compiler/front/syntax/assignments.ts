@@ -1,5 +1,4 @@
 import { ts } from 'ts-morph';
-import { buildTimeTarget } from '../build-time/values.js';
 import { at, fail, type Context } from '../lowering/context.js';
 import { snapshot, inOrder } from '../lowering/emit.js';
 import { store } from '../names/locals.js';
@@ -30,10 +29,9 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
   const node = bare(written);
   const cx = at(outer, node);
   if (ts.isIdentifier(node)) {
-    if (cx.attempt.mode === 'build') return buildTimeTarget(cx, node);
     const variable = lookUp(cx, node);
     const symbol = cx.session.symbolOf(node);
-    if (symbol && cx.scope.lookUp(symbol)?.owner.mode === 'build')
+    if (symbol && !cx.scope.lookUp(symbol))
       fail(cx, PROBLEMS.moduleState, `${node.text} lives outside the kernel, so the kernel cannot change it.`);
     const isConst = symbol?.valueDeclaration && ts.getCombinedNodeFlags(symbol.valueDeclaration) & ts.NodeFlags.Const;
     if (variable.kind !== 'reference' || isConst)
@@ -46,7 +44,6 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
     ts.isElementAccessExpression(node) ? evaluate(cx, node.argumentExpression) : constant(node.name.text);
   const [object, key] = inOrder(cx, [() => evaluate(cx, node.expression), evaluateKey]);
   if (object.kind === 'list' || object.kind === 'record') {
-    if (cx.attempt.mode === 'build') return buildTimeTarget(cx, { object, key });
     object.moveToMemory?.(cx);
     if (object.isTable)
       fail(cx, PROBLEMS.moduleState, 'This table lives outside the kernel, so the kernel cannot change it.', {

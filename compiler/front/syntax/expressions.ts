@@ -5,17 +5,16 @@ import { adapt } from '../types/coerce.js';
 import { at, descend, fail, type Context } from '../lowering/context.js';
 import { wantedBy } from '../types/declared.js';
 import { inOrder, keepShallow } from '../lowering/emit.js';
-import { newTypedArray } from '../build-time/arrays.js';
 import { elementOf, propertyOf } from '../values/members.js';
 import { isAssignmentOperator, isStep } from '../names/mutations.js';
 import { lookUp } from '../names/look-up.js';
 import { isIntegral } from '../numbers/conversions.js';
 import { requireSet } from '../values/presence.js';
 import { PROBLEMS } from '../problems.js';
-import { UNDEFINED, constant, isNumeric, isUndefined, settle, type Value } from '../values/values.js';
+import { UNDEFINED, constant, isNumeric, isUndefined, listOf, settle, type Value } from '../values/values.js';
 import { evaluateAssignment, evaluateStep } from './assignments.js';
 import { discardLazy, evaluateConditional, evaluateLogical, isLogical } from './conditions.js';
-import { arrayLiteral, functionValue, numberLiteral, objectLiteral, templateLiteral } from './literals.js';
+import { evaluateItems, functionValue, numberLiteral, objectLiteral, templateLiteral } from './literals.js';
 import { evaluateBinary, evaluateUnary } from './operators.js';
 
 export function evaluate(outer: Context, node: ts.Expression): Value {
@@ -72,7 +71,7 @@ function dispatchRarer(cx: Context, node: ts.Expression): Value {
   if (ts.isParenthesizedExpression(node) || ts.isNonNullExpression(node) || ts.isSatisfiesExpression(node))
     return evaluate(cx, node.expression);
   if (ts.isAssertionExpression(node)) return evaluateAssertion(cx, node);
-  if (ts.isArrayLiteralExpression(node)) return arrayLiteral(cx, node);
+  if (ts.isArrayLiteralExpression(node)) return listOf(evaluateItems(cx, node.elements));
   if (ts.isObjectLiteralExpression(node)) return objectLiteral(cx, node);
   if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) return functionValue(cx, node);
   if (ts.isStringLiteralLike(node)) return constant(node.text);
@@ -83,7 +82,10 @@ function dispatchRarer(cx: Context, node: ts.Expression): Value {
   }
   if (ts.isExpressionWithTypeArguments(node))
     return instantiate(cx, evaluate(cx, node.expression), node.typeArguments ?? []);
-  if (ts.isNewExpression(node)) return newTypedArray(cx, node);
+  if (ts.isNewExpression(node))
+    fail(cx, PROBLEMS.unsupported, 'A kernel has no `new`.', {
+      fix: 'Use an object literal for a struct, or array<T>(n) for an array.',
+    });
   switch (node.kind) {
     case ts.SyntaxKind.TrueKeyword:
       return constant(true);

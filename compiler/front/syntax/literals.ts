@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { Scope, at, fail, type Context } from '../lowering/context.js';
-import { inOrder, nameFor } from '../lowering/emit.js';
+import { inOrder } from '../lowering/emit.js';
 import { bindAsItIs } from '../names/locals.js';
 import { fieldsOf, itemsOf } from '../values/members.js';
 import { PROBLEMS } from '../problems.js';
@@ -26,16 +26,6 @@ export function evaluateItems(cx: Context, nodes: readonly ts.Expression[], befo
   return groups.flatMap((group) => (group as ListValue).items);
 }
 
-export const newList = (cx: Context, items: Value[]): ListValue => ({
-  kind: 'list',
-  items,
-  name: cx.attempt.mode === 'build' ? nameFor({ ...cx, node: cx.attempt.origin }, 'table') : undefined,
-  isTable: cx.attempt.mode === 'build' || undefined,
-});
-
-export const arrayLiteral = (cx: Context, node: ts.ArrayLiteralExpression): Value =>
-  newList(cx, evaluateItems(cx, node.elements));
-
 export function objectLiteral(cx: Context, node: ts.ObjectLiteralExpression): Value {
   const evaluateProperty = (property: ts.ObjectLiteralElementLike): Map<string, Value> => {
     if (ts.isSpreadAssignment(property)) {
@@ -53,7 +43,7 @@ export function objectLiteral(cx: Context, node: ts.ObjectLiteralExpression): Va
     node.properties.map((property) => () => ({ kind: 'record', fields: evaluateProperty(property) })),
   );
   const fields = new Map(groups.flatMap((group) => [...fieldsOf(cx, group)]));
-  return { kind: 'record', fields, isTable: cx.attempt.mode === 'build' || undefined };
+  return { kind: 'record', fields };
 }
 
 export function propertyName(cx: Context, name: ts.PropertyName): string {

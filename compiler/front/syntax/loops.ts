@@ -78,7 +78,7 @@ function repeating<T>({ attempt }: Context, lower: () => T): T {
 }
 
 /** What a `for…of` runs over, and how it binds one turn's value. */
-export function iterationOf(
+function iterationOf(
   cx: Context,
   node: ts.ForOfStatement,
 ): { source: Value; bind(turn: Context, item: Value, index: Value): void } {

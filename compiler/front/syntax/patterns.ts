@@ -7,11 +7,11 @@ import { snapshot, snapshotExpr } from '../lowering/emit.js';
 import { memberCount } from '../../ir/types.js';
 import { bindAsItIs, bindName } from '../names/locals.js';
 import { elementOf, fieldsOf, itemsOf, propertyOf } from '../values/members.js';
-import { UNDEFINED, constant, isUndefined, settle, typeOf, type Value } from '../values/values.js';
+import { UNDEFINED, constant, isUndefined, listOf, settle, typeOf, type Value } from '../values/values.js';
 import { evaluateTarget } from './assignments.js';
 import { orDefault } from './conditions.js';
 import { evaluate } from './expressions.js';
-import { newList, propertyName } from './literals.js';
+import { propertyName } from './literals.js';
 
 /** Hands out the parts of one value. */
 class Parts {
@@ -50,7 +50,7 @@ class Parts {
   }
 
   itemsFrom(index: number): Value {
-    return newList(this.cx, itemsOf(this.cx, this.whole).slice(index));
+    return listOf(itemsOf(this.cx, this.whole).slice(index));
   }
 
   private lacks(key: string): boolean {
@@ -86,7 +86,7 @@ export function poisonPattern(cx: Context, pattern: ts.BindingName): void {
   if (symbol && !cx.scope.bindings.has(symbol)) bindAsItIs(cx, pattern, undefined);
 }
 
-const splitDefault = (node: ts.Expression): [target: ts.Expression, fallback?: ts.Expression] =>
+export const splitDefault = (node: ts.Expression): [target: ts.Expression, fallback?: ts.Expression] =>
   ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken
     ? [node.left, node.right]
     : [node];

@@ -123,7 +123,7 @@ export function adapt(cx: Context, value: Value, wanted: Wanted): Value {
     const items = value.items.map((item, index) =>
       adapt(cx, item, wanted.kind === 'tuple' ? wanted.items[index] : element),
     );
-    return { ...value, items, element };
+    return { ...value, items };
   }
   if (value.kind === 'record' && type?.kind === 'struct') {
     const fields = new Map(value.fields);

@@ -139,10 +139,7 @@ export function elementOf(cx: Context, object: Value, key: Value, keyContext: Co
   if (object.kind === 'list') {
     if (index.kind !== 'literal') return indexInto(cx, tableOf(cx, object), index);
     if (object.items[position]) return object.items[position];
-    const shape =
-      cx.attempt.mode === 'build'
-        ? undefined
-        : joinAll(object.items.length > 0 ? object.items.map(shapeOf) : [undefined]);
+    const shape = joinAll(object.items.length > 0 ? object.items.map(shapeOf) : [undefined]);
     return shape ? { ...runtime(zero(shape.type)), presence: zero({ kind: 'scalar', scalar: 'bool' }) } : UNDEFINED;
   }
   const target = object as InMemory;

@@ -6,13 +6,14 @@ import { containsType, typeName, type ScalarKind, type StructType, type Type } f
 import type { Context, Scope } from '../lowering/context.js';
 import type { KernelSettings } from '../kernels/options.js';
 import type { Shape, Trait } from '../types/shapes.js';
-import type { Wanted } from '../types/declared.js';
 
 export interface ConstantValue {
   readonly kind: 'constant';
   readonly value: number | boolean | string | undefined;
   /** A number's declared type. Without one, it takes the type of whatever it meets. */
   readonly scalar?: ScalarKind;
+  /** The integer type that build-time code gave it, but which cannot hold its value. */
+  readonly overflows?: ScalarKind;
   /** Spelled with a decimal point, or worked out from one that was. */
   readonly float?: boolean;
 }
@@ -58,10 +59,6 @@ export interface ListValue extends MayNeedMemory {
   readonly items: Value[];
   /** What to call it if it becomes a table in the shader. */
   readonly name?: string;
-  /** By `new Float32Array` and its like, or by `new Array`. */
-  readonly madeAs?: 'typed' | 'sparse';
-  /** The declared type of its items. */
-  readonly element?: Wanted;
   /** Made at build time, so shared by all threads. */
   readonly isTable?: boolean;
 }
@@ -104,6 +101,7 @@ export type Value =
 
 export const constant = (value: ConstantValue['value']): ConstantValue => ({ kind: 'constant', value });
 export const numberConstant = (value: number): NumberConstant => ({ kind: 'constant', value });
+export const listOf = (items: Value[]): ListValue => ({ kind: 'list', items });
 export const UNDEFINED = constant(undefined);
 
 export const runtime = (expr: Expr, trait?: Trait): RuntimeValue => ({

@@ -1,0 +1,103 @@
+// JavaScript's globals, as far as the build has them. Code holds only their names.
+import { fail, type Context } from '../lowering/context.js';
+import { PROBLEMS } from '../problems.js';
+import { call } from './calls.js';
+import { Opaque, isFields, isList, natively, newFields, rawOf, requireLength, type Datum, type List } from './data.js';
+import { ownEntries } from './expressions.js';
+import { typedAsInKernel } from './library.js';
+import { iterate, keyOf, readMember, writeMember } from './members.js';
+
+const TYPED_ARRAYS = [
+  Float32Array,
+  Float64Array,
+  Int32Array,
+  Uint32Array,
+  Int16Array,
+  Uint16Array,
+  Int8Array,
+  Uint8Array,
+  Uint8ClampedArray,
+];
+const ARRAYS = new Map([Array, ...TYPED_ARRAYS].map((type) => [type.name, type as ArrayConstructor]));
+
+/** Numbers, and functions from primitives to a primitive. */
+const PLAIN = new Map<string, unknown>([
+  ...Object.entries({ Infinity, NaN, Number, Boolean, String, parseInt, parseFloat, isNaN, isFinite }),
+  ['String.fromCharCode', String.fromCharCode],
+  ...Object.entries({ Math, Number }).flatMap(([holder, object]) =>
+    Object.getOwnPropertyNames(object)
+      .filter((name) => !['random', 'prototype', 'name', 'length'].includes(name))
+      .map((name): [string, unknown] => [`${holder}.${name}`, Reflect.get(object, name)]),
+  ),
+]);
+
+function itemsFrom(cx: Context, [source, map, receiver]: Datum[]): List {
+  const length = isFields(rawOf(source)) ? Number(rawOf(readMember(cx, source, 'length'))) : undefined;
+  requireLength(cx, length ?? 0);
+  const items =
+    length === undefined ? iterate(cx, source) : Array.from({ length }, (_, at) => readMember(cx, source, `${at}`));
+  return Array.from(items, (item, index) => (map ? call(cx, map, [item, index], receiver) : item));
+}
+
+type Global = (cx: Context, args: Datum[]) => Datum;
+
+const FUNCTIONS = new Map<string, Global>([
+  ...[...ARRAYS].flatMap(([name, type]): [string, Global][] => [
+    [`${name}.from`, (cx, args) => type.from(itemsFrom(cx, args))],
+    [`${name}.of`, (_, args) => type.from(args)],
+  ]),
+  ...Object.entries<Global>({
+    Array: (_, args) => (args.length === 1 && typeof rawOf(args[0]) === 'number' ? new Array(Number(args[0])) : args),
+    'Array.isArray': (_, [value]) => Array.isArray(rawOf(value)),
+    'Object.freeze': (_, [value]) => (Object.freeze(rawOf(value)), value),
+    'Object.keys': (cx, [value]) => ownEntries(cx, value).map(([key]) => key),
+    'Object.values': (cx, [value]) => ownEntries(cx, value).map(([, field]) => field),
+    'Object.entries': (cx, [value]) => ownEntries(cx, value),
+    'Object.fromEntries': (cx, [pairs]) =>
+      newFields(
+        Array.from(iterate(cx, pairs), (pair) => [keyOf(cx, readMember(cx, pair, '0')), readMember(cx, pair, '1')]),
+      ),
+    'Object.assign'(cx, [target, ...sources]) {
+      for (const source of sources)
+        for (const [key, field] of ownEntries(cx, source)) writeMember(cx, target, key, field);
+      return target;
+    },
+  }),
+]);
+
+const intrinsics = new Map<string, Opaque>();
+
+/** The same object for the same name, so that `===` can tell. */
+export function intrinsic(name: string): Opaque {
+  if (!intrinsics.has(name)) intrinsics.set(name, new Opaque({ kind: 'intrinsic', name }));
+  return intrinsics.get(name) as Opaque;
+}
+
+/** Takes a name such as `parseInt` or `Math.PI`. */
+export function globalNamed(name: string): Datum {
+  const plain = PLAIN.get(name);
+  if (typeof plain === 'number') return plain;
+  const isKnown = plain || FUNCTIONS.has(name) || ARRAYS.has(name) || ['Math', 'Object', 'console'].includes(name);
+  return isKnown ? intrinsic(name) : undefined;
+}
+
+export function callGlobal(cx: Context, name: string, args: Datum[], otherwise: () => Datum): Datum {
+  const [special, plain] = [FUNCTIONS.get(name), PLAIN.get(name)];
+  if (special) return natively(cx, () => special(cx, args));
+  if (typeof plain !== 'function') return otherwise();
+  const result = natively(cx, () => plain(...args.map(rawOf)) as Datum);
+  return typedAsInKernel(cx, name, args, result);
+}
+
+export function construct(cx: Context, callee: Datum, args: Datum[]): Datum {
+  const type = callee instanceof Opaque && callee.value.kind === 'intrinsic' && ARRAYS.get(callee.value.name);
+  if (!type)
+    fail(cx, PROBLEMS.unsupported, 'The build has `new` only for arrays.', {
+      fix: 'Use an array or an object literal.',
+    });
+  if (type === Array) return call(cx, callee, args);
+  const source = rawOf(args[0]) ?? 0;
+  if (!isList(source) && typeof source !== 'number') return natively(cx, () => type.from(itemsFrom(cx, [source])));
+  requireLength(cx, isList(source) ? 0 : source);
+  return natively(cx, () => new type(source) as List);
+}

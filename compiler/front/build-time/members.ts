@@ -1,0 +1,67 @@
+// Reading, writing and iterating. Only an object's own data can be reached, so no code gets to a prototype or a constructor.
+import { fail, type Context } from '../lowering/context.js';
+import { PROBLEMS } from '../problems.js';
+import { propertyOf } from '../values/members.js';
+import {
+  Opaque,
+  Sequence,
+  annotate,
+  isFields,
+  isList,
+  isVectorOrMatrix,
+  memberOf,
+  natively,
+  rawOf,
+  requireUnfinished,
+  typeOfMember,
+  withinLimits,
+  type Datum,
+  type Fields,
+} from './data.js';
+import { globalNamed } from './globals.js';
+import { exportOf } from './names.js';
+import { fromKernel } from './values.js';
+
+const COMPONENT = /^([xyzw]{1,4}|[rgba]{1,4}|\d)$/;
+
+export const keyOf = (cx: Context, key: Datum): string => natively(cx, () => String(key));
+
+export function readMember(cx: Context, object: Datum, key: string): Datum {
+  const raw = rawOf(object);
+  if (raw instanceof Opaque) {
+    const { value } = raw;
+    if (value.kind === 'namespace') return exportOf(cx, value.symbol, key);
+    const global = value.kind === 'intrinsic' ? globalNamed(`${value.name}.${key}`) : undefined;
+    return global ?? fromKernel(propertyOf(cx, value, key));
+  }
+  if (raw === undefined || raw === null) fail(cx, PROBLEMS.noSuchMember, `There is no ${key} in ${raw}.`);
+  const holder = Object(raw) as Fields;
+  if (key === 'length' && !isFields(raw)) return holder.length;
+  if (isVectorOrMatrix(raw) ? COMPONENT.test(key) : Object.hasOwn(holder, key) && !(raw instanceof Sequence))
+    return memberOf(object, key);
+  if (key in holder || key in Object.prototype) fail(cx, PROBLEMS.noSuchMember, `The build cannot read ${key} here.`);
+  return undefined;
+}
+
+export function writeMember(cx: Context, object: Datum, key: string, datum: Datum): void {
+  const raw = rawOf(object);
+  const isWritable = isList(raw)
+    ? key === 'length' || String(Number(key)) === key
+    : isFields(raw) && key !== '__proto__';
+  if (!isWritable)
+    fail(cx, PROBLEMS.readOnly, `The build cannot assign to ${key} here.`, {
+      fix: "Assign to an array's element or an object's field. For a vector, write v = v.with({ x: 1 }).",
+    });
+  requireUnfinished(cx, raw as object);
+  natively(cx, () => ((raw as Fields)[key] = annotate(datum, typeOfMember(object, key))));
+  withinLimits(cx, raw);
+}
+
+/** As in JavaScript, it sees what is written or added on the way. */
+export function* iterate(cx: Context, source: Datum): Generator<Datum, undefined> {
+  const raw = rawOf(source);
+  if (raw instanceof Sequence) yield* raw.items;
+  else if (typeof raw === 'string') yield* raw;
+  else if (isList(raw) || isVectorOrMatrix(raw)) for (let at = 0; at < raw.length; at++) yield memberOf(source, at);
+  else fail(cx, PROBLEMS.typeMismatch, 'An array is needed here.', { fix: 'Use an array, or count an index.' });
+}
