@@ -3,7 +3,7 @@
 import { diagnostic, type Diagnostic, type Note, type Problem } from '../diagnostics/diagnostic.js';
 import type { Block, Expr, InputName, Kernel, Statement, StatementOf, Variable } from '../ir/nodes.js';
 import type { Span } from '../ir/span.js';
-import { expressionsOf, fallsThrough, operandsOf, someStatement, walkStatements } from '../ir/walk.js';
+import { expressionsOf, fallsThrough, jumpsOutOf, operandsOf, someStatement, walkStatements } from '../ir/walk.js';
 import { accessesOf } from './access.js';
 import { PROBLEMS } from './problems.js';
 
@@ -72,13 +72,6 @@ function traceCauses(roots: readonly Node[]): Map<Node, Node | undefined> {
 }
 
 const source = (message: string, span: Span): Node => ({ inputs: [], varies: true, note: { message, span } });
-
-/** Whether control can leave the statement other than by reaching its end. */
-function jumpsOut(statement: Statement): boolean {
-  if (statement.kind === 'if') return statement.then.some(jumpsOut) || statement.otherwise.some(jumpsOut);
-  if (statement.kind === 'loop') return someStatement(statement.body, ({ kind }) => kind === 'return');
-  return statement.kind === 'break' || statement.kind === 'continue' || statement.kind === 'return';
-}
 
 class Graph {
   readonly demands: Demand[] = [];
@@ -180,7 +173,7 @@ class Graph {
   }
 
   private branch(statement: StatementOf<'if'>, control: Node): Node {
-    const leaves = jumpsOut(statement);
+    const leaves = jumpsOutOf([statement]).length > 0;
     const message = leaves
       ? 'Some threads may leave here while others go on'
       : 'Threads may take different sides of this branch';
@@ -220,7 +213,7 @@ class Graph {
     for (const [variable, node] of carried) node.inputs.push(this.values.get(variable)!);
 
     [this.values, this.exits] = [merge(before, exits.breaks), outerExits];
-    return jumpsOut(loop) ? top : control;
+    return jumpsOutOf([loop]).length > 0 ? top : control;
   }
 }
 

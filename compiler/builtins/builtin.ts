@@ -3,7 +3,8 @@ import type { ScalarKind, Type } from '../ir/types.js';
 import type { Body, Term } from './term.js';
 import type { Signature } from './signature.js';
 
-export type GlslDialect = '430' | '310es' | '300es';
+export type ComputeDialect = '430' | '310es';
+export type GlslDialect = ComputeDialect | '300es';
 export type Dialect = 'wgsl' | GlslDialect | 'js';
 
 /** A call in the IR: a `builtin` expression, or a `subgroup` statement with its result's type. */

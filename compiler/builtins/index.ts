@@ -9,7 +9,7 @@ import { ORDERING } from './ordering.js';
 import { PACKING } from './packing.js';
 import { SUBGROUPS } from './subgroups.js';
 
-export type { Builtin, Call, Dialect, GlslDialect } from './builtin.js';
+export type { Builtin, Call, ComputeDialect, Dialect, GlslDialect } from './builtin.js';
 
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
   [NUMERIC, ORDERING, GEOMETRY, BITS, PACKING, OPERATORS, MATH, SUBGROUPS].flatMap((table) => Object.entries(table)),

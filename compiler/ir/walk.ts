@@ -1,70 +1,18 @@
 // Reading the IR. To change it, see rewrite.ts.
 import type { Block, Expr, Func, Jump, Kernel, Label, Place, Statement, Variable } from './nodes.js';
+import { mapExpressions, mapIndices, mapOperands } from './rewrite.js';
 
-export const indicesOf = ({ path }: Place): Expr[] =>
-  path.filter((step) => step.kind === 'index').map((step) => step.index);
-
-export function operandsOf(expr: Expr): readonly Expr[] {
-  switch (expr.kind) {
-    case 'literal':
-    case 'zero':
-    case 'length':
-    case 'input':
-    case 'imageSize':
-      return [];
-    case 'load':
-      return indicesOf(expr.place);
-    case 'construct':
-      return expr.parts;
-    case 'member':
-    case 'swizzle':
-      return [expr.of];
-    case 'unary':
-    case 'convert':
-      return [expr.operand];
-    case 'binary':
-      return [expr.left, expr.right];
-    case 'select':
-      return [expr.condition, expr.ifTrue, expr.ifFalse];
-    case 'builtin':
-    case 'call':
-      return expr.args;
-    case 'imageLoad':
-      return [expr.at];
-  }
+/** What a `map` function of rewrite.ts visits. So only that file lists the parts of each kind of node. */
+function partsOf<T>(node: T, mapParts: (node: T, map: (part: Expr) => Expr) => T): Expr[] {
+  const parts: Expr[] = [];
+  mapParts(node, (part) => (parts.push(part), part));
+  return parts;
 }
 
+export const indicesOf = (place: Place): Expr[] => partsOf(place, mapIndices);
+export const operandsOf = (expr: Expr): Expr[] => partsOf(expr, mapOperands);
 /** A statement's own expressions, without those of the blocks in it. */
-export function expressionsOf(statement: Statement): readonly Expr[] {
-  switch (statement.kind) {
-    case 'let':
-    case 'var':
-      return [statement.value];
-    case 'store':
-      return [...indicesOf(statement.place), statement.value];
-    case 'if':
-      return [statement.condition];
-    case 'loop':
-      return [statement.condition, statement.breakIf].filter((expr) => expr !== undefined);
-    case 'return':
-      return statement.value ? [statement.value] : [];
-    case 'uniformLoad':
-      return indicesOf(statement.place);
-    case 'atomic':
-      return [...indicesOf(statement.place), ...statement.args];
-    case 'subgroup':
-      return statement.args;
-    case 'imageStore':
-      return [statement.at, statement.texel];
-    case 'log':
-      return statement.parts.filter((part) => typeof part !== 'string');
-    case 'block':
-    case 'break':
-    case 'continue':
-    case 'barrier':
-      return [];
-  }
-}
+export const expressionsOf = (statement: Statement): Expr[] => partsOf(statement, mapExpressions);
 
 export function blocksOf(statement: Statement): readonly Block[] {
   if (statement.kind === 'if') return [statement.then, statement.otherwise];
@@ -88,8 +36,8 @@ export function walkStatements(block: Block, visit: (statement: Statement) => vo
 
 /** Visits an expression and all its operands, outer ones first. It does not enter called functions. */
 export function walkExpr(expr: Expr, visit: (expr: Expr) => void): void {
-  visit(expr);
-  for (const operand of operandsOf(expr)) walkExpr(operand, visit);
+  const step = (each: Expr): Expr => (visit(each), mapOperands(each, step));
+  step(expr);
 }
 
 export function walkExpressions(block: Block, visit: (expr: Expr, statement: Statement) => void): void {

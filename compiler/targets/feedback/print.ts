@@ -1,6 +1,6 @@
 import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { GlslPrinter } from '../glsl/printer.js';
-import { braced, paragraphs } from '../glsl/text.js';
+import { braced, paragraphs } from '../text.js';
 
 export interface ShaderInputs {
   readonly block: Variable;

@@ -1,11 +1,12 @@
 // Prints a compute shader: what GLSL 4.30 and ES 3.10 have beyond the shared printer.
+import type { ComputeDialect } from '../../builtins/index.js';
 import type { AtomicOperation, Expr, InputName, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { scalarOf } from '../../ir/types.js';
 import { uniformBlockOf } from '../../passes/lower/uniform-block.js';
 import { GlslPrinter } from './printer.js';
 import type { GlslReflection } from './reflection.js';
 import { bindingLines, sharedZeroingLines } from './resources.js';
-import { braced, call, paragraphs, type ComputeDialect } from './text.js';
+import { braced, call, paragraphs } from '../text.js';
 
 const INPUTS: Partial<Record<InputName, string>> = {
   localId: 'ivec3(gl_LocalInvocationID)',

@@ -4,10 +4,8 @@ import type { Comparison, Expr, ExprOf } from '../../ir/nodes.js';
 import { scalarOf, withScalar } from '../../ir/types.js';
 import { literalText } from './literals.js';
 import type { GlslPrinter } from './printer.js';
-import { call } from './text.js';
+import { call, swizzleText } from '../text.js';
 import { zeroText } from './zeros.js';
-
-const COMPONENTS = 'xyzw';
 
 const VECTOR_COMPARISONS: Record<Comparison, string> = {
   '==': 'equal',
@@ -44,7 +42,7 @@ export function printExpr(printer: GlslPrinter, expr: Expr): Printed {
     case 'member':
       return { text: printer.member(expr.of.type, printer.operand(expr.of), expr.index) };
     case 'swizzle':
-      return { text: `${printer.operand(expr.of)}.${expr.components.map((index) => COMPONENTS[index]).join('')}` };
+      return { text: printer.operand(expr.of) + swizzleText(expr.components) };
     case 'unary':
       if (expr.operator === '!' && expr.type.kind === 'vector') return { text: call('not', all([expr.operand])) };
       return { text: `${expr.operator}${printer.operand(expr.operand)}`, loose: true };

@@ -1,3 +1,4 @@
+import type { ComputeDialect } from '../../builtins/index.js';
 import type { KernelInterface } from '../../../runtime/core/format.js';
 import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
 import { booleansAsWords } from '../../passes/lower/booleans.js';
@@ -15,7 +16,6 @@ import { printCompute } from './compute.js';
 import { builtinPasses, lastPasses } from './passes.js';
 import { reflect } from './reflection.js';
 import { assertExpressible } from './refusals.js';
-import type { ComputeDialect } from './text.js';
 
 function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimize }: TargetOptions): Pass[] {
   return [

@@ -7,6 +7,8 @@ import { Namer } from '../namer.js';
 export class Names {
   private readonly namer = new Namer({ isReserved: (name) => name.endsWith('_'), unicode: false });
 
+  readonly fresh = (wanted: string): string => this.of({}, wanted);
+
   /** The same for the same key. */
   of(key: object | string, wanted: string): string {
     const words = wanted

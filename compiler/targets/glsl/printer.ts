@@ -1,13 +1,12 @@
 // Prints the part of the IR that all GLSL versions share. How a shader reaches memory and its inputs is up to the hooks.
+import type { GlslDialect } from '../../builtins/index.js';
 import type { Block, Expr, Func, Kernel, Place, Statement, Variable } from '../../ir/nodes.js';
 import { memberType, type StructType, type Type } from '../../ir/types.js';
 import { printExpr, type Printed } from './expressions.js';
 import { Names } from './names.js';
 import { statementLines } from './statements.js';
-import { braced, call, paragraphs, type Dialect } from './text.js';
+import { braced, call, paragraphs } from '../text.js';
 import { ROW_FIELD, Types } from './types.js';
-
-export { indent, type Dialect } from './text.js';
 
 /** Each is asked first about every node, and answers `undefined` to have it printed as usual. */
 export interface Hooks {
@@ -16,7 +15,7 @@ export interface Hooks {
   statement?(statement: Statement): string[] | undefined;
 }
 
-const VERSIONS: Record<Dialect, string> = { '430': '430 core', '310es': '310 es', '300es': '300 es' };
+const VERSIONS: Record<GlslDialect, string> = { '430': '430 core', '310es': '310 es', '300es': '300 es' };
 
 /**
  * Takes IR whose indices are all in range, and that has been through `lastPasses`.
@@ -31,7 +30,7 @@ export class GlslPrinter {
   private readonly functions = new Map<Func, string[]>();
 
   constructor(
-    readonly dialect: Dialect,
+    readonly dialect: GlslDialect,
     private readonly hooks: Hooks = {},
   ) {
     this.types = new Types(dialect, this.names);
@@ -45,10 +44,6 @@ export class GlslPrinter {
     return this.types.declare(type, name);
   }
 
-  field(type: StructType, index: number): string {
-    return this.types.field(type, index);
-  }
-
   name(variable: Variable): string {
     return this.names.of(variable, variable.name);
   }
@@ -56,10 +51,6 @@ export class GlslPrinter {
   /** The same for the same key. */
   nameFor(key: object | string, wanted: string): string {
     return this.names.of(key, wanted);
-  }
-
-  fresh(wanted: string): string {
-    return this.names.of({}, wanted);
   }
 
   expr(expr: Expr): string {
@@ -84,7 +75,7 @@ export class GlslPrinter {
 
   /** A field, element, column or component of the printed value `of`. */
   member(type: Type, of: string, index: number | string): string {
-    if (type.kind === 'struct') return `${of}.${this.field(type, Number(index))}`;
+    if (type.kind === 'struct') return `${of}.${this.types.field(type, Number(index))}`;
     return this.types.rowOf(type) ? `${of}[${index}].${ROW_FIELD}` : `${of}[${index}]`;
   }
 

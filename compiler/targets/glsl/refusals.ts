@@ -1,9 +1,9 @@
+import type { ComputeDialect } from '../../builtins/index.js';
 import { accessesOf } from '../../analysis/access.js';
 import { featuresOf } from '../../analysis/features.js';
 import { diagnostic, DiagnosticError } from '../../diagnostics/diagnostic.js';
 import type { Kernel } from '../../ir/nodes.js';
 import { PROBLEMS } from './problems.js';
-import type { ComputeDialect } from './text.js';
 
 const TITLES: Record<ComputeDialect, string> = { '430': 'GLSL 4.30', '310es': 'GLSL ES 3.10' };
 

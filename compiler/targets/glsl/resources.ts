@@ -6,7 +6,7 @@ import { texelType, type ImageType, type Type } from '../../ir/types.js';
 import { someStatement } from '../../ir/walk.js';
 import type { GlslPrinter } from './printer.js';
 import { IMAGE_FORMATS, type GlslReflection } from './reflection.js';
-import { braced } from './text.js';
+import { braced } from '../text.js';
 import { zeroingLines } from './zeros.js';
 
 const ACCESS_QUALIFIERS: Record<Access, string> = {

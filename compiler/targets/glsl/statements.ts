@@ -1,6 +1,6 @@
 import type { Statement, StatementOf } from '../../ir/nodes.js';
 import type { GlslPrinter } from './printer.js';
-import { braced, indent } from './text.js';
+import { braced, ifLines } from '../text.js';
 import { isLarge, zeroingLines } from './zeros.js';
 
 export function statementLines(printer: GlslPrinter, statement: Statement): string[] {
@@ -16,8 +16,11 @@ export function statementLines(printer: GlslPrinter, statement: Statement): stri
     }
     case 'store':
       return [`${printer.place(statement.place)} = ${printer.expr(statement.value)};`];
-    case 'if':
-      return ifLines(printer, statement);
+    case 'if': {
+      const { condition, then, otherwise } = statement;
+      const chains = otherwise.length === 1 && otherwise[0].kind === 'if';
+      return ifLines(printer.expr(condition), printer.block(then), printer.block(otherwise), chains);
+    }
     case 'loop':
       return loopLines(printer, statement);
     case 'break':
@@ -28,14 +31,6 @@ export function statementLines(printer: GlslPrinter, statement: Statement): stri
     default:
       throw new Error(`A ${statement.kind} statement reached the GLSL printer`);
   }
-}
-
-function ifLines(printer: GlslPrinter, { condition, then, otherwise }: StatementOf<'if'>): string[] {
-  const head = [`if (${printer.expr(condition)}) {`, ...indent(printer.block(then))];
-  const rest = printer.block(otherwise);
-  if (rest.length === 0) return [...head, '}'];
-  const chains = otherwise.length === 1 && otherwise[0].kind === 'if' && rest[0].startsWith('if (');
-  return chains ? [...head, `} else ${rest[0]}`, ...rest.slice(1)] : [...head, ...braced('} else', rest)];
 }
 
 function loopLines(printer: GlslPrinter, { condition, body, continuing }: StatementOf<'loop'>): string[] {

@@ -1,6 +1,7 @@
+import type { GlslDialect } from '../../builtins/index.js';
 import { typeKey, type ArrayType, type ScalarKind, type StructType, type Type } from '../../ir/types.js';
 import { Names } from './names.js';
-import { braced, type Dialect } from './text.js';
+import { braced, fieldNamer } from '../text.js';
 
 const SCALARS: Partial<Record<ScalarKind, string>> = { f32: 'float', i32: 'int', u32: 'uint', bool: 'bool' };
 const VECTORS: Partial<Record<ScalarKind, string>> = { f32: 'vec', i32: 'ivec', u32: 'uvec', bool: 'bvec' };
@@ -13,10 +14,10 @@ export class Types {
   /** Each comes after those that it uses. */
   readonly declarations: string[][] = [];
   private readonly structs = new Map<string, string>();
-  private readonly fields = new Map<string, string[]>();
+  readonly field = fieldNamer(() => new Names().fresh);
 
   constructor(
-    private readonly dialect: Dialect,
+    private readonly dialect: GlslDialect,
     private readonly names: Names,
   ) {}
 
@@ -27,17 +28,6 @@ export class Types {
   declare(type: Type, name: string): string {
     const [base, sizes] = this.split(type);
     return `${base} ${name}${sizes}`;
-  }
-
-  field(type: StructType, index: number): string {
-    const key = typeKey(type);
-    let fields = this.fields.get(key);
-    if (!fields) {
-      const names = new Names();
-      fields = type.fields.map(({ name }) => names.of(name, name));
-      this.fields.set(key, fields);
-    }
-    return fields[index];
   }
 
   members(type: StructType): string[] {

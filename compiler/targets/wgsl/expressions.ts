@@ -5,6 +5,7 @@ import { isComparison } from '../../ir/build.js';
 import type { BinaryOperator, Expr, ExprOf, InputName, Place, Variable } from '../../ir/nodes.js';
 import { memberType, scalarOf, type Type } from '../../ir/types.js';
 import type { Namer } from '../namer.js';
+import { swizzleText } from '../text.js';
 import { literalText } from './literals.js';
 import type { TypePrinter } from './types.js';
 
@@ -41,8 +42,6 @@ export const operandsAsWritten = ({ operator, left, right }: ExprOf<'binary'>): 
   return withoutSplat(right) !== right ? [left, withoutSplat(right)] : [withoutSplat(left), right];
 };
 
-const swizzleLetters = (components: readonly number[]): string => components.map((k) => 'xyzw'[k]).join('');
-
 export class ExpressionPrinter {
   constructor(
     readonly names: Namer,
@@ -73,7 +72,7 @@ export class ExpressionPrinter {
       case 'member':
         return this.primary(expr.of) + this.member(expr.of.type, expr.index);
       case 'swizzle':
-        return `${this.primary(expr.of)}.${swizzleLetters(expr.components)}`;
+        return this.primary(expr.of) + swizzleText(expr.components);
       case 'unary':
         return expr.operator + this.primary(expr.operand);
       case 'binary': {
@@ -143,6 +142,6 @@ export class ExpressionPrinter {
     const input = expr.kind === 'swizzle' ? expr.of : expr;
     const builtin = input.kind === 'input' ? HARDWARE_INPUTS[input.name] : undefined;
     if (!builtin) return undefined;
-    return this.names.name(builtin, builtin) + (expr.kind === 'swizzle' ? `.${swizzleLetters(expr.components)}` : '');
+    return this.names.name(builtin, builtin) + (expr.kind === 'swizzle' ? swizzleText(expr.components) : '');
   }
 }

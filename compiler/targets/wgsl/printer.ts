@@ -4,10 +4,11 @@ import type { Func, InputName, Kernel, Variable } from '../../ir/nodes.js';
 import { texelType } from '../../ir/types.js';
 import { allBodies, calledFunctions, walkExpr, walkExpressions } from '../../ir/walk.js';
 import { Namer } from '../namer.js';
+import { braced, indent, paragraphs } from '../text.js';
 import { bindingsOf, type Binding } from './bindings.js';
 import { ExpressionPrinter, HARDWARE_INPUTS } from './expressions.js';
 import { rulesFor } from './names.js';
-import { indent, StatementPrinter } from './statements.js';
+import { StatementPrinter } from './statements.js';
 import { TypePrinter } from './types.js';
 
 /** Prints a kernel that has been through the WGSL target's passes. */
@@ -26,14 +27,14 @@ export function printWgsl(kernel: Kernel, described: KernelInterface): string {
   nameStructs(kernel, functions, [...variables, ...kernel.shared, bindings[0].variable], types);
 
   const sections = [
-    bindings.map((binding) => bindingText(binding, module)).join('\n'),
-    kernel.shared.map((variable) => `var<workgroup> ${declared(variable, module)};`).join('\n'),
-    ...kernel.constants.map(({ variable, value }) => `const ${module.name(variable)} = ${module.text(value)};`),
-    ...functions.map((func) => functionText(func, inScope(globals.scope()))),
-    entryPointText(kernel, bindings, inScope(globals.scope())),
+    bindings.map((binding) => bindingText(binding, module)),
+    kernel.shared.map((variable) => `var<workgroup> ${declared(variable, module)};`),
+    ...kernel.constants.map(({ variable, value }) => [`const ${module.name(variable)} = ${module.text(value)};`]),
+    ...functions.map((func) => functionLines(func, inScope(globals.scope()))),
+    entryPointLines(kernel, bindings, inScope(globals.scope())),
   ];
-  const header = described.features.map((feature) => `enable ${feature};`).join('\n');
-  return `${[header, ...types.declarations(), ...sections].filter(Boolean).join('\n\n')}\n`;
+  const header = described.features.map((feature) => `enable ${feature};`);
+  return `${paragraphs([header, ...types.declarations(), ...sections]).join('\n')}\n`;
 }
 
 function nameStructs(kernel: Kernel, functions: Func[], variables: Variable[], types: TypePrinter): void {
@@ -63,13 +64,13 @@ function bindingText({ binding, variable, access }: Binding, printer: Expression
   return `${head} ${printer.name(variable)}: ${texture};`;
 }
 
-function functionText(func: Func, printer: ExpressionPrinter): string {
+function functionLines(func: Func, printer: ExpressionPrinter): string[] {
   const parameters = func.parameters.map((parameter) => declared(parameter, printer)).join(', ');
-  const head = `fn ${printer.names.name(func, func.name)}(${parameters}) -> ${printer.types.text(func.returns)} {`;
-  return [head, ...indent(new StatementPrinter(printer).block(func.body)), '}'].join('\n');
+  const head = `fn ${printer.names.name(func, func.name)}(${parameters}) -> ${printer.types.text(func.returns)}`;
+  return braced(head, new StatementPrinter(printer).block(func.body));
 }
 
-function entryPointText(kernel: Kernel, bindings: readonly Binding[], printer: ExpressionPrinter): string {
+function entryPointLines(kernel: Kernel, bindings: readonly Binding[], printer: ExpressionPrinter): string[] {
   const inputs = new Map<InputName, string>();
   walkExpressions(kernel.body, (expr) => {
     if (expr.kind === 'input') inputs.set(expr.name, expr.type.kind === 'vector' ? 'vec3u' : 'u32');
@@ -83,12 +84,6 @@ function entryPointText(kernel: Kernel, bindings: readonly Binding[], printer: E
   const mentions = bindings
     .filter(({ variable }) => !used.has(variable))
     .map(({ variable }) => `_ = ${variable.space === 'image' ? '' : '&'}${printer.name(variable)};`);
-  return [
-    `@compute @workgroup_size(${kernel.workgroupSize!.join(', ')})`,
-    'fn main(',
-    ...indent(parameters),
-    ') {',
-    ...indent([...mentions, ...new StatementPrinter(printer).block(kernel.body)]),
-    '}',
-  ].join('\n');
+  const head = [`@compute @workgroup_size(${kernel.workgroupSize!.join(', ')})`, 'fn main(', ...indent(parameters)];
+  return [...head, ...braced(')', [...mentions, ...new StatementPrinter(printer).block(kernel.body)])];
 }

@@ -4,11 +4,10 @@ import { samePlace } from '../../ir/equal.js';
 import type { Block, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { breakUnless } from '../../ir/statements.js';
 import { isInteger, scalarOf } from '../../ir/types.js';
+import { braced, ifLines } from '../text.js';
 import { operandsAsWritten, type ExpressionPrinter } from './expressions.js';
 
 const BARRIERS = { shared: 'workgroupBarrier', buffer: 'storageBarrier', image: 'textureBarrier' } as const;
-
-export const indent = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`);
 
 const fitsForHeader = ({ continuing, breakIf }: StatementOf<'loop'>): boolean =>
   !breakIf && continuing.length === 1 && continuing[0].kind === 'store';
@@ -26,41 +25,30 @@ export class StatementPrinter {
   }
 
   private branch({ condition, then, otherwise }: StatementOf<'if'>): string[] {
-    const head = `if (${this.expressions.text(condition)}) {`;
-    const inside = this.block(then);
-    if (otherwise.length === 0) {
-      return inside.length === 1 && head.length + inside[0].length < 100
-        ? [`${head} ${inside[0]} }`]
-        : [head, ...indent(inside), '}'];
-    }
-    const rest = this.block(otherwise);
-    const isChain = otherwise.length === 1 && otherwise[0].kind === 'if';
-    return [
-      head,
-      ...indent(inside),
-      ...(isChain ? [`} else ${rest[0]}`, ...rest.slice(1)] : ['} else {', ...indent(rest), '}']),
-    ];
+    const [test, inside] = [this.expressions.text(condition), this.block(then)];
+    const short = `if (${test}) { ${inside[0]} }`;
+    if (otherwise.length === 0 && inside.length === 1 && short.length < 103) return [short];
+    return ifLines(test, inside, this.block(otherwise), otherwise.length === 1 && otherwise[0].kind === 'if');
   }
 
   private loop(loop: StatementOf<'loop'>, counter: Statement | undefined): string[] {
     const { condition, body, continuing, breakIf } = loop;
     const { expressions } = this;
     if (fitsForHeader(loop)) {
-      const parts = [
+      const head = [
         counter && this.simple(counter),
         condition && expressions.text(condition),
         this.simple(continuing[0]),
       ];
-      return [`for (${parts.join('; ')}) {`, ...indent(this.block(body)), '}'];
+      return braced(`for (${head.join('; ')})`, this.block(body));
     }
-    if (continuing.length === 0 && !breakIf) {
-      return [condition ? `while (${expressions.text(condition)}) {` : 'loop {', ...indent(this.block(body)), '}'];
-    }
+    if (continuing.length === 0 && !breakIf)
+      return braced(condition ? `while (${expressions.text(condition)})` : 'loop', this.block(body));
     const inside = this.block(condition ? [breakUnless(condition, loop), ...body] : body);
     // Printed one by one, since `breakIf` may read a variable that would otherwise move into a `for`.
     const tail = continuing.flatMap((statement) => this.block([statement]));
     if (breakIf) tail.push(`break if ${expressions.text(breakIf)};`);
-    return ['loop {', ...indent([...inside, 'continuing {', ...indent(tail), '}']), '}'];
+    return braced('loop', [...inside, ...braced('continuing', tail)]);
   }
 
   private simple(statement: Statement): string {

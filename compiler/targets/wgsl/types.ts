@@ -1,11 +1,15 @@
 import { typeKey, typeName, type StructType, type Type } from '../../ir/types.js';
 import { Namer } from '../namer.js';
+import { braced, fieldNamer } from '../text.js';
 import { FIELD_RULES } from './names.js';
 
 /** Spells types, and remembers the structs that it has named. */
 export class TypePrinter {
   private readonly structs = new Map<string, StructType>();
-  private readonly fields = new Map<string, string[]>();
+  readonly field = fieldNamer(() => {
+    const namer = new Namer(FIELD_RULES);
+    return (name) => namer.fresh(name);
+  });
 
   constructor(private readonly globals: Namer) {}
 
@@ -34,20 +38,10 @@ export class TypePrinter {
     }
   }
 
-  field(type: StructType, index: number): string {
-    const key = typeKey(type);
-    if (!this.fields.has(key)) {
-      const namer = new Namer(FIELD_RULES);
-      const names = type.fields.map(({ name }) => namer.fresh(name));
-      this.fields.set(key, names);
-    }
-    return this.fields.get(key)![index];
-  }
-
-  declarations(): string[] {
+  declarations(): string[][] {
     return [...this.structs.values()].map((type) => {
-      const members = type.fields.map((field, k) => `  ${this.field(type, k)}: ${this.text(field.type)},\n`);
-      return `struct ${this.text(type)} {\n${members.join('')}}`;
+      const members = type.fields.map((field, k) => `${this.field(type, k)}: ${this.text(field.type)},`);
+      return braced(`struct ${this.text(type)}`, members);
     });
   }
 }
