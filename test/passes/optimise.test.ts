@@ -142,6 +142,43 @@ test('fuseSquares starts a sum of squares from its other term', async () => {
  `);
 });
 
+test('fuseSquares follows a name that is used once, and takes squares that are spelled out', async () => {
+  const source = `(out: f32[], v: vec2f, c: f32) => {
+    const once = dot(v, v), twice = dot(v, v), outside = dot(v, v);
+    out[0] = once + c;
+    out[1] = c + (v.x * v.x + c * c);
+    out[2] = (twice + c) * twice;
+    while (out[3] < c) out[3] += outside;
+  }`;
+  expect(await beforeAndAfter(fuseSquares, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(out: f32[], v: vec2f, c: f32) {
+      let once: f32 = @dot(v, v)
+      let twice: f32 = @dot(v, v)
+      let outside: f32 = @dot(v, v)
+      out[0i32] = (once + c)
+      out[1i32] = (c + ((v.x * v.x) + (c * c)))
+      out[2i32] = ((twice + c) * twice)
+      loop loop while (out[3i32] < c) {
+        out[3i32] = (out[3i32] + outside)
+      }
+    }
+    ⇩
+    kernel k(out: f32[], v: vec2f, c: f32) {
+      let once: f32 = @dot(v, v)
+      let twice: f32 = @dot(v, v)
+      let outside: f32 = @dot(v, v)
+      out[0i32] = @fma(v.y, v.y, @fma(v.x, v.x, c))
+      out[1i32] = @fma(c, c, @fma(v.x, v.x, c))
+      out[2i32] = ((twice + c) * twice)
+      loop loop while (out[3i32] < c) {
+        out[3i32] = (out[3i32] + outside)
+      }
+    }
+    "
+  `);
+});
+
 test('moveOwnElementsAsRows loads a struct as whole rows, and stores those that changed', async () => {
   const source = `(p: Particle[]) => { p[globalId.x].life -= p[globalId.x].pos.y; }`;
   expect(

@@ -1,24 +1,64 @@
-// `dot(v, v) + c` is one instruction shorter when the sum starts from c. Squares cannot cancel, so the order is safe.
-import { builtin, swizzle } from '../../ir/build.js';
+// A sum of squares plus c, such as `dot(v, v) + c`, is one instruction shorter when the sum starts from c. Squares cannot
+// cancel each other, so the new order loses no digits.
+import { builtin, member } from '../../ir/build.js';
+import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import { sameExpr } from '../../ir/equal.js';
-import type { Expr, Kernel } from '../../ir/nodes.js';
-import { rewriteBodies, rewriteExpressions } from '../../ir/rewrite.js';
-import { isTrivial } from '../../ir/emitter.js';
+import type { Block, Expr, Kernel, Variable } from '../../ir/nodes.js';
+import { rewriteBodies } from '../../ir/rewrite.js';
+import { F32, memberCount, sameType } from '../../ir/types.js';
+import { declaredBy, someExpr, walkPlaces, walkStatements } from '../../ir/walk.js';
 
-function fused(square: Expr, start: Expr): Expr | undefined {
-  if (square.kind !== 'builtin' || square.name !== 'dot') return undefined;
-  const [vector, other] = square.args;
-  if (vector.type.kind !== 'vector' || vector.type.scalar !== 'f32') return undefined;
-  if (!isTrivial(vector) || !sameExpr(vector, other)) return undefined;
-  const parts = Array.from({ length: vector.type.size }, (_, k) => swizzle(vector, [k]));
-  return parts.reduce((sum, part) => builtin('fma', square.type, part, part, sum), start);
+export const fuseSquares = (kernel: Kernel): Kernel => rewriteBodies(kernel, fuseIn);
+
+function fuseIn(body: Block): Block {
+  const named = sumsUsedOnce(body);
+  const fused = (sum: Expr, start: Expr, out: Emitter): Expr | undefined => {
+    const roots = sum.kind === 'binary' && sum.operator === '*' ? undefined : rootsOf(sum, named);
+    if (!roots || rootsOf(start, named)) return undefined;
+    return roots
+      .flatMap((root) => componentsOf(out.hold('root', root)))
+      .reduce((total, x) => builtin('fma', F32, x, x, total), start);
+  };
+  return lowerExpressions(body, (expr, out) => {
+    if (expr.kind !== 'binary' || expr.operator !== '+') return expr;
+    return fused(expr.left, expr.right, out) ?? fused(expr.right, expr.left, out) ?? expr;
+  });
 }
 
-export function fuseSquares(kernel: Kernel): Kernel {
-  return rewriteBodies(kernel, (body) =>
-    rewriteExpressions(body, (expr) => {
-      if (expr.kind !== 'binary' || expr.operator !== '+') return expr;
-      return fused(expr.left, expr.right) ?? fused(expr.right, expr.left) ?? expr;
-    }),
-  );
+const componentsOf = (value: Expr): Expr[] =>
+  value.type.kind === 'scalar' ? [value] : Array.from({ length: memberCount(value.type)! }, (_, k) => member(value, k));
+
+/** The scalars and vectors whose squares the expression adds up, if that is all it does. */
+function rootsOf(expr: Expr, named: ReadonlyMap<Variable, Expr[]>): Expr[] | undefined {
+  if (!sameType(expr.type, F32)) return undefined;
+  if (expr.kind === 'load') return named.get(expr.place.root);
+  if (expr.kind === 'builtin')
+    return expr.name === 'dot' && sameExpr(expr.args[0], expr.args[1]) ? [expr.args[0]] : undefined;
+  if (expr.kind !== 'binary') return undefined;
+  if (expr.operator === '*') return sameExpr(expr.left, expr.right) ? [expr.left] : undefined;
+  const right = expr.operator === '+' ? rootsOf(expr.right, named) : undefined;
+  return right && rootsOf(expr.left, named)?.concat(right);
+}
+
+const mayChange = (expr: Expr): boolean =>
+  expr.kind === 'imageLoad' || (expr.kind === 'load' && !['value', 'uniform'].includes(expr.place.root.space));
+
+/** The named sums that can move to their only use: what they read stays as it is, and no loop would repeat them. */
+function sumsUsedOnce(body: Block): Map<Variable, Expr[]> {
+  const sums = new Map<Variable, Expr[]>();
+  walkStatements(body, (statement) => {
+    if (statement.kind !== 'let') return;
+    const roots = rootsOf(statement.value, new Map());
+    if (roots && !someExpr(statement.value, mayChange)) sums.set(statement.variable, roots);
+  });
+  if (sums.size === 0) return sums;
+  const used = new Set<Variable>();
+  walkPlaces(body, ({ root }) => (used.has(root) ? sums.delete(root) : used.add(root)));
+  walkStatements(body, (loop) => {
+    if (loop.kind !== 'loop') return;
+    const own = new Set<Variable | undefined>();
+    walkStatements([loop], (statement) => own.add(declaredBy(statement)));
+    walkPlaces([loop], ({ root }) => own.has(root) || sums.delete(root));
+  });
+  return sums;
 }
