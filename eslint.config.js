@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
+import { imports } from './scripts/lint-imports.js';
 
 export default defineConfig(
   { ignores: ['**/dist/', 'out/', '.gpu/', 'test/fixtures/'] },
@@ -23,21 +24,17 @@ export default defineConfig(
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
   {
-    files: ['compiler/**/*.ts'],
-    ignores: ['compiler/front/**'],
-    rules: {
-      'no-restricted-imports': ['error', { name: 'ts-morph', message: 'Only compiler/front/ reads TypeScript.' }],
-    },
+    files: ['{compiler,runtime,samples}/**/*.{ts,cts}'],
+    // It still reaches into the compiler.
+    ignores: ['samples/gallery/playground/**'],
+    plugins: { project: { rules: { imports } } },
+    rules: { 'project/imports': 'error' },
   },
   {
     files: ['runtime/**/*.ts'],
     rules: {
       'no-eval': 'error',
       'no-new-func': 'error',
-      'no-restricted-imports': [
-        'error',
-        { patterns: [{ group: ['**/compiler/**'], message: 'The runtime never imports the compiler.' }] },
-      ],
     },
   },
   {
