@@ -1,7 +1,7 @@
 // Builds dist/: tsc's output, with the package's own kernel files compiled, so that its users need no plugin for them.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'pathe';
 import { globSync } from 'tinyglobby';
@@ -12,6 +12,7 @@ import { RUNTIME_TARGETS } from '../compiler/targets/index.js';
 import { cpu } from '../compiler/targets/js/index.js';
 import { uncheckedTwin } from '../compiler/tools/bundlers/modules.js';
 import { disk, packageDirectory } from '../compiler/tools/disk.js';
+import { minifyGlsl } from './minify-glsl.js';
 
 async function runTsc(outDir: string): Promise<void> {
   const args = [
@@ -57,6 +58,8 @@ const tsc = runTsc(staging);
 try {
   const [modules] = await Promise.all([compileKernels(), tsc]);
   for (const [name, code] of modules) writeFileSync(join(staging, name), code);
+  const shaders = join(staging, 'runtime/webgl2/shaders.js');
+  writeFileSync(shaders, minifyGlsl(readFileSync(shaders, 'utf8')));
   chmodSync(join(staging, 'compiler/tools/cli/main.js'), 0o755);
   rmSync(dist, { recursive: true, force: true });
   renameSync(staging, dist);

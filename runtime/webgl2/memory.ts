@@ -2,15 +2,7 @@
 // which is made on first use. Each is brought up to date from the other when it is needed, on the GPU.
 import { assertWithin, fail } from '../core/errors.js';
 import { ZERO_BYTES, type CaptureRange, type Context } from './context.js';
-import { GLSL_HEADER, type Shader } from './programs.js';
-
-const DOWNLOAD: Shader = {
-  code:
-    GLSL_HEADER +
-    'uniform highp usampler2D memory0;uniform ivec2 settings;flat out uint word;' +
-    'void main(){int i=settings.x+gl_VertexID;word=texelFetch(memory0,ivec2(i&(1<<settings.y)-1,i>>settings.y),0).x;}',
-  varyings: ['word'],
-};
+import { DOWNLOAD } from './shaders.js';
 
 type Side = 'buffer' | 'texture';
 
@@ -56,10 +48,8 @@ export class Memory {
     this.stale = undefined;
     const size = stale.to - stale.from;
     const range = this.exposed ? this.twinRange(size) : ([this.handle, stale.from, size] as const);
-    const { program, settings } = context.programs.get(DOWNLOAD);
-    context.begin(program);
+    context.begin(context.programs.get(DOWNLOAD, { offset: stale.from / 4, rowShift: context.rowShift }));
     context.state.bindTexture(0, this.image!);
-    context.gl.uniform2i(settings!, stale.from / 4, context.rowShift);
     context.capture([range], () => context.draw(0, size / 4, []));
     if (this.exposed) context.copy(range[0], 0, this.handle, stale.from, size);
     return this.handle;

@@ -53,7 +53,7 @@ export function runPhase(context: Context, scatterer: Scatterer, phase: Phase, b
       }),
     );
   phase.passes.forEach((pass, index) => {
-    context.begin(context.programs.get(pass).program);
+    context.begin(context.programs.get(pass));
     context.capture(targets[index], () => {
       for (let from = 0; from < threads;) {
         const to = Math.min(threads, ...inputs.map(({ covered }) => (covered > from ? covered : threads)));

@@ -12,10 +12,12 @@ export interface Shader {
   readonly fragment?: string;
 }
 
+type Locations = Record<string, WebGLUniformLocation | null>;
+
 export interface Linked {
   readonly program: WebGLProgram;
-  /** Where the backend's own shaders take their arguments. Undefined until the program has been checked. */
-  settings?: WebGLUniformLocation | null;
+  /** Where the backend's own shaders take their arguments, once asked. Undefined until the program has been checked. */
+  uniforms?: Locations;
 }
 
 /** Links each shader once, and keeps the programs that were used last. */
@@ -40,12 +42,24 @@ export class Programs {
     return entry;
   }
 
-  /** The program, ready to draw with. */
-  get(shader: Shader): Linked {
+  /** The program, in use and ready to draw with, with those `int` uniforms set. */
+  get(shader: Shader, values: Record<string, number> = {}): WebGLProgram {
     const { gl } = this;
     const entry = this.start(shader);
     const { program } = entry;
-    if (entry.settings !== undefined) return entry;
+    const uniforms = (entry.uniforms ??= this.prepare(shader, program));
+    this.state.useProgram(program);
+    for (const name in values) gl.uniform1i((uniforms[name] ??= gl.getUniformLocation(program, name)), values[name]);
+    return program;
+  }
+
+  dispose(): void {
+    for (const { program } of this.linked.values()) this.gl.deleteProgram(program);
+    this.linked.clear();
+  }
+
+  private prepare(shader: Shader, program: WebGLProgram): Locations {
+    const { gl } = this;
     if (!gl.getProgramParameter(program, gl.LINK_STATUS)) {
       const logs = (gl.getAttachedShaders(program) ?? []).map((stage) => gl.getShaderInfoLog(stage));
       fail('gpu', `WebGL2 rejected a shader: ${gl.getProgramInfoLog(program)}${logs.join('')}`);
@@ -56,13 +70,7 @@ export class Programs {
     for (const [, name, unit] of shader.code.matchAll(/sampler2D (memory(\d+));/g)) {
       gl.uniform1i(gl.getUniformLocation(program, name), Number(unit));
     }
-    entry.settings = gl.getUniformLocation(program, 'settings');
-    return entry;
-  }
-
-  dispose(): void {
-    for (const { program } of this.linked.values()) this.gl.deleteProgram(program);
-    this.linked.clear();
+    return {};
   }
 
   private link({ code, varyings = [], outputs = [], fragment = 'void main(){}' }: Shader): WebGLProgram {
