@@ -16,20 +16,20 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   readonly limits: Limits;
   readonly lost: Promise<Error>;
   private readonly context: Context;
-  private readonly queue: Queue;
-  private readonly launcher: Launcher;
-  private readonly supported = new WeakSet<CompiledKernel>();
+  readonly #queue: Queue;
+  readonly #launcher: Launcher;
+  readonly #supported = new WeakSet<CompiledKernel>();
   /** One handle is one memory, or passing it twice would go unnoticed. */
-  private readonly handles = new Map<unknown, Memory>();
+  readonly #handles = new Map<unknown, Memory>();
 
   constructor(
     private readonly gl: WebGL2RenderingContext,
     private readonly borrowed: boolean,
   ) {
     this.context = new Context(gl, borrowed);
-    this.queue = new Queue(this.context);
-    this.launcher = new Launcher(this.context);
-    this.lost = this.queue.lost;
+    this.#queue = new Queue(this.context);
+    this.#launcher = new Launcher(this.context);
+    this.lost = this.#queue.lost;
     const { maxBytes, rowShift } = this.context;
     const side = 1 << rowShift;
     this.limits = { maxBufferSize: maxBytes, maxBindingSize: maxBytes, maxImageSize2D: side, maxImageSize3D: side };
@@ -41,13 +41,13 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   }
 
   assertSupports(kernel: CompiledKernel): void {
-    if (!this.supported.has(kernel)) assertRuns(this.gl, kernel);
-    this.supported.add(kernel);
+    if (!this.#supported.has(kernel)) assertRuns(this.gl, kernel);
+    this.#supported.add(kernel);
   }
 
   async prepare(kernel: CompiledKernel): Promise<void> {
     const { gl, context } = this;
-    this.queue.assertAlive();
+    this.#queue.assertAlive();
     const passes = programOf(kernel, 'webgl2').plans[0].phases.flatMap((phase) => phase.passes);
     const started = passes.map((pass) => context.programs.start(pass).program);
     const parallel = gl.getExtension('KHR_parallel_shader_compile');
@@ -56,7 +56,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
       parallel &&
       started.some((program) => gl.getProgramParameter(program, parallel.COMPLETION_STATUS_KHR) === false)
     );
-    this.queue.assertAlive();
+    this.#queue.assertAlive();
     context.state.preserve(() => passes.forEach((pass) => context.programs.get(pass)));
   }
 
@@ -68,10 +68,10 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     const launch = grid.kind === 'threads' ? { ...grid, threads: [...grid.threads] as const } : { ...grid };
     const memories = (test: (access: Access) => boolean): Memory[] =>
       kernel.parameters.flatMap((p, k) => (p.kind !== 'uniform' && test(p.access) ? resources[k].memory : []));
-    this.change(
+    this.#change(
       [...memories((access) => access.startsWith('read')), ...('counts' in grid ? [grid.counts.memory] : [])],
       memories(isWritten),
-      () => this.launcher.run(kernel, launch, resources, uniforms),
+      () => this.#launcher.run(kernel, launch, resources, uniforms),
     );
   }
 
@@ -80,8 +80,8 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   }
 
   destroyBuffer(memory: Memory): void {
-    if (memory.exposed) for (const [handle, known] of this.handles) if (known === memory) this.handles.delete(handle);
-    this.queue.submit(
+    if (memory.exposed) for (const [handle, known] of this.#handles) if (known === memory) this.#handles.delete(handle);
+    this.#queue.submit(
       [memory],
       asWork(() => memory.destroy()),
       () => {},
@@ -89,8 +89,8 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   }
 
   write(to: Range, given: Uint8Array): void {
-    const bytes = this.queue.idle ? given : given.slice();
-    this.replace([], to, ({ memory, offset, size }) =>
+    const bytes = this.#queue.idle ? given : given.slice();
+    this.#replace([], to, ({ memory, offset, size }) =>
       this.context.withBuffer(memory.overwrite(offset, size), (target) => this.gl.bufferSubData(target, offset, bytes)),
     );
   }
@@ -99,30 +99,30 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     const range = { ...from };
     return new Promise((resolve, reject) => {
       const read = (): void =>
-        void this.queue.read(range, (result) => (result instanceof Error ? reject : resolve)(result as ArrayBuffer));
-      this.queue.submit([range.memory], asWork(read), reject);
+        void this.#queue.read(range, (result) => (result instanceof Error ? reject : resolve)(result as ArrayBuffer));
+      this.#queue.submit([range.memory], asWork(read), reject);
     });
   }
 
   copy({ memory: source, offset: start }: Range, to: Range): void {
-    this.replace([source], to, ({ memory, offset, size }) =>
+    this.#replace([source], to, ({ memory, offset, size }) =>
       this.context.copy(source.buffer(), start, memory.overwrite(offset, size), offset, size),
     );
   }
 
   clear(range: Range): void {
-    this.replace([], range, ({ memory, offset, size }) => memory.clear(offset, size));
+    this.#replace([], range, ({ memory, offset, size }) => memory.clear(offset, size));
   }
 
   recycle(memory: Memory): void {
-    this.change([], [memory], () => void (memory.error = undefined));
+    this.#change([], [memory], () => void (memory.error = undefined));
   }
 
   expose(memory: Memory): WebGLBuffer {
-    this.queue.drain();
+    this.#queue.drain();
     const buffer = this.context.state.preserve(() => memory.buffer());
     memory.exposed = true;
-    this.handles.set(buffer, memory);
+    this.#handles.set(buffer, memory);
     return buffer;
   }
 
@@ -133,10 +133,10 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     if (!size) fail('argument', "Only a WebGLBuffer of this device's context, with storage, can be wrapped");
     if (context.state.preserve(() => context.refuses(handle as WebGLBuffer)))
       fail('argument', 'WebGL2 lets no shader read or write an index buffer, so it cannot be wrapped');
-    let memory = this.handles.get(handle);
+    let memory = this.#handles.get(handle);
     if (memory?.size !== size) {
       if (memory) this.destroyBuffer(memory);
-      this.handles.set(handle, (memory = new Memory(context, size, handle as WebGLBuffer)));
+      this.#handles.set(handle, (memory = new Memory(context, size, handle as WebGLBuffer)));
     }
     memory.wraps++;
     return { memory, offset: 0, size };
@@ -160,26 +160,26 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   }
 
   dispose(): void {
-    this.queue.dispose();
-    if (this.queue.lostError) return;
-    for (const memory of this.handles.values()) memory.destroy();
-    this.launcher.dispose();
+    this.#queue.dispose();
+    if (this.#queue.lostError) return;
+    for (const memory of this.#handles.values()) memory.destroy();
+    this.#launcher.dispose();
     this.context.dispose();
     // A browser keeps only a few contexts, and evicts the oldest: it must not have to wait for ours to be collected.
     if (!this.borrowed) this.gl.getExtension('WEBGL_lose_context')?.loseContext();
   }
 
   /** Queues work that gives every byte of the range a new value. */
-  private replace(inputs: Memory[], to: Range, work: (to: Range) => void): void {
+  #replace(inputs: Memory[], to: Range, work: (to: Range) => void): void {
     const range = { ...to };
-    this.change(inputs, [range.memory], () => {
+    this.#change(inputs, [range.memory], () => {
       if (range.size === range.memory.size) range.memory.error = undefined;
       work(range);
     });
   }
 
   /** Queues work. If it fails, or an input is the result of work that did, reads of the outputs reject. */
-  private change(inputs: Memory[], outputs: Memory[], work: () => Work | void): void {
+  #change(inputs: Memory[], outputs: Memory[], work: () => Work | void): void {
     const memories = [...inputs, ...outputs];
     const checked = (): Work | void => {
       for (const { error } of inputs) if (error) throw error;
@@ -187,7 +187,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
       for (const memory of memories) memory.assertExists();
       return work();
     };
-    this.queue.submit(memories, asWork(checked), (error) => {
+    this.#queue.submit(memories, asWork(checked), (error) => {
       for (const memory of outputs) memory.error = error;
     });
   }

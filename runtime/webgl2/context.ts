@@ -21,13 +21,13 @@ export class Context {
   readonly zeros: WebGLBuffer;
   readonly uniforms: WebGLBuffer;
   /** Asking for errors waits for the browser's GPU process, so a steady loop never does. */
-  private unchecked = false;
-  private error = 0;
-  private readonly vertexArray: WebGLVertexArrayObject;
-  private readonly feedback: WebGLTransformFeedback;
-  private readonly framebuffer: WebGLFramebuffer;
+  #unchecked = false;
+  #error = 0;
+  readonly #vertexArray: WebGLVertexArrayObject;
+  readonly #feedback: WebGLTransformFeedback;
+  readonly #framebuffer: WebGLFramebuffer;
   /** Attached while nothing is drawn to: a draw needs a complete framebuffer, and the canvas is not ours to touch. */
-  private readonly idle: WebGLTexture;
+  readonly #idle: WebGLTexture;
 
   /** `shared` says that somebody else may use the context too, so that its errors are not ours to take. */
   constructor(
@@ -39,11 +39,11 @@ export class Context {
     const side = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE), ...gl.getParameter(gl.MAX_VIEWPORT_DIMS), 1 << 14);
     this.rowShift = 31 - Math.clz32(side);
     this.maxBytes = 4 * 4 ** this.rowShift;
-    this.vertexArray = gl.createVertexArray();
-    this.feedback = gl.createTransformFeedback();
-    this.framebuffer = gl.createFramebuffer();
+    this.#vertexArray = gl.createVertexArray();
+    this.#feedback = gl.createTransformFeedback();
+    this.#framebuffer = gl.createFramebuffer();
     this.uniforms = gl.createBuffer();
-    [this.zeros, this.idle] = this.state.preserve(() => [
+    [this.zeros, this.#idle] = this.state.preserve(() => [
       this.createBuffer(ZERO_BYTES),
       this.createTexture(gl.RGBA8, 1, 1),
     ]);
@@ -54,7 +54,7 @@ export class Context {
     const { gl, state } = this;
     // Binding ours, and clearing its buffers, may change the general binding as well.
     state.keep([gl.TRANSFORM_FEEDBACK_BUFFER_BINDING], (value) => gl.bindBuffer(gl.TRANSFORM_FEEDBACK_BUFFER, value));
-    state.set(gl.TRANSFORM_FEEDBACK_BINDING, this.feedback, (value) =>
+    state.set(gl.TRANSFORM_FEEDBACK_BINDING, this.#feedback, (value) =>
       gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, value),
     );
   }
@@ -88,7 +88,7 @@ export class Context {
     const { gl } = this;
     const buffer = gl.createBuffer();
     this.withBuffer(buffer, (target) => gl.bufferData(target, size, usage));
-    if (usage !== gl.STREAM_READ && this.checksNow(size) && this.sizeOf(buffer) !== size) {
+    if (usage !== gl.STREAM_READ && this.#checksNow(size) && this.sizeOf(buffer) !== size) {
       gl.deleteBuffer(buffer);
       this.outOfMemory(size);
     }
@@ -103,7 +103,7 @@ export class Context {
     for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER])
       gl.texParameteri(gl.TEXTURE_2D, name, gl.NEAREST);
     const size = 4 * width * height;
-    if (this.checksNow(size) && !gl.getTexParameter(gl.TEXTURE_2D, gl.TEXTURE_IMMUTABLE_FORMAT)) {
+    if (this.#checksNow(size) && !gl.getTexParameter(gl.TEXTURE_2D, gl.TEXTURE_IMMUTABLE_FORMAT)) {
       gl.deleteTexture(texture);
       this.outOfMemory(size);
     }
@@ -121,17 +121,17 @@ export class Context {
   begin(program: WebGLProgram, target?: WebGLTexture): void {
     const { gl, state } = this;
     state.useProgram(program);
-    state.set(gl.VERTEX_ARRAY_BINDING, this.vertexArray, (value) => gl.bindVertexArray(value));
+    state.set(gl.VERTEX_ARRAY_BINDING, this.#vertexArray, (value) => gl.bindVertexArray(value));
     this.bindFeedback();
-    state.bindFramebuffer(this.framebuffer);
-    gl.framebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, target ?? this.idle, 0);
+    state.bindFramebuffer(this.#framebuffer);
+    gl.framebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, target ?? this.#idle, 0);
     state.enable(gl.RASTERIZER_DISCARD, !target);
   }
 
   /** Lets go of the texture that `begin` attached, so that deleting it frees it. */
   detach(): void {
     const { gl } = this;
-    gl.framebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, this.idle, 0);
+    gl.framebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, this.#idle, 0);
   }
 
   draw(first: number, count: number, attributes: readonly Attribute[]): void {
@@ -169,23 +169,23 @@ export class Context {
     this.programs.dispose();
     gl.deleteBuffer(this.zeros);
     gl.deleteBuffer(this.uniforms);
-    gl.deleteVertexArray(this.vertexArray);
-    gl.deleteTransformFeedback(this.feedback);
-    gl.deleteFramebuffer(this.framebuffer);
-    gl.deleteTexture(this.idle);
+    gl.deleteVertexArray(this.#vertexArray);
+    gl.deleteTransformFeedback(this.#feedback);
+    gl.deleteFramebuffer(this.#framebuffer);
+    gl.deleteTexture(this.#idle);
   }
 
   /** Somebody else may use the context from now on. */
   share(): void {
-    this.takeError();
+    this.#takeError();
     this.shared = true;
   }
 
   /** Throws, from then on, if something went wrong since the last allocation. */
   assertNoError(): void {
-    this.takeError();
-    if (this.error)
-      fail(this.error === this.gl.OUT_OF_MEMORY ? 'out-of-memory' : 'gpu', `WebGL2 reported error ${this.error}`);
+    this.#takeError();
+    if (this.#error)
+      fail(this.#error === this.gl.OUT_OF_MEMORY ? 'out-of-memory' : 'gpu', `WebGL2 reported error ${this.#error}`);
   }
 
   /** Takes the error that the failed allocation left, which would otherwise fail every later read. */
@@ -195,14 +195,14 @@ export class Context {
     fail('out-of-memory', `WebGL2 could not allocate ${size} bytes`);
   }
 
-  private takeError(): void {
-    if (this.unchecked && !this.shared) this.error ||= this.gl.getError();
-    this.unchecked = false;
+  #takeError(): void {
+    if (this.#unchecked && !this.shared) this.#error ||= this.gl.getError();
+    this.#unchecked = false;
   }
 
   /** Whether to ask at once if an allocation worked. In a shared context, the errors cannot tell us later. */
-  private checksNow(size: number): boolean {
-    this.unchecked = true;
+  #checksNow(size: number): boolean {
+    this.#unchecked = true;
     return (this.shared || size >= LARGE_BYTES) && !this.gl.isContextLost();
   }
 }

@@ -37,7 +37,7 @@ export function countThreads(kernel: CompiledKernel, threads: readonly number[])
 
 export class Launcher {
   private readonly scatterer: Scatterer;
-  private readonly scratch: (Memory | undefined)[] = [];
+  readonly #scratch: (Memory | undefined)[] = [];
 
   constructor(private readonly context: Context) {
     this.scatterer = new Scatterer(context);
@@ -82,19 +82,21 @@ export class Launcher {
     for (let first = 0; first < total; first += batchSize) {
       const count = Math.min(batchSize, total - first);
       uniforms.set([first, this.context.rowShift], batchWord);
-      const scratch = plan.scratch.map((s, k) => this.reserve(k, 4 * s.words * Math.ceil(count / s.threads), s.zeroed));
+      const scratch = plan.scratch.map((s, k) =>
+        this.#reserve(k, 4 * s.words * Math.ceil(count / s.threads), s.zeroed),
+      );
       const ranges = [...resources, ...scratch];
-      yield* this.follow(plan, { first, threads: count, ranges, scratchSlot: resources.length, uniforms }, valuesWord);
+      yield* this.#follow(plan, { first, threads: count, ranges, scratchSlot: resources.length, uniforms }, valuesWord);
     }
     for (const resource of resources) if (resource?.memory.exposed) resource.memory.buffer();
   }
 
   dispose(): void {
     this.scatterer.dispose();
-    for (const memory of this.scratch) memory?.destroy();
+    for (const memory of this.#scratch) memory?.destroy();
   }
 
-  private *follow({ schedule, phases, poll }: Plan, batch: Batch, valuesWord: number): Work {
+  *#follow({ schedule, phases, poll }: Plan, batch: Batch, valuesWord: number): Work {
     const { context, scatterer } = this;
     const { uniforms } = batch;
     if (!schedule) return phases.forEach((phase) => runPhase(context, scatterer, phase, batch));
@@ -115,12 +117,12 @@ export class Launcher {
     }
   }
 
-  private reserve(index: number, size: number, zeroed: boolean): ByteRange<Memory> {
-    let memory = this.scratch[index];
+  #reserve(index: number, size: number, zeroed: boolean): ByteRange<Memory> {
+    let memory = this.#scratch[index];
     if (!memory || memory.size < size) {
       memory?.destroy();
-      this.scratch[index] = undefined;
-      memory = this.scratch[index] = new Memory(this.context, size);
+      this.#scratch[index] = undefined;
+      memory = this.#scratch[index] = new Memory(this.context, size);
     } else if (zeroed) memory.clear(0, size);
     return { memory, offset: 0, size };
   }

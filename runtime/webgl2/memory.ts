@@ -15,11 +15,11 @@ export class Memory {
   wraps = 0;
   readonly width: number;
   readonly height: number;
-  private handle: WebGLBuffer;
-  private destroyed = false;
-  private image?: WebGLTexture;
+  #handle: WebGLBuffer;
+  #destroyed = false;
+  #image?: WebGLTexture;
   /** Takes what a pass captures while the buffer is its input. */
-  private twin?: { buffer: WebGLBuffer; size: number };
+  #twin?: { buffer: WebGLBuffer; size: number };
   /** The bytes in which one side is behind the other. */
   private stale?: { side: Side; from: number; to: number };
 
@@ -31,38 +31,38 @@ export class Memory {
     assertWithin('The size in bytes of a buffer or image', size, '4 × MAX_TEXTURE_SIZE²', context.maxBytes);
     this.width = Math.min(size / 4, 1 << context.rowShift);
     this.height = Math.ceil(size / 4 / this.width);
-    this.handle = borrowed ?? context.createBuffer(size);
+    this.#handle = borrowed ?? context.createBuffer(size);
     this.exposed = borrowed !== undefined;
   }
 
   /** GL skips a call on a buffer that is gone, which would leave zeros or old values in the results. */
   assertExists(): void {
-    if (this.destroyed || (this.exposed && this.context.refuses(this.handle)))
+    if (this.#destroyed || (this.exposed && this.context.refuses(this.#handle)))
       fail('gpu', 'A WebGLBuffer was deleted or resized while a buffer still used it');
   }
 
   /** The buffer, up to date. */
   buffer(): WebGLBuffer {
     const { stale, context } = this;
-    if (stale?.side !== 'buffer') return this.handle;
+    if (stale?.side !== 'buffer') return this.#handle;
     this.stale = undefined;
     const size = stale.to - stale.from;
-    const range = this.exposed ? this.twinRange(size) : ([this.handle, stale.from, size] as const);
+    const range = this.exposed ? this.twinRange(size) : ([this.#handle, stale.from, size] as const);
     context.begin(context.programs.get(DOWNLOAD, { offset: stale.from / 4, rowShift: context.rowShift }));
-    context.state.bindTexture(0, this.image!);
+    context.state.bindTexture(0, this.#image!);
     context.capture([range], () => context.draw(0, size / 4, []));
-    if (this.exposed) context.copy(range[0], 0, this.handle, stale.from, size);
-    return this.handle;
+    if (this.exposed) context.copy(range[0], 0, this.#handle, stale.from, size);
+    return this.#handle;
   }
 
   /** The texture, up to date. It may change what texture unit 0 holds. */
   texture(): WebGLTexture {
     const { stale, context, width } = this;
     const { gl, state } = context;
-    this.image ??= context.createTexture(gl.R32UI, width, this.height);
-    if (stale?.side !== 'texture') return this.image;
+    this.#image ??= context.createTexture(gl.R32UI, width, this.height);
+    if (stale?.side !== 'texture') return this.#image;
     this.stale = undefined;
-    state.bindTexture(0, this.image);
+    state.bindTexture(0, this.#image);
     for (const name of [
       gl.UNPACK_ROW_LENGTH,
       gl.UNPACK_SKIP_ROWS,
@@ -73,7 +73,7 @@ export class Memory {
     ]) {
       state.set(name, name === gl.UNPACK_ALIGNMENT ? 4 : 0, (value: number) => gl.pixelStorei(name, value));
     }
-    state.withBuffer(gl.PIXEL_UNPACK_BUFFER, gl.PIXEL_UNPACK_BUFFER_BINDING, this.handle, () => {
+    state.withBuffer(gl.PIXEL_UNPACK_BUFFER, gl.PIXEL_UNPACK_BUFFER_BINDING, this.#handle, () => {
       // At most three rectangles: the rest of a row, whole rows, and the start of a row.
       for (let word = stale.from >> 2, end = Math.ceil(stale.to / 4); word < end;) {
         const x = word % width;
@@ -84,7 +84,7 @@ export class Memory {
         word += columns * rows;
       }
     });
-    return this.image;
+    return this.#image;
   }
 
   /** The buffer, for work that replaces every one of those bytes. */
@@ -113,27 +113,27 @@ export class Memory {
   }
 
   twinRange(size: number): CaptureRange {
-    if (!this.twin || this.twin.size < size) {
-      this.context.gl.deleteBuffer(this.twin?.buffer ?? null);
-      this.twin = undefined;
-      this.twin = { buffer: this.context.createBuffer(size), size };
+    if (!this.#twin || this.#twin.size < size) {
+      this.context.gl.deleteBuffer(this.#twin?.buffer ?? null);
+      this.#twin = undefined;
+      this.#twin = { buffer: this.context.createBuffer(size), size };
     }
-    return [this.twin.buffer, 0, size];
+    return [this.#twin.buffer, 0, size];
   }
 
   /** Moves the twin's first bytes into the buffer. Where they are all of both, the two just change places. */
   takeFromTwin(offset: number, size: number): void {
-    const twin = this.twin!;
+    const twin = this.#twin!;
     const buffer = this.overwrite(offset, size);
     if (this.exposed || size < this.size || size < twin.size) this.context.copy(twin.buffer, 0, buffer, offset, size);
-    else [this.handle, twin.buffer] = [twin.buffer, buffer];
+    else [this.#handle, twin.buffer] = [twin.buffer, buffer];
   }
 
   destroy(): void {
     const { gl } = this.context;
-    this.destroyed = true;
-    if (!this.borrowed) gl.deleteBuffer(this.handle);
-    gl.deleteBuffer(this.twin?.buffer ?? null);
-    gl.deleteTexture(this.image ?? null);
+    this.#destroyed = true;
+    if (!this.borrowed) gl.deleteBuffer(this.#handle);
+    gl.deleteBuffer(this.#twin?.buffer ?? null);
+    gl.deleteTexture(this.#image ?? null);
   }
 }

@@ -22,7 +22,7 @@ export interface Linked {
 
 /** Links each shader once, and keeps the programs that were used last. */
 export class Programs {
-  private readonly linked = new Map<Shader, Linked>();
+  readonly #linked = new Map<Shader, Linked>();
 
   constructor(
     private readonly gl: WebGL2RenderingContext,
@@ -31,12 +31,12 @@ export class Programs {
 
   /** Starts compiling, and does not wait. */
   start(shader: Shader): Linked {
-    const entry = this.linked.get(shader) ?? { program: this.link(shader) };
-    this.linked.delete(shader);
-    this.linked.set(shader, entry);
-    if (this.linked.size > MAX_PROGRAMS) {
-      const [[oldest, { program }]] = this.linked;
-      this.linked.delete(oldest);
+    const entry = this.#linked.get(shader) ?? { program: this.#link(shader) };
+    this.#linked.delete(shader);
+    this.#linked.set(shader, entry);
+    if (this.#linked.size > MAX_PROGRAMS) {
+      const [[oldest, { program }]] = this.#linked;
+      this.#linked.delete(oldest);
       this.gl.deleteProgram(program);
     }
     return entry;
@@ -47,18 +47,18 @@ export class Programs {
     const { gl } = this;
     const entry = this.start(shader);
     const { program } = entry;
-    const uniforms = (entry.uniforms ??= this.prepare(shader, program));
+    const uniforms = (entry.uniforms ??= this.#prepare(shader, program));
     this.state.useProgram(program);
     for (const name in values) gl.uniform1i((uniforms[name] ??= gl.getUniformLocation(program, name)), values[name]);
     return program;
   }
 
   dispose(): void {
-    for (const { program } of this.linked.values()) this.gl.deleteProgram(program);
-    this.linked.clear();
+    for (const { program } of this.#linked.values()) this.gl.deleteProgram(program);
+    this.#linked.clear();
   }
 
-  private prepare(shader: Shader, program: WebGLProgram): Locations {
+  #prepare(shader: Shader, program: WebGLProgram): Locations {
     const { gl } = this;
     if (!gl.getProgramParameter(program, gl.LINK_STATUS)) {
       const logs = (gl.getAttachedShaders(program) ?? []).map((stage) => gl.getShaderInfoLog(stage));
@@ -73,7 +73,7 @@ export class Programs {
     return {};
   }
 
-  private link({ code, varyings = [], outputs = [], fragment = 'void main(){}' }: Shader): WebGLProgram {
+  #link({ code, varyings = [], outputs = [], fragment = 'void main(){}' }: Shader): WebGLProgram {
     const { gl } = this;
     const program = gl.createProgram();
     [code, GLSL_HEADER + fragment].forEach((source, index) => {

@@ -17,31 +17,31 @@ export class Queue {
   readonly lost: Promise<Error>;
   /** Set for good: a context that is restored has none of our objects. */
   lostError?: Error;
-  private announceLoss!: (error: Error) => void;
-  private readonly tasks: Task[] = [];
+  #announceLoss!: (error: Error) => void;
+  readonly #tasks: Task[] = [];
   /** One for each read that is on its way. Calling it completes the read now, waiting for the GPU if need be. */
-  private readonly reads = new Set<() => void>();
+  readonly #reads = new Set<() => void>();
   /** That of the read that the first task waits for. */
-  private awaited?: () => void;
+  #awaited?: () => void;
 
   constructor(private readonly context: Context) {
-    this.lost = new Promise((resolve) => (this.announceLoss = resolve));
-    context.gl.canvas.addEventListener('webglcontextlost', this.noteLoss);
+    this.lost = new Promise((resolve) => (this.#announceLoss = resolve));
+    context.gl.canvas.addEventListener('webglcontextlost', this.#noteLoss);
   }
 
   get idle(): boolean {
-    return this.tasks.length === 0;
+    return this.#tasks.length === 0;
   }
 
   submit(memories: readonly Memory[], work: Work, onError: Task['onError']): void {
-    if (this.tasks.push({ memories, work, onError }) === 1) this.advance();
+    if (this.#tasks.push({ memories, work, onError }) === 1) this.#advance();
     // The caller may draw from such a buffer as soon as this returns.
     if (memories.some(({ exposed }) => exposed)) this.drain();
   }
 
   /** Completes all tasks now. */
   drain(): void {
-    while (this.awaited) this.awaited();
+    while (this.#awaited) this.#awaited();
   }
 
   /** For a task: copies the range now, and hands over its bytes, or the error, when a fence says that they are there. */
@@ -57,7 +57,7 @@ export class Queue {
     gl.flush();
 
     const complete = (): void => {
-      this.reads.delete(complete);
+      this.#reads.delete(complete);
       clearTimeout(timer);
       let result: ArrayBuffer | Error;
       try {
@@ -84,43 +84,43 @@ export class Queue {
       else complete();
     };
     let timer = setTimeout(poll);
-    this.reads.add(complete);
+    this.#reads.add(complete);
     return complete;
   }
 
   assertAlive(): void {
-    if (this.context.gl.isContextLost()) this.noteLoss();
+    if (this.context.gl.isContextLost()) this.#noteLoss();
     if (this.lostError) throw this.lostError;
   }
 
   /** Completes all tasks and reads. */
   dispose(): void {
     this.drain();
-    for (const complete of this.reads) complete();
-    this.context.gl.canvas.removeEventListener('webglcontextlost', this.noteLoss);
+    for (const complete of this.#reads) complete();
+    this.context.gl.canvas.removeEventListener('webglcontextlost', this.#noteLoss);
   }
 
-  private readonly noteLoss = (): void => {
-    this.announceLoss((this.lostError ??= new TypekernelError('lost', LOST)));
+  readonly #noteLoss = (): void => {
+    this.#announceLoss((this.lostError ??= new TypekernelError('lost', LOST)));
   };
 
-  private advance(answer?: ArrayBuffer | Error): void {
-    this.awaited = undefined;
-    while (!this.idle && !this.awaited) {
-      const { work, onError } = this.tasks[0];
+  #advance(answer?: ArrayBuffer | Error): void {
+    this.#awaited = undefined;
+    while (!this.idle && !this.#awaited) {
+      const { work, onError } = this.#tasks[0];
       try {
         this.assertAlive();
         if (answer instanceof Error) throw answer;
         const bytes = answer!;
         this.context.state.preserve(() => {
           const step = work.next(bytes);
-          if (!step.done) this.awaited = this.read(step.value, (result) => this.advance(result));
+          if (!step.done) this.#awaited = this.read(step.value, (result) => this.#advance(result));
         });
       } catch (error) {
         onError(error);
       }
       answer = undefined;
-      if (!this.awaited) this.tasks.shift();
+      if (!this.#awaited) this.#tasks.shift();
     }
   }
 }

@@ -27,7 +27,7 @@ const POINTS_PER_SUM = 65535;
 export type RecordWord = (location: number, position: number) => Attribute;
 
 export class Scatterer {
-  private sums?: { texture: WebGLTexture; width: number; height: number };
+  #sums?: { texture: WebGLTexture; width: number; height: number };
   private readonly raster: Raster;
 
   constructor(private readonly context: Context) {
@@ -40,7 +40,7 @@ export class Scatterer {
     const { memory } = range;
     const { operation, scalar, position } = scatter;
     const texture = memory.texture();
-    const sums = operation === 'store' ? texture : this.sumsFor(memory);
+    const sums = operation === 'store' ? texture : this.#sumsFor(memory);
     raster.cover(memory.width, memory.height);
 
     const kind = {
@@ -98,17 +98,17 @@ export class Scatterer {
   }
 
   dispose(): void {
-    this.context.gl.deleteTexture(this.sums?.texture ?? null);
-    this.sums = undefined;
+    this.context.gl.deleteTexture(this.#sums?.texture ?? null);
+    this.#sums = undefined;
   }
 
-  private sumsFor(memory: Memory): WebGLTexture {
-    const width = Math.max(memory.width, this.sums?.width ?? 0);
-    const height = Math.max(memory.height, this.sums?.height ?? 0);
-    if (width !== this.sums?.width || height !== this.sums.height) {
+  #sumsFor(memory: Memory): WebGLTexture {
+    const width = Math.max(memory.width, this.#sums?.width ?? 0);
+    const height = Math.max(memory.height, this.#sums?.height ?? 0);
+    if (width !== this.#sums?.width || height !== this.#sums.height) {
       this.dispose();
-      this.sums = { texture: this.context.createTexture(this.context.gl.RGBA32F, width, height), width, height };
+      this.#sums = { texture: this.context.createTexture(this.context.gl.RGBA32F, width, height), width, height };
     }
-    return this.sums.texture;
+    return this.#sums.texture;
   }
 }

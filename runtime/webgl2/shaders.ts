@@ -9,8 +9,16 @@
 import { GLSL_HEADER, type Shader } from './programs.js';
 
 // The values of the uniforms `stage` and `kind`. A bundler can write constants that are declared this way into the shaders.
-export const STORE = 0, SEED = 1, BLEND = 2, RESOLVE = 3;
-export const SUM = 0, FLOAT_SUM = 1, MAXIMUM = 2, OR = 3, AND = 4, XOR = 5;
+export const STORE = 0,
+  SEED = 1,
+  BLEND = 2,
+  RESOLVE = 3;
+export const SUM = 0,
+  FLOAT_SUM = 1,
+  MAXIMUM = 2,
+  OR = 3,
+  AND = 4,
+  XOR = 5;
 
 const shader = (type: string, main: string): Shader => ({
   code: /* glsl */ `${GLSL_HEADER}

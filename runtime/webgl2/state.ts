@@ -4,7 +4,7 @@
 export const UNIFORM_BINDING = 23;
 
 export class State {
-  private readonly undo = new Map<GLenum | string, () => void>();
+  readonly #undo = new Map<GLenum | string, () => void>();
 
   constructor(private readonly gl: WebGL2RenderingContext) {}
 
@@ -14,17 +14,17 @@ export class State {
       return work();
     } finally {
       // Backwards: restoring an indexed binding or a texture unit changes what was saved just before it.
-      for (const restore of [...this.undo.values()].reverse()) restore();
-      this.undo.clear();
+      for (const restore of [...this.#undo.values()].reverse()) restore();
+      this.#undo.clear();
     }
   }
 
   /** Call before changing the state of those names. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- as from getParameter, each name has its own type
   keep(names: GLenum[], restore: (...values: any[]) => void, key: GLenum | string = names[0]): void {
-    if (this.undo.has(key)) return;
+    if (this.#undo.has(key)) return;
     const values = names.map((name) => this.gl.getParameter(name));
-    this.undo.set(key, () => restore(...values));
+    this.#undo.set(key, () => restore(...values));
   }
 
   set<T>(name: GLenum, value: T, apply: (value: T) => void, key?: string): void {
@@ -47,12 +47,12 @@ export class State {
     const { gl } = this;
     const target = gl.UNIFORM_BUFFER;
     this.keep([gl.UNIFORM_BUFFER_BINDING], (value) => gl.bindBuffer(target, value));
-    if (!this.undo.has(target)) {
+    if (!this.#undo.has(target)) {
       const old = gl.getIndexedParameter(gl.UNIFORM_BUFFER_BINDING, UNIFORM_BINDING);
       const [start, size] = [gl.UNIFORM_BUFFER_START, gl.UNIFORM_BUFFER_SIZE].map(
         (name) => old && gl.getIndexedParameter(name, UNIFORM_BINDING),
       );
-      this.undo.set(target, () =>
+      this.#undo.set(target, () =>
         size
           ? gl.bindBufferRange(target, UNIFORM_BINDING, old, start, size)
           : gl.bindBufferBase(target, UNIFORM_BINDING, old),

@@ -24,7 +24,10 @@ test.each(['STORE_WORD', 'SPLIT_WORD', 'JOIN_WORD', 'DOWNLOAD'] as const)(
     expect(after.map((token) => renames.get(token))).toEqual(before);
     expect(new Set(after).size).toBe(new Set(before).size);
     const renamed = before.filter((token, k) => token !== after[k]).join('|');
-    const publicText = [...readable[name].code.replace(/\/\/.*/g, '').match(/uniform[^;]*;/g)!, ...(readable[name].varyings ?? [])].join();
+    const publicText = [
+      ...readable[name].code.replace(/\/\/.*/g, '').match(/uniform[^;]*;/g)!,
+      ...(readable[name].varyings ?? []),
+    ].join();
     expect(publicText).not.toMatch(new RegExp(`\\b(${renamed})\\b`));
     expect(minified[name].code).not.toMatch(/ {2}|\/\//);
   },
