@@ -25,7 +25,7 @@ export interface CompileResult {
 }
 
 /** All that came of one kernel file. */
-interface Unit {
+interface BuiltFile {
   readonly sources: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
   readonly warnings: readonly Diagnostic[];
@@ -37,7 +37,7 @@ interface Unit {
 /** Turns kernel files into output files, in memory. A later run redoes only the files that `invalidate` has touched. */
 export class Build {
   private readonly compiler: Compiler;
-  private units = new Map<string, Unit>();
+  private built = new Map<string, BuiltFile>();
 
   constructor(
     private readonly options: WorkspaceOptions & LibraryOptions,
@@ -48,37 +48,37 @@ export class Build {
 
   /** Every file that the last run read, but for the language's own. */
   get sources(): string[] {
-    return [...new Set([...this.units.values()].flatMap(({ sources }) => sources))];
+    return [...new Set([...this.built.values()].flatMap(({ sources }) => sources))];
   }
 
   /** Forgets what depends on a file; or, without one, everything. */
   invalidate(changed?: string): void {
-    for (const [path, { sources, diagnostics }] of this.units) {
-      if (changed === undefined || diagnostics.length > 0 || sources.includes(changed)) this.units.delete(path);
+    for (const [path, { sources, diagnostics }] of this.built) {
+      if (changed === undefined || diagnostics.length > 0 || sources.includes(changed)) this.built.delete(path);
     }
   }
 
   run(paths: readonly string[]): CompileResult {
-    const units = new Map<string, Unit>();
+    const built = new Map<string, BuiltFile>();
     for (let wanted = paths; wanted.length > 0;) {
-      const missing = wanted.filter((path) => !this.units.has(path));
+      const missing = wanted.filter((path) => !this.built.has(path));
       const compiled = missing.length > 0 ? this.compiler.compile(missing, this.options.fileSystem, this.pipeline) : [];
-      for (const file of compiled) this.units.set(file.source.path, this.unitOf(file));
-      for (const path of wanted) units.set(path, this.units.get(path) as Unit);
-      const imported = [...units.values()].flatMap(({ kernelFiles }) => kernelFiles);
-      wanted = [...new Set(imported)].filter((path) => !units.has(path));
+      for (const file of compiled) this.built.set(file.source.path, this.builtFileOf(file));
+      for (const path of wanted) built.set(path, this.built.get(path) as BuiltFile);
+      const imported = [...built.values()].flatMap(({ kernelFiles }) => kernelFiles);
+      wanted = [...new Set(imported)].filter((path) => !built.has(path));
     }
-    this.units = units;
+    this.built = built;
 
-    const all = [...units.values()];
+    const all = [...built.values()];
     const errors = distinct(all.flatMap(({ diagnostics }) => diagnostics)).map(reportOf);
-    const warnings = distinct(all.flatMap((unit) => unit.warnings)).map(warningOf);
+    const warnings = distinct(all.flatMap((each) => each.warnings)).map(warningOf);
     if (errors.length > 0) return { errors, warnings, kernels: [], files: {} };
-    const files = Object.fromEntries(all.flatMap((unit) => [...unit.files]));
+    const files = Object.fromEntries(all.flatMap((each) => [...each.files]));
     return { errors, warnings, kernels: all.flatMap(({ kernels }) => kernels), files };
   }
 
-  private unitOf(file: CompiledFile): Unit {
+  private builtFileOf(file: CompiledFile): BuiltFile {
     const { path } = file.source;
     const failed = {
       sources: [path, ...file.dependencies],

@@ -21,7 +21,7 @@ import { assign, safeIndex, when } from '../../ir/statements.js';
 import { arrayType, BOOL, I32, VEC3I, type ImageType, type Type } from '../../ir/types.js';
 import { Emitter, lowerExpressions } from '../../ir/emitter.js';
 import { rowType } from '../../memory/words.js';
-import { upTo } from '../glsl/text.js';
+import { upTo } from '../up-to.js';
 import { packTexel, unpackTexel } from './texels.js';
 
 /** In the order in which `Webgl2Program.imageWords` has them. */

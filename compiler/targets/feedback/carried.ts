@@ -7,7 +7,7 @@ import { arrayType, memberCount, scalarOf, scalarType, U32 } from '../../ir/type
 import { fromWords, strideInWords, toWords, usedWords } from '../../memory/words.js';
 import { variablesRead, variablesSet } from '../../passes/lower/cut/facts.js';
 import type { Cut, Phase } from '../../passes/lower/cut/index.js';
-import { upTo } from '../glsl/text.js';
+import { upTo } from '../up-to.js';
 import { assertFewWords } from './refusals.js';
 
 const declare = (variable: Variable, value: Expr): Statement => ({

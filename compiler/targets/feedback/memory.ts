@@ -23,7 +23,7 @@ import { arrayType, memberType, scalarOf, U32 } from '../../ir/types.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import { addressOf, inUnits } from '../../memory/address.js';
 import { fromWords, rowType, strideInWords, toWords, usedWords } from '../../memory/words.js';
-import { upTo } from '../glsl/text.js';
+import { upTo } from '../up-to.js';
 import { isMemory, isOwn, type Write } from './own-indices.js';
 import { assertFewWords } from './refusals.js';
 import type { OwnElement } from './streams.js';

@@ -8,7 +8,7 @@ import { removeDeadCode } from '../../passes/optimise/dead-code.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
 import { runPasses } from '../../passes/run.js';
 import { builtinPasses, lastPasses } from '../glsl/passes.js';
-import { upTo } from '../glsl/text.js';
+import { upTo } from '../up-to.js';
 import { printVertexShader, type ShaderInputs } from './print.js';
 
 export interface Output {

@@ -18,7 +18,7 @@ import type { Phase } from '../../passes/lower/cut/index.js';
 import { Emitter } from '../../ir/emitter.js';
 import { runPasses } from '../../passes/run.js';
 import { blockField, uniformBlockOf, useUniformBlock } from '../../passes/lower/uniform-block.js';
-import { upTo } from '../glsl/text.js';
+import { upTo } from '../up-to.js';
 import type { Extended } from './arguments.js';
 import { scheduleValues, type SavedVariables } from './carried.js';
 import { declareInputs, VERTEX, type Order } from './inputs.js';

@@ -2,7 +2,8 @@ import { layoutOf } from '../../memory/layout.js';
 import { memberCount, memberType, type Type } from '../../ir/types.js';
 import { literalText } from './literals.js';
 import type { GlslPrinter } from './printer.js';
-import { braced, call, upTo } from './text.js';
+import { braced, call } from '../text.js';
+import { upTo } from '../up-to.js';
 
 /** A large zero is filled in by loops. Drivers take seconds over one that is written out, or copied whole. */
 export const isLarge = (type: Type): boolean => layoutOf(type).size > 128;
