@@ -25,6 +25,7 @@ export interface BuildOptions {
 export interface CompiledFile extends WorkspaceFile {
   /** In source order. Incomplete if there are diagnostics. */
   readonly kernels: readonly EmittedKernel[];
+  readonly checkable: boolean;
 }
 
 export async function pipelineOptions(
@@ -69,7 +70,7 @@ export class Compiler {
       if (kernels.length > 0) this.memos.set(file.source.path, memo);
       const warnings = distinct([...file.warnings, ...kernels.flatMap((kernel) => refusalWarnings(kernel, options))]);
       if (options.warningsAsErrors) errors.push(...warnings.splice(0));
-      return { ...file, kernels, diagnostics: distinct(errors), warnings };
+      return { ...file, kernels, checkable: options.checkable, diagnostics: distinct(errors), warnings };
     });
   }
 }

@@ -1,7 +1,7 @@
 // Finds a file's kernels and lowers them to IR.
 import { ts } from 'ts-morph';
 import { DiagnosticError, type Diagnostic } from '../diagnostics/diagnostic.js';
-import { evaluateAtBuildTime } from './build-time/index.js';
+import { BuildTimeState, evaluateAtBuildTime } from './build-time/index.js';
 import { AlreadyReported, topLevelContext, fail, type Context } from './lowering/context.js';
 import { lowerKernel } from './kernels/kernel.js';
 import { bare } from './names/mutations.js';
@@ -20,9 +20,17 @@ export function lowerFile(
   reached: readonly ts.SourceFile[],
   options: FrontOptions,
 ): LoweredFile {
-  const session = new Session(program, options);
+  const state = new BuildTimeState(false);
+  const exact = lowerSites(new Session(program, reached, options, state), file);
+  if (exact.diagnostics.length === 0 || !state.hasOverflow) return exact;
+  // A kernel may rely on the integer type of a constant that does not fit it. Then that wraps, with a warning.
+  const wrapped = lowerSites(new Session(program, reached, options, new BuildTimeState(true)), file);
+  return wrapped.diagnostics.length < exact.diagnostics.length ? wrapped : exact;
+}
+
+function lowerSites(session: Session, file: ts.SourceFile): LoweredFile {
   const source = session.sourceOf(file);
-  const diagnostics = loadErrors(session, reached);
+  const diagnostics = loadErrors(session, session.files);
   if (diagnostics.length > 0) return { source, sites: [], diagnostics, warnings: [] };
 
   const builder = new SiteBuilder(session, diagnostics);
@@ -35,7 +43,13 @@ export function lowerFile(
       return [];
     }
   });
-  return { source, sites, diagnostics: distinct(diagnostics), warnings: [] };
+  const ofConstants = [...session.buildTime.warnings.values()].filter((warning) => warning !== undefined);
+  return {
+    source,
+    sites,
+    diagnostics: distinct(diagnostics),
+    warnings: distinct([...ofConstants, ...builder.warnings]),
+  };
 }
 
 /** Nothing is lowered from files that would not load. */
@@ -137,6 +151,7 @@ const isMadeBy = (value: Value, origin: ts.Node): boolean =>
   ('origin' in value && value.origin === origin) || partsOf(value).some((part) => isMadeBy(part, origin));
 
 class SiteBuilder {
+  readonly warnings: Diagnostic[] = [];
   private readonly names = new Set<string>();
 
   constructor(
@@ -185,8 +200,9 @@ class SiteBuilder {
     for (let count = 2; this.names.has(name.toLowerCase()); count++) name = `${base}_${count}`;
     this.names.add(name.toLowerCase());
     this.session.steps = 0;
-    const { kernel, diagnostics } = lowerKernel(this.session, value, name);
+    const { kernel, diagnostics, warnings, captures } = lowerKernel(this.session, value, name);
     this.diagnostics.push(...diagnostics);
-    return kernel ? { kind: 'kernel', kernel } : { kind: 'data', value: undefined };
+    this.warnings.push(...warnings);
+    return kernel ? { kind: 'kernel', kernel, captures: [...captures] } : { kind: 'data', value: undefined };
   }
 }

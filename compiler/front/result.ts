@@ -3,9 +3,21 @@ import type { Kernel } from '../ir/nodes.js';
 import type { SourceText, Span } from '../ir/span.js';
 import type { StructType } from '../ir/types.js';
 
+/** A part of a module's constant that a kernel has read, and that the generated module can reach on the host. */
+export interface Capture {
+  /** Of the constant's declaration. */
+  readonly span: Span;
+  /** How the kernel file can import it. Absent for one of its own. */
+  readonly specifier?: string;
+  /** The constant's name, then the keys that lead to the part. */
+  readonly path: readonly string[];
+  /** As plain data. */
+  readonly value: unknown;
+}
+
 /** What an expression in a kernel file came to at build time: a kernel, a `struct<T>()`, or plain data that holds some. */
 export type Built =
-  | { readonly kind: 'kernel'; readonly kernel: Kernel }
+  | { readonly kind: 'kernel'; readonly kernel: Kernel; readonly captures: readonly Capture[] }
   | { readonly kind: 'struct'; readonly type: StructType }
   | { readonly kind: 'data'; readonly value: number | boolean | string | undefined }
   | { readonly kind: 'list'; readonly items: readonly Built[] }

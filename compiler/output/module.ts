@@ -5,11 +5,12 @@ import { dirname, relative } from 'pathe';
 import { memoize } from '../../runtime/core/layout.js';
 import { layoutOf } from '../analysis/layout.js';
 import type { CompiledFile } from '../compiler.js';
-import type { Built } from '../front/result.js';
+import type { Built, Capture } from '../front/result.js';
 import { transpile, type Relink } from '../front/workspace/transpile.js';
 import type { SourceText, Span } from '../ir/span.js';
 import type { EmittedKernel } from '../pipeline.js';
 import type { Script } from '../targets/target.js';
+import { capturesCode } from './captures.js';
 import { literal, properties, propertyKey } from './literal.js';
 import { MappedText, type MappedCode, type SourceMap } from './mapped-text.js';
 import { refusalOf } from './reflection.js';
@@ -24,7 +25,7 @@ export function typeScriptModule(file: CompiledFile): MappedCode {
 
 /** The same as JavaScript. Throws a `DiagnosticError` if the file's other code is too deep for that. */
 export function javaScriptModule(file: CompiledFile, relink?: Relink): MappedCode {
-  const writer = new ModuleWriter(file);
+  const writer = new ModuleWriter(file, relink);
   const typed = writer.ownCode();
   const { code, map } = file.sources.withinStack(file.source.path, () =>
     transpile(typed.code, file.source.path, relink),
@@ -38,7 +39,13 @@ class ModuleWriter {
   /** The name of the runtime's namespace, and the start of every other name that is added. */
   private readonly prefix: string;
 
-  constructor(private readonly file: CompiledFile) {
+  /** The modules whose constants a checked device looks at. */
+  private readonly imports: string[] = [];
+
+  constructor(
+    private readonly file: CompiledFile,
+    private readonly relink: Relink = (specifier) => specifier,
+  ) {
     this.prefix = 'compiled$';
     while (file.source.text.includes(this.prefix)) this.prefix += '$';
   }
@@ -64,6 +71,10 @@ class ModuleWriter {
       this.value(value, span);
       this.text(';\n}\n', span);
     });
+    this.imports.forEach((specifier, index) => {
+      const line = `import * as ${this.prefix}host${index} from ${literal(this.relink(specifier))};\n`;
+      this.text(sectionStart('cpu') + line + SECTION_END, this.file.sites[0].span);
+    });
     return this.output.finish();
   }
 
@@ -86,7 +97,7 @@ class ModuleWriter {
       case 'kernel': {
         const emitted = this.file.kernels.find(({ kernel }) => kernel === value.kernel);
         if (!emitted) throw new Error(`Kernel ${value.kernel.name} has errors, so its file has no module`);
-        return this.kernel(emitted, site);
+        return this.kernel(emitted, value.captures, site);
       }
     }
   }
@@ -97,7 +108,7 @@ class ModuleWriter {
     this.text(', ', site);
   }
 
-  private kernel({ described, outputs, refusals }: EmittedKernel, site: Span): void {
+  private kernel({ described, outputs, refusals }: EmittedKernel, captures: readonly Capture[], site: Span): void {
     const refused = Object.fromEntries([...refusals].map(([name, refusal]) => [name, refusalOf(refusal)]));
     const data = properties({ ...described, refusals: refused });
     this.text(`${this.prefix}.defineKernel({\n${data},\nprograms: {\n`, site);
@@ -107,7 +118,15 @@ class ModuleWriter {
       this.script(program, site);
       this.text(`,\n${SECTION_END}`, site);
     }
-    this.text('} })', site);
+    this.text('},\n', site);
+    if (captures.length > 0 && this.file.checkable && outputs.has('cpu'))
+      this.text(sectionStart('cpu') + capturesCode(captures, (from) => this.namespaceOf(from)) + SECTION_END, site);
+    this.text('})', site);
+  }
+
+  private namespaceOf(specifier: string): string {
+    if (!this.imports.includes(specifier)) this.imports.push(specifier);
+    return `${this.prefix}host${this.imports.indexOf(specifier)}`;
   }
 
   private script({ code, mappings }: Script, site: Span): void {

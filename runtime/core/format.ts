@@ -158,8 +158,19 @@ export interface KernelInterface {
   readonly logSites: readonly LogSite[];
 }
 
+/** A part of a module's constant, as a kernel has it. */
+export interface CapturedConstant {
+  readonly name: string;
+  readonly source: SourceLocation;
+  readonly value: unknown;
+  /** What the host has there now. */
+  live(): unknown;
+}
+
 /** A target that was built has a program or a refusal; one that was left out has neither. */
 export interface CompiledKernel extends KernelInterface {
   readonly programs: { readonly wgsl?: WgslProgram; readonly webgl2?: Webgl2Program; readonly cpu?: CpuProgram };
   readonly refusals: { readonly [target: string]: Refusal | undefined };
+  /** For a checked device. A build may leave it out. */
+  readonly captured?: readonly CapturedConstant[];
 }

@@ -1,7 +1,7 @@
 // Module constants, against the same source run by Node.
-import { createDevice, f32 } from 'typekernel';
+import { createDevice, f32, u32 } from 'typekernel';
 import { afterAll, describe, expect, test } from 'vitest';
-import { compileSource, diagnosticsOf, loadKernels } from '../support/compile.js';
+import { compileSource, diagnosticsOf, loadKernels, warningsOf } from '../support/compile.js';
 
 const cpu = await createDevice({ backend: 'cpu' });
 afterAll(() => cpu.dispose());
@@ -61,7 +61,7 @@ const BODIES: Record<string, string> = {
     for (let k = 0; k < 3; k++) made.push(() => k++);
     let i = 0, n = 1;
     const t = [0, 0, 0];
-    t[i++] = i++; t[i] += i = 0; n += n++ + ++n; console.log(n++, Date.now());
+    t[i++] = i++; t[i] += i = 0; n += n++ + ++n; console.assert(n++, Date.now());
     const counter = { count: 0, next() { return [1].map(() => ++this.count)[0]; } };
     counter.next();
     const fib = function self(k: number): number { return k < 2 ? k : self(k - 1) + self(k - 2); };
@@ -153,4 +153,26 @@ test.each([
 ])('%s refuses %s', async (code, expression) => {
   const source = `${PRELUDE}const A = ${expression};\nexport const k = kernel((out: f32[]) => { out[0] = A; });`;
   expect(await diagnosticsOf(source)).toMatchObject([{ code, line: 3 }]);
+});
+
+describe('a constant that its integer type cannot hold', () => {
+  const sourceWith = (top: string, body: string) =>
+    `${PRELUDE}const K: u32 = 0x9e3779b9; ${top}
+    export function body(x: readonly u32[], out: u32[]) { ${body} }
+    export const k = kernel(body);`;
+
+  test.each([
+    ['const MASK: u32 = ~0 << 4;', 'out[0] = x[0] & MASK;', []],
+    ['const T: u32[] = [K ^ 1, K >>> 1];', 'out[0] = T[x[0] & 1] ^ x[0];', []],
+    ['const T = [K * 2, K * 3];', 'out[0] = T[x[0] & 1] ^ x[0];', ['TK1511']],
+    ['const SEED: u32 = K ^ 1;', 'let h = SEED; h = (h ^ x[0]) >>> 0; out[0] = h % 10;', ['TK1511']],
+  ])('still builds and runs: %s %s', async (top, body, codes) => {
+    const source = sourceWith(top, body);
+    expect((await warningsOf(source)).map(({ code }) => code)).toEqual(codes);
+    const file = await loadKernels(source, { targets: ['cpu'] });
+    const [out, right] = [cpu.buffer(u32, 1), new Uint32Array(1)];
+    cpu.run(file.k, { threads: 1 }, cpu.buffer(u32, [123456789]), out);
+    file.body([123456789], right);
+    expect(await out.read()).toEqual(right);
+  });
 });

@@ -1,8 +1,13 @@
 // Build-time evaluation: an interpreter of plain JavaScript, for module constants and kernel factories. Code that lowers
 // kernels imports only this file, and sees only finished values.
-import type { ts } from 'ts-morph';
-import type { Context } from '../lowering/context.js';
+import { ts } from 'ts-morph';
+import { diagnostic } from '../../diagnostics/diagnostic.js';
+import { inNewScope, spanOf, type Context } from '../lowering/context.js';
+import { typedConstant } from '../numbers/conversions.js';
+import { PROBLEMS } from './problems.js';
 import type { Value } from '../values/values.js';
+import { declare } from './assignments.js';
+import { noteCaptures, noteHomes } from './captures.js';
 import { finish } from './data.js';
 import { evaluate } from './expressions.js';
 import { valueOfSymbol } from './names.js';
@@ -10,14 +15,35 @@ import { forKernel } from './values.js';
 
 export { exportedSymbol } from './names.js';
 export { holdsHugeInteger } from './values.js';
-export type { Tables } from './values.js';
+export { BuildTimeState } from './state.js';
 export type { Variable, VariableKey } from './data.js';
 
 /** The value of the context's expression, which stands at the top level of a module. */
-export const evaluateAtBuildTime = (cx: Context): Value =>
-  forKernel(cx, finish(evaluate(cx, cx.node as ts.Expression)));
+export function evaluateAtBuildTime(cx: Context): Value {
+  const datum = finish(evaluate(cx, cx.node as ts.Expression));
+  // A factory may give its tables along with its kernels.
+  const named = inNewScope(cx);
+  if (ts.isVariableDeclaration(cx.node.parent)) declare(named, cx.node.parent.name, datum);
+  for (const [symbol, variable] of named.scope.variables) noteHomes(cx.session, symbol as ts.Symbol, variable.datum);
+  return forKernel(cx, datum);
+}
 
 /** The value of a name that is declared outside the kernel: in a module, or in the function that made the kernel. */
 export function capturedValue(cx: Context, symbol: ts.Symbol, name: string): Value {
-  return forKernel(cx, valueOfSymbol(cx, symbol, name), name, cx.session.capturedTables);
+  const state = cx.session.buildTime;
+  const datum = valueOfSymbol(cx, symbol, name);
+  noteCaptures(cx, symbol, datum);
+  return forKernel(cx, datum, {
+    name,
+    tables: state.tables,
+    overflow(number, type) {
+      state.hasOverflow = true;
+      if (!state.wraps) return number;
+      const wrapped = typedConstant(type, number.value);
+      const message = `On the host ${name} holds ${number.value}, which is no ${type}. The kernel takes it as ${wrapped.value}.`;
+      if (!state.warnings.get(cx.node))
+        state.warnings.set(cx.node, diagnostic(PROBLEMS.wrappedConstant, spanOf(cx), message));
+      return wrapped;
+    },
+  });
 }

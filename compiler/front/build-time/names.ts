@@ -5,11 +5,13 @@ import { fail, topLevelContext, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { declareVariable } from './assignments.js';
 import { closure } from './calls.js';
+import { noteHomes } from './captures.js';
 import { reportChanges } from './changes.js';
 import { Opaque, finish, variableIn, type Datum } from './data.js';
 import { evaluate } from './expressions.js';
 import { globalNamed } from './globals.js';
 import { lowered } from './library.js';
+import { isAmbient } from './uses.js';
 import { fromKernel } from './values.js';
 
 export function valueOfName(cx: Context, name: ts.Identifier): Datum {
@@ -36,6 +38,7 @@ export function valueOfSymbol(cx: Context, symbol: ts.Symbol, name: string): Dat
   if (known && !variables.has(symbol)) return known.datum;
   const datum = finish(known ? known.datum : declaredValue(cx, symbol, name));
   if (!known) variables.set(symbol, { datum });
+  if (!cx.session.buildTime.changes.has(symbol)) noteHomes(cx.session, symbol, datum);
   reportChanges(cx, symbol, name, datum);
   return datum;
 }
@@ -66,12 +69,8 @@ function moduleValue(cx: Context, symbol: ts.Symbol, declaration: ts.Declaration
   const notes = [
     { message: 'it is declared here', span: session.spanOf(ts.getNameOfDeclaration(declaration) ?? declaration) },
   ];
-  if (
-    declaration.getSourceFile().isDeclarationFile ||
-    ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Ambient
-  ) {
+  if (isAmbient(declaration))
     fail(cx, PROBLEMS.unresolved, `${name} has a declaration, but no source that the build can reach.`);
-  }
   if (ts.isClassLike(declaration))
     fail(cx, PROBLEMS.unsupported, 'A kernel has no classes.', {
       fix: 'Use an interface, and functions that take it.',
@@ -84,10 +83,10 @@ function moduleValue(cx: Context, symbol: ts.Symbol, declaration: ts.Declaration
   }
   if (!isTopLevel(statement)) fail(cx, PROBLEMS.unresolved, `${name} is used before it has a value.`, { notes });
   if (ts.isFunctionDeclaration(declaration)) return closure(topLevelContext(session, declaration), declaration);
-  if (session.evaluating.has(variable))
+  if (session.buildTime.evaluating.has(variable))
     fail(cx, PROBLEMS.recursion, `${name} depends on itself.`, { fix: 'Break the cycle.' });
 
-  session.evaluating.add(variable);
+  session.buildTime.evaluating.add(variable);
   try {
     if (ts.isExportAssignment(variable)) return evaluateAlone(cx, variable.expression);
     if (!ts.isVariableDeclaration(variable) || !variable.initializer || !(variable.parent.flags & ts.NodeFlags.Const)) {
@@ -96,6 +95,6 @@ function moduleValue(cx: Context, symbol: ts.Symbol, declaration: ts.Declaration
     declareVariable(topLevelContext(session, variable.initializer), variable);
     return session.moduleScope.variables.get(symbol)?.datum;
   } finally {
-    session.evaluating.delete(variable);
+    session.buildTime.evaluating.delete(variable);
   }
 }

@@ -3,9 +3,17 @@ import { Matrix } from '../../../runtime/lang/matrix.js';
 import { Vector, vectorFrom } from '../../../runtime/lang/vector.js';
 import { construct, literal } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
-import { isInteger, memberCount, memberType, vectorType, type Size, type Type } from '../../ir/types.js';
+import {
+  isInteger,
+  memberCount,
+  memberType,
+  vectorType,
+  type ScalarKind,
+  type Size,
+  type Type,
+} from '../../ir/types.js';
 import { fail, type Context } from '../lowering/context.js';
-import { RANGES, typedConstant } from '../numbers/conversions.js';
+import { RANGES } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
 import { exactly, wantedKey, type Wanted } from '../types/declared.js';
 import {
@@ -60,12 +68,20 @@ function exprOf(raw: Vector | Matrix): Expr {
 /** The tables made so far, by what they were made from and its declared type. */
 export type Tables = Map<object, Map<string, Value>>;
 
+interface Conversion {
+  /** What to call its tables. */
+  readonly name?: string;
+  readonly tables?: Tables;
+  /** Gives what stands for a number that its integer type cannot hold. */
+  overflow?(number: NumberConstant, type: ScalarKind): Value;
+}
+
 /** A value as it is now, in the form that kernels are lowered with. */
-export function forKernel(cx: Context, datum: Datum, name = 'table', tables: Tables = new Map()): Value {
+export function forKernel(cx: Context, datum: Datum, { name, tables = new Map(), overflow }: Conversion = {}): Value {
   const raw = rawOf(datum);
   if (typeof raw === 'number') {
     const number = numberFor(datum);
-    return number.overflows && cx.session.wrapsConstants ? typedConstant(number.overflows, raw) : number;
+    return number.overflows && overflow ? overflow(number, number.overflows) : number;
   }
   if (raw === null)
     fail(cx, PROBLEMS.unsupported, 'A kernel has no null.', { fix: 'Use undefined, or an index of -1.' });
@@ -80,7 +96,7 @@ export function forKernel(cx: Context, datum: Datum, name = 'table', tables: Tab
   const key = wantedKey(wanted);
   if (made.has(key)) return made.get(key) as Value;
   tables.set(raw, made);
-  const part = (inner: Datum): Value => forKernel(cx, inner, name, tables);
+  const part = (inner: Datum): Value => forKernel(cx, inner, { name, tables, overflow });
   // Each is noted before it is filled, since it may hold itself.
   if (isList(raw)) {
     const items: Value[] = [];

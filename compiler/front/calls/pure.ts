@@ -1,11 +1,10 @@
 // A helper that only computes a value from its arguments becomes one IR function for each way that it is called.
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { placeOf, zero } from '../../ir/build.js';
 import type { Block, Func, Variable } from '../../ir/nodes.js';
 import { containsType } from '../../ir/types.js';
 import { ts } from 'ts-morph';
 import { coerce } from '../types/coerce.js';
-import { NeedsInlining, at, untilTypesSettle, type Context } from '../lowering/context.js';
+import { NeedsInlining, at, untilTypesSettle, type Attempt, type Context } from '../lowering/context.js';
 import { wantedBy, wantedKey } from '../types/declared.js';
 import { capture, emit, newVariable } from '../lowering/emit.js';
 import { finishBody } from '../kernels/finish.js';
@@ -16,7 +15,7 @@ import { isImmutable, isStatic, partsOf, settle, type Value } from '../values/va
 import { bindParameters, enter, replaceReturns, valuedReturns, type Invocation } from './helpers.js';
 
 type Lowered = { readonly func: Func; readonly shape: Shape } | { readonly constant: Value };
-export type Specialisation = Lowered & { readonly warnings: readonly Diagnostic[] };
+export type Specialisation = Lowered & Pick<Attempt, 'warnings' | 'captures'>;
 
 export function callPure(invocation: Invocation): Value | undefined {
   const { cx, callee, scope, args } = invocation;
@@ -33,6 +32,7 @@ export function callPure(invocation: Invocation): Value | undefined {
   if (!known.has(key)) known.set(key, specialise(invocation, passed));
   const found = known.get(key);
   cx.attempt.warnings.push(...(found?.warnings ?? []));
+  found?.captures.forEach((each) => cx.attempt.captures.add(each));
   if (!found || 'constant' in found) return found?.constant;
   const values = args.flatMap((arg, index) => (passed[index] ? [coerce(cx, arg, passed[index].type)] : []));
   return {
@@ -73,11 +73,11 @@ function staticKey(cx: Context, value: Value): unknown {
 
 function specialise(invocation: Invocation, shapes: readonly (Shape | undefined)[]): Specialisation | undefined {
   try {
-    const [result, { warnings }] = untilTypesSettle(invocation.cx, 'function', (cx) =>
+    const [result, { warnings, captures }] = untilTypesSettle(invocation.cx, 'function', (cx) =>
       lowerFunction({ ...invocation, cx }, shapes),
     );
     // Inlined, the same errors are reported with their calls, and some go away since more is known.
-    return result && { ...result, warnings: [...new Set(warnings)] };
+    return result && { ...result, warnings: [...new Set(warnings)], captures };
   } catch (error) {
     if (error instanceof NeedsInlining) return undefined;
     throw error;

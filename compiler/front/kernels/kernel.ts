@@ -16,6 +16,7 @@ import { finishBody, variablesRead } from './finish.js';
 import { readOptions } from './options.js';
 import { LIMITS } from '../limits.js';
 import { PROBLEMS } from '../problems.js';
+import type { Capture } from '../result.js';
 import type { Session } from '../lowering/session.js';
 import { bindPattern, poisonPattern } from '../syntax/patterns.js';
 import { lowerBody } from '../syntax/statements.js';
@@ -42,8 +43,8 @@ export function lowerKernel(
   session: Session,
   value: KernelValue,
   name: string,
-): { kernel?: Kernel; diagnostics: Diagnostic[]; warnings: Diagnostic[] } {
-  const [kernel, { diagnostics, warnings }] = untilTypesSettle(
+): { kernel?: Kernel; diagnostics: Diagnostic[]; warnings: Diagnostic[]; captures: ReadonlySet<Capture> } {
+  const [kernel, { diagnostics, warnings, captures }] = untilTypesSettle(
     topLevelContext(session, value.call),
     'kernel',
     (outer) => {
@@ -62,7 +63,7 @@ export function lowerKernel(
     },
   );
   if (!kernel && diagnostics.length === 0) throw new Error(`Part of ${name} was dropped without an error`);
-  return { kernel, diagnostics, warnings };
+  return { kernel, diagnostics, warnings, captures };
 }
 
 function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, index: number): Variable {

@@ -15,6 +15,7 @@ import type { Wanted } from '../types/declared.js';
 import { LIMITS } from '../limits.js';
 import { PROBLEMS } from '../problems.js';
 import type { Alias } from '../references/places.js';
+import type { Capture } from '../result.js';
 import type { Session } from './session.js';
 import type { Shape } from '../types/shapes.js';
 import type { FunctionValue, Value } from '../values/values.js';
@@ -24,6 +25,7 @@ export class Attempt {
   statements: Statement[] = [];
   readonly diagnostics: Diagnostic[] = [];
   readonly warnings: Diagnostic[] = [];
+  readonly captures = new Set<Capture>();
   readonly shared: Variable[] = [];
   /** The statements that bind a reference to one place. */
   readonly aliases = new Map<Statement, Alias>();

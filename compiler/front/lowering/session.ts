@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import type { Constant, Variable } from '../../ir/nodes.js';
 import type { SourceText, Span } from '../../ir/span.js';
-import type { Tables } from '../build-time/index.js';
+import type { BuildTimeState } from '../build-time/index.js';
 import { Scope } from './context.js';
 import type { Specialisation } from '../calls/pure.js';
 import type { FunctionValue, ReferenceValue, Value } from '../values/values.js';
@@ -13,6 +13,8 @@ export interface FrontOptions {
   readonly rootDirectory: string;
   /** Whether the project declares a type of this name in a file that kernels do not import. */
   isGlobalType(name: string): boolean;
+  /** The file that an import leads to, unless it is a package's. */
+  localImport(specifier: string, importer: string): string | undefined;
 }
 
 /** What the kernels of one file share while they are lowered. */
@@ -20,12 +22,6 @@ export class Session {
   readonly checker: ts.TypeChecker;
   /** The top-level declarations, of any file, that have been evaluated so far. */
   readonly moduleScope = new Scope();
-  readonly evaluating = new Set<ts.Node>();
-  /** The tables, each with a file that uses it, in which no change was found. */
-  readonly unchanged = new Set<string>();
-  readonly capturedTables: Tables = new Map();
-  /** Whether a constant that does not fit its declared integer type wraps to it. */
-  wrapsConstants = false;
   readonly tables = new Map<Variable, Constant>();
   readonly tableVariables = new WeakMap<Value, Pick<ReferenceValue, 'place' | 'shape'>>();
   /** By signature. `undefined` means that the call must be inlined. */
@@ -38,7 +34,10 @@ export class Session {
 
   constructor(
     readonly program: ts.Program,
+    /** The kernel file, then the user's files that it imports, directly or not. */
+    readonly files: readonly ts.SourceFile[],
     readonly options: FrontOptions,
+    readonly buildTime: BuildTimeState,
   ) {
     this.checker = program.getTypeChecker();
   }

@@ -4,6 +4,7 @@ import { extend, load, member, placeOf, swizzle, zero } from '../../ir/build.js'
 import type { Expr, Step } from '../../ir/nodes.js';
 import { I32, memberCount, typeName, vectorType, type Type } from '../../ir/types.js';
 import { someExpr } from '../../ir/walk.js';
+import { holdsHugeInteger } from '../build-time/index.js';
 import { coerce, requireShape } from '../types/coerce.js';
 import { fail, spanOf, type Context } from '../lowering/context.js';
 import { emitLet, newVariable, temporary } from '../lowering/emit.js';
@@ -174,6 +175,8 @@ export function tableOf(cx: Context, list: ListValue): ReferenceValue {
   if (known) return reference(known);
 
   requireShape(cx, list);
+  if (holdsHugeInteger(list))
+    fail(cx, PROBLEMS.floatAsInteger, 'This table of integers holds one of more than 32 bits.');
   const element = joinAll(list.items.map((item) => requireShape(cx, item)));
   if (!element)
     fail(cx, PROBLEMS.typeMismatch, 'An array with a run-time index needs elements of one type.', {

@@ -61,7 +61,7 @@ export class Workspace {
       );
       const projects = new Set([...configs.map((config) => dirname(config.path)), rootDirectory]);
       const files = [...reached].flatMap((name) => program.getSourceFile(name) ?? []);
-      const lowered = this.lowerOne(program, files, globalTypesOf(fileSystem, [...projects]));
+      const lowered = this.lowerOne(program, files, resolver, globalTypesOf(fileSystem, [...projects]));
       return {
         ...lowered,
         diagnostics: [...configErrors, ...lowered.diagnostics],
@@ -74,6 +74,7 @@ export class Workspace {
   private lowerOne(
     program: ts.Program,
     reached: readonly ts.SourceFile[],
+    resolver: Resolver,
     isGlobalType: (name: string) => boolean,
   ): LoweredFile {
     const { rootDirectory, packageDirectory } = this.options;
@@ -86,7 +87,8 @@ export class Workspace {
         !(isDeclarationFile && fileName.includes('/node_modules/')),
     );
     try {
-      const options = { languageDirectory: this.languageDirectory, rootDirectory, isGlobalType };
+      const localImport = resolver.localImport.bind(resolver);
+      const options = { languageDirectory: this.languageDirectory, rootDirectory, isGlobalType, localImport };
       if (!tooDeep) return lowerFile(program, file, theirs, options);
     } catch (error) {
       if (!isStackOverflow(error)) throw error;

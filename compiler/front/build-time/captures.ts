@@ -1,0 +1,133 @@
+// What a kernel took from the modules' constants, and how its generated module can reach the same values on the host.
+import { dirname, relative } from 'pathe';
+import { ts } from 'ts-morph';
+import type { Context } from '../lowering/context.js';
+import type { Session } from '../lowering/session.js';
+import { descendantsOf } from '../names/mutations.js';
+import type { Capture } from '../result.js';
+import { Opaque, entriesOf, isFields, isList, isPrimitive, rawOf, type Datum } from './data.js';
+import { readsAt } from './reads.js';
+import { endedBy, isAmbient } from './uses.js';
+
+/** Where the host has a value. */
+export type Home = Omit<Capture, 'value'>;
+
+function importsOf(file: ts.SourceFile): string[] {
+  return file.statements.flatMap((node) => {
+    const isLoaded = ts.isImportDeclaration(node)
+      ? !node.importClause?.isTypeOnly
+      : ts.isExportDeclaration(node) && !node.isTypeOnly;
+    const specifier = isLoaded && (node as ts.ImportDeclaration | ts.ExportDeclaration).moduleSpecifier;
+    return specifier && ts.isStringLiteral(specifier) && !/^typekernel(\/|$)/.test(specifier.text)
+      ? [specifier.text]
+      : [];
+  });
+}
+
+function localFile(
+  { program, options }: Session,
+  specifier: string,
+  importer: ts.SourceFile,
+): ts.SourceFile | undefined {
+  return program.getSourceFile(options.localImport(specifier, importer.fileName) ?? '');
+}
+
+/** An import that only kernels use is dropped from the module, so one is put back only if loading it does nothing. */
+function loadsQuietly(session: Session, file: ts.SourceFile | undefined): boolean {
+  const { quietFiles } = session.buildTime;
+  if (!file || file.isDeclarationFile) return false;
+  if (session.isLanguage(file) || file.fileName.endsWith('.json')) return true;
+  if (quietFiles.has(file)) return quietFiles.get(file) as boolean;
+  // A cycle would change the order of loading.
+  quietFiles.set(file, false);
+  const isLoud = (node: ts.Node): boolean => {
+    if (ts.isExpressionStatement(node) || ts.isThrowStatement(node) || ts.isAwaitExpression(node)) return true;
+    if (!ts.isIdentifier(node) || endedBy(node) !== node || ts.isImportSpecifier(node.parent)) return false;
+    const declaration = session.symbolOf(node)?.declarations?.[0];
+    if (!declaration) return node.text !== 'undefined';
+    if (session.isLanguage(declaration))
+      return ['kernel', 'struct'].includes(node.text) && !file.fileName.includes('.kernel.');
+    return isAmbient(declaration) && !session.program.isSourceFileDefaultLibrary(declaration.getSourceFile());
+  };
+  const isQuiet =
+    file !== session.files[0] &&
+    !descendantsOf(file, (node) => !ts.isFunctionLike(node) && !ts.isTypeNode(node)).some(isLoud) &&
+    importsOf(file).every((specifier) => loadsQuietly(session, localFile(session, specifier, file)));
+  quietFiles.set(file, isQuiet);
+  return isQuiet;
+}
+
+/** How the kernel file can import another. A package's files are left alone. */
+function specifierFor(session: Session, file: ts.SourceFile): string | undefined {
+  const [own] = session.files;
+  const direct = importsOf(own).find((specifier) => localFile(session, specifier, own) === file);
+  const local = new Set([own]);
+  for (const importer of direct ? [] : local)
+    for (const specifier of importsOf(importer)) local.add(localFile(session, specifier, importer) ?? own);
+  return (
+    direct ??
+    (local.has(file) ? relative(dirname(own.fileName), file.fileName).replace(/^(?!\.\.\/)/, './') : undefined)
+  );
+}
+
+function findHome(session: Session, symbol: ts.Symbol): Home | undefined {
+  const { checker, options } = session;
+  const declaration = symbol.valueDeclaration;
+  const file = declaration?.getSourceFile();
+  const module = file && checker.getSymbolAtLocation(file);
+  if (!module || !declaration || file.fileName.endsWith('.json') || ts.findAncestor(declaration, ts.isModuleBlock))
+    return undefined;
+  // Nothing changes the constants of the package's own kernels.
+  if (file.fileName.startsWith(`${dirname(options.languageDirectory)}/`)) return undefined;
+  const name = ts.getNameOfDeclaration(declaration);
+  const span = session.spanOf(name ?? declaration);
+  if (file === session.files[0]) return name && ts.isIdentifier(name) ? { span, path: [name.text] } : undefined;
+  const exported = checker.getExportsOfModule(module).find((each) => session.resolve(each) === symbol);
+  const specifier = exported && loadsQuietly(session, file) && specifierFor(session, file);
+  return specifier ? { span, specifier, path: [exported.name] } : undefined;
+}
+
+/** Notes where a module's constant is, and with it every object inside, which a kernel may get by another name. */
+export function noteHomes(session: Session, symbol: ts.Symbol, datum: Datum): void {
+  const { homes } = session.buildTime;
+  const isTable = isList(rawOf(datum)) || isFields(rawOf(datum));
+  const { valueDeclaration: node } = symbol;
+  // A number of the kernel file's own may be worked out from a table that an earlier import has changed.
+  const isDerived =
+    node?.getSourceFile() === session.files[0] &&
+    !(ts.isVariableDeclaration(node) && ts.isLiteralExpression(node.initializer ?? node));
+  const home = (isTable || (isDerived && !(datum instanceof Opaque))) && findHome(session, symbol);
+  if (!home) return;
+  homes.set(symbol, home);
+  const pending: [Datum, Home][] = [[datum, home]];
+  for (const [each, place] of pending) {
+    const raw = rawOf(each);
+    if ((!isList(raw) && !isFields(raw)) || homes.has(raw)) continue;
+    homes.set(raw, place);
+    for (const [key, part] of entriesOf(each))
+      if (!isPrimitive(rawOf(part))) pending.push([part, { ...place, path: [...place.path, key] }]);
+  }
+}
+
+/** Functions are left out, and so is an object the second time. */
+function plainData(datum: Datum, seen = new Set<object>()): unknown {
+  const raw = rawOf(datum);
+  if (isPrimitive(raw)) return raw;
+  if (raw instanceof Opaque || seen.has(raw)) return undefined;
+  seen.add(raw);
+  if (isList(raw)) return Array.from(raw, (item) => plainData(item, seen));
+  return Object.fromEntries(Object.entries(raw).map(([key, field]) => [key, plainData(field, seen)]));
+}
+
+export function noteCaptures({ session, attempt, node }: Context, symbol: ts.Symbol, datum: Datum): void {
+  const { homes, captures } = session.buildTime;
+  const home = homes.get(symbol) ?? homes.get(rawOf(datum));
+  if (!home) return;
+  for (const read of readsAt(node, { steps: [], datum })) {
+    const path = [...home.path, ...read.steps.map(([, key]) => key)];
+    const key = JSON.stringify([home.specifier, path]);
+    if (!captures.has(key)) captures.set(key, { ...home, path, value: plainData(read.datum) });
+    const capture = captures.get(key) as Capture;
+    if (capture.value !== undefined) attempt.captures.add(capture);
+  }
+}
