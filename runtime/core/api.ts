@@ -24,7 +24,7 @@ export interface AnyBuffer extends Disposable {
   /** The memory itself, to draw from. Once it is asked for, work on it is submitted before each call returns. */
   readonly raw: GPUBuffer | WebGLBuffer | ArrayBuffer;
   /** Writes bytes as they lie in memory, padding included. */
-  writeBytes(bytes: ArrayBuffer | ArrayBufferView, byteOffset?: number): void;
+  writeBytes(bytes: ArrayBufferLike | ArrayBufferView, byteOffset?: number): void;
   /** The bytes as of this call, padding included. */
   readBytes(): Promise<ArrayBuffer>;
   /** Frees the memory, once the work already asked for is done. On a subarray, it ends only that view. */
@@ -107,7 +107,7 @@ export interface Device extends Recorder, Disposable {
   /** A zeroed buffer of that length, or one that holds that data. */
   buffer<T>(type: DataType<T>, lengthOrData: number | Data<NoInfer<T>>): Buffer<T>;
   /** A buffer over the caller's own, which is never destroyed. By default it has as many elements as fit. */
-  wrap<T>(type: DataType<T>, handle: GPUBuffer | WebGLBuffer | ArrayBuffer, length?: number): Buffer<T>;
+  wrap<T>(type: DataType<T>, handle: GPUBuffer | WebGLBuffer | ArrayBufferLike, length?: number): Buffer<T>;
   /** A zeroed image, or one that holds those texels. */
   image<F extends ImageFormat>(format: F, size: readonly [number, number], texels?: ArrayLike<number>): Image<F>;
   image<F extends ImageFormat>(

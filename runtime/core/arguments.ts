@@ -8,7 +8,12 @@ import { asImage } from './image.js';
 import { gridOf, type AnyLaunch } from './launch.js';
 import { memoize } from './layout.js';
 import { valuePacker } from './pack.js';
+import { wrongArgument } from './scalars.js';
 import { typeName } from './type-name.js';
+
+// What is loaded on demand takes these from here. All of it then reaches the same modules, which a bundler makes one
+// chunk and not eight small ones.
+export { fail, wrongArgument };
 
 /** Checks one argument and writes its share of the uniform block. Gives what the backend binds, if anything. */
 type Binder = (value: unknown, heap: Heap, graph?: object) => unknown;
@@ -35,7 +40,7 @@ function binderOf(parameter: Parameter, what: string, block: DataView): Binder {
 export function asKernel(kernel: unknown): CompiledKernel {
   return (kernel as CompiledKernel)?.programs
     ? (kernel as CompiledKernel)
-    : fail('argument', 'kernel must be a kernel');
+    : wrongArgument('kernel', 'a kernel', kernel);
 }
 
 const planOf = memoize(({ name, parameters, uniformSize }: CompiledKernel) => {

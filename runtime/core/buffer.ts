@@ -3,7 +3,7 @@ import type { ByteRange } from './backend.js';
 import type { ElementType } from './element-type.js';
 import { assertWithin, fail } from './errors.js';
 import { roundUp } from './layout.js';
-import { describeValue } from './scalars.js';
+import { wrongArgument } from './scalars.js';
 import { bytesOf, packElements } from './pack.js';
 import { unpackElements } from './unpack.js';
 
@@ -12,11 +12,11 @@ export const isCount = (value: unknown): value is number => Number.isInteger(val
 export function wholeNumber(what: string, value: unknown, most = Infinity): number {
   if (isCount(value) && value <= most) return value;
   const range = most < Infinity ? ` from 0 to ${most}` : '';
-  fail('argument', `${what} must be a whole number${range}, not ${describeValue(value)}`);
+  wrongArgument(what, `a whole number${range}`, value);
 }
 
 export function assertDataType(type: ElementType): void {
-  if (!type?.layout) fail('argument', 'type must be a data type, such as f32 or a struct<T>()');
+  if (!type?.layout) wrongArgument('type', 'a data type, such as f32 or a struct<T>()', type);
 }
 
 /** The bytes to allocate for so many elements: never none, since shaders cannot bind less than one element. */
@@ -65,7 +65,6 @@ export class DeviceBuffer extends Resource {
 
   writeBytes(data: ArrayBufferLike | ArrayBufferView, byteOffset = 0): void {
     const { memory, offset, size } = this.rangeFor('The buffer');
-    wholeNumber('data.byteLength', data?.byteLength);
     const bytes = bytesOf(data);
     const end = wholeNumber('byteOffset', byteOffset) + bytes.length;
     const unit = this.type.stride % 4 ? 2 : 4;
@@ -94,7 +93,5 @@ export class DeviceBuffer extends Resource {
 }
 
 export function asBuffer(what: string, value: unknown): DeviceBuffer {
-  return value instanceof DeviceBuffer
-    ? value
-    : fail('argument', `${what} must be a buffer, not ${describeValue(value)}`);
+  return value instanceof DeviceBuffer ? value : wrongArgument(what, 'a buffer', value);
 }

@@ -2,9 +2,9 @@
 import type { Pack, Unpack } from './element-type.js';
 import { fail } from './errors.js';
 import type { Layout } from './format.js';
-import { membersOf, memoize, slotsOf, type Slot } from './layout.js';
-import { SCALARS } from './scalar-table.js';
-import { mismatch, PACK_SCALAR, UNPACK_SCALAR, within } from './scalars.js';
+import { membersOf, memoize, slotsOf } from './layout.js';
+import { SCALAR_SIZES } from './scalar-table.js';
+import { mismatch, PACK_SCALAR, report, SCALAR_ARRAYS, UNPACK_SCALAR, within } from './scalars.js';
 
 function spell(layout: Layout): string {
   switch (layout.kind) {
@@ -51,7 +51,7 @@ export const packerOf = memoize((layout: Layout): Pack => {
   if (layout.kind !== 'vector') return general;
   const { scalar, length } = layout;
   const pack = PACK_SCALAR[scalar];
-  const step = SCALARS[scalar].size;
+  const step = SCALAR_SIZES[scalar];
   return (view, start, value) => {
     if (value?.length !== length) return general(view, start, value);
     // Our own vectors are far quicker to read by name than by index.
@@ -63,13 +63,30 @@ export const packerOf = memoize((layout: Layout): Pack => {
   };
 });
 
-/** Where the numbers of a typed array go in each element. */
-export function flatSlots(layout: Layout, length: number): Slot[] {
+/** Elements from one typed array of their numbers. Where there is no padding to add, that is the array itself. */
+export function packNumbers(
+  layout: Layout,
+  stride: number,
+  data: ArrayBufferView & ArrayLike<unknown>,
+): ArrayBufferView {
+  const { length } = data;
   const slots = slotsOf(layout);
-  if (slots.some(([, scalar]) => scalar !== slots[0][1]) || length % slots.length) {
+  const [[, scalar]] = slots;
+  if (slots.some(([, other]) => other !== scalar) || length % slots.length) {
     fail('argument', `A typed array of ${length} numbers does not make elements of ${compositeName(layout)}`);
   }
-  return slots;
+  if (data.constructor === SCALAR_ARRAYS[scalar] && slots.length * 4 === stride) return data;
+  const view = new DataView(new ArrayBuffer((length / slots.length) * stride));
+  const pack = PACK_SCALAR[scalar];
+  let index = 0;
+  try {
+    for (let start = 0; index < length; start += stride) {
+      for (let slot = 0; slot < slots.length; slot++, index++) pack(view, start + slots[slot][0], data[index]);
+    }
+  } catch (error) {
+    report('data', within(index, error));
+  }
+  return view;
 }
 
 /** Reads a scalar, or a vector or matrix of the same class as `sample`. */

@@ -4,7 +4,20 @@ import type { Backend, BackendName } from './backend.js';
 import { BACKENDS } from './backends.js';
 import { RuntimeDevice } from './device.js';
 import { fail, TypekernelError } from './errors.js';
-import type { DeviceOptions } from './options.js';
+import { assertOptions, type DeviceOptions } from './options.js';
+import { assertFunction } from './scalars.js';
+
+const OPTIONS: (keyof DeviceOptions)[] = [
+  'backend',
+  'kernels',
+  'check',
+  'device',
+  'context',
+  'gpu',
+  'adapter',
+  'profile',
+  'log',
+];
 
 /** The backends to try, in order. An option that only one backend understands asks for that backend. */
 function candidates({ backend, check, device, context }: DeviceOptions): BackendName[] {
@@ -20,7 +33,9 @@ function candidates({ backend, check, device, context }: DeviceOptions): Backend
 
 /** Opens the first backend that works here and runs all of `options.kernels`. */
 export async function createDevice(options: DeviceOptions = {}): Promise<Device> {
-  const kernels = options.kernels?.map(asKernel) ?? [];
+  assertOptions(options, OPTIONS);
+  const kernels = [options.kernels ?? []].flat().map(asKernel);
+  if (options.log) assertFunction('log', options.log);
   const passedOver: PassedOver[] = [];
   let code: 'unavailable' | 'unsupported' = 'unavailable';
   for (const name of candidates(options)) {

@@ -8,6 +8,7 @@ import { EncoderRecorder, wrapBuffer } from './interop.js';
 import type { AnyLaunch } from './launch.js';
 import { packElements } from './pack.js';
 import { CheckingRecorder } from './recorder.js';
+import { assertFunction } from './scalars.js';
 import type { Graph, GraphBuilder } from '../graph/api.js';
 import { loadGraphs } from '../graph/load.js';
 import { loadTuner } from '../webgpu/load-tuning.js';
@@ -57,6 +58,7 @@ export class RuntimeDevice extends CheckingRecorder {
   }
 
   batch(work: () => void): void {
+    assertFunction('work', work);
     const backend = this.heap.use();
     if (backend.batch) backend.batch(work);
     else work();

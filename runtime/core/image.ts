@@ -5,6 +5,7 @@ import { wholeNumber } from './buffer.js';
 import { assertWithin, fail } from './errors.js';
 import type { ImageFormat, ImageParameter } from './format.js';
 import { bytesOf } from './pack.js';
+import { wrongArgument } from './scalars.js';
 import { texelFormat } from './texels.js';
 
 /** The pixels of anything that a 2D canvas can draw. Every backend gets the same bytes this way. */
@@ -16,6 +17,8 @@ function pixelsOf(source: TexImageSource): ImageData {
     any?.[`video${side}`] ?? any?.[`natural${side}`] ?? any?.[`display${side}`] ?? any?.[side.toLowerCase()];
   const [width, height] = [measure('Width'), measure('Height')];
   if (!(width && height)) fail('argument', 'An image needs a size, or a picture that has loaded');
+  // Every kind of picture is a class of the platform's, and so has a tag.
+  if (!(Symbol.toStringTag in source)) wrongArgument("An image's size", '[width, height]', source);
   const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!;
   context.drawImage(source as CanvasImageSource, 0, 0);
   return context.getImageData(0, 0, width, height);
@@ -25,12 +28,15 @@ function packTexels({ format, size }: ImageShape, texels: ArrayLike<number>): Ui
   const { channels, kind, Channels } = texelFormat(format);
   const length = size[0] * size[1] * size[2] * channels;
   if (texels?.length !== length) fail('argument', `texels must be ${length} numbers, not ${texels?.length}`);
-  if (format === 'rgba16float') return bytesOf(Uint16Array.from(texels, toHalfBits));
-  if (texels instanceof Channels) return bytesOf(texels);
-  const stored = new Channels(texels);
+  if (format !== 'rgba16float' && texels instanceof Channels) return bytesOf(texels);
   for (let index = 0; index < length; index++) {
-    const fits = kind === 'float' ? typeof texels[index] === 'number' : stored[index] === texels[index];
-    if (!fits) fail('argument', `texels[${index}] is ${texels[index]}, which a ${Channels.name} cannot hold`);
+    if (typeof texels[index] !== 'number') wrongArgument(`texels[${index}]`, 'a number', texels[index]);
+  }
+  if (format === 'rgba16float') return bytesOf(Uint16Array.from(texels, toHalfBits));
+  const stored = new Channels(texels);
+  for (let index = 0; index < length && kind !== 'float'; index++) {
+    if (stored[index] !== texels[index])
+      fail('argument', `texels[${index}] is ${texels[index]}, which a ${Channels.name} cannot hold`);
   }
   return bytesOf(stored);
 }

@@ -1,5 +1,5 @@
 import type { Layout, ScalarKind } from './format.js';
-import { SCALARS } from './scalar-table.js';
+import { SCALAR_SIZES } from './scalar-table.js';
 
 export const roundUp = (value: number, multiple: number): number => Math.ceil(value / multiple) * multiple;
 
@@ -13,7 +13,7 @@ export function membersOf(layout: Exclude<Layout, { kind: 'scalar' }>): Member[]
   if (layout.kind === 'array') return repeat(layout.length, layout.stride, layout.element);
   const { scalar } = layout;
   return layout.kind === 'vector'
-    ? repeat(layout.length, SCALARS[scalar].size, { kind: 'scalar', scalar })
+    ? repeat(layout.length, SCALAR_SIZES[scalar], { kind: 'scalar', scalar })
     : repeat(layout.columns, layout.stride, { kind: 'vector', scalar, length: layout.rows });
 }
 

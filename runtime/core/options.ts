@@ -3,6 +3,7 @@ import type { AnyKernel } from '../lang/index.js';
 import type { Profile } from './api.js';
 import type { BackendName } from './backend.js';
 import type { SourceLocation, Triple } from './format.js';
+import { wrongArgument } from './scalars.js';
 
 /** What a `console.log` or a failed `console.assert` in a kernel printed, or a notice that lines were dropped. */
 export interface LogLine {
@@ -34,4 +35,11 @@ export interface DeviceOptions {
   profile?: Profile;
   /** Takes the lines that kernels log. Default: the console. */
   log?: (line: LogLine) => void;
+}
+
+/** As in TypeScript, an object of options may hold other things too, but not only other things. */
+export function assertOptions(options: unknown, names: readonly string[], what = 'options'): void {
+  const wanted = `an object with some of ${names.join(', ')}`;
+  if (typeof options !== 'object' || !options || Array.isArray(options)) wrongArgument(what, wanted, options);
+  for (const other in options) if (!names.some((name) => name in options)) wrongArgument(what, wanted, other);
 }

@@ -10,10 +10,19 @@ interface ScalarRecord {
   readonly range?: readonly [number, number];
 }
 
+/** All that the runtime needs of the table, so that the rest stays out of users' bundles. */
+export const SCALAR_SIZES: Readonly<Record<ScalarKind, number>> = { f32: 4, f16: 2, i32: 4, u32: 4, bool: 4 };
+
+const storedAs = (stored: ScalarRecord['stored'], range?: ScalarRecord['range']): ScalarRecord => ({
+  stored,
+  size: SCALAR_SIZES[stored],
+  range,
+});
+
 export const SCALARS: Readonly<Record<ScalarKind, ScalarRecord>> = {
-  f32: { stored: 'f32', size: 4 },
-  f16: { stored: 'f16', size: 2 },
-  i32: { stored: 'i32', size: 4, range: [-0x80000000, 0x7fffffff] },
-  u32: { stored: 'u32', size: 4, range: [0, 0xffffffff] },
-  bool: { stored: 'u32', size: 4, range: [0, 1] },
+  f32: /* @__PURE__ */ storedAs('f32'),
+  f16: /* @__PURE__ */ storedAs('f16'),
+  i32: /* @__PURE__ */ storedAs('i32', [-0x80000000, 0x7fffffff]),
+  u32: /* @__PURE__ */ storedAs('u32', [0, 0xffffffff]),
+  bool: /* @__PURE__ */ storedAs('u32', [0, 1]),
 };

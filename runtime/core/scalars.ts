@@ -1,5 +1,6 @@
 // Scalars to and from bytes, and how a value that does not fit is reported.
 import type { Pack, Unpack } from './element-type.js';
+import { fail } from './errors.js';
 import type { ScalarKind } from './format.js';
 import { fromHalfBits, toHalfBits } from './halves.js';
 
@@ -12,6 +13,14 @@ export function describeValue(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
   if (Object(value) !== value) return String(value);
   return isList(value) ? `${value.length} values` : 'another kind of object';
+}
+
+export function wrongArgument(what: string, wanted: string, value: unknown): never {
+  fail('argument', `${what} must be ${wanted}, not ${describeValue(value)}`);
+}
+
+export function assertFunction(what: string, value: unknown): void {
+  if (typeof value !== 'function') wrongArgument(what, 'a function', value);
 }
 
 const isList = (value: unknown): value is ArrayLike<unknown> =>
@@ -49,3 +58,12 @@ export function within(key: string | number, error: unknown): unknown {
   if (error instanceof Mismatch) error.text = (typeof key === 'number' ? `[${key}]` : `.${key}`) + error.text;
   return error;
 }
+
+export function report(what: string, error: unknown): never {
+  if (error instanceof Mismatch) fail('argument', what + error.text);
+  throw error;
+}
+
+export const SCALAR_ARRAYS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array } as Partial<
+  Record<ScalarKind, new (bytes: ArrayBuffer) => ArrayLike<number>>
+>;

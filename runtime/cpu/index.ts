@@ -1,6 +1,7 @@
 // The CPU backend. Memory is ArrayBuffers, and each call has done its work when it returns.
+import { wrongArgument } from '../core/arguments.js';
 import type { Backend, ByteRange, Dispatch, Limits } from '../core/backend.js';
-import { assertWithin, fail, TypekernelError } from '../core/errors.js';
+import { assertWithin, TypekernelError } from '../core/errors.js';
 import { LAUNCH_OFFSETS, MAX_LOG_LINES, MAX_THREADS, type CompiledKernel, type Triple } from '../core/format.js';
 import { droppedLine, logLine, printLine } from '../core/log.js';
 import type { DeviceOptions } from '../core/options.js';
@@ -67,7 +68,8 @@ export async function createBackend({
   const read = async (memory: ArrayBuffer, start?: number, end?: number): Promise<ArrayBuffer> => {
     const fault = engine.fault?.();
     if (fault) throw fault;
-    return memory.slice(start, end);
+    // A wrapped buffer may be shared, and its slice would be too.
+    return new Uint8Array(memory).slice(start, end).buffer;
   };
 
   return {
@@ -105,10 +107,10 @@ export async function createBackend({
     copy: (from, to) => bytesOf(to).set(bytesOf(from)),
     clear: (range) => bytesOf(range).fill(0),
     expose: (memory) => memory,
-    wrap: (memory) =>
-      memory instanceof ArrayBuffer
+    wrap: (memory: ArrayBuffer) =>
+      /ArrayBuffer]$/.test({}.toString.call(memory))
         ? { memory, offset: 0, size: memory.byteLength }
-        : fail('argument', 'The cpu backend wraps an ArrayBuffer'),
+        : wrongArgument('handle', 'an ArrayBuffer', memory),
 
     images: () => ({
       create: ({ format, size }) => ({

@@ -1,10 +1,12 @@
 import type { Allocation } from '../core/allocation.js';
+import { wrongArgument } from '../core/arguments.js';
 import { allocationSize, asBuffer, DeviceBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
 import { isWritten, type CompiledKernel, type Layout } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
 import { membersOf } from '../core/layout.js';
+import { assertOptions } from '../core/options.js';
 import { CheckingRecorder, type Commands } from '../core/recorder.js';
 import type { ElementType } from '../core/element-type.js';
 import type { PassOptions } from './api.js';
@@ -143,9 +145,11 @@ export class Builder {
 
   pass(options: PassOptions, record: RecordPass): void {
     if (typeof record !== 'function') fail('argument', 'pass takes its options, and then a function');
+    assertOptions(options, ['name', 'reads', 'writes'], 'pass: options');
     const { name = 'pass' } = options;
+    if (typeof name !== 'string') wrongArgument('pass: name', 'a string', name);
     const usesOf = (key: 'reads' | 'writes'): Use[] =>
-      (options[key] ?? []).map((buffer, index) => {
+      [options[key] ?? []].flat().map((buffer, index) => {
         const what = `${key}[${index}]`;
         const resource = asBuffer(`${name}: ${what}`, buffer);
         resource.memoryFor(`${name}: ${what}`, this.device.heap, this);

@@ -6,6 +6,7 @@ import type { RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
 import { EncoderRecorder } from '../core/interop.js';
 import { CheckingRecorder } from '../core/recorder.js';
+import { assertFunction } from '../core/scalars.js';
 import { u32 } from '../lang/scalars.js';
 import { planner } from '../webgpu/indirect.js';
 import type { Graph, GraphBuilder, GraphNode } from './api.js';
@@ -126,6 +127,7 @@ class BuiltGraph implements Graph {
 }
 
 export async function buildGraph(device: RuntimeDevice, build: (graph: GraphBuilder) => void): Promise<Graph> {
+  assertFunction('build', build);
   const builder = new Builder(device);
   try {
     const result: unknown = build(builder as unknown as GraphBuilder);

@@ -1,5 +1,5 @@
 import type { Layout, ScalarKind } from '../core/format.js';
-import { SCALARS } from '../core/scalar-table.js';
+import { SCALAR_SIZES } from '../core/scalar-table.js';
 
 export type Size = 2 | 3 | 4;
 
@@ -24,12 +24,12 @@ export function dataType<T>(layout: Layout): DataType<T> {
 }
 
 export function scalarLayout(scalar: ScalarKind): Layout {
-  const { size } = SCALARS[scalar];
+  const size = SCALAR_SIZES[scalar];
   return { kind: 'scalar', scalar, size, align: size };
 }
 
 export function vectorLayout(scalar: ScalarKind, length: Size): Layout {
-  const bytes = SCALARS[scalar].size;
+  const bytes = SCALAR_SIZES[scalar];
   return { kind: 'vector', scalar, length, size: length * bytes, align: (length === 2 ? 2 : 4) * bytes };
 }
 

@@ -20,7 +20,7 @@ export function compact<T>(
   const marks = operands.words('flags', flags, 'read', from.length).subarray(0, from.length);
   const to = operands.take('output', output, 'write', from.type);
   const total = operands.words('kept', kept, 'write', 1).subarray(0, 1);
-  const count = operands.count(options) ?? nothing(marks, u32);
+  const count = operands.options(options) ?? nothing(marks, u32);
 
   withScratch(on, (scratch) => {
     const groups = Math.max(Math.ceil(from.length / FLAGS_A_MASK), 1);

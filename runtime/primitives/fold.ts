@@ -151,7 +151,7 @@ export function reduce<T>(
   const operands = new Operands('reduce', on);
   const from = operands.take('input', input, 'read');
   const to = operands.take('output', output, 'write', from.type, 1);
-  const count = operands.count(options);
+  const count = operands.options(options, 'op');
   const { choices, mode, view } = resolveOperator(operands, from, options.op);
   withScratch(on, (scratch) =>
     new Folder(on, scratch, choices, mode).reduce(view(from), view(to).subarray(0, 1), count),
@@ -168,7 +168,7 @@ export function scan<T>(
   const operands = new Operands('scan', on);
   const from = operands.take('input', input, 'read');
   const to = operands.take('output', output, 'write', from.type, from.length);
-  const count = operands.count(options);
+  const count = operands.options(options, 'op', 'inclusive');
   const inclusive = operands.flag('inclusive', options.inclusive);
   const { choices, mode, view } = resolveOperator(operands, from, options.op);
   withScratch(on, (scratch) =>

@@ -28,7 +28,7 @@ export function histogram<T>(on: Recorder, input: Buffer<T>, bins: BufferOf<u32>
       `min and max must be finite, and min the smaller, not ${describeValue(min)} and ${describeValue(max)}`,
     );
   }
-  const count = operands.count(options) ?? nothing(from, u32);
+  const count = operands.options(options, 'min', 'max') ?? nothing(from, u32);
   const binning = planBins(scalar, min, max, to.length);
 
   withScratch(on, () => {

@@ -1,7 +1,9 @@
 // A primitive is several runs, so it checks all its arguments first: a bad one then changes no data.
 import { asBuffer, DeviceBuffer } from '../core/buffer.js';
+import { closestTo } from '../core/closest.js';
 import { RuntimeDevice } from '../core/device.js';
 import { assertWithin, fail } from '../core/errors.js';
+import { assertOptions } from '../core/options.js';
 import { typeName } from '../core/type-name.js';
 import { describeValue } from '../core/scalars.js';
 import type { AnyBuffer, Buffer, BufferOf, DataType, Recorder } from '../index.js';
@@ -25,6 +27,9 @@ export function viewAs<T>(buffer: AnyBuffer, type: DataType<T>, length = buffer.
 export function nothing<T>(beside: AnyBuffer, type: DataType<T>): Buffer<T> {
   return new DeviceBuffer(asBuffer('buffer', beside).allocation, type, 0) as unknown as Buffer<T>;
 }
+
+/** One object of options may serve several primitives. */
+const ALL_OPTIONS = ['count', 'op', 'inclusive', 'values', 'descending', 'min', 'max'];
 
 export class Operands {
   readonly #seen: { name: string; memory: unknown; written: boolean }[] = [];
@@ -63,7 +68,15 @@ export class Operands {
     return this.take(name, value, access, u32, minLength) as Words;
   }
 
-  count({ count }: CountOption): Words | undefined {
+  /** Checks the options, of which `names` are this primitive's own, and gives `count`, which all take. */
+  options(options: CountOption, ...names: string[]): Words | undefined {
+    assertOptions(options, ALL_OPTIONS, `${this.primitive}: options`);
+    const absent = ['count', ...names].filter((name) => !(name in options));
+    for (const name of Object.keys(options).filter((key) => !ALL_OPTIONS.includes(key))) {
+      const meant = closestTo(name, absent);
+      if (meant) this.reject(`there is no option ${name}. Did you mean ${meant}?`);
+    }
+    const { count } = options;
     return count === undefined ? undefined : this.words('count', count, 'read', 1);
   }
 

@@ -78,10 +78,10 @@ export function sort<T, V>(on: Recorder, keys: Buffer<T>, options: SortOptions<V
   const given = operands.take('keys', keys, 'write');
   const { length } = given;
   const scalar = operands.scalarOf('keys', given);
+  const count = operands.options(options, 'values', 'descending');
   const values =
     options.values === undefined ? undefined : operands.take('values', options.values, 'write', undefined, length);
   const wordsEach = values ? operands.wordsEach('values', values) : 0;
-  const count = operands.count(options);
   const order = {
     always: ((scalar === 'u32' ? 0 : 1 << 31) ^ (operands.flag('descending', options.descending) ? -1 : 0)) >>> 0,
     ifNegative: scalar === 'f32' ? 0x7fffffff : 0,

@@ -3,7 +3,8 @@ import { asKernel } from '../core/arguments.js';
 import type { BackendName } from '../core/backend.js';
 import { createDevice } from '../core/create-device.js';
 import type { Arguments } from '../core/host-types.js';
-import type { DeviceOptions } from '../core/options.js';
+import { assertOptions, type DeviceOptions } from '../core/options.js';
+import { assertFunction, wrongArgument } from '../core/scalars.js';
 import type { CheckOptions } from '../cpu/check/options.js';
 import type { Kernel } from '../lang/index.js';
 import { isResource, readDifferences } from './differences.js';
@@ -31,12 +32,15 @@ export async function compareWithGpu<Params extends unknown[]>(
   makeArguments: (device: Device) => [...Arguments<NoInfer<Params>>],
   options: CompareOptions = {},
 ): Promise<BackendName> {
+  assertFunction('makeArguments', makeArguments);
+  assertOptions(options, ['backend', 'check', 'tolerance', 'gpu', 'adapter', 'log']);
   const { backend = ['webgpu', 'webgl2'] as const, check = {}, tolerance = DEFAULT_TOLERANCE, ...rest } = options;
   const devices: Device[] = [];
   const runOn = async (choice: DeviceOptions): Promise<unknown[]> => {
     const device = await createDevice({ ...rest, ...choice, kernels: [kernel] });
     devices.push(device);
     const args = makeArguments(device);
+    if (!Array.isArray(args)) wrongArgument('What makeArguments gives', 'an array', args);
     device.run(kernel, launch, ...args);
     return args;
   };

@@ -2,7 +2,8 @@ import type { Device } from '../core/api.js';
 import type { BackendName } from '../core/backend.js';
 import { createDevice } from '../core/create-device.js';
 import { fail, TypekernelError } from '../core/errors.js';
-import type { DeviceOptions } from '../core/options.js';
+import { assertOptions, type DeviceOptions } from '../core/options.js';
+import { assertFunction, wrongArgument } from '../core/scalars.js';
 import type { CheckOptions } from '../cpu/check/options.js';
 import { u32 } from '../lang/index.js';
 
@@ -38,8 +39,13 @@ export function testOnEachBackend(
   body: (device: Device) => unknown,
   options: BackendTestOptions = {},
 ): void {
+  assertFunction('test', test);
+  assertFunction('body', body);
+  assertOptions(options, ['backends', 'require', 'kernels', 'check', 'gpu', 'adapter', 'log']);
   const { backends = TEST_BACKENDS, require: required = false, check = {}, ...deviceOptions } = options;
   const requiredBackends = required === true ? backends : required || [];
+  if (!Array.isArray(backends)) wrongArgument('backends', 'an array', backends);
+  if (!Array.isArray(requiredBackends)) wrongArgument('require', 'a boolean or an array', required);
   const unknown = backends.find((backend) => !TEST_BACKENDS.includes(backend));
   if (unknown !== undefined || backends.length === 0) {
     fail('argument', `backends must be among ${TEST_BACKENDS.join(', ')}, not [${backends.join(', ')}]`);

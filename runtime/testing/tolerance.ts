@@ -1,4 +1,5 @@
 import { fail } from '../core/errors.js';
+import { describeValue } from '../core/scalars.js';
 import { fromHalfBits, toHalfBits } from '../lang/half.js';
 
 /** How far a float may be from the right value. Meeting any one of these is enough. Integers must be equal. */
@@ -14,8 +15,9 @@ export interface Tolerance {
 export type NumberKind = 'f32' | 'f16' | 'norm' | 'integer';
 
 export function assertTolerance(tolerance: Tolerance): void {
-  const entries = typeof tolerance === 'object' ? Object.entries(tolerance ?? {}) : [['', tolerance]];
-  for (const [name, value] of entries) {
+  if (typeof tolerance !== 'object' || !tolerance)
+    fail('argument', `A tolerance is { absolute, relative, ulps }, not ${describeValue(tolerance)}`);
+  for (const [name, value] of Object.entries(tolerance)) {
     const isSize = value === undefined || (typeof value === 'number' && value >= 0);
     if (!['absolute', 'relative', 'ulps'].includes(name) || !isSize) {
       fail('argument', `A tolerance is { absolute, relative, ulps }, none negative, not ${JSON.stringify(tolerance)}`);

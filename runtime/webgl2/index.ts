@@ -1,9 +1,11 @@
+import { wrongArgument } from '../core/arguments.js';
 import type { Backend } from '../core/backend.js';
 import { fail } from '../core/errors.js';
 import type { DeviceOptions } from '../core/options.js';
 import { Webgl2Backend } from './backend.js';
 
 export async function createBackend({ context }: DeviceOptions): Promise<Backend> {
+  if (context && !context.createTransformFeedback) wrongArgument('context', 'a WebGL2RenderingContext', context);
   const gl = context ?? createContext();
   if (!gl) fail('unavailable', 'There is no WebGL2 here');
   if (gl.isContextLost()) fail('unavailable', 'The WebGL2 context is lost');

@@ -7,6 +7,7 @@ import { COPY_DST, COPY_SRC, INDEX, INDIRECT, STORAGE, UNIFORM, VERTEX } from '.
 import { copyHalves, writeHalves } from './halves.js';
 import { imagesOf } from './images.js';
 import { adopt } from './interop.js';
+import { recordInto } from './ledger.js';
 import { Logs } from './logs.js';
 import { featuresOf } from './program.js';
 import { lostError, Reader } from './reader.js';
@@ -152,7 +153,7 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   }
 
   record(encoder: GPUCommandEncoder, work: () => void): void {
-    this.stream.record(encoder, work);
+    recordInto(this, encoder, work);
   }
 
   images(): Images<Texture> {

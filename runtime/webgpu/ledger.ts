@@ -1,3 +1,4 @@
+import type { WebGpuBackend } from './backend.js';
 import { COPY_DST, COPY_SRC } from './flags.js';
 
 const LEDGER_BYTES = 2 ** 20;
@@ -32,5 +33,24 @@ export class Ledger {
 
   dispose(): void {
     this.#buffer?.destroy();
+  }
+}
+
+/** Has the commands of `work` go into the caller's encoder. */
+export function recordInto({ raw, stream }: WebGpuBackend, encoder: GPUCommandEncoder, work: () => void): void {
+  // A graph's own pass may hand back the encoder that it was given.
+  if (encoder === (stream.target ?? stream.pending)) {
+    work();
+    return stream.endPass();
+  }
+  const outer = stream.target;
+  stream.ledger ??= new Ledger(raw);
+  stream.flush();
+  stream.target = encoder;
+  try {
+    work();
+  } finally {
+    stream.flush();
+    stream.target = outer;
   }
 }

@@ -1,6 +1,7 @@
 // Which variants tuning has chosen, and their stored form.
 import type { Profile } from '../core/api.js';
-import { assertVersion, fail } from '../core/errors.js';
+import { wrongArgument } from '../core/arguments.js';
+import { assertVersion } from '../core/errors.js';
 import type { CompiledKernel } from '../core/format.js';
 import { memoize } from '../core/layout.js';
 import type { WebGpuBackend } from './backend.js';
@@ -52,7 +53,7 @@ export function profileOf(backend: WebGpuBackend): Profile {
 
 /** Checks a stored profile, and gives the function that puts it into effect. */
 export function profileLoader(profile: Profile): (backend: WebGpuBackend) => void {
-  const malformed = (): never => fail('argument', 'profile must be what device.tune gave');
+  const malformed = (): never => wrongArgument('profile', 'what device.tune gave', profile);
   assertVersion('The profile', Number.isInteger(profile.format) ? profile.format : malformed(), PROFILE_FORMAT);
   const isChoice = (choice: Choice): boolean =>
     [choice?.hash, choice?.threads, choice?.variant].every(Number.isInteger);

@@ -1,7 +1,7 @@
 // Gathers commands into one pass and one submit, and gives each dispatch uniform bytes of its own.
 import { roundUp } from '../core/layout.js';
 import { COPY_DST, UNIFORM } from './flags.js';
-import { Ledger } from './ledger.js';
+import type { Ledger } from './ledger.js';
 import { createMemory, firstError, propagate, watch, type Memory, type Tracked, type Use } from './tracked.js';
 
 /** Room for 4,096 small dispatches a submit. */
@@ -13,16 +13,17 @@ export class Stream {
   passDescriptor?: GPUComputePassDescriptor;
   /** The caller's encoder, while commands go into it. */
   target?: GPUCommandEncoder;
+  /** Set whenever `target` is. */
+  ledger?: Ledger;
+  /** Our own encoder, while it has commands. */
+  pending?: GPUCommandEncoder;
 
   readonly #device: GPUDevice;
   readonly #queue: GPUQueue;
   readonly #alignment: number;
   readonly #words = new Int32Array(UNIFORM_BYTES / 4);
   #uniformEnd = 0;
-  /** Set whenever `target` is. */
-  #ledger?: Ledger;
 
-  #encoder?: GPUCommandEncoder;
   #pass?: GPUComputePassEncoder;
   #pipeline?: GPUComputePipeline;
   #commands: (readonly Use[])[] = [];
@@ -46,7 +47,7 @@ export class Stream {
         this.flush();
       });
     }
-    return this.target ?? (this.#encoder ??= this.#device.createCommandEncoder());
+    return this.target ?? (this.pending ??= this.#device.createCommandEncoder());
   }
 
   endPass(): void {
@@ -80,11 +81,11 @@ export class Stream {
   placeUniforms(words: Int32Array<ArrayBuffer>): number {
     const size = words.byteLength;
     let offset = roundUp(this.#uniformEnd, this.#alignment);
-    if (offset && offset + size > (this.target ? this.#ledger!.windowSize : UNIFORM_BYTES)) {
+    if (offset && offset + size > (this.target ? this.ledger!.windowSize : UNIFORM_BYTES)) {
       this.flush();
       offset = 0;
     }
-    if (this.target && !offset) this.#ledger!.openWindow(this.encoder(), this.uniforms.handle, size);
+    if (this.target && !offset) this.ledger!.openWindow(this.encoder(), this.uniforms.handle, size);
     this.#words.set(words, offset / 4);
     this.#uniformEnd = offset + size;
     return offset;
@@ -111,24 +112,6 @@ export class Stream {
     }
   }
 
-  record(encoder: GPUCommandEncoder, work: () => void): void {
-    // A graph's own pass may hand back the encoder that it was given.
-    if (encoder === (this.target ?? this.#encoder)) {
-      work();
-      return this.endPass();
-    }
-    const outer = this.target;
-    this.#ledger ??= new Ledger(this.#device);
-    this.flush();
-    this.target = encoder;
-    try {
-      work();
-    } finally {
-      this.flush();
-      this.target = outer;
-    }
-  }
-
   /** Writes to an object through the queue, which would overtake the pending commands. */
   upload(object: Tracked, whole: boolean, write: (queue: GPUQueue) => void): void {
     if (this.#used.has(object)) this.flush();
@@ -146,10 +129,10 @@ export class Stream {
   /** Submits the pending commands, or completes those in the caller's encoder. */
   flush(): void {
     this.endPass();
-    const encoder = this.#encoder;
+    const encoder = this.pending;
     const queue = this.#queue;
     const size = this.#uniformEnd;
-    if (size && this.target) this.#ledger!.fillWindow(this.#words.buffer, size);
+    if (size && this.target) this.ledger!.fillWindow(this.#words.buffer, size);
     const submit = (): void => {
       if (size) queue.writeBuffer(this.uniforms.handle, 0, this.#words.buffer, 0, size);
       queue.submit([encoder!.finish()]);
@@ -163,7 +146,7 @@ export class Stream {
     this.endPass();
     this.#commands = [];
     this.#used.clear();
-    this.#encoder = undefined;
+    this.pending = undefined;
     this.#uniformEnd = 0;
     this.#exposed = false;
   }
@@ -171,6 +154,6 @@ export class Stream {
   dispose(): void {
     this.flush();
     this.uniforms.handle.destroy();
-    this.#ledger?.dispose();
+    this.ledger?.dispose();
   }
 }

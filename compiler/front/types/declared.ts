@@ -1,5 +1,6 @@
 // From the checker's types to the IR's. Our own types are known by their brands.
 import { ts } from 'ts-morph';
+import { closestTo } from '../../../runtime/core/closest.js';
 import { layoutOf } from '../../analysis/layout.js';
 import { DiagnosticError } from '../../diagnostics/diagnostic.js';
 import {
@@ -21,7 +22,6 @@ import {
 import { at, fail, type Context } from '../lowering/context.js';
 import { LIMITS } from '../limits.js';
 import { PROBLEMS } from '../problems.js';
-import { closestTo } from '../workspace/spelling.js';
 import { requireKnownNames } from './names.js';
 
 /** What an annotation on a local or a helper asks for. Undefined, as for `number`, leaves the type to the value. */

@@ -1,9 +1,10 @@
 // Imports that JavaScript would refuse to link, and calls that were meant to make a kernel but cannot.
 import { ts } from 'ts-morph';
+import { closestTo } from '../../../runtime/core/closest.js';
 import { diagnostic, type Diagnostic, type Problem } from '../../diagnostics/diagnostic.js';
 import type { Session } from '../lowering/session.js';
 import { PROBLEMS } from '../problems.js';
-import { closestTo, fixForUnknown, packageExports } from './spelling.js';
+import { fixForUnknown, packageExports } from './spelling.js';
 
 const declaresValue = (node: ts.Node): boolean =>
   ts.isVariableDeclaration(node) ||

@@ -28,7 +28,7 @@ export const PARTS: Record<Part, PartRecord> = {
   f16: { modules: ['core/halves', 'webgpu/halves'], isNeededBy: ({ features }) => features.includes('f16') },
   // Which primitives need them depends on the GPU and the length, so all refuse alike.
   composites: {
-    modules: ['core/composites', 'primitives/index'],
+    modules: ['core/composites', 'core/unpack-composites', 'primitives/index'],
     isNeededBy: ({ parameters }) => parameters.some(isComposite),
   },
 };

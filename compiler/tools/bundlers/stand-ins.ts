@@ -27,11 +27,15 @@ export function standInFor(path: string, { targets, checkable, omit }: Wanted): 
   if (module === CHECKER && !checkable)
     return refusing(path, module, refusal('unavailable', "remove the plugin's `checkable: false`"));
   const part = omit.find((name) => PARTS[name].modules.includes(module));
-  return part && refusing(path, module, refusal('unsupported', `remove '${part}' from the plugin's omit`));
+  if (!part) return undefined;
+  // One function serves the whole part.
+  const [first] = PARTS[part].modules;
+  if (module !== first) return `export { ${aliasesFor(path)} } from ${specifier(module, first)};`;
+  return `${refusing(path, module, refusal('unsupported', `remove '${part}' from the plugin's omit`))} export { leftOut };`;
 }
 
-const importFail = (module: string): string =>
-  `import { fail } from './${relative(dirname(`/${module}`), '/core/errors.js')}';`;
+const specifier = (from: string, to: string): string => `'./${relative(dirname(`/${from}`), `/${to}.js`)}'`;
+const importFail = (module: string): string => `import { fail } from ${specifier(module, 'core/errors')};`;
 
 /** `createDevice` goes on to the next backend only if one is `unavailable`. */
 const refusal = (code: ErrorCode, cure: string): string =>
@@ -39,14 +43,17 @@ const refusal = (code: ErrorCode, cure: string): string =>
 
 /** A module with the same exports, each of which throws when it is called. */
 function refusing(path: string, module: string, thrower: string): string {
+  return `${importFail(module)} function leftOut() { ${thrower}; } export { ${aliasesFor(path)} };`;
+}
+
+function aliasesFor(path: string): string {
   const declared = (disk.readFile(path) ?? '').matchAll(
     /^export (?:(?:async )?(?:function|class|const) (\w+)|\{(.*)\})/gm,
   );
   const names = [...declared]
     .flatMap(([, name, list]) => name ?? list.split(','))
     .filter((name) => !name.trim().startsWith('type '));
-  const exported = names.map((name) => `leftOut as ${name}`).join(', ');
-  return `${importFail(module)} function leftOut() { ${thrower}; } export { ${exported} };`;
+  return names.map((name) => `leftOut as ${name}`).join(', ');
 }
 
 /** A lone backend is not loaded on demand, which would only cost a request and split the bundle. */

@@ -1,4 +1,5 @@
 // Checked mode. The backend loads this only when asked to.
+import { wrongArgument } from '../../core/arguments.js';
 import { fail } from '../../core/errors.js';
 import type { CompiledKernel } from '../../core/format.js';
 import { programOf, refuse } from '../../core/programs.js';
@@ -22,6 +23,7 @@ const RULES: Record<keyof CheckOptions, readonly [wanted: string, test: (value: 
 };
 
 function assertValid(options: CheckOptions): void {
+  if (typeof options !== 'object') wrongArgument('check', 'a boolean or an object of options', options);
   for (const [name, value] of Object.entries(options)) {
     if (!Object.hasOwn(RULES, name))
       fail('argument', `check has no option ${name}, only ${Object.keys(RULES).join(', ')}`);

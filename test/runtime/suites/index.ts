@@ -5,10 +5,22 @@ import { graphTests } from './graphs.js';
 import type { Open } from './helpers.js';
 import { imageTests } from './images.js';
 import { launchTests } from './launches.js';
+import { memoryKindTests } from './memory-kinds.js';
 import { orderTests } from './order.js';
 import { randomTests } from './random.js';
+import { wrongArgumentTests } from './wrong-arguments.js';
 
 export function runtimeTests(open: Open) {
-  for (const suite of [bufferTests, orderTests, launchTests, errorTests, imageTests, graphTests, randomTests])
+  for (const suite of [
+    bufferTests,
+    memoryKindTests,
+    wrongArgumentTests,
+    orderTests,
+    launchTests,
+    errorTests,
+    imageTests,
+    graphTests,
+    randomTests,
+  ])
     suite(open);
 }
