@@ -69,7 +69,8 @@ const BODIES: Record<string, string> = {
   'control flow': `const out: number[] = [];
     outer: for (let a = 0; a < 4; a++) { let b = 0; do { if (b === a) continue outer; if (a === 3) break outer; out.push(a * 10 + b); } while (++b < 9); }
     for (const k of [0, 1, 2.0, 3]) switch (k) { case 1: out.push(1); default: out.push(7); case 2: out.push(2); break; case 3: }
-    let u: number | undefined, v = 0.0;
+    let u: number | undefined, v = 0.0, low, high;
+    for (low = 0, high = 3; low < high; low += 1, high -= 1) out.push(high - low);
     u ??= 4; v ||= 5; u &&= 6;
     for (const key in { b: 1, 2: 1, a: 1, 1: 1 }) out.push(key.charCodeAt(0));
     return [...out, u, v, 0.0 ? 1 : 2, (1, 2), ({} as any).a?.b.c ?? 3];`,

@@ -227,9 +227,7 @@ class Search {
       ? [indirect(items), items, undefined, held]
       : [items, /sort/i.test(name) ? items : undefined, held];
     const [callback] = call.arguments;
-    given.forEach(
-      (each, position) => each && callback && this.passTo(functionsAt(this.session, callback), position, each),
-    );
+    given.forEach((each, position) => each && callback && this.passTo(callback, position, each));
     if (name === 'subarray') this.reach(call, indirect(held));
     else if (GIVING_ITEM.has(name) || name === 'get') this.reach(call, indirect(items));
     else if (name === 'entries') this.reach(call, within(items, ANY, ANY));
@@ -237,13 +235,19 @@ class Search {
     else if (!/^(map|flatMap|reduce)/.test(name)) this.reach(call, within(items, ANY));
   }
 
-  private passTo(callees: readonly ts.SignatureDeclaration[], position: number, held: Holding, isSpread = false): void {
-    for (const { parameters } of callees) {
-      parameters.forEach(({ name, dotDotDotToken }, index) => {
+  /** False if the callee has no source. */
+  private passTo(callee: ts.Expression, position: number, given: Holding, isSpread = false): boolean {
+    const named = ts.isIdentifier(callee) ? this.session.symbolOf(callee)?.valueDeclaration : callee;
+    const sources = functionsAt(this.session, callee);
+    for (const source of sources) {
+      const isDirect = source === named || (source.parent === named && ts.isVariableDeclaration(named));
+      const held = isDirect ? given : indirect(given);
+      source.parameters.forEach(({ name, dotDotDotToken }, index) => {
         if (dotDotDotToken ? isSpread || index <= position : isSpread ? index >= position : index === position)
           this.bind(name, dotDotDotToken ? within(held, ANY) : held);
       });
     }
+    return sources.length > 0;
   }
 
   private pass(call: ts.CallExpression | ts.NewExpression, position: number, held: Holding): void {
@@ -253,15 +257,12 @@ class Search {
     const name = lastName(callee)?.text ?? '';
     const symbol = symbolAt(session, callee);
     const declarations = symbol?.declarations ?? [];
-    // The language's `copy` returns its argument only when that cannot change.
-    if (symbol?.name === 'copy' && declarations.some((node) => session.isLanguage(node))) return;
-    const sources = functionsAt(session, callee);
-    const isPlain =
-      ts.isCallExpression(call) &&
-      !isAccess(callee) &&
-      !declarations.some((node) => !ts.isFunctionDeclaration(node) && !ts.isVariableDeclaration(node));
-    this.passTo(sources, position, isPlain ? held : indirect(held), ts.isSpreadElement(args[position]));
-    if (sources.length > 0) return;
+    // Of our own functions, only those that draw random numbers change an argument.
+    const imported = session.checker.getSymbolAtLocation(rootOf(callee))?.declarations?.[0];
+    const from = ts.findAncestor(imported, ts.isImportDeclaration)?.moduleSpecifier.getText() ?? '';
+    const isOurs = /^.typekernel[/'"]/.test(from) || declarations.some((node) => session.isLanguage(node));
+    if (isOurs && !symbol?.name.startsWith('random')) return;
+    if (this.passTo(call.expression, position, held, ts.isSpreadElement(args[position]))) return;
 
     const text = callee.getText();
     const items = within(member(held, ANY), ANY);
@@ -277,9 +278,9 @@ class Search {
     else if (/^(Object\.(freeze|seal)|Promise\.resolve)$/.test(text)) this.reach(call, indirect(held));
     else if (/^(Object\.values|Array\.from|Set)$|\.concat$/.test(text)) {
       this.reach(call, items);
-      if (args[1]) this.passTo(functionsAt(session, args[1]), 0, indirect(member(held, ANY)));
+      if (args[1]) this.passTo(args[1], 0, indirect(member(held, ANY)));
     } else if (text === 'Object.entries') this.reach(call, within(items, ANY));
-    else if (name.startsWith('reduce') && position === 1) this.passTo(functionsAt(session, args[0]), 0, indirect(held));
+    else if (name.startsWith('reduce') && position === 1) this.passTo(args[0], 0, indirect(held));
     else if (isAccess(callee) && STORES_ARGUMENT.test(name) && !isForeign)
       this.store(callee.expression, within(held, ANY));
     else if (/^(call|apply|bind)$/.test(name))
@@ -298,16 +299,8 @@ class Search {
 
   /** Of a function without source. */
   private onlyReads(call: ts.CallExpression | ts.NewExpression, position: number, name: string): boolean {
-    const { checker } = this.session;
-    const root = rootOf(call.expression);
-    const imported = ts.findAncestor(checker.getSymbolAtLocation(root)?.declarations?.[0], ts.isImportDeclaration);
-    if (
-      ONLY_READS.test(name) ||
-      root.getText() === 'console' ||
-      /^.typekernel\b/.test(imported?.moduleSpecifier.getText() ?? '')
-    )
-      return true;
-    const parameter = checker.getResolvedSignature(call)?.declaration?.parameters[position];
+    if (ONLY_READS.test(name) || rootOf(call.expression).getText() === 'console') return true;
+    const parameter = this.session.checker.getResolvedSignature(call)?.declaration?.parameters[position];
     return /readonly|ArrayLike|Iterable/i.test(parameter?.getText() ?? '');
   }
 }

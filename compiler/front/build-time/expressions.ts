@@ -15,8 +15,8 @@ import {
   natively,
   newFields,
   rawOf,
+  requireLength,
   variableIn,
-  withinLimits,
   type Datum,
   type List,
 } from './data.js';
@@ -100,11 +100,14 @@ function applyTo(cx: Context, operator: string, left: Datum, right: ts.Expressio
   return ['&&', '||', '??', ','].includes(operator) ? value : operate(cx, operator, left, value);
 }
 
+const isOperation = (node: ts.Node): node is ts.BinaryExpression =>
+  ts.isBinaryExpression(node) && !isAssignmentOperator(node.operatorToken.kind);
+
 function binary(cx: Context, node: ts.BinaryExpression): Datum {
-  if (!isAssignmentOperator(node.operatorToken.kind)) {
+  if (isOperation(node as ts.Node)) {
     // A long sum nests to the left, deeper than the stack would allow.
     const chain = [node];
-    for (let { left } = node; ts.isBinaryExpression(left); left = left.left) chain.push(left);
+    for (let { left } = node; isOperation(left); left = left.left) chain.push(left);
     return chain.reduceRight(
       (left, link) => applyTo(at(cx, link), operatorText(link), left, link.right),
       evaluate(cx, chain[chain.length - 1].left),
@@ -131,8 +134,7 @@ export function evaluateItems(cx: Context, nodes: readonly ts.Expression[]): Lis
   for (const node of nodes) {
     if (ts.isOmittedExpression(node)) items.length++;
     else if (!ts.isSpreadElement(node)) items.push(evaluate(cx, node));
-    else for (const item of iterate(at(cx, node), evaluate(cx, node.expression))) items.push(item);
-    withinLimits(cx, items);
+    else for (const item of iterate(at(cx, node), evaluate(cx, node.expression))) requireLength(cx, items.push(item));
   }
   return items;
 }

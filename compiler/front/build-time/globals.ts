@@ -2,7 +2,7 @@
 import { fail, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { call } from './calls.js';
-import { Opaque, isFields, isList, natively, newFields, rawOf, requireLength, type Datum, type List } from './data.js';
+import { Opaque, isFields, isPrimitive, natively, newFields, rawOf, requireLength, type Datum, type List } from './data.js';
 import { ownEntries } from './expressions.js';
 import { typedAsInKernel } from './library.js';
 import { iterate, keyOf, readMember, writeMember } from './members.js';
@@ -31,19 +31,20 @@ const PLAIN = new Map<string, unknown>([
   ),
 ]);
 
-function itemsFrom(cx: Context, [source, map, receiver]: Datum[]): List {
+/** With `isLive`, the callback's writes to the source are seen. */
+function itemsFrom(cx: Context, [source, map, receiver]: Datum[], isLive = false): List {
   const length = isFields(rawOf(source)) ? Number(rawOf(readMember(cx, source, 'length'))) : undefined;
   requireLength(cx, length ?? 0);
   const items =
     length === undefined ? iterate(cx, source) : Array.from({ length }, (_, at) => readMember(cx, source, `${at}`));
-  return Array.from(items, (item, index) => (map ? call(cx, map, [item, index], receiver) : item));
+  return Array.from(isLive ? items : [...items], (item, index) => (map ? call(cx, map, [item, index], receiver) : item));
 }
 
 type Global = (cx: Context, args: Datum[]) => Datum;
 
 const FUNCTIONS = new Map<string, Global>([
   ...[...ARRAYS].flatMap(([name, type]): [string, Global][] => [
-    [`${name}.from`, (cx, args) => type.from(itemsFrom(cx, args))],
+    [`${name}.from`, (cx, args) => type.from(itemsFrom(cx, args, type === Array))],
     [`${name}.of`, (_, args) => type.from(args)],
   ]),
   ...Object.entries<Global>({
@@ -96,8 +97,8 @@ export function construct(cx: Context, callee: Datum, args: Datum[]): Datum {
       fix: 'Use an array or an object literal.',
     });
   if (type === Array) return call(cx, callee, args);
-  const source = rawOf(args[0]) ?? 0;
-  if (!isList(source) && typeof source !== 'number') return natively(cx, () => type.from(itemsFrom(cx, [source])));
-  requireLength(cx, isList(source) ? 0 : source);
-  return natively(cx, () => new type(source) as List);
+  const [source] = args;
+  if (!isPrimitive(rawOf(source))) return natively(cx, () => type.from(itemsFrom(cx, [source])));
+  requireLength(cx, Number(source));
+  return natively(cx, () => new type(Number(source)) as List);
 }

@@ -1,10 +1,10 @@
 // Between build-time data and the values that kernels are lowered with.
 import { Matrix } from '../../../runtime/lang/matrix.js';
 import { Vector, vectorFrom } from '../../../runtime/lang/vector.js';
-import { construct, literal } from '../../ir/build.js';
+import { construct } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import {
-  isInteger,
+  isFloat, isInteger,
   memberCount,
   memberType,
   vectorType,
@@ -13,7 +13,7 @@ import {
   type Type,
 } from '../../ir/types.js';
 import { fail, type Context } from '../lowering/context.js';
-import { RANGES } from '../numbers/conversions.js';
+import { RANGES, exprAs, typedConstant } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
 import { exactly, wantedKey, type Wanted } from '../types/declared.js';
 import {
@@ -59,7 +59,7 @@ function exprOf(raw: Vector | Matrix): Expr {
   if (raw instanceof Vector)
     return construct(
       vectorType(raw.scalar, raw.length as Size),
-      Array.from(raw, (part) => literal(raw.scalar, part)),
+      Array.from(raw, (part) => exprAs(typedConstant(raw.scalar, Number(part)))),
     );
   const [scalar, columns, rows] = [raw[0].scalar === 'f16' ? 'f16' : 'f32', raw.length, raw[0].length] as const;
   return construct({ kind: 'matrix', scalar, columns: columns as Size, rows: rows as Size }, Array.from(raw, exprOf));
@@ -87,7 +87,8 @@ export function forKernel(cx: Context, datum: Datum, { name, tables = new Map(),
     fail(cx, PROBLEMS.unsupported, 'A kernel has no null.', { fix: 'Use undefined, or an index of -1.' });
   if (isPrimitive(raw)) return constant(raw);
   if (raw instanceof Opaque) return raw.value;
-  if (isVectorOrMatrix(raw)) return runtime(exprOf(raw));
+  const isWhole = raw instanceof Vector && isFloat(raw.scalar) && [...raw].every(Number.isInteger);
+  if (isVectorOrMatrix(raw)) return runtime(exprOf(raw), isWhole ? 'whole' : undefined);
   if (!isList(raw) && !isFields(raw))
     fail(cx, PROBLEMS.unsupported, 'A kernel has no iterators.', { fix: 'Spread it into an array.' });
 

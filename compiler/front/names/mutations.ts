@@ -57,7 +57,10 @@ export function identifiersIn(file: ts.SourceFile, text: string): readonly ts.Id
   return indexed.get(file)?.get(text) ?? [];
 }
 
-export const isAssigned = (session: Session, name: ts.Identifier): boolean =>
-  identifiersIn(name.getSourceFile(), name.text).some(
-    (use) => isWritten(use) && session.symbolOf(use) === session.symbolOf(name),
-  );
+const assigned = new WeakMap<ts.Identifier, boolean>();
+
+export function isAssigned(session: Session, name: ts.Identifier): boolean {
+  const isIt = (use: ts.Identifier): boolean => isWritten(use) && session.symbolOf(use) === session.symbolOf(name);
+  if (!assigned.has(name)) assigned.set(name, identifiersIn(name.getSourceFile(), name.text).some(isIt));
+  return assigned.get(name) as boolean;
+}
