@@ -5,9 +5,9 @@ import type { BackendName } from './backend.js';
 import type { SourceLocation, Triple } from './format.js';
 import { wrongArgument } from './scalars.js';
 
-/** What a `console.log` or a failed `console.assert` in a kernel printed, or a notice that lines were dropped. */
+/** What a `console.log` or a failed `console.assert` in a kernel printed, a notice of dropped lines, or a checked device's warning. */
 export interface LogLine {
-  readonly level: 'log' | 'assert' | 'dropped';
+  readonly level: 'log' | 'assert' | 'dropped' | 'warning';
   readonly kernel: string;
   readonly source: SourceLocation;
   /** The thread's `globalId`. A notice has none. */

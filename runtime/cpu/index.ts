@@ -59,7 +59,7 @@ export async function createBackend({
   check,
   log = printLine,
 }: DeviceOptions): Promise<Backend<ArrayBuffer, CpuImage>> {
-  const engine = check ? (await import('./check/index.js')).checkingEngine(check === true ? {} : check) : FAST;
+  const engine = check ? (await import('./check/index.js')).checkingEngine(check === true ? {} : check, log) : FAST;
   const loaded = new WeakMap<CompiledKernel, (run: CpuRun) => void>();
   const load = (kernel: CompiledKernel): ((run: CpuRun) => void) => {
     if (!loaded.has(kernel)) loaded.set(kernel, engine.load(kernel));

@@ -1,7 +1,7 @@
 // Constants that the program changes after a kernel has taken their contents.
 import { createDevice, f32 } from 'typekernel';
 import { describe, expect, test } from 'vitest';
-import { diagnosticsOf, loadKernels, warningsOf, type Source } from '../support/compile.js';
+import { compileSource, diagnosticsOf, loadKernels, warningsOf, type Source } from '../support/compile.js';
 
 const PRELUDE = `import { copy, createDevice, createRandom, f32, globalId, kernel, randomFloat, vec3f, type Device } from 'typekernel';
 export const T = [1, 2], F = new Float32Array([1, 2]), S = { gain: 1, frames: 0, rows: [[1], [2]] };`;
@@ -88,6 +88,13 @@ describe('a change that the build can see', () => {
     expect(await diagnosticsOf(sourceWith(code))).toMatchObject([{ code: 'TK1008', line: 4 }]);
   });
 
+  test("is a warning in one of the library's functions", async () => {
+    const code = 'const R = createRandom(1); const draw = (random = R) => randomFloat(random); draw();';
+    expect(await warningsOf(sourceWith(code, 'R.state'))).toMatchObject([
+      { notes: [{ file: 'typekernel/random.ts' }] },
+    ]);
+  });
+
   test('is a warning in a file that the kernel file imports, or in a function without source', async () => {
     const warnings = await warningsOf({
       'main.kernel.ts': `import { kernel, type f32 } from 'typekernel';
@@ -119,4 +126,70 @@ test.each([
   'interface P { x: f32 } const NONE: P = { x: 0 }; export const reset = kernel((all: P[]) => { all[0] = NONE; all[0].x = 1; });',
 ])('code that leaves a table as it is gets no warning: %s', async (code) => {
   expect(await warningsOf(sourceWith(code))).toEqual([]);
+});
+
+describe('a checked device', () => {
+  const FILES = {
+    'main.kernel.ts': `import { kernel, type f32 } from 'typekernel';
+      import { settings } from './settings.js';
+      import { weigh } from './lib/helper.js';
+      export const OWN = new Float32Array([0.1, 0.2]);
+      const make = (options: { bias: number }) => kernel((out: f32[]) => { out[0] = weigh(settings.gain) + OWN[out.length] + options.bias; });
+      export const k = make(settings.inner);
+      export const other = kernel((out: f32[]) => { out[0] = weigh(1); });
+      export * from './settings.js';
+      export * from './lib/all.js';
+      export const made = (() => { const t = [1]; return { t, k: kernel((out: f32[]) => { out[0] = t[0]; }) }; })();`,
+    'settings.ts': "export const settings = { gain: 2, title: 'a', inner: { bias: 0 } };",
+    'lib/all.ts': "export * from './weights.js';",
+    'lib/helper.ts': `import type { f32 } from 'typekernel';
+      import { WEIGHTS } from './weights.js';
+      export const weigh = (x: f32) => x * WEIGHTS[1].y;`,
+    'lib/weights.ts': "import { vec2f } from 'typekernel';\nexport const WEIGHTS = [vec2f(1), vec2f(0.1, 3)];",
+  };
+
+  test.each([
+    [(file: any) => (file.settings.gain = 5), 'settings.gain is 5', 'settings.ts', 1],
+    [(file: any) => (file.settings.inner.bias = 1), 'settings.inner.bias is 1', 'settings.ts', 1],
+    [(file: any) => file.OWN.fill(7), 'OWN[0] is 7', 'main.kernel.ts', 4],
+    [(file: any) => file.WEIGHTS.reverse(), 'WEIGHTS[1].x is 1', 'lib/weights.ts', 2],
+    [(file: any) => (file.WEIGHTS.length = 0), 'WEIGHTS[1] is undefined', 'lib/weights.ts', 2],
+  ])('logs once what differs from the host: %s', async (change, text, file, line) => {
+    const { result, lines } = await run(FILES, change);
+    expect(result).toBeCloseTo(6.2);
+    expect(lines).toMatchObject([{ kernel: 'k', source: { file, line }, text: expect.stringContaining(text) }]);
+  });
+
+  test('is silent about what the kernel does not read, or what is as it was', async () => {
+    const { lines } = await run(FILES, ({ settings }) => Object.assign(settings, { title: 'b', gain: 2 }));
+    expect(lines).toEqual([]);
+  });
+
+  test('sees a table that a factory gave along with its kernel', async () => {
+    const { lines } = await run(
+      FILES,
+      (file) => void (file.made.t[0] = 2),
+      (file) => file.made.k,
+    );
+    expect(lines).toMatchObject([{ text: expect.stringContaining('made.t[0] is 2') }]);
+  });
+
+  test('sees a number that was worked out from a changed table', async () => {
+    const { lines } = await run(
+      sourceWith('function fill(table = T) { table[1] = 9; } fill(); const SUM = T[0] + T[1];', 'SUM'),
+    );
+    expect(lines).toMatchObject([{ text: expect.stringContaining('SUM is 10') }]);
+  });
+
+  test('needs no module that does something when it is loaded, and nothing without checkable', async () => {
+    const imports = async (settings: string, checkable = true) => {
+      const { module } = await compileSource({ ...FILES, 'settings.ts': settings }, { targets: ['cpu'], checkable });
+      return module.code.match(/(?<=import \* as \S+ from ")[^"]+/g);
+    };
+    expect(await imports(FILES['settings.ts'])).toEqual(['./settings.js', './lib/weights.js']);
+    expect(await imports(`${FILES['settings.ts']} export const width = window.innerWidth;`)).toEqual([
+      './lib/weights.js',
+    ]);
+    expect(await imports(FILES['settings.ts'], false)).toBeNull();
+  });
 });

@@ -1,5 +1,5 @@
 // What a kernel took from the modules' constants, and how its generated module can reach the same values on the host.
-import { dirname, relative } from 'pathe';
+import { dirname, join, relative } from 'pathe';
 import { ts } from 'ts-morph';
 import type { Context } from '../lowering/context.js';
 import type { Session } from '../lowering/session.js';
@@ -57,17 +57,22 @@ function loadsQuietly(session: Session, file: ts.SourceFile | undefined): boolea
   return isQuiet;
 }
 
-/** How the kernel file can import another. A package's files are left alone. */
+/** How the kernel file can import another, in the style of the import that leads there. A package's files are left alone. */
 function specifierFor(session: Session, file: ts.SourceFile): string | undefined {
   const [own] = session.files;
-  const direct = importsOf(own).find((specifier) => localFile(session, specifier, own) === file);
   const local = new Set([own]);
-  for (const importer of direct ? [] : local)
-    for (const specifier of importsOf(importer)) local.add(localFile(session, specifier, importer) ?? own);
-  return (
-    direct ??
-    (local.has(file) ? relative(dirname(own.fileName), file.fileName).replace(/^(?!\.\.\/)/, './') : undefined)
-  );
+  for (const importer of local) {
+    for (const specifier of importsOf(importer)) {
+      const target = localFile(session, specifier, importer);
+      local.add(target ?? own);
+      if (target !== file) continue;
+      // An alias may mean something else here.
+      if (!specifier.startsWith('.') && localFile(session, specifier, own) === file) return specifier;
+      const path = specifier.startsWith('.') ? join(dirname(importer.fileName), specifier) : file.fileName;
+      return relative(dirname(own.fileName), path).replace(/^(?!\.\.(\/|$))/, './');
+    }
+  }
+  return undefined;
 }
 
 function findHome(session: Session, symbol: ts.Symbol): Home | undefined {

@@ -2,7 +2,17 @@
 import { fail, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { call } from './calls.js';
-import { Opaque, isFields, isPrimitive, natively, newFields, rawOf, requireLength, type Datum, type List } from './data.js';
+import {
+  Opaque,
+  isFields,
+  isPrimitive,
+  natively,
+  newFields,
+  rawOf,
+  requireLength,
+  type Datum,
+  type List,
+} from './data.js';
 import { ownEntries } from './expressions.js';
 import { typedAsInKernel } from './library.js';
 import { iterate, keyOf, readMember, writeMember } from './members.js';
@@ -37,7 +47,9 @@ function itemsFrom(cx: Context, [source, map, receiver]: Datum[], isLive = false
   requireLength(cx, length ?? 0);
   const items =
     length === undefined ? iterate(cx, source) : Array.from({ length }, (_, at) => readMember(cx, source, `${at}`));
-  return Array.from(isLive ? items : [...items], (item, index) => (map ? call(cx, map, [item, index], receiver) : item));
+  return Array.from(isLive ? items : [...items], (item, index) =>
+    map ? call(cx, map, [item, index], receiver) : item,
+  );
 }
 
 type Global = (cx: Context, args: Datum[]) => Datum;

@@ -4,7 +4,8 @@ import { Vector, vectorFrom } from '../../../runtime/lang/vector.js';
 import { construct } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import {
-  isFloat, isInteger,
+  isFloat,
+  isInteger,
   memberCount,
   memberType,
   vectorType,

@@ -2,9 +2,11 @@
 import { wrongArgument } from '../../core/arguments.js';
 import { fail } from '../../core/errors.js';
 import type { CompiledKernel } from '../../core/format.js';
+import type { LogLine } from '../../core/options.js';
 import { programOf, refuse } from '../../core/programs.js';
 import type { Engine } from '../index.js';
 import type { CheckedProgram } from '../program.js';
+import { watchConstants } from './captured.js';
 import { KernelChecker } from './checker.js';
 import type { CheckOptions } from './options.js';
 import { seededWords } from './order.js';
@@ -36,7 +38,7 @@ const checkedProgramOf = (kernel: CompiledKernel): CheckedProgram =>
   programOf(kernel, 'cpu').checked ??
   refuse(kernel, 'checked cpu', 'it was built with `checkable: false` or `--no-checkable`');
 
-export function checkingEngine(given: CheckOptions): Engine {
+export function checkingEngine(given: CheckOptions, log: (line: LogLine) => void): Engine {
   assertValid(given);
   const options = { ...given };
   const report = new Report();
@@ -46,7 +48,11 @@ export function checkingEngine(given: CheckOptions): Engine {
     assertSupports: checkedProgramOf,
     load(kernel) {
       const checker = new KernelChecker(kernel, checkedProgramOf(kernel), options, report, random);
-      return (run) => checker.check(run);
+      const compareConstants = watchConstants(kernel, log);
+      return (run) => {
+        compareConstants();
+        checker.check(run);
+      };
     },
     fault: () => report.error(),
   };
