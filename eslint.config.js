@@ -25,8 +25,6 @@ export default defineConfig(
   },
   {
     files: ['{compiler,runtime,samples}/**/*.{ts,cts}'],
-    // It still reaches into the compiler.
-    ignores: ['samples/gallery/playground/**'],
     plugins: { project: { rules: { imports } } },
     rules: { 'project/imports': 'error' },
   },

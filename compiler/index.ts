@@ -1,45 +1,18 @@
-import { resolve } from 'pathe';
-import { Build, type CompileResult } from './build.js';
-import { pipelineOptions, type BuildOptions } from './compiler.js';
-import { memoryFileSystem } from './front/workspace/file-system.js';
-import { KERNEL_FILE } from './kernel-file.js';
+import type { CompileResult } from './build.js';
+import { compileOn, type CompileOptions } from './compile.js';
 import { disk, packageDirectory } from './tools/disk.js';
-import { findInputs, requireKernelFiles } from './tools/inputs.js';
 
 export type { BuiltKernel, CompileResult } from './build.js';
+export type { CompileOptions } from './compile.js';
 export type { BuildOptions } from './compiler.js';
 export { formatReport, type Report } from './diagnostics/report.js';
 export type { Reflection } from './output/reflection.js';
 export type { TargetName } from './targets/target.js';
 
-/** What `compile` takes. */
-export interface CompileOptions extends BuildOptions {
-  /** Kernel files, and folders to search for them. Default: the kernel files in `files`, or else `root`. */
-  readonly inputs?: readonly string[];
-  /** Source text by path. These stand in front of the disk, and need not be on it. */
-  readonly files?: Readonly<Record<string, string>>;
-  /** What other paths, given or reported, are relative to. Default: the working directory. */
-  readonly root?: string;
-}
-
 /**
  * Does what `typekernel build` does, but returns the files instead of writing them. Mistakes in kernels are in the
  * result's `errors` and `warnings`; it rejects only if the options are wrong or an input is missing.
  */
-export async function compile(options: CompileOptions = {}): Promise<CompileResult> {
-  const root = resolve(options.root ?? '.');
-  const rootDirectory = disk.directoryExists(root) ? disk.realpath(root) : root;
-  const files = new Map(
-    Object.entries(options.files ?? {}).map(([name, text]) => [resolve(rootDirectory, name), text]),
-  );
-  const fileSystem = memoryFileSystem(files, disk);
-  const given = [...files.keys()].filter((path) => KERNEL_FILE.test(path));
-  const inputs = options.inputs ?? (given.length > 0 ? given : ['.']);
-  const found = findInputs(inputs, rootDirectory, fileSystem, given);
-  const { baseDirectory } = found;
-  const build = new Build(
-    { rootDirectory, packageDirectory, baseDirectory, fileSystem },
-    await pipelineOptions(options),
-  );
-  return build.run(requireKernelFiles(found, inputs));
+export function compile(options: CompileOptions = {}): Promise<CompileResult> {
+  return compileOn(disk, packageDirectory, options);
 }

@@ -12,6 +12,7 @@ import { RUNTIME_TARGETS } from '../compiler/targets/index.js';
 import { cpu } from '../compiler/targets/js/index.js';
 import { uncheckedTwin } from '../compiler/tools/bundlers/modules.js';
 import { disk, packageDirectory } from '../compiler/tools/disk.js';
+import { languageSourcesModule } from './language-sources.js';
 import { minifyGlsl } from './minify-glsl.js';
 
 async function runTsc(outDir: string): Promise<void> {
@@ -60,6 +61,7 @@ try {
   for (const [name, code] of modules) writeFileSync(join(staging, name), code);
   const shaders = join(staging, 'runtime/webgl2/shaders.js');
   writeFileSync(shaders, minifyGlsl(readFileSync(shaders, 'utf8')));
+  writeFileSync(join(staging, 'compiler/language-sources.js'), languageSourcesModule());
   chmodSync(join(staging, 'compiler/tools/cli/main.js'), 0o755);
   rmSync(dist, { recursive: true, force: true });
   renameSync(staging, dist);

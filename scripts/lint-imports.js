@@ -14,9 +14,9 @@ const LAYERS = [
   ['kernel-file', 'pipeline', 'compiler'],
   ['output'],
   ['build'],
-  ['tools', 'index'],
+  ['tools', 'compile', 'index', 'browser', 'language-sources'],
 ];
-/** The source of the package's exports, for a sample that cannot use their names. */
+/** The source of the package's exports, for a Vite config, which is loaded before its own aliases apply. */
 const PUBLIC = ['compiler/index', 'compiler/tools/bundlers/vite'];
 
 const layerOf = (path) => LAYERS.findIndex((names) => names.includes(path.split('/')[1]));
@@ -24,9 +24,14 @@ const layerOf = (path) => LAYERS.findIndex((names) => names.includes(path.split(
 /** Why the file may not have that import, if so. Paths are from the repository's root, and have no extension. */
 function objection(from, to) {
   const [source, target] = [from, to].map((path) => path.split('/')[0]);
-  if (to === 'ts-morph' && !from.startsWith('compiler/front/')) return 'Only compiler/front/ reads TypeScript.';
+  if (to === 'ts-morph' && source !== 'samples' && !from.startsWith('compiler/front/'))
+    return 'Only compiler/front/ reads TypeScript.';
   if (source === 'runtime' && /^(typekernel\/)?compiler\b/.test(to)) return 'The runtime never imports the compiler.';
-  if (source === 'samples' && /^(compiler|runtime)\//.test(to) && !PUBLIC.includes(to))
+  if (
+    source === 'samples' &&
+    /^(compiler|runtime)\//.test(to) &&
+    !(from.endsWith('/vite.config') && PUBLIC.includes(to))
+  )
     return 'Samples use only the public API.';
   if (source !== 'compiler' || target !== 'compiler') return undefined;
   const unplaced = [from, to].find((path) => layerOf(path) < 0);

@@ -11,3 +11,9 @@ const ENTRY_POINTS = {
 export const sourceAliases: Record<string, string> = Object.fromEntries(
   Object.entries(ENTRY_POINTS).map(([name, path]) => [name, fileURLToPath(new URL(`../${path}`, import.meta.url))]),
 );
+
+/** The same, and the compiler as a browser gets it. */
+export const browserAliases: Record<string, string> = {
+  'typekernel/compiler': fileURLToPath(new URL('../compiler/browser.ts', import.meta.url)),
+  ...sourceAliases,
+};

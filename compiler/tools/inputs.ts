@@ -1,7 +1,6 @@
 import { basename, dirname, resolve } from 'pathe';
 import { ancestorsOf, type FileSystem } from '../front/workspace/file-system.js';
 import { KERNEL_FILE } from '../kernel-file.js';
-import { disk } from './disk.js';
 
 /** The files or folders that a build was given cannot be used. */
 export class InputError extends Error {
@@ -28,13 +27,13 @@ export function findInputs(
   const folders: string[] = [];
   for (const input of inputs) {
     const path = resolve(rootDirectory, input);
-    if (fileSystem.directoryExists(path)) folders.push(disk.directoryExists(path) ? disk.realpath(path) : path);
+    if (fileSystem.directoryExists(path)) folders.push(fileSystem.realpath(path));
     else if (!fileSystem.fileExists(path)) throw new InputError(`There is no file or folder "${input}".`);
     else if (KERNEL_FILE.test(path)) files.push(fileSystem.realpath(path));
     else throw new InputError(`"${input}" is not a kernel file: its name must end in .kernel.ts.`);
   }
   const found = folders.flatMap((cwd) => [
-    ...disk.find(cwd, '**/*.kernel.{ts,mts}'),
+    ...(fileSystem.find?.(cwd, '**/*.kernel.{ts,mts}') ?? []),
     ...inMemory.filter((path) => KERNEL_FILE.test(path) && ancestorsOf(path).includes(cwd)),
   ]);
   const [first = rootDirectory, ...others] = [...folders, ...files.map((path) => dirname(path))];

@@ -3,7 +3,8 @@ import { defineConfig, type Plugin } from 'vite';
 // In a project of your own, these two are 'typekernel/compiler' and 'typekernel/vite', and no alias is needed.
 import { compile, formatReport } from '../../compiler/index.js';
 import typekernel from '../../compiler/tools/bundlers/vite.js';
-import { sourceAliases } from '../../scripts/source-aliases.js';
+import { languageSourcesModule } from '../../scripts/language-sources.js';
+import { browserAliases } from '../../scripts/source-aliases.js';
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -24,12 +25,19 @@ const shaders: Plugin = {
   },
 };
 
+/** Stands for a module that only the built package has. */
+const languageSources: Plugin = {
+  name: 'language-sources',
+  resolveId: (id) => (id === './language-sources.js' ? '\0language-sources' : undefined),
+  load: (id) => (id === '\0language-sources' ? languageSourcesModule() : undefined),
+};
+
 export default defineConfig({
   root: here('.'),
   base: './',
-  plugins: [typekernel(), shaders],
-  resolve: { alias: sourceAliases },
-  worker: { format: 'es', plugins: () => [typekernel()] },
+  plugins: [typekernel(), shaders, languageSources],
+  resolve: { alias: browserAliases },
+  worker: { format: 'es', plugins: () => [typekernel(), languageSources] },
   // A dependency that Vite finds only when a worker starts would make it reload the page.
   optimizeDeps: { entries: ['**/*.html', 'playground/*.worker.ts'] },
   build: {

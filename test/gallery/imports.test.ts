@@ -6,7 +6,7 @@ const filesThat = (pattern: RegExp, paths: string[]) =>
   paths.filter((path) => pattern.test(readFileSync(path, 'utf8')));
 
 test('the gallery uses only the public API', () => {
-  const paths = globSync('samples/gallery/**/*.ts', { ignore: ['**/playground/**', '**/node_modules/**'] });
+  const paths = globSync('samples/gallery/**/*.ts', { ignore: ['**/node_modules/**'] });
   expect(paths.length).toBeGreaterThan(30);
   // These two are typekernel/compiler and typekernel/vite.
   expect(filesThat(/\.\.\/(runtime\/|compiler\/(?!index\.js|tools\/bundlers\/vite\.js))/, paths)).toEqual([]);

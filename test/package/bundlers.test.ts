@@ -3,6 +3,7 @@ import typescript from '@rollup/plugin-typescript';
 import * as esbuild from 'esbuild';
 import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
+import { runInNewContext } from 'node:vm';
 import { rollup, type RollupCache } from 'rollup';
 import { build as viteBuild } from 'vite';
 import { describe, expect, test } from 'vitest';
@@ -142,6 +143,20 @@ test("webpack's cache on the disk does not outlive a change of options", async (
     return scriptsOf(project).includes('toMermaid');
   };
   expect([await hasGraphs({ omit: ['graphs'] }), await hasGraphs({})]).toEqual([false, true]);
+});
+
+test('bundled for a browser, compile() needs no disk and gives what it gives in Node', async () => {
+  const main = `import { compile } from 'typekernel/compiler';
+    compile({ files: ${JSON.stringify(APP)}, targets: ['wgsl'] }).then((result) => console.log(JSON.stringify(result)));`;
+  const project = new Project({ 'main.js': main });
+  const entry = { absWorkingDir: project.root, entryPoints: ['main.js'], outfile: 'bundle.cjs' };
+  await esbuild.build({ ...entry, bundle: true, platform: 'browser', logLevel: 'error' });
+  const printed = await new Promise((log) => {
+    const browser = { console: { log }, TextDecoder, TextEncoder, performance, setTimeout };
+    runInNewContext(project.read('bundle.cjs'), browser);
+  });
+  expect(printed).toContain('@compute');
+  expect(printed).toBe(await project.node('main.js'));
 });
 
 describe('options', () => {

@@ -25,7 +25,7 @@ export function memoryFileSystem(files: ReadonlyMap<string, string>, behind: Fil
     readFile: (path) => files.get(path) ?? behind.readFile(path),
     fileExists: (path) => files.has(path) || behind.fileExists(path),
     directoryExists: (path) => directories.has(path.replace(/(?<=.)\/$/, '')) || behind.directoryExists(path),
-    realpath: (path) => (behind.fileExists(path) ? behind.realpath(path) : path),
+    realpath: (path) => (behind.fileExists(path) || behind.directoryExists(path) ? behind.realpath(path) : path),
     find: (directory, pattern) => [
       ...[...files.keys()].filter((path) => picomatch.isMatch(relative(directory, path), pattern)),
       ...(behind.find?.(directory, pattern) ?? []),

@@ -1,5 +1,5 @@
 // Makes up arguments for a kernel from its reflection data, so that it runs with no host code.
-import type { Reflection } from '../../../compiler/index.js';
+import type { Reflection } from 'typekernel/compiler';
 
 export type Parameter = Reflection['parameters'][number];
 export type Layout = Extract<Parameter, { kind: 'buffer' }>['element'];
@@ -17,6 +17,15 @@ export function parseThreads(text: string): [x: number, y: number, z: number] {
   }
   if (x * y * z > MOST_THREADS) throw new RangeError(`The playground runs at most ${MOST_THREADS} threads.`);
   return [x, y, z];
+}
+
+/** A type as a kernel writes it. */
+export function typeName(layout: Layout): string {
+  if (layout.kind === 'struct') return layout.name;
+  if (layout.kind === 'array') return `FixedArray<${typeName(layout.element)}, ${layout.length}>`;
+  if (layout.kind === 'scalar') return layout.scalar.replace('bool', 'boolean');
+  const shape = layout.kind === 'vector' ? `vec${layout.length}` : `mat${layout.columns}x${layout.rows}`;
+  return shape + (layout.scalar === 'f16' ? 'h' : layout.scalar[0]);
 }
 
 /** A value of that layout, all of whose numbers are `number`. */

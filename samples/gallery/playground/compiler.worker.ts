@@ -1,25 +1,7 @@
-// `typekernel/compiler` reads the disk, so this takes the compiler from just below it, and hands it the files.
 import { ts } from 'ts-morph';
-import { Compiler, pipelineOptions } from '../../../compiler/compiler.js';
-import { reportOf, warningOf } from '../../../compiler/diagnostics/report.js';
-import { memoryFileSystem } from '../../../compiler/front/workspace/file-system.js';
-import { kernelOutputs } from '../../../compiler/output/kernel-files.js';
-import { typeScriptModule } from '../../../compiler/output/module.js';
+import { compile } from 'typekernel/compiler';
 import { messageOf } from '../shell/dom.js';
 import type { Compiled, CompileReply } from './messages.js';
-
-const [PACKAGE, MAIN] = ['/typekernel', '/project/main.kernel.ts'];
-
-const LIBRARY = Object.entries(
-  import.meta.glob<string>(['./runtime/lang/*.ts', './runtime/core/format.ts'], {
-    base: '../../..',
-    query: '?raw',
-    import: 'default',
-    eager: true,
-  }),
-).map(([path, text]) => [PACKAGE + path.slice(1), text] as const);
-
-const compiler = new Compiler({ rootDirectory: '/project', packageDirectory: PACKAGE });
 
 /** A module's imports take effect first wherever they stand, and the `require` calls that replace them do not. */
 function asScript(module: string): string {
@@ -34,21 +16,35 @@ function asScript(module: string): string {
   }).outputText;
 }
 
-async function compile(source: string): Promise<Compiled> {
-  const files = memoryFileSystem(new Map([...LIBRARY, [MAIN, source]]));
-  const [file] = compiler.compile([MAIN], files, await pipelineOptions({}));
-  const warnings = file.warnings.map(warningOf);
-  if (file.diagnostics.length > 0) return { errors: file.diagnostics.map(reportOf), warnings, kernels: [], script: '' };
-  const cpuCode = (index: number): string => file.kernels[index].outputs.get('cpu')?.program?.code ?? '';
+/** The text of each kernel's `programs.cpu` in a built module, by the kernel's name. */
+function cpuPrograms(module: string): Map<string, string> {
+  const programs = new Map<string, string>();
+  const field = (node: ts.Node | undefined, name: string): ts.Expression | undefined =>
+    node?.forEachChild((child) =>
+      ts.isPropertyAssignment(child) && (child.name as ts.Identifier).text === name ? child.initializer : undefined,
+    );
+  const visit = (node: ts.Node): void => {
+    const [name, cpu] = [field(node, 'name'), field(field(node, 'programs'), 'cpu')];
+    if (name && cpu && ts.isStringLiteral(name)) programs.set(name.text, module.slice(cpu.pos, cpu.end).trim());
+    else node.forEachChild(visit);
+  };
+  visit(ts.createSourceFile('module.js', module, ts.ScriptTarget.Latest));
+  return programs;
+}
+
+async function build(source: string): Promise<Compiled> {
+  const { errors, warnings, kernels, files } = await compile({ files: { 'main.kernel.ts': source } });
+  const module = files['main.kernel.js'] ?? '';
+  const programs = cpuPrograms(module);
   return {
-    errors: [],
+    errors,
     warnings,
-    kernels: kernelOutputs(file).map((kernel, index) => ({ ...kernel, cpu: cpuCode(index) })),
-    script: asScript(typeScriptModule(file).code),
+    kernels: kernels.map((kernel) => ({ ...kernel, cpu: programs.get(kernel.name) ?? '' })),
+    script: asScript(module),
   };
 }
 
 onmessage = async ({ data }: MessageEvent<string>) => {
-  const reply: CompileReply = await compile(data).catch((error) => ({ failure: messageOf(error) }));
+  const reply: CompileReply = await build(data).catch((error) => ({ failure: messageOf(error) }));
   postMessage(reply);
 };

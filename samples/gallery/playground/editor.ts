@@ -1,7 +1,7 @@
 import { lintGutter, setDiagnostics } from '@codemirror/lint';
 import { EditorView } from '@codemirror/view';
 import { basicSetup } from 'codemirror';
-import type { Report } from '../../../compiler/index.js';
+import type { Report } from 'typekernel/compiler';
 import { LANGUAGES, THEME } from '../shell/code-view.js';
 import { byId, element } from '../shell/dom.js';
 

@@ -1,7 +1,6 @@
-import { layoutIn, structRows, structsIn, typeName } from '../../../compiler/output/layout-text.js';
 import { element, table } from '../shell/dom.js';
 import type { KernelFiles } from '../shell/target-code.js';
-import type { Parameter } from './arguments.js';
+import { typeName, type Layout, type Parameter } from './arguments.js';
 
 export function typeOf(parameter: Parameter): string {
   if (parameter.kind === 'image') return `Image${parameter.dimensions}D<${parameter.format}>`;
@@ -16,14 +15,33 @@ export function layoutViews({ reflection: { parameters } }: KernelFiles): HTMLEl
     parameter.kind === 'uniform' ? 'uniform' : parameter.access,
     parameter.kind === 'buffer' ? `${parameter.stride}` : '',
   ]);
-  const structs = new Map(
-    parameters.flatMap((parameter) => structsIn(layoutIn(parameter))).map((struct) => [JSON.stringify(struct), struct]),
-  );
-  return [
-    table(['parameter', 'type', 'access', 'stride'], rows),
-    ...[...structs.values()].flatMap((struct) => [
-      element('h2', {}, `${struct.name}: ${struct.size} bytes, aligned to ${struct.align}`),
-      table(['offset', 'size', 'field'], structRows(struct)),
-    ]),
-  ];
+  const structs = new Map<string, HTMLElement[]>();
+  const add = (layout: Layout): void => {
+    if (layout.kind === 'array') add(layout.element);
+    if (layout.kind !== 'struct') return;
+    const title = element('h2', {}, `${layout.name}: ${layout.size} bytes, aligned to ${layout.align}`);
+    structs.set(JSON.stringify(layout), [title, fieldTable(layout)]);
+    for (const field of layout.fields) add(field.layout);
+  };
+  for (const parameter of parameters) {
+    if (parameter.kind !== 'image') add(parameter.kind === 'buffer' ? parameter.element : parameter.layout);
+  }
+  return [table(['parameter', 'type', 'access', 'stride'], rows), ...[...structs.values()].flat()];
+}
+
+function fieldTable({ fields, size }: Extract<Layout, { kind: 'struct' }>): HTMLElement {
+  const rows: string[][] = [];
+  let end = 0;
+  const padTo = (offset: number): unknown => offset > end && rows.push([`${end}`, `${offset - end}`, '(padding)']);
+  for (const { name, offset, layout } of fields) {
+    padTo(offset);
+    rows.push([
+      `${offset}`,
+      `${layout.size}`,
+      `${name}: ${typeName(layout)}${'stride' in layout ? `, stride ${layout.stride}` : ''}`,
+    ]);
+    end = offset + layout.size;
+  }
+  padTo(size);
+  return table(['offset', 'size', 'field'], rows);
 }

@@ -1,6 +1,6 @@
 // What the page and its two workers send each other.
 import type { BackendName } from 'typekernel';
-import type { Report } from '../../../compiler/index.js';
+import type { Report } from 'typekernel/compiler';
 import type { KernelFiles } from '../shell/target-code.js';
 
 export interface Compiled {

@@ -2,9 +2,8 @@
 import * as typekernel from 'typekernel';
 import type { AnyBuffer, Buffer, DataType, Device, Image, ImageFormat, Kernel } from 'typekernel';
 import * as compiled from 'typekernel/compiled';
-import { typeName } from '../../../compiler/output/layout-text.js';
 import { messageOf } from '../shell/dom.js';
-import { filled, parseArgument, parseThreads, type Layout, type Parameter } from './arguments.js';
+import { filled, parseArgument, parseThreads, typeName, type Layout, type Parameter } from './arguments.js';
 import type { Result, RunReply, RunRequest } from './messages.js';
 
 type CompiledKernel = Parameters<typeof compiled.defineKernel>[0];

@@ -1,4 +1,4 @@
-import type { BuiltKernel, TargetName } from '../../../compiler/index.js';
+import type { BuiltKernel, TargetName } from 'typekernel/compiler';
 import type { LANGUAGES } from './code-view.js';
 
 export type ShaderTarget = Exclude<TargetName, 'cpu'>;

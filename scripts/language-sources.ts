@@ -1,0 +1,12 @@
+import { dirname, join } from 'pathe';
+import { disk, packageDirectory } from '../compiler/tools/disk.js';
+
+/** The module that compiler/language-sources.d.ts describes. */
+export function languageSourcesModule(): string {
+  const read = (name: string): string => disk.readFile(join(packageDirectory, name)) ?? '';
+  const names = new Set(['runtime/lang/index.ts']);
+  for (const name of names) {
+    for (const [, stem] of read(name).matchAll(/ from '(\..*)\.js'/g)) names.add(join(dirname(name), `${stem}.ts`));
+  }
+  return `export default ${JSON.stringify(Object.fromEntries([...names].map((name) => [name, read(name)])))};\n`;
+}
