@@ -165,6 +165,13 @@ describe('a checked device', () => {
     expect(lines).toEqual([]);
   });
 
+  test('is silent about constants of every kind that nothing changes', async () => {
+    const code = `enum Mode { A = 2 } namespace inner { export const U = [1]; }
+      const V = vec3f(0.1), { gain } = S, HOLES = [1, , NaN], O = { f: () => 1, name: 'a', 'b c': [V] };`;
+    const reads = "Mode.A + inner.U[0] + V.x + gain + HOLES[0] + [...HOLES].length + O.f() + O['b c'][0].y + T.length";
+    expect((await run(sourceWith(code, reads))).lines).toEqual([]);
+  });
+
   test('sees a table that a factory gave along with its kernel', async () => {
     const { lines } = await run(
       FILES,

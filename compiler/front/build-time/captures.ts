@@ -96,11 +96,12 @@ function findHome(session: Session, symbol: ts.Symbol): Home | undefined {
 export function noteHomes(session: Session, symbol: ts.Symbol, datum: Datum): void {
   const { homes } = session.buildTime;
   const isTable = isList(rawOf(datum)) || isFields(rawOf(datum));
-  const { valueDeclaration: node } = symbol;
+  const node = symbol.valueDeclaration;
   // A number of the kernel file's own may be worked out from a table that an earlier import has changed.
   const isDerived =
     node?.getSourceFile() === session.files[0] &&
-    !(ts.isVariableDeclaration(node) && ts.isLiteralExpression(node.initializer ?? node));
+    (ts.isBindingElement(node) ||
+      (ts.isVariableDeclaration(node) && !ts.isLiteralExpression(node.initializer ?? node)));
   const home = (isTable || (isDerived && !(datum instanceof Opaque))) && findHome(session, symbol);
   if (!home) return;
   homes.set(symbol, home);

@@ -22,7 +22,7 @@ const names = (text: string): ReadonlySet<string> => new Set(text.split(' '));
 
 export const CHANGING = names('push pop shift unshift splice sort reverse fill copyWithin set');
 export const GIVING_ITEM = names('at pop shift find findLast');
-export const GIVING_SAME_ITEMS = names(
+const GIVING_SAME_ITEMS = names(
   'slice subarray filter splice sort reverse fill copyWithin toSorted toReversed with concat',
 );
 const TAKING_CALLBACK = names(
