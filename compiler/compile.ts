@@ -5,6 +5,7 @@ import { pipelineOptions, type BuildOptions } from './compiler.js';
 import { memoryFileSystem, type FileSystem } from './front/workspace/file-system.js';
 import { KERNEL_FILE } from './kernel-file.js';
 import { findInputs, requireKernelFiles } from './tools/inputs.js';
+import { assertToolOptions } from './tools/options.js';
 
 /** What `compile` takes. */
 export interface CompileOptions extends BuildOptions {
@@ -21,6 +22,7 @@ export async function compileOn(
   packageDirectory: string,
   options: CompileOptions,
 ): Promise<CompileResult> {
+  assertToolOptions(options);
   const root = resolve(options.root ?? '.');
   const rootDirectory = host.directoryExists(root) ? host.realpath(root) : root;
   const files = new Map(

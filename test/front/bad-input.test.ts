@@ -100,6 +100,7 @@ describe('an unknown name or option', () => {
     [`export const k = «compute({ workgroupSize: 4 }, (o: f32[]) => {});`, /compute is not declared/],
     [`export const all = { k: «Kernel(() => {}) };`, /mean kernel/],
     [`import { «kernal } from 'typekernel';`, /'typekernel' does not export kernal.*mean kernel/],
+    [`import «tk from 'typekernel';`, /no default export/],
     [`import type { «f128 } from 'typekernel';`, /does not export f128/],
     [`export { «sorted } from 'typekernel/primitives';`, /does not export sorted.*mean sort/],
     [`import * as tk from 'typekernel'; export const k = tk.«kernal(() => {});`, /does not export kernal/],
@@ -131,6 +132,7 @@ describe('an unknown name or option', () => {
   test("the host's globals, global types and shared objects of settings are none", async () => {
     const main = `${IMPORTS}import type { Theme } from 'virtual:theme';
       const timer = setTimeout(() => {}, 1);
+      const frame = requestAnimationFrame((time: f32) => {});
       const settings = { filter: 'nearest', gain: 2 } as const;
       interface Look { gain: Metres; delay: GLfloat; theme?: Theme }
       const gainOf = (look: Look) => look.gain;

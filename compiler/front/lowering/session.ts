@@ -11,8 +11,8 @@ export interface FrontOptions {
   readonly languageDirectory: string;
   /** File names in output are relative to this. */
   readonly rootDirectory: string;
-  /** Whether the project declares a type of this name in a file that kernels do not import. */
-  isGlobalType(name: string): boolean;
+  /** Whether the project declares a global of this name in a file that kernels do not import. */
+  isGlobal(name: string): boolean;
   /** The file that an import leads to, unless it is a package's. */
   localImport(specifier: string, importer: string): string | undefined;
 }

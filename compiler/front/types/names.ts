@@ -70,5 +70,5 @@ function mayBeKnownToTheHost(session: Session, name: ts.Identifier): boolean {
   const from = moduleOf(name);
   if (from === 'typekernel') return firstPartOf(name) === name || HOST_EXPORTS.includes(name.text);
   if (from !== undefined) return !from.startsWith('.');
-  return !languageExports(session).includes(name.text) && session.options.isGlobalType(firstPartOf(name).text);
+  return !languageExports(session).includes(name.text) && session.options.isGlobal(firstPartOf(name).text);
 }

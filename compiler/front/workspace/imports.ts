@@ -51,6 +51,15 @@ export function importErrorsIn(session: Session, file: ts.SourceFile): Diagnosti
     if (!ts.isImportDeclaration(statement) || !statement.importClause) continue;
     const { name, namedBindings } = statement.importClause;
     requireOneMeaning(name);
+    if (name && exportsOf(session, statement.moduleSpecifier)) {
+      const message = `${statement.moduleSpecifier.getText()} has no default export.`;
+      report(
+        PROBLEMS.unresolved,
+        name,
+        message,
+        `Import names in braces, or all of them with import * as ${name.text}.`,
+      );
+    }
     if (!namedBindings) continue;
     if (ts.isNamedImports(namedBindings)) {
       for (const element of namedBindings.elements) {
@@ -106,7 +115,7 @@ export function unknownMakerError(session: Session, call: ts.CallExpression): Di
   const takesKernel =
     body && ts.isFunctionLike(body) && body.parameters.some((parameter) => [...nodesIn(parameter)].some(isOurs));
   const meant = closestTo(callee.text, ['kernel', 'struct']);
-  if (!takesKernel && !meant) return undefined;
+  if ((!takesKernel && !meant) || session.options.isGlobal(callee.text)) return undefined;
   const fix = meant && meant !== callee.text ? `Did you mean ${meant}?` : fixForUnknown(session, callee.text);
   return diagnostic(PROBLEMS.unresolved, session.spanOf(callee), `${callee.text} is not declared or imported.`, {
     fix,

@@ -1,10 +1,10 @@
-import { dirname, join } from 'pathe';
+import { join } from 'pathe';
 import { ts } from 'ts-morph';
 import { PROBLEMS } from '../../diagnostics/problems.js';
 import { lowerFile } from '../index.js';
 import type { LoweredFile } from '../result.js';
 import { readText, type FileSystem } from './file-system.js';
-import { globalTypesOf } from './global-types.js';
+import { globalsAround } from './globals.js';
 import { COMPILER_OPTIONS, LIBRARY_DIRECTORY, readLibraryFile } from './library.js';
 import { isStackOverflow, isTooDeep, parseFile } from './parse.js';
 import { Resolver } from './resolver.js';
@@ -59,9 +59,8 @@ export class Workspace {
       const configErrors = configs.flatMap(({ errors, source }) =>
         errors.map((error) => fromTypeScript(PROBLEMS.brokenConfig, error, source, rootDirectory)),
       );
-      const projects = new Set([...configs.map((config) => dirname(config.path)), rootDirectory]);
       const files = [...reached].flatMap((name) => program.getSourceFile(name) ?? []);
-      const lowered = this.lowerOne(program, files, resolver, globalTypesOf(fileSystem, [...projects]));
+      const lowered = this.lowerOne(program, files, resolver, globalsAround(path, fileSystem));
       return {
         ...lowered,
         diagnostics: [...configErrors, ...lowered.diagnostics],
@@ -75,7 +74,7 @@ export class Workspace {
     program: ts.Program,
     reached: readonly ts.SourceFile[],
     resolver: Resolver,
-    isGlobalType: (name: string) => boolean,
+    isGlobal: (name: string) => boolean,
   ): LoweredFile {
     const { rootDirectory, packageDirectory } = this.options;
     const [file] = reached;
@@ -88,7 +87,7 @@ export class Workspace {
     );
     try {
       const localImport = resolver.localImport.bind(resolver);
-      const options = { languageDirectory: this.languageDirectory, rootDirectory, isGlobalType, localImport };
+      const options = { languageDirectory: this.languageDirectory, rootDirectory, isGlobal, localImport };
       if (!tooDeep) return lowerFile(program, file, theirs, options);
     } catch (error) {
       if (!isStackOverflow(error)) throw error;

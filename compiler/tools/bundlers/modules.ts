@@ -4,6 +4,7 @@ import { keepTargets } from '../../output/sections.js';
 import { RUNTIME_TARGETS, targetNames } from '../../targets/index.js';
 import { disk, KERNEL_FILE } from '../disk.js';
 import type { Loaded, ModuleBuilder } from '../module-builder.js';
+import { assertToolOptions } from '../options.js';
 import { omittedNeeds, partNames, type Part } from './parts.js';
 import { RUNTIME_MODULE, standInFor, type Wanted } from './stand-ins.js';
 
@@ -26,6 +27,7 @@ export class Modules {
   private readonly wanted: Wanted;
 
   constructor(private readonly options: PluginOptions) {
+    assertToolOptions(options);
     const { targets = RUNTIME_TARGETS, require = [], checkable = true, omit = [] } = options;
     this.wanted = { targets: targetNames([...targets, ...require]), checkable, omit: partNames([omit].flat()) };
   }

@@ -1,0 +1,36 @@
+import { dirname, join } from 'pathe';
+import { ancestorsOf, type FileSystem } from './file-system.js';
+import { readBundledFile } from './library.js';
+
+const OWN_FILES = '**/*.{ts,mts,cts,tsx}';
+const TYPE_PACKAGES = 'node_modules/{@types/*,@webgpu/types}/**/*.d.ts';
+
+/**
+ * Says whether the project around a file seems to declare a global of some name, which the user's own tsc would know.
+ * It searches text, and only when it is asked.
+ */
+export function globalsAround(path: string, fileSystem: FileSystem): (name: string) => boolean {
+  const answers = new Map<string, boolean>();
+
+  function search(name: string): boolean {
+    const keyword = '\\b(type|interface|class|enum|namespace|declare function)';
+    const declaration = new RegExp(`${keyword}\\s+${name.replaceAll('$', '\\$')}(?![\\w$])`);
+    const declaresIt = (text = ''): boolean =>
+      declaration.test(text) && (/\bglobal\s*\{/.test(text) || !/^(import|export)\b/m.test(text));
+    const isIn = (directory: string, pattern: string): boolean =>
+      !!fileSystem.find?.(directory, pattern).some((file) => declaresIt(fileSystem.readFile(file)));
+    const project = ancestorsOf(path).find((directory) =>
+      ['tsconfig.json', 'package.json'].some((file) => fileSystem.fileExists(join(directory, file))),
+    );
+    return (
+      declaresIt(readBundledFile('lib.dom.d.ts')) ||
+      (project ? isIn(project, OWN_FILES) : isIn(dirname(path), '*.d.ts')) ||
+      ancestorsOf(path).some((directory) => isIn(directory, TYPE_PACKAGES))
+    );
+  }
+
+  return (name) => {
+    if (!answers.has(name)) answers.set(name, search(name));
+    return answers.get(name) as boolean;
+  };
+}
