@@ -1,6 +1,6 @@
 import { scalarOf } from '../ir/types.js';
 import { BITS } from './bits.js';
-import type { Builtin, Call, Dialect, Site } from './builtin.js';
+import type { Builtin, Call, Dialect, Script } from './builtin.js';
 import { GEOMETRY } from './geometry.js';
 import { MATH } from './math.js';
 import { NUMERIC } from './numeric.js';
@@ -15,26 +15,21 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
   [NUMERIC, ORDERING, GEOMETRY, BITS, PACKING, OPERATORS, MATH, SUBGROUPS].flatMap((table) => Object.entries(table)),
 );
 
-function trySpelling(
-  dialect: Dialect,
-  call: Call,
-  args: readonly string[],
-  helper: Site['helper'],
-): string | undefined {
+function trySpelling(dialect: Dialect, call: Call, args: readonly string[], script: Script): string | undefined {
   const spelling = BUILTINS.get(call.name)?.[dialect === 'wgsl' || dialect === 'js' ? dialect : 'glsl'];
   if (typeof spelling === 'string') return `${spelling}(${args.join(', ')})`;
-  return spelling?.(args, { ...call, dialect, scalar: scalarOf(call.args[0].type), helper });
+  return spelling?.(args, { ...call, dialect, scalar: scalarOf(call.args[0].type), ...script });
 }
 
-const inPlace: Site['helper'] = (_, source) => `(${source})`;
+const NO_SCRIPT: Script = { helper: (_, source) => `(${source})`, checkSite: () => 0 };
 
 export function hasSpelling(dialect: Dialect, call: Call): boolean {
-  return trySpelling(dialect, call, [], inPlace) !== undefined;
+  return trySpelling(dialect, call, [], NO_SCRIPT) !== undefined;
 }
 
 /** The code of a call that `expandBuiltins` has left. It needs no parentheses around it. */
-export function spellBuiltin(dialect: Dialect, call: Call, args: readonly string[], helper = inPlace): string {
-  const code = trySpelling(dialect, call, args, helper);
+export function spellBuiltin(dialect: Dialect, call: Call, args: readonly string[], script = NO_SCRIPT): string {
+  const code = trySpelling(dialect, call, args, script);
   if (code === undefined) throw new Error(`The builtin ${call.name} has no spelling in ${dialect}`);
   return code;
 }

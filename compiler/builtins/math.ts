@@ -46,11 +46,18 @@ const cosineOfArc = (x: Term): Term => x.like(1).sub(x).mul(x.add(1)).call('sqrt
 const LARGE = 1e4;
 const logOfTwice = (x: Term): Term => x.call('log').add(Math.LN2);
 
+/** Adding a power of two makes the double's last place that of the half. */
+const ROUND_TO_HALF = `(x) => { const size = Math.abs(x), shift = 2 ** (28 + Math.max(31 - Math.clz32(size * 16384), 0)); return size < 65520 ? Math.sign(x) * (size + shift - shift) : x * Infinity; }`;
 const unchanged: Spelling = ([x]) => `(${x})`;
 
 export const MATH: BuiltinTable = {
-  // A shader's floats are f32 already. The CPU computes in doubles, and rounds whatever a builtin is given.
-  'Math.fround': { signature: uniform(1, ['f32']), wgsl: unchanged, glsl: unchanged, js: unchanged },
+  // To the nearest number of its own type. A shader's floats are rounded already, but the CPU computes in doubles.
+  'Math.fround': {
+    signature: uniform(1, FLOATS, { sizes: [1] }),
+    wgsl: unchanged,
+    glsl: unchanged,
+    js: ([x], site) => `${site.scalar === 'f16' ? site.helper('roundToHalf', ROUND_TO_HALF) : 'Math.fround'}(${x})`,
+  },
   ...math(
     'round',
     1,

@@ -4,11 +4,13 @@ import { declaredBy, walkExpressions, walkStatements } from './walk.js';
 
 /** Makes one copy of some code, with variables and labels of its own, so that it can stand beside the original. */
 export class Cloner {
-  private readonly variables = new Map<Variable, Variable>();
   private readonly labels = new Map<Label, Label>();
 
-  /** `substitute` sees each expression, from the leaves up. */
-  constructor(private readonly substitute: (expr: Expr) => Expr = (expr) => expr) {}
+  /** `substitute` sees each expression, from the leaves up. `variables` replaces those that the code does not declare. */
+  constructor(
+    private readonly substitute: (expr: Expr) => Expr = (expr) => expr,
+    private readonly variables = new Map<Variable, Variable>(),
+  ) {}
 
   expr(root: Expr): Expr {
     return rewriteExpr(root, (expr) =>

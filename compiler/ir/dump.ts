@@ -103,6 +103,10 @@ export function dump(kernel: Kernel): string {
       }
       case 'subgroup':
         return `let ${declared(statement.result)} = @${statement.name}(${list(statement.args)})`;
+      case 'host': {
+        const { result, name, array, args } = statement;
+        return `${result ? `let ${declared(result)} = ` : ''}host ${array ? `${nameOf(array)}.` : ''}${name}(${list(args)})`;
+      }
       case 'imageStore':
         return `${nameOf(statement.image)}${indexed(statement.at, statement.inRange)} = ${text(statement.texel)}`;
       case 'log': {

@@ -1,5 +1,6 @@
 // For passes that replace an expression with one that needs statements in front of it.
-import { read, unary } from './build.js';
+import { read, unary, zero } from './build.js';
+import { sameExpr } from './equal.js';
 import type { Block, Expr, ExprOf, Place, Statement, StatementOf, Variable } from './nodes.js';
 import { mapBlocks, mapExpressions, mapIndices, mapOperands } from './rewrite.js';
 import type { Span } from './span.js';
@@ -27,9 +28,10 @@ export function isTrivial(expr: Expr): boolean {
 
 /** Collects the statements that go in front of the one being rewritten. */
 export class Emitter {
-  readonly statements: Statement[] = [];
-
-  constructor(readonly span: Span) {}
+  constructor(
+    readonly span: Span,
+    readonly statements: Statement[] = [],
+  ) {}
 
   emit(...statements: Statement[]): void {
     this.statements.push(...statements);
@@ -71,22 +73,29 @@ export function lowerExpressions(
   block: Block,
   lowerExpr: LowerExpr,
   lowerStatement: LowerStatement = (statement) => statement,
+  lazySelect = false,
 ): Block {
-  const lower = (expr: Expr, out: Emitter): Expr => {
-    if (expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||')) {
-      return lowerExpr(lowerLazy(expr, out), out, expr);
-    }
-    return lowerExpr(
-      mapOperands(expr, (operand) => lower(operand, out)),
-      out,
-      expr,
-    );
+  let out: Emitter;
+  const lowerInto = (inner: Emitter, expr: Expr): Expr => {
+    const outer = out;
+    out = inner;
+    const lowered = lower(expr);
+    out = outer;
+    return lowered;
   };
 
-  const lowerLazy = (expr: ExprOf<'binary'>, out: Emitter): Expr => {
-    const left = lower(expr.left, out);
+  const lower = (expr: Expr): Expr => {
+    if (expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||'))
+      return lowerExpr(lowerLazy(expr), out, expr);
+    if (lazySelect && expr.kind === 'select' && expr.condition.type.kind === 'scalar')
+      return lowerExpr(lowerSelect(expr), out, expr);
+    return lowerExpr(mapOperands(expr, lower), out, expr);
+  };
+
+  const lowerLazy = (expr: ExprOf<'binary'>): Expr => {
+    const left = lower(expr.left);
     const lazily = new Emitter(out.span);
-    const right = lower(expr.right, lazily);
+    const right = lowerInto(lazily, expr.right);
     if (lazily.statements.length === 0) return { ...expr, left, right };
     const holds = out.local('holds', left);
     const undecided = expr.operator === '&&' ? read(holds) : unary('!', read(holds));
@@ -94,26 +103,47 @@ export function lowerExpressions(
     return read(holds);
   };
 
+  const lowerSelect = (expr: ExprOf<'select'>): Expr => {
+    const { span } = out;
+    const condition = lower(expr.condition);
+    const [then, otherwise] = [new Emitter(span), new Emitter(span)];
+    const [ifTrue, ifFalse] = [lowerInto(then, expr.ifTrue), lowerInto(otherwise, expr.ifFalse)];
+    if (expr.type.kind === 'scalar' && then.statements.length + otherwise.statements.length === 0)
+      return { ...expr, condition, ifTrue, ifFalse };
+    const chosen = out.local('chosen', zero(expr.type));
+    then.emit(assign(chosen, ifTrue, span));
+    if (!sameExpr(ifFalse, zero(expr.type))) otherwise.emit(assign(chosen, ifFalse, span));
+    out.emit(when(condition, then.statements, span, otherwise.statements));
+    return read(chosen);
+  };
+
   const lowerLoop = (loop: StatementOf<'loop'>): Statement => {
     const [head, tail] = [new Emitter(loop.span), new Emitter(loop.span)];
-    const condition = loop.condition && lower(loop.condition, head);
-    const breakIf = loop.breakIf && lower(loop.breakIf, tail);
+    const condition = loop.condition && lowerInto(head, loop.condition);
+    const breakIf = loop.breakIf && lowerInto(tail, loop.breakIf);
     const lowered = { ...loop, condition, breakIf, continuing: [...loop.continuing, ...tail.statements] };
     if (!condition || head.statements.length === 0) return lowered;
     return { ...lowered, condition: undefined, body: [...head.statements, breakUnless(condition, loop), ...loop.body] };
   };
 
-  const lowerBlock = (statements: Block): Block =>
-    statements.flatMap((original) => {
-      const out = new Emitter(original.span);
+  const lowerBlock = (statements: Block): Block => {
+    const lowered: Statement[] = [];
+    for (const original of statements) {
       const inner = mapBlocks(original, lowerBlock);
-      const statement = inner.kind === 'loop' ? lowerLoop(inner) : mapExpressions(inner, (expr) => lower(expr, out));
-      const result = lowerStatement(statement, out);
-      return out.statements.concat(result);
-    });
+      out = new Emitter(original.span, lowered);
+      const result = lowerStatement(inner.kind === 'loop' ? lowerLoop(inner) : mapExpressions(inner, lower), out);
+      if ('kind' in result) lowered.push(result);
+      else for (const each of result) lowered.push(each);
+    }
+    return lowered;
+  };
 
   return lowerBlock(block);
 }
+
+/** The same, and only the chosen side of a `select` runs. One of vectors, by one condition, always becomes a branch. */
+export const lowerLazily = (block: Block, lowerExpr: LowerExpr, lowerStatement?: LowerStatement): Block =>
+  lowerExpressions(block, lowerExpr, lowerStatement, true);
 
 /** Rewrites statements alone, from the inside out. */
 export const lowerStatements = (block: Block, lower: LowerStatement): Block =>

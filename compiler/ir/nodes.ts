@@ -2,7 +2,7 @@
 // Only a kernel's body touches memory. A helper that does is inlined by the front end, so a `Func` is pure too.
 import type { Triple } from '../../runtime/core/format.js';
 import type { Span } from './span.js';
-import type { Type } from './types.js';
+import type { ImageFormat, Type } from './types.js';
 
 export type Space =
   | 'value' // immutable: a `let` statement, a function parameter, a statement's result
@@ -11,7 +11,8 @@ export type Space =
   | 'uniform'
   | 'buffer'
   | 'image'
-  | 'shared'; // zeroed when the workgroup starts
+  | 'shared' // zeroed when the workgroup starts
+  | 'static'; // only in code for the CPU: lasts as long as the program. Nothing declares it, and functions may use it
 
 /** Known by identity. The name is the user's and is not unique: printers make it so. Declared exactly once. */
 export interface Variable {
@@ -19,6 +20,8 @@ export interface Variable {
   readonly type: Type;
   readonly space: Space;
   readonly span: Span;
+  /** Only in code for the CPU: it is a flat array over a parameter's bytes, or for a uniform over those of them all. */
+  readonly view?: { readonly of: Variable; readonly format?: ImageFormat };
 }
 
 export type Step =
@@ -134,6 +137,8 @@ export type Statement = { readonly span: Span } & (
       readonly body: Block;
       readonly continuing: Block;
       readonly breakIf?: Expr;
+      /** Made by `countedLoop`: `continuing` adds to the `var` in front, which never wraps and is not used after. */
+      readonly isCounted?: boolean;
     }
   /** A scope that `break` can leave: a switch, a labelled statement or an inlined helper. */
   | { readonly kind: 'block'; readonly label: Label; readonly body: Block }
@@ -161,6 +166,14 @@ export type Statement = { readonly span: Span } & (
       readonly at: Expr;
       readonly texel: Expr;
       readonly inRange: boolean;
+    }
+  /** Only in code for the CPU: a call of the program that runs it. passes/lower/cpu/host.ts has the names. */
+  | {
+      readonly kind: 'host';
+      readonly name: string;
+      readonly args: readonly Expr[];
+      readonly array?: Variable;
+      readonly result?: Variable;
     }
   /** One line: the parts side by side, with no separator. A failed `console.assert` has the level `assert`. */
   | { readonly kind: 'log'; readonly level: 'log' | 'assert'; readonly parts: readonly (string | Expr)[] }
@@ -194,6 +207,8 @@ export interface Kernel {
   readonly constants: readonly Constant[];
   /** Runs once for each thread of the launch. The functions that it calls are found with `calledFunctions`. */
   readonly body: Block;
+  /** Known to call no function, which spares each later pass the search. */
+  readonly callsNothing?: boolean;
   /** Always there when the kernel can observe its workgroup. Otherwise, if absent, each target chooses. */
   readonly workgroupSize?: Triple;
   /** It uses shared memory, barriers, subgroups or an input other than `globalId` and `threadCount`. */

@@ -13,6 +13,7 @@ function mapList<T>(items: readonly T[], map: (item: T) => T): readonly T[] {
   return copy ?? items;
 }
 
+/** Slow, since it sees every kind of node. So the commonest kinds do without it. */
 function put<T, K extends keyof T>(node: T, key: K, value: T[K]): T {
   return node[key] === value ? node : { ...node, [key]: value };
 }
@@ -31,8 +32,10 @@ export function mapOperands(expr: Expr, map: MapExpr): Expr {
     case 'input':
     case 'imageSize':
       return expr;
-    case 'load':
-      return put(expr, 'place', mapIndices(expr.place, map));
+    case 'load': {
+      const place = mapIndices(expr.place, map);
+      return place === expr.place ? expr : { ...expr, place };
+    }
     case 'construct':
       return put(expr, 'parts', mapList(expr.parts, map));
     case 'member':
@@ -41,8 +44,11 @@ export function mapOperands(expr: Expr, map: MapExpr): Expr {
     case 'unary':
     case 'convert':
       return put(expr, 'operand', map(expr.operand));
-    case 'binary':
-      return put(put(expr, 'left', map(expr.left)), 'right', map(expr.right));
+    case 'binary': {
+      const left = map(expr.left);
+      const right = map(expr.right);
+      return left === expr.left && right === expr.right ? expr : { ...expr, left, right };
+    }
     case 'select': {
       const tested = put(expr, 'condition', map(expr.condition));
       return put(put(tested, 'ifTrue', map(expr.ifTrue)), 'ifFalse', map(expr.ifFalse));
@@ -59,8 +65,10 @@ export function mapOperands(expr: Expr, map: MapExpr): Expr {
 export function mapExpressions(statement: Statement, map: MapExpr): Statement {
   switch (statement.kind) {
     case 'let':
-    case 'var':
-      return put(statement, 'value', map(statement.value));
+    case 'var': {
+      const value = map(statement.value);
+      return value === statement.value ? statement : { ...statement, value };
+    }
     case 'store':
       return put(put(statement, 'place', mapIndices(statement.place, map)), 'value', map(statement.value));
     case 'if':
@@ -76,6 +84,7 @@ export function mapExpressions(statement: Statement, map: MapExpr): Statement {
     case 'atomic':
       return put(put(statement, 'place', mapIndices(statement.place, map)), 'args', mapList(statement.args, map));
     case 'subgroup':
+    case 'host':
       return put(statement, 'args', mapList(statement.args, map));
     case 'imageStore':
       return put(put(statement, 'at', map(statement.at)), 'texel', map(statement.texel));
@@ -143,6 +152,7 @@ export function mapPlaces(block: Block, map: (place: Place) => Place): Block {
 
 /** Rewrites the kernel's body and, once each, those of the functions that the result reaches. */
 export function rewriteBodies(kernel: Kernel, rewrite: (body: Block, owner?: Func) => Block): Kernel {
+  if (kernel.callsNothing) return { ...kernel, body: rewrite(kernel.body) };
   const done = new Map<Func, Func>();
   const relink = (body: Block): Block =>
     rewriteExpressions(body, (expr) => {

@@ -1,6 +1,8 @@
 // Constructors for the statements that passes make.
-import { binary, literal, placeOf, read, unary, zero } from './build.js';
-import type { Block, Expr, Func, Statement, StatementOf, Step, Variable } from './nodes.js';
+import { int } from './arithmetic.js';
+import { binary, extend, placeOf, read, unary, zero } from './build.js';
+import { Emitter } from './emitter.js';
+import type { Block, Expr, Func, Place, Statement, StatementOf, Step, Variable } from './nodes.js';
 import { rewriteStatements } from './rewrite.js';
 import type { Span } from './span.js';
 import { I32 } from './types.js';
@@ -17,39 +19,46 @@ export const when = (condition: Expr, then: Block, span: Span, otherwise: Block 
 export const breakUnless = (condition: Expr, { label, span }: StatementOf<'loop'>): Statement =>
   when(unary('!', condition), [{ kind: 'break', label, span }], span);
 
-export const assign = (variable: Variable, value: Expr, span: Span): Statement => ({
-  kind: 'store',
-  place: placeOf(variable, span),
-  value,
-  span,
-});
+export const storeTo = (place: Place, value: Expr, span: Span): Statement => ({ kind: 'store', place, value, span });
+
+export const assign = (variable: Variable, value: Expr, span: Span): Statement =>
+  storeTo(placeOf(variable, span), value, span);
 
 /** An index that is known to be in range. */
 export const safeIndex = (index: Expr | number): Step => ({
   kind: 'index',
-  index: typeof index === 'number' ? literal('i32', index) : index,
+  index: int(index),
   inRange: true,
 });
 
-/** `for (let k = 0; k < count; k++)`. */
-export function countedLoop(count: number, span: Span, body: (counter: Expr) => Block): Block {
-  const variable: Variable = { name: 'k', type: I32, space: 'local', span };
+export const elementAt = (array: Variable, index: Expr | number): Place => extend(placeOf(array), safeIndex(index));
+
+/** `for (let k = 0; k < end; k++)`, unless the last argument says otherwise. What `body` emits opens each iteration. */
+export function countedLoop(
+  end: Expr | number,
+  span: Span,
+  body: (counter: Expr, out: Emitter) => Block,
+  { name = 'k', start = int(0), step = int(1) } = {},
+): Block {
+  const [variable, out]: [Variable, Emitter] = [{ name, type: I32, space: 'local', span }, new Emitter(span)];
+  const iteration = body(read(variable), out);
   return [
-    { kind: 'var', variable, value: literal('i32', 0), span },
+    { kind: 'var', variable, value: start, span },
     {
       kind: 'loop',
       label: { name: 'each' },
-      condition: binary('<', read(variable), literal('i32', count)),
-      body: body(read(variable)),
-      continuing: [assign(variable, binary('+', read(variable), literal('i32', 1)), span)],
+      condition: binary('<', read(variable), int(end)),
+      body: [...out.statements, ...iteration],
+      continuing: [assign(variable, binary('+', read(variable), step), span)],
+      isCounted: true,
       span,
     },
   ];
 }
 
 /** The code in a block of its own, which `return` now leaves: it ends one thread's work, but not the shader. */
-export function untilReturn(code: Block, span: Span): Block {
-  const label = { name: 'thread' };
+export function untilReturn(code: Block, span: Span, name = 'thread'): Block {
+  const label = { name };
   const body = rewriteStatements(code, (statement) =>
     statement.kind === 'return' ? { kind: 'break', label, span: statement.span } : statement,
   );

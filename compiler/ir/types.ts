@@ -94,7 +94,7 @@ export function memberCount(type: Type): number | undefined {
   return type.kind === 'array' ? type.length : undefined;
 }
 
-export const membersOf = (type: Type): number[] => Array.from({ length: memberCount(type) ?? 0 }, (_, k) => k);
+export const membersOf = (type: Type): number[] => [...Array(memberCount(type) ?? 0).keys()];
 
 /** Whether the type, or any array element or field in it, passes the test. */
 export function containsType(type: Type, test: (part: Type) => boolean): boolean {

@@ -32,6 +32,7 @@ export function validate(kernel: Kernel, checkCall: CallCheck): void {
   for (const { name, space } of kernel.shared) ensure(space === 'shared', `${name} is not shared`);
 
   for (const func of calledFunctions(kernel.body)) {
+    ensure(!kernel.callsNothing, `${func.name} is called in a kernel that is marked as calling nothing`);
     new BodyValidator(checkCall, [...constants, ...func.parameters], func).block(func.body);
     ensure(!fallsThrough(func.body), `${func.name} may end without a value`);
   }
@@ -75,7 +76,10 @@ class BodyValidator {
   }
 
   private use(variable: Variable): void {
-    ensure(this.visible.has(variable), `${variable.name} is not in scope`);
+    ensure(
+      variable.space === 'static' || this.visible.has(variable.view?.of ?? variable),
+      `${variable.name} is not in scope`,
+    );
   }
 
   private statement(statement: Statement): void {
@@ -132,7 +136,7 @@ class BodyValidator {
         return ensureType(statement.value.type, statement.variable.type, `The value of ${statement.variable.name}`);
       case 'store': {
         const { root, type } = statement.place;
-        ensure(['local', 'buffer', 'shared'].includes(root.space), `${root.name} cannot be written`);
+        ensure(['local', 'buffer', 'shared', 'static'].includes(root.space), `${root.name} cannot be written`);
         return ensureType(statement.value.type, type, `The value for ${root.name}`);
       }
       case 'if':

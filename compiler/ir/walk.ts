@@ -66,6 +66,7 @@ export function calledFunctions(block: Block, found = new Set<Func>()): Set<Func
 
 /** The bodies of the kernel's functions, then its own. */
 export function allBodies(kernel: Kernel): Block[] {
+  if (kernel.callsNothing) return [kernel.body];
   return [...[...calledFunctions(kernel.body)].map((func) => func.body), kernel.body];
 }
 

@@ -2,8 +2,6 @@
 import { expect, test } from 'vitest';
 import { flushLoops } from '../../compiler/targets/feedback/flush-loops.js';
 import { findNumbering, markOwnIndices } from '../../compiler/targets/feedback/own-indices.js';
-import { isolatePolyfills } from '../../compiler/targets/js/checked-builtins.js';
-import { unrollShortLoops } from '../../compiler/targets/js/short-loops.js';
 import { avoidConstantErrors } from '../../compiler/targets/wgsl/constant-errors.js';
 import { logsAsRecords } from '../../compiler/targets/wgsl/logs.js';
 import { splitDeepExpressions } from '../../compiler/targets/wgsl/shallow-expressions.js';
@@ -96,47 +94,6 @@ test('retryWeakExchanges repeats an exchange that failed for no reason', async (
          break retry
        }
      }
-   }
-   "
- `);
-});
-
-test('unrollShortLoops writes out any short loop, for JavaScript', async () => {
-  const source = `(out: i32[]) => { for (let k = 0; k < 2; k++) out[k] = k; }`;
-  expect(await beforeAndAfter(unrollShortLoops, source)).toMatchInlineSnapshot(`
-   "
-   kernel k(out: i32[]) {
-     var k: i32 = 0i32
-     loop loop while (k < 2i32) {
-       out[k] = k
-     } continuing {
-       k = (k + 1i32)
-     }
-   }
-   ⇩
-   kernel k(out: i32[]) {
-     var k: i32 = 0i32
-     out[0i32] = 0i32
-     out[1i32] = 1i32
-     k = 2i32
-   }
-   "
- `);
-});
-
-test('isolatePolyfills keeps the checked CPU from seeing the steps of a polyfill', async () => {
-  const source = `(out: f32[], v: vec2f) => { out[0] = length(v); }`;
-  expect(await beforeAndAfter(isolatePolyfills, source)).toMatchInlineSnapshot(`
-   "
-   kernel k(out: f32[], v: vec2f) {
-     out[0i32] = @length(v)
-   }
-   ⇩
-   function builtin length(argument: vec2f) {
-     return @length(argument)
-   }
-   kernel k(out: f32[], v: vec2f) {
-     out[0i32] = builtin length(v)
    }
    "
  `);

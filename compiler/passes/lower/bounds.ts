@@ -61,7 +61,7 @@ function guardRead(expr: Expr, out: Emitter, lazySelect: boolean): Expr {
     const at = out.hold('at', expr.at);
     return orZero('texel', isInImage(expr.image, at), { ...expr, at, inRange: true }, out, lazySelect);
   }
-  if (expr.kind !== 'load') return expr;
+  if (expr.kind !== 'load' || expr.place.path.length === 0) return expr;
   const { place, tests } = checkPlace(expr.place, out);
   if (!tests) return zero(expr.type);
   if (tests.length === 0) return load(place);

@@ -1,7 +1,7 @@
 // Replaces each builtin that a dialect cannot spell with its polyfill.
 import { BUILTINS, hasSpelling, type Dialect } from '../../builtins/index.js';
 import { Body, Term } from '../../builtins/term.js';
-import { Emitter, lowerExpressions } from '../../ir/emitter.js';
+import { Emitter, lowerLazily } from '../../ir/emitter.js';
 import { functionCaller, type Definition } from '../../ir/functions.js';
 import type { Block, Expr, ExprOf, Kernel } from '../../ir/nodes.js';
 import { rewriteBodies, rewriteKernelExpressions } from '../../ir/rewrite.js';
@@ -29,7 +29,7 @@ function asFunctions(kernel: Kernel, dialect: Dialect): Kernel {
 
 /** In JavaScript a vector would have to be passed in pieces, so the statements go in front of the call. */
 function inPlace(body: Block): Block {
-  return lowerExpressions(body, (expr, out) => {
+  return lowerLazily(body, (expr, out) => {
     if (!isMissing(expr, 'js')) return expr;
     const args = expr.args.map((arg) => out.hold('argument', arg));
     const inner = new Emitter(out.span);

@@ -2,9 +2,9 @@
 import { construct, extend, placeOf, read, zero } from '../../ir/build.js';
 import type { Expr, Kernel, Place, Step, Variable } from '../../ir/nodes.js';
 import { mapPlaces, rewriteExpressions } from '../../ir/rewrite.js';
-import { countedLoop, safeIndex } from '../../ir/statements.js';
+import { countedLoop, elementAt, safeIndex, storeTo } from '../../ir/statements.js';
 import { memberCount, memberType, type Type } from '../../ir/types.js';
-import { Emitter } from '../../ir/emitter.js';
+import type { Emitter } from '../../ir/emitter.js';
 
 /** Replaces the scalars, vectors, matrices and atomics in a type. Gives the same object if none changes. */
 export function mapLeafTypes(type: Type, map: (leaf: Type) => Type): Type {
@@ -55,14 +55,9 @@ export function assemble(
   if (type.kind === 'array' && count > LONGEST_SPELLED_ARRAY) {
     const { span } = out;
     const elements = out.local('elements', zero(type));
-    const fill = countedLoop(count, span, (counter) => {
-      const inner = new Emitter(span);
-      const value = assemble(type.element, inner, leaf, [...path, safeIndex(counter)]);
-      return [
-        ...inner.statements,
-        { kind: 'store', place: extend(placeOf(elements), safeIndex(counter)), value, span },
-      ];
-    });
+    const fill = countedLoop(count, span, (counter, inner) => [
+      storeTo(elementAt(elements, counter), assemble(type.element, inner, leaf, [...path, safeIndex(counter)]), span),
+    ]);
     out.emit(...fill);
     return read(elements);
   }

@@ -15,8 +15,8 @@ export class Code {
   /** `span` is for the lines that follow. */
   constructor(public span: Span) {}
 
-  get isEmpty(): boolean {
-    return this.lines.length === 0;
+  get text(): string {
+    return this.lines.map(({ text }) => text).join('\n');
   }
 
   line(text: string): void {
@@ -48,14 +48,4 @@ export class Code {
     });
     return { code, mappings };
   }
-}
-
-/** An expression without the parentheses around the whole of it. */
-export function bare(code: string): string {
-  let depth = 0;
-  for (let at = 0; at < code.length - 1; at++) {
-    depth += code[at] === '(' ? 1 : code[at] === ')' ? -1 : 0;
-    if (depth === 0) return code;
-  }
-  return code.length > 1 ? code.slice(1, -1) : code;
 }

@@ -1,128 +1,92 @@
-// An expression becomes the code of each of its scalars, after any lines that those need.
-import { layoutOf } from '../../analysis/layout.js';
+// An i32 is a signed number and a u32 an unsigned one; a boolean is a boolean.
+import { LAUNCH_OFFSETS } from '../../../runtime/core/format.js';
+import { fromHalfBits, toHalfBits } from '../../../runtime/lang/half.js';
+import { spellBuiltin } from '../../builtins/index.js';
+import { isComparison } from '../../ir/build.js';
 import type { Expr, ExprOf } from '../../ir/nodes.js';
-import { memberCount, scalarOf } from '../../ir/types.js';
-import { binaryScalar, builtinScalar, convertScalar, unaryScalar } from './arithmetic.js';
-import { evaluateCall } from './calls.js';
-import { bare } from './code.js';
-import { imageSize, loadTexel } from './images.js';
-import { lengthOf, readMemory } from './memory.js';
-import { inMemory, loadPlace } from './places.js';
-import { rounded } from './rounding.js';
-import { constant, firstScalarOf, isLarge, named, scalarCount, slotsOf, type Scalar } from './scalars.js';
-import type { Unit } from './unit.js';
+import { isFloat, scalarOf, type ScalarKind } from '../../ir/types.js';
+import { decode, elementText } from './arrays.js';
+import type { JsPrinter } from './printer.js';
 
-/** Longer code gets a name, since engines parse and compile expressions by recursion. */
-const LONGEST_EXPRESSION = 240;
-
-/** Use each scalar once, or hold it first; and before any store that it might see. */
-export function evaluate(unit: Unit, expr: Expr): readonly Scalar[] {
-  return scalarsOf(unit, expr).map((scalar) => (scalar.code.length > LONGEST_EXPRESSION ? unit.hold(scalar) : scalar));
-}
-
-export function evaluateHeld(unit: Unit, expr: Expr): Scalar[] {
-  return evaluate(unit, expr).map((scalar) => unit.hold(scalar));
-}
-
-function scalarsOf(unit: Unit, expr: Expr): readonly Scalar[] {
+/** With `isOperand`, it needs no parentheses around it. */
+export function text(printer: JsPrinter, expr: Expr, isOperand = false): string {
+  const operand = (inner: Expr): string => text(printer, inner, true);
+  const grouped = (code: string): string => (isOperand ? `(${code})` : code);
+  const scalar = scalarOf(expr.type);
   switch (expr.kind) {
-    case 'literal':
-      return [constant(scalarOf(expr.type), expr.value)];
-    case 'zero':
-      return slotsOf(layoutOf(expr.type)).map(({ kind }) => constant(kind, 0));
-    case 'load':
-      return loadPlace(unit, expr.place);
-    case 'length':
-      return [named(lengthOf(unit, expr.buffer))];
+    case 'literal': {
+      const value = scalar === 'f16' ? fromHalfBits(toHalfBits(+expr.value)) : expr.value;
+      return +value < 0 || Object.is(value, -0) ? grouped(`-${-value}`) : String(value);
+    }
+    case 'load': {
+      const { place } = expr;
+      return place.path.length === 0
+        ? printer.nameOf(place.root)
+        : decode(printer, place.root, elementText(printer, place));
+    }
+    case 'length': {
+      const parameter = printer.described.parameters[printer.kernel.parameters.indexOf(expr.buffer)];
+      if (parameter.kind !== 'buffer') throw new Error(`${parameter.name} has no length`);
+      return printer.perRun(`${parameter.name}_length`, `uniforms[${parameter.lengthOffset / 4}]`);
+    }
     case 'input':
-      return unit.input(expr.name);
-    case 'construct': {
-      const parts = expr.parts.flatMap((part) => evaluate(unit, part));
-      const count = scalarCount(expr.type);
-      return parts.length === count ? parts : new Array<Scalar>(count).fill(unit.hold(parts[0]));
+      return printer.perRun(expr.name, `run.${expr.name} | 0`);
+    case 'swizzle':
+      return componentText(printer, expr.of, expr.components[0]);
+    case 'unary': {
+      const code = expr.operator + operand(expr.operand);
+      return grouped(scalar === 'u32' || (scalar === 'i32' && expr.operator === '-') ? wrapped(scalar, code) : code);
     }
-    case 'member': {
-      if (isLarge(expr.of.type)) return readMemory(unit, inMemory(unit, expr), layoutOf(expr.type));
-      const first = firstScalarOf(expr.of.type, expr.index);
-      return evaluate(unit, expr.of).slice(first, first + scalarCount(expr.type));
-    }
-    case 'swizzle': {
-      const repeats = new Set(expr.components).size < expr.components.length;
-      const scalars = (repeats ? evaluateHeld : evaluate)(unit, expr.of);
-      return expr.components.map((component) => scalars[component]);
-    }
-    case 'unary':
-      return evaluate(unit, expr.operand).map((operand) => unaryScalar(scalarOf(expr.type), expr.operator, operand));
     case 'binary':
-      return evaluateBinary(unit, expr);
+      return grouped(binaryText(printer, expr));
     case 'select':
-      return evaluateSelect(unit, expr);
-    case 'convert': {
-      const [from, to] = [scalarOf(expr.operand.type), scalarOf(expr.type)];
-      return evaluate(unit, expr.operand).map((operand) => convertScalar(unit, from, to, operand));
-    }
+      return grouped(`${operand(expr.condition)} ? ${operand(expr.ifTrue)} : ${operand(expr.ifFalse)}`);
+    case 'convert':
+      if (scalarOf(expr.operand.type) === 'bool') return grouped(`${operand(expr.operand)} ? 1 : 0`);
+      return isFloat(scalar) ? text(printer, expr.operand, isOperand) : grouped(wrapped(scalar, operand(expr.operand)));
     case 'builtin': {
-      const count = scalarCount(expr.type);
-      const args = expr.args.map((arg) => (scalarCount(arg.type) < count ? evaluateHeld : evaluate)(unit, arg));
-      const argumentsOf = (k: number): Scalar[] => args.map((arg) => arg[k % arg.length]);
-      return Array.from({ length: count }, (_, k) => builtinScalar(unit, expr, argumentsOf(k)));
+      const args = expr.args.map((arg) => text(printer, arg, arg.kind === 'literal'));
+      return spellBuiltin('js', expr, args, {
+        helper: (name, source) => printer.once(name, source),
+        checkSite: () => printer.checkSite(),
+      });
     }
     case 'call':
-      return evaluateCall(unit, expr);
-    case 'imageLoad':
-      return loadTexel(unit, expr);
-    case 'imageSize':
-      return imageSize(unit, expr.image).map(named);
+      return `${printer.nameOf(expr.callee)}()`;
+    default:
+      throw new Error(`A ${expr.kind} expression should not have reached the JavaScript printer`);
   }
 }
 
-function evaluateBinary(unit: Unit, expr: ExprOf<'binary'>): readonly Scalar[] {
-  const { operator, left, right } = expr;
-  if (operator === '&&' || operator === '||') return [evaluateLazily(unit, expr)];
-  const kind = scalarOf(left.type);
-  const isProduct = operator === '*' && (left.type.kind === 'matrix' || right.type.kind === 'matrix');
-  const [a, b] = [left, right].map((operand) => (isProduct ? evaluateHeld : evaluate)(unit, operand));
-  if (!isProduct || a.length === 1 || b.length === 1) {
-    const length = Math.max(a.length, b.length);
-    return Array.from({ length }, (_, k) => binaryScalar(unit, kind, operator, a[k % a.length], b[k % b.length]));
+const wrapped = (scalar: ScalarKind, operand: string): string => `${operand} ${scalar === 'u32' ? '>>>' : '|'} 0`;
+
+function binaryText(printer: JsPrinter, { operator, left, right }: ExprOf<'binary'>): string {
+  const scalar = scalarOf(left.type);
+  const infix = (spelled: string): string => `${text(printer, left, true)} ${spelled} ${text(printer, right, true)}`;
+  if (isComparison(operator)) return infix(operator === '==' || operator === '!=' ? `${operator}=` : operator);
+  if (scalar === 'bool') return infix(operator[0].repeat(2));
+  if (isFloat(scalar)) return infix(operator);
+  if (operator === '>>') return infix(scalar === 'u32' ? '>>>' : '>>');
+  if (operator === '*') {
+    const shift = scalar === 'i32' && right.kind === 'literal' ? Math.log2(+right.value) : NaN;
+    if (Number.isInteger(shift)) return `${text(printer, left, true)} << ${shift}`;
+    const product = `Math.imul(${text(printer, left)}, ${text(printer, right)})`;
+    return scalar === 'u32' ? wrapped(scalar, product) : product;
   }
-  // A vector on the left is one row, and on the right one column.
-  const inner = memberCount(left.type)!;
-  const rows = a.length / inner;
-  return Array.from({ length: scalarCount(expr.type) }, (_, k) => {
-    const [column, row] = [Math.floor(k / rows), k % rows];
-    const term = (j: number): Scalar => binaryScalar(unit, kind, '*', a[j * rows + row], b[column * inner + j]);
-    return Array.from({ length: inner }, (_, j) => term(j)).reduce((sum, x) => binaryScalar(unit, kind, '+', sum, x));
-  });
+  // JavaScript's bitwise operators give an i32.
+  const isSmallMask = operator === '&' && right.kind === 'literal' && +right.value < 2 ** 31;
+  const isWrapped = isSmallMask || (scalar === 'i32' && ['&', '|', '^', '<<'].includes(operator));
+  return isWrapped ? infix(operator) : wrapped(scalar, `(${infix(operator)})`);
 }
 
-function evaluateLazily(unit: Unit, { operator, left, right }: ExprOf<'binary'>): Scalar {
-  const [first] = evaluate(unit, left);
-  const [lines, [second]] = unit.capture(() => evaluate(unit, right));
-  if (lines.isEmpty) return { code: `(${first.code} ${operator} ${second.code})` };
-  const result = unit.declare('let', 'holds', first.code);
-  unit.code.block(`if (${operator === '||' ? '!' : ''}${result})`, () => {
-    unit.code.append(lines);
-    unit.code.line(`${result} = ${bare(second.code)};`);
-  });
-  return named(result);
-}
-
-/** Only the chosen side runs, so that the other's accesses are no faults. */
-function evaluateSelect(unit: Unit, { condition, ifTrue, ifFalse }: ExprOf<'select'>): readonly Scalar[] {
-  const tests = evaluate(unit, condition);
-  const sides = [ifTrue, ifFalse].map((side) => unit.capture(() => evaluate(unit, side).map(rounded)));
-  const [[linesIfTrue, a], [linesIfFalse, b]] = sides;
-  if (tests.length > 1 || (a.length === 1 && linesIfTrue.isEmpty && linesIfFalse.isEmpty)) {
-    for (const [lines] of sides) unit.code.append(lines);
-    return tests.map((test, k) => ({ code: `(${test.code} ? ${a[k].code} : ${b[k].code})` }));
-  }
-  const results = a.map(() => unit.declare('let', 'chosen', constant(scalarOf(ifTrue.type), 0).code));
-  sides.forEach(([lines, scalars], side) => {
-    unit.code.block(side === 0 ? `if (${bare(tests[0].code)})` : 'else', () => {
-      unit.code.append(lines);
-      results.forEach((result, k) => unit.code.line(`${result} = ${bare(scalars[k].code)};`));
-    });
-  });
-  return results.map(named);
+function componentText(printer: JsPrinter, vector: Expr, k: number): string {
+  if (vector.kind === 'imageSize')
+    return printer.perRun(
+      `${vector.image.name}_${['width', 'height', 'depth'][k]}`,
+      `${printer.resource(vector.image)}.size[${k}] | 0`,
+    );
+  const { name } = vector as ExprOf<'input'>;
+  if (name === 'workgroupSize') return String(printer.kernel.workgroupSize![k]);
+  const offset = name === 'threadCount' ? LAUNCH_OFFSETS.threads : LAUNCH_OFFSETS.workgroups;
+  return printer.perRun(`${name}_${'xyz'[k]}`, `uniforms[${offset / 4 + k}]`);
 }

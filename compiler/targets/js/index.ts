@@ -1,29 +1,78 @@
-// The `cpu` target: JavaScript over typed arrays, with every vector, matrix and struct taken apart into scalars.
+// The `cpu` target: JavaScript over typed arrays. A kernel has two programs, fast and checked. Each has a function that
+// loads it and gives the function that runs it.
+import type { KernelInterface } from '../../../runtime/core/format.js';
+import type { Kernel } from '../../ir/nodes.js';
+import { layoutOf } from '../../memory/layout.js';
+import { toScalarCode } from '../../passes/lower/cpu/index.js';
+import { loopAsChecked, loopOverLaunch } from '../../passes/lower/cpu/launch-loops.js';
+import { logsAsHostCalls } from '../../passes/lower/cpu/host.js';
+import { atomicsAsStores } from '../../passes/lower/cpu/plain-atomics.js';
+import { CheckSites, probeAccesses, probeLoops } from '../../passes/lower/cpu/probe-accesses.js';
+import { probeArithmetic } from '../../passes/lower/cpu/probe-arithmetic.js';
+import { unrollShortLoops } from '../../passes/lower/cpu/short-loops.js';
+import { expandUniformLoads } from '../../passes/lower/cut/index.js';
 import { expandBuiltins } from '../../passes/lower/expand-builtins.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise/index.js';
 import { runPasses, type Pass } from '../../passes/run.js';
 import type { Target } from '../target.js';
-import { isolatePolyfills } from './checked-builtins.js';
 import { Code } from './code.js';
-import { printChecked, printFast } from './program.js';
-import { unrollShortLoops } from './short-loops.js';
+import { JsPrinter } from './printer.js';
 
-const OPTIMISE_FOR_CPU: readonly Pass[] = [...SIMPLIFY, unrollShortLoops, ...DROP_CHECKS];
+const fastPasses = (source: Kernel, described: KernelInterface, optimize: boolean): Pass[] => [
+  ...(optimize ? [...SIMPLIFY, unrollShortLoops, ...DROP_CHECKS] : []),
+  expandBuiltins('js'),
+  logsAsHostCalls(source),
+  atomicsAsStores,
+  loopOverLaunch(described, { optimize }),
+  ...toScalarCode(described, { everyStep: !optimize }),
+];
+
+/** Nothing here optimises: each access and each operation must happen where the source has it. */
+const checkedPasses = (source: Kernel, described: KernelInterface, sites: CheckSites): Pass[] => [
+  // These three go before any pass adds loops and accesses of its own, or takes the source's apart.
+  expandUniformLoads,
+  probeLoops,
+  probeAccesses(described, sites),
+  logsAsHostCalls(source),
+  atomicsAsStores,
+  loopAsChecked,
+  // After the passes that write out the sums of atomics and subgroups.
+  probeArithmetic,
+  expandBuiltins('js'),
+  ...toScalarCode(described, { everyStep: true }),
+];
 
 export const cpu: Target = {
   name: 'cpu',
   cites: 'spans',
-  emit(kernel, described, { optimize, checkable }) {
-    const out = new Code(kernel.span);
+  emit(source, described, { optimize, checkable }) {
+    const out = new Code(source.span);
+    const printLoader = (head: string, passes: readonly Pass[], sites?: CheckSites): void => {
+      const printer = new JsPrinter(runPasses(source, passes), described, sites);
+      const printRun = (): void => {
+        out.line('const { uniforms } = run;');
+        printer.appendRun(out);
+      };
+      const printLoad = (): void => {
+        printer.appendLoad(out);
+        out.block(`return function ${printer.names.fresh(source.name)}(run)`, printRun, '};');
+      };
+      out.block(head, printLoad, '},');
+    };
+    const printChecked = (): void => {
+      const sites = new CheckSites();
+      printLoader('load(checker)', checkedPasses(source, described, sites), sites);
+      out.line(`sites: ${dataLiteral(sites.list)},`);
+      out.line(`shared: ${dataLiteral(source.shared.map(({ name, type }) => ({ name, layout: layoutOf(type) })))},`);
+    };
     out.block('', () => {
-      const fast = runPasses(kernel, [...(optimize ? OPTIMISE_FOR_CPU : []), expandBuiltins('js')]);
-      printFast(out, fast, kernel, described, optimize);
-      if (!checkable) return;
-      // Never optimised: each access and each operation must happen where the source has it.
-      const checked = runPasses(kernel, [isolatePolyfills, expandBuiltins('js')]);
-      out.block('checked:', () => printChecked(out, checked, kernel, described), '},');
+      printLoader('load()', fastPasses(source, described, optimize));
+      if (checkable) out.block('checked:', printChecked, '},');
     });
     const program = out.toScript();
     return { files: [{ suffix: '.cpu.js', text: `export default ${program.code};\n` }], reflection: {}, program };
   },
 };
+
+/** JSON that is also safe inside an HTML script element. */
+const dataLiteral = (data: unknown): string => JSON.stringify(data).replaceAll('<', '\\u003c');

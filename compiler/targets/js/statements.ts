@@ -1,115 +1,83 @@
-import { logStatements } from '../../analysis/interface.js';
-import type { Block, Expr, Statement, StatementOf } from '../../ir/nodes.js';
-import { printAtomic } from './atomics.js';
-import { bare } from './code.js';
-import { evaluate } from './expressions.js';
-import { storeTexel } from './images.js';
-import { declareVariable, storePlace } from './places.js';
-import { rounded } from './rounding.js';
-import type { Unit } from './unit.js';
+import type { Block, Label, Statement, StatementOf } from '../../ir/nodes.js';
+import { declaredBy, expressionsOf, operandsOf, walkStatements } from '../../ir/walk.js';
+import { encode, elementText } from './arrays.js';
+import { text } from './expressions.js';
+import { hostCallText } from './host-calls.js';
+import type { JsPrinter } from './printer.js';
 
-/** Prints a `return`. */
-export type Return = (value?: Expr) => void;
+export function printBody(printer: JsPrinter, body: Block): void {
+  const { code, names } = printer;
+  // A `continue` leaves a labelled block around the loop's body.
+  const targets = { break: new Map<Label, string>(), continue: new Map<Label, string>() };
+  walkStatements(body, (jump) => {
+    if ((jump.kind === 'break' || jump.kind === 'continue') && !targets[jump.kind].has(jump.label))
+      targets[jump.kind].set(jump.label, names.fresh(jump.kind === 'break' ? jump.label.name : 'iteration'));
+  });
 
-/** What a schedule does differently from a thread. */
-export interface ScheduleHooks {
-  /** Prints the statement and gives true, or leaves it alone. */
-  statement(statement: Statement): boolean;
-  /** Before a loop; what it gives prints the start of each turn. `leave` spells the jump out of it. */
-  loop(loop: StatementOf<'loop'>): (leave: () => string) => void;
-}
+  function printBlock(block: Block, label?: string): void {
+    if (label) return code.block(`${label}:`, () => printBlock(block));
+    block.forEach((statement, k) => {
+      code.span = statement.span;
+      const next = block[k + 1];
+      if (statement.kind === 'loop')
+        printLoop(statement, statement.isCounted ? countingHead(block[k - 1], statement) : undefined);
+      else if (next?.kind !== 'loop' || !next.isCounted) printStatement(statement);
+    });
+  }
 
-export function printBlock(unit: Unit, block: Block, onReturn: Return, hooks?: ScheduleHooks): void {
-  const nested = (inner: Block) => (): void => printBlock(unit, inner, onReturn, hooks);
-  for (const statement of block) {
-    unit.code.span = statement.span;
-    if (hooks?.statement(statement)) continue;
+  /** Engines drop more bounds checks where a counter is not wrapped. */
+  function countingHead(counter: Statement, { condition, continuing: [step] }: StatementOf<'loop'>): string {
+    const [name, start] = [printer.nameOf(declaredBy(counter)!), text(printer, expressionsOf(counter)[0])];
+    const by = text(printer, operandsOf(expressionsOf(step)[0])[1]);
+    return `for (let ${name} = ${start}; ${text(printer, condition!)}; ${name}${by === '1' ? '++' : ` += ${by}`})`;
+  }
+
+  function printLoop(
+    { label, condition, body: iteration, continuing, breakIf, span }: StatementOf<'loop'>,
+    counting?: string,
+  ): void {
+    const head = counting ?? (condition ? `while (${text(printer, condition)})` : 'for (;;)');
+    code.block(targets.break.has(label) ? `${targets.break.get(label)}: ${head}` : head, () => {
+      printBlock(iteration, targets.continue.get(label));
+      if (!counting) printBlock(continuing);
+      code.span = span;
+      if (breakIf) code.line(`if (${text(printer, breakIf)}) break;`);
+    });
+  }
+
+  function printStatement(statement: Statement): void {
     switch (statement.kind) {
       case 'let':
-      case 'var':
-        declareVariable(unit, statement.variable, statement.value);
-        break;
-      case 'store':
-        storePlace(unit, statement.place, statement.value);
-        break;
+      case 'var': {
+        const value = text(printer, statement.value);
+        return code.line(
+          `${statement.kind === 'let' ? 'const' : 'let'} ${printer.nameOf(statement.variable)} = ${value};`,
+        );
+      }
+      case 'store': {
+        const { place, value } = statement;
+        if (place.path.length === 0) return code.line(`${printer.nameOf(place.root)} = ${text(printer, value)};`);
+        return code.line(`${elementText(printer, place)} = ${encode(printer, place.root, text(printer, value))};`);
+      }
       case 'if':
-        unit.code.block(`if (${condition(unit, statement.condition)})`, nested(statement.then));
-        if (statement.otherwise.length > 0) unit.code.block('else', nested(statement.otherwise));
-        break;
-      case 'loop':
-        printLoop(unit, statement, nested, hooks);
-        break;
+        code.block(`if (${text(printer, statement.condition)})`, () => printBlock(statement.then));
+        if (statement.otherwise.length > 0) code.block('else', () => printBlock(statement.otherwise));
+        return;
       case 'block':
-        withLabel(unit, statement.label.name, (leave) => {
-          unit.targets.set(statement.label, { break: leave });
-          nested(statement.body)();
-        });
-        break;
+        return printBlock(statement.body, targets.break.get(statement.label));
       case 'break':
       case 'continue':
-        unit.code.line(unit.targets.get(statement.label)![statement.kind]!());
-        break;
+        return code.line(`break ${targets[statement.kind].get(statement.label)};`);
       case 'return':
-        onReturn(statement.value);
-        break;
-      case 'atomic':
-        printAtomic(unit, statement);
-        break;
-      case 'imageStore':
-        storeTexel(unit, statement);
-        break;
-      case 'log':
-        printLog(unit, statement);
-        break;
+        return code.line('return;');
+      case 'host':
+        return code.line(
+          `${statement.result ? `const ${printer.nameOf(statement.result)} = ` : ''}${hostCallText(printer, statement)};`,
+        );
       default:
-        throw new Error(`The cut left a ${statement.kind} in a thread's code`);
+        throw new Error(`A ${statement.kind} statement should not have reached the JavaScript printer`);
     }
   }
-}
 
-const condition = (unit: Unit, expr: Expr): string => bare(evaluate(unit, expr)[0].code);
-
-/** Prints code, and puts it in a labelled block if it asks for the jump that leaves it. */
-export function withLabel(unit: Unit, wanted: string, print: (leave: () => string) => void): void {
-  let label: string | undefined;
-  const [code] = unit.capture(() => print(() => `break ${(label ??= unit.names.fresh(wanted))};`));
-  if (label) unit.code.block(`${label}:`, () => unit.code.append(code));
-  else unit.code.append(code);
-}
-
-function printLoop(
-  unit: Unit,
-  loop: StatementOf<'loop'>,
-  nested: (block: Block) => () => void,
-  hooks?: ScheduleHooks,
-): void {
-  const { span, label } = loop;
-  let name: string | undefined;
-  const leave = (): string => `break ${(name ??= unit.names.fresh(label.name))};`;
-  const startTurn = hooks?.loop(loop);
-  const [testLines, test] = unit.capture(() => loop.condition && evaluate(unit, loop.condition)[0].code);
-  const [turn] = unit.capture(() => {
-    unit.code.append(testLines);
-    if (!testLines.isEmpty) unit.code.line(`if (!${test}) break;`);
-    if (startTurn) startTurn(leave);
-    else unit.probes?.step();
-    withLabel(unit, 'turn', (next) => {
-      unit.targets.set(label, { break: leave, continue: next });
-      nested(loop.body)();
-    });
-    nested(loop.continuing)();
-    unit.code.span = span;
-    if (loop.breakIf) unit.code.line(`if (${condition(unit, loop.breakIf)}) break;`);
-  });
-  const head = test && testLines.isEmpty ? `while (${bare(test)})` : 'for (;;)';
-  unit.code.block(name ? `${name}: ${head}` : head, () => unit.code.append(turn));
-}
-
-function printLog(unit: Unit, { parts, span }: StatementOf<'log'>): void {
-  const site = logStatements(unit.source).findIndex((statement) => statement.span === span);
-  const scalars = parts.flatMap((part) => (typeof part === 'string' ? [] : evaluate(unit, part)));
-  const thread = unit.input('globalId').map(({ code }) => bare(code));
-  unit.code.line(
-    `run.log(${site}, [${thread.join(', ')}], [${scalars.map((x) => `+${rounded(x).code}`).join(', ')}]);`,
-  );
+  printBlock(body);
 }

@@ -32,15 +32,16 @@ export interface Cut {
  * evaluate. Without it the schedule has no variables, and threads do everything. Control flow need not be uniform.
  */
 export function cutAtBarriers(kernel: Kernel, isCommon?: (leaf: Expr) => boolean): Cut {
-  const draft = draftSchedule(expandUniformLoads(kernel.body), kernel.span, isCommon);
+  const draft = draftSchedule(expandUniformLoads(kernel).body, kernel.span, isCommon);
   return { ...carryValues(draft), waiting: draft.waiting, polled: draft.polled };
 }
 
-function expandUniformLoads(body: Block): Block {
-  return rewriteStatements(body, (statement) => {
+export function expandUniformLoads(kernel: Kernel): Kernel {
+  const body = rewriteStatements(kernel.body, (statement) => {
     if (statement.kind !== 'uniformLoad') return statement;
     const { span, result, place } = statement;
     const barrier = { kind: 'barrier', memory: 'shared', span } as const;
     return [barrier, { kind: 'let', variable: result, value: load(place), span }, { ...barrier }];
   });
+  return { ...kernel, body };
 }

@@ -1,10 +1,21 @@
 // Choosing between two structs in memory, or keeping one in a variable, loads all of it where JavaScript reads no field.
 // A race on such a load matters only for the fields that the kernel goes on to use.
-import type { Kernel, Place } from '../../ir/nodes.js';
-import { containsType, memberType, sameType, type StructType, type Type } from '../../ir/types.js';
-import { allBodies, expressionsOf, walkExpressions, walkPlaces, walkStatements } from '../../ir/walk.js';
+import { memoize } from '../../runtime/core/layout.js';
+import type { Kernel, Place } from '../ir/nodes.js';
+import { containsType, memberType, sameType, type StructType, type Type } from '../ir/types.js';
+import { allBodies, expressionsOf, walkExpressions, walkPlaces, walkStatements } from '../ir/walk.js';
+import { layoutOf, offsetOf } from '../memory/layout.js';
 
 const isPrivate = ({ root }: Place): boolean => !['buffer', 'shared'].includes(root.space);
+
+/** Gives the offset and size of each part of an access on which a race matters. */
+export function partsThatMatter(kernel: Kernel): (type: Type, isRead: boolean) => [offset: number, size: number][] {
+  const usedIn = memoize((struct: StructType) => usedFields(kernel, struct));
+  return (type, isRead) =>
+    isRead && type.kind === 'struct' && usedIn(type).length < type.fields.length
+      ? usedIn(type).map((k) => [offsetOf(type, k), layoutOf(memberType(type, k)).size])
+      : [[0, layoutOf(type).size]];
+}
 
 /** The indices of the fields that are named on some copy of such a struct. All of them, if a copy is stored or logged. */
 export function usedFields(kernel: Kernel, struct: StructType): number[] {

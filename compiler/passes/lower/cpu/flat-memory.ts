@@ -1,0 +1,155 @@
+// Puts what cannot be a few scalar variables into flat arrays, one for each type of scalar in it: buffers, uniforms,
+// shared memory, tables, and whatever is large or indexed at run time.
+import type { KernelInterface } from '../../../../runtime/core/format.js';
+import { slotsOf } from '../../../../runtime/core/layout.js';
+import { SCALARS } from '../../../../runtime/core/scalar-table.js';
+import { plus } from '../../../ir/arithmetic.js';
+import { construct, extend, literal, load, member, placeOf, read, zero } from '../../../ir/build.js';
+import { Emitter, lowerLazily } from '../../../ir/emitter.js';
+import type { Block, Constant, Expr, Kernel, Place, Statement, Step, Variable } from '../../../ir/nodes.js';
+import { rewriteBodies } from '../../../ir/rewrite.js';
+import { fromScalars, scalarCount, scalarsOf } from '../../../ir/scalars-of.js';
+import { countedLoop, elementAt, safeIndex, storeTo } from '../../../ir/statements.js';
+import { arrayType, membersOf, memberType, scalarType, type ScalarKind, type Type } from '../../../ir/types.js';
+import { allBodies, indicesOf, walkPlaces } from '../../../ir/walk.js';
+import { addressOf, inUnits } from '../../../memory/address.js';
+import { layoutOf } from '../../../memory/layout.js';
+import type { Pass } from '../../run.js';
+import { callHost } from './host.js';
+
+/** Such a value stays in memory and is copied by a loop. */
+export const isLarge = (type: Type): boolean =>
+  (type.kind === 'array' || type.kind === 'struct') && scalarCount(type) > 64;
+
+/** Tells the variables that must be in memory, for how the blocks use them. */
+export function memoryTest(blocks: readonly Block[]): (variable: Variable) => boolean {
+  const indexed = new Set<Variable>();
+  const isVarying = (step: Step): boolean => step.kind === 'index' && step.index.kind !== 'literal';
+  for (const block of blocks) walkPlaces(block, ({ root, path }) => path.some(isVarying) && indexed.add(root));
+  return (each) => (each.space !== 'value' && each.space !== 'local') || indexed.has(each) || isLarge(each.type);
+}
+
+/** Afterwards each access of memory is one scalar, at one index. Every index must be in range already. */
+export const flattenMemory = (described: KernelInterface): Pass =>
+  function flattenMemory(kernel) {
+    const memory = new FlatMemory(kernel, described);
+    const { body } = rewriteBodies(kernel, (block) => lowerLazily(block, memory.lowerExpr, memory.lowerStatement));
+    return { ...kernel, shared: [], constants: memory.tables, body: [...memory.prologue.statements, ...body] };
+  };
+
+const stepTo = (type: Type, k: number): Step => (type.kind === 'struct' ? { kind: 'field', field: k } : safeIndex(k));
+
+class FlatMemory {
+  readonly tables: Constant[] = [];
+  /** Reads each uniform once. */
+  readonly prologue: Emitter;
+  private readonly uniforms = new Map<string, Expr>();
+  private readonly arrays = new Map<Variable, Partial<Record<ScalarKind, Variable>>>();
+  private readonly isInMemory: (variable: Variable) => boolean;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly described: KernelInterface,
+  ) {
+    this.prologue = new Emitter(kernel.span);
+    this.isInMemory = memoryTest(allBodies(kernel));
+  }
+
+  /** A large value is left as it is, until a member is taken from it or it is stored. */
+  readonly lowerExpr = (expr: Expr, out: Emitter): Expr => {
+    if (expr.kind === 'member' && isLarge(expr.of.type)) return this.memberOf(expr.of, expr.index, out);
+    return expr.kind === 'load' && this.isInMemory(expr.place.root) ? this.read(expr.place, out) : expr;
+  };
+
+  readonly lowerStatement = (statement: Statement, out: Emitter): Statement | Block => {
+    if (statement.kind !== 'let' && statement.kind !== 'var' && statement.kind !== 'store') return statement;
+    const place = statement.kind === 'store' ? statement.place : placeOf(statement.variable);
+    if (!this.isInMemory(place.root)) return statement;
+    const { value, span } = statement;
+    // The parts of a large value may read what it replaces.
+    const mayOverlap = statement.kind === 'store' && value.kind === 'construct' && isLarge(value.type);
+    const first = mayOverlap ? placeOf({ name: 'temporary', type: value.type, space: 'static', span }) : place;
+    this.write(first, value, out);
+    if (mayOverlap) this.write(place, load(first), out);
+    return [];
+  };
+
+  private memberOf(large: Expr, k: number, out: Emitter): Expr {
+    return large.kind === 'load' ? this.read(extend(large.place, stepTo(large.type, k)), out) : member(large, k);
+  }
+
+  private read(place: Place, out: Emitter): Expr {
+    if (isLarge(place.type)) return load(place);
+    const { name, space } = place.root;
+    const elements = this.elementsOf(place, out);
+    return fromScalars(place.type, (k, suffix) => {
+      const [value, index] = [load(elements[k]), space === 'uniform' && indicesOf(elements[k])[0]];
+      if (!index || index.kind !== 'literal') return value;
+      const key = JSON.stringify([value.type, index.value]);
+      if (!this.uniforms.has(key)) this.uniforms.set(key, read(this.prologue.bind(name + suffix, value)));
+      return this.uniforms.get(key)!;
+    });
+  }
+
+  private write(place: Place, value: Expr, out: Emitter): void {
+    const { type, root, path } = place;
+    const { span } = out;
+    if (!isLarge(type)) {
+      const scalars = type.kind === 'scalar' ? [value] : scalarsOf(value, out);
+      return this.elementsOf(place, out).forEach((element, k) => out.emit(storeTo(element, scalars[k], span)));
+    }
+    if (value.kind === 'zero' && path.length === 0) {
+      const scalars = new Set(
+        slotsOf(layoutOf(type.kind === 'array' ? type.element : type)).map(([, scalar]) => scalar),
+      );
+      return scalars.forEach((scalar) => out.emit(callHost('clear', [], span, this.arrayOf(root, scalar))));
+    }
+    const to = out.holdIndices(place);
+    const from = value.kind === 'load' ? load(out.holdIndices(value.place)) : value;
+    if (type.kind !== 'array' || from.kind === 'construct')
+      return membersOf(type).forEach((k) => this.write(extend(to, stepTo(type, k)), this.memberOf(from, k, out), out));
+    const copy = (k: Expr, inner: Emitter): Block => {
+      const element =
+        from.kind === 'load' ? this.read(extend(from.place, safeIndex(k)), inner) : zero(memberType(type));
+      this.write(extend(to, safeIndex(k)), element, inner);
+      return [];
+    };
+    out.emit(...countedLoop(type.length!, span, copy));
+  }
+
+  /** Where each scalar of the place lies. */
+  private elementsOf({ root, path, type }: Place, out: Emitter): Place[] {
+    const { offset, terms } = addressOf(root.type, path);
+    const parameter = this.described.parameters[this.kernel.parameters.indexOf(root)];
+    const slots = slotsOf(layoutOf(type), offset + (parameter?.kind === 'uniform' ? parameter.offset : 0));
+    const bases: Record<number, Expr> = {};
+    return slots.map(([at, scalar]) => {
+      const { size } = SCALARS[scalar];
+      const base = (bases[size] ??= inUnits({ offset: 0, terms }, size));
+      if (slots.length > 1) bases[size] = out.hold('at', base);
+      return elementAt(this.arrayOf(root, scalar), plus(bases[size], at / size));
+    });
+  }
+
+  private arrayOf(root: Variable, scalar: ScalarKind): Variable {
+    const { type, space, view } = root;
+    if (view || (space === 'static' && type.kind === 'array' && type.element.kind === 'scalar')) return root;
+    if (!this.arrays.has(root)) this.arrays.set(root, {});
+    return (this.arrays.get(root)![scalar] ??= this.makeArray(root, scalar));
+  }
+
+  /** What the host gave is seen through views. Any other memory has an array for each type, with gaps for the rest. */
+  private makeArray(root: Variable, scalar: ScalarKind): Variable {
+    const [element, { size }] = [scalarType(scalar), SCALARS[scalar]];
+    if (root.space === 'buffer' || root.space === 'uniform')
+      return { ...root, type: arrayType(element), view: { of: root } };
+    const layout = layoutOf(root.type);
+    const type = arrayType(element, Math.ceil(layout.size / size));
+    const table = this.kernel.constants.find(({ variable }) => variable === root);
+    if (!table) return { ...root, type, space: 'static' };
+    const [values, elements] = [scalarsOf(table.value), new Array<Expr>(type.length!).fill(literal(scalar, 0))];
+    slotsOf(layout).forEach(([at, kind], k) => kind === scalar && (elements[at / size] = values[k]));
+    this.tables.push({ variable: { ...root, type }, value: construct(type, elements) });
+    return this.tables.at(-1)!.variable;
+  }
+}
