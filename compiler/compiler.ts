@@ -3,7 +3,7 @@ import type { Built } from './front/result.js';
 import type { FileSystem } from './front/workspace/file-system.js';
 import { Workspace, type WorkspaceFile, type WorkspaceOptions } from './front/workspace/index.js';
 import type { Kernel } from './ir/nodes.js';
-import { emitKernel, refusalWarnings, type EmittedKernel, type PipelineOptions } from './pipeline.js';
+import { emitKernel, warningsAbout, type EmittedKernel, type PipelineOptions } from './pipeline.js';
 import { loadTargets, TARGET_NAMES, targetNames } from './targets/index.js';
 import { OutputMemo } from './targets/memo.js';
 import type { TargetName } from './targets/target.js';
@@ -68,7 +68,7 @@ export class Compiler {
         (kernel) => emitKernel(kernel, { ...options, targets: memo.targetsFor(kernel, options.targets) }, errors) ?? [],
       );
       if (kernels.length > 0) this.memos.set(file.source.path, memo);
-      const warnings = distinct([...file.warnings, ...kernels.flatMap((kernel) => refusalWarnings(kernel, options))]);
+      const warnings = distinct([...file.warnings, ...kernels.flatMap((kernel) => warningsAbout(kernel, options))]);
       if (options.warningsAsErrors) errors.push(...warnings.splice(0));
       return { ...file, kernels, checkable: options.checkable, diagnostics: distinct(errors), warnings };
     });

@@ -1,13 +1,16 @@
 import type { KernelInterface } from '../runtime/core/format.js';
 import { interfaceOf } from './analysis/interface.js';
 import { checkUniformity } from './analysis/uniformity.js';
+import { findWraps } from './analysis/wraps/index.js';
 import { diagnostic, DiagnosticError, type Diagnostic } from './diagnostics/diagnostic.js';
 import { PROBLEMS } from './diagnostics/problems.js';
 import { PROBLEMS as FRONT_PROBLEMS } from './front/problems.js';
 import { isStackOverflow } from './front/workspace/parse.js';
 import type { Kernel } from './ir/nodes.js';
 import { flattenJumps } from './passes/lower/jumps.js';
-import { validated } from './passes/run.js';
+import { unwrapFloats, unwrapSaturations } from './passes/lower/carries/index.js';
+import { exactQuotients } from './passes/lower/quotients.js';
+import { runPasses, validated } from './passes/run.js';
 import type { Target, TargetName, TargetOptions, TargetOutput } from './targets/target.js';
 
 export interface PipelineOptions extends TargetOptions {
@@ -28,6 +31,9 @@ export interface EmittedKernel {
   readonly outputs: ReadonlyMap<TargetName, TargetOutput>;
   readonly refusals: ReadonlyMap<TargetName, Diagnostic>;
 }
+
+/** These give JavaScript's answer where 32-bit instructions would not. */
+const FOR_EVERY_TARGET = [unwrapSaturations, unwrapFloats, exactQuotients];
 
 /** Takes a kernel from the front end through the analyses and each target, and adds what is wrong to `errors`. */
 export function emitKernel(kernel: Kernel, options: PipelineOptions, errors: Diagnostic[]): EmittedKernel | undefined {
@@ -53,12 +59,14 @@ function runTargets(
   const described = interfaceOf(kernel);
   const outputs = new Map<TargetName, TargetOutput>();
   const refusals = new Map<TargetName, Diagnostic>();
+  let lowered: Kernel | undefined;
   for (const target of options.targets) {
     const severity = severityOfRefusal(kernel, target.name, options);
     if (options.diagnosticsOnly && !severity) continue;
     try {
       if (divergences.length > 0 && target.name !== 'cpu') throw new DiagnosticError(divergences[0]);
-      outputs.set(target.name, target.emit(kernel, described, options));
+      lowered ??= runPasses(kernel, FOR_EVERY_TARGET);
+      outputs.set(target.name, target.emit(lowered, described, options));
     } catch (error) {
       if (!(error instanceof DiagnosticError)) throw error;
       const refusal = error.diagnostic;
@@ -82,7 +90,12 @@ function severityOfRefusal(
   return target === 'wgsl' && requiredTargets.length === 0 && !options.allowRefusals ? 'warning' : undefined;
 }
 
-export function refusalWarnings({ kernel, refusals }: EmittedKernel, options: PipelineOptions): Diagnostic[] {
+export const warningsAbout = (emitted: EmittedKernel, options: PipelineOptions): Diagnostic[] => [
+  ...findWraps(emitted.kernel).warnings.values(),
+  ...refusalWarnings(emitted, options),
+];
+
+function refusalWarnings({ kernel, refusals }: EmittedKernel, options: PipelineOptions): Diagnostic[] {
   return [...refusals]
     .filter(([target]) => severityOfRefusal(kernel, target, options) === 'warning')
     .map(([, refusal]) => ({

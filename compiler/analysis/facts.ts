@@ -60,7 +60,13 @@ export class Facts {
     const splits = holds ? operation === '&&' || operation === '&' : operation === '||' || operation === '|';
     if (operation === '!') this.assume(operands[0], !holds);
     else if (splits) for (const part of operands) this.assume(part, holds);
-    else if (comparesIntegers(condition)) for (const order of ordersOf(condition, holds)) this.assumeGap(...order);
+    else if (comparesIntegers(condition)) {
+      // Of two numbers that differ, one that is no larger is smaller.
+      const differ = operation === (holds ? '!=' : '==');
+      const [a, b] = differ && this.hasGap(operands[1], operands[0], 0) ? operands.toReversed() : operands;
+      if (differ && this.hasGap(a, b, 0)) this.assumeGap(a, b, 1);
+      for (const order of ordersOf(condition, holds)) this.assumeGap(...order);
+    }
   }
 
   /** Whether the condition holds, if that is certain. */
@@ -132,6 +138,7 @@ export class Facts {
     if (operation === 'subgroupSize') return [1, 128];
     if (operation === 'subgroupInvocationId') return [0, 127];
     if (!operation.startsWith('.')) return undefined;
+    if (vector === 'unpack4xU8') return resultInterval(vector, []);
     const extent = size?.[Number(operation.slice(1))];
     if (vector === 'localId' && extent) return [0, extent - 1];
     if (vector === 'workgroupSize' && extent) return [extent, extent];

@@ -64,6 +64,12 @@ export function resultInterval(operation: string, operands: readonly Interval[])
       return overCorners(overCorners(a, b, Math.max), c, Math.min);
     case 'abs':
       return [0, Math.max(-a[0], a[1])];
+    case 'extractBits':
+      return a[0] < 0 ? ANYTHING : [0, 2 ** Math.min(c[1], 32) - 1];
+    case 'unpack4xU8':
+      return [0, 255];
+    case 'dot4U8Packed':
+      return [0, 4 * 255 * 255];
     case 'countOneBits':
     case 'countLeadingZeros':
     case 'countTrailingZeros':

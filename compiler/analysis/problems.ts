@@ -16,4 +16,20 @@ export const PROBLEMS = {
     code: 'TK2003',
     fix: 'Use a constant, a uniform parameter or a value made from those. For a lane that differs between threads, use subgroupShuffle.',
   },
+
+  /** A warning. A u32 may have gone below zero, and a use shows that it has wrapped. */
+  negativeUnsigned: {
+    code: 'TK2101',
+    fix: 'For the signed number, write i32(a - b), or declare the operands i32. If it is meant to wrap, write (a - b) >>> 0.',
+  },
+  /** A warning. A product by a large constant wraps, and a use shows it. */
+  wrappedProduct: {
+    code: 'TK2102',
+    fix: 'If it is meant to wrap, write Math.imul(a, b) or (a * b) >>> 0. If not, multiply a float: f32(a) * b.',
+  },
+  /** A warning. An integer from memory is compared with a parameter that is declared `number`, and so is an f32. */
+  roundedComparison: {
+    code: 'TK2103',
+    fix: 'Declare the parameter i32 or u32. If it may have a fraction, declare it f32.',
+  },
 } as const satisfies Record<string, Problem>;

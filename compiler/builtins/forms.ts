@@ -55,5 +55,7 @@ export const magnitudeBits = (x: Term): Term => x.bits().and(0x7fffffff);
 /** Tested on the bits, since shader compilers may assume that no float is NaN. */
 export const isNaNTerm = (x: Term): Term => magnitudeBits(x).gt(0x7f800000);
 
+export const isFiniteTerm = (x: Term): Term => magnitudeBits(x).lt(0x7f800000);
+
 /** A magnitude with the sign of another f32, even of a zero. */
 export const withSignOf = (magnitude: Term, x: Term): Term => magnitude.bits().or(x.bits().and(0x80000000)).asFloat();

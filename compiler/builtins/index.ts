@@ -1,18 +1,23 @@
 import { scalarOf } from '../ir/types.js';
 import { BITS } from './bits.js';
 import type { Builtin, Call, Dialect, Script } from './builtin.js';
+import { CARRIES } from './carries.js';
+import { CLASSES } from './classes.js';
 import { GEOMETRY } from './geometry.js';
 import { MATH } from './math.js';
 import { NUMERIC } from './numeric.js';
 import { OPERATORS } from './operators.js';
 import { ORDERING } from './ordering.js';
 import { PACKING } from './packing.js';
+import { QUOTIENTS } from './quotients.js';
 import { SUBGROUPS } from './subgroups.js';
 
 export type { Builtin, Call, ComputeDialect, Dialect, GlslDialect } from './builtin.js';
 
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
-  [NUMERIC, ORDERING, GEOMETRY, BITS, PACKING, OPERATORS, MATH, SUBGROUPS].flatMap((table) => Object.entries(table)),
+  [NUMERIC, ORDERING, GEOMETRY, BITS, PACKING, OPERATORS, QUOTIENTS, CARRIES, CLASSES, MATH, SUBGROUPS].flatMap(
+    (table) => Object.entries(table),
+  ),
 );
 
 function trySpelling(dialect: Dialect, call: Call, args: readonly string[], script: Script): string | undefined {

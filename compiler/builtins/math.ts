@@ -1,6 +1,6 @@
 // The functions of `Math` that shaders lack, or define for fewer arguments, or let lose their digits near zero.
 import type { Builtin, BuiltinTable, Expansion, Spelling } from './builtin.js';
-import { FLOATS, inF32, uniform, withSignOf } from './forms.js';
+import { FLOATS, inF32, magnitudeBits, uniform, withSignOf } from './forms.js';
 import { polynomial, type Body, type Term } from './term.js';
 import { arcTangent, reduceAngle, sineInQuadrant } from './trigonometry.js';
 
@@ -44,6 +44,11 @@ const power: Expansion = ([x, y], body) => {
 const cosineOfArc = (x: Term): Term => x.like(1).sub(x).mul(x.add(1)).call('sqrt');
 /** From here on, adding 1 to a square changes nothing, and the square itself may overflow. */
 const LARGE = 1e4;
+/** A logarithm's hardware result, but JavaScript's where x is zero, negative, infinite or NaN. */
+function withEdges(logarithm: Term, x: Term): Term {
+  const edge = x.unless(x.bits().gt(0x7f800000), NaN).unless(magnitudeBits(x).eq(0), -Infinity);
+  return logarithm.unless(x.bits().sub(1).gt(0x7f7ffffe), edge);
+}
 const logOfTwice = (x: Term): Term => x.call('log').add(Math.LN2);
 
 /** Adding a power of two makes the double's last place that of the half. */
@@ -94,6 +99,7 @@ export const MATH: BuiltinTable = {
     { js: ([a, b]) => `Math.sqrt(${a} * ${a} + ${b} * ${b})` },
   ),
 
+  ...math('log', 1, ([x]) => withEdges(x.call('log'), x)),
   // Hardware may give −1.9999999 for 0.25, which breaks `Math.floor(Math.log2(x))` and `Math.ceil`.
   ...math('log2', 1, ([x], body) => {
     const bits = body.let('bits', x.bits());
@@ -101,17 +107,17 @@ export const MATH: BuiltinTable = {
     const isNormal = bits.sub(0x800000).lt(0x7f000000);
     const rough = body.let('rough', x.call('log2'));
     const bounded = rough.call('max', exponent).call('min', exponent.add(1));
-    return rough.unless(isNormal, bounded.unless(bits.and(0x7fffff).eq(0), exponent));
+    return withEdges(rough.unless(isNormal, bounded.unless(bits.and(0x7fffff).eq(0), exponent)), x);
   }),
   ...math('log10', 1, ([x], body) => {
     const rough = body.let('rough', x.call('log2').mul(Math.log10(2)));
     const whole = body.let('whole', rough.call('round'));
-    return rough.unless(x.like(10).call('Math.pow', whole).eq(x), whole);
+    return withEdges(rough.unless(x.like(10).call('Math.pow', whole).eq(x), whole), x);
   }),
   ...math('log1p', 1, ([x], body) => {
     const s = body.let('s', x.div(x.add(2)));
     const series = s.mul(polynomial(body.let('square', s.mul(s)), [2, 2 / 3, 2 / 5, 2 / 7, 2 / 9]));
-    return x.add(1).call('log').unless(x.call('abs').lt(0.3), series);
+    return x.add(1).call('Math.log').unless(x.call('abs').lt(0.3), series);
   }),
   ...math('expm1', 1, ([x]) => {
     const series = x.mul(polynomial(x, [1, 1 / 2, 1 / 6, 1 / 24, 1 / 120, 1 / 720, 1 / 5040, 1 / 40320]));

@@ -1,6 +1,7 @@
 // The IR: an immutable typed tree. Expressions are pure and total; every effect is a statement.
 // Only a kernel's body touches memory. A helper that does is inlined by the front end, so a `Func` is pure too.
 import type { Triple } from '../../runtime/core/format.js';
+import type { Marks } from './marks.js';
 import type { Span } from './span.js';
 import type { ImageFormat, Type } from './types.js';
 
@@ -22,6 +23,8 @@ export interface Variable {
   readonly span: Span;
   /** Only in code for the CPU: it is a flat array over a parameter's bytes, or for a uniform over those of them all. */
   readonly view?: { readonly of: Variable; readonly format?: ImageFormat };
+  /** Of a parameter: the ways, by fields, to the floats in it that are declared as a plain `number`. */
+  readonly plainNumbers?: readonly (readonly number[])[];
 }
 
 export type Step =
@@ -69,7 +72,7 @@ export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
  */
 export type BinaryOperator = '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '>>' | '&&' | '||' | Comparison;
 
-export type Expr = { readonly type: Type } &
+export type Expr = { readonly type: Type } & Marks &
   /** A scalar, already wrapped or rounded to its type (f16 is rounded to f32 only). Floats may be infinite or NaN. */
   (
     | { readonly kind: 'literal'; readonly value: number | boolean }

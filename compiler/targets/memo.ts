@@ -40,11 +40,11 @@ export class OutputMemo {
     let fingerprint: Fingerprint | undefined;
     const remembering = (target: Target): Target => ({
       ...target,
-      emit: (_, described, options) => {
+      emit: (lowered, described, options) => {
         const { shape, spans } = (fingerprint ??= fingerprintOf(kernel));
         const places = target.cites === 'lines' ? JSON.stringify(spans.map(locate)) : '';
         const key = [target.name, options.optimize, options.checkable, places, shape].join();
-        const output = this.earlier?.get(key) ?? target.emit(kernel, described, options);
+        const output = this.earlier?.get(key) ?? target.emit(lowered, described, options);
         this.outputs.set(key, output);
         return output;
       },

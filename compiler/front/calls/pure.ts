@@ -8,6 +8,7 @@ import { NeedsInlining, at, untilTypesSettle, type Attempt, type Context } from 
 import { wantedBy, wantedKey } from '../types/declared.js';
 import { capture, emit, newVariable } from '../lowering/emit.js';
 import { finishBody } from '../kernels/finish.js';
+import { checkCopies } from '../references/copies.js';
 import { commonShape } from '../types/merge.js';
 import { shapeKey, shapeOf, withoutLiterals, type Shape } from '../types/shapes.js';
 import { lowerBody } from '../syntax/statements.js';
@@ -108,12 +109,17 @@ function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefin
   const returns = valuedReturns(cx, cx.frame, reachesEnd);
   if (cx.attempt.retry) return undefined;
   if (returns.length === 0 || returns.some(({ value }) => losesMeaningInCopy(value))) throw new NeedsInlining();
-  if (returns.length === 1 && !reachesEnd && returns[0].value.kind === 'constant')
+  if (returns.length === 1 && !reachesEnd && returns[0].value.kind === 'constant') {
+    checkCopies(cx, cx.attempt.statements);
     return { constant: returns[0].value };
+  }
 
   const shape = commonShape(returns);
   const sharesArgument =
     [...cx.attempt.borrows.values()].some(({ root }) => parameters.includes(root)) ||
+    [...cx.attempt.copies.values()]
+      .flat()
+      .some(({ original }) => 'root' in original && parameters.includes(original.root)) ||
     invocation.args.some((arg) => 'moveToMemory' in arg && arg.moveToMemory);
   if (!isImmutable(shape.type) && sharesArgument) throw new NeedsInlining();
   if (reachesEnd) emit(cx, { kind: 'return', value: zero(shape.type) });
@@ -125,7 +131,7 @@ function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefin
   );
   const span = cx.session.spanOf(callee.node.name ?? callee.node);
   return {
-    func: { name: callee.name, span, parameters, returns: shape.type, body: finishBody(body, cx.attempt) },
+    func: { name: callee.name, span, parameters, returns: shape.type, body: finishBody(cx, body) },
     shape,
   };
 }

@@ -3,12 +3,13 @@ import { BUILTINS } from '../../builtins/index.js';
 import { followsSize, typeFor, type Binding, type Signature, type Slot } from '../../builtins/signature.js';
 import { builtin, convert, read, splat } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
-import { isFloat, isInteger, scalarOf, scalarType, typeName, type Type } from '../../ir/types.js';
+import { U32, isFloat, isInteger, scalarOf, scalarType, typeName, type Type } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
 import { requireShape } from '../types/coerce.js';
 import { fail, requireKernel } from '../lowering/context.js';
 import { emit, nameFor, newVariable } from '../lowering/emit.js';
 import { bitsOf, requireSign } from '../numbers/conversions.js';
+import { resultOf } from '../numbers/ranges.js';
 import { PROBLEMS } from '../problems.js';
 import { joinNumbers, type Shape } from '../types/shapes.js';
 import { describe, isNumeric, runtime, typeOf, type Value } from '../values/values.js';
@@ -17,7 +18,11 @@ export function callBuiltin(call: Call, key: string): Value {
   const { cx } = call;
   const signature = BUILTINS.get(key)?.signature as Signature;
   call.expect(signature.parameters.length);
-  const shapes = call.args.map((arg, index) => requireShape(call.at(index), arg));
+  const shapes = call.args.map((arg, index): Shape => {
+    const shape = requireShape(call.at(index), arg);
+    // The functions of bits take what is made from unsigned numbers as they take those.
+    return shape.trait === 'fromUnsigned' && signature.scalars.every(isInteger) ? { type: U32 } : shape;
+  });
   const binding = bind(call, signature, shapes);
   const args = signature.parameters.map((slot, index) => argumentFor(call, signature, index, typeFor(slot, binding)));
   const type = typeFor(signature.result, binding);
@@ -25,13 +30,13 @@ export function callBuiltin(call: Call, key: string): Value {
     requireKernel(cx);
     const result = newVariable(cx, nameFor(cx, 'combined'), type, 'value');
     emit(cx, { kind: 'subgroup', name: key, args, result });
-    return runtime(read(result));
+    return resultOf(runtime(read(result)), key, call.args);
   }
   const argumentsAreWhole = shapes.every((shape) => shape.trait === 'whole' || isInteger(scalarOf(shape.type)));
   const isWhole =
     isFloat(scalarOf(type)) &&
     (signature.whole === 'always' || (signature.whole === 'ifArgumentsAre' && argumentsAreWhole));
-  return runtime(builtin(key, type, ...args), isWhole ? 'whole' : undefined);
+  return resultOf(runtime(builtin(key, type, ...args), isWhole ? 'whole' : undefined), key, call.args);
 }
 
 function bind(call: Call, signature: Signature, shapes: readonly Shape[]): Binding {

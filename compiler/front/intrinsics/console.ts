@@ -30,7 +30,8 @@ export function callConsole(cx: Context, node: ts.CallExpression, method: string
   const parts: (string | Expr)[] = [];
   for (const piece of pieces.flatMap(partsOf)) {
     const last = parts.at(-1);
-    if (piece.kind !== 'constant') parts.push(materialise(cx, isNumeric(piece) ? requireSign(cx, piece) : piece));
+    if (piece.kind !== 'constant')
+      parts.push(materialise(cx, isNumeric(piece) ? requireSign(cx, piece, 'printed') : piece));
     else if (typeof last === 'string') parts[parts.length - 1] = last + String(piece.value);
     else parts.push(String(piece.value));
   }

@@ -1,4 +1,5 @@
 import { binary, construct, convert, filled, zero } from '../../ir/build.js';
+import { withReading } from '../../ir/marks.js';
 import type { Expr } from '../../ir/nodes.js';
 import {
   isFloat,
@@ -69,7 +70,7 @@ function vectorPart(call: Call, index: number, scalar: ScalarKind): Expr {
     if (scalar === 'bool') return booleanExpr(truthOf(call.at(index), value));
     return isBoolean(value)
       ? convert(booleanExpr(value), scalar)
-      : exprAs(storedAs(call.at(index), call.number(index), scalar));
+      : withReading(exprAs(storedAs(call.at(index), call.number(index), scalar)));
   }
   const { expr } = value;
   const from = scalarOf(expr.type);

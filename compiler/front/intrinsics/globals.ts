@@ -1,8 +1,8 @@
 // JavaScript's own globals, as far as a kernel has them.
 import { UNDEFINED, constant, type Value } from '../values/values.js';
 
-const OBJECTS = new Set(['Math', 'Number', 'Boolean', 'console', 'Array', 'Object']);
-const FUNCTIONS = new Set(['Array.from', 'Object.freeze', 'Number.isInteger']);
+const OBJECTS = new Set(['Math', 'Number', 'Boolean', 'console', 'Array', 'Object', 'isNaN', 'isFinite']);
+const FUNCTIONS = new Set(['Array.from', 'Object.freeze']);
 
 export function globalValue(name: string): Value | undefined {
   if (name === 'undefined') return UNDEFINED;
@@ -15,5 +15,7 @@ export function globalMember(object: string, member: string): Value | undefined 
   const holder = object === 'Math' ? Math : object === 'Number' ? Number : {};
   const found: unknown = Object.getOwnPropertyDescriptor(holder, member)?.value;
   if (typeof found === 'number') return constant(found);
-  return FUNCTIONS.has(name) || (object === 'Math' && found) ? { kind: 'intrinsic', name } : undefined;
+  return FUNCTIONS.has(name) || (found && (object === 'Math' || member.startsWith('is')))
+    ? { kind: 'intrinsic', name }
+    : undefined;
 }

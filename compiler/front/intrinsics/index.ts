@@ -11,8 +11,9 @@ import { PROBLEMS } from '../problems.js';
 import { toNumber } from '../syntax/operators.js';
 import { runtime, type Value } from '../values/values.js';
 import { callBuiltin } from './builtins.js';
+import { CLASSES, classify } from './classes.js';
 import { callConstructor, constructedType } from './constructors.js';
-import { callLibraryMath, callMath, isWholeNumber } from './math.js';
+import { callLibraryMath, callMath } from './math.js';
 import { callArray, callBarrier, callCopy, callShared, callUniformLoad } from './memory.js';
 import { callSelect } from './methods.js';
 
@@ -36,7 +37,6 @@ const HANDLERS: Readonly<Record<string, (call: Call) => Value>> = {
   workgroupUniformLoad: (call) => callUniformLoad(call),
   Number: (call) => toNumber(call.at(0), call.expect(1)[0]),
   Boolean: (call) => truthOf(call.at(0), call.expect(1)[0]),
-  'Number.isInteger': (call) => isWholeNumber(call),
   'Array.from': ({ cx }) => fail(cx, PROBLEMS.arrayMethod, 'A kernel has no Array.from.'),
   'Object.freeze': (call) => call.expect(1)[0],
 };
@@ -59,6 +59,8 @@ export function languageValue(cx: Context, name: string): Value | undefined {
 export function callIntrinsic(call: Call): Value {
   const { name } = call;
   if (Object.hasOwn(HANDLERS, name)) return HANDLERS[name](call);
+  const test = CLASSES.find((each) => name === each || name === `Number.${each}`);
+  if (test) return classify(call, test);
   if (name.startsWith('Math.')) return callMath(call, name.slice('Math.'.length));
   const type = constructedType(name);
   if (type) return callConstructor(call, type);

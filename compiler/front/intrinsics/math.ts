@@ -3,8 +3,7 @@ import { BUILTINS } from '../../builtins/index.js';
 import { builtin, convert, literal } from '../../ir/build.js';
 import { F32, I32, U32 } from '../../ir/types.js';
 import { Call } from '../calls/call.js';
-import { fail, type Context } from '../lowering/context.js';
-import { temporary } from '../lowering/emit.js';
+import { fail, spanOf, type Context } from '../lowering/context.js';
 import { arithmetic } from '../numbers/arithmetic.js';
 import { bitwise } from '../numbers/bits.js';
 import {
@@ -16,8 +15,9 @@ import {
   storedAs,
   typedConstant,
 } from '../numbers/conversions.js';
-import { divideExactly } from '../numbers/division.js';
-import { compare, extreme } from '../numbers/ordering.js';
+import { divideExactly, nearestQuotient } from '../numbers/division.js';
+import { resultOf } from '../numbers/ranges.js';
+import { extreme } from '../numbers/ordering.js';
 import { PROBLEMS } from '../problems.js';
 import {
   constant,
@@ -26,6 +26,7 @@ import {
   runtime,
   type NumberConstant,
   type Numeric,
+  type RuntimeValue,
   type Value,
 } from '../values/values.js';
 import { callBuiltin } from './builtins.js';
@@ -63,13 +64,14 @@ export function callMath(call: Call, name: string): Value {
   }
   const key = BUILTINS.has(`Math.${name}`) ? `Math.${name}` : name;
   if (!BUILTINS.has(key)) fail(cx, PROBLEMS.unsupported, `A kernel has no Math.${name}.`);
+  if (name === 'round' && x.kind === 'runtime' && x.quotient) return nearestQuotient(cx, 'up', ...x.quotient);
   return onIntegers(call, name, x) ?? callBuiltin(call, key);
 }
 
 /** `Math.fround(x)` and `f32(x)`. It stays in the IR even if x is an f32, which the CPU may not have rounded yet. */
 export function roundedToF32(cx: Context, x: Numeric): Numeric {
   const stored = storedAs(cx, x, 'f32');
-  if (stored.kind === 'constant' || stored.expr.kind === 'literal' || scalarKind(x) !== 'f32') return stored;
+  if (stored.kind === 'constant' || stored.expr.kind === 'literal') return stored;
   return { ...stored, expr: builtin('Math.fround', F32, stored.expr) };
 }
 
@@ -87,12 +89,17 @@ function onIntegers({ cx }: Call, name: string, x: Numeric): Value | undefined {
   if (x.kind === 'constant') return undefined;
   if (x.quotient && (name === 'floor' || name === 'ceil' || name === 'trunc'))
     return divideExactly(cx, name, ...x.quotient);
+  if (x.quotient && name === 'round') return nearestQuotient(cx, 'even', ...x.quotient);
   if (isRounding(name)) return isIntegral(x) || x.exact ? x : undefined;
   if (!isIntegral(x) || (name !== 'abs' && name !== 'sign')) return undefined;
-  requireSign(cx, x);
-  if (scalarKind(x) === 'i32')
-    return runtime(builtin(name, I32, x.expr), name === 'abs' ? 'natural' : numberShape(x).trait);
-  return name === 'abs' ? x : runtime(convert(builtin('min', U32, x.expr, literal('u32', 1)), 'i32'), 'natural');
+  const value = requireSign(cx, x) as RuntimeValue;
+  if (scalarKind(x) === 'u32')
+    return name === 'abs'
+      ? value
+      : runtime(convert(builtin('min', U32, value.expr, literal('u32', 1)), 'i32'), 'natural');
+  const expr = builtin(name, I32, value.expr);
+  if (name === 'sign') return resultOf(runtime(expr, numberShape(x).trait), name, [x]);
+  return resultOf(runtime({ ...expr, overflow: { widens: false, span: spanOf(cx) } }, 'natural'), name, [x]);
 }
 
 /** The library's functions on plain numbers, where the general rules for builtins would lose a value or its exactness. */
@@ -106,14 +113,4 @@ export function callLibraryMath(call: Call): Value | undefined {
   const meansTheSame = ['floor', 'ceil', 'trunc', 'abs', 'sign', 'sqrt'].includes(name);
   if (args.length !== 1) return undefined;
   return meansTheSame && args[0].kind === 'constant' ? fold(name, [args[0]]) : onIntegers(call, name, args[0]);
-}
-
-export function isWholeNumber(call: Call): Value {
-  const { cx } = call;
-  call.expect(1);
-  const x = call.number(0);
-  if (x.kind === 'constant' || isIntegral(x)) return constant(x.kind !== 'constant' || Number.isInteger(x.value));
-  if (x.quotient) return compare(cx, '==', arithmetic(cx, '%', ...x.quotient), numberConstant(0));
-  const value = temporary(cx, x.expr);
-  return compare(cx, '==', runtime(builtin('trunc', value.type, value)), runtime(value));
 }

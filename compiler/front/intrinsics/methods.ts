@@ -1,6 +1,6 @@
 // The methods of vectors and matrices, and `select`.
 import { binary, builtin, construct, convert, filled, select, splat, swizzle, unary } from '../../ir/build.js';
-import type { BinaryOperator, Expr } from '../../ir/nodes.js';
+import type { BinaryOperator, Comparison, Expr } from '../../ir/nodes.js';
 import {
   isFloat,
   isInteger,
@@ -19,13 +19,15 @@ import { temporary } from '../lowering/emit.js';
 import { componentsNamed, fieldsOf } from '../values/members.js';
 import { choose, commonShape } from '../types/merge.js';
 import { bitsOf, booleanExpr, numberShape, requireSign, scalarKind, truthOf } from '../numbers/conversions.js';
+import { compareFloats } from '../numbers/ordering.js';
+import { hasUnsignedOrigin } from '../numbers/ranges.js';
 import { isNonNegative } from '../numbers/signs.js';
 import { PROBLEMS } from '../problems.js';
 import { describe, isNumeric, isUndefined, runtime, typeOf, type RuntimeValue, type Value } from '../values/values.js';
 
 const ARITHMETIC: Readonly<Record<string, BinaryOperator>> = { add: '+', sub: '-', mul: '*' };
 const ORDERINGS: Readonly<Record<string, BinaryOperator>> = { lt: '<', le: '<=', gt: '>', ge: '>=' };
-const EQUALITIES: Readonly<Record<string, BinaryOperator>> = { eq: '==', ne: '!=' };
+const EQUALITIES: Readonly<Record<string, Comparison>> = { eq: '==', ne: '!=' };
 const BITWISE: Readonly<Record<string, BinaryOperator>> = { and: '&', or: '|', xor: '^' };
 
 const noSuchMethod = ({ cx, name }: Call, self: Value): never =>
@@ -50,7 +52,8 @@ function operand(call: Call, type: VectorType, byValue: boolean): Expr {
     isInteger(scalarKind(value)) &&
     scalarKind(requireSign(call.at(0), value)) !== type.scalar
   ) {
-    const fits = numberShape(value).trait === 'natural' || isNonNegative(bitsOf(call.cx, value));
+    const fits =
+      numberShape(value).trait === 'natural' || hasUnsignedOrigin(value) || isNonNegative(bitsOf(call.cx, value));
     if (!fits)
       fail(call.at(0), PROBLEMS.unknownSign, `This number may not fit the components of ${typeName(type)}.`, {
         fix: `Convert it with ${type.scalar}(…).`,
@@ -66,7 +69,8 @@ export function callVectorMethod(call: Call, self: RuntimeValue): Value {
   const { scalar } = type;
   const has = (table: object): boolean => Object.hasOwn(table, name);
   if (name === 'with') return runtime(withComponents(call, expr, type));
-  if (has(EQUALITIES)) return runtime(binary(EQUALITIES[name], expr, operand(call, type, true)));
+  if (has(EQUALITIES))
+    return runtime((isFloat(scalar) ? compareFloats : binary)(EQUALITIES[name], expr, operand(call, type, true)));
   if (!isFloat(scalar)) {
     if (has(BITWISE))
       return runtime(

@@ -1,12 +1,15 @@
 import type { Block, Variable } from '../../ir/nodes.js';
 import { rewriteStatements } from '../../ir/rewrite.js';
 import { walkExpressions } from '../../ir/walk.js';
-import type { Attempt } from '../lowering/context.js';
+import type { Context } from '../lowering/context.js';
 import { resolveAliases } from '../references/aliases.js';
+import { checkCopies } from '../references/copies.js';
 import { checkBorrows } from '../references/borrows.js';
 
 /** What can be settled only once a whole body has been lowered. */
-export function finishBody(body: Block, attempt: Attempt): Block {
+export function finishBody(cx: Context, body: Block): Block {
+  const { attempt } = cx;
+  checkCopies(cx, body);
   checkBorrows(body, attempt);
   return dropUnusedResults(resolveAliases(body, attempt));
 }

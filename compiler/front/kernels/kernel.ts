@@ -6,11 +6,12 @@ import { placeOf } from '../../ir/build.js';
 import type { Block, Expr, Kernel, Place, Variable } from '../../ir/nodes.js';
 import { rewriteBodies, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
+import type { Type } from '../../ir/types.js';
 import { allBodies, walkExpressions, walkStatements } from '../../ir/walk.js';
 import type { Call } from '../calls/call.js';
 import { requireSynchronous } from '../calls/helpers.js';
 import { Scope, at, topLevelContext, fail, recover, untilTypesSettle, type Context } from '../lowering/context.js';
-import { memoryType, parameterType } from '../types/declared.js';
+import { memoryType, parameterType, propertyType } from '../types/declared.js';
 import { newVariable } from '../lowering/emit.js';
 import { finishBody, variablesRead } from './finish.js';
 import { readOptions } from './options.js';
@@ -81,12 +82,8 @@ function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, index: n
     fail(cx, PROBLEMS.unsupportedType, 'A uniform cannot be atomic.', {
       fix: 'Make the parameter a buffer, as in Atomic<u32>[].',
     });
-  const variable = newVariable(
-    cx,
-    ts.isIdentifier(parameter.name) ? parameter.name.text : `argument${index}`,
-    type,
-    space,
-  );
+  const name = ts.isIdentifier(parameter.name) ? parameter.name.text : `argument${index}`;
+  const variable = { ...newVariable(cx, name, type, space), plainNumbers: plainNumbersIn(cx, declared, type) };
   const readOnly =
     space === 'uniform' ? 'uniform' : isBuffer && declared.symbol.name === 'ReadonlyArray' ? 'buffer' : undefined;
   const reference: Value = { kind: 'reference', place: placeOf(variable), shape: { type }, readOnly };
@@ -94,9 +91,19 @@ function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, index: n
   return variable;
 }
 
+/** The ways, by fields, to what is declared as a plain `number`. */
+function plainNumbersIn(cx: Context, declared: ts.Type | undefined, type: Type): number[][] {
+  if (!declared) return [];
+  if (type.kind === 'array') return plainNumbersIn(cx, declared.getNumberIndexType(), type.element);
+  if (type.kind !== 'struct') return declared.flags & ts.TypeFlags.Number ? [[]] : [];
+  return type.fields.flatMap((field, k) =>
+    plainNumbersIn(cx, propertyType(cx, declared, field.name), field.type).map((inner) => [k, ...inner]),
+  );
+}
+
 function assemble(cx: Context, { options, call }: KernelValue, name: string, parameters: readonly Variable[]): Kernel {
   const { session, attempt } = cx;
-  const body = finishBody(attempt.statements, attempt);
+  const body = finishBody(cx, attempt.statements);
   const observer = attempt.shared[0]?.span ?? findWorkgroupUse(body);
   if (observer && !options.workgroupSize) {
     fail(

@@ -14,6 +14,7 @@ import type { Variable as BuildTimeVariable, VariableKey } from '../build-time/i
 import type { Wanted } from '../types/declared.js';
 import { LIMITS } from '../limits.js';
 import { PROBLEMS } from '../problems.js';
+import type { Copy } from '../references/copies.js';
 import type { Alias } from '../references/places.js';
 import type { Capture } from '../result.js';
 import type { Session } from './session.js';
@@ -31,6 +32,8 @@ export class Attempt {
   readonly aliases = new Map<Statement, Alias>();
   /** The statements that copy a struct or array into a variable where JavaScript would share it. */
   readonly borrows = new Map<Statement, Place>();
+  /** The statements that copy objects into a local, where JavaScript would share them. */
+  readonly copies = new Map<Statement, readonly Copy[]>();
   /** A local turned out to need a wider type, so this attempt is thrown away. */
   retry = false;
   /** How many steps were given up on. With any, the statements are incomplete. */

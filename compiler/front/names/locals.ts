@@ -2,14 +2,17 @@
 import type { ts } from 'ts-morph';
 import { literal, placeOf, zero } from '../../ir/build.js';
 import type { Statement } from '../../ir/nodes.js';
-import { BOOL, I32 } from '../../ir/types.js';
+import { BOOL, I32, U32, sameType } from '../../ir/types.js';
 import { coerce, requireShape } from '../types/coerce.js';
 import { AlreadyReported, NeedsInlining, fail, type Binding, type Context } from '../lowering/context.js';
 import { withinSizeLimit, type Wanted } from '../types/declared.js';
 import { emit, bindToName, newVariable } from '../lowering/emit.js';
 import { LIMITS } from '../limits.js';
 import { isAssigned } from './mutations.js';
+import { asState } from '../numbers/arithmetic.js';
 import { PROBLEMS } from '../problems.js';
+import { isSignedCounter } from '../numbers/counters.js';
+import { noteCopies } from '../references/copies.js';
 import { bindReference } from '../references/places.js';
 import { join, localShape, shapeKey, shapeOf, withoutLiterals, type Shape } from '../types/shapes.js';
 import { isImmutable, isStatic, isUndefined, mapParts, type ReferenceValue, type Value } from '../values/values.js';
@@ -77,8 +80,12 @@ function declareLocal(
 ): ReferenceValue {
   const { assigned } = cx.inference;
   const first = initial && requireShape(cx, initial);
+  const ofCounter = (shape: Shape | undefined): Shape | undefined =>
+    shape && binding && (sameType(shape.type, U32) || shape.trait === 'mixed') && isSignedCounter(cx.session, name)
+      ? { type: I32, trait: 'fromUnsigned' }
+      : shape;
   const shapeFor = (later: Shape | undefined): Shape | undefined =>
-    first && later ? localShape(first, later) : (first ?? later);
+    ofCounter(first && later ? localShape(first, later) : (first ?? later));
   // A helper may take a struct with more fields than it declares.
   const declared = wanted?.kind === 'exact' && (!first || isImmutable(first.type)) ? wanted.type : undefined;
   const isAnnotated = wanted?.kind === 'exact' || (first && wanted?.kind === 'array' && wanted.element !== undefined);
@@ -104,11 +111,14 @@ function declareLocal(
     return { kind: 'reference', place: placeOf(variable), shape, isSet, widen: isOpen ? widen : undefined };
   };
 
-  const inferred = isOpen ? (shapeFor(assigned.get(name)) ?? first) : { type: declared ?? (first as Shape).type };
+  const inferred = isOpen
+    ? (shapeFor(assigned.get(name)) ?? first)
+    : ofCounter({ type: declared ?? (first as Shape).type });
   const reference = referenceOf(withoutLiterals(inferred ?? { type: I32, trait: 'natural' }), inferred !== undefined);
   const { root: variable, type } = reference.place;
   const statement = emit(cx, { kind: 'var', variable, value: initial ? coerce(cx, initial, type) : zero(type) });
   if (initial && binding) noteBorrow(cx, statement, initial);
+  if (initial) noteCopies(cx, statement, reference.place, initial);
   return reference;
 }
 
@@ -131,7 +141,8 @@ export function store(cx: Context, target: ReferenceValue, value: Value): void {
   if (readOnly)
     fail(cx, PROBLEMS.readOnly, `${place.root.name} ${READ_ONLY[readOnly][0]}.`, { fix: READ_ONLY[readOnly][1] });
   if (target.widen && !target.widen(requireShape(cx, value))) return;
-  const statement = emit(cx, { kind: 'store', place, value: coerce(cx, value, place.type) });
+  const statement = emit(cx, { kind: 'store', place, value: asState(place, coerce(cx, value, place.type)) });
+  noteCopies(cx, statement, place, value);
   if (place.path.length > 0) return;
   noteBorrow(cx, statement, value);
   if (target.isSet) emit(cx, { kind: 'store', place: target.isSet, value: literal('bool', true) });

@@ -1,12 +1,27 @@
+import { I32_MAX, resultInterval, type Interval } from '../../analysis/intervals.js';
 import { binary, builtin, convert, literal, select, unary } from '../../ir/build.js';
-import type { Expr } from '../../ir/nodes.js';
-import { F32, isFloat, scalarOf, type ScalarKind } from '../../ir/types.js';
-import type { Context } from '../lowering/context.js';
+import { sameExpr } from '../../ir/equal.js';
+import { withReading, type IntegerKind, type Overflow } from '../../ir/marks.js';
+import { operandsOf, someExpr } from '../../ir/walk.js';
+import type { Expr, Place } from '../../ir/nodes.js';
+import { F32, I32, U32, isFloat, scalarOf, type ScalarKind } from '../../ir/types.js';
+import { isHashMultiplier } from '../../analysis/wraps/doubts.js';
+import { spanOf, type Context } from '../lowering/context.js';
 import { temporary } from '../lowering/emit.js';
-import { joinNumbers } from '../types/shapes.js';
+import { fitsSigned, joinNumbers, type Shape } from '../types/shapes.js';
 import { runtime, type NumberConstant, type Numeric, type RuntimeValue } from '../values/values.js';
-import { exprAs, isIntegral, numberShape, requireSign, scalarKind, storedAs, typedConstant } from './conversions.js';
+import {
+  exprAs,
+  integerAs,
+  isIntegral,
+  numberShape,
+  requireSign,
+  scalarKind,
+  storedAs,
+  typedConstant,
+} from './conversions.js';
 import { integerRemainder } from './division.js';
+import { hasUnsignedOrigin, rangeOfNumber, signedFromUnsigned } from './ranges.js';
 
 export type ArithmeticOperator = '+' | '-' | '*' | '/' | '%' | '**';
 
@@ -23,43 +38,90 @@ export const isArithmetic = (operator: string): operator is ArithmeticOperator =
   Object.hasOwn(IN_JAVASCRIPT, operator);
 
 export function arithmetic(cx: Context, operator: ArithmeticOperator, a: Numeric, b: Numeric): Numeric {
-  if (a.kind === 'constant' && b.kind === 'constant') return fold(operator, a, b);
+  const folded = a.kind === 'constant' && b.kind === 'constant' ? fold(operator, a, b) : undefined;
+  if (folded) return folded;
   if (operator === '/') return divide(cx, a, b);
   if (operator === '%') return remainder(cx, a, b);
   if (operator === '**') return power(cx, a, b);
+  if (isIntegral(a) && isIntegral(b)) return integerArithmetic(cx, operator, a, b);
 
-  const shape = joinNumbers(numberShape(a), numberShape(b));
-  const scalar = scalarOf(shape.type);
-  const [left, right] = [a, b].map((operand) => exprAs(isFloat(scalar) ? requireSign(cx, operand) : operand, scalar));
-  const isSigned = operator === '-' && shape.trait === 'natural';
-  // A literal takes its partner's type, but a real i32 minus a u32, or the reverse, may be negative or past 2^31.
-  const isMixed =
-    operator === '-' &&
-    scalar === 'u32' &&
-    (scalarKind(a) === 'i32' || scalarKind(b) === 'i32') &&
-    !hasLiteralI32(a, b);
-  if (isMixed) return runtime(binary('-', convert(left, 'i32'), convert(right, 'i32')), 'mixed');
-  const result = runtime(binary(operator, left, right), isSigned ? undefined : shape.trait);
+  const { type, trait } = joinNumbers(numberShape(a), numberShape(b));
+  const [left, right] = [a, b].map((operand) => exprAs(requireSign(cx, operand, 'float'), scalarOf(type)));
+  const result = runtime(binary(operator, left, right), trait);
   const [exactA, exactB] = [a, b].map(integerForm);
-  return isFloat(scalar) && exactA && exactB ? { ...result, exact: arithmetic(cx, operator, exactA, exactB) } : result;
+  return exactA && exactB ? { ...result, exact: arithmetic(cx, operator, exactA, exactB) } : result;
 }
 
-const hasLiteralI32 = (...operands: Numeric[]): boolean =>
-  operands.some((operand) => operand.kind === 'constant' && scalarKind(operand) === 'i32');
+type Ring = '+' | '-' | '*';
+
+function integerArithmetic(cx: Context, operator: Ring, a: Numeric, b: Numeric): RuntimeValue {
+  const shape = integerShape(operator, a, b);
+  const scalar = scalarOf(shape.type) as IntegerKind;
+  const [left, right] = [a, b].map((operand) => integerAs(cx, operand, scalar));
+  // A u32 of any size, and the product of a hash, are meant to wrap.
+  const isUnsigned = (operand: Numeric): boolean =>
+    operand.kind === 'constant'
+      ? operator === '*' && isHashMultiplier(operand.value, 'i32')
+      : scalarKind(operand) === 'u32' && !operand.shape.range;
+  const widens =
+    scalar === 'i32'
+      ? shape.trait !== 'mixed'
+      : !isUnsigned(a) && !isUnsigned(b) && (shape.range ? shape.range[0] >= 0 : operator !== '-');
+  return { kind: 'runtime', expr: { ...binary(operator, left, right), overflow: { widens, span: spanOf(cx) } }, shape };
+}
+
+/** A generator's state, as in `seed = seed * 1664525 + 1`, is meant to wrap even if it is signed. */
+export function asState({ root }: Place, value: Expr): Expr {
+  const isState = (factor: Expr): boolean =>
+    someExpr(factor, (part) => part.kind === 'load' && part.place.root === root);
+  const isMultiplier = (factor: Expr): boolean =>
+    factor.kind === 'literal' && isHashMultiplier(Number(factor.value), 'i32');
+  const scrambles = (expr: Expr): boolean =>
+    expr.kind === 'binary' &&
+    expr.operator === '*' &&
+    [isState, isMultiplier].every((test) => operandsOf(expr).some(test));
+  const { overflow } = value;
+  return overflow && someExpr(value, scrambles) ? { ...value, overflow: { ...overflow, widens: false } } : value;
+}
+
+function rangeAfter(operator: Ring, a: Numeric, b: Numeric): Interval {
+  const range = resultInterval(operator, [a, b].map(rangeOfNumber));
+  return operator === '*' && sameExpr(exprAs(a), exprAs(b)) ? [0, range[1]] : range;
+}
+
+function integerShape(operator: Ring, a: Numeric, b: Numeric): Shape {
+  const shapes = [a, b].map(numberShape);
+  const { type, trait } = joinNumbers(shapes[0], shapes[1]);
+  const isUnsigned = scalarOf(type) === 'u32';
+  if (shapes.every(fitsSigned) && [a, b].some(hasUnsignedOrigin)) {
+    const range = rangeAfter(operator, a, b);
+    const meetsSigned = shapes.some((shape) => scalarOf(shape.type) === 'i32' && !shape.trait);
+    const staysUnsigned = (isUnsigned && operator !== '-') || (range[1] > I32_MAX && !meetsSigned);
+    return staysUnsigned ? { type: U32, range } : { type: I32, trait: 'fromUnsigned', range };
+  }
+  // A literal takes its partner's type, but a real i32 minus a u32, or the reverse, may be negative or past 2^31.
+  const isRealI32 = (operand: Numeric): boolean =>
+    operand.kind === 'runtime' && scalarKind(operand) === 'i32' && !hasUnsignedOrigin(operand);
+  if (operator === '-' && isUnsigned && [a, b].some(isRealI32)) return { type: I32, trait: 'mixed' };
+  const range = trait !== 'mixed' && shapes.every((shape) => shape.range) ? rangeAfter(operator, a, b) : undefined;
+  return { type, trait: operator === '-' && trait === 'natural' ? undefined : trait, range };
+}
 
 function integerForm(value: Numeric): Numeric | undefined {
   if (isIntegral(value)) return value;
   return value.kind === 'runtime' ? value.exact : undefined;
 }
 
-function fold(operator: ArithmeticOperator, a: NumberConstant, b: NumberConstant): NumberConstant {
+/** Undefined where declared integers overflow, which is left to the same rules as at run time. */
+function fold(operator: ArithmeticOperator, a: NumberConstant, b: NumberConstant): NumberConstant | undefined {
   const value = IN_JAVASCRIPT[operator](a.value, b.value);
   if (!a.scalar && !b.scalar) return { kind: 'constant', value, float: a.float || b.float };
   const shape = joinNumbers(numberShape(a), numberShape(b));
   const scalar = scalarOf(shape.type);
   if (isFloat(scalar)) return typedConstant(scalar, value);
   if (operator === '/' || operator === '**' || shape.trait === 'mixed') return { kind: 'constant', value };
-  return typedConstant(scalar, operator === '*' ? Math.imul(a.value, b.value) : value);
+  const result = typedConstant(scalar, value);
+  return result.value === value || operator === '%' ? result : undefined;
 }
 
 /** Both numbers as floats of one width. */
@@ -77,10 +139,12 @@ function divide(cx: Context, a: Numeric, b: Numeric): Numeric {
 }
 
 function remainder(cx: Context, a: Numeric, b: Numeric): Numeric {
-  if (isIntegral(a) && isIntegral(b)) return integerRemainder(cx, requireSign(cx, a), requireSign(cx, b));
+  if (isIntegral(a) && isIntegral(b))
+    return integerRemainder(cx, requireSign(cx, a, 'divided'), requireSign(cx, b, 'divided'));
   // `% 2 ** 32` is the usual way to wrap in JavaScript, and a 32-bit integer has wrapped already.
   if (isIntegral(a) && b.kind === 'constant' && Math.abs(b.value) >= 2 ** 32) {
-    return numberShape(a).trait === 'natural' ? storedAs(cx, a, 'u32') : requireSign(cx, a);
+    const isUnsigned = numberShape(a).trait === 'natural' || scalarKind(a) === 'u32';
+    return isUnsigned ? runtime(withReading(exprAs(a, 'u32'))) : requireSign(cx, a, 'divided');
   }
   const [left, right] = asFloats(cx, a, b);
   return runtime(builtin('floatRemainder', left.type, left, right), joinNumbers(numberShape(a), numberShape(b)).trait);
@@ -92,16 +156,14 @@ function power(cx: Context, base: Numeric, exponent: Numeric): Numeric {
   const [left, right] = asFloats(cx, base, exponent);
   const times = exponent.kind === 'constant' ? exponent.value : NaN;
   if (base.kind === 'runtime' && Number.isInteger(times) && times >= 1 && times <= LARGEST_EXPANDED_EXPONENT) {
-    const factor = temporary(cx, base.expr, 'base');
-    const product = (of: Expr): Expr =>
-      Array<Expr>(times)
-        .fill(of)
-        .reduce((x, y) => binary('*', x, y));
+    const factor = { ...base, expr: temporary(cx, base.expr, 'base') };
+    const factors = Array<RuntimeValue>(times).fill(factor);
+    const floats = factors.map((each) => exprAs(storedAs(cx, each, scalarOf(left.type))));
     const result = runtime(
-      product(convert(factor, scalarOf(left.type))),
+      floats.reduce((x, y) => binary('*', x, y)),
       base.shape.trait === 'whole' ? 'whole' : undefined,
     );
-    return isIntegral(base) ? { ...result, exact: runtime(product(factor), base.shape.trait) } : result;
+    return isIntegral(base) ? { ...result, exact: factors.reduce((x, y) => integerArithmetic(cx, '*', x, y)) } : result;
   }
   const result = runtime(builtin('Math.pow', left.type, left, right));
   return base.kind === 'constant' && base.value === 2 && exponent.kind === 'runtime'
@@ -117,13 +179,18 @@ function powerOfTwo(cx: Context, approximate: RuntimeValue, exponent: RuntimeVal
   return { ...runtime(builtin('Math.pow', F32, literal('f32', 2), convert(count, 'f32'))), exact };
 }
 
-export function negate(value: Numeric): Numeric {
+export function negate(cx: Context, value: Numeric): Numeric {
   if (value.kind === 'constant') {
     return value.scalar === 'u32' ? { kind: 'constant', value: -value.value } : { ...value, value: -value.value };
   }
   const { trait } = value.shape;
+  if (!isIntegral(value)) {
+    return { ...runtime(unary('-', value.expr), trait), exact: value.exact && negate(cx, value.exact) };
+  }
   // The negative of a u32 may not fit an i32.
-  if (scalarKind(value) === 'u32') return runtime(unary('-', convert(value.expr, 'i32')), 'mixed');
-  const result = runtime(unary('-', value.expr), trait === 'natural' ? undefined : trait);
-  return value.exact ? { ...result, exact: negate(value.exact) } : result;
+  const fits = fitsSigned(value.shape);
+  const overflow: Overflow = { widens: fits, span: spanOf(cx) };
+  const expr: Expr = { kind: 'unary', type: I32, operator: '-', operand: convert(value.expr, 'i32'), overflow };
+  if (hasUnsignedOrigin(value)) return signedFromUnsigned(runtime(expr), resultInterval('-', [rangeOfNumber(value)]));
+  return runtime(expr, fits ? undefined : 'mixed');
 }

@@ -1,11 +1,14 @@
 // JavaScript's bitwise operators: all give i32, except that >>> gives u32.
+import { I32_MAX, isWithin, resultInterval, type Interval } from '../../analysis/intervals.js';
 import { binary, convert, literal, unary } from '../../ir/build.js';
+import { withReading } from '../../ir/marks.js';
 import type { Expr } from '../../ir/nodes.js';
 import { scalarOf } from '../../ir/types.js';
 import { fail, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { numberConstant, runtime, type Numeric } from '../values/values.js';
-import { bitsOf, scalarKind } from './conversions.js';
+import { bitsOf, numberShape, scalarKind } from './conversions.js';
+import { hasUnsignedOrigin, withRange } from './ranges.js';
 import { isNonNegative } from './signs.js';
 
 export type BitwiseOperator = '&' | '|' | '^' | '<<' | '>>' | '>>>' | 'imul';
@@ -24,9 +27,22 @@ export const isBitwise = (operator: string): operator is BitwiseOperator => Obje
 
 const isZero = (expr: Expr): boolean => expr.kind === 'literal' && expr.value === 0;
 
-function signed(bits: Expr): Numeric {
-  const expr = convert(bits, 'i32');
-  return runtime(expr, isNonNegative(expr) ? 'natural' : undefined);
+function signed(bits: Expr, range?: Interval): Numeric {
+  const expr = withReading(convert(bits, 'i32'));
+  return withRange(runtime(expr, isNonNegative(expr) ? 'natural' : undefined), range);
+}
+
+/** The range of a number's bits as a u32. */
+function unsignedRange(value: Numeric): Interval {
+  const { range } = numberShape(value);
+  return range && isWithin(range, [0, 2 ** 32 - 1]) ? range : [0, 2 ** 32 - 1];
+}
+
+function rangeAfter(operator: '&' | '>>', a: Numeric, b: Numeric): Interval | undefined {
+  const count: Interval = b.kind === 'constant' ? [b.value & 31, b.value & 31] : unsignedRange(b);
+  const right = operator === '&' ? unsignedRange(b) : count[1] < 32 ? count : ([0, 31] as const);
+  const range = resultInterval(operator, [unsignedRange(a), right]);
+  return range[1] <= I32_MAX ? range : undefined;
 }
 
 /** Undoes a conversion to i32, so that a chain of operations on a u32 prints without any. */
@@ -36,7 +52,7 @@ function plainBits(cx: Context, value: Numeric): Expr {
 }
 
 export function bitwise(cx: Context, operator: BitwiseOperator, a: Numeric, b: Numeric): Numeric {
-  if (operator === '>>' && scalarKind(a) === 'u32' && (a.kind === 'runtime' || a.scalar)) {
+  if (operator === '>>' && scalarKind(a) === 'u32' && (a.kind === 'runtime' || a.scalar) && !hasUnsignedOrigin(a)) {
     fail(cx, PROBLEMS.signedShift, '>> would treat the top bit of this u32 as a sign.');
   }
   if (a.kind === 'constant' && b.kind === 'constant') return numberConstant(IN_JAVASCRIPT[operator](a.value, b.value));
@@ -45,11 +61,14 @@ export function bitwise(cx: Context, operator: BitwiseOperator, a: Numeric, b: N
     const count = shiftCount(convert(right, 'u32'));
     const bits = operator === '<<' ? left : convert(left, operator === '>>' ? 'i32' : 'u32');
     const shifted = isZero(count) ? bits : binary(operator === '<<' ? '<<' : '>>', bits, count);
-    return operator === '>>>' ? runtime(shifted) : signed(shifted);
+    return operator === '>>>' ? withRange(runtime(withReading(shifted)), rangeAfter('>>', a, b)) : signed(shifted);
   }
   if (operator === '|' && isZero(right)) return signed(left);
   const scalar = [left, right].some((bits) => bits.kind !== 'literal' && scalarOf(bits.type) === 'u32') ? 'u32' : 'i32';
-  return signed(binary(operator === 'imul' ? '*' : operator, convert(left, scalar), convert(right, scalar)));
+  return signed(
+    binary(operator === 'imul' ? '*' : operator, convert(left, scalar), convert(right, scalar)),
+    operator === '&' ? rangeAfter('&', a, b) : undefined,
+  );
 }
 
 function shiftCount(count: Expr): Expr {

@@ -1,9 +1,10 @@
 // Every way in which a number changes its type.
 import { fromHalfBits, toHalfBits } from '../../../runtime/lang/half.js';
 import { binary, builtin, convert, filled, literal } from '../../ir/build.js';
+import { withReading, type IntegerKind, type Use } from '../../ir/marks.js';
 import type { Expr } from '../../ir/nodes.js';
-import { I32, isFloat, isInteger, scalarOf, withScalar, type ScalarKind } from '../../ir/types.js';
-import { fail, type Context } from '../lowering/context.js';
+import { I32, U32, isFloat, isInteger, scalarOf, withScalar, type ScalarKind } from '../../ir/types.js';
+import { fail, spanOf, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { constantShape, type Shape } from '../types/shapes.js';
 import {
@@ -14,12 +15,13 @@ import {
   typeOf,
   type NumberConstant,
   type Numeric,
+  type RuntimeValue,
   type Value,
 } from '../values/values.js';
 import { divideExactly, saturatedQuotient } from './division.js';
+import { rangeOfNumber, withRange } from './ranges.js';
 import { isNonNegative } from './signs.js';
 
-export type IntegerKind = 'i32' | 'u32';
 export const RANGES = { i32: [-(2 ** 31), 2 ** 31 - 1], u32: [0, 2 ** 32 - 1] } as const;
 
 export const numberShape = (value: Numeric): Shape => (value.kind === 'constant' ? constantShape(value) : value.shape);
@@ -29,6 +31,13 @@ export const isIntegral = (value: Numeric): boolean => isInteger(scalarKind(valu
 /** The number's expression in that scalar type, with no check. */
 export const exprAs = (value: Numeric, scalar: ScalarKind = scalarKind(value)): Expr =>
   value.kind === 'constant' ? literal(scalar, value.value) : convert(value.expr, scalar);
+
+/** An integer's bits in that type. One that has gone negative wraps again as a u32, which may deserve a warning. */
+export function integerAs(cx: Context, value: Numeric, scalar: IntegerKind): Expr {
+  const wraps = scalar === 'u32' && numberShape(value).trait === 'fromUnsigned' && rangeOfNumber(value)[0] < 0;
+  if (!wraps) return exprAs(value, scalar);
+  return { kind: 'convert', type: U32, operand: exprAs(value), overflow: { widens: false, span: spanOf(cx) } };
+}
 
 export function typedConstant(scalar: ScalarKind, value: number): NumberConstant {
   const expr = literal(scalar, scalar === 'f16' ? fromHalfBits(toHalfBits(value)) : value);
@@ -49,14 +58,18 @@ export function requireNumber(cx: Context, value: Value): Numeric {
 }
 
 /** For a use that depends on the number's value, and not only on its bits. */
-export function requireSign(cx: Context, value: Numeric): Numeric {
-  if (numberShape(value).trait !== 'mixed') return value;
+export function requireSign(cx: Context, value: Numeric, use: Use = 'compared'): Numeric {
+  if (numberShape(value).trait !== 'mixed') return usedAs(cx, value, use);
   return fail(
     cx,
     PROBLEMS.unknownSign,
     'This number mixes an i32 with a u32, so its sign is unknown, and this use depends on it.',
   );
 }
+
+/** Marks an integer with a use that would show if it had wrapped. */
+export const usedAs = (cx: Context, value: Numeric, kind: Use): Numeric =>
+  value.kind === 'constant' ? value : { ...value, expr: withReading(value.expr, { kind, span: spanOf(cx) }) };
 
 function requireWhole(cx: Context, value: Numeric): Numeric {
   if (value.kind === 'runtime' && value.exact) return value.exact;
@@ -72,10 +85,18 @@ function requireWhole(cx: Context, value: Numeric): Numeric {
 
 /** The number as it is stored or passed: floats round, and integers wrap. */
 export function storedAs(cx: Context, value: Numeric, scalar: ScalarKind): Numeric {
-  const source = isFloat(scalar) ? requireSign(cx, value) : requireWhole(cx, value);
+  const source = isFloat(scalar) ? requireSign(cx, value, 'float') : requireWhole(cx, value);
   if (source.kind === 'constant') return typedConstant(scalar, source.value);
-  if (scalarKind(source) === scalar && source.shape.trait !== 'mixed') return runtime(source.expr, source.shape.trait);
-  return runtime(convert(isFloat(scalar) ? source.expr : bitsOf(cx, source), scalar));
+  const { trait, range } = source.shape;
+  if (scalarKind(source) === scalar && trait !== 'mixed') return withRange(runtime(source.expr, trait), range);
+  if (!isInteger(scalar)) return runtime(convert(source.expr, scalar));
+  if (!isIntegral(source)) {
+    return runtime(convert({ ...bitsOf(cx, source), overflow: { widens: false, span: spanOf(cx) } }, scalar));
+  }
+  return withRange(
+    runtime(integerAs(cx, source, scalar)),
+    range && range[0] >= 0 && range[1] < 2 ** 31 ? range : undefined,
+  );
 }
 
 /** The number's 32 bits, as an i32 or u32, as JavaScript's bitwise operators take them. */
@@ -94,22 +115,23 @@ export function indexOf(cx: Context, value: Value): Expr {
 }
 
 /** What `i32(x)` and `u32(x)` give. */
-export function saturated(cx: Context, value: Numeric, scalar: IntegerKind): Numeric {
+export function saturated(cx: Context, given: Numeric, scalar: IntegerKind): Numeric {
   const [low, high] = RANGES[scalar];
-  if (value.kind === 'constant') return typedConstant(scalar, Math.min(Math.max(Math.trunc(value.value), low), high));
-  if (value.quotient) return saturatedQuotient(cx, ...value.quotient, scalar);
-  if (value.exact) return saturatedPower(cx, value.expr, value.exact, scalar);
-  requireSign(cx, value);
-  const from = scalarKind(value);
+  if (given.kind === 'constant') return typedConstant(scalar, Math.min(Math.max(Math.trunc(given.value), low), high));
+  if (given.quotient) return saturatedQuotient(cx, ...given.quotient, scalar);
+  if (given.exact) return saturatedPower(cx, given.expr, given.exact, scalar);
+  const from = scalarKind(given);
+  const value = requireSign(cx, given, from === 'u32' && scalar === 'i32' ? 'saturated' : 'converted') as RuntimeValue;
   if (from === scalar) return value;
   if (isFloat(from)) return runtime(saturateFloats(value.expr, scalar));
-  if (isNonNegative(value.expr)) return runtime(convert(value.expr, scalar), scalar === 'i32' ? 'natural' : undefined);
+  const trait = scalar === 'i32' ? 'natural' : undefined;
+  if (isNonNegative(value.expr)) return runtime(convert(value.expr, scalar), trait);
   const { type } = value.expr;
   const limited =
     from === 'i32'
       ? builtin('max', type, value.expr, filled(type, 0))
       : builtin('min', type, value.expr, filled(type, high));
-  return runtime(convert(limited, scalar), scalar === 'i32' ? 'natural' : undefined);
+  return runtime(convert(limited, scalar), trait);
 }
 
 /** The integer form is exact but wraps, so the float form says when to saturate. */
@@ -120,7 +142,7 @@ function saturatedPower(cx: Context, approximate: Expr, exact: Numeric, scalar: 
     binary('>=', approximate, literal('f32', low)),
     binary('<', approximate, literal('f32', high)),
   );
-  const ifTrue = convert(bitsOf(cx, exact), scalar);
+  const ifTrue = withReading(convert(bitsOf(cx, exact), scalar));
   return runtime({
     kind: 'select',
     type: ifTrue.type,
@@ -153,7 +175,7 @@ export function truthOf(cx: Context, value: Value): Value {
   if (type.scalar === 'bool') return value;
   // Unlike != 0, this is false for NaN, as in JavaScript.
   if (isFloat(type.scalar)) return runtime(binary('>', builtin('abs', type, value.expr), filled(type, 0)));
-  return runtime(binary('!=', value.expr, filled(type, 0)));
+  return runtime(binary('!=', withReading(value.expr, { kind: 'equated', span: spanOf(cx) }), filled(type, 0)));
 }
 
 export const booleanExpr = (value: Value): Expr =>

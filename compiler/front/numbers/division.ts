@@ -1,11 +1,13 @@
 // Exact division and remainder of integers, by value, whatever their two types.
 import { allOf, binary, builtin, convert, literal, select, unary } from '../../ir/build.js';
+import type { IntegerKind } from '../../ir/marks.js';
 import type { Expr } from '../../ir/nodes.js';
 import { I32, U32 } from '../../ir/types.js';
-import type { Context } from '../lowering/context.js';
+import { spanOf, type Context } from '../lowering/context.js';
 import { temporary } from '../lowering/emit.js';
-import { runtime, type Numeric } from '../values/values.js';
-import { exprAs, numberShape, saturated, scalarKind, type IntegerKind } from './conversions.js';
+import { runtime, type Numeric, type RuntimeValue } from '../values/values.js';
+import { exprAs, integerAs, numberShape, saturated, scalarKind, usedAs } from './conversions.js';
+import { resultOf, signedFromUnsigned } from './ranges.js';
 import { isNonNegative } from './signs.js';
 
 export type Rounding = 'trunc' | 'floor' | 'ceil';
@@ -31,12 +33,21 @@ function magnitudes(cx: Context, a: Numeric, b: Numeric): { negative: Expr; left
 
 const negated = (magnitude: Expr): Expr => unary('-', convert(magnitude, 'i32'));
 
-export function divideExactly(cx: Context, rounding: Rounding, a: Numeric, b: Numeric): Numeric {
+const divided = (cx: Context, operands: readonly Numeric[]): Numeric[] =>
+  operands.map((operand) => usedAs(cx, operand, 'divided'));
+
+export function divideExactly(cx: Context, rounding: Rounding, ...operands: [Numeric, Numeric]): Numeric {
+  const [a, b] = divided(cx, operands);
+  return resultOf(roundedQuotient(cx, rounding, a, b), DIVISIONS[rounding], operands);
+}
+
+function roundedQuotient(cx: Context, rounding: Rounding, a: Numeric, b: Numeric): Numeric {
   const common = commonInteger(a, b);
   if (common) {
     const [left, right] = [exprAs(a, common), exprAs(b, common)];
     const name = common === 'u32' && rounding === 'floor' ? DIVISIONS.trunc : DIVISIONS[rounding];
-    const quotient = builtin(name, left.type, left, right);
+    const overflow = mayOverflow(a, b) ? { widens: false, span: spanOf(cx) } : undefined;
+    const quotient = { ...builtin(name, left.type, left, right), overflow };
     // An i32 dividend gives an i32, so that `Math.floor(globalId.x / width) - 1` can be negative.
     if (common === 'u32' && scalarKind(a) === 'i32') return runtime(convert(quotient, 'i32'), 'natural');
     return runtime(quotient, common === 'i32' && isNatural(a) && isNatural(b) ? 'natural' : undefined);
@@ -45,7 +56,35 @@ export function divideExactly(cx: Context, rounding: Rounding, a: Numeric, b: Nu
   const divide = (up: boolean): Expr => builtin(up ? DIVISIONS.ceil : DIVISIONS.trunc, U32, left, right);
   const quotient = select(negative, negated(divide(rounding === 'floor')), convert(divide(rounding === 'ceil'), 'i32'));
   if (scalarKind(a) === 'i32') return runtime(quotient, isNatural(a) ? 'natural' : undefined);
+  const { trait, range = [-1, 1] } = numberShape(b);
+  if (trait === 'fromUnsigned') return runtime(integerAs(cx, signedFromUnsigned(runtime(quotient), range), 'u32'));
   return isNatural(b) ? runtime(convert(quotient, 'u32')) : runtime(quotient, 'mixed');
+}
+
+/** The quotient's nearest whole number, as a float that keeps all its bits for where an integer is needed. */
+export function nearestQuotient(cx: Context, halves: 'up' | 'even', ...operands: [Numeric, Numeric]): RuntimeValue {
+  const [a, b] = divided(cx, operands).map((value) =>
+    value.kind === 'constant' ? value : { ...value, expr: temporary(cx, value.expr) },
+  );
+  const [dividend, divisor] = [a, b].map((value) => exprAs(value, 'u32'));
+  const below = temporary(cx, exprAs(roundedQuotient(cx, 'floor', a, b), 'u32'), 'below');
+  const [zero, one] = [0, 1].map((value) => literal('u32', value));
+  const isNegative = (value: Numeric): Expr =>
+    scalarKind(value) === 'i32' ? binary('<', exprAs(value), literal('i32', 0)) : literal('bool', false);
+  const size = (bits: Expr): Expr => temporary(cx, select(isNegative(b), binary('-', zero, bits), bits), 'size');
+  const rest = size(binary('-', dividend, binary('*', below, divisor)));
+  const lacking = binary('-', size(divisor), rest);
+  const staysAtHalf = halves === 'up' ? zero : binary('-', one, binary('&', below, one));
+  const goesUp = allOf([binary('!=', rest, zero), binary('>=', binary('-', rest, staysAtHalf), lacking)]);
+  const bits = temporary(cx, binary('+', below, convert(goesUp, 'u32')), 'nearest');
+  const magnitude = convert(binary('-', zero, bits), 'f32');
+  const float = select(binary('!=', isNegative(a), isNegative(b)), unary('-', magnitude), convert(bits, 'f32'));
+  const ofZero = binary('/', convert(exprAs(a), 'f32'), convert(exprAs(b), 'f32'));
+  const whole = runtime(
+    b.kind === 'constant' && b.value !== 0 ? float : select(binary('==', divisor, zero), ofZero, float),
+    'whole',
+  );
+  return { ...whole, exact: runtime(convert(select(binary('==', divisor, zero), zero, bits), 'i32'), 'mixed') };
 }
 
 /** The one quotient of two i32 that is no i32 is −2³¹ / −1. */
@@ -55,7 +94,8 @@ function mayOverflow(a: Numeric, b: Numeric): boolean {
   return mayBe(a, -(2 ** 31)) && mayBe(b, -1);
 }
 
-export function saturatedQuotient(cx: Context, a: Numeric, b: Numeric, scalar: IntegerKind): Numeric {
+export function saturatedQuotient(cx: Context, dividend: Numeric, divisor: Numeric, scalar: IntegerKind): Numeric {
+  const [a, b] = divided(cx, [dividend, divisor]);
   if (mayOverflow(a, b)) {
     const [left, right] = [a, b].map((value) => temporary(cx, exprAs(value)));
     const overflows = allOf([binary('==', left, literal('i32', -(2 ** 31))), binary('==', right, literal('i32', -1))]);
@@ -71,7 +111,10 @@ export function saturatedQuotient(cx: Context, a: Numeric, b: Numeric, scalar: I
 }
 
 /** The remainder has the dividend's sign, and so its type. */
-export function integerRemainder(cx: Context, a: Numeric, b: Numeric): Numeric {
+export const integerRemainder = (cx: Context, a: Numeric, b: Numeric): Numeric =>
+  resultOf(remainderOf(cx, a, b), 'intRemainder', [a, b]);
+
+function remainderOf(cx: Context, a: Numeric, b: Numeric): Numeric {
   const trait = isNatural(a) ? 'natural' : undefined;
   const common = commonInteger(a, b);
   if (common) {

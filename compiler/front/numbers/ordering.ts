@@ -1,9 +1,11 @@
 // Comparisons, min and max. They go by value, so -1 is less than any u32.
-import { binary, builtin, convert, literal } from '../../ir/build.js';
-import type { Comparison } from '../../ir/nodes.js';
-import { isFloat, scalarOf } from '../../ir/types.js';
+import { binary, builtin, convert, literal, unary } from '../../ir/build.js';
+import { sameExpr } from '../../ir/equal.js';
+import { bitsBehind, type IntegerKind } from '../../ir/marks.js';
+import type { Comparison, Expr } from '../../ir/nodes.js';
+import { isFloat, scalarOf, withScalar } from '../../ir/types.js';
 import type { Context } from '../lowering/context.js';
-import { temporary } from '../lowering/emit.js';
+import { emitLet, temporary } from '../lowering/emit.js';
 import { joinNumbers } from '../types/shapes.js';
 import {
   constant,
@@ -23,9 +25,10 @@ import {
   saturated,
   scalarKind,
   typedConstant,
-  type IntegerKind,
+  usedAs,
 } from './conversions.js';
 import { commonInteger } from './division.js';
+import { resultOf } from './ranges.js';
 import { isNonNegative } from './signs.js';
 
 const IN_JAVASCRIPT: Record<Comparison, (a: number, b: number) => boolean> = {
@@ -49,12 +52,26 @@ export function compare(cx: Context, operator: Comparison, a: Numeric, b: Numeri
   const signMatters = (other: Numeric): boolean => !isEquality || !isIntegral(other) || !isNonNegative(exprAs(other));
   if (signMatters(b)) requireSign(cx, a);
   if (signMatters(a)) requireSign(cx, b);
+  if (!isIntegral(a) || (!isIntegral(b) && b.kind !== 'constant'))
+    return runtime(compareFloats(operator, ...asFloats(cx, a, b)));
+  // A wrapped number is as good as the whole one for telling it from what it might well equal.
+  const use = isEquality && !(b.kind === 'constant' && b.value < 0) ? 'equated' : 'compared';
+  const [left, right] = [a, b].map((value) => (numberShape(value).trait === 'mixed' ? value : usedAs(cx, value, use)));
+  return compareIntegers(cx, operator, left as RuntimeValue, right);
+}
 
-  if (isIntegral(a) && b.kind === 'constant') return compareWithConstant(operator, a, b.value);
-  if (!isIntegral(a) || !isIntegral(b)) return runtime(binary(operator, ...asFloats(cx, a, b)));
+/** Of floats or of vectors of them. Shader compilers may assume that no float is NaN, or take `!=` for "less or greater". */
+export function compareFloats(operator: Comparison, left: Expr, right: Expr): Expr {
+  if (operator === '!=') return unary('!', compareFloats('==', left, right));
+  if (operator !== '==' || !sameExpr(left, right)) return binary(operator, left, right);
+  return unary('!', builtin('Number.isNaN', withScalar(left.type, 'bool'), left));
+}
+
+function compareIntegers(cx: Context, operator: Comparison, a: RuntimeValue, b: Numeric): Value {
+  if (b.kind === 'constant') return compareWithConstant(cx, operator, a, b.value);
   const common = commonInteger(a, b);
   if (common) return runtime(binary(operator, exprAs(a, common), exprAs(b, common)));
-  if (scalarKind(a) === 'u32') return compare(cx, MIRRORED[operator], b, a);
+  if (scalarKind(a) === 'u32') return compareIntegers(cx, MIRRORED[operator], b, a);
 
   const signed = temporary(cx, a.expr);
   const asUnsigned = binary(operator, convert(signed, 'u32'), exprAs(b));
@@ -67,19 +84,25 @@ export function compare(cx: Context, operator: Comparison, a: Numeric, b: Numeri
   );
 }
 
-function compareWithConstant(operator: Comparison, a: RuntimeValue, value: number): Value {
+function compareWithConstant(cx: Context, operator: Comparison, a: RuntimeValue, value: number): Value {
   const scalar = scalarKind(a) as IntegerKind;
   const [low, high] = RANGES[scalar];
   const isEquality = operator === '==' || operator === '!=';
-  if (!(value >= low && value <= high) || (isEquality && !Number.isInteger(value)))
+  if (!(value >= low && value <= high) || (isEquality && !Number.isInteger(value))) {
+    // The answer is certain unless the number has wrapped, so its use stays for the warnings and the checked CPU.
+    const bits = bitsBehind(a.expr);
+    if (bits.kind !== 'load' || ['local', 'value'].includes(bits.place.root.space)) emitLet(cx, 'compared', a.expr);
     return constant(IN_JAVASCRIPT[operator](0, value));
+  }
   const bound = operator === '<' || operator === '>=' ? Math.ceil(value) : Math.floor(value);
   return runtime(binary(operator, a.expr, literal(scalar, bound)));
 }
 
 export function extreme(cx: Context, name: 'min' | 'max', first: Numeric, second: Numeric): Numeric {
-  const [a, b] = [requireSign(cx, first), requireSign(cx, second)];
-  if (a.kind === 'constant') return b.kind === 'constant' ? foldExtreme(name, a, b) : extreme(cx, name, b, a);
+  if (first.kind === 'constant')
+    return second.kind === 'constant' ? foldExtreme(name, first, second) : extreme(cx, name, second, first);
+  const use = isIntegral(first) && (isIntegral(second) || second.kind === 'constant') ? 'compared' : 'float';
+  const [a, b] = [requireSign(cx, first, use), requireSign(cx, second, use)];
   if (isIntegral(a) && b.kind === 'constant') {
     const [low, high] = RANGES[scalarKind(a) as IntegerKind];
     if (name === 'min' ? b.value >= high : b.value <= low) return a;
@@ -95,7 +118,7 @@ export function extreme(cx: Context, name: 'min' | 'max', first: Numeric, second
   const natural = operands.map((operand) => numberShape(operand).trait === 'natural');
   const [left, right] = operands.map((operand) => exprAs(operand));
   const isNatural = name === 'min' ? natural.every(Boolean) : natural.some(Boolean);
-  return runtime(builtin(name, left.type, left, right), isNatural ? 'natural' : undefined);
+  return resultOf(runtime(builtin(name, left.type, left, right), isNatural ? 'natural' : undefined), name, [a, b]);
 }
 
 function foldExtreme(name: 'min' | 'max', a: NumberConstant, b: NumberConstant): NumberConstant {

@@ -187,8 +187,9 @@ export function resolveAliases(body: Block, attempt: Attempt): Block {
   const redirect = (expr: Expr): Expr => {
     if (expr.kind !== 'load') return expr;
     const alias = aliasOf(expr.place);
-    if (!alias || !flow.needSnapshot.has(alias)) return load(direct(expr.place));
-    return load({ ...direct(expr.place), root: alias.snapshot, path: expr.place.path.slice(alias.place.path.length) });
+    if (!alias || !flow.needSnapshot.has(alias)) return { ...expr, place: direct(expr.place) };
+    const path = expr.place.path.slice(alias.place.path.length);
+    return { ...expr, place: { ...direct(expr.place), root: alias.snapshot, path } };
   };
 
   const rewrite = (block: Block, outer: readonly Alias[]): Block => {

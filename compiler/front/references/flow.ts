@@ -7,6 +7,8 @@ export interface Flow<Fact> {
   read(place: Place, facts: ReadonlySet<Fact>, statement: Statement): void;
   /** Changes the facts by a statement that holds no blocks. Its last visit sees all that can hold there. */
   apply(statement: Statement, facts: Set<Fact>): void;
+  /** Sees what holds wherever the body ends. */
+  leave?(facts: ReadonlySet<Fact>): void;
 }
 
 export function runFlow<Fact>(body: Block, flow: Flow<Fact>): void {
@@ -51,6 +53,7 @@ export function runFlow<Fact>(body: Block, flow: Flow<Fact>): void {
         jumps[statement.kind].set(statement.label, union(jumps[statement.kind].get(statement.label), facts));
         return undefined;
       case 'return':
+        flow.leave?.(facts);
         return undefined;
       default:
         flow.apply(statement, facts);
@@ -58,5 +61,6 @@ export function runFlow<Fact>(body: Block, flow: Flow<Fact>): void {
     }
   }
 
-  run(body, new Set());
+  const end = run(body, new Set());
+  if (end) flow.leave?.(end);
 }

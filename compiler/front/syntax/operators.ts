@@ -102,5 +102,5 @@ export function evaluateUnary(cx: Context, { operator, operand }: ts.PrefixUnary
   const value = evaluate(cx, operand);
   if (operator === ts.SyntaxKind.PlusToken) return toNumber(cx, value);
   const number = requireNumber(at(cx, operand), value);
-  return operator === ts.SyntaxKind.MinusToken ? negate(number) : complement(cx, number);
+  return operator === ts.SyntaxKind.MinusToken ? negate(cx, number) : complement(cx, number);
 }

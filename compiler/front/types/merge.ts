@@ -7,6 +7,7 @@ import { fail, type Context } from '../lowering/context.js';
 import { capture, emit, newVariable } from '../lowering/emit.js';
 import { noteBorrow } from '../names/locals.js';
 import { presenceOf } from '../values/presence.js';
+import { noteCopies } from '../references/copies.js';
 import { PROBLEMS } from '../problems.js';
 import { forAnyValue, join, withoutLiterals, type Shape } from './shapes.js';
 import { contentsOf, describe, type ReferenceValue, type Value } from '../values/values.js';
@@ -38,7 +39,8 @@ export function commonShape([first, ...others]: readonly Outcome[]): Shape {
 /** A result that may be one of several existing structs keeps a place, so that writes to it are checked. */
 export function resultValue(result: ReferenceValue, outcomes: readonly Outcome[]): Value {
   const presence = presenceAmong(outcomes);
-  if (!outcomes.some(({ value }) => value.kind === 'reference')) return { ...contentsOf(result), presence };
+  if (!outcomes.some(({ value }) => value.kind === 'reference'))
+    return { ...contentsOf(result), presence, origin: result.place };
   return { ...result, shape: forAnyValue(result.shape), presence };
 }
 
@@ -50,9 +52,11 @@ export function declareResult(cx: Context, shape: Shape, name: string): Referenc
 
 /** The statements that put one path's value into the result. */
 export function deliver({ place }: ReferenceValue, { cx, value }: Outcome): Block {
-  return capture(cx, () =>
-    noteBorrow(cx, emit(cx, { kind: 'store', place, value: coerce(cx, value, place.type) }), value),
-  )[0];
+  return capture(cx, () => {
+    const statement = emit(cx, { kind: 'store', place, value: coerce(cx, value, place.type) });
+    noteBorrow(cx, statement, value);
+    noteCopies(cx, statement, place, value);
+  })[0];
 }
 
 /** Whether working it out needlessly would cost time, or touch memory that the source does not. */

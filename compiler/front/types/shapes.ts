@@ -1,4 +1,5 @@
 // A shape is a type with what inference knows beyond it. Joining two gives the shape that holds both.
+import { allValuesOf, I32_MAX, isWithin, union, type Interval } from '../../analysis/intervals.js';
 import {
   BOOL,
   F32,
@@ -18,23 +19,59 @@ import { isCopyable, type NumberConstant, type Value } from '../values/values.js
 
 export type Trait =
   | 'natural' // an i32 made from ids, lengths and positive literals, which may meet a u32
+  | 'fromUnsigned' // an i32 made from u32s that fit one, which may meet a u32 too
   | 'mixed' // the bits of arithmetic on an i32 with a u32, held as i32: its sign is unknown
   | 'whole'; // a float that a rounding function gave, which may serve as an integer
 
 export interface Shape {
   readonly type: Type;
   readonly trait?: Trait;
+  /** Where an integer, or each in a vector, is taken to lie in JavaScript. It chooses between i32 and u32, and is no proof. */
+  readonly range?: Interval;
   /** Only numbers without a declared type have this shape so far. */
   readonly literal?: boolean;
+  /** Of a constant with a declared type. */
+  readonly declared?: boolean;
   /** One for each field of a struct, or one for all elements of an array. */
   readonly members?: readonly Shape[];
+}
+
+/** Ids, counters and other signed numbers of which nothing is known are taken to be no larger. */
+const MODEST = 2 ** 15;
+
+export function rangeOf({ type, trait, range }: Shape): Interval {
+  if (range) return range;
+  return scalarOf(type) === 'i32'
+    ? [trait === 'natural' ? 0 : -MODEST, MODEST]
+    : allValuesOf(scalarType(scalarOf(type)));
+}
+
+export const fitsSigned = (shape: Shape): boolean =>
+  scalarOf(shape.type) === 'i32' ? shape.trait !== 'mixed' : isWithin(rangeOf(shape), [0, I32_MAX]);
+
+/** Whether it is a u32 that fits an i32, or an i32 that is made from such. */
+export const isFromUnsigned = (shape: Shape): boolean =>
+  shape.trait === 'fromUnsigned' ||
+  (scalarOf(shape.type) === 'u32' && !shape.literal && !shape.declared && fitsSigned(shape));
+
+const BOUNDS = [0, 2 ** 8, 2 ** 12, 2 ** 16, 2 ** 24, I32_MAX];
+/** A total of numbers up to this size stops growing at 2^24, since a loop is taken to be short. */
+const LARGEST_TERM = 2 ** 17;
+
+/** One of a few ranges, so that inference soon ends and a helper has few specialisations. */
+function roughRange(shape: Shape): Interval | undefined {
+  if (!shape.range || !isFromUnsigned(shape)) return undefined;
+  const [low, high] = [-shape.range[0], shape.range[1]].map(
+    (size) => BOUNDS.find((bound) => size <= bound + (bound === 2 ** 24 ? LARGEST_TERM : 0)) ?? I32_MAX,
+  );
+  return [0 - low, high];
 }
 
 const memberSlot = ({ type }: Shape, index: number): number => (type.kind === 'struct' ? index : 0);
 
 export function memberShape(shape: Shape, index = 0): Shape {
-  const trait = shape.type.kind === 'vector' ? shape.trait : undefined;
-  return shape.members?.[memberSlot(shape, index)] ?? { type: memberType(shape.type, index), trait };
+  const type = memberType(shape.type, index);
+  return shape.type.kind === 'vector' ? { ...shape, type } : (shape.members?.[memberSlot(shape, index)] ?? { type });
 }
 
 function membersOf(shape: Shape): Shape[] {
@@ -66,15 +103,18 @@ export const isTuple = (type: Type): boolean =>
   type.kind === 'struct' && type.fields.every(({ name }, index) => name === String(index));
 
 export function shapeKey(shape: Shape): string {
-  if (shape.type.kind !== 'array' && shape.type.kind !== 'struct') return typeKey(shape.type) + (shape.trait ?? '');
+  if (shape.type.kind !== 'array' && shape.type.kind !== 'struct')
+    return [typeKey(shape.type), shape.trait, roughRange(shape)].join();
   return `${typeKey(shape.type)}(${membersOf(shape).map(shapeKey).join()})`;
 }
 
 export function constantShape({ value, scalar, float }: NumberConstant): Shape {
-  if (scalar) return { type: scalarType(scalar), trait: scalar === 'i32' && value >= 0 ? 'natural' : undefined };
+  const range = [value, value] as const;
+  const trait = value >= 0 ? 'natural' : undefined;
+  if (scalar === 'i32') return { type: I32, trait, range };
+  if (scalar) return scalar === 'u32' ? { type: U32, range, declared: true } : { type: scalarType(scalar) };
   if (float || !Number.isInteger(value) || value < -(2 ** 31) || value >= 2 ** 32) return { type: F32, literal: true };
-  if (value >= 2 ** 31) return { type: U32, literal: true };
-  return { type: I32, trait: value >= 0 ? 'natural' : undefined, literal: true };
+  return value >= 2 ** 31 ? { type: U32, range, literal: true } : { type: I32, trait, range, literal: true };
 }
 
 /** The shape that a value has in memory, or undefined if it cannot be there. */
@@ -118,7 +158,10 @@ function shapesOf(values: readonly Value[]): Shape[] | undefined {
 }
 
 const keepsType = (item: Shape, element: Shape): boolean =>
-  item.type.kind !== 'scalar' || item.literal === true || sameType(item.type, element.type);
+  item.type.kind !== 'scalar' ||
+  item.literal === true ||
+  sameType(item.type, element.type) ||
+  (isInteger(scalarOf(element.type)) && [item, element].some(({ trait }) => trait === 'fromUnsigned'));
 
 export function joinAll(shapes: readonly (Shape | undefined)[]): Shape | undefined {
   return shapes.reduce((a, b) => a && b && join(a, b));
@@ -133,9 +176,15 @@ export const join = (a: Shape, b: Shape): Shape | undefined => combine(a, b, joi
 /** The shape of a local, from its initialiser and from all that is assigned to it later. */
 export function localShape(initial: Shape, assigned: Shape): Shape | undefined {
   return combine(initial, assigned, (first, later) => {
+    const joined = { ...joinNumbers(first, later), literal: false };
     const decides = !first.literal && isInteger(scalarOf(first.type)) && first.trait !== 'mixed';
-    if (!decides || !isWhole(later)) return { ...joinNumbers(first, later), literal: false };
-    return { type: first.type, trait: first.trait === later.trait ? first.trait : undefined };
+    if (!decides || !isWhole(later)) return joined;
+    if (!isFromUnsigned(first))
+      return { type: first.type, trait: first.trait === later.trait ? first.trait : undefined };
+    // Bits that come as an i32, as in `hash ^= hash << 13`, stay unsigned.
+    const isNumber =
+      scalarOf(later.type) === 'u32' || later.literal || ['natural', 'fromUnsigned'].includes(later.trait!);
+    return isNumber && isInteger(scalarOf(later.type)) ? joined : { type: first.type, trait: first.trait };
   });
 }
 
@@ -146,7 +195,12 @@ function combine(a: Shape, b: Shape, numbers: (a: Shape, b: Shape) => Shape): Sh
     const members = membersOf(a).map((member, index) => combine(member, others[index], numbers));
     return members.every((member) => member !== undefined) ? withMembers(a, members) : undefined;
   }
-  return sameType(a.type, b.type) ? { type: a.type, trait: a.trait === b.trait ? a.trait : undefined } : undefined;
+  if (!sameType(a.type, b.type)) return undefined;
+  return {
+    type: a.type,
+    trait: a.trait === b.trait ? a.trait : undefined,
+    range: a.range && b.range && union(a.range, b.range),
+  };
 }
 
 /** The members of `b` that go with those of `a`, whatever the order of its fields. */
@@ -173,17 +227,31 @@ export function joinNumbers(a: Shape, b: Shape): Shape {
     return { type: scalarType(half ? 'f16' : 'f32'), trait: isWhole(a) && isWhole(b) ? 'whole' : undefined, literal };
   }
   if (a.trait === 'mixed' || b.trait === 'mixed') return { type: I32, trait: 'mixed' };
-  if (x === y) return { type: a.type, trait: a.trait === b.trait ? a.trait : undefined, literal };
-  return a.trait === 'natural' || b.trait === 'natural' ? { type: U32, literal } : { type: I32, trait: 'mixed' };
+  const range = union(rangeOf(a), rangeOf(b));
+  const [isNatural, isSigned] = ['natural', 'fromUnsigned'].map((trait) => a.trait === trait || b.trait === trait);
+  const isNarrow = isFromUnsigned(a) || isFromUnsigned(b);
+  if (isNarrow && fitsSigned(a) && fitsSigned(b)) {
+    return !isSigned && (x === y || isNatural) ? { type: U32, range } : { type: I32, trait: 'fromUnsigned', range };
+  }
+  if (x === y)
+    return {
+      type: a.type,
+      trait: a.trait === b.trait ? a.trait : undefined,
+      literal,
+      range: literal ? range : undefined,
+    };
+  return isNatural || isSigned ? { type: U32, literal } : { type: I32, trait: 'mixed' };
 }
 
 /** The shape once it is in a variable, where its numbers no longer adapt to what they meet. */
 export function withoutLiterals(shape: Shape): Shape {
-  return shape.members ? withMembers(shape, shape.members.map(withoutLiterals)) : { ...shape, literal: false };
+  if (shape.members) return withMembers(shape, shape.members.map(withoutLiterals));
+  return { type: shape.type, trait: shape.trait, range: 'scalar' in shape.type ? roughRange(shape) : undefined };
 }
 
 /** The shape of a place that can be written without inference seeing it. An unknown sign stays unknown. */
 export function forAnyValue(shape: Shape): Shape {
   if (shape.members) return withMembers(shape, shape.members.map(forAnyValue));
-  return shape.trait === 'mixed' ? shape : { type: shape.type };
+  const { type, trait } = shape;
+  return trait === 'mixed' || trait === 'fromUnsigned' ? { type, trait } : { type };
 }

@@ -64,7 +64,7 @@ function typedProperty(cx: Context, object: InMemory, name: string): Value | und
   const { type } = object.shape;
   if (type.kind === 'vector' && object.kind === 'runtime') {
     const components = componentsNamed(name, type.size);
-    return components && partOf(object, swizzle(object.expr, components), { trait: object.shape.trait });
+    return components && partOf(object, swizzle(object.expr, components), object.shape);
   }
   if (type.kind === 'struct') {
     const field = type.fields.findIndex((candidate) => candidate.name === name);

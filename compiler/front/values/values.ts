@@ -27,6 +27,8 @@ export interface RuntimeValue {
   readonly quotient?: readonly [Numeric, Numeric];
   /** The same value in integer arithmetic, for a float made from powers of integers. */
   readonly exact?: Numeric;
+  /** The variable that holds this struct or array, if JavaScript would have objects in it that exist elsewhere too. */
+  readonly origin?: Place;
   /** For a name given to an array's element: whether its index was in range, if that can still be told. */
   readonly presence?: Expr | 'unknown';
 }

@@ -1,0 +1,55 @@
+// A counter that a loop takes down, and that is tested for being negative, is signed even if it starts from a u32.
+import { ts } from 'ts-morph';
+import type { Session } from '../lowering/session.js';
+import { bare, isStep } from '../names/mutations.js';
+
+const { SyntaxKind } = ts;
+const COMPARISON = /^([<>]=?|[!=]==?)$/;
+const SIGN_TESTS = /^(x(>=|<)0|0(<=|>)x|x\D+-\d+|-\d+\D+x)$/;
+
+/** What `k`, `--k`, `k -= 2` and `k - 1` are about. */
+function subjectOf(node: ts.Expression): ts.Expression {
+  const inner = bare(node);
+  if (isStep(inner)) return bare(inner.operand);
+  const takesDown = ts.isBinaryExpression(inner) && /^-=?$/.test(ts.tokenToString(inner.operatorToken.kind) ?? '');
+  return takesDown ? subjectOf(inner.left) : inner;
+}
+
+export function isSignedCounter(session: Session, name: ts.Identifier): boolean {
+  const scope = ts.findAncestor(name, ts.isFunctionLike) ?? name.getSourceFile();
+  const isCounter = (node: ts.Expression): boolean => {
+    const subject = subjectOf(node);
+    return (
+      ts.isIdentifier(subject) && subject.text === name.text && session.symbolOf(subject) === session.symbolOf(name)
+    );
+  };
+  const testsSign = ({ left, operatorToken, right }: ts.BinaryExpression): boolean => {
+    const operator = ts.tokenToString(operatorToken.kind) ?? '';
+    if (!COMPARISON.test(operator) || isCounter(left) === isCounter(right)) return false;
+    const [first, second] = [left, right].map((side) => (isCounter(side) ? 'x' : Number(bare(side).getText())));
+    return SIGN_TESTS.test(`${first}${operator}${second}`);
+  };
+  const takesDown = (node: ts.Node): boolean => {
+    if (isStep(node)) return node.operator === SyntaxKind.MinusMinusToken && isCounter(node);
+    if (!ts.isBinaryExpression(node)) return false;
+    const { kind } = node.operatorToken;
+    return (kind === SyntaxKind.MinusEqualsToken || kind === SyntaxKind.EqualsToken) && isCounter(node.left)
+      ? kind === SyntaxKind.MinusEqualsToken || isCounter(node.right)
+      : false;
+  };
+  // A loop that declares it anew each time does not count it down.
+  const repeats = (node: ts.Node): boolean => {
+    const loop = ts.findAncestor(node, (outer) => ts.isIterationStatement(outer, false)) as ts.IterationStatement;
+    return loop !== undefined && (name.pos < loop.statement.pos || name.end > loop.end);
+  };
+
+  let [isTested, falls] = [false, false];
+  // Not recursive, since the source may be nested deeper than the stack.
+  const pending: ts.Node[] = [scope];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    isTested ||= ts.isBinaryExpression(node) && testsSign(node);
+    falls ||= takesDown(node) && repeats(node);
+    ts.forEachChild(node, (child) => void pending.push(child));
+  }
+  return isTested && falls;
+}

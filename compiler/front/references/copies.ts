@@ -1,0 +1,146 @@
+// A struct or array that is put into a literal, or into a local's field, is copied, where JavaScript would share it.
+// This warns where that shows: a write to one of the two, and then a read of the other.
+import { ts } from 'ts-morph';
+import { diagnostic } from '../../diagnostics/diagnostic.js';
+import { extend, literal, placeOf } from '../../ir/build.js';
+import { sameStep } from '../../ir/equal.js';
+import type { Block, Place, Statement } from '../../ir/nodes.js';
+import type { Span } from '../../ir/span.js';
+import { sameType } from '../../ir/types.js';
+import { NeedsInlining, spanOf, type Context } from '../lowering/context.js';
+import { isImmutable, type ListValue, type RecordValue, type Value } from '../values/values.js';
+import { runFlow } from './flow.js';
+import { mayOverlap } from './places.js';
+import { PROBLEMS } from './problems.js';
+
+/** In JavaScript, the place and the original are one object. */
+export interface Copy {
+  readonly place: Place;
+  /** One that holds only constants is in no place. */
+  readonly original: Place | ListValue | RecordValue;
+  readonly isReadOnly?: boolean;
+  /** Absent where a variable only names the original, as `borrows.ts` checks. */
+  readonly span?: Span;
+}
+
+/** Records the objects that a statement copies into a local, or into a part of one. */
+export function noteCopies(cx: Context, statement: Statement, target: Place, value: Value): void {
+  // A literal that is an argument is copied as it is bound, but written at the call.
+  const site = ts.isParameter(cx.node) && cx.frame?.caller ? cx.frame.caller : cx;
+  const copiesIn = (place: Place, part: Value, span?: Span): Copy[] => {
+    const { type } = place;
+    if (isImmutable(type)) return [];
+    if (part.kind === 'runtime') return part.origin ? [{ place, original: part.origin, span }] : [];
+    if (part.kind === 'reference') {
+      // Moving elements about within one array, as a sort does, leaves each in one place.
+      const isMove = part.place.root === place.root;
+      return isMove ? [] : [{ place, original: part.place, isReadOnly: part.readOnly !== undefined, span }];
+    }
+    if (part.kind !== 'list' && part.kind !== 'record') return [];
+    if (part.isTable ?? part.moveToMemory) return span ? [{ place, original: part, span }] : [];
+    const parts =
+      part.kind === 'list'
+        ? part.items
+        : type.kind === 'struct'
+          ? type.fields.map(({ name }) => part.fields.get(name))
+          : [];
+    return parts.flatMap((inner, k) => {
+      const step =
+        type.kind === 'struct'
+          ? ({ kind: 'field', field: k } as const)
+          : ({ kind: 'index', index: literal('i32', k), inRange: true } as const);
+      return inner ? copiesIn(extend(place, step), inner, spanOf(site)) : [];
+    });
+  };
+  const copies =
+    target.root.space === 'local' ? copiesIn(target, value, target.path.length > 0 ? spanOf(cx) : undefined) : [];
+  if (copies.length > 0) cx.attempt.copies.set(statement, copies);
+}
+
+/** A place that has missed a write, since it was copied or is a copy. */
+interface Missed {
+  readonly place: Place;
+  readonly copied: Span;
+  readonly written: Span;
+  readonly outlivesThread: boolean;
+}
+
+const isMissed = (fact: Copy | Missed): fact is Missed => 'written' in fact;
+const isPlace = (original: Copy['original']): original is Place => 'root' in original;
+const holds = (outer: Place, inner: Place): boolean =>
+  outer.root === inner.root &&
+  outer.path.length <= inner.path.length &&
+  outer.path.every((step, k) => sameStep(step, inner.path[k]));
+
+export function checkCopies(cx: Context, body: Block): void {
+  const { copies, aliases, warnings } = cx.attempt;
+  if (![...copies.values()].some((made) => made.some(({ span }) => span))) return;
+  const warned = new Set<Span>();
+  const warn = ({ copied, written }: Omit<Missed, 'place' | 'outlivesThread'>, how: string, read?: Span): void => {
+    if (warned.has(copied)) return;
+    warned.add(copied);
+    const notes = [{ message: 'one of the two is written here', span: written }];
+    if (read) notes.push({ message: 'the other is read here', span: read });
+    warnings.push(
+      diagnostic(PROBLEMS.copiedObject, copied, `This copies an object that JavaScript would share, ${how}.`, {
+        notes,
+      }),
+    );
+  };
+  // A fact must be the same object each time that a loop finds it.
+  const found = new Map<Place, Map<Copy, Missed>>();
+
+  function write(target: Place, facts: Set<Copy | Missed>): void {
+    const unused = new Set([...facts].filter((fact): fact is Copy => !isMissed(fact)));
+    const missed = found.get(target) ?? found.set(target, new Map()).get(target)!;
+    const reached: [Place, Span | undefined][] = [[target, undefined]];
+    for (const [place, earlier] of reached) {
+      const isInside = (object: Place): boolean => place.path.length > object.path.length && mayOverlap(place, object);
+      for (const copy of unused) {
+        const { original } = copy;
+        const [from, to] = isPlace(original) && isInside(original) ? [original, copy.place] : [copy.place, original];
+        if (!isInside(from)) continue;
+        unused.delete(copy);
+        const copied = earlier ?? copy.span;
+        if (!isPlace(to)) {
+          // Its reads were worked out at build time, so they show only once it is in memory.
+          to.moveToMemory?.(cx);
+          warn({ copied: copied!, written: target.span }, 'so this constant misses a write');
+          continue;
+        }
+        if (to.root.space === 'value' && copy.isReadOnly && cx.attempt.subject === 'function')
+          throw new NeedsInlining();
+        const inside = sameType(from.type, to.type) ? place.path.slice(from.path.length) : [];
+        const other = { ...to, path: [...to.path, ...inside] };
+        reached.push([other, copied]);
+        if (!copied) continue;
+        const outlivesThread = to.root.space === 'buffer' && !copy.isReadOnly;
+        if (!missed.has(copy)) missed.set(copy, { place: other, copied, written: target.span, outlivesThread });
+        facts.add(missed.get(copy)!);
+      }
+    }
+  }
+
+  runFlow<Copy | Missed>(body, {
+    read(place, facts, statement) {
+      if (aliases.has(statement)) return;
+      for (const fact of facts)
+        if (isMissed(fact) && mayOverlap(fact.place, place))
+          warn(fact, 'and one of the two misses a write to the other', place.span);
+    },
+    apply(statement, facts) {
+      if (statement.kind !== 'var' && statement.kind !== 'store') return;
+      const target = statement.kind === 'var' ? placeOf(statement.variable) : statement.place;
+      for (const fact of facts) {
+        const places = !isMissed(fact) && isPlace(fact.original) ? [fact.place, fact.original] : [fact.place];
+        if (places.some((place) => holds(target, place))) facts.delete(fact);
+      }
+      if (target.path.length > 0) write(target, facts);
+      for (const copy of copies.get(statement) ?? []) facts.add(copy);
+    },
+    leave(facts) {
+      for (const fact of facts)
+        if (isMissed(fact) && fact.outlivesThread) warn(fact, `so a write does not reach ${fact.place.root.name}`);
+    },
+  });
+}

@@ -1,0 +1,46 @@
+// JavaScript's integers do not wrap at 32 bits. These marks on scalar integer expressions say which number JavaScript
+// has where a kernel has only its bits. They change no result: analysis/wraps/ and passes/lower/carries/ read them.
+import type { Expr, ExprOf } from './nodes.js';
+import type { Span } from './span.js';
+import type { ScalarType } from './types.js';
+
+export type IntegerKind = 'i32' | 'u32';
+
+/** Of an operation or a conversion whose result JavaScript keeps whole. Any other operation works on bits there too. */
+export interface Overflow {
+  /** Whether a float that is made from it has the whole result. If not, the wrapped one is its meaning. */
+  readonly widens: boolean;
+  readonly span: Span;
+}
+
+/** A use that depends on a number's value. `saturated` is `i32(x)` of a u32, and `converted` any other conversion. */
+export type Use = 'float' | 'compared' | 'equated' | 'divided' | 'saturated' | 'converted' | 'printed';
+
+/** The bits are taken as that type from here on. Without a use JavaScript does the same, as in `x >>> 0`. */
+export interface Reading {
+  readonly as: IntegerKind;
+  readonly use?: { readonly kind: Use; readonly span: Span };
+}
+
+export interface Marks {
+  readonly overflow?: Overflow;
+  /** In the order in which they happen. */
+  readonly readings?: readonly Reading[];
+}
+
+export const integerKindOf = ({ type }: Expr): IntegerKind | undefined =>
+  type.kind === 'scalar' && (type.scalar === 'i32' || type.scalar === 'u32') ? type.scalar : undefined;
+
+/** A conversion between i32 and u32, which keeps the bits. */
+export const isReinterpretation = (expr: Expr): expr is ExprOf<'convert'> & { readonly type: ScalarType } =>
+  expr.kind === 'convert' && integerKindOf(expr) !== undefined && integerKindOf(expr.operand) !== undefined;
+
+export const bitsBehind = (expr: Expr): Expr => (isReinterpretation(expr) ? bitsBehind(expr.operand) : expr);
+
+/** Marks an integer as read in its own type. The mark goes inside any reinterpretations, since builders fold those. */
+export function withReading(expr: Expr, use?: Reading['use'], as = integerKindOf(expr)): Expr {
+  if (!as || expr.kind === 'literal') return expr;
+  if (isReinterpretation(expr)) return { ...expr, operand: withReading(expr.operand, use, as) };
+  const { readings = [] } = expr;
+  return readings.at(-1)?.as === as ? expr : { ...expr, readings: [...readings, { as, use }] };
+}

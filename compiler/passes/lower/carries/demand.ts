@@ -1,0 +1,96 @@
+// Which integers need a carry: those that may wrap, on their way to a sink.
+import { flowsOf, sourceOf, type Source } from '../../../analysis/flows.js';
+import { extend, placeOf } from '../../../ir/build.js';
+import type { Emitter } from '../../../ir/emitter.js';
+import { integerKindOf, isReinterpretation, type IntegerKind, type Overflow, type Reading } from '../../../ir/marks.js';
+import type { Expr, Kernel, Place } from '../../../ir/nodes.js';
+import type { Type } from '../../../ir/types.js';
+import { operandsOf } from '../../../ir/walk.js';
+
+/** A use that needs the carry that an expression has when one of its readings comes. */
+export interface Sink {
+  readonly of: Expr;
+  readonly reading: Reading;
+  /** Gives what takes the place of the use. `value` has the reading's type. */
+  replace(value: Expr, carry: Expr, out: Emitter): Expr;
+}
+
+export interface CarryRules {
+  /** If not, the operation's result is taken as it is. */
+  follows(mark: Overflow): boolean;
+  mayOverflow(mark: Overflow): boolean;
+  /** Whether taking these bits as the other integer type gives them a carry. */
+  changesWithType(expr: Expr): boolean;
+  /** Whether a variable of that type may have a twin for its carries. */
+  hasRoom(type: Type): boolean;
+  sinkAt(expr: Expr): Sink | undefined;
+}
+
+/** An integer as one of the two types, after so many of its readings. Without a type, its own; without a count, all. */
+export interface View {
+  readonly as?: IntegerKind;
+  readonly readings?: number;
+}
+
+export const viewOf = ({ of, reading }: Sink): View => ({ as: reading.as, readings: of.readings!.indexOf(reading) });
+
+/** Vectors wrap in JavaScript too, so they have no carries. */
+export function holdsIntegers(type: Type): boolean {
+  if (type.kind === 'struct') return type.fields.some((field) => holdsIntegers(field.type));
+  if (type.kind === 'array') return holdsIntegers(type.element);
+  return type.kind === 'scalar' && (type.scalar === 'i32' || type.scalar === 'u32');
+}
+
+const isComponent = ({ root, path }: Place): boolean =>
+  path.slice(0, -1).reduce((place, step) => extend(place, step), placeOf(root)).type.kind === 'vector';
+
+const OWN = 'a carry of its own';
+
+export class Demand {
+  /** The variables and functions that keep carries. */
+  readonly needed = new Set<Source>();
+
+  constructor(
+    kernel: Kernel,
+    private readonly rules: CarryRules,
+    sinks: readonly Sink[],
+  ) {
+    const readers = new Map<Source, Source[]>();
+    const inputs = new Map<Source, Source[]>();
+    const listIn = (map: Map<Source, Source[]>, key: Source): Source[] => map.get(key) ?? map.set(key, []).get(key)!;
+    for (const { into, value } of flowsOf(kernel)) {
+      const isVariable = typeof into === 'object' && 'space' in into;
+      if (isVariable && !((into.space === 'local' || into.space === 'value') && rules.hasRoom(into.type))) continue;
+      for (const origin of this.originsOf(value)) {
+        listIn(readers, origin).push(into);
+        listIn(inputs, into).push(origin);
+      }
+    }
+    const tracked = new Set(readers.get(OWN));
+    for (const source of tracked) for (const reader of readers.get(source) ?? []) tracked.add(reader);
+    const need = (source: Source): unknown => tracked.has(source) && this.needed.add(source);
+    for (const sink of sinks) this.originsOf(sink.of, viewOf(sink)).forEach(need);
+    for (const source of this.needed) inputs.get(source)?.forEach(need);
+  }
+
+  hasCarry(expr: Expr, view?: View): boolean {
+    return this.originsOf(expr, view).some((origin) => origin === OWN || this.needed.has(origin));
+  }
+
+  private originsOf(
+    expr: Expr,
+    { as = integerKindOf(expr), readings = expr.readings?.length ?? 0 }: View = {},
+  ): Source[] {
+    const { overflow } = expr;
+    if (!holdsIntegers(expr.type)) return [];
+    const taken = expr.readings?.[readings - 1]?.as ?? integerKindOf(expr);
+    const isFollowed = readings === 0 && (!overflow || this.rules.follows(overflow));
+    if (isFollowed && isReinterpretation(expr)) return this.originsOf(expr.operand, { as });
+    const origins: Source[] = taken !== as && this.rules.changesWithType(expr) ? [OWN] : [];
+    if (!isFollowed || (expr.kind === 'load' && isComponent(expr.place))) return origins;
+    if (expr.kind === 'load' || expr.kind === 'call') return [...origins, sourceOf(expr)!];
+    if (overflow && this.rules.mayOverflow(overflow)) origins.push(OWN);
+    const passesOn = overflow ?? ['construct', 'member', 'select'].includes(expr.kind);
+    return passesOn ? [...origins, ...operandsOf(expr).flatMap((operand) => this.originsOf(operand))] : origins;
+  }
+}

@@ -1,0 +1,66 @@
+// The uses of integers that see through their wrapping.
+import { findWraps } from '../../../analysis/wraps/index.js';
+import { binary, builtin, convert, literal, select } from '../../../ir/build.js';
+import { bitsBehind, withReading, type Reading } from '../../../ir/marks.js';
+import type { Expr, Kernel } from '../../../ir/nodes.js';
+import { F32, isFloat, scalarOf } from '../../../ir/types.js';
+import { layoutOf } from '../../../memory/layout.js';
+import type { CarryRules, Sink } from './demand.js';
+import { trackCarries } from './track.js';
+
+/** A larger local keeps no carries in a shader, where its twin might not fit. */
+const LARGEST_TWIN = 256;
+
+const hasRoom: CarryRules['hasRoom'] = (type) => layoutOf(type).size <= LARGEST_TWIN;
+
+function sinkBehind(
+  operand: Expr,
+  isWanted: (reading: Reading) => boolean,
+  replace: Sink['replace'],
+): Sink | undefined {
+  const of = bitsBehind(operand);
+  const reading = of.readings?.at(-1);
+  return reading && isWanted(reading) ? { of, reading, replace } : undefined;
+}
+
+/** A float that is made from signed arithmetic gets its whole result, as in `i * 1e9`. */
+export function unwrapFloats(kernel: Kernel): Kernel {
+  return trackCarries(kernel, {
+    follows: ({ widens }) => widens,
+    mayOverflow: (mark) => findWraps(kernel).overflows.has(mark),
+    changesWithType: () => false,
+    hasRoom,
+    sinkAt: (expr) =>
+      expr.kind === 'convert' && isFloat(scalarOf(expr.type))
+        ? sinkBehind(
+            expr.operand,
+            ({ use }) => use?.kind === 'float',
+            (value, carry) => convert(builtin('unwrap', F32, value, carry), scalarOf(expr.type)),
+          )
+        : undefined,
+  });
+}
+
+/** `i32(a - b)` of two u32 is negative where the difference is. */
+export function unwrapSaturations(kernel: Kernel): Kernel {
+  const { saturations } = findWraps(kernel);
+  if (saturations.size === 0) return kernel;
+  const [lowest, highest] = [2 ** 31, 2 ** 31 - 1].map((bits) => literal('u32', bits));
+  const saturate: Sink['replace'] = (given, givenCarry, out) => {
+    const [value, carry] = [out.hold('bits', given), out.hold('carry', givenCarry)];
+    const is = (operator: '==' | '<', number: number): Expr => binary(operator, carry, literal('f32', number));
+    const negative = select(is('==', -1), builtin('max', value.type, value, lowest), lowest);
+    const positive = select(is('==', 0), builtin('min', value.type, value, highest), highest);
+    return withReading(select(is('<', 0), negative, positive), undefined, 'i32');
+  };
+  return trackCarries(kernel, {
+    follows: () => true,
+    mayOverflow: () => true,
+    changesWithType: () => true,
+    hasRoom,
+    sinkAt: (expr) =>
+      expr.kind === 'builtin' && expr.name === 'min'
+        ? sinkBehind(expr.args[0], (reading) => saturations.has(reading), saturate)
+        : undefined,
+  });
+}

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { unwrapFloats, unwrapSaturations } from '../../compiler/passes/lower/carries/index.js';
+import { exactQuotients } from '../../compiler/passes/lower/quotients.js';
+import { beforeAndAfter } from './harness.js';
+
+test('unwrapFloats gives a float the whole of a signed result, and leaves alone what cannot wrap or is meant to', async () => {
+  const source = `(out: f32[], a: i32, u: u32) => {
+    const area = a * a;
+    out[0] = area;
+    out[1] = (a & 255) + 1;
+    out[2] = u * u;
+  }`;
+  expect(await beforeAndAfter(unwrapFloats, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(out: f32[], a: i32, u: u32) {
+      let area: i32 = (a * a)
+      out[0i32] = f32(area)
+      out[1i32] = f32(((a & 255i32) + 1i32))
+      out[2i32] = f32((u * u))
+    }
+    ⇩
+    kernel k(out: f32[], a: i32, u: u32) {
+      let areaCarry: f32 = @carryOfProduct(a, 0f32, a, 0f32)
+      let area: i32 = (a * a)
+      out[0i32] = @unwrap(area, areaCarry)
+      out[1i32] = f32(((a & 255i32) + 1i32))
+      out[2i32] = f32((u * u))
+    }
+    "
+  `);
+});
+
+test('unwrapSaturations lets i32() see that a difference of two u32 is negative', async () => {
+  const source = '(out: i32[], a: u32, b: u32) => { out[0] = i32(a - b); out[1] = i32(a); }';
+  expect(await beforeAndAfter(unwrapSaturations, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(out: i32[], a: u32, b: u32) {
+      out[0i32] = i32(@min((a - b), 2147483647u32))
+      out[1i32] = i32(@min(a, 2147483647u32))
+    }
+    ⇩
+    kernel k(out: i32[], a: u32, b: u32) {
+      let bits: u32 = (a - b)
+      let carry: f32 = @carryOfDifference(a, 0f32, b, 0f32)
+      out[0i32] = i32(((carry < 0f32) ? ((carry == -1f32) ? @max(bits, 2147483648u32) : 2147483648u32) : ((carry == 0f32) ? @min(bits, 2147483647u32) : 2147483647u32)))
+      out[1i32] = i32(@min(a, 2147483647u32))
+    }
+    "
+  `);
+});
+
+test('exactQuotients replaces the divisions that are rounded and may be of whole numbers', async () => {
+  const source = `(out: f32[], a: f32, b: f32) => {
+    const q = a / b;
+    out[0] = Math.floor(q) + Math.round(b / 3);
+    out[1] = Math.floor(a / 4) + Math.floor(a / 0.1) + b / a;
+  }`;
+  expect(await beforeAndAfter(exactQuotients, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(out: f32[], a: f32, b: f32) {
+      let q: f32 = (a / b)
+      out[0i32] = (@floor(q) + @Math.round((b / 3f32)))
+      out[1i32] = ((@floor((a / 4f32)) + @floor((a / 0.10000000149011612f32))) + (b / a))
+    }
+    ⇩
+    kernel k(out: f32[], a: f32, b: f32) {
+      let q: f32 = @quotientToFloor(a, b)
+      out[0i32] = (@floor(q) + @Math.round(@quotientToRound(b, 3f32)))
+      out[1i32] = ((@floor((a / 4f32)) + @floor((a / 0.10000000149011612f32))) + (b / a))
+    }
+    "
+  `);
+});
