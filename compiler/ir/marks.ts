@@ -13,8 +13,17 @@ export interface Overflow {
   readonly span: Span;
 }
 
-/** A use that depends on a number's value. `saturated` is `i32(x)` of a u32, and `converted` any other conversion. */
-export type Use = 'float' | 'compared' | 'equated' | 'divided' | 'saturated' | 'converted' | 'printed';
+/** The uses that depend on a number's value, and what to call them. `saturated` is `i32(x)` of a u32. */
+export const USE_WORDS = {
+  float: 'made a float',
+  compared: 'compared',
+  equated: 'compared',
+  divided: 'divided',
+  saturated: 'converted',
+  converted: 'converted',
+  printed: 'printed',
+} as const;
+export type Use = keyof typeof USE_WORDS;
 
 /** The bits are taken as that type from here on. Without a use JavaScript does the same, as in `x >>> 0`. */
 export interface Reading {
@@ -35,12 +44,13 @@ export const integerKindOf = ({ type }: Expr): IntegerKind | undefined =>
 export const isReinterpretation = (expr: Expr): expr is ExprOf<'convert'> & { readonly type: ScalarType } =>
   expr.kind === 'convert' && integerKindOf(expr) !== undefined && integerKindOf(expr.operand) !== undefined;
 
-export const bitsBehind = (expr: Expr): Expr => (isReinterpretation(expr) ? bitsBehind(expr.operand) : expr);
+export const bitsBehind = (expr: Expr): Expr =>
+  isReinterpretation(expr) && !expr.overflow ? bitsBehind(expr.operand) : expr;
 
 /** Marks an integer as read in its own type. The mark goes inside any reinterpretations, since builders fold those. */
 export function withReading(expr: Expr, use?: Reading['use'], as = integerKindOf(expr)): Expr {
   if (!as || expr.kind === 'literal') return expr;
-  if (isReinterpretation(expr)) return { ...expr, operand: withReading(expr.operand, use, as) };
+  if (isReinterpretation(expr) && !expr.overflow) return { ...expr, operand: withReading(expr.operand, use, as) };
   const { readings = [] } = expr;
   return readings.at(-1)?.as === as ? expr : { ...expr, readings: [...readings, { as, use }] };
 }

@@ -37,6 +37,9 @@ export interface CheckSite extends SourceLocation {
   readonly path?: readonly (string | null)[];
 }
 
+/** What may be done with an integer that shows whether it has wrapped. */
+export const WRAP_USES = ['compared', 'divided', 'made a float', 'converted', 'printed'] as const;
+
 /** What checked code calls. Each `site` is an index into `CheckedProgram.sites`. */
 export interface Checker {
   /** Starts the next workgroup, if one is left. A thread that cannot observe its workgroup has one to itself. */
@@ -56,6 +59,8 @@ export interface Checker {
   /** An operation gave a NaN or an infinity. */
   notFinite(site: number, result: number, ...operands: (number | boolean)[]): void;
   zeroDivisor(site: number): void;
+  /** An integer that has lost `carry` times 2^32 meets a use, by its index in `WRAP_USES`. */
+  wrapped(site: number, use: number, value: number, carry: number): void;
   /** One iteration of a loop. It may throw, to end the run. */
   step(site: number): void;
 }

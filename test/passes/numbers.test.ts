@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { unwrapFloats, unwrapSaturations } from '../../compiler/passes/lower/carries/index.js';
+import { probeWraps } from '../../compiler/passes/lower/cpu/probe-wraps.js';
 import { exactQuotients } from '../../compiler/passes/lower/quotients.js';
 import { beforeAndAfter } from './harness.js';
 
@@ -67,6 +68,32 @@ test('exactQuotients replaces the divisions that are rounded and may be of whole
       let q: f32 = @quotientToFloor(a, b)
       out[0i32] = (@floor(q) + @Math.round(@quotientToRound(b, 3f32)))
       out[1i32] = ((@floor((a / 4f32)) + @floor((a / 0.10000000149011612f32))) + (b / a))
+    }
+    "
+  `);
+});
+
+test('probeWraps reports the carry of an integer that is compared, on the side of a choice that runs', async () => {
+  const source = '(out: i32[], a: i32, b: i32) => { const sum = a + b; out[0] = a > 0 ? sum % 3 : sum; }';
+  expect(await beforeAndAfter(probeWraps, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(out: i32[], a: i32, b: i32) {
+      let sum: i32 = (a + b)
+      out[0i32] = ((a > 0i32) ? @intRemainder(sum, 3i32) : sum)
+    }
+    ⇩
+    kernel k(out: i32[], a: i32, b: i32) {
+      let sumCarry: f32 = @carryOfSum(a, 0f32, b, 0f32)
+      let sum: i32 = (a + b)
+      var chosen: i32 = 0i32
+      if (a > 0i32) {
+        host wrapped(1i32, sum, sumCarry)
+        let side: i32 = @intRemainder(sum, 3i32)
+        chosen = side
+      } else {
+        chosen = sum
+      }
+      out[0i32] = chosen
     }
     "
   `);

@@ -1,6 +1,6 @@
 // Why a number may not be the one that JavaScript has, and the warning to give where that would show.
 import { diagnostic, type Diagnostic } from '../../diagnostics/diagnostic.js';
-import type { IntegerKind, Reading, Use } from '../../ir/marks.js';
+import { USE_WORDS, type IntegerKind, type Reading } from '../../ir/marks.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
 import { PROBLEMS } from '../problems.js';
@@ -63,29 +63,19 @@ export function isHashMultiplier(constant: number, scalar: IntegerKind): boolean
   return scalar === 'i32' ? constant % 2 !== 0 : !Number.isInteger(Math.log2(constant));
 }
 
-const USES: Record<Use, string> = {
-  float: 'made a float',
-  compared: 'compared',
-  equated: 'compared',
-  divided: 'divided',
-  saturated: 'converted',
-  converted: 'converted',
-  printed: 'printed',
-};
-
 export function wrapWarning({ kind, span }: Doubt, use: NonNullable<Reading['use']>): Diagnostic {
-  const notes = [{ message: `it is ${USES[use.kind]} here`, span: use.span }];
+  const notes = [{ message: `it is ${USE_WORDS[use.kind]} here`, span: use.span }];
   return kind === 'difference'
     ? diagnostic(
         PROBLEMS.negativeUnsigned,
         span,
-        `This may be negative, but as a u32 it wraps to a large number, which is then ${USES[use.kind]}.`,
+        `This may be negative, but as a u32 it wraps to a large number, which is then ${USE_WORDS[use.kind]}.`,
         { notes },
       )
     : diagnostic(
         PROBLEMS.wrappedProduct,
         span,
-        `This product wraps at 32 bits, which JavaScript's does not, and is then ${USES[use.kind]}.`,
+        `This product wraps at 32 bits, which JavaScript's does not, and is then ${USE_WORDS[use.kind]}.`,
         { notes },
       );
 }

@@ -25,7 +25,10 @@ export function findWraps({ body, parameters, shared, workgroupSize }: Kernel): 
       (found = { warnings: new Map(), overflows: new Set(), ambiguous: new Set(), saturations: new Set() }),
     );
     const memories = [...parameters, ...shared];
-    const contents = memories.map((memory) => ({ interval: allValuesOf(memory.type), doubts: doubtsAboutMemory(memory) }));
+    const contents = memories.map((memory) => ({
+      interval: allValuesOf(memory.type),
+      doubts: doubtsAboutMemory(memory),
+    }));
     new Walker(found, new Map(), workgroupSize).run(body, memories, contents);
   }
   return found;

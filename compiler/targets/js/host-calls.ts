@@ -33,6 +33,7 @@ export function hostCallText(printer: JsPrinter, call: StatementOf<'host'>): str
       return `checker.barrier(${printer.checkSite()}, '${name.replace('Barrier', '')}'${array ? `, ${array}` : ''})`;
     case 'notFinite': return `if (${first} * 0 !== 0) checker.notFinite(${printer.checkSite()}, ${list(args)})`;
     case 'zeroDivisor': return `if (${first} === 0) checker.zeroDivisor(${printer.checkSite()})`;
+    case 'wrapped': return `if (${rest[1]} !== 0) checker.wrapped(${printer.checkSite()}, ${list(args)})`;
     case 'step': return `checker.step(${printer.checkSite()})`;
     case 'runPhase': return `yield [${asNumbers(args)}]`;
     case 'poll': return `yield [-1, ${list(args)}]`;

@@ -9,6 +9,7 @@ import { logsAsHostCalls } from '../../passes/lower/cpu/host.js';
 import { atomicsAsStores } from '../../passes/lower/cpu/plain-atomics.js';
 import { CheckSites, probeAccesses, probeLoops } from '../../passes/lower/cpu/probe-accesses.js';
 import { probeArithmetic } from '../../passes/lower/cpu/probe-arithmetic.js';
+import { probeWraps } from '../../passes/lower/cpu/probe-wraps.js';
 import { unrollShortLoops } from '../../passes/lower/cpu/short-loops.js';
 import { expandUniformLoads } from '../../passes/lower/cut/index.js';
 import { expandBuiltins } from '../../passes/lower/expand-builtins.js';
@@ -29,6 +30,7 @@ const fastPasses = (source: Kernel, described: KernelInterface, optimize: boolea
 
 /** Nothing here optimises: each access and each operation must happen where the source has it. */
 const checkedPasses = (source: Kernel, described: KernelInterface, sites: CheckSites): Pass[] => [
+  probeWraps,
   // These three go before any pass adds loops and accesses of its own, or takes the source's apart.
   expandUniformLoads,
   probeLoops,

@@ -1,7 +1,8 @@
 // Steers one kernel's checked code, and judges what it reports.
 import { assertWithin } from '../../core/errors.js';
 import { LAUNCH_OFFSETS, type CompiledKernel, type Triple } from '../../core/format.js';
-import type { CheckedProgram, Checker, CpuImage, CpuRun } from '../program.js';
+import type { LogLine } from '../../core/options.js';
+import { WRAP_USES, type CheckedProgram, type Checker, type CpuImage, type CpuRun } from '../program.js';
 import type { Finding, FindingSite } from './error.js';
 import type { CheckOptions } from './options.js';
 import { eachOnce, shuffle, type RandomWords } from './order.js';
@@ -38,6 +39,9 @@ export class KernelChecker implements Checker {
   private readonly actor: Actor = { site: 0, kind: 0, thread: 0, epoch: 0, groupStart: 0, groupEnd: 0 };
   private readonly runKernel: (run: CpuRun) => void;
 
+  /** A wrap is logged once for each place, however many frames a program runs. */
+  private readonly loggedWraps = new Set<number>();
+
   // These last for one run.
   private resources: CpuRun['resources'] = [];
   private workgroups: Triple = [0, 0, 0];
@@ -50,6 +54,7 @@ export class KernelChecker implements Checker {
     private readonly program: CheckedProgram,
     private readonly options: CheckOptions,
     private readonly report: Report,
+    private readonly log: (line: LogLine) => void,
     private readonly random?: RandomWords,
   ) {
     this.sides = kernel.wholeWorkgroups ? kernel.workgroupSize! : [1, 1, 1];
@@ -184,6 +189,20 @@ export class KernelChecker implements Checker {
   zeroDivisor(site: number): void {
     if (this.options.zeroDivisor)
       this.find('zero-divisor', site, () => this.here(site, 'integer division by zero', 'divides'));
+  }
+
+  wrapped(site: number, use: number, value: number, carry: number): void {
+    const { wraps } = this.options;
+    const describe = (): string => {
+      const whole = Math.abs(carry) < 2 ** 21 ? value + carry * 2 ** 32 : `about ${(carry * 2 ** 32).toPrecision(4)}`;
+      return `an integer that is ${whole} in JavaScript has wrapped to ${value}, and is then ${WRAP_USES[use]}`;
+    };
+    if (wraps) this.find('wrap', site, () => this.here(site, describe(), 'uses it'));
+    if (wraps !== undefined || this.loggedWraps.has(site)) return;
+    this.loggedWraps.add(site);
+    const { thread, file, line, column } = this.siteOf(site);
+    const text = `${describe()}. If that is meant, write >>> 0 or | 0.`;
+    this.log({ level: 'warning', kernel: this.kernel.name, source: { file, line, column }, thread, text });
   }
 
   step(site: number): void {

@@ -12,7 +12,7 @@ export interface FindingSite extends SourceLocation {
 
 /** A fault that the checked CPU backend found: the first of its kind at its place in a run. */
 export interface Finding {
-  readonly kind: 'race' | 'out-of-range' | 'divergent-barrier' | 'not-finite' | 'zero-divisor' | 'step-budget';
+  readonly kind: 'race' | 'out-of-range' | 'divergent-barrier' | 'not-finite' | 'zero-divisor' | 'wrap' | 'step-budget';
   readonly kernel: string;
   readonly message: string;
   /** A race has both accesses, the earlier first. A barrier has a thread that reaches it, then one that does not. */

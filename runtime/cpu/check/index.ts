@@ -19,6 +19,7 @@ const RULES: Record<keyof CheckOptions, readonly [wanted: string, test: (value: 
   outOfRange: ['a boolean', isBoolean],
   notFinite: ['a boolean', isBoolean],
   zeroDivisor: ['a boolean', isBoolean],
+  wraps: ['a boolean', isBoolean],
   maxSteps: ['a number that is not negative', (value) => typeof value === 'number' && value >= 0],
   seed: ['a whole number', Number.isInteger],
   subgroupSize: ['a power of two from 4 to 128', (value) => [4, 8, 16, 32, 64, 128].includes(value as number)],
@@ -47,7 +48,7 @@ export function checkingEngine(given: CheckOptions, log: (line: LogLine) => void
     subgroupSize: options.subgroupSize ?? 32,
     assertSupports: checkedProgramOf,
     load(kernel) {
-      const checker = new KernelChecker(kernel, checkedProgramOf(kernel), options, report, random);
+      const checker = new KernelChecker(kernel, checkedProgramOf(kernel), options, report, log, random);
       const compareConstants = watchConstants(kernel, log);
       return (run) => {
         compareConstants();

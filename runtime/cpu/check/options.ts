@@ -8,6 +8,8 @@ export interface CheckOptions {
   notFinite?: boolean;
   /** Report integer division, and remainder, by zero. Default: false. */
   zeroDivisor?: boolean;
+  /** Report an integer that has wrapped and is then compared, divided or made a float. Default: only through `log`. */
+  wraps?: boolean;
   /** End a run, and report the loop, when one thread's loops have taken more iterations than this. Default: no limit. */
   maxSteps?: number;
   /** Run workgroups, and the threads in them, in an order drawn from this whole number. Default: in order. */

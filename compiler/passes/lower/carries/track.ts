@@ -19,7 +19,7 @@ import { lowerExpressions, type Emitter } from '../../../ir/emitter.js';
 import { integerKindOf, isReinterpretation } from '../../../ir/marks.js';
 import type { Block, Expr, ExprOf, Func, Kernel, Place, Statement, Variable } from '../../../ir/nodes.js';
 import { mapIndices, mapOperands } from '../../../ir/rewrite.js';
-import { arrayType, F32, type Type } from '../../../ir/types.js';
+import { arrayType, containsType, F32, type Type } from '../../../ir/types.js';
 import { allBodies, calledFunctions, walkExpressions } from '../../../ir/walk.js';
 import { Demand, holdsIntegers, viewOf, type CarryRules, type Sink, type View } from './demand.js';
 
@@ -149,11 +149,9 @@ class Tracker {
   }
 
   private twinOf(variable: Variable): Variable {
-    const twin = this.twins.get(variable) ?? {
-      ...variable,
-      name: `${variable.name}Carry`,
-      type: carryType(variable.type),
-    };
+    // An array's twin has its name, so that the checked CPU takes an index out of range in both for one finding.
+    const name = containsType(variable.type, ({ kind }) => kind === 'array') ? variable.name : `${variable.name}Carry`;
+    const twin = this.twins.get(variable) ?? { ...variable, name, type: carryType(variable.type) };
     this.twins.set(variable, twin);
     return twin;
   }

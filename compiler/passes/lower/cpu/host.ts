@@ -24,6 +24,7 @@ export type HostCall =
   | `${'shared' | 'buffer' | 'image'}Barrier` // the array says which threads wait elsewhere
   | 'notFinite' // result, operands
   | 'zeroDivisor' // divisor
+  | 'wrapped' // index in `WRAP_USES`, integer, carry
   | 'step'
   | 'runPhase' // for a schedule whose phases run elsewhere: its number, its common variables
   | 'poll' // iteration, whether the loop has an exit of its own: gives whether every thread has left it

@@ -1,0 +1,55 @@
+// Tells the checker of each integer that has wrapped, where a use would show it.
+import { WRAP_USES } from '../../../../runtime/cpu/program.js';
+import { findWraps } from '../../../analysis/wraps/index.js';
+import { convert, read } from '../../../ir/build.js';
+import { lowerLazily } from '../../../ir/emitter.js';
+import { USE_WORDS, withReading } from '../../../ir/marks.js';
+import type { Expr, Kernel } from '../../../ir/nodes.js';
+import { rewriteBodies } from '../../../ir/rewrite.js';
+import { scalarOf } from '../../../ir/types.js';
+import { someExpr, walkExpressions } from '../../../ir/walk.js';
+import type { Sink } from '../carries/demand.js';
+import { trackCarries } from '../carries/track.js';
+import { callHost } from './host.js';
+
+export function probeWraps(source: Kernel): Kernel {
+  const kernel = branchAroundMarks(source);
+  const { overflows, ambiguous } = findWraps(kernel);
+  const probed = trackCarries(kernel, {
+    follows: () => true,
+    mayOverflow: (mark) => overflows.has(mark),
+    changesWithType: (expr) => ambiguous.has(expr),
+    hasRoom: () => true,
+    sinkAt,
+  });
+  return probed === kernel ? source : probed;
+}
+
+function sinkAt(of: Expr): Sink | undefined {
+  const reading = of.readings?.findLast(({ use }) => use);
+  if (!reading?.use) return undefined;
+  const { kind, span } = reading.use;
+  const replace: Sink['replace'] = (value, carry, out) => {
+    const used = out.hold('used', value);
+    out.emit(callHost('wrapped', [WRAP_USES.indexOf(USE_WORDS[kind]), used, out.hold('carry', carry)], span));
+    return withReading(convert(used, scalarOf(of.type)), undefined, of.readings!.at(-1)!.as);
+  };
+  return { of, reading, replace };
+}
+
+/** Probes are statements, which must run only for the side of a `select` that is chosen. */
+function branchAroundMarks(kernel: Kernel): Kernel {
+  return rewriteBodies(kernel, (body) => {
+    const sides = new Set<Expr>();
+    walkExpressions(body, (expr) => {
+      for (const side of expr.kind === 'select' ? [expr.ifTrue, expr.ifFalse] : []) {
+        if (someExpr(side, ({ overflow, readings }) => (overflow ?? readings) !== undefined)) sides.add(side);
+      }
+    });
+    if (sides.size === 0) return body;
+    return lowerLazily(body, (expr, out, original) => {
+      const marked = expr.readings === original.readings ? expr : { ...expr, readings: original.readings };
+      return sides.has(original) ? read(out.bind('side', marked)) : marked;
+    });
+  });
+}

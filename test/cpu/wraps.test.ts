@@ -1,0 +1,102 @@
+import { CheckError, createDevice, f32, i32, u32, type CheckOptions, type LogLine } from 'typekernel';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { loadKernels } from '../support/compile.js';
+
+const BIG = 2 ** 31 - 1;
+
+/** A body, the signed and the unsigned inputs, and what is said of it. */
+const wrapping: [body: string, s: number[], u: number[], text: string][] = [
+  [
+    'f[0] = s[0] * s[1] > 5 ? 1 : 2;',
+    [65536, 65536],
+    [0],
+    'is 4294967296 in JavaScript has wrapped to 0, and is then compared',
+  ],
+  [
+    's[0] = Math.floor((s[0] + s[1]) / 2);',
+    [BIG, 3],
+    [0],
+    'is 2147483650 in JavaScript has wrapped to -2147483646, and is then divided',
+  ],
+  [
+    'f[0] = u[0] * u[0];',
+    [0],
+    [70000],
+    'is 4900000000 in JavaScript has wrapped to 605032704, and is then made a float',
+  ],
+  ['f[0] = u[0] - u[1];', [0], [3, 5], 'is -2 in JavaScript has wrapped to 4294967294'],
+  ['const id: u32 = s[0]; if (id < 5) f[0] = 1;', [-1], [0], 'is -1 in JavaScript'],
+  ['let h = u[0]; h ^= h << 13; u[0] = h % 7;', [0], [0x40000], 'is -2147221504 in JavaScript'],
+  ['let total = 0; for (const v of s) total += v; s[0] = total % 10;', [BIG, BIG, 5], [0], 'is 4294967299 in'],
+  ['s[0] = Math.max(twice(twice(s[0])), 0);', [2 ** 30], [0], 'is 4294967296 in'],
+  ['const box = { sides: [s[0] * 4, 1] }; s[0] = box.sides[u[0]] % 3;', [2 ** 30], [0], 'is 4294967296 in'],
+  ['if (s[0] * s[0] > 3e9) f[0] = 1;', [60000], [0], 'is 3600000000 in'],
+  ['const n: i32 = Math.floor(u[0] * 2.5); if (n > 0) f[0] = 1;', [0], [1e9], 'is 2500000000 in'],
+  ['if (Math.abs(s[0]) < 1) f[0] = 1;', [-(2 ** 31)], [0], 'is 2147483648 in'],
+  ['let p = 1; for (let k = 0; k < 9; k++) p *= s[0]; s[0] = p % 7;', [1000], [0], 'is about 1.000e+27 in'],
+];
+
+const harmless: [body: string, s: number[], u: number[]][] = [
+  ['u[0] = u[0] * u[0] - 9; s[0] = s[0] * s[0];', [BIG], [70000]],
+  ['f[0] = ((u[0] * u[0]) >>> 0) / 7 + ((s[0] * 3) | 0) + Math.imul(s[0], 5);', [BIG], [70000]],
+  ['f[0] = s[0] * s[0] + Math.abs(i32(u[0] - u[1]));', [BIG], [3, 5]],
+  ['f[0] = u[0] - u[1] + 2;', [0], [3, 5]],
+  ['const a = u[0], b = u[1]; f[0] = a > b ? (a - b) * 0.5 : 0; if (a > b && a - b > 1) f[0] = 1;', [0], [3, 5]],
+  ['const sum: u32 = s[0] + u[0]; f[0] = sum;', [-5], [4e9]],
+  ['f[0] = vec2i(s[0] * 3, 1).mul(7).x;', [BIG], [0]],
+  ['let h = s[0] * 3; h = 4; f[0] = h % 3;', [BIG], [0]],
+];
+
+const bodies = [...wrapping, ...harmless].map(([body]) => body);
+let kernels: Record<string, any>;
+beforeAll(async () => {
+  const source = [
+    "import { i32, kernel, vec2i, type f32, type u32 } from 'typekernel'; const twice = (x: i32): i32 => x + x;",
+    ...bodies.map((body, k) => `export const k${k} = kernel((f: f32[], s: i32[], u: u32[]) => { ${body} });`),
+  ];
+  kernels = await loadKernels(source.join('\n'), { targets: ['cpu'] });
+});
+
+async function runTwice(body: string, s: number[], u: number[], check: true | CheckOptions) {
+  const lines: LogLine[] = [];
+  const device = await createDevice({ check, log: (line) => lines.push(line) });
+  const out = device.buffer(f32, 1);
+  for (let run = 0; run < 2; run++)
+    device.run(kernels[`k${bodies.indexOf(body)}`], { threads: 1 }, out, device.buffer(i32, s), device.buffer(u32, u));
+  return {
+    lines,
+    error: await out.read().then(
+      () => undefined,
+      (error) => error,
+    ),
+  };
+}
+
+describe('a wrap that a use shows', () => {
+  test.each(wrapping)('is logged once, and is no fault: %s', async (body, s, u, text) => {
+    const { lines, error } = await runTwice(body, s, u, true);
+    expect(error).toBeUndefined();
+    const source = { file: 'main.kernel.ts', line: bodies.indexOf(body) + 2 };
+    expect(lines).toMatchObject([{ level: 'warning', source, thread: [0, 0, 0], text: expect.stringContaining(text) }]);
+  });
+
+  const [[body, s, u, text]] = wrapping;
+  test('is a finding on request', async () => {
+    const { lines, error } = await runTwice(body, s, u, { wraps: true });
+    expect(lines).toEqual([]);
+    expect(error).toBeInstanceOf(CheckError);
+    expect(error.findings[0]).toMatchObject({
+      kind: 'wrap',
+      message: expect.stringContaining(text),
+      sites: [{ line: 2 }],
+    });
+  });
+
+  test('can be left unreported', async () => {
+    expect(await runTwice(body, s, u, { wraps: false })).toEqual({ lines: [], error: undefined });
+  });
+});
+
+test.each(harmless)('a wrap that is meant, undone or never seen is not reported: %s', async (body, s, u) => {
+  expect(await runTwice(body, s, u, { wraps: true })).toEqual({ lines: [], error: undefined });
+});
