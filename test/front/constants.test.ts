@@ -165,6 +165,8 @@ describe('a constant that its integer type cannot hold', () => {
   test.each([
     ['const MASK: u32 = ~0 << 4;', 'out[0] = x[0] & MASK;', []],
     ['const T: u32[] = [K ^ 1, K >>> 1];', 'out[0] = T[x[0] & 1] ^ x[0];', []],
+    ['const TWICE = K * 2;', 'out[0] = (x[0] + TWICE) >>> 0;', []],
+    ['const TWICE = K * 2;', 'out[0] = K + TWICE - x[0];', []],
     ['const T = [K * 2, K * 3];', 'out[0] = T[x[0] & 1] ^ x[0];', ['TK1511']],
     ['const SEED: u32 = K ^ 1;', 'let h = SEED; h = (h ^ x[0]) >>> 0; out[0] = h % 10;', ['TK1511']],
   ])('still builds and runs: %s %s', async (top, body, codes) => {

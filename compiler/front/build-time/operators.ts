@@ -1,6 +1,8 @@
 // JavaScript's operators. A result has the host's value, and the type that a kernel would give it.
 import { isFloat, scalarOf } from '../../ir/types.js';
 import { fail, type Context } from '../lowering/context.js';
+import { ARITHMETIC, isArithmetic } from '../numbers/arithmetic.js';
+import { BITWISE, isBitwise } from '../numbers/bits.js';
 import { PROBLEMS } from '../problems.js';
 import { exactly, type Wanted } from '../types/declared.js';
 import { constantShape, joinNumbers } from '../types/shapes.js';
@@ -8,24 +10,8 @@ import type { NumberConstant } from '../values/values.js';
 import { annotate, isPrimitive, natively, rawOf, type Datum } from './data.js';
 import { numberFor } from './values.js';
 
-type Operators = Partial<Record<string, (a: number, b: number) => Datum>>;
-
 // The operands may be any primitives, whatever these types say.
-const ARITHMETIC: Operators = {
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': (a, b) => a * b,
-  '/': (a, b) => a / b,
-  '%': (a, b) => a % b,
-  '**': (a, b) => a ** b,
-};
-const UNTYPED: Operators = {
-  '&': (a, b) => a & b,
-  '|': (a, b) => a | b,
-  '^': (a, b) => a ^ b,
-  '<<': (a, b) => a << b,
-  '>>': (a, b) => a >> b,
-  '>>>': (a, b) => a >>> b,
+const COMPARISONS: Partial<Record<string, (a: number, b: number) => Datum>> = {
   '<': (a, b) => a < b,
   '<=': (a, b) => a <= b,
   '>': (a, b) => a > b,
@@ -37,14 +23,18 @@ const UNTYPED: Operators = {
 export function operate(cx: Context, operator: string, left: Datum, right: Datum): Datum {
   const [a, b] = [rawOf(left), rawOf(right)];
   if (operator === '===' || operator === '!==') return (a === b) === (operator === '===');
-  const apply = ARITHMETIC[operator] ?? UNTYPED[operator];
+  const apply = isArithmetic(operator)
+    ? ARITHMETIC[operator]
+    : isBitwise(operator)
+      ? BITWISE[operator]
+      : COMPARISONS[operator];
   if (!apply) fail(cx, PROBLEMS.unsupported, `The build has no ${operator} operator.`);
   if (!(isPrimitive(a) && isPrimitive(b)) && operator !== '==' && operator !== '!=')
     fail(cx, PROBLEMS.typeMismatch, `${operator} needs numbers here.`, {
       fix: 'For vectors, use methods, as in a.add(b) or a.lt(b).',
     });
   const result = natively(cx, () => apply(a as number, b as number));
-  return ARITHMETIC[operator] && (a !== left || b !== right)
+  return isArithmetic(operator) && (a !== left || b !== right)
     ? annotate(result, resultType(operator, declared(left), declared(right)))
     : result;
 }

@@ -25,7 +25,7 @@ import { hasUnsignedOrigin, rangeOfNumber, signedFromUnsigned } from './ranges.j
 
 export type ArithmeticOperator = '+' | '-' | '*' | '/' | '%' | '**';
 
-const IN_JAVASCRIPT: Record<ArithmeticOperator, (a: number, b: number) => number> = {
+export const ARITHMETIC: Record<ArithmeticOperator, (a: number, b: number) => number> = {
   '+': (a, b) => a + b,
   '-': (a, b) => a - b,
   '*': (a, b) => a * b,
@@ -34,8 +34,7 @@ const IN_JAVASCRIPT: Record<ArithmeticOperator, (a: number, b: number) => number
   '**': (a, b) => a ** b,
 };
 
-export const isArithmetic = (operator: string): operator is ArithmeticOperator =>
-  Object.hasOwn(IN_JAVASCRIPT, operator);
+export const isArithmetic = (operator: string): operator is ArithmeticOperator => Object.hasOwn(ARITHMETIC, operator);
 
 export function arithmetic(cx: Context, operator: ArithmeticOperator, a: Numeric, b: Numeric): Numeric {
   const folded = a.kind === 'constant' && b.kind === 'constant' ? fold(operator, a, b) : undefined;
@@ -48,7 +47,7 @@ export function arithmetic(cx: Context, operator: ArithmeticOperator, a: Numeric
   const { type, trait } = joinNumbers(numberShape(a), numberShape(b));
   const [left, right] = [a, b].map((operand) => exprAs(requireSign(cx, operand, 'float'), scalarOf(type)));
   const result = runtime(binary(operator, left, right), trait);
-  const [exactA, exactB] = [a, b].map(integerForm);
+  const [exactA, exactB] = [a, b].map((operand) => integerForm(wrapped(operand)));
   return exactA && exactB ? { ...result, exact: arithmetic(cx, operator, exactA, exactB) } : result;
 }
 
@@ -107,6 +106,10 @@ function integerShape(operator: Ring, a: Numeric, b: Numeric): Shape {
   return { type, trait: operator === '-' && trait === 'natural' ? undefined : trait, range };
 }
 
+/** The low bits of a constant that was meant as an integer still give the right low bits of a sum or product. */
+const wrapped = (value: Numeric): Numeric =>
+  value.kind === 'constant' && value.overflows ? typedConstant(value.overflows, value.value) : value;
+
 function integerForm(value: Numeric): Numeric | undefined {
   if (isIntegral(value)) return value;
   return value.kind === 'runtime' ? value.exact : undefined;
@@ -114,7 +117,10 @@ function integerForm(value: Numeric): Numeric | undefined {
 
 /** Undefined where declared integers overflow, which is left to the same rules as at run time. */
 function fold(operator: ArithmeticOperator, a: NumberConstant, b: NumberConstant): NumberConstant | undefined {
-  const value = IN_JAVASCRIPT[operator](a.value, b.value);
+  const value = ARITHMETIC[operator](a.value, b.value);
+  const overflows = a.overflows ?? b.overflows;
+  if (overflows && Number.isInteger(value) && [a, b].map(wrapped).every(isIntegral))
+    return { kind: 'constant', value, overflows };
   if (!a.scalar && !b.scalar) return { kind: 'constant', value, float: a.float || b.float };
   const shape = joinNumbers(numberShape(a), numberShape(b));
   const scalar = scalarOf(shape.type);

@@ -13,7 +13,7 @@ import { isNonNegative } from './signs.js';
 
 export type BitwiseOperator = '&' | '|' | '^' | '<<' | '>>' | '>>>' | 'imul';
 
-const IN_JAVASCRIPT: Record<BitwiseOperator, (a: number, b: number) => number> = {
+export const BITWISE: Record<BitwiseOperator, (a: number, b: number) => number> = {
   '&': (a, b) => a & b,
   '|': (a, b) => a | b,
   '^': (a, b) => a ^ b,
@@ -23,7 +23,7 @@ const IN_JAVASCRIPT: Record<BitwiseOperator, (a: number, b: number) => number> =
   imul: Math.imul,
 };
 
-export const isBitwise = (operator: string): operator is BitwiseOperator => Object.hasOwn(IN_JAVASCRIPT, operator);
+export const isBitwise = (operator: string): operator is BitwiseOperator => Object.hasOwn(BITWISE, operator);
 
 const isZero = (expr: Expr): boolean => expr.kind === 'literal' && expr.value === 0;
 
@@ -55,7 +55,7 @@ export function bitwise(cx: Context, operator: BitwiseOperator, a: Numeric, b: N
   if (operator === '>>' && scalarKind(a) === 'u32' && (a.kind === 'runtime' || a.scalar) && !hasUnsignedOrigin(a)) {
     fail(cx, PROBLEMS.signedShift, '>> would treat the top bit of this u32 as a sign.');
   }
-  if (a.kind === 'constant' && b.kind === 'constant') return numberConstant(IN_JAVASCRIPT[operator](a.value, b.value));
+  if (a.kind === 'constant' && b.kind === 'constant') return numberConstant(BITWISE[operator](a.value, b.value));
   const [left, right] = [plainBits(cx, a), plainBits(cx, b)];
   if (operator === '<<' || operator === '>>' || operator === '>>>') {
     const count = shiftCount(convert(right, 'u32'));
