@@ -16,7 +16,7 @@ export const union = (a: Interval, b: Interval): Interval => [Math.min(a[0], b[0
 
 /** For an operation that is monotonic in each operand. */
 function overCorners(a: Interval, b: Interval, operation: (x: number, y: number) => number): Interval {
-  const corners = a.flatMap((x) => b.map((y) => operation(x, y)));
+  const corners = [operation(a[0], b[0]), operation(a[0], b[1]), operation(a[1], b[0]), operation(a[1], b[1])];
   return [Math.min(...corners), Math.max(...corners)];
 }
 

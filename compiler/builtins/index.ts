@@ -20,10 +20,11 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
   ),
 );
 
-function trySpelling(dialect: Dialect, call: Call, args: readonly string[], script: Script): string | undefined {
+function trySpelling(dialect: Dialect, call: Call, args: readonly string[], { helper, checkSite }: Script): string | undefined {
   const spelling = BUILTINS.get(call.name)?.[dialect === 'wgsl' || dialect === 'js' ? dialect : 'glsl'];
   if (typeof spelling === 'string') return `${spelling}(${args.join(', ')})`;
-  return spelling?.(args, { ...call, dialect, scalar: scalarOf(call.args[0].type), ...script });
+  const { name, type } = call;
+  return spelling?.(args, { name, args: call.args, type, dialect, scalar: scalarOf(call.args[0].type), helper, checkSite });
 }
 
 const NO_SCRIPT: Script = { helper: (_, source) => `(${source})`, checkSite: () => 0 };

@@ -5,8 +5,11 @@ import { validate } from '../ir/validate.js';
 
 export type Pass = (kernel: Kernel) => Kernel;
 
+const isValidating = (): boolean => globalThis.process?.env.TYPEKERNEL_VALIDATE === '1';
+
 /** Runs the passes in order, and validates the result of each. */
 export function runPasses(kernel: Kernel, passes: readonly Pass[]): Kernel {
+  if (!isValidating()) return passes.reduce((input, pass) => pass(input), kernel);
   return passes.reduce(
     (input, pass, position) => validated(pass(input), `pass ${pass.name || `number ${position + 1}`}`),
     kernel,
@@ -16,7 +19,7 @@ export function runPasses(kernel: Kernel, passes: readonly Pass[]): Kernel {
 /** Gives the kernel back. With TYPEKERNEL_VALIDATE=1 in the environment, it throws if the IR breaks a rule. */
 export function validated(kernel: Kernel, madeBy: string): Kernel {
   try {
-    if (globalThis.process?.env.TYPEKERNEL_VALIDATE === '1') validate(kernel, checkBuiltinCall);
+    if (isValidating()) validate(kernel, checkBuiltinCall);
     return kernel;
   } catch (cause) {
     throw new Error(`After ${madeBy}: ${(cause as Error).message}\n${dump(kernel)}`, { cause });

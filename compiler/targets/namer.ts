@@ -59,6 +59,7 @@ export class Namer {
   }
 
   private stemOf(wanted: string): string {
+    if (/^[a-z](_?[a-z\d])*$/i.test(wanted)) return wanted.slice(0, LONGEST_STEM);
     const letters = this.rules.unicode
       ? wanted.normalize('NFC').replace(NOT_OLD_LETTER, '_')
       : wanted.normalize('NFD').replace(/\p{M}/gu, '').replace(/\W/g, '_');
