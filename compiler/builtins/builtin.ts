@@ -14,18 +14,12 @@ export interface Call {
   readonly type: Type;
 }
 
-/** What a spelling for JavaScript may ask of the script around it. */
-export interface Script {
-  /** Declares `const name = source` once, outside the kernel, and gives the name to use. */
-  helper(name: string, source: string): string;
-  /** Only in checked code: the number by which `checker` knows this place in the source. */
-  checkSite(): number;
-}
-
-export interface Site extends Call, Script {
+export interface Site extends Call {
   readonly dialect: Dialect;
   /** The scalar that the first argument is made of. */
   readonly scalar: ScalarKind;
+  /** For JavaScript: declares `const name = source` once, outside the kernel, and gives the name to use. */
+  helper(name: string, source: string): string;
 }
 
 /**

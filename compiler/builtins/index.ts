@@ -1,6 +1,6 @@
 import { scalarOf } from '../ir/types.js';
 import { BITS } from './bits.js';
-import type { Builtin, Call, Dialect, Script } from './builtin.js';
+import type { Builtin, Call, Dialect, Site } from './builtin.js';
 import { CARRIES } from './carries.js';
 import { CLASSES } from './classes.js';
 import { GEOMETRY } from './geometry.js';
@@ -20,22 +20,27 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
   ),
 );
 
-function trySpelling(dialect: Dialect, call: Call, args: readonly string[], { helper, checkSite }: Script): string | undefined {
-  const spelling = BUILTINS.get(call.name)?.[dialect === 'wgsl' || dialect === 'js' ? dialect : 'glsl'];
-  if (typeof spelling === 'string') return `${spelling}(${args.join(', ')})`;
-  const { name, type } = call;
-  return spelling?.(args, { name, args: call.args, type, dialect, scalar: scalarOf(call.args[0].type), helper, checkSite });
+function trySpelling(
+  dialect: Dialect,
+  call: Call,
+  codes: readonly string[],
+  helper: Site['helper'],
+): string | undefined {
+  const { name, args, type } = call;
+  const spelling = BUILTINS.get(name)?.[dialect === 'wgsl' || dialect === 'js' ? dialect : 'glsl'];
+  if (typeof spelling === 'string') return `${spelling}(${codes.join(', ')})`;
+  return spelling?.(codes, { name, args, type, dialect, scalar: scalarOf(args[0].type), helper });
 }
 
-const NO_SCRIPT: Script = { helper: (_, source) => `(${source})`, checkSite: () => 0 };
+const inPlace: Site['helper'] = (_, source) => `(${source})`;
 
 export function hasSpelling(dialect: Dialect, call: Call): boolean {
-  return trySpelling(dialect, call, [], NO_SCRIPT) !== undefined;
+  return trySpelling(dialect, call, [], inPlace) !== undefined;
 }
 
 /** The code of a call that `expandBuiltins` has left. It needs no parentheses around it. */
-export function spellBuiltin(dialect: Dialect, call: Call, args: readonly string[], script = NO_SCRIPT): string {
-  const code = trySpelling(dialect, call, args, script);
+export function spellBuiltin(dialect: Dialect, call: Call, args: readonly string[], helper = inPlace): string {
+  const code = trySpelling(dialect, call, args, helper);
   if (code === undefined) throw new Error(`The builtin ${call.name} has no spelling in ${dialect}`);
   return code;
 }

@@ -73,7 +73,7 @@ describe('races', () => {
     expect(await findingsOf(reverse(k.reverse))).toEqual([]);
   });
 
-  test("between one turn's read and the next turn's write", async () => {
+  test("between one iteration's read and the next one's write", async () => {
     const rotate = (mended: boolean) => (d: Device) => d.run(k.rotateTwice, { threads: 8 }, mended, d.buffer(i32, 8));
     expect(await findingsOf(rotate(false))).toMatchObject([
       { kind: 'race', sites: [at('rotate-read'), at('rotate-write')] },
@@ -246,9 +246,9 @@ describe('divergent barriers', () => {
     expect(await findingsOf(run(k.lateReturn, 13))).toEqual([]);
   });
 
-  test('in a loop that threads leave at different turns', async () => {
-    const run = (turns: number[]) => (d: Device) =>
-      d.run(k.unevenLoop, { threads: 8 }, d.buffer(i32, turns), d.buffer(i32, 8));
+  test('in a loop that threads leave in different iterations', async () => {
+    const run = (counts: number[]) => (d: Device) =>
+      d.run(k.unevenLoop, { threads: 8 }, d.buffer(i32, counts), d.buffer(i32, 8));
     expect(await findingsOf(run([2, 2, 2, 4, 2, 2, 2, 2]))).toMatchObject([
       { kind: 'divergent-barrier', sites: [{ ...at('uneven'), thread: [3, 0, 0] }, { thread: [0, 0, 0] }], count: 2 },
     ]);

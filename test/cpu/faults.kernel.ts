@@ -51,7 +51,7 @@ export const reverse = kernel({ workgroupSize: 8 }, (out: i32[]) => {
 export const rotateTwice = kernel({ workgroupSize: 8 }, (secondBarrier: boolean, out: i32[]) => {
   const tile = shared<i32>(8);
   let value = localIndex;
-  for (let turn = 0; turn < 2; turn++) {
+  for (let round = 0; round < 2; round++) {
     tile[localIndex] = value; // @rotate-write
     workgroupBarrier();
     value = tile[(localIndex + 1) % 8]; // @rotate-read
@@ -77,10 +77,10 @@ export const atomicAndPlain = kernel({ workgroupSize: 8 }, (wait: boolean, out: 
 });
 
 export const agreed = kernel({ workgroupSize: 8 }, (out: i32[]) => {
-  const turns = shared<i32>(1);
-  if (localIndex === 3) turns[0] = workgroupId.x + 1;
-  const count = workgroupUniformLoad(turns, 0);
-  if (localIndex === 5) turns[0] = 0;
+  const counts = shared<i32>(1);
+  if (localIndex === 3) counts[0] = workgroupId.x + 1;
+  const count = workgroupUniformLoad(counts, 0);
+  if (localIndex === 5) counts[0] = 0;
   out[globalId.x] = count;
 });
 
@@ -138,8 +138,8 @@ export const lateReturn = kernel({ workgroupSize: 8, targets: ['cpu'] }, (out: i
   if (globalId.x >= out.length) return;
   out[globalId.x] = 1;
 });
-export const unevenLoop = kernel({ workgroupSize: 8, targets: ['cpu'] }, (turns: readonly i32[], out: i32[]) => {
-  for (let k = 0; k < turns[globalId.x]; k++) workgroupBarrier(); // @uneven
+export const unevenLoop = kernel({ workgroupSize: 8, targets: ['cpu'] }, (counts: readonly i32[], out: i32[]) => {
+  for (let k = 0; k < counts[globalId.x]; k++) workgroupBarrier(); // @uneven
   out[globalId.x] = 1;
 });
 

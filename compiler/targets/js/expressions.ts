@@ -46,10 +46,7 @@ export function text(printer: JsPrinter, expr: Expr, isOperand = false): string 
       return isFloat(scalar) ? text(printer, expr.operand, isOperand) : grouped(wrapped(scalar, operand(expr.operand)));
     case 'builtin': {
       const args = expr.args.map((arg) => text(printer, arg, arg.kind === 'literal'));
-      return spellBuiltin('js', expr, args, {
-        helper: (name, source) => printer.once(name, source),
-        checkSite: () => printer.checkSite(),
-      });
+      return spellBuiltin('js', expr, args, (name, source) => printer.once(name, source));
     }
     case 'call':
       return `${printer.nameOf(expr.callee)}()`;

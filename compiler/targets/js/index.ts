@@ -30,10 +30,11 @@ const fastPasses = (source: Kernel, described: KernelInterface, optimize: boolea
 
 /** Nothing here optimises: each access and each operation must happen where the source has it. */
 const checkedPasses = (source: Kernel, described: KernelInterface, sites: CheckSites): Pass[] => [
-  probeWraps,
-  // These three go before any pass adds loops and accesses of its own, or takes the source's apart.
-  expandUniformLoads,
+  // First, since a probe in a loop's condition moves that into the body, and the test that ends a loop is no step.
   probeLoops,
+  probeWraps,
+  // These two go before any pass adds accesses of its own, or takes the source's apart.
+  expandUniformLoads,
   probeAccesses(described, sites),
   logsAsHostCalls(source),
   atomicsAsStores,

@@ -1,5 +1,5 @@
 import type { Block, Label, Statement, StatementOf } from '../../ir/nodes.js';
-import { declaredBy, expressionsOf, operandsOf, walkStatements } from '../../ir/walk.js';
+import { walkStatements } from '../../ir/walk.js';
 import { encode, elementText } from './arrays.js';
 import { text } from './expressions.js';
 import { hostCallText } from './host-calls.js';
@@ -16,30 +16,28 @@ export function printBody(printer: JsPrinter, body: Block): void {
 
   function printBlock(block: Block, label?: string): void {
     if (label) return code.block(`${label}:`, () => printBlock(block));
-    block.forEach((statement, k) => {
-      code.span = statement.span;
-      const next = block[k + 1];
-      if (statement.kind === 'loop')
-        printLoop(statement, statement.isCounted ? countingHead(block[k - 1], statement) : undefined);
-      else if (next?.kind !== 'loop' || !next.isCounted) printStatement(statement);
-    });
+    for (let k = 0; k < block.length; k++) {
+      code.span = block[k].span;
+      const head = countingHead(block[k], block[k + 1]);
+      if (head) printLoop({ ...(block[++k] as StatementOf<'loop'>), continuing: [] }, head);
+      else printStatement(block[k]);
+    }
   }
 
   /** Engines drop more bounds checks where a counter is not wrapped. */
-  function countingHead(counter: Statement, { condition, continuing: [step] }: StatementOf<'loop'>): string {
-    const [name, start] = [printer.nameOf(declaredBy(counter)!), text(printer, expressionsOf(counter)[0])];
-    const by = text(printer, operandsOf(expressionsOf(step)[0])[1]);
-    return `for (let ${name} = ${start}; ${text(printer, condition!)}; ${name}${by === '1' ? '++' : ` += ${by}`})`;
+  function countingHead(start: Statement, loop?: Statement): string | undefined {
+    if (start.kind !== 'var' || loop?.kind !== 'loop' || !loop.isCounted || !loop.condition) return undefined;
+    const [step] = loop.continuing;
+    if (step?.kind !== 'store' || step.place.root !== start.variable || step.value.kind !== 'binary') return undefined;
+    const [name, by] = [printer.nameOf(start.variable), text(printer, step.value.right)];
+    const next = by === '1' ? `${name}++` : `${name} += ${by}`;
+    return `for (let ${name} = ${text(printer, start.value)}; ${text(printer, loop.condition)}; ${next})`;
   }
 
-  function printLoop(
-    { label, condition, body: iteration, continuing, breakIf, span }: StatementOf<'loop'>,
-    counting?: string,
-  ): void {
-    const head = counting ?? (condition ? `while (${text(printer, condition)})` : 'for (;;)');
+  function printLoop({ label, body: iteration, continuing, breakIf, span }: StatementOf<'loop'>, head: string): void {
     code.block(targets.break.has(label) ? `${targets.break.get(label)}: ${head}` : head, () => {
       printBlock(iteration, targets.continue.get(label));
-      if (!counting) printBlock(continuing);
+      printBlock(continuing);
       code.span = span;
       if (breakIf) code.line(`if (${text(printer, breakIf)}) break;`);
     });
@@ -49,11 +47,11 @@ export function printBody(printer: JsPrinter, body: Block): void {
     switch (statement.kind) {
       case 'let':
       case 'var': {
-        const value = text(printer, statement.value);
-        return code.line(
-          `${statement.kind === 'let' ? 'const' : 'let'} ${printer.nameOf(statement.variable)} = ${value};`,
-        );
+        const [keyword, value] = [statement.kind === 'let' ? 'const' : 'let', text(printer, statement.value)];
+        return code.line(`${keyword} ${printer.nameOf(statement.variable)} = ${value};`);
       }
+      case 'loop':
+        return printLoop(statement, statement.condition ? `while (${text(printer, statement.condition)})` : 'for (;;)');
       case 'store': {
         const { place, value } = statement;
         if (place.path.length === 0) return code.line(`${printer.nameOf(place.root)} = ${text(printer, value)};`);
@@ -70,10 +68,10 @@ export function printBody(printer: JsPrinter, body: Block): void {
         return code.line(`break ${targets[statement.kind].get(statement.label)};`);
       case 'return':
         return code.line('return;');
-      case 'host':
-        return code.line(
-          `${statement.result ? `const ${printer.nameOf(statement.result)} = ` : ''}${hostCallText(printer, statement)};`,
-        );
+      case 'host': {
+        const call = hostCallText(printer, statement);
+        return code.line(statement.result ? `const ${printer.nameOf(statement.result)} = ${call};` : `${call};`);
+      }
       default:
         throw new Error(`A ${statement.kind} statement should not have reached the JavaScript printer`);
     }

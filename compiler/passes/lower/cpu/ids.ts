@@ -1,24 +1,23 @@
 import { int, isLiteral } from '../../../ir/arithmetic.js';
-import { construct, swizzle } from '../../../ir/build.js';
+import { construct, member, swizzle } from '../../../ir/build.js';
 import { Cloner } from '../../../ir/clone.js';
-import type { Emitter } from '../../../ir/emitter.js';
+import { Emitter } from '../../../ir/emitter.js';
 import type { Block, Expr, InputName } from '../../../ir/nodes.js';
+import type { Span } from '../../../ir/span.js';
 import { countedLoop } from '../../../ir/statements.js';
 
-/** Loops along z, y and x, the last innermost. */
-export function forEachId(
-  name: string,
-  counts: Expr[],
-  out: Emitter,
-  body: (id: Expr[], out: Emitter) => Block,
-): Block {
-  const loop = (id: Expr[], inner: Emitter): Block => {
+type Iteration = (id: Expr[], out: Emitter) => Block;
+
+/** Loops along z, y and x, the last innermost. At least one count must not be a literal 1. */
+export function forEachId(name: InputName, counts: Expr, span: Span, body: Iteration): Block {
+  const loop = (id: Expr[], out: Emitter): Block => {
     const axis = 2 - id.length;
-    if (axis < 0) return body(id, inner);
-    if (isLiteral(counts[axis], 1)) return loop([int(0), ...id], inner);
-    return countedLoop(counts[axis], out.span, (k, next) => loop([k, ...id], next), { name: `${name}_${'xyz'[axis]}` });
+    if (axis < 0) return body(id, out);
+    const count = member(counts, axis);
+    if (isLiteral(count, 1)) return loop([int(0), ...id], out);
+    return countedLoop(count, span, (k, inner) => loop([k, ...id], inner), { name: `${name}_${'xyz'[axis]}` });
   };
-  return loop([], out);
+  return loop([], new Emitter(span));
 }
 
 /** Copies code, with these scalars in the place of those inputs. */

@@ -6,7 +6,6 @@ import { sizeOf } from '../../../ir/clone.js';
 import { Emitter } from '../../../ir/emitter.js';
 import type { Block, Expr, Kernel, Place, Variable } from '../../../ir/nodes.js';
 import { mapPlaces } from '../../../ir/rewrite.js';
-import { scalarsOf } from '../../../ir/scalars-of.js';
 import { breakUnless, untilReturn, when } from '../../../ir/statements.js';
 import { BOOL, I32 } from '../../../ir/types.js';
 import type { Pass } from '../../run.js';
@@ -31,21 +30,9 @@ export const loopOverLaunch = (described: KernelInterface, { optimize }: { optim
       return !parameter || parameter.kind === 'uniform' || parameter.access === 'read';
     };
     const group = new Workgroup(kernel, cutAtBarriers(kernel, isCommon), false);
-    return { ...kernel, body: overLaunch(kernel, 'workgroupId', (id, out) => group.run(id, out)) };
+    const body = forEachId('workgroupId', vectorInput('numWorkgroups'), kernel.span, (id, out) => group.run(id, out));
+    return { ...kernel, body };
   };
-
-function overLaunch(
-  { span }: Kernel,
-  id: 'globalId' | 'workgroupId',
-  body: (id: Expr[], out: Emitter) => Block,
-): Block {
-  return forEachId(
-    id,
-    scalarsOf(vectorInput(id === 'globalId' ? 'threadCount' : 'numWorkgroups')),
-    new Emitter(span),
-    body,
-  );
-}
 
 /** The same, in the order that the checker chooses. Threads that cannot see their workgroup each get one of their own. */
 export function loopAsChecked(kernel: Kernel): Kernel {
@@ -61,8 +48,9 @@ export function loopAsChecked(kernel: Kernel): Kernel {
 /** Most small kernels index their buffers by the thread's own number. One test a run then stands for those bounds checks. */
 function loopOverThreads(kernel: Kernel, optimize: boolean): Block {
   const { body, span } = kernel;
+  const counts = vectorInput('threadCount');
   const loop = (code: Block): Block =>
-    overLaunch(kernel, 'globalId', (globalId) => withInputs({ globalId }).block(untilReturn(code, span)));
+    forEachId('globalId', counts, span, (globalId) => withInputs({ globalId }).block(untilReturn(code, span)));
   if (!optimize || sizeOf(body) > LARGEST_COPIED) return loop(body);
 
   const ownership = new Ownership(kernel);

@@ -1,4 +1,5 @@
 // Tells the checker of each float that is not finite, and of each integer division by zero.
+import { CARRIES } from '../../../builtins/carries.js';
 import { hasSpelling } from '../../../builtins/index.js';
 import { read } from '../../../ir/build.js';
 import { lowerLazily, type Emitter } from '../../../ir/emitter.js';
@@ -18,10 +19,11 @@ export const probeArithmetic = (kernel: Kernel): Kernel => rewriteBodies(kernel,
 function probe(expr: Expr, out: Emitter): Expr {
   if (expr.kind === 'builtin' && DIVISIONS.has(expr.name)) {
     const divisor = out.hold('divisor', expr.args[1]);
-    for (const scalar of scalarsOf(divisor)) out.emit(callHost('zeroDivisor', [scalar], out.span));
+    for (const scalar of scalarsOf(divisor))
+      if (scalar.kind !== 'literal' || scalar.value === 0) out.emit(callHost('zeroDivisor', [scalar], out.span));
     return { ...expr, args: [expr.args[0], divisor] };
   }
-  if (!mayOverflow(expr)) return expr;
+  if (!mayOverflow(expr) || (expr.kind === 'builtin' && expr.name in CARRIES)) return expr;
   const operation = mapOperands(expr, (operand) => out.hold('t', operand));
   const operands = operandsOf(operation).map((operand) => scalarsOf(operand));
   const result = read(out.bind('t', operation));
