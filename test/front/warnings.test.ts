@@ -53,6 +53,7 @@ const warned: [code: string, body: string, before?: string][] = [
   ['TK1501', `${UNITS} const «both = [a, b]; b.hp = 7; s[0] = both[1].hp;`],
   ['TK1501', `${UNITS} const «both = [a, b]; both[1].hp++; s[0] = b.hp;`],
   ['TK1501', `${UNITS} const «twice = [a, a]; twice[0].hp++; s[0] = twice[1].hp;`],
+  ['TK1501', `${UNITS} const «twice = [a, a]; twice[s[1]].hp++; s[0] = twice[0].hp;`],
   ['TK1501', `${UNITS} const «blow = { target: a, damage: 3 }; hit(blow); s[0] = a.hp;`],
   [
     'TK1501',

@@ -10,6 +10,7 @@ import { RUNNERS, type RunnerName } from './runners.js';
 const COUNTS: Partial<Record<Kind, number>> = {
   programs: 30,
   formulas: 2,
+  javascript: 40,
 };
 const { programs = 0, formulas = 0, javascript = 0 } = COUNTS;
 const [noWebGpu, noOpenGl] = [!(await findBackend('webgpu')), lacksOpenGl()];

@@ -88,19 +88,23 @@ export function checkCopies(cx: Context, body: Block): void {
     );
   };
   // A fact must be the same object each time that a loop finds it.
-  const found = new Map<Place, Map<Copy, Missed>>();
+  const found = new Map<Place, Map<object, Missed>>();
 
+  /** Follows a write from each object to those that are the same one in JavaScript, and on from them. */
   function write(target: Place, facts: Set<Copy | Missed>): void {
-    const unused = new Set([...facts].filter((fact): fact is Copy => !isMissed(fact)));
+    const live = [...facts].filter((fact): fact is Copy => !isMissed(fact));
     const missed = found.get(target) ?? found.set(target, new Map()).get(target)!;
-    const reached: [Place, Span | undefined][] = [[target, undefined]];
-    for (const [place, earlier] of reached) {
+    const followed = new Set<object>();
+    const reached: [written: Place, copied?: Span, through?: Copy][] = [[target]];
+    for (const [place, earlier, through] of reached) {
       const isInside = (object: Place): boolean => place.path.length > object.path.length && mayOverlap(place, object);
-      for (const copy of unused) {
+      for (const copy of live) {
         const { original } = copy;
-        const [from, to] = isPlace(original) && isInside(original) ? [original, copy.place] : [copy.place, original];
-        if (!isInside(from)) continue;
-        unused.delete(copy);
+        const isBack = isPlace(original) && isInside(original);
+        const [from, to] = isBack ? [original, copy.place] : [copy.place, original];
+        const direction = isBack ? copy.place : copy;
+        if (copy === through || !isInside(from) || followed.has(direction)) continue;
+        followed.add(direction);
         const copied = earlier ?? copy.span;
         if (!isPlace(to)) {
           // Its reads were worked out at build time, so they show only once it is in memory.
@@ -112,11 +116,12 @@ export function checkCopies(cx: Context, body: Block): void {
           throw new NeedsInlining();
         const inside = sameType(from.type, to.type) ? place.path.slice(from.path.length) : [];
         const other = { ...to, path: [...to.path, ...inside] };
-        reached.push([other, copied]);
+        reached.push([other, copied, copy]);
         if (!copied) continue;
         const outlivesThread = to.root.space === 'buffer' && !copy.isReadOnly;
-        if (!missed.has(copy)) missed.set(copy, { place: other, copied, written: target.span, outlivesThread });
-        facts.add(missed.get(copy)!);
+        if (!missed.has(direction))
+          missed.set(direction, { place: other, copied, written: target.span, outlivesThread });
+        facts.add(missed.get(direction)!);
       }
     }
   }

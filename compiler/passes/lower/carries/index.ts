@@ -35,7 +35,7 @@ export function unwrapFloats(kernel: Kernel): Kernel {
         ? sinkBehind(
             expr.operand,
             ({ use }) => use?.kind === 'float',
-            (value, carry) => convert(builtin('unwrap', F32, value, carry), scalarOf(expr.type)),
+            (value, carry) => convert(builtin('unwrap', F32, withReading(value), carry), scalarOf(expr.type)),
           )
         : undefined,
   });

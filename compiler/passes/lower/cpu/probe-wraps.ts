@@ -1,10 +1,11 @@
 // Tells the checker of each integer that has wrapped, where a use would show it.
 import { WRAP_USES } from '../../../../runtime/cpu/program.js';
 import { findWraps } from '../../../analysis/wraps/index.js';
+import { Term } from '../../../builtins/term.js';
 import { convert, read } from '../../../ir/build.js';
 import { lowerLazily } from '../../../ir/emitter.js';
-import { USE_WORDS, withReading } from '../../../ir/marks.js';
-import type { Expr, Kernel } from '../../../ir/nodes.js';
+import { bitsBehind, USE_WORDS, withReading } from '../../../ir/marks.js';
+import type { Expr, ExprOf, Kernel } from '../../../ir/nodes.js';
 import { rewriteBodies } from '../../../ir/rewrite.js';
 import { scalarOf } from '../../../ir/types.js';
 import { someExpr, walkExpressions } from '../../../ir/walk.js';
@@ -25,7 +26,27 @@ export function probeWraps(source: Kernel): Kernel {
   return probed === kernel ? source : probed;
 }
 
+/** A float has the carries of signed arithmetic already, but not those that were there before it. */
+function restOfUnwrapped(call: ExprOf<'builtin'>): Sink | undefined {
+  const of = bitsBehind(call.args[0]);
+  const replace: Sink['replace'] = (value, given, out) => {
+    const [used, carry, known] = [value, given, call.args[1]].map((part) => out.hold('used', part));
+    const [whole, kept] = [new Term(carry), new Term(known)];
+    const isLost = whole.sub(kept).call('abs').gt(kept.call('abs').mul(1e-4));
+    out.emit(
+      callHost(
+        'wrapped',
+        [WRAP_USES.indexOf('made a float'), used, out.hold('carry', whole.like(0).unless(isLost, whole).expr)],
+        out.span,
+      ),
+    );
+    return { ...call, args: [used, known] };
+  };
+  return of.readings && { of, reading: of.readings.at(-1)!, replace };
+}
+
 function sinkAt(of: Expr): Sink | undefined {
+  if (of.kind === 'builtin' && of.name === 'unwrap') return restOfUnwrapped(of);
   const reading = of.readings?.findLast(({ use }) => use);
   if (!reading?.use) return undefined;
   const { kind, span } = reading.use;
