@@ -13,6 +13,7 @@ import {
   round,
   unpack4xU8,
   vec2f,
+  vec2u,
   type u32,
 } from 'typekernel';
 
@@ -36,6 +37,7 @@ export const narrowRules: Rule<u32>[] = [
   (p) => countOneBits(p) - 16,
   (p) => 8 - countLeadingZeros(p),
   (p) => extractBits(p, 4, 4) - 8,
+  (p, q) => vec2u(p, q).shr(24).y - countOneBits(vec2u(q, p)).x - vec2u(p).and(7).x,
   (p) => -(p >>> 28),
   (p) => (p >>> 24) * -2 + 1,
   (p) => Math.min(p, 255) - 128,
@@ -70,6 +72,8 @@ export const narrowRules: Rule<u32>[] = [
 ];
 export const narrow = each<u32, f32>(narrowRules);
 
+const FIRST = 0;
+
 export const counterRules: Rule<u32>[] = [
   (n) => {
     let sum = 0;
@@ -94,6 +98,11 @@ export const counterRules: Rule<u32>[] = [
       if (k < 0) return k < other ? k : 99;
     }
   },
+  (n) => {
+    let k = n;
+    while (k >= FIRST) k += -3;
+    return k;
+  },
   (a, b) => i32(a - b),
   (a, b) => {
     const gap = a - b - 1;
@@ -116,6 +125,9 @@ export const floatRules: Rule<i32>[] = [
   (a, b) => (a * b > 3e9 + a * 0.0 ? 1 : 2),
   (a, b) => (a > b ? a * 3 : b * 5),
   (a, b) => vec2f(a * b, 1).x,
+  (a, b) => Math.abs(a * b) + Math.abs(a - b),
+  (a, b) => Math.max(a * 5, b * b, 7),
+  (a, b) => clamp(a * 3, b, 1000),
   (a, b) => {
     let total = 0;
     for (let k = 0; k < 5; k++) total += a * k + b;

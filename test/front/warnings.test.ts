@@ -54,6 +54,12 @@ const warned: [code: string, body: string, before?: string][] = [
   ['TK1501', `${UNITS} const «both = [a, b]; both[1].hp++; s[0] = b.hp;`],
   ['TK1501', `${UNITS} const «twice = [a, a]; twice[0].hp++; s[0] = twice[1].hp;`],
   ['TK1501', `${UNITS} const «twice = [a, a]; twice[s[1]].hp++; s[0] = twice[0].hp;`],
+  ['TK1501', 'const w = { p: { hp: s[0] }, q: { hp: 2 } }; «w.q = w.p; w.p.hp = 5; s[0] = w.q.hp;'],
+  [
+    'TK1501',
+    'const «w = twice(s[0]); w.p.hp = 5; s[0] = w.q.hp;',
+    'function twice(hp: i32) { const p = { hp }; return { p, q: p }; }',
+  ],
   ['TK1501', `${UNITS} const «blow = { target: a, damage: 3 }; hit(blow); s[0] = a.hp;`],
   [
     'TK1501',
@@ -111,6 +117,7 @@ const silent: [body: string, before?: string][] = [
   [`${UNITS} for (const unit of [a, units[0]]) unit.hp++; s[0] = a.hp;`],
   ['const pair = { first: units[globalId.x], n: 1 }; pair.first.hp = 0; units[globalId.x] = pair.first;'],
   ['const work = { unit: fixed[0], n: 1 }; work.unit.hp++; units[0] = work.unit;'],
+  ['const l = [{ hp: s[0] }, { hp: 2 }]; const t = l[0]; l[0] = l[1]; l[1] = t; l[0].hp = 9; s[0] = l[1].hp;'],
   [`${UNITS} units[0] = a; a.hp++; units[1] = a;`],
   [
     'const list = array<Unit>(4); for (let k = 0; k < 4; k++) { const unit = { hp: s[k] }; unit.hp++; list[k] = unit; } s[0] = list[s[1]].hp;',

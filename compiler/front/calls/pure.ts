@@ -8,7 +8,7 @@ import { NeedsInlining, at, untilTypesSettle, type Attempt, type Context } from 
 import { wantedBy, wantedKey } from '../types/declared.js';
 import { capture, emit, newVariable } from '../lowering/emit.js';
 import { finishBody } from '../kernels/finish.js';
-import { checkCopies } from '../references/copies.js';
+import { checkCopies, sharesWithin } from '../references/copies.js';
 import { commonShape } from '../types/merge.js';
 import { shapeKey, shapeOf, withoutLiterals, type Shape } from '../types/shapes.js';
 import { lowerBody } from '../syntax/statements.js';
@@ -121,7 +121,15 @@ function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefin
       .flat()
       .some(({ original }) => 'root' in original && parameters.includes(original.root)) ||
     invocation.args.some((arg) => 'moveToMemory' in arg && arg.moveToMemory);
-  if (!isImmutable(shape.type) && sharesArgument) throw new NeedsInlining();
+  if (
+    !isImmutable(shape.type) &&
+    (sharesArgument ||
+      sharesWithin(
+        cx,
+        returns.map(({ value }) => value),
+      ))
+  )
+    throw new NeedsInlining();
   if (reachesEnd) emit(cx, { kind: 'return', value: zero(shape.type) });
   const body = replaceReturns(
     cx.attempt.statements,

@@ -20,7 +20,7 @@ import { componentsNamed, fieldsOf } from '../values/members.js';
 import { choose, commonShape } from '../types/merge.js';
 import { bitsOf, booleanExpr, numberShape, requireSign, scalarKind, truthOf } from '../numbers/conversions.js';
 import { compareFloats } from '../numbers/ordering.js';
-import { hasUnsignedOrigin } from '../numbers/ranges.js';
+import { hasUnsignedOrigin, resultOf } from '../numbers/ranges.js';
 import { isNonNegative } from '../numbers/signs.js';
 import { PROBLEMS } from '../problems.js';
 import { describe, isNumeric, isUndefined, runtime, typeOf, type RuntimeValue, type Value } from '../values/values.js';
@@ -62,7 +62,16 @@ function operand(call: Call, type: VectorType, byValue: boolean): Expr {
   return splat(call.as(0, scalarType(type.scalar)), type);
 }
 
+/** The methods that may leave an unsigned vector small enough for its components to go negative. */
+const NARROWING: Readonly<Record<string, string>> = { and: '&', shr: '>>', div: 'intDivide', mod: 'intRemainder' };
+
 export function callVectorMethod(call: Call, self: RuntimeValue): Value {
+  const result = vectorMethod(call, self);
+  const narrows = Object.hasOwn(NARROWING, call.name) && (self.expr.type as VectorType).scalar === 'u32';
+  return narrows ? resultOf(result, NARROWING[call.name], [self, ...call.args]) : result;
+}
+
+function vectorMethod(call: Call, self: RuntimeValue): Value {
   const { name } = call;
   const { expr } = self;
   const type = expr.type as VectorType;

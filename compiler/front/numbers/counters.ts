@@ -1,17 +1,18 @@
-// A counter that a loop takes down, and that is tested for being negative, is signed even if it starts from a u32.
+// A counter that a loop may take down, and that is tested for being negative, is signed even if it starts from a u32.
 import { ts } from 'ts-morph';
 import type { Session } from '../lowering/session.js';
 import { bare, isStep } from '../names/mutations.js';
 
-const { SyntaxKind } = ts;
 const COMPARISON = /^([<>]=?|[!=]==?)$/;
 const SIGN_TESTS = /^(x(>=|<)0|0(<=|>)x|x\D+-\d+|-\d+\D+x)$/;
+
+const operatorOf = ({ operatorToken }: ts.BinaryExpression): string => ts.tokenToString(operatorToken.kind) ?? '';
 
 /** What `k`, `--k`, `k -= 2` and `k - 1` are about. */
 function subjectOf(node: ts.Expression): ts.Expression {
   const inner = bare(node);
   if (isStep(inner)) return bare(inner.operand);
-  const takesDown = ts.isBinaryExpression(inner) && /^-=?$/.test(ts.tokenToString(inner.operatorToken.kind) ?? '');
+  const takesDown = ts.isBinaryExpression(inner) && /^-=?$/.test(operatorOf(inner));
   return takesDown ? subjectOf(inner.left) : inner;
 }
 
@@ -23,19 +24,25 @@ export function isSignedCounter(session: Session, name: ts.Identifier): boolean 
       ts.isIdentifier(subject) && subject.text === name.text && session.symbolOf(subject) === session.symbolOf(name)
     );
   };
-  const testsSign = ({ left, operatorToken, right }: ts.BinaryExpression): boolean => {
-    const operator = ts.tokenToString(operatorToken.kind) ?? '';
+  const numberIn = (node: ts.Expression): number => {
+    const inner = bare(node);
+    const declaration = ts.isIdentifier(inner) ? session.symbolOf(inner)?.valueDeclaration : undefined;
+    const isConst =
+      declaration && ts.isVariableDeclaration(declaration) && declaration.parent.flags & ts.NodeFlags.Const;
+    return Number(((isConst && declaration.initializer) || inner).getText());
+  };
+  const testsSign = (node: ts.BinaryExpression): boolean => {
+    const [left, operator, right] = [node.left, operatorOf(node), node.right] as const;
     if (!COMPARISON.test(operator) || isCounter(left) === isCounter(right)) return false;
-    const [first, second] = [left, right].map((side) => (isCounter(side) ? 'x' : Number(bare(side).getText())));
+    const [first, second] = [left, right].map((side) => (isCounter(side) ? 'x' : numberIn(side)));
     return SIGN_TESTS.test(`${first}${operator}${second}`);
   };
-  const takesDown = (node: ts.Node): boolean => {
-    if (isStep(node)) return node.operator === SyntaxKind.MinusMinusToken && isCounter(node);
-    if (!ts.isBinaryExpression(node)) return false;
-    const { kind } = node.operatorToken;
-    return (kind === SyntaxKind.MinusEqualsToken || kind === SyntaxKind.EqualsToken) && isCounter(node.left)
-      ? kind === SyntaxKind.MinusEqualsToken || isCounter(node.right)
-      : false;
+  const mayTakeDown = (node: ts.Node): boolean => {
+    if (isStep(node)) return node.operator === ts.SyntaxKind.MinusMinusToken && isCounter(node);
+    if (!ts.isBinaryExpression(node) || !isCounter(node.left)) return false;
+    const right = bare(node.right);
+    const isSum = !ts.isBinaryExpression(right) || /^[-+]$/.test(operatorOf(right));
+    return /^[-+]=$/.test(operatorOf(node)) || (operatorOf(node) === '=' && isSum);
   };
   // A loop that declares it anew each time does not count it down.
   const repeats = (node: ts.Node): boolean => {
@@ -48,7 +55,7 @@ export function isSignedCounter(session: Session, name: ts.Identifier): boolean 
   const pending: ts.Node[] = [scope];
   for (let node = pending.pop(); node; node = pending.pop()) {
     isTested ||= ts.isBinaryExpression(node) && testsSign(node);
-    falls ||= takesDown(node) && repeats(node);
+    falls ||= mayTakeDown(node) && repeats(node);
     ts.forEachChild(node, (child) => void pending.push(child));
   }
   return isTested && falls;

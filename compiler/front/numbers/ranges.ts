@@ -20,12 +20,16 @@ export const signedFromUnsigned = (value: RuntimeValue, range?: Interval): Runti
 
 /** Gives the integer result of an operation of `resultInterval` what its operands say about it. */
 export function resultOf<V extends Value>(result: V, operation: string, operands: readonly Value[]): V | RuntimeValue {
-  if (result.kind !== 'runtime' || !isInteger(scalarOf(result.expr.type)) || !operands.every(isNumeric)) return result;
-  if (!operands.every((operand) => isInteger(scalarOf(shapeOf(operand).type)))) return result;
-  const found = resultInterval(operation, operands.map(rangeOfNumber));
+  const shapes = operands.map((operand) =>
+    isNumeric(operand) ? shapeOf(operand) : 'shape' in operand && operand.shape,
+  );
+  const isOfIntegers = (shape: Shape | false): shape is Shape => shape && isInteger(scalarOf(shape.type));
+  if (result.kind !== 'runtime' || !isOfIntegers(result.shape) || !shapes.every(isOfIntegers)) return result;
+  const found = resultInterval(operation, shapes.map(rangeOf));
   const range = found.every(Number.isFinite) ? found : undefined;
   const isSigned = scalarOf(result.expr.type) === 'i32' && result.shape.trait !== 'mixed';
-  const staysFromUnsigned = isSigned && operands.some((operand) => shapeOf(operand).trait === 'fromUnsigned');
+  const staysFromUnsigned =
+    isSigned && result.expr.type.kind === 'scalar' && shapes.some(({ trait }) => trait === 'fromUnsigned');
   return staysFromUnsigned ? signedFromUnsigned(result, range) : withRange(result, range);
 }
 

@@ -3,14 +3,15 @@
 import { ts } from 'ts-morph';
 import { diagnostic } from '../../diagnostics/diagnostic.js';
 import { extend, literal, placeOf } from '../../ir/build.js';
-import { sameStep } from '../../ir/equal.js';
+import { samePlace, sameStep } from '../../ir/equal.js';
 import type { Block, Place, Statement } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
 import { sameType } from '../../ir/types.js';
+import { indicesOf } from '../../ir/walk.js';
 import { NeedsInlining, spanOf, type Context } from '../lowering/context.js';
-import { isImmutable, type ListValue, type RecordValue, type Value } from '../values/values.js';
+import { isImmutable, partsOf, type ListValue, type RecordValue, type Value } from '../values/values.js';
 import { runFlow } from './flow.js';
-import { mayOverlap } from './places.js';
+import { aliasOf, mayOverlap } from './places.js';
 import { PROBLEMS } from './problems.js';
 
 /** In JavaScript, the place and the original are one object. */
@@ -32,8 +33,10 @@ export function noteCopies(cx: Context, statement: Statement, target: Place, val
     if (isImmutable(type)) return [];
     if (part.kind === 'runtime') return part.origin ? [{ place, original: part.origin, span }] : [];
     if (part.kind === 'reference') {
-      // Moving elements about within one array, as a sort does, leaves each in one place.
-      const isMove = part.place.root === place.root;
+      // Moving elements about within one array, as a swap or a sort does, leaves each in one place.
+      const isFixed = [place, part.place].every((each) => indicesOf(each).every(({ kind }) => kind === 'literal'));
+      const isNamed = aliasOf(part.place)?.place.path.length === part.place.path.length;
+      const isMove = part.place.root === place.root && (!isFixed || isNamed || samePlace(place, part.place));
       return isMove ? [] : [{ place, original: part.place, isReadOnly: part.readOnly !== undefined, span }];
     }
     if (part.kind !== 'list' && part.kind !== 'record') return [];
@@ -55,6 +58,19 @@ export function noteCopies(cx: Context, statement: Statement, target: Place, val
   const copies =
     target.root.space === 'local' ? copiesIn(target, value, target.path.length > 0 ? spanOf(cx) : undefined) : [];
   if (copies.length > 0) cx.attempt.copies.set(statement, copies);
+}
+
+/** Whether one object may be in two places of a function's result, which a caller could then tell from two copies. */
+export function sharesWithin({ attempt }: Context, results: readonly Value[]): boolean {
+  const placesIn = (value: Value): Place[] =>
+    value.kind === 'reference' ? [value.place] : partsOf(value).flatMap(placesIn);
+  const copied = [...attempt.copies.values()]
+    .flat()
+    .flatMap(({ original, span }) => (span && isPlace(original) ? original : []));
+  return results.some((result) => {
+    const places = [...placesIn(result), ...copied];
+    return places.some((place, k) => places.slice(0, k).some((other) => mayOverlap(place, other)));
+  });
 }
 
 /** A place that has missed a write, since it was copied or is a copy. */

@@ -21,6 +21,8 @@ export interface CarryRules {
   mayOverflow(mark: Overflow): boolean;
   /** Whether taking these bits as the other integer type gives them a carry. */
   changesWithType(expr: Expr): boolean;
+  /** Whether `abs`, `min` and `max` of an i32 go by the whole number, and so pass its carry on. */
+  readonly ordersWhole?: boolean;
   /** Whether a variable of that type may have a twin for its carries. */
   hasRoom(type: Type): boolean;
   sinkAt(expr: Expr): Sink | undefined;
@@ -33,6 +35,14 @@ export interface View {
 }
 
 export const viewOf = ({ of, reading }: Sink): View => ({ as: reading.as, readings: of.readings!.indexOf(reading) });
+
+export const isOrdering = (expr: Expr): boolean =>
+  expr.kind === 'builtin' && ['abs', 'min', 'max'].includes(expr.name) && integerKindOf(expr) === 'i32';
+
+/** An operand of an ordering, as it was before that read it. */
+export const uncompared = ({ readings = [] }: Expr): View => ({
+  readings: readings.length - (readings.at(-1)?.use?.kind === 'compared' ? 1 : 0),
+});
 
 /** Vectors wrap in JavaScript too, so they have no carries. */
 export function holdsIntegers(type: Type): boolean {
@@ -83,6 +93,8 @@ export class Demand {
   ): Source[] {
     const { overflow } = expr;
     if (!holdsIntegers(expr.type)) return [];
+    if (this.rules.ordersWhole && readings === 0 && as === 'i32' && isOrdering(expr))
+      return operandsOf(expr).flatMap((operand) => this.originsOf(operand, uncompared(operand)));
     const taken = expr.readings?.[readings - 1]?.as ?? integerKindOf(expr);
     const isFollowed = readings === 0 && (!overflow || this.rules.follows(overflow));
     if (isFollowed && isReinterpretation(expr)) return this.originsOf(expr.operand, { as });

@@ -29,6 +29,7 @@ export function unwrapFloats(kernel: Kernel): Kernel {
     follows: ({ widens }) => widens,
     mayOverflow: (mark) => findWraps(kernel).overflows.has(mark),
     changesWithType: () => false,
+    ordersWhole: true,
     hasRoom,
     sinkAt: (expr) =>
       expr.kind === 'convert' && isFloat(scalarOf(expr.type))

@@ -13,15 +13,25 @@ import {
   placeOf,
   read,
   select,
+  unary,
   zero,
 } from '../../../ir/build.js';
 import { lowerExpressions, type Emitter } from '../../../ir/emitter.js';
 import { integerKindOf, isReinterpretation } from '../../../ir/marks.js';
 import type { Block, Expr, ExprOf, Func, Kernel, Place, Statement, Variable } from '../../../ir/nodes.js';
 import { mapIndices, mapOperands } from '../../../ir/rewrite.js';
-import { arrayType, containsType, F32, type Type } from '../../../ir/types.js';
+import { arrayType, containsType, F32, I32, type Type } from '../../../ir/types.js';
 import { allBodies, calledFunctions, walkExpressions } from '../../../ir/walk.js';
-import { Demand, holdsIntegers, viewOf, type CarryRules, type Sink, type View } from './demand.js';
+import {
+  Demand,
+  holdsIntegers,
+  isOrdering,
+  uncompared,
+  viewOf,
+  type CarryRules,
+  type Sink,
+  type View,
+} from './demand.js';
 
 interface Carried {
   readonly value: Expr;
@@ -164,6 +174,8 @@ class Tracker {
     const none = zero(carryType(expr.type));
     if (!this.demand.hasCarry(expr, view)) return { value: expr, carry: none };
     const { as = integerKindOf(expr), readings = expr.readings?.length ?? 0 } = view;
+    if (this.rules.ordersWhole && readings === 0 && isOrdering(expr))
+      return this.ordered(expr as ExprOf<'builtin'>, out);
     const isFollowed = readings === 0 && (!expr.overflow || this.rules.follows(expr.overflow));
     if (isFollowed && isReinterpretation(expr)) {
       const { value, carry } = this.carried(expr.operand, out, { as });
@@ -176,6 +188,28 @@ class Tracker {
     const value = out.hold('bits', own.value);
     const topBit = convert(binary('>>', convert(value, 'u32'), literal('u32', 31)), 'f32');
     return { value, carry: binary(as === 'u32' ? '-' : '+', own.carry, topBit) };
+  }
+
+  /** The magnitude of a number is the larger of it and its negative. */
+  private ordered({ name, args, readings }: ExprOf<'builtin'>, out: Emitter): Carried {
+    const held = ({ value, carry }: Carried): Carried => ({
+      value: out.hold('operand', { ...value, readings: undefined }),
+      carry: out.hold('carry', carry),
+    });
+    const [a, given] = args.map((arg) => held(this.carried(arg, out, uncompared(arg))));
+    const b =
+      given ??
+      held({
+        value: unary('-', a.value),
+        carry: builtin('carryOfDifference', F32, zero(I32), zero(F32), a.value, a.carry),
+      });
+    const order = name === 'min' ? '<' : '>';
+    const byBits = binary('==', a.carry, b.carry);
+    const isFirst = out.hold(
+      'isFirst',
+      select(byBits, binary(order, a.value, b.value), binary(order, a.carry, b.carry)),
+    );
+    return { value: { ...select(isFirst, a.value, b.value), readings }, carry: select(isFirst, a.carry, b.carry) };
   }
 
   /** In the expression's own type, before any reading. */
