@@ -29,7 +29,7 @@ export function scalarsOf(value: Expr, out?: Emitter, found: Expr[] = []): Expr[
 export function fromScalars(whole: Type, scalarAt: (position: number, suffix: string) => Expr): Expr {
   let position = 0;
   const build = (type: Type, suffix: string): Expr => {
-    if (type.kind === 'scalar') return scalarAt(position++, suffix);
+    if (memberCount(type) === undefined) return scalarAt(position++, suffix);
     const nameOf = (k: number): string =>
       type.kind === 'struct' ? `_${type.fields[k].name}` : type.kind === 'vector' ? `_${'xyzw'[k]}` : `${k}`;
     const parts = membersOf(type).map((k) => build(memberType(type, k), suffix + nameOf(k)));

@@ -17,19 +17,11 @@ import {
 } from '../ir/build.js';
 import type { Emitter } from '../ir/emitter.js';
 import type { Expr, Place } from '../ir/nodes.js';
+import { fromScalars, scalarsOf } from '../ir/scalars-of.js';
 import { safeIndex } from '../ir/statements.js';
-import {
-  membersOf,
-  memberType,
-  scalarOf,
-  U32,
-  vectorType,
-  type ScalarKind,
-  type Size,
-  type Type,
-} from '../ir/types.js';
+import { membersOf, scalarOf, U32, vectorType, type ScalarKind, type Size, type Type } from '../ir/types.js';
 import { inUnits, type Address } from './address.js';
-import { layoutOf, offsetOf, strideOf } from './layout.js';
+import { layoutOf, strideOf } from './layout.js';
 
 /** Words from one element of an array of that type to the next. */
 export const strideInWords = (type: Type): number => strideOf(layoutOf(type)) / 4;
@@ -54,17 +46,13 @@ function decode(words: Expr, scalar: ScalarKind): Expr {
 }
 
 /** A value of 32-bit scalars, from the words of its layout. */
-export function fromWords(type: Type, word: (index: number) => Expr, offset = 0): Expr {
-  if (type.kind === 'scalar' || type.kind === 'atomic') return decode(word(offset / 4), type.scalar);
-  const parts = membersOf(type).map((k) => fromWords(memberType(type, k), word, offset + offsetOf(type, k)));
-  return construct(type, parts);
+export function fromWords(type: Type, word: (index: number) => Expr): Expr {
+  const slots = slotsOf(layoutOf(type));
+  return fromScalars(type, (k) => decode(word(slots[k][0] / 4), slots[k][1]));
 }
 
 /** One for each of `usedWords`, of a value of 32-bit scalars. Each repeats the value, so that should be cheap. */
-export function toWords(value: Expr): Expr[] {
-  if (value.type.kind === 'scalar') return [bitcast(toStored(value), 'u32')];
-  return membersOf(value.type).flatMap((k) => toWords(member(value, k)));
-}
+export const toWords = (value: Expr): Expr[] => scalarsOf(value).map((scalar) => bitcast(toStored(scalar), 'u32'));
 
 /** Reads the scalar or vector at that address in an array of rows. */
 export function readRows(rows: Place, address: Address, type: Type, out: Emitter): Expr {

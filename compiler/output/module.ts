@@ -3,7 +3,7 @@
 import remapping from '@jridgewell/remapping';
 import { dirname, relative } from 'pathe';
 import { memoize } from '../../runtime/core/layout.js';
-import { layoutOf } from '../analysis/layout.js';
+import { layoutOf } from '../memory/layout.js';
 import type { CompiledFile } from '../compiler.js';
 import type { Built, Capture } from '../front/result.js';
 import { transpile, type Relink } from '../front/workspace/transpile.js';

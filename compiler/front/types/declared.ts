@@ -1,7 +1,7 @@
 // From the checker's types to the IR's. Our own types are known by their brands.
 import { ts } from 'ts-morph';
 import { closestTo } from '../../../runtime/core/closest.js';
-import { layoutOf } from '../../analysis/layout.js';
+import { layoutOf } from '../../memory/layout.js';
 import { DiagnosticError } from '../../diagnostics/diagnostic.js';
 import {
   BOOL,

@@ -1,5 +1,5 @@
 // Fields, components and elements. What comes back may be a place: `settle` reads it.
-import { layoutOf, strideOf } from '../../analysis/layout.js';
+import { layoutOf, strideOf } from '../../memory/layout.js';
 import { extend, load, member, placeOf, swizzle, zero } from '../../ir/build.js';
 import type { Expr, Step } from '../../ir/nodes.js';
 import { I32, memberCount, typeName, vectorType, type Type } from '../../ir/types.js';

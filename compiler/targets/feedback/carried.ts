@@ -1,13 +1,13 @@
 // What a phase gets from outside: the schedule's values, as uniforms, and the thread's saved variables, from scratch memory.
 import { MAX_CAPTURED_WORDS } from '../../../runtime/webgl2/program.js';
-import { construct, extend, load, placeOf, read, zero } from '../../ir/build.js';
+import { construct, extend, load, read, zero } from '../../ir/build.js';
 import type { Block, Expr, Place, Statement, Variable } from '../../ir/nodes.js';
-import { safeIndex } from '../../ir/statements.js';
-import { arrayType, memberCount, scalarOf, scalarType, U32 } from '../../ir/types.js';
+import { scalarsOf } from '../../ir/scalars-of.js';
+import { elementAt, safeIndex, storeTo } from '../../ir/statements.js';
+import { arrayType, U32 } from '../../ir/types.js';
 import { fromWords, strideInWords, toWords, usedWords } from '../../memory/words.js';
 import { variablesRead, variablesSet } from '../../passes/lower/cut/facts.js';
 import type { Cut, Phase } from '../../passes/lower/cut/index.js';
-import { upTo } from '../up-to.js';
 import { assertFewWords } from './refusals.js';
 
 const declare = (variable: Variable, value: Expr): Statement => ({
@@ -24,10 +24,10 @@ export function scheduleValues(
 ): { uniforms: Variable[]; opening: Block } {
   const uniforms: Variable[] = [];
   const opening = common.map((variable) => {
-    const parts = upTo(memberCount(variable.type) ?? 1).map(() => {
+    const parts = scalarsOf(read(variable)).map(({ type }) => {
       let { name } = variable;
       while ([...taken, ...uniforms].some((other) => other.name === name)) name += '2';
-      uniforms.push({ name, type: scalarType(scalarOf(variable.type)), space: 'uniform', span: variable.span });
+      uniforms.push({ name, type, space: 'uniform', span: variable.span });
       return read(uniforms[uniforms.length - 1]);
     });
     return declare(variable, parts.length === 1 ? parts[0] : construct(variable.type, parts));
@@ -63,7 +63,7 @@ export class SavedVariables {
         const { name, span } = chunk[0];
         const type = arrayType(arrayType(U32, chunk.length));
         const buffer: Variable = { name: `saved_${name}`, type, space: 'buffer', span };
-        const element = extend(placeOf(buffer), safeIndex(read(marker)));
+        const element = elementAt(buffer, read(marker));
         chunk.forEach((variable, word) => this.places.get(variable)!.push(extend(element, safeIndex(word))));
         this.buffers.push(buffer);
       }
@@ -86,7 +86,7 @@ export class SavedVariables {
   save({ saves, span }: Phase): Block {
     return saves.flatMap((variable) => {
       const places = this.places.get(variable)!;
-      return toWords(read(variable)).map((value, k): Statement => ({ kind: 'store', place: places[k], value, span }));
+      return toWords(read(variable)).map((value, k) => storeTo(places[k], value, span));
     });
   }
 }

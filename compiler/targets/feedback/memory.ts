@@ -8,17 +8,15 @@ import {
   builtin,
   construct,
   convert,
-  extend,
   literal,
   load,
   member,
-  placeOf,
   read,
   select,
   zero,
 } from '../../ir/build.js';
 import type { Block, Expr, Place, Variable } from '../../ir/nodes.js';
-import { assign, safeIndex } from '../../ir/statements.js';
+import { assign, elementAt, storeTo } from '../../ir/statements.js';
 import { arrayType, memberType, scalarOf, U32 } from '../../ir/types.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import { addressOf, inUnits } from '../../memory/address.js';
@@ -127,14 +125,14 @@ export class MemoryLowering {
     const register = this.opening.local(`${name}_words`, value);
     this.registers.set(memory, register);
     if (!captured) return;
-    const values = upTo(words).map((word) => load(wordIn(register, word)));
+    const values = upTo(words).map((word) => load(elementAt(register, word)));
     this.pending.set(memory, [{ operation: 'store', scalar: 'u32', address, fixed: 0, offsets: upTo(words), values }]);
   }
 
   private fetch(memory: Variable, address: Expr): Expr {
     const texture = this.textures.get(memory) ?? { ...memory, type: arrayType(U32), space: 'buffer' };
     this.textures.set(memory, texture);
-    return load(wordIn(texture, address));
+    return load(elementAt(texture, address));
   }
 
   private wordOf(place: Place, { fixed, varying }: Offset): Expr {
@@ -155,7 +153,7 @@ export class MemoryLowering {
 
     return fromWords(type, (word) => {
       const at = plus(address, word);
-      let value = inElement ? load(wordIn(register, plus(inElement, word))) : this.fetch(root, at);
+      let value = inElement ? load(elementAt(register, plus(inElement, word))) : this.fetch(root, at);
       for (const write of pending) {
         write.offsets.forEach((written, k) => {
           if (write.fixed !== undefined && !offset.varying && write.fixed + written !== offset.fixed + word) return;
@@ -179,9 +177,7 @@ export class MemoryLowering {
     if (this.elements.get(root)?.captured) {
       const start = plus(offset.varying ? read(out.bind('offset', offset.varying)) : 0, offset.fixed);
       const register = this.registers.get(root)!;
-      words.forEach((word, k) =>
-        out.emit({ kind: 'store', place: wordIn(register, plus(start, offsets[k])), value: word, span }),
-      );
+      words.forEach((word, k) => out.emit(storeTo(elementAt(register, plus(start, offsets[k])), word, span)));
       return;
     }
     const address = this.opening.local(`${root.name}_address`, int(NO_ADDRESS));
@@ -198,8 +194,6 @@ export class MemoryLowering {
     this.pending.set(root, [...(this.pending.get(root) ?? []), write]);
   }
 }
-
-export const wordIn = (words: Variable, index: Expr | number): Place => extend(placeOf(words), safeIndex(index));
 
 function operandOf(write: Write): [Operation, Expr] {
   if (write.kind === 'store') return ['store', write.value];

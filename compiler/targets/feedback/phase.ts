@@ -10,7 +10,7 @@ import { int, times } from '../../ir/arithmetic.js';
 import { load } from '../../ir/build.js';
 import type { Expr, Variable } from '../../ir/nodes.js';
 import { rewriteExpressions } from '../../ir/rewrite.js';
-import { untilReturn } from '../../ir/statements.js';
+import { elementAt, untilReturn } from '../../ir/statements.js';
 import { memberCount, memberType, scalarOf } from '../../ir/types.js';
 import { strideInWords } from '../../memory/words.js';
 import { guardBounds } from '../../passes/lower/bounds.js';
@@ -22,7 +22,7 @@ import { upTo } from '../up-to.js';
 import type { Extended } from './arguments.js';
 import { scheduleValues, type SavedVariables } from './carried.js';
 import { declareInputs, VERTEX, type Order } from './inputs.js';
-import { MemoryLowering, wordIn, type Location } from './memory.js';
+import { MemoryLowering, type Location } from './memory.js';
 import { compilePasses, type Output } from './passes.js';
 import { ownElements, waiveOwnChecks } from './streams.js';
 
@@ -83,7 +83,7 @@ export function compilePhase(phase: Phase, context: PlanContext): CompiledPhase 
   const outputs: Output[] = [];
   for (const [variable, { words, location, captured }] of elements) {
     const register = memory.registers.get(variable)!;
-    const contents = upTo(words).map((word) => load(wordIn(register, word)));
+    const contents = upTo(words).map((word) => load(elementAt(register, word)));
     if (captured) outputs.push({ name: variable.name, stream: streams.length, words: contents });
     streams.push({ slot: context.slotOf(variable), words, location });
   }

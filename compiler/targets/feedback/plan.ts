@@ -6,7 +6,7 @@ import { axesOf, matchesLaunch, type Numbering } from '../../analysis/ownership.
 import { int } from '../../ir/arithmetic.js';
 import { binary, literal, read } from '../../ir/build.js';
 import type { Variable } from '../../ir/nodes.js';
-import { when } from '../../ir/statements.js';
+import { elementAt, storeTo, when } from '../../ir/statements.js';
 import { arrayType, I32, memberCount, memberType, U32 } from '../../ir/types.js';
 import { strideInWords } from '../../memory/words.js';
 import { cutAtBarriers, type Cut, type Phase } from '../../passes/lower/cut/index.js';
@@ -15,7 +15,6 @@ import type { Extended } from './arguments.js';
 import { SavedVariables } from './carried.js';
 import { flushLoops } from './flush-loops.js';
 import { countsByWorkgroup, type Order } from './inputs.js';
-import { wordIn } from './memory.js';
 import { choicesOf, type Choice } from './methods.js';
 import { markOwnIndices } from './own-indices.js';
 import { compilePhase, type PlanContext } from './phase.js';
@@ -100,7 +99,7 @@ function orderOf({ kernel }: Extended, numbering?: Numbering): Order {
 
 function pollingPhase({ waiting }: Cut, flag: Variable): Phase {
   const { span } = flag;
-  const raise = { kind: 'store', place: wordIn(flag, 0), value: literal('u32', 1), span } as const;
+  const raise = storeTo(elementAt(flag, 0), literal('u32', 1), span);
   const body = [when(binary('==', read(waiting!), int(0)), [raise], span)];
   return { body, span, common: [], restores: [waiting!], saves: [] };
 }

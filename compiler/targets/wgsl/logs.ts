@@ -3,11 +3,12 @@ import { logStatements } from '../../analysis/interface.js';
 import { binary, convert, extend, literal, load, placeOf, read, swizzle, vectorInput } from '../../ir/build.js';
 import type { AtomicOperation, Block, Expr, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks } from '../../ir/rewrite.js';
+import { scalarCount } from '../../ir/scalars-of.js';
 import type { Span } from '../../ir/span.js';
 import { countedLoop, safeIndex, when } from '../../ir/statements.js';
-import { arrayType, I32, isFloat, memberCount, memberType, scalarOf, U32, type Type } from '../../ir/types.js';
+import { arrayType, I32, isFloat, memberCount, memberType, scalarOf, U32 } from '../../ir/types.js';
 import { Emitter } from '../../ir/emitter.js';
-import { toWords, usedWords } from '../../memory/words.js';
+import { toWords } from '../../memory/words.js';
 
 const [ASKED, DROPPED, FIRST_RECORD] = [0, 1, 2];
 
@@ -28,8 +29,6 @@ export function logsAsRecords(kernel: Kernel): Kernel {
   return { ...kernel, parameters: [...kernel.parameters, log], body: lower(kernel.body) };
 }
 
-const wordCount = (type: Type): number => usedWords(type).length;
-
 function onWord(log: Variable, operation: AtomicOperation, at: Expr, args: Expr[], span: Span): StatementOf<'atomic'> {
   return { kind: 'atomic', operation, place: extend(placeOf(log, span), safeIndex(at)), args, span };
 }
@@ -38,7 +37,7 @@ function record(log: Variable, { parts, span }: StatementOf<'log'>, site: number
   const word = (name: string): Variable => ({ name, type: U32, space: 'value', span });
   const [asked, start] = [word('asked'), word('start')];
   const values = [vectorInput('globalId'), ...parts.filter((part) => typeof part !== 'string')];
-  const size = values.reduce((sum, { type }) => sum + wordCount(type), 1);
+  const size = values.reduce((sum, { type }) => sum + scalarCount(type), 1);
   const room = binary('-', convert({ kind: 'length', type: I32, buffer: log }, 'u32'), u32(FIRST_RECORD));
   const drop = (): Block => [onWord(log, 'add', u32(DROPPED), [u32(1)], span)];
 
@@ -46,7 +45,7 @@ function record(log: Variable, { parts, span }: StatementOf<'log'>, site: number
   let offset = FIRST_RECORD + 1;
   for (const value of values) {
     writes.emit(...storeWords(log, placeOf(writes.bind('logged', value), span), plus(read(start), offset)));
-    offset += wordCount(value.type);
+    offset += scalarCount(value.type);
   }
   const reserveAndWrite: Block = [
     { ...onWord(log, 'add', u32(ASKED), [u32(size)], span), result: start },
@@ -74,7 +73,7 @@ function storeWords(log: Variable, source: Place, at: Expr): Block {
   if (type.kind === 'scalar') return [store(load(source), 0)];
   if (type.kind === 'vector') return Array.from({ length: type.size }, (_, k) => store(swizzle(load(source), [k]), k));
   if (type.kind !== 'struct') {
-    const stride = u32(wordCount(memberType(type)));
+    const stride = u32(scalarCount(memberType(type)));
     return countedLoop(memberCount(type)!, span, (k) =>
       storeWords(log, extend(source, safeIndex(k)), binary('+', at, binary('*', convert(k, 'u32'), stride))),
     );
@@ -82,7 +81,7 @@ function storeWords(log: Variable, source: Place, at: Expr): Block {
   let offset = 0;
   return type.fields.flatMap((member, field) => {
     const stores = storeWords(log, extend(source, { kind: 'field', field }), plus(at, offset));
-    offset += wordCount(member.type);
+    offset += scalarCount(member.type);
     return stores;
   });
 }

@@ -1,1 +1,0 @@
-export { layoutOf, roundUp, strideOf } from '../memory/layout.js';
