@@ -8,6 +8,7 @@ export const SUITES: Readonly<Record<string, () => Promise<{ default: Suite }>>>
   'tree-sum': () => import('./gpu/tree-sum.js'),
   'count-bytes': () => import('./gpu/count-bytes.js'),
   bounce: () => import('./gpu/bounce.js'),
+  columns: () => import('./gpu/columns.js'),
   nbody: () => import('./gpu/nbody.js'),
   stencil: () => import('./gpu/stencil.js'),
   matrix: () => import('./gpu/matrix.js'),

@@ -7,6 +7,8 @@ import { PROBLEMS } from './diagnostics/problems.js';
 import { PROBLEMS as FRONT_PROBLEMS } from './front/problems.js';
 import { isStackOverflow } from './front/workspace/parse.js';
 import type { Kernel } from './ir/nodes.js';
+import { mergeColumns } from './passes/lower/columns/merge.js';
+import { splitColumns } from './passes/lower/columns/split.js';
 import { flattenJumps } from './passes/lower/jumps.js';
 import { unwrapFloats, unwrapSaturations } from './passes/lower/carries/index.js';
 import { exactQuotients } from './passes/lower/quotients.js';
@@ -56,17 +58,22 @@ function runTargets(
   options: PipelineOptions,
   errors: Diagnostic[],
 ): EmittedKernel {
-  const described = interfaceOf(kernel);
+  const split = runPasses(kernel, [...FOR_EVERY_TARGET, splitColumns]);
+  const { kernel: merged, merges } = mergeColumns(split);
+  const described: KernelInterface = { ...interfaceOf(merged), ...(merges && { merges }) };
   const outputs = new Map<TargetName, TargetOutput>();
   const refusals = new Map<TargetName, Diagnostic>();
-  let lowered: Kernel | undefined;
   for (const target of options.targets) {
     const severity = severityOfRefusal(kernel, target.name, options);
     if (options.diagnosticsOnly && !severity) continue;
     try {
       if (divergences.length > 0 && target.name !== 'cpu') throw new DiagnosticError(divergences[0]);
-      lowered ??= runPasses(kernel, FOR_EVERY_TARGET);
-      outputs.set(target.name, target.emit(lowered, described, options));
+      // Only a shader has a limit on its bindings.
+      const isUnmerged = merges && target.name === 'cpu';
+      const output = isUnmerged
+        ? target.emit(split, interfaceOf(split), options)
+        : target.emit(merged, described, options);
+      outputs.set(target.name, output);
     } catch (error) {
       if (!(error instanceof DiagnosticError)) throw error;
       const refusal = error.diagnostic;

@@ -1,4 +1,5 @@
 // What generated modules import. Modules that were built by any earlier release rely on it.
+import { withColumns } from './columns/kernel.js';
 import type { StructCode } from './core/element-type.js';
 import { FORMAT_VERSION, type CompiledKernel, type Layout } from './core/format.js';
 import { structType } from './core/struct-type.js';
@@ -9,6 +10,11 @@ import type { Kernel, StructType } from './lang/index.js';
 export function defineKernel<Params extends unknown[]>(compiled: CompiledKernel): Kernel<Params> {
   assertVersion(`The kernel ${compiled.name}`, compiled.format, FORMAT_VERSION);
   return compiled as unknown as Kernel<Params>;
+}
+
+/** The same for a kernel with `Columns` parameters. */
+export function defineColumnsKernel<Params extends unknown[]>(compiled: CompiledKernel): Kernel<Params> {
+  return defineKernel(withColumns(compiled));
 }
 
 /** Turns the compiler's output into a struct type. For generated code only. */

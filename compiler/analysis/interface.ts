@@ -1,6 +1,7 @@
 import {
   FORMAT_VERSION,
   LAUNCH_SIZE,
+  type ColumnsParameter,
   type KernelInterface,
   type Layout,
   type LogSite,
@@ -46,11 +47,19 @@ export function interfaceOf(kernel: Kernel): KernelInterface {
     return { kind: 'buffer', name, element, stride: strideOf(element), access, lengthOffset, startOffset };
   });
 
+  const columns = kernel.parameters.flatMap(({ columnOf }, first): ColumnsParameter[] => {
+    if (!columnOf || kernel.parameters[first - 1]?.columnOf === columnOf) return [];
+    return [
+      { name: columnOf.name, element: layoutOf(memberType(columnOf.type)) as ColumnsParameter['element'], first },
+    ];
+  });
+
   return {
     format: FORMAT_VERSION,
     name: kernel.name,
     source: locate(kernel.span),
     parameters,
+    ...(columns.length > 0 && { columns }),
     uniformSize: roundUp(end, 16),
     workgroupSize: kernel.workgroupSize,
     wholeWorkgroups: kernel.wholeWorkgroups,

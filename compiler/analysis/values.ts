@@ -80,7 +80,7 @@ export class Values {
   }
 
   lengthOf(buffer: Variable, type: Type): Value {
-    return this.make(type, 'length', [this.token(buffer, type)]);
+    return this.make(type, 'length', [this.token(buffer.columnOf ?? buffer, type)]);
   }
 
   private contentsOf(variable: Variable): Value {

@@ -20,6 +20,9 @@ export interface Variable {
   readonly name: string;
   readonly type: Type;
   readonly space: Space;
+  /** A `Columns<T>` parameter. No target sees one: it becomes a buffer for each field, whose `columnOf` it is. */
+  readonly inColumns?: boolean;
+  readonly columnOf?: Variable;
   readonly span: Span;
   /** Only in code for the CPU: it is a flat array over a parameter's bytes, or for a uniform over those of them all. */
   readonly view?: { readonly of: Variable; readonly format?: ImageFormat };

@@ -111,7 +111,10 @@ class ModuleWriter {
   private kernel({ described, outputs, refusals }: EmittedKernel, captures: readonly Capture[], site: Span): void {
     const refused = Object.fromEntries([...refusals].map(([name, refusal]) => [name, refusalOf(refusal)]));
     const data = properties({ ...described, refusals: refused });
-    this.text(`${this.prefix}.defineKernel({\n${data},\nprograms: {\n`, site);
+    this.text(
+      `${this.prefix}.${described.columns ? 'defineColumnsKernel' : 'defineKernel'}({\n${data},\nprograms: {\n`,
+      site,
+    );
     for (const [name, { program }] of outputs) {
       if (!program) continue;
       this.text(`${sectionStart(name)}${name}: `, site);

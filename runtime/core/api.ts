@@ -1,4 +1,5 @@
 // The host's API.
+import type { AnyColumnsBuffer, ColumnsBuffer, ColumnsOf, ColumnsType } from '../columns/api.js';
 import type { Graph, GraphBuilder } from '../graph/api.js';
 import type { AnyKernel, DataType, Extent, ImageFormat, Kernel, u32 } from '../lang/index.js';
 import type { BackendName, Limits } from './backend.js';
@@ -62,9 +63,10 @@ export interface Image<F extends ImageFormat, Dimensions extends 2 | 3 = 2> exte
 export interface Recorder {
   readonly device: Device;
   /** Copies between two buffers of one type and length. */
+  copy<T>(from: ColumnsBuffer<T>, to: ColumnsOf<NoInfer<T>>): void;
   copy<T>(from: Buffer<T>, to: BufferOf<NoInfer<T>>): void;
   /** Sets every byte to zero. */
-  clear(buffer: AnyBuffer): void;
+  clear(buffer: AnyBuffer | AnyColumnsBuffer): void;
   /** Runs a kernel. Arguments are checked and copied before this returns. */
   run<Params extends unknown[]>(kernel: Kernel<Params>, launch: Launch, ...args: Arguments<Params>): void;
 }
@@ -105,6 +107,10 @@ export interface Device extends Recorder, Disposable {
   readonly lost: Promise<Error>;
 
   /** A zeroed buffer of that length, or one that holds that data. */
+  buffer<T>(type: DataType<T>, lengthOrData: number | Data<NoInfer<T>>): Buffer<T>;
+  /** A buffer that stores a struct field by field: zeroed, of that length, or holding that data. */
+  buffer<T>(type: ColumnsType<T>, lengthOrData: number | Data<NoInfer<T>>): ColumnsBuffer<T>;
+  // Again, since a type of `any` picks the first overload, and `ReturnType` the last.
   buffer<T>(type: DataType<T>, lengthOrData: number | Data<NoInfer<T>>): Buffer<T>;
   /** A buffer over the caller's own, which is never destroyed. By default it has as many elements as fit. */
   wrap<T>(type: DataType<T>, handle: GPUBuffer | WebGLBuffer | ArrayBufferLike, length?: number): Buffer<T>;

@@ -3,6 +3,7 @@ import type { ByteRange } from './backend.js';
 import type { ElementType } from './element-type.js';
 import { assertWithin, fail } from './errors.js';
 import { roundUp } from './layout.js';
+import type { Issuer } from './recorder.js';
 import { wrongArgument } from './scalars.js';
 import { bytesOf, packElements } from './pack.js';
 import { unpackElements } from './unpack.js';
@@ -37,6 +38,14 @@ export function createBuffer(heap: Heap, type: ElementType, length: number): Dev
 
 /** The public `Buffer`. */
 export class DeviceBuffer extends Resource {
+  // Only a buffer of columns has these.
+  declare readonly columns?: readonly DeviceBuffer[];
+  /** Those of another such buffer, which must have this one's type and length. */
+  columnsOf?(what: string, other: unknown): readonly DeviceBuffer[];
+  mapColumns?(map: (column: DeviceBuffer, index: number) => DeviceBuffer): DeviceBuffer;
+  copy?(on: Pick<Issuer, 'copy'>, to: DeviceBuffer): void;
+  clear?(on: Pick<Issuer, 'clear'>): void;
+
   constructor(
     allocation: Allocation,
     readonly type: ElementType,

@@ -37,6 +37,7 @@ export class RuntimeDevice extends CheckingRecorder {
   }
 
   buffer(type: ElementType, contents: number | ArrayLike<unknown>): DeviceBuffer {
+    if (type?.createBuffer) return type.createBuffer(this, contents);
     if (typeof contents === 'number') return createBuffer(this.heap, type, contents);
     assertDataType(type);
     const bytes = packElements(type, contents);

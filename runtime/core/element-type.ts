@@ -1,3 +1,4 @@
+import type { DeviceBuffer } from './buffer.js';
 import type { Layout } from './format.js';
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the value is whatever the caller passed, and is checked as it is packed
@@ -10,6 +11,11 @@ export interface ElementType {
   readonly stride: number;
   readonly pack?: Pack;
   readonly unpack?: Unpack;
+  /** Only what `columns` gives has this, so that only a program that calls it carries the code. */
+  createBuffer?(
+    on: { buffer(field: ElementType, length: number): DeviceBuffer },
+    contents: number | ArrayLike<unknown>,
+  ): DeviceBuffer;
 }
 
 /**

@@ -103,6 +103,23 @@ export interface UniformParameter {
 
 export type Parameter = BufferParameter | ImageParameter | UniformParameter;
 
+/** A `Columns<T>` of the source. In `parameters` it is a buffer for each field, named `name.field`, from `first` on. */
+export interface ColumnsParameter {
+  readonly name: string;
+  readonly element: Extract<Layout, { kind: 'struct' }>;
+  readonly first: number;
+}
+
+/**
+ * Columns that shaders reach through one more buffer, for want of bindings. Their own access is then `none`, and they
+ * still give their lengths. The CPU's program reaches them in place. All numbers here are positions in `parameters`.
+ */
+export interface MergedColumns {
+  readonly parameter: number;
+  /** `start` is a uniform i32: the index in the merged buffer at which the column starts. */
+  readonly columns: readonly { readonly parameter: number; readonly start: number; readonly access: Access }[];
+}
+
 export type Feature = 'f16' | 'subgroups';
 
 /** One `console.log` or `console.assert`: text, and the layouts of the values between. */
@@ -147,6 +164,9 @@ export interface KernelInterface {
   readonly name: string;
   readonly source: SourceLocation;
   readonly parameters: readonly Parameter[];
+  /** These two only if there are any. What `merges` adds to `parameters` comes last there. */
+  readonly columns?: readonly ColumnsParameter[];
+  readonly merges?: readonly MergedColumns[];
   /** A multiple of 16. */
   readonly uniformSize: number;
   /** Only if the source gives one. */

@@ -1,4 +1,5 @@
 // How a kernel's types look from the host. Nothing here exists at run time.
+import type { ColumnsOf } from '../columns/api.js';
 import type { Atomic, Image2D, Image3D, ImageFormat, Texture2D, Texture3D } from '../lang/index.js';
 import type { ScalarName } from '../lang/scalars.js';
 import type { Image } from './api.js';
@@ -53,19 +54,21 @@ type SampledFormat = Extract<ImageFormat, `${string}norm` | `${string}float`>;
 
 type Argument<P> = '__length' extends keyof P
   ? Input<P>
-  : P extends Image2D<infer F>
-    ? Image<F>
-    : P extends Image3D<infer F>
-      ? Image<F, 3>
-      : P extends Texture2D
-        ? Image<SampledFormat>
-        : P extends Texture3D
-          ? Image<SampledFormat, 3>
-          : P extends readonly (infer E)[]
-            ? number extends P['length']
-              ? BufferOf<E>
-              : Input<P>
-            : Input<P>;
+  : '__inColumns' extends keyof P
+    ? ColumnsOf<P[keyof P & number]>
+    : P extends Image2D<infer F>
+      ? Image<F>
+      : P extends Image3D<infer F>
+        ? Image<F, 3>
+        : P extends Texture2D
+          ? Image<SampledFormat>
+          : P extends Texture3D
+            ? Image<SampledFormat, 3>
+            : P extends readonly (infer E)[]
+              ? number extends P['length']
+                ? BufferOf<E>
+                : Input<P>
+              : Input<P>;
 
 /** What `run` takes for a kernel's parameters. */
 export type Arguments<Params extends unknown[]> = { [K in keyof Params]: Argument<Params[K]> };

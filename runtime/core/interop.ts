@@ -26,6 +26,7 @@ export class EncoderRecorder extends CheckingRecorder {
 export function wrapBuffer(heap: Heap, type: ElementType, handle: object, length?: number): DeviceBuffer {
   const backend = heap.use();
   assertDataType(type);
+  if (type.createBuffer) fail('argument', 'One buffer cannot be wrapped as columns');
   const { memory, size } = backend.wrap(handle);
   const room = Math.floor(size / type.stride);
   if (!room) fail('argument', 'The buffer is smaller than one element');

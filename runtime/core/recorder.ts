@@ -1,13 +1,38 @@
 import type { Heap } from './allocation.js';
 import { checkRun } from './arguments.js';
 import type { Backend } from './backend.js';
-import { asBuffer } from './buffer.js';
+import { asBuffer, type DeviceBuffer } from './buffer.js';
+import type { RuntimeDevice } from './device.js';
 import { fail } from './errors.js';
 import type { CompiledKernel } from './format.js';
 import type { AnyLaunch } from './launch.js';
 import { typeName } from './type-name.js';
 
 export type Commands = Pick<Backend, 'dispatch' | 'copy' | 'clear'>;
+
+/** Takes a run that has an argument for each compiled parameter. */
+export type Issue = (kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]) => void;
+
+/** A device, an encoder's recorder or a graph, as the code for columns sees it. */
+export interface Issuer {
+  readonly device: RuntimeDevice;
+  issue: Issue;
+  /** A graph names the copy after `staging`, and lets what is unread be unwritten. */
+  copy(from: DeviceBuffer, to: DeviceBuffer, staging?: Staging): void;
+  clear(buffer: DeviceBuffer): void;
+}
+
+/** A copy of a merged column to or from scratch memory. */
+export interface Staging {
+  readonly kernel: string;
+  readonly column: string;
+  readonly isUnread?: boolean;
+}
+
+/** A kernel with `Columns` parameters brings the code that they need, so that other programs do without it. */
+export interface ColumnsKernel extends CompiledKernel {
+  dispatch?(on: Pick<Issuer, 'issue'>, launch: AnyLaunch, args: unknown[], issue?: Issue): void;
+}
 
 /** The public `Recorder`: checks each call, and hands what is not empty to `commands`. */
 export class CheckingRecorder {
@@ -24,13 +49,19 @@ export class CheckingRecorder {
     this.#graph = graph;
   }
 
-  run(kernel: CompiledKernel, launch: AnyLaunch, ...args: unknown[]): void {
+  run(kernel: ColumnsKernel, launch: AnyLaunch, ...args: unknown[]): void {
+    if (kernel?.dispatch) kernel.dispatch(this, launch, args);
+    else this.issue(kernel, launch, args);
+  }
+
+  issue(kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]): void {
     const dispatch = checkRun(kernel, launch, args, this.heap, this.#graph);
     if (dispatch.grid.kind !== 'threads' || !dispatch.grid.threads.includes(0)) this.#commands.dispatch(dispatch);
   }
 
   copy(from: unknown, to: unknown): void {
     const [source, target] = [asBuffer('copy: from', from), asBuffer('copy: to', to)];
+    if (source.copy) return source.copy(this, target);
     const sourceRange = source.rangeFor('copy: from', this.heap, this.#graph);
     const targetRange = target.rangeFor('copy: to', this.heap, this.#graph);
     const [wanted, given] = [source, target].map(({ length, type }) => `${length} of ${typeName(type.layout)}`);
@@ -40,7 +71,9 @@ export class CheckingRecorder {
   }
 
   clear(buffer: unknown): void {
-    const range = asBuffer('clear: buffer', buffer).rangeFor('clear: buffer', this.heap, this.#graph);
+    const target = asBuffer('clear: buffer', buffer);
+    if (target.clear) return target.clear(this);
+    const range = target.rangeFor('clear: buffer', this.heap, this.#graph);
     if (range.size) this.#commands.clear(range);
   }
 }

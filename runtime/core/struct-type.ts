@@ -2,7 +2,7 @@ import { dataType, type StructType } from '../lang/data-type.js';
 import { matrixOf } from '../lang/matrix.js';
 import { vectorOf } from '../lang/vector.js';
 import { numericUnpacker, packerOf } from './composites.js';
-import type { Pack, StructCode, Unpack } from './element-type.js';
+import type { ElementType, Pack, StructCode, Unpack } from './element-type.js';
 import type { Layout } from './format.js';
 
 const zeros = (length: number): number[] => new Array<number>(length).fill(0);
@@ -59,4 +59,9 @@ export function structType<T>(layout: Extract<Layout, { kind: 'struct' }>, code?
   };
   const type = { ...dataType<T>(layout), offsets, pack, unpack: unpackerOf(layout, code) };
   return type;
+}
+
+/** The type of a field's values on their own. */
+export function fieldType(layout: Layout): ElementType {
+  return layout.kind === 'struct' ? structType(layout) : { ...dataType(layout), unpack: unpackerOf(layout, undefined) };
 }

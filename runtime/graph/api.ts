@@ -1,3 +1,4 @@
+import type { AnyColumnsBuffer, ColumnsBuffer, ColumnsType } from '../columns/api.js';
 import type { AnyBuffer, Buffer, Launch, Recorder } from '../core/api.js';
 import type { Arguments } from '../core/host-types.js';
 import type { DataType, Kernel } from '../lang/index.js';
@@ -12,8 +13,8 @@ type OrInputs<Values> = { [K in keyof Values]: Values[K] | GraphInput<Values[K]>
 /** What a pass of the caller's does with the graph's buffers. */
 export interface PassOptions {
   readonly name?: string;
-  readonly reads?: readonly AnyBuffer[];
-  readonly writes?: readonly AnyBuffer[];
+  readonly reads?: readonly (AnyBuffer | AnyColumnsBuffer)[];
+  readonly writes?: readonly (AnyBuffer | AnyColumnsBuffer)[];
 }
 
 /** Takes the work of a graph, which is recorded and not yet run. */
@@ -25,15 +26,20 @@ export interface GraphBuilder extends Recorder {
   ): void;
   /** Lives only inside the graph, and may share memory with other transients. Its contents start unspecified. */
   transient<T>(type: DataType<T>, length: number): Buffer<T>;
+  transient<T>(type: ColumnsType<T>, length: number): ColumnsBuffer<T>;
+  transient<T>(type: DataType<T>, length: number): Buffer<T>;
   /** Stands for whatever `read` gives at each replay. If that is a buffer, it must keep its type and length. */
-  input<const T>(read: () => T): [T] extends [AnyBuffer] ? T : GraphInput<T>;
+  input<const T>(read: () => T): [T] extends [AnyBuffer | AnyColumnsBuffer] ? T : GraphInput<T>;
   /**
    * A node that calls `record` at its turn in each replay. Only WebGPU has an encoder to give it. `resolve` gives the
    * real buffer behind one that the options name.
    */
   pass(
     options: PassOptions,
-    record: (encoder: GPUCommandEncoder | undefined, resolve: <B extends AnyBuffer>(buffer: B) => B) => void,
+    record: (
+      encoder: GPUCommandEncoder | undefined,
+      resolve: <B extends AnyBuffer | AnyColumnsBuffer>(buffer: B) => B,
+    ) => void,
   ): void;
 }
 

@@ -7,7 +7,7 @@ import { isWritten, type CompiledKernel, type Layout } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
 import { membersOf } from '../core/layout.js';
 import { assertOptions } from '../core/options.js';
-import { CheckingRecorder, type Commands } from '../core/recorder.js';
+import { CheckingRecorder, type ColumnsKernel, type Commands, type Staging } from '../core/recorder.js';
 import type { ElementType } from '../core/element-type.js';
 import type { PassOptions } from './api.js';
 import { Input, transientOf, type Node, type RecordPass, type StandIn, type Transient, type Use } from './node.js';
@@ -61,12 +61,12 @@ export class Builder {
       return transient && byteLength ? { use, written: transient.written, start, end: start + byteLength } : [];
     });
     for (const { use, written, start, end } of ranges) {
-      if (!use.reads) continue;
+      if (!use.reads || (node.kind === 'copy' && node.staging?.isUnread)) continue;
       const what = `${node.name} reads ${use.name}, a transient`;
       if (!written.some(([from, to]) => from < end && start < to))
         fail('graph', `${what} that nothing has written: clear or fill it first`);
       // Only of a copy is it known that it reads every element.
-      if (node.kind === 'copy' && writtenUpTo(written, start) < end)
+      if (node.kind === 'copy' && !node.staging && writtenUpTo(written, start) < end)
         fail('graph', `${what} that is only partly written: clear or fill it first`);
     }
     for (const { use, written, start, end } of ranges) if (use.writes) written.push([start, end]);
@@ -80,6 +80,7 @@ export class Builder {
 
   transient(type: ElementType, length: number): DeviceBuffer {
     this.#assertOpen();
+    if (type?.createBuffer) return type.createBuffer({ buffer: (field) => this.transient(field, length) }, length);
     const size = allocationSize(this.device.heap, type, length);
     const whole = this.#standIn(type, length);
     this.standIns.set(whole.allocation, { kind: 'transient', whole, size, written: [] });
@@ -96,19 +97,28 @@ export class Builder {
   input(read: () => unknown): DeviceBuffer | Input {
     this.#assertOpen();
     if (typeof read !== 'function') fail('argument', 'input takes a function that gives the value, such as () => dt');
-    const input = new Input(read);
-    const value = read();
+    let value = read();
+    const input = new Input(() => (value = read()));
     this.inputs.push(input);
     if (!(value instanceof DeviceBuffer)) return input;
+    // A replay reads the inputs in order, so each column's finds the whole one read already.
+    const built = value;
+    if (built.mapColumns)
+      return built.mapColumns((_, k) => this.input(() => built.columnsOf!('An input', value)[k]) as DeviceBuffer);
     const whole = this.#standIn(value.type, value.length);
     whole.allocation.moves = true;
     this.standIns.set(whole.allocation, { kind: 'input', whole, input });
     return whole;
   }
 
-  run(kernel: CompiledKernel, launch: AnyLaunch | Input, ...given: unknown[]): void {
+  run(kernel: ColumnsKernel, launch: AnyLaunch | Input, ...args: unknown[]): void {
+    if (kernel?.dispatch) kernel.dispatch(this, launch as AnyLaunch, args);
+    else this.issue(kernel, launch, args);
+  }
+
+  issue(kernel: CompiledKernel, launch: AnyLaunch | Input, given: unknown[]): void {
     const now = current(launch);
-    this.#checker.run(kernel, now, ...given.map(current));
+    this.#checker.issue(kernel, now, given.map(current));
     const uses: Use[] = [];
     const args = kernel.parameters.map((parameter, index) => {
       const arg = given[index];
@@ -132,13 +142,18 @@ export class Builder {
     this.#add({ kind: 'run', name: kernel.name, uses, kernel, launch, args });
   }
 
-  copy(from: DeviceBuffer, to: DeviceBuffer): void {
+  copy(from: DeviceBuffer, to: DeviceBuffer, staging?: Staging): void {
+    if (from instanceof DeviceBuffer && from.copy) return from.copy(this, to);
     this.#checker.copy(from, to);
-    const uses = [{ name: 'from', resource: from, reads: true, writes: false }, this.#overwrite('to', to)];
-    this.#add({ kind: 'copy', name: 'copy', uses, from, to });
+    const uses = [
+      { name: staging?.column ?? 'from', resource: from, reads: true, writes: false },
+      this.#overwrite('to', to),
+    ];
+    this.#add({ kind: 'copy', name: staging ? `copy for ${staging.kernel}` : 'copy', uses, from, to, staging });
   }
 
   clear(buffer: DeviceBuffer): void {
+    if (buffer instanceof DeviceBuffer && buffer.clear) return buffer.clear(this);
     this.#checker.clear(buffer);
     this.#add({ kind: 'clear', name: 'clear', uses: [this.#overwrite('buffer', buffer)], buffer });
   }
@@ -149,11 +164,13 @@ export class Builder {
     const { name = 'pass' } = options;
     if (typeof name !== 'string') wrongArgument('pass: name', 'a string', name);
     const usesOf = (key: 'reads' | 'writes'): Use[] =>
-      [options[key] ?? []].flat().map((buffer, index) => {
+      [options[key] ?? []].flat().flatMap((buffer, index) => {
         const what = `${key}[${index}]`;
-        const resource = asBuffer(`${name}: ${what}`, buffer);
-        resource.memoryFor(`${name}: ${what}`, this.device.heap, this);
-        return { name: what, resource, reads: key === 'reads', writes: key === 'writes' };
+        const whole = asBuffer(`${name}: ${what}`, buffer);
+        return (whole.columns ?? [whole]).map((resource) => {
+          resource.memoryFor(`${name}: ${what}`, this.device.heap, this);
+          return { name: what, resource, reads: key === 'reads', writes: key === 'writes' };
+        });
       });
     this.#add({ kind: 'pass', name, uses: [...usesOf('reads'), ...usesOf('writes')], record });
   }

@@ -2,6 +2,7 @@ import type { Allocation, Resource } from '../core/allocation.js';
 import type { DeviceBuffer } from '../core/buffer.js';
 import type { CompiledKernel } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
+import type { Staging } from '../core/recorder.js';
 
 /** A value that is read afresh for each replay. */
 export class Input {
@@ -53,7 +54,7 @@ export type Node = { readonly name: string; readonly uses: readonly Use[] } & (
       readonly launch: AnyLaunch | Input;
       readonly args: readonly unknown[];
     }
-  | { readonly kind: 'copy'; readonly from: DeviceBuffer; readonly to: DeviceBuffer }
+  | { readonly kind: 'copy'; readonly from: DeviceBuffer; readonly to: DeviceBuffer; readonly staging?: Staging }
   | { readonly kind: 'clear'; readonly buffer: DeviceBuffer }
   | { readonly kind: 'pass'; readonly record: RecordPass }
 );

@@ -59,7 +59,7 @@ export class Replay {
     const resolve = this.#resolve;
     switch (node.kind) {
       case 'run':
-        return on.run(node.kernel, this.#launchOf(node), ...node.args.map(resolve));
+        return on.issue(node.kernel, this.#launchOf(node), node.args.map(resolve));
       case 'copy':
         return on.copy(resolve(node.from), resolve(node.to));
       case 'clear':
@@ -77,11 +77,13 @@ export class Replay {
     });
     if (!forReal) return;
     const backend = webGpuOf(this.#device);
-    record(backend && encoderFor(backend, resolved), (buffer) => {
+    const resolve = (buffer: DeviceBuffer): DeviceBuffer => {
+      if (buffer?.mapColumns) return buffer.mapColumns(resolve);
       const declared = uses.some(({ resource }) => (resource as DeviceBuffer).allocation === buffer?.allocation);
       return declared
         ? (this.#resolve(buffer) as DeviceBuffer)
         : fail('graph', `${name} uses a buffer that is not among its reads and writes`);
-    });
+    };
+    record(backend && encoderFor(backend, resolved), resolve);
   }
 }

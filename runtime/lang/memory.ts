@@ -6,6 +6,12 @@ import { Vector } from './vector.js';
 /** An array whose length is part of its type: a struct field, or a small argument. */
 export type FixedArray<T, N extends number> = T[] & { readonly __length?: N };
 
+/**
+ * A kernel's buffer that keeps each field of `T` in an array of its own, and is used just as a `T[]`. Make one with
+ * `gpu.buffer(columns(type), …)`. A kernel cannot write a `Readonly<Columns<T>>`.
+ */
+export type Columns<T extends object> = T[] & { readonly __inColumns?: true };
+
 interface OfIntegers {
   load(): i32 | u32;
 }

@@ -1,3 +1,4 @@
+import { sourceNames } from '../columns/kernel.js';
 import type { Device, Launch } from '../core/api.js';
 import { asKernel } from '../core/arguments.js';
 import type { BackendName } from '../core/backend.js';
@@ -49,11 +50,11 @@ export async function compareWithGpu<Params extends unknown[]>(
     // Before the GPU starts, which a loop past its budget might hang.
     await assertNoFault(devices[0]);
     const onGpu = await runOn({ backend });
-    const { name, parameters } = asKernel(kernel);
+    const [{ name }, names] = [kernel, sourceNames(asKernel(kernel))];
     const complaints: string[] = [];
     for (const [position, resource] of onGpu.entries()) {
       const summary = isResource(resource) && (await readDifferences(resource, onCpu[position], tolerance));
-      if (summary) complaints.push(`In ${parameters[position].name}, ${summary}`);
+      if (summary) complaints.push(`In ${names[position]}, ${summary}`);
     }
     const gpu = devices[1].backend;
     if (complaints.length > 0)

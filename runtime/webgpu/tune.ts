@@ -3,9 +3,10 @@ import type { Profile } from '../core/api.js';
 import { checkRun } from '../core/arguments.js';
 import type { ByteRange, Dispatch } from '../core/backend.js';
 import type { RuntimeDevice } from '../core/device.js';
-import { isWritten, type CompiledKernel, type ShaderVariant } from '../core/format.js';
+import { isWritten, type ShaderVariant } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
 import { roundUp } from '../core/layout.js';
+import type { ColumnsKernel, Issue } from '../core/recorder.js';
 import type { WebGpuBackend } from './backend.js';
 import { addChoice, hashOf, PROFILE_FORMAT, profileOf } from './profile.js';
 import type { Memory, Texture } from './tracked.js';
@@ -104,11 +105,17 @@ class Rehearsal {
 
 export async function tune(
   device: RuntimeDevice,
-  kernel: CompiledKernel,
+  kernel: ColumnsKernel,
   launch: AnyLaunch,
   args: unknown[],
 ): Promise<Profile> {
-  const check = (): Run => checkRun(kernel, launch, args, device.heap) as Run;
+  const check = (): Run => {
+    let checked!: Run;
+    const issue: Issue = (...run) => (checked = checkRun(...run, device.heap) as Run);
+    if (kernel?.dispatch) kernel.dispatch(device, launch, args, issue);
+    else issue(kernel, launch, args);
+    return checked;
+  };
   check();
   // The other backends have one way to run a kernel.
   if (device.backend !== 'webgpu') return { format: PROFILE_FORMAT, adapter: device.backend, choices: [] };

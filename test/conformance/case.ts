@@ -1,11 +1,14 @@
 // A conformance case, and how to run one. Nothing here needs Node or a test runner.
-import type { AnyKernel, DataType, Device, Extent, ImageFormat, Launch } from '../../runtime/index.js';
+import { columns } from '../../runtime/columns/buffer.js';
+import type { AnyKernel, DataType, Device, Extent, ImageFormat, Launch, StructType } from '../../runtime/index.js';
 import { compareValues } from './compare.js';
 
 export type CaseArgument =
   /** Elements one by one (a vector or matrix as its plain numbers, a struct as an object), or a typed array. */
   | { readonly buffer: DataType<any>; readonly data: ArrayLike<any> }
   | { readonly buffer: DataType<any>; readonly length: number }
+  /** For a `Columns<T>` parameter. */
+  | { readonly buffer: DataType<any>; readonly data: ArrayLike<any>; readonly inColumns: boolean }
   /** Channels as `image.read()` gives them: bytes for the 8-bit formats, numbers for the others. */
   | { readonly image: ImageFormat; readonly size: readonly number[]; readonly data?: ArrayLike<number> }
   | { readonly value: unknown };
@@ -54,6 +57,7 @@ export async function readResults(device: Device, item: Case): Promise<Case['exp
   const args: any[] = item.args.map((arg) => {
     if ('value' in arg) return arg.value;
     if ('image' in arg) return device.image(arg.image, arg.size as [number, number], arg.data);
+    if ('inColumns' in arg) return device.buffer(columns(arg.buffer as StructType<any>), arg.data);
     return device.buffer(arg.buffer, 'data' in arg ? arg.data : arg.length);
   });
   try {

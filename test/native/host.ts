@@ -1,7 +1,9 @@
 // A native host as docs/native.md describes it. It knows a kernel only by its shader text and its reflection JSON.
 import type { Reflection } from '../../compiler/output/reflection.js';
 import type { GlslReflection } from '../../compiler/targets/glsl/reflection.js';
+import type { BufferParameter, UniformParameter } from '../../runtime/core/format.js';
 import type { Case } from '../conformance/case.js';
+import { joinResults, splitArguments } from './columns.js';
 import type { Api } from './egl.js';
 import { GL, openGl, type Gl } from './gl.js';
 import { createBuffer, createProgram, deleteBuffer } from './objects.js';
@@ -49,7 +51,7 @@ export class NativeHost {
     return `${this.gl.GetString(GL.VERSION)} on ${this.gl.GetString(GL.RENDERER)}`;
   }
 
-  run({ json, files }: BuiltKernel, { launch, args }: Pick<Case, 'launch' | 'args'>): Results {
+  run({ json, files }: BuiltKernel, { launch, args: given }: Pick<Case, 'launch' | 'args'>): Results {
     const { gl } = this;
     const reflection: Reflection = JSON.parse(json);
     const target = reflection.targets[this.api] as (GlslReflection & { files: readonly string[] }) | undefined;
@@ -61,8 +63,10 @@ export class NativeHost {
     const uniforms = new DataView(new ArrayBuffer(reflection.uniformSize));
     const setInts = (offset: number, values: number[]) =>
       values.forEach((value, k) => uniforms.setInt32(offset + 4 * k, value, true));
-    const resources = reflection.parameters.map((parameter, position) => {
-      const arg: any = args[position];
+    const { parameters, merges = [] } = reflection;
+    const merged = merges.flatMap(({ columns }) => columns.map(({ parameter }) => parameter));
+    const resources = splitArguments(reflection, given).map((arg, position) => {
+      const parameter = parameters[position];
       if (parameter.kind === 'image') return new Texture(gl, arg.image, arg.size, arg.data);
       if (parameter.kind === 'uniform') {
         const numbers = numbersOf(parameter.layout, arg.value);
@@ -72,8 +76,18 @@ export class NativeHost {
       const storage = new Storage(gl, parameter, arg.data ?? arg.length);
       setInts(parameter.lengthOffset, [storage.length]);
       setInts(parameter.startOffset, [MARGIN]);
+      if (!merged.includes(position)) Storage.upload([storage]);
       return storage;
     });
+    const bound = [...resources];
+    for (const { parameter, columns } of merges) {
+      const { stride, lengthOffset } = parameters[parameter] as BufferParameter;
+      const storages = columns.map((column) => resources[column.parameter] as Storage);
+      const { size, starts } = Storage.upload(storages);
+      setInts(lengthOffset, [size / stride]);
+      columns.forEach(({ start }, k) => setInts((parameters[start] as UniformParameter).offset, [starts[k] / stride]));
+      bound[parameter] = storages[0];
+    }
 
     const size = target.workgroupSize;
     const threads =
@@ -89,7 +103,7 @@ export class NativeHost {
       gl.UseProgram(program);
       gl.BindBufferBase(GL.UNIFORM_BUFFER, target.uniformBinding, block);
       for (const entry of target.bindings) {
-        const resource = resources[entry.parameter]!;
+        const resource = bound[entry.parameter]!;
         if (entry.kind === 'image') {
           gl.BindImageTexture(entry.binding, resource.name, 0, 1, 0, entry.glAccess, entry.glFormat);
         } else if (entry.kind === 'buffer') gl.BindBufferBase(GL.SHADER_STORAGE_BUFFER, entry.binding, resource.name);
@@ -98,9 +112,8 @@ export class NativeHost {
       if (!threads.includes(0)) gl.DispatchCompute(...shape);
       gl.MemoryBarrier(GL.ALL_BARRIER_BITS);
       const [versionLine] = shader.split('\n', 1);
-      return Object.fromEntries(
-        resources.flatMap((resource, k) => (resource ? [[k, resource.read(versionLine)]] : [])),
-      );
+      const results = resources.flatMap((resource, k) => (resource ? [[k, resource.read(versionLine)]] : []));
+      return joinResults(reflection, Object.fromEntries(results));
     } finally {
       for (const resource of resources) resource?.dispose();
       deleteBuffer(gl, block);

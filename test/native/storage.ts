@@ -7,12 +7,15 @@ import { elementNumbers, readSlot, slotsOf, writeSlot } from './values.js';
 export const MARGIN = 2;
 const FILLING = 0x5a;
 
-/** A buffer argument, which starts `MARGIN` elements into its GL buffer. */
+/** A buffer argument, which has `MARGIN` elements before and after it in its GL buffer. */
 export class Storage {
-  readonly name: number;
+  name = 0;
   readonly length: number;
   private readonly slots;
   private readonly size: number;
+  private readonly bytes: Uint8Array;
+  /** Where its first margin lies in the GL buffer. */
+  private base = 0;
 
   constructor(
     private readonly gl: Gl,
@@ -27,12 +30,25 @@ export class Storage {
     const bytes = new Uint8Array(this.size).fill(FILLING).fill(0, MARGIN * stride, -MARGIN * stride);
     const view = new DataView(bytes.buffer);
     for (let k = 0; k < numbers.length; k++) writeSlot(view, this.baseOf(k), this.slotOf(k), numbers[k]);
-    this.name = createBuffer(gl, bytes.buffer);
+    this.bytes = bytes;
+  }
+
+  /** Puts them in one GL buffer, one after another. Gives its size, and the byte at which each one's elements start. */
+  static upload(storages: readonly Storage[]): { size: number; starts: number[] } {
+    const bytes = new Uint8Array(Buffer.concat(storages.map(({ bytes }) => bytes)));
+    const name = createBuffer(storages[0].gl, bytes.buffer);
+    let size = 0;
+    const starts = storages.map((storage) => {
+      [storage.name, storage.base] = [name, size];
+      size += storage.size;
+      return storage.base + MARGIN * storage.parameter.stride;
+    });
+    return { size, starts };
   }
 
   /** All the elements' numbers in a row. */
   read(): Float64Array {
-    const bytes = readBuffer(this.gl, this.name, this.size);
+    const bytes = readBuffer(this.gl, this.name, this.base + this.size).slice(this.base);
     const margin = MARGIN * this.parameter.stride;
     const outside = [...new Uint8Array(bytes, 0, margin), ...new Uint8Array(bytes, this.size - margin)];
     if (outside.some((byte) => byte !== FILLING)) throw new Error(`The shader wrote outside ${this.parameter.name}`);

@@ -18,6 +18,7 @@ test.each(CASES)(
     expect(
       Object.keys(bundle.metafile.inputs).filter((path) => !/^(dist\/runtime|bench\/build\/app)\//.test(path)),
     ).toEqual([]);
+    expect([...bundle.files.values()].join()).not.toContain('buffer of columns');
     expect(gzippedSize(fetchedFiles(bundle))).toBeLessThanOrEqual(limit);
   },
 );

@@ -35,7 +35,7 @@ export interface Program {
   readonly ignoresRules?: boolean;
 }
 
-const IMPORTS = `import { abs, all, any, array, clamp, copy, countOneBits, dot, globalId, i32, kernel, localId, localIndex, max, min, mix, select, shared, u32, vec2f, vec2i, vec2u, vec3f, vec3i, vec3u, vec4f, vec4i, vec4u, workgroupBarrier, workgroupUniformLoad, type Atomic, type FixedArray } from 'typekernel';`;
+const IMPORTS = `import { abs, all, any, array, clamp, copy, countOneBits, dot, globalId, i32, kernel, localId, localIndex, max, min, mix, select, shared, u32, vec2f, vec2i, vec2u, vec3f, vec3i, vec3u, vec4f, vec4i, vec4u, workgroupBarrier, workgroupUniformLoad, type Atomic, type Columns, type FixedArray } from 'typekernel';`;
 
 /** In one, two and three dimensions. */
 const LAUNCHES: Record<'short' | 'plain' | 'barriers', readonly Triple[]> = {
@@ -92,7 +92,7 @@ function addOutputs(start: Scope, args: Argument[], threads: number): Scope {
   // The last threads' writes are sometimes out of range.
   args.push(buffer(dice, 'out', dice.pick(['i32[]', 'u32[]']), threads - dice.pick([0, 0, 2])));
   const owned = dice.pick([0, 1, 1, 2]);
-  if (owned > 0) args.push(buffer(dice, 'items', 'Item[]', threads * owned));
+  if (owned > 0) args.push(buffer(dice, 'items', dice.pick(['Item[]', 'Item[]', 'Columns<Item>']), threads * owned));
   if (owned === 1) scope = plus(scope, 'items', { text: 'items[thread]', writable: true });
   if (owned === 2) scope = plus(scope, 'itemLists', { text: 'items', base: 'thread * 2', length: 2, writable: true });
   if (dice.chance(15)) {

@@ -1,6 +1,6 @@
 // A program's arguments and right results, as plain data that also reaches a browser page.
 import { f32, i32, u32, type Device } from 'typekernel';
-import { defineKernel, defineStruct } from 'typekernel/compiled';
+import { defineColumnsKernel, defineKernel, defineStruct } from 'typekernel/compiled';
 import type { CompiledKernel } from '../../runtime/core/format.js';
 import { assertResults, readResults, type Case } from '../conformance/case.js';
 import type { Argument, Triple } from './programs.js';
@@ -14,14 +14,17 @@ export interface Trial {
 }
 
 export function caseOf(kernel: CompiledKernel, { threads, args, expect }: Trial): Case {
-  const typeOf = (element: string, position: number) =>
-    ({ f32, i32, u32 })[element] ?? defineStruct((kernel.parameters[position] as any).element);
+  const typeOf = (element: string, name: string) =>
+    ({ f32, i32, u32 })[element] ??
+    defineStruct(([...kernel.parameters, ...(kernel.columns ?? [])].find((each) => each.name === name) as any).element);
   return {
-    kernel: defineKernel(kernel),
+    kernel: (kernel.columns ? defineColumnsKernel : defineKernel)(kernel),
     launch: { threads },
-    args: args.map((arg, k) =>
-      'value' in arg ? { value: arg.value } : { buffer: typeOf(arg.element, k), data: arg.data },
-    ),
+    args: args.map((arg) => {
+      if ('value' in arg) return { value: arg.value };
+      const buffer = { buffer: typeOf(arg.element, arg.name), data: arg.data };
+      return arg.declared.startsWith('Columns') ? { ...buffer, inColumns: true } : buffer;
+    }),
     expect,
   };
 }

@@ -11,7 +11,7 @@ import { allBodies, walkExpressions, walkStatements } from '../../ir/walk.js';
 import type { Call } from '../calls/call.js';
 import { requireSynchronous } from '../calls/helpers.js';
 import { Scope, at, topLevelContext, fail, recover, untilTypesSettle, type Context } from '../lowering/context.js';
-import { memoryType, parameterType, propertyType } from '../types/declared.js';
+import { isColumns, memoryType, parameterType, propertyType } from '../types/declared.js';
 import { newVariable } from '../lowering/emit.js';
 import { finishBody, variablesRead } from './finish.js';
 import { readOptions } from './options.js';
@@ -83,9 +83,13 @@ function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, index: n
       fix: 'Make the parameter a buffer, as in Atomic<u32>[].',
     });
   const name = ts.isIdentifier(parameter.name) ? parameter.name.text : `argument${index}`;
-  const variable = { ...newVariable(cx, name, type, space), plainNumbers: plainNumbersIn(cx, declared, type) };
-  const readOnly =
-    space === 'uniform' ? 'uniform' : isBuffer && declared.symbol.name === 'ReadonlyArray' ? 'buffer' : undefined;
+  const variable: Variable = {
+    ...newVariable(cx, name, type, space),
+    plainNumbers: plainNumbersIn(cx, declared, type),
+    inColumns: isColumns(cx, declared),
+  };
+  const isReadonly = isBuffer && checker.getIndexInfoOfType(declared, ts.IndexKind.Number)?.isReadonly;
+  const readOnly = space === 'uniform' ? 'uniform' : isReadonly ? 'buffer' : undefined;
   const reference: Value = { kind: 'reference', place: placeOf(variable), shape: { type }, readOnly };
   bindPattern(cx, parameter.name, settle(reference), isCopyable(type) ? { kind: 'exact', type } : undefined);
   return variable;

@@ -50,7 +50,8 @@ function wantedFrom(cx: Context, declared: ts.Type): Wanted {
   const type = unwrapped(declared.isUnion() ? checker.getNonNullableType(declared) : declared);
   if (type.flags & ts.TypeFlags.TypeParameter) return cx.scope.typeArgument(type.symbol);
   if (type.flags & ts.TypeFlags.Number) return undefined;
-  if (checker.isArrayType(type)) return { kind: 'array', element: wantedFrom(cx, typeArgumentsOf(cx, type)[0]) };
+  if (checker.isArrayType(type) || isColumns(cx, type))
+    return { kind: 'array', element: wantedFrom(cx, checker.getIndexTypeOfType(type, ts.IndexKind.Number)!) };
   if (checker.isTupleType(type))
     return { kind: 'tuple', items: typeArgumentsOf(cx, type).map((item) => wantedFrom(cx, item)) };
   return exactIfPossible(cx, type);
@@ -98,8 +99,21 @@ export function languageName(cx: Context, type: ts.Type): string | undefined {
   return declaration && cx.session.isLanguage(declaration) ? type.symbol.name : undefined;
 }
 
+export const isColumns = (cx: Context, type: ts.Type): boolean => propertyType(cx, type, '__inColumns') !== undefined;
+
+function columnsType(cx: Context, declared: ts.Type): Type {
+  const element = memoryType(cx, cx.session.checker.getIndexTypeOfType(declared, ts.IndexKind.Number)!);
+  if (element.kind !== 'struct') {
+    fail(cx, PROBLEMS.unsupportedType, `Columns needs a struct, and ${typeName(element)} has no fields.`, {
+      fix: `Use a plain ${typeName(element)}[].`,
+    });
+  }
+  return arrayType(element);
+}
+
 /** The type of a kernel's parameter: a buffer's array, an image, or any type with a layout. */
 export function parameterType(cx: Context, type: ts.Type): Type {
+  if (isColumns(cx, type)) return columnsType(cx, type);
   if (cx.session.checker.isArrayType(type)) return arrayType(memoryType(cx, typeArgumentsOf(cx, type)[0]));
   const [, family, dimensions] = /^(Image|Texture)([23])D$/.exec(languageName(cx, type) ?? '') ?? [];
   if (!family) return memoryType(cx, type);
@@ -166,6 +180,7 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
       return refuse('has no literal length', 'Write a number, as in FixedArray<f32, 4>, or typeof a const.');
     return sizedArray(cx, inner(element), count);
   }
+  if (isColumns(cx, type)) refuse('is a buffer', "Only a kernel's own parameter can be a Columns<T>.");
   if (checker.isArrayType(type))
     refuse('has no length', "Use FixedArray<T, N>. Only a kernel's own parameter can be a T[].");
   if (checker.isTupleType(type)) {

@@ -6,6 +6,7 @@ import type { Session } from '../lowering/session.js';
 export const HOST_EXPORTS: readonly string[] = [
   ...['createDevice', 'Device', 'DeviceOptions', 'BackendName', 'Limits', 'PassedOver', 'Profile', 'LogLine'],
   ...['AnyBuffer', 'Buffer', 'BufferOf', 'Image', 'Arguments', 'Input', 'Launch', 'Recorder'],
+  ...['columns', 'ColumnsBuffer', 'ColumnsType'],
   ...['Graph', 'GraphBuilder', 'GraphInput', 'GraphNode', 'PassOptions'],
   ...['TypekernelError', 'ErrorCode', 'CheckError', 'CheckOptions', 'Finding', 'FindingSite'],
 ];

@@ -29,7 +29,7 @@ export const PARTS: Record<Part, PartRecord> = {
   // Which primitives need them depends on the GPU and the length, so all refuse alike.
   composites: {
     modules: ['core/composites', 'core/unpack-composites', 'primitives/index'],
-    isNeededBy: ({ parameters }) => parameters.some(isComposite),
+    isNeededBy: ({ parameters, columns }) => parameters.some(isComposite) || columns !== undefined,
   },
 };
 

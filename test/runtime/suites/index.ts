@@ -1,5 +1,6 @@
 // The runtime's behaviour, which is the same on every backend. Nothing here needs Node, so it also runs in a browser.
 import { bufferTests } from './buffers.js';
+import { columnTests } from './columns.js';
 import { errorTests } from './errors.js';
 import { graphTests } from './graphs.js';
 import type { Open } from './helpers.js';
@@ -13,6 +14,7 @@ import { wrongArgumentTests } from './wrong-arguments.js';
 export function runtimeTests(open: Open) {
   for (const suite of [
     bufferTests,
+    columnTests,
     memoryKindTests,
     wrongArgumentTests,
     orderTests,
