@@ -81,8 +81,8 @@ export function columnTests(open: Open) {
       expect(await reversed.read()).toEqual([row(1), row(7, 8), row(7)]);
     });
 
-    test("work on them goes into a caller's encoder", async ({ skip }) => {
-      if (gpu.backend !== 'webgpu') skip();
+    test("work on them goes into a caller's encoder", async () => {
+      if (gpu.backend !== 'webgpu') return expectThrow(() => gpu.record({} as never), 'unsupported', /Only webgpu/);
       const [rows, reversed, kept] = range(3).map(() => gpu.buffer(columns(Row), 2));
       const raw = gpu.raw as GPUDevice;
       const encoder = raw.createCommandEncoder();
