@@ -7,8 +7,11 @@ export const PROBLEMS = {
   unsupported: { code: 'TK1002', fix: 'Use numbers, vectors, structs, arrays and functions.' },
   /** A function calls itself, directly or through others. */
   recursion: { code: 'TK1003', fix: 'Write a loop, with a stack made by array<T>(n) if it needs one.' },
-  /** A string is used as a run-time value. */
-  string: { code: 'TK1004', fix: 'Use a number or a numeric enum. To print, use a template string in console.log.' },
+  /** A string is made or taken apart at run time. String literals can be stored, passed and compared. */
+  string: {
+    code: 'TK1004',
+    fix: 'Use a number, or a union of string literals. To print, use a template string in console.log.',
+  },
   /** `throw` or `try`. */
   exception: { code: 'TK1005', fix: 'Write an error code to a buffer and return, or use console.assert.' },
   /** `async`, `await` or a generator. */
@@ -50,7 +53,7 @@ export const PROBLEMS = {
   noSuchMember: { code: 'TK1106', fix: 'Check the spelling, and the declared type.' },
   /** A call has the wrong number or kind of arguments, or an unknown option. */
   badCall: { code: 'TK1107', fix: "Match the function's signature." },
-  /** A function returns a value on some paths only. */
+  /** A function returns a value on some paths only, and its type does not allow undefined. */
   missingReturn: { code: 'TK1108', fix: 'Return a value on every path.' },
 
   /** A write to something that cannot change: a readonly buffer, a uniform, a const, a vector's component. */

@@ -19,7 +19,7 @@ export interface Capture {
 export type Built =
   | { readonly kind: 'kernel'; readonly kernel: Kernel; readonly captures: readonly Capture[] }
   | { readonly kind: 'struct'; readonly type: StructType }
-  | { readonly kind: 'data'; readonly value: number | boolean | string | undefined }
+  | { readonly kind: 'data'; readonly value: number | boolean | string | null | undefined }
   | { readonly kind: 'list'; readonly items: readonly Built[] }
   | { readonly kind: 'record'; readonly fields: ReadonlyMap<string, Built> };
 

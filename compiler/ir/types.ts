@@ -32,11 +32,14 @@ export interface Field {
   readonly name: string;
   readonly type: Type;
 }
+export type Case = undefined | null | string;
 export interface StructType {
   readonly kind: 'struct';
   /** For readers only: as in TypeScript, structs with the same fields are one type. */
   readonly name: string;
   readonly fields: readonly Field[];
+  /** Of a union: the constants that the first field, its tag, stands for. The next tag stands for the second field. */
+  readonly cases?: readonly Case[];
 }
 export interface ImageType {
   readonly kind: 'image';
@@ -110,6 +113,8 @@ export function texelType({ format }: ImageType): VectorType {
 
 const SUFFIXES: Record<ScalarKind, string> = { f32: 'f', f16: 'h', i32: 'i', u32: 'u', bool: 'b' };
 
+export const spellCase = (value: Case): string => JSON.stringify(value) ?? 'undefined';
+
 /** The type as a kernel's author writes it. */
 export function typeName(type: Type): string {
   switch (type.kind) {
@@ -126,7 +131,8 @@ export function typeName(type: Type): string {
         ? `${typeName(type.element)}[]`
         : `FixedArray<${typeName(type.element)}, ${type.length}>`;
     case 'struct':
-      return type.name;
+      if (!type.cases) return type.name;
+      return [...type.fields.slice(1).map((field) => typeName(field.type)), ...type.cases.map(spellCase)].join(' | ');
     case 'image':
       return type.format === 'sampled' ? `Texture${type.dimensions}D` : `Image${type.dimensions}D<'${type.format}'>`;
   }
@@ -141,6 +147,7 @@ export function typeKey(type: Type): string {
   let key = structKeys.get(type);
   if (key === undefined) {
     key = `{${type.fields.map((field) => `${JSON.stringify(field.name)}:${typeKey(field.type)}`).join(',')}}`;
+    if (type.cases) key += type.cases.map(spellCase).join('|');
     structKeys.set(type, key);
   }
   return key;

@@ -84,8 +84,6 @@ export function forKernel(cx: Context, datum: Datum, { name, tables = new Map(),
     const number = numberFor(datum);
     return number.overflows && overflow ? overflow(number, number.overflows) : number;
   }
-  if (raw === null)
-    fail(cx, PROBLEMS.unsupported, 'A kernel has no null.', { fix: 'Use undefined, or an index of -1.' });
   if (isPrimitive(raw)) return constant(raw);
   if (raw instanceof Opaque) return raw.value;
   const isWhole = raw instanceof Vector && isFloat(raw.scalar) && [...raw].every(Number.isInteger);

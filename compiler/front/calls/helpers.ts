@@ -19,7 +19,7 @@ import { LIMITS } from '../limits.js';
 import { bindAsItIs } from '../names/locals.js';
 import { commonShape, declareResult, deliver, resultValue } from '../types/merge.js';
 import { PROBLEMS } from '../problems.js';
-import { evaluate } from '../syntax/expressions.js';
+import { orDefault } from '../syntax/conditions.js';
 import { bindPattern } from '../syntax/patterns.js';
 import { emitBreakable, lowerBody } from '../syntax/statements.js';
 import {
@@ -35,6 +35,7 @@ import {
 import type { Call } from './call.js';
 import { scopeFor } from './generics.js';
 import { callPure } from './pure.js';
+import { isUnionValue } from '../unions/values.js';
 
 /** A call whose arguments match the callee's parameters, one for one. */
 export interface Invocation {
@@ -104,8 +105,9 @@ export function bindParameters(cx: Context, { node }: FunctionValue, args: reado
     const here = at(cx, parameter);
     const wanted = wantedBy(here, parameter.type);
     const { initializer } = parameter;
-    const value =
-      initializer && isUndefined(args[index]) ? adapt(here, evaluate(here, initializer), wanted) : args[index];
+    const given = args[index];
+    const mayBeUndefined = isUndefined(given) || isUnionValue(given);
+    const value = initializer && mayBeUndefined ? adapt(here, orDefault(here, given, initializer), wanted) : given;
     // Unlike an array that the user makes, a rest parameter copies no struct.
     const isShared = parameter.dotDotDotToken && ts.isIdentifier(parameter.name) && holdsReferences(value);
     if (isShared) bindAsItIs(here, parameter.name, snapshot(here, value));
@@ -113,17 +115,17 @@ export function bindParameters(cx: Context, { node }: FunctionValue, args: reado
   });
 }
 
-/** The returns that give a value. If there are any, every path has one. */
+/** The returns, unless none gives a value. */
 export function valuedReturns(cx: Context, frame: Frame, reachesEnd: boolean): Return[] {
   if (cx.attempt.failures > frame.failuresBefore) throw new AlreadyReported();
-  const valued = frame.returns.filter(({ value }) => !isUndefined(value));
+  if (frame.returns.every(({ value }) => isUndefined(value))) return [];
   const { node, name } = frame.callee;
   // tsc lets a function end in a switch that covers its enum. Any other number gives zero.
   const endsInSwitch = ts.isBlock(node.body) && node.body.statements.slice(-1).some(ts.isSwitchStatement);
-  if (valued.length > 0 && (valued.length < frame.returns.length || (reachesEnd && !endsInSwitch))) {
+  if (reachesEnd && !endsInSwitch) {
     fail(at(cx, node.name ?? node), PROBLEMS.missingReturn, `${name} returns a value on some paths only.`);
   }
-  return valued;
+  return frame.returns;
 }
 
 /** Puts each return's own statements in place of its marker. */

@@ -12,9 +12,10 @@ import { PROBLEMS } from '../problems.js';
 import { evaluate } from '../syntax/expressions.js';
 import { evaluateItems } from '../syntax/literals.js';
 import {
+  UNDEFINED,
   describe,
+  isNullish,
   isNumeric,
-  isUndefined,
   settle,
   typeOf,
   type ReferenceValue,
@@ -23,20 +24,21 @@ import {
 } from '../values/values.js';
 import { Call } from './call.js';
 import { callHelper } from './helpers.js';
+import { definite } from '../unions/values.js';
 
 export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
   const target = bare(node.expression);
   if (!ts.isPropertyAccessExpression(target)) return evaluateCallOf(cx, node, evaluate(cx, target));
-  const object = evaluate(cx, target.expression);
+  const object = definite(cx, evaluate(cx, target.expression));
   const name = target.name.text;
-  if (isUndefined(object) && ts.isOptionalChain(node)) return object;
   if (object.kind === 'intrinsic' && object.name === 'console') return callConsole(cx, node, name);
   const type = typeOf(object);
   if (object.kind !== 'list' && (!type || type.kind === 'struct'))
     return evaluateCallOf(cx, node, settle(propertyOf(at(cx, target), object, name)));
 
   const [self, ...args] = evaluateItems(cx, node.arguments, [object]);
-  const call = new Call(cx, name, args, node);
+  const takesNumbers = object.kind !== 'list' && type?.kind !== 'array';
+  const call = new Call(cx, name, takesNumbers ? args.map((arg) => definite(cx, arg)) : args, node);
   switch (type?.kind) {
     case 'vector':
       return callVectorMethod(call, self as RuntimeValue);
@@ -56,7 +58,7 @@ export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
 }
 
 function evaluateCallOf(cx: Context, node: ts.CallExpression, callee: Value): Value {
-  if (isUndefined(callee) && ts.isOptionalChain(node)) return callee;
+  if (isNullish(callee) && ts.isOptionalChain(node)) return UNDEFINED;
   const declared = callee.kind === 'function' ? declaredSignature(cx, bare(node.expression)) : undefined;
   const typed = (value: Value, annotation: ts.TypeNode | undefined): Value => {
     const wanted = isNumeric(value) ? wantedBy(cx, annotation) : undefined;

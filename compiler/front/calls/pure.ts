@@ -14,6 +14,7 @@ import { shapeKey, shapeOf, withoutLiterals, type Shape } from '../types/shapes.
 import { lowerBody } from '../syntax/statements.js';
 import { isImmutable, isStatic, partsOf, settle, type Value } from '../values/values.js';
 import { bindParameters, enter, replaceReturns, valuedReturns, type Invocation } from './helpers.js';
+import { isCase } from '../unions/shapes.js';
 
 type Lowered = { readonly func: Func; readonly shape: Shape } | { readonly constant: Value };
 export type Specialisation = Lowered & Pick<Attempt, 'warnings' | 'captures'>;
@@ -47,9 +48,7 @@ export function callPure(invocation: Invocation): Value | undefined {
 function passedShape({ cx, callee, scope }: Invocation, arg: Value, index: number): Shape | 'static' | 'inline' {
   if (isStatic(arg)) {
     const wanted = wantedBy({ ...cx, scope }, callee.node.parameters[index].type);
-    return arg.kind === 'constant' && arg.value !== undefined && wanted?.kind === 'exact'
-      ? { type: wanted.type }
-      : 'static';
+    return arg.kind === 'constant' && !isCase(arg.value) && wanted?.kind === 'exact' ? { type: wanted.type } : 'static';
   }
   const shape = shapeOf(arg);
   if (!shape || containsType(shape.type, ({ kind }) => kind === 'array') || !isCheapToCopy(arg)) return 'inline';
@@ -113,6 +112,8 @@ function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefin
     checkCopies(cx, cx.attempt.statements);
     return { constant: returns[0].value };
   }
+  // Its strings stay known at build time.
+  if (returns.length === 1 && !shapeOf(returns[0].value)) throw new NeedsInlining();
 
   const shape = commonShape(returns);
   const sharesArgument =

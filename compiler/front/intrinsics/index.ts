@@ -3,7 +3,7 @@ import { BUILTINS } from '../../builtins/index.js';
 import { construct, literal } from '../../ir/build.js';
 import type { InputName } from '../../ir/nodes.js';
 import { I32, VEC3I } from '../../ir/types.js';
-import type { Call } from '../calls/call.js';
+import { Call } from '../calls/call.js';
 import { fail, requireKernel, type Context } from '../lowering/context.js';
 import { makeStruct } from '../kernels/kernel.js';
 import { truthOf } from '../numbers/conversions.js';
@@ -16,6 +16,7 @@ import { callConstructor, constructedType } from './constructors.js';
 import { callLibraryMath, callMath } from './math.js';
 import { callArray, callBarrier, callCopy, callShared, callUniformLoad } from './memory.js';
 import { callSelect } from './methods.js';
+import { definite } from '../unions/values.js';
 
 const VECTOR_INPUTS = ['globalId', 'localId', 'workgroupId', 'workgroupSize', 'numWorkgroups', 'threadCount'];
 const SCALAR_INPUTS = ['localIndex', 'subgroupSize', 'subgroupInvocationId'];
@@ -56,9 +57,15 @@ export function languageValue(cx: Context, name: string): Value | undefined {
     : undefined;
 }
 
-export function callIntrinsic(call: Call): Value {
-  const { name } = call;
-  if (Object.hasOwn(HANDLERS, name)) return HANDLERS[name](call);
+export function callIntrinsic(given: Call): Value {
+  const { cx, name, args, node } = given;
+  if (Object.hasOwn(HANDLERS, name)) return HANDLERS[name](given);
+  const call = new Call(
+    cx,
+    name,
+    args.map((arg) => definite(cx, arg)),
+    node,
+  );
   const test = CLASSES.find((each) => name === each || name === `Number.${each}`);
   if (test) return classify(call, test);
   if (name.startsWith('Math.')) return callMath(call, name.slice('Math.'.length));

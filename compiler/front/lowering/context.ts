@@ -129,6 +129,8 @@ export interface Context {
   readonly frame?: Frame;
   /** Innermost last. */
   readonly targets: readonly JumpTarget[];
+  /** In the rest of an optional chain: what stands before its `?.`. */
+  readonly tested?: { readonly node: ts.Node; readonly scope: Scope; readonly value: Value };
   /** What errors and emitted statements point at. */
   readonly node: ts.Node;
 }

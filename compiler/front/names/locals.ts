@@ -1,8 +1,8 @@
 // Giving a value a name, and writing to a place.
 import type { ts } from 'ts-morph';
-import { literal, placeOf, zero } from '../../ir/build.js';
+import { placeOf, zero } from '../../ir/build.js';
 import type { Statement } from '../../ir/nodes.js';
-import { BOOL, I32, U32, sameType } from '../../ir/types.js';
+import { I32, U32, sameType } from '../../ir/types.js';
 import { coerce, requireShape } from '../types/coerce.js';
 import { AlreadyReported, NeedsInlining, fail, type Binding, type Context } from '../lowering/context.js';
 import { withinSizeLimit, type Wanted } from '../types/declared.js';
@@ -14,8 +14,10 @@ import { PROBLEMS } from '../problems.js';
 import { isSignedCounter } from '../numbers/counters.js';
 import { noteCopies } from '../references/copies.js';
 import { bindReference } from '../references/places.js';
-import { join, localShape, shapeKey, shapeOf, withoutLiterals, type Shape } from '../types/shapes.js';
+import { join, localShape, shapeKey, shapeOf, storedShapeOf, withoutLiterals, type Shape } from '../types/shapes.js';
 import { isImmutable, isStatic, isUndefined, mapParts, type ReferenceValue, type Value } from '../values/values.js';
+import { declaredCases, showsUndefined } from '../unions/narrowing.js';
+import { alternativesOf, unionShape } from '../unions/shapes.js';
 
 export function bindAsItIs(cx: Context, name: ts.Identifier, value: Value | undefined): Binding {
   const binding: Binding = { value, owner: cx.attempt };
@@ -27,7 +29,10 @@ export function bindAsItIs(cx: Context, name: ts.Identifier, value: Value | unde
 export function bindName(cx: Context, name: ts.Identifier, value: Value, wanted?: Wanted): void {
   const binding = bindAsItIs(cx, name, undefined);
   if (!isAssigned(cx.session, name)) binding.value = bindFixed(cx, name, value, wanted);
-  else binding.value = declareLocal(cx, name, isUndefined(value) ? undefined : value, wanted, binding);
+  else {
+    const isUnset = isUndefined(value) && !showsUndefined(cx, name);
+    binding.value = declareLocal(cx, name, isUnset ? undefined : value, wanted, binding);
+  }
 }
 
 /** For a name that is never assigned to. */
@@ -42,10 +47,13 @@ function bindFixed(cx: Context, name: ts.Identifier, value: Value, wanted: Wante
       if (value.isTable ?? value.moveToMemory) return value;
       const shape = shapeOf(value);
       if (!shape) {
+        const stored = storedShapeOf(value);
+        if (stored && cx.inference.assigned.has(name)) return declareLocal(cx, name, value, wanted);
         let part = 0;
-        return mapParts(value, (inner) =>
+        const bound = mapParts(value, (inner) =>
           bindFixed({ ...cx, inference: cx.inference.child(name, part++) }, name, inner, undefined),
         );
+        return stored ? { ...bound, moveToMemory: mover(cx, name, stored) } : bound;
       }
       return isStatic(value) && !cx.inference.assigned.has(name)
         ? outOfMemory(cx, name, value, shape)
@@ -56,13 +64,17 @@ function bindFixed(cx: Context, name: ts.Identifier, value: Value, wanted: Wante
   }
 }
 
-function outOfMemory(cx: Context, name: ts.Identifier, whole: Value, shape: Shape): Value {
-  const moveToMemory = (user: Context): never => {
+function mover(cx: Context, name: ts.Identifier, shape: Shape): (user: Context) => never {
+  return (user: Context): never => {
     if (user.attempt !== cx.attempt) throw new NeedsInlining();
     cx.inference.assigned.set(name, shape);
     cx.attempt.retry = true;
     throw new AlreadyReported();
   };
+}
+
+function outOfMemory(cx: Context, name: ts.Identifier, whole: Value, shape: Shape): Value {
+  const moveToMemory = mover(cx, name, shape);
   const mark = (value: Value): Value => {
     if (value.kind !== 'list' && value.kind !== 'record') return value;
     const marked = { ...mapParts(value, mark), isTable: undefined, moveToMemory };
@@ -86,13 +98,11 @@ function declareLocal(
       : shape;
   const shapeFor = (later: Shape | undefined): Shape | undefined =>
     ofCounter(first && later ? localShape(first, later) : (first ?? later));
+  const { cases, payload } = first ? alternativesOf(first) : { cases: [] };
   // A helper may take a struct with more fields than it declares.
-  const declared = wanted?.kind === 'exact' && (!first || isImmutable(first.type)) ? wanted.type : undefined;
-  const isAnnotated = wanted?.kind === 'exact' || (first && wanted?.kind === 'array' && wanted.element !== undefined);
-  const isOpen = !isAnnotated && (!first || isImmutable(first.type) || first.members !== undefined);
-
-  const isSet = initial ? undefined : placeOf(newVariable(cx, `${name.text}_isSet`, BOOL, 'local'));
-  if (isSet) emit(cx, { kind: 'var', variable: isSet.root, value: literal('bool', false) });
+  const declared = wanted?.kind === 'exact' && (!payload || isImmutable(payload.type)) ? wanted.type : undefined;
+  const isAnnotated = wanted?.kind === 'exact' || (payload && wanted?.kind === 'array' && wanted.element !== undefined);
+  const isOpen = !isAnnotated && (!payload || isImmutable(payload.type) || payload.members !== undefined);
 
   const referenceOf = (shape: Shape, isKnown: boolean): ReferenceValue => {
     const widen = (next: Shape): boolean => {
@@ -108,12 +118,15 @@ function declareLocal(
       return false;
     };
     const variable = newVariable(cx, name.text, withinSizeLimit(cx, shape.type, LIMITS.localBytes), 'local');
-    return { kind: 'reference', place: placeOf(variable), shape, isSet, widen: isOpen ? widen : undefined };
+    return { kind: 'reference', place: placeOf(variable), shape, widen: isOpen ? widen : undefined };
   };
 
   const inferred = isOpen
     ? (shapeFor(assigned.get(name)) ?? first)
-    : ofCounter({ type: declared ?? (first as Shape).type });
+    : unionShape(
+        [...cases, ...(binding ? declaredCases(cx, name) : [])],
+        ofCounter({ type: declared ?? (payload as Shape).type }),
+      );
   const reference = referenceOf(withoutLiterals(inferred ?? { type: I32, trait: 'natural' }), inferred !== undefined);
   const { root: variable, type } = reference.place;
   const statement = emit(cx, { kind: 'var', variable, value: initial ? coerce(cx, initial, type) : zero(type) });
@@ -145,5 +158,4 @@ export function store(cx: Context, target: ReferenceValue, value: Value): void {
   noteCopies(cx, statement, place, value);
   if (place.path.length > 0) return;
   noteBorrow(cx, statement, value);
-  if (target.isSet) emit(cx, { kind: 'store', place: target.isSet, value: literal('bool', true) });
 }

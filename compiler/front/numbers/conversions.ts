@@ -10,6 +10,7 @@ import { constantShape, type Shape } from '../types/shapes.js';
 import {
   constant,
   describe,
+  isNullish,
   isNumeric,
   runtime,
   typeOf,
@@ -21,6 +22,8 @@ import {
 import { divideExactly, saturatedQuotient } from './division.js';
 import { rangeOfNumber, withRange } from './ranges.js';
 import { isNonNegative } from './signs.js';
+import { unionTruth } from '../unions/tests.js';
+import { definite, isUnionValue } from '../unions/values.js';
 
 export const RANGES = { i32: [-(2 ** 31), 2 ** 31 - 1], u32: [0, 2 ** 32 - 1] } as const;
 
@@ -44,7 +47,8 @@ export function typedConstant(scalar: ScalarKind, value: number): NumberConstant
   return { kind: 'constant', scalar, value: expr.kind === 'literal' ? Number(expr.value) : value };
 }
 
-export function requireNumber(cx: Context, value: Value): Numeric {
+export function requireNumber(cx: Context, given: Value): Numeric {
+  const value = definite(cx, given);
   if (isNumeric(value)) return value;
   if (value.kind === 'constant' && typeof value.value === 'string')
     fail(cx, PROBLEMS.string, 'A kernel has no strings.');
@@ -53,7 +57,8 @@ export function requireNumber(cx: Context, value: Value): Numeric {
   if (type?.kind === 'vector' || type?.kind === 'matrix')
     fix = 'Use its methods, as in a.add(b), a.mul(2) or a.lt(b), or take a component.';
   else if (type?.kind === 'atomic') fix = 'Use its methods, as in counter.load() or counter.add(1).';
-  else if (type?.kind === 'scalar' || value.kind === 'constant') fix = 'Convert a boolean with i32(x) or f32(x).';
+  else if (type?.kind === 'scalar' || (value.kind === 'constant' && !isNullish(value)))
+    fix = 'Convert a boolean with i32(x) or f32(x).';
   return fail(cx, PROBLEMS.typeMismatch, `A number is needed here, but this is ${describe(value)}.`, { fix });
 }
 
@@ -163,6 +168,7 @@ export function saturateFloats(floats: Expr, scalar: IntegerKind): Expr {
 /** The value as a condition: a constant or a run-time boolean. */
 export function truthOf(cx: Context, value: Value): Value {
   if (value.kind === 'constant') return constant(Boolean(value.value));
+  if (isUnionValue(value)) return unionTruth(cx, value);
   const type = typeOf(value);
   if (!type) return constant(true);
   if (value.kind !== 'runtime' || type.kind !== 'scalar') {

@@ -2,7 +2,7 @@
 import { ts } from 'ts-morph';
 import { binary, placeOf, read, unary } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
-import { BOOL } from '../../ir/types.js';
+import { BOOL, type Case } from '../../ir/types.js';
 import { at, descend, fail, type Context } from '../lowering/context.js';
 import { captureNested, capture, emit, snapshot, keepShallow, newVariable, snapshotExpr } from '../lowering/emit.js';
 import { choose, type Branch } from '../types/merge.js';
@@ -20,9 +20,13 @@ import {
   type Value,
 } from '../values/values.js';
 import { discard, evaluate } from './expressions.js';
+import { alternativesOf, isUnion } from '../unions/shapes.js';
+import { isOneOf } from '../unions/tests.js';
+import { isUnionValue, narrowedTo, testable, without } from '../unions/values.js';
 
 const { AmpersandAmpersandToken: AND, BarBarToken: OR, QuestionQuestionToken: NULLISH } = ts.SyntaxKind;
-export type LazyOperator = '&&' | '||' | '??';
+/** A `default` stands in for undefined alone, and `??` for null too. */
+export type LazyOperator = '&&' | '||' | '??' | 'default';
 type Logical = ts.BinaryExpression & {
   readonly operatorToken: { readonly kind: typeof AND | typeof OR | typeof NULLISH };
 };
@@ -47,9 +51,11 @@ export function isPresent(cx: Context, value: Value): Value {
   return presence ? runtime(presence) : constant(!isUndefined(value));
 }
 
-function truthiness(cx: Context, value: Value): Value {
+export function truthiness(cx: Context, value: Value): Value {
   const type = typeOf(value);
-  return type?.kind === 'struct' || type?.kind === 'array' ? isPresent(cx, value) : truthOf(cx, value);
+  if (!type || isUnion(type)) return truthOf(cx, value);
+  const isObject = type.kind === 'vector' ? type.scalar !== 'bool' : ['struct', 'array', 'matrix'].includes(type.kind);
+  return isObject ? isPresent(cx, value) : truthOf(cx, value);
 }
 
 /** A constant or a run-time boolean. */
@@ -86,9 +92,17 @@ function joinConditions(cx: Context, isAnd: boolean, left: Expr, right: Branch):
   return runtime(read(variable));
 }
 
+/** The constants on a lazy operator's left that it never gives. */
+const REPLACED: Record<LazyOperator, (each: Case) => boolean> = {
+  default: (each) => each === undefined,
+  '??': (each) => each === undefined || each === null,
+  '||': (each) => !each,
+  '&&': Boolean,
+};
+
 /** Whether a lazy operator goes on to its right side. */
 export function goesOn(cx: Context, operator: LazyOperator, left: Value): Value {
-  if (operator === '??') return negated(isPresent(cx, left));
+  if (operator === '??' || operator === 'default') return isOneOf(cx, left, REPLACED[operator]);
   return operator === '&&' ? truthiness(cx, left) : negated(truthiness(cx, left));
 }
 
@@ -102,9 +116,15 @@ export function evaluateLogical(cx: Context, node: Logical): Value {
   return applyLazy(at(cx, first), operator, evaluate(cx, first), operands);
 }
 
-/** A destructured element, or its default. */
+/** An argument or a destructured part, or its default. */
 export const orDefault = (cx: Context, value: Value, fallback: ts.Expression): Value =>
-  applyLazy(cx, '??', value, [fallback]);
+  applyLazy(cx, 'default', value, [fallback]);
+
+/** The value of one step or the other, by a constant or a run-time boolean. */
+export function either(cx: Context, truth: Value, ifTrue: () => Value, ifFalse: () => Value): Value {
+  if (truth.kind === 'constant') return truth.value ? ifTrue() : ifFalse();
+  return choose(cx, booleanExpr(truth), branch(cx, ifTrue), branch(cx, ifFalse));
+}
 
 function applyLazy(
   cx: Context,
@@ -115,19 +135,31 @@ function applyLazy(
   const there = at(cx, next);
   const goOn = (): Value =>
     rest.length > 0 ? applyLazy(there, operator, evaluate(cx, next), rest) : evaluate(cx, next);
-  let left = given;
+  let left = testable(cx, given);
+  const testsTruth = operator === '&&' || operator === '||';
   if (left.kind === 'reference') left = snapshot(cx, left);
   // Out of range, an element is zero already.
-  if (operator === '??' && isNumeric(left) && ts.isNumericLiteral(next) && next.text === '0') return left;
-  const isCondition = operator !== '??' && isBoolean(left);
-  if (left.kind === 'runtime' && operator !== '??' && !isCondition && isImmutable(left.shape.type)) {
+  if (!testsTruth && isNumeric(left) && ts.isNumericLiteral(next) && next.text === '0') return left;
+  const isCondition = testsTruth && isBoolean(left);
+  if (left.kind === 'runtime' && testsTruth && !isCondition && isImmutable(left.shape.type)) {
     left = { kind: 'runtime', expr: snapshotExpr(cx, left.expr, 'left'), shape: left.shape };
   }
   const proceeds = goesOn(cx, operator, left);
-  if (proceeds.kind === 'constant') return proceeds.value ? goOn() : left;
+  if (proceeds.kind === 'constant') return proceeds.value ? goOn() : kept(cx, operator, left);
   const right = branch(there, goOn);
   if (isCondition && isBoolean(right.value)) return joinConditions(cx, operator === '&&', booleanExpr(left), right);
-  return choose(cx, booleanExpr(proceeds), right, { cx, statements: [], value: left, isPresent: operator !== '&&' });
+  return choose(cx, booleanExpr(proceeds), right, {
+    ...branch(cx, () => kept(cx, operator, left)),
+    isPresent: operator !== '&&',
+  });
+}
+
+/** The left side, where a lazy operator stops at it. */
+function kept(cx: Context, operator: LazyOperator, left: Value): Value {
+  if (operator !== '&&' || !isUnionValue(left)) return without(cx, left, REPLACED[operator]);
+  const { cases, payload } = alternativesOf(left.shape);
+  const falsy = cases.filter((each) => !each);
+  return payload?.type.kind === 'scalar' || falsy.length === 0 ? left : narrowedTo(cx, left, falsy);
 }
 
 export function evaluateConditional(cx: Context, node: ts.ConditionalExpression): Value {

@@ -8,13 +8,15 @@ import { UNDEFINED } from '../values/values.js';
 import { evaluate } from './expressions.js';
 import { functionValue } from './literals.js';
 import { bindPattern } from './patterns.js';
+import { withOptionalFields } from '../unions/fields.js';
 
-export function declareVariable(cx: Context, { name, type, initializer, parent }: ts.VariableDeclaration): void {
+export function declareVariable(cx: Context, node: ts.VariableDeclaration): void {
+  const { name, type, initializer, parent } = node;
   if (!(parent.flags & ts.NodeFlags.BlockScoped))
     fail(cx, PROBLEMS.unsupported, 'A kernel has no var.', { fix: 'Use let or const.' });
   const wanted = wantedBy(cx, type);
   const value = initializer ? adapt(at(cx, initializer), evaluate(cx, initializer), wanted) : UNDEFINED;
-  bindPattern(cx, name, value, wanted);
+  bindPattern(cx, name, withOptionalFields(cx, value, node), wanted);
 }
 
 /** Functions can be used anywhere in their block. */

@@ -9,17 +9,18 @@ import { elementOf, propertyOf } from '../values/members.js';
 import { isAssignmentOperator, isStep } from '../names/mutations.js';
 import { lookUp } from '../names/look-up.js';
 import { isIntegral } from '../numbers/conversions.js';
-import { requireSet } from '../values/presence.js';
 import { PROBLEMS } from '../problems.js';
-import { UNDEFINED, constant, isNumeric, isUndefined, listOf, settle, type Value } from '../values/values.js';
+import { UNDEFINED, constant, isNumeric, listOf, settle, type Value } from '../values/values.js';
 import { evaluateAssignment, evaluateStep } from './assignments.js';
 import { discardLazy, evaluateConditional, evaluateLogical, isLogical } from './conditions.js';
 import { evaluateItems, functionValue, numberLiteral, objectLiteral, templateLiteral } from './literals.js';
 import { evaluateBinary, evaluateUnary } from './operators.js';
+import { evaluateChain, testedValue, untestedIn } from '../unions/chains.js';
+import { narrowed } from '../unions/narrowing.js';
 
 export function evaluate(outer: Context, node: ts.Expression): Value {
   const cx = at(outer, node);
-  return descend(cx, () => keepShallow(cx, settle(dispatch(cx, node))));
+  return descend(cx, () => testedValue(cx, node) ?? keepShallow(cx, narrowed(cx, node, settle(dispatch(cx, node)))));
 }
 
 /** Evaluates an expression for its effects alone. */
@@ -38,20 +39,20 @@ export function discard(outer: Context, node: ts.Expression): void {
 }
 
 function dispatch(cx: Context, node: ts.Expression): Value {
-  if (ts.isIdentifier(node)) return requireSet(cx, node, lookUp(cx, node));
+  if (ts.isIdentifier(node)) return lookUp(cx, node);
+  const untested = untestedIn(cx, node);
+  if (untested) return evaluateChain(cx, node, untested);
   if (ts.isNumericLiteral(node)) return numberLiteral(node);
   if (ts.isPropertyAccessExpression(node)) {
     const object = evaluate(cx, node.expression);
-    return isUndefined(object) && ts.isOptionalChain(node) ? object : propertyOf(cx, object, node.name.text);
+    return propertyOf(cx, object, node.name.text);
   }
   if (ts.isElementAccessExpression(node)) {
     const [object, key] = inOrder(cx, [
       () => evaluate(cx, node.expression),
       () => evaluate(cx, node.argumentExpression),
     ]);
-    return isUndefined(object) && ts.isOptionalChain(node)
-      ? object
-      : elementOf(cx, object, key, at(cx, node.argumentExpression));
+    return elementOf(cx, object, key, at(cx, node.argumentExpression));
   }
   if (ts.isCallExpression(node)) return evaluateCall(cx, node);
   if (isLogical(node)) return evaluateLogical(cx, node);
@@ -97,7 +98,7 @@ function dispatchRarer(cx: Context, node: ts.Expression): Value {
     case ts.SyntaxKind.ThisKeyword:
       return fail(cx, PROBLEMS.unsupported, 'A kernel has no `this`.', { fix: 'Pass the object as a parameter.' });
     case ts.SyntaxKind.NullKeyword:
-      return fail(cx, PROBLEMS.unsupported, 'A kernel has no null.', { fix: 'Use a boolean, or an index of -1.' });
+      return constant(null);
     default:
       return fail(
         cx,

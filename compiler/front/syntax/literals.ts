@@ -4,8 +4,9 @@ import { inOrder } from '../lowering/emit.js';
 import { bindAsItIs } from '../names/locals.js';
 import { fieldsOf, itemsOf } from '../values/members.js';
 import { PROBLEMS } from '../problems.js';
-import { constant, isUndefined, type FunctionValue, type ListValue, type Value } from '../values/values.js';
+import { constant, isNullish, type FunctionValue, type ListValue, type Value } from '../values/values.js';
 import { evaluate } from './expressions.js';
+import { isSpreadOver } from '../unions/fields.js';
 
 export function numberLiteral(node: ts.NumericLiteral): Value {
   return { kind: 'constant', value: Number(node.text), float: node.getText().includes('.') };
@@ -30,7 +31,7 @@ export function objectLiteral(cx: Context, node: ts.ObjectLiteralExpression): Va
   const evaluateProperty = (property: ts.ObjectLiteralElementLike): Map<string, Value> => {
     if (ts.isSpreadAssignment(property)) {
       const spread = evaluate(cx, property.expression);
-      return isUndefined(spread) ? new Map() : fieldsOf(at(cx, property), spread);
+      return isNullish(spread) ? new Map() : fieldsOf(at(cx, property), spread);
     }
     const name = propertyName(cx, property.name);
     if (ts.isMethodDeclaration(property)) return new Map([[name, functionValue(cx, property)]]);
@@ -42,7 +43,14 @@ export function objectLiteral(cx: Context, node: ts.ObjectLiteralExpression): Va
     cx,
     node.properties.map((property) => () => ({ kind: 'record', fields: evaluateProperty(property) })),
   );
-  const fields = new Map(groups.flatMap((group) => [...fieldsOf(cx, group)]));
+  const fields = new Map<string, Value>();
+  groups.forEach((group, index) => {
+    const property = node.properties[index];
+    for (const [name, field] of fieldsOf(cx, group)) {
+      const replaces = ts.isSpreadAssignment(property) && fields.has(name);
+      if (!replaces || isSpreadOver(at(cx, property), name, field)) fields.set(name, field);
+    }
+  });
   return { kind: 'record', fields };
 }
 

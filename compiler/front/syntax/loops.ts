@@ -24,6 +24,7 @@ import { conditionOrUnknown } from './branches.js';
 import { discard, evaluate } from './expressions.js';
 import { assignPattern, bindPattern } from './patterns.js';
 import { declareVariables, emitBreakable, lowerStatement, nestedBlock, withTarget } from './statements.js';
+import { definite } from '../unions/values.js';
 
 export function lowerLoop(outer: Context, node: ts.IterationStatement, names: readonly string[]): boolean {
   const cx = inNewScope(outer);
@@ -90,7 +91,7 @@ function iterationOf(
       : undefined;
   const view = method && ['entries', 'keys', 'values'].includes(method.name.text) ? method : undefined;
   return {
-    source: evaluate(cx, view ? view.expression : expression),
+    source: definite(cx, evaluate(cx, view ? view.expression : expression)),
     bind(turn, item, index) {
       const kind = view?.name.text;
       const value: Value = kind === 'entries' ? { kind: 'list', items: [index, item] } : kind === 'keys' ? index : item;

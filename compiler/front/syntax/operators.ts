@@ -10,9 +10,11 @@ import { bitwise, complement, isBitwise } from '../numbers/bits.js';
 import { requireNumber } from '../numbers/conversions.js';
 import { compare } from '../numbers/ordering.js';
 import { PROBLEMS } from '../problems.js';
-import { constant, describe, isBoolean, isNumeric, isUndefined, runtime, type Value } from '../values/values.js';
-import { evaluateCondition, isPresent, negated } from './conditions.js';
+import { constant, describe, isBoolean, isNumeric, runtime, type Value } from '../values/values.js';
+import { evaluateCondition, negated } from './conditions.js';
 import { evaluate } from './expressions.js';
+import { unionEquality } from '../unions/tests.js';
+import { definite } from '../unions/values.js';
 
 const COMPARISONS: Partial<Record<string, Comparison>> = {
   '===': '==',
@@ -53,7 +55,7 @@ export function applyOperator(
 ): Value {
   const comparison = COMPARISONS[operator];
   if ((comparison === '==' || comparison === '!=') && !(isNumeric(left) && isNumeric(right))) {
-    const equal = equals(cx, left, right);
+    const equal = equals(cx, left, right, operator.length === 2);
     return comparison === '==' ? equal : negated(equal);
   }
   if (
@@ -71,10 +73,11 @@ export function applyOperator(
   return isBitwise(operator) ? bitwise(cx, operator, a, b) : compare(cx, comparison as Comparison, a, b);
 }
 
-export function equals(cx: Context, left: Value, right: Value): Value {
+export function equals(cx: Context, left: Value, right: Value, isLoose = false): Value {
   if (isNumeric(left) && isNumeric(right)) return compare(cx, '==', left, right);
+  const amongCases = unionEquality(cx, left, right, isLoose);
+  if (amongCases) return amongCases;
   if (left.kind === 'constant' && right.kind === 'constant') return constant(left.value === right.value);
-  if (isUndefined(left) || isUndefined(right)) return negated(isPresent(cx, isUndefined(left) ? right : left));
   if (isBoolean(left) && isBoolean(right))
     return runtime(binary('==', coerce(cx, left, BOOL), coerce(cx, right, BOOL)));
   if (left.kind === 'intrinsic' && right.kind === 'intrinsic') return constant(left.name === right.name);
@@ -90,7 +93,8 @@ export function equals(cx: Context, left: Value, right: Value): Value {
 }
 
 /** What `Number(x)` and `+x` give. */
-export function toNumber(cx: Context, value: Value): Value {
+export function toNumber(cx: Context, given: Value): Value {
+  const value = definite(cx, given);
   if (!isBoolean(value)) return requireNumber(cx, value);
   return value.kind === 'constant'
     ? constant(Number(value.value))

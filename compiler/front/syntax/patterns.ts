@@ -10,8 +10,8 @@ import { elementOf, fieldsOf, itemsOf, propertyOf } from '../values/members.js';
 import { UNDEFINED, constant, isUndefined, listOf, settle, typeOf, type Value } from '../values/values.js';
 import { evaluateTarget } from './assignments.js';
 import { orDefault } from './conditions.js';
-import { evaluate } from './expressions.js';
 import { propertyName } from './literals.js';
+import { definite, isUnionValue } from '../unions/values.js';
 
 /** Hands out the parts of one value. */
 class Parts {
@@ -20,8 +20,9 @@ class Parts {
 
   constructor(
     private readonly cx: Context,
-    value: Value,
+    given: Value,
   ) {
+    const value = definite(cx, given);
     this.whole =
       value.kind === 'runtime' ? { ...value, expr: snapshotExpr(cx, value.expr, 'whole') } : snapshot(cx, value);
   }
@@ -30,7 +31,8 @@ class Parts {
     const key = propertyName(this.cx, name);
     this.taken.add(key);
     const value = fallback && this.lacks(key) ? UNDEFINED : propertyOf(at(this.cx, node), this.whole, key);
-    return fallback && isUndefined(value) ? evaluate(this.cx, fallback) : settle(value);
+    const mayBeUndefined = isUndefined(value) || isUnionValue(value);
+    return fallback && mayBeUndefined ? orDefault(this.cx, settle(value), fallback) : settle(value);
   }
 
   item(node: ts.Node, index: number, fallback?: ts.Expression): Value {

@@ -21,6 +21,7 @@ import { declareVariable, hoist, isInert, refuseStatement } from './declarations
 import { discard, evaluate } from './expressions.js';
 import { lowerLoop } from './loops.js';
 import { poisonPattern } from './patterns.js';
+import { mayEndWithoutValue } from '../unions/narrowing.js';
 
 export function lowerStatements(outer: Context, statements: readonly ts.Statement[]): boolean {
   const cx = inNewScope(outer);
@@ -102,10 +103,17 @@ function lowerReturn(outer: Context, node: ts.Expression | undefined): boolean {
 
 /** Lowers the body of the context's function. */
 export function lowerBody(cx: Context, body: ts.ConciseBody): boolean {
-  if (ts.isBlock(body)) return lowerStatements(cx, body.statements);
+  if (ts.isBlock(body)) return lowerStatements(cx, body.statements) && lowerEnd(cx);
   if (cx.frame?.caller && !hasNoValue(cx, body)) return lowerReturn(cx, body);
   discard(cx, body);
   return true;
+}
+
+/** A function that gives a value on other paths gives undefined at its end. */
+function lowerEnd(cx: Context): boolean {
+  const { frame } = cx;
+  const givesValue = frame?.returns.some(({ value }) => !isUndefined(value));
+  return frame && givesValue && mayEndWithoutValue(cx, frame.callee.node) ? lowerReturn(cx, undefined) : true;
 }
 
 /** An arrow function such as `() => ready && finish()`, declared to give nothing. */

@@ -3,6 +3,7 @@ import { construct, convert, zero } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import {
   arrayType,
+  containsType,
   isFloat,
   isInteger,
   memberCount,
@@ -18,17 +19,20 @@ import { LIMITS } from '../limits.js';
 import { fieldsOf, itemsOf } from '../values/members.js';
 import { booleanExpr, exprAs, requireNumber, storedAs } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
-import { isTuple, shapeOf, type Shape } from './shapes.js';
+import { isTuple, storedShapeOf, type Shape } from './shapes.js';
 import {
+  UNDEFINED,
   contentsOf,
   describe,
   isCopyable,
-  isUndefined,
+  isNullish,
   runtime,
   settle,
   typeOf,
   type Value,
 } from '../values/values.js';
+import { isUnion } from '../unions/shapes.js';
+import { adaptUnion, asUnion, definite, isUnionValue } from '../unions/values.js';
 
 function mismatch(cx: Context, value: Value, type: Type, fix?: string): never {
   return fail(cx, PROBLEMS.typeMismatch, `${typeName(type)} is needed here, but this is ${describe(value)}.`, { fix });
@@ -36,22 +40,16 @@ function mismatch(cx: Context, value: Value, type: Type, fix?: string): never {
 
 /** The shape that a value has in memory. */
 export function requireShape(cx: Context, value: Value): Shape {
-  const shape = shapeOf(value);
+  const shape = storedShapeOf(value);
   if (shape) return shape;
-  if (value.kind === 'constant' && typeof value.value === 'string')
-    fail(cx, PROBLEMS.string, 'A kernel has no strings.');
   if (value.kind === 'list' && value.items.length === 0)
     fail(cx, PROBLEMS.arrayMethod, "An array's length is fixed, so an empty one can hold nothing.");
-  if (isUndefined(value))
-    fail(cx, PROBLEMS.typeMismatch, 'A value is needed here, but this is undefined.', {
-      fix: 'Give it a value on every path.',
-    });
   return fail(cx, PROBLEMS.notStorable, `This is ${describe(value)}, which cannot be copied, or chosen at run time.`);
 }
 
 /** A copy of the value in exactly that type, as a store makes. */
 export function coerce(cx: Context, given: Value, type: Type): Expr {
-  const value = settle(given);
+  const value = isUnion(type) ? settle(given) : definite(cx, settle(given));
   if (!isCopyable(type)) {
     const fix = type.kind === 'atomic' ? 'Use its store method.' : 'Write its parts one by one.';
     fail(cx, PROBLEMS.notStorable, `${typeName(type)} cannot be copied whole.`, { fix });
@@ -61,6 +59,7 @@ export function coerce(cx: Context, given: Value, type: Type): Expr {
   const from = typeOf(value);
   if (from && sameType(from, type) && 'shape' in value)
     return value.kind === 'runtime' ? value.expr : contentsOf(value).expr;
+  if (isUnion(type)) return asUnion(cx, value, type) ?? mismatch(cx, value, type);
   if (type.kind === 'scalar') {
     if (value.kind === 'constant' && typeof value.value === 'boolean') return booleanExpr(value);
     mismatch(cx, value, type, 'Compare it, as in x !== 0.');
@@ -99,7 +98,10 @@ function membersFor(cx: Context, value: Value, type: ArrayType | StructType): [V
   if (value.kind !== 'record' && from?.kind !== 'struct') mismatch(cx, value, type);
   const fields = fieldsOf(cx, value);
   return type.fields.map(({ name, type: fieldType }) => [
-    fields.get(name) ?? mismatch(cx, value, type, `Add the field ${name}.`),
+    fields.get(name) ??
+      (isUnion(fieldType) && fieldType.cases.includes(undefined)
+        ? UNDEFINED
+        : mismatch(cx, value, type, `Add the field ${name}.`)),
     fieldType,
   ]);
 }
@@ -109,7 +111,8 @@ export const materialise = (cx: Context, value: Value): Expr => coerce(cx, value
 
 /** The value as an annotation asks for it. A struct or array keeps its identity. */
 export function adapt(cx: Context, value: Value, wanted: Wanted): Value {
-  if (!wanted || isUndefined(value)) return value;
+  if (!wanted || isNullish(value) || (wanted.kind === 'exact' && containsType(wanted.type, isUnion))) return value;
+  if (isUnionValue(value)) return adaptUnion(cx, value, wanted);
   const from = typeOf(value);
   const type = wanted.kind === 'exact' ? wanted.type : arrayFor(wanted, from);
   if (type?.kind === 'scalar' && type.scalar !== 'bool') return storedAs(cx, requireNumber(cx, value), type.scalar);

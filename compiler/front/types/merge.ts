@@ -10,7 +10,7 @@ import { presenceOf } from '../values/presence.js';
 import { noteCopies } from '../references/copies.js';
 import { PROBLEMS } from '../problems.js';
 import { forAnyValue, join, withoutLiterals, type Shape } from './shapes.js';
-import { contentsOf, describe, type ReferenceValue, type Value } from '../values/values.js';
+import { contentsOf, describe, isUndefined, type ReferenceValue, type Value } from '../values/values.js';
 
 export interface Outcome {
   readonly value: Value;
@@ -79,6 +79,10 @@ export interface Branch extends Outcome {
 export function choose(cx: Context, condition: Expr, ifTrue: Branch, ifFalse: Branch): Value {
   const branches = [ifTrue, ifFalse];
   const [then, otherwise] = branches.map(({ statements }) => statements);
+  if (isUndefined(ifTrue.value) && isUndefined(ifFalse.value)) {
+    emit(cx, { kind: 'if', condition, then, otherwise });
+    return ifTrue.value;
+  }
   const shape = commonShape(branches);
   if ((shape.type.kind === 'scalar' || shape.type.kind === 'vector') && then.length + otherwise.length === 0) {
     const [before, [yes, no]] = capture(cx, () =>

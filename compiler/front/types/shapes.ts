@@ -16,6 +16,8 @@ import {
   type Type,
 } from '../../ir/types.js';
 import { isCopyable, type NumberConstant, type Value } from '../values/values.js';
+import { combineObjects, differInFields } from '../unions/objects.js';
+import { combineUnions, isCase, isUnion, unionShape } from '../unions/shapes.js';
 
 export type Trait =
   | 'natural' // an i32 made from ids, lengths and positive literals, which may meet a u32
@@ -83,17 +85,14 @@ function membersOf(shape: Shape): Shape[] {
 function withMembers({ type }: Shape, members: readonly Shape[]): Shape {
   if (type.kind === 'array') return { type: arrayType(members[0].type, type.length), members };
   if (type.kind !== 'struct') return { type };
-  return structShape(
-    type.name,
-    type.fields.map(({ name }) => name),
-    members,
-  );
+  const fields = type.fields.map((field, index) => ({ ...field, type: members[index].type }));
+  return { type: { ...type, fields }, members };
 }
 
 export const withMember = (shape: Shape, index: number, member: Shape): Shape =>
   withMembers(shape, membersOf(shape).with(memberSlot(shape, index), member));
 
-function structShape(name: string, fieldNames: readonly string[], members: readonly Shape[]): Shape {
+export function structShape(name: string, fieldNames: readonly string[], members: readonly Shape[]): Shape {
   const fields = fieldNames.map((fieldName, index) => ({ name: fieldName, type: members[index].type }));
   return { type: { kind: 'struct', name, fields }, members };
 }
@@ -117,8 +116,14 @@ export function constantShape({ value, scalar, float }: NumberConstant): Shape {
   return value >= 2 ** 31 ? { type: U32, range, literal: true } : { type: I32, trait, range, literal: true };
 }
 
+/** The shape of a value that is at home in memory. One with a string, null or undefined goes there only if it must. */
+export const shapeOf = (value: Value): Shape | undefined => shapeIn(value, shapeOf);
+
 /** The shape that a value has in memory, or undefined if it cannot be there. */
-export function shapeOf(value: Value): Shape | undefined {
+export const storedShapeOf = (value: Value): Shape | undefined =>
+  value.kind === 'constant' && isCase(value.value) ? unionShape([value.value]) : shapeIn(value, storedShapeOf);
+
+function shapeIn(value: Value, partShape: (part: Value) => Shape | undefined): Shape | undefined {
   switch (value.kind) {
     case 'constant':
       if (typeof value.value === 'boolean') return { type: BOOL };
@@ -130,7 +135,7 @@ export function shapeOf(value: Value): Shape | undefined {
       return isCopyable(value.shape.type) && !isWholeTile ? value.shape : undefined;
     }
     case 'list': {
-      const items = shapesOf(value.items);
+      const items = allShapes(value.items.map(partShape));
       if (!items) return undefined;
       const element = joinAll(items);
       if (element && items.every((item) => keepsType(item, element))) {
@@ -144,7 +149,7 @@ export function shapeOf(value: Value): Shape | undefined {
     }
     case 'record': {
       if (value.type) return { type: value.type };
-      const members = shapesOf([...value.fields.values()]);
+      const members = allShapes([...value.fields.values()].map(partShape));
       return members && structShape('Fields', [...value.fields.keys()], members);
     }
     default:
@@ -152,13 +157,13 @@ export function shapeOf(value: Value): Shape | undefined {
   }
 }
 
-function shapesOf(values: readonly Value[]): Shape[] | undefined {
-  const shapes = values.map(shapeOf);
+function allShapes(shapes: (Shape | undefined)[]): Shape[] | undefined {
   return shapes.length > 0 && shapes.every((shape) => shape !== undefined) ? shapes : undefined;
 }
 
 const keepsType = (item: Shape, element: Shape): boolean =>
   item.type.kind !== 'scalar' ||
+  isUnion(element.type) ||
   item.literal === true ||
   sameType(item.type, element.type) ||
   (isInteger(scalarOf(element.type)) && [item, element].some(({ trait }) => trait === 'fromUnsigned'));
@@ -190,6 +195,9 @@ export function localShape(initial: Shape, assigned: Shape): Shape | undefined {
 
 function combine(a: Shape, b: Shape, numbers: (a: Shape, b: Shape) => Shape): Shape | undefined {
   if (isNumber(a) && isNumber(b)) return numbers(a, b);
+  const parts = (x: Shape, y: Shape): Shape | undefined => combine(x, y, numbers);
+  if (isUnion(a.type) || isUnion(b.type)) return combineUnions(a, b, parts);
+  if (differInFields(a.type, b.type)) return combineObjects(a, b, parts);
   const others = matchingMembers(a, b);
   if (others) {
     const members = membersOf(a).map((member, index) => combine(member, others[index], numbers));

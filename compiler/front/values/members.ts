@@ -29,10 +29,13 @@ import {
   type RuntimeValue,
   type Value,
 } from './values.js';
+import { isOptionalField } from '../unions/narrowing.js';
+import { definite } from '../unions/values.js';
 
 type InMemory = RuntimeValue | ReferenceValue;
 
-export function propertyOf(cx: Context, object: Value, name: string): Value {
+export function propertyOf(cx: Context, given: Value, name: string): Value {
+  const object = definite(cx, given);
   const missing = (): never => fail(cx, PROBLEMS.noSuchMember, `There is no ${name} in ${describe(object)}.`);
   switch (object.kind) {
     case 'namespace':
@@ -54,7 +57,7 @@ export function propertyOf(cx: Context, object: Value, name: string): Value {
       return name === 'length' ? constant(object.items.length) : missing();
     case 'runtime':
     case 'reference':
-      return typedProperty(cx, object, name) ?? missing();
+      return typedProperty(cx, object, name) ?? (isOptionalField(cx, name) ? UNDEFINED : missing());
     default:
       return missing();
   }
@@ -100,7 +103,7 @@ function partOf({ presence }: RuntimeValue, expr: Expr, shape: Omit<Shape, 'type
 }
 
 /** A member whose position is known to be in range. */
-function memberAt(cx: Context, object: InMemory, index: number): Value {
+export function memberAt(cx: Context, object: InMemory, index: number): Value {
   if (object.kind === 'runtime') return partOf(object, member(object.expr, index), memberShape(object.shape, index));
   const isField = object.shape.type.kind === 'struct';
   return stepInto(
@@ -121,7 +124,8 @@ export function stepInto(cx: Context, object: ReferenceValue, step: Step): Refer
   };
 }
 
-export function elementOf(cx: Context, object: Value, key: Value, keyContext: Context = cx): Value {
+export function elementOf(cx: Context, given: Value, key: Value, keyContext: Context = cx): Value {
+  const object = definite(cx, given);
   if (key.kind === 'constant' && (typeof key.value === 'string' || object.kind === 'record'))
     return propertyOf(cx, object, String(key.value));
   const type = typeOf(object);
@@ -201,7 +205,8 @@ export function splittable(cx: Context, value: Value): Value {
     : value;
 }
 
-export function itemsOf(cx: Context, value: Value): Value[] {
+export function itemsOf(cx: Context, given: Value): Value[] {
+  const value = definite(cx, given);
   if (value.kind === 'list') return value.items;
   const type = typeOf(value);
   const count = type && (type.kind !== 'struct' || isTuple(type)) ? memberCount(type) : undefined;
@@ -217,7 +222,8 @@ export function itemsOf(cx: Context, value: Value): Value[] {
   return Array.from({ length: count }, (_, index) => settle(memberAt(cx, whole, index)));
 }
 
-export function fieldsOf(cx: Context, value: Value): Map<string, Value> {
+export function fieldsOf(cx: Context, given: Value): Map<string, Value> {
+  const value = definite(cx, given);
   if (value.kind === 'record') return value.fields;
   const type = typeOf(value);
   if (type?.kind !== 'struct' && type?.kind !== 'vector') {

@@ -9,7 +9,7 @@ import type { Shape, Trait } from '../types/shapes.js';
 
 export interface ConstantValue {
   readonly kind: 'constant';
-  readonly value: number | boolean | string | undefined;
+  readonly value: number | boolean | string | null | undefined;
   /** A number's declared type. Without one, it takes the type of whatever it meets. */
   readonly scalar?: ScalarKind;
   /** The integer type that build-time code gave it, but which cannot hold its value. */
@@ -19,7 +19,12 @@ export interface ConstantValue {
 }
 export type NumberConstant = ConstantValue & { readonly value: number };
 
-export interface RuntimeValue {
+interface MayBeUnion {
+  /** Of a union: the expression that gave it, whose TypeScript type says what it can be there. */
+  readonly site?: ts.Expression;
+}
+
+export interface RuntimeValue extends MayBeUnion {
   readonly kind: 'runtime';
   readonly expr: Expr;
   readonly shape: Shape;
@@ -41,14 +46,12 @@ interface MayNeedMemory {
   readonly moveToMemory?: (cx: Context) => never;
 }
 
-export interface ReferenceValue extends MayNeedMemory {
+export interface ReferenceValue extends MayNeedMemory, MayBeUnion {
   readonly kind: 'reference';
   readonly place: Place;
   readonly shape: Shape;
   /** Why it cannot be written. */
   readonly readOnly?: 'buffer' | 'uniform' | 'table' | 'argument';
-  /** For a local that starts as undefined: whether it has been assigned since. */
-  readonly isSet?: Place;
   /** It was chosen at run time, perhaps from an element out of range. */
   readonly presence?: 'unknown';
   /** Tells a local without an annotation that it must hold this too. False if it does not yet. */
@@ -113,6 +116,7 @@ export const runtime = (expr: Expr, trait?: Trait): RuntimeValue => ({
 });
 
 export const isUndefined = (value: Value): boolean => value.kind === 'constant' && value.value === undefined;
+export const isNullish = (value: Value): boolean => value.kind === 'constant' && (value.value ?? null) === null;
 export const isNumberConstant = (value: Value): value is NumberConstant =>
   value.kind === 'constant' && typeof value.value === 'number';
 
@@ -128,8 +132,11 @@ export function isBoolean(value: Value): boolean {
 
 export const typeOf = (value: Value): Type | undefined => ('shape' in value ? value.shape.type : undefined);
 
-/** Scalars, vectors and matrices are values; everything else in memory is reached by reference. */
-export const isImmutable = ({ kind }: Type): boolean => kind === 'scalar' || kind === 'vector' || kind === 'matrix';
+/** Scalars, vectors, matrices and unions of them are values; everything else in memory is reached by reference. */
+export function isImmutable(type: Type): boolean {
+  if (type.kind === 'struct') return !!type.cases && type.fields.every((field) => isImmutable(field.type));
+  return type.kind === 'scalar' || type.kind === 'vector' || type.kind === 'matrix';
+}
 
 /** Whether a value of this type can be loaded, copied and stored whole. */
 export const isCopyable = (type: Type): boolean =>
@@ -138,16 +145,19 @@ export const isCopyable = (type: Type): boolean =>
     (part) => part.kind === 'atomic' || part.kind === 'image' || (part.kind === 'array' && part.length === undefined),
   );
 
-export const contentsOf = ({ place, shape, isSet }: ReferenceValue): RuntimeValue => ({
+export const contentsOf = ({ place, shape }: ReferenceValue): RuntimeValue => ({
   kind: 'runtime',
   expr: load(place),
   shape,
-  presence: isSet && load(isSet),
 });
 
 /** Reads a place that holds an immutable value. Anything else stays as it is. */
-export const settle = (value: Value): Value =>
-  value.kind === 'reference' && isImmutable(value.shape.type) ? contentsOf(value) : value;
+export function settle(value: Value): Value {
+  const type = typeOf(value);
+  const [only, ...others] = (type?.kind === 'struct' && type.fields.length === 1 && type.cases) || [];
+  if (typeof only === 'string' && others.length === 0) return constant(only);
+  return value.kind === 'reference' && isImmutable(value.shape.type) ? contentsOf(value) : value;
+}
 
 export function partsOf(value: Value): readonly Value[] {
   if (value.kind === 'list') return value.items;
@@ -172,7 +182,7 @@ export function mapParts<V extends ListValue | RecordValue>(value: V, map: (part
 export function describe(value: Value): string {
   switch (value.kind) {
     case 'constant':
-      return value.value === undefined ? 'undefined' : `the ${typeof value.value} ${JSON.stringify(value.value)}`;
+      return isNullish(value) ? String(value.value) : `the ${typeof value.value} ${JSON.stringify(value.value)}`;
     case 'runtime':
     case 'reference':
       return typeName(value.shape.type);
