@@ -40,6 +40,8 @@ export interface StructType {
   readonly fields: readonly Field[];
   /** Of a union: the constants that the first field, its tag, stands for. The next tag stands for the second field. */
   readonly cases?: readonly Case[];
+  /** Tells the instances of one class from other structs with the same fields. */
+  readonly brand?: { readonly id: number };
 }
 export interface ImageType {
   readonly kind: 'image';
@@ -148,6 +150,7 @@ export function typeKey(type: Type): string {
   if (key === undefined) {
     key = `{${type.fields.map((field) => `${JSON.stringify(field.name)}:${typeKey(field.type)}`).join(',')}}`;
     if (type.cases) key += type.cases.map(spellCase).join('|');
+    if (type.brand) key += type.brand.id;
     structKeys.set(type, key);
   }
   return key;

@@ -46,7 +46,8 @@ export function shared<T>(length: number): T[] {
 export function copy<T>(value: T): T {
   if (typeof value !== 'object' || value === null || value instanceof Vector || value instanceof Matrix) return value;
   if (Array.isArray(value)) return value.map(copy) as T;
-  return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, copy(field)])) as T;
+  const fields = Object.fromEntries(Object.entries(value).map(([name, field]) => [name, copy(field)]));
+  return Object.setPrototypeOf(fields, Object.getPrototypeOf(value)) as T;
 }
 
 /** Waits for the workgroup, and makes its writes to shared memory visible to it. */

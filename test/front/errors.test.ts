@@ -16,7 +16,7 @@ type Example = [code: string, body: string, before?: string];
 const examples: Example[] = [
   ['TK1001', 'f[0] = «;'],
   ['TK1002', 'var «x = 1»;'],
-  ['TK1002', 'const m = «new Map()»;'],
+  ['TK1002', 'const m = «new Math()»;'],
   ['TK1002', '«for (const k in f) {}»'],
   ['TK1002', 'f[0] = «Math.random()»;'],
   ['TK1002', 'let k = 0; const v = f[k]; k++; f[1] = «v» ?? 5;'],
@@ -44,6 +44,7 @@ const examples: Example[] = [
   ['TK1002', 'f[0] = «(s[0] ? f[1] : f[2])» ?? 9;'],
   ['TK1002', 'const b = bodies[s[0]] ?? bodies[s[1]]; if (!«b») return;'],
   ['TK1009', 'f[0] = «missing»;'],
+  ['TK1009', 'const m = new «Map»();'],
   ['TK1009', 'f[0] = «outside»(1);', 'declare function outside(x: number): number;'],
   ['TK1009', 'f[0] = «late»; const late = 1;'],
   ['TK1010', 'const scratch = array<f32>(«s[0]»);'],

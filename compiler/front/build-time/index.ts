@@ -2,7 +2,7 @@
 // kernels imports only this file, and sees only finished values.
 import { ts } from 'ts-morph';
 import { diagnostic } from '../../diagnostics/diagnostic.js';
-import { inNewScope, spanOf, type Context } from '../lowering/context.js';
+import { inNewScope, spanOf, type Context, type Scope } from '../lowering/context.js';
 import { typedConstant } from '../numbers/conversions.js';
 import { PROBLEMS } from './problems.js';
 import type { Value } from '../values/values.js';
@@ -27,6 +27,10 @@ export function evaluateAtBuildTime(cx: Context): Value {
   for (const [symbol, variable] of named.scope.variables) noteHomes(cx.session, symbol as ts.Symbol, variable.datum);
   return forKernel(cx, datum);
 }
+
+/** The `this` of the build-time call that made an arrow function. */
+export const capturedThis = (cx: Context, scope: Scope): Value =>
+  forKernel(cx, scope.variables.get('this')?.datum, { tables: cx.session.buildTime.tables });
 
 /** The value of a name that is declared outside the kernel: in a module, or in the function that made the kernel. */
 export function capturedValue(cx: Context, symbol: ts.Symbol, name: string): Value {

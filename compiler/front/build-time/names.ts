@@ -13,6 +13,7 @@ import { globalNamed } from './globals.js';
 import { lowered } from './library.js';
 import { isAmbient } from './uses.js';
 import { fromKernel } from './values.js';
+import { localClass } from '../classes/declare.js';
 
 export function valueOfName(cx: Context, name: ts.Identifier): Datum {
   const symbol = cx.session.symbolOf(name);
@@ -72,9 +73,7 @@ function moduleValue(cx: Context, symbol: ts.Symbol, declaration: ts.Declaration
   if (isAmbient(declaration))
     fail(cx, PROBLEMS.unresolved, `${name} has a declaration, but no source that the build can reach.`);
   if (ts.isClassLike(declaration))
-    fail(cx, PROBLEMS.unsupported, 'A kernel has no classes.', {
-      fix: 'Use an interface, and functions that take it.',
-    });
+    return new Opaque(localClass(topLevelContext(session, declaration), declaration, false));
   if (ts.isSourceFile(declaration) || ts.isPropertyAssignment(declaration)) {
     const json = ts.isPropertyAssignment(declaration)
       ? declaration.initializer

@@ -42,7 +42,7 @@ export function scopeFor({ cx, args, node }: Call, callee: FunctionValue): Scope
   return scope;
 }
 
-function bindWritten(cx: Context, scope: Scope, parameter: ts.Symbol, written: ts.TypeNode): void {
+export function bindWritten(cx: Context, scope: Scope, parameter: ts.Symbol, written: ts.TypeNode): void {
   const type = cx.session.checker.getTypeFromTypeNode(written);
   const literal = literalOf(cx, type);
   scope.typeArguments.set(parameter, exactIfPossible(cx, type));

@@ -14,7 +14,7 @@ import {
   type Return,
 } from '../lowering/context.js';
 import { wantedBy } from '../types/declared.js';
-import { captureNested, emit, emitAll, snapshot } from '../lowering/emit.js';
+import { captureNested, emitAll, snapshot } from '../lowering/emit.js';
 import { LIMITS } from '../limits.js';
 import { bindAsItIs } from '../names/locals.js';
 import { commonShape, declareResult, deliver, resultValue } from '../types/merge.js';
@@ -36,6 +36,7 @@ import type { Call } from './call.js';
 import { scopeFor } from './generics.js';
 import { callPure } from './pure.js';
 import { isUnionValue } from '../unions/values.js';
+import { isMadeIn } from '../classes/instances.js';
 
 /** A call whose arguments match the callee's parameters, one for one. */
 export interface Invocation {
@@ -142,18 +143,26 @@ function inline(invocation: Invocation): Value {
   const inner = { ...enter(invocation), inference: cx.inference.child(cx.node, cx.session.identityOf(callee.node)) };
   const [body, reachesEnd] = captureNested(inner, () => {
     bindParameters(inner, callee, args);
+    callee.prologue?.(inner);
     return lowerBody(inner, callee.node.body);
   });
   const { label } = inner.frame;
   const returns = valuedReturns(inner, inner.frame, reachesEnd);
   if (returns.length === 0) {
-    emit(cx, { kind: 'block', label, body });
+    emitBreakable(cx, label, body);
     return UNDEFINED;
   }
   // With one return at the end, the result can be anything, even a reference or a closure.
   if (returns.length === 1 && returns[0].marker === body.at(-1)) {
     emitAll(cx, body.slice(0, -1));
     return returns[0].value;
+  }
+  // Where every path ends in `return this`, the result is still that object.
+  const [{ value: first }] = returns;
+  const isOuter = first.kind === 'instance' ? !isMadeIn(body, first) : first === callee.scope.receiver?.value;
+  if (isOuter && returns.every(({ value }) => value === first)) {
+    emitBreakable(cx, label, body);
+    return first;
   }
   const result = declareResult(cx, commonShape(returns), `${callee.name}Result`);
   emitBreakable(

@@ -6,7 +6,6 @@ import { callConsole } from '../intrinsics/console.js';
 import { callIntrinsic } from '../intrinsics/index.js';
 import { callAtomicMethod, callImageMethod } from '../intrinsics/memory.js';
 import { callMatrixMethod, callVectorMethod } from '../intrinsics/methods.js';
-import { propertyOf } from '../values/members.js';
 import { bare } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluate } from '../syntax/expressions.js';
@@ -16,7 +15,6 @@ import {
   describe,
   isNullish,
   isNumeric,
-  settle,
   typeOf,
   type ReferenceValue,
   type RuntimeValue,
@@ -25,16 +23,21 @@ import {
 import { Call } from './call.js';
 import { callHelper } from './helpers.js';
 import { definite } from '../unions/values.js';
+import { evaluateSuperCall } from '../classes/construct.js';
+import { memberKey } from '../classes/declare.js';
+import { evaluateElementCall, evaluateMethodCall, isSuper } from '../classes/methods.js';
 
 export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
   const target = bare(node.expression);
+  if (isSuper(target)) return evaluateSuperCall(cx, node);
+  if (ts.isElementAccessExpression(target)) return evaluateElementCall(cx, node, target);
   if (!ts.isPropertyAccessExpression(target)) return evaluateCallOf(cx, node, evaluate(cx, target));
   const object = definite(cx, evaluate(cx, target.expression));
-  const name = target.name.text;
+  const name = memberKey(target.name);
   if (object.kind === 'intrinsic' && object.name === 'console') return callConsole(cx, node, name);
   const type = typeOf(object);
   if (object.kind !== 'list' && (!type || type.kind === 'struct'))
-    return evaluateCallOf(cx, node, settle(propertyOf(at(cx, target), object, name)));
+    return evaluateMethodCall(cx, node, target, object, name);
 
   const [self, ...args] = evaluateItems(cx, node.arguments, [object]);
   const takesNumbers = object.kind !== 'list' && type?.kind !== 'array';
@@ -57,7 +60,7 @@ export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
   }
 }
 
-function evaluateCallOf(cx: Context, node: ts.CallExpression, callee: Value): Value {
+export function evaluateCallOf(cx: Context, node: ts.CallExpression, callee: Value): Value {
   if (isNullish(callee) && ts.isOptionalChain(node)) return UNDEFINED;
   const declared = callee.kind === 'function' ? declaredSignature(cx, bare(node.expression)) : undefined;
   const typed = (value: Value, annotation: ts.TypeNode | undefined): Value => {

@@ -15,6 +15,7 @@ import { lowerBody } from '../syntax/statements.js';
 import { isImmutable, isStatic, partsOf, settle, type Value } from '../values/values.js';
 import { bindParameters, enter, replaceReturns, valuedReturns, type Invocation } from './helpers.js';
 import { isCase } from '../unions/shapes.js';
+import { holdsInstances } from '../classes/values.js';
 
 type Lowered = { readonly func: Func; readonly shape: Shape } | { readonly constant: Value };
 export type Specialisation = Lowered & Pick<Attempt, 'warnings' | 'captures'>;
@@ -22,7 +23,7 @@ export type Specialisation = Lowered & Pick<Attempt, 'warnings' | 'captures'>;
 export function callPure(invocation: Invocation): Value | undefined {
   const { cx, callee, scope, args } = invocation;
   const shapes = args.map((arg, index) => passedShape(invocation, arg, index));
-  if (shapes.includes('inline')) return undefined;
+  if (callee.isInlined || shapes.includes('inline')) return undefined;
   const passed = shapes.map((shape) => (typeof shape === 'string' ? undefined : shape));
   const key = JSON.stringify([
     [...scope.typeArguments.values()].map(wantedKey),
@@ -50,7 +51,7 @@ function passedShape({ cx, callee, scope }: Invocation, arg: Value, index: numbe
     const wanted = wantedBy({ ...cx, scope }, callee.node.parameters[index].type);
     return arg.kind === 'constant' && !isCase(arg.value) && wanted?.kind === 'exact' ? { type: wanted.type } : 'static';
   }
-  const shape = shapeOf(arg);
+  const shape = holdsInstances(arg) ? undefined : shapeOf(arg);
   if (!shape || containsType(shape.type, ({ kind }) => kind === 'array') || !isCheapToCopy(arg)) return 'inline';
   return withoutLiterals(shape);
 }
@@ -66,7 +67,7 @@ function staticKey(cx: Context, value: Value): unknown {
   if (value.kind === 'constant')
     return [typeof value.value, Object.is(value.value, -0) ? '-0' : String(value.value), value.scalar, value.float];
   if (value.kind === 'intrinsic') return value.name;
-  if (value.kind === 'record' && !value.isTable)
+  if (value.kind === 'record' && !value.isTable && !value.class)
     return [...value.fields].map(([name, field]) => [name, staticKey(cx, field)]);
   return cx.session.identityOf(value);
 }
@@ -86,6 +87,7 @@ function specialise(invocation: Invocation, shapes: readonly (Shape | undefined)
 
 /** Whether the caller could tell the result from a plain copy: by its identity, or by rounding it exactly. */
 function losesMeaningInCopy(value: Value): boolean {
+  if (holdsInstances(value)) return true;
   if (value.kind === 'reference') return value.readOnly !== undefined;
   if (value.kind === 'runtime') return (value.quotient ?? value.exact) !== undefined;
   return ('isTable' in value && value.isTable === true) || partsOf(value).some(losesMeaningInCopy);

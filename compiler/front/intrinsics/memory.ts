@@ -112,7 +112,7 @@ export function callCopy(call: Call): Value {
         isTable: undefined,
         moveToMemory: undefined,
       };
-    return value.kind === 'reference'
+    return value.kind === 'reference' || value.kind === 'instance'
       ? { kind: 'runtime', expr: materialise(call.at(0), value), shape: requireShape(cx, value) }
       : value;
   };

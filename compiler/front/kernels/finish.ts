@@ -5,10 +5,12 @@ import type { Context } from '../lowering/context.js';
 import { resolveAliases } from '../references/aliases.js';
 import { checkCopies } from '../references/copies.js';
 import { checkBorrows } from '../references/borrows.js';
+import { withoutMarkers } from '../classes/instances.js';
 
 /** What can be settled only once a whole body has been lowered. */
-export function finishBody(cx: Context, body: Block): Block {
+export function finishBody(cx: Context, lowered: Block): Block {
   const { attempt } = cx;
+  const body = withoutMarkers(attempt, lowered);
   checkCopies(cx, body);
   checkBorrows(body, attempt);
   return dropUnusedResults(resolveAliases(body, attempt));

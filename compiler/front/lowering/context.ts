@@ -20,6 +20,7 @@ import type { Capture } from '../result.js';
 import type { Session } from './session.js';
 import type { Shape } from '../types/shapes.js';
 import type { FunctionValue, Value } from '../values/values.js';
+import { checkFieldWrites } from '../classes/instances.js';
 
 /** One attempt at lowering a kernel's body or a pure function. */
 export class Attempt {
@@ -63,6 +64,8 @@ export class Scope {
   readonly typeArguments = new Map<ts.Symbol, Wanted>();
   /** Type arguments such as `4` and `'rgba8unorm'`, which give a length or a format. */
   readonly literalArguments = new Map<ts.Symbol, number | string>();
+  /** What `this` is inside that method or field. */
+  receiver?: { readonly node: ts.Node; readonly value: Value; readonly owner: Attempt };
 
   constructor(readonly parent?: Scope) {}
 
@@ -232,6 +235,7 @@ export function untilTypesSettle<T>(
   for (;;) {
     const attempt = new Attempt(subject, cx.attempt.origin);
     const result = recording(attempt, () => lower({ ...cx, attempt, inference, targets: [] }));
+    checkFieldWrites(attempt);
     if (!attempt.retry) return [attempt.failures + attempt.diagnostics.length === 0 ? result : undefined, attempt];
   }
 }

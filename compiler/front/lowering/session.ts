@@ -78,7 +78,9 @@ export class Session {
       const isShorthand = ts.isShorthandPropertyAssignment(name.parent) && name.parent.name === name;
       const found = isShorthand
         ? this.checker.getShorthandAssignmentValueSymbol(name.parent)
-        : this.checker.getSymbolAtLocation(name);
+        : ts.isParameterPropertyDeclaration(name.parent, name.parent.parent) && name.parent.name === name
+          ? this.checker.getSymbolsOfParameterPropertyDeclaration(name.parent, name.text)[0]
+          : this.checker.getSymbolAtLocation(name);
       this.symbols.set(name, found && this.resolve(found));
     }
     return this.symbols.get(name);

@@ -18,6 +18,8 @@ import { join, localShape, shapeKey, shapeOf, storedShapeOf, withoutLiterals, ty
 import { isImmutable, isStatic, isUndefined, mapParts, type ReferenceValue, type Value } from '../values/values.js';
 import { declaredCases, showsUndefined } from '../unions/narrowing.js';
 import { alternativesOf, unionShape } from '../unions/shapes.js';
+import { holdsInstances } from '../classes/values.js';
+import { isField } from '../classes/instances.js';
 
 export function bindAsItIs(cx: Context, name: ts.Identifier, value: Value | undefined): Binding {
   const binding: Binding = { value, owner: cx.attempt };
@@ -29,14 +31,17 @@ export function bindAsItIs(cx: Context, name: ts.Identifier, value: Value | unde
 export function bindName(cx: Context, name: ts.Identifier, value: Value, wanted?: Wanted): void {
   const binding = bindAsItIs(cx, name, undefined);
   if (!isAssigned(cx.session, name)) binding.value = bindFixed(cx, name, value, wanted);
-  else {
-    const isUnset = isUndefined(value) && !showsUndefined(cx, name);
-    binding.value = declareLocal(cx, name, isUnset ? undefined : value, wanted, binding);
-  }
+  else bindVariable(cx, name, value, wanted, binding);
+}
+
+/** For a name that is assigned to. */
+export function bindVariable(cx: Context, name: ts.Identifier, value: Value, wanted: Wanted, binding: Binding): void {
+  const isUnset = isUndefined(value) && !isField(name) && !showsUndefined(cx, name);
+  binding.value = declareLocal(cx, name, isUnset ? undefined : value, wanted, binding);
 }
 
 /** For a name that is never assigned to. */
-function bindFixed(cx: Context, name: ts.Identifier, value: Value, wanted: Wanted): Value {
+export function bindFixed(cx: Context, name: ts.Identifier, value: Value, wanted: Wanted): Value {
   switch (value.kind) {
     case 'runtime':
       return isImmutable(value.shape.type) ? bindToName(cx, value, name.text) : declareLocal(cx, name, value, wanted);
@@ -46,7 +51,8 @@ function bindFixed(cx: Context, name: ts.Identifier, value: Value, wanted: Wante
     case 'record': {
       if (value.isTable ?? value.moveToMemory) return value;
       const shape = shapeOf(value);
-      if (!shape) {
+      // Out of memory, it shares its instances as JavaScript does.
+      if (!shape || holdsInstances(value)) {
         const stored = storedShapeOf(value);
         if (stored && cx.inference.assigned.has(name)) return declareLocal(cx, name, value, wanted);
         let part = 0;
@@ -83,7 +89,7 @@ function outOfMemory(cx: Context, name: ts.Identifier, whole: Value, shape: Shap
   return mark(whole);
 }
 
-function declareLocal(
+export function declareLocal(
   cx: Context,
   name: ts.Identifier,
   initial: Value | undefined,
@@ -93,7 +99,11 @@ function declareLocal(
   const { assigned } = cx.inference;
   const first = initial && requireShape(cx, initial);
   const ofCounter = (shape: Shape | undefined): Shape | undefined =>
-    shape && binding && (sameType(shape.type, U32) || shape.trait === 'mixed') && isSignedCounter(cx.session, name)
+    shape &&
+    binding &&
+    !isField(name) &&
+    (sameType(shape.type, U32) || shape.trait === 'mixed') &&
+    isSignedCounter(cx.session, name)
       ? { type: I32, trait: 'fromUnsigned' }
       : shape;
   const shapeFor = (later: Shape | undefined): Shape | undefined =>
@@ -124,7 +134,7 @@ function declareLocal(
   const inferred = isOpen
     ? (shapeFor(assigned.get(name)) ?? first)
     : unionShape(
-        [...cases, ...(binding ? declaredCases(cx, name) : [])],
+        [...cases, ...(binding && !isField(name) ? declaredCases(cx, name) : [])],
         ofCounter({ type: declared ?? (payload as Shape).type }),
       );
   const reference = referenceOf(withoutLiterals(inferred ?? { type: I32, trait: 'natural' }), inferred !== undefined);

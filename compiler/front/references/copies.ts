@@ -13,6 +13,8 @@ import { isImmutable, partsOf, type ListValue, type RecordValue, type Value } fr
 import { runFlow } from './flow.js';
 import { aliasOf, mayOverlap } from './places.js';
 import { PROBLEMS } from './problems.js';
+import { PROBLEMS as CLASS_PROBLEMS } from '../classes/problems.js';
+import { containsClass, holdsInstances } from '../classes/values.js';
 
 /** In JavaScript, the place and the original are one object. */
 export interface Copy {
@@ -36,11 +38,14 @@ export function noteCopies(cx: Context, statement: Statement, target: Place, val
       // Moving elements about within one array, as a swap or a sort does, leaves each in one place.
       const isFixed = [place, part.place].every((each) => indicesOf(each).every(({ kind }) => kind === 'literal'));
       const isNamed = aliasOf(part.place)?.place.path.length === part.place.path.length;
-      const isMove = part.place.root === place.root && (!isFixed || isNamed || samePlace(place, part.place));
+      const isMove =
+        part.place.root === place.root &&
+        ((!isFixed && !containsClass(type)) || isNamed || samePlace(place, part.place));
       return isMove ? [] : [{ place, original: part.place, isReadOnly: part.readOnly !== undefined, span }];
     }
     if (part.kind !== 'list' && part.kind !== 'record') return [];
-    if (part.isTable ?? part.moveToMemory) return span ? [{ place, original: part, span }] : [];
+    if ((part.isTable ?? part.moveToMemory) && !holdsInstances(part))
+      return span ? [{ place, original: part, span }] : [];
     const parts =
       part.kind === 'list'
         ? part.items
@@ -56,7 +61,9 @@ export function noteCopies(cx: Context, statement: Statement, target: Place, val
     });
   };
   const copies =
-    target.root.space === 'local' ? copiesIn(target, value, target.path.length > 0 ? spanOf(cx) : undefined) : [];
+    target.root.space === 'local' || containsClass(target.type)
+      ? copiesIn(target, value, target.path.length > 0 ? spanOf(cx) : undefined)
+      : [];
   if (copies.length > 0) cx.attempt.copies.set(statement, copies);
 }
 
@@ -79,6 +86,8 @@ interface Missed {
   readonly copied: Span;
   readonly written: Span;
   readonly outlivesThread: boolean;
+  /** For an instance of a class it is an error. */
+  readonly isInstance: boolean;
 }
 
 const isMissed = (fact: Copy | Missed): fact is Missed => 'written' in fact;
@@ -89,18 +98,27 @@ const holds = (outer: Place, inner: Place): boolean =>
   outer.path.every((step, k) => sameStep(step, inner.path[k]));
 
 export function checkCopies(cx: Context, body: Block): void {
-  const { copies, aliases, warnings } = cx.attempt;
+  const { copies, aliases, warnings, diagnostics } = cx.attempt;
   if (![...copies.values()].some((made) => made.some(({ span }) => span))) return;
   const warned = new Set<Span>();
-  const warn = ({ copied, written }: Omit<Missed, 'place' | 'outlivesThread'>, how: string, read?: Span): void => {
+  const warn = (
+    { copied, written, isInstance }: Omit<Missed, 'place' | 'outlivesThread'>,
+    how: string,
+    read?: Span,
+  ): void => {
     if (warned.has(copied)) return;
     warned.add(copied);
     const notes = [{ message: 'one of the two is written here', span: written }];
     if (read) notes.push({ message: 'the other is read here', span: read });
-    warnings.push(
-      diagnostic(PROBLEMS.copiedObject, copied, `This copies an object that JavaScript would share, ${how}.`, {
-        notes,
-      }),
+    (isInstance ? diagnostics : warnings).push(
+      diagnostic(
+        isInstance ? CLASS_PROBLEMS.copiedInstance : PROBLEMS.copiedObject,
+        copied,
+        `This copies an object that JavaScript would share, ${how}.`,
+        {
+          notes,
+        },
+      ),
     );
   };
   // A fact must be the same object each time that a loop finds it.
@@ -122,10 +140,11 @@ export function checkCopies(cx: Context, body: Block): void {
         if (copy === through || !isInside(from) || followed.has(direction)) continue;
         followed.add(direction);
         const copied = earlier ?? copy.span;
+        const isInstance = containsClass(copy.place.type);
         if (!isPlace(to)) {
           // Its reads were worked out at build time, so they show only once it is in memory.
           to.moveToMemory?.(cx);
-          warn({ copied: copied!, written: target.span }, 'so this constant misses a write');
+          warn({ copied: copied!, written: target.span, isInstance }, 'so this constant misses a write');
           continue;
         }
         if (to.root.space === 'value' && copy.isReadOnly && cx.attempt.subject === 'function')
@@ -136,7 +155,7 @@ export function checkCopies(cx: Context, body: Block): void {
         if (!copied) continue;
         const outlivesThread = to.root.space === 'buffer' && !copy.isReadOnly;
         if (!missed.has(direction))
-          missed.set(direction, { place: other, copied, written: target.span, outlivesThread });
+          missed.set(direction, { place: other, copied, written: target.span, outlivesThread, isInstance });
         facts.add(missed.get(direction)!);
       }
     }

@@ -14,6 +14,9 @@ import { goesOn, runEither } from './conditions.js';
 import { evaluate } from './expressions.js';
 import { applyOperator, operatorText } from './operators.js';
 import { assignPattern } from './patterns.js';
+import { memberKey } from '../classes/declare.js';
+import { memberTarget } from '../classes/methods.js';
+import { definite } from '../unions/values.js';
 
 /** The left side of an assignment. */
 export interface Target {
@@ -41,8 +44,10 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
   if (!ts.isPropertyAccessExpression(node) && !ts.isElementAccessExpression(node))
     fail(cx, PROBLEMS.unsupported, 'This cannot be assigned to.');
   const evaluateKey = (): Value =>
-    ts.isElementAccessExpression(node) ? evaluate(cx, node.argumentExpression) : constant(node.name.text);
+    ts.isElementAccessExpression(node) ? evaluate(cx, node.argumentExpression) : constant(memberKey(node.name));
   const [object, key] = inOrder(cx, [() => evaluate(cx, node.expression), evaluateKey]);
+  const member = memberTarget(cx, node, definite(cx, object), key);
+  if (member) return member;
   if (object.kind === 'list' || object.kind === 'record') {
     object.moveToMemory?.(cx);
     if (object.isTable)

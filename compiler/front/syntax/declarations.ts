@@ -40,9 +40,5 @@ export function refuseStatement(cx: Context, node: ts.Statement): never {
   if (ts.isThrowStatement(node) || ts.isTryStatement(node)) fail(cx, PROBLEMS.exception, 'A kernel has no exceptions.');
   if (ts.isForInStatement(node))
     fail(cx, PROBLEMS.unsupported, 'A kernel has no for…in.', { fix: 'Use for…of, or count an index.' });
-  if (ts.isClassDeclaration(node))
-    fail(cx, PROBLEMS.unsupported, 'A kernel has no classes.', {
-      fix: 'Use an interface, and functions that take it.',
-    });
   return fail(cx, PROBLEMS.unsupported, `A kernel cannot use this kind of statement (${ts.SyntaxKind[node.kind]}).`);
 }

@@ -17,6 +17,9 @@ import { evaluateItems, functionValue, numberLiteral, objectLiteral, templateLit
 import { evaluateBinary, evaluateUnary } from './operators.js';
 import { evaluateChain, testedValue, untestedIn } from '../unions/chains.js';
 import { narrowed } from '../unions/narrowing.js';
+import { evaluateNew } from '../classes/construct.js';
+import { localClass, memberKey } from '../classes/declare.js';
+import { evaluateThis, isSuper, readSuper } from '../classes/methods.js';
 
 export function evaluate(outer: Context, node: ts.Expression): Value {
   const cx = at(outer, node);
@@ -44,8 +47,9 @@ function dispatch(cx: Context, node: ts.Expression): Value {
   if (untested) return evaluateChain(cx, node, untested);
   if (ts.isNumericLiteral(node)) return numberLiteral(node);
   if (ts.isPropertyAccessExpression(node)) {
+    if (isSuper(node.expression)) return readSuper(cx, node.name.text);
     const object = evaluate(cx, node.expression);
-    return propertyOf(cx, object, node.name.text);
+    return propertyOf(cx, object, memberKey(node.name));
   }
   if (ts.isElementAccessExpression(node)) {
     const [object, key] = inOrder(cx, [
@@ -83,10 +87,8 @@ function dispatchRarer(cx: Context, node: ts.Expression): Value {
   }
   if (ts.isExpressionWithTypeArguments(node))
     return instantiate(cx, evaluate(cx, node.expression), node.typeArguments ?? []);
-  if (ts.isNewExpression(node))
-    fail(cx, PROBLEMS.unsupported, 'A kernel has no `new`.', {
-      fix: 'Use an object literal for a struct, or array<T>(n) for an array.',
-    });
+  if (ts.isNewExpression(node)) return evaluateNew(cx, node);
+  if (ts.isClassExpression(node)) return localClass(cx, node);
   switch (node.kind) {
     case ts.SyntaxKind.TrueKeyword:
       return constant(true);
@@ -96,7 +98,8 @@ function dispatchRarer(cx: Context, node: ts.Expression): Value {
     case ts.SyntaxKind.YieldExpression:
       return fail(cx, PROBLEMS.async, 'A kernel cannot wait or yield.');
     case ts.SyntaxKind.ThisKeyword:
-      return fail(cx, PROBLEMS.unsupported, 'A kernel has no `this`.', { fix: 'Pass the object as a parameter.' });
+    case ts.SyntaxKind.SuperKeyword:
+      return evaluateThis(cx);
     case ts.SyntaxKind.NullKeyword:
       return constant(null);
     default:

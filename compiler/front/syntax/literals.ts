@@ -4,9 +4,18 @@ import { inOrder } from '../lowering/emit.js';
 import { bindAsItIs } from '../names/locals.js';
 import { fieldsOf, itemsOf } from '../values/members.js';
 import { PROBLEMS } from '../problems.js';
-import { constant, isNullish, type FunctionValue, type ListValue, type Value } from '../values/values.js';
+import {
+  constant,
+  isNullish,
+  type FunctionValue,
+  type ListValue,
+  type RecordValue,
+  type Value,
+} from '../values/values.js';
 import { evaluate } from './expressions.js';
 import { isSpreadOver } from '../unions/fields.js';
+import { objectFrom } from '../classes/construct.js';
+import { accessorFrom } from '../classes/declare.js';
 
 export function numberLiteral(node: ts.NumericLiteral): Value {
   return { kind: 'constant', value: Number(node.text), float: node.getText().includes('.') };
@@ -28,6 +37,7 @@ export function evaluateItems(cx: Context, nodes: readonly ts.Expression[], befo
 }
 
 export function objectLiteral(cx: Context, node: ts.ObjectLiteralExpression): Value {
+  const accessors = new Map<string, Value>();
   const evaluateProperty = (property: ts.ObjectLiteralElementLike): Map<string, Value> => {
     if (ts.isSpreadAssignment(property)) {
       const spread = evaluate(cx, property.expression);
@@ -36,7 +46,7 @@ export function objectLiteral(cx: Context, node: ts.ObjectLiteralExpression): Va
     const name = propertyName(cx, property.name);
     if (ts.isMethodDeclaration(property)) return new Map([[name, functionValue(cx, property)]]);
     if (ts.isAccessor(property))
-      fail(at(cx, property), PROBLEMS.unsupported, 'A kernel has no getters or setters.', { fix: 'Use a function.' });
+      return new Map([[name, accessors.set(name, accessorFrom(cx, property, accessors.get(name))).get(name)!]]);
     return new Map([[name, evaluate(cx, ts.isPropertyAssignment(property) ? property.initializer : property.name)]]);
   };
   const groups = inOrder(
@@ -46,12 +56,12 @@ export function objectLiteral(cx: Context, node: ts.ObjectLiteralExpression): Va
   const fields = new Map<string, Value>();
   groups.forEach((group, index) => {
     const property = node.properties[index];
-    for (const [name, field] of fieldsOf(cx, group)) {
+    for (const [name, field] of (group as RecordValue).fields) {
       const replaces = ts.isSpreadAssignment(property) && fields.has(name);
       if (!replaces || isSpreadOver(at(cx, property), name, field)) fields.set(name, field);
     }
   });
-  return { kind: 'record', fields };
+  return objectFrom(cx, { kind: 'record', fields });
 }
 
 export function propertyName(cx: Context, name: ts.PropertyName): string {

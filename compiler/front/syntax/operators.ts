@@ -15,6 +15,7 @@ import { evaluateCondition, negated } from './conditions.js';
 import { evaluate } from './expressions.js';
 import { unionEquality } from '../unions/tests.js';
 import { definite } from '../unions/values.js';
+import { isInstanceOf } from '../classes/methods.js';
 
 const COMPARISONS: Partial<Record<string, Comparison>> = {
   '===': '==',
@@ -53,6 +54,7 @@ export function applyOperator(
   right: Value,
   sides: { left: ts.Node; right: ts.Node },
 ): Value {
+  if (operator === 'instanceof') return isInstanceOf(cx, left, right);
   const comparison = COMPARISONS[operator];
   if ((comparison === '==' || comparison === '!=') && !(isNumeric(left) && isNumeric(right))) {
     const equal = equals(cx, left, right, operator.length === 2);
@@ -82,6 +84,8 @@ export function equals(cx: Context, left: Value, right: Value, isLoose = false):
     return runtime(binary('==', coerce(cx, left, BOOL), coerce(cx, right, BOOL)));
   if (left.kind === 'intrinsic' && right.kind === 'intrinsic') return constant(left.name === right.name);
   if (left.kind === 'function' && right.kind === 'function') return constant(left === right);
+  // An instance that is in no memory can be nothing that is.
+  if ([left, right].some(({ kind }) => kind === 'instance' || kind === 'class')) return constant(left === right);
   return fail(
     cx,
     PROBLEMS.typeMismatch,

@@ -22,6 +22,7 @@ import { discard, evaluate } from './expressions.js';
 import { lowerLoop } from './loops.js';
 import { poisonPattern } from './patterns.js';
 import { mayEndWithoutValue } from '../unions/narrowing.js';
+import { localClass } from '../classes/declare.js';
 
 export function lowerStatements(outer: Context, statements: readonly ts.Statement[]): boolean {
   const cx = inNewScope(outer);
@@ -47,6 +48,7 @@ function dispatch(cx: Context, node: ts.Statement, names: readonly string[]): bo
   else if (ts.isLabeledStatement(node)) return lowerLabelled(cx, node, names);
   else if (ts.isBreakOrContinueStatement(node)) return lowerJump(cx, node);
   else if (ts.isReturnStatement(node)) return lowerReturn(cx, node.expression);
+  else if (ts.isClassDeclaration(node)) localClass(cx, node);
   else if (!isInert(node)) refuseStatement(cx, node);
   return true;
 }

@@ -33,6 +33,9 @@ import {
 } from '../values/values.js';
 import { isUnion } from '../unions/shapes.js';
 import { adaptUnion, asUnion, definite, isUnionValue } from '../unions/values.js';
+import { contentsToCopy, refuseStorage } from '../classes/instances.js';
+import { requireSameClass } from '../classes/memory.js';
+import { classOf } from '../classes/values.js';
 
 function mismatch(cx: Context, value: Value, type: Type, fix?: string): never {
   return fail(cx, PROBLEMS.typeMismatch, `${typeName(type)} is needed here, but this is ${describe(value)}.`, { fix });
@@ -42,6 +45,7 @@ function mismatch(cx: Context, value: Value, type: Type, fix?: string): never {
 export function requireShape(cx: Context, value: Value): Shape {
   const shape = storedShapeOf(value);
   if (shape) return shape;
+  if (value.kind === 'instance') refuseStorage(cx, value);
   if (value.kind === 'list' && value.items.length === 0)
     fail(cx, PROBLEMS.arrayMethod, "An array's length is fixed, so an empty one can hold nothing.");
   return fail(cx, PROBLEMS.notStorable, `This is ${describe(value)}, which cannot be copied, or chosen at run time.`);
@@ -50,6 +54,8 @@ export function requireShape(cx: Context, value: Value): Shape {
 /** A copy of the value in exactly that type, as a store makes. */
 export function coerce(cx: Context, given: Value, type: Type): Expr {
   const value = isUnion(type) ? settle(given) : definite(cx, settle(given));
+  if (value.kind === 'instance' && type.kind === 'struct' && !isUnion(type))
+    return coerce(cx, contentsToCopy(cx, value), type);
   if (!isCopyable(type)) {
     const fix = type.kind === 'atomic' ? 'Use its store method.' : 'Write its parts one by one.';
     fail(cx, PROBLEMS.notStorable, `${typeName(type)} cannot be copied whole.`, { fix });
@@ -70,6 +76,7 @@ export function coerce(cx: Context, given: Value, type: Type): Expr {
   }
   if (type.kind === 'vector') mismatch(cx, value, type, `Convert it with ${typeName(type)}(…).`);
   if (type.kind !== 'array' && type.kind !== 'struct') mismatch(cx, value, type);
+  requireSameClass(cx, value, type);
   const parts = membersFor(cx, value, type).map(([member, memberType]) => coerce(cx, member, memberType));
   const isZero = parts.every(
     (part) => part.kind === 'zero' || (part.kind === 'literal' && Object.is(Number(part.value), 0)),
@@ -116,6 +123,8 @@ export function adapt(cx: Context, value: Value, wanted: Wanted): Value {
   const from = typeOf(value);
   const type = wanted.kind === 'exact' ? wanted.type : arrayFor(wanted, from);
   if (type?.kind === 'scalar' && type.scalar !== 'bool') return storedAs(cx, requireNumber(cx, value), type.scalar);
+  const isObject = value.kind === 'instance' || classOf(value) !== undefined;
+  if (isObject && value.kind !== 'reference' && type?.kind === 'struct') return value;
   if (value.kind === 'reference' && type?.kind !== 'scalar') {
     if (type && !sameType(value.shape.type, type)) value.widen?.({ type });
     return value;

@@ -23,6 +23,7 @@ import { at, fail, type Context } from '../lowering/context.js';
 import { LIMITS } from '../limits.js';
 import { PROBLEMS } from '../problems.js';
 import { requireKnownNames } from './names.js';
+import { brandFor, dataProperties, hasMethods } from '../classes/memory.js';
 
 /** What an annotation on a local or a helper asks for. Undefined, as for `number`, leaves the type to the value. */
 export type Wanted =
@@ -49,7 +50,7 @@ function wantedFrom(cx: Context, declared: ts.Type): Wanted {
   const { checker } = cx.session;
   const type = unwrapped(declared.isUnion() ? checker.getNonNullableType(declared) : declared);
   if (type.flags & ts.TypeFlags.TypeParameter) return cx.scope.typeArgument(type.symbol);
-  if (type.flags & ts.TypeFlags.Number) return undefined;
+  if (type.flags & ts.TypeFlags.Number || hasMethods(cx, type)) return undefined;
   if (checker.isArrayType(type) || isColumns(cx, type))
     return { kind: 'array', element: wantedFrom(cx, checker.getIndexTypeOfType(type, ts.IndexKind.Number)!) };
   if (checker.isTupleType(type))
@@ -212,16 +213,18 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
   }
 
   const isObject = (type.isIntersection() ? type.types : [type]).every(({ flags }) => flags & ts.TypeFlags.Object);
-  const properties = isObject && type.getCallSignatures().length === 0 ? checker.getPropertiesOfType(type) : [];
+  const properties = isObject && type.getCallSignatures().length === 0 ? dataProperties(cx, type) : [];
   if (properties.length === 0 || (name && /^(Image|Texture)/.test(name))) refuse('cannot be held in GPU memory');
   const fields = properties.map((property) => {
+    if (property.name.startsWith('#'))
+      refuse(`has the field ${property.name}, which the host cannot reach`, 'Declare it as private instead.');
     if (property.flags & ts.SymbolFlags.Optional)
       refuse(`has the optional field ${property.name}`, 'Make the field required.');
     return { name: property.name, type: inner(checker.getTypeOfSymbol(property), property.name) };
   });
 
   const fallback = (trail.field ?? 'fields').replace(/^./u, (first) => first.toUpperCase());
-  return withinSizeLimit(cx, { kind: 'struct', name: ownName(type) ?? fallback, fields });
+  return withinSizeLimit(cx, { kind: 'struct', name: ownName(type) ?? fallback, fields, ...brandFor(cx, type) });
 }
 
 /** `Readonly<Body>` is called Body. */

@@ -13,11 +13,13 @@ import {
   scalarOf,
   scalarType,
   typeKey,
+  type StructType,
   type Type,
 } from '../../ir/types.js';
 import { isCopyable, type NumberConstant, type Value } from '../values/values.js';
 import { combineObjects, differInFields } from '../unions/objects.js';
 import { combineUnions, isCase, isUnion, unionShape } from '../unions/shapes.js';
+import { brandOf, classOfType, recordOf, type InstanceValue } from '../classes/values.js';
 
 export type Trait =
   | 'natural' // an i32 made from ids, lengths and positive literals, which may meet a u32
@@ -92,9 +94,14 @@ function withMembers({ type }: Shape, members: readonly Shape[]): Shape {
 export const withMember = (shape: Shape, index: number, member: Shape): Shape =>
   withMembers(shape, membersOf(shape).with(memberSlot(shape, index), member));
 
-export function structShape(name: string, fieldNames: readonly string[], members: readonly Shape[]): Shape {
+export function structShape(
+  name: string,
+  fieldNames: readonly string[],
+  members: readonly Shape[],
+  brand?: StructType['brand'],
+): Shape {
   const fields = fieldNames.map((fieldName, index) => ({ name: fieldName, type: members[index].type }));
-  return { type: { kind: 'struct', name, fields }, members };
+  return { type: { kind: 'struct', name, fields, ...(brand && { brand }) }, members };
 }
 
 /** An array whose items differ in type is a struct with numbered fields. */
@@ -148,13 +155,28 @@ function shapeIn(value: Value, partShape: (part: Value) => Shape | undefined): S
       );
     }
     case 'record': {
-      if (value.type) return { type: value.type };
+      if (value.class?.isLocal) return undefined;
+      if (value.type && !value.class) return { type: value.type };
       const members = allShapes([...value.fields.values()].map(partShape));
-      return members && structShape('Fields', [...value.fields.keys()], members);
+      const brand = value.class && brandOf(value.class);
+      return members && structShape(value.class?.name ?? 'Fields', [...value.fields.keys()], members, brand);
     }
+    case 'instance':
+      return instanceShape(value, partShape);
     default:
       return undefined;
   }
+}
+
+const beingShaped = new Set<InstanceValue>();
+
+/** One that holds itself has no shape. */
+function instanceShape(instance: InstanceValue, partShape: (part: Value) => Shape | undefined): Shape | undefined {
+  if (beingShaped.has(instance)) return undefined;
+  beingShaped.add(instance);
+  const shape = partShape(instance.stored ?? recordOf(instance));
+  beingShaped.delete(instance);
+  return shape;
 }
 
 function allShapes(shapes: (Shape | undefined)[]): Shape[] | undefined {
@@ -197,11 +219,16 @@ function combine(a: Shape, b: Shape, numbers: (a: Shape, b: Shape) => Shape): Sh
   if (isNumber(a) && isNumber(b)) return numbers(a, b);
   const parts = (x: Shape, y: Shape): Shape | undefined => combine(x, y, numbers);
   if (isUnion(a.type) || isUnion(b.type)) return combineUnions(a, b, parts);
+  const [first, second] = [classOfType(a.type), classOfType(b.type)];
+  if (first && second && first !== second) return undefined;
   if (differInFields(a.type, b.type)) return combineObjects(a, b, parts);
   const others = matchingMembers(a, b);
   if (others) {
     const members = membersOf(a).map((member, index) => combine(member, others[index], numbers));
-    return members.every((member) => member !== undefined) ? withMembers(a, members) : undefined;
+    if (!members.every((member) => member !== undefined)) return undefined;
+    // With a plain struct, an instance is only its fields.
+    const isPlain = a.type.kind === 'struct' && first && !second;
+    return withMembers(isPlain ? { type: { ...a.type, brand: undefined } } : a, members);
   }
   if (!sameType(a.type, b.type)) return undefined;
   return {

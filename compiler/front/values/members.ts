@@ -31,6 +31,9 @@ import {
 } from './values.js';
 import { isOptionalField } from '../unions/narrowing.js';
 import { definite } from '../unions/values.js';
+import { instancesInMemory } from '../classes/memory.js';
+import { readMember } from '../classes/methods.js';
+import { classOf, holdsInstances } from '../classes/values.js';
 
 type InMemory = RuntimeValue | ReferenceValue;
 
@@ -52,12 +55,17 @@ export function propertyOf(cx: Context, given: Value, name: string): Value {
           : missing();
     }
     case 'record':
-      return object.fields.get(name) ?? UNDEFINED;
+    case 'instance':
+    case 'class':
+      return readMember(cx, object, name);
     case 'list':
       return name === 'length' ? constant(object.items.length) : missing();
     case 'runtime':
     case 'reference':
-      return typedProperty(cx, object, name) ?? (isOptionalField(cx, name) ? UNDEFINED : missing());
+      return (
+        typedProperty(cx, object, name) ??
+        (classOf(object) ? readMember(cx, object, name) : isOptionalField(cx, name) ? UNDEFINED : missing())
+      );
     default:
       return missing();
   }
@@ -126,7 +134,10 @@ export function stepInto(cx: Context, object: ReferenceValue, step: Step): Refer
 
 export function elementOf(cx: Context, given: Value, key: Value, keyContext: Context = cx): Value {
   const object = definite(cx, given);
-  if (key.kind === 'constant' && (typeof key.value === 'string' || object.kind === 'record'))
+  if (
+    key.kind === 'constant' &&
+    (typeof key.value === 'string' || object.kind === 'record' || object.kind === 'instance')
+  )
     return propertyOf(cx, object, String(key.value));
   const type = typeOf(object);
   const isIndexable =
@@ -179,6 +190,7 @@ export function tableOf(cx: Context, list: ListValue): ReferenceValue {
   if (known) return reference(known);
 
   requireShape(cx, list);
+  if (holdsInstances(list)) return instancesInMemory(cx, list);
   if (holdsHugeInteger(list))
     fail(cx, PROBLEMS.floatAsInteger, 'This table of integers holds one of more than 32 bits.');
   const element = joinAll(list.items.map((item) => requireShape(cx, item)));
@@ -224,7 +236,10 @@ export function itemsOf(cx: Context, given: Value): Value[] {
 
 export function fieldsOf(cx: Context, given: Value): Map<string, Value> {
   const value = definite(cx, given);
-  if (value.kind === 'record') return value.fields;
+  if (value.kind === 'record' || value.kind === 'instance') {
+    const keys = [...value.fields.keys()];
+    return new Map(keys.map((key) => [key, settle(readMember(cx, value, key))]));
+  }
   const type = typeOf(value);
   if (type?.kind !== 'struct' && type?.kind !== 'vector') {
     fail(cx, PROBLEMS.typeMismatch, `A struct is needed here, but this is ${type ? typeName(type) : describe(value)}.`);

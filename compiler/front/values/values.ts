@@ -6,6 +6,7 @@ import { containsType, typeName, type ScalarKind, type StructType, type Type } f
 import type { Context, Scope } from '../lowering/context.js';
 import type { KernelSettings } from '../kernels/options.js';
 import type { Shape, Trait } from '../types/shapes.js';
+import type { AccessorValue, ClassValue, InstanceValue } from '../classes/values.js';
 
 export interface ConstantValue {
   readonly kind: 'constant';
@@ -72,6 +73,7 @@ export interface RecordValue extends MayNeedMemory {
   readonly kind: 'record';
   readonly fields: Map<string, Value>;
   readonly type?: StructType;
+  readonly class?: ClassValue;
   readonly isTable?: boolean;
 }
 
@@ -80,6 +82,10 @@ export interface FunctionValue {
   readonly name: string;
   readonly node: ts.FunctionLikeDeclaration & { readonly body: ts.ConciseBody };
   readonly scope: Scope;
+  /** Its `this` is known only to the caller's body. */
+  readonly isInlined?: boolean;
+  /** What a constructor does between binding its parameters and running its body. */
+  readonly prologue?: (cx: Context) => void;
 }
 
 export interface KernelValue {
@@ -99,6 +105,9 @@ export type Value =
   | RecordValue
   | FunctionValue
   | KernelValue
+  | ClassValue
+  | InstanceValue
+  | AccessorValue
   /** One of our own functions, or a global such as `Math` or `Math.floor`. */
   | { readonly kind: 'intrinsic'; readonly name: string }
   | { readonly kind: 'namespace'; readonly symbol: ts.Symbol }
@@ -153,6 +162,7 @@ export const contentsOf = ({ place, shape }: ReferenceValue): RuntimeValue => ({
 
 /** Reads a place that holds an immutable value. Anything else stays as it is. */
 export function settle(value: Value): Value {
+  if (value.kind === 'instance') return value.stored ?? value;
   const type = typeOf(value);
   const [only, ...others] = (type?.kind === 'struct' && type.fields.length === 1 && type.cases) || [];
   if (typeof only === 'string' && others.length === 0) return constant(only);
@@ -165,12 +175,12 @@ export function partsOf(value: Value): readonly Value[] {
 }
 
 export const holdsReferences = (value: Value): boolean =>
-  value.kind === 'reference' || partsOf(value).some(holdsReferences);
+  value.kind === 'reference' || value.kind === 'instance' || partsOf(value).some(holdsReferences);
 
 /** Whether all of it is known at build time. */
 export function isStatic(value: Value): boolean {
   if (value.kind === 'list' || value.kind === 'record') return value.isTable ?? partsOf(value).every(isStatic);
-  return value.kind !== 'runtime' && value.kind !== 'reference';
+  return value.kind !== 'runtime' && value.kind !== 'reference' && value.kind !== 'instance';
 }
 
 export function mapParts<V extends ListValue | RecordValue>(value: V, map: (part: Value) => Value): V {
@@ -190,6 +200,10 @@ export function describe(value: Value): string {
       return `an array of ${value.items.length}`;
     case 'record':
       return `{ ${[...value.fields.keys()].join(', ')} }`;
+    case 'instance':
+      return value.class ? `an instance of ${value.class.name}` : 'an object';
+    case 'class':
+      return `the class ${value.name}`;
     case 'function':
     case 'intrinsic':
       return `the function ${value.name}`;

@@ -1,0 +1,86 @@
+// `new`, `super(…)`, and object literals that have a `this`.
+import { ts } from 'ts-morph';
+import { Call } from '../calls/call.js';
+import { bindWritten } from '../calls/generics.js';
+import { callHelper } from '../calls/helpers.js';
+import { at, fail, inNewScope, type Context } from '../lowering/context.js';
+import { lookUp } from '../names/look-up.js';
+import { PROBLEMS } from '../problems.js';
+import { evaluate } from '../syntax/expressions.js';
+import { evaluateItems, functionValue } from '../syntax/literals.js';
+import { settle, type RecordValue, type Value } from '../values/values.js';
+import { baseOf, constructorOf, fieldDeclarations, keyOfMember, parameterProperties, requireClass } from './declare.js';
+import { finished, newInstance, writeField } from './instances.js';
+import { evaluateThis, scopeWithThis, superClass, usesThis, withThis } from './methods.js';
+import { lineage, type ClassValue, type InstanceValue } from './values.js';
+
+export function evaluateNew(cx: Context, node: ts.NewExpression): Value {
+  const callee = evaluate(cx, node.expression);
+  const owner = requireClass(cx, callee);
+  const args = evaluateItems(cx, node.arguments ?? []);
+  const instance = newInstance(withTypeArguments(cx, owner, node), owner);
+  runConstructor(cx, owner, instance, args);
+  return finished(instance);
+}
+
+function withTypeArguments(outer: Context, owner: ClassValue, node: ts.NewExpression): Context {
+  const cx = inNewScope(outer);
+  let written = node.typeArguments;
+  for (const each of lineage(owner)) {
+    each.node.typeParameters?.slice(0, written?.length ?? 0).forEach((parameter, index) => {
+      bindWritten(cx, cx.scope, cx.session.checker.getTypeAtLocation(parameter).symbol, written![index]);
+    });
+    written = ts.isClassLike(each.node) ? baseOf(each.node)?.typeArguments : undefined;
+  }
+  return cx;
+}
+
+function runConstructor(cx: Context, owner: ClassValue, instance: InstanceValue, args: readonly Value[]): void {
+  const node = ts.isClassLike(owner.node) ? constructorOf(owner.node) : owner.node;
+  if (!node) {
+    if (owner.parent) runConstructor(cx, owner.parent, instance, args);
+    return initialiseFields(cx, owner, instance);
+  }
+  const bound = withThis(cx, { ...functionValue({ ...cx, scope: owner.scope }, node), name: owner.name }, instance);
+  // A derived class's fields wait for its super(…).
+  const prologue = owner.parent ? undefined : (inner: Context): void => initialiseFields(inner, owner, instance);
+  const result = callHelper(new Call(cx, owner.name, args, cx.node as ts.CallExpression), { ...bound, prologue });
+  if (result !== instance && result.kind !== 'constant')
+    fail(cx, PROBLEMS.unsupported, `The constructor of ${owner.name} returns another object.`, {
+      fix: 'Use a static method that returns it.',
+    });
+}
+
+/** Where the class has a constructor, the context is inside it. */
+function initialiseFields(cx: Context, { node, scope }: ClassValue, instance: InstanceValue): void {
+  if (!ts.isClassLike(node)) return;
+  for (const parameter of parameterProperties(node)) {
+    const name = parameter.name as ts.Identifier;
+    writeField(at(cx, parameter), instance, name.text, settle(lookUp(cx, name)));
+  }
+  for (const field of fieldDeclarations(node)) {
+    if (!field.initializer) continue;
+    const inference = instance.site.inference.child(field);
+    const here = { ...cx, inference, node: field, scope: scopeWithThis(cx, scope, field, instance) };
+    writeField(here, instance, keyOfMember(here, field.name), evaluate(here, field.initializer));
+  }
+}
+
+export function evaluateSuperCall(cx: Context, node: ts.CallExpression): Value {
+  const instance = evaluateThis(cx) as InstanceValue;
+  const parent = superClass(cx, instance);
+  runConstructor(cx, parent, instance, evaluateItems(cx, node.arguments));
+  initialiseFields(
+    cx,
+    [...lineage(instance.class)].find((each) => each.parent === parent)!,
+    instance,
+  );
+  return instance;
+}
+
+/** A literal whose methods or accessors can change it needs an identity. */
+export function objectFrom(cx: Context, record: RecordValue): Value {
+  const hasThis = (field: Value): boolean =>
+    field.kind === 'accessor' || (field.kind === 'function' && usesThis(field.node));
+  return [...record.fields.values()].some(hasThis) ? finished(newInstance(cx, undefined, record.fields)) : record;
+}
