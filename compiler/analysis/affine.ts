@@ -31,7 +31,11 @@ export class AffineAnalysis {
   private readonly group: Triple;
   private steps = 0;
 
-  constructor({ body, workgroupSize }: Pick<Kernel, 'body' | 'workgroupSize'>) {
+  /** `isSameForAll` says which inputs and loads may stand in a term. */
+  constructor(
+    { body, workgroupSize }: Pick<Kernel, 'body' | 'workgroupSize'>,
+    private readonly isSameForAll = isKnownToHost,
+  ) {
     this.group = workgroupSize ?? [1, 1, 1];
     walkStatements(body, (statement) => {
       if ('variable' in statement) this.definitions.set(statement.variable, statement.value);
@@ -91,7 +95,7 @@ export class AffineAnalysis {
       const definition = this.definitionOf(expr);
       const isLeaf = ['input', 'load', 'call', 'imageLoad'].includes(expr.kind);
       const isGroup = id === 'localId' && expr.kind === 'input' && expr.name === 'workgroupId';
-      if (++this.steps > MAX_STEPS || (isLeaf && !definition && !isGroup && !isKnownToHost(expr))) possible = false;
+      if (++this.steps > MAX_STEPS || (isLeaf && !definition && !isGroup && !this.isSameForAll(expr))) possible = false;
       if (!possible) return expr;
       return definition ? substitute(definition) : mapOperands(expr, substitute);
     };

@@ -13,10 +13,18 @@ const isExact = (type: Type): boolean => Number.isFinite(allValuesOf(type)[1]);
 const comparesIntegers = ({ operation, operands }: Value): boolean =>
   COMPARISONS.includes(operation) && isIntegerScalar(operands[0].type);
 
+/** That a value is `below` another by at least `gap`, `above` it by that, or `unequal` to it. */
+export interface Relation {
+  readonly kind: 'below' | 'above' | 'unequal';
+  readonly other: Value;
+  readonly gap: number;
+}
+
 export class Facts {
   private readonly intervals = new Map<Value, Interval>();
   /** By the ids of `a` and `b`: a number that `b - a` is at least. */
   private readonly gaps = new Map<string, number>();
+  private readonly relations = new Map<Value, readonly Relation[]>();
   private readonly undos: (() => void)[] = [];
 
   constructor(private readonly workgroupSize: Triple | undefined) {}
@@ -60,13 +68,31 @@ export class Facts {
     const splits = holds ? operation === '&&' || operation === '&' : operation === '||' || operation === '|';
     if (operation === '!') this.assume(operands[0], !holds);
     else if (splits) for (const part of operands) this.assume(part, holds);
-    else if (comparesIntegers(condition)) {
-      // Of two numbers that differ, one that is no larger is smaller.
-      const differ = operation === (holds ? '!=' : '==');
-      const [a, b] = differ && this.hasGap(operands[1], operands[0], 0) ? operands.toReversed() : operands;
-      if (differ && this.hasGap(a, b, 0)) this.assumeGap(a, b, 1);
+    else if (operation === '||' || operation === '&&') {
+      if (this.decide(operands[0]) === !holds) this.assume(operands[1], holds);
+    } else if (comparesIntegers(condition)) {
+      if (operation === (holds ? '!=' : '==')) this.assumeUnequal(operands);
       for (const order of ordersOf(condition, holds)) this.assumeGap(...order);
     }
+  }
+
+  relationsOf(value: Value): readonly Relation[] {
+    return this.relations.get(value) ?? [];
+  }
+
+  private relate(value: Value, kind: Relation['kind'], other: Value, gap: number): void {
+    if (typeof value.operation !== 'number')
+      this.record(this.relations, value, [...this.relationsOf(value), { kind, other, gap }]);
+  }
+
+  private assumeUnequal(sides: readonly Value[]): void {
+    // Of two numbers that differ, one that is no larger is smaller.
+    const [a, b] = this.hasGap(sides[1], sides[0], 0) ? sides.toReversed() : sides;
+    if (this.hasGap(a, b, 0)) this.assumeGap(a, b, 1);
+    sides.forEach((side, k) => {
+      const [base, offset] = this.split(side);
+      this.relate(offset === 0 ? base : side, 'unequal', sides[1 - k], 0);
+    });
   }
 
   /** Whether the condition holds, if that is certain. */
@@ -81,11 +107,14 @@ export class Facts {
   }
 
   /** Whether `b - a` is at least `gap`. */
-  hasGap(a: Value, b: Value, gap: number): boolean {
+  hasGap(a: Value, b: Value, gap: number, depth = 2): boolean {
     if (this.intervalOf(b)[0] - this.intervalOf(a)[1] >= gap) return true;
     const [[first, x], [second, y]] = [this.split(a), this.split(b)];
     const known = first === second ? 0 : (this.gaps.get(`${first.id} ${second.id}`) ?? -Infinity);
-    return known + y - x >= gap;
+    if (known + y - x >= gap) return true;
+    const limits =
+      first.operation === 'min' ? first.operands : first.operation === 'clamp' ? first.operands.slice(2) : [];
+    return depth > 0 && limits.some((limit) => this.hasGap(limit, b, gap + x, depth - 1));
   }
 
   assumeGap(a: Value, b: Value, gap: number, depth = DEEPEST_TRACE * 2): void {
@@ -94,6 +123,8 @@ export class Facts {
     const [[first, x], [second, y]] = [this.split(a), this.split(b)];
     const key = `${first.id} ${second.id}`;
     this.record(this.gaps, key, Math.max(gap + x - y, this.gaps.get(key) ?? -Infinity));
+    this.relate(first, 'below', second, gap + x - y);
+    this.relate(second, 'above', first, gap + x - y);
     if (second.operation !== 'min' || depth === 0) return;
     for (const limit of second.operands) this.assumeGap(a, limit, gap - y, depth - 1);
   }
@@ -125,10 +156,13 @@ export class Facts {
     if (depth === 0 || !isIntegerScalar(type) || !operands.every((operand) => isExact(operand.type))) {
       return allValuesOf(type);
     }
-    return resultInterval(
+    const result = resultInterval(
       operation,
       operands.map((operand) => this.intervalOf(operand, depth - 1)),
     );
+    const gap =
+      operation === '-' && operands.length === 2 ? this.gaps.get(`${operands[1].id} ${operands[0].id}`) : undefined;
+    return gap === undefined ? result : overlap(result, [gap, Infinity]);
   }
 
   private inputInterval(operation: string, vector: Value['operation'] | undefined): Interval | undefined {

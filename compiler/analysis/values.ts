@@ -1,6 +1,6 @@
 // Value numbering: expressions that must be equal get the same `Value`, whatever names they go through.
 import type { Block, Expr, Variable } from '../ir/nodes.js';
-import { memberType, typeKey, type Type } from '../ir/types.js';
+import { isInteger, memberType, typeKey, type Type } from '../ir/types.js';
 import { operandsOf, walkStatements } from '../ir/walk.js';
 
 export interface Value {
@@ -12,6 +12,10 @@ export interface Value {
   /** Made only of literals, inputs, lengths and uniforms: cheap, safe to work out early, and the same all through a thread. */
   readonly isInvariant: boolean;
 }
+
+const BY_COMPONENT: readonly Value['operation'][] = ['+', '-', '*', 'min', 'max', 'clamp', 'convert'];
+/** How far a component is traced through such operations on vectors. */
+const DEEPEST_COMPONENT = 4;
 
 export class Values {
   private count = 0;
@@ -93,10 +97,18 @@ export class Values {
     return value;
   }
 
-  private component(vector: Value, k: number): Value {
+  component(vector: Value, k: number, depth = DEEPEST_COMPONENT): Value {
     const { operation, operands, type } = vector;
     if (operation === 'construct' && operands.every((part) => part.type.kind === 'scalar')) {
       return operands[operands.length === 1 ? 0 : k];
+    }
+    const isOfIntegers = (each: Value): boolean => each.type.kind === 'vector' && isInteger(each.type.scalar);
+    if (depth > 0 && BY_COMPONENT.includes(operation) && [vector, ...operands].every(isOfIntegers)) {
+      return this.make(
+        memberType(type),
+        operation,
+        operands.map((operand) => this.component(operand, k, depth - 1)),
+      );
     }
     return this.make(memberType(type), `.${k}`, [vector]);
   }

@@ -5,7 +5,6 @@ import { Emitter } from './emitter.js';
 import type { Block, Expr, Func, Place, Statement, StatementOf, Step, Variable } from './nodes.js';
 import { rewriteStatements } from './rewrite.js';
 import type { Span } from './span.js';
-import { I32 } from './types.js';
 import { fallsThrough } from './walk.js';
 
 export const when = (condition: Expr, then: Block, span: Span, otherwise: Block = []): Statement => ({
@@ -40,7 +39,7 @@ export function countedLoop(
   body: (counter: Expr, out: Emitter) => Block,
   { name = 'k', start = int(0), step = int(1) } = {},
 ): Block {
-  const [variable, out]: [Variable, Emitter] = [{ name, type: I32, space: 'local', span }, new Emitter(span)];
+  const [variable, out]: [Variable, Emitter] = [{ name, type: start.type, space: 'local', span }, new Emitter(span)];
   const iteration = body(read(variable), out);
   return [
     { kind: 'var', variable, value: start, span },

@@ -134,6 +134,8 @@ export const MAX_LOG_LINES = 1000;
 export interface ShaderVariant {
   /** The entry point is `main`. */
   readonly code: string;
+  /** The same shader with fewer checks, for a run that the program's `isUsual` accepts. */
+  readonly specialised?: string;
   readonly workgroupSize: Triple;
   /** The launch's threads that one workgroup covers. `workgroups` is `threads` divided by this, rounded up. */
   readonly threadsPerWorkgroup: Triple;
@@ -152,6 +154,8 @@ export interface ShaderVariant {
 export interface WgslProgram {
   /** All give the same results. The first that fits the device and the launch is the default. */
   readonly variants: readonly ShaderVariant[];
+  /** Takes a run's whole uniform block. */
+  readonly isUsual?: (uniforms: Int32Array) => boolean;
 }
 
 export interface Refusal extends SourceLocation {

@@ -85,7 +85,6 @@ export class Dispatcher {
     const { stream } = this;
     const program = this.programOf(kernel);
     const variant = forced ?? this.variantFor(program, this.launchSize(dispatch));
-    const pipeline = program.pipeline(variant);
 
     const bindings: Binding[] = [];
     for (let index = 0; index < parameters.length; index++) {
@@ -105,6 +104,8 @@ export class Dispatcher {
 
     const covered = variant.threadsPerWorkgroup;
     const begin = (offset: number, ...more: Use[]): GPUComputePassEncoder => {
+      const isUsual = grid.kind === 'threads' && kernel.programs.wgsl!.isUsual?.(uniforms);
+      const pipeline = program.pipeline((isUsual && variant.specialised) || variant.code);
       stream.use([{ memory: pipeline }, ...bindings, ...more]);
       const pass = stream.pass(pipeline.handle);
       pass.setBindGroup(0, program.bindGroup(stream.uniforms, bindings), [offset]);

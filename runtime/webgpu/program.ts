@@ -57,7 +57,7 @@ export class Program {
   readonly #device: GPUDevice;
   readonly #software: boolean;
   readonly #entries: GPUBindGroupLayoutEntry[];
-  readonly #pipelines = new Map<ShaderVariant, Pipeline>();
+  readonly #pipelines = new Map<string, Pipeline>();
   #layout?: Tracked & { readonly handle: GPUBindGroupLayout };
 
   /** Throws if the device cannot run the kernel. Makes no GPU object. */
@@ -99,34 +99,38 @@ export class Program {
     })));
   }
 
-  #describe({ code }: ShaderVariant): GPUComputePipelineDescriptor {
+  #describe(code: string): GPUComputePipelineDescriptor {
     const label = this.kernel.name;
     const layout = this.#device.createPipelineLayout({ bindGroupLayouts: [this.#groupLayout().handle] });
     return { label, layout, compute: { module: this.#device.createShaderModule({ label, code }) } };
   }
 
-  pipeline(variant: ShaderVariant, ready?: GPUComputePipeline): Pipeline {
-    let pipeline = this.#pipelines.get(variant);
+  pipeline(code: string, ready?: GPUComputePipeline): Pipeline {
+    let pipeline = this.#pipelines.get(code);
     if (!pipeline) {
       pipeline = track(this.#device, () => ({
-        handle: ready ?? this.#device.createComputePipeline(this.#describe(variant)),
+        handle: ready ?? this.#device.createComputePipeline(this.#describe(code)),
         internal: true,
       }));
-      this.#pipelines.set(variant, pipeline);
+      this.#pipelines.set(code, pipeline);
     }
     return pipeline;
   }
 
-  async prepare(variant: ShaderVariant): Promise<void> {
+  prepare({ code, specialised }: ShaderVariant): Promise<unknown> {
+    return Promise.all([code, specialised].map((text) => text && this.#compile(text)));
+  }
+
+  async #compile(code: string): Promise<void> {
     let compiling: Promise<GPUComputePipeline | undefined> | undefined;
-    if (!this.#pipelines.has(variant)) {
+    if (!this.#pipelines.has(code)) {
       // After a failure, the synchronous way is taken, which gives the compiler's own message.
       void watch(
         this.#device,
-        () => (compiling = this.#device.createComputePipelineAsync(this.#describe(variant)).catch(() => undefined)),
+        () => (compiling = this.#device.createComputePipelineAsync(this.#describe(code)).catch(() => undefined)),
       );
     }
-    const error = await this.pipeline(variant, await compiling).created;
+    const error = await this.pipeline(code, await compiling).created;
     if (error) throw error;
   }
 

@@ -1,6 +1,5 @@
 // The passes that only make code faster.
 import { expect, test } from 'vitest';
-import { coarsenThreads } from '../../compiler/passes/optimise/coarsen.js';
 import { removeDeadCode } from '../../compiler/passes/optimise/dead-code.js';
 import { foldConstants } from '../../compiler/passes/optimise/fold.js';
 import { fuseSquares } from '../../compiler/passes/optimise/fuse-squares.js';
@@ -186,66 +185,24 @@ test('moveOwnElementsAsRows loads a struct as whole rows, and stores those that 
       declarations: 'interface Particle { pos: vec3f; life: f32; color: vec4f }',
     }),
   ).toMatchInlineSnapshot(`
-   "
-   kernel k(p: Particle[]) {
-     p[@globalId.x].life = (p[@globalId.x].life - p[@globalId.x].pos.y)
-   }
-   ⇩
-   kernel k(p: FixedArray<vec4u, 2>[]) {
-     if !(u32(@globalId.x) < u32(p.length)) {
-       return
-     }
-     let p_rows: FixedArray<vec4u, 2> = FixedArray<vec4u, 2>(p[@globalId.x][!0i32], vec4u())
-     let pos: vec3f = @bitcastToF32(p_rows[!0u32].xyz)
-     var life: f32 = @bitcastToF32(p_rows[!0u32].w)
-     let color: vec4f = @bitcastToF32(p_rows[!1u32])
-     if (u32(@globalId.x) < u32(p.length)) {
-       life = (life - pos.y)
-     }
-     p[@globalId.x][!0i32] = vec4u(p_rows[!0i32].x, p_rows[!0i32].y, p_rows[!0i32].z, @bitcastToU32(life))
-   }
-   "
- `);
-});
-
-test('coarsenThreads gives an invocation two threads, with the loads first', async () => {
-  const source = `(out: f32[]) => { out[globalId.x] *= 2; }`;
-  expect(
-    await beforeAndAfter((kernel) => coarsenThreads(kernel, { count: 2, axis: 0, workgroupSize: [64, 1, 1] }), source),
-  ).toMatchInlineSnapshot(`
-   "
-   kernel k(out: f32[]) {
-     out[@globalId.x] = (out[@globalId.x] * 2f32)
-   }
-   ⇩
-   kernel k(out: f32[]) {
-     let first_x: i32 = ((@workgroupId.x * 128i32) + @localId.x)
-     let first_y: i32 = (@workgroupId.y + @localId.y)
-     let first_z: i32 = (@workgroupId.z + @localId.z)
-     let end: i32 = @min(@threadCount.x, out.length)
-     if (((first_x >= 0i32) && (first_x < end)) & (((first_x + 64i32) >= 0i32) && ((first_x + 64i32) < end))) {
-       let value: f32 = (out[first_x] * 2f32)
-       let value#1: f32 = (out[(first_x + 64i32)] * 2f32)
-       out[first_x] = value
-       out[(first_x + 64i32)] = value#1
-       block thread {
-       }
-       block thread#1 {
-       }
-     } else {
-       var k: i32 = 0i32
-       loop each while (k < 2i32) {
-         let id: i32 = (first_x + (k * 64i32))
-         if ((id >= 0i32) && (id < @threadCount.x)) {
-           block thread#2 {
-             out[id] = (out[id] * 2f32)
-           }
-         }
-       } continuing {
-         k = (k + 1i32)
-       }
-     }
-   }
-   "
- `);
+    "
+    kernel k(p: Particle[]) {
+      p[@globalId.x].life = (p[@globalId.x].life - p[@globalId.x].pos.y)
+    }
+    ⇩
+    kernel k(p: FixedArray<vec4u, 2>[]) {
+      if !(u32(@globalId.x) < u32(p.length)) {
+        return
+      }
+      let p_rows: FixedArray<vec4u, 2> = FixedArray<vec4u, 2>(p[@globalId.x][!0i32], vec4u())
+      let pos: vec3f = @bitcastToF32(p_rows[!0i32].xyz)
+      var life: f32 = @bitcastToF32(p_rows[!0i32].w)
+      let color: vec4f = @bitcastToF32(p_rows[!1i32])
+      if (u32(@globalId.x) < u32(p.length)) {
+        life = (life - pos.y)
+      }
+      p[@globalId.x][!0i32] = vec4u(p_rows[!0i32].x, p_rows[!0i32].y, p_rows[!0i32].z, @bitcastToU32(life))
+    }
+    "
+  `);
 });

@@ -50,8 +50,8 @@ function coarseVariant(kernel: CompiledKernel): CompiledKernel | undefined {
     (v) => String(v.threadsPerWorkgroup) !== String(v.workgroupSize),
   );
   if (coarse.length === 0) return undefined;
-  const { code, workgroupSize, threadsPerWorkgroup } = coarse[coarse[0].code.length % coarse.length];
-  return { ...kernel, programs: { wgsl: { variants: [{ code, workgroupSize, threadsPerWorkgroup }] } } };
+  const variants = [{ ...coarse[0], minThreads: 0, hardwareOnly: false }];
+  return { ...kernel, programs: { wgsl: { ...kernel.programs.wgsl, variants } } };
 }
 
 /** A checked device rejects every read after its first finding, so each kernel gets a new one. */

@@ -1,10 +1,11 @@
 // A software GPU runs only a kernel's plainest variant, so these tests choose the others themselves.
 import { afterAll, describe, expect, test } from 'vitest';
 import type { CompiledKernel, ShaderVariant } from '../../runtime/core/format.js';
-import { i32 } from '../../runtime/index.js';
+import { i32, u32 } from '../../runtime/index.js';
 import { loadCases } from '../conformance/all-cases.js';
 import { runCase } from '../conformance/case.js';
 import { addsUnequalLengths, leavesEarly, Mote } from '../conformance/elements.kernel.js';
+import { strides } from '../conformance/usual-runs.kernel.js';
 import { findBackend } from '../support/backends.js';
 import { compileSource } from '../support/compile.js';
 
@@ -17,7 +18,8 @@ const only = <K>(kernel: K, variant: ShaderVariant): K => ({
   programs: { wgsl: { variants: [{ ...variant, minThreads: 0, hardwareOnly: false }] } },
 });
 
-const shared = (await loadCases()).filter(({ kernel }) => variantsOf(kernel)[0]?.minThreads && gpu?.supports(kernel));
+const cases = await loadCases();
+const shared = cases.filter(({ kernel }) => variantsOf(kernel)[0]?.minThreads && gpu?.supports(kernel));
 
 describe.skipIf(!gpu)('variants', () => {
   test.each(shared.map((item) => [item.id, item] as const))('%s, with several threads an invocation', (_, item) =>
@@ -37,6 +39,61 @@ describe.skipIf(!gpu)('variants', () => {
     const right = (i: number) => (i < 0 || i >= 2100 ? 0 : (i < 1500 ? i + 3 : 0) + i + 71);
     expect(await out.read()).toEqual(Int32Array.from({ length: 4000 }, (_, at) => right(at - 5)));
   });
+
+  const usualRuns = cases.filter(({ id }) => id.startsWith('usual-runs/'));
+
+  test('the host sends just the runs that stay in range to the shader without checks', async () => {
+    const refused: string[] = [];
+    for (const item of usualRuns) {
+      const { variants, isUsual } = (item.kernel as unknown as CompiledKernel).programs.wgsl!;
+      const noting = (block: Int32Array) => isUsual?.(block) !== false || !refused.push(item.name ?? item.id);
+      await runCase(gpu, {
+        ...item,
+        kernel: { ...item.kernel, programs: { wgsl: { variants, isUsual: noting } } } as any,
+      });
+    }
+    expect(refused).toMatchInlineSnapshot(`
+      [
+        "blursClamped, fewer rows than a tile",
+        "blursClamped, an input one short",
+        "blursClamped, an output one short",
+        "blursInside, no margin",
+        "blursInside, a negative margin",
+        "blursInside, no row left",
+        "wrapsAround, to a negative remainder",
+        "multiplies, a matrix one short",
+        "strides, one past the end",
+        "strides, one before the start",
+        "strides, backwards",
+        "strides, with an index that wraps into range",
+        "strides, from an empty buffer",
+        "sumsStretches, by ones",
+        "sumsStretches, over more than half of all i32",
+        "sumsByWorkgroup, a last row cut short",
+      ]
+    `);
+  });
+
+  test.each([0, 1])(
+    'variant %i keeps its checks for subarrays, and for a count that only the GPU knows',
+    async (index) => {
+      const { variants, isUsual } = (strides as unknown as CompiledKernel).programs.wgsl!;
+      const kernel = { ...strides, programs: { wgsl: { isUsual, variants: [variants[index]] } } };
+      const source = gpu.buffer(i32, [10, 20, 30, 40, 50, 60]);
+      const outs = [0, 1, 2, 3].map(() => gpu.buffer(i32, 4));
+      gpu.run(kernel, { threads: 3 }, source, outs[0], 2, 0);
+      gpu.run(kernel, { threads: gpu.buffer(u32, [9]) }, source, outs[1], 2, 0);
+      gpu.run(kernel, { threads: 3 }, source.subarray(1), outs[2].subarray(1), 2, 0);
+      gpu.run(kernel, { threads: 4 }, source.subarray(0, 4), outs[3].subarray(0, 3), 2, 0);
+      const results = await Promise.all(outs.map(async (out) => [...(await out.read())]));
+      expect(results).toEqual([
+        [11, 31, 51, 0],
+        [11, 31, 51, 1],
+        [0, 21, 41, 61],
+        [11, 31, 1, 0],
+      ]);
+    },
+  );
 
   test('whole rows keep the bytes of padding', async () => {
     const words = new Uint32Array(Mote.stride / 2);

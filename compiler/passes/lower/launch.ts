@@ -21,7 +21,12 @@ const anyOf = (conditions: readonly Expr[]): Expr => conditions.reduce((left, ri
  * Needs a workgroup size, and runs after `useUniformBlock`. Afterwards the inputs that are left mean the hardware's
  * own: `localId`, `localIndex`, `workgroupId`, `numWorkgroups` and those of the subgroup.
  */
-export function addLaunchPrologue(kernel: Kernel): Kernel {
+export const addLaunchPrologue = (kernel: Kernel): Kernel => withPrologue(kernel, true);
+
+/** The same for a launch that is known not to be folded. */
+export const addUnfoldedPrologue = (kernel: Kernel): Kernel => withPrologue(kernel, false);
+
+function withPrologue(kernel: Kernel, mayBeFolded: boolean): Kernel {
   const { workgroupSize, span } = kernel;
   if (!workgroupSize) throw new Error('The launch prologue needs a workgroup size');
   const out = new Emitter(span);
@@ -29,9 +34,13 @@ export function addLaunchPrologue(kernel: Kernel): Kernel {
   const workgroups = blockField(kernel, LAUNCH_OFFSETS.workgroups);
   const leave: Statement = { kind: 'return', span };
 
-  const workgroupId = findWorkgroupId(blockField(kernel, LAUNCH_OFFSETS.folded), workgroups, out);
+  const workgroupId = mayBeFolded
+    ? findWorkgroupId(blockField(kernel, LAUNCH_OFFSETS.folded), workgroups, out)
+    : vectorInput('workgroupId');
   const firstThread = binary('*', workgroupId, tripleOf(workgroupSize));
-  const globalId = read(out.bind('globalId', binary('+', firstThread, vectorInput('localId'))));
+  const globalId = mayBeFolded
+    ? read(out.bind('globalId', binary('+', firstThread, vectorInput('localId'))))
+    : vectorInput('globalId');
   const roundedAxes = kernel.wholeWorkgroups ? [] : [0, 1, 2].filter((axis) => workgroupSize[axis] > 1);
   const isSpare = (axis: number): Expr => binary('>=', unsignedAt(globalId, axis), unsignedAt(threads, axis));
   if (roundedAxes.length > 0) out.emit(when(anyOf(roundedAxes.map(isSpare)), [leave], span));

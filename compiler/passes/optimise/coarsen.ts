@@ -1,149 +1,145 @@
-// Thread coarsening. One thread with one small element does not keep enough loads in flight to use a GPU's bandwidth.
-// A kernel that cannot observe its workgroup cannot tell how its threads are interleaved either, so one invocation may
-// run several in step.
+// Thread coarsening: one invocation runs a tile of the launch's threads in step. It then has more loads in flight, and
+// does once what its threads have in common. Threads are ordered only by barriers, so a kernel cannot tell.
 import type { Triple } from '../../../runtime/core/format.js';
-import { Ownership } from '../../analysis/ownership.js';
-import { Values, type Value } from '../../analysis/values.js';
-import { binary, builtin, construct, isInside, literal, read, swizzle, unary, vectorInput } from '../../ir/build.js';
-import { Cloner } from '../../ir/clone.js';
-import type { Block, Expr, Kernel, Statement, Variable } from '../../ir/nodes.js';
-import { mapExpressions } from '../../ir/rewrite.js';
-import type { Span } from '../../ir/span.js';
-import { countedLoop, untilReturn, when } from '../../ir/statements.js';
-import { I32, VEC3I } from '../../ir/types.js';
-import { blocksOf, jumpsOutOf, someExpr, walkPlaces } from '../../ir/walk.js';
-import { foldExpr } from './fold-expr.js';
+import { accessesOf } from '../../analysis/access.js';
+import { int } from '../../ir/arithmetic.js';
+import { placeOf, zero } from '../../ir/build.js';
 import { Emitter } from '../../ir/emitter.js';
+import { sameExpr } from '../../ir/equal.js';
+import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
+import { mapBlocks, mapPlaces, rewriteExpr, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
+import { countedLoop, safeIndex, untilReturn, when } from '../../ir/statements.js';
+import { arrayType } from '../../ir/types.js';
+import { blocksOf, calledFunctions, declaredBy, someStatement, walkPlaces, walkStatements } from '../../ir/walk.js';
+import { flattenJumps } from '../lower/jumps.js';
+import type { Pass } from '../run.js';
+import { removeDeadCode } from './dead-code.js';
+import { Interleaver } from './interleave.js';
+import { hasLongLoop } from './loops.js';
+import { withoutOpeningGuards } from './opening-guards.js';
+import { SEGMENT } from './segments.js';
+import type { Require } from './specialise.js';
+import { ThreadDependence, type Causes } from './thread-dependence.js';
+import { TileIds, type Coarsening } from './tile-ids.js';
 
-export interface Coarsening {
-  /** How many of the launch's threads an invocation runs. They lie a workgroup's extent apart along the axis. */
-  readonly count: number;
-  readonly axis: number;
-  readonly workgroupSize: Triple;
+const AXES = [0, 1, 2];
+
+export const axesOfTile = (tile: Triple): Causes => AXES.reduce((axes, k) => axes | (tile[k] > 1 ? 1 << k : 0), 0);
+
+/** The body with branches in place of `return`, `continue` and labelled blocks, and with no copies of ids. */
+export function structuredBody(kernel: Kernel): Block {
+  const copies = new Map<Variable, Expr>();
+  const resolve = (expr: Expr): Expr =>
+    expr.kind === 'load' && expr.place.path.length === 0 ? (copies.get(expr.place.root) ?? expr) : expr;
+  walkStatements(kernel.body, (statement) => {
+    if (statement.kind !== 'let') return;
+    const value = rewriteExpr(statement.value, resolve);
+    // WebGPU leaves out its own check of an index that it sees is made of `localId`, and cannot see that through an array.
+    const isLocalId = value.kind === 'swizzle' && value.of.kind === 'input' && value.of.name === 'localId';
+    if (value.kind === 'input' || isLocalId) copies.set(statement.variable, value);
+  });
+  const direct = rewriteExpressions(kernel.body, resolve);
+  const withoutContinue = rewriteStatements(direct, (loop) => {
+    if (loop.kind !== 'loop') return loop;
+    const label = { name: 'iteration' };
+    const body = rewriteStatements(loop.body, (jump) =>
+      jump.kind === 'continue' && jump.label === loop.label ? { ...jump, kind: 'break', label } : jump,
+    );
+    return { ...loop, body: [{ kind: 'block', label, body, span: loop.span }] };
+  });
+  return removeDeadCode(flattenJumps({ ...kernel, body: untilReturn(withoutContinue, kernel.span) })).body;
 }
 
-export function coveredThreads({ count, axis, workgroupSize: [x, y, z] }: Coarsening): Triple {
-  return [axis === 0 ? x * count : x, axis === 1 ? y * count : y, axis === 2 ? z * count : z];
+/** Whether the threads of a tile can run a structured body in step. */
+export function canInterleave(body: Block, dependence: ThreadDependence): boolean {
+  const synchronises = ({ kind }: Statement): boolean => kind === 'barrier' || kind === 'uniformLoad';
+  const isAwkward = (statement: Statement): boolean => {
+    if (statement.kind === 'uniformLoad')
+      return statement.place.path.some((step) => step.kind === 'index' && dependence.differs(step.index));
+    if (statement.kind !== 'if' && statement.kind !== 'loop') return statement.kind === 'subgroup';
+    return (
+      dependence.modeOf(statement) !== 'together' &&
+      blocksOf(statement).some((inner) => someStatement(inner, synchronises))
+    );
+  };
+  // A thread that is masked off calls functions with any arguments, for which their loops might never end.
+  return !someStatement(body, isAwkward) && ![...calledFunctions(body)].some((func) => hasLongLoop(func.body));
 }
 
 /**
- * An invocation whose threads all pass the kernel's opening guards, and all have their indices in range, takes a path
- * where each statement's loads go ahead of its stores. Any other runs its threads one by one. Runs before `useRanges`,
- * which then finds the first path free of checks.
+ * For a kernel that `canInterleave`. Runs after `useRanges`, whose facts do not survive it. With `require`, the result
+ * is right only for the runs that meet what it was asked.
  */
-export function coarsenThreads(kernel: Kernel, coarsening: Coarsening): Kernel {
-  const { count, axis, workgroupSize } = coarsening;
-  const { span } = kernel;
-  const out = new Emitter(span);
-  const along = (name: 'workgroupId' | 'localId' | 'threadCount', k: number): Expr => swizzle(vectorInput(name), [k]);
-  const first = coveredThreads(coarsening).map((extent, k) => {
-    const start = foldExpr(binary('*', along('workgroupId', k), literal('i32', extent)));
-    return read(out.bind(`first_${'xyz'[k]}`, binary('+', start, along('localId', k))));
-  });
-  const idAt = (step: Expr): Expr =>
-    foldExpr(binary('+', first[axis], foldExpr(binary('*', step, literal('i32', workgroupSize[axis])))));
-  const clonerFor = (id: Expr): Cloner =>
-    new Cloner((expr) => {
-      if (expr.kind === 'swizzle') return swizzle(expr.of, expr.components);
-      return expr.kind === 'input' && expr.name === 'globalId' ? construct(VEC3I, first.with(axis, id)) : expr;
-    });
-  const spareAxes = [0, 1, 2].filter((k) => k !== axis && workgroupSize[k] > 1);
-  for (const k of spareAxes)
-    out.emit(when(unary('!', isInside(first[k], along('threadCount', k))), [{ kind: 'return', span }], span));
+export function coarsenThreads(coarsening: Coarsening, require?: Require): Pass {
+  return function coarsenThreads(kernel: Kernel): Kernel {
+    const { span, wholeWorkgroups } = kernel;
+    const { tile, workgroupSize } = coarsening;
+    const out = new Emitter(span);
+    const ids = new TileIds(coarsening, out);
+    let body = structuredBody(kernel);
+    if (require && !wholeWorkgroups) {
+      const limits = new Map(AXES.filter((axis) => tile[axis] > 1).map((axis) => [axis, { starts: [], ends: [] }]));
+      body = withoutOpeningGuards({ ...kernel, body }, limits);
+      for (const [axis, each] of limits) ids.keepWithin(axis, each, require);
+    }
 
-  const { opening, tests, lengths, rest } = splitOpening(kernel, axis);
-  const limit = lengths.reduce((least, length) => builtin('min', I32, least, length), along('threadCount', axis));
-  const end = out.hold('end', limit);
-  const threads = Array.from({ length: count }, (_, step) => {
-    const id = idAt(literal('i32', step));
-    const cloner = clonerFor(id);
-    out.emit(...cloner.block(opening));
-    return { tests: [isInside(id, end), ...tests.map((test) => cloner.expr(test))], body: cloner.block(rest) };
-  });
-  const isPlain = threads.flatMap((thread) => thread.tests).reduce((all, test) => binary('&', all, test));
-  const oneByOne = countedLoop(count, span, (step) => {
-    const inner = new Emitter(span);
-    const id = read(inner.bind('id', idAt(step)));
-    inner.emit(
-      when(isInside(id, along('threadCount', axis)), untilReturn(clonerFor(id).block(kernel.body), span), span),
+    const written = new Set(
+      [...accessesOf(body)]
+        .filter(([{ space }, access]) => space !== 'local' && access !== 'read')
+        .map(([memory]) => memory),
     );
-    return inner.statements;
-  });
-  const together = inStep(
-    threads.map(({ body }) => body),
-    span,
-  );
-  out.emit(when(isPlain, together, span, oneByOne));
-  return { ...kernel, workgroupSize, wholeWorkgroups: true, body: out.statements };
-}
-
-interface Opening {
-  /** Declarations that can be worked out before anything else. */
-  readonly opening: Block;
-  /** If these hold, and the thread's id is below those lengths, `rest` does what the body does. */
-  readonly tests: readonly Expr[];
-  readonly lengths: readonly Expr[];
-  readonly rest: Block;
-}
-
-function splitOpening(kernel: Kernel, axis: number): Opening {
-  const { body } = kernel;
-  const values = Values.of(body);
-  const declared = new Set<Variable>();
-  const comesLater = (expr: Expr): boolean =>
-    expr.kind === 'load' && ['value', 'local'].includes(expr.place.root.space) && !declared.has(expr.place.root);
-  // An invariant value may be read out of a variable that is not, such as one component of a vector.
-  const isInvariant = (expr: Expr): boolean => values.of(expr).isInvariant && !someExpr(expr, comesLater);
-  const opening: Statement[] = [];
-  const guards: Expr[] = [];
-  const rest: Statement[] = [];
-  const split = (block: Block): void =>
-    block.forEach((statement, k) => {
-      const isGuard = statement.kind === 'if' && statement.otherwise.length === 0 && isInvariant(statement.condition);
-      if (statement.kind === 'let' && isInvariant(statement.value)) {
-        opening.push(statement);
-        declared.add(statement.variable);
-      } else if (isGuard && statement.then[0]?.kind === 'return')
-        guards.push(foldExpr(unary('!', statement.condition)));
-      else if (isGuard && k === block.length - 1 && !rest.some(hasEffect)) {
-        guards.push(statement.condition);
-        split(statement.then);
-      } else rest.push(statement);
+    const interleaver = new Interleaver({
+      dependence: new ThreadDependence(body, axesOfTile(tile)),
+      written,
+      require,
+      span,
     });
-  split(body);
-
-  const ownership = new Ownership(kernel);
-  const lengths = new Map<Value, Expr>();
-  const tests = new Map(guards.map((guard) => [values.of(guard), guard]));
-  const unconditional = rest.filter((statement) => blocksOf(statement).length === 0);
-  walkPlaces(unconditional, ({ root, path: [step] }) => {
-    if (root.space !== 'buffer' || step.kind !== 'index' || step.inRange || !isInvariant(step.index)) return;
-    const length: Expr = { kind: 'length', type: I32, buffer: root };
-    const test = isInside(step.index, length);
-    if (!ownership.isId(step.index, axis)) return void tests.set(values.of(test), test);
-    lengths.set(values.of(length), length);
-    tests.delete(values.of(test));
-  });
-  return { opening, tests: [...tests.values()], lengths: [...lengths.values()], rest };
+    const mask = wholeWorkgroups ? undefined : { isActive: ids.isOwn, hasAny: true, keepsFacts: require !== undefined };
+    const code = expandSegments(interleaver.add(body, mask).finish(), tile[0] * tile[1] * tile[2], ids);
+    out.emit(...(wholeWorkgroups ? code : [when(ids.hasThreads, code, span)]));
+    return { ...kernel, workgroupSize, wholeWorkgroups: true, body: out.statements };
+  };
 }
 
-const hasEffect = ({ kind }: Statement): boolean => kind !== 'let' && kind !== 'var';
+const isSegment = (statement: Statement): statement is StatementOf<'block'> =>
+  statement.kind === 'block' && statement.label === SEGMENT;
 
-const readsMemory = (root: Expr): boolean =>
-  someExpr(root, (expr) => expr.kind === 'imageLoad' || (expr.kind === 'load' && expr.place.root.space === 'buffer'));
+/** Makes each segment a loop over the tile, and each variable that outlives its segment an array. Drivers unroll these. */
+function expandSegments(code: Block, count: number, ids: TileIds): Block {
+  const owners = new Map<Variable, Statement>();
+  const arrays = new Map<Variable, Variable>();
+  walkStatements(code, (segment) => {
+    if (!isSegment(segment)) return;
+    for (const variable of segment.body.map(declaredBy)) if (variable) owners.set(variable, segment);
+    walkPlaces(segment.body, ({ root }) => {
+      if ((owners.get(root) ?? segment) !== segment && !arrays.has(root))
+        arrays.set(root, { ...root, type: arrayType(root.type, count), space: 'local' });
+    });
+  });
 
-/** Each statement for every thread in turn, as far as the first that may return. */
-function inStep(bodies: readonly Block[], span: Span): Block {
-  const out = new Emitter(span);
-  const returnsAt = bodies[0].findIndex((statement) => jumpsOutOf([statement]).length > 0);
-  const common = returnsAt < 0 ? bodies[0].length : returnsAt;
-  const loadAhead = (statement: Statement): Statement =>
-    hasEffect(statement) && statement.kind !== 'loop'
-      ? mapExpressions(statement, (expr) => (readsMemory(expr) ? read(out.bind('value', expr)) : expr))
-      : statement;
-  for (let k = 0; k < common; k++) out.emit(...bodies.map((body) => loadAhead(body[k])));
-  const tails = bodies.map((body) =>
-    body.slice(common).map((statement, k) => (k === 0 ? loadAhead(statement) : statement)),
-  );
-  return [...out.statements, ...tails.flatMap((tail) => untilReturn(tail, span))];
+  const loopOver = ({ body, span }: StatementOf<'block'>): Block => {
+    const declarations = body.flatMap((statement): Block => {
+      const variable = 'variable' in statement ? arrays.get(statement.variable) : undefined;
+      return variable ? [{ kind: 'var', variable, value: zero(variable.type), span }] : [];
+    });
+    const assigning = body.flatMap((statement): Statement | Block => {
+      if (!('variable' in statement && arrays.has(statement.variable))) return statement;
+      if (sameExpr(statement.value, zero(statement.variable.type))) return [];
+      return { kind: 'store', place: placeOf(statement.variable), value: statement.value, span: statement.span };
+    });
+    const forThread = (thread: Expr): Block =>
+      mapPlaces(ids.seenBy(thread, assigning), (place) => {
+        const root = arrays.get(place.root);
+        return root ? { ...place, root, path: [safeIndex(thread), ...place.path] } : place;
+      });
+    return [...declarations, ...(assigning.length > 0 ? countedLoop(count, span, forThread, { name: 't' }) : [])];
+  };
+  const expand = (block: Block): Block =>
+    block.flatMap((statement) => {
+      if (isSegment(statement)) return loopOver(statement);
+      const [head] = ids.seenBy(int(0), [mapBlocks(statement, () => [])]);
+      const inner = blocksOf(statement).map(expand);
+      return mapBlocks(head, () => inner.shift()!);
+    });
+  return expand(code);
 }

@@ -1,12 +1,15 @@
 // Follows the ranges of integers through a kernel, and drops the work that they make needless.
 import { Facts, isIntegerScalar } from '../../analysis/facts.js';
-import { allValuesOf, isWithin, union, type Interval } from '../../analysis/intervals.js';
+import { allValuesOf, I32_MAX, isWithin, union, type Interval } from '../../analysis/intervals.js';
+import type { LaunchRanges, Range } from '../../analysis/launch-ranges.js';
 import { Values, type Value } from '../../analysis/values.js';
-import { binary, convert, literal } from '../../ir/build.js';
+import { binary, convert, isComparison, literal } from '../../ir/build.js';
 import type { Block, Expr, ExprOf, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapExpressions, mapOperands, rewriteBodies } from '../../ir/rewrite.js';
-import { BOOL, I32, memberCount, memberType, sameType, scalarOf } from '../../ir/types.js';
+import { BOOL, I32, memberCount, memberType, sameType, scalarOf, U32 } from '../../ir/types.js';
 import { assignedIn, fallsThrough } from '../../ir/walk.js';
+import { foldExpr } from './fold-expr.js';
+import { countingOf } from './loops.js';
 
 /**
  * Marks the indices that are proven `inRange`, uses the plain instructions for divisions of numbers that are not
@@ -14,8 +17,15 @@ import { assignedIn, fallsThrough } from '../../ir/walk.js';
  * an expression out of a branch.
  */
 export function useRanges(kernel: Kernel): Kernel {
-  return rewriteBodies(kernel, (body) => new Walker(new Facts(kernel.workgroupSize)).block(body));
+  return rewriteBodies(kernel, (body) => new RangeWalker(new Values(), new Facts(kernel.workgroupSize)).block(body));
 }
+
+/** Of a u32 with an i32 that is converted to one. */
+export const isMixedComparison = (expr: Expr): boolean =>
+  expr.kind === 'binary' &&
+  isComparison(expr.operator) &&
+  sameType(expr.left.type, U32) &&
+  [expr.left, expr.right].some((side) => side.kind === 'convert' && sameType(side.operand.type, I32));
 
 interface Seen {
   readonly expr: Expr;
@@ -28,10 +38,13 @@ const PLAIN_DIVISIONS = new Map<string, '/' | '%'>([
   ['intRemainder', '%'],
 ]);
 
-class Walker {
-  private readonly values = new Values();
-
-  constructor(private readonly facts: Facts) {}
+export class RangeWalker {
+  /** With `launch`, it also uses what holds only for some launches, and notes there what it asks of them. */
+  constructor(
+    private readonly values: Values,
+    private readonly facts: Facts,
+    private readonly launch?: LaunchRanges,
+  ) {}
 
   block(block: Block): Block {
     return block.map((statement) => this.statement(statement));
@@ -98,6 +111,11 @@ class Walker {
     return value ? this.facts.intervalOf(value) : allValuesOf(variable.type);
   }
 
+  private launchRangeOf(variable: Variable): Range | undefined {
+    const value = this.values.bindings.get(variable);
+    return value && isIntegerScalar(variable.type) ? this.launch?.rangeOf(value) : undefined;
+  }
+
   private branch(statement: StatementOf<'if'>): Statement {
     const { expr: condition, value } = this.expr(statement.condition);
     const side = (holds: boolean): Block => {
@@ -112,11 +130,18 @@ class Walker {
     }
     const assigned = [...assignedIn([statement])].filter(({ space }) => space === 'local');
     const [then, otherwise] = [true, false].map((holds) =>
-      this.apart(() => ({ block: side(holds), ends: assigned.map((variable) => this.intervalOf(variable)) })),
+      this.apart(() => ({
+        block: side(holds),
+        ends: assigned.map((variable) => this.intervalOf(variable)),
+        ranges: assigned.map((variable) => this.launchRangeOf(variable)),
+      })),
     );
-    assigned.forEach((variable, k) =>
-      this.bind(variable, this.values.unknown(variable.type), union(then.ends[k], otherwise.ends[k])),
-    );
+    assigned.forEach((variable, k) => {
+      const merged = this.values.unknown(variable.type);
+      this.bind(variable, merged, union(then.ends[k], otherwise.ends[k]));
+      const [a, b] = [then.ranges[k], otherwise.ranges[k]];
+      if (a && b) this.launch?.bind(merged, this.launch.union(a, b));
+    });
     return { ...statement, condition, then: then.block, otherwise: otherwise.block };
   }
 
@@ -126,6 +151,9 @@ class Walker {
       const counters = [...assignedIn(loop.continuing)]
         .filter((variable) => variable.space === 'local' && isIntegerScalar(variable.type) && !inBody.has(variable))
         .map((variable) => ({ variable, start: this.intervalOf(variable), first: this.values.bindings.get(variable) }));
+      const atStart = new Map(
+        this.launch && [...assignedIn([loop])].map((variable) => [variable, this.launchRangeOf(variable)]),
+      );
       this.forget([loop]);
       for (const { variable, start, first } of counters) {
         this.boundCounter(variable, start, loop);
@@ -134,6 +162,7 @@ class Walker {
       }
 
       const condition = this.enterTurn(loop);
+      if (this.launch) this.followCounter(this.launch, { ...loop, condition }, atStart);
       const body = this.apart(() => this.block(loop.body));
       this.forget(loop.body);
       const continuing = this.block(loop.continuing);
@@ -147,6 +176,19 @@ class Walker {
     const seen = condition && this.expr(condition);
     if (seen) this.facts.assume(seen.value, true);
     return seen?.expr;
+  }
+
+  private followCounter(
+    launch: LaunchRanges,
+    loop: StatementOf<'loop'>,
+    atStart: ReadonlyMap<Variable, Range | undefined>,
+  ): void {
+    const counting = countingOf(loop);
+    const first = counting && atStart.get(counting.counter);
+    if (!first) return;
+    const { counter, step, bound, isInclusive } = counting;
+    const ranges = [step, bound].map((expr) => launch.rangeOf(this.values.of(expr)));
+    launch.bindCounter(this.values.bindings.get(counter)!, [first, ...ranges], bound.type, isInclusive ? 0 : 1);
   }
 
   /** Finds an interval that holds the counter at the start, and that no iteration takes it out of. */
@@ -187,7 +229,11 @@ class Walker {
       const [low, high] = this.facts.intervalOf(value);
       const isBelowEnd =
         count === undefined ? this.facts.hasGap(value, this.values.lengthOf(place.root, I32), 1) : high < count;
-      return { ...step, index, inRange: step.inRange || (low >= 0 && isBelowEnd), natural: low >= 0 };
+      const inRange =
+        step.inRange ||
+        (low >= 0 && isBelowEnd) ||
+        (count === undefined && !!this.launch?.proveInside(value, place.root));
+      return { ...step, index, inRange, natural: low >= 0 };
     });
     return { ...place, path };
   }
@@ -209,11 +255,29 @@ class Walker {
       });
       expr = { ...original, left, right };
     } else expr = mapOperands(original, visit);
+    if (expr.kind === 'imageLoad' && this.isInImage(expr, operands[0])) expr = { ...expr, inRange: true };
 
     const value = this.values.combine(expr, operands);
     const decided = sameType(expr.type, BOOL) ? this.facts.decide(value) : undefined;
     if (decided !== undefined) return { expr: literal('bool', decided), value };
+    if (expr.kind === 'binary') return { expr: this.comparison(expr, operands), value };
     return { expr: expr.kind === 'builtin' ? this.division(expr, operands) : expr, value };
+  }
+
+  private isInImage({ image, at }: ExprOf<'imageLoad'>, position: Value): boolean {
+    const { values, facts } = this;
+    const size = values.of({ kind: 'imageSize', type: convert(at, 'i32').type, image });
+    return Array.from({ length: memberCount(at.type)! }, (_, k) => values.component(position, k)).every(
+      (part, k) => facts.intervalOf(part)[0] >= 0 && facts.hasGap(part, values.component(size, k), 1),
+    );
+  }
+
+  /** Compares an i32 with a u32 as two i32 where it can, which keeps clear of workarounds/mixed-comparisons.ts. */
+  private comparison(expr: ExprOf<'binary'>, operands: readonly Value[]): Expr {
+    if (expr.left.kind === 'literal') return foldExpr(expr);
+    const isSmall = (operand: Value): boolean => isWithin(this.facts.intervalOf(operand), [0, I32_MAX]);
+    if (!isMixedComparison(expr) || !operands.every(isSmall)) return expr;
+    return binary(expr.operator, convert(expr.left, 'i32'), convert(expr.right, 'i32'));
   }
 
   private division(call: ExprOf<'builtin'>, operands: readonly Value[]): Expr {
@@ -230,7 +294,8 @@ class Walker {
         ? binary('>>', left, literal('u32', bits))
         : binary('&', left, literal(scalar, divisor[0] - 1));
     }
-    if (dividend[0] < 0 || divisor[0] <= 0) return call;
+    const isPlain = (dividend[0] >= 0 && divisor[0] > 0) || this.launch?.provePlainDivision(operands[0], operands[1]);
+    if (!isPlain) return call;
     return convert(binary(operator, convert(left, 'u32'), convert(right, 'u32')), scalar);
   }
 }

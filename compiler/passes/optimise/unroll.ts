@@ -1,22 +1,42 @@
 // A local array lives in registers only if every index into it is a constant, and in slow memory otherwise.
-import { Cloner, sizeOf } from '../../ir/clone.js';
-import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
+import { sizeOf } from '../../ir/clone.js';
+import type { Block, Expr, Kernel, Statement, Variable } from '../../ir/nodes.js';
 import { mapBlocks, rewriteBodies } from '../../ir/rewrite.js';
 import { assign } from '../../ir/statements.js';
-import { assignedIn, indicesOf, jumpsOutOf, someExpr, walkPlaces, walkStatements } from '../../ir/walk.js';
-import { foldExpr } from './fold-expr.js';
+import { scalarOf } from '../../ir/types.js';
+import {
+  assignedIn,
+  indicesOf,
+  jumpsOutOf,
+  someExpr,
+  someStatement,
+  walkPlaces,
+  walkStatements,
+} from '../../ir/walk.js';
+import { outgrowsDriver } from './cost.js';
+import { counterValues, withCounter } from './loops.js';
 
-const MOST_TURNS = 64;
 /** In statements and expressions: for one loop, and for all of a kernel's. */
 const LARGEST_LOOP = 4_000;
 const LARGEST_GROWTH = 40_000;
 
+/** Becomes a loop of its own, which is long to write out and slower than any local array. */
+const isFloatAtomic = (statement: Statement): boolean =>
+  statement.kind === 'atomic' && statement.args.some(({ type }) => scalarOf(type) === 'f32');
+
 /** Writes out the loops whose iterations are known and whose counter indexes a local array. */
 export const unrollLoops = (kernel: Kernel): Kernel =>
   unrollWithin(kernel, LARGEST_GROWTH, (body, iterations, counter) => {
-    const size = indexesRegisters(counter, body) ? iterations * sizeOf(body) : Infinity;
+    const size =
+      indexesRegisters(counter, body) && !someStatement(body, isFloatAtomic) ? iterations * sizeOf(body) : Infinity;
     return size <= LARGEST_LOOP ? size : Infinity;
   });
+
+/** For coarsened code, whose arrays must end up in registers and whose loads should merge. Runs once its size is final. */
+export const unrollForDriver = (kernel: Kernel): Kernel =>
+  unrollWithin(kernel, LARGEST_LOOP, (body, iterations) =>
+    outgrowsDriver(body, iterations) ? iterations * sizeOf(body) : Infinity,
+  );
 
 /** Writes out loops whose iterations are known, inner ones first, for as long as their costs fit the allowance. */
 export function unrollWithin(
@@ -30,7 +50,7 @@ export function unrollWithin(
       const start: Statement | undefined = block[k - 1];
       if (loop.kind !== 'loop' || start?.kind !== 'var') return loop;
       const values = counterValues(start, loop);
-      if (!values) return loop;
+      if (!values || jumpsOutOf(loop.body).some(({ kind }) => kind !== 'return')) return loop;
       const cost = costOf(loop.body, values.length - 1, start.variable);
       if (cost > allowance) return loop;
       allowance -= cost;
@@ -38,25 +58,6 @@ export function unrollWithin(
       return [...iterations, assign(start.variable, values[values.length - 1], loop.span)];
     });
   return rewriteBodies(kernel, unrollIn);
-}
-
-const withCounter = (counter: Variable, value: Expr): Cloner =>
-  new Cloner((expr) => (expr.kind === 'load' && expr.place.root === counter ? value : foldExpr(expr)));
-
-/** The counter's value on each iteration, and then after the loop. */
-function counterValues({ variable, value }: StatementOf<'var'>, loop: StatementOf<'loop'>): Expr[] | undefined {
-  const { condition, body, continuing, breakIf } = loop;
-  const [step] = continuing;
-  if (!condition || breakIf || continuing.length !== 1 || step.kind !== 'store' || step.place.root !== variable) return;
-  if (assignedIn(body).has(variable) || jumpsOutOf(body).some(({ kind }) => kind !== 'return')) return;
-  const values: Expr[] = [];
-  for (let current = value; current.kind === 'literal' && values.length <= MOST_TURNS;) {
-    values.push(current);
-    const goesOn = withCounter(variable, current).expr(condition);
-    if (goesOn.kind !== 'literal') return;
-    if (!goesOn.value) return values;
-    current = withCounter(variable, current).expr(step.value);
-  }
 }
 
 function indexesRegisters(counter: Variable, body: Block): boolean {

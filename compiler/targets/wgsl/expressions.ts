@@ -11,6 +11,7 @@ import type { TypePrinter } from './types.js';
 
 /** WGSL's names for the inputs that are left after the launch prologue. All are unsigned. */
 export const HARDWARE_INPUTS: Partial<Record<InputName, string>> = {
+  globalId: 'global_invocation_id',
   workgroupId: 'workgroup_id',
   numWorkgroups: 'num_workgroups',
   localId: 'local_invocation_id',

@@ -1,4 +1,5 @@
-import type { KernelInterface, WgslProgram } from '../../../runtime/core/format.js';
+import type { KernelInterface, ShaderVariant } from '../../../runtime/core/format.js';
+import type { Kernel } from '../../ir/nodes.js';
 import { booleansAsWords } from '../../passes/lower/booleans.js';
 import { guardBounds } from '../../passes/lower/bounds.js';
 import { addBufferStarts } from '../../passes/lower/buffer-starts.js';
@@ -7,12 +8,15 @@ import { expandBuiltins } from '../../passes/lower/expand-builtins.js';
 import { floatAtomicsAsLoops } from '../../passes/lower/float-atomics.js';
 import { fuseSquares } from '../../passes/optimise/fuse-squares.js';
 import { flattenJumps } from '../../passes/lower/jumps.js';
-import { addLaunchPrologue } from '../../passes/lower/launch.js';
+import { addLaunchPrologue, addUnfoldedPrologue } from '../../passes/lower/launch.js';
 import { mergeNestedBranches } from '../../passes/optimise/merge-branches.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise/index.js';
 import { moveOwnElementsAsRows } from '../../passes/optimise/own-elements.js';
+import { specialise, type Require } from '../../passes/optimise/specialise.js';
+import { checkTexelsWithoutBranches } from '../../passes/optimise/branchless-loads.js';
+import { unrollForDriver } from '../../passes/optimise/unroll.js';
 import { runPasses, type Pass } from '../../passes/run.js';
 import { useUniformBlock } from '../../passes/lower/uniform-block.js';
 import type { Target } from '../target.js';
@@ -26,9 +30,16 @@ import { splitDeepExpressions } from './shallow-expressions.js';
 import { retryWeakExchanges } from './strong-exchange.js';
 import { variantsOf } from './variants.js';
 
+interface Stage {
+  readonly optimize: boolean;
+  /** For usual runs alone: see passes/optimise/specialise.ts. */
+  readonly isSpecialised: boolean;
+  readonly isCoarsened: boolean;
+}
+
 /** What each variant goes through. */
-const lowering = (described: KernelInterface, optimize: boolean): Pass[] => [
-  ...(optimize ? DROP_CHECKS : []),
+const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoarsened }: Stage): Pass[] => [
+  ...(isCoarsened ? [checkTexelsWithoutBranches] : []),
   guardBounds({ lazySelect: false }),
   separateComparisons,
   booleansAsWords,
@@ -37,11 +48,12 @@ const lowering = (described: KernelInterface, optimize: boolean): Pass[] => [
   retryWeakExchanges,
   // After the guards, which read the buffers' lengths and must see indices without their starts.
   useUniformBlock(described),
-  addBufferStarts(described),
+  ...(isSpecialised ? [] : [addBufferStarts(described)]),
   awaitZeroedMemory,
   expandBuiltins('wgsl'),
+  ...(isCoarsened ? [unrollForDriver] : []),
   protectNegatedExtremes,
-  addLaunchPrologue,
+  isSpecialised ? addUnfoldedPrologue : addLaunchPrologue,
   flattenJumps,
   removeDeadCode,
   ...(optimize ? [mergeNestedBranches] : []),
@@ -57,15 +69,23 @@ export const wgsl: Target = {
     assertBindable(source);
     const prepared = runPasses(source, [
       logsAsRecords,
-      ...(optimize ? [...SIMPLIFY, fuseSquares, moveOwnElementsAsRows, removeDeadCode] : []),
+      ...(optimize ? [...SIMPLIFY, fuseSquares, moveOwnElementsAsRows, ...DROP_CHECKS] : []),
     ]);
-    const shaders = variantsOf(prepared, optimize).map(({ kernel, suffix, ...shape }) => {
-      const lowered = runPasses(kernel, lowering(described, optimize));
-      assertShallow(lowered);
-      assertLoopsCanEnd(lowered);
-      return { lowered, suffix, shape, code: printWgsl(lowered, described) };
+    const specialisation = optimize ? specialise(prepared, described) : undefined;
+    const shaders = variantsOf(prepared, optimize).map(({ passes, suffix, isFallback, isCoarsened, ...shape }) => {
+      const lower = (kernel: Kernel, require?: Require): Kernel => {
+        const stage = { optimize, isSpecialised: require !== undefined, isCoarsened };
+        const result = runPasses(kernel, [...passes(require), ...lowering(described, stage)]);
+        assertShallow(result);
+        assertLoopsCanEnd(result);
+        return result;
+      };
+      const lowered = lower(prepared);
+      const usual = isFallback ? undefined : specialisation && lower(specialisation.kernel, specialisation.require);
+      const specialised = usual && printWgsl(usual, described, true);
+      return { lowered, suffix, shape, code: printWgsl(lowered, described), specialised };
     });
-    const program: WgslProgram = { variants: shaders.map(({ code, shape }) => ({ code, ...shape })) };
+    const variants = shaders.map(({ code, specialised, shape }): ShaderVariant => ({ code, specialised, ...shape }));
     const bindings = bindingsOf(shaders[0].lowered, described).map(({ binding, variable, access }) => ({
       binding,
       name: variable.name,
@@ -80,7 +100,10 @@ export const wgsl: Target = {
         bindings,
         variants: shaders.map(({ suffix, shape }) => ({ file: described.name + suffix, ...shape })),
       },
-      program: { code: JSON.stringify(program), mappings: [] },
+      program: {
+        code: `{ variants: ${JSON.stringify(variants)}${specialisation ? `, isUsual: ${specialisation.test()}` : ''} }`,
+        mappings: [],
+      },
     };
   },
 };

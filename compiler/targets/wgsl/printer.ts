@@ -2,7 +2,7 @@ import type { KernelInterface } from '../../../runtime/core/format.js';
 import { accessesOf } from '../../analysis/access.js';
 import type { Func, InputName, Kernel, Variable } from '../../ir/nodes.js';
 import { texelType } from '../../ir/types.js';
-import { allBodies, calledFunctions, walkExpr, walkExpressions } from '../../ir/walk.js';
+import { allBodies, calledFunctions, walkExpr, walkExpressions, walkPlaces } from '../../ir/walk.js';
 import { Namer } from '../namer.js';
 import { braced, indent, paragraphs } from '../text.js';
 import { bindingsOf, type Binding } from './bindings.js';
@@ -11,8 +11,18 @@ import { rulesFor } from './names.js';
 import { StatementPrinter } from './statements.js';
 import { TypePrinter } from './types.js';
 
-/** Prints a kernel that has been through the WGSL target's passes. */
-export function printWgsl(kernel: Kernel, described: KernelInterface): string {
+const SHORT_NAMES = [
+  ['globalId', 'id'],
+  ['localId', 'local'],
+  ['localIndex', 'local_index'],
+  ['workgroupId', 'group'],
+] as const;
+
+/**
+ * Prints a kernel that has been through the WGSL target's passes. `isTerse` is for a shader that only the runtime reads:
+ * it declares only the uniforms that it uses, and what the compiler adds has short names.
+ */
+export function printWgsl(kernel: Kernel, described: KernelInterface, isTerse = false): string {
   const bindings = bindingsOf(kernel, described);
   const functions = [...calledFunctions(kernel.body)];
   const globals = new Namer(rulesFor(kernel));
@@ -25,6 +35,12 @@ export function printWgsl(kernel: Kernel, described: KernelInterface): string {
   const variables = [...bindings.slice(1), ...kernel.constants].map(({ variable }) => variable);
   for (const named of [...variables, ...kernel.shared, ...functions]) globals.name(named, named.name);
   nameStructs(kernel, functions, [...variables, ...kernel.shared, bindings[0].variable], types);
+  if (isTerse) {
+    const block = bindings[0].variable;
+    types.declareOnly(block.type, fieldsRead(kernel, block));
+    globals.name(block, 'p');
+    for (const [input, name] of SHORT_NAMES) globals.name(HARDWARE_INPUTS[input]!, name);
+  }
 
   const sections = [
     bindings.map((binding) => bindingText(binding, module)),
@@ -35,6 +51,12 @@ export function printWgsl(kernel: Kernel, described: KernelInterface): string {
   ];
   const header = described.features.map((feature) => `enable ${feature};`);
   return `${paragraphs([header, ...types.declarations(), ...sections]).join('\n')}\n`;
+}
+
+function fieldsRead({ body }: Kernel, block: Variable): Set<number> {
+  const fields = new Set<number>();
+  walkPlaces(body, ({ root, path: [step] }) => root === block && step.kind === 'field' && fields.add(step.field));
+  return fields;
 }
 
 function nameStructs(kernel: Kernel, functions: Func[], variables: Variable[], types: TypePrinter): void {

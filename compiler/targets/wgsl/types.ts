@@ -1,4 +1,5 @@
 import { typeKey, typeName, type StructType, type Type } from '../../ir/types.js';
+import { offsetOf } from '../../memory/layout.js';
 import { Namer } from '../namer.js';
 import { braced, fieldNamer } from '../text.js';
 import { FIELD_RULES } from './names.js';
@@ -6,6 +7,7 @@ import { FIELD_RULES } from './names.js';
 /** Spells types, and remembers the structs that it has named. */
 export class TypePrinter {
   private readonly structs = new Map<string, StructType>();
+  private readonly kept = new Map<string, ReadonlySet<number>>();
   readonly field = fieldNamer(() => {
     const namer = new Namer(FIELD_RULES);
     return (name) => namer.fresh(name);
@@ -38,9 +40,19 @@ export class TypePrinter {
     }
   }
 
+  /** Declares the struct with only these fields and its first, each at its own offset. */
+  declareOnly(type: Type, fields: ReadonlySet<number>): void {
+    this.kept.set(typeKey(type), new Set([0, ...fields]));
+  }
+
   declarations(): string[][] {
     return [...this.structs.values()].map((type) => {
-      const members = type.fields.map((field, k) => `${this.field(type, k)}: ${this.text(field.type)},`);
+      const kept = [...type.fields.keys()].filter((k) => this.kept.get(typeKey(type))?.has(k) ?? true);
+      const members = kept.map((k, position) => {
+        const next = kept.at(position + 1) ?? k + 1;
+        const size = next > k + 1 ? `@size(${offsetOf(type, next) - offsetOf(type, k)}) ` : '';
+        return `${size}${this.field(type, k)}: ${this.text(type.fields[k].type)},`;
+      });
       return braced(`struct ${this.text(type)}`, members);
     });
   }

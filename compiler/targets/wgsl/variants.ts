@@ -1,58 +1,60 @@
 import type { ShaderVariant, Triple } from '../../../runtime/core/format.js';
-import { layoutOf } from '../../memory/layout.js';
-import { defaultWorkgroupSizes, dimensionsOf } from '../../analysis/workgroup.js';
-import { sizeOf } from '../../ir/clone.js';
+import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
 import type { Kernel } from '../../ir/nodes.js';
-import { allBodies, someStatement, walkExpressions } from '../../ir/walk.js';
-import { coveredThreads, coarsenThreads } from '../../passes/optimise/coarsen.js';
+import { batchIterations } from '../../passes/optimise/batch-iterations.js';
+import { coarsenThreads } from '../../passes/optimise/coarsen.js';
+import { coarseningOf, fewestThreadsFor, workgroupSizesOf } from '../../passes/optimise/cost.js';
+import { DROP_CHECKS } from '../../passes/optimise/index.js';
+import { accumulatorsOf, privatiseAtomics } from '../../passes/optimise/privatise-atomics.js';
+import type { Require } from '../../passes/optimise/specialise.js';
+import { coveredThreads } from '../../passes/optimise/tile-ids.js';
+import type { Pass } from '../../passes/run.js';
 
 /** One way to run a kernel. All give the same results. */
-export interface Variant extends Omit<ShaderVariant, 'code'> {
+export interface Variant extends Omit<ShaderVariant, 'code' | 'specialised'> {
   /** The end of its file's name. */
   readonly suffix: string;
-  readonly kernel: Kernel;
+  /** What makes it from the kernel, or from the kernel's specialisation. */
+  readonly passes: (require?: Require) => Pass[];
+  /** Only for devices that can run no other. */
+  readonly isFallback?: boolean;
+  readonly isCoarsened: boolean;
 }
 
-/** A smaller launch needs all its threads apart to fill a large GPU. */
-const FEWEST_THREADS_TO_COARSEN = 2 ** 20;
-/** In statements and expressions. Anything larger is busy with arithmetic, not waiting for memory. */
-const LARGEST_COARSENED_KERNEL = 250;
+const withSize =
+  (workgroupSize: Triple): Pass =>
+  (kernel) => ({ ...kernel, workgroupSize });
 
 /** In the order in which the runtime considers them. */
 export function variantsOf(kernel: Kernel, optimize: boolean): Variant[] {
-  const sizes = defaultWorkgroupSizes(kernel);
+  const sizes = optimize ? workgroupSizesOf(kernel) : defaultWorkgroupSizes(kernel);
   const plain = sizes.map((workgroupSize, k) => ({
     suffix: k === 0 ? '.wgsl' : '.compat.wgsl',
-    kernel: { ...kernel, workgroupSize },
+    passes: () => [withSize(workgroupSize), ...(optimize ? [batchIterations] : [])],
+    isFallback: k > 0,
+    isCoarsened: false,
     workgroupSize,
     threadsPerWorkgroup: workgroupSize,
   }));
-  const count = optimize ? threadsPerInvocation(kernel) : 1;
-  return count > 1 ? [coarsenedVariant(kernel, count, sizes[0]), ...plain] : plain;
+  const large = optimize && largeVariant(kernel, sizes[0]);
+  return large ? [large, ...plain] : plain;
 }
 
-export function coarsenedVariant(kernel: Kernel, count: number, workgroupSize: Triple): Variant {
-  const coarsening = { count, axis: dimensionsOf(kernel) - 1, workgroupSize };
+function largeVariant(kernel: Kernel, plainSize: Triple): Variant | undefined {
+  const coarsening = coarseningOf(kernel);
+  const accumulates = !kernel.wholeWorkgroups && accumulatorsOf(kernel).length > 0;
+  if (!coarsening && !accumulates) return undefined;
   return {
     suffix: '.large.wgsl',
-    kernel: coarsenThreads(kernel, coarsening),
-    workgroupSize,
-    threadsPerWorkgroup: coveredThreads(coarsening),
-    minThreads: FEWEST_THREADS_TO_COARSEN,
+    passes: (require) => [
+      ...(coarsening ? [coarsenThreads(coarsening, require), ...DROP_CHECKS] : [withSize(plainSize)]),
+      ...(accumulates ? [privatiseAtomics] : []),
+      batchIterations,
+    ],
+    workgroupSize: coarsening?.workgroupSize ?? plainSize,
+    threadsPerWorkgroup: coarsening ? coveredThreads(coarsening) : plainSize,
+    minThreads: fewestThreadsFor(coarsening),
     hardwareOnly: true,
+    isCoarsened: coarsening !== undefined,
   };
-}
-
-/** Enough that an invocation has 16 bytes of each buffer in flight. */
-function threadsPerInvocation(kernel: Kernel): number {
-  const bodies = allBodies(kernel);
-  const hasLoop = bodies.some((body) => someStatement(body, ({ kind }) => kind === 'loop'));
-  const size = bodies.reduce((sum, body) => sum + sizeOf(body), 0);
-  if (kernel.workgroupSize || hasLoop || size > LARGEST_COARSENED_KERNEL) return 1;
-  let widestLoad = 4;
-  walkExpressions(kernel.body, (expr) => {
-    if (expr.kind === 'load' && expr.place.root.space === 'buffer')
-      widestLoad = Math.max(widestLoad, layoutOf(expr.type).size);
-  });
-  return Math.floor(16 / widestLoad);
 }

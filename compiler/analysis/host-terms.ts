@@ -1,0 +1,95 @@
+// Arithmetic that the host does for each run, in doubles, on the words of the run's uniform block.
+
+export interface Term {
+  /** Its value in a typical launch: see `TYPICAL`. */
+  readonly typical: number;
+  readonly operands: readonly Term[];
+  /** JavaScript for it, given that of its operands. */
+  readonly spell: (...operands: string[]) => string;
+  readonly isConstant: boolean;
+}
+
+/** The first must be at most the second. */
+export type Requirement = readonly [Term, Term];
+
+/** Every size and every argument of a typical launch. What fails even there is not worth asking of a real one. */
+const TYPICAL = 32;
+
+const OPERATIONS = {
+  plus: [(a, b) => a + b, (a, b) => `(${a} + ${b})`],
+  minus: [(a, b) => a - b, (a, b) => `(${a} - ${b})`],
+  times: [(a, b) => a * b, (a, b) => `(${a} * ${b})`],
+  over: [(a, b) => Math.floor(a / b), (a, b) => `Math.floor(${a} / ${b})`],
+  min: [Math.min, (a, b) => `Math.min(${a}, ${b})`],
+  max: [Math.max, (a, b) => `Math.max(${a}, ${b})`],
+  /** 1 or 0. */
+  equals: [(a, b) => +(a === b), (a, b) => `+(${a} === ${b})`],
+  /** All the bits that either may have, of numbers that are not negative. */
+  bitsOf: [(a, b) => 2 ** (32 - Math.clz32(a | b)) - 1, (a, b) => `(2 ** (32 - Math.clz32(${a} | ${b})) - 1)`],
+} satisfies Record<string, [(a: number, b: number) => number, (a: string, b: string) => string]>;
+
+/** Makes terms. Equal ones are one object. */
+export class HostTerms {
+  private readonly made = new Map<string, Term>();
+  private readonly ids = new Map<Term, number>();
+
+  constant(value: number): Term {
+    return this.leaf(String(value), value, true);
+  }
+
+  /** The word at that byte of the uniform block. */
+  word(offset: number, isUnsigned = false): Term {
+    return this.leaf(isUnsigned ? `(u[${offset / 4}] >>> 0)` : `u[${offset / 4}]`, TYPICAL, false);
+  }
+
+  apply(name: keyof typeof OPERATIONS, a: Term, second: Term | number): Term {
+    const b = typeof second === 'number' ? this.constant(second) : second;
+    const [evaluate, spell] = OPERATIONS[name];
+    const typical = evaluate(a.typical, b.typical);
+    if (a.isConstant && b.isConstant) return this.constant(typical);
+    if (a.isConstant && (name === 'plus' || name === 'times')) return this.apply(name, b, a);
+    const constant = b.isConstant ? b.typical : undefined;
+    if (constant === 0 && name === 'times') return b;
+    if (constant === (name === 'plus' || name === 'minus' ? 0 : name === 'times' || name === 'over' ? 1 : NaN))
+      return a;
+    if (a === b && (name === 'min' || name === 'max')) return a;
+    return this.intern(`${name} ${this.ids.get(a)} ${this.ids.get(b)}`, {
+      typical,
+      operands: [a, b],
+      spell,
+      isConstant: false,
+    });
+  }
+
+  private leaf(code: string, typical: number, isConstant: boolean): Term {
+    return this.intern(code, { typical, operands: [], spell: () => code, isConstant });
+  }
+
+  private intern(key: string, term: Term): Term {
+    if (!this.made.has(key)) {
+      this.made.set(key, term);
+      this.ids.set(term, this.ids.size);
+    }
+    return this.made.get(key)!;
+  }
+}
+
+/** The source of a function that takes the uniform block as an `Int32Array`, and says whether all the requirements hold. */
+export function testScript(requirements: Iterable<Requirement>): string {
+  const names = new Map<Term, string>();
+  const definitions: string[] = [];
+  const nameOf = (term: Term): string => {
+    if (term.operands.length === 0) return term.spell();
+    if (!names.has(term)) {
+      const code = term.spell(...term.operands.map(nameOf));
+      names.set(term, `t${names.size}`);
+      definitions.push(`${names.get(term)} = ${code}`);
+    }
+    return names.get(term)!;
+  };
+  const tests = new Set<string>();
+  for (const [a, b] of requirements) {
+    if (a !== b && !(a.isConstant && b.isConstant && a.typical <= b.typical)) tests.add(`${nameOf(a)} <= ${nameOf(b)}`);
+  }
+  return `(u) => { ${definitions.length > 0 ? `const ${definitions.join(', ')}; ` : ''}return ${[...tests].join(' && ')}; }`;
+}

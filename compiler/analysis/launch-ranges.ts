@@ -1,0 +1,321 @@
+// The ranges of a kernel's integers in terms of what the host knows of a run: its launch, lengths and arguments.
+// A range holds only if its requirements do, which chiefly say that nothing on the way to it wraps.
+import { LAUNCH_OFFSETS, type KernelInterface, type Layout } from '../../runtime/core/format.js';
+import { extend, load, member, read, vectorInput } from '../ir/build.js';
+import type { Expr, ExprOf, InputName, Kernel, Variable } from '../ir/nodes.js';
+import { I32, scalarOf, type Type } from '../ir/types.js';
+import { isIntegerScalar, type Facts } from './facts.js';
+import { HostTerms, type Requirement, type Term } from './host-terms.js';
+import { allValuesOf } from './intervals.js';
+import type { Value, Values } from './values.js';
+
+/** Both ends are included. */
+export interface Range {
+  readonly low: Term;
+  readonly high: Term;
+  readonly requires: readonly Requirement[];
+}
+
+/** Definitions can stand for an exponentially large expression. No real index comes near this. */
+const MOST_STEPS = 500;
+/** An end this far out in a typical launch comes from a type's limits, and says nothing. */
+const FAR = 2 ** 29;
+
+const isNear = (term: Term): boolean => Math.abs(term.typical) < FAR;
+const holdsTypically = ([a, b]: Requirement): boolean => a.typical <= b.typical;
+const requirementsOf = (...ranges: Range[]): Requirement[] => [...new Set(ranges.flatMap(({ requires }) => requires))];
+
+export class LaunchRanges {
+  readonly terms = new HostTerms();
+  /** All that the answers so far rely on. */
+  readonly required = new Set<Requirement>();
+  /** The buffers that are read or written before their start in a typical launch, and so on purpose. */
+  readonly overrun = new Set<Variable>();
+
+  private readonly known = new Map<Value, Range>();
+  private readonly visiting = new Set<Value>();
+  private steps = 0;
+
+  /** Accesses to the `exempt` buffers are never proven. */
+  constructor(
+    kernel: Kernel,
+    described: KernelInterface,
+    private readonly values: Values,
+    private readonly facts: Facts,
+    private readonly exempt: ReadonlySet<Variable>,
+  ) {
+    this.bindLaunch(kernel);
+    described.parameters.forEach((parameter, k) => {
+      const variable = kernel.parameters[k];
+      if (parameter.kind === 'buffer')
+        this.bindPoint(values.lengthOf(variable, I32), this.terms.word(parameter.lengthOffset));
+      else if (parameter.kind === 'uniform') this.bindUniform([read(variable)], parameter.layout, parameter.offset);
+    });
+  }
+
+  /** Whether the index is in range, in every launch that meets what is `required` afterwards. */
+  proveInside(index: Value, buffer: Variable): boolean {
+    const length = this.known.get(this.values.lengthOf(buffer, I32));
+    if (!length || this.exempt.has(buffer)) return false;
+    const range = this.rangeOf(index);
+    if (!isNear(range.low) || !isNear(range.high)) return false;
+    if (range.low.typical < 0) this.overrun.add(buffer);
+    return this.require([
+      ...range.requires,
+      this.atLeast(range, 0),
+      [this.terms.apply('plus', range.high, 1), length.low],
+    ]);
+  }
+
+  /** Likewise, whether the dividend is not negative and the divisor is positive. */
+  provePlainDivision(dividend: Value, divisor: Value): boolean {
+    const [a, b] = [this.rangeOf(dividend), this.rangeOf(divisor)];
+    const requires = [...requirementsOf(a, b), this.atLeast(a, 0), this.atLeast(b, 1)];
+    return requires.every(holdsTypically) && this.require(requires);
+  }
+
+  /** Makes it a fact, if the host knows the value. */
+  assumeAtMost(value: Value, most: number): void {
+    const { low, high, requires } = this.rangeOf(value);
+    if (low !== high || low.isConstant) return;
+    this.require([...requires, [high, this.terms.constant(most)]]);
+    this.facts.narrow(value, [-Infinity, most]);
+  }
+
+  requireGap(small: Value, large: Value, gap: number): void {
+    const [a, b] = [this.rangeOf(small), this.rangeOf(large)];
+    this.require([...requirementsOf(a, b), [this.terms.apply('plus', a.high, gap), b.low]]);
+  }
+
+  /** For a value that is made of no others. */
+  bind(value: Value, range: Range): void {
+    this.known.set(value, range);
+  }
+
+  /** Inside a loop that starts at `first`, adds `step`, and goes on while `counter + gap <= bound`. */
+  bindCounter(counter: Value, [first, step, bound]: readonly Range[], boundType: Type, gap: number): void {
+    const { terms } = this;
+    let high = terms.apply('minus', bound.high, gap);
+    if (first.low === first.high && step.low === step.high) {
+      const steps = terms.apply('over', terms.apply('minus', high, first.low), step.low);
+      high =
+        step.low.isConstant && step.low.typical === 1
+          ? high
+          : terms.apply('plus', first.low, terms.apply('times', steps, step.low));
+    }
+    // It never wraps, whichever type it is compared as.
+    const [[a, b], [c, d]] = [allValuesOf(counter.type), allValuesOf(boundType)];
+    const fits: Requirement[] = [
+      this.atLeast(first, Math.max(a, c)),
+      [first.high, terms.constant(Math.min(b, d))],
+      [terms.apply('plus', high, step.high), terms.constant(Math.min(b, d))],
+      this.atLeast(step, 1),
+    ];
+    if (fits.every(holdsTypically))
+      this.bind(counter, { low: first.low, high, requires: [...requirementsOf(first, step, bound), ...fits] });
+  }
+
+  union(a: Range, b: Range): Range {
+    return {
+      low: this.terms.apply('min', a.low, b.low),
+      high: this.terms.apply('max', a.high, b.high),
+      requires: requirementsOf(a, b),
+    };
+  }
+
+  /** Under the facts of this point in the kernel. */
+  rangeOf(value: Value): Range {
+    this.steps = 0;
+    return this.wrapped(value);
+  }
+
+  private require(requirements: readonly Requirement[]): true {
+    for (const requirement of requirements) this.required.add(requirement);
+    return true;
+  }
+
+  private atLeast({ low }: Range, least: number): Requirement {
+    return [this.terms.constant(least), low];
+  }
+
+  private bindPoint(value: Value, term: Term): void {
+    this.bind(value, { low: term, high: term, requires: [] });
+  }
+
+  private bindLaunch({ wholeWorkgroups, workgroupSize }: Kernel): void {
+    const { terms } = this;
+    for (const k of [0, 1, 2]) {
+      const along = (name: InputName): Value => this.values.of(member(vectorInput(name), k));
+      const bindBelow = (name: InputName, end: Term): void =>
+        this.bind(along(name), { low: terms.constant(0), high: terms.apply('minus', end, 1), requires: [] });
+      const [threads, workgroups] = [LAUNCH_OFFSETS.threads, LAUNCH_OFFSETS.workgroups].map((at) =>
+        terms.word(at + 4 * k),
+      );
+      this.bindPoint(along('threadCount'), threads);
+      this.bindPoint(along('numWorkgroups'), workgroups);
+      bindBelow('workgroupId', workgroups);
+      bindBelow('globalId', wholeWorkgroups ? terms.apply('times', workgroups, workgroupSize![k]) : threads);
+    }
+  }
+
+  /** `spellings`: the ways to read this part of a uniform. */
+  private bindUniform(spellings: readonly Expr[], layout: Layout, offset: number): void {
+    const [{ type }] = spellings;
+    if (isIntegerScalar(type)) {
+      for (const expr of spellings)
+        this.bindPoint(this.values.of(expr), this.terms.word(offset, scalarOf(type) === 'u32'));
+    } else if (layout.kind === 'vector' && layout.scalar !== 'f16') {
+      for (let k = 0; k < layout.length; k++)
+        this.bindUniform(
+          spellings.map((expr) => member(expr, k)),
+          { ...layout, kind: 'scalar' },
+          offset + 4 * k,
+        );
+    } else if (layout.kind === 'struct') {
+      const { place } = spellings[0] as ExprOf<'load'>;
+      layout.fields.forEach((each, field) => {
+        const inner = [load(extend(place, { kind: 'field', field })), ...spellings.map((expr) => member(expr, field))];
+        this.bindUniform(inner, each.layout, offset + each.offset);
+      });
+    }
+  }
+
+  /** What holds in every launch. */
+  private fixed(value: Value): Range {
+    const [low, high] = this.facts.intervalOf(value).map((end) => this.terms.constant(end));
+    return { low, high, requires: [] };
+  }
+
+  /** Of the value as its type has it. */
+  private wrapped(value: Value): Range {
+    const { terms } = this;
+    const exact = this.unwrapped(value);
+    const [least, most] = allValuesOf(value.type);
+    const fits: Requirement[] = [this.atLeast(exact, least), [exact.high, terms.constant(most)]];
+    const mayWrap = ['+', '-', '*', '<<', 'convert'].includes(value.operation as string);
+    let { low, high, requires } = !mayWrap
+      ? exact
+      : fits.every(holdsTypically)
+        ? { ...exact, requires: [...exact.requires, ...fits] }
+        : this.fixed(value);
+    if (low === high || this.visiting.has(value)) return { low, high, requires };
+
+    this.visiting.add(value);
+    for (const { kind, other, gap } of this.facts.relationsOf(value)) {
+      const limit = this.wrapped(other);
+      if (kind === 'below' && isNear(limit.high))
+        high = terms.apply('min', high, terms.apply('minus', limit.high, gap));
+      else if (kind === 'above' && isNear(limit.low))
+        low = terms.apply('max', low, terms.apply('plus', limit.low, gap));
+      else if (kind === 'unequal' && limit.low === limit.high) {
+        low = terms.apply('plus', low, terms.apply('equals', low, limit.low));
+        high = terms.apply('minus', high, terms.apply('equals', high, limit.low));
+      } else continue;
+      requires = [...requires, ...limit.requires];
+    }
+    this.visiting.delete(value);
+    return { low, high, requires };
+  }
+
+  /** Of a number that equals the value modulo 2³². Sums may wrap on the way, and come out right all the same. */
+  private unwrapped(value: Value): Range {
+    const known = this.known.get(value);
+    if (known) return known;
+    const { operation, operands } = value;
+    const integers = operands.slice(operation === 'select' ? 1 : 0);
+    const isArithmetic = integers.length > 0 && integers.every(({ type }) => isIntegerScalar(type));
+    if (++this.steps > MOST_STEPS || !isArithmetic) return this.fixed(value);
+    if (operation === 'select')
+      return this.union(...([true, false].map((holds) => this.chosen(operands, holds)) as [Range, Range]));
+    const isSum = ['+', '-', 'convert'].includes(operation as string);
+    // A product is never left to grow, so that doubles hold every term exactly.
+    const ranges = operands.map((each) =>
+      isSum && ['+', '-', 'convert'].includes(each.operation as string) && this.facts.relationsOf(each).length === 0
+        ? this.unwrapped(each)
+        : this.wrapped(each),
+    );
+    const result = this.combine(operation, ranges);
+    if (!result || !result.requires.every(holdsTypically)) return this.fixed(value);
+    // A mask bounds any number, so it needs nothing of its left operand.
+    return operation === '&' ? result : { ...result, requires: [...requirementsOf(...ranges), ...result.requires] };
+  }
+
+  private chosen([condition, ifTrue, ifFalse]: readonly Value[], holds: boolean): Range {
+    const rollBack = this.facts.checkpoint();
+    this.facts.assume(condition, holds);
+    const range = this.wrapped(holds ? ifTrue : ifFalse);
+    rollBack();
+    return range;
+  }
+
+  /** The requirements are only those that the operation adds. */
+  private combine(operation: Value['operation'], [a, b, c]: readonly Range[]): Range | undefined {
+    const { terms } = this;
+    const zero = terms.constant(0);
+    const range = (low: Term, high: Term, ...requires: Requirement[]): Range => ({ low, high, requires });
+    const byEnds = (name: 'plus' | 'min' | 'max', x = a, y = b): Range =>
+      range(terms.apply(name, x.low, y.low), terms.apply(name, x.high, y.high));
+    const power = (): Term | undefined =>
+      b.low === b.high && b.low.isConstant ? terms.constant(2 ** b.low.typical) : undefined;
+    switch (operation) {
+      case 'convert':
+        return range(a.low, a.high);
+      case '+':
+        return byEnds('plus');
+      case '-':
+        return b
+          ? range(terms.apply('minus', a.low, b.high), terms.apply('minus', a.high, b.low))
+          : range(terms.apply('minus', zero, a.high), terms.apply('minus', zero, a.low));
+      case '*':
+        return this.product(a, b);
+      case '<<':
+        return power() && this.product(a, range(power()!, power()!));
+      case '>>':
+        return power() && isNear(a.high)
+          ? range(terms.apply('over', a.low, power()!), terms.apply('over', a.high, power()!))
+          : undefined;
+      case '/':
+      case 'intDivide':
+      case 'floorDivide':
+        return isNear(a.high)
+          ? range(
+              terms.apply('over', a.low, b.high),
+              terms.apply('over', a.high, b.low),
+              this.atLeast(a, 0),
+              this.atLeast(b, 1),
+            )
+          : undefined;
+      case '%':
+      case 'intRemainder':
+        return range(
+          zero,
+          terms.apply('min', a.high, terms.apply('minus', b.high, 1)),
+          this.atLeast(a, 0),
+          this.atLeast(b, 1),
+        );
+      case '&':
+        return range(zero, b.high, this.atLeast(b, 0), ...b.requires);
+      case '|':
+      case '^':
+        return range(zero, terms.apply('bitsOf', a.high, b.high), this.atLeast(a, 0), this.atLeast(b, 0));
+      case 'min':
+      case 'max':
+        return byEnds(operation);
+      case 'clamp':
+        return byEnds('min', byEnds('max'), c);
+      default:
+        return undefined;
+    }
+  }
+
+  private product(a: Range, b: Range): Range {
+    const { terms } = this;
+    const natural = [this.atLeast(a, 0), this.atLeast(b, 0)];
+    if ((a.low === a.high && b.low === b.high) || !natural.every(holdsTypically)) {
+      const corners = [a.low, a.high].flatMap((x) => [b.low, b.high].map((y) => terms.apply('times', x, y)));
+      const [low, high] = (['min', 'max'] as const).map((name) => corners.reduce((x, y) => terms.apply(name, x, y)));
+      return { low, high, requires: [] };
+    }
+    return { low: terms.apply('times', a.low, b.low), high: terms.apply('times', a.high, b.high), requires: natural };
+  }
+}

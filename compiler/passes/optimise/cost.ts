@@ -1,0 +1,236 @@
+// The cost model: what a kernel does most, and so which shapes and transformations pay. The numbers come from timing
+// bench/everyday on NVIDIA Hopper GPUs. Sizes count statements and expressions.
+import type { Triple } from '../../../runtime/core/format.js';
+import { AffineAnalysis, isKnownToHost } from '../../analysis/affine.js';
+import { defaultWorkgroupSizes, dimensionsOf } from '../../analysis/workgroup.js';
+import { isLiteral } from '../../ir/arithmetic.js';
+import { sizeOf } from '../../ir/clone.js';
+import type { Block, Expr, Kernel, Statement, StatementOf } from '../../ir/nodes.js';
+import { isInteger, memberCount, scalarOf } from '../../ir/types.js';
+import {
+  allBodies,
+  blocksOf,
+  expressionsOf,
+  someStatement,
+  walkExpr,
+  walkExpressions,
+  walkPlaces,
+} from '../../ir/walk.js';
+import { layoutOf } from '../../memory/layout.js';
+import { axesOfTile, canInterleave, structuredBody } from './coarsen.js';
+import type { Coarsening } from './tile-ids.js';
+import { hasLongLoop, iterationsOf, type Counting } from './loops.js';
+import { ALL_AXES, isMemoryLoad, readsMemory, ThreadDependence, type Causes } from './thread-dependence.js';
+
+/** What a long loop is taken to run. */
+const GUESSED_ITERATIONS = 32;
+/** A GPU has no instruction for it. */
+const WORK_OF_DIVISION = 80;
+/** The most work in a short loop that a driver is trusted to unroll. */
+const DRIVER_UNROLLS = 7000;
+const MOST_WORK_A_BATCH = 4000;
+/** Of a loop that may end at any time, once its body is repeated. */
+const MOST_WORK_REPEATED = 200;
+/** With more than this for each load or store, a kernel is busy with arithmetic and not waiting for memory. */
+const MOST_WORK_AN_ACCESS = 200;
+const LARGEST_COARSENED = 700;
+/** Of a thread's local arrays, which must stay in registers. */
+const MOST_LOCAL_BYTES = 64;
+const MOST_ATOMICS = 4;
+/** A tile's threads along an axis. */
+const TILE_SIDE = 4;
+/** Left in a workgroup of a declared size, once each runs several of its threads. */
+const FEWEST_INVOCATIONS = 64;
+
+/** A smaller launch needs all its threads apart to fill a large GPU. A square tile saves enough loads to make up for that. */
+export const fewestThreadsFor = (coarsening: Coarsening | undefined): number =>
+  coarsening && coarsening.tile.filter((side) => side > 1).length > 1 ? 2 ** 18 : 2 ** 19;
+
+/** Visits each statement, with how often a thread is expected to run it. */
+function walkWeighted(block: Block, visit: (statement: Statement, weight: number) => unknown, weight = 1): void {
+  block.forEach((statement, k) => {
+    const times = weight * (statement.kind === 'loop' ? (iterationsOf(block, k) ?? GUESSED_ITERATIONS) : 1);
+    visit(statement, times);
+    for (const inner of blocksOf(statement)) walkWeighted(inner, visit, times);
+  });
+}
+
+function workOfOperation(expr: Expr): number {
+  const isDivision =
+    expr.kind === 'binary' && (expr.operator === '/' || expr.operator === '%') && isInteger(scalarOf(expr.type));
+  if (isDivision && expr.right.kind !== 'literal') return WORK_OF_DIVISION;
+  return expr.kind === 'binary' || expr.kind === 'builtin' ? (memberCount(expr.type) ?? 1) : 1;
+}
+
+/** About the size of the code, with its loops unrolled and its calls inlined. */
+function workOf(block: Block, known = new Map<Block, number>()): number {
+  let work = known.get(block) ?? 0;
+  if (work > 0) return work;
+  walkWeighted(block, (statement, weight) => {
+    work += weight;
+    for (const root of expressionsOf(statement))
+      walkExpr(
+        root,
+        (expr) => (work += weight * (expr.kind === 'call' ? workOf(expr.callee.body, known) : workOfOperation(expr))),
+      );
+  });
+  known.set(block, work);
+  return work;
+}
+
+/** With a copy of each function for each call. */
+function inlinedSize(block: Block, known = new Map<Block, number>()): number {
+  let size = known.get(block) ?? 0;
+  if (size > 0) return size;
+  walkExpressions(block, (expr) => (size += expr.kind === 'call' ? inlinedSize(expr.callee.body, known) : 0));
+  known.set(block, (size += sizeOf(block)));
+  return size;
+}
+
+const isLoop = ({ kind }: Statement): boolean => kind === 'loop';
+
+const largestThatFits = (counts: readonly number[], size: number, room: number): number =>
+  counts.find((count) => count * size <= room) ?? 1;
+
+/** How many iterations of a counting loop go into a batch. */
+export function batchSize({ body, bound, step }: Counting): number {
+  // A driver does well enough where the count is known, and a stride through shared memory is short.
+  const hasSlowLoads = loadsOf(body).some(({ expr }) => isMemoryLoad(expr));
+  if (!hasSlowLoads && (bound.kind === 'literal' || step.kind !== 'literal')) return 1;
+  // A bound from memory, as of a sparse row, is often small.
+  return largestThatFits(readsMemory(bound) ? [4] : [8, 4], workOf(body), MOST_WORK_A_BATCH);
+}
+
+/** Whether a short loop is too much for a driver to unroll. */
+export const outgrowsDriver = (body: Block, iterations: number): boolean =>
+  iterations * workOf(body) > DRIVER_UNROLLS &&
+  !hasLongLoop(body) &&
+  !someStatement(body, ({ kind }) => kind === 'barrier' || kind === 'atomic');
+
+export const copiesOfBody = ({ condition, body, continuing, span }: StatementOf<'loop'>): number =>
+  largestThatFits(
+    [4],
+    workOf([...body, ...continuing, { kind: 'return', value: condition, span }]),
+    MOST_WORK_REPEATED,
+  );
+
+const isShort = (step: Expr): boolean => step.kind === 'literal' && Math.abs(+step.value) <= 4;
+
+/** For each access to a buffer that puts the threads of a row far apart in memory, how far apart those of a column are. */
+function scatteredAccesses(kernel: Kernel, block: Block): Expr[] {
+  const isCounter = (leaf: Expr): boolean => leaf.kind === 'load' && leaf.place.root.space === 'local';
+  const affine = new AffineAnalysis(kernel, (leaf) => isKnownToHost(leaf) || isCounter(leaf));
+  const steps: Expr[] = [];
+  walkPlaces(block, ({ root, path: [step] }) => {
+    const form = root.space === 'buffer' && step.kind === 'index' ? affine.of(step.index, 'globalId') : undefined;
+    if (form && !isShort(form[0])) steps.push(form[1]);
+  });
+  return steps;
+}
+
+const isTransposed = (kernel: Kernel): boolean =>
+  scatteredAccesses(kernel, kernel.body).some((step) => isShort(step) && !isLiteral(step, 0));
+
+/** The sizes to compile for, best first. */
+export function workgroupSizesOf(kernel: Kernel): readonly Triple[] {
+  const sizes = defaultWorkgroupSizes(kernel);
+  if (kernel.workgroupSize || dimensionsOf(kernel) !== 2) return sizes;
+  // Threads that are close in both directions tend to leave a loop together.
+  const mayDiverge = allBodies(kernel).some(hasLongLoop) && !loadsOf(kernel.body).some(({ weight }) => weight > 1);
+  return [isTransposed(kernel) ? [8, 32, 1] : mayDiverge ? [16, 16, 1] : sizes[0], sizes[1]];
+}
+
+interface Load {
+  readonly expr: Expr;
+  readonly weight: number;
+}
+
+/** From buffers, images and shared memory. */
+function loadsOf(block: Block): Load[] {
+  const loads: Load[] = [];
+  const isLoad = (expr: Expr): boolean =>
+    isMemoryLoad(expr) || (expr.kind === 'load' && expr.place.root.space === 'shared');
+  walkWeighted(block, (statement, weight) => {
+    for (const root of expressionsOf(statement)) walkExpr(root, (expr) => isLoad(expr) && loads.push({ expr, weight }));
+  });
+  return loads;
+}
+
+const weightOf = (loads: readonly Load[]): number => loads.reduce((sum, { weight }) => sum + weight, 0);
+
+/** Whether the kernel is light on arithmetic and on registers, and is not held up by atomics. */
+function waitsForLoads(kernel: Kernel): boolean {
+  let [writes, atomics, localBytes] = [0, 0, 0];
+  walkWeighted(kernel.body, (statement, weight) => {
+    if (statement.kind === 'atomic') atomics += weight;
+    else if (statement.kind === 'imageStore' || (statement.kind === 'store' && statement.place.root.space !== 'local'))
+      writes += weight;
+    else if (statement.kind === 'var' && statement.variable.type.kind === 'array')
+      localBytes += layoutOf(statement.variable.type).size;
+  });
+  const accesses = Math.max(2, weightOf(loadsOf(kernel.body)) + writes + atomics);
+  return (
+    atomics <= MOST_ATOMICS && localBytes <= MOST_LOCAL_BYTES && workOf(kernel.body) <= MOST_WORK_AN_ACCESS * accesses
+  );
+}
+
+/** The tile that saves the most loads, or else the one that keeps enough in flight. */
+function tileOf(kernel: Kernel, body: Block): Triple {
+  const dependence = new ThreadDependence(body, 0);
+  const causesOf = ({ expr }: Load): Causes => dependence.of(expr);
+  const loads = loadsOf(body);
+  const own = loads.filter((load) => causesOf(load) & ALL_AXES);
+  const declared = kernel.wholeWorkgroups ? kernel.workgroupSize : undefined;
+  // Later axes first: along x, a tile's threads cannot be neighbours.
+  const axes = [2, 1, 0].filter((k) => (declared ? declared[k] > 1 : k < dimensionsOf(kernel)));
+  const isRepeatedAlong = (k: number, among: readonly Load[]): boolean =>
+    3 * weightOf(among.filter((load) => load.weight > 1 && !(causesOf(load) & (1 << k)))) >=
+    Math.max(1, weightOf(among));
+  const reused = axes.filter((k) => isRepeatedAlong(k, own)).slice(0, declared ? 1 : 2);
+
+  // A thread that walks a stretch of its own relies on the cache, which more threads at once would overflow.
+  const loops = body.filter((statement) => someStatement([statement], isLoop));
+  if (reused.length === 0 && axes.length === 1 && scatteredAccesses({ ...kernel, body }, loops).length > 0)
+    return [1, 1, 1];
+
+  const widest = own.reduce((most, { expr }) => Math.max(most, expr.kind === 'load' ? layoutOf(expr.type).size : 4), 4);
+  const sharesLoads = reused.length > 0 || isRepeatedAlong(axes[0], loads);
+  // Wide loads keep enough bytes in flight with fewer threads, and in a loop they soon fill the registers.
+  let side = sharesLoads ? TILE_SIDE : largestThatFits([TILE_SIDE, 2], widest, loops.length > 0 ? 16 : 32);
+  // A launch is often thin along z.
+  const chosen = reused.length > 0 ? reused : axes.slice(axes[0] === 2 && axes.length > 1 ? 1 : 0).slice(0, 1);
+  const invocations = declared?.reduce((a, b) => a * b) ?? Infinity;
+  while (declared && side > 1 && (declared[chosen[0]] % side !== 0 || invocations < side * FEWEST_INVOCATIONS))
+    side /= 2;
+  const along = (k: number): number => (chosen.includes(k) ? side : 1);
+  return [along(0), along(1), along(2)];
+}
+
+/** A workgroup of one thread is for a little bookkeeping, which needs no second shader. */
+export const isSerial = ({ workgroupSize }: Kernel): boolean => workgroupSize?.every((side) => side === 1) ?? false;
+
+/** How to coarsen the kernel for a large launch, if that pays. */
+export function coarseningOf(kernel: Kernel): Coarsening | undefined {
+  if (isSerial(kernel) || inlinedSize(kernel.body) > LARGEST_COARSENED || !waitsForLoads(kernel)) return undefined;
+  const body = structuredBody(kernel);
+  const tile = tileOf(kernel, body);
+  const dependence = new ThreadDependence(body, axesOfTile(tile));
+  if (axesOfTile(tile) === 0 || !canInterleave(body, dependence)) return undefined;
+
+  // Threads that run one after another gain nothing, and those in a long loop keep their neighbours waiting.
+  const runsApart = (statement: Statement): boolean =>
+    (statement.kind === 'if' || statement.kind === 'loop') && dependence.modeOf(statement) === 'apart';
+  if (someStatement(body, (statement) => runsApart(statement) && someStatement([statement], isLoop))) return undefined;
+
+  const [x, y, z] = kernel.workgroupSize ?? invocationsOf(kernel);
+  return {
+    tile,
+    isSpread: kernel.wholeWorkgroups || isTransposed(kernel),
+    workgroupSize: kernel.wholeWorkgroups ? [x / tile[0], y / tile[1], z / tile[2]] : [x, y, z],
+  };
+}
+
+function invocationsOf(kernel: Kernel): Triple {
+  if (dimensionsOf(kernel) === 1) return [256, 1, 1];
+  return isTransposed(kernel) ? [4, 16, 1] : [32, 4, 1];
+}

@@ -1,0 +1,88 @@
+// What the optimiser recognises in loops.
+import { accessesOf } from '../../analysis/access.js';
+import { isIntegerScalar } from '../../analysis/facts.js';
+import { Cloner } from '../../ir/clone.js';
+import type { Block, Expr, Statement, StatementOf, Variable } from '../../ir/nodes.js';
+import { assignedIn, declaredBy, jumpsOutOf, someExpr, someStatement } from '../../ir/walk.js';
+import { foldExpr } from './fold-expr.js';
+
+type Loop = StatementOf<'loop'>;
+
+/** A loop of more iterations is treated like one whose number is not known. */
+const MOST_ITERATIONS = 64;
+
+export const withCounter = (counter: Variable, value: Expr): Cloner =>
+  new Cloner((expr) => (expr.kind === 'load' && expr.place.root === counter ? value : foldExpr(expr)));
+
+/** The counter's value in each iteration, and then after the loop. `start` is the statement before the loop. */
+export function counterValues(start: Statement | undefined, loop: Loop): Expr[] | undefined {
+  const { condition, body, continuing, breakIf } = loop;
+  const [step] = continuing;
+  if (start?.kind !== 'var' || !condition || breakIf || continuing.length !== 1) return;
+  const { variable, value } = start;
+  if (step.kind !== 'store' || step.place.root !== variable || assignedIn(body).has(variable)) return;
+  const values: Expr[] = [];
+  for (let current = value; current.kind === 'literal' && values.length <= MOST_ITERATIONS;) {
+    values.push(current);
+    const goesOn = withCounter(variable, current).expr(condition);
+    if (goesOn.kind !== 'literal') return;
+    if (!goesOn.value) return values;
+    current = withCounter(variable, current).expr(step.value);
+  }
+}
+
+/** The most iterations that the loop at that position of the block can have, if that is known and small. */
+export function iterationsOf(block: Block, position: number): number | undefined {
+  const loop = block[position];
+  const values = loop.kind === 'loop' ? counterValues(block[position - 1], loop) : undefined;
+  return values && values.length - 1;
+}
+
+/** Whether it holds a loop whose iterations are many, or are not known. */
+export function hasLongLoop(block: Block): boolean {
+  return block.some((statement, k) => {
+    if (statement.kind === 'loop') return iterationsOf(block, k) === undefined || hasLongLoop(statement.body);
+    if (statement.kind === 'if') return hasLongLoop(statement.then) || hasLongLoop(statement.otherwise);
+    return statement.kind === 'block' && hasLongLoop(statement.body);
+  });
+}
+
+/** `for (; counter < bound; counter += step) body`, or the same with `<=`. Nothing in the loop changes `bound` or `step`. */
+export interface Counting {
+  readonly counter: Variable;
+  /** The counter as it is compared, which may be as the other integer type. */
+  readonly compared: Expr;
+  readonly bound: Expr;
+  readonly isInclusive: boolean;
+  readonly step: Expr;
+  readonly body: Block;
+}
+
+export function countingOf(loop: Loop): Counting | undefined {
+  const { condition, continuing, breakIf } = loop;
+  if (condition?.kind !== 'binary' || !['<', '<='].includes(condition.operator) || breakIf) return;
+  // A `while` loop has its step last in its body, where `continue` would skip it.
+  const isWhile = continuing.length === 0 && !jumpsOutOf(loop.body).some(({ kind }) => kind === 'continue');
+  const [body, steps] = isWhile ? [loop.body.slice(0, -1), loop.body.slice(-1)] : [loop.body, continuing];
+  const [store] = steps;
+  if (steps.length !== 1 || store.kind !== 'store' || store.place.root.space !== 'local') return;
+  const { left: compared, right: bound } = condition;
+  const { value, place } = store;
+  const counter = place.root;
+  const isCounter = (expr: Expr): boolean => expr.kind === 'load' && expr.place.root === counter;
+  if (!isIntegerScalar(counter.type) || !isIntegerScalar(compared.type) || assignedIn(body).has(counter)) return;
+  if (!isCounter(compared.kind === 'convert' ? compared.operand : compared)) return;
+  if (value.kind !== 'binary' || value.operator !== '+' || !isCounter(value.left)) return;
+
+  const accesses = accessesOf([loop]);
+  const hasBarrier = someStatement(body, ({ kind }) => kind === 'barrier' || kind === 'uniformLoad');
+  const declared = new Set(body.map(declaredBy));
+  const changes = (expr: Expr): boolean => {
+    if (expr.kind !== 'load') return expr.kind === 'imageLoad';
+    const { root } = expr.place;
+    const isMemory = root.space === 'buffer' || root.space === 'shared';
+    return accesses.get(root) !== 'read' || declared.has(root) || (isMemory && hasBarrier);
+  };
+  if (someExpr(bound, changes) || someExpr(value.right, changes)) return;
+  return { counter, compared, bound, isInclusive: condition.operator === '<=', step: value.right, body };
+}

@@ -1,0 +1,132 @@
+// The ids of the threads that one invocation runs, from those of the invocation.
+import type { Triple } from '../../../runtime/core/format.js';
+import { int, plus, times } from '../../ir/arithmetic.js';
+import { allOf, binary, builtin, construct, literal, member, read, swizzle, vectorInput } from '../../ir/build.js';
+import type { Emitter } from '../../ir/emitter.js';
+import type { Block, Expr, InputName, Variable } from '../../ir/nodes.js';
+import { rewriteExpressions } from '../../ir/rewrite.js';
+import { I32, VEC3I } from '../../ir/types.js';
+import { tripleOf } from '../lower/launch.js';
+import { foldExpr } from './fold-expr.js';
+import type { Limits } from './opening-guards.js';
+import type { Require } from './specialise.js';
+
+export interface Coarsening {
+  /** The threads of one invocation along each axis. Powers of two. */
+  readonly tile: Triple;
+  /** In invocations. If the kernel can observe its workgroup, this times the tile is the size that it declares. */
+  readonly workgroupSize: Triple;
+  /** The tile's threads lie a workgroup apart along y and z too. It must be so if the kernel can observe its workgroup. */
+  readonly isSpread: boolean;
+}
+
+const AXES = [0, 1, 2];
+
+export const coveredThreads = ({ tile, workgroupSize: [x, y, z] }: Coarsening): Triple => [
+  x * tile[0],
+  y * tile[1],
+  z * tile[2],
+];
+
+const along = (name: InputName, axis: number): Expr => member(vectorInput(name), axis);
+const extreme = (name: 'min' | 'max', values: readonly Expr[]): Expr =>
+  values.reduce((a, b) => builtin(name, I32, a, b));
+
+export class TileIds {
+  /** Stands for a thread's number in the tile, until `seenBy` replaces it. */
+  private readonly number: Variable;
+  /** How far each thread is from the first. */
+  private readonly offsets: readonly Expr[];
+  private readonly firsts: readonly Expr[];
+  private readonly ids: Expr[];
+  private readonly ends = AXES.map((axis) => along('threadCount', axis));
+  private readonly ownTests: Expr[][];
+
+  constructor(
+    private readonly coarsening: Coarsening,
+    private readonly out: Emitter,
+  ) {
+    const { tile } = coarsening;
+    this.number = { name: 'thread', type: I32, space: 'value', span: out.span };
+    this.offsets = AXES.map((axis) => {
+      const before = tile.slice(0, axis).reduce((a, b) => a * b, 1);
+      const shifted = foldExpr(binary('>>', read(this.number), literal('u32', Math.log2(before))));
+      const isLast = tile.slice(axis + 1).every((count) => count === 1);
+      return tile[axis] === 1
+        ? int(0)
+        : times(isLast ? shifted : binary('&', shifted, int(tile[axis] - 1)), this.gap(axis));
+    });
+    this.firsts = AXES.map((axis) => {
+      if (tile[axis] === 1) return along('globalId', axis);
+      const spread = plus(times(along('workgroupId', axis), coveredThreads(coarsening)[axis]), along('localId', axis));
+      return read(
+        out.bind(`first_${'xyz'[axis]}`, this.gap(axis) === 1 ? times(along('globalId', axis), tile[axis]) : spread),
+      );
+    });
+    this.ids = AXES.map((axis) => plus(this.firsts[axis], this.offsets[axis]));
+    this.ownTests = AXES.map((axis) => (tile[axis] === 1 ? [] : [binary('<', this.ids[axis], this.ends[axis])]));
+  }
+
+  /** Whether the tile's first thread is in the launch. */
+  get hasThreads(): Expr {
+    const rounded = AXES.filter((axis) => coveredThreads(this.coarsening)[axis] > 1);
+    return allOf(rounded.map((axis) => binary('<', this.firsts[axis], this.ends[axis])));
+  }
+
+  /** Whether a thread is this invocation's to run. */
+  get isOwn(): Expr {
+    return allOf(this.ownTests.flat());
+  }
+
+  /** Makes the threads that lie outside the limits repeat, without effects, some that lie within them. */
+  keepWithin(axis: number, limits: Limits, require: Require): void {
+    const { out, firsts, offsets } = this;
+    const { starts } = limits;
+    const ends = [this.ends[axis], ...limits.ends];
+    const side = this.gap(axis) === 1 ? this.coarsening.tile[axis] : 1;
+    for (const start of starts) require(int(0), start, 0);
+    for (const start of [int(0), ...starts]) for (const end of ends) require(start, end, side);
+    const end = (this.ends[axis] = out.hold(`end_${'xyz'[axis]}`, extreme('min', ends)));
+    const inside = (id: Expr): Expr => extreme('max', [extreme('min', [id, plus(end, -side)]), ...starts]);
+    if (side === 1) {
+      const id = inside(this.ids[axis]);
+      if (starts.length > 0) this.ownTests[axis] = [binary('==', id, this.ids[axis])];
+      else this.ownTests[axis] = [binary('<', this.ids[axis], end)];
+      this.ids[axis] = id;
+      return;
+    }
+    // The whole tile moves, so that its threads stay neighbours and can share loads.
+    const id = (this.ids[axis] = plus(read(out.bind(`moved_${'xyz'[axis]}`, inside(firsts[axis]))), offsets[axis]));
+    this.ownTests[axis] = [
+      binary('>=', id, firsts[axis]),
+      ...(starts.length > 0 ? [binary('<', id, plus(firsts[axis], side))] : []),
+    ];
+  }
+
+  /** The code as the thread with that number in the tile sees it. */
+  seenBy(thread: Expr, code: Block): Block {
+    const covered = coveredThreads(this.coarsening);
+    const local = this.offsets.map((offset, axis) => plus(along('localId', axis), offset));
+    const meanings: Partial<Record<InputName, Expr>> = {
+      globalId: construct(VEC3I, this.ids),
+      localId: construct(VEC3I, local),
+      localIndex: AXES.reduceRight(
+        (outer, k) => (covered[k] === 1 ? outer : plus(local[k], times(outer, covered[k]))),
+        int(0),
+      ),
+      workgroupSize: tripleOf(covered),
+    };
+    const withIds = rewriteExpressions(code, (expr) => {
+      if (expr.kind === 'swizzle') return swizzle(expr.of, expr.components);
+      return expr.kind === 'input' ? (meanings[expr.name] ?? expr) : expr;
+    });
+    return rewriteExpressions(withIds, (expr) =>
+      expr.kind === 'load' && expr.place.root === this.number ? thread : expr,
+    );
+  }
+
+  /** Between a tile's threads. Along x, neighbouring invocations should read neighbouring memory. */
+  private gap(axis: number): number {
+    return axis === 0 || this.coarsening.isSpread ? this.coarsening.workgroupSize[axis] : 1;
+  }
+}

@@ -1,0 +1,361 @@
+import { expect, test } from 'vitest';
+import { interfaceOf } from '../../compiler/analysis/interface.js';
+import type { Kernel } from '../../compiler/ir/nodes.js';
+import { addUnfoldedPrologue } from '../../compiler/passes/lower/launch.js';
+import { useUniformBlock } from '../../compiler/passes/lower/uniform-block.js';
+import { batchIterations } from '../../compiler/passes/optimise/batch-iterations.js';
+import { checkTexelsWithoutBranches } from '../../compiler/passes/optimise/branchless-loads.js';
+import { coarsenThreads } from '../../compiler/passes/optimise/coarsen.js';
+import { removeDeadCode } from '../../compiler/passes/optimise/dead-code.js';
+import { privatiseAtomics } from '../../compiler/passes/optimise/privatise-atomics.js';
+import { specialise } from '../../compiler/passes/optimise/specialise.js';
+import { unrollForDriver } from '../../compiler/passes/optimise/unroll.js';
+import { beforeAndAfter } from './harness.js';
+
+const sized = (kernel: Kernel): Kernel => ({ ...kernel, workgroupSize: [64, 1, 1] });
+const ROWS = { tile: [1, 2, 1], workgroupSize: [32, 4, 1], isSpread: false } as const;
+const GUARDED = `(a: readonly f32[], out: f32[], h: i32) => { const y = globalId.y; if (y >= h) return; out[y] = a[y] * a[0]; }`;
+
+test('coarsenThreads masks the threads that a guard sends away, and puts the loads first', async () => {
+  expect(await beforeAndAfter(coarsenThreads(ROWS), GUARDED)).toMatchInlineSnapshot(`
+    "
+    kernel k(a: f32[], out: f32[], h: i32) {
+      let y: i32 = @globalId.y
+      if (y >= h) {
+        return
+      }
+      out[y] = (a[y] * a[0i32])
+    }
+    ⇩
+    kernel k(a: f32[], out: f32[], h: i32) {
+      let first_y: i32 = (@globalId.y * 2i32)
+      if ((@globalId.x < @threadCount.x) && (first_y < @threadCount.y)) {
+        var some: boolean = false
+        var y: FixedArray<i32, 2> = FixedArray<i32, 2>()
+        var isActive: FixedArray<boolean, 2> = FixedArray<boolean, 2>()
+        var t: i32 = 0i32
+        loop each while (t < 2i32) {
+          y[!t] = (first_y + t)
+          isActive[!t] = (((first_y + t) < @threadCount.y) & !(y[!t] >= h))
+          some = (some | isActive[!t])
+        } continuing {
+          t = (t + 1i32)
+        }
+        if some {
+          var value: FixedArray<f32, 2> = FixedArray<f32, 2>()
+          var t#1: i32 = 0i32
+          loop each#1 while (t#1 < 2i32) {
+            value[!t#1] = (a[y[!t#1]] * a[0i32])
+          } continuing {
+            t#1 = (t#1 + 1i32)
+          }
+          var t#2: i32 = 0i32
+          loop each#2 while (t#2 < 2i32) {
+            if isActive[!t#2] {
+              out[y[!t#2]] = value[!t#2]
+            }
+          } continuing {
+            t#2 = (t#2 + 1i32)
+          }
+        }
+      }
+    }
+    "
+  `);
+});
+
+test('coarsenThreads moves the tile inside the guard, if the host sees that it fits', async () => {
+  expect(
+    await beforeAndAfter(
+      coarsenThreads(ROWS, () => {}),
+      GUARDED,
+    ),
+  ).toMatchInlineSnapshot(`
+    "
+    kernel k(a: f32[], out: f32[], h: i32) {
+      let y: i32 = @globalId.y
+      if (y >= h) {
+        return
+      }
+      out[y] = (a[y] * a[0i32])
+    }
+    ⇩
+    kernel k(a: f32[], out: f32[], h: i32) {
+      let first_y: i32 = (@globalId.y * 2i32)
+      let end_y: i32 = @min(@threadCount.y, h)
+      let moved_y: i32 = @min(first_y, (end_y + -2i32))
+      if ((@globalId.x < @threadCount.x) && (first_y < end_y)) {
+        var y: FixedArray<i32, 2> = FixedArray<i32, 2>()
+        var value: FixedArray<f32, 2> = FixedArray<f32, 2>()
+        var t: i32 = 0i32
+        loop each while (t < 2i32) {
+          y[!t] = (moved_y + t)
+          value[!t] = (a[y[!t]] * a[0i32])
+        } continuing {
+          t = (t + 1i32)
+        }
+        var t#1: i32 = 0i32
+        loop each#1 while (t#1 < 2i32) {
+          if ((moved_y + t#1) >= first_y) {
+            out[y[!t#1]] = value[!t#1]
+          }
+        } continuing {
+          t#1 = (t#1 + 1i32)
+        }
+      }
+    }
+    "
+  `);
+});
+
+test('coarsenThreads runs a declared workgroup on fewer invocations', async () => {
+  const source = `{ workgroupSize: 128 }, (out: f32[]) => { const s = shared<f32>(128); s[localId.x] = out[globalId.x]; workgroupBarrier(); out[globalId.x] = s[127 - localId.x]; }`;
+  const pass = coarsenThreads({ tile: [2, 1, 1], workgroupSize: [64, 1, 1], isSpread: true });
+  expect(await beforeAndAfter(pass, source)).toMatchInlineSnapshot(`
+    "
+    shared s: FixedArray<f32, 128>
+    kernel k(out: f32[]) {
+      s[@localId.x] = out[@globalId.x]
+      barrier shared
+      out[@globalId.x] = s[(127i32 - @localId.x)]
+    }
+    ⇩
+    shared s: FixedArray<f32, 128>
+    kernel k(out: f32[]) {
+      let first_x: i32 = ((@workgroupId.x * 128i32) + @localId.x)
+      var value: FixedArray<f32, 2> = FixedArray<f32, 2>()
+      var t: i32 = 0i32
+      loop each while (t < 2i32) {
+        value[!t] = out[(first_x + (t * 64i32))]
+      } continuing {
+        t = (t + 1i32)
+      }
+      var t#1: i32 = 0i32
+      loop each#1 while (t#1 < 2i32) {
+        s[(@localId.x + (t#1 * 64i32))] = value[!t#1]
+      } continuing {
+        t#1 = (t#1 + 1i32)
+      }
+      barrier shared
+      var t#2: i32 = 0i32
+      loop each#2 while (t#2 < 2i32) {
+        out[(first_x + (t#2 * 64i32))] = s[(127i32 - (@localId.x + (t#2 * 64i32)))]
+      } continuing {
+        t#2 = (t#2 + 1i32)
+      }
+    }
+    "
+  `);
+});
+
+test('specialise marks the indices that the host can vouch for', async () => {
+  let script = '';
+  const pass = (kernel: Kernel) => {
+    const made = specialise(kernel, interfaceOf(kernel))!;
+    script = made.test();
+    return made.kernel;
+  };
+  const source = `(a: readonly i32[], out: i32[], n: i32) => { out[globalId.x] = a[a[globalId.x % n]]; }`;
+  expect(await beforeAndAfter(pass, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(a: i32[], out: i32[], n: i32) {
+      out[@globalId.x] = a[a[@intRemainder(@globalId.x, n)]]
+    }
+    ⇩
+    kernel k(a: i32[], out: i32[], n: i32) {
+      out[!@globalId.x] = a[a[!i32((u32(@globalId.x) % u32(n)))]]
+    }
+    "
+  `);
+  expect(script).toMatchInlineSnapshot(
+    `"(u) => { const t0 = (u[0] - 1), t1 = (t0 + 1), t2 = (u[11] - 1), t3 = Math.min(t0, t2), t4 = (t3 + 1); return u[3] <= 0 && u[8] <= 0 && u[10] <= 0 && t1 <= u[9] && 1 <= u[11] && t4 <= u[7]; }"`,
+  );
+});
+
+test('batchIterations runs whole batches ahead of a counting loop', async () => {
+  const source = `(a: readonly f32[], out: f32[], n: i32) => { let sum = 0; for (let k = 0; k < n; k++) sum += a[k]; out[0] = sum; }`;
+  expect(await beforeAndAfter(batchIterations, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(a: f32[], out: f32[], n: i32) {
+      var sum: f32 = 0f32
+      var k: i32 = 0i32
+      loop loop while (k < n) {
+        sum = (sum + a[k])
+      } continuing {
+        k = (k + 1i32)
+      }
+      out[0i32] = sum
+    }
+    ⇩
+    kernel k(a: f32[], out: f32[], n: i32) {
+      var sum: f32 = 0f32
+      var k: i32 = 0i32
+      let batches: i32 = ((k < n) ? i32((u32((n - k)) / 8u32)) : 0i32)
+      var batch: i32 = 0i32
+      loop each while (batch < batches) {
+        var ahead: i32 = 0i32
+        loop loop while (ahead < 8i32) {
+          let k#1: i32 = (k + ahead)
+          sum = (sum + a[k#1])
+        } continuing {
+          ahead = (ahead + 1i32)
+        }
+        k = (k + 8i32)
+      } continuing {
+        batch = (batch + 1i32)
+      }
+      loop loop#1 while (k < n) {
+        sum = (sum + a[k])
+      } continuing {
+        k = (k + 1i32)
+      }
+      out[0i32] = sum
+    }
+    "
+  `);
+});
+
+test('batchIterations repeats the body of a small loop that may end at any time', async () => {
+  const source = `(out: f32[]) => { let x = out[0]; while (x > 1) x *= 0.5; out[0] = x; }`;
+  expect(await beforeAndAfter(batchIterations, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(out: f32[]) {
+      var x: f32 = out[0i32]
+      loop loop while (x > 1f32) {
+        x = (x * 0.5f32)
+      }
+      out[0i32] = x
+    }
+    ⇩
+    kernel k(out: f32[]) {
+      var x: f32 = out[0i32]
+      loop loop while (x > 1f32) {
+        x = (x * 0.5f32)
+        if !(x > 1f32) {
+          break loop
+        }
+        x = (x * 0.5f32)
+        if !(x > 1f32) {
+          break loop
+        }
+        x = (x * 0.5f32)
+        if !(x > 1f32) {
+          break loop
+        }
+        x = (x * 0.5f32)
+      }
+      out[0i32] = x
+    }
+    "
+  `);
+});
+
+test('unrollForDriver writes out a short loop of much work, and leaves the one inside it', async () => {
+  const source = `(out: i32[], n: u32) => { for (let j = 0; j < 2; j++) for (let k = 0; k < 50; k++) out[k] = u32(j + k) % n; }`;
+  const plain = (kernel: Kernel) => specialise(kernel, interfaceOf(kernel))!.kernel;
+  expect(await beforeAndAfter(unrollForDriver, source, { after: [plain] })).toMatchInlineSnapshot(`
+    "
+    kernel k(out: i32[], n: u32) {
+      var j: i32 = 0i32
+      loop loop while (j < 2i32) {
+        var k: i32 = 0i32
+        loop loop#1 while (k < 50i32) {
+          out[!k] = i32((u32(@max((j + k), 0i32)) % n))
+        } continuing {
+          k = (k + 1i32)
+        }
+      } continuing {
+        j = (j + 1i32)
+      }
+    }
+    ⇩
+    kernel k(out: i32[], n: u32) {
+      var j: i32 = 0i32
+      var k: i32 = 0i32
+      loop loop while (k < 50i32) {
+        out[!k] = i32((u32(@max(k, 0i32)) % n))
+      } continuing {
+        k = (k + 1i32)
+      }
+      var k#1: i32 = 0i32
+      loop loop#1 while (k#1 < 50i32) {
+        out[!k#1] = i32((u32(@max((1i32 + k#1), 0i32)) % n))
+      } continuing {
+        k#1 = (k#1 + 1i32)
+      }
+      j = 2i32
+    }
+    "
+  `);
+});
+
+test('privatiseAtomics adds into shared memory first', async () => {
+  const source = `(keys: readonly i32[], bins: Atomic<u32>[]) => { bins[keys[globalId.x]].add(1); }`;
+  expect(await beforeAndAfter(privatiseAtomics, source, { after: [sized, removeDeadCode] })).toMatchInlineSnapshot(`
+    "
+    kernel k(keys: i32[], bins: Atomic<u32>[]) {
+      bins[keys[@globalId.x]].add(1u32)
+    }
+    ⇩
+    shared bins_copy: FixedArray<Atomic<u32>, 1024>
+    kernel k(keys: i32[], bins: Atomic<u32>[]) {
+      if (((@globalId.x < @threadCount.x) && (@globalId.y < @threadCount.y)) && (@globalId.z < @threadCount.z)) {
+        block thread {
+          if (bins.length <= 1024i32) {
+            bins_copy[keys[@globalId.x]].add(1u32)
+          } else {
+            bins[keys[@globalId.x]].add(1u32)
+          }
+        }
+      }
+      if (bins.length <= 1024i32) {
+        barrier shared
+        var k: i32 = @localIndex
+        loop elements while (k < bins.length) {
+          let sum: u32 = bins_copy[!k].load()
+          if (sum != 0u32) {
+            bins[!k].add(sum)
+          }
+        } continuing {
+          k = (k + 64i32)
+        }
+      }
+    }
+    "
+  `);
+});
+
+test('checkTexelsWithoutBranches chooses the place and then the value', async () => {
+  const source = `(image: Texture2D, out: vec4f[]) => { out[0] = image.load(globalId.xy); }`;
+  expect(await beforeAndAfter(checkTexelsWithoutBranches, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(image: Texture2D, out: vec4f[]) {
+      out[0i32] = image[@globalId.xy]
+    }
+    ⇩
+    kernel k(image: Texture2D, out: vec4f[]) {
+      let inside: boolean = (@all((@globalId.xy >= vec2i(0i32))) && @all((@globalId.xy < image.size)))
+      out[0i32] = (inside ? image[!(inside ? @globalId.xy : vec2i())] : vec4f())
+    }
+    "
+  `);
+});
+
+test('addUnfoldedPrologue takes the ids as the hardware gives them', async () => {
+  const inBlock = (kernel: Kernel) => useUniformBlock(interfaceOf(kernel))(kernel);
+  const source = `(out: i32[]) => { out[globalId.x] = 1; }`;
+  expect(await beforeAndAfter(addUnfoldedPrologue, source, { after: [sized, inBlock] })).toMatchInlineSnapshot(`
+    "
+    kernel k(out: i32[], params: Params) {
+      out[@globalId.x] = 1i32
+    }
+    ⇩
+    kernel k(out: i32[], params: Params) {
+      if (u32(@globalId.x) >= u32(params.threads.x)) {
+        return
+      }
+      out[@globalId.x] = 1i32
+    }
+    "
+  `);
+});

@@ -1,0 +1,103 @@
+// Small kernels over a grid, of the kinds that are coarsened and specialised: guards, neighbours, loops and branches.
+import fc from 'fast-check';
+
+export interface GridKernel {
+  /** The arguments of `kernel(…)`. Its parameters are `a`, `b`, `out`, `total`, `w`, `h` and `n`. */
+  readonly source: string;
+  /** The same in plain JavaScript: the body of a function of `x`, `y` and those parameters. */
+  readonly script: string;
+  readonly isFlat: boolean;
+}
+
+export function gridKernel(seed: number): GridKernel {
+  const dice = fc.sample(fc.noBias(fc.nat(1000)), { seed, numRuns: 2000 });
+  const pick = <T>(...options: T[]): T => options[dice.pop()! % options.length];
+  const isFlat = pick(true, false, false);
+  let counters = 0;
+
+  const offset = (open: string[]) => pick('0', '1', '-1', '2', 'n', ...open, ...open);
+  const coordinate = (id: string, size: string, open: string[]) => {
+    const moved = `(${id} + ${offset(open)})`;
+    return pick(
+      id,
+      id,
+      moved,
+      `Math.min(Math.max(${moved}, 0), ${size} - 1)`,
+      `((${moved} + ${size}) % ${size})`,
+      pick(id, ...open),
+    );
+  };
+  const index = (open: string[]) => {
+    const [column, row] = [coordinate('x', 'w', open), coordinate('y', 'h', open)];
+    return pick(
+      `${row} * w + ${column}`,
+      `${row} * w + ${column}`,
+      `${column} * h + ${row}`,
+      row,
+      column,
+      '(sum & 31)',
+    );
+  };
+  const value = (open: string[]) =>
+    pick(`«a|${index(open)}»`, `«a|${index(open)}»`, `«b|${index(open)}»`, 'x + 3 * y', 'own', offset(open));
+  const test = (open: string[]): string =>
+    pick(
+      `y + ${offset(open)} < h`,
+      `y + ${offset(open)} >= 0`,
+      `x > ${offset(open)}`,
+      `x + ${offset(open)} < w`,
+      'y !== 0',
+      'x === 3',
+      'n > 2',
+      '(sum & 1) === 0',
+      `y < h - 1 && ${value(open)} > 40`,
+    );
+
+  const statement = (open: string[], depth: number): string => {
+    const kind = pick('add', 'add', 'store', 'tally', 'jump', ...(depth > 0 ? ['if', 'else', 'for', 'for'] : []));
+    if (kind === 'add') return `sum = (sum * 3 + (${value(open)})) & 0xffff;`;
+    if (kind === 'store') return `own = (own + sum + (${value(open)})) & 0xffff;`;
+    if (kind === 'tally') return pick('tally(sum & 7);', `sum ^= ${value(open)};`);
+    if (kind === 'jump')
+      return `if (${test(open)}) ${pick('return', ...(open.length > 0 ? ['continue', 'continue', 'continue', 'break'] : []))};`;
+    if (kind !== 'for')
+      return `if (${test(open)}) { ${block(open, depth - 1)} }${kind === 'else' ? ` else { ${block(open, depth - 1)} }` : ''}`;
+    const k = `k${counters++}`;
+    const head = pick(
+      `-1; ${k} <= 1; ${k}++`,
+      `0; ${k} < n; ${k}++`,
+      `0; ${k} < w; ${k} += 2`,
+      `y; ${k} < h; ${k} += 3`,
+      `-2; ${k} <= n; ${k}++`,
+    );
+    return `for (let ${k} = ${head}) { ${block([...open, k], depth - 1)} }`;
+  };
+  const block = (open: string[], depth: number): string =>
+    Array.from({ length: pick(1, 2, 2) }, () => statement(open, depth)).join(' ');
+
+  const guard = pick(
+    '',
+    'x >= w || y >= h',
+    'x >= w || y >= h',
+    'x < 1 || y < 1 || x >= w - 1 || y >= h - 1',
+    'y <= n || h <= y',
+    'x + y > w',
+  );
+  const body = `${guard && `if (${guard}) return;`} let sum = x; ${block([], 2)} ${statement([], 2)} own += sum;`;
+  const size = pick('i32', 'i32', 'u32');
+  // A product with a u32 has no certain sign, so such kernels convert their sizes.
+  const sizes = size === 'u32' ? 'const w = i32(width), h = i32(height);' : 'const w = width, h = height;';
+  const ids = isFlat ? 'const x = globalId.x % 64, y = globalId.x >> 6;' : 'const { x, y } = globalId;';
+  const inKernel = body
+    .replace(/«(\w)\|(.*?)»/g, '$1[$2]')
+    .replaceAll('own', isFlat ? 'out[globalId.x]' : 'out[y * 64 + x]')
+    .replace(/tally\((.*?)\)/g, 'total[$1].add(1)');
+  return {
+    source: `(a: readonly i32[], b: readonly i32[], out: i32[], total: Atomic<i32>[], width: ${size}, height: ${size}, n: i32) => { ${sizes} ${ids} ${inKernel} }`,
+    script: body
+      .replace(/«(\w)\|(.*?)»/g, '($1[$2] ?? 0)')
+      .replaceAll('own', 'out[y * 64 + x]')
+      .replace(/tally\((.*?)\)/g, 'total[$1]++'),
+    isFlat,
+  };
+}
