@@ -27,6 +27,8 @@ export interface ArrayType {
   readonly element: Type;
   /** Absent only in the type of a buffer. */
   readonly length?: number;
+  /** For the front end only: the kind of typed array, such as `Uint8Array`, whose stores convert. */
+  readonly typedArray?: string;
 }
 export interface Field {
   readonly name: string;

@@ -17,5 +17,6 @@ export { bool, f16, f32, i32, u32 } from './scalars.js';
 export * from './subgroups.js';
 export type { Vec2, Vec3, Vec4 } from './vector-types.js';
 export * from './vectors.js';
-// Brings the source of `sample` into every program that imports this file.
+// Brings the source of `sample` and of the array methods into every program that imports this file.
+export type {} from './arrays.js';
 export type {} from './sampling.js';

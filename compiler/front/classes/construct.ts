@@ -1,5 +1,6 @@
 // `new`, `super(…)`, and object literals that have a `this`.
 import { ts } from 'ts-morph';
+import { isArrayName, newArray } from '../arrays/methods.js';
 import { Call } from '../calls/call.js';
 import { bindWritten } from '../calls/generics.js';
 import { callHelper } from '../calls/helpers.js';
@@ -16,6 +17,8 @@ import { lineage, type ClassValue, type InstanceValue } from './values.js';
 
 export function evaluateNew(cx: Context, node: ts.NewExpression): Value {
   const callee = evaluate(cx, node.expression);
+  const array = callee.kind === 'intrinsic' && isArrayName(callee.name);
+  if (array) return newArray(new Call(cx, callee.name, evaluateItems(cx, node.arguments ?? [])));
   const owner = requireClass(cx, callee);
   const args = evaluateItems(cx, node.arguments ?? []);
   const instance = newInstance(withTypeArguments(cx, owner, node), owner);

@@ -1,13 +1,14 @@
 // JavaScript's own globals, as far as a kernel has them.
+import { TYPED_ARRAYS } from '../arrays/typed.js';
 import { UNDEFINED, constant, type Value } from '../values/values.js';
 
 const OBJECTS = new Set(['Math', 'Number', 'Boolean', 'console', 'Array', 'Object', 'isNaN', 'isFinite']);
-const FUNCTIONS = new Set(['Array.from', 'Object.freeze']);
+const FUNCTIONS = new Set(['Object.freeze']);
 
 export function globalValue(name: string): Value | undefined {
   if (name === 'undefined') return UNDEFINED;
   if (name === 'Infinity' || name === 'NaN') return constant(Number(name));
-  return OBJECTS.has(name) ? { kind: 'intrinsic', name } : undefined;
+  return OBJECTS.has(name) || TYPED_ARRAYS.has(name) ? { kind: 'intrinsic', name } : undefined;
 }
 
 export function globalMember(object: string, member: string): Value | undefined {
@@ -15,7 +16,9 @@ export function globalMember(object: string, member: string): Value | undefined 
   const holder = object === 'Math' ? Math : object === 'Number' ? Number : {};
   const found: unknown = Object.getOwnPropertyDescriptor(holder, member)?.value;
   if (typeof found === 'number') return constant(found);
-  return FUNCTIONS.has(name) || (found && (object === 'Math' || member.startsWith('is')))
+  return FUNCTIONS.has(name) ||
+    /Array\.(from|of)$/.test(name) ||
+    (found && (object === 'Math' || member.startsWith('is')))
     ? { kind: 'intrinsic', name }
     : undefined;
 }

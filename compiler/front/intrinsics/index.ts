@@ -3,6 +3,9 @@ import { BUILTINS } from '../../builtins/index.js';
 import { construct, literal } from '../../ir/build.js';
 import type { InputName } from '../../ir/nodes.js';
 import { I32, VEC3I } from '../../ir/types.js';
+import { callUnfilled } from '../arrays/inferred.js';
+import { callArrayFunction, newArray } from '../arrays/methods.js';
+import { callRow, callSlice } from '../arrays/rows.js';
 import { Call } from '../calls/call.js';
 import { fail, requireKernel, type Context } from '../lowering/context.js';
 import { makeStruct } from '../kernels/kernel.js';
@@ -38,7 +41,10 @@ const HANDLERS: Readonly<Record<string, (call: Call) => Value>> = {
   workgroupUniformLoad: (call) => callUniformLoad(call),
   Number: (call) => toNumber(call.at(0), call.expect(1)[0]),
   Boolean: (call) => truthOf(call.at(0), call.expect(1)[0]),
-  'Array.from': ({ cx }) => fail(cx, PROBLEMS.arrayMethod, 'A kernel has no Array.from.'),
+  unfilled: (call) => callUnfilled(call),
+  rowOf: (call) => callRow(call),
+  sliceOf: (call) => callSlice(call),
+  Array: (call) => newArray(call),
   'Object.freeze': (call) => call.expect(1)[0],
 };
 
@@ -68,6 +74,7 @@ export function callIntrinsic(given: Call): Value {
   );
   const test = CLASSES.find((each) => name === each || name === `Number.${each}`);
   if (test) return classify(call, test);
+  if (/Array\.(from|of)$/.test(name)) return callArrayFunction(call);
   if (name.startsWith('Math.')) return callMath(call, name.slice('Math.'.length));
   const type = constructedType(name);
   if (type) return callConstructor(call, type);

@@ -3,6 +3,7 @@ import { rewriteStatements } from '../../ir/rewrite.js';
 import { walkExpressions } from '../../ir/walk.js';
 import type { Context } from '../lowering/context.js';
 import { resolveAliases } from '../references/aliases.js';
+import { checkSlices } from '../arrays/rows.js';
 import { checkCopies } from '../references/copies.js';
 import { checkBorrows } from '../references/borrows.js';
 import { withoutMarkers } from '../classes/instances.js';
@@ -12,6 +13,7 @@ export function finishBody(cx: Context, lowered: Block): Block {
   const { attempt } = cx;
   const body = withoutMarkers(attempt, lowered);
   checkCopies(cx, body);
+  checkSlices(cx, body);
   checkBorrows(body, attempt);
   return dropUnusedResults(resolveAliases(body, attempt));
 }

@@ -35,6 +35,8 @@ export class Attempt {
   readonly borrows = new Map<Statement, Place>();
   /** The statements that copy objects into a local, where JavaScript would share them. */
   readonly copies = new Map<Statement, readonly Copy[]>();
+  /** The arrays that have a slice which is no copy. */
+  readonly slices: Place[] = [];
   /** A local turned out to need a wider type, so this attempt is thrown away. */
   retry = false;
   /** How many steps were given up on. With any, the statements are incomplete. */

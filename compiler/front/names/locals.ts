@@ -3,6 +3,7 @@ import type { ts } from 'ts-morph';
 import { placeOf, zero } from '../../ir/build.js';
 import type { Statement } from '../../ir/nodes.js';
 import { I32, U32, sameType } from '../../ir/types.js';
+import { asCell } from '../arrays/typed.js';
 import { coerce, requireShape } from '../types/coerce.js';
 import { AlreadyReported, NeedsInlining, fail, type Binding, type Context } from '../lowering/context.js';
 import { withinSizeLimit, type Wanted } from '../types/declared.js';
@@ -155,15 +156,17 @@ const READ_ONLY = {
   buffer: ['is a readonly buffer', 'Take readonly off its parameter, or write to a copy(value).'],
   uniform: ['is a uniform, which all threads share', 'Write to a copy(value), or pass a buffer.'],
   table: ['is a constant table', 'Write to a copy(value).'],
+  slice: ['is reached through a slice, which is no copy', 'Write to an array of your own, or use subarray.'],
 } as const;
 
-export function store(cx: Context, target: ReferenceValue, value: Value): void {
+export function store(cx: Context, target: ReferenceValue, given: Value): void {
+  const value = target.cellOf ? asCell(cx, target.cellOf, given) : given;
   const { place, readOnly } = target;
   target.moveToMemory?.(cx);
   if (readOnly === 'argument') throw new NeedsInlining();
   if (readOnly)
     fail(cx, PROBLEMS.readOnly, `${place.root.name} ${READ_ONLY[readOnly][0]}.`, { fix: READ_ONLY[readOnly][1] });
-  if (target.widen && !target.widen(requireShape(cx, value))) return;
+  if (target.widen && !target.cellOf && !target.widen(requireShape(cx, value))) return;
   const statement = emit(cx, { kind: 'store', place, value: asState(place, coerce(cx, value, place.type)) });
   noteCopies(cx, statement, place, value);
   if (place.path.length > 0) return;

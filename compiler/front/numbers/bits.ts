@@ -1,4 +1,5 @@
 // JavaScript's bitwise operators: all give i32, except that >>> gives u32.
+import { ts } from 'ts-morph';
 import { I32_MAX, isWithin, resultInterval, type Interval } from '../../analysis/intervals.js';
 import { binary, convert, literal, unary } from '../../ir/build.js';
 import { withReading } from '../../ir/marks.js';
@@ -51,8 +52,20 @@ function plainBits(cx: Context, value: Numeric): Expr {
   return bits.kind === 'convert' && scalarOf(bits.operand.type) === 'u32' ? bits.operand : bits;
 }
 
+/** Under a mask, whoever meant a shift that brings in zeros has it all the same. */
+function isMasked({ parent }: ts.Node): boolean {
+  if (ts.isParenthesizedExpression(parent)) return isMasked(parent);
+  return ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.AmpersandToken;
+}
+
 export function bitwise(cx: Context, operator: BitwiseOperator, a: Numeric, b: Numeric): Numeric {
-  if (operator === '>>' && scalarKind(a) === 'u32' && (a.kind === 'runtime' || a.scalar) && !hasUnsignedOrigin(a)) {
+  if (
+    operator === '>>' &&
+    scalarKind(a) === 'u32' &&
+    (a.kind === 'runtime' || a.scalar) &&
+    !hasUnsignedOrigin(a) &&
+    !isMasked(cx.node)
+  ) {
     fail(cx, PROBLEMS.signedShift, '>> would treat the top bit of this u32 as a sign.');
   }
   if (a.kind === 'constant' && b.kind === 'constant') return numberConstant(BITWISE[operator](a.value, b.value));

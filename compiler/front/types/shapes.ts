@@ -85,7 +85,7 @@ function membersOf(shape: Shape): Shape[] {
 }
 
 function withMembers({ type }: Shape, members: readonly Shape[]): Shape {
-  if (type.kind === 'array') return { type: arrayType(members[0].type, type.length), members };
+  if (type.kind === 'array') return { type: { ...type, element: members[0].type }, members };
   if (type.kind !== 'struct') return { type };
   const fields = type.fields.map((field, index) => ({ ...field, type: members[index].type }));
   return { type: { ...type, fields }, members };
@@ -230,7 +230,7 @@ function combine(a: Shape, b: Shape, numbers: (a: Shape, b: Shape) => Shape): Sh
     const isPlain = a.type.kind === 'struct' && first && !second;
     return withMembers(isPlain ? { type: { ...a.type, brand: undefined } } : a, members);
   }
-  if (!sameType(a.type, b.type)) return undefined;
+  if (!sameType(a.type, b.type) || a.type.kind === 'array') return undefined;
   return {
     type: a.type,
     trait: a.trait === b.trait ? a.trait : undefined,
@@ -241,7 +241,8 @@ function combine(a: Shape, b: Shape, numbers: (a: Shape, b: Shape) => Shape): Sh
 /** The members of `b` that go with those of `a`, whatever the order of its fields. */
 function matchingMembers({ type }: Shape, b: Shape): Shape[] | undefined {
   const other = b.type;
-  if (type.kind === 'array' && other.kind === 'array') return type.length === other.length ? membersOf(b) : undefined;
+  if (type.kind === 'array' && other.kind === 'array')
+    return type.length === other.length && type.typedArray === other.typedArray ? membersOf(b) : undefined;
   if (type.kind === 'array' && other.kind === 'struct' && isTuple(other) && other.fields.length === type.length) {
     const element = joinAll(membersOf(b));
     return element && [element];

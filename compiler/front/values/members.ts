@@ -5,6 +5,8 @@ import type { Expr, Step } from '../../ir/nodes.js';
 import { I32, memberCount, typeName, vectorType, type Type } from '../../ir/types.js';
 import { someExpr } from '../../ir/walk.js';
 import { holdsHugeInteger } from '../build-time/index.js';
+import { stepInRow } from '../arrays/rows.js';
+import { cellShape } from '../arrays/typed.js';
 import { coerce, requireShape } from '../types/coerce.js';
 import { fail, spanOf, type Context } from '../lowering/context.js';
 import { emitLet, newVariable, temporary } from '../lowering/emit.js';
@@ -83,6 +85,7 @@ function typedProperty(cx: Context, object: InMemory, name: string): Value | und
   }
   if (name === 'length' && (type.kind === 'array' || isTuple(type))) {
     const count = memberCount(type);
+    if (object.kind === 'reference' && object.row) return runtime(object.row.length, 'natural');
     if (count !== undefined || object.kind !== 'reference') return constant(count);
     return runtime({ kind: 'length', type: I32, buffer: object.place.root }, 'natural');
   }
@@ -123,11 +126,14 @@ export function memberAt(cx: Context, object: InMemory, index: number): Value {
 
 export function stepInto(cx: Context, object: ReferenceValue, step: Step): ReferenceValue {
   const index = step.kind === 'field' ? step.field : 0;
-  const { widen, shape } = object;
+  const { widen, shape, row } = object;
+  const cellOf = shape.type.kind === 'array' ? shape.type.typedArray : undefined;
   return {
     ...object,
-    place: extend(object.place, step, spanOf(cx)),
-    shape: memberShape(shape, index),
+    place: extend(object.place, row ? stepInRow(cx, row, step) : step, spanOf(cx)),
+    shape: cellOf ? cellShape(cellOf) : memberShape(shape, index),
+    row: undefined,
+    cellOf,
     widen: widen && ((assigned) => widen(withMember(shape, index, assigned))),
   };
 }

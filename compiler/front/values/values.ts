@@ -4,6 +4,7 @@ import { load } from '../../ir/build.js';
 import type { Expr, Place } from '../../ir/nodes.js';
 import { containsType, typeName, type ScalarKind, type StructType, type Type } from '../../ir/types.js';
 import type { Context, Scope } from '../lowering/context.js';
+import type { Row } from '../arrays/rows.js';
 import type { KernelSettings } from '../kernels/options.js';
 import type { Shape, Trait } from '../types/shapes.js';
 import type { AccessorValue, ClassValue, InstanceValue } from '../classes/values.js';
@@ -52,7 +53,11 @@ export interface ReferenceValue extends MayNeedMemory, MayBeUnion {
   readonly place: Place;
   readonly shape: Shape;
   /** Why it cannot be written. */
-  readonly readOnly?: 'buffer' | 'uniform' | 'table' | 'argument';
+  readonly readOnly?: 'buffer' | 'uniform' | 'table' | 'slice' | 'argument';
+  /** It is only these elements of the array at its place. */
+  readonly row?: Row;
+  /** It is an element of this kind of typed array. */
+  readonly cellOf?: string;
   /** It was chosen at run time, perhaps from an element out of range. */
   readonly presence?: 'unknown';
   /** Tells a local without an annotation that it must hold this too. False if it does not yet. */
@@ -109,7 +114,7 @@ export type Value =
   | InstanceValue
   | AccessorValue
   /** One of our own functions, or a global such as `Math` or `Math.floor`. */
-  | { readonly kind: 'intrinsic'; readonly name: string }
+  | { readonly kind: 'intrinsic'; readonly name: string; readonly takesOne?: boolean }
   | { readonly kind: 'namespace'; readonly symbol: ts.Symbol }
   | { readonly kind: 'struct'; readonly type: StructType; readonly origin: ts.Node };
 

@@ -1,0 +1,83 @@
+// A thread's own typed arrays. Each element takes a whole word, and a store converts as JavaScript's does.
+import { zero } from '../../ir/build.js';
+import { withReading } from '../../ir/marks.js';
+import { F32, I32, U32, type ArrayType, type ScalarType } from '../../ir/types.js';
+import { Call } from '../calls/call.js';
+import { callIntrinsic } from '../intrinsics/index.js';
+import { roundedToF32 } from '../intrinsics/math.js';
+import { LIMITS } from '../limits.js';
+import { fail, type Context } from '../lowering/context.js';
+import { bitwise } from '../numbers/bits.js';
+import { isIntegral, requireNumber, saturated, storedAs } from '../numbers/conversions.js';
+import { extreme } from '../numbers/ordering.js';
+import { PROBLEMS } from '../problems.js';
+import { toNumber } from '../syntax/operators.js';
+import { coerce } from '../types/coerce.js';
+import { sizedArray, withinSizeLimit } from '../types/declared.js';
+import type { Shape } from '../types/shapes.js';
+import { itemsOf } from '../values/members.js';
+import { listOf, numberConstant, runtime, type Numeric, type Value } from '../values/values.js';
+
+interface Kind {
+  readonly element: Shape & { readonly type: ScalarType };
+  convert(cx: Context, value: Numeric): Numeric;
+}
+
+const unsigned = (bits: number): Kind => ({
+  element: { type: I32, trait: 'natural', range: [0, 2 ** bits - 1] },
+  convert: (cx, value) => bitwise(cx, '&', value, numberConstant(2 ** bits - 1)),
+});
+
+const signed = (bits: number): Kind => ({
+  element: { type: I32, range: [-(2 ** (bits - 1)), 2 ** (bits - 1) - 1] },
+  convert(cx, value) {
+    const spare = numberConstant(32 - bits);
+    return bitwise(cx, '>>', bitwise(cx, '<<', value, spare), spare);
+  },
+});
+
+function clamped(cx: Context, value: Numeric): Numeric {
+  const whole = isIntegral(value) ? value : (callIntrinsic(new Call(cx, 'round', [value])) as Numeric);
+  return extreme(cx, 'min', extreme(cx, 'max', saturated(cx, whole, 'i32'), numberConstant(0)), numberConstant(255));
+}
+
+export const TYPED_ARRAYS: ReadonlyMap<string, Kind> = new Map<string, Kind>([
+  ['Float32Array', { element: { type: F32 }, convert: (cx, value) => roundedToF32(cx, value) }],
+  ['Int32Array', { element: { type: I32 }, convert: (cx, value) => bitwise(cx, '|', value, numberConstant(0)) }],
+  ['Uint32Array', { element: { type: U32 }, convert: (cx, value) => bitwise(cx, '>>>', value, numberConstant(0)) }],
+  ['Int16Array', signed(16)],
+  ['Uint16Array', unsigned(16)],
+  ['Int8Array', signed(8)],
+  ['Uint8Array', unsigned(8)],
+  ['Uint8ClampedArray', { element: unsigned(8).element, convert: clamped }],
+]);
+
+export const cellShape = (kind: string): Shape => TYPED_ARRAYS.get(kind)!.element;
+
+/** The number that a typed array keeps of a value. */
+export function asCell(cx: Context, kind: string, value: Value): Numeric {
+  const { element, convert } = TYPED_ARRAYS.get(kind)!;
+  const kept = storedAs(cx, convert(cx, requireNumber(cx, toNumber(cx, value))), element.type.scalar);
+  return kept.kind === 'constant' ? kept : runtime(withReading(kept.expr));
+}
+
+export function typedArrayType(cx: Context, kind: string, length: number): ArrayType {
+  const type = withinSizeLimit(cx, sizedArray(cx, cellShape(kind).type, length), LIMITS.localBytes);
+  return { ...(type as ArrayType), typedArray: kind };
+}
+
+export function typedArrayOf(cx: Context, kind: string, source: Value): Value {
+  const items = itemsOf(cx, source).map((item) => asCell(cx, kind, item));
+  const type = typedArrayType(cx, kind, items.length);
+  return runtime(coerce(cx, listOf(items), type));
+}
+
+export function newTypedArray(call: Call): Value {
+  const { cx, name } = call;
+  const [source] = call.expect(1);
+  if (source.kind === 'list' || ('shape' in source && source.shape.type.kind !== 'scalar'))
+    return typedArrayOf(call.at(0), name, source);
+  if (source.kind !== 'constant')
+    fail(call.at(0), PROBLEMS.notConstant, `The length of a ${name} must be known at build time.`);
+  return runtime(zero(typedArrayType(cx, name, call.constantNumber(0, 'The length'))));
+}
