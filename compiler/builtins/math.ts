@@ -2,7 +2,7 @@
 import type { Builtin, BuiltinTable, Expansion, Spelling } from './builtin.js';
 import { FLOATS, inF32, magnitudeBits, uniform, withSignOf } from './forms.js';
 import { polynomial, type Body, type Term } from './term.js';
-import { arcTangent, reduceAngle, sineInQuadrant } from './trigonometry.js';
+import { arcTangent, cosine, sine, tangent } from './trigonometry.js';
 
 function math(name: string, arity: number, expand: Expansion, more: Partial<Builtin> = {}): BuiltinTable {
   const key = `Math.${name}`;
@@ -124,12 +124,9 @@ export const MATH: BuiltinTable = {
     return x.call('exp').sub(1).unless(x.call('abs').lt(0.5), series);
   }),
 
-  ...math('sin', 1, ([x], body) => sineInQuadrant(reduceAngle(x, body), 0, body)),
-  ...math('cos', 1, ([x], body) => sineInQuadrant(reduceAngle(x, body), 1, body)),
-  ...math('tan', 1, ([x], body) => {
-    const angle = reduceAngle(x, body);
-    return sineInQuadrant(angle, 0, body).div(sineInQuadrant(angle, 1, body));
-  }),
+  ...math('sin', 1, sine),
+  ...math('cos', 1, cosine),
+  ...math('tan', 1, tangent),
   ...math('atan2', 2, arcTangent),
   ...math('atan', 1, ([x]) => x.call('Math.atan2', 1)),
   ...math('asin', 1, ([x]) => x.call('Math.atan2', cosineOfArc(x))),

@@ -6,18 +6,12 @@ import { polynomial, type Body, type Term } from './term.js';
 /** The bits of 1 / 2π, starting with the word before the binary point. */
 const TURNS_PER_RADIAN = [0, 0x28be60db, 0x9391054a, 0x7f09d5f4, 0x7d4d3770, 0x36d8a566, 0x4f10e410];
 
-/** An angle as a number of quarter turns, and a rest between −π/4 and π/4. */
-export interface ReducedAngle {
-  readonly quadrant: Term;
-  readonly rest: Term;
-}
-
-/** The fraction of a turn, in 32 bits. It uses integers, since a shader compiler may regroup float arithmetic. */
+/** The fraction of a turn in a large angle, in 32 bits. It uses integers, since a shader compiler may regroup float arithmetic. */
 function phaseOf(x: Term, body: Body): Term {
   const bits = body.let('bits', magnitudeBits(x));
   const significand = body.let('significand', bits.and(0x7fffff).or(0x800000));
   // The bits before this position give whole turns.
-  const position = body.let('position', bits.shr(23).call('max', 118).sub(118));
+  const position = body.let('position', bits.shr(23).sub(118));
   const words = [0, 1, 2].map((k) => body.var('word', bits.like(TURNS_PER_RADIAN[k])));
   body.if(position.gt(31), () =>
     words.forEach((word, k) => {
@@ -36,33 +30,55 @@ function phaseOf(x: Term, body: Body): Term {
   return phase.unless(x.lt(0), phase.neg());
 }
 
-export function reduceAngle(x: Term, body: Body): ReducedAngle {
-  const isSmall = body.let('isSmall', x.call('abs').lt(Math.PI / 4));
-  const phase = body.let('turn', phaseOf(x, body));
-  const quadrant = body.let(
-    'quadrant',
-    phase
-      .add(2 ** 29)
-      .shr(30)
-      .unless(isSmall, 0),
-  );
-  const rest = phase
-    .sub(quadrant.shl(30))
-    .to('i32')
-    .to('f32')
-    .mul(Math.PI / 2 ** 31);
-  return { quadrant, rest: body.let('rest', rest.unless(isSmall, x)) };
+/** Below this there are fewer than 2¹⁶ half turns, so their products with the first two parts of π are exact. */
+const LARGEST_SHORT_ANGLE = 1e5;
+/** π, as two numbers of eight bits and what is left. */
+const HALF_TURN = [201 / 2 ** 6, 127 / 2 ** 17, Math.PI - 201 / 2 ** 6 - 127 / 2 ** 17];
+
+/** An angle as a rest of about −π/2 to π/2, and a top bit that is set if an odd number of half turns came off. */
+function reduceAngle(x: Term, body: Body): { rest: Term; flip: Term } {
+  const halves = body.let('halves', x.mul(1 / Math.PI).call('round'));
+  // The minima change nothing, but keep a shader compiler from adding up the parts first.
+  const short = HALF_TURN.reduce((left, part, k) => (k > 0 ? left.call('min', 64) : left).sub(halves.mul(part)), x);
+  const [rest, flip] = [body.var('rest', short), body.var('flip', halves.to('i32').to('u32').shl(31))];
+  body.if(x.call('abs').gt(LARGEST_SHORT_ANGLE), () => {
+    const phase = body.let('turn', phaseOf(x, body));
+    flip.set(phase.add(2 ** 30).and(0x80000000));
+    const within = phase.sub(flip.value).to('i32');
+    rest.set(within.to('f32').mul(Math.PI / 2 ** 31));
+  });
+  return { rest: rest.value, flip: flip.value };
 }
 
-/** The sine of the angle plus some quarter turns. */
-export function sineInQuadrant({ quadrant, rest }: ReducedAngle, ahead: number, body: Body): Term {
-  const turned = ahead === 0 ? quadrant : quadrant.add(ahead);
-  const square = body.let('square', rest.mul(rest));
-  const sine = rest.mul(polynomial(square, [1, -1 / 6, 1 / 120, -1 / 5040, 1 / 362880]));
-  const cosine = polynomial(square, [1, -1 / 2, 1 / 24, -1 / 720, 1 / 40320]);
-  const value = body.let('value', sine.unless(turned.and(1).ne(0), cosine));
-  return value.unless(turned.and(2).ne(0), value.neg());
-}
+// Minimax fits up to 1.59, which with rounding are within 3 · 10⁻⁷. The sine's leans up at π/2, so that it reaches 1.
+const SINE = [1, -0.166666597, 0.00833306555, -0.000198090653, 0.00000260600677];
+const COSINE = [1, -0.499999255, 0.0416637883, -0.00138543185, 0.0000231560334];
+
+const nearSine = (x: Term, body: Body): Term => x.mul(polynomial(body.let('square', x.mul(x)), SINE));
+const flipped = (x: Term, signBit: Term): Term => x.bits().op('^', signBit).asFloat();
+
+export const sine: Expansion = ([x], body) => {
+  const { rest, flip } = reduceAngle(x, body);
+  const size = nearSine(body.let('size', rest.call('abs')), body).call('min', 1);
+  return flipped(size, rest.bits().op('^', flip).and(0x80000000));
+};
+
+export const cosine: Expansion = ([x], body) => {
+  const { rest, flip } = reduceAngle(x, body);
+  return flipped(polynomial(body.let('square', rest.mul(rest)), COSINE), flip);
+};
+
+/** The cosine is the sine of the way to the pole, which keeps its digits there. */
+export const tangent: Expansion = ([x], body) => {
+  const { rest } = reduceAngle(x, body);
+  const pole = Math.fround(Math.PI / 2);
+  const way = x
+    .like(pole)
+    .sub(rest.call('abs'))
+    .call('min', 64)
+    .add(Math.PI / 2 - pole);
+  return nearSine(rest, body).div(nearSine(body.let('way', way), body));
+};
 
 /** JavaScript's atan2, on the axes too. */
 export const arcTangent: Expansion = ([y, x], body) => {

@@ -1,18 +1,31 @@
 // What `sample` compiles to. Hardware filters round their weights, each in its own way, so these use plain loads.
-import type { SampleOptions, Texture2D, Texture3D } from './images.js';
-import { clamp, floor, mix } from './numeric.js';
-import { i32 } from './scalars.js';
-import { vec2f, vec2i, vec3f, vec3i, type vec4f } from './vectors.js';
+import type { SampleOptions } from './images.js';
+import { clamp, floor, fma, fract, mix } from './numeric.js';
+import { i32, type f32 } from './scalars.js';
+import { vec2i, vec3i, type vec2f, type vec3f, type vec4f } from './vectors.js';
 
 type Address = SampleOptions['address'];
+
+interface Texels<Position> {
+  readonly size: Position;
+  /** A load with no check. Only this file has it. */
+  loadInside(at: Position): vec4f;
+}
+
+/** The two texels on either side of a coordinate, and the share of the second. */
+interface Neighbours {
+  low: i32;
+  high: i32;
+  weight: f32;
+}
 
 function wrapTexel(at: i32, size: i32): i32 {
   const rest = at % size;
   return rest < 0 ? rest + size : rest;
 }
 
-function addressTexel(position: number, size: i32, address: Address): i32 {
-  const at = i32(position);
+function nearestTexel(u: f32, size: i32, address: Address): i32 {
+  const at = i32(floor(u * size));
   if (address === 'repeat') return wrapTexel(at, size);
   if (address === 'mirror') {
     const folded = wrapTexel(at, 2 * size);
@@ -21,38 +34,50 @@ function addressTexel(position: number, size: i32, address: Address): i32 {
   return clamp(at, 0, size - 1);
 }
 
-function addressTexel2D(at: vec2f, size: vec2i, address: Address): vec2i {
-  return vec2i(addressTexel(at.x, size.x, address), addressTexel(at.y, size.y, address));
+/** No result jumps here, so a division that gave `u` need not be made exact. The `fma` hides it from exactQuotients. */
+const repeated = (u: f32): f32 => fract(fma(u, 1, 0));
+
+/** The coordinate from 0 to 1 that shows the same. No step rounds. */
+function mirrored(u: f32): f32 {
+  const within = 2 * repeated(Math.abs(u) * 0.5);
+  return Math.min(within, 2 - within);
 }
 
-function addressTexel3D(at: vec3f, size: vec3i, address: Address): vec3i {
-  return vec3i(addressTexel2D(at.xy, size.xy, address), addressTexel(at.z, size.z, address));
+/** A linear filter has no jumps, so the coordinate can wrap in place of the texels, which would take a division each. */
+function neighboursOf(u: f32, size: i32, address: Address): Neighbours {
+  const position = (address === 'repeat' ? repeated(u) : address === 'mirror' ? mirrored(u) : u) * size - 0.5;
+  const corner = floor(position);
+  const last = size - 1;
+  const at = clamp(i32(corner), -1, last);
+  const weight = position - corner;
+  if (address === 'repeat') return { low: at < 0 ? last : at, high: at < last ? at + 1 : 0, weight };
+  return { low: Math.max(at, 0), high: Math.min(at + 1, last), weight };
 }
 
-export function sampleTexture2D(texture: Texture2D, uv: vec2f, options: SampleOptions = {}): vec4f {
+export function sampleTexture2D(texture: Texels<vec2i>, uv: vec2f, options: SampleOptions = {}): vec4f {
   const { filter = 'linear', address = 'clamp' } = options;
   const size = texture.size;
-  const position = uv.mul(vec2f(size));
-  if (filter === 'nearest') return texture.load(addressTexel2D(floor(position), size, address));
-  const corner = floor(position.sub(0.5));
-  const weight = position.sub(0.5).sub(corner);
-  const low = addressTexel2D(corner, size, address);
-  const high = addressTexel2D(corner.add(1), size, address);
-  const row = (y: i32): vec4f => mix(texture.load(vec2i(low.x, y)), texture.load(vec2i(high.x, y)), weight.x);
-  return mix(row(low.y), row(high.y), weight.y);
+  if (filter === 'nearest')
+    return texture.loadInside(vec2i(nearestTexel(uv.x, size.x, address), nearestTexel(uv.y, size.y, address)));
+  const across = neighboursOf(uv.x, size.x, address);
+  const down = neighboursOf(uv.y, size.y, address);
+  const row = (y: i32): vec4f =>
+    mix(texture.loadInside(vec2i(across.low, y)), texture.loadInside(vec2i(across.high, y)), across.weight);
+  return mix(row(down.low), row(down.high), down.weight);
 }
 
-export function sampleTexture3D(texture: Texture3D, uvw: vec3f, options: SampleOptions = {}): vec4f {
+export function sampleTexture3D(texture: Texels<vec3i>, uvw: vec3f, options: SampleOptions = {}): vec4f {
   const { filter = 'linear', address = 'clamp' } = options;
   const size = texture.size;
-  const position = uvw.mul(vec3f(size));
-  if (filter === 'nearest') return texture.load(addressTexel3D(floor(position), size, address));
-  const corner = floor(position.sub(0.5));
-  const weight = position.sub(0.5).sub(corner);
-  const low = addressTexel3D(corner, size, address);
-  const high = addressTexel3D(corner.add(1), size, address);
+  if (filter === 'nearest') {
+    const nearest = (u: f32, side: i32): i32 => nearestTexel(u, side, address);
+    return texture.loadInside(vec3i(nearest(uvw.x, size.x), nearest(uvw.y, size.y), nearest(uvw.z, size.z)));
+  }
+  const across = neighboursOf(uvw.x, size.x, address);
+  const down = neighboursOf(uvw.y, size.y, address);
+  const deep = neighboursOf(uvw.z, size.z, address);
   const row = (y: i32, z: i32): vec4f =>
-    mix(texture.load(vec3i(low.x, y, z)), texture.load(vec3i(high.x, y, z)), weight.x);
-  const slice = (z: i32): vec4f => mix(row(low.y, z), row(high.y, z), weight.y);
-  return mix(slice(low.z), slice(high.z), weight.z);
+    mix(texture.loadInside(vec3i(across.low, y, z)), texture.loadInside(vec3i(across.high, y, z)), across.weight);
+  const slice = (z: i32): vec4f => mix(row(down.low, z), row(down.high, z), down.weight);
+  return mix(slice(deep.low), slice(deep.high), deep.weight);
 }

@@ -1,12 +1,11 @@
 import { ts } from 'ts-morph';
-import { callArrayMethod } from '../arrays/methods.js';
-import { isTuple } from '../types/shapes.js';
 import { adapt } from '../types/coerce.js';
 import { at, fail, type Context } from '../lowering/context.js';
 import { wantedBy } from '../types/declared.js';
 import { callConsole } from '../intrinsics/console.js';
 import { callIntrinsic } from '../intrinsics/index.js';
-import { callAtomicMethod, callImageMethod } from '../intrinsics/memory.js';
+import { callImageMethod } from '../intrinsics/images.js';
+import { callAtomicMethod } from '../intrinsics/memory.js';
 import { callMatrixMethod, callVectorMethod } from '../intrinsics/methods.js';
 import { bare } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
@@ -38,7 +37,7 @@ export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
   const name = memberKey(target.name);
   if (object.kind === 'intrinsic' && object.name === 'console') return callConsole(cx, node, name);
   const type = typeOf(object);
-  if (object.kind !== 'list' && (!type || (type.kind === 'struct' && !isTuple(type))))
+  if (object.kind !== 'list' && (!type || type.kind === 'struct'))
     return evaluateMethodCall(cx, node, target, object, name);
 
   const [self, ...args] = evaluateItems(cx, node.arguments, [object]);
@@ -58,7 +57,7 @@ export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
         fix: 'Use operators on a number. For an atomic update, declare it as Atomic<u32>, Atomic<i32> or Atomic<f32>.',
       });
     default:
-      return callArrayMethod(call, self);
+      return fail(cx, PROBLEMS.arrayMethod, `In a kernel, arrays have a fixed length and no methods such as ${name}.`);
   }
 }
 
@@ -83,8 +82,7 @@ export function declaredSignature({ session }: Context, callee: ts.Expression): 
 }
 
 export function callValue(cx: Context, callee: Value, args: readonly Value[], node?: ts.CallExpression): Value {
-  if (callee.kind === 'intrinsic')
-    return callIntrinsic(new Call(cx, callee.name, callee.takesOne ? args.slice(0, 1) : args, node));
+  if (callee.kind === 'intrinsic') return callIntrinsic(new Call(cx, callee.name, args, node));
   if (callee.kind === 'function') return callHelper(new Call(cx, callee.name, args, node), callee);
   return fail(cx, PROBLEMS.badCall, `Only a function can be called, but this is ${describe(callee)}.`);
 }

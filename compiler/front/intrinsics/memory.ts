@@ -2,27 +2,14 @@
 import { ts } from 'ts-morph';
 import { binary, extend, literal, placeOf, read, swizzle, zero } from '../../ir/build.js';
 import type { AtomicOperation, Expr, Place, StatementOf } from '../../ir/nodes.js';
-import {
-  I32,
-  VEC3I,
-  memberCount,
-  scalarType,
-  texelType,
-  vectorType,
-  type AtomicType,
-  type ImageType,
-  type Type,
-} from '../../ir/types.js';
+import { I32, VEC3I, memberCount, scalarType, type AtomicType, type Type } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
-import { callValue } from '../calls/index.js';
-import { requireOptions } from '../calls/options.js';
 import { materialise, requireShape } from '../types/coerce.js';
-import { fail, requireKernel, spanOf, type Context } from '../lowering/context.js';
+import { fail, requireKernel, type Context } from '../lowering/context.js';
 import { memoryType, sizedArray, withinSizeLimit } from '../types/declared.js';
 import { capture, emit, nameFor, newVariable } from '../lowering/emit.js';
 import { LIMITS } from '../limits.js';
 import { elementOf } from '../values/members.js';
-import { namespaceMember } from '../names/look-up.js';
 import { requireSign } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
 import {
@@ -166,35 +153,4 @@ export function callAtomicMethod(call: Call, self: ReferenceValue): Value {
     operation === 'store' ? undefined : newVariable(cx, nameFor(cx, 'before'), scalarType(scalar), 'value');
   emit(cx, { kind: 'atomic', operation, place, args, result });
   return result ? runtime(read(result)) : UNDEFINED;
-}
-
-export function callImageMethod(call: Call, self: ReferenceValue): Value {
-  const { cx, name } = call;
-  const image = self.place.root;
-  const type = image.type as ImageType;
-  const position = (): Expr => call.as(0, vectorType('i32', type.dimensions));
-  if (name === 'load') {
-    call.expect(1);
-    return runtime({
-      kind: 'imageLoad',
-      type: texelType(type),
-      image,
-      at: position(),
-      inRange: false,
-      span: spanOf(cx),
-    });
-  }
-  if (name === 'store' && type.format !== 'sampled') {
-    call.expect(2);
-    emit(cx, { kind: 'imageStore', image, at: position(), texel: call.as(1, texelType(type)), inRange: false });
-    return UNDEFINED;
-  }
-  if (name !== 'sample' || type.format !== 'sampled')
-    fail(cx, PROBLEMS.noSuchMember, `${describe(self)} has no method ${name}.`);
-  requireOptions(call, 1, 'SampleOptions');
-  return callValue(
-    cx,
-    namespaceMember(cx, cx.session.languageModule('sampling.ts'), `sampleTexture${type.dimensions}D`),
-    [self, ...call.expect(1, 2)],
-  );
 }
