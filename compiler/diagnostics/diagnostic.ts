@@ -26,8 +26,12 @@ export interface DiagnosticDetails {
   readonly notes?: readonly Note[];
 }
 
+export const callsTo = ({ call }: Span): Note[] =>
+  call ? [{ message: `${call.callee} is called here`, span: call.span }, ...callsTo(call.span)] : [];
+
 export function diagnostic(problem: Problem, span: Span, message: string, details: DiagnosticDetails = {}): Diagnostic {
-  return { code: problem.code, message, fix: details.fix ?? problem.fix, span, notes: details.notes ?? [] };
+  const notes = [...(details.notes ?? []), ...callsTo(span)];
+  return { code: problem.code, message, fix: details.fix ?? problem.fix, span, notes };
 }
 
 /** Abandons the work at hand: one statement in the front end, or one target, which then refuses the kernel. */

@@ -1,6 +1,6 @@
 // Finds a file's kernels and lowers them to IR.
 import { ts } from 'ts-morph';
-import { DiagnosticError, type Diagnostic } from '../diagnostics/diagnostic.js';
+import { DiagnosticError, callsTo, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { BuildTimeState, evaluateAtBuildTime } from './build-time/index.js';
 import { AlreadyReported, topLevelContext, fail, type Context } from './lowering/context.js';
 import { lowerKernel } from './kernels/kernel.js';
@@ -43,7 +43,10 @@ function lowerSites(session: Session, file: ts.SourceFile): LoweredFile {
       return [];
     }
   });
-  const ofConstants = [...session.buildTime.warnings.values()].filter((warning) => warning !== undefined);
+  const { warnings, doubts } = session.buildTime;
+  const ofConstants = [...Array.from(doubts.values(), (settle) => settle()), ...warnings.values()].filter(
+    (warning) => warning !== undefined,
+  );
   return {
     source,
     sites,
@@ -62,10 +65,14 @@ function loadErrors(session: Session, files: readonly ts.SourceFile[]): Diagnost
   return syntaxErrors.length > 0 ? syntaxErrors : files.flatMap((file) => importErrorsIn(session, file));
 }
 
-/** A helper's error is found once for each call. */
+/** A helper's error is found once for each call. One in a package is told for each of the user's lines. */
 function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const keyed = diagnostics.map(
-    (found) => [`${found.code} ${found.span.start} ${found.span.source.path}`, found] as const,
+    (found) =>
+      [
+        `${found.code} ${found.span.start} ${found.span.source.path} ${callsTo(found.span).at(-1)?.span.start}`,
+        found,
+      ] as const,
   );
   return [...new Map(keyed.toReversed()).values()].reverse();
 }

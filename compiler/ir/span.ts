@@ -14,6 +14,8 @@ export interface Span {
   readonly source: SourceText;
   readonly start: number;
   readonly end: number;
+  /** Inside a package, the call that led here. */
+  readonly call?: { readonly callee: string; readonly span: Span };
 }
 
 /** The file, line and column at which a span starts. Lines and columns count from 1. */

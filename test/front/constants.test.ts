@@ -32,6 +32,19 @@ const BODIES: Record<string, string> = {
     const rows = new Array(2).fill([0]), { inner } = { inner: p }, [first] = [a], own = copy(p);
     rows[0][0] = 6; inner.x++; first[2] *= 2; own.x = 0;
     return [...a, p.x, rows[1][0], +(a === b), +(own === p)];`,
+  'classes, prototypes and accessors': `class A { static made = 0; static { A.made += 10; } #secret = 3; twice = this.#secret * 2; constructor(public x: number) { A.made++; }
+      get half() { return this.x / 2; } set half(value) { this.x = value * 2; } sum() { return this.x + this.#secret; } }
+    class B extends A { #secret = 5; y = this.x + 1; sum() { return super.sum() * this.#secret; } }
+    function Old(this: any, n: number) { this.n = n; }
+    Old.prototype.next = function () { return this.n + arguments.length; };
+    const b = new B(4), old = new (Old as any)(7), keys: string[] = [];
+    b.half = 6;
+    for (const key in old) keys.push(key);
+    return [b.x, b.y, b.half, b.twice, b.sum(), B.made, +(b instanceof A), +(old instanceof A), Object.keys(b).length, keys.length, old.next(1, 2),
+      Old.prototype.next.call({ n: 1 }), ({ get x() { return 1; } }).x, ({ __proto__: { x: 2 } } as any).x, Object.create(old).n, +('next' in old)];`,
+  var: `var early = late ?? 1, late: any = 2, made: (() => number)[] = [];
+    for (var k = 0; k < 2; k++) { var kept; made.push(() => k); kept = (kept ?? 0) + 1; }
+    return [early, late, k, kept, made[0]()];`,
   holes: `const a = new Array(4), b = [1, , 3];
     a[2] = 5; b[5] = 1;
     let calls = 0;
@@ -140,8 +153,6 @@ test.each([
   ['TK1009', "eval('1')"],
   ['TK1009', 'Date.now()'],
   ['TK1201', '(([1] as any).constructor = 1)'],
-  ['TK1002', '({ get x() { return 1; } }).x'],
-  ['TK1002', '({ __proto__: { x: 1 } }).x'],
   ['TK1010', '[].reduce((a, b) => a + b)'],
   ['TK1010', 'Object.freeze([1]).push(2)'],
   ['TK1010', 'globalId.x'],

@@ -15,7 +15,7 @@ type Example = [code: string, body: string, before?: string];
 
 const examples: Example[] = [
   ['TK1001', 'f[0] = «;'],
-  ['TK1002', 'var «x = 1»;'],
+  ['TK1002', 'f[0] = «/a/» ? 1 : 0;'],
   ['TK1002', 'const m = «new Math()»;'],
   ['TK1002', '«for (const k in f) {}»'],
   ['TK1002', 'f[0] = «Math.random()»;'],

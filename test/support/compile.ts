@@ -1,5 +1,6 @@
 // Compiles kernels from strings. All calls in a test file share one compiler.
 import { transformSync } from 'esbuild';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'pathe';
 import { Compiler, pipelineOptions, type BuildOptions, type CompiledFile } from '../../compiler/compiler.js';
 import { CompileError, reportOf, warningOf, type Report } from '../../compiler/diagnostics/report.js';
@@ -93,9 +94,10 @@ export async function loadKernels(source: Source, options: BuildOptions = {}): P
       modules.set(path, module);
       const require = (specifier: string) => {
         if (specifier in RUNTIME) return evaluate(specifier);
+        if (!specifier.startsWith('.')) return createRequire(path)(specifier);
         const stem = join(dirname(path), specifier).replace(/\.[jt]s$/, '');
         const found = [`${stem}.ts`, `${stem}.js`, `${stem}/index.ts`].find((candidate) => scripts.has(candidate));
-        if (!found) throw new Error(`loadKernels follows only relative imports, not ${specifier}`);
+        if (!found) throw new Error(`loadKernels cannot find ${specifier}`);
         return evaluate(found);
       };
       new Function('module', 'require', `'use strict';${scripts.get(path)}`)(module, require);

@@ -2,12 +2,15 @@
 import { ts } from 'ts-morph';
 import { at, fail, type Context } from '../lowering/context.js';
 import { bare } from '../names/mutations.js';
+import { declarationOf, isVar } from '../names/var.js';
+import { isPublished } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { splitDefault } from '../syntax/patterns.js';
 import { wantedBy, type Wanted } from '../types/declared.js';
-import { annotate, newFields, rawOf, requireUnfinished, variableIn, type Datum } from './data.js';
+import { annotate, newFields, rawOf, requireUnfinished, variableIn, type Datum, type Variable } from './data.js';
 import { accessedKey, evaluate, ownEntries, propertyKey } from './expressions.js';
 import { iterate, readMember, writeMember } from './members.js';
+import { publishedVariable } from './modules.js';
 import { valueOfName } from './names.js';
 
 export function targetOf(outer: Context, written: ts.Expression): { read(): Datum; write(datum: Datum): void } {
@@ -19,8 +22,10 @@ export function targetOf(outer: Context, written: ts.Expression): { read(): Datu
   }
   if (!ts.isIdentifier(node)) fail(cx, PROBLEMS.unsupported, 'This cannot be assigned to.');
   const symbol = cx.session.symbolOf(node);
-  const variable = symbol && !cx.session.moduleScope.variables.has(symbol) && variableIn(cx.scope, symbol);
-  if (!variable) fail(cx, PROBLEMS.moduleState, `${node.text} is a module's variable.`);
+  const isModules = symbol && (cx.session.moduleScope.variables.has(symbol) || !variableIn(cx.scope, symbol));
+  const isInitialising = cx.session.buildTime.running.length > 0 && isPublished(symbol?.valueDeclaration);
+  if (!symbol || (isModules && !isInitialising)) fail(cx, PROBLEMS.moduleState, `${node.text} is a module's variable.`);
+  const variable = isModules ? publishedVariable(cx, symbol, node.text) : (variableIn(cx.scope, symbol) as Variable);
   return {
     read: () => valueOfName(cx, node),
     write(datum) {
@@ -82,13 +87,15 @@ export function assign(cx: Context, target: PatternPart['target'], value: () => 
 export function declare(cx: Context, name: ts.BindingName, datum: Datum, wanted?: Wanted): void {
   if (!ts.isIdentifier(name)) return destructure(cx, name, datum);
   const symbol = cx.session.symbolOf(name);
-  if (symbol) cx.scope.variables.set(symbol, { datum, wanted });
+  const isHoisted = isVar(declarationOf(name));
+  const hoisted = symbol && isHoisted && variableIn(cx.scope, symbol);
+  if (hoisted) hoisted.datum = datum;
+  else if (symbol) (isHoisted ? cx.session.moduleScope : cx.scope).variables.set(symbol, { datum, wanted });
 }
 
 export function declareVariable(outer: Context, node: ts.VariableDeclaration): void {
   const cx = at(outer, node);
-  if (!(node.parent.flags & ts.NodeFlags.BlockScoped))
-    fail(cx, PROBLEMS.unsupported, 'The build has no var.', { fix: 'Use let or const.' });
+  if (isVar(node) && !node.initializer) return;
   const wanted = wantedBy(cx, node.type);
   declare(cx, node.name, node.initializer && annotate(evaluate(cx, node.initializer), wanted), wanted);
 }

@@ -6,18 +6,22 @@ import { enterFrame, requireSynchronous } from '../calls/helpers.js';
 import { declaredSignature } from '../calls/index.js';
 import { at, fail, type Context } from '../lowering/context.js';
 import { bare } from '../names/mutations.js';
+import { isPublished } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { functionValue } from '../syntax/literals.js';
 import { wantedBy } from '../types/declared.js';
 import type { FunctionValue } from '../values/values.js';
 import { annotateNumber, declare } from './assignments.js';
+import { callSuper, homes, isBaseConstructor } from './classes.js';
 import { Opaque, annotate, isFields, isVectorOrMatrix, rawOf, type Datum } from './data.js';
 import { accessedKey, evaluate, evaluateItems, isNullish } from './expressions.js';
 import { callGlobal } from './globals.js';
 import { callLibrary, callLibraryMethod } from './library.js';
-import { readMember } from './members.js';
+import { iterate, keyOf, readMember } from './members.js';
 import { callMethod } from './methods.js';
-import { runBlock } from './statements.js';
+import { required } from './modules.js';
+import { findMember, holderOf } from './objects.js';
+import { runFunctionBody } from './statements.js';
 import { forKernel } from './values.js';
 
 export function closure(cx: Context, node: ts.FunctionLikeDeclaration): Opaque {
@@ -29,6 +33,9 @@ export function closure(cx: Context, node: ts.FunctionLikeDeclaration): Opaque {
 
 export function evaluateCall(cx: Context, node: ts.CallExpression): Datum {
   const target = bare(node.expression);
+  if (target.kind === ts.SyntaxKind.SuperKeyword) return callSuper(cx, evaluateItems(cx, node.arguments));
+  if (ts.isIdentifier(target) && target.text === 'require' && isPublished(node) && !cx.session.symbolOf(target))
+    return required(cx, node.arguments[0]);
   const isMethod = ts.isPropertyAccessExpression(target) || ts.isElementAccessExpression(target);
   const self = isMethod ? evaluate(cx, target.expression) : undefined;
   if (isMethod && isNullish(self) && ts.isOptionalChain(target)) return undefined;
@@ -39,7 +46,15 @@ export function evaluateCall(cx: Context, node: ts.CallExpression): Datum {
   if (!isNullish(raw) && !isFields(raw) && !(raw instanceof Opaque) && isNaN(Number(name)))
     return callMethod(cx, self, name, evaluateItems(cx, node.arguments));
 
-  const callee = isMethod ? readMember(at(cx, target), self, name) : evaluate(cx, target);
+  if (raw instanceof Opaque && (name === 'call' || name === 'apply') && !findMember(holderOf(raw), name)) {
+    const [receiver, ...rest] = evaluateItems(cx, node.arguments);
+    return call(cx, raw, name === 'call' ? rest : [...iterate(cx, rest[0] ?? [])], receiver);
+  }
+  if (name === 'hasOwnProperty' && isFields(raw) && !findMember(raw, name))
+    return Object.hasOwn(raw, keyOf(cx, evaluate(cx, node.arguments[0])));
+
+  const isSuper = isMethod && target.expression.kind === ts.SyntaxKind.SuperKeyword;
+  const callee = isMethod && !isSuper ? readMember(at(cx, target), self, name) : evaluate(cx, target);
   if (isNullish(callee) && ts.isOptionalChain(node)) return undefined;
   const isClosure = callee instanceof Opaque && callee.value.kind === 'function';
   const declared = isClosure ? declaredSignature(cx, target) : undefined;
@@ -79,7 +94,11 @@ function callClosure(
   const { parameters, typeParameters, body } = callee.node;
   const shown = typeParameters ? args.map((arg) => forKernel(outer, arg)) : [];
   const cx = enterFrame(outer, callee, scopeFor(new Call(outer, callee.name, shown, node), callee));
-  if (!ts.isArrowFunction(callee.node)) cx.scope.variables.set('this', { datum: self });
+  if (!ts.isArrowFunction(callee.node))
+    cx.scope.variables
+      .set('this', { datum: self })
+      .set('super', { datum: homes.get(callee) })
+      .set('arguments', { datum: args });
   parameters
     .filter(({ name }) => !ts.isIdentifier(name) || name.text !== 'this')
     .forEach((parameter, index) => {
@@ -95,5 +114,6 @@ function callClosure(
         wanted,
       );
     });
-  return annotate(ts.isBlock(body) ? runBlock(cx, body.statements)?.value : evaluate(cx, body), cx.frame.wanted);
+  if (isBaseConstructor(callee.node)) callSuper(cx, []);
+  return annotate(ts.isBlock(body) ? runFunctionBody(cx, body) : evaluate(cx, body), cx.frame.wanted);
 }

@@ -5,8 +5,10 @@ import { fail, spanOf, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { isFields, isPrimitive, rawOf, reachableFrom, type Datum } from './data.js';
 import { findChanges, type Change } from './escapes.js';
+import { prototypeOf } from './objects.js';
 import { PROBLEMS as WARNINGS } from './problems.js';
 import { readsAt, type Read } from './reads.js';
+import { isTopLevel } from './uses.js';
 
 function affects({ changed, key }: Change, { steps }: Read, whole: ReadonlySet<object>): boolean {
   const isOnTheWay = (part: object): boolean =>
@@ -17,23 +19,37 @@ function affects({ changed, key }: Change, { steps }: Read, whole: ReadonlySet<o
 /** A plain change in the file that declares the constant, or in this one, is an error. Any other may be harmless. */
 export function reportChanges(cx: Context, symbol: ts.Symbol, name: string, datum: Datum): void {
   const { session, node } = cx;
-  const { changes, warnings } = session.buildTime;
+  const { changes, doubts } = session.buildTime;
   const found = changes.get(symbol) ?? (isPrimitive(rawOf(datum)) ? [] : findChanges(session, symbol, datum));
   changes.set(symbol, found);
-  if (found.length === 0 || warnings.has(node)) return;
+  if (found.length === 0) return;
+  const raw = rawOf(datum);
+  const scratch = session.scratch.get(raw as object);
+  // Whatever the host leaves in a scratch object, the kernel must overwrite before it reads.
+  if (scratch) {
+    scratch.changedAt = session.spanOf(found[0].node);
+    return void doubts.delete(node);
+  }
+  if (doubts.has(node)) return;
 
   const notes = (change: Change) => [{ message: 'it may be changed here', span: session.spanOf(change.node) }];
   const files = [node, symbol.valueDeclaration].map((each) => each?.getSourceFile());
-  const plain = found.find(({ directFrom }) => directFrom && files.includes(directFrom));
+  const mayBeScratch = (change: Change): boolean => isFields(raw) && !!prototypeOf(raw) && !isTopLevel(change.node);
+  const plain = found.find((each) => each.directFrom && files.includes(each.directFrom) && !mayBeScratch(each));
   if (plain)
     fail(cx, PROBLEMS.moduleState, `The contents of ${name} can change while the program runs.`, {
       fix: WARNINGS.changedConstant.fix,
       notes: notes(plain),
     });
-  const [change] = readsAt(node, { steps: [], datum }).flatMap((read) => {
+  const relevant = readsAt(node, { steps: [], datum }).flatMap((read) => {
     const whole = reachableFrom(read.datum, new Set<object>());
     return found.filter((each) => affects(each, read, whole));
   });
   const message = `The contents of ${name} may change while the program runs, but the kernel keeps the first ones.`;
-  warnings.set(node, change && diagnostic(WARNINGS.changedConstant, spanOf(cx), message, { notes: notes(change) }));
+  const span = spanOf(cx);
+  doubts.set(node, () => {
+    // A call that the build has gone through has shown that it changes nothing.
+    const change = relevant.find((each) => !session.buildTime.followedCalls.has(each.node));
+    return change && diagnostic(WARNINGS.changedConstant, span, message, { notes: notes(change) });
+  });
 }

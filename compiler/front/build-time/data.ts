@@ -12,7 +12,7 @@ import type { Value } from '../values/values.js';
 import { isStackOverflow } from '../workspace/parse.js';
 
 export type Primitive = undefined | null | boolean | number | string;
-/** An object literal. It has no prototype. */
+/** An object. To the engine it has no prototype: objects.ts keeps that. */
 export type Fields = { [name: string]: Datum };
 /** A typed array is read and written as an array is, so it goes by the same type. */
 export type List = Datum[];
@@ -50,7 +50,7 @@ export interface Variable {
   datum: Datum;
   readonly wanted?: Wanted;
 }
-export type VariableKey = ts.Symbol | 'this';
+export type VariableKey = ts.Symbol | 'this' | 'super' | 'arguments';
 
 export const rawOf = (datum: Datum): Raw => (datum instanceof Typed ? datum.raw : datum);
 export const isPrimitive = (raw: unknown): raw is Primitive => typeof raw !== 'object' || raw === null;
@@ -147,7 +147,12 @@ export function finish(datum: Datum): Datum {
   return datum;
 }
 
+/** Whether a constant of the user's own holds it. */
+export const isFinished = (object: object): boolean => finished.has(object);
+
 export function requireUnfinished(cx: Context, state: object): void {
+  // A package's initialisation comes before any of the user's constants.
+  if (cx.session.buildTime.running.length > 0) return;
   if (!finished.has(ArrayBuffer.isView(state) ? state.buffer : state)) return;
   fail(cx, PROBLEMS.moduleState, "This changes what another of the module's constants holds.", {
     fix: 'Make and use that state inside one function, and return all the values from it.',

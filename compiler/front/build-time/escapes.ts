@@ -6,6 +6,7 @@ import { bare, descendantsOf, identifiersIn, isAssignmentOperator, isWritten } f
 import { isListPattern, isPattern, patternParts } from './assignments.js';
 import { Opaque, isFields, isList, rawOf, variableIn, type Datum, type Raw } from './data.js';
 import { CHANGING, GIVING_ITEM } from './methods.js';
+import { findMember } from './objects.js';
 import { endedBy, functionsAt, isAmbient, isTopLevel, lastName, symbolAt, usesOf } from './uses.js';
 
 export interface Change {
@@ -51,7 +52,9 @@ function member(held: Holding, key: string): Holding {
   }
   if (key === 'buffer' && held.parts.some((part) => ArrayBuffer.isView(part))) return within(held, VIEW);
   const objects = held.parts.filter((part) => Array.isArray(part) || isFields(part)) as Record<string, Datum>[];
-  const found = objects.flatMap((object) => (key === ANY ? Object.values(object) : [object[key]]));
+  const found = objects.flatMap((object) =>
+    key === ANY ? Object.values(object) : [findMember(object, key)?.holder[key] ?? object[key]],
+  );
   return { ...held, ...holding(found) };
 }
 
@@ -75,6 +78,8 @@ const variableOf = ({ valueDeclaration: node }: ts.Symbol): ts.Node | undefined 
 
 export function findChanges(session: Session, symbol: ts.Symbol, datum: Datum): Change[] {
   const search = new Search(session);
+  // What a package's function does to its own closure is checked where a kernel calls it.
+  if (datum instanceof Opaque && !symbol.declarations?.some((node) => !isAmbient(node))) return [];
   const held = holding([datum]);
   // A module's own function has no closure to change.
   if (datum instanceof Opaque && !('scope' in datum.value && datum.value.scope.parent)) return [];
@@ -82,7 +87,8 @@ export function findChanges(session: Session, symbol: ts.Symbol, datum: Datum): 
     search.reach(use, { ...held, directFrom: ts.isIdentifier(use) ? use.getSourceFile() : undefined });
   // What one destructuring gives may share its objects.
   for (const [sibling, { datum: shared }] of session.moduleScope.variables) {
-    if (sibling === 'this' || sibling === symbol || variableOf(sibling) !== (variableOf(symbol) ?? null)) continue;
+    if (typeof sibling === 'string' || sibling === symbol || variableOf(sibling) !== (variableOf(symbol) ?? null))
+      continue;
     for (const use of usesOf(session, sibling)) search.reach(use, holding([shared]));
   }
   for (const [node, next] of search.pending) search.follow(node, next);

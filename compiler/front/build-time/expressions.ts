@@ -1,12 +1,17 @@
 import { ts } from 'ts-morph';
 import { instantiate } from '../calls/generics.js';
+import { memberKey } from '../classes/declare.js';
 import { at, descend, fail, type Context } from '../lowering/context.js';
 import { bare, isAssignmentOperator, isStep } from '../names/mutations.js';
+import { moduleOf } from '../packages/initialisers.js';
+import { isPublished } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { operatorText } from '../syntax/operators.js';
+import { typeOfOpaque } from '../syntax/typeof.js';
 import { wantedBy } from '../types/declared.js';
 import { assign, targetOf } from './assignments.js';
 import { closure, evaluateCall } from './calls.js';
+import { construct, defineMethod, makeClass } from './classes.js';
 import {
   Opaque,
   Sequence,
@@ -18,11 +23,13 @@ import {
   requireLength,
   variableIn,
   type Datum,
+  type Fields,
   type List,
 } from './data.js';
-import { construct } from './globals.js';
+import { globalNamed } from './globals.js';
 import { iterate, keyOf, readMember } from './members.js';
 import { valueOfName } from './names.js';
+import { accessorsOf, holderOf, inherit, prototypeOf } from './objects.js';
 import { operate } from './operators.js';
 
 const { SyntaxKind } = ts;
@@ -41,6 +48,8 @@ function dispatch(cx: Context, node: ts.Expression): Datum {
   if (ts.isBinaryExpression(node)) return binary(cx, node);
   if (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) {
     const object = evaluate(cx, node.expression);
+    if (node.expression.kind === SyntaxKind.SuperKeyword)
+      return readMember(cx, prototypeOf(variableIn(cx.scope, 'super')?.datum as Fields), accessedKey(cx, node), object);
     return isNullish(object) && ts.isOptionalChain(node) ? undefined : readMember(cx, object, accessedKey(cx, node));
   }
   if (ts.isCallExpression(node)) return evaluateCall(cx, node);
@@ -62,7 +71,8 @@ function dispatch(cx: Context, node: ts.Expression): Datum {
   if (bare(node) !== node) return evaluate(cx, (node as ts.ParenthesizedExpression).expression);
   if (ts.isConditionalExpression(node)) return evaluate(cx, holds(cx, node.condition) ? node.whenTrue : node.whenFalse);
   if (ts.isArrayLiteralExpression(node)) return evaluateItems(cx, node.elements);
-  if (ts.isObjectLiteralExpression(node)) return newFields(node.properties.flatMap((part) => fieldsFrom(cx, part)));
+  if (ts.isObjectLiteralExpression(node)) return objectLiteral(cx, node);
+  if (ts.isClassExpression(node)) return makeClass(cx, node);
   if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) return closure(cx, node);
   if (ts.isNewExpression(node))
     return construct(cx, evaluate(cx, node.expression), evaluateItems(cx, node.arguments ?? []));
@@ -73,9 +83,14 @@ function dispatch(cx: Context, node: ts.Expression): Datum {
   }
   if (ts.isVoidExpression(node)) return void evaluate(cx, node.expression);
   if (ts.isTypeOfExpression(node)) {
+    const name = bare(node.expression);
+    // Published code asks what its surroundings have, and the build has only the language's own.
+    if (ts.isIdentifier(name) && isPublished(name) && !cx.session.symbolOf(name) && name.text !== 'arguments') {
+      if (name.text === 'require' && moduleOf(name).isCommonJs) return 'function';
+      if (globalNamed(name.text) === undefined) return 'undefined';
+    }
     const raw = rawOf(evaluate(cx, node.expression));
-    if (!(raw instanceof Opaque)) return typeof raw;
-    if (raw.value.kind === 'function') return 'function';
+    return raw instanceof Opaque ? typeOfOpaque(raw.value) : typeof raw;
   }
   if (ts.isExpressionWithTypeArguments(node)) {
     const callee = evaluate(cx, node.expression);
@@ -85,7 +100,7 @@ function dispatch(cx: Context, node: ts.Expression): Datum {
   const { kind } = node;
   if (kind === SyntaxKind.TrueKeyword || kind === SyntaxKind.FalseKeyword) return kind === SyntaxKind.TrueKeyword;
   if (kind === SyntaxKind.NullKeyword) return null;
-  if (kind === SyntaxKind.ThisKeyword) return variableIn(cx.scope, 'this')?.datum;
+  if (kind === SyntaxKind.ThisKeyword || kind === SyntaxKind.SuperKeyword) return variableIn(cx.scope, 'this')?.datum;
   if (kind === SyntaxKind.AwaitExpression) fail(cx, PROBLEMS.async, 'The build cannot wait.');
   return fail(cx, PROBLEMS.unsupported, `The build cannot work out this kind of expression (${SyntaxKind[kind]}).`);
 }
@@ -123,10 +138,14 @@ function binary(cx: Context, node: ts.BinaryExpression): Datum {
 }
 
 export const accessedKey = (cx: Context, node: ts.AccessExpression): string =>
-  ts.isPropertyAccessExpression(node) ? node.name.text : keyOf(cx, evaluate(cx, node.argumentExpression));
+  ts.isPropertyAccessExpression(node) ? memberKey(node.name) : keyOf(cx, evaluate(cx, node.argumentExpression));
 
 export const propertyKey = (cx: Context, name: ts.PropertyName): string =>
-  ts.isComputedPropertyName(name) ? keyOf(cx, evaluate(cx, name.expression)) : name.text;
+  ts.isComputedPropertyName(name)
+    ? keyOf(cx, evaluate(cx, name.expression))
+    : ts.isPrivateIdentifier(name)
+      ? memberKey(name)
+      : name.text;
 
 /** An array's items or a call's arguments. */
 export function evaluateItems(cx: Context, nodes: readonly ts.Expression[]): List {
@@ -141,20 +160,25 @@ export function evaluateItems(cx: Context, nodes: readonly ts.Expression[]): Lis
 
 /** What a spread, `Object.assign` or `Object.entries` takes from a value. */
 export function ownEntries(cx: Context, source: Datum): [string, Datum][] {
-  if (source instanceof Opaque || source instanceof Sequence)
+  const holder = holderOf(source);
+  if (holder ? accessorsOf(holder).length > 0 : source instanceof Opaque || source instanceof Sequence)
     fail(cx, PROBLEMS.unsupported, 'The build cannot list the fields of this.', { fix: 'Name them one by one.' });
-  return entriesOf(source);
+  return entriesOf(source instanceof Opaque ? holder : source);
 }
 
-function fieldsFrom(outer: Context, property: ts.ObjectLiteralElementLike): [string, Datum][] {
-  const cx = at(outer, property);
-  if (ts.isSpreadAssignment(property)) return ownEntries(cx, evaluate(cx, property.expression));
-  if (ts.isAccessor(property))
-    fail(cx, PROBLEMS.unsupported, 'The build has no getters or setters.', { fix: 'Use a function.' });
-  const key = propertyKey(cx, property.name);
-  if (ts.isMethodDeclaration(property)) return [[key, closure(cx, property)]];
-  if (!ts.isPropertyAssignment(property)) return [[key, evaluate(cx, property.name)]];
-  if (key === '__proto__' && !ts.isComputedPropertyName(property.name))
-    fail(cx, PROBLEMS.unsupported, 'The build has no prototypes.', { fix: "For a field, write ['__proto__']." });
-  return [[key, evaluate(cx, property.initializer)]];
+function objectLiteral(outer: Context, { properties }: ts.ObjectLiteralExpression): Fields {
+  const object = newFields();
+  for (const property of properties) {
+    const cx = at(outer, property);
+    if (ts.isSpreadAssignment(property))
+      for (const [key, field] of ownEntries(cx, evaluate(cx, property.expression))) object[key] = field;
+    else if (ts.isAccessor(property) || ts.isMethodDeclaration(property)) defineMethod(cx, object, property);
+    else if (!ts.isPropertyAssignment(property)) object[property.name.text] = evaluate(cx, property.name);
+    else {
+      const [key, value] = [propertyKey(cx, property.name), evaluate(cx, property.initializer)];
+      if (key === '__proto__' && !ts.isComputedPropertyName(property.name)) inherit(object, value);
+      else object[key] = value;
+    }
+  }
+  return object;
 }

@@ -10,12 +10,15 @@ import {
   newFields,
   rawOf,
   requireLength,
+  requireUnfinished,
   type Datum,
+  type Fields,
   type List,
 } from './data.js';
 import { ownEntries } from './expressions.js';
 import { typedAsInKernel } from './library.js';
 import { iterate, keyOf, readMember, writeMember } from './members.js';
+import { defineAccessor, holderOf, inherit, prototypeOf } from './objects.js';
 
 const TYPED_ARRAYS = [
   Float32Array,
@@ -52,6 +55,24 @@ function itemsFrom(cx: Context, [source, map, receiver]: Datum[], isLive = false
   );
 }
 
+const requireObject = (cx: Context, datum: Datum): Fields =>
+  holderOf(datum) ?? fail(cx, PROBLEMS.unsupported, 'The build can do this only with an object or a function.');
+
+function changeable(cx: Context, object: Datum): Fields {
+  requireUnfinished(cx, requireObject(cx, object));
+  return requireObject(cx, object);
+}
+
+function defineAll(cx: Context, object: Datum, descriptors: Datum): Datum {
+  const holder = changeable(cx, object);
+  for (const [key, descriptor] of ownEntries(cx, descriptors)) {
+    const { get, set, ...data } = requireObject(cx, descriptor);
+    if (get ?? set) defineAccessor(holder, key, { ...(get && { get }), ...(set && { set }) });
+    else Object.defineProperty(holder, key, data);
+  }
+  return object;
+}
+
 type Global = (cx: Context, args: Datum[]) => Datum;
 
 const FUNCTIONS = new Map<string, Global>([
@@ -70,6 +91,12 @@ const FUNCTIONS = new Map<string, Global>([
       newFields(
         Array.from(iterate(cx, pairs), (pair) => [keyOf(cx, readMember(cx, pair, '0')), readMember(cx, pair, '1')]),
       ),
+    'Object.create': (cx, [prototype, members]) => defineAll(cx, inherit(newFields(), prototype), members),
+    'Object.getPrototypeOf': (cx, [object]) => prototypeOf(requireObject(cx, object)) ?? null,
+    'Object.setPrototypeOf': (cx, [object, prototype]) => (inherit(changeable(cx, object), prototype), object),
+    'Object.defineProperty': (cx, [object, key, member]) =>
+      defineAll(cx, object, newFields([[keyOf(cx, key), member]])),
+    'Object.defineProperties': (cx, [object, members]) => defineAll(cx, object, members),
     'Object.assign'(cx, [target, ...sources]) {
       for (const source of sources)
         for (const [key, field] of ownEntries(cx, source)) writeMember(cx, target, key, field);
@@ -90,7 +117,10 @@ export function intrinsic(name: string): Opaque {
 export function globalNamed(name: string): Datum {
   const plain = PLAIN.get(name);
   if (typeof plain === 'number') return plain;
-  const isKnown = plain || FUNCTIONS.has(name) || ARRAYS.has(name) || ['Math', 'Object', 'console'].includes(name);
+  // Classes name a method by it, which the build never calls.
+  if (name === 'Symbol.iterator') return '@@iterator';
+  const isKnown =
+    plain || FUNCTIONS.has(name) || ARRAYS.has(name) || ['Math', 'Object', 'Symbol', 'console'].includes(name);
   return isKnown ? intrinsic(name) : undefined;
 }
 
@@ -102,10 +132,10 @@ export function callGlobal(cx: Context, name: string, args: Datum[], otherwise: 
   return typedAsInKernel(cx, name, args, result);
 }
 
-export function construct(cx: Context, callee: Datum, args: Datum[]): Datum {
+export function constructArray(cx: Context, callee: Datum, args: Datum[]): Datum {
   const type = callee instanceof Opaque && callee.value.kind === 'intrinsic' && ARRAYS.get(callee.value.name);
   if (!type)
-    fail(cx, PROBLEMS.unsupported, 'The build has `new` only for arrays.', {
+    fail(cx, PROBLEMS.unsupported, 'The build has `new` only for arrays, and for classes that have source.', {
       fix: 'Use an array or an object literal.',
     });
   if (type === Array) return call(cx, callee, args);

@@ -14,7 +14,10 @@ import { valueOfSymbol } from './names.js';
 import { forKernel } from './values.js';
 
 export { exportedSymbol } from './names.js';
-export { holdsHugeInteger } from './values.js';
+export { isFinished } from './data.js';
+export { isAmbient } from './uses.js';
+export { classOfFunction, prototypeTarget } from './prototypes.js';
+export { holdsHugeInteger, sourceOfTable } from './values.js';
 export { BuildTimeState } from './state.js';
 export type { Variable, VariableKey } from './data.js';
 

@@ -1,7 +1,8 @@
-// Reading, writing and iterating. Only an object's own data can be reached, so no code gets to a prototype or a constructor.
+// Reading, writing and iterating. Only the build's own objects can be reached, and none of the machine's prototypes.
 import { fail, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { propertyOf } from '../values/members.js';
+import { call } from './calls.js';
 import {
   Opaque,
   Sequence,
@@ -20,14 +21,19 @@ import {
 } from './data.js';
 import { globalNamed } from './globals.js';
 import { exportOf } from './names.js';
+import { findMember, holderOf, isCallable } from './objects.js';
 import { fromKernel } from './values.js';
 
 const COMPONENT = /^([xyzw]{1,4}|[rgba]{1,4}|\d)$/;
 
 export const keyOf = (cx: Context, key: Datum): string => natively(cx, () => String(key));
 
-export function readMember(cx: Context, object: Datum, key: string): Datum {
+export function readMember(cx: Context, object: Datum, key: string, receiver = object): Datum {
   const raw = rawOf(object);
+  const found = findMember(holderOf(raw), key);
+  if (found?.accessor) return found.accessor.get && call(cx, found.accessor.get, [], receiver);
+  if (found) return memberOf(found.holder === raw ? object : found.holder, key);
+  if (isCallable(raw) && !(key in Function.prototype)) return undefined;
   if (raw instanceof Opaque) {
     const { value } = raw;
     if (value.kind === 'namespace') return exportOf(cx, value.symbol, key);
@@ -44,7 +50,9 @@ export function readMember(cx: Context, object: Datum, key: string): Datum {
 }
 
 export function writeMember(cx: Context, object: Datum, key: string, datum: Datum): void {
-  const raw = rawOf(object);
+  const raw = holderOf(object) ?? rawOf(object);
+  const setter = findMember(holderOf(object), key)?.accessor;
+  if (setter) return void call(cx, setter.set, [datum], object);
   const isWritable = isList(raw)
     ? key === 'length' || String(Number(key)) === key
     : isFields(raw) && key !== '__proto__';

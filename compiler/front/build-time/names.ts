@@ -2,23 +2,25 @@
 import { ts } from 'ts-morph';
 import { languageValue } from '../intrinsics/index.js';
 import { fail, topLevelContext, type Context } from '../lowering/context.js';
+import { isPublished } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { declareVariable } from './assignments.js';
 import { closure } from './calls.js';
 import { noteHomes } from './captures.js';
 import { reportChanges } from './changes.js';
+import { makeClass } from './classes.js';
 import { Opaque, finish, variableIn, type Datum } from './data.js';
 import { evaluate } from './expressions.js';
 import { globalNamed } from './globals.js';
 import { lowered } from './library.js';
+import { publishedValue } from './modules.js';
 import { isAmbient } from './uses.js';
 import { fromKernel } from './values.js';
-import { localClass } from '../classes/declare.js';
 
 export function valueOfName(cx: Context, name: ts.Identifier): Datum {
-  const symbol = cx.session.symbolOf(name);
+  const symbol = cx.session.valueSymbolOf(name);
   if (symbol && !cx.session.isGlobal(symbol)) return valueOfSymbol(cx, symbol, name.text);
-  const found = globalNamed(name.text);
+  const found = name.text === 'arguments' ? variableIn(cx.scope, 'arguments')?.datum : globalNamed(name.text);
   if (found !== undefined || name.text === 'undefined') return found;
   return fail(cx, PROBLEMS.unresolved, `${name.text} is not available to the build.`, {
     fix: 'Check its spelling and its import, or pass the value to the kernel as an argument.',
@@ -26,8 +28,8 @@ export function valueOfName(cx: Context, name: ts.Identifier): Datum {
 }
 
 export function exportedSymbol(cx: Context, namespace: ts.Symbol, name: string): ts.Symbol {
-  const found = cx.session.checker.tryGetMemberInModuleExports(name, namespace);
-  return found ? cx.session.resolve(found) : fail(cx, PROBLEMS.noSuchMember, `${name} is not exported from there.`);
+  const found = cx.session.linker.memberOf(namespace, name);
+  return found ?? fail(cx, PROBLEMS.noSuchMember, `${name} is not exported from there.`);
 }
 
 export const exportOf = (cx: Context, namespace: ts.Symbol, name: string): Datum =>
@@ -37,6 +39,13 @@ export function valueOfSymbol(cx: Context, symbol: ts.Symbol, name: string): Dat
   const { variables } = cx.session.moduleScope;
   const known = variableIn(cx.scope, symbol);
   if (known && !variables.has(symbol)) return known.datum;
+  if (isPublished(symbol.valueDeclaration)) {
+    const datum = publishedValue(cx, symbol, name);
+    // The user's own source knows it by its declaration.
+    const declared = ts.isIdentifier(cx.node) && !isPublished(cx.node) && cx.session.symbolOf(cx.node);
+    if (declared && declared.valueDeclaration) reportChanges(cx, declared, name, datum);
+    return datum;
+  }
   const datum = finish(known ? known.datum : declaredValue(cx, symbol, name));
   if (!known) variables.set(symbol, { datum });
   if (!cx.session.buildTime.changes.has(symbol)) noteHomes(cx.session, symbol, datum);
@@ -72,8 +81,6 @@ function moduleValue(cx: Context, symbol: ts.Symbol, declaration: ts.Declaration
   ];
   if (isAmbient(declaration))
     fail(cx, PROBLEMS.unresolved, `${name} has a declaration, but no source that the build can reach.`);
-  if (ts.isClassLike(declaration))
-    return new Opaque(localClass(topLevelContext(session, declaration), declaration, false));
   if (ts.isSourceFile(declaration) || ts.isPropertyAssignment(declaration)) {
     const json = ts.isPropertyAssignment(declaration)
       ? declaration.initializer
@@ -87,6 +94,7 @@ function moduleValue(cx: Context, symbol: ts.Symbol, declaration: ts.Declaration
 
   session.buildTime.evaluating.add(variable);
   try {
+    if (ts.isClassDeclaration(variable)) return makeClass(topLevelContext(session, variable), variable);
     if (ts.isExportAssignment(variable)) return evaluateAlone(cx, variable.expression);
     if (!ts.isVariableDeclaration(variable) || !variable.initializer || !(variable.parent.flags & ts.NodeFlags.Const)) {
       fail(cx, PROBLEMS.moduleState, `${name} is a module's variable, which a kernel cannot see change.`, { notes });

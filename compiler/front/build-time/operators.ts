@@ -7,7 +7,8 @@ import { PROBLEMS } from '../problems.js';
 import { exactly, type Wanted } from '../types/declared.js';
 import { constantShape, joinNumbers } from '../types/shapes.js';
 import type { NumberConstant } from '../values/values.js';
-import { annotate, isPrimitive, natively, rawOf, type Datum } from './data.js';
+import { Opaque, annotate, isPrimitive, natively, rawOf, type Datum } from './data.js';
+import { findMember, holderOf, isInstance } from './objects.js';
 import { numberFor } from './values.js';
 
 // The operands may be any primitives, whatever these types say.
@@ -23,6 +24,9 @@ const COMPARISONS: Partial<Record<string, (a: number, b: number) => Datum>> = {
 export function operate(cx: Context, operator: string, left: Datum, right: Datum): Datum {
   const [a, b] = [rawOf(left), rawOf(right)];
   if (operator === '===' || operator === '!==') return (a === b) === (operator === '===');
+  if (operator === 'instanceof' && b instanceof Opaque) return isInstance(a, b);
+  if (operator === 'in' && isPrimitive(a) && holderOf(b) && !(String(a) in Object.prototype))
+    return findMember(holderOf(b), String(a)) !== undefined;
   const apply = isArithmetic(operator)
     ? ARITHMETIC[operator]
     : isBitwise(operator)

@@ -1,19 +1,23 @@
 import { ts } from 'ts-morph';
 import { Scope, at, descend, fail, inNewScope, type Context } from '../lowering/context.js';
+import { varsIn } from '../names/var.js';
+import { isPublished } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { isInert } from '../syntax/declarations.js';
 import { loopHeader } from '../syntax/loops.js';
 import { assign, declare, declareVariable } from './assignments.js';
 import { closure } from './calls.js';
+import { makeClass } from './classes.js';
 import { rawOf, type Datum } from './data.js';
 import { evaluate, holds, ownEntries } from './expressions.js';
 import { iterate } from './members.js';
+import { chainOf, holderOf } from './objects.js';
 
 /** How a statement ended, unless it simply ran to its end. */
 type Exit =
   { readonly kind: 'return' | 'break' | 'continue'; readonly label?: string; readonly value?: Datum } | undefined;
 
-export function runBlock(outer: Context, statements: readonly ts.Statement[]): Exit {
+function runBlock(outer: Context, statements: readonly ts.Statement[]): Exit {
   const cx = inNewScope(outer);
   for (const node of statements)
     if (ts.isFunctionDeclaration(node) && node.body && node.name) declare(cx, node.name, closure(cx, node));
@@ -23,6 +27,16 @@ export function runBlock(outer: Context, statements: readonly ts.Statement[]): E
   }
   return undefined;
 }
+
+export function runFunctionBody(cx: Context, body: ts.Block): Datum {
+  for (const name of varsIn(body)) {
+    const symbol = cx.session.symbolOf(name);
+    if (symbol && !cx.scope.variables.has(symbol)) cx.scope.variables.set(symbol, { datum: undefined });
+  }
+  return runBlock(cx, body.statements)?.value;
+}
+
+export const runStatement = (cx: Context, node: ts.Statement): void => void run(cx, node);
 
 function initialise(cx: Context, node: ts.ForInitializer): void {
   if (ts.isVariableDeclarationList(node)) node.declarations.forEach((declaration) => declareVariable(cx, declaration));
@@ -46,7 +60,13 @@ function run(outer: Context, node: ts.Statement, names: readonly string[] = []):
       const exit = run(cx, node.statement, [...names, node.label.text]);
       return exit?.kind === 'break' && exit.label === node.label.text ? undefined : exit;
     }
-    if (ts.isExpressionStatement(node)) evaluate(cx, node.expression);
+    // Nothing is caught: what would throw is an error of the build.
+    if (ts.isTryStatement(node) && isPublished(node)) {
+      const exit = run(cx, node.tryBlock);
+      return (node.finallyBlock && run(cx, node.finallyBlock)) ?? exit;
+    }
+    if (ts.isClassDeclaration(node)) makeClass(cx, node);
+    else if (ts.isExpressionStatement(node)) evaluate(cx, node.expression);
     else if (ts.isVariableStatement(node)) initialise(cx, node.declarationList);
     else if (ts.isThrowStatement(node) || ts.isTryStatement(node))
       fail(cx, PROBLEMS.exception, 'The build has no exceptions.', { fix: 'Keep the build from reaching this.' });
@@ -76,12 +96,15 @@ function runLoop(cx: Context, node: ts.IterationStatement, names: readonly strin
   return undefined;
 }
 
+function keysIn(cx: Context, source: Datum): Set<string> {
+  const inherited = chainOf(holderOf(source)).slice(1);
+  return new Set([source, ...inherited].flatMap((each) => ownEntries(cx, each).map(([key]) => key)));
+}
+
 function* itemIterations(outer: Context, node: ts.ForInOrOfStatement): Generator<Context> {
   const { initializer, expression } = node;
   const [header, source] = [at(outer, expression), evaluate(outer, expression)];
-  for (const item of ts.isForOfStatement(node)
-    ? iterate(header, source)
-    : ownEntries(header, source).map(([key]) => key)) {
+  for (const item of ts.isForOfStatement(node) ? iterate(header, source) : keysIn(header, source)) {
     const cx = at(inNewScope(outer), initializer);
     if (ts.isVariableDeclarationList(initializer)) declare(cx, initializer.declarations[0].name, item);
     else assign(cx, initializer, () => item);

@@ -30,7 +30,6 @@ import {
   Opaque,
   Typed,
   annotate,
-  entriesOf,
   isFields,
   isList,
   isPrimitive,
@@ -41,6 +40,8 @@ import {
   type Datum,
 } from './data.js';
 import { intrinsic } from './globals.js';
+import { accessorsOf, prototypeOf } from './objects.js';
+import { classOfPrototype, ownMember } from './prototypes.js';
 
 export function numberFor(datum: Datum): NumberConstant {
   const value = Number(rawOf(datum));
@@ -91,7 +92,8 @@ export function forKernel(cx: Context, datum: Datum, { name, tables = new Map(),
   if (!isList(raw) && !isFields(raw))
     fail(cx, PROBLEMS.unsupported, 'A kernel has no iterators.', { fix: 'Spread it into an array.' });
 
-  const wanted = datum instanceof Typed && datum.type !== 'float' ? datum.type : undefined;
+  const owner = isFields(raw) ? classOfPrototype(cx, prototypeOf(raw)) : undefined;
+  const wanted = datum instanceof Typed && datum.type !== 'float' && !owner ? datum.type : undefined;
   const made = tables.get(raw) ?? new Map<string, Value>();
   const key = wantedKey(wanted);
   if (made.has(key)) return made.get(key) as Value;
@@ -106,14 +108,21 @@ export function forKernel(cx: Context, datum: Datum, { name, tables = new Map(),
   } else {
     const type = wanted?.kind === 'exact' && wanted.type.kind === 'struct' ? wanted.type : undefined;
     const fields = new Map<string, Value>();
-    made.set(key, { kind: 'record', fields, isTable: true });
-    for (const [field, value] of entriesOf(datum)) fields.set(field, part(value));
+    made.set(key, { kind: 'record', fields, isTable: true, class: owner });
+    for (const field of Object.getOwnPropertyNames(raw)) fields.set(field, part(memberOf(datum, field)));
+    for (const field of accessorsOf(raw)) fields.set(field, ownMember(cx, raw, field) as Value);
     const fits = type?.fields.every((field) => fields.has(field.name) && !overflows(fields.get(field.name) as Value));
     if (type && fits && isCopyable(type) && fields.size === type.fields.length)
       made.set(key, { kind: 'record', fields, isTable: true, type });
   }
+  sources.set(made.get(key) as Value, raw);
   return made.get(key) as Value;
 }
+
+const sources = new WeakMap<Value, object>();
+
+/** The build-time object that a table was made from. */
+export const sourceOfTable = (table: Value): object | undefined => sources.get(table);
 
 const overflows = (value: Value): boolean => value.kind === 'constant' && value.overflows !== undefined;
 

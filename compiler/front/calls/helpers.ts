@@ -18,6 +18,7 @@ import { captureNested, emitAll, snapshot } from '../lowering/emit.js';
 import { LIMITS } from '../limits.js';
 import { bindAsItIs } from '../names/locals.js';
 import { commonShape, declareResult, deliver, resultValue } from '../types/merge.js';
+import { isJavaScript } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { orDefault } from '../syntax/conditions.js';
 import { bindPattern } from '../syntax/patterns.js';
@@ -32,6 +33,7 @@ import {
   type FunctionValue,
   type Value,
 } from '../values/values.js';
+import { ARGUMENTS, usesArguments } from './arguments.js';
 import type { Call } from './call.js';
 import { scopeFor } from './generics.js';
 import { callPure } from './pure.js';
@@ -49,10 +51,11 @@ export interface Invocation {
 export function callHelper(call: Call, callee: FunctionValue): Value {
   const { cx } = call;
   requireSynchronous(cx, callee);
+  cx.session.buildTime.followedCalls.add(cx.node);
   const scope = scopeFor(call, callee);
   const args = callee.node.parameters.map((parameter, index): Value => {
     const given = parameter.dotDotDotToken ? listOf(call.args.slice(index)) : call.args[index];
-    if (!given && !parameter.initializer && !parameter.questionToken)
+    if (!given && !parameter.initializer && !parameter.questionToken && !isJavaScript(parameter))
       call.expect(index + 1, Math.max(index + 1, callee.node.parameters.length));
     if (!given) return UNDEFINED;
     const wanted = wantedBy({ ...cx, scope }, parameter.type);
@@ -61,7 +64,9 @@ export function callHelper(call: Call, callee: FunctionValue): Value {
     return wanted?.kind === 'exact' && adapted.kind === 'runtime' ? runtime(adapted.expr) : adapted;
   });
   const invocation = { cx, callee, scope, args };
-  return callPure(invocation) ?? inline(invocation);
+  if (!usesArguments(callee.node)) return callPure(invocation) ?? inline(invocation);
+  scope.bindings.set(ARGUMENTS, { value: snapshot(cx, listOf([...call.args])), owner: cx.attempt });
+  return inline(invocation);
 }
 
 export function requireSynchronous(cx: Context, { node, name }: FunctionValue): void {
@@ -88,6 +93,7 @@ export function enterFrame(
 ): Context & { readonly frame: Frame } {
   if (callsOf(cx).length >= LIMITS.callDepth)
     fail(cx, PROBLEMS.limit, `Calls are nested more than ${LIMITS.callDepth} deep.`);
+  cx.session.buildTime.followedCalls.add(cx.node);
   const inner = { ...cx, scope: new Scope(scope), targets: [] };
   const frame: Frame = {
     callee,

@@ -6,6 +6,8 @@ import { bindWritten } from '../calls/generics.js';
 import { callHelper } from '../calls/helpers.js';
 import { at, fail, inNewScope, type Context } from '../lowering/context.js';
 import { lookUp } from '../names/look-up.js';
+import { isAssigned } from '../names/mutations.js';
+import { isPublished } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluate } from '../syntax/expressions.js';
 import { evaluateItems, functionValue } from '../syntax/literals.js';
@@ -81,9 +83,16 @@ export function evaluateSuperCall(cx: Context, node: ts.CallExpression): Value {
   return instance;
 }
 
+const isOnlyValueOfName = ({ session, node: { parent } }: Context): boolean =>
+  ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name) && !isAssigned(session, parent.name);
+
 /** A literal whose methods or accessors can change it needs an identity. */
 export function objectFrom(cx: Context, record: RecordValue): Value {
   const hasThis = (field: Value): boolean =>
     field.kind === 'accessor' || (field.kind === 'function' && usesThis(field.node));
-  return [...record.fields.values()].some(hasThis) ? finished(newInstance(cx, undefined, record.fields)) : record;
+  // Published code adds fields to its objects as it goes.
+  const isOpen = isPublished(cx.node) && isOnlyValueOfName(cx);
+  return isOpen || [...record.fields.values()].some(hasThis)
+    ? finished(newInstance(cx, undefined, record.fields))
+    : record;
 }

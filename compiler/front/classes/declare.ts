@@ -1,11 +1,12 @@
 // From a class's source to its methods, accessors and declared fields.
 import { ts } from 'ts-morph';
+import { classOfFunction } from '../build-time/index.js';
 import { Scope, at, fail, type Context } from '../lowering/context.js';
 import { bindAsItIs } from '../names/locals.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluate } from '../syntax/expressions.js';
 import { functionValue, propertyName } from '../syntax/literals.js';
-import { describe, type FunctionValue, type Value } from '../values/values.js';
+import { describe, type Value } from '../values/values.js';
 import type { AccessorValue, ClassValue } from './values.js';
 
 export const isStaticMember = (member: ts.ClassElement): boolean =>
@@ -55,23 +56,6 @@ export function classFrom(cx: Context, node: ts.ClassLikeDeclaration, parent?: C
   return { kind: 'class', name, node, scope: cx.scope, parent, members, statics };
 }
 
-const functionClasses = new WeakMap<FunctionValue, ClassValue>();
-
-/** The class that `new` makes of a plain function. */
-export function classOfFunction(_: Context, callee: FunctionValue): ClassValue {
-  const { name, node, scope } = callee;
-  const known = functionClasses.get(callee) ?? {
-    kind: 'class',
-    name,
-    node,
-    scope,
-    members: new Map(),
-    statics: new Map(),
-  };
-  functionClasses.set(callee, known);
-  return known;
-}
-
 export function requireClass(cx: Context, value: Value): ClassValue {
   if (value.kind === 'class') return value;
   if (value.kind === 'function' && !ts.isArrowFunction(value.node)) return classOfFunction(cx, value);
@@ -81,7 +65,7 @@ export function requireClass(cx: Context, value: Value): ClassValue {
 }
 
 /** A class that is declared inside a kernel or a helper. */
-export function localClass(outer: Context, node: ts.ClassLikeDeclaration, isLocal = true): ClassValue {
+export function localClass(outer: Context, node: ts.ClassLikeDeclaration): ClassValue {
   const state = node.members.find(
     (member) =>
       ts.isClassStaticBlockDeclaration(member) || (ts.isPropertyDeclaration(member) && isStaticMember(member)),
@@ -93,8 +77,8 @@ export function localClass(outer: Context, node: ts.ClassLikeDeclaration, isLoca
   const cx = ts.isClassExpression(node) ? { ...outer, scope: new Scope(outer.scope) } : outer;
   const base = baseOf(node)?.expression;
   const parent = base && requireClass(at(cx, base), evaluate(cx, base));
-  const made = { ...classFrom(cx, node, parent), isLocal };
-  if (node.name && isLocal) bindAsItIs(cx, node.name, made);
+  const made = { ...classFrom(cx, node, parent), isLocal: true };
+  if (node.name) bindAsItIs(cx, node.name, made);
   return made;
 }
 

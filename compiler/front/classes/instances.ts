@@ -67,9 +67,17 @@ function mark(cx: Context): Label {
   return label;
 }
 
-export function newInstance(cx: Context, owner?: ClassValue, fields: Iterable<[string, Value]> = []): InstanceValue {
+export function newInstance(
+  cx: Context,
+  owner?: ClassValue,
+  fields: Iterable<[string, Value]> = [],
+  locals: readonly string[] = [],
+): InstanceValue {
   const inference = cx.inference.child(cx.node).child(owner?.node ?? cx.node);
-  const plan = plans.get(inference) ?? { variables: new Map(), isStored: false };
+  const plan: Plan = plans.get(inference) ?? {
+    variables: new Map(locals.map((key) => [key, 'atFirstWrite'])),
+    isStored: false,
+  };
   plans.set(inference, plan);
   const instance: InstanceValue = { kind: 'instance', class: owner, fields: new Map(), site: { ...cx, inference } };
   const followed = { ...plan, variables: new Map(plan.variables) };

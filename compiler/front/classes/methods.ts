@@ -8,7 +8,7 @@ import { descendantsOf } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
 import type { Target } from '../syntax/assignments.js';
 import { negated } from '../syntax/conditions.js';
-import { elementOf, propertyOf } from '../values/members.js';
+import { elementOf, itemsOf, propertyOf } from '../values/members.js';
 import {
   UNDEFINED,
   constant,
@@ -134,6 +134,10 @@ export function evaluateMethodCall(
   key: string,
 ): Value {
   const there = at(cx, target);
+  if (object.kind === 'function' && (key === 'call' || key === 'apply')) {
+    const [self = UNDEFINED, ...rest] = evaluateItems(cx, node.arguments);
+    return callValue(cx, boundIfNeeded(there, object, self), key === 'apply' && rest[0] ? itemsOf(cx, rest[0]) : rest);
+  }
   const member = settle(isSuper(target.expression) ? readSuper(there, key) : propertyOf(there, object, key));
   if (isUndefined(member) && !ts.isOptionalChain(node) && object.kind !== 'record')
     fail(there, PROBLEMS.noSuchMember, `There is no ${key} in ${describe(object)}.`);

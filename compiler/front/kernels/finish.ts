@@ -2,6 +2,7 @@ import type { Block, Variable } from '../../ir/nodes.js';
 import { rewriteStatements } from '../../ir/rewrite.js';
 import { walkExpressions } from '../../ir/walk.js';
 import type { Context } from '../lowering/context.js';
+import { checkScratch } from '../packages/scratch.js';
 import { resolveAliases } from '../references/aliases.js';
 import { checkSlices } from '../arrays/rows.js';
 import { checkCopies } from '../references/copies.js';
@@ -12,6 +13,7 @@ import { withoutMarkers } from '../classes/instances.js';
 export function finishBody(cx: Context, lowered: Block): Block {
   const { attempt } = cx;
   const body = withoutMarkers(attempt, lowered);
+  checkScratch(cx, body);
   checkCopies(cx, body);
   checkSlices(cx, body);
   checkBorrows(body, attempt);

@@ -16,6 +16,7 @@ import { newVariable } from '../lowering/emit.js';
 import { finishBody, variablesRead } from './finish.js';
 import { readOptions } from './options.js';
 import { LIMITS } from '../limits.js';
+import { declareScratch } from '../packages/scratch.js';
 import { PROBLEMS } from '../problems.js';
 import type { Capture } from '../result.js';
 import type { Session } from '../lowering/session.js';
@@ -59,10 +60,12 @@ export function lowerKernel(
         poisonPattern(cx, parameter.name);
         return variable ? [variable] : [];
       });
+      declareScratch(cx);
       lowerBody(cx, callee.node.body);
       return cx.attempt.retry || cx.attempt.failures > 0 ? undefined : assemble(cx, value, name, parameters);
     },
   );
+  session.scratch.clear();
   if (!kernel && diagnostics.length === 0) throw new Error(`Part of ${name} was dropped without an error`);
   return { kernel, diagnostics, warnings, captures };
 }

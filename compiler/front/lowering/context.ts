@@ -1,6 +1,7 @@
 import type { ts } from 'ts-morph';
 import {
   DiagnosticError,
+  callsTo,
   diagnostic,
   type Diagnostic,
   type DiagnosticDetails,
@@ -13,6 +14,7 @@ import type { Span } from '../../ir/span.js';
 import type { Variable as BuildTimeVariable, VariableKey } from '../build-time/index.js';
 import type { Wanted } from '../types/declared.js';
 import { LIMITS } from '../limits.js';
+import { isPublished } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import type { Copy } from '../references/copies.js';
 import type { Alias } from '../references/places.js';
@@ -142,7 +144,16 @@ export interface Context {
 
 export const at = (cx: Context, node: ts.Node): Context => ({ ...cx, node });
 export const inNewScope = (cx: Context): Context => ({ ...cx, scope: new Scope(cx.scope) });
-export const spanOf = (cx: Context): Span => cx.session.spanOf(cx.node);
+
+const callSites = new WeakMap<Frame, Span>();
+
+/** A place in a package also says how it was reached from the user's code. */
+export function spanOf({ session, node, frame }: Context): Span {
+  const span = session.spanOf(node);
+  if (!frame?.caller || !isPublished(node)) return span;
+  if (!callSites.has(frame)) callSites.set(frame, spanOf(frame.caller));
+  return { ...span, call: { callee: frame.callee.name, span: callSites.get(frame) as Span } };
+}
 
 export function topLevelContext(session: Session, node: ts.Node): Context {
   return {
@@ -164,12 +175,17 @@ export function callsOf(cx: Context): (Frame & { caller: Context })[] {
 
 const SHOWN_CALLS = 4;
 
-function diagnosticAt(cx: Context, problem: Problem, message: string, details: DiagnosticDetails): Diagnostic {
-  const calls = callsOf(cx)
-    .slice(0, SHOWN_CALLS)
+/** The calls that led here, but for those that the span itself tells of. */
+export function callNotes(cx: Context): Note[] {
+  const told = callsTo(spanOf(cx)).length;
+  return callsOf(cx)
+    .slice(told, told + SHOWN_CALLS)
     .map(({ callee, caller }): Note => ({ message: `${callee.name} is called here`, span: spanOf(caller) }));
-  const notes = [...(details.notes ?? []), ...calls];
-  return diagnostic(problem, spanOf(cx), message, { ...details, notes });
+}
+
+function diagnosticAt(cx: Context, problem: Problem, message: string, details: DiagnosticDetails): Diagnostic {
+  const found = diagnostic(problem, spanOf(cx), message, details);
+  return { ...found, notes: [...found.notes, ...callNotes(cx)] };
 }
 
 export function fail(cx: Context, problem: Problem, message: string, details: DiagnosticDetails = {}): never {

@@ -2,6 +2,10 @@ import { ts } from 'ts-morph';
 import type { Constant, Variable } from '../../ir/nodes.js';
 import type { SourceText, Span } from '../../ir/span.js';
 import type { BuildTimeState } from '../build-time/index.js';
+import { Linker } from '../packages/linker.js';
+import { isPublished, originOf, type PublishedModule } from '../packages/module.js';
+import { guarded } from '../packages/scopes.js';
+import type { Scratch } from '../packages/scratch.js';
 import { Scope } from './context.js';
 import type { Specialisation } from '../calls/pure.js';
 import type { FunctionValue, ReferenceValue, Value } from '../values/values.js';
@@ -15,17 +19,22 @@ export interface FrontOptions {
   isGlobal(name: string): boolean;
   /** The file that an import leads to, unless it is a package's. */
   localImport(specifier: string, importer: string): string | undefined;
+  /** The source that an import leads to or, failing that, its JavaScript. */
+  moduleAt(specifier: string, importer: string): ts.SourceFile | PublishedModule | undefined;
 }
 
 /** What the kernels of one file share while they are lowered. */
 export class Session {
   readonly checker: ts.TypeChecker;
+  readonly linker = new Linker(this);
   /** The top-level declarations, of any file, that have been evaluated so far. */
   readonly moduleScope = new Scope();
   readonly tables = new Map<Variable, Constant>();
   readonly tableVariables = new WeakMap<Value, Pick<ReferenceValue, 'place' | 'shape'>>();
   /** By signature. `undefined` means that the call must be inlined. */
-  readonly specialisations = new WeakMap<FunctionValue, Map<string, Specialisation | undefined>>();
+  specialisations = new WeakMap<FunctionValue, Map<string, Specialisation | undefined>>();
+  /** Of the kernel that is being lowered. */
+  readonly scratch: Scratch = new Map();
   depth = 0;
   steps = 0;
   private readonly sources = new Map<ts.SourceFile, SourceText>();
@@ -39,7 +48,7 @@ export class Session {
     readonly options: FrontOptions,
     readonly buildTime: BuildTimeState,
   ) {
-    this.checker = program.getTypeChecker();
+    this.checker = guarded(program.getTypeChecker());
   }
 
   sourceOf(file: ts.SourceFile): SourceText {
@@ -56,7 +65,8 @@ export class Session {
 
   spanOf(node: ts.Node): Span {
     const file = node.getSourceFile();
-    return { source: this.sourceOf(file), start: node.getStart(file), end: node.end };
+    const { module, offset = 0 } = originOf(file) ?? {};
+    return { source: this.sourceOf(module?.file ?? file), start: offset + node.getStart(file), end: offset + node.end };
   }
 
   isLanguage(node: ts.Node): boolean {
@@ -75,18 +85,30 @@ export class Session {
   /** The variable, function or import that an identifier names. */
   symbolOf(name: ts.Identifier): ts.Symbol | undefined {
     if (!this.symbols.has(name)) {
-      const isShorthand = ts.isShorthandPropertyAssignment(name.parent) && name.parent.name === name;
-      const found = isShorthand
-        ? this.checker.getShorthandAssignmentValueSymbol(name.parent)
-        : ts.isParameterPropertyDeclaration(name.parent, name.parent.parent) && name.parent.name === name
-          ? this.checker.getSymbolsOfParameterPropertyDeclaration(name.parent, name.text)[0]
-          : this.checker.getSymbolAtLocation(name);
+      const found = this.writtenSymbol(name);
       this.symbols.set(name, found && this.resolve(found));
     }
     return this.symbols.get(name);
   }
 
+  /** Like `symbolOf`, but goes on from a package's declaration to its JavaScript. */
+  valueSymbolOf(name: ts.Identifier): ts.Symbol | undefined {
+    const symbol = this.symbolOf(name);
+    return symbol && !isPublished(name) ? this.linker.behind(symbol, () => this.writtenSymbol(name)) : symbol;
+  }
+
+  private writtenSymbol(name: ts.Identifier): ts.Symbol | undefined {
+    if (ts.isParameterPropertyDeclaration(name.parent, name.parent.parent) && name.parent.name === name)
+      return this.checker.getSymbolsOfParameterPropertyDeclaration(name.parent, name.text)[0];
+    const isShorthand = ts.isShorthandPropertyAssignment(name.parent) && name.parent.name === name;
+    return isShorthand && !isPublished(name)
+      ? this.checker.getShorthandAssignmentValueSymbol(name.parent)
+      : this.checker.getSymbolAtLocation(name);
+  }
+
   resolve(symbol: ts.Symbol): ts.Symbol {
+    const { valueDeclaration: node, flags } = symbol;
+    if (isPublished(node)) return (flags & ts.SymbolFlags.Alias && this.linker.imported(node)) || symbol;
     const target = symbol.flags & ts.SymbolFlags.Alias ? this.checker.getAliasedSymbol(symbol) : symbol;
     return this.checker.getExportSymbolOfSymbol(target);
   }

@@ -14,6 +14,7 @@ import { asState } from '../numbers/arithmetic.js';
 import { PROBLEMS } from '../problems.js';
 import { isSignedCounter } from '../numbers/counters.js';
 import { noteCopies } from '../references/copies.js';
+import { reassigned } from '../references/identity.js';
 import { bindReference } from '../references/places.js';
 import { join, localShape, shapeKey, shapeOf, storedShapeOf, withoutLiterals, type Shape } from '../types/shapes.js';
 import { isImmutable, isStatic, isUndefined, mapParts, type ReferenceValue, type Value } from '../values/values.js';
@@ -129,6 +130,7 @@ export function declareLocal(
       return false;
     };
     const variable = newVariable(cx, name.text, withinSizeLimit(cx, shape.type, LIMITS.localBytes), 'local');
+    if (binding) reassigned.add(variable);
     return { kind: 'reference', place: placeOf(variable), shape, widen: isOpen ? widen : undefined };
   };
 

@@ -1,6 +1,7 @@
 // What an identifier in a kernel stands for: a local, one of our own names, a global, or a value from build time.
 import type { ts } from 'ts-morph';
 import { capturedValue, exportedSymbol } from '../build-time/index.js';
+import { ARGUMENTS } from '../calls/arguments.js';
 import { globalValue } from '../intrinsics/globals.js';
 import { languageValue } from '../intrinsics/index.js';
 import { AlreadyReported, NeedsInlining, fail, type Context } from '../lowering/context.js';
@@ -9,9 +10,9 @@ import { isStatic, type Value } from '../values/values.js';
 
 /** What the name stands for. A variable's place is not read yet. */
 export function lookUp(cx: Context, name: ts.Identifier): Value {
-  const symbol = cx.session.symbolOf(name);
+  const symbol = name.text === 'arguments' ? ARGUMENTS : cx.session.symbolOf(name);
   const binding = symbol && cx.scope.lookUp(symbol);
-  if (!binding) return outerValue(cx, symbol, name.text);
+  if (!binding) return outerValue(cx, cx.session.valueSymbolOf(name), name.text);
   const { value, owner } = binding;
   if (!value) throw new AlreadyReported();
   if (owner !== cx.attempt && !isStatic(value)) throw new NeedsInlining();

@@ -1,6 +1,7 @@
 // What the source assigns to.
 import { ts } from 'ts-morph';
 import type { Session } from '../lowering/session.js';
+import { isHoisted } from './var.js';
 
 export const isAssignmentOperator = (kind: ts.SyntaxKind): boolean =>
   kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
@@ -60,7 +61,8 @@ export function identifiersIn(file: ts.SourceFile, text: string): readonly ts.Id
 const assigned = new WeakMap<ts.Identifier, boolean>();
 
 export function isAssigned(session: Session, name: ts.Identifier): boolean {
-  const isIt = (use: ts.Identifier): boolean => isWritten(use) && session.symbolOf(use) === session.symbolOf(name);
+  const isIt = (use: ts.Identifier): boolean =>
+    (isWritten(use) || isHoisted(session, use)) && session.symbolOf(use) === session.symbolOf(name);
   if (!assigned.has(name)) assigned.set(name, identifiersIn(name.getSourceFile(), name.text).some(isIt));
   return assigned.get(name) as boolean;
 }

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { prototypeTarget } from '../build-time/index.js';
 import { at, fail, type Context } from '../lowering/context.js';
 import { snapshot, inOrder } from '../lowering/emit.js';
 import { store } from '../names/locals.js';
@@ -7,6 +8,8 @@ import { bare } from '../names/mutations.js';
 import { lookUp } from '../names/look-up.js';
 import { arithmetic } from '../numbers/arithmetic.js';
 import { requireNumber } from '../numbers/conversions.js';
+import { addedMember } from '../packages/added-members.js';
+import { makeScratch } from '../packages/scratch.js';
 import { PROBLEMS } from '../problems.js';
 import { aliasOf, bindReference, pinIndices, type AliasedPlace } from '../references/places.js';
 import { constant, numberConstant, settle, typeOf, type ReferenceValue, type Value } from '../values/values.js';
@@ -46,14 +49,14 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
   const evaluateKey = (): Value =>
     ts.isElementAccessExpression(node) ? evaluate(cx, node.argumentExpression) : constant(memberKey(node.name));
   const [object, key] = inOrder(cx, [() => evaluate(cx, node.expression), evaluateKey]);
-  const member = memberTarget(cx, node, definite(cx, object), key);
+  const member =
+    memberTarget(cx, node, definite(cx, object), key) ??
+    prototypeTarget(cx, object, key) ??
+    addedMember(cx, definite(cx, object), key);
   if (member) return member;
   if (object.kind === 'list' || object.kind === 'record') {
     object.moveToMemory?.(cx);
-    if (object.isTable)
-      fail(cx, PROBLEMS.moduleState, 'This table lives outside the kernel, so the kernel cannot change it.', {
-        fix: 'Write to a copy(table), or to a buffer.',
-      });
+    if (object.isTable) makeScratch(cx, object);
   }
   const element = elementOf(cx, object, key, ts.isElementAccessExpression(node) ? at(cx, node.argumentExpression) : cx);
   if (element.kind === 'reference') return placeTarget(cx, element, object);

@@ -2,7 +2,8 @@ import { ts } from 'ts-morph';
 import { adapt } from '../types/coerce.js';
 import { at, fail, type Context } from '../lowering/context.js';
 import { wantedBy } from '../types/declared.js';
-import { bindAsItIs } from '../names/locals.js';
+import { bindAsItIs, bindName } from '../names/locals.js';
+import { isHoisted, varsIn } from '../names/var.js';
 import { PROBLEMS } from '../problems.js';
 import { UNDEFINED } from '../values/values.js';
 import { evaluate } from './expressions.js';
@@ -11,9 +12,8 @@ import { bindPattern } from './patterns.js';
 import { withOptionalFields } from '../unions/fields.js';
 
 export function declareVariable(cx: Context, node: ts.VariableDeclaration): void {
-  const { name, type, initializer, parent } = node;
-  if (!(parent.flags & ts.NodeFlags.BlockScoped))
-    fail(cx, PROBLEMS.unsupported, 'A kernel has no var.', { fix: 'Use let or const.' });
+  const { name, type, initializer } = node;
+  if (!initializer && ts.isIdentifier(name) && isHoisted(cx.session, name)) return;
   const wanted = wantedBy(cx, type);
   const value = initializer ? adapt(at(cx, initializer), evaluate(cx, initializer), wanted) : UNDEFINED;
   bindPattern(cx, name, withOptionalFields(cx, value, node), wanted);
@@ -24,6 +24,14 @@ export function hoist(cx: Context, statements: readonly ts.Statement[]): void {
   for (const statement of statements) {
     if (!ts.isFunctionDeclaration(statement) || !statement.body || !statement.name) continue;
     bindAsItIs(cx, statement.name, functionValue(cx, statement));
+  }
+}
+
+export function hoistVars(cx: Context, body: ts.Node): void {
+  for (const name of varsIn(body).filter((each) => isHoisted(cx.session, each))) {
+    const here = at(cx, name);
+    const isBound = cx.scope.bindings.has(cx.session.symbolOf(name) as ts.Symbol);
+    if (!isBound) bindName(here, name, UNDEFINED, wantedBy(here, (name.parent as ts.VariableDeclaration).type));
   }
 }
 

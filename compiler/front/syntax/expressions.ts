@@ -9,6 +9,7 @@ import { elementOf, propertyOf } from '../values/members.js';
 import { isAssignmentOperator, isStep } from '../names/mutations.js';
 import { lookUp } from '../names/look-up.js';
 import { isIntegral } from '../numbers/conversions.js';
+import { inThread } from '../packages/scratch.js';
 import { PROBLEMS } from '../problems.js';
 import { UNDEFINED, constant, isNumeric, listOf, settle, type Value } from '../values/values.js';
 import { evaluateAssignment, evaluateStep } from './assignments.js';
@@ -20,10 +21,14 @@ import { narrowed } from '../unions/narrowing.js';
 import { evaluateNew } from '../classes/construct.js';
 import { localClass, memberKey } from '../classes/declare.js';
 import { evaluateThis, isSuper, readSuper } from '../classes/methods.js';
+import { evaluateTypeOf } from './typeof.js';
 
 export function evaluate(outer: Context, node: ts.Expression): Value {
   const cx = at(outer, node);
-  return descend(cx, () => testedValue(cx, node) ?? keepShallow(cx, narrowed(cx, node, settle(dispatch(cx, node)))));
+  return descend(
+    cx,
+    () => testedValue(cx, node) ?? keepShallow(cx, narrowed(cx, node, settle(inThread(cx, dispatch(cx, node))))),
+  );
 }
 
 /** Evaluates an expression for its effects alone. */
@@ -81,6 +86,7 @@ function dispatchRarer(cx: Context, node: ts.Expression): Value {
   if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) return functionValue(cx, node);
   if (ts.isStringLiteralLike(node)) return constant(node.text);
   if (ts.isTemplateExpression(node)) return templateLiteral(cx, node);
+  if (ts.isTypeOfExpression(node)) return evaluateTypeOf(cx, evaluate(cx, node.expression));
   if (ts.isVoidExpression(node)) {
     discard(cx, node);
     return UNDEFINED;

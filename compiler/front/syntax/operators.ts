@@ -9,8 +9,10 @@ import { arithmetic, isArithmetic, negate } from '../numbers/arithmetic.js';
 import { bitwise, complement, isBitwise } from '../numbers/bits.js';
 import { requireNumber } from '../numbers/conversions.js';
 import { compare } from '../numbers/ordering.js';
+import { isJavaScript } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
-import { constant, describe, isBoolean, isNumeric, runtime, type Value } from '../values/values.js';
+import { isSameObject } from '../references/identity.js';
+import { constant, describe, isBoolean, isNumeric, runtime, type Numeric, type Value } from '../values/values.js';
 import { evaluateCondition, negated } from './conditions.js';
 import { evaluate } from './expressions.js';
 import { unionEquality } from '../unions/tests.js';
@@ -70,7 +72,10 @@ export function applyOperator(
   }
   if (!comparison && !isArithmetic(operator) && !isBitwise(operator))
     fail(cx, PROBLEMS.unsupported, `A kernel has no ${operator} operator.`);
-  const [a, b] = [requireNumber(at(cx, sides.left), left), requireNumber(at(cx, sides.right), right)];
+  // JavaScript has no types to forbid `(a < b) * 6`.
+  const operand = (node: ts.Node, value: Value): Numeric =>
+    requireNumber(at(cx, node), isJavaScript(node) && isBoolean(value) ? toNumber(cx, value) : value);
+  const [a, b] = [operand(sides.left, left), operand(sides.right, right)];
   if (isArithmetic(operator)) return arithmetic(cx, operator, a, b);
   return isBitwise(operator) ? bitwise(cx, operator, a, b) : compare(cx, comparison as Comparison, a, b);
 }
@@ -86,6 +91,8 @@ export function equals(cx: Context, left: Value, right: Value, isLoose = false):
   if (left.kind === 'function' && right.kind === 'function') return constant(left === right);
   // An instance that is in no memory can be nothing that is.
   if ([left, right].some(({ kind }) => kind === 'instance' || kind === 'class')) return constant(left === right);
+  const same = isJavaScript(cx.node) && isSameObject(cx, left, right);
+  if (same) return same;
   return fail(
     cx,
     PROBLEMS.typeMismatch,

@@ -6,6 +6,7 @@ import type { Wanted } from '../types/declared.js';
 import { snapshot, snapshotExpr } from '../lowering/emit.js';
 import { memberCount } from '../../ir/types.js';
 import { bindAsItIs, bindName } from '../names/locals.js';
+import { isHoisted } from '../names/var.js';
 import { elementOf, fieldsOf, itemsOf, propertyOf } from '../values/members.js';
 import { UNDEFINED, constant, isUndefined, listOf, settle, typeOf, type Value } from '../values/values.js';
 import { evaluateTarget } from './assignments.js';
@@ -62,6 +63,7 @@ class Parts {
 }
 
 export function bindPattern(cx: Context, pattern: ts.BindingName, value: Value, wanted?: Wanted): void {
+  if (ts.isIdentifier(pattern) && isHoisted(cx.session, pattern)) return assignPattern(cx, pattern, value);
   if (ts.isIdentifier(pattern)) return bindName(cx, pattern, value, wanted);
   const parts = new Parts(cx, value);
   pattern.elements.forEach((element, index) => {
@@ -85,7 +87,7 @@ export function poisonPattern(cx: Context, pattern: ts.BindingName): void {
     return;
   }
   const symbol = cx.session.symbolOf(pattern);
-  if (symbol && !cx.scope.bindings.has(symbol)) bindAsItIs(cx, pattern, undefined);
+  if (symbol && !cx.scope.bindings.has(symbol) && !isHoisted(cx.session, pattern)) bindAsItIs(cx, pattern, undefined);
 }
 
 export const splitDefault = (node: ts.Expression): [target: ts.Expression, fallback?: ts.Expression] =>

@@ -17,7 +17,7 @@ import { captureNested, emit, emitAll } from '../lowering/emit.js';
 import { PROBLEMS } from '../problems.js';
 import { UNDEFINED, isUndefined } from '../values/values.js';
 import { lowerIf, lowerSwitch } from './branches.js';
-import { declareVariable, hoist, isInert, refuseStatement } from './declarations.js';
+import { declareVariable, hoist, hoistVars, isInert, refuseStatement } from './declarations.js';
 import { discard, evaluate } from './expressions.js';
 import { lowerLoop } from './loops.js';
 import { poisonPattern } from './patterns.js';
@@ -105,6 +105,7 @@ function lowerReturn(outer: Context, node: ts.Expression | undefined): boolean {
 
 /** Lowers the body of the context's function. */
 export function lowerBody(cx: Context, body: ts.ConciseBody): boolean {
+  hoistVars(cx, body);
   if (ts.isBlock(body)) return lowerStatements(cx, body.statements) && lowerEnd(cx);
   if (cx.frame?.caller && !hasNoValue(cx, body)) return lowerReturn(cx, body);
   discard(cx, body);

@@ -4,7 +4,7 @@ import { extend, load, member, placeOf, swizzle, zero } from '../../ir/build.js'
 import type { Expr, Step } from '../../ir/nodes.js';
 import { I32, memberCount, typeName, vectorType, type Type } from '../../ir/types.js';
 import { someExpr } from '../../ir/walk.js';
-import { holdsHugeInteger } from '../build-time/index.js';
+import { classOfFunction, holdsHugeInteger } from '../build-time/index.js';
 import { stepInRow } from '../arrays/rows.js';
 import { cellShape } from '../arrays/typed.js';
 import { coerce, requireShape } from '../types/coerce.js';
@@ -15,6 +15,8 @@ import { globalMember } from '../intrinsics/globals.js';
 import { LIMITS } from '../limits.js';
 import { namespaceMember } from '../names/look-up.js';
 import { indexOf } from '../numbers/conversions.js';
+import { propertyOfFunction } from '../packages/added-members.js';
+import { isJavaScript } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { pinIndices } from '../references/places.js';
 import { isTuple, joinAll, memberShape, shapeOf, withMember, withoutLiterals, type Shape } from '../types/shapes.js';
@@ -60,18 +62,30 @@ export function propertyOf(cx: Context, given: Value, name: string): Value {
     case 'instance':
     case 'class':
       return readMember(cx, object, name);
+    case 'function':
+      return propertyOfFunction(object, name) ?? classOfFunction(cx, object).statics.get(name) ?? missing();
     case 'list':
-      return name === 'length' ? constant(object.items.length) : missing();
+      return name === 'length'
+        ? constant(object.items.length)
+        : isJavaScript(cx.node) && !(name in [])
+          ? UNDEFINED
+          : missing();
     case 'runtime':
     case 'reference':
       return (
         typedProperty(cx, object, name) ??
-        (classOf(object) ? readMember(cx, object, name) : isOptionalField(cx, name) ? UNDEFINED : missing())
+        (classOf(object) ? readMember(cx, object, name) : mayBeAbsent(cx, object, name) ? UNDEFINED : missing())
       );
     default:
       return missing();
   }
 }
+
+/** JavaScript may ask any object for any field. In TypeScript that is a mistake, unless the field is optional. */
+const mayBeAbsent = (cx: Context, { shape: { type } }: InMemory, name: string): boolean =>
+  isJavaScript(cx.node)
+    ? (type.kind === 'struct' && !(name in Object.prototype)) || /^is[A-Z]/.test(name)
+    : isOptionalField(cx, name);
 
 function typedProperty(cx: Context, object: InMemory, name: string): Value | undefined {
   const { type } = object.shape;

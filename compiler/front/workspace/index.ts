@@ -2,12 +2,14 @@ import { join } from 'pathe';
 import { ts } from 'ts-morph';
 import { PROBLEMS } from '../../diagnostics/problems.js';
 import { lowerFile } from '../index.js';
+import type { FrontOptions } from '../lowering/session.js';
+import { PublishedModule } from '../packages/module.js';
 import type { LoweredFile } from '../result.js';
 import { readText, type FileSystem } from './file-system.js';
 import { globalsAround } from './globals.js';
 import { COMPILER_OPTIONS, LIBRARY_DIRECTORY, readLibraryFile } from './library.js';
 import { isStackOverflow, isTooDeep, parseFile } from './parse.js';
-import { Resolver } from './resolver.js';
+import { Resolver, isDeclaration, isPackageScript } from './resolver.js';
 import { fromTypeScript, Sources, sourceTextOf, tooDeepError } from './sources.js';
 
 export interface WorkspaceOptions {
@@ -32,6 +34,7 @@ const shared = new Map<string, ts.SourceFile>();
  */
 export class Workspace {
   private readonly parsed = new Map<string, ts.SourceFile>();
+  private readonly published = new Map<string, PublishedModule>();
   private readonly languageDirectory: string;
 
   constructor(private readonly options: WorkspaceOptions) {
@@ -60,7 +63,10 @@ export class Workspace {
         errors.map((error) => fromTypeScript(PROBLEMS.brokenConfig, error, source, rootDirectory)),
       );
       const files = [...reached].flatMap((name) => program.getSourceFile(name) ?? []);
-      const lowered = this.lowerOne(program, files, resolver, globalsAround(path, fileSystem));
+      const lowered = this.lowerOne(program, files, resolver, {
+        isGlobal: globalsAround(path, fileSystem),
+        moduleAt: this.moduleFinder(program, resolver, fileSystem, reached),
+      });
       return {
         ...lowered,
         diagnostics: [...configErrors, ...lowered.diagnostics],
@@ -70,11 +76,37 @@ export class Workspace {
     });
   }
 
+  /** The JavaScript that it reads is added to `reached`. */
+  private moduleFinder(
+    program: ts.Program,
+    resolver: Resolver,
+    fileSystem: FileSystem,
+    reached: Set<string>,
+  ): FrontOptions['moduleAt'] {
+    const find: FrontOptions['moduleAt'] = (specifier, importer) => {
+      const source = resolver.sourceOf(specifier, importer);
+      const isSource = source && !isDeclaration(source) && !isPackageScript(source);
+      const own = isSource ? program.getSourceFile(source) : undefined;
+      const path = own ? undefined : resolver.javaScriptOf(specifier, importer);
+      const text = path && readText(fileSystem, path);
+      if (!path || text === undefined) return own;
+      reached.add(path);
+      if (this.published.get(path)?.text !== text) this.published.set(path, new PublishedModule(path, text));
+      return this.published.get(path);
+    };
+    const found = new Map<string, ReturnType<typeof find>>();
+    return (specifier, importer) => {
+      const key = `${importer}\0${specifier}`;
+      if (!found.has(key)) found.set(key, find(specifier, importer));
+      return found.get(key);
+    };
+  }
+
   private lowerOne(
     program: ts.Program,
     reached: readonly ts.SourceFile[],
     resolver: Resolver,
-    isGlobal: (name: string) => boolean,
+    around: Pick<FrontOptions, 'isGlobal' | 'moduleAt'>,
   ): LoweredFile {
     const { rootDirectory, packageDirectory } = this.options;
     const [file] = reached;
@@ -87,7 +119,7 @@ export class Workspace {
     );
     try {
       const localImport = resolver.localImport.bind(resolver);
-      const options = { languageDirectory: this.languageDirectory, rootDirectory, isGlobal, localImport };
+      const options = { languageDirectory: this.languageDirectory, rootDirectory, localImport, ...around };
       if (!tooDeep) return lowerFile(program, file, theirs, options);
     } catch (error) {
       if (!isStackOverflow(error)) throw error;

@@ -16,6 +16,7 @@ const OWN_SOURCES = new Map([
 const RESOLUTION_OPTIONS = ['baseUrl', 'paths', 'pathsBasePath', 'rootDirs', 'moduleSuffixes', 'preserveSymlinks'];
 
 export const isDeclaration = (path: string): boolean => /\.d\.[cm]?ts$/.test(path);
+export const isPackageScript = (path: string): boolean => /\/node_modules\/.*\.[cm]?js$/.test(path);
 const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path) && !isDeclaration(path);
 
 /** Follows imports as the user's project does, but to source wherever there is some. It serves one build only. */
@@ -48,6 +49,24 @@ export class Resolver {
     return found?.isExternalLibraryImport && !specifier.startsWith('.') ? undefined : found?.resolvedFileName;
   }
 
+  /** The JavaScript that an import leads to. An ES module is preferred, as bundlers prefer it. */
+  javaScriptOf(specifier: string, importer: string): string | undefined {
+    const { fileSystem } = this;
+    const readFile = (path: string): string | undefined => {
+      if (!path.endsWith('/package.json')) return fileSystem.readFile(path);
+      const { module, main, ...others } = this.readJson(path);
+      return JSON.stringify({ ...others, main: module ?? main });
+    };
+    // TypeScript's own search would take a declaration file, or a package of types, before any JavaScript.
+    const host = {
+      ...fileSystem,
+      readFile,
+      fileExists: (path: string) => !isDeclaration(path) && fileSystem.fileExists(path),
+    };
+    const found = this.resolve(specifier, importer, { noDtsResolution: true }, [], host)?.resolvedFileName;
+    return found && /\.([cm]?js|json)$/.test(found) ? found : undefined;
+  }
+
   /** How to turn a file's JSX into calls. A project that leaves that to its bundler gets React's automatic runtime. */
   jsxOptions(path: string): ts.CompilerOptions {
     const { jsx, jsxFactory, jsxFragmentFactory, jsxImportSource } = this.configs.of(path)?.options ?? {};
@@ -59,6 +78,7 @@ export class Resolver {
     const direct = this.resolve(specifier, importer, { noDtsResolution: true }, ['source'])?.resolvedFileName;
     if (direct && isTypeScript(direct)) return direct;
     const typed = this.resolve(specifier, importer)?.resolvedFileName;
+    if (typed && isPackageScript(typed)) return this.usesTypekernel(typed) ? typed : undefined;
     if (typed && !isDeclaration(typed)) return typed;
     const candidates = [
       typed && this.declarationMapSource(typed),
@@ -73,6 +93,7 @@ export class Resolver {
     importer: string,
     extra: ts.CompilerOptions = {},
     conditions: readonly string[] = [],
+    host = this.fileSystem,
   ): ts.ResolvedModuleFull | undefined {
     const theirs = this.configs.of(importer)?.options ?? {};
     const forNode = theirs.module && theirs.module >= ts.ModuleKind.Node16 && theirs.module <= ts.ModuleKind.NodeNext;
@@ -82,7 +103,15 @@ export class Resolver {
       customConditions: [...conditions, ...(forNode ? ['node'] : []), ...(theirs.customConditions ?? [])],
       ...extra,
     };
-    return ts.resolveModuleName(specifier, importer, options, this.fileSystem).resolvedModule;
+    return ts.resolveModuleName(specifier, importer, options, host).resolvedModule;
+  }
+
+  /** The types of such a package's JavaScript tell which of its functions make kernels. No other's are needed. */
+  private usesTypekernel(path: string): boolean {
+    const manifest = ancestorsOf(path).map((directory) => join(directory, 'package.json'));
+    return [path, ...manifest.filter((each) => each.includes('/node_modules/'))].some((each) =>
+      this.fileSystem.readFile(each)?.includes('typekernel'),
+    );
   }
 
   private declarationMapSource(declaration: string): string | undefined {

@@ -1,0 +1,19 @@
+// `typeof`, which is known at build time since every value has one type.
+import { fail, type Context } from '../lowering/context.js';
+import { PROBLEMS } from '../problems.js';
+import { constant, isBoolean, isNumeric, type Value } from '../values/values.js';
+import { isPresent } from './conditions.js';
+
+export function typeOfOpaque(value: Value): 'function' | 'object' {
+  const isFunction = value.kind === 'intrinsic' ? !['Math', 'console'].includes(value.name) : 'scope' in value;
+  return isFunction ? 'function' : 'object';
+}
+
+export function evaluateTypeOf(cx: Context, value: Value): Value {
+  if (value.kind === 'constant') return constant(typeof value.value);
+  if (isPresent(cx, value).kind !== 'constant')
+    fail(cx, PROBLEMS.unsupported, 'This may be undefined, so its typeof is known only at run time.', {
+      fix: 'Compare it with undefined.',
+    });
+  return constant(isNumeric(value) ? 'number' : isBoolean(value) ? 'boolean' : typeOfOpaque(value));
+}
