@@ -56,7 +56,7 @@ export const PROBLEMS = {
   /** A function returns a value on some paths only, and its type does not allow undefined. */
   missingReturn: { code: 'TK1108', fix: 'Return a value on every path.' },
 
-  /** A write to something that cannot change: a readonly buffer, a uniform, a const, a vector's component. */
+  /** A write to something that cannot change: a readonly buffer, a uniform, a const, a swizzle. */
   readOnly: { code: 'TK1201', fix: 'Write to a copy(value) instead.' },
   /** A write through a reference whose place may have been overwritten, or that may name one of several places. */
   detachedWrite: {

@@ -65,7 +65,7 @@ export const refract: <V extends FloatVector>(incident: V, normal: V, ratio: num
 
 /** `normal` if `incident` points against `reference`, and otherwise its opposite. */
 export const faceForward: <V extends FloatVector>(normal: V, incident: V, reference: V) => V = /* @__PURE__ */ typed(
-  (normal: Vector, incident: Vector, reference: Vector) => (dotOf(incident, reference) < 0 ? normal : normal.neg()),
+  (normal: Vector, incident: Vector, reference: Vector) => normal.mul(dotOf(incident, reference) < 0 ? 1 : -1),
 );
 
 /** The matrix with its columns as rows. */

@@ -1,5 +1,5 @@
 import { dataType, matrixLayout, type DataType, type Size } from './data-type.js';
-import { Matrix, matrixOf } from './matrix.js';
+import { matrixOf, type Matrix } from './matrix.js';
 import type { f16, f32 } from './scalars.js';
 import type { Mat, NumberVector } from './vector-types.js';
 import type { Vector } from './vector.js';
@@ -20,8 +20,6 @@ interface Make<Columns extends Size, Rows extends Size, S> extends DataType<Mat<
 
 function matrixType<M>(scalar: 'f32' | 'f16', columns: Size, rows: Size): M {
   const make = (...parts: (number | Vector)[]): Matrix => {
-    const isColumn = (part: number | Vector): part is Vector => typeof part === 'object' && part.scalar === scalar;
-    if (parts.length === columns && parts.every(isColumn)) return new Matrix(parts);
     const count = columns * rows;
     const numbers = parts.flatMap((part) => (typeof part === 'number' ? part : Array.from(part, Number)));
     if (numbers.length === 0) return matrixOf(scalar, rows, new Array<number>(count).fill(0));

@@ -1,7 +1,5 @@
 // Outside a kernel there is one thread, so barriers have nothing to wait for.
-import { Matrix } from './matrix.js';
 import type { i32, u32 } from './scalars.js';
-import { Vector } from './vector.js';
 
 /** An array whose length is part of its type: a struct field, or a small argument. */
 export type FixedArray<T, N extends number> = T[] & { readonly __length?: N };
@@ -42,9 +40,9 @@ export function shared<T>(length: number): T[] {
   return array(length);
 }
 
-/** A struct or array of its own, where a plain binding would be a reference. */
+/** A struct, array, vector or matrix of its own, where a plain binding would be a reference. */
 export function copy<T>(value: T): T {
-  if (typeof value !== 'object' || value === null || value instanceof Vector || value instanceof Matrix) return value;
+  if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map(copy) as T;
   const fields = Object.fromEntries(Object.entries(value).map(([name, field]) => [name, copy(field)]));
   return Object.setPrototypeOf(fields, Object.getPrototypeOf(value)) as T;

@@ -2,9 +2,7 @@
 import type { Size } from './data-type.js';
 import type { i32, ScalarName, u32 } from './scalars.js';
 
-type Swizzles<Position extends string, Colour extends string, One, Two, Three, Four> = Readonly<
-  Record<Position | Colour, One>
-> &
+type Swizzles<Position extends string, Colour extends string, One, Two, Three, Four> = Record<Position | Colour, One> &
   Readonly<Record<`${Position}${Position}` | `${Colour}${Colour}`, Two>> &
   Readonly<Record<`${Position}${Position}${Position}` | `${Colour}${Colour}${Colour}`, Three>> &
   Readonly<Record<`${Position}${Position}${Position}${Position}` | `${Colour}${Colour}${Colour}${Colour}`, Four>>;
@@ -13,9 +11,9 @@ interface Integers {
   readonly x: i32 | u32;
 }
 
-/** Vectors are immutable values. Their methods work by component, and repeat a scalar operand. */
+/** A vector's methods give a new one. They work by component, and repeat a scalar operand. */
 interface Arithmetic<Self, S, N extends Size, Key extends string, Mask> {
-  readonly [index: number]: S;
+  [index: number]: S;
   add(other: Self | number): Self;
   sub(other: Self | number): Self;
   mul(other: Self | number): Self;
@@ -44,7 +42,7 @@ interface Arithmetic<Self, S, N extends Size, Key extends string, Mask> {
 }
 
 interface Logic<Self, Key extends string> {
-  readonly [index: number]: boolean;
+  [index: number]: boolean;
   with(components: Partial<Record<Key, boolean>>): Self;
   eq(other: Self | boolean): Self;
   ne(other: Self | boolean): Self;
@@ -89,10 +87,10 @@ export interface Bool4 extends Logic<Bool4, XYZW>, Swizzles<XYZW, RGBA, boolean,
 
 export type VecOf<N extends Size, S> = { 2: Vec2<S>; 3: Vec3<S>; 4: Vec4<S> }[N];
 
-/** Matrices are immutable and column-major: `m[c]` is a column. */
+/** Matrices are column-major: `m[c]` is a column. */
 export interface Mat<in out Columns extends Size, in out Rows extends Size, in out S> {
   readonly __shape: `mat${Columns}x${Rows}${'__f16' extends keyof S ? 'h' : 'f'}`;
-  readonly [column: number]: VecOf<Rows, S>;
+  [column: number]: VecOf<Rows, S>;
   add(other: Mat<Columns, Rows, S>): Mat<Columns, Rows, S>;
   sub(other: Mat<Columns, Rows, S>): Mat<Columns, Rows, S>;
   mul(vector: VecOf<Columns, S>): VecOf<Rows, S>;

@@ -16,7 +16,7 @@ export function componentOf(operand: Operand, index: number): number {
 
 /** Only the components are own properties, so a vector prints and compares as `{ x, y, z }`. */
 export class Vector {
-  readonly [index: number]: Component;
+  [index: number]: Component;
   declare readonly scalar: ScalarKind;
   declare readonly length: number;
   declare x: Component;
@@ -107,6 +107,11 @@ export function sumOf(vector: Vector): number {
   return sum;
 }
 
+const setter = (index: number) =>
+  function (this: Vector, component: Component): void {
+    this[AXES[index]] = stored(this.scalar, component);
+  };
+
 function defineSwizzles(prototype: object, letters: string, picked: readonly number[] = []): void {
   for (let index = 0; index < letters.length; index++) {
     const indices = [...picked, index];
@@ -118,6 +123,7 @@ function defineSwizzles(prototype: object, letters: string, picked: readonly num
         if (picked.length === 0) return this[index];
         return vectorFrom(this.scalar, indices.length, (k) => componentOf(this, indices[k]));
       },
+      set: picked.length === 0 ? setter(index) : undefined,
     });
   }
 }
@@ -129,6 +135,7 @@ function createPrototype(scalar: ScalarKind, length: number): Vector {
       get(this: Record<string, Component>) {
         return this[axis];
       },
+      set: setter(index),
     }),
   );
   defineSwizzles(prototype, 'xyzw'.slice(0, length));

@@ -81,7 +81,7 @@ const examples: Example[] = [
   ['TK1108', 'f[0] = some(f[1]);', 'function «some»(x: f32): f32 { if (x > 0) return x; }'],
   ['TK1201', '«fixed[0].mass = 1»;'],
   ['TK1201', 'grow(one);', 'function grow(body: Body) { «body.mass += 1»; }'],
-  ['TK1201', '«bodies[0].pos.x» = 1;'],
+  ['TK1201', '«bodies[0].pos.xy» = bodies[1].pos.xy;'],
   ['TK1201', 'const x = 1; «x» = 2;'],
   ['TK1202', 'const b = bodies[s[0]]; bodies[s[1]] = one; «b.mass» = 1;'],
   ['TK1202', 'const b = bodies[0]; for (let k = 0; k < 2; k++) { «b.mass» = 1; bodies[k] = one; }'],

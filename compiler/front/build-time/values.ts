@@ -42,6 +42,7 @@ import {
 import { intrinsic } from './globals.js';
 import { accessorsOf, prototypeOf } from './objects.js';
 import { classOfPrototype, ownMember } from './prototypes.js';
+import { asConstant } from '../components/homes.js';
 
 export function numberFor(datum: Datum): NumberConstant {
   const value = Number(rawOf(datum));
@@ -88,7 +89,7 @@ export function forKernel(cx: Context, datum: Datum, { name, tables = new Map(),
   if (isPrimitive(raw)) return constant(raw);
   if (raw instanceof Opaque) return raw.value;
   const isWhole = raw instanceof Vector && isFloat(raw.scalar) && [...raw].every(Number.isInteger);
-  if (isVectorOrMatrix(raw)) return runtime(exprOf(raw), isWhole ? 'whole' : undefined);
+  if (isVectorOrMatrix(raw)) return runtime(asConstant(cx, exprOf(raw), name), isWhole ? 'whole' : undefined);
   if (!isList(raw) && !isFields(raw))
     fail(cx, PROBLEMS.unsupported, 'A kernel has no iterators.', { fix: 'Spread it into an array.' });
 

@@ -27,6 +27,7 @@ import { definite } from '../unions/values.js';
 import { evaluateSuperCall } from '../classes/construct.js';
 import { memberKey } from '../classes/declare.js';
 import { evaluateElementCall, evaluateMethodCall, isSuper } from '../classes/methods.js';
+import { asNewObject } from '../components/homes.js';
 
 export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
   const target = bare(node.expression);
@@ -45,7 +46,7 @@ export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
   const call = new Call(cx, name, takesNumbers ? args.map((arg) => definite(cx, arg)) : args, node);
   switch (type?.kind) {
     case 'vector':
-      return callVectorMethod(call, self as RuntimeValue);
+      return asNewObject(callVectorMethod(call, self as RuntimeValue));
     case 'matrix':
       return callMatrixMethod(call, self as RuntimeValue);
     case 'atomic':
@@ -82,7 +83,10 @@ export function declaredSignature({ session }: Context, callee: ts.Expression): 
 }
 
 export function callValue(cx: Context, callee: Value, args: readonly Value[], node?: ts.CallExpression): Value {
-  if (callee.kind === 'intrinsic') return callIntrinsic(new Call(cx, callee.name, args, node));
+  if (callee.kind === 'intrinsic') {
+    const result = callIntrinsic(new Call(cx, callee.name, args, node));
+    return callee.name === 'select' || callee.name === 'Object.freeze' ? result : asNewObject(result);
+  }
   if (callee.kind === 'function') return callHelper(new Call(cx, callee.name, args, node), callee);
   return fail(cx, PROBLEMS.badCall, `Only a function can be called, but this is ${describe(callee)}.`);
 }

@@ -16,6 +16,8 @@ import { isImmutable, isStatic, partsOf, settle, type Value } from '../values/va
 import { bindParameters, enter, replaceReturns, valuedReturns, type Invocation } from './helpers.js';
 import { isCase } from '../unions/shapes.js';
 import { holdsInstances } from '../classes/values.js';
+import { hasComponents } from '../components/homes.js';
+import { writesComponents } from '../components/writes.js';
 
 type Lowered = { readonly func: Func; readonly shape: Shape } | { readonly constant: Value };
 export type Specialisation = Lowered & Pick<Attempt, 'warnings' | 'captures'>;
@@ -37,6 +39,7 @@ export function callPure(invocation: Invocation): Value | undefined {
   cx.attempt.warnings.push(...(found?.warnings ?? []));
   found?.captures.forEach((each) => cx.attempt.captures.add(each));
   if (!found || 'constant' in found) return found?.constant;
+  if (writesComponents(cx) && containsType(found.func.returns, hasComponents)) return undefined;
   const values = args.flatMap((arg, index) => (passed[index] ? [coerce(cx, arg, passed[index].type)] : []));
   return {
     kind: 'runtime',

@@ -21,6 +21,7 @@ import {
   type ReferenceValue,
   type Value,
 } from '../values/values.js';
+import { asNewObject } from '../components/homes.js';
 
 /** The type of `shared<T>(n)` or `array<T>(n)`. */
 function requestedArray(call: Call): Type {
@@ -101,7 +102,7 @@ export function callCopy(call: Call): Value {
       };
     return value.kind === 'reference' || value.kind === 'instance'
       ? { kind: 'runtime', expr: materialise(call.at(0), value), shape: requireShape(cx, value) }
-      : value;
+      : asNewObject(value);
   };
   return duplicate(call.expect(1)[0]);
 }

@@ -8,6 +8,8 @@ import { checkSlices } from '../arrays/rows.js';
 import { checkCopies } from '../references/copies.js';
 import { checkBorrows } from '../references/borrows.js';
 import { withoutMarkers } from '../classes/instances.js';
+import { warnOfSharedVectors } from '../components/races.js';
+import { storeWholeVectors, writesComponents } from '../components/writes.js';
 
 /** What can be settled only once a whole body has been lowered. */
 export function finishBody(cx: Context, lowered: Block): Block {
@@ -17,7 +19,10 @@ export function finishBody(cx: Context, lowered: Block): Block {
   checkCopies(cx, body);
   checkSlices(cx, body);
   checkBorrows(body, attempt);
-  return dropUnusedResults(resolveAliases(body, attempt));
+  const resolved = dropUnusedResults(resolveAliases(body, attempt));
+  if (!writesComponents(cx)) return resolved;
+  warnOfSharedVectors(resolved, attempt);
+  return storeWholeVectors(resolved);
 }
 
 export function variablesRead(body: Block): Set<Variable> {

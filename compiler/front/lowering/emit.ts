@@ -109,12 +109,13 @@ export function snapshot(cx: Context, value: Value, name = 'held'): Value {
 }
 
 /** Puts a value into a `let`. */
-export function bindToName(cx: Context, value: RuntimeValue, name: string): RuntimeValue {
+export function bindToName(cx: Context, value: RuntimeValue, name: string, mayReuse = true): RuntimeValue {
   const holdNumber = (part: Numeric): Numeric => snapshot(cx, part, name) as Numeric;
   const quotient = value.quotient && ([holdNumber(value.quotient[0]), holdNumber(value.quotient[1])] as const);
   const exact = value.exact && holdNumber(value.exact);
   const { expr } = value;
-  const hasName = expr.kind === 'load' && isLeaf(expr) && isUnchanging(expr) && expr.place.root.name === name;
+  const hasName =
+    mayReuse && expr.kind === 'load' && isLeaf(expr) && isUnchanging(expr) && expr.place.root.name === name;
   const inRange = presenceOf(value);
   const presence = inRange === 'unknown' || (inRange && !isUnchanging(inRange)) ? 'unknown' : inRange;
   return { ...value, expr: hasName ? expr : read(emitLet(cx, name, expr)), quotient, exact, presence };

@@ -22,6 +22,7 @@ import { declaredCases, showsUndefined } from '../unions/narrowing.js';
 import { alternativesOf, unionShape } from '../unions/shapes.js';
 import { holdsInstances } from '../classes/values.js';
 import { isField } from '../classes/instances.js';
+import { bindVector, hasComponents } from '../components/homes.js';
 
 export function bindAsItIs(cx: Context, name: ts.Identifier, value: Value | undefined): Binding {
   const binding: Binding = { value, owner: cx.attempt };
@@ -46,6 +47,7 @@ export function bindVariable(cx: Context, name: ts.Identifier, value: Value, wan
 export function bindFixed(cx: Context, name: ts.Identifier, value: Value, wanted: Wanted): Value {
   switch (value.kind) {
     case 'runtime':
+      if (hasComponents(value.shape.type)) return bindVector(cx, name, value);
       return isImmutable(value.shape.type) ? bindToName(cx, value, name.text) : declareLocal(cx, name, value, wanted);
     case 'reference':
       return bindReference(cx, value, name.text);
@@ -72,7 +74,7 @@ export function bindFixed(cx: Context, name: ts.Identifier, value: Value, wanted
   }
 }
 
-function mover(cx: Context, name: ts.Identifier, shape: Shape): (user: Context) => never {
+export function mover(cx: Context, name: ts.Identifier, shape: Shape): (user: Context) => never {
   return (user: Context): never => {
     if (user.attempt !== cx.attempt) throw new NeedsInlining();
     cx.inference.assigned.set(name, shape);

@@ -1,7 +1,7 @@
 // A struct or array that is put into a literal, or into a local's field, is copied, where JavaScript would share it.
 // This warns where that shows: a write to one of the two, and then a read of the other.
 import { ts } from 'ts-morph';
-import { diagnostic } from '../../diagnostics/diagnostic.js';
+import { diagnostic, type Problem } from '../../diagnostics/diagnostic.js';
 import { extend, literal, placeOf } from '../../ir/build.js';
 import { samePlace, sameStep } from '../../ir/equal.js';
 import type { Block, Place, Statement } from '../../ir/nodes.js';
@@ -15,6 +15,10 @@ import { aliasOf, mayOverlap } from './places.js';
 import { PROBLEMS } from './problems.js';
 import { PROBLEMS as CLASS_PROBLEMS } from '../classes/problems.js';
 import { containsClass, holdsInstances } from '../classes/values.js';
+import { followWrites } from '../components/homes.js';
+import { PROBLEMS as COMPONENT_PROBLEMS } from '../components/problems.js';
+import { vectorCopies } from '../components/sharing.js';
+import { writesComponents } from '../components/writes.js';
 
 /** In JavaScript, the place and the original are one object. */
 export interface Copy {
@@ -24,6 +28,7 @@ export interface Copy {
   readonly isReadOnly?: boolean;
   /** Absent where a variable only names the original, as `borrows.ts` checks. */
   readonly span?: Span;
+  readonly isVector?: boolean;
 }
 
 /** Records the objects that a statement copies into a local, or into a part of one. */
@@ -36,11 +41,11 @@ export function noteCopies(cx: Context, statement: Statement, target: Place, val
     if (part.kind === 'runtime') return part.origin ? [{ place, original: part.origin, span }] : [];
     if (part.kind === 'reference') {
       // Moving elements about within one array, as a swap or a sort does, leaves each in one place.
-      const isFixed = [place, part.place].every((each) => indicesOf(each).every(({ kind }) => kind === 'literal'));
+      const areFixed = [place, part.place].every(isFixed);
       const isNamed = aliasOf(part.place)?.place.path.length === part.place.path.length;
       const isMove =
         part.place.root === place.root &&
-        ((!isFixed && !containsClass(type)) || isNamed || samePlace(place, part.place));
+        ((!areFixed && !containsClass(type)) || isNamed || samePlace(place, part.place));
       return isMove ? [] : [{ place, original: part.place, isReadOnly: part.readOnly !== undefined, span }];
     }
     if (part.kind !== 'list' && part.kind !== 'record') return [];
@@ -86,10 +91,16 @@ interface Missed {
   readonly copied: Span;
   readonly written: Span;
   readonly outlivesThread: boolean;
-  /** For an instance of a class it is an error. */
-  readonly isInstance: boolean;
+  readonly error?: Problem;
 }
 
+/** For a plain struct or array it is only a warning. */
+function errorFor({ place, isVector }: Copy): Problem | undefined {
+  if (isVector) return COMPONENT_PROBLEMS.copiedVector;
+  return containsClass(place.type) ? CLASS_PROBLEMS.copiedInstance : undefined;
+}
+
+const isFixed = (place: Place): boolean => indicesOf(place).every(({ kind }) => kind === 'literal');
 const isMissed = (fact: Copy | Missed): fact is Missed => 'written' in fact;
 const isPlace = (original: Copy['original']): original is Place => 'root' in original;
 const holds = (outer: Place, inner: Place): boolean =>
@@ -98,11 +109,15 @@ const holds = (outer: Place, inner: Place): boolean =>
   outer.path.every((step, k) => sameStep(step, inner.path[k]));
 
 export function checkCopies(cx: Context, body: Block): void {
-  const { copies, aliases, warnings, diagnostics } = cx.attempt;
+  const { aliases, warnings, diagnostics } = cx.attempt;
+  const copies = new Map(cx.attempt.copies);
+  if (writesComponents(cx))
+    for (const [statement, made] of vectorCopies(body, cx.attempt))
+      copies.set(statement, [...(copies.get(statement) ?? []), ...made]);
   if (![...copies.values()].some((made) => made.some(({ span }) => span))) return;
   const warned = new Set<Span>();
   const warn = (
-    { copied, written, isInstance }: Omit<Missed, 'place' | 'outlivesThread'>,
+    { copied, written, error }: Omit<Missed, 'place' | 'outlivesThread'>,
     how: string,
     read?: Span,
   ): void => {
@@ -110,17 +125,10 @@ export function checkCopies(cx: Context, body: Block): void {
     warned.add(copied);
     const notes = [{ message: 'one of the two is written here', span: written }];
     if (read) notes.push({ message: 'the other is read here', span: read });
-    (isInstance ? diagnostics : warnings).push(
-      diagnostic(
-        isInstance ? CLASS_PROBLEMS.copiedInstance : PROBLEMS.copiedObject,
-        copied,
-        `This copies an object that JavaScript would share, ${how}.`,
-        {
-          notes,
-        },
-      ),
-    );
+    const message = `This copies an object that JavaScript would share, ${how}.`;
+    (error ? diagnostics : warnings).push(diagnostic(error ?? PROBLEMS.copiedObject, copied, message, { notes }));
   };
+  const repeats = new Map<Copy, Copy>();
   // A fact must be the same object each time that a loop finds it.
   const found = new Map<Place, Map<object, Missed>>();
 
@@ -140,11 +148,11 @@ export function checkCopies(cx: Context, body: Block): void {
         if (copy === through || !isInside(from) || followed.has(direction)) continue;
         followed.add(direction);
         const copied = earlier ?? copy.span;
-        const isInstance = containsClass(copy.place.type);
+        const error = errorFor(copy) ?? (through && errorFor(through));
         if (!isPlace(to)) {
           // Its reads were worked out at build time, so they show only once it is in memory.
           to.moveToMemory?.(cx);
-          warn({ copied: copied!, written: target.span, isInstance }, 'so this constant misses a write');
+          warn({ copied: copied!, written: target.span, error }, 'so this constant misses a write');
           continue;
         }
         if (to.root.space === 'value' && copy.isReadOnly && cx.attempt.subject === 'function')
@@ -153,9 +161,11 @@ export function checkCopies(cx: Context, body: Block): void {
         const other = { ...to, path: [...to.path, ...inside] };
         reached.push([other, copied, copy]);
         if (!copied) continue;
-        const outlivesThread = to.root.space === 'buffer' && !copy.isReadOnly;
+        const outlivesThread = copy.isVector
+          ? to.root.space !== 'local' && to.root.space !== 'value'
+          : to.root.space === 'buffer' && !copy.isReadOnly;
         if (!missed.has(direction))
-          missed.set(direction, { place: other, copied, written: target.span, outlivesThread, isInstance });
+          missed.set(direction, { place: other, copied, written: target.span, outlivesThread, error });
         facts.add(missed.get(direction)!);
       }
     }
@@ -164,19 +174,31 @@ export function checkCopies(cx: Context, body: Block): void {
   runFlow<Copy | Missed>(body, {
     read(place, facts, statement) {
       if (aliases.has(statement)) return;
-      for (const fact of facts)
-        if (isMissed(fact) && mayOverlap(fact.place, place))
-          warn(fact, 'and one of the two misses a write to the other', place.span);
+      for (const fact of facts) {
+        if (!isMissed(fact) || !mayOverlap(fact.place, place)) continue;
+        followWrites(cx, place.root);
+        warn(fact, 'and one of the two misses a write to the other', place.span);
+      }
     },
     apply(statement, facts) {
-      if (statement.kind !== 'var' && statement.kind !== 'store') return;
-      const target = statement.kind === 'var' ? placeOf(statement.variable) : statement.place;
+      if (statement.kind !== 'var' && statement.kind !== 'let' && statement.kind !== 'store') return;
+      const target = statement.kind === 'store' ? statement.place : placeOf(statement.variable);
+      const made = copies.get(statement) ?? [];
+      // A loop that stores one object at a changing index leaves it in several elements.
+      const repeated = made.filter(
+        (copy) =>
+          facts.has(copy) && errorFor(copy) && !isFixed(copy.place) && isPlace(copy.original) && isFixed(copy.original),
+      );
       for (const fact of facts) {
         const places = !isMissed(fact) && isPlace(fact.original) ? [fact.place, fact.original] : [fact.place];
         if (places.some((place) => holds(target, place))) facts.delete(fact);
       }
       if (target.path.length > 0) write(target, facts);
-      for (const copy of copies.get(statement) ?? []) facts.add(copy);
+      for (const copy of made) facts.add(copy);
+      for (const copy of repeated) {
+        if (!repeats.has(copy)) repeats.set(copy, { ...copy, original: copy.place });
+        facts.add(repeats.get(copy)!);
+      }
     },
     leave(facts) {
       for (const fact of facts)

@@ -5,6 +5,7 @@ import { mapIndices } from '../../ir/rewrite.js';
 import type { Context } from '../lowering/context.js';
 import { emit, isUnchanging, newVariable, snapshotExpr } from '../lowering/emit.js';
 import { isCopyable, isImmutable, type ReferenceValue } from '../values/values.js';
+import { hasComponents } from '../components/homes.js';
 
 /** A name for one struct or array in memory. If that may be overwritten while the name lives, reads go to `snapshot`. */
 export interface Alias {
@@ -29,7 +30,13 @@ export function bindReference(cx: Context, reference: ReferenceValue, name: stri
   const bound = pinIndices(cx, reference);
   const { place } = bound;
   const isWholeTile = place.root.space === 'shared' && place.path.length === 0;
-  if (bound.readOnly || isWholeTile || !isCopyable(place.type) || isImmutable(place.type)) return bound;
+  if (
+    bound.readOnly ||
+    isWholeTile ||
+    !isCopyable(place.type) ||
+    (isImmutable(place.type) && !hasComponents(place.type))
+  )
+    return bound;
   const alias: Alias = { place, snapshot: newVariable(cx, name, place.type, 'local') };
   cx.attempt.aliases.set(emit(cx, { kind: 'var', variable: alias.snapshot, value: load(place) }), alias);
   const reached: AliasedPlace = { ...place, via: alias };

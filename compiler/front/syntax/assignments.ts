@@ -20,6 +20,8 @@ import { assignPattern } from './patterns.js';
 import { memberKey } from '../classes/declare.js';
 import { memberTarget } from '../classes/methods.js';
 import { definite } from '../unions/values.js';
+import { hasComponents } from '../components/homes.js';
+import { componentOf } from '../components/writes.js';
 
 /** The left side of an assignment. */
 export interface Target {
@@ -54,6 +56,11 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
     prototypeTarget(cx, object, key) ??
     addedMember(cx, definite(cx, object), key);
   if (member) return member;
+  const vector = definite(cx, object);
+  if (vector.kind === 'runtime' && hasComponents(vector.shape.type)) {
+    const [whole, component] = componentOf(cx, vector, key);
+    return placeTarget(cx, component, whole);
+  }
   if (object.kind === 'list' || object.kind === 'record') {
     object.moveToMemory?.(cx);
     if (object.isTable) makeScratch(cx, object);
@@ -63,12 +70,6 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
   const kind = typeOf(object)?.kind;
   if (kind === 'array' && key.kind === 'constant' && key.value === 'length')
     fail(cx, PROBLEMS.arrayMethod, "An array's length is fixed.");
-  if (kind === 'vector')
-    fail(cx, PROBLEMS.readOnly, 'Vectors are immutable.', {
-      fix: 'Assign a whole vector, as in v = v.with({ x: 1 }).',
-    });
-  if (kind === 'matrix')
-    fail(cx, PROBLEMS.readOnly, 'Matrices are immutable.', { fix: 'Assign a whole matrix, made from its columns.' });
   return fail(cx, PROBLEMS.readOnly, 'This is not in memory that a kernel can write.', {
     fix: 'Keep it in a local that holds only numbers, vectors, structs and arrays.',
   });

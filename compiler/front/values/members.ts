@@ -38,6 +38,7 @@ import { definite } from '../unions/values.js';
 import { instancesInMemory } from '../classes/memory.js';
 import { readMember } from '../classes/methods.js';
 import { classOf, holdsInstances } from '../classes/values.js';
+import { homeOf, livingAt } from '../components/homes.js';
 
 type InMemory = RuntimeValue | ReferenceValue;
 
@@ -129,7 +130,12 @@ function partOf({ presence }: RuntimeValue, expr: Expr, shape: Omit<Shape, 'type
 
 /** A member whose position is known to be in range. */
 export function memberAt(cx: Context, object: InMemory, index: number): Value {
-  if (object.kind === 'runtime') return partOf(object, member(object.expr, index), memberShape(object.shape, index));
+  if (object.kind === 'runtime') {
+    const part = member(object.expr, index);
+    if (object.expr.type.kind === 'matrix')
+      noteColumn(part, object, { kind: 'index', index: indexOf(cx, constant(index)), inRange: true });
+    return partOf(object, part, memberShape(object.shape, index));
+  }
   const isField = object.shape.type.kind === 'struct';
   return stepInto(
     cx,
@@ -191,7 +197,16 @@ function indexInto(cx: Context, object: InMemory, index: Expr): Value {
   const step: Step = { kind: 'index', index, inRange: false };
   if (object.kind === 'reference') return stepInto(cx, object, step);
   const place = object.expr.kind === 'load' ? object.expr.place : placeOf(emitLet(cx, 'indexed', object.expr));
-  return { kind: 'runtime', expr: load(extend(place, step, spanOf(cx))), shape: memberShape(object.shape) };
+  const expr = load(extend(place, step, spanOf(cx)));
+  if (object.expr.type.kind === 'matrix') noteColumn(expr, object, step);
+  return { kind: 'runtime', expr, shape: memberShape(object.shape) };
+}
+
+function noteColumn(column: Expr, matrix: RuntimeValue, step: Step): void {
+  livingAt(column, (cx) => {
+    const home = homeOf(cx, matrix.expr);
+    return home && stepInto(cx, { ...home, widen: undefined }, step);
+  });
 }
 
 const isLiteralData = (expr: Expr): boolean =>

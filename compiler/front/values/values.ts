@@ -8,6 +8,7 @@ import type { Row } from '../arrays/rows.js';
 import type { KernelSettings } from '../kernels/options.js';
 import type { Shape, Trait } from '../types/shapes.js';
 import type { AccessorValue, ClassValue, InstanceValue } from '../classes/values.js';
+import { livingAt } from '../components/homes.js';
 
 export interface ConstantValue {
   readonly kind: 'constant';
@@ -171,7 +172,10 @@ export function settle(value: Value): Value {
   const type = typeOf(value);
   const [only, ...others] = (type?.kind === 'struct' && type.fields.length === 1 && type.cases) || [];
   if (typeof only === 'string' && others.length === 0) return constant(only);
-  return value.kind === 'reference' && isImmutable(value.shape.type) ? contentsOf(value) : value;
+  if (value.kind !== 'reference' || !isImmutable(value.shape.type)) return value;
+  const contents = contentsOf(value);
+  livingAt(contents.expr, () => value);
+  return contents;
 }
 
 export function partsOf(value: Value): readonly Value[] {
