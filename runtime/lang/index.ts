@@ -7,6 +7,7 @@ export * from './geometry.js';
 export * from './ids.js';
 export type { Image2D, Image3D, SampleOptions, Texture2D, Texture3D } from './images.js';
 export * from './kernel.js';
+export * from './inverse.js';
 export * from './matrices.js';
 export * from './memory.js';
 export * from './noise.js';

@@ -1,5 +1,5 @@
 import { dataType, matrixLayout, type DataType, type Size } from './data-type.js';
-import { matrixOf, type Matrix } from './matrix.js';
+import { Matrix, matrixOf } from './matrix.js';
 import type { f16, f32 } from './scalars.js';
 import type { Mat, NumberVector } from './vector-types.js';
 import type { Vector } from './vector.js';
@@ -14,19 +14,32 @@ interface Make<Columns extends Size, Rows extends Size, S> extends DataType<Mat<
   /** All zero. */
   (): Mat<Columns, Rows, S>;
   (...columns: Repeat<Columns, [NumberVector<Rows>]>): Mat<Columns, Rows, S>;
+  /** The top left of another matrix. What that one lacks comes from the identity. */
+  (matrix: { readonly __shape: `mat${string}` }): Mat<Columns, Rows, S>;
+  /** Ones on the diagonal. */
+  identity(): Mat<Columns, Rows, S>;
   /** Column by column. */
   (...numbers: Repeat<Columns, Repeat<Rows, [number]>>): Mat<Columns, Rows, S>;
 }
 
 function matrixType<M>(scalar: 'f32' | 'f16', columns: Size, rows: Size): M {
+  const count = columns * rows;
+  const resized = (from?: Matrix): Matrix => {
+    const entry = (column: number, row: number): number => Number(from?.[column]?.[row] ?? column === row);
+    return matrixOf(
+      scalar,
+      rows,
+      Array.from({ length: count }, (_, k) => entry(Math.floor(k / rows), k % rows)),
+    );
+  };
   const make = (...parts: (number | Vector)[]): Matrix => {
-    const count = columns * rows;
+    if (parts[0] instanceof Matrix) return resized(parts[0]);
     const numbers = parts.flatMap((part) => (typeof part === 'number' ? part : Array.from(part, Number)));
     if (numbers.length === 0) return matrixOf(scalar, rows, new Array<number>(count).fill(0));
     if (numbers.length === count) return matrixOf(scalar, rows, numbers);
     throw new TypeError(`A matrix of ${count} numbers cannot be made from ${numbers.length}`);
   };
-  return Object.assign(make, dataType(matrixLayout(scalar, columns, rows))) as M;
+  return Object.assign(make, dataType(matrixLayout(scalar, columns, rows)), { identity: () => resized() }) as M;
 }
 
 export type mat2x2f = Mat<2, 2, f32>;

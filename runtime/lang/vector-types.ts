@@ -91,6 +91,8 @@ export type VecOf<N extends Size, S> = { 2: Vec2<S>; 3: Vec3<S>; 4: Vec4<S> }[N]
 export interface Mat<in out Columns extends Size, in out Rows extends Size, in out S> {
   readonly __shape: `mat${Columns}x${Rows}${'__f16' extends keyof S ? 'h' : 'f'}`;
   [column: number]: VecOf<Rows, S>;
+  /** The number of columns. */
+  readonly length: Columns;
   add(other: Mat<Columns, Rows, S>): Mat<Columns, Rows, S>;
   sub(other: Mat<Columns, Rows, S>): Mat<Columns, Rows, S>;
   mul(vector: VecOf<Columns, S>): VecOf<Rows, S>;

@@ -1,10 +1,11 @@
-import { binary, construct, convert, filled, zero } from '../../ir/build.js';
+import { binary, construct, convert, filled, literal, member, zero } from '../../ir/build.js';
 import { withReading } from '../../ir/marks.js';
 import type { Expr } from '../../ir/nodes.js';
 import {
   isFloat,
   isInteger,
   memberType,
+  membersOf,
   scalarOf,
   scalarType,
   typeName,
@@ -29,6 +30,7 @@ import {
 import { PROBLEMS } from '../problems.js';
 import { isBoolean, runtime, typeOf, type Value } from '../values/values.js';
 import { roundedToF32 } from './math.js';
+import { temporary } from '../lowering/emit.js';
 
 const SCALARS: Readonly<Record<string, ScalarKind>> = { f: 'f32', h: 'f16', i: 'i32', u: 'u32', b: 'bool' };
 
@@ -86,8 +88,30 @@ function makeVector(call: Call, type: VectorType): Expr {
   return parts.length === 1 && count > 1 ? parts[0] : construct(type, parts);
 }
 
+/** The identity, with as much of another matrix as fits at its top left. */
+function resized(type: MatrixType, from?: Expr): Expr {
+  const { columns, rows } = from?.type.kind === 'matrix' ? from.type : { columns: 0, rows: 0 };
+  const entry = (column: number, row: number): Expr =>
+    from && column < columns && row < rows
+      ? convert(member(member(from, column), row), type.scalar)
+      : literal(type.scalar, Number(column === row));
+  const columnAt = (column: number): Expr =>
+    construct(
+      memberType(type),
+      membersOf(memberType(type)).map((row) => entry(column, row)),
+    );
+  return construct(type, membersOf(type).map(columnAt));
+}
+
+export function callIdentity(call: Call): Value {
+  call.expect(0);
+  return runtime(resized(constructedType(call.name.split('.')[0]) as MatrixType));
+}
+
 function makeMatrix(call: Call, type: MatrixType): Expr {
   const { args } = call;
+  const from = args.length === 1 ? typeOf(args[0]) : undefined;
+  if (from?.kind === 'matrix') return resized(type, temporary(call.cx, call.as(0, from), 'matrix'));
   const column = memberType(type);
   if (args.length === type.columns && args.every((arg) => typeOf(arg)?.kind === 'vector'))
     return construct(
@@ -98,7 +122,7 @@ function makeMatrix(call: Call, type: MatrixType): Expr {
     fail(
       call.cx,
       PROBLEMS.badCall,
-      `${typeName(type)} is made from ${type.columns} columns or ${type.columns * type.rows} numbers, but gets ${args.length} arguments.`,
+      `${typeName(type)} is made from a matrix, ${type.columns} columns or ${type.columns * type.rows} numbers, but gets ${args.length} arguments.`,
     );
   }
   const numbers = args.map((_, index) => call.as(index, scalarType(type.scalar)));

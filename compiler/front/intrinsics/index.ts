@@ -15,7 +15,7 @@ import { toNumber } from '../syntax/operators.js';
 import { runtime, type Value } from '../values/values.js';
 import { callBuiltin } from './builtins.js';
 import { CLASSES, classify } from './classes.js';
-import { callConstructor, constructedType } from './constructors.js';
+import { callConstructor, callIdentity, constructedType } from './constructors.js';
 import { callLibraryMath, callMath } from './math.js';
 import { callArray, callBarrier, callCopy, callShared, callUniformLoad } from './memory.js';
 import { callSelect } from './methods.js';
@@ -76,6 +76,7 @@ export function callIntrinsic(given: Call): Value {
   if (test) return classify(call, test);
   if (/Array\.(from|of)$/.test(name)) return callArrayFunction(call);
   if (name.startsWith('Math.')) return callMath(call, name.slice('Math.'.length));
+  if (name.endsWith('.identity')) return callIdentity(call);
   const type = constructedType(name);
   if (type) return callConstructor(call, type);
   if (!BUILTINS.has(name)) fail(call.cx, PROBLEMS.badCall, `${name} cannot be called in a kernel.`);

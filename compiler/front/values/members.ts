@@ -52,6 +52,8 @@ export function propertyOf(cx: Context, given: Value, name: string): Value {
     case 'struct': {
       const type = object.kind === 'struct' ? object.type : constructedType(object.name);
       if (!type) return (object.kind === 'intrinsic' && globalMember(object.name, name)) || missing();
+      if (name === 'identity' && type.kind === 'matrix')
+        return { kind: 'intrinsic', name: `${typeName(type)}.identity` };
       const layout = layoutOf(type);
       return name === 'size' || name === 'align'
         ? constant(layout[name])
@@ -98,7 +100,7 @@ function typedProperty(cx: Context, object: InMemory, name: string): Value | und
     const field = type.fields.findIndex((candidate) => candidate.name === name);
     if (field >= 0) return memberAt(cx, object, field);
   }
-  if (name === 'length' && (type.kind === 'array' || isTuple(type))) {
+  if (name === 'length' && (type.kind === 'array' || type.kind === 'matrix' || isTuple(type))) {
     const count = memberCount(type);
     if (object.kind === 'reference' && object.row) return runtime(object.row.length, 'natural');
     if (count !== undefined || object.kind !== 'reference') return constant(count);
