@@ -4,8 +4,9 @@ import type { Dice } from '../dice.js';
 import type { Argument, Program } from '../programs.js';
 import type { Width } from '../scope.js';
 import { DIVISORS, rounded, test, value, whole } from './expressions.js';
+import { CLASS_DECLARATIONS, objectSteps } from './objects.js';
 import { newMemory, secondName, UNIT_DECLARATIONS, write } from './references.js';
-import { someSort, type Scope, type Sort } from './scope.js';
+import { plus, someSort, type Scope, type Sort } from './scope.js';
 import { numberStep, vectorLocal, type Step } from './statements.js';
 
 const THREADS = 24;
@@ -95,21 +96,32 @@ function results(scope: Scope, declared: Scope['variables'], aboutReferences: bo
   ];
 }
 
+const DECLARATIONS: Partial<Record<string, string[]>> = { references: UNIT_DECLARATIONS, objects: CLASS_DECLARATIONS };
+
+function objects(scope: Scope): Step {
+  const { steps, readable } = objectSteps(scope.dice);
+  return {
+    text: joined(steps, ''),
+    scope: plus(scope, 'variables', ...readable.map((text) => ({ text, sort: 'i32' as const }))),
+  };
+}
+
 export function javascript(dice: Dice): Program {
-  const theme = dice.pick(['numbers', 'numbers', 'numbers', 'numbers', 'vectors', 'references'] as const);
-  const aboutReferences = theme === 'references';
+  const theme = dice.pick(['numbers', 'numbers', 'numbers', 'numbers', 'vectors', 'references', 'objects'] as const);
+  const aboutReferences = theme === 'references' || theme === 'objects';
   const given = INPUTS.flatMap(({ sort, names }) => names.map((text) => ({ text, sort })));
   const start: Scope = {
     dice,
     width: aboutReferences ? 'i32' : dice.pick<Width>(['i32', 'i32', 'i32', 'u32', 'u32']),
     variables: [{ text: 'i', sort: 'i32' }, ...given.filter(({ text }) => text !== 'odd')],
     ...{ rounded: [], vectors: [], units: [], lists: [] },
-    top: aboutReferences ? UNIT_DECLARATIONS.map((text) => optional(code`${text}`)) : [],
+    top: (DECLARATIONS[theme] ?? []).map((text) => optional(code`${text}`)),
   };
   const plan: ((scope: Scope) => Step)[] = {
     numbers: () => dice.many(dice.int(0, 2), () => numberStep),
     vectors: () => [vectorLocal, dice.pick([vectorLocal, numberStep])],
     references: () => [newMemory, newMemory, secondName, dice.pick([secondName, write]), write],
+    objects: () => [objects],
   }[theme]();
   let scope = start;
   const steps = plan.map((make) => {
