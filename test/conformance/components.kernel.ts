@@ -33,6 +33,8 @@ function unit(axis: number) {
   return v;
 }
 
+const SIDEWAYS = unit(2);
+
 class Body {
   constructor(public pos: vec3f) {}
   lift(by: f32) {
@@ -58,7 +60,7 @@ export const rules: Rule[] = [
     const v = vec3f(a, 2, 3);
     mirror(v, axis);
     same(v).x += 1;
-    return digits(v) + digits(unit(axis));
+    return digits(v) + digits(unit(axis)) + SIDEWAYS.z / 2;
   },
   (a, axis) => {
     let v = vec3f(a);

@@ -9,14 +9,15 @@ ${body}
 });`;
 
 test.each([
+  ['TK1008', 'f[0] = UP.y;', 'UP.y = 2;'],
   ['TK1201', 'g.x = 1;'],
   ['TK1201', 'const v = fixed[0]; v.x = 1;'],
-  ['TK1201', 'const v = UP; v.x = 1;'],
+  ['TK1008', 'const v = UP; v.x = 1;'],
   ['TK1201', 'g.add(1).x = 1;'],
   ['TK1202', 'const v = vs[0]; vs[s[0]] = vec3f(); v.x = 1;'],
   ['TK1207', 'const v = vec3f(); vs[0] = v.add((v.y = f[0]));'],
   ['TK1207', 'vs[1] = vs[0]; vs[0].x = 1;'],
-  ['TK1207', 'let v = UP; if (s[0]) v = vec3f(); v.x = 1;'],
+  ['TK1008', 'let v = UP; if (s[0]) v = vec3f(); v.x = 1;'],
   ['TK1207', 'const v = s[0] ? vs[0] : vs[1]; v.x = 1;'],
   ['TK1207', 'const v = vec3f(f[0]), o = { v }; o.v.x = 1; f[1] = v.x + o.v.x; v.y = 2; f[2] = o.v.y;'],
   [

@@ -126,7 +126,8 @@ export function reachableFrom<Found extends WeakSet<object>>(datum: Datum, found
     if (isPrimitive(raw) || found.has(raw)) continue;
     found.add(raw);
     if (ArrayBuffer.isView(raw)) found.add(raw.buffer);
-    else if (isList(raw) || isFields(raw)) for (const part of Object.values(raw)) pending.push(part);
+    else if (isList(raw) || isFields(raw) || raw instanceof Matrix)
+      for (const part of Object.values(raw)) pending.push(part);
     if (!(raw instanceof Opaque) || raw.value.kind !== 'function') continue;
     // The outermost scope is the module's, whose constants stand for themselves.
     for (let { scope } = raw.value; scope.parent; scope = scope.parent) {

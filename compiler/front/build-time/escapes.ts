@@ -1,10 +1,11 @@
 // Follows a constant's objects through the program's source, to the places that may change them. It knows the
 // constant's value, so it stops wherever only a number is taken.
 import { ts } from 'ts-morph';
+import { Matrix } from '../../../runtime/lang/matrix.js';
 import type { Session } from '../lowering/session.js';
 import { bare, descendantsOf, identifiersIn, isAssignmentOperator, isWritten } from '../names/mutations.js';
 import { isListPattern, isPattern, patternParts } from './assignments.js';
-import { Opaque, isFields, isList, rawOf, variableIn, type Datum, type Raw } from './data.js';
+import { Opaque, isFields, isList, isVectorOrMatrix, rawOf, variableIn, type Datum, type Raw } from './data.js';
 import { CHANGING, GIVING_ITEM } from './methods.js';
 import { findMember } from './objects.js';
 import { endedBy, functionsAt, isAmbient, isTopLevel, lastName, symbolAt, usesOf } from './uses.js';
@@ -36,7 +37,7 @@ const STORES_ARGUMENT = /^(push|unshift|splice|fill|add|set)$/;
 const ONLY_READS = /^(buffer|write|run|image|tex|uniform|log|debug|post|send|expect|assert|structuredClone|to[A-Z])/;
 
 const isPart = (raw: Raw): raw is Raw & object =>
-  isList(raw) || isFields(raw) || (raw instanceof Opaque && raw.value.kind === 'function');
+  isList(raw) || isFields(raw) || isVectorOrMatrix(raw) || (raw instanceof Opaque && raw.value.kind === 'function');
 const holding = (data: readonly Datum[]): Holding => ({
   parts: [...new Set(data.map(rawOf))].filter(isPart),
   inside: [],
@@ -51,7 +52,9 @@ function member(held: Holding, key: string): Holding {
     return outer === key || (isField && (outer === ANY || key === ANY)) ? { parts: held.parts, inside } : holding([]);
   }
   if (key === 'buffer' && held.parts.some((part) => ArrayBuffer.isView(part))) return within(held, VIEW);
-  const objects = held.parts.filter((part) => Array.isArray(part) || isFields(part)) as Record<string, Datum>[];
+  const objects = held.parts.filter(
+    (part) => Array.isArray(part) || isFields(part) || part instanceof Matrix,
+  ) as Record<string, Datum>[];
   const found = objects.flatMap((object) =>
     key === ANY ? Object.values(object) : [findMember(object, key)?.holder[key] ?? object[key]],
   );
@@ -116,7 +119,10 @@ class Search {
   }
 
   private change(node: ts.Node, { parts, inside, directFrom }: Holding, key?: string): void {
-    const changed = parts.filter((part) => !Object.isFrozen(part) && !(part instanceof Opaque));
+    // Only an assignment to a component is taken to change a vector.
+    const changed = parts.filter(
+      (part) => !Object.isFrozen(part) && !(part instanceof Opaque) && (isWritten(node) || !isVectorOrMatrix(part)),
+    );
     if (inside.length === 0 && changed.length > 0) this.changes.push({ node, changed, key, directFrom });
   }
 
@@ -217,6 +223,7 @@ class Search {
     const found = member(held, key);
     this.reach(node, found);
     if (!ts.isCallExpression(parent) || parent.expression !== node) return;
+    if (held.inside.length === 0 && held.parts.every(isVectorOrMatrix)) return;
     if (held.inside.length === 0) this.enter(found, held);
     const isChanging = CHANGING.has(key) && ts.isPropertyAccessExpression(node);
     if (

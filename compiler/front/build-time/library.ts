@@ -18,6 +18,7 @@ import {
   entriesOf,
   isFields,
   isList,
+  isVectorOrMatrix,
   memberOf,
   natively,
   newFields,
@@ -62,7 +63,7 @@ const lowerCall = (
 function copied(datum: Datum): Datum {
   const raw = rawOf(datum);
   if (isList(raw)) return Array.from(raw, (_, index) => copied(memberOf(datum, index)));
-  if (!isFields(raw)) return datum;
+  if (!isFields(raw)) return isVectorOrMatrix(raw) ? language.copy(raw) : datum;
   const fields = newFields(entriesOf(datum).map(([name, field]) => [name, copied(field)]));
   return datum instanceof Typed ? annotate(fields, datum.type) : fields;
 }
@@ -74,8 +75,9 @@ export function callLibrary(cx: Context, node: ts.CallExpression | undefined, na
   if (like.kind === 'kernel' || like.kind === 'struct') return fromKernel(like);
   if (name === 'array') return zeroOf((like as RuntimeValue).shape.type);
   if (name === 'select' && typeof rawOf(args[2]) !== 'object') return args[rawOf(args[2]) ? 1 : 0];
+  const [owner, member] = name.split('.');
   return annotate(
-    natively(cx, () => BODIES[name](...args.map(rawOf))),
+    natively(cx, () => (member ? (BODIES[owner] as unknown as Bodies)[member] : BODIES[name])(...args.map(rawOf))),
     typeOfValue(like),
   );
 }

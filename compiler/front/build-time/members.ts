@@ -1,4 +1,6 @@
 // Reading, writing and iterating. Only the build's own objects can be reached, and none of the machine's prototypes.
+import type { Matrix } from '../../../runtime/lang/matrix.js';
+import { Vector } from '../../../runtime/lang/vector.js';
 import { fail, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { propertyOf } from '../values/members.js';
@@ -53,16 +55,25 @@ export function writeMember(cx: Context, object: Datum, key: string, datum: Datu
   const raw = holderOf(object) ?? rawOf(object);
   const setter = findMember(holderOf(object), key)?.accessor;
   if (setter) return void call(cx, setter.set, [datum], object);
+  if (isVectorOrMatrix(raw)) return writeComponent(cx, raw, key, datum);
   const isWritable = isList(raw)
     ? key === 'length' || String(Number(key)) === key
     : isFields(raw) && key !== '__proto__';
   if (!isWritable)
     fail(cx, PROBLEMS.readOnly, `The build cannot assign to ${key} here.`, {
-      fix: "Assign to an array's element or an object's field. For a vector, write v = v.with({ x: 1 }).",
+      fix: "Assign to an array's element or an object's field.",
     });
   requireUnfinished(cx, raw as object);
   natively(cx, () => ((raw as Fields)[key] = annotate(datum, typeOfMember(object, key))));
   withinLimits(cx, raw);
+}
+
+function writeComponent(cx: Context, whole: Vector | Matrix, key: string, datum: Datum): void {
+  const [old, given] = [COMPONENT.test(key) && key.length === 1 ? whole[key as never] : undefined, rawOf(datum)];
+  if (old === undefined || typeof old !== typeof given || (typeof old === 'object' && !(given instanceof Vector)))
+    fail(cx, PROBLEMS.typeMismatch, `There is no component ${key} here that can hold this.`);
+  requireUnfinished(cx, whole);
+  Reflect.set(whole, key, given);
 }
 
 /** As in JavaScript, it sees what is written or added on the way. */

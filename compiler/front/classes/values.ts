@@ -42,6 +42,7 @@ export function* lineage(start: ClassValue | undefined): Generator<ClassValue> {
 }
 
 export function inherited(start: ClassValue | undefined, side: 'members' | 'statics', key: string): Value | undefined {
+  if (side === 'members' && key === 'constructor' && start?.isLocal) return start;
   for (const each of lineage(start)) {
     const found = each[side].get(key);
     if (found) return found;
