@@ -12,6 +12,7 @@ import { splitColumns } from './passes/lower/columns/split.js';
 import { flattenJumps } from './passes/lower/jumps.js';
 import { unwrapFloats, unwrapSaturations } from './passes/lower/carries/index.js';
 import { exactQuotients } from './passes/lower/quotients.js';
+import { describeThrows, lowerThrows } from './passes/lower/throws/index.js';
 import { runPasses, validated } from './passes/run.js';
 import type { Target, TargetName, TargetOptions, TargetOutput } from './targets/target.js';
 
@@ -40,10 +41,11 @@ const FOR_EVERY_TARGET = [unwrapSaturations, unwrapFloats, exactQuotients];
 /** Takes a kernel from the front end through the analyses and each target, and adds what is wrong to `errors`. */
 export function emitKernel(kernel: Kernel, options: PipelineOptions, errors: Diagnostic[]): EmittedKernel | undefined {
   try {
-    const divergences = checkUniformity(flattenJumps(validated(kernel, 'the front end')));
+    const lowered = runPasses(validated(kernel, 'the front end'), [lowerThrows]);
+    const divergences = checkUniformity(flattenJumps(lowered));
     // A kernel meant for the CPU alone may have a barrier that only some threads reach: the checked mode shows which.
     const cpuOnly = kernel.requiredTargets.join() === 'cpu';
-    if (divergences.length === 0 || cpuOnly) return runTargets(kernel, divergences, options, errors);
+    if (divergences.length === 0 || cpuOnly) return runTargets(kernel, lowered, divergences, options, errors);
     errors.push(...divergences);
     return undefined;
   } catch (error) {
@@ -54,13 +56,15 @@ export function emitKernel(kernel: Kernel, options: PipelineOptions, errors: Dia
 
 function runTargets(
   kernel: Kernel,
+  lowered: Kernel,
   divergences: readonly Diagnostic[],
   options: PipelineOptions,
   errors: Diagnostic[],
 ): EmittedKernel {
-  const split = runPasses(kernel, [...FOR_EVERY_TARGET, splitColumns]);
+  const split = runPasses(lowered, [...FOR_EVERY_TARGET, splitColumns]);
   const { kernel: merged, merges } = mergeColumns(split);
-  const described: KernelInterface = { ...interfaceOf(merged), ...(merges && { merges }) };
+  const throws = describeThrows(kernel, split.parameters.length - 1);
+  const described: KernelInterface = { ...interfaceOf(merged), ...(merges && { merges }), ...(throws && { throws }) };
   const outputs = new Map<TargetName, TargetOutput>();
   const refusals = new Map<TargetName, Diagnostic>();
   for (const target of options.targets) {

@@ -34,7 +34,7 @@ const VARYING_INPUTS: readonly InputName[] = ['globalId', 'localId', 'localIndex
 const STEERED_SHUFFLES: readonly string[] = ['subgroupShuffleUp', 'subgroupShuffleDown', 'subgroupShuffleXor'];
 const MOST_NOTES = 8;
 
-const isCollective = ({ kind }: Statement): boolean =>
+export const isCollective = ({ kind }: Statement): boolean =>
   kind === 'barrier' || kind === 'uniformLoad' || kind === 'subgroup';
 
 /** Reports each barrier, uniform load and subgroup operation that threads may not reach together. Takes flat jumps. */

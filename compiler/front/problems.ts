@@ -12,8 +12,8 @@ export const PROBLEMS = {
     code: 'TK1004',
     fix: 'Use a number, or a union of string literals. To print, use a template string in console.log.',
   },
-  /** `throw` or `try`. */
-  exception: { code: 'TK1005', fix: 'Write an error code to a buffer and return, or use console.assert.' },
+  /** `try`. */
+  exception: { code: 'TK1005', fix: 'Test for the case before the call, or catch the error where the host reads.' },
   /** `async`, `await` or a generator. */
   async: { code: 'TK1006', fix: 'Kernels are synchronous. Await on the host, and pass the result as an argument.' },
   /** An array method, or a change to an array's length. */

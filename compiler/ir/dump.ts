@@ -92,6 +92,7 @@ export function dump(kernel: Kernel): string {
       case 'continue':
         return `${statement.kind} ${nameOf(statement.label)}`;
       case 'return':
+        if (statement.thrown !== undefined) return `throw ${JSON.stringify(statement.thrown)}`;
         return statement.value ? `return ${text(statement.value)}` : 'return';
       case 'barrier':
         return `barrier ${statement.memory}`;

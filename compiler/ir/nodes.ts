@@ -151,7 +151,8 @@ export type Statement = { readonly span: Span } & (
   /** Jumps may cross any number of loops and blocks. */
   | { readonly kind: 'break'; readonly label: Label }
   | { readonly kind: 'continue'; readonly label: Label }
-  | { readonly kind: 'return'; readonly value?: Expr }
+  /** `thrown` makes it a `throw`, and describes what is thrown. No target sees one. */
+  | { readonly kind: 'return'; readonly value?: Expr; readonly thrown?: string }
   /** Waits for the workgroup, and orders its accesses to that memory. */
   | { readonly kind: 'barrier'; readonly memory: 'shared' | 'buffer' | 'image' }
   /** A shared barrier, a load of shared memory whose result is uniform, and another barrier. */

@@ -111,6 +111,7 @@ class ModuleWriter {
   private kernel({ described, outputs, refusals }: EmittedKernel, captures: readonly Capture[], site: Span): void {
     const refused = Object.fromEntries([...refusals].map(([name, refusal]) => [name, refusalOf(refusal)]));
     const data = properties({ ...described, refusals: refused });
+    if (described.throws) this.text(`${this.prefix}.defineThrows(`, site);
     this.text(
       `${this.prefix}.${described.columns ? 'defineColumnsKernel' : 'defineKernel'}({\n${data},\nprograms: {\n`,
       site,
@@ -124,7 +125,7 @@ class ModuleWriter {
     this.text('},\n', site);
     if (captures.length > 0 && this.file.checkable && outputs.has('cpu'))
       this.text(sectionStart('cpu') + capturesCode(captures, (from) => this.namespaceOf(from)) + SECTION_END, site);
-    this.text('})', site);
+    this.text(described.throws ? '}))' : '})', site);
   }
 
   private namespaceOf(specifier: string): string {

@@ -25,6 +25,11 @@ export function sourceNames(kernel: CompiledKernel): string[] {
   return names;
 }
 
+export function assertArgumentCount(kernel: string, names: readonly string[], given: readonly unknown[]): void {
+  if (given.length < names.length) fail('argument', `${kernel}: ${names[given.length]} is missing`);
+  if (given.length > names.length) fail('argument', `${kernel} takes ${names.length} arguments, not ${given.length}`);
+}
+
 export function withColumns(compiled: CompiledKernel): ColumnsKernel {
   const { name, columns = [], merges } = compiled;
   const names = sourceNames(compiled);
@@ -35,8 +40,7 @@ export function withColumns(compiled: CompiledKernel): ColumnsKernel {
   const kernel: ColumnsKernel = {
     ...compiled,
     dispatch(on: Issuer, launch, given, issue = (...run) => on.issue(...run)) {
-      if (given.length < names.length) fail('argument', `${name}: ${names[given.length]} is missing`);
-      if (given.length > names.length) fail('argument', `${name} takes ${names.length} arguments, not ${given.length}`);
+      assertArgumentCount(name, names, given);
       const args = [...given];
       for (const { name: parameter, element, first } of columns) {
         args.splice(first, 1, ...asColumns(`${name}: ${parameter}`, args[first], element).columns);

@@ -24,6 +24,8 @@ export type ErrorCode =
   | 'graph'
   /** The checked CPU backend found a fault in a kernel. */
   | 'check'
+  /** The data depends on a run in which a thread threw. */
+  | 'thrown'
   /** The GPU or its driver rejected the work. */
   | 'gpu'
   | 'out-of-memory'

@@ -120,6 +120,17 @@ export interface MergedColumns {
   readonly columns: readonly { readonly parameter: number; readonly start: number; readonly access: Access }[];
 }
 
+export interface ThrowSite extends SourceLocation {
+  readonly message: string;
+}
+
+/** The flag is a buffer of one u32, which starts as zero. A thread that throws stores its site's index there, plus 1. */
+export interface Throws {
+  /** The flag's position in `parameters`: after those of the source. */
+  readonly parameter: number;
+  readonly sites: readonly ThrowSite[];
+}
+
 export type Feature = 'f16' | 'subgroups';
 
 /** One `console.log` or `console.assert`: text, and the layouts of the values between. */
@@ -171,6 +182,8 @@ export interface KernelInterface {
   /** These two only if there are any. What `merges` adds to `parameters` comes last there. */
   readonly columns?: readonly ColumnsParameter[];
   readonly merges?: readonly MergedColumns[];
+  /** Only if the kernel can throw. */
+  readonly throws?: Throws;
   /** A multiple of 16. */
   readonly uniformSize: number;
   /** Only if the source gives one. */

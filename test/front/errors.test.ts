@@ -25,7 +25,7 @@ const examples: Example[] = [
   ['TK1003', 's[0] = A;', 'const A: number = B + 1; const B: number = «A»;'],
   ['TK1004', "const name = s[0] ? 'a' : 'b'; s[1] = «name.length»;"],
   ['TK1004', 'const label = «`${s[0]}`»;'],
-  ['TK1005', "«throw new Error('no');»"],
+  ['TK1005', "«try { throw new Error('no'); } finally { f[0] = 1; }»"],
   ['TK1005', '«try { f[0] = 1; } catch {}»'],
   ['TK1006', '«later()»;', 'async function later() {}'],
   ['TK1007', 'const list = [1]; «list.push(2)»;'],

@@ -63,22 +63,24 @@ export class NativeHost {
     const uniforms = new DataView(new ArrayBuffer(reflection.uniformSize));
     const setInts = (offset: number, values: number[]) =>
       values.forEach((value, k) => uniforms.setInt32(offset + 4 * k, value, true));
-    const { parameters, merges = [] } = reflection;
+    const { parameters, merges = [], throws } = reflection;
     const merged = merges.flatMap(({ columns }) => columns.map(({ parameter }) => parameter));
-    const resources = splitArguments(reflection, given).map((arg, position) => {
-      const parameter = parameters[position];
-      if (parameter.kind === 'image') return new Texture(gl, arg.image, arg.size, arg.data);
-      if (parameter.kind === 'uniform') {
-        const numbers = numbersOf(parameter.layout, arg.value);
-        slotsOf(parameter.layout).forEach((slot, k) => writeSlot(uniforms, parameter.offset, slot, numbers[k]));
-        return undefined;
-      }
-      const storage = new Storage(gl, parameter, arg.data ?? arg.length);
-      setInts(parameter.lengthOffset, [storage.length]);
-      setInts(parameter.startOffset, [MARGIN]);
-      if (!merged.includes(position)) Storage.upload([storage]);
-      return storage;
-    });
+    const resources = [...splitArguments(reflection, given), ...(throws ? [{ data: [0] }] : [])].map(
+      (arg, position) => {
+        const parameter = parameters[position];
+        if (parameter.kind === 'image') return new Texture(gl, arg.image, arg.size, arg.data);
+        if (parameter.kind === 'uniform') {
+          const numbers = numbersOf(parameter.layout, arg.value);
+          slotsOf(parameter.layout).forEach((slot, k) => writeSlot(uniforms, parameter.offset, slot, numbers[k]));
+          return undefined;
+        }
+        const storage = new Storage(gl, parameter, arg.data ?? arg.length);
+        setInts(parameter.lengthOffset, [storage.length]);
+        setInts(parameter.startOffset, [MARGIN]);
+        if (!merged.includes(position)) Storage.upload([storage]);
+        return storage;
+      },
+    );
     const bound = [...resources];
     for (const { parameter, columns } of merges) {
       const { stride, lengthOffset } = parameters[parameter] as BufferParameter;
@@ -113,7 +115,10 @@ export class NativeHost {
       gl.MemoryBarrier(GL.ALL_BARRIER_BITS);
       const [versionLine] = shader.split('\n', 1);
       const results = resources.flatMap((resource, k) => (resource ? [[k, resource.read(versionLine)]] : []));
-      return joinResults(reflection, Object.fromEntries(results));
+      const contents: Results = Object.fromEntries(results);
+      const site = throws?.sites[contents[throws.parameter][0] - 1];
+      if (site) throw new Error(`${site.file}:${site.line}: ${site.message}`);
+      return joinResults(reflection, contents);
     } finally {
       for (const resource of resources) resource?.dispose();
       deleteBuffer(gl, block);

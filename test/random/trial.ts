@@ -1,6 +1,6 @@
 // A program's arguments and right results, as plain data that also reaches a browser page.
 import { f32, i32, u32, type Device } from 'typekernel';
-import { defineColumnsKernel, defineKernel, defineStruct } from 'typekernel/compiled';
+import { defineColumnsKernel, defineKernel, defineStruct, defineThrows } from 'typekernel/compiled';
 import type { CompiledKernel } from '../../runtime/core/format.js';
 import { assertResults, readResults, type Case } from '../conformance/case.js';
 import type { Argument, Triple } from './programs.js';
@@ -17,8 +17,9 @@ export function caseOf(kernel: CompiledKernel, { threads, args, expect }: Trial)
   const typeOf = (element: string, name: string) =>
     ({ f32, i32, u32 })[element] ??
     defineStruct(([...kernel.parameters, ...(kernel.columns ?? [])].find((each) => each.name === name) as any).element);
+  const defined = (kernel.columns ? defineColumnsKernel : defineKernel)({ ...kernel });
   return {
-    kernel: (kernel.columns ? defineColumnsKernel : defineKernel)(kernel),
+    kernel: kernel.throws ? defineThrows(defined) : defined,
     launch: { threads },
     args: args.map((arg) => {
       if ('value' in arg) return { value: arg.value };

@@ -45,7 +45,7 @@ export const isInert = (node: ts.Statement): boolean =>
   ts.isDebuggerStatement(node);
 
 export function refuseStatement(cx: Context, node: ts.Statement): never {
-  if (ts.isThrowStatement(node) || ts.isTryStatement(node)) fail(cx, PROBLEMS.exception, 'A kernel has no exceptions.');
+  if (ts.isTryStatement(node)) fail(cx, PROBLEMS.exception, 'A kernel cannot catch: a throw ends its thread.');
   if (ts.isForInStatement(node))
     fail(cx, PROBLEMS.unsupported, 'A kernel has no for…in.', { fix: 'Use for…of, or count an index.' });
   return fail(cx, PROBLEMS.unsupported, `A kernel cannot use this kind of statement (${ts.SyntaxKind[node.kind]}).`);

@@ -21,6 +21,7 @@ import { declareVariable, hoist, hoistVars, isInert, refuseStatement } from './d
 import { discard, evaluate } from './expressions.js';
 import { lowerLoop } from './loops.js';
 import { poisonPattern } from './patterns.js';
+import { lowerThrow } from './throws.js';
 import { mayEndWithoutValue } from '../unions/narrowing.js';
 import { localClass } from '../classes/declare.js';
 
@@ -32,8 +33,13 @@ export function lowerStatements(outer: Context, statements: readonly ts.Statemen
 
 export function lowerStatement(outer: Context, node: ts.Statement, names: readonly string[] = []): boolean {
   const cx = at(outer, node);
-  return recover(cx, () => descend(cx, () => dispatch(cx, node, names))) ?? !ts.isReturnStatement(node);
+  const start = cx.attempt.statements.length;
+  const goesOn = recover(cx, () => descend(cx, () => dispatch(cx, node, names))) ?? !ts.isReturnStatement(node);
+  return goesOn && !(ts.isExpressionStatement(node) && hasThrownSince(cx, start));
 }
+
+/** Whether an expression has called a helper that never returns. */
+const hasThrownSince = ({ attempt }: Context, start: number): boolean => !fallsThrough(attempt.statements.slice(start));
 
 export const nestedBlock = (cx: Context, node: ts.Statement): Block =>
   captureNested(cx, () => lowerStatement(cx, node))[0];
@@ -49,6 +55,7 @@ function dispatch(cx: Context, node: ts.Statement, names: readonly string[]): bo
   else if (ts.isBreakOrContinueStatement(node)) return lowerJump(cx, node);
   else if (ts.isReturnStatement(node)) return lowerReturn(cx, node.expression);
   else if (ts.isClassDeclaration(node)) localClass(cx, node);
+  else if (ts.isThrowStatement(node)) return lowerThrow(cx, node);
   else if (!isInert(node)) refuseStatement(cx, node);
   return true;
 }
@@ -96,7 +103,10 @@ function lowerJump(cx: Context, node: ts.BreakOrContinueStatement): boolean {
 function lowerReturn(outer: Context, node: ts.Expression | undefined): boolean {
   const frame = outer.frame as Frame;
   const cx = node ? at(outer, node) : outer;
-  const value = node ? adapt(cx, evaluate(cx, node), frame.wanted) : UNDEFINED;
+  const start = cx.attempt.statements.length;
+  const given = node && evaluate(cx, node);
+  if (given && isUndefined(given) && hasThrownSince(cx, start)) return false;
+  const value = given ? adapt(cx, given, frame.wanted) : UNDEFINED;
   if (frame.caller) frame.returns.push({ marker: emit(cx, { kind: 'break', label: frame.label }), value, cx });
   else if (isUndefined(value)) emit(outer, { kind: 'return' });
   else fail(cx, PROBLEMS.badKernel, 'A kernel returns nothing.', { fix: 'Write the result to a buffer.' });

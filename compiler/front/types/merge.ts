@@ -1,10 +1,10 @@
 // One value from several paths: the two sides of a conditional, or a helper's returns.
-import { placeOf, select, zero } from '../../ir/build.js';
+import { placeOf, select, unary, zero } from '../../ir/build.js';
 import type { Block, Expr } from '../../ir/nodes.js';
-import { someExpr } from '../../ir/walk.js';
+import { fallsThrough, someExpr } from '../../ir/walk.js';
 import { coerce, requireShape } from './coerce.js';
 import { fail, type Context } from '../lowering/context.js';
-import { capture, emit, newVariable } from '../lowering/emit.js';
+import { capture, emit, emitAll, newVariable } from '../lowering/emit.js';
 import { noteBorrow } from '../names/locals.js';
 import { presenceOf } from '../values/presence.js';
 import { noteCopies } from '../references/copies.js';
@@ -84,6 +84,14 @@ export function choose(cx: Context, condition: Expr, ifTrue: Branch, ifFalse: Br
   if (isUndefined(ifTrue.value) && isUndefined(ifFalse.value)) {
     emit(cx, { kind: 'if', condition, then, otherwise });
     return ifTrue.value;
+  }
+  const reached = branches.filter(({ statements }) => fallsThrough(statements));
+  if (reached.length === 1) {
+    // The other side throws, so it has no value.
+    const throwsIf = reached[0] === ifTrue ? unary('!', condition) : condition;
+    emit(cx, { kind: 'if', condition: throwsIf, then: reached[0] === ifTrue ? otherwise : then, otherwise: [] });
+    emitAll(cx, reached[0].statements);
+    return reached[0].value;
   }
   const shape = commonShape(branches);
   if ((shape.type.kind === 'scalar' || shape.type.kind === 'vector') && then.length + otherwise.length === 0) {

@@ -9,6 +9,7 @@ import { launchTests } from './launches.js';
 import { memoryKindTests } from './memory-kinds.js';
 import { orderTests } from './order.js';
 import { randomTests } from './random.js';
+import { throwTests } from './throws.js';
 import { wrongArgumentTests } from './wrong-arguments.js';
 
 export function runtimeTests(open: Open) {
@@ -23,6 +24,7 @@ export function runtimeTests(open: Open) {
     imageTests,
     graphTests,
     randomTests,
+    throwTests,
   ])
     suite(open);
 }
