@@ -1,4 +1,6 @@
 import { ts } from 'ts-morph';
+import { callArrayMethod } from '../arrays/methods.js';
+import { isTuple } from '../types/shapes.js';
 import { adapt } from '../types/coerce.js';
 import { at, fail, type Context } from '../lowering/context.js';
 import { wantedBy } from '../types/declared.js';
@@ -38,7 +40,7 @@ export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
   const name = memberKey(target.name);
   if (object.kind === 'intrinsic' && object.name === 'console') return callConsole(cx, node, name);
   const type = typeOf(object);
-  if (object.kind !== 'list' && (!type || type.kind === 'struct'))
+  if (object.kind !== 'list' && (!type || (type.kind === 'struct' && !isTuple(type))))
     return evaluateMethodCall(cx, node, target, object, name);
 
   const [self, ...args] = evaluateItems(cx, node.arguments, [object]);
@@ -58,7 +60,7 @@ export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
         fix: 'Use operators on a number. For an atomic update, declare it as Atomic<u32>, Atomic<i32> or Atomic<f32>.',
       });
     default:
-      return fail(cx, PROBLEMS.arrayMethod, `In a kernel, arrays have a fixed length and no methods such as ${name}.`);
+      return callArrayMethod(call, self);
   }
 }
 
@@ -84,7 +86,7 @@ export function declaredSignature({ session }: Context, callee: ts.Expression): 
 
 export function callValue(cx: Context, callee: Value, args: readonly Value[], node?: ts.CallExpression): Value {
   if (callee.kind === 'intrinsic') {
-    const result = callIntrinsic(new Call(cx, callee.name, args, node));
+    const result = callIntrinsic(new Call(cx, callee.name, callee.takesOne ? args.slice(0, 1) : args, node));
     return callee.name === 'select' || callee.name === 'Object.freeze' ? result : asNewObject(result);
   }
   if (callee.kind === 'function') return callHelper(new Call(cx, callee.name, args, node), callee);
