@@ -192,7 +192,7 @@ const flags = (...all: boolean[]) => {
 export const classRules: Rule<f32>[] = [
   (a) => flags(a !== a, a === a, isNaN(a), Number.isNaN(a), vec2f(a, 1).ne(vec2f(a, 1)).x),
   (a) => flags(isFinite(a), Number.isFinite(a), Number.isInteger(a), Number.isSafeInteger(a)),
-  (a, b) => flags(a !== b, a === b, a !== 0, a === Infinity, a > b, !(a <= b)),
+  (a, b) => flags(a !== b, a === b, a !== 0, a === Infinity, a > b, a <= b),
 ];
 export const classes = each<f32, i32>(classRules);
 

@@ -60,6 +60,7 @@ const warned: [code: string, body: string, before?: string][] = [
     'const «w = twice(s[0]); w.p.hp = 5; s[0] = w.q.hp;',
     'function twice(hp: i32) { const p = { hp }; return { p, q: p }; }',
   ],
+  ['TK1501', 'const a = { hp: 1, mass: s[0] }, «twice = [a, a]; weigh(twice[s[1]]); s[0] = twice[0].hp;', 'function weigh(body: { hp: i32; mass: f32 }) { body.hp++; }'],
   ['TK1501', `${UNITS} const «blow = { target: a, damage: 3 }; hit(blow); s[0] = a.hp;`],
   [
     'TK1501',

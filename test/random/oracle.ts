@@ -14,6 +14,10 @@ function atomics(words: Int32Array) {
   }));
 }
 
+/** Like a typed array, it drops a write past its end. */
+const ofFixedLength = (items: unknown[]) =>
+  new Proxy(items, { set: (_, key, value) => !Object.hasOwn(items, key) || Reflect.set(items, key, value) });
+
 function memoryOf(arg: Argument): any {
   if ('value' in arg) return arg.value;
   return arg.element === 'Item' ? structuredClone(arg.data) : new ARRAYS[arg.element](arg.data);
@@ -61,7 +65,7 @@ export function runAsJavaScript({ source, threads, workgroupSize, args }: Progra
   for (const workgroupId of pointsOf([threads[0] / size[0], threads[1] / size[1], threads[2] / size[2]])) {
     // No two shared arrays of a program have one length.
     const tiles: Record<number, unknown[]> = {};
-    library.shared = (length: number) => (tiles[length] ??= lang.array(length));
+    library.shared = (length: number) => (tiles[length] ??= ofFixedLength(lang.array(length)));
     const enter = (localIndex: number) => {
       const localId = localIds[localIndex];
       const globalId = workgroupId.mul(lang.vec3i(...size)).add(localId);

@@ -139,7 +139,8 @@ export function checkCopies(cx: Context, body: Block): void {
     const followed = new Set<object>();
     const reached: [written: Place, copied?: Span, through?: Copy][] = [[target]];
     for (const [place, earlier, through] of reached) {
-      const isInside = (object: Place): boolean => place.path.length > object.path.length && mayOverlap(place, object);
+      // Through a copy of another type, only the object is known, and not which part of it is written.
+      const isInside = (object: Place): boolean => place.path.length >= object.path.length + (through ? 0 : 1) && mayOverlap(place, object);
       for (const copy of live) {
         const { original } = copy;
         const isBack = isPlace(original) && isInside(original);
