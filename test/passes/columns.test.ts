@@ -52,9 +52,43 @@ test('mergeColumns saves just the bindings past eight, by the columns that are o
   expect(merges).toMatchObject([{ parameter: 9, columns: [{ parameter: 1 }, { parameter: 2 }] }]);
   expect(dump(kernel)).toMatchInlineSnapshot(`
     "kernel k(p.a: i32[], p.b: i32[], p.c: i32[], u: i32[], v: i32[], w: i32[], x: i32[], y: i32[], z: i32[], merged columns: u32[], p.b offset: i32, p.c offset: i32) {
-      let at: i32 = (((@globalId.x >= 0i32) && (@globalId.x < p.b.length)) ? (p.b offset + @globalId.x) : -1073741824i32)
-      let at#1: i32 = (((1i32 >= 0i32) && (1i32 < p.c.length)) ? (p.c offset + 1i32) : -1073741824i32)
-      p.a[0i32] = (((((((i32(merged columns[at]) + i32(merged columns[at#1])) + u[0i32]) + v[0i32]) + w[0i32]) + x[0i32]) + y[0i32]) + z[0i32])
+      if (0i32 < p.a.length) {
+        var p.b_value: i32 = 0i32
+        if ((@globalId.x >= 0i32) && (@globalId.x < p.b.length)) {
+          let at: i32 = (p.b offset + @globalId.x)
+          p.b_value = i32(merged columns[!at])
+        }
+        var p.c_value: i32 = 0i32
+        if (1i32 < p.c.length) {
+          let at#1: i32 = (p.c offset + 1i32)
+          p.c_value = i32(merged columns[!at#1])
+        }
+        var u_value: i32 = 0i32
+        if (0i32 < u.length) {
+          u_value = u[!0i32]
+        }
+        var v_value: i32 = 0i32
+        if (0i32 < v.length) {
+          v_value = v[!0i32]
+        }
+        var w_value: i32 = 0i32
+        if (0i32 < w.length) {
+          w_value = w[!0i32]
+        }
+        var x_value: i32 = 0i32
+        if (0i32 < x.length) {
+          x_value = x[!0i32]
+        }
+        var y_value: i32 = 0i32
+        if (0i32 < y.length) {
+          y_value = y[!0i32]
+        }
+        var z_value: i32 = 0i32
+        if (0i32 < z.length) {
+          z_value = z[!0i32]
+        }
+        p.a[!0i32] = (((((((p.b_value + p.c_value) + u_value) + v_value) + w_value) + x_value) + y_value) + z_value)
+      }
     }"
   `);
 });

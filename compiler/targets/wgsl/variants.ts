@@ -1,6 +1,7 @@
 import type { ShaderVariant, Triple } from '../../../runtime/core/format.js';
 import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
 import type { Kernel } from '../../ir/nodes.js';
+import { hasMergedColumns } from '../../passes/lower/columns/merge.js';
 import { batchIterations } from '../../passes/optimise/batch-iterations.js';
 import { coarsenThreads } from '../../passes/optimise/coarsen.js';
 import { coarseningOf, fewestThreadsFor, workgroupSizesOf } from '../../passes/optimise/cost.js';
@@ -36,7 +37,8 @@ export function variantsOf(kernel: Kernel, optimize: boolean): Variant[] {
     workgroupSize,
     threadsPerWorkgroup: workgroupSize,
   }));
-  const large = optimize && largeVariant(kernel, sizes[0]);
+  // So many columns keep enough loads in flight, and their tests, repeated, take SwiftShader minutes to compile.
+  const large = optimize && !hasMergedColumns(kernel) && largeVariant(kernel, sizes[0]);
   return large ? [large, ...plain] : plain;
 }
 

@@ -2,23 +2,27 @@
 import type { MergedColumns } from '../../../../runtime/core/format.js';
 import { SCALARS } from '../../../../runtime/core/scalar-table.js';
 import { accessesOf } from '../../../analysis/access.js';
-import { int, plus } from '../../../ir/arithmetic.js';
-import { allOf, convert, isInside, load, placeOf, read, select } from '../../../ir/build.js';
+import { plus } from '../../../ir/arithmetic.js';
+import { load, placeOf, read } from '../../../ir/build.js';
 import { lowerExpressions, type Emitter } from '../../../ir/emitter.js';
-import type { Expr, Kernel, Place, Statement, Step, Variable } from '../../../ir/nodes.js';
-import { arrayType, containsType, I32, memberCount, memberType, typeKey, U32, type Type } from '../../../ir/types.js';
-import { indicesOf, someStatement } from '../../../ir/walk.js';
-import { addressOf, fixedMember, inUnits } from '../../../memory/address.js';
+import type { Kernel, Place, Statement, Variable } from '../../../ir/nodes.js';
+import { safeIndex } from '../../../ir/statements.js';
+import { arrayType, containsType, I32, memberType, typeKey, U32 } from '../../../ir/types.js';
+import { someStatement } from '../../../ir/walk.js';
+import { addressOf, inUnits } from '../../../memory/address.js';
 import { layoutOf } from '../../../memory/layout.js';
 import { fromWords, toWords, usedWords } from '../../../memory/words.js';
+import { guardBounds } from '../bounds.js';
 import { follow } from '../retype.js';
 
 /** The storage buffers that every WebGPU and OpenGL 4.3 device gives a shader. */
 const MAX_BINDINGS = 8;
 /** In bytes. Every word of a field that moves as words is spelled out. */
 const LARGEST_AS_WORDS = 256;
-/** Stays negative whatever offset is added. */
-const NOWHERE = -(2 ** 30);
+/** No parameter of the source can have this name. */
+const MERGED = 'merged columns';
+
+export const hasMergedColumns = ({ parameters }: Kernel): boolean => parameters.some(({ name }) => name === MERGED);
 
 const sizeOf = (column: Variable): number => layoutOf(memberType(column.type)).size;
 
@@ -55,7 +59,7 @@ export function mergeColumns(kernel: Kernel): { kernel: Kernel; merges?: MergedC
   const merges = groups.map((group): MergedColumns => {
     const [{ type, span }] = group;
     const buffer: Variable = {
-      name: 'merged columns',
+      name: MERGED,
       type: movesAsWords(group[0]) ? arrayType(U32) : type,
       space: 'buffer',
       span,
@@ -74,23 +78,17 @@ export function mergeColumns(kernel: Kernel): { kernel: Kernel; merges?: MergedC
     };
   });
 
-  /** The place's element or first word in the shared buffer, and those after. They are out of range if the place is. */
-  const locate = (original: Place, out: Emitter): ((offset: number) => Place) => {
-    const { root, path, span } = out.holdIndices(original);
+  /** The place's element or first word in the shared buffer, and those after. */
+  const locate = ({ root, path, span }: Place, out: Emitter): ((offset: number) => Place) => {
     const { buffer, start } = homes.get(root)!;
     const asWords = movesAsWords(root);
-    const tests = testsOf(root, asWords ? path : path.slice(0, 1));
-    const within = asWords
-      ? inUnits(addressOf(root.type, path), 4)
-      : convert(indicesOf({ ...original, path })[0], 'i32');
-    const address = plus(read(start), within);
-    const at = out.hold('at', tests.length > 0 ? select(allOf(tests), address, int(NOWHERE)) : address);
-    const rest = asWords ? [] : path.slice(1);
-    return (offset) =>
-      follow(placeOf(buffer, span), [{ kind: 'index', index: plus(at, offset), inRange: tests.length === 0 }, ...rest]);
+    const address = addressOf(root.type, path);
+    const at = out.hold('at', plus(read(start), asWords ? inUnits(address, 4) : address.terms[0].index));
+    return (offset) => follow(placeOf(buffer, span), [safeIndex(plus(at, offset)), ...(asWords ? [] : path.slice(1))]);
   };
   const body = lowerExpressions(
-    kernel.body,
+    // An index must stay within its own column, and one test serves all the words of an access.
+    guardBounds({ lazySelect: false })(kernel).body,
     (expr, out) => {
       if (expr.kind !== 'load' || !homes.has(expr.place.root)) return expr;
       const at = locate(expr.place, out);
@@ -109,15 +107,4 @@ export function mergeColumns(kernel: Kernel): { kernel: Kernel; merges?: MergedC
     },
   );
   return { kernel: { ...kernel, parameters, body }, merges };
-}
-
-/** What must hold for the path's indices to be in range. */
-function testsOf(column: Variable, path: readonly Step[]): Expr[] {
-  let type: Type = column.type;
-  return path.flatMap((step) => {
-    const [count, member] = [memberCount(type), fixedMember(type, step)];
-    type = memberType(type, member);
-    if (step.kind === 'field' || step.inRange || member !== undefined) return [];
-    return isInside(step.index, count === undefined ? { kind: 'length', type: I32, buffer: column } : int(count));
-  });
 }
