@@ -6,6 +6,8 @@ import { structType } from './core/struct-type.js';
 import { assertVersion } from './core/errors.js';
 import type { Kernel, StructType } from './lang/index.js';
 import { passFlag } from './throws/kernel.js';
+import { takeObjects } from './core/objects.js';
+import { addCodecs } from './core/unions.js';
 
 /** Turns the compiler's output into a kernel. For generated code only. */
 export function defineKernel<Params extends unknown[]>(compiled: CompiledKernel): Kernel<Params> {
@@ -22,6 +24,23 @@ export function defineColumnsKernel<Params extends unknown[]>(compiled: Compiled
 export function defineThrows<Params extends unknown[]>(kernel: Kernel<Params>): Kernel<Params> {
   passFlag(kernel as unknown as CompiledKernel);
   return kernel;
+}
+
+/** Completes a kernel that takes an object of buffers. */
+export function takingObjects<Params extends unknown[]>(kernel: Kernel<Params>): Kernel<Params> {
+  takeObjects(kernel as unknown as CompiledKernel);
+  return kernel;
+}
+
+/** Prepares a kernel or a layout that holds an optional value, a string or a tagged union. For generated code only. */
+export function withUnions<T extends CompiledKernel | Layout>(compiled: T): T {
+  const given: CompiledKernel | Layout = compiled;
+  const parts = 'kind' in given ? [{ layout: given }] : [...given.parameters, ...(given.columns ?? [])];
+  for (const part of parts) {
+    if ('layout' in part) addCodecs(part.layout);
+    else if ('element' in part) addCodecs(part.element);
+  }
+  return compiled;
 }
 
 /** Turns the compiler's output into a struct type. For generated code only. */

@@ -59,6 +59,7 @@ export function interfaceOf(kernel: Kernel): KernelInterface {
     name: kernel.name,
     source: locate(kernel.span),
     parameters,
+    ...(kernel.signature && { signature: kernel.signature }),
     ...(columns.length > 0 && { columns }),
     uniformSize: roundUp(end, 16),
     workgroupSize: kernel.workgroupSize,

@@ -1,6 +1,6 @@
 // The IR: an immutable typed tree. Expressions are pure and total; every effect is a statement.
 // Only a kernel's body touches memory. A helper that does is inlined by the front end, so a `Func` is pure too.
-import type { Triple } from '../../runtime/core/format.js';
+import type { SourceParameter, Triple } from '../../runtime/core/format.js';
 import type { Marks } from './marks.js';
 import type { Span } from './span.js';
 import type { ImageFormat, Type } from './types.js';
@@ -210,6 +210,8 @@ export interface Kernel {
   readonly span: Span;
   /** In the spaces `buffer`, `image` and `uniform`. */
   readonly parameters: readonly Variable[];
+  /** The source's parameters, if one of them is an object whose members are `parameters` of their own. */
+  readonly signature?: readonly SourceParameter[];
   readonly shared: readonly Variable[];
   readonly constants: readonly Constant[];
   /** Runs once for each thread of the launch. The functions that it calls are found with `calledFunctions`. */

@@ -33,6 +33,14 @@ export interface ArrayType {
 export interface Field {
   readonly name: string;
   readonly type: Type;
+  /** Its name in the source, where variants of a tagged union have fields of one name and different types. */
+  readonly property?: string;
+}
+export const propertyName = (field: Field): string => field.property ?? field.name;
+export interface Variant {
+  readonly tag: string | number | boolean;
+  /** Positions among the struct's fields. */
+  readonly fields: readonly number[];
 }
 export type Case = undefined | null | string;
 export interface StructType {
@@ -44,6 +52,8 @@ export interface StructType {
   readonly cases?: readonly Case[];
   /** Tells the instances of one class from other structs with the same fields. */
   readonly brand?: { readonly id: number };
+  /** Of a tagged union, whose first field is its tag. */
+  readonly variants?: readonly Variant[];
 }
 export interface ImageType {
   readonly kind: 'image';
@@ -153,6 +163,7 @@ export function typeKey(type: Type): string {
     key = `{${type.fields.map((field) => `${JSON.stringify(field.name)}:${typeKey(field.type)}`).join(',')}}`;
     if (type.cases) key += type.cases.map(spellCase).join('|');
     if (type.brand) key += type.brand.id;
+    if (type.variants) key += JSON.stringify(type.variants);
     structKeys.set(type, key);
   }
   return key;

@@ -1,8 +1,8 @@
 // Where a type's members lie. Every target shares one layout: WGSL's for storage, which equals std430.
-import type { FieldLayout, Layout } from '../../runtime/core/format.js';
+import type { CaseLayout, FieldLayout, Layout, VariantLayout } from '../../runtime/core/format.js';
 import { memoize, roundUp } from '../../runtime/core/layout.js';
 import { matrixLayout, scalarLayout, vectorLayout } from '../../runtime/lang/data-type.js';
-import { memberType, type Type } from '../ir/types.js';
+import { memberType, propertyName, type Case, type StructType, type Type } from '../ir/types.js';
 
 export { roundUp };
 
@@ -34,5 +34,14 @@ export const layoutOf: (type: Type) => Layout = memoize((type: Type): Layout => 
     align = Math.max(align, layout.align);
     return { name, offset, layout };
   });
-  return { kind: 'struct', name: type.name, fields, size: roundUp(end, align), align };
+  return { kind: 'struct', name: type.name, fields, size: roundUp(end, align), align, ...meaningOf(type) };
 });
+
+/** What the tag of a union stands for. */
+function meaningOf({ fields, cases, variants }: StructType): Pick<Layout & { kind: 'struct' }, 'cases' | 'variants'> {
+  const constant = (each: Case): CaseLayout =>
+    typeof each === 'string' ? { kind: 'string', text: each } : { kind: each === null ? 'null' : 'undefined' };
+  if (cases) return { cases: [...cases.map(constant), ...(fields[1] ? [{ kind: 'value' } as const] : [])] };
+  const named = (field: number): VariantLayout['fields'][number] => ({ name: propertyName(fields[field]), field });
+  return variants ? { variants: variants.map(({ tag, fields: own }) => ({ tag, fields: own.map(named) })) } : {};
+}

@@ -1,5 +1,5 @@
 // Layouts as people read them.
-import type { Layout, Parameter } from '../../runtime/core/format.js';
+import type { CaseLayout, Layout, Parameter } from '../../runtime/core/format.js';
 
 export type StructLayout = Extract<Layout, { kind: 'struct' }>;
 
@@ -12,6 +12,9 @@ export function structsIn(layout: Layout | undefined): StructLayout[] {
   if (layout?.kind === 'array') return structsIn(layout.element);
   return layout?.kind === 'struct' ? [layout, ...layout.fields.flatMap((field) => structsIn(field.layout))] : [];
 }
+
+export const holdsUnion = (layout: Layout | undefined): boolean =>
+  structsIn(layout).some(({ cases, variants }) => cases ?? variants);
 
 /** The offset, size and description of each field and each stretch of padding. */
 export function structRows({ size, fields }: StructLayout): string[][] {
@@ -26,6 +29,9 @@ export function structRows({ size, fields }: StructLayout): string[][] {
 
 const SUFFIXES = { f32: 'f', f16: 'h', i32: 'i', u32: 'u', bool: 'b' };
 
+const caseName = (each: CaseLayout, { fields }: StructLayout): string =>
+  each.kind === 'string' ? JSON.stringify(each.text) : each.kind === 'value' ? typeName(fields[1].layout) : each.kind;
+
 export function typeName(layout: Layout): string {
   switch (layout.kind) {
     case 'scalar':
@@ -37,6 +43,6 @@ export function typeName(layout: Layout): string {
     case 'array':
       return `FixedArray<${typeName(layout.element)}, ${layout.length}>`;
     case 'struct':
-      return layout.name;
+      return layout.cases?.map((each) => caseName(each, layout)).join(' | ') ?? layout.name;
   }
 }

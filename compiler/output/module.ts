@@ -16,6 +16,7 @@ import { MappedText, type MappedCode, type SourceMap } from './mapped-text.js';
 import { refusalOf } from './reflection.js';
 import { SECTION_END, sectionStart } from './sections.js';
 import { structCode } from './struct-code.js';
+import { holdsUnion, layoutIn } from './layout-text.js';
 
 /** The module as TypeScript. Its map's sources are relative to the kernel file's directory. */
 export function typeScriptModule(file: CompiledFile): MappedCode {
@@ -84,7 +85,8 @@ class ModuleWriter {
         return this.text(literal(value.value), site);
       case 'struct': {
         const layout = layoutOf(value.type);
-        return this.text(`${this.prefix}.defineStruct(${literal(layout)}, ${structCode(layout)})`, site);
+        const data = holdsUnion(layout) ? `${this.prefix}.withUnions(${literal(layout)})` : literal(layout);
+        return this.text(`${this.prefix}.defineStruct(${data}, ${structCode(layout)})`, site);
       }
       case 'list':
         this.text('[', site);
@@ -111,11 +113,14 @@ class ModuleWriter {
   private kernel({ described, outputs, refusals }: EmittedKernel, captures: readonly Capture[], site: Span): void {
     const refused = Object.fromEntries([...refusals].map(([name, refusal]) => [name, refusalOf(refusal)]));
     const data = properties({ ...described, refusals: refused });
-    if (described.throws) this.text(`${this.prefix}.defineThrows(`, site);
-    this.text(
-      `${this.prefix}.${described.columns ? 'defineColumnsKernel' : 'defineKernel'}({\n${data},\nprograms: {\n`,
-      site,
-    );
+    const layouts = [...described.parameters.map(layoutIn), ...(described.columns ?? []).map(({ element }) => element)];
+    const calls = [
+      ...(described.signature ? ['takingObjects'] : []),
+      ...(described.throws ? ['defineThrows'] : []),
+      described.columns ? 'defineColumnsKernel' : 'defineKernel',
+      ...(layouts.some(holdsUnion) ? ['withUnions'] : []),
+    ];
+    this.text(`${calls.map((name) => `${this.prefix}.${name}(`).join('')}{\n${data},\nprograms: {\n`, site);
     for (const [name, { program }] of outputs) {
       if (!program) continue;
       this.text(`${sectionStart(name)}${name}: `, site);
@@ -125,7 +130,7 @@ class ModuleWriter {
     this.text('},\n', site);
     if (captures.length > 0 && this.file.checkable && outputs.has('cpu'))
       this.text(sectionStart('cpu') + capturesCode(captures, (from) => this.namespaceOf(from)) + SECTION_END, site);
-    this.text(described.throws ? '}))' : '})', site);
+    this.text(`}${')'.repeat(calls.length)}`, site);
   }
 
   private namespaceOf(specifier: string): string {

@@ -4,7 +4,7 @@ import { literal, propertyKey } from './literal.js';
 /** JavaScript for the runtime's `StructCode` of a struct, or of the struct that an array holds. */
 export function structCode(layout: Layout): string {
   if (layout.kind === 'array') return structCode(layout.element);
-  if (layout.kind !== 'struct') return literal(undefined);
+  if (layout.kind !== 'struct' || layout.cases || layout.variants) return literal(undefined);
   const { fields } = layout;
   const parameters = fields.map((_, index) => `f${index}`).join(', ');
   const packs = fields.map(({ name, offset }, index) => `f${index}(view, at + ${offset}, value[${literal(name)}]);`);

@@ -1,5 +1,5 @@
 // Vectors, matrices, arrays and structs to and from bytes. A layout is walked once, into closures, and never for a value.
-import type { Pack, Unpack } from './element-type.js';
+import type { Codec, Pack, Unpack } from './element-type.js';
 import { fail } from './errors.js';
 import type { Layout } from './format.js';
 import { membersOf, memoize, slotsOf } from './layout.js';
@@ -17,7 +17,9 @@ function spell(layout: Layout): string {
     case 'array':
       return `${spell(layout.element)}[${layout.length}]`;
     case 'struct':
-      return `{ ${layout.fields.map((field) => `${field.name}: ${spell(field.layout)}`).join(', ')} }`;
+      return (
+        layout.codec?.name ?? `{ ${layout.fields.map((field) => `${field.name}: ${spell(field.layout)}`).join(', ')} }`
+      );
   }
 }
 
@@ -47,7 +49,7 @@ function memberPacker(layout: Exclude<Layout, { kind: 'scalar' }>): Pack {
 
 export const packerOf = memoize((layout: Layout): Pack => {
   if (layout.kind === 'scalar') return PACK_SCALAR[layout.scalar];
-  const general = memberPacker(layout);
+  const general = (layout as { codec?: Codec }).codec?.pack ?? memberPacker(layout);
   if (layout.kind !== 'vector') return general;
   const { scalar, length } = layout;
   const pack = PACK_SCALAR[scalar];

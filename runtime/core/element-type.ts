@@ -5,6 +5,13 @@ import type { Layout } from './format.js';
 export type Pack = (view: DataView, offset: number, value: any) => void;
 export type Unpack = (view: DataView, offset: number) => unknown;
 
+/** For a layout whose host values are not made of its fields. */
+export interface Codec {
+  readonly name: string;
+  readonly pack: Pack;
+  readonly unpack: Unpack;
+}
+
 /** A `DataType`, as the core sees it. A struct's brings its own code, so a program without structs carries none. */
 export interface ElementType {
   readonly layout: Layout;

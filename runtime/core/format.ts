@@ -1,6 +1,7 @@
 // The compiled kernel: all that the runtime knows of a kernel, and what users store. The compiler writes it.
 import type { CpuProgram } from '../cpu/program.js';
 import type { Webgl2Program } from '../webgl2/program.js';
+import type { Codec } from './element-type.js';
 
 /** Raised when the format changes in a way that an older runtime would misread. */
 export const FORMAT_VERSION = 1;
@@ -45,8 +46,28 @@ export type Layout = { readonly size: number; readonly align: number } & (
       readonly stride: number;
     }
   | { readonly kind: 'array'; readonly element: Layout; readonly length: number; readonly stride: number }
-  | { readonly kind: 'struct'; readonly name: string; readonly fields: readonly FieldLayout[] }
+  | {
+      readonly kind: 'struct';
+      readonly name: string;
+      readonly fields: readonly FieldLayout[];
+      /** Of an optional value or a union of strings: what each value of the first field, a u32, stands for. */
+      readonly cases?: readonly CaseLayout[];
+      /** Of a tagged union, whose first field is its tag. */
+      readonly variants?: readonly VariantLayout[];
+      /** Not stored: the runtime adds it to those two kinds. */
+      readonly codec?: Codec;
+    }
 );
+
+/** `value` stands for the struct's second field. */
+export type CaseLayout =
+  { readonly kind: 'undefined' | 'null' | 'value' } | { readonly kind: 'string'; readonly text: string };
+
+export interface VariantLayout {
+  readonly tag: string | number | boolean;
+  /** Its other fields: each one's name in the source, and its position among the struct's fields. */
+  readonly fields: readonly { readonly name: string; readonly field: number }[];
+}
 
 export interface FieldLayout {
   readonly name: string;
@@ -131,6 +152,12 @@ export interface Throws {
   readonly sites: readonly ThrowSite[];
 }
 
+/** A parameter of the source. Each member is a parameter of its own, reached by a path of fields, which may be empty. */
+export interface SourceParameter {
+  readonly name: string;
+  readonly members: readonly (readonly string[])[];
+}
+
 export type Feature = 'f16' | 'subgroups';
 
 /** One `console.log` or `console.assert`: text, and the layouts of the values between. */
@@ -179,6 +206,8 @@ export interface KernelInterface {
   readonly name: string;
   readonly source: SourceLocation;
   readonly parameters: readonly Parameter[];
+  /** Only if one of the source's parameters is an object of buffers. */
+  readonly signature?: readonly SourceParameter[];
   /** These two only if there are any. What `merges` adds to `parameters` comes last there. */
   readonly columns?: readonly ColumnsParameter[];
   readonly merges?: readonly MergedColumns[];

@@ -52,23 +52,25 @@ export type BufferOf<E> = { readonly __layout: (layout: Shape<E>) => Shape<E> };
 
 type SampledFormat = Extract<ImageFormat, `${string}norm` | `${string}float`>;
 
-type Argument<P> = '__length' extends keyof P
+type Argument<P> = P extends number | boolean | string | null | undefined | { __shape: unknown }
   ? Input<P>
-  : '__inColumns' extends keyof P
-    ? ColumnsOf<P[keyof P & number]>
-    : P extends Image2D<infer F>
-      ? Image<F>
-      : P extends Image3D<infer F>
-        ? Image<F, 3>
-        : P extends Texture2D
-          ? Image<SampledFormat>
-          : P extends Texture3D
-            ? Image<SampledFormat, 3>
-            : P extends readonly (infer E)[]
-              ? number extends P['length']
-                ? BufferOf<E>
-                : Input<P>
-              : Input<P>;
+  : '__length' extends keyof P
+    ? Input<P>
+    : '__inColumns' extends keyof P
+      ? ColumnsOf<P[keyof P & number]>
+      : P extends Image2D<infer F>
+        ? Image<F>
+        : P extends Image3D<infer F>
+          ? Image<F, 3>
+          : P extends Texture2D
+            ? Image<SampledFormat>
+            : P extends Texture3D
+              ? Image<SampledFormat, 3>
+              : P extends readonly (infer E)[]
+                ? number extends P['length']
+                  ? BufferOf<E>
+                  : Input<P>
+                : { readonly [K in keyof P]: Argument<P[K]> };
 
 /** What `run` takes for a kernel's parameters. */
 export type Arguments<Params extends unknown[]> = { [K in keyof Params]: Argument<Params[K]> };

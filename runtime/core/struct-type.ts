@@ -22,7 +22,7 @@ function quickPacker(layout: Layout, code: StructCode | undefined): Pack {
   };
 }
 
-function unpackerOf(layout: Layout, code: StructCode | undefined): Unpack {
+export function unpackerOf(layout: Layout, code?: StructCode): Unpack {
   switch (layout.kind) {
     case 'scalar':
       return numericUnpacker(layout, 0);
@@ -36,7 +36,8 @@ function unpackerOf(layout: Layout, code: StructCode | undefined): Unpack {
       return (view, start) => blank.map((_, index) => unpack(view, start + index * layout.stride));
     }
     case 'struct': {
-      const { fields } = layout;
+      const { fields, codec } = layout;
+      if (codec) return codec.unpack;
       const unpackers = fields.map((field, index) => unpackerOf(field.layout, code?.inner[index]));
       if (code) return code.unpacker(...unpackers);
       return (view, start) =>
@@ -63,5 +64,5 @@ export function structType<T>(layout: Extract<Layout, { kind: 'struct' }>, code?
 
 /** The type of a field's values on their own. */
 export function fieldType(layout: Layout): ElementType {
-  return layout.kind === 'struct' ? structType(layout) : { ...dataType(layout), unpack: unpackerOf(layout, undefined) };
+  return layout.kind === 'struct' ? structType(layout) : { ...dataType(layout), unpack: unpackerOf(layout) };
 }

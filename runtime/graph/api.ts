@@ -8,7 +8,16 @@ export interface GraphInput<T> {
   readonly __input: () => T;
 }
 
-type OrInputs<Values> = { [K in keyof Values]: Values[K] | GraphInput<Values[K]> };
+/** The members of an object of buffers are arguments of their own, so they can be inputs too. */
+type OrInput<T> = T | GraphInput<T> | (true extends HoldsMemory<T> ? OrInputs<T> : never);
+type OrInputs<Values> = { [K in keyof Values]: OrInput<Values[K]> };
+
+type Memory = { readonly __layout: unknown } | { readonly __columns: unknown } | { dispose(): void };
+type HoldsMemory<T> = T extends Memory | ArrayLike<unknown> | { __shape: unknown } | number | boolean
+  ? never
+  : T extends object
+    ? { [K in keyof T]: T[K] extends Memory ? true : HoldsMemory<T[K]> }[keyof T]
+    : never;
 
 /** What a pass of the caller's does with the graph's buffers. */
 export interface PassOptions {

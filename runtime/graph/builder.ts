@@ -18,6 +18,11 @@ export const NO_COMMANDS: Commands = { dispatch() {}, copy() {}, clear() {} };
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- it has been checked against the layout
 function snapshot(layout: Layout, value: any): unknown {
   if (layout.kind === 'scalar') return value;
+  if (layout.kind === 'struct' && layout.codec) {
+    const view = new DataView(new ArrayBuffer(layout.size));
+    layout.codec.pack(view, 0, value);
+    return layout.codec.unpack(view, 0);
+  }
   if (layout.kind === 'matrix' && typeof value[0] === 'number') return Array.from(value);
   return Object.fromEntries(membersOf(layout).map(([key, , member]) => [key, snapshot(member, value[key])]));
 }

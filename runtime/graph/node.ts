@@ -6,6 +6,8 @@ import type { Staging } from '../core/recorder.js';
 
 /** A value that is read afresh for each replay. */
 export class Input {
+  /** For code that does not load graphs. */
+  readonly isGraphInput = true;
   constructor(readonly read: () => unknown) {}
 }
 

@@ -43,7 +43,7 @@ export function kernel(): never {
   notCompiled('kernel');
 }
 
-/** The layout of an interface. The build replaces the call. */
-export function struct<T extends object>(): StructType<T> {
+/** The layout of an interface or a union. The build replaces the call. */
+export function struct<T>(): StructType<T> {
   notCompiled('struct');
 }

@@ -11,6 +11,7 @@ import type { Kernel } from '../lang/index.js';
 import { isResource, readDifferences } from './differences.js';
 import { assertNoFault } from './each-backend.js';
 import type { Tolerance } from './tolerance.js';
+import { spreadObjects } from '../core/objects.js';
 
 /** How `compareWithGpu` runs and compares. The rest goes to `createDevice` for the GPU. */
 export interface CompareOptions extends Pick<DeviceOptions, 'gpu' | 'adapter' | 'log'> {
@@ -43,7 +44,7 @@ export async function compareWithGpu<Params extends unknown[]>(
     const args = makeArguments(device);
     if (!Array.isArray(args)) wrongArgument('What makeArguments gives', 'an array', args);
     device.run(kernel, launch, ...args);
-    return args;
+    return spreadObjects(asKernel(kernel), args);
   };
   try {
     const onCpu = await runOn({ check });

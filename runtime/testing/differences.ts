@@ -29,6 +29,17 @@ function layoutAt(layout: Layout | undefined, key: Key): Layout | undefined {
   return layout && layout.kind !== 'scalar' ? memberLayouts(layout).get(key) : undefined;
 }
 
+/** The layout that a value of a union has. */
+function layoutFor(value: unknown, layout: Layout | undefined): Layout | undefined {
+  if (layout?.kind !== 'struct') return layout;
+  const { cases, variants, fields } = layout;
+  if (cases) return layoutFor(value, fields[1]?.layout);
+  const variant = isComposite(value) && variants?.find(({ tag }) => tag === value[fields[0].name]);
+  return variant
+    ? { ...layout, fields: [fields[0], ...variant.fields.map(({ name, field }) => ({ ...fields[field], name }))] }
+    : layout;
+}
+
 /** Where no type is known, only a typed array can tell that a number is an integer. */
 function kindOf(layout: Layout | undefined, container: unknown): NumberKind {
   if (layout?.kind === 'scalar') return layout.scalar === 'f32' || layout.scalar === 'f16' ? layout.scalar : 'integer';
@@ -72,7 +83,8 @@ class Comparison {
     }
   }
 
-  values(actual: unknown, right: unknown, layout?: Layout, container?: unknown): void {
+  values(actual: unknown, right: unknown, declared?: Layout, container?: unknown): void {
+    const layout = layoutFor(actual, declared);
     if (!isComposite(actual)) {
       const isUntypedWhole =
         !layout && !ArrayBuffer.isView(container) && Number.isInteger(actual) && Number.isInteger(right);

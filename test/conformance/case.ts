@@ -2,6 +2,7 @@
 import { columns } from '../../runtime/columns/buffer.js';
 import type { AnyKernel, DataType, Device, Extent, ImageFormat, Launch, StructType } from '../../runtime/index.js';
 import { compareValues } from './compare.js';
+import type { KernelInterface } from '../../runtime/core/format.js';
 
 export type CaseArgument =
   /** Elements one by one (a vector or matrix as its plain numbers, a struct as an object), or a typed array. */
@@ -52,6 +53,14 @@ export function assertResults(item: Case, results: { readonly [position: number]
   if (differences.length > 0) throw new Error(`${item.kernel.name} gave wrong results:\n${differences.join('\n')}`);
 }
 
+/** A case lists the members of an object of buffers one by one, as the reflection data does. */
+function inObjects({ kernel }: Case, args: any[]): any[] {
+  const rest = [...args];
+  const put = (object: any, [key, ...path]: readonly string[]): any =>
+    key === undefined ? rest.shift() : { ...object, [key]: put(object?.[key], path) };
+  return (kernel as unknown as KernelInterface).signature?.map(({ members }) => members.reduce(put, {})) ?? args;
+}
+
 /** Runs a case, and gives the contents that it has expectations of, by position. */
 export async function readResults(device: Device, item: Case): Promise<Case['expect']> {
   const args: any[] = item.args.map((arg) => {
@@ -61,7 +70,7 @@ export async function readResults(device: Device, item: Case): Promise<Case['exp
     return device.buffer(arg.buffer, 'data' in arg ? arg.data : arg.length);
   });
   try {
-    device.run(item.kernel as any, item.launch as Launch, ...args);
+    device.run(item.kernel as any, item.launch as Launch, ...inObjects(item, args));
     const reads = Object.keys(item.expect).map(async (position) => [position, await args[Number(position)].read()]);
     return Object.fromEntries(await Promise.all(reads));
   } finally {

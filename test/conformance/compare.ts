@@ -1,9 +1,13 @@
 import type { Layout, ScalarKind } from '../../runtime/core/format.js';
 import type { CaseArgument } from './case.js';
+import { fieldValues, UNUSED } from '../native/values.js';
 
 const MAX_DIFFERENCES = 8;
 
 type Visit = (value: number, scalar: ScalarKind, path: string) => void;
+
+/** A value of any layout, in which every number is zero. */
+const anything: any = new Proxy({}, { get: (_, key) => (key === Symbol.toPrimitive ? () => 0 : anything) });
 
 function visitScalars(layout: Layout, value: any, path: string, visit: Visit): void {
   switch (layout.kind) {
@@ -24,14 +28,17 @@ function visitScalars(layout: Layout, value: any, path: string, visit: Visit): v
       for (let i = 0; i < layout.length; i++) visitScalars(layout.element, value[i], `${path}[${i}]`, visit);
       return;
     case 'struct':
-      for (const field of layout.fields) visitScalars(field.layout, value[field.name], `${path}.${field.name}`, visit);
+      (value === anything ? layout.fields.map(() => anything) : fieldValues(layout, value)).forEach((part, k) => {
+        const field = layout.fields[k];
+        visitScalars(field.layout, part === UNUSED ? anything : part, `${path}.${field.name}`, visit);
+      });
   }
 }
 
 /** Elements may come one by one, or as all their numbers in a row. */
 function numbersOf(layout: Layout, elements: ArrayLike<unknown>): ArrayLike<number> {
   if (ArrayBuffer.isView(elements)) return elements as ArrayLike<number>;
-  if (typeof elements[0] !== 'object') return Array.from(elements, Number);
+  if (typeof elements[0] !== 'object' && !('cases' in layout)) return Array.from(elements, Number);
   const numbers: number[] = [];
   for (const element of Array.from(elements)) visitScalars(layout, element, '', (value) => numbers.push(value));
   return numbers;
@@ -39,7 +46,6 @@ function numbersOf(layout: Layout, elements: ArrayLike<unknown>): ArrayLike<numb
 
 /** The kind and path of each scalar in one element. */
 function slotsOf(layout: Layout): { scalar: ScalarKind; path: string }[] {
-  const anything: any = new Proxy({}, { get: (_, key) => (key === Symbol.toPrimitive ? () => 0 : anything) });
   const slots: { scalar: ScalarKind; path: string }[] = [];
   visitScalars(layout, anything, '', (_, scalar, path) => slots.push({ scalar, path }));
   return slots;

@@ -41,13 +41,32 @@ export function numbersOf(layout: Layout, value: any): number[] {
     case 'array':
       return elementNumbers(layout.element, value) as number[];
     case 'struct':
-      return layout.fields.flatMap((field) => numbersOf(field.layout, value[field.name]));
+      return fieldValues(layout, value).flatMap((part, k) => {
+        const field = layout.fields[k].layout;
+        return part === UNUSED ? slotsOf(field).map(() => 0) : numbersOf(field, part);
+      });
   }
+}
+
+export const UNUSED = Symbol('unused');
+
+/** What each field of a struct holds, by the `cases` and `variants` of docs/native.md. */
+export function fieldValues({ fields, cases, variants }: Layout & { kind: 'struct' }, value: any): unknown[] {
+  if (cases) {
+    const kind = value === undefined || value === null ? String(value) : typeof value === 'string' ? 'string' : 'value';
+    const tag = cases.findIndex((each) => each.kind === kind && (each.kind !== 'string' || each.text === value));
+    return [tag, kind === 'value' ? value : UNUSED].slice(0, fields.length);
+  }
+  const variant = variants?.find(({ tag }) => tag === value[fields[0].name]);
+  return fields.map(({ name }, k) => {
+    const own = !variant || k === 0 ? { name } : variant.fields.find(({ field }) => field === k);
+    return own ? value[own.name] : UNUSED;
+  });
 }
 
 /** Elements come one by one, or as all their numbers in a row. */
 export function elementNumbers(element: Layout, elements: ArrayLike<unknown>): ArrayLike<number> {
-  if (typeof elements[0] !== 'object') return Array.from(elements, Number);
+  if (typeof elements[0] !== 'object' && !('cases' in element)) return Array.from(elements, Number);
   return Array.from(elements).flatMap((value) => numbersOf(element, value));
 }
 

@@ -8,6 +8,7 @@ import {
   isInteger,
   memberCount,
   memberType,
+  propertyName,
   vectorType,
   type ScalarKind,
   type Size,
@@ -155,6 +156,12 @@ export function fromKernel(value: Value): Datum {
 export function zeroOf(type: Type): Datum {
   if (type.kind === 'scalar') return type.scalar === 'bool' ? false : annotate(0, exactly(type));
   if (type.kind === 'vector') return vectorFrom(type.scalar, type.size, () => 0);
+  if (type.kind === 'struct' && type.cases) return type.cases[0];
+  if (type.kind === 'struct' && type.variants) {
+    const tag = zeroOf(type.fields[0].type);
+    const slots = type.variants.find((variant) => variant.tag === rawOf(tag))?.fields ?? [];
+    return newFields([0, ...slots].map((slot) => [propertyName(type.fields[slot]), zeroOf(type.fields[slot].type)]));
+  }
   if (type.kind === 'struct')
     return annotate(newFields(type.fields.map((field) => [field.name, zeroOf(field.type)])), exactly(type));
   const parts = Array.from({ length: memberCount(type) ?? 0 }, () => zeroOf(memberType(type)));

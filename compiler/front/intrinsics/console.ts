@@ -8,8 +8,7 @@ import { PROBLEMS } from '../problems.js';
 import { evaluateCondition, negated, runEither } from '../syntax/conditions.js';
 import { evaluateItems, templateParts } from '../syntax/literals.js';
 import { UNDEFINED, constant, isNumeric, partsOf, type Value } from '../values/values.js';
-import { containsType } from '../../ir/types.js';
-import { isUnion } from '../unions/shapes.js';
+import { holdsUnion } from '../unions/declared.js';
 import { forEachAlternative } from '../unions/tests.js';
 import { isUnionValue, testable } from '../unions/values.js';
 
@@ -56,7 +55,7 @@ function emitLine(cx: Context, level: 'log' | 'assert', pieces: readonly Value[]
 
 function printable(cx: Context, piece: Value): Expr {
   const expr = materialise(cx, isNumeric(piece) ? requireSign(cx, piece, 'printed') : piece);
-  if (!containsType(expr.type, isUnion)) return expr;
+  if (!holdsUnion(expr.type)) return expr;
   return fail(cx, PROBLEMS.unsupported, 'An object with an optional field or a string cannot be printed whole.', {
     fix: 'Print its fields.',
   });

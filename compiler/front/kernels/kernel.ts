@@ -1,18 +1,15 @@
 // `kernel(...)` and `struct<T>()`, and lowering a kernel's body.
-import { ts } from 'ts-morph';
 import { interfaceOf } from '../../analysis/interface.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import { placeOf } from '../../ir/build.js';
-import type { Block, Expr, Kernel, Place, Variable } from '../../ir/nodes.js';
+import type { Block, Expr, Kernel, Place } from '../../ir/nodes.js';
 import { rewriteBodies, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
-import type { Type } from '../../ir/types.js';
 import { allBodies, walkExpressions, walkStatements } from '../../ir/walk.js';
 import type { Call } from '../calls/call.js';
 import { requireSynchronous } from '../calls/helpers.js';
 import { Scope, at, topLevelContext, fail, recover, untilTypesSettle, type Context } from '../lowering/context.js';
-import { isColumns, memoryType, parameterType, propertyType } from '../types/declared.js';
-import { newVariable } from '../lowering/emit.js';
+import { memoryType } from '../types/declared.js';
+import { bindParameter, type BoundParameter } from './parameters.js';
 import { finishBody, variablesRead } from './finish.js';
 import { readOptions } from './options.js';
 import { LIMITS } from '../limits.js';
@@ -20,9 +17,9 @@ import { declareScratch } from '../packages/scratch.js';
 import { PROBLEMS } from '../problems.js';
 import type { Capture } from '../result.js';
 import type { Session } from '../lowering/session.js';
-import { bindPattern, poisonPattern } from '../syntax/patterns.js';
+import { poisonPattern } from '../syntax/patterns.js';
 import { lowerBody } from '../syntax/statements.js';
-import { isCopyable, settle, type KernelValue, type Value } from '../values/values.js';
+import { type KernelValue, type Value } from '../values/values.js';
 
 export function makeKernel(call: Call): Value {
   const { cx } = call;
@@ -37,7 +34,9 @@ export function makeStruct({ cx, node }: Call): Value {
   const written = node?.typeArguments?.[0];
   const type = written && memoryType(at(cx, written), cx.session.checker.getTypeFromTypeNode(written));
   if (type?.kind !== 'struct')
-    fail(cx, PROBLEMS.unsupportedType, 'struct needs an interface.', { fix: 'Name it, as in struct<Particle>().' });
+    fail(cx, PROBLEMS.unsupportedType, 'struct needs an interface or a union.', {
+      fix: 'Name it, as in struct<Particle>().',
+    });
   return { kind: 'struct', type, origin: cx.attempt.origin };
 }
 
@@ -56,9 +55,9 @@ export function lowerKernel(
       cx.attempt.workgroupSize = value.options.workgroupSize;
       requireSynchronous(cx, callee);
       const parameters = callee.node.parameters.flatMap((parameter, index) => {
-        const variable = recover(cx, () => bindParameter(at(cx, parameter), parameter, index));
+        const bound = recover(cx, () => bindParameter(at(cx, parameter), parameter, index));
         poisonPattern(cx, parameter.name);
-        return variable ? [variable] : [];
+        return bound ? [bound] : [];
       });
       declareScratch(cx);
       lowerBody(cx, callee.node.body);
@@ -70,45 +69,8 @@ export function lowerKernel(
   return { kernel, diagnostics, warnings, captures };
 }
 
-function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, index: number): Variable {
-  const { checker } = cx.session;
-  if (parameter.dotDotDotToken ?? parameter.questionToken ?? parameter.initializer) {
-    fail(cx, PROBLEMS.badKernel, "A kernel's parameter cannot be optional or a rest, since run passes each one.", {
-      fix: 'Declare a plain parameter.',
-    });
-  }
-  const declared = parameter.type ? checker.getTypeFromTypeNode(parameter.type) : checker.getTypeAtLocation(parameter);
-  const type = parameterType(at(cx, parameter.type ?? parameter), declared);
-  const isBuffer = type.kind === 'array' && type.length === undefined;
-  const space = isBuffer ? 'buffer' : type.kind === 'image' ? 'image' : 'uniform';
-  if (space === 'uniform' && !isCopyable(type))
-    fail(cx, PROBLEMS.unsupportedType, 'A uniform cannot be atomic.', {
-      fix: 'Make the parameter a buffer, as in Atomic<u32>[].',
-    });
-  const name = ts.isIdentifier(parameter.name) ? parameter.name.text : `argument${index}`;
-  const variable: Variable = {
-    ...newVariable(cx, name, type, space),
-    plainNumbers: plainNumbersIn(cx, declared, type),
-    inColumns: isColumns(cx, declared),
-  };
-  const isReadonly = isBuffer && checker.getIndexInfoOfType(declared, ts.IndexKind.Number)?.isReadonly;
-  const readOnly = space === 'uniform' ? 'uniform' : isReadonly ? 'buffer' : undefined;
-  const reference: Value = { kind: 'reference', place: placeOf(variable), shape: { type }, readOnly };
-  bindPattern(cx, parameter.name, settle(reference), isCopyable(type) ? { kind: 'exact', type } : undefined);
-  return variable;
-}
-
-/** The ways, by fields, to what is declared as a plain `number`. */
-function plainNumbersIn(cx: Context, declared: ts.Type | undefined, type: Type): number[][] {
-  if (!declared) return [];
-  if (type.kind === 'array') return plainNumbersIn(cx, declared.getNumberIndexType(), type.element);
-  if (type.kind !== 'struct') return declared.flags & ts.TypeFlags.Number ? [[]] : [];
-  return type.fields.flatMap((field, k) =>
-    plainNumbersIn(cx, propertyType(cx, declared, field.name), field.type).map((inner) => [k, ...inner]),
-  );
-}
-
-function assemble(cx: Context, { options, call }: KernelValue, name: string, parameters: readonly Variable[]): Kernel {
+function assemble(cx: Context, { options, call }: KernelValue, name: string, bound: readonly BoundParameter[]): Kernel {
+  const signature = bound.map(({ source }) => source);
   const { session, attempt } = cx;
   const body = finishBody(cx, attempt.statements);
   const observer = attempt.shared[0]?.span ?? findWorkgroupUse(body);
@@ -126,7 +88,8 @@ function assemble(cx: Context, { options, call }: KernelValue, name: string, par
   const whole: Kernel = {
     name,
     span: session.spanOf(call),
-    parameters,
+    parameters: bound.flatMap(({ variables }) => variables),
+    signature: signature.some(({ members }) => members[0].length > 0) ? signature : undefined,
     shared: attempt.shared,
     constants: [],
     body,

@@ -18,6 +18,7 @@ import { evaluate } from './expressions.js';
 import { unionEquality } from '../unions/tests.js';
 import { definite } from '../unions/values.js';
 import { isInstanceOf } from '../classes/methods.js';
+import { hasField } from '../unions/fields.js';
 
 const COMPARISONS: Partial<Record<string, Comparison>> = {
   '===': '==',
@@ -70,6 +71,7 @@ export function applyOperator(
   ) {
     return constant(`${left.value}${right.value}`);
   }
+  if (operator === 'in') return hasField(cx, left, right);
   if (!comparison && !isArithmetic(operator) && !isBitwise(operator))
     fail(cx, PROBLEMS.unsupported, `A kernel has no ${operator} operator.`);
   // JavaScript has no types to forbid `(a < b) * 6`.

@@ -3,7 +3,6 @@ import { construct, convert, zero } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import {
   arrayType,
-  containsType,
   isFloat,
   isInteger,
   memberCount,
@@ -36,6 +35,8 @@ import { adaptUnion, asUnion, definite, isUnionValue } from '../unions/values.js
 import { contentsToCopy, refuseStorage } from '../classes/instances.js';
 import { requireSameClass } from '../classes/memory.js';
 import { classOf } from '../classes/values.js';
+import { differInFields, isTagged } from '../unions/objects.js';
+import { asTagged, isTaggedValue, taggedFields } from '../unions/tagged.js';
 
 function mismatch(cx: Context, value: Value, type: Type, fix?: string): never {
   return fail(cx, PROBLEMS.typeMismatch, `${typeName(type)} is needed here, but this is ${describe(value)}.`, { fix });
@@ -77,6 +78,7 @@ export function coerce(cx: Context, given: Value, type: Type): Expr {
   if (type.kind === 'vector') mismatch(cx, value, type, `Convert it with ${typeName(type)}(…).`);
   if (type.kind !== 'array' && type.kind !== 'struct') mismatch(cx, value, type);
   requireSameClass(cx, value, type);
+  if (isTagged(type) && (value.kind === 'record' || from?.kind === 'struct')) return asTagged(cx, value, type);
   const parts = membersFor(cx, value, type).map(([member, memberType]) => coerce(cx, member, memberType));
   const isZero = parts.every(
     (part) => part.kind === 'zero' || (part.kind === 'literal' && Object.is(Number(part.value), 0)),
@@ -103,7 +105,7 @@ function membersFor(cx: Context, value: Value, type: ArrayType | StructType): [V
     ]);
   }
   if (value.kind !== 'record' && from?.kind !== 'struct') mismatch(cx, value, type);
-  const fields = fieldsOf(cx, value);
+  const fields = isTaggedValue(value) ? taggedFields(cx, value, type) : fieldsOf(cx, value);
   return type.fields.map(({ name, type: fieldType }) => [
     fields.get(name) ??
       (isUnion(fieldType) && fieldType.cases.includes(undefined)
@@ -118,7 +120,7 @@ export const materialise = (cx: Context, value: Value): Expr => coerce(cx, value
 
 /** The value as an annotation asks for it. A struct or array keeps its identity. */
 export function adapt(cx: Context, value: Value, wanted: Wanted): Value {
-  if (!wanted || isNullish(value) || (wanted.kind === 'exact' && containsType(wanted.type, isUnion))) return value;
+  if (!wanted || isNullish(value)) return value;
   if (isUnionValue(value)) return adaptUnion(cx, value, wanted);
   const from = typeOf(value);
   const type = wanted.kind === 'exact' ? wanted.type : arrayFor(wanted, from);
@@ -126,7 +128,7 @@ export function adapt(cx: Context, value: Value, wanted: Wanted): Value {
   const isObject = value.kind === 'instance' || classOf(value) !== undefined;
   if (isObject && value.kind !== 'reference' && type?.kind === 'struct') return value;
   if (value.kind === 'reference' && type?.kind !== 'scalar') {
-    if (type && !sameType(value.shape.type, type)) value.widen?.({ type });
+    if (type && !sameType(value.shape.type, type) && !differInFields(value.shape.type, type)) value.widen?.({ type });
     return value;
   }
   if (value.kind === 'list' && (!type || type.kind === 'array')) {

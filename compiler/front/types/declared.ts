@@ -24,6 +24,7 @@ import { LIMITS } from '../limits.js';
 import { PROBLEMS } from '../problems.js';
 import { requireKnownNames } from './names.js';
 import { brandFor, dataProperties, hasMethods } from '../classes/memory.js';
+import { declaredUnion, holdsUnion } from '../unions/declared.js';
 
 /** What an annotation on a local or a helper asks for. Undefined, as for `number`, leaves the type to the value. */
 export type Wanted =
@@ -46,16 +47,20 @@ export function wantedBy(cx: Context, annotation: ts.TypeNode | undefined): Want
   return wantedFrom(at(cx, annotation), cx.session.checker.getTypeFromTypeNode(annotation));
 }
 
+/** A union leaves the type to the value, so that strings and missing fields can stay known at build time. */
+const unlessUnion = (wanted: Wanted): Wanted =>
+  wanted?.kind === 'exact' && holdsUnion(wanted.type) ? undefined : wanted;
+
 function wantedFrom(cx: Context, declared: ts.Type): Wanted {
   const { checker } = cx.session;
   const type = unwrapped(declared.isUnion() ? checker.getNonNullableType(declared) : declared);
-  if (type.flags & ts.TypeFlags.TypeParameter) return cx.scope.typeArgument(type.symbol);
+  if (type.flags & ts.TypeFlags.TypeParameter) return unlessUnion(cx.scope.typeArgument(type.symbol));
   if (type.flags & ts.TypeFlags.Number || hasMethods(cx, type)) return undefined;
   if (checker.isArrayType(type) || isColumns(cx, type))
     return { kind: 'array', element: wantedFrom(cx, checker.getIndexTypeOfType(type, ts.IndexKind.Number)!) };
   if (checker.isTupleType(type))
     return { kind: 'tuple', items: typeArgumentsOf(cx, type).map((item) => wantedFrom(cx, item)) };
-  return exactIfPossible(cx, type);
+  return unlessUnion(exactIfPossible(cx, type));
 }
 
 /** Helpers may take things that have no layout, such as functions and objects of options. */
@@ -173,6 +178,9 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
   }
   const scalar = scalarFrom(cx, type);
   if (scalar) return scalar;
+  const fallback = (trail.field ?? 'fields').replace(/^./u, (first) => first.toUpperCase());
+  const union = declaredUnion(cx, type, { inner, refuse, name: fallback });
+  if (union) return withinSizeLimit(cx, union);
   const length = propertyType(cx, type, '__length');
   if (length) {
     const element = checker.getIndexTypeOfType(type, ts.IndexKind.Number);
@@ -218,12 +226,9 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
   const fields = properties.map((property) => {
     if (property.name.startsWith('#'))
       refuse(`has the field ${property.name}, which the host cannot reach`, 'Declare it as private instead.');
-    if (property.flags & ts.SymbolFlags.Optional)
-      refuse(`has the optional field ${property.name}`, 'Make the field required.');
     return { name: property.name, type: inner(checker.getTypeOfSymbol(property), property.name) };
   });
 
-  const fallback = (trail.field ?? 'fields').replace(/^./u, (first) => first.toUpperCase());
   return withinSizeLimit(cx, { kind: 'struct', name: ownName(type) ?? fallback, fields, ...brandFor(cx, type) });
 }
 

@@ -17,7 +17,7 @@ import {
   type Type,
 } from '../../ir/types.js';
 import { isCopyable, type NumberConstant, type Value } from '../values/values.js';
-import { combineObjects, differInFields } from '../unions/objects.js';
+import { combineObjects, needsOwnShape } from '../unions/objects.js';
 import { combineUnions, isCase, isUnion, unionShape } from '../unions/shapes.js';
 import { brandOf, classOfType, recordOf, type InstanceValue } from '../classes/values.js';
 
@@ -221,7 +221,7 @@ function combine(a: Shape, b: Shape, numbers: (a: Shape, b: Shape) => Shape): Sh
   if (isUnion(a.type) || isUnion(b.type)) return combineUnions(a, b, parts);
   const [first, second] = [classOfType(a.type), classOfType(b.type)];
   if (first && second && first !== second) return undefined;
-  if (differInFields(a.type, b.type)) return combineObjects(a, b, parts);
+  if (needsOwnShape(a, b)) return combineObjects(a, b, parts);
   const others = matchingMembers(a, b);
   if (others) {
     const members = membersOf(a).map((member, index) => combine(member, others[index], numbers));

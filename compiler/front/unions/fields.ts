@@ -3,8 +3,15 @@ import { ts } from 'ts-morph';
 import { fail, type Context } from '../lowering/context.js';
 import { identifiersIn, isWritten } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
-import type { ConstantValue, Value } from '../values/values.js';
-import { isUnionValue } from './values.js';
+import { constant, settle, typeOf, type ConstantValue, type Value } from '../values/values.js';
+import { definite, isUnionValue } from './values.js';
+import { propertyName } from '../../ir/types.js';
+import { either } from '../syntax/conditions.js';
+import { propertyOf } from '../values/members.js';
+import { slotOf } from './objects.js';
+import { isUnion } from './shapes.js';
+import { isTaggedValue, isVariant } from './tagged.js';
+import { isOneOf } from './tests.js';
 
 /** Known by identity. */
 const LEFT_OUT: ConstantValue = { kind: 'constant', value: undefined };
@@ -32,4 +39,48 @@ export function isSpreadOver(cx: Context, name: string, field: Value): boolean {
   return fail(cx, PROBLEMS.unsupported, `This spread replaces ${name} only if it has that field, which is not known.`, {
     fix: `Write the field out, as in ${name}: options.${name} ?? defaults.${name}.`,
   });
+}
+
+/** `'name' in object`. */
+export function hasField(cx: Context, key: Value, given: Value): Value {
+  const object = definite(cx, given);
+  const type = typeOf(object);
+  if (key.kind !== 'constant' || typeof key.value !== 'string' || (object.kind !== 'record' && type?.kind !== 'struct'))
+    fail(cx, PROBLEMS.unsupported, 'In a kernel, `in` takes a constant string and a plain object.');
+  const name = key.value;
+  if (name in Object.prototype) return constant(true);
+  const field = object.kind === 'record' ? object.fields.get(name) : undefined;
+  const types =
+    type?.kind === 'struct'
+      ? type.fields.filter((each) => propertyName(each) === name).map((each) => each.type)
+      : [field && typeOf(field)];
+  if (types.some((each) => isUnion(each) && each.cases.includes(undefined)))
+    fail(cx, PROBLEMS.unsupported, `Whether ${name} is left out or holds undefined is not known.`, {
+      fix: `Test ${name} !== undefined.`,
+    });
+  if (!isTaggedValue(object)) return constant(type ? types.length > 0 : field !== undefined && field !== LEFT_OUT);
+  const tagged = object.shape.type;
+  return isVariant(
+    cx,
+    object,
+    tagged.variants.filter((variant) => slotOf(tagged, variant, name) !== undefined),
+  );
+}
+
+const MOST_KEYS = 24;
+
+/** `table[mode]`, where the key is one of several strings. */
+export function fieldByKey(cx: Context, object: Value, key: Value, [name, ...others]: readonly string[]): Value {
+  if (isWritten(cx.node))
+    fail(cx, PROBLEMS.notConstant, 'The name of a field that is assigned must be known at build time.', {
+      fix: 'Use a switch.',
+    });
+  if (others.length >= MOST_KEYS)
+    fail(cx, PROBLEMS.limit, `A key is one of at most ${MOST_KEYS} strings.`, {
+      fix: 'Use a switch, or an array and an enum.',
+    });
+  const own = (): Value => settle(propertyOf(cx, object, name));
+  if (others.length === 0) return own();
+  const isOwn = isOneOf(cx, key, (each) => each === name);
+  return either(cx, isOwn, own, () => fieldByKey(cx, object, key, others));
 }

@@ -101,11 +101,19 @@ export function mayEndWithoutValue({ session: { checker } }: Context, node: ts.F
   return !!signature && includes(signature.getReturnType(), Undefined | Void | Any | Unknown);
 }
 
+/** The type of the object that the context's source takes a field from, or spreads. */
+export function objectTypeAt({ session, node }: Context): ts.Type | undefined {
+  const takesApart =
+    ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node) || ts.isSpreadAssignment(node);
+  const object = ts.isBindingElement(node) ? node.parent : takesApart && node.expression;
+  return object ? session.checker.getTypeAtLocation(object).getNonNullableType() : undefined;
+}
+
 /** Whether the field that is read here is one that its type lets an object do without. */
-export function isOptionalField({ session: { checker }, node }: Context, name: string): boolean {
-  const object = ts.isBindingElement(node)
-    ? node.parent
-    : (ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)) && node.expression;
-  const field = object && checker.getPropertyOfType(checker.getTypeAtLocation(object).getNonNullableType(), name);
-  return !!field && (field.flags & ts.SymbolFlags.Optional) !== 0;
+export function isOptionalField(cx: Context, name: string): boolean {
+  const object = objectTypeAt(cx);
+  const lacks = (part: ts.Type): boolean =>
+    ((part.getProperty(name)?.flags ?? ts.SymbolFlags.Optional) & ts.SymbolFlags.Optional) !== 0;
+  const parts = object ? membersOfType(object) : [];
+  return parts.some((part) => part.getProperty(name)) && parts.some(lacks);
 }

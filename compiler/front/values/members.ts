@@ -19,7 +19,16 @@ import { propertyOfFunction } from '../packages/added-members.js';
 import { isJavaScript } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { pinIndices } from '../references/places.js';
-import { isTuple, joinAll, memberShape, shapeOf, withMember, withoutLiterals, type Shape } from '../types/shapes.js';
+import {
+  isTuple,
+  join,
+  joinAll,
+  memberShape,
+  shapeOf,
+  withMember,
+  withoutLiterals,
+  type Shape,
+} from '../types/shapes.js';
 import {
   UNDEFINED,
   constant,
@@ -34,7 +43,11 @@ import {
   type Value,
 } from './values.js';
 import { isOptionalField } from '../unions/narrowing.js';
-import { definite } from '../unions/values.js';
+import { definite, testable } from '../unions/values.js';
+import { fieldByKey } from '../unions/fields.js';
+import { stringsOf } from '../unions/objects.js';
+import { isUnion } from '../unions/shapes.js';
+import { isTaggedValue, taggedFields, taggedProperty } from '../unions/tagged.js';
 import { instancesInMemory } from '../classes/memory.js';
 import { readMember } from '../classes/methods.js';
 import { classOf, holdsInstances } from '../classes/values.js';
@@ -96,6 +109,7 @@ function typedProperty(cx: Context, object: InMemory, name: string): Value | und
     const components = componentsNamed(name, type.size);
     return components && partOf(object, swizzle(object.expr, components), object.shape);
   }
+  if (isTaggedValue(object)) return taggedProperty(cx, object, name);
   if (type.kind === 'struct') {
     const field = type.fields.findIndex((candidate) => candidate.name === name);
     if (field >= 0) return memberAt(cx, object, field);
@@ -150,13 +164,16 @@ export function stepInto(cx: Context, object: ReferenceValue, step: Step): Refer
   const index = step.kind === 'field' ? step.field : 0;
   const { widen, shape, row } = object;
   const cellOf = shape.type.kind === 'array' ? shape.type.typedArray : undefined;
+  // An object that is given another string is still the same kind of object.
+  const own = memberShape(shape, index);
+  const withOwn = (assigned: Shape): Shape => (isUnion(own.type) && join(own, assigned)) || assigned;
   return {
     ...object,
     place: extend(object.place, row ? stepInRow(cx, row, step) : step, spanOf(cx)),
-    shape: cellOf ? cellShape(cellOf) : memberShape(shape, index),
+    shape: cellOf ? cellShape(cellOf) : own,
     row: undefined,
     cellOf,
-    widen: widen && ((assigned) => widen(withMember(shape, index, assigned))),
+    widen: widen && ((assigned) => widen(withMember(shape, index, withOwn(assigned)))),
   };
 }
 
@@ -167,6 +184,8 @@ export function elementOf(cx: Context, given: Value, key: Value, keyContext: Con
     (typeof key.value === 'string' || object.kind === 'record' || object.kind === 'instance')
   )
     return propertyOf(cx, object, String(key.value));
+  const names = stringsOf(typeOf(key));
+  if (names) return fieldByKey(cx, object, testable(cx, key), names);
   const type = typeOf(object);
   const isIndexable =
     object.kind === 'list' ||
@@ -277,6 +296,7 @@ export function fieldsOf(cx: Context, given: Value): Map<string, Value> {
     const keys = [...value.fields.keys()];
     return new Map(keys.map((key) => [key, settle(readMember(cx, value, key))]));
   }
+  if (isTaggedValue(value)) return taggedFields(cx, value);
   const type = typeOf(value);
   if (type?.kind !== 'struct' && type?.kind !== 'vector') {
     fail(cx, PROBLEMS.typeMismatch, `A struct is needed here, but this is ${type ? typeName(type) : describe(value)}.`);

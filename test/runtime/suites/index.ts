@@ -11,11 +11,15 @@ import { orderTests } from './order.js';
 import { randomTests } from './random.js';
 import { throwTests } from './throws.js';
 import { wrongArgumentTests } from './wrong-arguments.js';
+import { objectTests } from './objects.js';
+import { unionTests } from './unions.js';
 
 export function runtimeTests(open: Open) {
   for (const suite of [
     bufferTests,
     columnTests,
+    unionTests,
+    objectTests,
     memoryKindTests,
     wrongArgumentTests,
     orderTests,
