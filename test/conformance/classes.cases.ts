@@ -22,6 +22,7 @@ for (const particle of moved) particle.step(0.5).step(1).vel.add(wind);
 export default [
   caseOf(k.members, k.memberRules),
   caseOf(k.references, k.referenceRules),
+  caseOf(k.dispatching, k.dispatchRules),
   {
     kernel: k.inBuffers,
     launch: { threads: pairs.length },

@@ -176,6 +176,12 @@ export const memberRules: Rule[] = [
   },
   (a) => new Sign(a).value,
   (a, b) => {
+    function scaled(this: { size: number }, factor = 3) {
+      return this.size * factor;
+    }
+    return { size: a, scaled }.scaled(b);
+  },
+  (a, b) => {
     const tint = new Tint(a);
     const before = tint.twice(b);
     tint.mode = 'multiply';
@@ -314,6 +320,59 @@ export const referenceRules: Rule[] = [
   },
 ];
 export const references = each(referenceRules);
+
+class Disc {
+  constructor(readonly size: number) {}
+  area() {
+    return 3 * this.size ** 2;
+  }
+}
+class Box {
+  static readonly SIDES = 4;
+  constructor(
+    readonly size: number,
+    readonly depth: number,
+  ) {}
+  area() {
+    return this.size * this.depth + Box.SIDES;
+  }
+}
+const SCENE = [new Disc(2), new Box(1, 0.5), new Disc(1)];
+
+class Nothing {
+  area() {
+    return 0.5;
+  }
+}
+
+function shapeFor(kind: number) {
+  if (kind > 2) return new Nothing();
+  return kind > 0 ? new Box(kind, 2) : kind < 0 ? new Square(kind) : SCENE[0];
+}
+
+export const dispatchRules: Rule[] = [
+  (a) => shapeFor(a).area(),
+  (a, b) => {
+    let total = 0;
+    for (let k = 0; k < SCENE.length; k++) total = total * 4 + SCENE[k].area() * a + SCENE[k].size * b;
+    return total;
+  },
+  (a, b) => {
+    const frame = new Frame(a, b);
+    const shapes = [new Square(a), frame];
+    const chosen = shapes[a > 0 ? 1 : 0];
+    return chosen.weight(2) + frame.calls + (chosen instanceof Frame ? chosen.border : 0.5) + Number(chosen === frame);
+  },
+  (a, b) => (a > b ? new Disc(a) : a > 0 ? new Box(a, b) : new Square(b)).area(),
+  (a, b) => {
+    const [point, sign] = [new Point(a, b), new (class extends Point {})(1, 2)];
+    const chosen = a > b ? point : sign;
+    chosen.add(point).x += 3;
+    return point.sum * 16 + sign.sum;
+  },
+  (a) => SCENE[a > 0 ? 1 : 3]?.area() ?? -1,
+];
+export const dispatching = each(dispatchRules);
 
 export class Particle {
   bounces: i32 = 0;

@@ -12,7 +12,7 @@ const refusals: [code: string, body: string, before?: string][] = [
   ['TK1002', 'class L { «static n = 1; }'],
   ['TK1002', '«new R();', 'class R { constructor() { return new P(); } }'],
   ['TK1003', 'f[0] = new R().down(s[0]);', 'class R { down(n: i32): f32 { return n > 0 ? «this.down(n - 1) : 0; } }'],
-  ['TK1008', '«(P as any).count = 1;'],
+  ['TK1008', 'R.count = 1;', '«class R { static count = 0; }'],
   ['TK1104', 'f[0] = Number(«ps[0] === ps[1]);'],
   ['TK1106', '«new P().missing();'],
   ['TK1201', '«new P().twice = 1;'],
@@ -21,6 +21,8 @@ const refusals: [code: string, body: string, before?: string][] = [
   ['TK1205', 'const p = new P(); «ps[0] = p; p.bump();'],
   ['TK1205', 'const p = new P(), all = array<P>(2); «all[s[0]] = p; all[1].bump(); f[0] = p.x;'],
   ['TK1205', '«ps[s[0]] = ps[s[1]]; ps[0].bump();'],
+  ['TK1203', 'const old = ps[0]; ps[0] = new P(); ps[1] = old; ps[1].bump(); f[0] = «old.x;'],
+  ['TK1205', 'const p = new P(), «o = { p }; o.p = o.p; o.p.bump(); f[0] = p.x;'],
   ['TK1206', '«ps[0] = new Q();'],
   ['TK1206', 'let p = new P(); if (s[0]) «p = new Q(); p.bump();'],
 ];

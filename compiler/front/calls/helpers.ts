@@ -34,11 +34,12 @@ import {
   type Value,
 } from '../values/values.js';
 import { ARGUMENTS, usesArguments } from './arguments.js';
-import type { Call } from './call.js';
+import { Call } from './call.js';
 import { scopeFor } from './generics.js';
 import { callPure } from './pure.js';
 import { isUnionValue } from '../unions/values.js';
 import { isMadeIn } from '../classes/instances.js';
+import { taggedResult } from '../classes/dispatch.js';
 
 /** A call whose arguments match the callee's parameters, one for one. */
 export interface Invocation {
@@ -48,8 +49,12 @@ export interface Invocation {
   readonly args: readonly Value[];
 }
 
-export function callHelper(call: Call, callee: FunctionValue): Value {
-  const { cx } = call;
+export function callHelper(written: Call, callee: FunctionValue): Value {
+  const { cx } = written;
+  // A parameter called `this` only declares a type.
+  const first = callee.node.parameters[0]?.name;
+  const declaresThis = first && ts.isIdentifier(first) && first.text === 'this';
+  const call = declaresThis ? new Call(cx, written.name, [UNDEFINED, ...written.args], written.node) : written;
   requireSynchronous(cx, callee);
   cx.session.buildTime.followedCalls.add(cx.node);
   const scope = scopeFor(call, callee);
@@ -169,6 +174,15 @@ function inline(invocation: Invocation): Value {
   if (isOuter && returns.every(({ value }) => value === first)) {
     emitBreakable(cx, label, body);
     return first;
+  }
+  const tagged = taggedResult(cx, returns);
+  if (tagged) {
+    emitBreakable(
+      cx,
+      label,
+      replaceReturns(body, returns, (site) => [...tagged.deliver(site), site.marker]),
+    );
+    return tagged.value;
   }
   const result = declareResult(cx, commonShape(returns), `${callee.name}Result`);
   emitBreakable(

@@ -6,7 +6,7 @@ import { NeedsInlining, Scope, at, callsOf, fail, type Context } from '../loweri
 import { bindFixed } from '../names/locals.js';
 import { descendantsOf } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
-import type { Target } from '../syntax/assignments.js';
+import { targetIn, type Target } from '../syntax/assignments.js';
 import { negated } from '../syntax/conditions.js';
 import { elementOf, itemsOf, propertyOf } from '../values/members.js';
 import {
@@ -26,6 +26,7 @@ import { classOf, inherited, lineage, type AccessorValue, type ClassValue } from
 import { evaluateItems } from '../syntax/literals.js';
 import { isOneOf } from '../unions/tests.js';
 import { definite, isUnionValue, payloadOf } from '../unions/values.js';
+import { dispatch, taggedTarget } from './dispatch.js';
 
 const hasOwnThis = (node: ts.Node): boolean =>
   (ts.isFunctionLike(node) && !ts.isArrowFunction(node)) || ts.isPropertyDeclaration(node);
@@ -101,6 +102,11 @@ function memberOf(object: Value, key: string): Value | undefined {
 export const readMember = (cx: Context, object: Value, key: string): Value =>
   valueOfMember(cx, object, memberOf(object, key));
 
+export const readProperty = (cx: Context, object: Value, key: string): Value =>
+  object.kind === 'tagged'
+    ? dispatch(cx, object, (here, option) => readProperty(here, option, key))
+    : propertyOf(cx, object, key);
+
 /** The class that `super` stands for. */
 export function superClass(cx: Context, self: Value): ClassValue {
   const node = ts.findAncestor(cx.node, hasOwnThis)?.parent;
@@ -133,6 +139,8 @@ export function evaluateMethodCall(
   object: Value,
   key: string,
 ): Value {
+  if (object.kind === 'tagged')
+    return dispatch(cx, object, (here, option) => evaluateMethodCall(here, node, target, option, key));
   const there = at(cx, target);
   if (object.kind === 'function' && (key === 'call' || key === 'apply')) {
     const [self = UNDEFINED, ...rest] = evaluateItems(cx, node.arguments);
@@ -166,6 +174,7 @@ function accessorTarget(cx: Context, object: Value, key: string, accessor: Acces
 /** The left side of an assignment, unless it is a plain place in memory. */
 export function memberTarget(cx: Context, node: ts.AccessExpression, object: Value, name: Value): Target | undefined {
   if (name.kind !== 'constant') return undefined;
+  if (object.kind === 'tagged') return taggedTarget(cx, object, (here, option) => targetIn(here, node, option, name));
   const key = String(name.value);
   const member = isSuper(node.expression) ? superMember(cx, object, key) : memberOf(object, key);
   if (member?.kind === 'accessor') return accessorTarget(cx, object, key, member);
@@ -180,6 +189,7 @@ export function memberTarget(cx: Context, node: ts.AccessExpression, object: Val
 }
 
 export function isInstanceOf(cx: Context, given: Value, constructor: Value): Value {
+  if (given.kind === 'tagged') return dispatch(cx, given, (here, option) => isInstanceOf(here, option, constructor));
   const value = (isUnionValue(given) && payloadOf(cx, given)) || given;
   const [wanted, found] = [requireClass(cx, constructor), classOf(value)];
   if (!found && typeOf(value)?.kind === 'struct' && !isUnionValue(value))

@@ -9,6 +9,6 @@ export const PROBLEMS = {
   /** A variable, an element or a result may hold instances of different classes. */
   mixedClasses: {
     code: 'TK1206',
-    fix: 'Branch around the call, loop over a const array of them with for…of, or use a tagged union.',
+    fix: 'Keep them in a const array and choose by index, branch around the call, or use a tagged union.',
   },
 } as const satisfies Record<string, Problem>;

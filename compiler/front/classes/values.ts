@@ -1,5 +1,6 @@
 // Classes and their instances, as the values that kernels are lowered with.
 import type { ts } from 'ts-morph';
+import type { Expr } from '../../ir/nodes.js';
 import { containsType, type Type } from '../../ir/types.js';
 import type { Binding, Context, Scope } from '../lowering/context.js';
 import { partsOf, type FunctionValue, type RecordValue, type ReferenceValue, type Value } from '../values/values.js';
@@ -35,6 +36,15 @@ export interface InstanceValue {
   readonly site: Context;
   /** The struct that it became when its constructor ended, if it has to be in memory. */
   stored?: ReferenceValue;
+}
+
+/** The one of some objects that a run-time number names. */
+export interface TaggedValue {
+  readonly kind: 'tagged';
+  readonly tag: Expr;
+  readonly options: readonly Value[];
+  /** Whether the tag names any. */
+  readonly presence?: Expr;
 }
 
 export function* lineage(start: ClassValue | undefined): Generator<ClassValue> {
@@ -75,7 +85,11 @@ export const containsClass = (type: Type): boolean => containsType(type, (part) 
 /** Whether it is, or has among its parts, an instance that a kernel can change. */
 export function holdsInstances(value: Value): boolean {
   if (value.kind === 'reference') return containsClass(value.shape.type);
-  return value.kind === 'instance' || (!('isTable' in value && value.isTable) && partsOf(value).some(holdsInstances));
+  return (
+    value.kind === 'instance' ||
+    value.kind === 'tagged' ||
+    (!('isTable' in value && value.isTable) && partsOf(value).some(holdsInstances))
+  );
 }
 
 /** The fields as they are now. */

@@ -10,6 +10,7 @@ import { PROBLEMS } from '../problems.js';
 import { runFlow } from './flow.js';
 import { isBarrier, OtherThreads } from './other-threads.js';
 import { aliasOf, overwrites, storesBack, surelyHolds, writesInside, type Alias } from './places.js';
+import { namesakes } from './namesakes.js';
 
 /**
  * `contested` is attached, but another thread may be overwriting it just now. `unsure` may or may not be
@@ -38,6 +39,7 @@ class AliasFlow {
   constructor(
     private readonly attempt: Attempt,
     private readonly others: OtherThreads,
+    private readonly mayReach: (written: Place, alias: Alias) => boolean,
   ) {
     for (const alias of attempt.aliases.values()) {
       this.facts.set(
@@ -90,7 +92,8 @@ class AliasFlow {
     const refreshed: Alias[] = [];
     for (const alias of liveAliases(facts)) {
       const states = this.statesOf(alias, facts);
-      if (overwrites(place, alias) && !(storesBack(statement, alias) && this.isAttached(alias, facts))) {
+      if (!this.isAttached(alias, facts) && this.mayReach(place, alias)) this.setStates(alias, facts, ['stale']);
+      else if (overwrites(place, alias) && !(storesBack(statement, alias) && this.isAttached(alias, facts))) {
         const after = surelyHolds(place, alias.place) ? 'detached' : 'unsure';
         this.setStates(
           alias,
@@ -180,7 +183,7 @@ const liveAliases = (facts: ReadonlySet<Fact>): Set<Alias> => new Set([...facts]
 export function resolveAliases(body: Block, attempt: Attempt): Block {
   if (attempt.aliases.size === 0) return body;
   const others = new OtherThreads(body, attempt);
-  const flow = new AliasFlow(attempt, others);
+  const flow = new AliasFlow(attempt, others, namesakes(body, attempt));
   runFlow(body, flow);
 
   const direct = ({ root, path, type, span }: Place): Place => ({ root, path, type, span });

@@ -140,7 +140,8 @@ export function checkCopies(cx: Context, body: Block): void {
     const reached: [written: Place, copied?: Span, through?: Copy][] = [[target]];
     for (const [place, earlier, through] of reached) {
       // Through a copy of another type, only the object is known, and not which part of it is written.
-      const isInside = (object: Place): boolean => place.path.length >= object.path.length + (through ? 0 : 1) && mayOverlap(place, object);
+      const isInside = (object: Place): boolean =>
+        place.path.length >= object.path.length + (through ? 0 : 1) && mayOverlap(place, object);
       for (const copy of live) {
         const { original } = copy;
         const isBack = isPlace(original) && isInside(original);
@@ -172,6 +173,37 @@ export function checkCopies(cx: Context, body: Block): void {
     }
   }
 
+  const knownBridges = new Map<Place, Map<object, Copy>>();
+
+  /** Two places that share an object with a third still share it once that one is overwritten. */
+  function bridgesOver(target: Place, facts: ReadonlySet<Copy | Missed>): Copy[] {
+    const ends = [...facts].flatMap((copy) => {
+      if (isMissed(copy) || !errorFor(copy)) return [];
+      const [isCopy, isOriginal] = [copy.place, copy.original].map((end) => isPlace(end) && holds(target, end));
+      if (isCopy === isOriginal) return [];
+      return [{ copy, near: (isCopy ? copy.place : copy.original) as Place, far: isCopy ? copy.original : copy.place }];
+    });
+    return ends.flatMap(({ copy, near, far }) =>
+      ends.flatMap((other) => {
+        const span = copy.span ?? other.copy.span;
+        const isForward = other.near === other.copy.place && near !== copy.place;
+        const isSibling = near !== copy.place && other.near !== other.copy.place;
+        if (!span || !isPlace(far) || far === other.far || !(isForward || isSibling) || !mayOverlap(near, other.near))
+          return [];
+        const known = knownBridges.get(far) ?? new Map<object, Copy>();
+        const bridge = known.get(other.far) ?? {
+          ...other.copy,
+          place: far,
+          original: other.far,
+          span,
+          isVector: copy.isVector ?? other.copy.isVector,
+        };
+        knownBridges.set(far, known.set(other.far, bridge));
+        return [bridge];
+      }),
+    );
+  }
+
   runFlow<Copy | Missed>(body, {
     read(place, facts, statement) {
       if (aliases.has(statement)) return;
@@ -190,12 +222,20 @@ export function checkCopies(cx: Context, body: Block): void {
         (copy) =>
           facts.has(copy) && errorFor(copy) && !isFixed(copy.place) && isPlace(copy.original) && isFixed(copy.original),
       );
+      if (
+        statement.kind === 'store' &&
+        statement.value.kind === 'load' &&
+        samePlace(statement.value.place, target) &&
+        !aliasOf(statement.value.place)
+      )
+        return;
+      const bridges = bridgesOver(target, facts);
       for (const fact of facts) {
         const places = !isMissed(fact) && isPlace(fact.original) ? [fact.place, fact.original] : [fact.place];
         if (places.some((place) => holds(target, place))) facts.delete(fact);
       }
       if (target.path.length > 0) write(target, facts);
-      for (const copy of made) facts.add(copy);
+      for (const copy of [...bridges, ...made]) facts.add(copy);
       for (const copy of repeated) {
         if (!repeats.has(copy)) repeats.set(copy, { ...copy, original: copy.place });
         facts.add(repeats.get(copy)!);

@@ -51,6 +51,10 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
   const evaluateKey = (): Value =>
     ts.isElementAccessExpression(node) ? evaluate(cx, node.argumentExpression) : constant(memberKey(node.name));
   const [object, key] = inOrder(cx, [() => evaluate(cx, node.expression), evaluateKey]);
+  return targetIn(cx, node, object, key);
+}
+
+export function targetIn(cx: Context, node: ts.AccessExpression, object: Value, key: Value): Target {
   const member =
     memberTarget(cx, node, definite(cx, object), key) ??
     prototypeTarget(cx, object, key) ??

@@ -23,6 +23,7 @@ import { discard, evaluate } from './expressions.js';
 import { alternativesOf, isUnion } from '../unions/shapes.js';
 import { isOneOf } from '../unions/tests.js';
 import { isUnionValue, narrowedTo, testable, without } from '../unions/values.js';
+import { taggedChoice } from '../classes/dispatch.js';
 
 const { AmpersandAmpersandToken: AND, BarBarToken: OR, QuestionQuestionToken: NULLISH } = ts.SyntaxKind;
 /** A `default` stands in for undefined alone, and `??` for null too. */
@@ -52,6 +53,7 @@ export function isPresent(cx: Context, value: Value): Value {
 }
 
 export function truthiness(cx: Context, value: Value): Value {
+  if (value.kind === 'tagged') return isPresent(cx, value);
   const type = typeOf(value);
   if (!type || isUnion(type)) return truthOf(cx, value);
   const isObject = type.kind === 'vector' ? type.scalar !== 'bool' : ['struct', 'array', 'matrix'].includes(type.kind);
@@ -168,7 +170,8 @@ export function evaluateConditional(cx: Context, node: ts.ConditionalExpression)
   const [ifTrue, ifFalse] = [node.whenTrue, node.whenFalse].map((side) =>
     branch(at(cx, side), () => evaluate(cx, side)),
   );
-  return choose(cx, booleanExpr(condition), ifTrue, ifFalse);
+  const test = booleanExpr(condition);
+  return taggedChoice(cx, test, [ifTrue, ifFalse]) ?? choose(cx, test, ifTrue, ifFalse);
 }
 
 /** Runs one step or the other, by a constant or a run-time boolean. */

@@ -5,7 +5,7 @@ import { adapt } from '../types/coerce.js';
 import { at, descend, fail, type Context } from '../lowering/context.js';
 import { wantedBy } from '../types/declared.js';
 import { inOrder, keepShallow } from '../lowering/emit.js';
-import { elementOf, propertyOf } from '../values/members.js';
+import { elementOf } from '../values/members.js';
 import { isAssignmentOperator, isStep } from '../names/mutations.js';
 import { lookUp } from '../names/look-up.js';
 import { isIntegral } from '../numbers/conversions.js';
@@ -20,8 +20,9 @@ import { evaluateChain, testedValue, untestedIn } from '../unions/chains.js';
 import { narrowed } from '../unions/narrowing.js';
 import { evaluateNew } from '../classes/construct.js';
 import { localClass, memberKey } from '../classes/declare.js';
-import { evaluateThis, isSuper, readSuper } from '../classes/methods.js';
+import { evaluateThis, isSuper, readProperty, readSuper } from '../classes/methods.js';
 import { evaluateTypeOf } from './typeof.js';
+import { taggedElement } from '../classes/dispatch.js';
 
 export function evaluate(outer: Context, node: ts.Expression): Value {
   const cx = at(outer, node);
@@ -54,14 +55,14 @@ function dispatch(cx: Context, node: ts.Expression): Value {
   if (ts.isPropertyAccessExpression(node)) {
     if (isSuper(node.expression)) return readSuper(cx, node.name.text);
     const object = evaluate(cx, node.expression);
-    return propertyOf(cx, object, memberKey(node.name));
+    return readProperty(cx, object, memberKey(node.name));
   }
   if (ts.isElementAccessExpression(node)) {
     const [object, key] = inOrder(cx, [
       () => evaluate(cx, node.expression),
       () => evaluate(cx, node.argumentExpression),
     ]);
-    return elementOf(cx, object, key, at(cx, node.argumentExpression));
+    return taggedElement(cx, object, key) ?? elementOf(cx, object, key, at(cx, node.argumentExpression));
   }
   if (ts.isCallExpression(node)) return evaluateCall(cx, node);
   if (isLogical(node)) return evaluateLogical(cx, node);

@@ -19,6 +19,7 @@ import { unionEquality } from '../unions/tests.js';
 import { definite } from '../unions/values.js';
 import { isInstanceOf } from '../classes/methods.js';
 import { hasField } from '../unions/fields.js';
+import { dispatch } from '../classes/dispatch.js';
 
 const COMPARISONS: Partial<Record<string, Comparison>> = {
   '===': '==',
@@ -91,6 +92,8 @@ export function equals(cx: Context, left: Value, right: Value, isLoose = false):
     return runtime(binary('==', coerce(cx, left, BOOL), coerce(cx, right, BOOL)));
   if (left.kind === 'intrinsic' && right.kind === 'intrinsic') return constant(left.name === right.name);
   if (left.kind === 'function' && right.kind === 'function') return constant(left === right);
+  if (left.kind === 'tagged') return dispatch(cx, left, (here, option) => equals(here, option, right));
+  if (right.kind === 'tagged') return equals(cx, right, left);
   // An instance that is in no memory can be nothing that is.
   if ([left, right].some(({ kind }) => kind === 'instance' || kind === 'class')) return constant(left === right);
   const same = isJavaScript(cx.node) && isSameObject(cx, left, right);

@@ -7,6 +7,7 @@ import { UNDEFINED, isNullish, type Value } from '../values/values.js';
 import { isNullishCase } from './shapes.js';
 import { isOneOf } from './tests.js';
 import { isUnionValue, testable, without } from './values.js';
+import { classOf } from '../classes/values.js';
 
 /** The value of an expression before a `?.`, while the rest of its chain is evaluated. */
 export const testedValue = ({ tested, scope }: Context, node: ts.Node): Value | undefined =>
@@ -30,6 +31,7 @@ export function evaluateChain(cx: Context, chain: ts.Expression, node: ts.Expres
     return evaluate({ ...cx, tested: { node, scope: cx.scope, value } }, chain);
   };
   if (isNullish(object)) return UNDEFINED;
-  // A part of an element that is out of range knows so itself.
-  return isUnionValue(object) ? either(cx, isOneOf(cx, object, isNullishCase), () => UNDEFINED, goOn) : goOn();
+  // A field of an element that is out of range knows so itself, but a method's result does not.
+  const isTested = isUnionValue(object) || object.kind === 'tagged' || classOf(object) !== undefined;
+  return isTested ? either(cx, isOneOf(cx, object, isNullishCase), () => UNDEFINED, goOn) : goOn();
 }

@@ -7,6 +7,7 @@ import type { Value } from './values.js';
 /** The condition under which JavaScript would have a value here. Undefined if it always would. */
 export function presenceOf(value: Value): Expr | 'unknown' | undefined {
   if (value.kind === 'reference') return value.presence ?? inRange(value.place);
+  if (value.kind === 'tagged') return value.presence;
   if (value.kind !== 'runtime') return undefined;
   let { expr } = value;
   while (expr.kind === 'swizzle' || expr.kind === 'member') expr = expr.of;

@@ -7,7 +7,7 @@ import type { Context, Scope } from '../lowering/context.js';
 import type { Row } from '../arrays/rows.js';
 import type { KernelSettings } from '../kernels/options.js';
 import type { Shape, Trait } from '../types/shapes.js';
-import type { AccessorValue, ClassValue, InstanceValue } from '../classes/values.js';
+import type { AccessorValue, ClassValue, InstanceValue, TaggedValue } from '../classes/values.js';
 import { livingAt } from '../components/homes.js';
 
 export interface ConstantValue {
@@ -113,6 +113,7 @@ export type Value =
   | KernelValue
   | ClassValue
   | InstanceValue
+  | TaggedValue
   | AccessorValue
   /** One of our own functions, or a global such as `Math` or `Math.floor`. */
   | { readonly kind: 'intrinsic'; readonly name: string; readonly takesOne?: boolean }
@@ -189,7 +190,7 @@ export const holdsReferences = (value: Value): boolean =>
 /** Whether all of it is known at build time. */
 export function isStatic(value: Value): boolean {
   if (value.kind === 'list' || value.kind === 'record') return value.isTable ?? partsOf(value).every(isStatic);
-  return value.kind !== 'runtime' && value.kind !== 'reference' && value.kind !== 'instance';
+  return value.kind !== 'runtime' && value.kind !== 'reference' && value.kind !== 'instance' && value.kind !== 'tagged';
 }
 
 export function mapParts<V extends ListValue | RecordValue>(value: V, map: (part: Value) => Value): V {
@@ -211,6 +212,8 @@ export function describe(value: Value): string {
       return `{ ${[...value.fields.keys()].join(', ')} }`;
     case 'instance':
       return value.class ? `an instance of ${value.class.name}` : 'an object';
+    case 'tagged':
+      return 'one of several instances of different classes';
     case 'class':
       return `the class ${value.name}`;
     case 'function':
