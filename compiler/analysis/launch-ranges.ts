@@ -74,6 +74,19 @@ export class LaunchRanges {
     return requires.every(holdsTypically) && this.require(requires);
   }
 
+  /** Likewise, whether an operation on two integers, each as its type has it, stays within that type. */
+  proveUnwrapped({ operation, operands, type }: Value): boolean {
+    const ranges = operands.map((operand) => this.rangeOf(operand));
+    const result = this.combine(operation, ranges)!;
+    const [least, most] = allValuesOf(type);
+    const requires = [
+      ...requirementsOf(result, ...ranges),
+      this.atLeast(result, least),
+      [result.high, this.terms.constant(most)] as const,
+    ];
+    return isNear(result.low) && isNear(result.high) && requires.every(holdsTypically) && this.require(requires);
+  }
+
   /** Makes it a fact, if the host knows the value. */
   assumeAtMost(value: Value, most: number): void {
     const { low, high, requires } = this.rangeOf(value);

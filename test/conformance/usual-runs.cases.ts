@@ -202,6 +202,13 @@ export default [
   tally('into a short buffer', 30),
   tally('into the longest that is copied', 1024),
   tally('into a long buffer', 1025),
+  ...[9, 2 ** 30 + 1].map((scale) => ({
+    name: `scalesToFloat, by ${scale}`,
+    kernel: kernels.scalesToFloat,
+    launch: { threads: 6 },
+    args: [{ buffer: f32, length: 12 }, { value: scale }],
+    expect: { 0: list(12, (i) => (i % 2 ? 0 : ((i / 2) * (scale - 1)) / 4)) },
+  })),
   texels(2),
   texels(-3),
 ] satisfies Case[];

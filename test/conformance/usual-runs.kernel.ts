@@ -10,7 +10,7 @@ import {
   workgroupId,
   type Atomic,
   type f32,
-  i32,
+  type i32,
   type Image2D,
   type u32,
 } from 'typekernel';
@@ -26,9 +26,9 @@ export const blursClamped = kernel((src: readonly i32[], dst: i32[], w: i32, h: 
   dst[y * w + x] += sum;
 });
 
-export const blursInside = kernel((src: readonly i32[], dst: i32[], w: u32, h: u32, margin: i32) => {
+export const blursInside = kernel((src: readonly i32[], dst: i32[], w: i32, h: i32, margin: i32) => {
   const { x, y } = globalId;
-  if (x < 1 || y < margin || x >= i32(w - 1) || y >= i32(h) - 1) return;
+  if (x < 1 || y < margin || x >= w - 1 || y >= h - 1) return;
   dst[y * w + x] += src[(y - 1) * w + x] + 2 * src[(y + 1) * w + x] + 3 * src[y * w + x + 1];
 });
 
@@ -142,4 +142,8 @@ export const addsTexels = kernel((src: Image2D<'r32sint'>, dst: Image2D<'r32sint
   const at = globalId.xy;
   const clamped = src.load(clamp(at.add(vec2i(shift)), vec2i(0), src.size.sub(1)));
   dst.store(at, clamped.add(src.load(at.add(vec2i(0, shift))).mul(1000)));
+});
+
+export const scalesToFloat = kernel((out: f32[], scale: i32) => {
+  out[2 * globalId.x] = (globalId.x * (scale - 1)) / 4;
 });

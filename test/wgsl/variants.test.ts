@@ -70,6 +70,7 @@ describe.skipIf(!gpu)('variants', () => {
         "sumsStretches, by ones",
         "sumsStretches, over more than half of all i32",
         "sumsByWorkgroup, a last row cut short",
+        "scalesToFloat, by 1073741825",
       ]
     `);
   });

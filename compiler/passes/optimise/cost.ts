@@ -42,9 +42,9 @@ const TILE_SIDE = 4;
 /** Left in a workgroup of a declared size, once each runs several of its threads. */
 const FEWEST_INVOCATIONS = 64;
 
-/** A smaller launch needs all its threads apart to fill a large GPU. A square tile saves enough loads to make up for that. */
+/** A smaller launch needs all its threads apart to fill a large GPU. */
 export const fewestThreadsFor = (coarsening: Coarsening | undefined): number =>
-  coarsening && coarsening.tile.filter((side) => side > 1).length > 1 ? 2 ** 18 : 2 ** 19;
+  coarsening && coarsening.tile.filter((side) => side > 1).length > 1 ? 2 ** 20 : 2 ** 19;
 
 /** Visits each statement, with how often a thread is expected to run it. */
 function walkWeighted(block: Block, visit: (statement: Statement, weight: number) => unknown, weight = 1): void {
@@ -196,7 +196,9 @@ function tileOf(kernel: Kernel, body: Block): Triple {
   const widest = own.reduce((most, { expr }) => Math.max(most, expr.kind === 'load' ? layoutOf(expr.type).size : 4), 4);
   const sharesLoads = reused.length > 0 || isRepeatedAlong(axes[0], loads);
   // Wide loads keep enough bytes in flight with fewer threads, and in a loop they soon fill the registers.
-  let side = sharesLoads ? TILE_SIDE : largestThatFits([TILE_SIDE, 2], widest, loops.length > 0 ? 16 : 32);
+  let side = sharesLoads
+    ? TILE_SIDE
+    : largestThatFits([TILE_SIDE, 2], widest, loops.length > 0 || (widest >= 16 && own.length > 1) ? 16 : 32);
   // A launch is often thin along z.
   const chosen = reused.length > 0 ? reused : axes.slice(axes[0] === 2 && axes.length > 1 ? 1 : 0).slice(0, 1);
   const invocations = declared?.reduce((a, b) => a * b) ?? Infinity;

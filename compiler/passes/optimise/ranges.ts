@@ -38,6 +38,12 @@ const PLAIN_DIVISIONS = new Map<string, '/' | '%'>([
   ['intRemainder', '%'],
 ]);
 
+const CARRIED = new Map<string, '+' | '-' | '*'>([
+  ['carryOfSum', '+'],
+  ['carryOfDifference', '-'],
+  ['carryOfProduct', '*'],
+]);
+
 export class RangeWalker {
   /** With `launch`, it also uses what holds only for some launches, and notes there what it asks of them. */
   constructor(
@@ -261,7 +267,19 @@ export class RangeWalker {
     const decided = sameType(expr.type, BOOL) ? this.facts.decide(value) : undefined;
     if (decided !== undefined) return { expr: literal('bool', decided), value };
     if (expr.kind === 'binary') return { expr: this.comparison(expr, operands), value };
-    return { expr: expr.kind === 'builtin' ? this.division(expr, operands) : expr, value };
+    if (expr.kind !== 'builtin') return { expr, value };
+    return this.withoutCarry(expr, operands) ?? { expr: this.division(expr, operands), value };
+  }
+
+  /** An operation that does not wrap in this launch has no carry. See lower/carries/. */
+  private withoutCarry(call: ExprOf<'builtin'>, [a, first, b, second]: readonly Value[]): Seen | undefined {
+    const operator = CARRIED.get(call.name);
+    if (!this.launch || first?.operation !== 0) return undefined;
+    const seen = (expr: Expr): Seen => ({ expr, value: this.values.of(expr) });
+    if (call.name === 'unwrap') return seen(convert(call.args[0], 'f32'));
+    if (!operator || second.operation !== 0) return undefined;
+    const result = this.values.combine(binary(operator, call.args[0], call.args[2]), [a, b]);
+    return this.launch.proveUnwrapped(result) ? seen(literal('f32', 0)) : undefined;
   }
 
   private isInImage({ image, at }: ExprOf<'imageLoad'>, position: Value): boolean {
