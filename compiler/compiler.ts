@@ -2,6 +2,7 @@ import type { Diagnostic } from './diagnostics/diagnostic.js';
 import type { Built } from './front/result.js';
 import type { FileSystem } from './front/workspace/file-system.js';
 import { Workspace, type WorkspaceFile, type WorkspaceOptions } from './front/workspace/index.js';
+import { firstOfEach } from './ir/collections.js';
 import type { Kernel } from './ir/nodes.js';
 import { emitKernel, warningsAbout, type EmittedKernel, type PipelineOptions } from './pipeline.js';
 import { loadTargets, TARGET_NAMES, targetNames } from './targets/index.js';
@@ -82,10 +83,7 @@ function kernelsOf(value: Built): Kernel[] {
 }
 
 /** A mistake in a helper is found once for every kernel that calls it, and reported once. */
-export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const seen = new Set<string>();
-  return diagnostics.filter(({ code, message, span }) => {
-    const key = JSON.stringify([code, message, span.source.path, span.start]);
-    return !seen.has(key) && seen.add(key);
-  });
-}
+export const distinct = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
+  diagnostics.filter(
+    firstOfEach(({ code, message, span }) => JSON.stringify([code, message, span.source.path, span.start])),
+  );

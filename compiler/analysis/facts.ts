@@ -1,17 +1,17 @@
 // What is known of integer values at one point of a kernel: an interval for each, and how some compare with others.
 import type { Triple } from '../../runtime/core/format.js';
+import { isComparison } from '../ir/build.js';
 import { isInteger, type Type } from '../ir/types.js';
 import { allValuesOf, I32_MAX, isWithin, overlap, resultInterval, type Interval } from './intervals.js';
 import type { Value } from './values.js';
 
 /** How far an interval is traced through the operations that made the value. */
 const DEEPEST_TRACE = 6;
-const COMPARISONS: readonly unknown[] = ['<', '<=', '>', '>=', '==', '!='];
 
 export const isIntegerScalar = (type: Type): boolean => type.kind === 'scalar' && isInteger(type.scalar);
 const isExact = (type: Type): boolean => Number.isFinite(allValuesOf(type)[1]);
 const comparesIntegers = ({ operation, operands }: Value): boolean =>
-  COMPARISONS.includes(operation) && isIntegerScalar(operands[0].type);
+  isComparison(operation) && isIntegerScalar(operands[0].type);
 
 /** That a value is `below` another by at least `gap`, `above` it by that, or `unequal` to it. */
 export interface Relation {
@@ -37,7 +37,23 @@ export class Facts {
     };
   }
 
-  /** Sets an entry until the next rollback. */
+  /** Keeps nothing that the action learns. */
+  apart<T>(action: () => T): T {
+    const rollBack = this.checkpoint();
+    const result = action();
+    rollBack();
+    return result;
+  }
+
+  /** The same, where the condition is known to hold or to fail. */
+  under<T>(condition: Value, holds: boolean, action: () => T): T {
+    return this.apart(() => {
+      this.assume(condition, holds);
+      return action();
+    });
+  }
+
+  /** Sets an entry until the end of the `apart` around it. */
   record<K, V>(map: Map<K, V>, key: K, value: V): void {
     const before = map.get(key);
     this.undos.push(() => (before === undefined ? map.delete(key) : map.set(key, before)));

@@ -1,4 +1,5 @@
 import type { Feature } from '../../runtime/core/format.js';
+import { cached } from '../ir/collections.js';
 import type { Kernel } from '../ir/nodes.js';
 import type { Span } from '../ir/span.js';
 import { containsType, type Type } from '../ir/types.js';
@@ -9,9 +10,7 @@ const holdsF16 = (type: Type): boolean => containsType(type, (part) => 'scalar' 
 /** The optional features that a kernel needs, each with a place that needs it. */
 export function featuresOf(kernel: Kernel): Map<Feature, Span> {
   const features = new Map<Feature, Span>();
-  const need = (feature: Feature, span: Span): void => {
-    if (!features.has(feature)) features.set(feature, span);
-  };
+  const need = (feature: Feature, span: Span): Span => cached(features, feature, () => span);
   for (const { type, span } of [...kernel.parameters, ...kernel.shared]) if (holdsF16(type)) need('f16', span);
   for (const body of allBodies(kernel)) {
     walkStatements(body, ({ kind, span }) => {

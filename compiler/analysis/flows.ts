@@ -1,4 +1,5 @@
 // Where numbers may come from, without regard to the order of statements.
+import { addTo, cached } from '../ir/collections.js';
 import type { Expr, Func, Kernel, Variable } from '../ir/nodes.js';
 import { calledFunctions, operandsOf, walkExpressions, walkStatements } from '../ir/walk.js';
 
@@ -59,19 +60,18 @@ export function mayComeFrom(kernel: Kernel, isSeed: (expr: Expr) => boolean): (e
     if (isSeed(expr)) return true;
     const source = sourceOf(expr);
     if (source) return (reached ??= reachedFrom(kernel, isSeed)).has(source);
-    if (!known.has(expr)) known.set(expr, ingredientsOf(expr).some(test));
-    return known.get(expr)!;
+    return cached(known, expr, () => ingredientsOf(expr).some(test));
   };
 }
 
 function reachedFrom(kernel: Kernel, isSeed: (expr: Expr) => boolean): Set<Source> {
   const reached = new Set<Source>();
-  const readers = new Map<Source, Set<Source>>();
+  const readers = new Map<Source, Source[]>();
   for (const { into, value } of flowsOf(kernel)) {
     const visit = (expr: Expr): void => {
       const source = sourceOf(expr);
       if (isSeed(expr)) reached.add(into);
-      else if (source) readers.set(source, (readers.get(source) ?? new Set()).add(into));
+      else if (source) addTo(readers, source, into);
       else ingredientsOf(expr).forEach(visit);
     };
     visit(value);

@@ -1,4 +1,5 @@
 // Arithmetic that the host does for each run, in doubles, on the words of the run's uniform block.
+import { cached } from '../ir/collections.js';
 
 export interface Term {
   /** Its value in a typical launch: see `TYPICAL`. */
@@ -66,11 +67,7 @@ export class HostTerms {
   }
 
   private intern(key: string, term: Term): Term {
-    if (!this.made.has(key)) {
-      this.made.set(key, term);
-      this.ids.set(term, this.ids.size);
-    }
-    return this.made.get(key)!;
+    return cached(this.made, key, () => (this.ids.set(term, this.ids.size), term));
   }
 }
 

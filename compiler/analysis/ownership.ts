@@ -1,6 +1,6 @@
 // The one answer to "is this the thread's own element, which no other thread reaches by the same index?"
 import { int, isLiteral, plus, times } from '../ir/arithmetic.js';
-import { allOf, binary, convert, literal, member, vectorInput } from '../ir/build.js';
+import { allOf, along, AXES, binary, convert, literal } from '../ir/build.js';
 import { sameExpr } from '../ir/equal.js';
 import type { Expr, Kernel, Place } from '../ir/nodes.js';
 import { expressionsOf, operandsOf, someStatement } from '../ir/walk.js';
@@ -17,8 +17,7 @@ export interface Numbering {
 
 type Threads = Pick<Kernel, 'body' | 'workgroupSize' | 'wholeWorkgroups'>;
 
-const AXES = [0, 1, 2];
-const idAlong = (axis: number): Expr => member(vectorInput('globalId'), axis);
+const idAlong = (axis: number): Expr => along('globalId', axis);
 
 export const sameNumbering = (a: Numbering | undefined, b: Numbering): boolean =>
   a !== undefined && sameExpr(a.row, b.row) && sameExpr(a.slice, b.slice);
@@ -31,11 +30,7 @@ export const indexBy = ({ row, slice }: Numbering, [x, y, z] = AXES.map(idAlong)
 
 /** How many threads run along each axis. */
 const extentsOf = ({ wholeWorkgroups, workgroupSize }: Threads): Expr[] =>
-  AXES.map((k) =>
-    wholeWorkgroups
-      ? times(member(vectorInput('numWorkgroups'), k), workgroupSize![k])
-      : member(vectorInput('threadCount'), k),
-  );
+  AXES.map((k) => (wholeWorkgroups ? times(along('numWorkgroups', k), workgroupSize![k]) : along('threadCount', k)));
 
 /** A test for the host: whether the numbering counts this launch's threads, along x, then y, then z. */
 export function matchesLaunch(kernel: Threads, { row, slice }: Numbering): Expr {
@@ -109,8 +104,8 @@ export class Ownership {
     const [width, height, depth] = this.group;
     const indices = Array.from({ length: width * height * depth }, (_, thread) => {
       const id = [thread % width, Math.floor(thread / width) % height, Math.floor(thread / (width * height))];
-      const along = (step: Expr, k: number): number => (step.kind === 'literal' ? Math.imul(+step.value, id[k]) : 0);
-      return common.map((form) => AXES.reduce((sum, k) => (sum + along(form[k], k)) | 0, 0)).join();
+      const part = (step: Expr, k: number): number => (step.kind === 'literal' ? Math.imul(+step.value, id[k]) : 0);
+      return common.map((form) => AXES.reduce((sum, k) => (sum + part(form[k], k)) | 0, 0)).join();
     });
     return new Set(indices).size === indices.length;
   }

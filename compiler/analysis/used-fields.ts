@@ -3,7 +3,7 @@
 import { memoize } from '../../runtime/core/layout.js';
 import type { Kernel, Place } from '../ir/nodes.js';
 import { containsType, memberType, sameType, type StructType, type Type } from '../ir/types.js';
-import { allBodies, expressionsOf, walkExpressions, walkPlaces, walkStatements } from '../ir/walk.js';
+import { allBodies, expressionsOf, stepsOf, walkExpressions, walkPlaces, walkStatements } from '../ir/walk.js';
 import { layoutOf, offsetOf } from '../memory/layout.js';
 
 const isPrivate = ({ root }: Place): boolean => !['buffer', 'shared'].includes(root.space);
@@ -29,11 +29,8 @@ export function usedFields(kernel: Kernel, struct: StructType): number[] {
   });
   walkExpressions(body, (expr) => expr.kind === 'member' && isStruct(expr.of.type) && used.add(expr.index));
   walkPlaces(body, (place) => {
-    let { type } = place.root;
-    for (const step of isPrivate(place) ? place.path : []) {
-      if (step.kind === 'field' && isStruct(type)) used.add(step.field);
-      type = memberType(type, step.kind === 'field' ? step.field : 0);
-    }
+    for (const [step, outer] of isPrivate(place) ? stepsOf(place) : [])
+      if (step.kind === 'field' && isStruct(outer)) used.add(step.field);
   });
   return [...used].sort((a, b) => a - b);
 }

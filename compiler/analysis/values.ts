@@ -1,4 +1,5 @@
 // Value numbering: expressions that must be equal get the same `Value`, whatever names they go through.
+import { cached } from '../ir/collections.js';
 import type { Block, Expr, Variable } from '../ir/nodes.js';
 import { isInteger, memberType, typeKey, type Type } from '../ir/types.js';
 import { operandsOf, walkStatements } from '../ir/walk.js';
@@ -114,16 +115,12 @@ export class Values {
   }
 
   private token(thing: object, type: Type): Value {
-    if (!this.tokens.has(thing)) this.tokens.set(thing, { ...this.unknown(type), isInvariant: true });
-    return this.tokens.get(thing)!;
+    return cached(this.tokens, thing, () => ({ ...this.unknown(type), isInvariant: true }));
   }
 
   private make(type: Type, operation: string | number, operands: readonly Value[], mayBeInvariant = true): Value {
     const key = `${typeKey(type)} ${operation} ${operands.map(({ id }) => id).join()}`;
-    if (!this.made.has(key)) {
-      const isInvariant = mayBeInvariant && operands.every((operand) => operand.isInvariant);
-      this.made.set(key, { id: this.count++, type, operation, operands, isInvariant });
-    }
-    return this.made.get(key)!;
+    const isInvariant = mayBeInvariant && operands.every((operand) => operand.isInvariant);
+    return cached(this.made, key, () => ({ id: this.count++, type, operation, operands, isInvariant }));
   }
 }

@@ -8,10 +8,13 @@ const OF_BITS = uniform(1, INTEGERS, { bits: true });
 
 /** GLSL's counts and positions are signed, whatever the argument is. */
 function glslCount(name: string): Spelling {
-  return ([x], { dialect, scalar, type }) => {
+  return ([x], { dialect, scalar, type, helper }) => {
     if (dialect === '300es') return undefined;
-    if (scalar === 'i32') return `${name}(${x})`;
-    return `${type.kind === 'vector' ? `uvec${type.size}` : 'uint'}(${name}(${x}))`;
+    const [int, uint] = type.kind === 'vector' ? [`ivec${type.size}`, `uvec${type.size}`] : ['int', 'uint'];
+    // In ES they are lowp, as arithmetic on them would be, and a narrow −1 would convert to 65535.
+    const widened = `${int} widened(${int} x) {\n  return x;\n}`;
+    const count = dialect === '430' ? `${name}(${x})` : `${helper('widened', widened)}(${name}(${x}))`;
+    return scalar === 'i32' ? count : `${uint}(${count})`;
   };
 }
 

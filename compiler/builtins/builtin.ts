@@ -18,7 +18,7 @@ export interface Site extends Call {
   readonly dialect: Dialect;
   /** The scalar that the first argument is made of. */
   readonly scalar: ScalarKind;
-  /** For JavaScript: declares `const name = source` once, outside the kernel, and gives the name to use. */
+  /** Declares it once, outside the kernel, and gives the name to use. `source` is a value, or in GLSL a whole function. */
   helper(name: string, source: string): string;
 }
 

@@ -76,6 +76,13 @@ function saturating(name: string, scalar: 'i32' | 'u32', low: number, high: numb
   );
 }
 
+export const INTEGER_DIVISIONS: ReadonlySet<string> = new Set([
+  'intDivide',
+  'intRemainder',
+  'floorDivide',
+  'ceilDivide',
+]);
+
 export const OPERATORS: BuiltinTable = {
   intDivide: ofIntegers(([a, b]) => `${a} / ${b}`, divide('/', signsDiffer)),
   intRemainder: ofIntegers(

@@ -1,5 +1,6 @@
 import { codeFrameColumns } from '@babel/code-frame';
 import type { SourceLocation } from '../../runtime/core/format.js';
+import { firstOfEach } from '../ir/collections.js';
 import { locate, type Span } from '../ir/span.js';
 import type { Diagnostic } from './diagnostic.js';
 
@@ -36,13 +37,7 @@ export function reportOf({ code, message, fix, span, notes }: Diagnostic): Repor
 export const warningOf = (warning: Diagnostic): Report => ({ severity: 'warning', ...reportOf(warning) });
 
 /** A filter that passes each report once. A helper's warning comes with every kernel file that calls it. */
-export function onceEach(): (report: Report) => boolean {
-  const seen = new Set<string>();
-  return (report) => {
-    const heading = formatHeading(report);
-    return !seen.has(heading) && !!seen.add(heading);
-  };
-}
+export const onceEach = (): ((report: Report) => boolean) => firstOfEach(formatHeading);
 
 function placeOf(span: Span, context: number): Place {
   const start = locate(span);

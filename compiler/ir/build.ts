@@ -1,9 +1,11 @@
 // Constructors for expressions and places. They work out the result type, and fold only what is plainly redundant.
-import type { BinaryOperator, Expr, InputName, Place, Step, UnaryOperator, Variable } from './nodes.js';
+import type { BinaryOperator, Comparison, Expr, InputName, Place, Step, UnaryOperator, Variable } from './nodes.js';
 import type { Span } from './span.js';
 import {
   BOOL,
+  I32,
   isInteger,
+  memberCount,
   memberType,
   scalarOf,
   scalarType,
@@ -36,6 +38,11 @@ export function splat(value: Expr, like: Type): Expr {
 /** A literal of a scalar type, or a vector filled with it. */
 export const filled = (type: Type, value: number | boolean): Expr => splat(literal(scalarOf(type), value), type);
 
+export function literals(type: Type, values: readonly number[]): Expr {
+  const parts = values.map((value) => literal(scalarOf(type), value));
+  return construct(type, parts);
+}
+
 export function placeOf(root: Variable, span: Span = root.span): Place {
   return { root, path: [], type: root.type, span };
 }
@@ -45,7 +52,17 @@ export function extend(place: Place, step: Step, span: Span = place.span): Place
   return { ...place, path: [...place.path, step], type, span };
 }
 
+export const follow = (place: Place, path: readonly Step[]): Place =>
+  path.reduce((inner, step) => extend(inner, step), place);
+
+export const AXES = [0, 1, 2];
 export const vectorInput = (name: InputName): Expr => ({ kind: 'input', type: VEC3I, name });
+export const along = (name: InputName, axis: number): Expr => member(vectorInput(name), axis);
+export const lengthOf = (buffer: Variable): Expr => ({ kind: 'length', type: I32, buffer });
+
+/** How many members an array, matrix or vector within that variable has. */
+export const limitOf = (root: Variable, indexed: Type): Expr =>
+  indexed.kind === 'array' && indexed.length === undefined ? lengthOf(root) : literal('i32', memberCount(indexed)!);
 
 export const load = (place: Place): Expr => ({ kind: 'load', type: place.type, place });
 export const read = (variable: Variable): Expr => load(placeOf(variable));
@@ -77,8 +94,16 @@ export function unary(operator: UnaryOperator, operand: Expr): Expr {
   return { kind: 'unary', type: operand.type, operator, operand };
 }
 
-const COMPARISONS: ReadonlySet<BinaryOperator> = new Set(['==', '!=', '<', '<=', '>', '>=']);
-export const isComparison = (operator: BinaryOperator): boolean => COMPARISONS.has(operator);
+export const COMPARISONS: Record<Comparison, (a: number, b: number) => boolean> = {
+  '==': (a, b) => a === b,
+  '!=': (a, b) => a !== b,
+  '<': (a, b) => a < b,
+  '<=': (a, b) => a <= b,
+  '>': (a, b) => a > b,
+  '>=': (a, b) => a >= b,
+};
+
+export const isComparison = (operator: string | number): operator is Comparison => Object.hasOwn(COMPARISONS, operator);
 
 export function binary(operator: BinaryOperator, left: Expr, right: Expr): Expr {
   return { kind: 'binary', type: binaryType(operator, left.type, right.type), operator, left, right };
@@ -107,9 +132,7 @@ export function convert(operand: Expr, scalar: ScalarKind): Expr {
   const from = scalarOf(operand.type);
   if (from === scalar) return operand;
   if (operand.kind === 'literal' && from !== 'f16') return literal(scalar, operand.value);
-  const keepsBits = (a: ScalarKind, b: ScalarKind): boolean =>
-    (a === 'i32' && b === 'u32') || (a === 'u32' && b === 'i32');
-  if (operand.kind === 'convert' && keepsBits(from, scalar) && scalarOf(operand.operand.type) === scalar) {
+  if (operand.kind === 'convert' && isInteger(from) && isInteger(scalar) && scalarOf(operand.operand.type) === scalar) {
     return operand.operand;
   }
   return { kind: 'convert', type: withScalar(operand.type, scalar), operand };
@@ -132,6 +155,9 @@ export function isInside(index: Expr, limit: Expr, natural = false): Expr {
       : [...(natural ? [] : [binary('>=', index, filled(index.type, 0))]), binary('<', index, limit)];
   return allOf(tests.map((test) => (isVector ? builtin('all', BOOL, test) : test)));
 }
+
+export const isInImage = (image: Variable, at: Expr): Expr =>
+  isInside(at, { kind: 'imageSize', type: convert(at, 'i32').type, image });
 
 /** The same bits as another 32-bit scalar, or a vector of them. */
 export function bitcast(value: Expr, scalar: ScalarKind): Expr {

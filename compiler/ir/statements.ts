@@ -5,6 +5,7 @@ import { Emitter } from './emitter.js';
 import type { Block, Expr, Func, Place, Statement, StatementOf, Step, Variable } from './nodes.js';
 import { rewriteStatements } from './rewrite.js';
 import type { Span } from './span.js';
+import type { Type } from './types.js';
 import { fallsThrough } from './walk.js';
 
 export const when = (condition: Expr, then: Block, span: Span, otherwise: Block = []): Statement => ({
@@ -18,17 +19,23 @@ export const when = (condition: Expr, then: Block, span: Span, otherwise: Block 
 export const breakUnless = (condition: Expr, { label, span }: StatementOf<'loop'>): Statement =>
   when(unary('!', condition), [{ kind: 'break', label, span }], span);
 
+export const declare = (variable: Variable, value: Expr, span = variable.span): Statement => ({
+  kind: variable.space === 'local' ? 'var' : 'let',
+  variable,
+  value,
+  span,
+});
+
 export const storeTo = (place: Place, value: Expr, span: Span): Statement => ({ kind: 'store', place, value, span });
 
 export const assign = (variable: Variable, value: Expr, span: Span): Statement =>
   storeTo(placeOf(variable, span), value, span);
 
 /** An index that is known to be in range. */
-export const safeIndex = (index: Expr | number): Step => ({
-  kind: 'index',
-  index: int(index),
-  inRange: true,
-});
+export const safeIndex = (index: Expr | number): Step => ({ kind: 'index', index: int(index), inRange: true });
+
+export const stepTo = (type: Type, k: number): Step =>
+  type.kind === 'struct' ? { kind: 'field', field: k } : safeIndex(k);
 
 export const elementAt = (array: Variable, index: Expr | number): Place => extend(placeOf(array), safeIndex(index));
 

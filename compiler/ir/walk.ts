@@ -1,6 +1,7 @@
 // Reading the IR. To change it, see rewrite.ts.
-import type { Block, Expr, Func, Jump, Kernel, Label, Place, Statement, Variable } from './nodes.js';
+import type { Block, Expr, Func, Jump, Kernel, Label, Place, Statement, Step, Variable } from './nodes.js';
 import { mapExpressions, mapIndices, mapOperands } from './rewrite.js';
+import { memberType, type Type } from './types.js';
 
 /** What a `map` function of rewrite.ts visits. So only that file lists the parts of each kind of node. */
 function partsOf<T>(node: T, mapParts: (node: T, map: (part: Expr) => Expr) => T): Expr[] {
@@ -11,6 +12,16 @@ function partsOf<T>(node: T, mapParts: (node: T, map: (part: Expr) => Expr) => T
 
 export const indicesOf = (place: Place): Expr[] => partsOf(place, mapIndices);
 export const operandsOf = (expr: Expr): Expr[] => partsOf(expr, mapOperands);
+/** Each step of the path, with the type that it goes into. */
+export function stepsOf({ root, path }: Pick<Place, 'root' | 'path'>): [step: Step, outer: Type][] {
+  let { type } = root;
+  return path.map((step) => {
+    const outer = type;
+    type = memberType(outer, step.kind === 'field' ? step.field : 0);
+    return [step, outer];
+  });
+}
+
 /** A statement's own expressions, without those of the blocks in it. */
 export const expressionsOf = (statement: Statement): Expr[] => partsOf(statement, mapExpressions);
 
@@ -92,14 +103,42 @@ export function fallsThrough(block: Block): boolean {
   });
 }
 
-/** The variables that the block's `store` statements change. */
-export function assignedIn(block: Block): Set<Variable> {
-  const assigned = new Set<Variable>();
+/** What `pick` gives for the block's statements, outer ones first. */
+export function collect<T>(
+  block: Block,
+  pick: (statement: Statement) => T | false | undefined,
+  found = new Set<T>(),
+): Set<T> {
   walkStatements(block, (statement) => {
-    if (statement.kind === 'store') assigned.add(statement.place.root);
+    const item = pick(statement);
+    if (item) found.add(item);
   });
-  return assigned;
+  return found;
 }
+
+/** What `pick` gives for the expressions of the kernel and its functions. */
+export function findInKernel<T>(kernel: Kernel, pick: (expr: Expr) => T | false | undefined): T[] {
+  const found: T[] = [];
+  walkExpressions(allBodies(kernel).flat(), (expr) => {
+    const item = pick(expr);
+    if (item) found.push(item);
+  });
+  return found;
+}
+
+/** The variables that the block's `store` statements change. */
+export const assignedIn = (block: Block): Set<Variable> =>
+  collect(block, (each) => each.kind === 'store' && each.place.root);
+
+export const declaredIn = (block: Block): Set<Variable> => collect(block, declaredBy);
+
+/** Of the block's loops and blocks. */
+export const labelsIn = (block: Block): Set<Label> =>
+  collect(block, (each) => (each.kind === 'loop' || each.kind === 'block') && each.label);
+
+export const isBarrier = ({ kind }: Statement): boolean => kind === 'barrier' || kind === 'uniformLoad';
+
+export const isLoop = ({ kind }: Statement): boolean => kind === 'loop';
 
 /** Visits every place that is read or written. */
 export function walkPlaces(block: Block, visit: (place: Place) => void): void {

@@ -9,7 +9,6 @@ const isValidating = (): boolean => globalThis.process?.env.TYPEKERNEL_VALIDATE 
 
 /** Runs the passes in order, and validates the result of each. */
 export function runPasses(kernel: Kernel, passes: readonly Pass[]): Kernel {
-  if (!isValidating()) return passes.reduce((input, pass) => pass(input), kernel);
   return passes.reduce(
     (input, pass, position) => validated(pass(input), `pass ${pass.name || `number ${position + 1}`}`),
     kernel,

@@ -1,3 +1,5 @@
+import { cached } from '../ir/collections.js';
+
 export interface NameRules {
   isReserved(name: string): boolean;
   /** Whether identifiers may hold letters beyond ASCII. */
@@ -23,11 +25,7 @@ export class Namer {
 
   /** The same name every time for one key. */
   name(key: object | string, wanted: string): string {
-    const known = this.lookUp(key);
-    if (known !== undefined) return known;
-    const name = this.fresh(wanted);
-    this.names.set(key, name);
-    return name;
+    return this.lookUp(key) ?? cached(this.names, key, () => this.fresh(wanted));
   }
 
   fresh(wanted: string): string {

@@ -1,4 +1,5 @@
 // What the text of WGSL and of GLSL have in common.
+import { cached } from '../ir/collections.js';
 import { typeKey, type StructType } from '../ir/types.js';
 
 export const indent = (lines: readonly string[]): string[] => lines.map((line) => line && `  ${line}`);
@@ -45,9 +46,6 @@ export function shortestDecimal(value: number): string {
 /** Names the fields of each struct type once, with a namer that `inOwnScope` makes for it. */
 export function fieldNamer(inOwnScope: () => (name: string) => string): (type: StructType, index: number) => string {
   const known = new Map<string, string[]>();
-  return (type, index) => {
-    const key = typeKey(type);
-    if (!known.has(key)) known.set(key, type.fields.map(({ name }) => name).map(inOwnScope()));
-    return known.get(key)![index];
-  };
+  return (type, index) =>
+    cached(known, typeKey(type), () => type.fields.map(({ name }) => name).map(inOwnScope()))[index];
 }

@@ -1,1 +1,1 @@
-export const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
+export { upTo } from '../ir/collections.js';

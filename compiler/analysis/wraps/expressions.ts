@@ -1,4 +1,5 @@
 // What is known of an expression's value, and which doubts it carries.
+import { INTEGER_DIVISIONS } from '../../builtins/operators.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { isComparison } from '../../ir/build.js';
 import { bitsBehind, integerKindOf, isReinterpretation, type Overflow, type Reading } from '../../ir/marks.js';
@@ -46,7 +47,6 @@ export interface Summary {
   readonly doubts: Doubts;
 }
 
-const DIVISIONS: readonly unknown[] = ['intDivide', 'floorDivide', 'ceilDivide', 'intRemainder'];
 /** What leaves a whole number in a float as good as the integer that it was meant to be. */
 const KEEPS_NUMBER: readonly unknown[] = ['+', '-', 'min', 'max', 'abs', 'floor', 'ceil', 'trunc', 'Math.round'];
 const EXACT_IN_F32: Interval = [-(2 ** 24), 2 ** 24];
@@ -85,14 +85,6 @@ export class Expressions {
     this.bind(variable, { value, doubts });
   }
 
-  /** Keeps nothing that the action learns. */
-  apart<T>(action: () => T): T {
-    const rollBack = this.facts.checkpoint();
-    const result = action();
-    rollBack();
-    return result;
-  }
-
   of(expr: Expr): Known {
     const known = this.unread(expr);
     if (integerKindOf(expr) && !isWithin(this.facts.intervalOf(known.value), [0, I32_MAX]))
@@ -119,7 +111,7 @@ export class Expressions {
     if (expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||')) return this.lazy(expr);
     const parts = operandsOf(expr);
     const isDivision =
-      expr.kind === 'builtin' ? DIVISIONS.includes(expr.name) : expr.kind === 'binary' && expr.operator === '/';
+      expr.kind === 'builtin' ? INTEGER_DIVISIONS.has(expr.name) : expr.kind === 'binary' && expr.operator === '/';
     const operands = isDivision ? this.division(expr, parts) : parts.map((part) => this.of(part));
     const value = this.values.combine(
       expr,
@@ -134,17 +126,10 @@ export class Expressions {
     return { value, doubts };
   }
 
-  private under<T>(condition: Value, holds: boolean, action: () => T): T {
-    return this.apart(() => {
-      this.facts.assume(condition, holds);
-      return action();
-    });
-  }
-
   private choice(expr: ExprOf<'select'>): Known {
     const condition = this.of(expr.condition).value;
     const [yes, no] = [expr.ifTrue, expr.ifFalse].map((side, k) =>
-      this.under(condition, k === 0, () => {
+      this.facts.under(condition, k === 0, () => {
         const known = this.of(side);
         return { value: known.value, ...this.summaryOf(known) };
       }),
@@ -157,7 +142,7 @@ export class Expressions {
   private lazy(expr: ExprOf<'binary'>): Known {
     const goesOn = expr.operator === '&&';
     const left = this.of(expr.left).value;
-    const right = this.under(left, goesOn, () => this.of(expr.right).value);
+    const right = this.facts.under(left, goesOn, () => this.of(expr.right).value);
     // Comparing an i32 with a u32 starts by testing its sign, which is often known.
     return { value: this.facts.decide(left) === goesOn ? right : this.values.combine(expr, [left, right]), doubts: [] };
   }
@@ -168,7 +153,7 @@ export class Expressions {
     const number = divisor.value.operation === 'convert' ? divisor.value.operands[0] : divisor.value;
     const { found } = this;
     const warnedOf = new Set(found.warnings.keys());
-    const dividend = this.apart(() => {
+    const dividend = this.facts.apart(() => {
       if (this.facts.intervalOf(number)[0] === 0) this.facts.narrow(number, [1, Infinity]);
       return this.of(left);
     });

@@ -1,5 +1,6 @@
 // Follows integers through a kernel in the order that it runs, to find those that may wrap and the uses that would show it.
 import type { Triple } from '../../../runtime/core/format.js';
+import { cached } from '../../ir/collections.js';
 import type { Block, Func, Kernel, Label, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { assignedIn, expressionsOf, fallsThrough, indicesOf } from '../../ir/walk.js';
 import { Facts } from '../facts.js';
@@ -18,20 +19,16 @@ const SMALL_STEP = 4;
 const analysed = new WeakMap<Block, Wraps>();
 
 export function findWraps({ body, parameters, shared, workgroupSize }: Kernel): Wraps {
-  let found = analysed.get(body);
-  if (!found) {
-    analysed.set(
-      body,
-      (found = { warnings: new Map(), overflows: new Set(), ambiguous: new Set(), saturations: new Set() }),
-    );
+  return cached(analysed, body, () => {
+    const found: Wraps = { warnings: new Map(), overflows: new Set(), ambiguous: new Set(), saturations: new Set() };
     const memories = [...parameters, ...shared];
     const contents = memories.map((memory) => ({
       interval: allValuesOf(memory.type),
       doubts: doubtsAboutMemory(memory),
     }));
     new Walker(found, new Map(), workgroupSize).run(body, memories, contents);
-  }
-  return found;
+    return found;
+  });
 }
 
 const joined = (a: Summary | undefined, b: Summary): Summary =>
@@ -84,19 +81,17 @@ class Walker {
   }
 
   private call(callee: Func, given: readonly Summary[]): Summary {
-    const contexts = this.calls.get(callee) ?? new Map<string, Summary>();
-    this.calls.set(callee, contexts);
+    const contexts = cached(this.calls, callee, () => new Map());
     const keyOf = (args: readonly Summary[]): string =>
       args.map((arg) => `${arg.interval} ${doubtsKey(arg.doubts)}`).join();
     const isPrecise = contexts.size < MOST_CONTEXTS || contexts.has(keyOf(given));
     const args = isPrecise
       ? given
       : given.map((arg, k) => ({ ...arg, interval: allValuesOf(callee.parameters[k].type) }));
-    if (!contexts.has(keyOf(args))) {
+    return cached(contexts, keyOf(args), () => {
       const result = new Walker(this.found, this.calls).run(callee.body, callee.parameters, args);
-      contexts.set(keyOf(args), result ?? { interval: allValuesOf(callee.returns), doubts: [] });
-    }
-    return contexts.get(keyOf(args))!;
+      return result ?? { interval: allValuesOf(callee.returns), doubts: [] };
+    });
   }
 
   private statement(statement: Statement): boolean {
@@ -116,7 +111,7 @@ class Walker {
       case 'block': {
         const end = this.meetingAfter(statement.body);
         this.jumps.break.set(statement.label, end);
-        exprs.apart(() => this.block(statement.body) && this.arrive(end));
+        exprs.facts.apart(() => this.block(statement.body) && this.arrive(end));
         return this.resume(end);
       }
       case 'break':
@@ -179,23 +174,22 @@ class Walker {
     };
     const leaving = [true, false].find((holds) => !fallsThrough(holds ? statement.then : statement.otherwise));
     if (leaving !== undefined) {
-      exprs.apart(() => side(leaving));
+      exprs.facts.apart(() => side(leaving));
       return side(!leaving);
     }
     const end = this.meetingAfter([statement]);
-    for (const holds of [true, false]) exprs.apart(() => side(holds) && this.arrive(end));
+    for (const holds of [true, false]) exprs.facts.apart(() => side(holds) && this.arrive(end));
     return this.resume(end);
   }
 
   private loop(loop: StatementOf<'loop'>): boolean {
     const { exprs } = this;
-    const head = this.loopHeads.get(loop.label) ?? this.meetingAfter([loop]);
-    this.loopHeads.set(loop.label, head);
+    const head = cached(this.loopHeads, loop.label, () => this.meetingAfter([loop]));
     const end = new Meeting(head.variables);
     this.jumps.break.set(loop.label, end);
     this.arrive(head);
     for (let before = head.summaries!; ; before = head.summaries) {
-      exprs.apart(() => this.iteration(loop, head, end));
+      exprs.facts.apart(() => this.iteration(loop, head, end));
       head.summaries = head.summaries!.map(({ interval, doubts }, k) => {
         const limits = allValuesOf(head.variables[k].type);
         const ends = interval.map((each, side) =>
@@ -228,15 +222,12 @@ class Walker {
     const leaveUnless = (condition: StatementOf<'loop'>['condition'], stays: boolean): void => {
       if (!condition) return;
       const { value } = exprs.of(condition);
-      exprs.apart(() => {
-        facts.assume(value, !stays);
-        this.arrive(end);
-      });
+      facts.under(value, !stays, () => this.arrive(end));
       facts.assume(value, stays);
     };
     leaveUnless(loop.condition, true);
     this.jumps.continue.set(loop.label, bodyEnd);
-    exprs.apart(() => this.block(loop.body) && this.arrive(bodyEnd));
+    exprs.facts.apart(() => this.block(loop.body) && this.arrive(bodyEnd));
     if (!this.resume(bodyEnd)) return;
     this.block(loop.continuing);
     leaveUnless(loop.breakIf, false);

@@ -12,14 +12,10 @@ export function isAtMost(facts: Facts, small: Value, large: Value, depth = DEEPE
   const holds = (a: Value, b: Value): boolean => isAtMost(facts, a, b, depth - 1);
   const underEach = (choice: Value, test: (side: Value) => boolean): boolean =>
     [true, false].every((taken) => {
-      const rollBack = facts.checkpoint();
       const [condition] = choice.operands;
-      facts.assume(condition, taken);
       const side = (value: Value): Value =>
         value.operation === 'select' && value.operands[0] === condition ? value.operands[taken ? 1 : 2] : value;
-      const result = test(side(choice)) || holds(side(small), side(large));
-      rollBack();
-      return result;
+      return facts.under(condition, taken, () => test(side(choice)) || holds(side(small), side(large)));
     });
   const { operation, operands } = small;
   const roundsDown = ([quotient, divisor]: readonly Value[]): boolean =>

@@ -1,6 +1,7 @@
 // What a kernel took from the modules' constants, and how its generated module can reach the same values on the host.
 import { dirname, join, relative } from 'pathe';
 import { ts } from 'ts-morph';
+import { cached } from '../../ir/collections.js';
 import type { Context } from '../lowering/context.js';
 import type { Session } from '../lowering/session.js';
 import { descendantsOf } from '../names/mutations.js';
@@ -132,8 +133,7 @@ export function noteCaptures({ session, attempt, node }: Context, symbol: ts.Sym
   for (const read of readsAt(node, { steps: [], datum })) {
     const path = [...home.path, ...read.steps.map(([, key]) => key)];
     const key = JSON.stringify([home.specifier, path]);
-    if (!captures.has(key)) captures.set(key, { ...home, path, value: plainData(read.datum) });
-    const capture = captures.get(key) as Capture;
+    const capture = cached(captures, key, () => ({ ...home, path, value: plainData(read.datum) }));
     if (capture.value !== undefined) attempt.captures.add(capture);
   }
 }

@@ -1,4 +1,5 @@
 // JavaScript's globals, as far as the build has them. Code holds only their names.
+import { cached } from '../../ir/collections.js';
 import { fail, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { call } from './calls.js';
@@ -109,8 +110,7 @@ const intrinsics = new Map<string, Opaque>();
 
 /** The same object for the same name, so that `===` can tell. */
 export function intrinsic(name: string): Opaque {
-  if (!intrinsics.has(name)) intrinsics.set(name, new Opaque({ kind: 'intrinsic', name }));
-  return intrinsics.get(name) as Opaque;
+  return cached(intrinsics, name, () => new Opaque({ kind: 'intrinsic', name }));
 }
 
 /** Takes a name such as `parseInt` or `Math.PI`. */

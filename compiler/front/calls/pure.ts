@@ -1,5 +1,6 @@
 // A helper that only computes a value from its arguments becomes one IR function for each way that it is called.
 import { placeOf, zero } from '../../ir/build.js';
+import { cachedIn } from '../../ir/collections.js';
 import type { Block, Func, Variable } from '../../ir/nodes.js';
 import { containsType } from '../../ir/types.js';
 import { ts } from 'ts-morph';
@@ -32,10 +33,7 @@ export function callPure(invocation: Invocation): Value | undefined {
     [...scope.literalArguments.values()],
     args.map((arg, index) => (passed[index] ? shapeKey(passed[index]) : staticKey(cx, arg))),
   ]);
-  const known = cx.session.specialisations.get(callee) ?? new Map<string, Specialisation | undefined>();
-  cx.session.specialisations.set(callee, known);
-  if (!known.has(key)) known.set(key, specialise(invocation, passed));
-  const found = known.get(key);
+  const found = cachedIn(cx.session.specialisations, callee, key, () => specialise(invocation, passed));
   cx.attempt.warnings.push(...(found?.warnings ?? []));
   found?.captures.forEach((each) => cx.attempt.captures.add(each));
   if (!found || 'constant' in found) return found?.constant;

@@ -2,6 +2,7 @@
 // whenever the instance is made. `checkFieldWrites` finds the writes that may not, and the next attempt makes those fields
 // locals. An instance that is copied into memory, or chosen at run time, is made as a struct by the next attempt.
 import { ts } from 'ts-morph';
+import { cached } from '../../ir/collections.js';
 import type { Block, Label } from '../../ir/nodes.js';
 import { rewriteStatements } from '../../ir/rewrite.js';
 import { blocksOf, someStatement } from '../../ir/walk.js';
@@ -25,7 +26,7 @@ import { annotationOf } from './declare.js';
 import { lineage, recordOf, type ClassValue, type InstanceValue } from './values.js';
 
 /** What earlier attempts learned about the instance that one `new` makes. */
-interface Plan {
+interface Arrangement {
   /** The fields that are locals. An `early` one may never be written, so it is declared before the constructor runs. */
   readonly variables: Map<string, 'atFirstWrite' | 'early'>;
   isStored: boolean;
@@ -41,13 +42,13 @@ interface Write {
 /** One instance in one attempt. Markers are empty blocks, which show where it is made and written. */
 interface History {
   readonly marker: Label;
-  readonly plan: Plan;
-  /** The plan as it was when the instance was made. */
-  readonly followed: Plan;
+  readonly arrangement: Arrangement;
+  /** The arrangement as it was when the instance was made. */
+  readonly followed: Arrangement;
   readonly writes: Write[];
 }
 
-const plans = new WeakMap<Inference, Plan>();
+const arrangements = new WeakMap<Inference, Arrangement>();
 const histories = new WeakMap<Attempt, Map<InstanceValue, History>>();
 const historyOf = (instance: InstanceValue): History => histories.get(instance.site.attempt)!.get(instance)!;
 
@@ -55,8 +56,7 @@ const names = new Map<string, ts.Identifier>();
 
 /** Locals are known to inference by the node of their name, which a field lacks. */
 export function nameNode(text: string): ts.Identifier {
-  if (!names.has(text)) names.set(text, ts.factory.createIdentifier(text.replace('#', '')));
-  return names.get(text)!;
+  return cached(names, text, () => ts.factory.createIdentifier(text.replace('#', '')));
 }
 
 export const isField = (name: ts.Identifier): boolean => name.parent === undefined;
@@ -74,16 +74,16 @@ export function newInstance(
   locals: readonly string[] = [],
 ): InstanceValue {
   const inference = cx.inference.child(cx.node).child(owner?.node ?? cx.node);
-  const plan: Plan = plans.get(inference) ?? {
+  const arrangement: Arrangement = arrangements.get(inference) ?? {
     variables: new Map(locals.map((key) => [key, 'atFirstWrite'])),
     isStored: false,
   };
-  plans.set(inference, plan);
+  arrangements.set(inference, arrangement);
   const instance: InstanceValue = { kind: 'instance', class: owner, fields: new Map(), site: { ...cx, inference } };
-  const followed = { ...plan, variables: new Map(plan.variables) };
+  const followed = { ...arrangement, variables: new Map(arrangement.variables) };
   const made = histories.get(cx.attempt) ?? new Map<InstanceValue, History>();
-  histories.set(cx.attempt, made.set(instance, { marker: mark(cx), plan, followed, writes: [] }));
-  for (const [key, when] of plan.variables) if (when === 'early') writeField(cx, instance, key, UNDEFINED);
+  histories.set(cx.attempt, made.set(instance, { marker: mark(cx), arrangement, followed, writes: [] }));
+  for (const [key, when] of arrangement.variables) if (when === 'early') writeField(cx, instance, key, UNDEFINED);
   for (const [key, value] of fields) writeField(cx, instance, key, value);
   return instance;
 }
@@ -143,13 +143,14 @@ export function checkFieldWrites(attempt: Attempt): void {
   };
   visit(attempt.statements);
   const isIncomplete = attempt.retry;
-  for (const { marker, plan, writes } of made.values()) {
+  for (const { marker, arrangement, writes } of made.values()) {
     for (const { key, isFirst, isStorable, marker: written } of writes) {
       const [home, block] = [homes.get(marker), homes.get(written)];
       // An error drops statements, and may itself come from a value that the field only seemed to have.
       const isCertain = home && block ? home === block : isIncomplete || isFirst || !isStorable;
-      if (isCertain || plan.variables.get(key) === 'early' || (plan.variables.has(key) && !isFirst)) continue;
-      plan.variables.set(key, isFirst ? 'early' : 'atFirstWrite');
+      if (isCertain || arrangement.variables.get(key) === 'early' || (arrangement.variables.has(key) && !isFirst))
+        continue;
+      arrangement.variables.set(key, isFirst ? 'early' : 'atFirstWrite');
       attempt.retry = true;
     }
   }
@@ -182,12 +183,12 @@ export function refuseStorage(cx: Context, instance: InstanceValue): never {
 export function contentsToCopy(cx: Context, instance: InstanceValue): Value {
   if (cx.attempt !== instance.site.attempt) throw new NeedsInlining();
   if (!storedShapeOf(instance)) refuseStorage(cx, instance);
-  const { plan, followed } = historyOf(instance);
+  const { arrangement, followed } = historyOf(instance);
   if (followed.isStored)
     fail(cx, PROBLEMS.notStorable, `This copies ${describe(instance)} before its constructor has ended.`, {
       fix: 'Store it after new has given it.',
     });
-  plan.isStored = cx.attempt.retry = true;
+  arrangement.isStored = cx.attempt.retry = true;
   return recordOf(instance);
 }
 

@@ -2,10 +2,11 @@
 import { ts } from 'ts-morph';
 import { binary, extend, literal, placeOf, read, swizzle, zero } from '../../ir/build.js';
 import type { AtomicOperation, Expr, Place, StatementOf } from '../../ir/nodes.js';
+import { assign } from '../../ir/statements.js';
 import { I32, VEC3I, memberCount, scalarType, type AtomicType, type Type } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
 import { materialise, requireShape } from '../types/coerce.js';
-import { fail, requireKernel, type Context } from '../lowering/context.js';
+import { fail, requireKernel, spanOf, type Context } from '../lowering/context.js';
 import { memoryType, sizedArray, withinSizeLimit } from '../types/declared.js';
 import { capture, emit, nameFor, newVariable } from '../lowering/emit.js';
 import { LIMITS } from '../limits.js';
@@ -55,7 +56,7 @@ export function callShared(call: Call): Value {
   const variable = newVariable(cx, nameFor(cx, 'memory'), requestedArray(call), 'shared');
   cx.attempt.shared.push(variable);
   const place = placeOf(variable);
-  // Each call gives zeroed memory, so in a loop the workgroup must clear what the last turn left.
+  // Each call gives zeroed memory, so in a loop the workgroup must clear what the last iteration left.
   if (cx.attempt.loopDepth > 0) {
     emit(cx, { kind: 'barrier', memory: 'shared' });
     const sizes = [0, 1, 2].map((axis) => swizzle({ kind: 'input', type: VEC3I, name: 'workgroupSize' }, [axis]));
@@ -74,9 +75,7 @@ function clearElements(cx: Context, array: Place, first: Expr, stride: Expr): vo
   const counter = newVariable(cx, 'cleared', I32, 'local');
   emit(cx, { kind: 'var', variable: counter, value: first });
   const [body] = capture(cx, () => clear(cx, extend(array, { kind: 'index', index: read(counter), inRange: true })));
-  const [continuing] = capture(cx, () =>
-    emit(cx, { kind: 'store', place: placeOf(counter), value: binary('+', read(counter), stride) }),
-  );
+  const continuing = [assign(counter, binary('+', read(counter), stride), spanOf(cx))];
   const condition = binary('<', read(counter), literal('i32', memberCount(array.type) ?? 0));
   emit(cx, { kind: 'loop', label: { name: 'clear' }, condition, body, continuing });
 }

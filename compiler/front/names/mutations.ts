@@ -1,5 +1,6 @@
 // What the source assigns to.
 import { ts } from 'ts-morph';
+import { addTo, cached } from '../../ir/collections.js';
 import type { Session } from '../lowering/session.js';
 import { isHoisted } from './var.js';
 
@@ -49,10 +50,7 @@ const indexed = new WeakMap<ts.SourceFile, Map<string, ts.Identifier[]>>();
 export function identifiersIn(file: ts.SourceFile, text: string): readonly ts.Identifier[] {
   if (!indexed.has(file)) {
     const index = new Map<string, ts.Identifier[]>();
-    for (const name of descendantsOf(file).filter(ts.isIdentifier)) {
-      if (!index.has(name.text)) index.set(name.text, []);
-      index.get(name.text)?.push(name);
-    }
+    for (const name of descendantsOf(file).filter(ts.isIdentifier)) addTo(index, name.text, name);
     indexed.set(file, index);
   }
   return indexed.get(file)?.get(text) ?? [];
@@ -63,6 +61,5 @@ const assigned = new WeakMap<ts.Identifier, boolean>();
 export function isAssigned(session: Session, name: ts.Identifier): boolean {
   const isIt = (use: ts.Identifier): boolean =>
     (isWritten(use) || isHoisted(session, use)) && session.symbolOf(use) === session.symbolOf(name);
-  if (!assigned.has(name)) assigned.set(name, identifiersIn(name.getSourceFile(), name.text).some(isIt));
-  return assigned.get(name) as boolean;
+  return cached(assigned, name, () => identifiersIn(name.getSourceFile(), name.text).some(isIt));
 }

@@ -1,6 +1,7 @@
 // Every way in which a number changes its type.
 import { fromHalfBits, toHalfBits } from '../../../runtime/lang/half.js';
-import { binary, builtin, convert, filled, literal } from '../../ir/build.js';
+import { allValuesOf } from '../../analysis/intervals.js';
+import { binary, builtin, convert, filled, literal, select } from '../../ir/build.js';
 import { withReading, type IntegerKind, type Use } from '../../ir/marks.js';
 import type { Expr } from '../../ir/nodes.js';
 import { I32, U32, isFloat, isInteger, scalarOf, withScalar, type ScalarKind } from '../../ir/types.js';
@@ -25,7 +26,7 @@ import { isNonNegative } from './signs.js';
 import { unionTruth } from '../unions/tests.js';
 import { definite, isUnionValue } from '../unions/values.js';
 
-export const RANGES = { i32: [-(2 ** 31), 2 ** 31 - 1], u32: [0, 2 ** 32 - 1] } as const;
+export const RANGES = { i32: allValuesOf(I32), u32: allValuesOf(U32) };
 
 export const numberShape = (value: Numeric): Shape => (value.kind === 'constant' ? constantShape(value) : value.shape);
 export const scalarKind = (value: Numeric): ScalarKind => scalarOf(numberShape(value).type);
@@ -148,13 +149,7 @@ function saturatedPower(cx: Context, approximate: Expr, exact: Numeric, scalar: 
     binary('<', approximate, literal('f32', high)),
   );
   const ifTrue = withReading(convert(bitsOf(cx, exact), scalar));
-  return runtime({
-    kind: 'select',
-    type: ifTrue.type,
-    condition: fits,
-    ifTrue,
-    ifFalse: saturateFloats(approximate, scalar),
-  });
+  return runtime(select(fits, ifTrue, saturateFloats(approximate, scalar)));
 }
 
 export function saturateFloats(floats: Expr, scalar: IntegerKind): Expr {

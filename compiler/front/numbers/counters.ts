@@ -1,7 +1,7 @@
 // A counter that a loop may take down, and that is tested for being negative, is signed even if it starts from a u32.
 import { ts } from 'ts-morph';
 import type { Session } from '../lowering/session.js';
-import { bare, isStep } from '../names/mutations.js';
+import { bare, descendantsOf, isStep } from '../names/mutations.js';
 
 const COMPARISON = /^([<>]=?|[!=]==?)$/;
 const SIGN_TESTS = /^(x(>=|<)0|0(<=|>)x|x\D+-\d+|-\d+\D+x)$/;
@@ -50,13 +50,8 @@ export function isSignedCounter(session: Session, name: ts.Identifier): boolean 
     return loop !== undefined && (name.pos < loop.statement.pos || name.end > loop.end);
   };
 
-  let [isTested, falls] = [false, false];
-  // Not recursive, since the source may be nested deeper than the stack.
-  const pending: ts.Node[] = [scope];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    isTested ||= ts.isBinaryExpression(node) && testsSign(node);
-    falls ||= mayTakeDown(node) && repeats(node);
-    ts.forEachChild(node, (child) => void pending.push(child));
-  }
-  return isTested && falls;
+  const nodes = descendantsOf(scope);
+  return (
+    nodes.filter(ts.isBinaryExpression).some(testsSign) && nodes.some((node) => mayTakeDown(node) && repeats(node))
+  );
 }

@@ -1,5 +1,5 @@
 // Comparisons, min and max. They go by value, so -1 is less than any u32.
-import { binary, builtin, convert, literal, unary } from '../../ir/build.js';
+import { binary, builtin, COMPARISONS, convert, literal, unary } from '../../ir/build.js';
 import { sameExpr } from '../../ir/equal.js';
 import { bitsBehind, type IntegerKind } from '../../ir/marks.js';
 import type { Comparison, Expr } from '../../ir/nodes.js';
@@ -31,20 +31,12 @@ import { commonInteger } from './division.js';
 import { resultOf } from './ranges.js';
 import { isNonNegative } from './signs.js';
 
-const IN_JAVASCRIPT: Record<Comparison, (a: number, b: number) => boolean> = {
-  '==': (a, b) => a === b,
-  '!=': (a, b) => a !== b,
-  '<': (a, b) => a < b,
-  '<=': (a, b) => a <= b,
-  '>': (a, b) => a > b,
-  '>=': (a, b) => a >= b,
-};
 const MIRRORED: Record<Comparison, Comparison> = { '==': '==', '!=': '!=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
 
 export function compare(cx: Context, operator: Comparison, a: Numeric, b: Numeric): Value {
   if (a.kind === 'constant') {
     return b.kind === 'constant'
-      ? constant(IN_JAVASCRIPT[operator](a.value, b.value))
+      ? constant(COMPARISONS[operator](a.value, b.value))
       : compare(cx, MIRRORED[operator], b, a);
   }
   // Both readings of the bits agree on whether they equal a number below 2^31.
@@ -76,7 +68,7 @@ function compareIntegers(cx: Context, operator: Comparison, a: RuntimeValue, b: 
   const signed = temporary(cx, a.expr);
   const asUnsigned = binary(operator, convert(signed, 'u32'), exprAs(b));
   const zero = literal('i32', 0);
-  const holdsIfNegative = IN_JAVASCRIPT[operator](-1, 0);
+  const holdsIfNegative = COMPARISONS[operator](-1, 0);
   return runtime(
     holdsIfNegative
       ? binary('||', binary('<', signed, zero), asUnsigned)
@@ -92,7 +84,7 @@ function compareWithConstant(cx: Context, operator: Comparison, a: RuntimeValue,
     // The answer is certain unless the number has wrapped, so its use stays for the warnings and the checked CPU.
     const bits = bitsBehind(a.expr);
     if (bits.kind !== 'load' || ['local', 'value'].includes(bits.place.root.space)) emitLet(cx, 'compared', a.expr);
-    return constant(IN_JAVASCRIPT[operator](0, value));
+    return constant(COMPARISONS[operator](0, value));
   }
   const bound = operator === '<' || operator === '>=' ? Math.ceil(value) : Math.floor(value);
   return runtime(binary(operator, a.expr, literal(scalar, bound)));

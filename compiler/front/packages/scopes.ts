@@ -1,5 +1,6 @@
 // What an identifier of published JavaScript names, by the rules of scope alone.
 import { ts } from 'ts-morph';
+import { addTo, cachedIn } from '../../ir/collections.js';
 import { namesIn, varsIn } from '../names/var.js';
 import { originOf, type PublishedModule } from './module.js';
 
@@ -37,7 +38,7 @@ const declared = new WeakMap<ts.Node, Map<string, ts.Node[]>>();
 function declarationsIn(scope: ts.Node, name: string): ts.Node[] {
   if (!declared.has(scope)) {
     const byName = new Map<string, ts.Node[]>();
-    for (const { text, parent } of namesDeclaredBy(scope)) byName.set(text, [...(byName.get(text) ?? []), parent]);
+    for (const { text, parent } of namesDeclaredBy(scope)) addTo(byName, text, parent);
     declared.set(scope, byName);
   }
   return declared.get(scope)?.get(name) ?? [];
@@ -45,11 +46,8 @@ function declarationsIn(scope: ts.Node, name: string): ts.Node[] {
 
 const symbols = new WeakMap<object, Map<string, ts.Symbol | undefined>>();
 
-export function remembered(owner: object, name: string, make: () => ts.Symbol | undefined): ts.Symbol | undefined {
-  const known = symbols.get(owner) ?? new Map<string, ts.Symbol | undefined>();
-  if (!known.has(name)) symbols.set(owner, known.set(name, make()));
-  return known.get(name);
-}
+export const remembered = (owner: object, name: string, make: () => ts.Symbol | undefined): ts.Symbol | undefined =>
+  cachedIn(symbols, owner, name, make);
 
 function symbolFor(name: string, declarations: ts.Node[]): ts.Symbol | undefined {
   const isImport = ts.findAncestor(declarations[0], ts.isImportDeclaration);

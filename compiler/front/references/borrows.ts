@@ -2,6 +2,7 @@
 // as long as no write to the copy or to its source would have been seen through the other. This checks that none is.
 import { diagnostic } from '../../diagnostics/diagnostic.js';
 import { placeOf } from '../../ir/build.js';
+import { cached, cachedIn } from '../../ir/collections.js';
 import type { Block, Place, Statement } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
 import { sameType } from '../../ir/types.js';
@@ -20,11 +21,7 @@ export function checkBorrows(body: Block, attempt: Attempt): void {
   if (attempt.borrows.size === 0) return;
   // A fact must be the same object each time that a loop finds it.
   const interned = new Map<object, Map<object, Fact>>();
-  const intern = (a: object, b: object, fact: Fact): Fact => {
-    const inner = interned.get(a) ?? new Map<object, Fact>();
-    interned.set(a, inner.set(b, inner.get(b) ?? fact));
-    return inner.get(b) as Fact;
-  };
+  const intern = (a: object, b: object, fact: Fact): Fact => cachedIn(interned, a, b, () => fact);
   const wholeVariables = new Map<Statement, Place>();
 
   function rebind(statement: Statement, target: Place, facts: Set<Fact>): void {
@@ -72,8 +69,7 @@ export function checkBorrows(body: Block, attempt: Attempt): void {
     },
     apply(statement, facts) {
       if (statement.kind === 'var') {
-        const target = wholeVariables.get(statement) ?? placeOf(statement.variable);
-        wholeVariables.set(statement, target);
+        const target = cached(wholeVariables, statement, () => placeOf(statement.variable));
         rebind(statement, target, facts);
       } else if (statement.kind === 'store') {
         if (statement.place.path.length === 0) rebind(statement, statement.place, facts);

@@ -1,11 +1,12 @@
 // What the other threads of a workgroup, which run the same code, may do to the place that an alias names.
 import { Ownership } from '../../analysis/ownership.js';
 import type { Block, Place, Statement } from '../../ir/nodes.js';
+import { isBarrier } from '../../ir/walk.js';
 import type { Attempt } from '../lowering/context.js';
 import { runFlow } from './flow.js';
 import { overwrites, storesBack, writesInside, type Alias } from './places.js';
 
-export const isBarrier = ({ kind }: Statement): boolean => kind === 'barrier' || kind === 'uniformLoad';
+export { isBarrier };
 
 /** What may have happened since the last barrier: that barrier, a store to a place, or the overwrite of an alias. */
 type Event = Statement | Place | Alias;

@@ -1,7 +1,9 @@
 // `if` and `switch`. Both become chains of IR `if`s.
 import { ts } from 'ts-morph';
-import { binary, literal, placeOf, read } from '../../ir/build.js';
+import { int } from '../../ir/arithmetic.js';
+import { binary, literal, read } from '../../ir/build.js';
 import type { Block, Expr, Label, Statement } from '../../ir/nodes.js';
+import { assign } from '../../ir/statements.js';
 import { I32 } from '../../ir/types.js';
 import { fallsThrough } from '../../ir/walk.js';
 import { at, fail, recover, spanOf, type Context } from '../lowering/context.js';
@@ -143,10 +145,7 @@ function fallingThrough(cx: Context, conditions: readonly Expr[], bodies: readon
     emit(cx, { kind: 'var', variable: entry, value: literal('i32', fallback >= 0 ? fallback : bodies.length) });
     for (const [index, condition] of [...conditions.entries()].reverse()) {
       if (condition.kind === 'literal' && !condition.value) continue;
-      const [then] = capture(cx, () =>
-        emit(cx, { kind: 'store', place: placeOf(entry), value: literal('i32', index) }),
-      );
-      emit(cx, { kind: 'if', condition, then, otherwise: [] });
+      emit(cx, { kind: 'if', condition, then: [assign(entry, int(index), spanOf(cx))], otherwise: [] });
     }
     bodies.forEach((then, index) => {
       if (fallback >= 0 && index === bodies.length - 1) emitAll(cx, then);

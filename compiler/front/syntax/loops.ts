@@ -1,6 +1,8 @@
 import { ts } from 'ts-morph';
+import { plus } from '../../ir/arithmetic.js';
 import { binary, literal, placeOf, read, unary } from '../../ir/build.js';
 import type { Block, Expr } from '../../ir/nodes.js';
+import { assign, when } from '../../ir/statements.js';
 import { I32 } from '../../ir/types.js';
 import { fallsThrough } from '../../ir/walk.js';
 import { coerce } from '../types/coerce.js';
@@ -56,9 +58,7 @@ export function lowerLoop(outer: Context, node: ts.IterationStatement, names: re
     if (before.length === 0)
       return fallsThrough([emit(cx, { kind: 'loop', label, condition: holds, body, continuing })]);
     const span = spanOf(at(cx, condition ?? node));
-    const leave: Block = holds
-      ? [{ kind: 'if', condition: unary('!', holds), then: [{ kind: 'break', label, span }], otherwise: [], span }]
-      : [];
+    const leave = holds ? [when(unary('!', holds), [{ kind: 'break', label, span }], span)] : [];
     return fallsThrough([emit(cx, { kind: 'loop', label, body: [...before, ...leave, ...body], continuing })]);
   });
 }
@@ -78,11 +78,11 @@ function repeating<T>({ attempt }: Context, lower: () => T): T {
   }
 }
 
-/** What a `for…of` runs over, and how it binds one turn's value. */
+/** What a `for…of` runs over, and how it binds one iteration's value. */
 function iterationOf(
   cx: Context,
   node: ts.ForOfStatement,
-): { source: Value; bind(turn: Context, item: Value, index: Value): void } {
+): { source: Value; bind(inner: Context, item: Value, index: Value): void } {
   if (node.awaitModifier) fail(cx, PROBLEMS.async, 'A kernel cannot wait.');
   const { expression, initializer } = node;
   const method =
@@ -92,39 +92,39 @@ function iterationOf(
   const view = method && ['entries', 'keys', 'values'].includes(method.name.text) ? method : undefined;
   return {
     source: definite(cx, evaluate(cx, view ? view.expression : expression)),
-    bind(turn, item, index) {
+    bind(inner, item, index) {
       const kind = view?.name.text;
       const value: Value = kind === 'entries' ? { kind: 'list', items: [index, item] } : kind === 'keys' ? index : item;
       if (ts.isVariableDeclarationList(initializer))
-        bindPattern(at(turn, initializer), initializer.declarations[0].name, value);
-      else assignPattern(turn, initializer, value);
+        bindPattern(at(inner, initializer), initializer.declarations[0].name, value);
+      else assignPattern(inner, initializer, value);
     },
   };
 }
 
 function lowerForOf(cx: Context, node: ts.ForOfStatement, target: JumpTarget): boolean {
-  const iteration = iterationOf(cx, node);
+  const { source: iterated, bind } = iterationOf(cx, node);
   const header = at(cx, node.expression);
-  const source = snapshot(header, iteration.source, 'items');
-  const lowerTurn = (outer: Context, item: Value, index: Value): Block => {
-    const turn = inNewScope(outer);
-    return captureNested(turn, () => {
-      iteration.bind(turn, item, index);
-      lowerStatement(turn, node.statement);
+  const source = snapshot(header, iterated, 'items');
+  const lowerIteration = (outer: Context, item: Value, index: Value): Block => {
+    const inner = inNewScope(outer);
+    return captureNested(inner, () => {
+      bind(inner, item, index);
+      lowerStatement(inner, node.statement);
     })[0];
   };
 
   const type = typeOf(source) ?? shapeOf(source)?.type;
   // Items that differ in type, or must keep their identity, each get their own copy of the body.
   if (source.kind === 'list' ? type?.kind !== 'array' || holdsReferences(source) : type && isTuple(type)) {
-    const [turns] = capture(cx, () =>
+    const [copies] = capture(cx, () =>
       itemsOf(header, source).every((item, index) => {
-        const turn = { name: 'turn' };
-        const inner = { ...withTarget(cx, { ...target, turn }), inference: cx.inference.child(node, index) };
-        return emitBreakable(cx, turn, lowerTurn(inner, item, constant(index)));
+        const iteration = { name: 'iteration' };
+        const inner = { ...withTarget(cx, { ...target, turn: iteration }), inference: cx.inference.child(node, index) };
+        return emitBreakable(cx, iteration, lowerIteration(inner, item, constant(index)));
       }),
     );
-    return emitBreakable(cx, target.exit, turns);
+    return emitBreakable(cx, target.exit, copies);
   }
   if (type?.kind !== 'array')
     fail(header, PROBLEMS.typeMismatch, `for…of runs over an array, but this is ${describe(source)}.`, {
@@ -136,10 +136,8 @@ function lowerForOf(cx: Context, node: ts.ForOfStatement, target: JumpTarget): b
   emit(header, { kind: 'var', variable: counter, value: literal('i32', 0) });
   const index: Expr = read(counter);
   const item = settle(stepInto(header, array, { kind: 'index', index, inRange: true }));
-  const body = repeating(cx, () => lowerTurn(withTarget(cx, target), item, runtime(index, 'natural')));
-  const [continuing] = capture(cx, () =>
-    emit(header, { kind: 'store', place: placeOf(counter), value: binary('+', index, literal('i32', 1)) }),
-  );
+  const body = repeating(cx, () => lowerIteration(withTarget(cx, target), item, runtime(index, 'natural')));
+  const continuing = [assign(counter, plus(index, 1), spanOf(header))];
   const condition = binary('<', index, coerce(header, propertyOf(header, array, 'length'), I32));
   emit(cx, { kind: 'loop', label: target.exit, condition, body, continuing });
   return true;

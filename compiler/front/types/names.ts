@@ -1,5 +1,6 @@
 // TypeScript takes a type whose name it does not know for `any`, which in an annotation would silently ask for nothing.
 import { ts } from 'ts-morph';
+import { cachedIn } from '../../ir/collections.js';
 import { at, fail, type Context } from '../lowering/context.js';
 import type { Session } from '../lowering/session.js';
 import { PROBLEMS } from '../problems.js';
@@ -10,9 +11,7 @@ const found = new WeakMap<Session, Map<ts.Node, readonly ts.Identifier[]>>();
 /** Fails at the first unknown name in a written type, or in the interfaces and aliases that it names. */
 export function requireKnownNames(cx: Context, written: ts.TypeNode, needsLayout: boolean): void {
   const { session } = cx;
-  const cache = found.get(session) ?? new Map<ts.Node, readonly ts.Identifier[]>();
-  const names = cache.get(written) ?? unknownNamesIn(session, written);
-  found.set(session, cache.set(written, names));
+  const names = cachedIn(found, session, written, () => unknownNamesIn(session, written));
   const name = names.find((unknown) => needsLayout || !mayBeKnownToTheHost(session, unknown));
   if (!name) return;
   const from = moduleOf(name);

@@ -1,4 +1,5 @@
 import { dirname, join } from 'pathe';
+import { cached } from '../../ir/collections.js';
 import { ancestorsOf, type FileSystem } from './file-system.js';
 import { readBundledFile } from './library.js';
 
@@ -29,8 +30,5 @@ export function globalsAround(path: string, fileSystem: FileSystem): (name: stri
     );
   }
 
-  return (name) => {
-    if (!answers.has(name)) answers.set(name, search(name));
-    return answers.get(name) as boolean;
-  };
+  return (name) => cached(answers, name, () => search(name));
 }

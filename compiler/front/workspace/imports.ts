@@ -3,6 +3,7 @@ import { ts } from 'ts-morph';
 import { closestTo } from '../../../runtime/core/closest.js';
 import { diagnostic, type Diagnostic, type Problem } from '../../diagnostics/diagnostic.js';
 import type { Session } from '../lowering/session.js';
+import { descendantsOf } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
 import { fixForUnknown, packageExports } from './spelling.js';
 
@@ -85,7 +86,7 @@ function exportsOf(session: Session, specifier: ts.Expression): readonly string[
 
 /** The members of a namespace that are called. Others may only be tested for. */
 function membersUsed({ checker }: Session, { name }: ts.NamespaceImport): ts.MemberName[] {
-  return [...nodesIn(name.getSourceFile())].flatMap((node) => {
+  return descendantsOf(name.getSourceFile()).flatMap((node) => {
     const callee = ts.isCallExpression(node) && !node.questionDotToken && node.expression;
     if (!callee || !ts.isPropertyAccessExpression(callee) || !ts.isIdentifier(callee.expression)) return [];
     const isOurs =
@@ -93,14 +94,6 @@ function membersUsed({ checker }: Session, { name }: ts.NamespaceImport): ts.Mem
       checker.getSymbolAtLocation(callee.expression) === checker.getSymbolAtLocation(name);
     return isOurs ? [callee.name] : [];
   });
-}
-
-function* nodesIn(root: ts.Node): Generator<ts.Node> {
-  const nodes = [root];
-  for (const node of nodes) {
-    yield node;
-    node.forEachChild((child) => void nodes.push(child));
-  }
 }
 
 /** A name that nothing declares may be one of the host's globals, so its call is an error only if it looks like one of ours. */
@@ -113,7 +106,7 @@ export function unknownMakerError(session: Session, call: ts.CallExpression): Di
   };
   const body = call.arguments.at(-1);
   const takesKernel =
-    body && ts.isFunctionLike(body) && body.parameters.some((parameter) => [...nodesIn(parameter)].some(isOurs));
+    body && ts.isFunctionLike(body) && body.parameters.some((parameter) => descendantsOf(parameter).some(isOurs));
   const meant = closestTo(callee.text, ['kernel', 'struct']);
   if ((!takesKernel && !meant) || session.options.isGlobal(callee.text)) return undefined;
   const fix = meant && meant !== callee.text ? `Did you mean ${meant}?` : fixForUnknown(session, callee.text);

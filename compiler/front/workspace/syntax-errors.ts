@@ -1,5 +1,6 @@
 // What JavaScript would refuse to load. TypeScript's parser finds only some of it, and leaves the rest to its checker.
 import { ts } from 'ts-morph';
+import { cached } from '../../ir/collections.js';
 import { COMPILER_OPTIONS } from './library.js';
 import { isStackOverflow } from './parse.js';
 
@@ -21,13 +22,10 @@ const EARLY_ERRORS = new Set(
 const known = new WeakMap<ts.SourceFile, readonly ts.Diagnostic[]>();
 
 export function syntaxErrorsIn(program: ts.Program, file: ts.SourceFile): readonly ts.Diagnostic[] {
-  let errors = known.get(file);
-  if (!errors) {
-    errors = program.getSyntacticDiagnostics(file);
-    if (errors.length === 0 && !file.isDeclarationFile) errors = earlyErrorsIn(file);
-    known.set(file, errors);
-  }
-  return errors;
+  return cached(known, file, () => {
+    const errors = program.getSyntacticDiagnostics(file);
+    return errors.length === 0 && !file.isDeclarationFile ? earlyErrorsIn(file) : errors;
+  });
 }
 
 /** Checks the file on its own. With no imports and no standard library there are next to no types, so it is quick. */

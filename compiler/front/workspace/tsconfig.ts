@@ -1,7 +1,8 @@
 import { dirname, isAbsolute, join, relative } from 'pathe';
-import picomatch from 'picomatch';
 import { ts } from 'ts-morph';
+import { cached } from '../../ir/collections.js';
 import { ancestorsOf, readText, type FileSystem } from './file-system.js';
+import picomatch from 'picomatch';
 
 /** Broken JSON, and an `extends` that cannot be followed. Other complaints may only mean a newer TypeScript. */
 const isFatal = ({ code }: ts.Diagnostic): boolean => code < 2000 || [5083, 6053, 18000].includes(code);
@@ -43,8 +44,7 @@ export class ProjectConfigs {
   }
 
   private read(path: string): ProjectConfig | undefined {
-    if (!this.parsed.has(path)) this.parsed.set(path, parseConfig(path, this.fileSystem));
-    return this.parsed.get(path);
+    return cached(this.parsed, path, () => parseConfig(path, this.fileSystem));
   }
 }
 

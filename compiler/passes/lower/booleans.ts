@@ -1,11 +1,11 @@
 // WGSL has no booleans in buffers, and GLSL does not say which number it writes for true.
 import { SCALARS } from '../../../runtime/core/scalar-table.js';
-import { load, placeOf } from '../../ir/build.js';
+import { follow, load, placeOf } from '../../ir/build.js';
 import type { Expr, Kernel, Statement } from '../../ir/nodes.js';
 import { sameType, scalarOf, withScalar, type Type } from '../../ir/types.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import { fromStored, toStored } from '../../memory/words.js';
-import { assemble, follow, mapLeafTypes, retypeMemory } from './retype.js';
+import { assemble, mapLeafTypes, retypeMemory } from './retype.js';
 
 /** The type with each scalar's stored type in its place. */
 export const storedType = (type: Type): Type =>

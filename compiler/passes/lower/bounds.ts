@@ -1,11 +1,12 @@
 // Gives every access its meaning out of range: a read gives zero and a write is dropped.
-import { allOf, convert, isInside, literal, load, read, select, zero } from '../../ir/build.js';
+import { allOf, isInImage, isInside, limitOf, literal, load, read, select, zero } from '../../ir/build.js';
 import { sameStep } from '../../ir/equal.js';
-import type { Block, Expr, Kernel, Place, Statement, StatementOf, Step, Variable } from '../../ir/nodes.js';
+import type { Block, Expr, Kernel, Place, Statement, StatementOf, Step } from '../../ir/nodes.js';
 import { mapIndices, rewriteBodies, rewriteExpr } from '../../ir/rewrite.js';
-import { assign, when } from '../../ir/statements.js';
-import { I32, memberCount, memberType, scalarOf, type Type } from '../../ir/types.js';
+import { assign, declare, when } from '../../ir/statements.js';
+import { memberCount, scalarOf, type Type } from '../../ir/types.js';
 import { lowerExpressions, lowerStatements, type Emitter } from '../../ir/emitter.js';
+import { stepsOf } from '../../ir/walk.js';
 import type { Pass } from '../run.js';
 
 export interface GuardOptions {
@@ -33,10 +34,8 @@ interface Checked {
 function checkPlace(place: Place, out: Emitter): Checked {
   const tests: Expr[] = [];
   let possible = true;
-  let type = place.root.type;
-  const path = place.path.map((step): Step => {
-    const count = memberCount(type);
-    type = memberType(type, step.kind === 'field' ? step.field : 0);
+  const path = stepsOf(place).map(([step, outer]): Step => {
+    const count = memberCount(outer);
     if (step.kind === 'field') return step;
     if (step.index.kind === 'literal') {
       const at = Number(step.index.value);
@@ -45,15 +44,10 @@ function checkPlace(place: Place, out: Emitter): Checked {
     }
     if (step.inRange) return step;
     const index = out.hold('index', step.index);
-    const limit: Expr = count === undefined ? { kind: 'length', type: I32, buffer: place.root } : literal('i32', count);
-    tests.push(isInside(index, limit, step.natural || step.index.kind === 'literal'));
+    tests.push(isInside(index, limitOf(place.root, outer), step.natural || step.index.kind === 'literal'));
     return { kind: 'index', index, inRange: true };
   });
   return { place: { ...place, path }, tests: possible ? tests : undefined };
-}
-
-function isInImage(image: Variable, at: Expr): Expr {
-  return isInside(at, { kind: 'imageSize', type: convert(at, 'i32').type, image });
 }
 
 function guardRead(expr: Expr, out: Emitter, lazySelect: boolean): Expr {
@@ -124,10 +118,8 @@ function guardAtomic(atomic: StatementOf<'atomic'>, out: Emitter): Statement | B
   if (!result) return when(allOf(tests), [{ ...atomic, place }], span);
   const before = out.local('before', zero(result.type));
   const found = { ...result, name: 'found' };
-  return [
-    when(allOf(tests), [{ ...atomic, place, result: found }, assign(before, read(found), span)], span),
-    { kind: 'let', variable: result, value: read(before), span },
-  ];
+  const happens = [{ ...atomic, place, result: found }, assign(before, read(found), span)];
+  return [when(allOf(tests), happens, span), declare(result, read(before), span)];
 }
 
 /** The barriers stay, whatever the index. */

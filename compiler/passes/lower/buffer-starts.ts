@@ -1,5 +1,6 @@
 import type { KernelInterface } from '../../../runtime/core/format.js';
-import { binary, convert } from '../../ir/build.js';
+import { plus } from '../../ir/arithmetic.js';
+import { convert } from '../../ir/build.js';
 import type { Kernel, Place } from '../../ir/nodes.js';
 import { mapPlaces } from '../../ir/rewrite.js';
 import type { Pass } from '../run.js';
@@ -17,8 +18,7 @@ export function addBufferStarts(described: KernelInterface): Pass {
       const [first, ...rest] = place.path;
       if (parameter?.kind !== 'buffer' || first.kind !== 'index') return place;
       const start = blockField(kernel, parameter.startOffset);
-      const isZero = first.index.kind === 'literal' && first.index.value === 0;
-      const index = isZero ? start : binary('+', start, convert(first.index, 'i32'));
+      const index = plus(start, convert(first.index, 'i32'));
       return { ...place, path: [{ ...first, index }, ...rest] };
     });
     return { ...kernel, body };

@@ -5,7 +5,7 @@ import { literal, read, unary, zero } from '../../ir/build.js';
 import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks, mapPlaces, rewriteBodies, rewriteStatements } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
-import { assign, when, withFinalReturn } from '../../ir/statements.js';
+import { assign, declare, when, withFinalReturn } from '../../ir/statements.js';
 import { BOOL } from '../../ir/types.js';
 import { declaredBy, fallsThrough, someStatement } from '../../ir/walk.js';
 
@@ -22,12 +22,7 @@ export function flattenJumps(kernel: Kernel): Kernel {
 
 const flagVariable = (name: string, span: Span): Variable => ({ name, type: BOOL, space: 'local', span });
 const raise = (flag: Variable, span: Span): Statement => assign(flag, literal('bool', true), span);
-const declare = (variable: Variable): Statement => ({
-  kind: 'var',
-  variable,
-  value: zero(variable.type),
-  span: variable.span,
-});
+const declareZero = (variable: Variable): Statement => declare(variable, zero(variable.type));
 
 /** Turns each jump past the loop into a `break`, and repeats the jump behind the loop. */
 function relayJumps(loop: StatementOf<'loop'>): Block {
@@ -45,7 +40,7 @@ function relayJumps(loop: StatementOf<'loop'>): Block {
     });
   const body = relay(loop.body);
   return [
-    ...relays.map(({ flag }) => declare(flag)),
+    ...relays.map(({ flag }) => declareZero(flag)),
     { ...loop, body },
     ...relays.map(({ jump, flag }) => when(read(flag), [jump], jump.span)),
   ];
@@ -98,7 +93,7 @@ function dissolveBlock({ label, body, span }: StatementOf<'block'>): Block {
   };
 
   const stripped = strip(body, false, 0);
-  return flagged ? [declare(done), ...stripped] : stripped;
+  return flagged ? [declareZero(done), ...stripped] : stripped;
 }
 
 /** Turns the block's own declarations into assignments to variables that are declared before it. */
@@ -114,5 +109,5 @@ function declareAhead(block: Block): { declarations: Block; code: Block } {
       return when(literal('bool', true), [statement, set(read(variable))], statement.span);
     },
   );
-  return { declarations: [...locals.values()].map(declare), code };
+  return { declarations: [...locals.values()].map(declareZero), code };
 }

@@ -1,20 +1,15 @@
 // Makes a dispatch behave as the launch that was asked for: exactly its threads, at any number of workgroups.
-import { LAUNCH_OFFSETS, type Triple } from '../../../runtime/core/format.js';
-import { binary, construct, convert, literal, read, select, swizzle, vectorInput } from '../../ir/build.js';
-import type { Expr, InputName, Kernel, Statement } from '../../ir/nodes.js';
+import { LAUNCH_OFFSETS } from '../../../runtime/core/format.js';
+import { binary, construct, convert, literal, literals, read, select, swizzle, vectorInput } from '../../ir/build.js';
+import type { Block, Expr, InputName, Kernel, Statement } from '../../ir/nodes.js';
 import { rewriteExpressions } from '../../ir/rewrite.js';
 import { assign, when } from '../../ir/statements.js';
 import { VEC3I } from '../../ir/types.js';
 import { Emitter } from '../../ir/emitter.js';
 import { blockField } from './uniform-block.js';
 
-export const tripleOf = (values: Triple): Expr =>
-  construct(
-    VEC3I,
-    values.map((value) => literal('i32', value)),
-  );
-
 const unsignedAt = (vector: Expr, axis: number): Expr => convert(swizzle(vector, [axis]), 'u32');
+const signed = (value: Expr): Expr => convert(value, 'i32');
 const anyOf = (conditions: readonly Expr[]): Expr => conditions.reduce((left, right) => binary('||', left, right));
 
 /**
@@ -37,7 +32,7 @@ function withPrologue(kernel: Kernel, mayBeFolded: boolean): Kernel {
   const workgroupId = mayBeFolded
     ? findWorkgroupId(blockField(kernel, LAUNCH_OFFSETS.folded), workgroups, out)
     : vectorInput('workgroupId');
-  const firstThread = binary('*', workgroupId, tripleOf(workgroupSize));
+  const firstThread = binary('*', workgroupId, literals(VEC3I, workgroupSize));
   const globalId = mayBeFolded
     ? read(out.bind('globalId', binary('+', firstThread, vectorInput('localId'))))
     : vectorInput('globalId');
@@ -48,25 +43,23 @@ function withPrologue(kernel: Kernel, mayBeFolded: boolean): Kernel {
   const meanings: Partial<Record<InputName, Expr>> = {
     globalId,
     workgroupId,
-    workgroupSize: tripleOf(workgroupSize),
+    workgroupSize: literals(VEC3I, workgroupSize),
     numWorkgroups: workgroups,
     threadCount: threads,
   };
-  const body = rewriteExpressions(kernel.body, (expr) => {
+  return { ...kernel, body: [...out.statements, ...replaceInputs(kernel.body, meanings)] };
+}
+
+export const replaceInputs = (block: Block, meanings: Partial<Record<InputName, Expr>>): Block =>
+  rewriteExpressions(block, (expr) => {
     if (expr.kind === 'swizzle') return swizzle(expr.of, expr.components);
     return expr.kind === 'input' ? (meanings[expr.name] ?? expr) : expr;
   });
-  return { ...kernel, body: [...out.statements, ...body] };
-}
 
 /** A folded launch of one row, which is the usual kind, takes no branch. */
 function findWorkgroupId(foldedWord: Expr, workgroups: Expr, out: Emitter): Expr {
   const { span } = out;
-  const idOf = (...parts: Expr[]): Expr =>
-    construct(
-      VEC3I,
-      parts.map((part) => convert(part, 'i32')),
-    );
+  const idOf = (...parts: Expr[]): Expr => construct(VEC3I, parts.map(signed));
   const folded = read(out.bind('folded', binary('!=', foldedWord, literal('u32', 0))));
   const serial = read(out.bind('serial', serialNumberOfWorkgroup()));
   const inOneRow = idOf(serial, literal('i32', 0), literal('i32', 0));

@@ -1,10 +1,11 @@
 import { flowsOf, sourceOf, type Source } from '../../analysis/flows.js';
 import { literalOf } from '../../builtins/forms.js';
 import { builtin } from '../../ir/build.js';
+import { addTo } from '../../ir/collections.js';
 import type { Expr, Kernel } from '../../ir/nodes.js';
 import { mapExpressions, mapOperands, rewriteBodies, rewriteStatements } from '../../ir/rewrite.js';
 import { isFloat, scalarOf } from '../../ir/types.js';
-import { allBodies, operandsOf, walkExpressions } from '../../ir/walk.js';
+import { findInKernel, operandsOf } from '../../ir/walk.js';
 
 type Division = 'quotientToFloor' | 'quotientToRound';
 
@@ -33,15 +34,12 @@ export function exactQuotients(kernel: Kernel): Kernel {
   const divisions = new Map<Expr, Division>();
   const assigned = new Map<Source, Expr[]>();
   const operationsLeft = new Map<Source, number>();
-  const pending: [expr: Expr, division: Division, operations: number][] = [];
-  for (const body of allBodies(kernel)) {
-    walkExpressions(body, (expr) => {
-      if (expr.kind === 'builtin' && ROUNDINGS.has(expr.name))
-        pending.push([expr.args[0], ROUNDINGS.get(expr.name)!, 1]);
-    });
-  }
+  const pending = findInKernel<[expr: Expr, division: Division, operations: number]>(
+    kernel,
+    (expr) => expr.kind === 'builtin' && ROUNDINGS.has(expr.name) && [expr.args[0], ROUNDINGS.get(expr.name)!, 1],
+  );
   if (pending.length === 0) return kernel;
-  for (const { into, value } of flowsOf(kernel)) (assigned.get(into) ?? assigned.set(into, []).get(into)!).push(value);
+  for (const { into, value } of flowsOf(kernel)) addTo(assigned, into, value);
 
   for (const [expr, division, operations] of pending) {
     const follow = (parts: readonly Expr[], left: number): void => {

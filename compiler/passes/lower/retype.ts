@@ -1,10 +1,13 @@
 // For passes that store a type as another one.
-import { construct, extend, placeOf, read, zero } from '../../ir/build.js';
+import { construct, follow, placeOf, read, zero } from '../../ir/build.js';
+import { upTo } from '../../ir/collections.js';
 import type { Expr, Kernel, Place, Step, Variable } from '../../ir/nodes.js';
 import { mapPlaces, rewriteExpressions } from '../../ir/rewrite.js';
-import { countedLoop, elementAt, safeIndex, storeTo } from '../../ir/statements.js';
+import { countedLoop, elementAt, safeIndex, stepTo, storeTo } from '../../ir/statements.js';
 import { memberCount, memberType, type Type } from '../../ir/types.js';
 import type { Emitter } from '../../ir/emitter.js';
+
+export { follow };
 
 /** Replaces the scalars, vectors, matrices and atomics in a type. Gives the same object if none changes. */
 export function mapLeafTypes(type: Type, map: (leaf: Type) => Type): Type {
@@ -17,9 +20,6 @@ export function mapLeafTypes(type: Type, map: (leaf: Type) => Type): Type {
   if (fields.every((field, k) => field.type === type.fields[k].type)) return type;
   return { kind: 'struct', name: `Stored${type.name}`, fields };
 }
-
-export const follow = (place: Place, path: readonly Step[]): Place =>
-  path.reduce((inner, step) => extend(inner, step), place);
 
 /**
  * Gives parameters and shared variables other types of the same shape. Places follow; a `load` keeps its type, so the
@@ -61,9 +61,6 @@ export function assemble(
     out.emit(...fill);
     return read(elements);
   }
-  const parts = Array.from({ length: count }, (_, k) => {
-    const step: Step = type.kind === 'struct' ? { kind: 'field', field: k } : safeIndex(k);
-    return assemble(memberType(type, k), out, leaf, [...path, step]);
-  });
+  const parts = upTo(count).map((k) => assemble(memberType(type, k), out, leaf, [...path, stepTo(type, k)]));
   return construct(type, parts);
 }

@@ -2,7 +2,7 @@
 import { LAUNCH_OFFSETS, type KernelInterface } from '../../../runtime/core/format.js';
 import { addressOf } from '../../memory/address.js';
 import { layoutOf } from '../../memory/layout.js';
-import { extend, load, placeOf } from '../../ir/build.js';
+import { extend, follow, load, placeOf } from '../../ir/build.js';
 import type { Expr, Kernel, Place, Variable } from '../../ir/nodes.js';
 import {
   arrayType,
@@ -20,7 +20,7 @@ import {
 import { fromStored, readRows } from '../../memory/words.js';
 import { storedType } from './booleans.js';
 import { lowerExpressions } from '../../ir/emitter.js';
-import { assemble, follow } from './retype.js';
+import { assemble } from './retype.js';
 import type { Pass } from '../run.js';
 
 /**

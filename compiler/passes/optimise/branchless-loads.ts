@@ -1,5 +1,5 @@
 // A load behind a branch cannot be merged with an equal one, and a texel is slow to come however near it is.
-import { convert, isInside, select, zero } from '../../ir/build.js';
+import { isInImage, select, zero } from '../../ir/build.js';
 import { lowerExpressions } from '../../ir/emitter.js';
 import type { Kernel } from '../../ir/nodes.js';
 
@@ -8,10 +8,7 @@ export function checkTexelsWithoutBranches(kernel: Kernel): Kernel {
   const body = lowerExpressions(kernel.body, (expr, out) => {
     if (expr.kind !== 'imageLoad' || expr.inRange) return expr;
     const at = out.hold('at', expr.at);
-    const inside = out.hold(
-      'inside',
-      isInside(at, { kind: 'imageSize', type: convert(at, 'i32').type, image: expr.image }),
-    );
+    const inside = out.hold('inside', isInImage(expr.image, at));
     return select(inside, { ...expr, at: select(inside, at, zero(at.type)), inRange: true }, zero(expr.type));
   });
   return { ...kernel, body };

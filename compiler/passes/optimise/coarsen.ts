@@ -3,14 +3,22 @@
 import type { Triple } from '../../../runtime/core/format.js';
 import { accessesOf } from '../../analysis/access.js';
 import { int } from '../../ir/arithmetic.js';
-import { placeOf, zero } from '../../ir/build.js';
+import { AXES, placeOf, zero } from '../../ir/build.js';
 import { Emitter } from '../../ir/emitter.js';
 import { sameExpr } from '../../ir/equal.js';
 import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks, mapPlaces, rewriteExpr, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import { countedLoop, safeIndex, untilReturn, when } from '../../ir/statements.js';
 import { arrayType } from '../../ir/types.js';
-import { blocksOf, calledFunctions, declaredBy, someStatement, walkPlaces, walkStatements } from '../../ir/walk.js';
+import {
+  blocksOf,
+  calledFunctions,
+  declaredBy,
+  isBarrier,
+  someStatement,
+  walkPlaces,
+  walkStatements,
+} from '../../ir/walk.js';
 import { flattenJumps } from '../lower/jumps.js';
 import type { Pass } from '../run.js';
 import { removeDeadCode } from './dead-code.js';
@@ -21,8 +29,6 @@ import { SEGMENT } from './segments.js';
 import type { Require } from './specialise.js';
 import { ThreadDependence, type Causes } from './thread-dependence.js';
 import { TileIds, type Coarsening } from './tile-ids.js';
-
-const AXES = [0, 1, 2];
 
 export const axesOfTile = (tile: Triple): Causes => AXES.reduce((axes, k) => axes | (tile[k] > 1 ? 1 << k : 0), 0);
 
@@ -52,14 +58,13 @@ export function structuredBody(kernel: Kernel): Block {
 
 /** Whether the threads of a tile can run a structured body in step. */
 export function canInterleave(body: Block, dependence: ThreadDependence): boolean {
-  const synchronises = ({ kind }: Statement): boolean => kind === 'barrier' || kind === 'uniformLoad';
   const isAwkward = (statement: Statement): boolean => {
     if (statement.kind === 'uniformLoad')
       return statement.place.path.some((step) => step.kind === 'index' && dependence.differs(step.index));
     if (statement.kind !== 'if' && statement.kind !== 'loop') return statement.kind === 'subgroup';
     return (
       dependence.modeOf(statement) !== 'together' &&
-      blocksOf(statement).some((inner) => someStatement(inner, synchronises))
+      blocksOf(statement).some((inner) => someStatement(inner, isBarrier))
     );
   };
   // A thread that is masked off calls functions with any arguments, for which their loops might never end.

@@ -1,5 +1,6 @@
 import { accessesOf } from '../../analysis/access.js';
 import { unary } from '../../ir/build.js';
+import { addTo } from '../../ir/collections.js';
 import type { Block, Expr, Kernel, Statement, Variable } from '../../ir/nodes.js';
 import { mapBlocks, rewriteBodies, rewriteStatements } from '../../ir/rewrite.js';
 import { allBodies, expressionsOf, fallsThrough, someStatement, walkExpr, walkStatements } from '../../ir/walk.js';
@@ -51,8 +52,7 @@ function removeUnused(body: Block): Block {
   const pending: Statement[] = [];
   walkStatements(body, (statement) => {
     const variable = soleEffectOf(statement);
-    if (variable) definitions.get(variable)?.push(statement);
-    if (variable && !definitions.has(variable)) definitions.set(variable, [statement]);
+    if (variable) addTo(definitions, variable, statement);
     if (statement.kind === 'if') {
       for (const inner of [...statement.then, ...statement.otherwise]) branchAround.set(inner, statement);
     } else if (!variable) pending.push(statement);

@@ -1,11 +1,12 @@
 // Simplifications of one expression whose operands are already simplified. Floats are never regrouped.
 import {
   binary,
-  construct,
+  COMPARISONS,
   convert,
   filled,
   isComparison,
   literal,
+  literals,
   member,
   swizzle,
   unary,
@@ -23,8 +24,6 @@ const OPPOSITES: Partial<Record<BinaryOperator, BinaryOperator>> = {
   '<=': '>',
 };
 
-export const oppositeOf = (comparison: BinaryOperator): BinaryOperator => OPPOSITES[comparison]!;
-
 /** The components of a scalar or vector that is spelled out in literals. */
 export function numbersOf(expr: Expr): number[] | undefined {
   if (expr.kind === 'literal') return [Number(expr.value)];
@@ -37,13 +36,8 @@ export function numbersOf(expr: Expr): number[] | undefined {
   return numbers.length === 1 ? Array<number>(expr.type.size).fill(numbers[0]) : numbers;
 }
 
-function fromNumbers(type: Type, numbers: readonly number[]): Expr {
-  if (numbers.every((value) => Object.is(value, numbers[0]))) return filled(type, numbers[0]);
-  return construct(
-    type,
-    numbers.map((value) => literal(scalarOf(type), value)),
-  );
-}
+const fromNumbers = (type: Type, numbers: readonly number[]): Expr =>
+  numbers.every((value) => Object.is(value, numbers[0])) ? filled(type, numbers[0]) : literals(type, numbers);
 
 /** Applies `operation` by component, if all operands are literals and the result is the same on every target. */
 function evaluate(type: Type, operands: readonly Expr[], operation: (...values: number[]) => number): Expr | undefined {
@@ -69,12 +63,7 @@ function operate(operator: BinaryOperator, scalar: ScalarKind, a: number, b: num
     case '^': return a ^ b;
     case '<<': return a << b;
     case '>>': return scalar === 'u32' ? a >>> b : a >> b;
-    case '==': return Number(a === b);
-    case '!=': return Number(a !== b);
-    case '<': return Number(a < b);
-    case '<=': return Number(a <= b);
-    case '>': return Number(a > b);
-    case '>=': return Number(a >= b);
+    default: return Number(COMPARISONS[operator](a, b));
   }
 }
 
@@ -130,7 +119,7 @@ function foldUnary({ operator, operand, type }: ExprOf<'unary'>): Expr {
   if (operator === '!' && operand.kind === 'binary' && isComparison(operand.operator)) {
     // With a NaN, `a < b` and `a >= b` are both false.
     if (isInteger(scalarOf(operand.left.type)))
-      return binary(oppositeOf(operand.operator), operand.left, operand.right);
+      return binary(OPPOSITES[operand.operator]!, operand.left, operand.right);
   }
   return evaluate(type, [operand], operation) ?? unary(operator, operand);
 }

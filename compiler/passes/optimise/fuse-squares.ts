@@ -1,12 +1,13 @@
 // A sum of squares plus c, such as `dot(v, v) + c`, is one instruction shorter when the sum starts from c. Squares cannot
 // cancel each other, so the new order loses no digits.
-import { builtin, member } from '../../ir/build.js';
+import { builtin } from '../../ir/build.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import { sameExpr } from '../../ir/equal.js';
 import type { Block, Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { rewriteBodies } from '../../ir/rewrite.js';
-import { F32, memberCount, sameType } from '../../ir/types.js';
-import { declaredBy, someExpr, walkPlaces, walkStatements } from '../../ir/walk.js';
+import { scalarsOf } from '../../ir/scalars-of.js';
+import { F32, sameType } from '../../ir/types.js';
+import { declaredIn, someExpr, walkPlaces, walkStatements } from '../../ir/walk.js';
 
 export const fuseSquares = (kernel: Kernel): Kernel => rewriteBodies(kernel, fuseIn);
 
@@ -16,7 +17,7 @@ function fuseIn(body: Block): Block {
     const roots = sum.kind === 'binary' && sum.operator === '*' ? undefined : rootsOf(sum, named);
     if (!roots || rootsOf(start, named)) return undefined;
     return roots
-      .flatMap((root) => componentsOf(out.hold('root', root)))
+      .flatMap((root) => scalarsOf(out.hold('root', root)))
       .reduce((total, x) => builtin('fma', F32, x, x, total), start);
   };
   return lowerExpressions(body, (expr, out) => {
@@ -24,9 +25,6 @@ function fuseIn(body: Block): Block {
     return fused(expr.left, expr.right, out) ?? fused(expr.right, expr.left, out) ?? expr;
   });
 }
-
-const componentsOf = (value: Expr): Expr[] =>
-  value.type.kind === 'scalar' ? [value] : Array.from({ length: memberCount(value.type)! }, (_, k) => member(value, k));
 
 /** The scalars and vectors whose squares the expression adds up, if that is all it does. */
 function rootsOf(expr: Expr, named: ReadonlyMap<Variable, Expr[]>): Expr[] | undefined {
@@ -56,8 +54,7 @@ function sumsUsedOnce(body: Block): Map<Variable, Expr[]> {
   walkPlaces(body, ({ root }) => (used.has(root) ? sums.delete(root) : used.add(root)));
   walkStatements(body, (loop) => {
     if (loop.kind !== 'loop') return;
-    const own = new Set<Variable | undefined>();
-    walkStatements([loop], (statement) => own.add(declaredBy(statement)));
+    const own = declaredIn([loop]);
     walkPlaces([loop], ({ root }) => own.has(root) || sums.delete(root));
   });
   return sums;

@@ -1,13 +1,13 @@
 // Rewrites one thread's code to run several threads in step.
 import { int, plus } from '../../ir/arithmetic.js';
-import { binary, builtin, convert, literal, read, unary, zero } from '../../ir/build.js';
+import { binary, builtin, convert, lengthOf, literal, read, unary, zero } from '../../ir/build.js';
 import { Emitter } from '../../ir/emitter.js';
 import type { Block, Expr, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks, mapExpressions, mapOperands } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
 import { assign, breakUnless, when } from '../../ir/statements.js';
-import { BOOL, I32, U32 } from '../../ir/types.js';
-import { assignedIn, someStatement } from '../../ir/walk.js';
+import { BOOL, U32 } from '../../ir/types.js';
+import { assignedIn, isLoop, someStatement } from '../../ir/walk.js';
 import { Segments } from './segments.js';
 import type { Require } from './specialise.js';
 import { readsMemory, writesMemory, type Control, type ThreadDependence } from './thread-dependence.js';
@@ -28,8 +28,6 @@ export interface Setting {
   readonly require?: Require;
   readonly span: Span;
 }
-
-const isLoop = ({ kind }: Statement): boolean => kind === 'loop';
 
 export class Interleaver {
   private readonly segments: Segments;
@@ -187,7 +185,7 @@ export class Interleaver {
       if (!step.inRange || !require || depth > 0 || place.root.space !== 'buffer')
         return { ...step, inRange: false, natural: false };
       // Any element will do for the others, and this needs no branch.
-      const length: Expr = { kind: 'length', type: I32, buffer: place.root };
+      const length = lengthOf(place.root);
       require(int(0), length, 1);
       return { ...step, index: builtin('min', U32, convert(step.index, 'u32'), convert(plus(length, -1), 'u32')) };
     });

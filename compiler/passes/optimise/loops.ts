@@ -3,7 +3,7 @@ import { accessesOf } from '../../analysis/access.js';
 import { isIntegerScalar } from '../../analysis/facts.js';
 import { Cloner } from '../../ir/clone.js';
 import type { Block, Expr, Statement, StatementOf, Variable } from '../../ir/nodes.js';
-import { assignedIn, declaredBy, jumpsOutOf, someExpr, someStatement } from '../../ir/walk.js';
+import { assignedIn, blocksOf, declaredBy, isBarrier, jumpsOutOf, someExpr, someStatement } from '../../ir/walk.js';
 import { foldExpr } from './fold-expr.js';
 
 type Loop = StatementOf<'loop'>;
@@ -42,8 +42,7 @@ export function iterationsOf(block: Block, position: number): number | undefined
 export function hasLongLoop(block: Block): boolean {
   return block.some((statement, k) => {
     if (statement.kind === 'loop') return iterationsOf(block, k) === undefined || hasLongLoop(statement.body);
-    if (statement.kind === 'if') return hasLongLoop(statement.then) || hasLongLoop(statement.otherwise);
-    return statement.kind === 'block' && hasLongLoop(statement.body);
+    return blocksOf(statement).some(hasLongLoop);
   });
 }
 
@@ -75,7 +74,7 @@ export function countingOf(loop: Loop): Counting | undefined {
   if (value.kind !== 'binary' || value.operator !== '+' || !isCounter(value.left)) return;
 
   const accesses = accessesOf([loop]);
-  const hasBarrier = someStatement(body, ({ kind }) => kind === 'barrier' || kind === 'uniformLoad');
+  const hasBarrier = someStatement(body, isBarrier);
   const declared = new Set(body.map(declaredBy));
   const changes = (expr: Expr): boolean => {
     if (expr.kind !== 'load') return expr.kind === 'imageLoad';

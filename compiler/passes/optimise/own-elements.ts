@@ -5,16 +5,28 @@ import { changedFields } from '../../analysis/changed-fields.js';
 import { addressOf } from '../../memory/address.js';
 import { offsetOf } from '../../memory/layout.js';
 import { indexBy, Ownership, sameNumbering } from '../../analysis/ownership.js';
-import { construct, isBelow, literal, load, member, placeOf, read, unary, zero } from '../../ir/build.js';
+import {
+  construct,
+  follow,
+  isBelow,
+  lengthOf,
+  literal,
+  load,
+  member,
+  placeOf,
+  read,
+  unary,
+  zero,
+} from '../../ir/build.js';
 import type { Block, Expr, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
 import { assign, safeIndex, when } from '../../ir/statements.js';
-import { arrayType, containsType, I32, memberType, vectorType, type StructType, type Type } from '../../ir/types.js';
+import { arrayType, containsType, memberType, vectorType, type StructType, type Type } from '../../ir/types.js';
 import { assignedIn, blocksOf, fallsThrough, indicesOf, jumpsOutOf, walkPlaces } from '../../ir/walk.js';
 import { Emitter } from '../../ir/emitter.js';
 import { readRows, strideInWords, toWords, usedWords } from '../../memory/words.js';
-import { assemble, follow } from '../lower/retype.js';
+import { assemble } from '../lower/retype.js';
 
 const ROW = vectorType('u32', 4);
 /** Each way out needs its own copy of the stores. */
@@ -106,7 +118,7 @@ class OwnElement {
   ) {
     this.stored = { ...buffer, type: arrayType(arrayType(ROW, rowCount(element))) };
     this.out = new Emitter(span);
-    this.exists = isBelow(index, { kind: 'length', type: I32, buffer });
+    this.exists = isBelow(index, lengthOf(buffer));
   }
 
   /** `mayLeave`: a thread whose element is missing has nothing at all to do. */

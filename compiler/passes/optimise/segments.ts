@@ -4,13 +4,11 @@ import { accessesOf } from '../../analysis/access.js';
 import { Emitter } from '../../ir/emitter.js';
 import type { Block, Label, Statement, Variable } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
-import { assignedIn, declaredBy, expressionsOf, someStatement } from '../../ir/walk.js';
-import { readsMemory, writesMemory } from './thread-dependence.js';
+import { assignedIn, declaredBy, someStatement } from '../../ir/walk.js';
+import { hasLoads, writesMemory } from './thread-dependence.js';
 
 /** Marks the `block` statements that stand for segments. */
 export const SEGMENT: Label = { name: 'segment' };
-
-const loads = (block: Block): boolean => someStatement(block, (each) => expressionsOf(each).some(readsMemory));
 
 /** A driver keeps loads behind the stores that come before them, so all threads' loads get a segment ahead of the stores. */
 export class Segments {
@@ -34,7 +32,7 @@ export class Segments {
       if (someStatement([statement], writesMemory)) this.late.push(statement);
       else if (this.late.length === 0) this.early.push(statement);
       else if (statement.kind === 'let' && this.mayOvertake(statement, this.late)) this.early.push(statement);
-      else if (!loads([statement])) this.late.push(statement);
+      else if (!hasLoads([statement])) this.late.push(statement);
       else {
         this.end();
         this.early.push(statement);
@@ -50,7 +48,7 @@ export class Segments {
 
   end(): void {
     const { early, late, done } = this;
-    for (const body of loads(early) ? [early, late] : [[...early, ...late]]) {
+    for (const body of hasLoads(early) ? [early, late] : [[...early, ...late]]) {
       if (body.length > 0) done.emit({ kind: 'block', label: SEGMENT, body, span: done.span });
     }
     [this.early, this.late] = [[], []];

@@ -31,13 +31,13 @@ export function specialise(kernel: Kernel, described: KernelInterface): Speciali
   const prove = (exempt: ReadonlySet<Variable>): { body: Block; launch: LaunchRanges; values: Values } => {
     const [values, facts] = [Values.of(kernel.body), new Facts(kernel.workgroupSize)];
     const launch = new LaunchRanges(kernel, described, values, facts, exempt);
-    const forget = facts.checkpoint();
-    walkExpressions(kernel.body, (expr) => {
-      if (!isMixedComparison(expr)) return;
-      for (const size of operandsOf(expr).map((side) => values.of(side))) launch.assumeAtMost(size, LARGEST_SIZE);
+    const body = facts.apart(() => {
+      walkExpressions(kernel.body, (expr) => {
+        if (!isMixedComparison(expr)) return;
+        for (const size of operandsOf(expr).map((side) => values.of(side))) launch.assumeAtMost(size, LARGEST_SIZE);
+      });
+      return new RangeWalker(values, facts, launch).block(kernel.body);
     });
-    const body = new RangeWalker(values, facts, launch).block(kernel.body);
-    forget();
     return { body, launch, values };
   };
   const attempt = prove(new Set());

@@ -7,7 +7,7 @@ export type Causes = number;
 
 export const ALL_AXES: Causes = 7;
 /** What the thread found in memory. */
-export const CONTENTS: Causes = 8;
+const CONTENTS: Causes = 8;
 
 /**
  * - `together`: the threads agree, so one branch or loop serves them all.
@@ -21,6 +21,9 @@ export const isMemoryLoad = (expr: Expr): boolean =>
   expr.kind === 'imageLoad' || (expr.kind === 'load' && expr.place.root.space === 'buffer');
 
 export const readsMemory = (expr: Expr): boolean => someExpr(expr, isMemoryLoad);
+
+export const hasLoads = (block: Block): boolean =>
+  someStatement(block, (each) => expressionsOf(each).some(readsMemory));
 
 export const writesMemory = (statement: Statement): boolean =>
   statement.kind === 'store'
@@ -73,8 +76,7 @@ export class ThreadDependence {
     if (!this.differs(condition)) return 'together';
     // Loading for threads that are masked off pays only if they are few, as at the edge of a grid.
     if (this.of(condition) & CONTENTS || singlesOut(condition)) return 'apart';
-    const loads = (statement: Statement): boolean => expressionsOf(statement).some(readsMemory);
-    return blocksOf(control).some((block) => someStatement(block, loads)) ? 'masked' : 'apart';
+    return blocksOf(control).some(hasLoads) ? 'masked' : 'apart';
   }
 
   private ofAll(exprs: readonly Expr[]): Causes {

@@ -1,12 +1,12 @@
 // The ids of the threads that one invocation runs, from those of the invocation.
 import type { Triple } from '../../../runtime/core/format.js';
 import { int, plus, times } from '../../ir/arithmetic.js';
-import { allOf, binary, builtin, construct, literal, member, read, swizzle, vectorInput } from '../../ir/build.js';
+import { allOf, along, AXES, binary, builtin, construct, literal, literals, read } from '../../ir/build.js';
 import type { Emitter } from '../../ir/emitter.js';
 import type { Block, Expr, InputName, Variable } from '../../ir/nodes.js';
 import { rewriteExpressions } from '../../ir/rewrite.js';
 import { I32, VEC3I } from '../../ir/types.js';
-import { tripleOf } from '../lower/launch.js';
+import { replaceInputs } from '../lower/launch.js';
 import { foldExpr } from './fold-expr.js';
 import type { Limits } from './opening-guards.js';
 import type { Require } from './specialise.js';
@@ -20,15 +20,12 @@ export interface Coarsening {
   readonly isSpread: boolean;
 }
 
-const AXES = [0, 1, 2];
-
 export const coveredThreads = ({ tile, workgroupSize: [x, y, z] }: Coarsening): Triple => [
   x * tile[0],
   y * tile[1],
   z * tile[2],
 ];
 
-const along = (name: InputName, axis: number): Expr => member(vectorInput(name), axis);
 const extreme = (name: 'min' | 'max', values: readonly Expr[]): Expr =>
   values.reduce((a, b) => builtin(name, I32, a, b));
 
@@ -114,13 +111,9 @@ export class TileIds {
         (outer, k) => (covered[k] === 1 ? outer : plus(local[k], times(outer, covered[k]))),
         int(0),
       ),
-      workgroupSize: tripleOf(covered),
+      workgroupSize: literals(VEC3I, covered),
     };
-    const withIds = rewriteExpressions(code, (expr) => {
-      if (expr.kind === 'swizzle') return swizzle(expr.of, expr.components);
-      return expr.kind === 'input' ? (meanings[expr.name] ?? expr) : expr;
-    });
-    return rewriteExpressions(withIds, (expr) =>
+    return rewriteExpressions(replaceInputs(code, meanings), (expr) =>
       expr.kind === 'load' && expr.place.root === this.number ? thread : expr,
     );
   }

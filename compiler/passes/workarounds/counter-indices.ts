@@ -3,14 +3,13 @@
 import { builtin, literal } from '../../ir/build.js';
 import type { Kernel, Place } from '../../ir/nodes.js';
 import { mapPlaces, rewriteLoops } from '../../ir/rewrite.js';
-import { memberType, scalarOf } from '../../ir/types.js';
+import { scalarOf } from '../../ir/types.js';
+import { stepsOf } from '../../ir/walk.js';
 
 function clamped(place: Place): Place {
   if (place.root.space === 'buffer' || place.root.space === 'uniform') return place;
-  let { type } = place.root;
-  const path = place.path.map((step) => {
-    const length = type.kind === 'array' ? type.length : undefined;
-    type = memberType(type, step.kind === 'field' ? step.field : 0);
+  const path = stepsOf(place).map(([step, outer]) => {
+    const length = outer.kind === 'array' ? outer.length : undefined;
     if (step.kind === 'field' || step.index.kind !== 'load' || !length) return step;
     const { index } = step;
     return { ...step, index: builtin('min', index.type, index, literal(scalarOf(index.type), length - 1)) };

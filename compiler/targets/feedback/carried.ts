@@ -1,21 +1,15 @@
 // What a phase gets from outside: the schedule's values, as uniforms, and the thread's saved variables, from scratch memory.
 import { MAX_CAPTURED_WORDS } from '../../../runtime/webgl2/program.js';
 import { construct, extend, load, read, zero } from '../../ir/build.js';
-import type { Block, Expr, Place, Statement, Variable } from '../../ir/nodes.js';
+import { addTo } from '../../ir/collections.js';
+import type { Block, Place, Variable } from '../../ir/nodes.js';
 import { scalarsOf } from '../../ir/scalars-of.js';
-import { elementAt, safeIndex, storeTo } from '../../ir/statements.js';
+import { declare, elementAt, safeIndex, storeTo } from '../../ir/statements.js';
 import { arrayType, U32 } from '../../ir/types.js';
 import { fromWords, strideInWords, toWords, usedWords } from '../../memory/words.js';
 import { variablesRead, variablesSet } from '../../passes/lower/cut/facts.js';
 import type { Cut, Phase } from '../../passes/lower/cut/index.js';
 import { assertFewWords } from './refusals.js';
-
-const declare = (variable: Variable, value: Expr): Statement => ({
-  kind: variable.space === 'local' ? 'var' : 'let',
-  variable,
-  value,
-  span: variable.span,
-});
 
 /** A uniform for each scalar that the schedule gives the phase, and the declarations that read them. */
 export function scheduleValues(
@@ -53,7 +47,7 @@ export class SavedVariables {
         variable.span,
       );
       const key = [...phases.values()].map(({ saves }) => Number(saves.includes(variable))).join('');
-      groups.set(key, [...(groups.get(key) ?? []), variable]);
+      addTo(groups, key, variable);
       this.places.set(variable, []);
     }
     for (const group of groups.values()) {

@@ -1,6 +1,6 @@
-import type { Block, Jump, Kernel, Label, Statement, StatementOf, Variable } from '../../ir/nodes.js';
+import type { Block, Jump, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { rewriteStatements } from '../../ir/rewrite.js';
-import { blocksOf, isJump, jumpsOutOf, walkStatements } from '../../ir/walk.js';
+import { blocksOf, isJump, jumpsOutOf, labelsIn } from '../../ir/walk.js';
 import { holdsCut } from '../../passes/lower/cut/facts.js';
 import { capturedIn, isWrite } from './own-indices.js';
 
@@ -20,10 +20,7 @@ export function flushLoops(kernel: Kernel, marker: Variable): Kernel {
 
 /** Whether another iteration may follow a statement that passes the test. It cannot in a block whose every way out leaves the loop. */
 function mayRepeat(loop: StatementOf<'loop'>, test: (statement: Statement) => boolean): boolean {
-  const inner = new Set<Label>();
-  walkStatements(blocksOf(loop).flat(), (statement) => {
-    if (statement.kind === 'loop' || statement.kind === 'block') inner.add(statement.label);
-  });
+  const inner = labelsIn(blocksOf(loop).flat());
   const leaves = (jump: Jump): boolean =>
     jump.kind === 'return' || (jump.label === loop.label ? jump.kind === 'break' : !inner.has(jump.label));
   const repeats = (block: Block): boolean => {

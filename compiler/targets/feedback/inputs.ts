@@ -1,7 +1,7 @@
 // A vertex knows only its number. This works out the thread's ids from it.
 import { LAUNCH_OFFSETS } from '../../../runtime/core/format.js';
 import { int, plus, times } from '../../ir/arithmetic.js';
-import { binary, construct, member, read } from '../../ir/build.js';
+import { binary, construct, literals, member, read } from '../../ir/build.js';
 import type { Expr, InputName, Kernel } from '../../ir/nodes.js';
 import { I32, VEC3I } from '../../ir/types.js';
 import { someStatement } from '../../ir/walk.js';
@@ -40,7 +40,7 @@ export function declareInputs(kernel: Kernel, firstThread: Expr, order: Order, o
     );
   };
   const [width, height, depth] = kernel.workgroupSize ?? [1, 1, 1];
-  const workgroupSize = construct(VEC3I, [width, height, depth].map(int));
+  const workgroupSize = literals(VEC3I, [width, height, depth]);
   const invocations = int(width * height * depth);
   const threadCount = blockField(kernel, LAUNCH_OFFSETS.threads);
   const numWorkgroups = blockField(kernel, LAUNCH_OFFSETS.workgroups);

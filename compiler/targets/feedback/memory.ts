@@ -2,26 +2,15 @@
 // runs. A thread's writes go to local variables, which its later loads consult, and which leave as varyings.
 import type { Operation, Scatter, Slot } from '../../../runtime/webgl2/program.js';
 import { int, plus, times } from '../../ir/arithmetic.js';
-import {
-  binary,
-  bitcast,
-  builtin,
-  construct,
-  convert,
-  literal,
-  load,
-  member,
-  read,
-  select,
-  zero,
-} from '../../ir/build.js';
+import { binary, bitcast, construct, convert, literal, load, member, read, select, zero } from '../../ir/build.js';
+import { addTo, cached, upTo } from '../../ir/collections.js';
 import type { Block, Expr, Place, Variable } from '../../ir/nodes.js';
 import { assign, elementAt, storeTo } from '../../ir/statements.js';
 import { arrayType, memberType, scalarOf, U32 } from '../../ir/types.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import { addressOf, inUnits } from '../../memory/address.js';
 import { fromWords, rowType, strideInWords, toWords, usedWords } from '../../memory/words.js';
-import { upTo } from '../up-to.js';
+import { combine } from '../../passes/lower/cpu/plain-atomics.js';
 import { isMemory, isOwn, type Write } from './own-indices.js';
 import { assertFewWords } from './refusals.js';
 import type { OwnElement } from './streams.js';
@@ -130,8 +119,11 @@ export class MemoryLowering {
   }
 
   private fetch(memory: Variable, address: Expr): Expr {
-    const texture = this.textures.get(memory) ?? { ...memory, type: arrayType(U32), space: 'buffer' };
-    this.textures.set(memory, texture);
+    const texture = cached(this.textures, memory, (): Variable => ({
+      ...memory,
+      type: arrayType(U32),
+      space: 'buffer',
+    }));
     return load(elementAt(texture, address));
   }
 
@@ -158,7 +150,7 @@ export class MemoryLowering {
         write.offsets.forEach((written, k) => {
           if (write.fixed !== undefined && !offset.varying && write.fixed + written !== offset.fixed + word) return;
           const old = out.hold('word', value);
-          value = select(binary('==', plus(write.address, written), at), combine(write, old, write.values[k]), old);
+          value = select(binary('==', plus(write.address, written), at), wordAfter(write, old, write.values[k]), old);
         });
       }
       return value;
@@ -191,7 +183,7 @@ export class MemoryLowering {
     this.record.push(convert(read(address), 'u32'), ...values.map(read));
     const fixed = offset.varying ? undefined : offset.fixed;
     const write = { operation, scalar, offsets, fixed, address: read(address), values: values.map(read) };
-    this.pending.set(root, [...(this.pending.get(root) ?? []), write]);
+    addTo(this.pending, root, write);
   }
 }
 
@@ -202,12 +194,8 @@ function operandOf(write: Write): [Operation, Expr] {
   return [write.operation === 'exchange' ? 'store' : (write.operation as Operation), value];
 }
 
-const OPERATORS = { add: '+', and: '&', or: '|', xor: '^' } as const;
-
 /** The word that a write leaves. */
-function combine({ operation, scalar }: Pending, old: Expr, operand: Expr): Expr {
+function wordAfter({ operation, scalar }: Pending, old: Expr, operand: Expr): Expr {
   if (operation === 'store') return operand;
-  const [a, b] = [bitcast(old, scalar), bitcast(operand, scalar)];
-  const isExtreme = operation === 'min' || operation === 'max';
-  return bitcast(isExtreme ? builtin(operation, a.type, a, b) : binary(OPERATORS[operation], a, b), 'u32');
+  return bitcast(combine(operation, bitcast(old, scalar), bitcast(operand, scalar)), 'u32');
 }

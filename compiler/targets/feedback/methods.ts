@@ -3,7 +3,7 @@ import type { SourceLocation } from '../../../runtime/core/format.js';
 import { MAX_CAPTURED_WORDS } from '../../../runtime/webgl2/program.js';
 import type { Kernel, Label, Variable } from '../../ir/nodes.js';
 import { locate, type Span } from '../../ir/span.js';
-import { walkStatements } from '../../ir/walk.js';
+import { isBarrier, walkStatements } from '../../ir/walk.js';
 import { holdsCut } from '../../passes/lower/cut/facts.js';
 import type { Cut } from '../../passes/lower/cut/index.js';
 import { fitsOnePass, isOwn, writesIn } from './own-indices.js';
@@ -36,8 +36,7 @@ export function choicesOf(marked: Kernel, flushed: Kernel, cut: Cut, marker: Var
   const loopsWithBarriers = new Set<Label>();
   walkStatements(marked.body, (statement) => {
     if (statement.kind === 'loop' && holdsCut(statement)) loopsWithBarriers.add(statement.label);
-    if (statement.kind === 'barrier' || statement.kind === 'uniformLoad')
-      note('phases', statement.span, 'the kernel is cut at a barrier');
+    if (isBarrier(statement)) note('phases', statement.span, 'the kernel is cut at a barrier');
   });
   walkStatements(flushed.body, (statement) => {
     if (statement.kind !== 'loop' || !holdsCut(statement)) return;

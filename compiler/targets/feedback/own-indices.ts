@@ -2,6 +2,7 @@
 import { MAX_CAPTURED_WORDS } from '../../../runtime/webgl2/program.js';
 import { Ownership, sameNumbering, type Numbering } from '../../analysis/ownership.js';
 import { load, read } from '../../ir/build.js';
+import { addTo } from '../../ir/collections.js';
 import type { Block, Expr, Kernel, Place, Statement, Variable } from '../../ir/nodes.js';
 import { rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import { memberCount, memberType } from '../../ir/types.js';
@@ -19,11 +20,7 @@ export const isWrite = (statement: Statement): statement is Write =>
 
 export function writesIn(block: Block): Map<Variable, Write[]> {
   const writes = new Map<Variable, Write[]>();
-  walkStatements(block, (statement) => {
-    if (!isWrite(statement)) return;
-    const { root } = statement.place;
-    if (!writes.get(root)?.push(statement)) writes.set(root, [statement]);
-  });
+  walkStatements(block, (statement) => isWrite(statement) && addTo(writes, statement.place.root, statement));
   return writes;
 }
 

@@ -8,6 +8,7 @@ import {
 import { interfaceOf } from '../../analysis/interface.js';
 import { int, times } from '../../ir/arithmetic.js';
 import { load } from '../../ir/build.js';
+import { upTo } from '../../ir/collections.js';
 import type { Expr, Variable } from '../../ir/nodes.js';
 import { rewriteExpressions } from '../../ir/rewrite.js';
 import { elementAt, untilReturn } from '../../ir/statements.js';
@@ -18,7 +19,6 @@ import type { Phase } from '../../passes/lower/cut/index.js';
 import { Emitter } from '../../ir/emitter.js';
 import { runPasses } from '../../passes/run.js';
 import { blockField, uniformBlockOf, useUniformBlock } from '../../passes/lower/uniform-block.js';
-import { upTo } from '../up-to.js';
 import type { Extended } from './arguments.js';
 import { scheduleValues, type SavedVariables } from './carried.js';
 import { declareInputs, VERTEX, type Order } from './inputs.js';

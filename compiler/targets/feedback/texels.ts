@@ -1,6 +1,17 @@
 // Texels to and from the words of their format, as a GPU's image unit would convert them.
 import { wordsInTexel } from '../../../runtime/webgl2/program.js';
-import { binary, bitcast, builtin, construct, convert, filled, literal, member, swizzle } from '../../ir/build.js';
+import {
+  binary,
+  bitcast,
+  builtin,
+  construct,
+  convert,
+  filled,
+  literal,
+  literals,
+  member,
+  swizzle,
+} from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
 import { texelType, U32, vectorType, type ImageFormat, type VectorType } from '../../ir/types.js';
 import { rowType } from '../../memory/words.js';
@@ -53,9 +64,6 @@ export function unpackTexel(format: ImageFormat, words: Expr): Expr {
     );
   }
   const doubled = convert(swizzle(words, [0, 0, 1, 1]), type.scalar);
-  const toTop = construct(
-    rowType(4),
-    [16, 0, 16, 0].map((count) => literal('u32', count)),
-  );
+  const toTop = literals(rowType(4), [16, 0, 16, 0]);
   return binary('>>', binary('<<', doubled, toTop), sixteen(doubled));
 }

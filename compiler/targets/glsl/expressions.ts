@@ -17,9 +17,6 @@ const VECTOR_COMPARISONS: Record<Comparison, string> = {
 };
 const BOOLEAN_OPERATORS: Readonly<Record<string, string>> = { '&': '&&', '|': '||', '^': '^^' };
 
-/** In GLSL ES these return lowp, and arithmetic on their result would be as narrow. */
-const NARROW_RESULT = /\b(bitCount|findMSB|findLSB)\(/;
-
 export interface Printed {
   readonly text: string;
   /** It needs parentheses to be an operand. */
@@ -53,7 +50,7 @@ export function printExpr(printer: GlslPrinter, expr: Expr): Printed {
     case 'convert':
       return { text: call(printer.type(expr.type), all([expr.operand])) };
     case 'builtin':
-      return { text: builtinText(printer, expr) };
+      return { text: spellBuiltin(printer.dialect, expr, all(expr.args), printer.helper) };
     case 'call':
       return { text: call(printer.functionName(expr.callee), all(expr.args)) };
     default:
@@ -64,7 +61,7 @@ export function printExpr(printer: GlslPrinter, expr: Expr): Printed {
 function printBinary(printer: GlslPrinter, { type, operator, left, right }: ExprOf<'binary'>): Printed {
   const applied = (name: string): Printed => ({ text: call(name, [printer.expr(left), printer.expr(right)]) });
   const scalar = scalarOf(type);
-  if (type.kind === 'vector' && isComparison(operator)) return applied(VECTOR_COMPARISONS[operator as Comparison]);
+  if (type.kind === 'vector' && isComparison(operator)) return applied(VECTOR_COMPARISONS[operator]);
   if (type.kind === 'vector' && scalar === 'bool') {
     const [a, b] = [left, right].map((side) => call(printer.type(withScalar(type, 'u32')), [printer.expr(side)]));
     return { text: call(printer.type(type), [`${a} ${operator} ${b}`]) };
@@ -82,19 +79,4 @@ function printSelect(printer: GlslPrinter, { condition, ifTrue, ifFalse }: ExprO
     return { text: `${test} ? ${yes} : ${no}`, loose: true };
   }
   return { text: call('mix', [printer.expr(ifFalse), printer.expr(ifTrue), printer.expr(condition)]) };
-}
-
-function builtinText(printer: GlslPrinter, expr: ExprOf<'builtin'>): string {
-  const args = expr.args.map((arg) => printer.expr(arg));
-  const text = spellBuiltin(printer.dialect, expr, args);
-  const placeholders = args.map(() => 'x');
-  const narrow = NARROW_RESULT.exec(spellBuiltin(printer.dialect, expr, placeholders))?.[1];
-  if (printer.dialect === '430' || !narrow) return text;
-  // Before the conversion, in which a narrow −1 would become 65535.
-  const signed = printer.type(withScalar(expr.type, 'i32'));
-  const wide = call(
-    printer.helper(signed, 'widened', `${signed} x`, () => ['return x;']),
-    [call(narrow, args)],
-  );
-  return scalarOf(expr.type) === 'i32' ? wide : call(printer.type(expr.type), [wide]);
 }

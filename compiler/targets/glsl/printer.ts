@@ -1,7 +1,8 @@
 // Prints the part of the IR that all GLSL versions share. How a shader reaches memory and its inputs is up to the hooks.
 import type { GlslDialect } from '../../builtins/index.js';
 import type { Block, Expr, Func, Kernel, Place, Statement, Variable } from '../../ir/nodes.js';
-import { memberType, type StructType, type Type } from '../../ir/types.js';
+import type { StructType, Type } from '../../ir/types.js';
+import { stepsOf } from '../../ir/walk.js';
 import { printExpr, type Printed } from './expressions.js';
 import { Names } from './names.js';
 import { statementLines } from './statements.js';
@@ -26,7 +27,7 @@ export class GlslPrinter {
   inConstant = false;
   private readonly names = new Names();
   private readonly types: Types;
-  private readonly helpers = new Map<string, string[]>();
+  private readonly helpers = new Set<string>();
   private readonly functions = new Map<Func, string[]>();
 
   constructor(
@@ -63,14 +64,11 @@ export class GlslPrinter {
     return loose ? `(${text})` : text;
   }
 
-  place({ root, path }: Place): string {
-    let text = this.name(root);
-    let type = root.type;
-    for (const step of path) {
-      text = this.member(type, text, step.kind === 'field' ? step.field : this.expr(step.index));
-      type = memberType(type, step.kind === 'field' ? step.field : 0);
-    }
-    return text;
+  place(place: Place): string {
+    return stepsOf(place).reduce(
+      (text, [step, outer]) => this.member(outer, text, step.kind === 'field' ? step.field : this.expr(step.index)),
+      this.name(place.root),
+    );
   }
 
   /** A field, element, column or component of the printed value `of`. */
@@ -88,12 +86,8 @@ export class GlslPrinter {
     return block.flatMap((statement) => this.hooks.statement?.(statement) ?? statementLines(this, statement));
   }
 
-  /** Declares a function once for each signature, and returns its name. */
-  helper(returns: string, name: string, parameters: string, body: () => string[]): string {
-    const head = `${returns} ${name}(${parameters})`;
-    if (!this.helpers.has(head)) this.helpers.set(head, braced(head, body()));
-    return name;
-  }
+  /** Declares a function once, given all its text, and returns its name. */
+  readonly helper = (name: string, source: string): string => (this.helpers.add(source), name);
 
   /** Declares a function of the kernel on its first use, and returns its name. */
   functionName(func: Func): string {
@@ -123,7 +117,8 @@ export class GlslPrinter {
       ({ variable, value }) => `const ${this.declare(variable.type, this.name(variable))} = ${this.expr(value)};`,
     );
     this.inConstant = false;
-    return paragraphs([...this.types.declarations, tables, ...this.helpers.values(), ...this.functions.values()]);
+    const helpers = [...this.helpers].map((source) => [source]);
+    return paragraphs([...this.types.declarations, tables, ...helpers, ...this.functions.values()]);
   }
 
   private print(expr: Expr): Printed {

@@ -1,4 +1,5 @@
 import type { GlslDialect } from '../../builtins/index.js';
+import { cached } from '../../ir/collections.js';
 import { typeKey, type ArrayType, type ScalarKind, type StructType, type Type } from '../../ir/types.js';
 import { Names } from './names.js';
 import { braced, fieldNamer } from '../text.js';
@@ -57,13 +58,10 @@ export class Types {
 
   private struct(type: Type, wanted: string, members: () => string[]): string {
     const key = typeKey(type);
-    let name = this.structs.get(key);
-    if (name === undefined) {
-      name = this.names.of(`type ${key}`, wanted);
-      const declaration = braced(`struct ${name}`, members(), ';');
-      this.declarations.push(declaration);
-      this.structs.set(key, name);
-    }
-    return name;
+    return cached(this.structs, key, () => {
+      const name = this.names.of(`type ${key}`, wanted);
+      this.declarations.push(braced(`struct ${name}`, members(), ';'));
+      return name;
+    });
   }
 }

@@ -1,9 +1,9 @@
+import { upTo } from '../../ir/collections.js';
 import { layoutOf } from '../../memory/layout.js';
 import { memberCount, memberType, type Type } from '../../ir/types.js';
 import { literalText } from './literals.js';
 import type { GlslPrinter } from './printer.js';
 import { braced, call } from '../text.js';
-import { upTo } from '../up-to.js';
 
 /** A large zero is filled in by loops. Drivers take seconds over one that is written out, or copied whole. */
 export const isLarge = (type: Type): boolean => layoutOf(type).size > 128;
@@ -17,12 +17,9 @@ export function zeroText(printer: GlslPrinter, type: Type): string {
     const parts = upTo(memberCount(type) ?? 0).map((index) => zeroText(printer, memberType(type, index)));
     return printer.construct(type, parts);
   }
-  const name = printer.helper(printer.type(type), printer.nameFor(`zero ${printer.type(type)}`, 'zeros'), '', () => [
-    `${printer.declare(type, 'result')};`,
-    ...zeroingLines(printer, type, 'result'),
-    'return result;',
-  ]);
-  return call(name, []);
+  const name = printer.nameFor(`zero ${printer.type(type)}`, 'zeros');
+  const body = [`${printer.declare(type, 'result')};`, ...zeroingLines(printer, type, 'result'), 'return result;'];
+  return call(printer.helper(name, braced(`${printer.type(type)} ${name}()`, body).join('\n')), []);
 }
 
 /** Statements that zero the printed place. Their counters are `k1`, `k2` and so on. */

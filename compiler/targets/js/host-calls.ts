@@ -1,6 +1,6 @@
+import { SAMPLED_FORMATS } from '../../../runtime/webgl2/program.js';
 import type { ExprOf, StatementOf } from '../../ir/nodes.js';
 import type { HostCall } from '../../passes/lower/cpu/host.js';
-import { SAMPLED_FORMATS } from '../../passes/lower/cpu/texels.js';
 import { arrayText } from './arrays.js';
 import { text } from './expressions.js';
 import type { JsPrinter } from './printer.js';

@@ -1,6 +1,7 @@
 // WGSL evaluates constant expressions when it compiles, and rejects the shader if one overflows, divides by zero or
 // indexes out of range, even in code that never runs. What is read from a `let` is not constant.
 import { builtin, convert, literal, read } from '../../ir/build.js';
+import { cached } from '../../ir/collections.js';
 import type { Block, Expr, Kernel, Place, Statement, Variable } from '../../ir/nodes.js';
 import { mapIndices, mapOperands, mapPlaces, rewriteBodies } from '../../ir/rewrite.js';
 import { F32, isFloat, isInteger, scalarOf } from '../../ir/types.js';
@@ -46,8 +47,7 @@ export function avoidConstantErrors(kernel: Kernel): Kernel {
     const moved = mapPlaces(body, (place): Place => {
       const { root } = place;
       if (!tables.some(({ variable }) => variable === root)) return place;
-      if (!copies.has(root)) copies.set(root, { ...root, space: 'value' });
-      return { ...place, root: copies.get(root)! };
+      return { ...place, root: cached(copies, root, () => ({ ...root, space: 'value' })) };
     });
     const declarations = tables.flatMap(({ variable, value }): Block => {
       const copy = copies.get(variable);

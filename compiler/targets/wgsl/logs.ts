@@ -1,12 +1,23 @@
 // Turns `console.log` into records in one more buffer, laid out as `WgslProgram` describes.
 import { logStatements } from '../../analysis/interface.js';
-import { binary, convert, extend, literal, load, placeOf, read, swizzle, vectorInput } from '../../ir/build.js';
+import {
+  binary,
+  convert,
+  extend,
+  lengthOf,
+  literal,
+  load,
+  placeOf,
+  read,
+  swizzle,
+  vectorInput,
+} from '../../ir/build.js';
 import type { AtomicOperation, Block, Expr, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks } from '../../ir/rewrite.js';
 import { scalarCount } from '../../ir/scalars-of.js';
 import type { Span } from '../../ir/span.js';
 import { countedLoop, safeIndex, when } from '../../ir/statements.js';
-import { arrayType, I32, isFloat, memberCount, memberType, scalarOf, U32 } from '../../ir/types.js';
+import { arrayType, isFloat, memberCount, memberType, scalarOf, U32 } from '../../ir/types.js';
 import { Emitter } from '../../ir/emitter.js';
 import { toWords } from '../../memory/words.js';
 
@@ -38,7 +49,7 @@ function record(log: Variable, { parts, span }: StatementOf<'log'>, site: number
   const [asked, start] = [word('asked'), word('start')];
   const values = [vectorInput('globalId'), ...parts.filter((part) => typeof part !== 'string')];
   const size = values.reduce((sum, { type }) => sum + scalarCount(type), 1);
-  const room = binary('-', convert({ kind: 'length', type: I32, buffer: log }, 'u32'), u32(FIRST_RECORD));
+  const room = binary('-', convert(lengthOf(log), 'u32'), u32(FIRST_RECORD));
   const drop = (): Block => [onWord(log, 'add', u32(DROPPED), [u32(1)], span)];
 
   const writes = new Emitter(span);

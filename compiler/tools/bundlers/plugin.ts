@@ -1,5 +1,6 @@
 import { createUnplugin, type UnpluginInstance, type UnpluginOptions } from 'unplugin';
 import { CompileError, formatReport, onceEach } from '../../diagnostics/report.js';
+import { firstOfEach } from '../../ir/collections.js';
 import { withInlineMap } from '../inline-map.js';
 import { bundlerError, bundlerLog, esbuildMessage } from './errors.js';
 import { CANDIDATES, Modules, type PluginOptions } from './modules.js';
@@ -48,10 +49,8 @@ export const plugin: UnpluginInstance<PluginOptions | undefined, false> = create
 );
 
 function withoutRepeats<Warning extends Error>(warnings: Warning[]): Warning[] {
-  const seen = new Set<string>();
-  return warnings.filter(
-    ({ message }) => !/: warning TK\d+: /.test(message) || (!seen.has(message) && seen.add(message)),
-  );
+  const isNew = firstOfEach((message: string) => message);
+  return warnings.filter(({ message }) => !/: warning TK\d+: /.test(message) || isNew(message));
 }
 
 function esbuildHooks(modules: Modules): UnpluginOptions['esbuild'] {

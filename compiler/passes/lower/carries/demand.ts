@@ -1,11 +1,12 @@
 // Which integers need a carry: those that may wrap, on their way to a sink.
+import { isIntegerScalar } from '../../../analysis/facts.js';
 import { flowsOf, sourceOf, type Source } from '../../../analysis/flows.js';
-import { extend, placeOf } from '../../../ir/build.js';
+import { addTo } from '../../../ir/collections.js';
 import type { Emitter } from '../../../ir/emitter.js';
 import { integerKindOf, isReinterpretation, type IntegerKind, type Overflow, type Reading } from '../../../ir/marks.js';
 import type { Expr, Kernel, Place } from '../../../ir/nodes.js';
-import type { Type } from '../../../ir/types.js';
-import { operandsOf } from '../../../ir/walk.js';
+import { containsType, type Type } from '../../../ir/types.js';
+import { operandsOf, stepsOf } from '../../../ir/walk.js';
 
 /** A use that needs the carry that an expression has when one of its readings comes. */
 export interface Sink {
@@ -45,14 +46,9 @@ export const uncompared = ({ readings = [] }: Expr): View => ({
 });
 
 /** Vectors wrap in JavaScript too, so they have no carries. */
-export function holdsIntegers(type: Type): boolean {
-  if (type.kind === 'struct') return type.fields.some((field) => holdsIntegers(field.type));
-  if (type.kind === 'array') return holdsIntegers(type.element);
-  return type.kind === 'scalar' && (type.scalar === 'i32' || type.scalar === 'u32');
-}
+export const holdsIntegers = (type: Type): boolean => containsType(type, isIntegerScalar);
 
-const isComponent = ({ root, path }: Place): boolean =>
-  path.slice(0, -1).reduce((place, step) => extend(place, step), placeOf(root)).type.kind === 'vector';
+const isComponent = (place: Place): boolean => stepsOf(place).at(-1)?.[1].kind === 'vector';
 
 const OWN = 'a carry of its own';
 
@@ -67,13 +63,12 @@ export class Demand {
   ) {
     const readers = new Map<Source, Source[]>();
     const inputs = new Map<Source, Source[]>();
-    const listIn = (map: Map<Source, Source[]>, key: Source): Source[] => map.get(key) ?? map.set(key, []).get(key)!;
     for (const { into, value } of flowsOf(kernel)) {
       const isVariable = typeof into === 'object' && 'space' in into;
       if (isVariable && !((into.space === 'local' || into.space === 'value') && rules.hasRoom(into.type))) continue;
       for (const origin of this.originsOf(value)) {
-        listIn(readers, origin).push(into);
-        listIn(inputs, into).push(origin);
+        addTo(readers, origin, into);
+        addTo(inputs, into, origin);
       }
     }
     const tracked = new Set(readers.get(OWN));

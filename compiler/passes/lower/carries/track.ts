@@ -6,7 +6,7 @@ import {
   builtin,
   construct,
   convert,
-  extend,
+  follow,
   literal,
   load,
   member,
@@ -16,12 +16,13 @@ import {
   unary,
   zero,
 } from '../../../ir/build.js';
+import { cached } from '../../../ir/collections.js';
 import { lowerExpressions, type Emitter } from '../../../ir/emitter.js';
 import { integerKindOf, isReinterpretation } from '../../../ir/marks.js';
 import type { Block, Expr, ExprOf, Func, Kernel, Place, Statement, Variable } from '../../../ir/nodes.js';
-import { mapIndices, mapOperands } from '../../../ir/rewrite.js';
+import { mapOperands } from '../../../ir/rewrite.js';
 import { arrayType, containsType, F32, I32, type Type } from '../../../ir/types.js';
-import { allBodies, calledFunctions, walkExpressions } from '../../../ir/walk.js';
+import { calledFunctions, findInKernel } from '../../../ir/walk.js';
 import {
   Demand,
   holdsIntegers,
@@ -55,13 +56,7 @@ function carryOfBuiltin(call: ExprOf<'builtin'>): Expr {
 }
 
 export function trackCarries(kernel: Kernel, rules: CarryRules): Kernel {
-  const sinks: Sink[] = [];
-  for (const body of allBodies(kernel)) {
-    walkExpressions(body, (expr) => {
-      const sink = rules.sinkAt(expr);
-      if (sink) sinks.push(sink);
-    });
-  }
+  const sinks = findInKernel(kernel, rules.sinkAt);
   if (sinks.length === 0) return kernel;
   const tracker = new Tracker(kernel, rules, sinks);
   if (!sinks.some((sink) => tracker.demand.hasCarry(sink.of, viewOf(sink)))) return kernel;
@@ -161,13 +156,11 @@ class Tracker {
   private twinOf(variable: Variable): Variable {
     // An array's twin has its name, so that the checked CPU takes an index out of range in both for one finding.
     const name = containsType(variable.type, ({ kind }) => kind === 'array') ? variable.name : `${variable.name}Carry`;
-    const twin = this.twins.get(variable) ?? { ...variable, name, type: carryType(variable.type) };
-    this.twins.set(variable, twin);
-    return twin;
+    return cached(this.twins, variable, () => ({ ...variable, name, type: carryType(variable.type) }));
   }
 
   private twinPlace({ root, path, span }: Place): Place {
-    return path.reduce((place, step) => extend(place, step), placeOf(this.twinOf(root), span));
+    return follow(placeOf(this.twinOf(root), span), path);
   }
 
   private carried(expr: Expr, out: Emitter, view: View = {}): Carried {
@@ -215,7 +208,7 @@ class Tracker {
   /** In the expression's own type, before any reading. */
   private own(expr: Expr, out: Emitter): Carried {
     if (expr.kind === 'load') {
-      const place = mapIndices(expr.place, (index) => out.hold('index', index));
+      const place = out.holdIndices(expr.place);
       return { value: { ...expr, place }, carry: load(this.twinPlace(place)) };
     }
     const parts: Carried[] = [];

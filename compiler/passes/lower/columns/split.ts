@@ -1,13 +1,13 @@
 import { changedFields } from '../../../analysis/changed-fields.js';
 import { usedFields } from '../../../analysis/used-fields.js';
 import { Values } from '../../../analysis/values.js';
-import { construct, load, member, placeOf, zero } from '../../../ir/build.js';
+import { construct, follow, load, member, placeOf, zero } from '../../../ir/build.js';
 import { lowerExpressions, lowerStatements } from '../../../ir/emitter.js';
-import type { Block, Kernel, Place, Statement, Variable } from '../../../ir/nodes.js';
+import type { Block, Kernel, Place, Variable } from '../../../ir/nodes.js';
 import { mapPlaces } from '../../../ir/rewrite.js';
+import { storeTo } from '../../../ir/statements.js';
 import { arrayType, membersOf, memberType, type StructType } from '../../../ir/types.js';
 import { indicesOf, walkPlaces } from '../../../ir/walk.js';
-import { follow } from '../retype.js';
 
 /**
  * Replaces each `Columns<T>` parameter with a buffer for each field, so that `p[i].f` becomes `p.f[i]`. A load or store
@@ -35,11 +35,9 @@ function splitBuffer(kernel: Kernel, buffer: Variable): Kernel {
     // All is worked out before the first store, which could change what the rest reads.
     const place = out.holdIndices(statement.place);
     const whole = statement.value.kind === 'construct' ? statement.value : out.hold('element', statement.value);
-    return changed.map((field): Statement => ({
-      ...statement,
-      place: fieldOf(place, field),
-      value: out.hold(element.fields[field].name, member(whole, field)),
-    }));
+    return changed.map((field) =>
+      storeTo(fieldOf(place, field), out.hold(element.fields[field].name, member(whole, field)), statement.span),
+    );
   });
 
   const used = usedFields({ ...kernel, body: stored }, element);

@@ -2,6 +2,7 @@
 // that it passes to a function on the heap.
 import { literal, read, zero } from '../../../ir/build.js';
 import { Cloner } from '../../../ir/clone.js';
+import { cached } from '../../../ir/collections.js';
 import { Emitter, lowerLazily } from '../../../ir/emitter.js';
 import type { Block, Expr, Func, Kernel, Variable } from '../../../ir/nodes.js';
 import { rewriteStatements } from '../../../ir/rewrite.js';
@@ -17,10 +18,7 @@ const OPERATIONS: ReadonlySet<Expr['kind']> = new Set(['unary', 'binary', 'selec
 
 const sizes = new WeakMap<Func, number>();
 
-function isInlined(func: Func): boolean {
-  if (!sizes.has(func)) sizes.set(func, scalarOperations(func.body));
-  return sizes.get(func)! <= LARGEST_INLINED;
-}
+const isInlined = (func: Func): boolean => cached(sizes, func, () => scalarOperations(func.body)) <= LARGEST_INLINED;
 
 /** Those of inlined functions count too. */
 export function scalarOperations(block: Block): number {

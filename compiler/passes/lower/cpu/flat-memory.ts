@@ -5,11 +5,12 @@ import { slotsOf } from '../../../../runtime/core/layout.js';
 import { SCALARS } from '../../../../runtime/core/scalar-table.js';
 import { plus } from '../../../ir/arithmetic.js';
 import { construct, extend, literal, load, member, placeOf, read, zero } from '../../../ir/build.js';
+import { cached } from '../../../ir/collections.js';
 import { Emitter, lowerLazily } from '../../../ir/emitter.js';
 import type { Block, Constant, Expr, Kernel, Place, Statement, Step, Variable } from '../../../ir/nodes.js';
 import { rewriteBodies } from '../../../ir/rewrite.js';
 import { fromScalars, scalarCount, scalarsOf } from '../../../ir/scalars-of.js';
-import { countedLoop, elementAt, safeIndex, storeTo } from '../../../ir/statements.js';
+import { countedLoop, elementAt, safeIndex, stepTo, storeTo } from '../../../ir/statements.js';
 import { arrayType, membersOf, memberType, scalarType, type ScalarKind, type Type } from '../../../ir/types.js';
 import { allBodies, indicesOf, walkPlaces } from '../../../ir/walk.js';
 import { addressOf, inUnits } from '../../../memory/address.js';
@@ -36,8 +37,6 @@ export const flattenMemory = (described: KernelInterface): Pass =>
     const { body } = rewriteBodies(kernel, (block) => lowerLazily(block, memory.lowerExpr, memory.lowerStatement));
     return { ...kernel, shared: [], constants: memory.tables, body: [...memory.prologue.statements, ...body] };
   };
-
-const stepTo = (type: Type, k: number): Step => (type.kind === 'struct' ? { kind: 'field', field: k } : safeIndex(k));
 
 class FlatMemory {
   readonly tables: Constant[] = [];
@@ -86,8 +85,7 @@ class FlatMemory {
       const [value, index] = [load(elements[k]), space === 'uniform' && indicesOf(elements[k])[0]];
       if (!index || index.kind !== 'literal') return value;
       const key = JSON.stringify([value.type, index.value]);
-      if (!this.uniforms.has(key)) this.uniforms.set(key, read(this.prologue.bind(name + suffix, value)));
-      return this.uniforms.get(key)!;
+      return cached(this.uniforms, key, () => read(this.prologue.bind(name + suffix, value)));
     });
   }
 
@@ -134,8 +132,7 @@ class FlatMemory {
   private arrayOf(root: Variable, scalar: ScalarKind): Variable {
     const { type, space, view } = root;
     if (view || (space === 'static' && type.kind === 'array' && type.element.kind === 'scalar')) return root;
-    if (!this.arrays.has(root)) this.arrays.set(root, {});
-    return (this.arrays.get(root)![scalar] ??= this.makeArray(root, scalar));
+    return (cached(this.arrays, root, () => ({}))[scalar] ??= this.makeArray(root, scalar));
   }
 
   /** What the host gave is seen through views. Any other memory has an array for each type, with gaps for the rest. */

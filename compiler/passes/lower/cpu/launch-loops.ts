@@ -1,13 +1,13 @@
 // Turns a kernel, which one thread runs, into code that runs once and loops over all the threads of a launch.
 import type { KernelInterface } from '../../../../runtime/core/format.js';
 import { Ownership, sameNumbering, staysBelow, type Numbering } from '../../../analysis/ownership.js';
-import { allOf, vectorInput } from '../../../ir/build.js';
+import { allOf, lengthOf, vectorInput } from '../../../ir/build.js';
 import { sizeOf } from '../../../ir/clone.js';
 import { Emitter } from '../../../ir/emitter.js';
 import type { Block, Expr, Kernel, Place, Variable } from '../../../ir/nodes.js';
 import { mapPlaces } from '../../../ir/rewrite.js';
 import { breakUnless, untilReturn, when } from '../../../ir/statements.js';
-import { BOOL, I32 } from '../../../ir/types.js';
+import { BOOL } from '../../../ir/types.js';
 import type { Pass } from '../../run.js';
 import { cutAtBarriers } from '../cut/index.js';
 import { askHost, callHost } from './host.js';
@@ -63,8 +63,6 @@ function loopOverThreads(kernel: Kernel, optimize: boolean): Block {
     assumed.set(place.root, numbering);
     return { ...place, path: [{ ...step, inRange: true }, ...rest] };
   });
-  const tests = [...assumed].map(([buffer, numbering]) =>
-    staysBelow(kernel, numbering, { kind: 'length', type: I32, buffer }),
-  );
+  const tests = [...assumed].map(([buffer, numbering]) => staysBelow(kernel, numbering, lengthOf(buffer)));
   return tests.length === 0 ? loop(body) : [when(allOf(tests), loop(trusting), span, loop(body))];
 }

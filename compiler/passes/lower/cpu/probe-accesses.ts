@@ -1,14 +1,16 @@
 // Tells the checker of each access that may race or be out of range, and of each iteration of a thread's loop.
 import type { KernelInterface } from '../../../../runtime/core/format.js';
 import type { CheckSite } from '../../../../runtime/cpu/program.js';
-import { int, plus } from '../../../ir/arithmetic.js';
-import { allOf, isBelow, load, unary } from '../../../ir/build.js';
+import { plus } from '../../../ir/arithmetic.js';
+import { allOf, isBelow, limitOf, load, unary } from '../../../ir/build.js';
+import { cached } from '../../../ir/collections.js';
 import { lowerLazily, type Emitter } from '../../../ir/emitter.js';
 import type { Expr, Kernel, Place, Statement, Step, Variable } from '../../../ir/nodes.js';
 import { rewriteBodies, rewriteLoops } from '../../../ir/rewrite.js';
 import { locate, type Span } from '../../../ir/span.js';
 import { when } from '../../../ir/statements.js';
-import { I32, memberCount, memberType, type StructType } from '../../../ir/types.js';
+import type { StructType } from '../../../ir/types.js';
+import { stepsOf } from '../../../ir/walk.js';
 import { addressOf, fixedMember, inUnits } from '../../../memory/address.js';
 import type { Pass } from '../../run.js';
 import { holdsCut } from '../cut/facts.js';
@@ -23,9 +25,7 @@ export class CheckSites {
 
   numberOf(span: Span, details?: Partial<CheckSite>): number {
     const site = { ...locate(span), ...details };
-    const key = JSON.stringify(site);
-    if (!this.numbers.has(key)) this.numbers.set(key, this.list.push(site) - 1);
-    return this.numbers.get(key)!;
+    return cached(this.numbers, JSON.stringify(site), () => this.list.push(site) - 1);
   }
 }
 
@@ -69,19 +69,16 @@ export const probeAccesses = (described: KernelInterface, sites: CheckSites): Pa
     }
 
     function probePlace(original: Place, access: Access, out: Emitter): Place {
-      const { root, span } = original;
+      const { root, type, span } = original;
       const [indices, lengths, tests]: Expr[][] = [[], [], []];
       const names: (string | null)[] = [];
-      let { type } = root;
-      const path = original.path.map((step): Step => {
-        const [count, member] = [memberCount(type), fixedMember(type, step)];
-        names.push(step.kind === 'field' ? (type as StructType).fields[step.field].name : null);
-        type = memberType(type, member);
+      const path = stepsOf(original).map(([step, outer]): Step => {
+        names.push(step.kind === 'field' ? (outer as StructType).fields[step.field].name : null);
         if (step.kind === 'field') return step;
         const index = out.hold('index', step.index);
         indices.push(index);
-        lengths.push(count === undefined ? { kind: 'length', type: I32, buffer: root } : int(count));
-        if (member === undefined) tests.push(isBelow(index, lengths.at(-1)!));
+        lengths.push(limitOf(root, outer));
+        if (fixedMember(outer, step) === undefined) tests.push(isBelow(index, lengths.at(-1)!));
         return { kind: 'index', index, inRange: false };
       });
       const touched = (): [Expr, number][] =>

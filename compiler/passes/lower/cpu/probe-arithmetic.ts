@@ -1,6 +1,7 @@
 // Tells the checker of each float that is not finite, and of each integer division by zero.
 import { CARRIES } from '../../../builtins/carries.js';
 import { hasSpelling } from '../../../builtins/index.js';
+import { INTEGER_DIVISIONS } from '../../../builtins/operators.js';
 import { read } from '../../../ir/build.js';
 import { lowerLazily, type Emitter } from '../../../ir/emitter.js';
 import type { Expr, Kernel } from '../../../ir/nodes.js';
@@ -11,13 +12,11 @@ import { operandsOf } from '../../../ir/walk.js';
 import { callHost } from './host.js';
 import { EXACT_BUILTINS } from './rounding.js';
 
-const DIVISIONS: ReadonlySet<string> = new Set(['intDivide', 'intRemainder', 'floorDivide', 'ceilDivide']);
-
 /** Goes before builtins are expanded: an infinity that a polyfill makes and discards is not the kernel's doing. */
 export const probeArithmetic = (kernel: Kernel): Kernel => rewriteBodies(kernel, (body) => lowerLazily(body, probe));
 
 function probe(expr: Expr, out: Emitter): Expr {
-  if (expr.kind === 'builtin' && DIVISIONS.has(expr.name)) {
+  if (expr.kind === 'builtin' && INTEGER_DIVISIONS.has(expr.name)) {
     const divisor = out.hold('divisor', expr.args[1]);
     for (const scalar of scalarsOf(divisor))
       if (scalar.kind !== 'literal' || scalar.value === 0) out.emit(callHost('zeroDivisor', [scalar], out.span));

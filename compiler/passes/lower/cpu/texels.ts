@@ -1,6 +1,7 @@
 // Images keep their texels in their format's own bytes, in rows from the top.
 import type { ImageFormat } from '../../../../runtime/core/format.js';
 import { texelFormat } from '../../../../runtime/core/texels.js';
+import { SAMPLED_FORMATS } from '../../../../runtime/webgl2/program.js';
 import { int, plus, times } from '../../../ir/arithmetic.js';
 import { allOf, binary, convert, isBelow, literal, load, read, zero } from '../../../ir/build.js';
 import { lowerLazily, type Emitter } from '../../../ir/emitter.js';
@@ -9,9 +10,6 @@ import { fromScalars, scalarsOf } from '../../../ir/scalars-of.js';
 import { assign, elementAt, storeTo, when } from '../../../ir/statements.js';
 import { arrayType, scalarOf, scalarType, texelType, type ImageType } from '../../../ir/types.js';
 import { askHost, callHost } from './host.js';
-
-/** What a read-only texture may turn out to be. */
-export const SAMPLED_FORMATS = ['rgba8unorm', 'rgba8snorm', 'rgba16float', 'rgba32float', 'r32float'] as const;
 
 /** The coordinates, the image's sides, the tests that the texel exists, and its number. */
 export function locateTexel(

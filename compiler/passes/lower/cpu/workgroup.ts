@@ -1,6 +1,6 @@
 // One workgroup of a kernel that has been cut: the schedule runs once, and each phase in a plain loop over the threads.
 import { int, plus, times } from '../../../ir/arithmetic.js';
-import { binary, construct, load, read, zero } from '../../../ir/build.js';
+import { binary, follow, literals, load, read, zero } from '../../../ir/build.js';
 import { Emitter, lowerStatements } from '../../../ir/emitter.js';
 import type { Block, Expr, Kernel, Place, Statement, StatementOf, Variable } from '../../../ir/nodes.js';
 import { mapExpressions, mapPlaces } from '../../../ir/rewrite.js';
@@ -9,7 +9,6 @@ import { assign, breakUnless, countedLoop, elementAt, storeTo, untilReturn } fro
 import { arrayType, VEC3I } from '../../../ir/types.js';
 import { variablesSet } from '../cut/facts.js';
 import type { Cut, Phase } from '../cut/index.js';
-import { follow } from '../retype.js';
 import { activeThreads } from './active-threads.js';
 import { memoryTest } from './flat-memory.js';
 import { askHost, callHost } from './host.js';
@@ -113,7 +112,7 @@ export class Workgroup {
       const { start, end, body: rest } = activeThreads(this.kernel, phase, size);
       return countedLoop(out.hold('end', end), span, (k) => thread(rest, k, idOf(k)), { name: 'localIndex', start });
     }
-    return forEachId('localId', construct(VEC3I, sides.map(int)), span, ([x, y, z], inner) =>
+    return forEachId('localId', literals(VEC3I, sides), span, ([x, y, z], inner) =>
       thread(body, inner.hold('localIndex', plus(x, times(plus(y, times(z, sides[1])), sides[0]))), [x, y, z]),
     );
   }

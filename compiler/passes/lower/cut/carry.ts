@@ -1,10 +1,12 @@
 // Gets each thread's values from the phase that makes them to those that use them: recomputed if cheap, else saved.
-import { placeOf } from '../../../ir/build.js';
+import { load, placeOf } from '../../../ir/build.js';
+import { cached } from '../../../ir/collections.js';
 import type { Block, Expr, Label, Place, Statement, StatementOf, Variable } from '../../../ir/nodes.js';
-import { rewriteExpressions, rewriteStatements } from '../../../ir/rewrite.js';
+import { mapPlaces, rewriteStatements } from '../../../ir/rewrite.js';
 import type { Span } from '../../../ir/span.js';
-import { declaredBy, walkExpr, walkStatements } from '../../../ir/walk.js';
-import { variablesDeclared, variablesRead, variablesSet } from './facts.js';
+import { assign } from '../../../ir/statements.js';
+import { declaredBy, declaredIn, walkExpr, walkStatements } from '../../../ir/walk.js';
+import { variablesRead, variablesSet } from './facts.js';
 import type { Draft } from './schedule.js';
 
 export interface Phase {
@@ -36,10 +38,8 @@ export function carryValues(draft: Draft): { schedule: Block; phases: Map<Label,
   }));
 
   const slots = new Map<Variable, Variable>();
-  const save = (variable: Variable): void => {
-    if (!slots.has(variable))
-      slots.set(variable, variable.space === 'local' ? variable : { ...variable, space: 'local' });
-  };
+  const save = (variable: Variable): Variable =>
+    cached(slots, variable, () => (variable.space === 'local' ? variable : { ...variable, space: 'local' }));
   if (draft.waiting) save(draft.waiting);
   const outsideNeeds = new Set<Variable>(draft.waiting && [draft.waiting]);
   walkStatements(draft.schedule, (statement) => {
@@ -75,7 +75,7 @@ export function carryValues(draft: Draft): { schedule: Block; phases: Map<Label,
 
 /** The threads' and the schedule's variables that the block uses and does not declare. */
 function freeVariables(block: Block): Variable[] {
-  const declared = variablesDeclared(block);
+  const declared = declaredIn(block);
   return [...variablesSet(block, variablesRead(block))].filter(
     (variable) => (variable.space === 'value' || variable.space === 'local') && !declared.has(variable),
   );
@@ -133,16 +133,13 @@ function recompute(body: Block, recipes: ReadonlyMap<Variable, Recipe>): Block {
 /** Turns the declarations of saved variables into stores. */
 function useSlots(body: Block, slots: ReadonlyMap<Variable, Variable>): Block {
   const moved = (place: Place): Place => ({ ...place, root: slots.get(place.root) ?? place.root });
-  const reading = rewriteExpressions(body, (expr) =>
-    expr.kind === 'load' ? { ...expr, place: moved(expr.place) } : expr,
-  );
-  return rewriteStatements(reading, (statement) => {
+  return rewriteStatements(mapPlaces(body, moved), (statement) => {
     const declared = declaredBy(statement);
     const slot = declared && slots.get(declared);
     if (!slot) return statement;
-    const { span } = statement;
-    const store = (value: Expr): Statement => ({ kind: 'store', place: placeOf(slot, span), value, span });
-    if ('value' in statement && statement.value) return store(statement.value);
-    return [statement, store({ kind: 'load', type: slot.type, place: placeOf(declared, span) })];
+    const store = (value: Expr): Statement => assign(slot, value, statement.span);
+    return 'variable' in statement
+      ? store(statement.value)
+      : [statement, store(load(placeOf(declared, statement.span)))];
   });
 }

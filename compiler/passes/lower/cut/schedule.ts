@@ -1,12 +1,15 @@
 // Sorts statements into the schedule's and the threads'. It assumes that the schedule can hold every variable and steer
 // every jump, gives up on those for which that proves wrong, and starts again until nothing changes.
+import { int } from '../../../ir/arithmetic.js';
 import { binary, literal, placeOf, read, unary } from '../../../ir/build.js';
+import { cached } from '../../../ir/collections.js';
 import type { Block, Expr, Jump, Label, Statement, StatementOf, Variable } from '../../../ir/nodes.js';
 import { rewriteStatements } from '../../../ir/rewrite.js';
 import type { Span } from '../../../ir/span.js';
+import { storeTo, when } from '../../../ir/statements.js';
 import { I32 } from '../../../ir/types.js';
-import { blocksOf, expressionsOf, isJump, jumpsOutOf, someExpr, someStatement } from '../../../ir/walk.js';
-import { holdsCut, variablesDeclared, variablesSet } from './facts.js';
+import { blocksOf, declaredIn, expressionsOf, isJump, jumpsOutOf, someExpr, someStatement } from '../../../ir/walk.js';
+import { holdsCut, variablesSet } from './facts.js';
 import { Stretch } from './stretch.js';
 
 export interface DraftPhase {
@@ -59,7 +62,7 @@ class Scheduler {
     span: Span,
     private readonly isCommonLeaf?: (leaf: Expr) => boolean,
   ) {
-    const declared = isCommonLeaf ? [...variablesDeclared(body)] : [];
+    const declared = isCommonLeaf ? [...declaredIn(body)] : [];
     this.common = new Set(declared.filter(({ type }) => type.kind === 'scalar' || type.kind === 'vector'));
     this.waiting = { name: 'waiting', type: I32, space: 'local', span };
   }
@@ -93,7 +96,8 @@ class Scheduler {
       this.flush();
       this.addAlone({ ...statement, then: this.nested(statement.then), otherwise: this.nested(statement.otherwise) });
     } else if (!holdsCut(statement)) this.addToPhase(this.withMaskedJumps(statement));
-    else if (statement.kind === 'if') this.addScope(this.branchAsBlock(statement, span));
+    else if (statement.kind === 'if')
+      this.addScope(cached(this.branchesAsBlocks, statement, () => this.branchAsBlock(statement, span)));
     else if (statement.kind === 'loop' || statement.kind === 'block') this.addScope(statement);
   }
 
@@ -135,7 +139,7 @@ class Scheduler {
 
   private scheduleLoop(loop: StatementOf<'loop'>): Statement {
     const { label, span, condition, breakIf } = loop;
-    const leaveIf = (test: Expr): Block => [branch(test, [{ kind: 'break', label, span }], span)];
+    const leaveIf = (test: Expr): Block => [when(test, [{ kind: 'break', label, span }], span)];
     if (this.mayWait()) this.polled.add(label);
     const testsFirst = condition && !this.isCommon(condition);
     const body = this.nested([...(testsFirst ? leaveIf(unary('!', condition)) : []), ...loop.body]);
@@ -155,17 +159,14 @@ class Scheduler {
 
   /** A branch that the schedule cannot take: it runs both sides, and each thread waits out one. */
   private branchAsBlock(statement: StatementOf<'if'>, span: Span): Scope {
-    const known = this.branchesAsBlocks.get(statement);
-    if (known) return known;
     const [whole, then]: Label[] = [{ name: 'branch' }, { name: 'then' }];
-    const body = [branch(unary('!', statement.condition), [{ kind: 'break', label: then, span }], span)];
+    const body = [when(unary('!', statement.condition), [{ kind: 'break', label: then, span }], span)];
     body.push(...statement.then);
     let scope: Scope = { kind: 'block', label: then, body, span };
     if (statement.otherwise.length > 0) {
       body.push({ kind: 'break', label: whole, span });
       scope = { kind: 'block', label: whole, body: [scope, ...statement.otherwise], span };
     }
-    this.branchesAsBlocks.set(statement, scope);
     return scope;
   }
 
@@ -186,7 +187,7 @@ class Scheduler {
     if (first) {
       const { span } = first;
       const waits = binary('!=', read(this.waiting), literal('i32', 0));
-      const guard = mayWait && threads.length > 0 ? [branch(waits, [{ kind: 'return', span }], span)] : [];
+      const guard = mayWait && threads.length > 0 ? [when(waits, [{ kind: 'return', span }], span)] : [];
       const label = { name: 'phase' };
       this.bodies.set(label, { entry: [...opening, ...guard], body: threads, span });
       this.out.push({ kind: 'block', label, body: [], span });
@@ -200,12 +201,12 @@ class Scheduler {
   }
 
   private setWaiting(value: number, span: Span): Statement {
-    return { kind: 'store', place: placeOf(this.waiting), value: literal('i32', value), span };
+    return storeTo(placeOf(this.waiting), int(value), span);
   }
 
   private rejoin(ticket: number | undefined, span: Span): Block {
     if (ticket === undefined) return [];
-    return [branch(binary('==', read(this.waiting), literal('i32', ticket)), [this.setWaiting(0, span)], span)];
+    return [when(binary('==', read(this.waiting), literal('i32', ticket)), [this.setWaiting(0, span)], span)];
   }
 
   /** The enclosing scopes from a jump's target inwards. */
@@ -249,7 +250,7 @@ class Scheduler {
       tickets.set(jump.label, ticket);
       // A thread that waits misses these stores, and sees the variables again when it rejoins.
       const skipped = jump.kind === 'break' ? [left[0]] : left[0].body;
-      const inner = variablesDeclared(skipped);
+      const inner = declaredIn(skipped);
       for (const variable of variablesSet(skipped)) if (!inner.has(variable)) this.common.delete(variable);
     }
     return ticket;
@@ -283,11 +284,3 @@ class Scheduler {
 }
 
 const LEAVES: ReadonlySet<Expr['kind']> = new Set(['input', 'length', 'imageSize', 'imageLoad']);
-
-const branch = (condition: Expr, then: Block, span: Span): Statement => ({
-  kind: 'if',
-  condition,
-  then,
-  otherwise: [],
-  span,
-});
