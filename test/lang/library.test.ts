@@ -187,7 +187,8 @@ test('kernel and struct say how to set up the build', () => {
 });
 
 test('every builtin that users can call has a JavaScript body', () => {
-  const internal = /^(Math\.|frexp[FE]|opaque|saturateTo|wrapTo|(int|floor|ceil|float)(Divide|Remainder))/;
+  const internal =
+    /^(Math\.|Number\.|carryOf|unwrap|quotientTo|frexp[FE]|opaque|saturateTo|wrapTo|(int|floor|ceil|float)(Divide|Remainder))/;
   expect([...BUILTINS.keys()].filter((name) => !internal.test(name) && !(name in tk))).toEqual([]);
 });
 

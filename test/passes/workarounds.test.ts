@@ -11,6 +11,8 @@ import { separateComparisons } from '../../compiler/passes/workarounds/mixed-com
 import { protectNegatedExtremes } from '../../compiler/passes/workarounds/negated-extremes.js';
 import { giveLoopsConditions } from '../../compiler/passes/workarounds/only-break.js';
 import { negateForMinusOne } from '../../compiler/passes/workarounds/quotient-sign.js';
+import { addVectorsByComponent } from '../../compiler/passes/workarounds/built-vectors.js';
+import { unfuseRangeTests } from '../../compiler/passes/workarounds/range-tests.js';
 import { beforeAndAfter } from './harness.js';
 
 test('separateComparisons builds an unsigned comparison from signed ones, if it has a signed twin', async () => {
@@ -316,4 +318,21 @@ test('giveLoopsConditions gives a loop a test that the driver cannot drop', asyn
    }
    "
  `);
+});
+
+test('unfuseRangeTests tests both ends by one sign, where the same limit is also tested alone', async () => {
+  const source = `(out: i32[], x: i32) => {
+    if (x < 4) out[0] = x >= 0 && x < 4 ? 1 : 2;
+    if (x < 0 || x > 3) out[1] = 1;
+    if (x >= 0 && x < 9) out[2] = 1;
+  }`;
+  expect(await beforeAndAfter(unfuseRangeTests, source)).toMatchInlineSnapshot();
+});
+
+test('addVectorsByComponent takes apart a sum of two vectors that are built from scalars', async () => {
+  const source = `(out: vec2f[], a: f32, b: f32) => {
+    out[0] = vec2f(a * 3).sub(b * 5);
+    out[1] = out[2].add(b);
+  }`;
+  expect(await beforeAndAfter(addVectorsByComponent, source)).toMatchInlineSnapshot();
 });

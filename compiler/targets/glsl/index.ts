@@ -7,6 +7,7 @@ import { dropLogs } from '../../passes/lower/drop-logs.js';
 import { addBufferStarts } from '../../passes/lower/buffer-starts.js';
 import { floatAtomicsAsLoops } from '../../passes/lower/float-atomics.js';
 import { addLaunchPrologue } from '../../passes/lower/launch.js';
+import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
 import { OPTIMISE } from '../../passes/optimise/index.js';
 import { runPasses, type Pass } from '../../passes/run.js';
@@ -23,6 +24,7 @@ function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimi
     ...(optimize ? OPTIMISE : []),
     guardBounds({ lazySelect: true }),
     separateComparisons,
+    unfuseRangeTests,
     booleansAsWords,
     floatAtomicsAsLoops,
     // After the guards, which read the buffers' lengths and must see indices without their starts.

@@ -7,6 +7,7 @@ import { selectIntegersByComponent } from '../../passes/workarounds/boolean-mask
 import { clampCounterIndices } from '../../passes/workarounds/counter-indices.js';
 import { testHugeLoopsInside } from '../../passes/workarounds/huge-loops.js';
 import { moveLoopStepsInside } from '../../passes/workarounds/loop-steps.js';
+import { addVectorsByComponent } from '../../passes/workarounds/built-vectors.js';
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
 import { giveLoopsConditions } from '../../passes/workarounds/only-break.js';
 import { negateForMinusOne } from '../../passes/workarounds/quotient-sign.js';
@@ -16,6 +17,7 @@ export const builtinPasses = (dialect: GlslDialect): Pass[] => [
   expandBuiltins(dialect),
   negateForMinusOne,
   protectNegatedExtremes,
+  addVectorsByComponent,
 ];
 
 /** The last passes before the printer. */

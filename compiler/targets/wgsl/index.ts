@@ -11,6 +11,7 @@ import { flattenJumps } from '../../passes/lower/jumps.js';
 import { addLaunchPrologue, addUnfoldedPrologue } from '../../passes/lower/launch.js';
 import { mergeNestedBranches } from '../../passes/optimise/merge-branches.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
+import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise/index.js';
 import { moveOwnElementsAsRows } from '../../passes/optimise/own-elements.js';
@@ -42,6 +43,7 @@ const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoars
   ...(isCoarsened ? [checkTexelsWithoutBranches] : []),
   guardBounds({ lazySelect: false }),
   separateComparisons,
+  unfuseRangeTests,
   booleansAsWords,
   floatAtomicsAsLoops,
   // After the float atomics, which make exchanges.

@@ -1,0 +1,23 @@
+// Shapes of code that a driver gets wrong. The cases call the same rules as plain JavaScript.
+import { globalId, kernel, vec3f, vec4f, type i32 } from 'typekernel';
+
+export type Rule = (t: i32, x: i32) => number;
+
+export const rules: Rule[] = [
+  (t, x) => vec3f((t & 7) * 0.25).sub((x & 1) * 1.5).y,
+  (t, x) => vec3f((t & 15) * 0.25, (x & 7) * 0.5, 1).add(vec3f((x & 3) * 1.5, (t & 3) * 1.25, 2)).y,
+  (t, x) => vec4f((x & 7) * -0.75).add(vec4f(0, 0, 0, (t & 15) * 1.5)).w,
+  (t, x) => {
+    const a = vec3f((t & 3) * 0.75);
+    const b = vec3f((x & 15) * 2.5);
+    return a.sub(b).z;
+  },
+  (t, x) => {
+    const list = [3, 1, 4, t];
+    return x < list.length ? (list[x] ?? 0) : 7;
+  },
+];
+
+export const shapes = kernel((xs: readonly i32[], out: number[]) => {
+  for (const [k, rule] of rules.entries()) out[globalId.x * rules.length + k] = rule(globalId.x, xs[globalId.x]);
+});
