@@ -10,11 +10,10 @@ import { describeValue } from '../core/scalars.js';
 import { fieldType } from '../core/struct-type.js';
 import { typeName } from '../core/type-name.js';
 import type { StructType } from '../lang/index.js';
-import type { ColumnsType } from './api.js';
 
 const fieldsOf = (layout: Layout): readonly FieldLayout[] => (layout.kind === 'struct' ? layout.fields : []);
 
-const columnsType = memoize((struct: ElementType): ElementType & { struct: ElementType } => {
+export const columnsType = memoize((struct: ElementType): ElementType & { struct: ElementType } => {
   const types = fieldsOf(struct.layout).map(({ layout }) => fieldType(layout));
   const type: ReturnType<typeof columnsType> = {
     ...struct,
@@ -36,12 +35,6 @@ const columnsType = memoize((struct: ElementType): ElementType & { struct: Eleme
   };
   return type;
 });
-
-/** The type of a buffer that keeps each field of the struct in an array of its own, for a `Columns<T>` parameter. */
-export function columns<T>(struct: StructType<T>): ColumnsType<T> {
-  if (struct?.layout?.kind !== 'struct') fail('argument', 'columns takes a struct type, as struct<T>() gives');
-  return columnsType(struct) as unknown as ColumnsType<T>;
-}
 
 /** Where a field lies in an array of elements, in bytes. */
 type Strided = readonly [bytes: Uint8Array, offset: number, stride: number];

@@ -326,13 +326,53 @@ test('unfuseRangeTests tests both ends by one sign, where the same limit is also
     if (x < 0 || x > 3) out[1] = 1;
     if (x >= 0 && x < 9) out[2] = 1;
   }`;
-  expect(await beforeAndAfter(unfuseRangeTests, source)).toMatchInlineSnapshot();
+  expect(await beforeAndAfter(unfuseRangeTests, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(out: i32[], x: i32) {
+      if (x < 4i32) {
+        out[0i32] = (((x >= 0i32) && (x < 4i32)) ? 1i32 : 2i32)
+      }
+      if ((x < 0i32) || (x > 3i32)) {
+        out[1i32] = 1i32
+      }
+      if ((x >= 0i32) && (x < 9i32)) {
+        out[2i32] = 1i32
+      }
+    }
+    ⇩
+    kernel k(out: i32[], x: i32) {
+      if (x < 4i32) {
+        out[0i32] = (((x | (3i32 - x)) >= 0i32) ? 1i32 : 2i32)
+      }
+      if ((x | (3i32 - x)) < 0i32) {
+        out[1i32] = 1i32
+      }
+      if ((x >= 0i32) && (x < 9i32)) {
+        out[2i32] = 1i32
+      }
+    }
+    "
+  `);
 });
 
 test('addVectorsByComponent takes apart a sum of two vectors that are built from scalars', async () => {
-  const source = `(out: vec2f[], a: f32, b: f32) => {
+  const source = `(out: vec2f[], given: vec2f, a: f32, b: f32) => {
     out[0] = vec2f(a * 3).sub(b * 5);
-    out[1] = out[2].add(b);
+    out[1] = given.add(b);
   }`;
-  expect(await beforeAndAfter(addVectorsByComponent, source)).toMatchInlineSnapshot();
+  expect(await beforeAndAfter(addVectorsByComponent, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(out: vec2f[], given: vec2f, a: f32, b: f32) {
+      out[0i32] = (vec2f((a * 3f32)) - vec2f((b * 5f32)))
+      out[1i32] = (given + vec2f(b))
+    }
+    ⇩
+    kernel k(out: vec2f[], given: vec2f, a: f32, b: f32) {
+      let term: vec2f = vec2f((a * 3f32))
+      let term#1: vec2f = vec2f((b * 5f32))
+      out[0i32] = vec2f((term.x - term#1.x), (term.y - term#1.y))
+      out[1i32] = (given + vec2f(b))
+    }
+    "
+  `);
 });
