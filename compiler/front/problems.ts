@@ -3,7 +3,7 @@ import type { Problem } from '../diagnostics/diagnostic.js';
 export const PROBLEMS = {
   /** A file that a kernel file imports, or that file itself, has a syntax error, such as a name declared twice. */
   syntax: { code: 'TK1001', fix: 'Correct the syntax.' },
-  /** Syntax that has no meaning in a kernel, such as a decorator, `typeof`, `var` or `for…in`. */
+  /** Syntax that has no meaning in a kernel, such as a decorator or `for…in`. */
   unsupported: { code: 'TK1002', fix: 'Use numbers, vectors, structs, arrays and functions.' },
   /** A function calls itself, directly or through others. */
   recursion: { code: 'TK1003', fix: 'Write a loop, with a stack made by array<T>(n) if it needs one.' },

@@ -1,13 +1,11 @@
 // Kernels that call published packages, against the same source run by Node.
-import { buildSync } from 'esbuild';
 import { createDevice, f32 } from 'typekernel';
 import { afterAll, expect, test } from 'vitest';
 import { loadKernels, warningsOf } from '../support/compile.js';
-import { besidePackages } from './support.js';
+import { besidePackages, onHost, X } from './support.js';
 
 const cpu = await createDevice({ backend: 'cpu' });
 afterAll(() => cpu.dispose());
-const X = [0.3, 0.8, -0.5, 1.7];
 
 const CASES: Record<string, [top: string, body: string]> = {
   'd3-ease': [
@@ -51,18 +49,6 @@ const CASES: Record<string, [top: string, body: string]> = {
      o[5] = convertHslToRgb({ h: x[3] * 100, s: x[0], l: x[1] }).b; o[6] = convertRgbToLab({ r: x[0], g: x[1], b: 0.1 }).a;`,
   ],
 };
-
-function onHost(top: string, body: string): number[] {
-  const stdin = {
-    contents: `${top}\nexport default (x, o) => { ${body} };`,
-    loader: 'ts',
-    resolveDir: import.meta.dirname,
-  } as const;
-  const [module, o] = [{ exports: {} as any }, []];
-  new Function('module', buildSync({ stdin, bundle: true, format: 'cjs', write: false }).outputFiles[0].text)(module);
-  module.exports.default(Float32Array.from(X), o);
-  return o;
-}
 
 test.each(Object.entries(CASES))('%s', async (_, [top, body]) => {
   const source = besidePackages({

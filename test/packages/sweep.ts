@@ -4,7 +4,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import * as gl from 'gl-matrix';
 import * as three from 'three';
 import { f32, type Device } from 'typekernel';
-import { diagnosticsOf, loadKernels } from '../support/compile.js';
+import { CompileError, type Report } from '../../compiler/diagnostics/report.js';
+import { loadKernels } from '../support/compile.js';
 import { besidePackages } from './support.js';
 
 export interface Subject {
@@ -50,7 +51,7 @@ function valueOf(type: string, name: string, next: () => string): string {
     case 'number':
     case 'Number':
       if (/offset/i.test(name)) return '1';
-      if (/^(index|i)$/.test(name)) return `(${next()} > 0 ? 1 : 0)`;
+      if (/^(index|i\d?)$/.test(name)) return `(${next()} > 0 ? 1 : 0)`;
       return name === 'hex' ? `Math.floor(Math.abs(${next()}) * 4096) * 1001` : next();
     case 'boolean':
       return `${next()} > 0`;
@@ -135,12 +136,17 @@ function subjectFor(owner: string, name: string, doc: string, isMethod: boolean)
   if (IMPURE.test(name)) return [];
   let count = 0;
   const next = () => `x[${count++ % INPUTS}]`;
-  const parameters = [...doc.matchAll(/@param\s*\{(.*?)\}\s+(\[?)([\w.]+)/g)]
-    .filter(
-      ([, type, optional, parameter]) =>
-        !parameter.includes('.') && (!optional || /^[A-Z][a-z]+\d?$|^number$/.test(type)),
-    )
-    .map(([, type, , parameter]) => [type, parameter]);
+  const documented = [...doc.matchAll(/@param\s*\{(.*?)\}\s+(\[?)([\w.]+)/g)].filter(
+    (match) => !match[3].includes('.'),
+  );
+  // An optional name of a color space or an order keeps its default, and so must all after it.
+  const end = documented.findIndex(
+    ([, type, optional]) => optional && !/^[A-Z]\w+$|^(number|Array<number>)$/.test(type),
+  );
+  const parameters = documented.slice(0, end < 0 ? undefined : end).map(([, type, , parameter]) => [type, parameter]);
+  // A few comments leave it out.
+  if (owner in GL_SIZES && /^[^(]*\(out\b/.test(NAMES[owner][name]) && parameters.length < NAMES[owner][name].length)
+    parameters.unshift([owner, 'out']);
   let values: string[];
   try {
     values = [...(isMethod ? [[owner, '']] : []), ...parameters].map(([type, parameter]) =>
@@ -150,6 +156,9 @@ function subjectFor(owner: string, name: string, doc: string, isMethod: boolean)
     if (error instanceof NotNumeric) return [];
     throw error;
   }
+  // Between vectors that are longer than 1, it divides by the sine of π.
+  if (`${owner}.${name}` === 'vec3.slerp')
+    values = values.map((value) => value.replace(/^vec3.*/, 'vec3.normalize(vec3.create(), $&)'));
   const locals = values.map((_, index) => `a${index}`);
   const call = `${isMethod ? 'a0' : owner}.${name}(${locals.slice(Number(isMethod)).join(', ')})`;
   const start = `${values.map((value, index) => `const a${index} = ${value};`).join(' ')} const r = ${call};`;
@@ -222,7 +231,15 @@ async function compare({ name, body }: Subject, compiled: any, devices: Device[]
 /** Builds the subjects as one file, with a kernel on each line. */
 export async function sweep(batch: Subject[], devices: Device[]): Promise<Outcome[]> {
   const refusals = new Map<Subject, string>();
-  for (const error of await diagnosticsOf(sourceOf(batch))) {
+  const targets = devices.map(({ backend }) => (backend === 'webgpu' ? 'wgsl' : backend));
+  let [kernels, errors]: [Record<string, unknown>, readonly Report[]] = [{}, []];
+  try {
+    kernels = await loadKernels(sourceOf(batch), { targets });
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    errors = error.reports;
+  }
+  for (const error of errors) {
     const place = [error, ...error.notes].findLast(({ file }) => file.endsWith('main.kernel.ts'));
     const subject = batch[(place?.line ?? 0) - 2];
     if (!subject) throw new Error(`${error.file}:${error.line}: ${error.message} It names no line of a kernel.`);
@@ -231,8 +248,7 @@ export async function sweep(batch: Subject[], devices: Device[]): Promise<Outcom
   }
   const outcomes: Outcome[] = [...refusals].map(([{ name }, why]) => ({ name, kind: 'refused', why }));
   const built = batch.filter((subject) => !refusals.has(subject));
-  const targets = devices.map(({ backend }) => (backend === 'webgpu' ? 'wgsl' : backend));
-  const kernels = await loadKernels(sourceOf(built), { targets });
+  if (refusals.size > 0) return [...outcomes, ...(await sweep(built, devices))];
   for (const [k, subject] of built.entries()) outcomes.push(await compare(subject, kernels[`k${k}`], devices));
   return outcomes;
 }

@@ -1,13 +1,20 @@
-// npm run -s script test/packages/whole-sweep.ts -- [--on cpu,webgpu] [--only PATTERN]
+// npm run -s script test/packages/whole-sweep.ts -- [--on cpu,webgpu] [--only PATTERN] [--from N] [--to N]
 import { parseArgs } from 'node:util';
 import { createDevice } from 'typekernel';
 import { subjects, sweep, type Outcome } from './sweep.js';
 
 const { values } = parseArgs({
-  options: { on: { type: 'string', default: 'cpu' }, only: { type: 'string', default: '' } },
+  options: {
+    on: { type: 'string', default: 'cpu' },
+    only: { type: 'string', default: '' },
+    from: { type: 'string', default: '0' },
+    to: { type: 'string', default: 'Infinity' },
+  },
 });
 const devices = await Promise.all(values.on.split(',').map((backend) => createDevice({ backend: backend as 'cpu' })));
-const chosen = subjects().filter(({ name }) => new RegExp(values.only).test(name));
+const chosen = subjects()
+  .filter(({ name }) => new RegExp(values.only).test(name))
+  .slice(Number(values.from), Number(values.to));
 const outcomes: Outcome[] = [];
 while (chosen.length > 0) {
   for (const outcome of await sweep(chosen.splice(0, 100), devices)) {

@@ -1,11 +1,11 @@
 // The variables of published JavaScript, as its initialisation leaves them. Each is worked out when it is first used, by
 // running the top-level statements that bear on it, in their order.
 import { ts } from 'ts-morph';
-import { DiagnosticError, callsTo, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import { DiagnosticError, callsTo, diagnostic, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import { callNotes, fail, spanOf, topLevelContext, type Context } from '../lowering/context.js';
 import { Initialisers, moduleOf, positionOf, unitOf, type Initialiser } from '../packages/initialisers.js';
 import { exportedAs } from '../packages/linker.js';
-import type { PublishedModule } from '../packages/module.js';
+import { syntaxErrorsOf, type PublishedModule } from '../packages/module.js';
 import { COMMON_JS_NAMES, topLevelSymbol } from '../packages/scopes.js';
 import { PROBLEMS } from '../problems.js';
 import { declareVariable } from './assignments.js';
@@ -44,6 +44,17 @@ export function required(cx: Context, specifier: ts.Expression): Datum {
   return valueOfSymbol(cx, symbol, specifier.getText());
 }
 
+function requireSyntax(cx: Context, node: ts.Node): void {
+  const [error] = syntaxErrorsOf(node.getSourceFile());
+  if (!error) return;
+  const start = positionOf(node.getSourceFile()) + error.start;
+  const span = { ...cx.session.spanOf(node), start, end: start + error.length };
+  const notes = [{ message: 'it is needed here', span: spanOf(cx) }, ...callsTo(spanOf(cx))];
+  throw new DiagnosticError(
+    diagnostic(PROBLEMS.syntax, span, ts.flattenDiagnosticMessageText(error.messageText, ' '), { notes }),
+  );
+}
+
 function firstValue({ session }: Context, symbol: ts.Symbol): Datum {
   const node = symbol.declarations?.findLast(ts.isFunctionDeclaration);
   if (node) return closure(topLevelContext(session, node), node);
@@ -64,6 +75,7 @@ export function publishedVariable(cx: Context, symbol: ts.Symbol, name: string):
   const declarations = symbol.declarations as ts.Node[];
   if (symbol.flags & ts.SymbolFlags.Alias)
     fail(cx, PROBLEMS.unresolved, `${name} is imported from a module that the build cannot read.`);
+  if (!variables.has(symbol)) declarations.forEach((node) => requireSyntax(cx, node));
   if (!variables.has(symbol)) variables.set(symbol, { datum: firstValue(cx, symbol) });
   const variable = (): Variable => variables.get(symbol) as Variable;
   const home = moduleOf(declarations[0]);

@@ -11,6 +11,7 @@ import { emit, bindToName, newVariable } from '../lowering/emit.js';
 import { LIMITS } from '../limits.js';
 import { isAssigned } from './mutations.js';
 import { asState } from '../numbers/arithmetic.js';
+import { holderFor } from '../packages/rebinding.js';
 import { PROBLEMS } from '../problems.js';
 import { isSignedCounter } from '../numbers/counters.js';
 import { noteCopies } from '../references/copies.js';
@@ -34,7 +35,7 @@ export function bindAsItIs(cx: Context, name: ts.Identifier, value: Value | unde
 export function bindName(cx: Context, name: ts.Identifier, value: Value, wanted?: Wanted): void {
   const binding = bindAsItIs(cx, name, undefined);
   if (!isAssigned(cx.session, name)) binding.value = bindFixed(cx, name, value, wanted);
-  else bindVariable(cx, name, value, wanted, binding);
+  else if (!(binding.value = holderFor(cx, name, value))) bindVariable(cx, name, value, wanted, binding);
 }
 
 /** For a name that is assigned to. */

@@ -5,6 +5,7 @@ import { ARGUMENTS } from '../calls/arguments.js';
 import { globalValue } from '../intrinsics/globals.js';
 import { languageValue } from '../intrinsics/index.js';
 import { AlreadyReported, NeedsInlining, fail, type Context } from '../lowering/context.js';
+import { heldBy } from '../packages/rebinding.js';
 import { PROBLEMS } from '../problems.js';
 import { isStatic, type Value } from '../values/values.js';
 
@@ -13,9 +14,9 @@ export function lookUp(cx: Context, name: ts.Identifier): Value {
   const symbol = name.text === 'arguments' ? ARGUMENTS : cx.session.symbolOf(name);
   const binding = symbol && cx.scope.lookUp(symbol);
   if (!binding) return outerValue(cx, cx.session.valueSymbolOf(name), name.text);
-  const { value, owner } = binding;
-  if (!value) throw new AlreadyReported();
-  if (owner !== cx.attempt && !isStatic(value)) throw new NeedsInlining();
+  if (!binding.value) throw new AlreadyReported();
+  if (binding.owner !== cx.attempt && !isStatic(binding.value)) throw new NeedsInlining();
+  const value = heldBy(binding.value);
   return value.kind === 'reference' ? { ...value, place: { ...value.place, span: cx.session.spanOf(name) } } : value;
 }
 

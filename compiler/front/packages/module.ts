@@ -12,6 +12,10 @@ export const isPublished = (node: ts.Node | undefined): boolean => !!node && ori
 /** There no type says which arguments and fields may be absent, so any may. */
 export const isJavaScript = (node: ts.Node): boolean => (node.flags & ts.NodeFlags.JavaScriptFile) !== 0;
 
+/** The parser's own. TypeScript's public way to them needs a program. */
+export const syntaxErrorsOf = (file: ts.SourceFile): readonly ts.DiagnosticWithLocation[] =>
+  (file as ts.SourceFile & { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
+
 const PARSING = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
 const MODULE_SYNTAX = /(^|[;}])\s*(export\s*([{*]|\s(default|const|let|var|function|class)\b)|import\s*[{*'"])/m;
 

@@ -164,7 +164,7 @@ export function checkScratch({ session, attempt }: Context, body: Block): void {
       const message =
         "This may read what an earlier call left in one of a module's objects, which threads cannot share.";
       attempt.diagnostics.push(
-        diagnostic(PROBLEMS.moduleState, statement.span, message, {
+        diagnostic(PROBLEMS.moduleState, place.path.length > 0 ? place.span : statement.span, message, {
           fix: 'Set the object before it is read, or make it inside the kernel.',
           notes: [{ message: 'it is written here', span: writes.get(cell) as Span }],
         }),

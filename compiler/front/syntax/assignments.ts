@@ -9,6 +9,7 @@ import { lookUp } from '../names/look-up.js';
 import { arithmetic } from '../numbers/arithmetic.js';
 import { requireNumber } from '../numbers/conversions.js';
 import { addedMember } from '../packages/added-members.js';
+import { filledTarget, heldTarget } from '../packages/rebinding.js';
 import { makeScratch } from '../packages/scratch.js';
 import { PROBLEMS } from '../problems.js';
 import { aliasOf, bindReference, pinIndices, type AliasedPlace } from '../references/places.js';
@@ -41,6 +42,8 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
     const symbol = cx.session.symbolOf(node);
     if (symbol && !cx.scope.lookUp(symbol))
       fail(cx, PROBLEMS.moduleState, `${node.text} lives outside the kernel, so the kernel cannot change it.`);
+    const held = symbol && heldTarget(cx, cx.scope.lookUp(symbol)?.value);
+    if (held) return held;
     const isConst = symbol?.valueDeclaration && ts.getCombinedNodeFlags(symbol.valueDeclaration) & ts.NodeFlags.Const;
     if (variable.kind !== 'reference' || isConst)
       fail(cx, PROBLEMS.readOnly, `${node.text} is a constant.`, { fix: 'Declare it with let.' });
@@ -56,6 +59,7 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
 
 export function targetIn(cx: Context, node: ts.AccessExpression, object: Value, key: Value): Target {
   const member =
+    filledTarget(cx, object, key) ??
     memberTarget(cx, node, definite(cx, object), key) ??
     prototypeTarget(cx, object, key) ??
     addedMember(cx, definite(cx, object), key);

@@ -9,6 +9,7 @@ import { elementOf } from '../values/members.js';
 import { isAssignmentOperator, isStep } from '../names/mutations.js';
 import { lookUp } from '../names/look-up.js';
 import { isIntegral } from '../numbers/conversions.js';
+import { mayBeFilled } from '../packages/rebinding.js';
 import { inThread } from '../packages/scratch.js';
 import { PROBLEMS } from '../problems.js';
 import { UNDEFINED, constant, isNumeric, listOf, settle, type Value } from '../values/values.js';
@@ -82,7 +83,7 @@ function dispatchRarer(cx: Context, node: ts.Expression): Value {
   if (ts.isParenthesizedExpression(node) || ts.isNonNullExpression(node) || ts.isSatisfiesExpression(node))
     return evaluate(cx, node.expression);
   if (ts.isAssertionExpression(node)) return evaluateAssertion(cx, node);
-  if (ts.isArrayLiteralExpression(node)) return listOf(evaluateItems(cx, node.elements));
+  if (ts.isArrayLiteralExpression(node)) return mayBeFilled(cx, listOf(evaluateItems(cx, node.elements)));
   if (ts.isObjectLiteralExpression(node)) return objectLiteral(cx, node);
   if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) return functionValue(cx, node);
   if (ts.isStringLiteralLike(node)) return constant(node.text);

@@ -1,6 +1,8 @@
 // `typeof`, which is known at build time since every value has one type.
 import { fail, type Context } from '../lowering/context.js';
+import { isPublished } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
+import { isUnionValue } from '../unions/values.js';
 import { constant, isBoolean, isNumeric, type Value } from '../values/values.js';
 import { isPresent } from './conditions.js';
 
@@ -11,9 +13,10 @@ export function typeOfOpaque(value: Value): 'function' | 'object' {
 
 export function evaluateTypeOf(cx: Context, value: Value): Value {
   if (value.kind === 'constant') return constant(typeof value.value);
-  if (isPresent(cx, value).kind !== 'constant')
-    fail(cx, PROBLEMS.unsupported, 'This may be undefined, so its typeof is known only at run time.', {
-      fix: 'Compare it with undefined.',
+  // An element out of range is a plain zero once it has been passed to a package.
+  if (isUnionValue(value) || (!isPublished(cx.node) && isPresent(cx, value).kind !== 'constant'))
+    fail(cx, PROBLEMS.unsupported, 'The typeof of this is known only at run time.', {
+      fix: 'Compare it with undefined, null or a string.',
     });
   return constant(isNumeric(value) ? 'number' : isBoolean(value) ? 'boolean' : typeOfOpaque(value));
 }

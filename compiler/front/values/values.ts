@@ -69,6 +69,8 @@ export interface ReferenceValue extends MayNeedMemory, MayBeUnion {
 export interface ListValue extends MayNeedMemory {
   readonly kind: 'list';
   readonly items: Value[];
+  /** Of an empty literal. It starts a new attempt, in which the array grows as it is written. */
+  readonly fillByIndex?: (cx: Context) => never;
   /** What to call it if it becomes a table in the shader. */
   readonly name?: string;
   /** Made at build time, so shared by all threads. */

@@ -4,6 +4,7 @@ import { PROBLEMS } from '../../diagnostics/problems.js';
 import { lowerFile } from '../index.js';
 import type { FrontOptions } from '../lowering/session.js';
 import { PublishedModule } from '../packages/module.js';
+import { needsTypes } from '../packages/needs-types.js';
 import type { LoweredFile } from '../result.js';
 import { readText, type FileSystem } from './file-system.js';
 import { globalsAround } from './globals.js';
@@ -133,7 +134,12 @@ export class Workspace {
       ...fileSystem,
       getSourceFile: (path, options) => this.parse(path, options, fileSystem),
       resolveModuleNameLiterals(literals, importer) {
-        const paths = literals.map(({ text }) => resolver.sourceOf(text, importer));
+        const paths = literals.map((literal) => {
+          const path = resolver.sourceOf(literal.text, importer);
+          return path && !isDeclaration(importer) && resolver.isPlainPackage(path) && !needsTypes(literal)
+            ? undefined
+            : path;
+        });
         imports.set(
           importer,
           paths.filter((path) => path !== undefined),

@@ -106,10 +106,15 @@ export class Resolver {
     return ts.resolveModuleName(specifier, importer, options, host).resolvedModule;
   }
 
-  /** The types of such a package's JavaScript tell which of its functions make kernels. No other's are needed. */
+  /** Whether it is a declaration file of a package that has nothing to do with kernels. */
+  isPlainPackage(path: string): boolean {
+    return isDeclaration(path) && path.includes('/node_modules/') && !this.usesTypekernel(path);
+  }
+
+  /** The types of such a package tell which of its functions make kernels. */
   private usesTypekernel(path: string): boolean {
     const manifest = ancestorsOf(path).map((directory) => join(directory, 'package.json'));
-    return [path, ...manifest.filter((each) => each.includes('/node_modules/'))].some((each) =>
+    return [path, ...manifest.filter((each) => /\/node_modules\/.+\//.test(each))].some((each) =>
       this.fileSystem.readFile(each)?.includes('typekernel'),
     );
   }

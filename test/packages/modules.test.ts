@@ -1,0 +1,190 @@
+// Small packages in the styles that JavaScript is published in, against the same files run by Node.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'pathe';
+import { createDevice, f32 } from 'typekernel';
+import { afterAll, expect, test } from 'vitest';
+import { compile } from '../../compiler/index.js';
+import { piecesOf } from '../../compiler/front/packages/pieces.js';
+import { diagnosticsOf, loadKernels, warningsOf } from '../support/compile.js';
+import { onHost, X } from './support.js';
+
+const cpu = await createDevice({ backend: 'cpu' });
+const root = mkdtempSync(join(tmpdir(), 'typekernel-packages-'));
+afterAll(() => (cpu.dispose(), rmSync(root, { recursive: true })));
+
+type Files = Record<string, string>;
+const inPackage = (files: Files) =>
+  Object.fromEntries(
+    Object.entries({ 'package.json': '{}', ...files }).map(([name, text]) => [`node_modules/lib/${name}`, text]),
+  );
+const project = (
+  files: Files,
+  body = 'for (let k = 0; k < 4; k++) o[k] = f(x[k]);',
+  top = "import { f } from 'lib';",
+) => ({
+  'main.kernel.ts': `import { kernel, type f32, type i32 } from 'typekernel'; ${top}
+    export const subject = kernel((x: readonly f32[], o: f32[]) => { ${body} });`,
+  ...inPackage(files),
+});
+
+const PACKAGES: Record<string, Files> = {
+  'behind a declaration, and exported again': {
+    'package.json': '{ "exports": { "types": "./types.d.ts", "import": "./main.js" } }',
+    'types.d.ts': 'export declare function f(x: number): number;',
+    'main.js': "export * from './other.js'; export * from './named.js';",
+    'other.js': 'export const unused = new Date();',
+    'named.js': "import g, * as all from './inner.js'; const h = (x) => g(x) + all.K; export { h as f };",
+    'inner.js': 'export const K = 3; export default function (x) { return x * K; }',
+  },
+  'variables as the initialisation leaves them': {
+    'index.js': `var a = 1, b = a, table = [], id = 0; a = 5;
+      const first = ++id, second = next();
+      function next() { return ++id; }
+      let late;
+      function fill(n) { for (var i = 0; i < n; i++) table[i] = i * a; }
+      fill(4); a *= 2;
+      var alias = table; alias[1] = -1;
+      var Mode; (function (Mode) { Mode[Mode.Up = 7] = 'Up'; })(Mode || (Mode = {}));
+      if (typeof window !== 'undefined') window.table = table;
+      late = table[3];
+      export const f = (x) => x * a + b + table[x > 0.5 ? 1 : 2] + second * 100 + first + id + late + Mode.Up;`,
+  },
+  'a table that another module fills': {
+    'index.js':
+      "import { register, byName } from './all.js'; register('twice', (x) => x * 2); export const f = (x) => byName.twice(x);",
+    'all.js': 'export const byName = {}; export function register(name, f) { byName[name] = f; }',
+  },
+  prototypes: {
+    'index.js': `function Shape(size) { this.size = size; Shape.prototype.isShape = true; }
+      var proto = Shape.prototype;
+      proto.twice = function () { return this.area() * 2; };
+      Object.defineProperty(proto, 'half', { get: function () { return this.size / 2; } });
+      function Square(size) { Shape.call(this, size); }
+      Square.prototype = Object.create(Shape.prototype);
+      Object.assign(Square.prototype, { constructor: Square, area: function () { return this.size * this.size; } });
+      Square.UNIT = new Square(3);
+      export function f(x) { var s = new Square(x); return s.twice() + s.half + Square.UNIT.area() + (s.isShape && s instanceof Shape ? 1 : 0); }`,
+  },
+  'old idioms': {
+    'index.js': `function scale(x) { var by = arguments.length > 1 && arguments[1] !== void 0 ? arguments[1] : 3; return x * by; }
+      function pick(x, options, out) {
+        options = options || {};
+        if (out === undefined) out = [0, 0];
+        var mode = options.mode || 'add';
+        switch (mode) { case 'add': out[0] = x + 1; break; case 'neg': out[0] = -x; break; default: throw new Error(mode); }
+        return out;
+      }
+      export function f(x) {
+        for (var i = 0, sum = 0; i < 3; i++) { var kept; if (i === 0) kept = x; sum += kept; }
+        if (x > 0) { var y = 1; } else { var y = 2; }
+        var mine = [5, 5];
+        pick(x, { mode: 'neg' }, mine);
+        var grown = []; grown[1] = x; if (x > 0) grown[3] = 2;
+        return grown.length + grown[1] + (grown[3] || 0) + sum + i + y + scale(x) + scale(x, 2) + pick(x)[0] + mine[0] + (typeof x === 'number') + (x < 0) * 6;
+      }`,
+  },
+  'scratch objects': {
+    'index.js': `const t = new Float32Array(3), state = { gain: 2, last: { x: 0 } };
+      export function f(x) { t[0] = x; if (x > 0) t[1] = 1; else t[1] = 2; state.last.x = t[0] * t[1]; return state.last.x * state.gain + t[2]; }`,
+  },
+  CommonJS: {
+    'index.js': `'use strict'; Object.defineProperty(exports, '__esModule', { value: true }); exports.f = exports.K = void 0;
+      var util = require('./util'), data = require('./data.json');
+      exports.K = 4; exports.f = f;
+      function f(x) { return (0, util.twice)(x) + exports.K + util(x) + data.k; }`,
+    'util.js': 'module.exports = function (x) { return x + 1; }; module.exports.twice = (x) => x * 2;',
+    'data.json': '{ "k": 9 }',
+  },
+  UMD: {
+    'index.js': `(function (global, factory) {
+        typeof exports === 'object' && typeof module !== 'undefined' ? factory(exports) : factory(global.lib = {});
+      })(this, function (exports) { var K = 3; function f(x) { return x * K; } K++; exports.f = f; });`,
+  },
+};
+
+function write(directory: string, files: Files): void {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(directory, name)), { recursive: true });
+    writeFileSync(join(directory, name), text);
+  }
+}
+
+async function resultOf(source: Files): Promise<number[]> {
+  const o = cpu.buffer(f32, X.length);
+  cpu.run((await loadKernels(source, { targets: ['cpu'] })).subject, { threads: 1 }, cpu.buffer(f32, X), o);
+  return [...(await o.read())];
+}
+
+test.each(Object.entries(PACKAGES))('%s', async (name, files) => {
+  const directory = join(root, name);
+  write(directory, inPackage(files));
+  const expected = onHost("import { f } from 'lib';", 'for (let k = 0; k < 4; k++) o[k] = f(x[k]);', directory);
+  expect(await resultOf(project(files))).toEqual(expected.map((value) => expect.closeTo(value, 3)));
+});
+
+test('a compiled kernel library gives its constants and helpers', async () => {
+  const library = join(root, 'library');
+  write(library, {
+    'lib.kernel.ts': `import { globalId, kernel, length, vec2f, type f32 } from 'typekernel';
+      export const GAIN = 3, TABLE = [1, 2].map((k) => k * GAIN);
+      export const reach = (x: f32): f32 => length(vec2f(x, 0)) * TABLE[1];
+      export const apply = kernel((data: f32[]) => { data[globalId.x] = reach(data[globalId.x]); });`,
+  });
+  const { files } = await compile({ root: library, inputs: ['.'], targets: ['cpu'] });
+  const source = project(
+    files as Files,
+    'o[0] = reach(x[2]) + GAIN;',
+    "import { GAIN, reach } from 'lib/lib.kernel.js';",
+  );
+  expect((await resultOf(source))[0]).toBe(6);
+});
+
+test.each([
+  ['TK1008', 'let seed = 1; export const f = (x) => x + seed++;'],
+  ['TK1008', 'const state = { sum: 0 }; export const f = (x) => (state.sum += x);'],
+  ['TK1008', 'const t = [0]; export function f(x) { if (x > 0) t[0] = x; return t[0]; }'],
+  ['TK1008', 'const t = [0]; export function f(x) { const old = t[0]; t[0] = x; return old; }'],
+  ['TK1009', 'var k = 1; k = process.pid; export const f = (x) => x * k;'],
+  ['TK1009', "const fs = require('node:fs'); const k = fs.readFileSync('x').length; exports.f = (x) => x * k;"],
+  ['TK1106', "const k = f.constructor('return 1')(); export function f(x) { return x * k; }"],
+  ['TK1001', 'export const f = (x) => x +* 2;'],
+])('%s refuses %s', async (code, text) => {
+  const [error] = await diagnosticsOf(project({ 'index.js': text }));
+  expect(error).toMatchObject({ code, file: 'node_modules/lib/index.js' });
+  expect(error.notes.at(-1)).toMatchObject({ file: 'main.kernel.ts', line: 2 });
+});
+
+test("an error and a warning show every call from the user's line", async () => {
+  const chain = (last: string) => ({
+    'index.js': `${[...'fabcde'].map((name, k) => `export const ${name} = (x) => ${'abcdeg'[k]}(x);`).join('\n')}
+      const g = (x) => ${last};`,
+  });
+  const calls = [...'gedcbaf'].map((name) => `${name} is called here`);
+  const [error] = await diagnosticsOf(project(chain('Math.random()')));
+  const [warning] = await warningsOf(project(chain('(x * 1103515245 + 12345) % 2147483647'), 'o[0] = f(x[0] | 0);'));
+  for (const { notes } of [error, warning]) {
+    expect(notes.slice(-7).map(({ message }) => message)).toEqual(calls);
+    expect(notes.at(-1)).toMatchObject({ file: 'main.kernel.ts', line: 2 });
+  }
+});
+
+test.each([
+  ['class A { static n = 1; } A.n = 2;', 'A.n'],
+  ['class A { static n = 1; static next() { return this.n++; } }', 'A.n'],
+  ["import { TABLE } from 'lib'; TABLE[0] = 5;", 'TABLE[0]'],
+])('what the host changes is refused: %s', async (top, use) => {
+  const files = { 'index.js': 'export const TABLE = [1];', 'index.d.ts': 'export declare const TABLE: number[];' };
+  expect(await diagnosticsOf(project(files, `o[0] = ${use};`, top))).toMatchObject([{ code: 'TK1008' }]);
+});
+
+test('a bundle is cut only at its own declarations', () => {
+  const decoys =
+    'const s = `\nfunction no() {} ${`}`}`, r = /[/}]class No {/, d = 4 / 2, q = "}"; /* class No {} */ x = function no() {};';
+  const text = `${decoys}\nclass A { b() { function no() {} } } A.b = 1; export function c(d = {}) {}${' '.repeat(20_000)}`;
+  const declared = piecesOf(text).filter(({ declares }) => declares);
+  expect(declared.map(({ start, end }) => text.slice(start, end))).toEqual([
+    'class A { b() { function no() {} } }',
+    'export function c(d = {}) {}',
+  ]);
+});
