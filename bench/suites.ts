@@ -12,6 +12,7 @@ export const SUITES: Readonly<Record<string, () => Promise<{ default: Suite }>>>
   nbody: () => import('./gpu/nbody.js'),
   stencil: () => import('./gpu/stencil.js'),
   matrix: () => import('./gpu/matrix.js'),
+  maths: () => import('./gpu/maths.js'),
   primitives: () => import('./primitives.js'),
   'small-launches': () => import('./gpu/small-launches.js'),
   'tiny-runs': () => import('./gpu/tiny-runs.js'),

@@ -8,6 +8,7 @@ import type { Kernel, StructType } from './lang/index.js';
 import { passFlag } from './throws/kernel.js';
 import { takeObjects } from './core/objects.js';
 import { addCodecs } from './core/unions.js';
+import { routeToSamplers } from './samplers/index.js';
 
 /** Turns the compiler's output into a kernel. For generated code only. */
 export function defineKernel<Params extends unknown[]>(compiled: CompiledKernel): Kernel<Params> {
@@ -41,6 +42,11 @@ export function withUnions<T extends CompiledKernel | Layout>(compiled: T): T {
     else if ('element' in part) addCodecs(part.element);
   }
   return compiled;
+}
+
+/** Lets a kernel with `fastMath` use the GPU's samplers. For generated code only. */
+export function withSamplers(compiled: CompiledKernel): CompiledKernel {
+  return routeToSamplers(compiled);
 }
 
 /** Turns the compiler's output into a struct type. For generated code only. */

@@ -5,7 +5,7 @@ import type { Contender } from '../harness.js';
 export function handWritten(
   gpu: Device,
   code: string,
-  resources: readonly (AnyBuffer | GPUTexture | Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>)[],
+  resources: readonly (AnyBuffer | GPUTexture | GPUSampler | Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>)[],
   [x, y = 1, z = 1]: readonly number[],
 ): Contender['run'] {
   const device = gpu.raw as GPUDevice;
@@ -15,6 +15,7 @@ export function handWritten(
   });
   const entries = resources.map((resource, binding) => {
     if ('createView' in resource) return { binding, resource: resource.createView() };
+    if (resource instanceof GPUSampler) return { binding, resource };
     if ('raw' in resource) return { binding, resource: { buffer: resource.raw as GPUBuffer } };
     const buffer = device.createBuffer({
       size: resource.byteLength,

@@ -64,6 +64,7 @@ export function interfaceOf(kernel: Kernel): KernelInterface {
     uniformSize: roundUp(end, 16),
     workgroupSize: kernel.workgroupSize,
     wholeWorkgroups: kernel.wholeWorkgroups,
+    ...(kernel.fastMath && { fastMath: true }),
     sharedSize: kernel.shared.reduce((sum, { type }) => sum + roundUp(layoutOf(type).size, 16), 0),
     features: [...featuresOf(kernel).keys()].sort(),
     logSites: logStatements(kernel).map(({ span, level, parts }): LogSite => ({

@@ -76,6 +76,6 @@ export const GEOMETRY: BuiltinTable = {
   }),
   any: ofConditions('any', (a, b) => a.or(b)),
   all: ofConditions('all', (a, b) => a.and(b)),
-  // Its argument, in a vertex shader, where the driver cannot work it out.
+  // Its argument, in a form that nothing works out ahead. Only a vertex shader can spell it.
   opaqueCondition: { signature: uniform(1, ['bool'], { sizes: [1] }), glsl: ([x]) => `(${x} && gl_VertexID >= 0)` },
 };

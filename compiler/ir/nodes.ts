@@ -2,6 +2,7 @@
 // Only a kernel's body touches memory. A helper that does is inlined by the front end, so a `Func` is pure too.
 import type { SourceParameter, Triple } from '../../runtime/core/format.js';
 import type { Marks } from './marks.js';
+import type { Sampling } from '../../runtime/samplers/format.js';
 import type { Span } from './span.js';
 import type { ImageFormat, Type } from './types.js';
 
@@ -20,6 +21,8 @@ export interface Variable {
   readonly name: string;
   readonly type: Type;
   readonly space: Space;
+  /** Makes an image parameter one of the GPU's samplers, over another parameter. */
+  readonly sampler?: Sampling & { readonly texture: Variable };
   /** A `Columns<T>` parameter. No target sees one: it becomes a buffer for each field, whose `columnOf` it is. */
   readonly inColumns?: boolean;
   readonly columnOf?: Variable;
@@ -106,6 +109,8 @@ export type Expr = { readonly type: Type } & Marks &
     /** At a vec2i or vec3i. Out of range, all four components are zero. */
     | {
         readonly kind: 'imageLoad';
+        /** With this, `at` is in floats from 0 to 1, and the GPU filters. See passes/lower/fast-math.ts. */
+        readonly sampling?: Sampling;
         readonly image: Variable;
         readonly at: Expr;
         readonly inRange: boolean;
@@ -222,6 +227,7 @@ export interface Kernel {
   readonly workgroupSize?: Triple;
   /** It uses shared memory, barriers, subgroups or an input other than `globalId` and `threadCount`. */
   readonly wholeWorkgroups: boolean;
+  readonly fastMath?: boolean;
   /** The names of targets whose refusal is a build error. */
   readonly requiredTargets: readonly string[];
 }

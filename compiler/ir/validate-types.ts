@@ -53,9 +53,9 @@ export function checkPlaceType({ root, path, type }: Place, isLoad: boolean): vo
   ensureType(type, current, `A place in ${root.name}`);
 }
 
-export function checkImageAccess(image: Variable, at: Expr): ImageType {
+export function checkImageAccess(image: Variable, at: Expr, scalar: 'i32' | 'f32' = 'i32'): ImageType {
   ensure(image.type.kind === 'image', `${image.name} is not an image`);
-  ensureType(at.type, vectorType('i32', image.type.dimensions), 'A position in an image');
+  ensureType(at.type, vectorType(scalar, image.type.dimensions), 'A position in an image');
   return image.type;
 }
 
@@ -125,7 +125,7 @@ function typeOf(expr: Expr): Type {
       return callee.returns;
     }
     case 'imageLoad':
-      return texelType(checkImageAccess(expr.image, expr.at));
+      return texelType(checkImageAccess(expr.image, expr.at, expr.sampling ? 'f32' : 'i32'));
     case 'imageSize':
       ensure(expr.image.type.kind === 'image', `${expr.image.name} is not an image`);
       return vectorType('i32', expr.image.type.dimensions);

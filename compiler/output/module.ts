@@ -118,6 +118,7 @@ class ModuleWriter {
       ...(described.signature ? ['takingObjects'] : []),
       ...(described.throws ? ['defineThrows'] : []),
       described.columns ? 'defineColumnsKernel' : 'defineKernel',
+      ...(described.fastMath && described.parameters.some(({ kind }) => kind === 'image') ? ['withSamplers'] : []),
       ...(layouts.some(holdsUnion) ? ['withUnions'] : []),
     ];
     this.text(`${calls.map((name) => `${this.prefix}.${name}(`).join('')}{\n${data},\nprograms: {\n`, site);

@@ -1,3 +1,4 @@
+import { withFastMath } from './fast-math.js';
 import type { Target, TargetName } from './target.js';
 
 // Loaded on demand: a bundler never needs GLSL, and most builds want fewer than all five.
@@ -24,5 +25,5 @@ export function targetNames(names: readonly string[]): TargetName[] {
 }
 
 export function loadTargets(names: readonly string[]): Promise<Target[]> {
-  return Promise.all(targetNames(names).map((name) => LOADERS[name]()));
+  return Promise.all(targetNames(names).map((name) => LOADERS[name]().then(withFastMath)));
 }

@@ -77,5 +77,6 @@ export function checkRun(
     }
   }
   backend.assertSupports(kernel);
-  return { kernel, grid, resources, uniforms };
+  const dispatch = { kernel, grid, resources, uniforms };
+  return kernel.reroute?.(dispatch, backend) ?? dispatch;
 }

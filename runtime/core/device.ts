@@ -77,7 +77,10 @@ export class RuntimeDevice extends CheckingRecorder {
 
   async prepare(...kernels: CompiledKernel[]): Promise<void> {
     const backend = this.heap.use();
-    for (const kernel of kernels) backend.assertSupports(asKernel(kernel));
+    for (const kernel of kernels) {
+      backend.assertSupports(asKernel(kernel));
+      if (kernel.twin) kernels.push(kernel.twin);
+    }
     await Promise.all(kernels.map((kernel) => backend.prepare(kernel)));
   }
 

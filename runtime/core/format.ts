@@ -2,6 +2,7 @@
 import type { CpuProgram } from '../cpu/program.js';
 import type { Webgl2Program } from '../webgl2/program.js';
 import type { Codec } from './element-type.js';
+import type { Backend, Dispatch } from './backend.js';
 
 /** Raised when the format changes in a way that an older runtime would misread. */
 export const FORMAT_VERSION = 1;
@@ -219,6 +220,8 @@ export interface KernelInterface {
   readonly workgroupSize?: Triple;
   /** Whether `{ threads }` is rounded up to whole workgroups. `threadCount` is not. */
   readonly wholeWorkgroups: boolean;
+  /** Only if the source asks for it. */
+  readonly fastMath?: true;
   readonly sharedSize: number;
   readonly features: readonly Feature[];
   readonly logSites: readonly LogSite[];
@@ -237,6 +240,9 @@ export interface CapturedConstant {
 export interface CompiledKernel extends KernelInterface {
   readonly programs: { readonly wgsl?: WgslProgram; readonly webgl2?: Webgl2Program; readonly cpu?: CpuProgram };
   readonly refusals: { readonly [target: string]: Refusal | undefined };
+  /** Never stored: samplers/ adds these. `reroute` gives the same run of the twin, if the backend can do that. */
+  readonly twin?: CompiledKernel;
+  reroute?(dispatch: Dispatch<unknown, unknown>, backend: Backend): Dispatch<unknown, unknown> | undefined;
   /** For a checked device. A build may leave it out. */
   readonly captured?: readonly CapturedConstant[];
 }

@@ -21,6 +21,8 @@ export interface KernelOptions {
   workgroupSize?: Extent;
   /** With `false`, what an index out of range does depends on the target. Default: true. */
   boundsChecks?: boolean;
+  /** Lets `Math` use the GPU's own instructions, and `sample` its samplers, which are less accurate. Default: false. */
+  fastMath?: boolean;
   /** Targets that must be able to run this kernel: a refusal by one of them fails the build. */
   targets?: readonly ('wgsl' | 'glsl430' | 'glsl310es' | 'webgl2' | 'cpu')[];
 }

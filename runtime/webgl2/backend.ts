@@ -15,7 +15,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   readonly name = 'webgl2';
   readonly limits: Limits;
   readonly lost: Promise<Error>;
-  private readonly context: Context;
+  readonly context: Context;
   readonly #queue: Queue;
   readonly #launcher: Launcher;
   readonly #supported = new WeakSet<CompiledKernel>();

@@ -13,6 +13,8 @@ import { Scatterer } from './scatter.js';
 export interface Resource extends ByteRange<Memory> {
   /** Only an image has one. */
   readonly shape?: ImageShape;
+  /** Only a sampler has this, which binds it. */
+  readonly attach?: () => void;
 }
 
 /** Firefox refuses draws of more than 30 million vertices. */

@@ -13,6 +13,9 @@ export class Memory {
   error?: unknown;
   /** How many buffers wrap it. */
   wraps = 0;
+  /** The texture that samplers read an image from, and whether it is up to date. */
+  declare copy?: WebGLTexture;
+  declare isCopied?: boolean;
   readonly width: number;
   readonly height: number;
   #handle: WebGLBuffer;
@@ -63,17 +66,7 @@ export class Memory {
     if (stale?.side !== 'texture') return this.#image;
     this.stale = undefined;
     state.bindTexture(0, this.#image);
-    for (const name of [
-      gl.UNPACK_ROW_LENGTH,
-      gl.UNPACK_SKIP_ROWS,
-      gl.UNPACK_SKIP_PIXELS,
-      gl.UNPACK_FLIP_Y_WEBGL,
-      gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL,
-      gl.UNPACK_ALIGNMENT,
-    ]) {
-      state.set(name, name === gl.UNPACK_ALIGNMENT ? 4 : 0, (value: number) => gl.pixelStorei(name, value));
-    }
-    state.withBuffer(gl.PIXEL_UNPACK_BUFFER, gl.PIXEL_UNPACK_BUFFER_BINDING, this.#handle, () => {
+    this.unpack(() => {
       // At most three rectangles: the rest of a row, whole rows, and the start of a row.
       for (let word = stale.from >> 2, end = Math.ceil(stale.to / 4); word < end;) {
         const x = word % width;
@@ -87,6 +80,22 @@ export class Memory {
     return this.#image;
   }
 
+  /** For calls that fill a texture from the buffer, whose rows are packed. */
+  unpack(work: () => void): void {
+    const { gl, state } = this.context;
+    for (const name of [
+      gl.UNPACK_ROW_LENGTH,
+      gl.UNPACK_SKIP_ROWS,
+      gl.UNPACK_SKIP_PIXELS,
+      gl.UNPACK_FLIP_Y_WEBGL,
+      gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL,
+      gl.UNPACK_ALIGNMENT,
+    ]) {
+      state.set(name, name === gl.UNPACK_ALIGNMENT ? 4 : 0, (value: number) => gl.pixelStorei(name, value));
+    }
+    state.withBuffer(gl.PIXEL_UNPACK_BUFFER, gl.PIXEL_UNPACK_BUFFER_BINDING, this.#handle, work);
+  }
+
   /** The buffer, for work that replaces every one of those bytes. */
   overwrite(offset: number, size: number): WebGLBuffer {
     if (this.stale && this.stale.from >= offset && this.stale.to <= offset + size) this.stale = undefined;
@@ -98,6 +107,7 @@ export class Memory {
   /** Notes a change to a side that was up to date. */
   changed(side: Side, offset: number, size: number): void {
     if (!size) return;
+    this.isCopied = false;
     this.stale = {
       side: side === 'buffer' ? 'texture' : 'buffer',
       from: Math.min(this.stale?.from ?? offset, offset),
@@ -135,5 +145,6 @@ export class Memory {
     if (!this.borrowed) gl.deleteBuffer(this.#handle);
     gl.deleteBuffer(this.#twin?.buffer ?? null);
     gl.deleteTexture(this.#image ?? null);
+    gl.deleteTexture(this.copy ?? null);
   }
 }

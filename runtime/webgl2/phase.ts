@@ -1,7 +1,6 @@
 // Runs one phase for one batch of threads.
-import type { ByteRange } from '../core/backend.js';
 import type { Attribute, CaptureRange, Context } from './context.js';
-import type { Memory } from './memory.js';
+import type { Resource } from './launch.js';
 import { MAX_CAPTURED_WORDS, type Phase } from './program.js';
 import type { Scatterer } from './scatter.js';
 
@@ -9,7 +8,7 @@ export interface Batch {
   readonly first: number;
   readonly threads: number;
   /** By slot. */
-  readonly ranges: readonly ByteRange<Memory>[];
+  readonly ranges: readonly Resource[];
   /** The first slot of scratch memory. */
   readonly scratchSlot: number;
   readonly uniforms: Int32Array<ArrayBuffer>;
@@ -32,6 +31,7 @@ export function runPhase(context: Context, scatterer: Scatterer, phase: Phase, b
   });
 
   // Bringing one side of a memory up to date uses texture unit 0, so all of that comes before the binding.
+  for (const range of ranges) range?.attach?.();
   const textures = phase.textures.map((slot) => ranges[slot].memory.texture());
   const targets = phase.passes.map(({ outputs }) =>
     outputs.map((index): CaptureRange => {

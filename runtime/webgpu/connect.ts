@@ -1,7 +1,13 @@
 import { fail } from '../core/errors.js';
 import type { DeviceOptions } from '../core/options.js';
 
-const WANTED_FEATURES = ['core-features-and-limits', 'shader-f16', 'subgroups', 'timestamp-query'] as GPUFeatureName[];
+const WANTED_FEATURES = [
+  'core-features-and-limits',
+  'float32-filterable',
+  'shader-f16',
+  'subgroups',
+  'timestamp-query',
+] as GPUFeatureName[];
 
 // Dawn crashes if this is collected while one of its devices lives, so there is one, for good.
 let dawn: Promise<GPU> | undefined;

@@ -9,7 +9,9 @@ import type { Reader } from './reader.js';
 import type { Stream } from './stream.js';
 import { track, type Texture } from './tracked.js';
 
-export function imageEntry({ access, dimensions, format: declared }: ImageParameter): Entry {
+/** Only the parameters of a kernel's twin for samplers have an `entry`. */
+export function imageEntry({ access, dimensions, format: declared, entry }: ImageParameter & { entry?: Entry }): Entry {
+  if (entry) return entry;
   const viewDimension = `${dimensions}d` as const;
   const format = declared === 'sampled' ? 'r32float' : declared;
   if (isWritten(access))

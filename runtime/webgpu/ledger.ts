@@ -6,7 +6,7 @@ const LEDGER_BYTES = 2 ** 20;
 /** Holds the uniforms of dispatches in a caller's encoder. It is only added to, since nothing tells when the caller submits. */
 export class Ledger {
   /** What one copy brings: the uniforms of 64 small dispatches. */
-  readonly windowSize = 2 ** 14;
+  readonly window = 2 ** 14;
   readonly #device: GPUDevice;
   #buffer?: GPUBuffer;
   #end = 0;
@@ -16,8 +16,8 @@ export class Ledger {
   }
 
   /** The copy comes first in the encoder, and so has to cover dispatches that are yet to be asked for. */
-  openWindow(encoder: GPUCommandEncoder, uniforms: GPUBuffer, least: number): void {
-    const span = Math.max(least, this.windowSize);
+  open(encoder: GPUCommandEncoder, uniforms: GPUBuffer, least: number): void {
+    const span = Math.max(least, this.window);
     if (!this.#buffer || this.#end + span > LEDGER_BYTES) {
       this.#buffer = this.#device.createBuffer({ size: LEDGER_BYTES, usage: COPY_SRC | COPY_DST });
       this.#end = 0;
@@ -26,7 +26,7 @@ export class Ledger {
   }
 
   /** Supplies what the last copy brings. */
-  fillWindow(bytes: ArrayBuffer, size: number): void {
+  fill(bytes: ArrayBuffer, size: number): void {
     this.#device.queue.writeBuffer(this.#buffer!, this.#end, bytes, 0, size);
     this.#end += size;
   }

@@ -81,11 +81,11 @@ export class Stream {
   placeUniforms(words: Int32Array<ArrayBuffer>): number {
     const size = words.byteLength;
     let offset = roundUp(this.#uniformEnd, this.#alignment);
-    if (offset && offset + size > (this.target ? this.ledger!.windowSize : UNIFORM_BYTES)) {
+    if (offset && offset + size > (this.target ? this.ledger!.window : UNIFORM_BYTES)) {
       this.flush();
       offset = 0;
     }
-    if (this.target && !offset) this.ledger!.openWindow(this.encoder(), this.uniforms.handle, size);
+    if (this.target && !offset) this.ledger!.open(this.encoder(), this.uniforms.handle, size);
     this.#words.set(words, offset / 4);
     this.#uniformEnd = offset + size;
     return offset;
@@ -132,7 +132,7 @@ export class Stream {
     const encoder = this.pending;
     const queue = this.#queue;
     const size = this.#uniformEnd;
-    if (size && this.target) this.ledger!.fillWindow(this.#words.buffer, size);
+    if (size && this.target) this.ledger!.fill(this.#words.buffer, size);
     const submit = (): void => {
       if (size) queue.writeBuffer(this.uniforms.handle, 0, this.#words.buffer, 0, size);
       queue.submit([encoder!.finish()]);

@@ -116,12 +116,13 @@ export async function tune(
     else issue(kernel, launch, args);
     return checked;
   };
-  check();
+  // A kernel that samples may run as its twin.
+  const { kernel: tuned } = check();
   // The other backends have one way to run a kernel.
   if (device.backend !== 'webgpu') return { format: PROFILE_FORMAT, adapter: device.backend, choices: [] };
 
   const backend = device.heap.backend as WebGpuBackend;
-  const program = backend.dispatcher.programOf(kernel);
+  const program = backend.dispatcher.programOf(tuned);
   await Promise.all(program.variants.map((variant) => variant && program.prepare(variant)));
   const run = check();
   const threads = backend.dispatcher.launchSize(run);
@@ -134,7 +135,7 @@ export async function tune(
     const usual = program.variants.indexOf(program.variantFor(threads));
     const fastest = times.indexOf(Math.min(...times));
     const variant = times[usual] > times[fastest] * REQUIRED_GAIN ? fastest : usual;
-    addChoice(backend, { kernel: kernel.name, hash: hashOf(kernel), threads, variant, milliseconds });
+    addChoice(backend, { kernel: kernel.name, hash: hashOf(tuned), threads, variant, milliseconds });
   } finally {
     rehearsal.dispose();
   }

@@ -8,7 +8,7 @@ import type { Api } from './egl.js';
 import { GL, openGl, type Gl } from './gl.js';
 import { createBuffer, createProgram, deleteBuffer } from './objects.js';
 import { MARGIN, Storage } from './storage.js';
-import { Texture } from './textures.js';
+import { bindSampler, Texture } from './textures.js';
 import { numbersOf, slotsOf, writeSlot } from './values.js';
 
 export const APIS: readonly Api[] = ['glsl430', 'glsl310es'];
@@ -35,6 +35,8 @@ function dispatchOf(workgroups: number[], most: number): { shape: number[]; fold
   return { shape: [Math.ceil(total / (y * z)), y, z], folded: true };
 }
 
+type Target = GlslReflection & { files: readonly string[]; withSamplers?: Target };
+
 export class NativeHost {
   private readonly gl: Gl;
 
@@ -54,8 +56,11 @@ export class NativeHost {
   run({ json, files }: BuiltKernel, { launch, args: given }: Pick<Case, 'launch' | 'args'>): Results {
     const { gl } = this;
     const reflection: Reflection = JSON.parse(json);
-    const target = reflection.targets[this.api] as (GlslReflection & { files: readonly string[] }) | undefined;
-    if (!target) throw new Error(`${this.api} refuses ${reflection.name}: ${reflection.refusals[this.api]?.reason}`);
+    const usual = reflection.targets[this.api] as Target | undefined;
+    if (!usual) throw new Error(`${this.api} refuses ${reflection.name}: ${reflection.refusals[this.api]?.reason}`);
+    // ES filters 32-bit floats only with an extension.
+    const canFilter = this.api === 'glsl430' || !given.some((arg) => 'image' in arg && arg.image.endsWith('32float'));
+    const target = (canFilter && usual.withSamplers) || usual;
     const shader = files[target.files[0]];
     gl.makeCurrent();
     const program = createProgram(gl, shader);
@@ -104,6 +109,9 @@ export class NativeHost {
     try {
       gl.UseProgram(program);
       gl.BindBufferBase(GL.UNIFORM_BUFFER, target.uniformBinding, block);
+      const unbinds = target.bindings.flatMap((entry) =>
+        entry.kind === 'texture' && entry.glFilter ? bindSampler(gl, entry.binding, entry.glFilter, entry.glWrap!) : [],
+      );
       for (const entry of target.bindings) {
         const resource = bound[entry.parameter]!;
         if (entry.kind === 'image') {
@@ -113,6 +121,7 @@ export class NativeHost {
       }
       if (!threads.includes(0)) gl.DispatchCompute(...shape);
       gl.MemoryBarrier(GL.ALL_BARRIER_BITS);
+      for (const unbind of unbinds) unbind();
       const [versionLine] = shader.split('\n', 1);
       const results = resources.flatMap((resource, k) => (resource ? [[k, resource.read(versionLine)]] : []));
       const contents: Results = Object.fromEntries(results);

@@ -92,3 +92,14 @@ export class Texture {
     this.gl.DeleteTextures(1, Uint32Array.of(this.name));
   }
 }
+
+/** Gives a texture unit a sampler, until the function that this returns is called. */
+export function bindSampler(gl: Gl, unit: number, filter: number, wrap: number): () => void {
+  const names = new Uint32Array(1);
+  gl.GenSamplers(1, names);
+  for (const name of [GL.TEXTURE_MIN_FILTER, GL.TEXTURE_MAG_FILTER]) gl.SamplerParameteri(names[0], name, filter);
+  for (const name of [GL.TEXTURE_WRAP_S, GL.TEXTURE_WRAP_T, GL.TEXTURE_WRAP_R])
+    gl.SamplerParameteri(names[0], name, wrap);
+  gl.BindSampler(unit, names[0]);
+  return () => gl.DeleteSamplers(1, names);
+}

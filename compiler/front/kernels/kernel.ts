@@ -53,6 +53,7 @@ export function lowerKernel(
       const frame = { callee, signature: '', label: { name }, wanted: undefined, returns: [], failuresBefore: 0 };
       const cx: Context = { ...outer, scope: new Scope(callee.scope), frame };
       cx.attempt.workgroupSize = value.options.workgroupSize;
+      cx.attempt.fastMath = value.options.fastMath;
       requireSynchronous(cx, callee);
       const parameters = callee.node.parameters.flatMap((parameter, index) => {
         const bound = recover(cx, () => bindParameter(at(cx, parameter), parameter, index));
@@ -95,6 +96,7 @@ function assemble(cx: Context, { options, call }: KernelValue, name: string, bou
     body,
     workgroupSize,
     wholeWorkgroups: observer !== undefined,
+    fastMath: options.fastMath,
     requiredTargets,
   };
   const constants = [...new Set(allBodies(whole).flatMap((block) => [...variablesRead(block)]))].flatMap(

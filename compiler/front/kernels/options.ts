@@ -8,10 +8,11 @@ import { isNumberConstant, isUndefined, type RecordValue, type Value } from '../
 export interface KernelSettings {
   readonly workgroupSize?: Triple;
   readonly boundsChecks: boolean;
+  readonly fastMath: boolean;
   readonly requiredTargets: readonly string[];
 }
 
-const OPTIONS = ['workgroupSize', 'boundsChecks', 'targets'];
+const OPTIONS = ['workgroupSize', 'boundsChecks', 'fastMath', 'targets'];
 const TARGETS: readonly TargetName[] = ['wgsl', 'glsl430', 'glsl310es', 'webgl2', 'cpu'];
 
 export function readOptions(cx: Context, options: RecordValue | undefined): KernelSettings {
@@ -20,12 +21,17 @@ export function readOptions(cx: Context, options: RecordValue | undefined): Kern
     if (!OPTIONS.includes(name))
       fail(cx, PROBLEMS.badKernel, `A kernel has no option ${name}.`, { fix: `Use ${OPTIONS.join(', ')}.` });
   }
-  const [size, checks, targets] = OPTIONS.map((name) => given.get(name));
-  if (checks && (checks.kind !== 'constant' || typeof checks.value !== 'boolean'))
-    fail(cx, PROBLEMS.badKernel, 'boundsChecks is true or false.', { fix: 'Write one of the two.' });
+  const [size, targets] = [given.get('workgroupSize'), given.get('targets')];
+  const flag = (name: string): boolean | undefined => {
+    const value = given.get(name);
+    if (!value) return undefined;
+    if (value.kind === 'constant' && typeof value.value === 'boolean') return value.value;
+    fail(cx, PROBLEMS.badKernel, `${name} is true or false.`, { fix: 'Write one of the two.' });
+  };
   return {
     workgroupSize: size && readSize(cx, size),
-    boundsChecks: checks?.value !== false,
+    boundsChecks: flag('boundsChecks') ?? true,
+    fastMath: flag('fastMath') ?? false,
     requiredTargets: targets ? readTargets(cx, targets) : [],
   };
 }

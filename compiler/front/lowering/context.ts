@@ -47,6 +47,7 @@ export class Attempt {
   loopDepth = 0;
   /** Of a kernel that gives one. */
   workgroupSize?: Triple;
+  fastMath?: boolean;
 
   constructor(
     readonly subject: 'kernel' | 'function',

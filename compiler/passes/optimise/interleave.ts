@@ -174,7 +174,7 @@ export class Interleaver {
     if (!mask || mask.keepsFacts) return expr;
     const isLazy = expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||');
     const safe = mapOperands(expr, (operand) => this.speculate(operand, isLazy ? { ...mask, hasAny: false } : mask));
-    if (safe.kind === 'imageLoad') return { ...safe, inRange: false };
+    if (safe.kind === 'imageLoad' && !safe.sampling) return { ...safe, inRange: false };
     return safe.kind === 'load' ? { ...safe, place: this.safePlace(safe.place, mask) } : safe;
   }
 

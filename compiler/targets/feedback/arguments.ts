@@ -32,7 +32,7 @@ export interface ImageArguments {
 }
 
 export interface Extended {
-  /** The source's parameters keep their positions. Nothing uses its images any more. */
+  /** The source's parameters keep their positions. Of its images, only the samplers are still used. */
   readonly kernel: Kernel;
   readonly firstThread: Variable;
   readonly rowShift: Variable;
@@ -51,7 +51,7 @@ export function extendArguments(kernel: Kernel): Extended {
   const images = new Map<Variable, ImageArguments>();
   for (const image of kernel.parameters) {
     const { name, type, span } = image;
-    if (type.kind !== 'image') continue;
+    if (type.kind !== 'image' || image.sampler) continue;
     const [size, format] = [add(`${name}_size`, VEC3I), add(`${name}_format`, I32)];
     images.set(image, {
       size,
@@ -64,7 +64,7 @@ export function extendArguments(kernel: Kernel): Extended {
     kernel.body,
     (expr, out) => {
       if (expr.kind === 'imageSize') return sizeOf(expr.image, images.get(expr.image)!);
-      return expr.kind === 'imageLoad' ? loadTexel(expr, images.get(expr.image)!, out) : expr;
+      return expr.kind === 'imageLoad' && !expr.sampling ? loadTexel(expr, images.get(expr.image)!, out) : expr;
     },
     (statement, out): Statement => {
       if (statement.kind !== 'imageStore') return statement;

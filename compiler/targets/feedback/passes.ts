@@ -43,7 +43,12 @@ export function compilePasses(kernel: Kernel, outputs: readonly Output[], inputs
     const shader = runPasses(
       {
         ...kernel,
-        parameters: [inputs.block, ...inputs.attributes, ...inputs.textures],
+        parameters: [
+          inputs.block,
+          ...inputs.attributes,
+          ...inputs.textures,
+          ...kernel.parameters.filter(({ sampler }) => sampler),
+        ],
         shared: rows.map(({ varying }) => varying),
         body: [...kernel.body, ...rows.map(({ varying, value }) => assign(varying, value, kernel.span))],
       },

@@ -1,4 +1,6 @@
+import { unitOfSampler } from '../../../runtime/samplers/format.js';
 import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
+import type { ImageType } from '../../ir/types.js';
 import { GlslPrinter } from '../glsl/printer.js';
 import { braced, paragraphs } from '../text.js';
 
@@ -20,9 +22,12 @@ export function printVertexShader(
   { block, rowShift, attributes, textures }: ShaderInputs,
   invariant: boolean,
 ): { code: string; varyings: string[] } {
+  const samplers = kernel.parameters.filter(({ sampler }) => sampler);
+  const samplerName = (image: Variable): string => `memory${unitOfSampler(samplers.indexOf(image))}`;
   const printer: GlslPrinter = new GlslPrinter('300es', {
     expr(expr) {
       if (expr.kind === 'input') return 'gl_VertexID';
+      if (expr.kind === 'imageLoad') return `textureLod(${samplerName(expr.image)}, ${printer.expr(expr.at)}, 0.0)`;
       if (expr.kind !== 'load' || expr.place.root.space !== 'buffer') return undefined;
       const [step] = expr.place.path;
       return step.kind === 'index'
@@ -34,6 +39,7 @@ export function printVertexShader(
   const interfaceLines = [
     ...attributes.map((attribute, location) => `layout(location = ${location}) in ${declared(attribute)};`),
     ...textures.map((_, unit) => `uniform highp usampler2D memory${unit};`),
+    ...samplers.map((image) => `uniform highp sampler${(image.type as ImageType).dimensions}D ${samplerName(image)};`),
     ...kernel.shared.map((varying) => `flat out ${declared(varying)};`),
   ];
   const uniforms = printer.uniformBlock(block);

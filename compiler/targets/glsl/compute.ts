@@ -45,6 +45,7 @@ function computeExpr(printer: GlslPrinter, expr: Expr): string | undefined {
   const image = printer.name(expr.image);
   if (expr.kind === 'imageSize') return isSampled(expr.image) ? `textureSize(${image}, 0)` : `imageSize(${image})`;
   const at = printer.expr(expr.at);
+  if (expr.sampling) return `textureLod(${image}, ${at}, 0.0)`;
   return isSampled(expr.image) ? `texelFetch(${image}, ${at}, 0)` : `imageLoad(${image}, ${at})`;
 }
 

@@ -15,7 +15,7 @@ import { useUniformBlock } from '../../passes/lower/uniform-block.js';
 import type { Target, TargetName, TargetOptions } from '../target.js';
 import { printCompute } from './compute.js';
 import { builtinPasses, lastPasses } from './passes.js';
-import { reflect } from './reflection.js';
+import { forHosts, reflect } from './reflection.js';
 import { assertExpressible } from './refusals.js';
 
 function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimize }: TargetOptions): Pass[] {
@@ -46,7 +46,8 @@ function computeTarget(name: TargetName, dialect: ComputeDialect): Target {
       const workgroupSize = kernel.workgroupSize ?? defaultWorkgroupSizes(kernel).at(-1)!;
       const lowered = runPasses({ ...kernel, workgroupSize }, passesFor(dialect, described, options));
       const reflection = reflect(lowered, workgroupSize);
-      return { files: [{ suffix: `.${dialect}.comp`, text: printCompute(lowered, dialect, reflection) }], reflection };
+      const text = printCompute(lowered, dialect, reflection);
+      return { files: [{ suffix: `.${dialect}.comp`, text }], reflection: forHosts(lowered, reflection) };
     },
   };
 }

@@ -9,7 +9,13 @@ export type GlslBinding = {
   /** Counted from 0 for each kind, as GL counts binding points, image units and texture units. */
   readonly binding: number;
 } & (
-  | { readonly kind: 'buffer' | 'texture' }
+  | { readonly kind: 'buffer' }
+  | {
+      readonly kind: 'texture';
+      /** The filter and the wrap mode of the unit's sampler, if the shader uses it. */
+      readonly glFilter?: number;
+      readonly glWrap?: number;
+    }
   | {
       readonly kind: 'image';
       /** The enums that `glBindImageTexture` takes. */
@@ -43,19 +49,34 @@ export const IMAGE_FORMATS: Record<ImageFormat, { readonly qualifier: string; re
   r32float: { qualifier: 'r32f', glFormat: 0x822e },
 };
 
+const GL_FILTERS = { nearest: 0x2600, linear: 0x2601 };
+const GL_WRAPS = { clamp: 0x812f, repeat: 0x2901, mirror: 0x8370 };
 const GL_ACCESS = { read: 0x88b8, write: 0x88b9, 'read-write': 0x88ba };
 
 export function reflect(kernel: Kernel, workgroupSize: Triple): GlslReflection {
   const accesses = accessesOf(kernel.body);
   const used = { buffer: 0, texture: 0, image: 0 };
   const bindings = kernel.parameters.flatMap((variable, parameter): GlslBinding[] => {
-    const { type, space } = variable;
+    const { type, space, sampler } = variable;
     const access = accesses.get(variable) ?? 'none';
     if (space === 'uniform' || access === 'none') return [];
     if (type.kind !== 'image') return [{ parameter, kind: 'buffer', binding: used.buffer++ }];
+    if (sampler) {
+      const [glFilter, glWrap] = [GL_FILTERS[sampler.filter], GL_WRAPS[sampler.address]];
+      return [{ parameter, kind: 'texture', binding: used.texture++, glFilter, glWrap }];
+    }
     if (type.format === 'sampled') return [{ parameter, kind: 'texture', binding: used.texture++ }];
     const { glFormat } = IMAGE_FORMATS[type.format];
     return [{ parameter, kind: 'image', binding: used.image++, glAccess: GL_ACCESS[access], glFormat }];
   });
   return { workgroupSize, uniformBinding: 0, launchOffsets: LAUNCH_OFFSETS, bindings };
+}
+
+/** A sampler is a parameter only inside the compiler. A host binds its texture. */
+export function forHosts({ parameters }: Kernel, reflection: GlslReflection): GlslReflection {
+  const bindings = reflection.bindings.map((entry) => {
+    const { sampler } = parameters[entry.parameter];
+    return sampler ? { ...entry, parameter: parameters.indexOf(sampler.texture) } : entry;
+  });
+  return { ...reflection, bindings };
 }

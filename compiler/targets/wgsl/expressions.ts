@@ -92,6 +92,9 @@ export class ExpressionPrinter {
       case 'call':
         return `${this.names.name(expr.callee, expr.callee.name)}(${this.list(expr.args)})`;
       case 'imageLoad': {
+        const { sampler } = expr.image;
+        if (sampler)
+          return `textureSampleLevel(${this.name(sampler.texture)}, ${this.name(expr.image)}, ${this.text(expr.at)}, 0.0)`;
         const level = this.accesses.get(expr.image) === 'read' ? ', 0' : '';
         return `textureLoad(${this.name(expr.image)}, ${this.text(expr.at)}${level})`;
       }

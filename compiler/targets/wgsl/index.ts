@@ -91,7 +91,7 @@ export const wgsl: Target = {
     const bindings = bindingsOf(shaders[0].lowered, described).map(({ binding, variable, access }) => ({
       binding,
       name: variable.name,
-      kind: variable.space,
+      kind: variable.sampler ? 'sampler' : variable.space,
       access,
     }));
     return {

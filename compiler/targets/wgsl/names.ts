@@ -26,6 +26,7 @@ const FORBIDDEN = words(`
 const PRINTED = words(`
   main array atomic bool f16 f32 i32 u32 select arrayLength read read_write write storage uniform workgroup
   workgroupBarrier storageBarrier textureBarrier workgroupUniformLoad textureLoad textureStore textureDimensions
+  sampler textureSampleLevel
   atomicLoad atomicStore atomicAdd atomicSub atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange
   atomicCompareExchangeWeak
 `);

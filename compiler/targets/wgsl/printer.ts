@@ -75,6 +75,7 @@ const declared = (variable: Variable, printer: ExpressionPrinter): string =>
 function bindingText({ binding, variable, access }: Binding, printer: ExpressionPrinter): string {
   const { type, space } = variable;
   const head = `@group(0) @binding(${binding}) var`;
+  if (variable.sampler) return `${head} ${printer.name(variable)}: sampler;`;
   if (type.kind !== 'image') {
     const where = space === 'uniform' ? 'uniform' : access === 'read' ? 'storage, read' : 'storage, read_write';
     return `${head}<${where}> ${declared(variable, printer)};`;

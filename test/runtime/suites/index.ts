@@ -9,6 +9,7 @@ import { launchTests } from './launches.js';
 import { memoryKindTests } from './memory-kinds.js';
 import { orderTests } from './order.js';
 import { randomTests } from './random.js';
+import { samplerTests } from './samplers.js';
 import { throwTests } from './throws.js';
 import { wrongArgumentTests } from './wrong-arguments.js';
 import { objectTests } from './objects.js';
@@ -26,6 +27,7 @@ export function runtimeTests(open: Open) {
     launchTests,
     errorTests,
     imageTests,
+    samplerTests,
     graphTests,
     randomTests,
     throwTests,

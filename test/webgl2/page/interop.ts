@@ -1,6 +1,7 @@
-import { createDevice, i32, u32, vec2f } from 'typekernel';
+import { createDevice, f32, i32, u32, vec2f } from 'typekernel';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { contents, expectRejection, expectThrow, range } from '../../runtime/suites/helpers.js';
+import { sampleCentre } from '../../runtime/suites/samplers.kernel.js';
 import { count, watchedDevice } from './helpers.js';
 import {
   addTo,
@@ -58,6 +59,7 @@ function stateOf(gl: WebGL2RenderingContext): Map<string, unknown> {
   for (const k of range(24)) {
     gl.activeTexture(gl.TEXTURE0 + k);
     note(`texture ${k}`, gl.getParameter(gl.TEXTURE_BINDING_2D));
+    note(`volume ${k}`, gl.getParameter(gl.TEXTURE_BINDING_3D));
     note(`sampler ${k}`, gl.getParameter(gl.SAMPLER_BINDING));
     for (const name of [gl.UNIFORM_BUFFER_BINDING, gl.UNIFORM_BUFFER_START, gl.UNIFORM_BUFFER_SIZE]) {
       note(`uniform ${k} ${name}`, gl.getIndexedParameter(name, k));
@@ -113,6 +115,31 @@ function clutter(gl: WebGL2RenderingContext) {
 
 export function interopTests() {
   describe("the caller's context", () => {
+    test.each([
+      ['', 2],
+      ['OES_texture_float_linear', 1],
+    ])('is left as it was by samplers, which upload an image once (without "%s")', async (without, uploads) => {
+      const { gl, calls } = watchedContext({ without });
+      onTestFinished(() => release(gl));
+      clutter(gl);
+      for (const name of [gl.UNPACK_IMAGE_HEIGHT, gl.UNPACK_SKIP_IMAGES]) gl.pixelStorei(name, 8);
+      gl.activeTexture(gl.TEXTURE15);
+      gl.bindTexture(gl.TEXTURE_3D, gl.createTexture());
+      gl.bindSampler(15, gl.createSampler());
+      gl.activeTexture(gl.TEXTURE2);
+      const before = stateOf(gl);
+      const device = await createDevice({ context: gl });
+      const out = device.buffer(f32, 3);
+      const halves = device.image('rgba16float', [1, 1, 2], [2, 0, 0, 0, 4, 0, 0, 0]);
+      [halves, device.image('r32float', [1, 1, 2], [1, 2]), halves].forEach((volume, k) =>
+        device.run(sampleCentre, { threads: 1 }, volume, out.subarray(k)),
+      );
+      expect([...(await out.read())]).toEqual([3, 1.5, 3]);
+      expect(calls.filter((name) => name === 'texSubImage3D')).toHaveLength(uploads);
+      expect([...stateOf(gl)].filter(([name, value]) => before.get(name) !== value)).toEqual([]);
+      expect(gl.getError()).toBe(0);
+    });
+
     test.each([
       ['every extension', ''],
       ['one blending for all draw buffers', 'OES_draw_buffers_indexed'],
