@@ -9,7 +9,6 @@ import type { Issuer } from '../core/recorder.js';
 import { describeValue } from '../core/scalars.js';
 import { fieldType } from '../core/struct-type.js';
 import { typeName } from '../core/type-name.js';
-import type { StructType } from '../lang/index.js';
 
 const fieldsOf = (layout: Layout): readonly FieldLayout[] => (layout.kind === 'struct' ? layout.fields : []);
 
