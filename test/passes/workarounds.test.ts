@@ -32,32 +32,6 @@ test('separateComparisons builds an unsigned comparison from signed ones, if it 
  `);
 });
 
-test('separateComparisons does the same for a test of a range, which a driver makes unsigned', async () => {
-  const source = `(out: boolean[], a: i32, b: i32) => {
-    out[0] = a < 5;
-    out[1] = a >= 0 && a < 5;
-    out[2] = b > 0 && a <= 5 && a >= 0;
-    out[3] = a < 0 || a > 5;
-  }`;
-  expect(await beforeAndAfter(separateComparisons, source)).toMatchInlineSnapshot(`
-    "
-    kernel k(out: boolean[], a: i32, b: i32) {
-      out[0i32] = (a < 5i32)
-      out[1i32] = ((a >= 0i32) && (a < 5i32))
-      out[2i32] = (((b > 0i32) && (a <= 5i32)) && (a >= 0i32))
-      out[3i32] = ((a < 0i32) || (a > 5i32))
-    }
-    ⇩
-    kernel k(out: boolean[], a: i32, b: i32) {
-      out[0i32] = (a < 5i32)
-      out[1i32] = ((a < 5i32) != ((a ^ 5i32) < 0i32))
-      out[2i32] = ((b > 0i32) && ((a <= 5i32) != ((a ^ 5i32) < 0i32)))
-      out[3i32] = ((a > 5i32) != ((a ^ 5i32) < 0i32))
-    }
-    "
-  `);
-});
-
 test('protectNegatedExtremes avoids abs, and min and max of what may be negated', async () => {
   const source = `(out: i32[], a: i32, b: i32) => { const negated = -a; out[0] = Math.max(negated, b); out[1] = Math.min(a, b); out[2] = Math.abs(a); }`;
   expect(await beforeAndAfter(protectNegatedExtremes, source)).toMatchInlineSnapshot(`

@@ -3,12 +3,11 @@
 import { flowsOf, ingredientsOf, sourceOf, type Source } from '../../analysis/flows.js';
 import { literalOf } from '../../builtins/forms.js';
 import { binary, convert, zero } from '../../ir/build.js';
-import { sameExpr } from '../../ir/equal.js';
 import type { Expr, ExprOf, Kernel } from '../../ir/nodes.js';
 import { rewriteBodies } from '../../ir/rewrite.js';
-import { I32, sameType, scalarOf } from '../../ir/types.js';
+import { scalarOf } from '../../ir/types.js';
 import { allBodies, walkExpressions } from '../../ir/walk.js';
-import { isTrivial, lowerExpressions, type Emitter, type LowerExpr } from '../../ir/emitter.js';
+import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 
 type Comparison = ExprOf<'binary'>;
 
@@ -78,40 +77,12 @@ function fromSigned({ operator, left, right }: Comparison, out: Emitter): Expr {
   return binary('!=', binary(operator, a, b), binary('<', binary('^', a, b), zero(a.type)));
 }
 
-interface RangeTest {
-  /** The test of the upper end, which for an unsigned number would be the whole test. */
-  readonly upper: Comparison;
-  /** What comes before it in a chain of `&&` or `||`. */
-  readonly before?: Expr;
-}
-
-/** A driver makes one unsigned comparison of `a >= 0 && a < 5`, and of `a < 0 || a > 5`. */
-function rangeTestIn(expr: Expr): RangeTest | undefined {
-  if (expr.kind !== 'binary' || (expr.operator !== '&&' && expr.operator !== '||')) return undefined;
-  const { left, right, operator } = expr;
-  const [before, last] =
-    left.kind === 'binary' && left.operator === operator ? [left.left, left.right] : [undefined, left];
-  if (last.kind !== 'binary' || right.kind !== 'binary') return undefined;
-  if (!sameType(last.left.type, I32) || !isTrivial(last.left) || !sameExpr(last.left, right.left)) return undefined;
-  const [ofSign, ofEnd] = operator === '&&' ? ['>=', ['<', '<=']] : ['<', ['>', '>=']];
-  const [lower, upper] = literalOf(last.right) === 0 ? [last, right] : [right, last];
-  const isRange = lower.operator === ofSign && literalOf(lower.right) === 0 && ofEnd.includes(upper.operator);
-  return isRange && (literalOf(upper.right) ?? 0) > 0 ? { upper, before } : undefined;
-}
-
 /** Runs after the guards, which compare too, and before `expandBuiltins`. */
 export function separateComparisons(kernel: Kernel): Kernel {
   const all: Comparison[] = [];
-  const ranges = new Map<Expr, RangeTest>();
-  for (const body of allBodies(kernel)) {
-    walkExpressions(body, (expr) => {
-      const range = rangeTestIn(expr);
-      if (range) ranges.set(expr, range);
-      else if (isOrdering(expr)) all.push(expr);
-    });
-  }
+  for (const body of allBodies(kernel)) walkExpressions(body, (expr) => isOrdering(expr) && all.push(expr));
   const [signed, unsigned] = ['i32', 'u32'].map((scalar) => all.filter(({ left }) => scalarOf(left.type) === scalar));
-  if (signed.length === 0 || unsigned.length + ranges.size === 0) return kernel;
+  if (signed.length === 0 || unsigned.length === 0) return kernel;
 
   const families = new Families(kernel, all);
   const bothWays = ({ left, right }: Comparison): [Source | undefined, Source | undefined][] => [
@@ -129,19 +100,10 @@ export function separateComparisons(kernel: Kernel): Kernel {
       return known && (!rival || known.has(rival) || known.has(undefined));
     });
   const atRisk = new Set<Expr>(unsigned.filter(hasTwin));
-  const uppers = new Set([...ranges.values()].map(({ upper }) => upper));
-  const plain = signed.filter((comparison) => !uppers.has(comparison)).flatMap(bothWays);
-  const withConstants = new Set(plain.flatMap(([family, rival]) => (family && !rival ? [family] : [])));
-  for (const [expr, { upper }] of ranges) if (withConstants.has(families.of(upper.left)!)) atRisk.add(expr);
   if (atRisk.size === 0) return kernel;
-  const lower: LowerExpr = (expr, out, original) => {
-    if (!atRisk.has(original)) return expr;
-    if (!ranges.has(original)) return fromSigned(expr as Comparison, out);
-    // Statements in front may have taken the chain apart.
-    const range = rangeTestIn(expr);
-    if (!range) return expr;
-    const test = fromSigned(range.upper, out);
-    return range.before ? binary((expr as Comparison).operator, range.before, test) : test;
-  };
-  return rewriteBodies(kernel, (body) => lowerExpressions(body, lower));
+  return rewriteBodies(kernel, (body) =>
+    lowerExpressions(body, (expr, out, original) =>
+      atRisk.has(original) ? fromSigned(expr as Comparison, out) : expr,
+    ),
+  );
 }
