@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { unwrapFloats, unwrapSaturations } from '../../compiler/passes/lower/carries/index.js';
 import { probeWraps } from '../../compiler/passes/lower/cpu/probe-wraps.js';
 import { exactQuotients } from '../../compiler/passes/lower/quotients.js';
-import { beforeAndAfter } from './harness.js';
+import { beforeAndAfter, irOf } from './harness.js';
 
 test('unwrapFloats gives a float the whole of a signed result, and leaves alone what cannot wrap or is meant to', async () => {
   const source = `(out: f32[], a: i32, u: u32) => {
@@ -29,6 +29,15 @@ test('unwrapFloats gives a float the whole of a signed result, and leaves alone 
     }
     "
   `);
+});
+
+test('a count in nested loops keeps no carry', async () => {
+  const kernel = await irOf(`(out: f32[], n: i32) => {
+    let count = 0;
+    for (let y = -n; y < n; y++) for (let x = -n; x < n; x++) if (out[y + x] > 0) count++;
+    out[0] = 1 / count;
+  }`);
+  expect(unwrapFloats(kernel)).toBe(kernel);
 });
 
 test('unwrapSaturations lets i32() see that a difference of two u32 is negative', async () => {

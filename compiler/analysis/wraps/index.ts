@@ -14,7 +14,7 @@ export type { Wraps } from './expressions.js';
 const MOST_CONTEXTS = 8;
 /** No thread runs a loop long enough to count past this in small steps. */
 const LONGEST_COUNT = 2 ** 30;
-const SMALL_STEP = 4;
+const SMALL_STEP = 16;
 
 const analysed = new WeakMap<Block, Wraps>();
 
@@ -36,9 +36,8 @@ const joined = (a: Summary | undefined, b: Summary): Summary =>
 
 /** Where one end of an interval goes when an iteration of a loop has moved it, so that the search soon ends. */
 function widened(before: number, after: number, limit: number): number {
-  const step = Math.abs(after - before);
-  if (step === 0 || (step <= SMALL_STEP && Math.abs(before) === LONGEST_COUNT)) return before;
-  if (Math.abs(after) > LONGEST_COUNT / 2) return limit;
+  if (after === before) return before;
+  if (Math.abs(after) > LONGEST_COUNT + SMALL_STEP) return limit;
   // Toward zero it stops there first, as a counter that is taken down does.
   if (Math.sign(after - before) !== Math.sign(after) || limit === 0) return 0;
   return Math.sign(limit) * LONGEST_COUNT;
