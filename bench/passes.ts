@@ -53,7 +53,7 @@ for (const [name, [path, start]] of Object.entries(WORKS)) {
     for (let round = 0; round < 15; round++) {
       for (const [k, [run]] of versions.entries()) {
         const began = performance.now();
-        for (let turn = 0; turn < runs; turn++) run();
+        for (let iteration = 0; iteration < runs; iteration++) run();
         await marker.read();
         least[k] = Math.min(least[k], (performance.now() - began) / runs);
       }

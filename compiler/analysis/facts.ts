@@ -29,19 +29,11 @@ export class Facts {
 
   constructor(private readonly workgroupSize: Triple | undefined) {}
 
-  /** Gives a function that forgets all that is learnt from now on. */
-  checkpoint(): () => void {
-    const mark = this.undos.length;
-    return () => {
-      while (this.undos.length > mark) this.undos.pop()!();
-    };
-  }
-
   /** Keeps nothing that the action learns. */
   apart<T>(action: () => T): T {
-    const rollBack = this.checkpoint();
+    const mark = this.undos.length;
     const result = action();
-    rollBack();
+    while (this.undos.length > mark) this.undos.pop()!();
     return result;
   }
 

@@ -238,8 +238,8 @@ export class LaunchRanges {
     const integers = operands.slice(operation === 'select' ? 1 : 0);
     const isArithmetic = integers.length > 0 && integers.every(({ type }) => isIntegerScalar(type));
     if (++this.steps > MOST_STEPS || !isArithmetic) return this.fixed(value);
-    if (operation === 'select')
-      return this.union(...([true, false].map((holds) => this.chosen(operands, holds)) as [Range, Range]));
+    const side = (k: number): Range => this.facts.under(operands[0], k === 1, () => this.wrapped(operands[k]));
+    if (operation === 'select') return this.union(side(1), side(2));
     const isSum = ['+', '-', 'convert'].includes(operation as string);
     // A product is never left to grow, so that doubles hold every term exactly.
     const ranges = operands.map((each) =>
@@ -251,14 +251,6 @@ export class LaunchRanges {
     if (!result || !result.requires.every(holdsTypically)) return this.fixed(value);
     // A mask bounds any number, so it needs nothing of its left operand.
     return operation === '&' ? result : { ...result, requires: [...requirementsOf(...ranges), ...result.requires] };
-  }
-
-  private chosen([condition, ifTrue, ifFalse]: readonly Value[], holds: boolean): Range {
-    const rollBack = this.facts.checkpoint();
-    this.facts.assume(condition, holds);
-    const range = this.wrapped(holds ? ifTrue : ifFalse);
-    rollBack();
-    return range;
   }
 
   /** The requirements are only those that the operation adds. */

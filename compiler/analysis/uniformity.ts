@@ -1,6 +1,7 @@
 // WGSL's uniformity analysis (section 15.2 of its specification), on the same control flow that the WGSL printer gets.
 // A node stands for a value or a point of control, and its edges lead to what it depends on.
 import { diagnostic, type Diagnostic, type Note, type Problem } from '../diagnostics/diagnostic.js';
+import { addTo } from '../ir/collections.js';
 import type { Block, Expr, InputName, Kernel, Statement, StatementOf, Variable } from '../ir/nodes.js';
 import type { Span } from '../ir/span.js';
 import { expressionsOf, fallsThrough, jumpsOutOf, operandsOf, someStatement, walkStatements } from '../ir/walk.js';
@@ -59,12 +60,7 @@ export function checkUniformity(kernel: Kernel): Diagnostic[] {
 /** For each node that may vary, the next one on a shortest way to the reason. */
 function traceCauses(roots: readonly Node[]): Map<Node, Node | undefined> {
   const users = new Map<Node, Node[]>(roots.map((root) => [root, []]));
-  for (const node of users.keys()) {
-    for (const input of node.inputs) {
-      if (!users.has(input)) users.set(input, []);
-      users.get(input)!.push(node);
-    }
-  }
+  for (const node of users.keys()) for (const input of node.inputs) addTo(users, input, node);
   const causes = new Map<Node, Node | undefined>();
   for (const node of users.keys()) if (node.varies) causes.set(node, undefined);
   for (const node of causes.keys()) for (const user of users.get(node)!) if (!causes.has(user)) causes.set(user, node);

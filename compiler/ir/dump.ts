@@ -1,32 +1,28 @@
 // The IR as text, for people who debug a pass. `[i]` is a checked index, and `[!i]` one that is known to be in range.
+import { cached } from './collections.js';
 import type { Block, Expr, Kernel, Place, Statement, Variable } from './nodes.js';
-import { memberType, typeName } from './types.js';
-import { calledFunctions } from './walk.js';
+import { typeName } from './types.js';
+import { calledFunctions, stepsOf } from './walk.js';
 
 export function dump(kernel: Kernel): string {
   const names = new Map<object, string>();
   const counts = new Map<string, number>();
-  const nameOf = (thing: { readonly name: string }): string => {
-    if (!names.has(thing)) {
+  const nameOf = (thing: { readonly name: string }): string =>
+    cached(names, thing, () => {
       const count = counts.get(thing.name) ?? 0;
       counts.set(thing.name, count + 1);
-      names.set(thing, count === 0 ? thing.name : `${thing.name}#${count}`);
-    }
-    return names.get(thing)!;
-  };
+      return count === 0 ? thing.name : `${thing.name}#${count}`;
+    });
   const declared = (variable: Variable): string => `${nameOf(variable)}: ${typeName(variable.type)}`;
   const list = (exprs: readonly Expr[]): string => exprs.map(text).join(', ');
   const indexed = (index: Expr, inRange: boolean): string => `[${inRange ? '!' : ''}${text(index)}]`;
 
-  function placeText({ root, path }: Place): string {
-    let { type } = root;
-    const steps = path.map((step) => {
-      const outer = type;
-      type = memberType(outer, step.kind === 'field' ? step.field : 0);
+  function placeText(place: Place): string {
+    const steps = stepsOf(place).map(([step, outer]) => {
       if (step.kind === 'index') return indexed(step.index, step.inRange);
       return `.${outer.kind === 'struct' ? outer.fields[step.field].name : step.field}`;
     });
-    return nameOf(root) + steps.join('');
+    return nameOf(place.root) + steps.join('');
   }
 
   function text(expr: Expr): string {

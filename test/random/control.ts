@@ -1,4 +1,4 @@
-// Branches, loops and jumps. Every loop ends within a few turns.
+// Branches, loops and jumps. Every loop ends within a few iterations.
 import { code, joined, optional, type Code } from './code.js';
 import { condition } from './conditions.js';
 import { holdingReference } from './declarations.js';

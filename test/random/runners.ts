@@ -44,7 +44,7 @@ function onDevice(options: DeviceOptions, alter = (kernel: CompiledKernel): Comp
   };
 }
 
-/** A variant whose threads each take several elements, which a small launch on a software GPU would never get. */
+/** A variant with thread coarsening, which a small launch on a software GPU would never get. */
 function coarseVariant(kernel: CompiledKernel): CompiledKernel | undefined {
   const coarse = kernel.programs.wgsl!.variants.filter(
     (v) => String(v.threadsPerWorkgroup) !== String(v.workgroupSize),

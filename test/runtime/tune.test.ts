@@ -7,12 +7,12 @@ import { fill } from './suites/kernels.kernel.js';
 
 const open = (await findBackend('webgpu'))!;
 
-/** A variant that tells which one ran: it writes its own number, after so many turns of a loop. */
-function variant(mark: number, turns: number, more: Partial<ShaderVariant> = {}): ShaderVariant {
+/** A variant that tells which one ran: it writes its own number, after so many iterations of a loop. */
+function variant(mark: number, iterations: number, more: Partial<ShaderVariant> = {}): ShaderVariant {
   const code = `
     @group(0) @binding(1) var<storage, read_write> out: array<i32>;
     @compute @workgroup_size(1) fn main() {
-      for (var turn = 0; turn < ${turns}; turn++) { out[1] = out[1] * 3 + turn; }
+      for (var iteration = 0; iteration < ${iterations}; iteration++) { out[1] = out[1] * 3 + iteration; }
       out[0] = ${mark};
     }`;
   return { code, workgroupSize: [1, 1, 1], threadsPerWorkgroup: [2 ** 20, 1, 1], ...more };

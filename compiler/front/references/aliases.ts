@@ -1,14 +1,14 @@
 // `const p = items[i]` names a place. In JavaScript, overwriting that place leaves `p` with the old object.
 // Where a read can follow such an overwrite, the alias keeps a snapshot, up to date until then, and reads from it.
 import { diagnostic } from '../../diagnostics/diagnostic.js';
-import { extend, load, placeOf } from '../../ir/build.js';
+import { follow, load, placeOf } from '../../ir/build.js';
 import type { Block, Expr, Place, Statement } from '../../ir/nodes.js';
 import { mapBlocks, mapExpressions, rewriteExpr } from '../../ir/rewrite.js';
-import { indicesOf, someExpr } from '../../ir/walk.js';
+import { indicesOf, isBarrier, someExpr } from '../../ir/walk.js';
 import type { Attempt } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { runFlow } from './flow.js';
-import { isBarrier, OtherThreads } from './other-threads.js';
+import { OtherThreads } from './other-threads.js';
 import { aliasOf, overwrites, storesBack, surelyHolds, writesInside, type Alias } from './places.js';
 import { namesakes } from './namesakes.js';
 
@@ -91,15 +91,10 @@ class AliasFlow {
     }
     const refreshed: Alias[] = [];
     for (const alias of liveAliases(facts)) {
-      const states = this.statesOf(alias, facts);
       if (!this.isAttached(alias, facts) && this.mayReach(place, alias)) this.setStates(alias, facts, ['stale']);
       else if (overwrites(place, alias) && !(storesBack(statement, alias) && this.isAttached(alias, facts))) {
         const after = surelyHolds(place, alias.place) ? 'detached' : 'unsure';
-        this.setStates(
-          alias,
-          facts,
-          states.map((state) => (state === 'stale' || state === 'detached' ? state : after)),
-        );
+        this.changeStates(alias, facts, (state) => (state === 'stale' || state === 'detached' ? state : after));
         this.causes.set(alias, statement);
       } else if (writesInside(place, alias)) {
         // A load of a contested place is safe only where this thread has just written.
@@ -107,12 +102,7 @@ class AliasFlow {
           ? this.isAttached(alias, facts)
           : this.isIn(alias, facts, 'attached');
         if (mayLoad) refreshed.push(alias);
-        else
-          this.setStates(
-            alias,
-            facts,
-            states.map((state) => (state === 'detached' ? state : 'stale')),
-          );
+        else this.changeStates(alias, facts, (state) => (state === 'detached' ? state : 'stale'));
       }
     }
     this.refreshAfter.set(statement, refreshed);
@@ -129,11 +119,7 @@ class AliasFlow {
         if (isIntact && isChanged) refreshed.push(alias);
         const intact = this.others.overwritesNext(statement, alias) ? 'contested' : 'attached';
         const after = isIntact ? intact : isChanged ? 'stale' : 'unsure';
-        this.setStates(
-          alias,
-          facts,
-          this.statesOf(alias, facts).map((state) => (state === 'attached' || state === 'contested' ? after : state)),
-        );
+        this.changeStates(alias, facts, (state) => (state === 'attached' || state === 'contested' ? after : state));
         if (!this.causes.has(alias)) this.causes.set(alias, statement);
       } else if (this.isAttached(alias, facts)) refreshed.push(alias);
     }
@@ -150,6 +136,10 @@ class AliasFlow {
 
   private isIn(alias: Alias, facts: ReadonlySet<Fact>, ...states: State[]): boolean {
     return this.statesOf(alias, facts).every((state) => states.includes(state));
+  }
+
+  private changeStates(alias: Alias, facts: Set<Fact>, next: (state: State) => State): void {
+    this.setStates(alias, facts, this.statesOf(alias, facts).map(next));
   }
 
   private setStates(alias: Alias, facts: Set<Fact>, states: readonly State[]): void {
@@ -210,9 +200,7 @@ export function resolveAliases(body: Block, attempt: Attempt): Block {
       const refreshes = refreshed.map((alias): Statement => {
         const isPart = original.kind === 'store' && isPlainlyInside(original.place, alias);
         const from = direct(isPart && 'place' in statement ? statement.place : alias.place);
-        const to = from.path
-          .slice(alias.place.path.length)
-          .reduce((at, step) => extend(at, step), placeOf(alias.snapshot));
+        const to = follow(placeOf(alias.snapshot), from.path.slice(alias.place.path.length));
         return { kind: 'store', place: to, value: load(from), span };
       });
       // No thread may overwrite a place before all have their snapshots of it.

@@ -6,8 +6,6 @@ import type { Attempt } from '../lowering/context.js';
 import { runFlow } from './flow.js';
 import { overwrites, storesBack, writesInside, type Alias } from './places.js';
 
-export { isBarrier };
-
 /** What may have happened since the last barrier: that barrier, a store to a place, or the overwrite of an alias. */
 type Event = Statement | Place | Alias;
 

@@ -7,8 +7,6 @@ import { countedLoop, elementAt, safeIndex, stepTo, storeTo } from '../../ir/sta
 import { memberCount, memberType, type Type } from '../../ir/types.js';
 import type { Emitter } from '../../ir/emitter.js';
 
-export { follow };
-
 /** Replaces the scalars, vectors, matrices and atomics in a type. Gives the same object if none changes. */
 export function mapLeafTypes(type: Type, map: (leaf: Type) => Type): Type {
   if (type.kind === 'array') {

@@ -11,6 +11,7 @@ import {
   allBodies,
   blocksOf,
   expressionsOf,
+  isLoop,
   someStatement,
   walkExpr,
   walkExpressions,
@@ -86,8 +87,6 @@ function inlinedSize(block: Block, known = new Map<Block, number>()): number {
   known.set(block, (size += sizeOf(block)));
   return size;
 }
-
-const isLoop = ({ kind }: Statement): boolean => kind === 'loop';
 
 const largestThatFits = (counts: readonly number[], size: number, room: number): number =>
   counts.find((count) => count * size <= room) ?? 1;

@@ -6,8 +6,8 @@ import { Values, type Value } from '../../analysis/values.js';
 import { binary, convert, isComparison, literal } from '../../ir/build.js';
 import type { Block, Expr, ExprOf, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapExpressions, mapOperands, rewriteBodies } from '../../ir/rewrite.js';
-import { BOOL, I32, memberCount, memberType, sameType, scalarOf, U32 } from '../../ir/types.js';
-import { assignedIn, fallsThrough } from '../../ir/walk.js';
+import { BOOL, I32, memberCount, sameType, scalarOf, U32 } from '../../ir/types.js';
+import { assignedIn, fallsThrough, stepsOf } from '../../ir/walk.js';
 import { foldExpr } from './fold-expr.js';
 import { countingOf } from './loops.js';
 
@@ -75,7 +75,7 @@ export class RangeWalker {
       case 'loop':
         return this.loop(statement);
       case 'block': {
-        const body = this.apart(() => this.block(statement.body));
+        const body = this.facts.apart(() => this.block(statement.body));
         this.forget(statement.body);
         return { ...statement, body };
       }
@@ -104,14 +104,6 @@ export class RangeWalker {
     }
   }
 
-  /** Keeps nothing that the action learns. */
-  private apart<T>(action: () => T): T {
-    const rollBack = this.facts.checkpoint();
-    const result = action();
-    rollBack();
-    return result;
-  }
-
   private intervalOf(variable: Variable): Interval {
     const value = this.values.bindings.get(variable);
     return value ? this.facts.intervalOf(value) : allValuesOf(variable.type);
@@ -129,14 +121,14 @@ export class RangeWalker {
       return this.block(holds ? statement.then : statement.otherwise);
     };
     if (!fallsThrough(statement.then) || (condition.kind === 'literal' && !condition.value)) {
-      return { ...statement, condition, then: this.apart(() => side(true)), otherwise: side(false) };
+      return { ...statement, condition, then: this.facts.apart(() => side(true)), otherwise: side(false) };
     }
     if (!fallsThrough(statement.otherwise) || condition.kind === 'literal') {
-      return { ...statement, condition, otherwise: this.apart(() => side(false)), then: side(true) };
+      return { ...statement, condition, otherwise: this.facts.apart(() => side(false)), then: side(true) };
     }
     const assigned = [...assignedIn([statement])].filter(({ space }) => space === 'local');
     const [then, otherwise] = [true, false].map((holds) =>
-      this.apart(() => ({
+      this.facts.apart(() => ({
         block: side(holds),
         ends: assigned.map((variable) => this.intervalOf(variable)),
         ranges: assigned.map((variable) => this.launchRangeOf(variable)),
@@ -152,7 +144,7 @@ export class RangeWalker {
   }
 
   private loop(loop: StatementOf<'loop'>): Statement {
-    const result = this.apart((): Statement => {
+    const result = this.facts.apart((): Statement => {
       const inBody = assignedIn(loop.body);
       const counters = [...assignedIn(loop.continuing)]
         .filter((variable) => variable.space === 'local' && isIntegerScalar(variable.type) && !inBody.has(variable))
@@ -167,9 +159,9 @@ export class RangeWalker {
           this.facts.assumeGap(this.values.bindings.get(variable)!, first, 0);
       }
 
-      const condition = this.enterTurn(loop);
+      const condition = this.enterIteration(loop);
       if (this.launch) this.followCounter(this.launch, { ...loop, condition }, atStart);
-      const body = this.apart(() => this.block(loop.body));
+      const body = this.facts.apart(() => this.block(loop.body));
       this.forget(loop.body);
       const continuing = this.block(loop.continuing);
       return { ...loop, condition, body, continuing, breakIf: loop.breakIf && this.expr(loop.breakIf).expr };
@@ -178,7 +170,7 @@ export class RangeWalker {
     return result;
   }
 
-  private enterTurn({ condition }: StatementOf<'loop'>): Expr | undefined {
+  private enterIteration({ condition }: StatementOf<'loop'>): Expr | undefined {
     const seen = condition && this.expr(condition);
     if (seen) this.facts.assume(seen.value, true);
     return seen?.expr;
@@ -203,9 +195,9 @@ export class RangeWalker {
     const guesses: Interval[] = [union(start, [0, 0]), [start[0], most], [least, start[1]], union(start, [0, most])];
     const value = this.values.bindings.get(counter)!;
     for (const guess of guesses) {
-      const isKept = this.apart(() => {
+      const isKept = this.facts.apart(() => {
         this.facts.narrow(value, guess);
-        this.enterTurn(loop);
+        this.enterIteration(loop);
         this.forget(loop.body);
         this.block(loop.continuing);
         return isWithin(this.intervalOf(counter), guess);
@@ -216,8 +208,8 @@ export class RangeWalker {
 
   private onlyFalls(counter: Variable, loop: StatementOf<'loop'>): boolean {
     const before = this.values.bindings.get(counter)!;
-    return this.apart(() => {
-      this.enterTurn(loop);
+    return this.facts.apart(() => {
+      this.enterIteration(loop);
       this.forget(loop.body);
       this.block(loop.continuing);
       return this.facts.hasGap(this.values.bindings.get(counter)!, before, 0);
@@ -225,10 +217,8 @@ export class RangeWalker {
   }
 
   private place(place: Place, indices: Value[] = []): Place {
-    let { type } = place.root;
-    const path = place.path.map((step) => {
-      const count = memberCount(type);
-      type = memberType(type, step.kind === 'field' ? step.field : 0);
+    const path = stepsOf(place).map(([step, outer]) => {
+      const count = memberCount(outer);
       if (step.kind === 'field') return step;
       const { expr: index, value } = this.expr(step.index);
       indices.push(value);
@@ -255,10 +245,7 @@ export class RangeWalker {
     if (original.kind === 'load') expr = { ...original, place: this.place(original.place, operands) };
     else if (original.kind === 'binary' && (original.operator === '&&' || original.operator === '||')) {
       const left = visit(original.left);
-      const right = this.apart(() => {
-        this.facts.assume(operands[0], original.operator === '&&');
-        return visit(original.right);
-      });
+      const right = this.facts.under(operands[0], original.operator === '&&', () => visit(original.right));
       expr = { ...original, left, right };
     } else expr = mapOperands(original, visit);
     if (expr.kind === 'imageLoad' && this.isInImage(expr, operands[0])) expr = { ...expr, inRange: true };

@@ -15,13 +15,13 @@ import {
   swizzle,
   zero,
 } from '../../ir/build.js';
+import { upTo } from '../../ir/collections.js';
 import type { Expr, ExprOf, Kernel, Place, Space, Statement, Variable } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
 import { assign, safeIndex, when } from '../../ir/statements.js';
 import { arrayType, BOOL, I32, VEC3I, type ImageType, type Type } from '../../ir/types.js';
 import { Emitter, lowerExpressions } from '../../ir/emitter.js';
 import { rowType } from '../../memory/words.js';
-import { upTo } from '../up-to.js';
 import { packTexel, unpackTexel } from './texels.js';
 
 /** In the order in which `Webgl2Program.imageWords` has them. */

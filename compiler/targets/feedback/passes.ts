@@ -1,6 +1,7 @@
 // Shares a phase's outputs among as few draws as can capture them, and prints the shader of each.
 import type { Pass } from '../../../runtime/webgl2/program.js';
 import { construct } from '../../ir/build.js';
+import { upTo } from '../../ir/collections.js';
 import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { assign } from '../../ir/statements.js';
 import { rowType } from '../../memory/words.js';
@@ -8,7 +9,6 @@ import { removeDeadCode } from '../../passes/optimise/dead-code.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
 import { runPasses } from '../../passes/run.js';
 import { builtinPasses, lastPasses } from '../glsl/passes.js';
-import { upTo } from '../up-to.js';
 import { printVertexShader, type ShaderInputs } from './print.js';
 
 export interface Output {

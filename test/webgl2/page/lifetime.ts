@@ -9,20 +9,22 @@ export function lifetimeTests() {
   describe('lifetime', () => {
     test('10,000 rounds of allocate, run, read and dispose leave no object behind', async () => {
       const { device, live } = await watchedDevice();
-      async function round(turn: number) {
-        const [a, b] = [device.buffer(i32, [turn, 0]), device.buffer(i32, 2)];
+      async function round(iteration: number) {
+        const [a, b] = [device.buffer(i32, [iteration, 0]), device.buffer(i32, 2)];
         device.run(addTo, { threads: 2 }, a, 1);
-        const scatters = turn % 50 === 0;
+        const scatters = iteration % 50 === 0;
         if (scatters) device.run(rotate, { threads: 2 }, a, b);
         const reading = (scatters ? b : a).read();
         a.dispose();
         b.dispose();
-        return (await reading)[scatters ? 1 : 0] - turn;
+        return (await reading)[scatters ? 1 : 0] - iteration;
       }
       await round(0);
       const objects = live.size;
       for (let start = 0; start < 10_000; start += 500) {
-        expect(new Set(await Promise.all(range(500).map((turn) => round(start + turn))))).toEqual(new Set([1]));
+        expect(new Set(await Promise.all(range(500).map((iteration) => round(start + iteration))))).toEqual(
+          new Set([1]),
+        );
         expect(live.size).toBe(objects);
       }
     });
@@ -42,12 +44,12 @@ export function lifetimeTests() {
       const { gl } = watchedContext();
       onTestFinished(() => release(gl));
       const kept = [];
-      for (const turn of range(40)) {
+      for (const iteration of range(40)) {
         const device = await createDevice({ backend: 'webgl2' });
-        kept.push({ device, reading: contents(device.buffer(i32, [turn])) });
+        kept.push({ device, reading: contents(device.buffer(i32, [iteration])) });
         device.dispose();
       }
-      expect(await Promise.all(kept.map(({ reading }) => reading))).toEqual(range(40).map((turn) => [turn]));
+      expect(await Promise.all(kept.map(({ reading }) => reading))).toEqual(range(40).map((iteration) => [iteration]));
       expect(gl.isContextLost()).toBe(false);
     });
 

@@ -25,13 +25,13 @@ export function limitTests() {
       const [data, other, sum] = [device.buffer(i32, model), device.buffer(i32, 4001), device.buffer(i32, 1)];
       let seed = 1;
       const random = (below: number) => (seed = (seed * 48271) % 2147483647) % below;
-      for (let turn = 0; turn < 150; turn++) {
+      for (let iteration = 0; iteration < 150; iteration++) {
         const start = random(4000);
-        const threads = 1 + random(Math.min(turn % 2 ? 40 : 400, 4001 - start));
+        const threads = 1 + random(Math.min(iteration % 2 ? 40 : 400, 4001 - start));
         const [part, spare] = [data.subarray(start, start + threads), other.subarray(4001 - threads)];
         const old = model.slice(start, start + threads);
         const changes = [
-          () => (device.run(addTo, { threads }, part, turn), old.map((value) => value + turn)),
+          () => (device.run(addTo, { threads }, part, iteration), old.map((value) => value + iteration)),
           () => (device.run(reverse, { threads }, part, spare), device.copy(spare, part), old.toReversed()),
           () => (
             device.copy(part, spare),

@@ -11,7 +11,7 @@ export function methodTests() {
       const data = device.buffer(i32, 1000);
       device.run(addTo, { threads: 1000 }, data, 1);
       calls.length = 0;
-      for (let turn = 0; turn < 50; turn++) device.run(addTo, { threads: 1000 }, data, turn);
+      for (let iteration = 0; iteration < 50; iteration++) device.run(addTo, { threads: 1000 }, data, iteration);
       expect(count(calls, /^draw/)).toBe(50);
       expect(count(calls, /^(create|delete|copy|tex|read|getBufferSubData|getError|fence|finish)/)).toBe(0);
       expectEach(await data.read(), 1000, () => 1 + (49 * 50) / 2);
@@ -29,7 +29,7 @@ export function methodTests() {
       frame();
       frame();
       calls.length = 0;
-      for (let turn = 0; turn < 8; turn++) frame();
+      for (let iteration = 0; iteration < 8; iteration++) frame();
       expect(count(calls, /^(create|delete|read|getBufferSubData|getError|fence|finish)/)).toBe(0);
       expect(await contents(sum)).toEqual([10 * 127 * 64]);
     });
@@ -47,9 +47,9 @@ export function methodTests() {
     test('two buffers used in turn with one kernel never mix, and there is no GL error', async () => {
       const { device, gl } = await watchedDevice();
       const [a, b] = [device.buffer(i32, [1, 2, 3]), device.buffer(i32, [100, 200, 300])];
-      for (let turn = 0; turn < 5; turn++) {
+      for (let iteration = 0; iteration < 5; iteration++) {
         device.run(addTo, { threads: 3 }, a, 1);
-        device.run(addTo, { threads: 3 - (turn % 2) }, b, 10);
+        device.run(addTo, { threads: 3 - (iteration % 2) }, b, 10);
       }
       expect([await contents(a), await contents(b)]).toEqual([
         [6, 7, 8],

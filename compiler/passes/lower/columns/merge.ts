@@ -3,17 +3,16 @@ import type { MergedColumns } from '../../../../runtime/core/format.js';
 import { SCALARS } from '../../../../runtime/core/scalar-table.js';
 import { accessesOf } from '../../../analysis/access.js';
 import { plus } from '../../../ir/arithmetic.js';
-import { load, placeOf, read } from '../../../ir/build.js';
+import { follow, load, placeOf, read } from '../../../ir/build.js';
 import { lowerExpressions, type Emitter } from '../../../ir/emitter.js';
-import type { Kernel, Place, Statement, Variable } from '../../../ir/nodes.js';
-import { safeIndex } from '../../../ir/statements.js';
+import type { Kernel, Place, Variable } from '../../../ir/nodes.js';
+import { safeIndex, storeTo } from '../../../ir/statements.js';
 import { arrayType, containsType, I32, memberType, typeKey, U32 } from '../../../ir/types.js';
 import { someStatement } from '../../../ir/walk.js';
 import { addressOf, inUnits } from '../../../memory/address.js';
 import { layoutOf } from '../../../memory/layout.js';
 import { fromWords, toWords, usedWords } from '../../../memory/words.js';
 import { guardBounds } from '../bounds.js';
-import { follow } from '../retype.js';
 
 /** The storage buffers that every WebGPU and OpenGL 4.3 device gives a shader. */
 const MAX_BINDINGS = 8;
@@ -99,11 +98,7 @@ export function mergeColumns(kernel: Kernel): { kernel: Kernel; merges?: MergedC
       const at = locate(statement.place, out);
       if (statement.kind !== 'store' || !movesAsWords(statement.place.root)) return { ...statement, place: at(0) };
       const words = toWords(out.hold('value', statement.value));
-      return usedWords(statement.place.type).map((word, k): Statement => ({
-        ...statement,
-        place: at(word),
-        value: words[k],
-      }));
+      return usedWords(statement.place.type).map((word, k) => storeTo(at(word), words[k], statement.span));
     },
   );
   return { kernel: { ...kernel, parameters, body }, merges };

@@ -1,1 +1,0 @@
-export { upTo } from '../ir/collections.js';
