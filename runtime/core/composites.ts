@@ -33,16 +33,19 @@ function memberPacker(layout: Exclude<Layout, { kind: 'scalar' }>): Pack {
     if (slots && value?.length === slots.length) {
       return slots.forEach(([offset, scalar], index) => PACK_SCALAR[scalar](view, start + offset, value[index]));
     }
-    const tooLong = layout.kind !== 'struct' && value?.[members.length] !== undefined;
+    // A three.js vector's length is a method.
+    const named = layout.kind === 'vector' && value?.x !== undefined && typeof value.length !== 'number';
+    const keyOf = (key: string | number): string | number => (named ? 'xyzw'[key as number] : key);
+    const tooLong = layout.kind !== 'struct' && value?.[keyOf(members.length)] !== undefined;
     if (typeof value !== 'object' || !value || tooLong) mismatch(compositeName(layout), value);
     let index = 0;
     try {
       for (; index < members.length; index++) {
         const { key, offset, pack } = members[index];
-        pack(view, start + offset, value[key]);
+        pack(view, start + offset, value[keyOf(key)]);
       }
     } catch (error) {
-      throw within(members[index].key, error);
+      throw within(keyOf(members[index].key), error);
     }
   };
 }

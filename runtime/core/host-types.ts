@@ -15,16 +15,23 @@ export type Shape<T> = [T] extends [number | boolean]
         ? [Shape<E>]
         : { -readonly [K in keyof T]-?: Shape<T[K]> };
 
-/** What the host may pass for a T: a vector or matrix also as its plain numbers. */
+/** A class's methods are in no buffer. */
+type DataKey<T, K extends keyof T> = T[K] extends (...args: never[]) => unknown ? never : K;
+
+type Components<T> = T extends { readonly x: infer S }
+  ? { readonly [K in keyof T & ('x' | 'y' | 'z' | 'w')]: Input<S> } & { readonly __shape?: never }
+  : never;
+
+/** What the host may pass for a T: a vector or matrix also as its plain numbers, and a vector as `{ x, y, z }`. */
 export type Input<T> = T extends number | Atomic<unknown>
   ? number
   : T extends boolean
     ? boolean
     : T extends { __shape: unknown }
-      ? T | ArrayLike<T extends { readonly x: boolean } ? boolean : number>
+      ? T | Components<T> | ArrayLike<T extends { readonly x: boolean } ? boolean : number>
       : T extends readonly (infer E)[]
         ? ArrayLike<Input<E>>
-        : { readonly [K in keyof T]: Input<T[K]> };
+        : { readonly [K in keyof T as DataKey<T, K>]: Input<T[K]> };
 
 /** Elements one by one, or one typed array of their numbers without padding (where all are of one scalar type). */
 export type Data<T> = ArrayLike<Input<T>> | Float32Array | Int32Array | Uint32Array;
@@ -35,7 +42,7 @@ type Stored<T> = T extends number | boolean | { __shape: unknown }
     ? S
     : T extends readonly (infer E)[]
       ? Stored<E>[]
-      : { [K in keyof T]: Stored<T[K]> };
+      : { [K in keyof T as DataKey<T, K>]: Stored<T[K]> };
 
 interface ScalarArrays {
   f32: Float32Array<ArrayBuffer>;

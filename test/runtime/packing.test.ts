@@ -8,6 +8,7 @@ import type { Layout } from '../../runtime/core/format.js';
 import { slotsOf } from '../../runtime/core/layout.js';
 import { packElements } from '../../runtime/core/pack.js';
 import { unpackElements } from '../../runtime/core/unpack.js';
+import { mat2x2f, vec3f } from '../../runtime/lang/index.js';
 import { Matrix } from '../../runtime/lang/matrix.js';
 import { vectorOf } from '../../runtime/lang/vector.js';
 import { expectThrow, range } from './suites/helpers.js';
@@ -93,4 +94,19 @@ test('generated code still says where a mistake is', () => {
     /points\[1\].at.* must be a 32-bit integer/,
   );
   expectThrow(() => packElements(Path, [null]), 'argument', /^data\[0\] must be \{ points/);
+});
+
+test('a vector may be any object with its components', () => {
+  class Vector3 {
+    x = 1;
+    y = 2;
+    z = 3;
+    length() {}
+  }
+  const bytesOf = (type: any, value: unknown) => [...new Uint8Array(packElements(type, [value]).buffer)];
+  for (const given of [new Vector3(), structuredClone(vec3f(1, 2, 3))])
+    expect(bytesOf(vec3f, given)).toEqual(bytesOf(vec3f, [1, 2, 3]));
+  expect(bytesOf(mat2x2f, structuredClone(mat2x2f(1, 2, 3, 4)))).toEqual(bytesOf(mat2x2f, [1, 2, 3, 4]));
+  expectThrow(() => bytesOf(vec3f, { x: 1, y: 2 }), 'argument', /^data\[0\].z is missing/);
+  expectThrow(() => bytesOf(vec3f, { x: 1, y: 2, z: 3, w: 4 }), 'argument', /must be vec3<f32>/);
 });

@@ -12,6 +12,7 @@ import { slotOf } from './objects.js';
 import { isUnion } from './shapes.js';
 import { isTaggedValue, isVariant } from './tagged.js';
 import { isOneOf } from './tests.js';
+import { classOf } from '../classes/values.js';
 
 /** Known by identity. */
 const LEFT_OUT: ConstantValue = { kind: 'constant', value: undefined };
@@ -45,7 +46,12 @@ export function isSpreadOver(cx: Context, name: string, field: Value): boolean {
 export function hasField(cx: Context, key: Value, given: Value): Value {
   const object = definite(cx, given);
   const type = typeOf(object);
-  if (key.kind !== 'constant' || typeof key.value !== 'string' || (object.kind !== 'record' && type?.kind !== 'struct'))
+  if (
+    key.kind !== 'constant' ||
+    typeof key.value !== 'string' ||
+    (object.kind !== 'record' && type?.kind !== 'struct') ||
+    classOf(object)
+  )
     fail(cx, PROBLEMS.unsupported, 'In a kernel, `in` takes a constant string and a plain object.');
   const name = key.value;
   if (name in Object.prototype) return constant(true);
