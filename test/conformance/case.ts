@@ -1,5 +1,5 @@
 // A conformance case, and how to run one. Nothing here needs Node or a test runner.
-import { columns } from '../../runtime/columns/buffer.js';
+import { columns } from '../../runtime/columns/index.js';
 import type { AnyKernel, DataType, Device, Extent, ImageFormat, Launch, StructType } from '../../runtime/index.js';
 import { compareValues } from './compare.js';
 import type { KernelInterface } from '../../runtime/core/format.js';
