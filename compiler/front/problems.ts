@@ -16,7 +16,7 @@ export const PROBLEMS = {
   exception: { code: 'TK1005', fix: 'Test for the case before the call, or catch the error where the host reads.' },
   /** `async`, `await` or a generator. */
   async: { code: 'TK1006', fix: 'Kernels are synchronous. Await on the host, and pass the result as an argument.' },
-  /** An array method, or a change to an array's length. */
+  /** An array method that kernels lack, or a change to a length that is fixed. */
   arrayMethod: { code: 'TK1007', fix: 'Make a fixed array with array<T>(n), keep your own count, and loop over it.' },
   /** A module's variable or table can change while the program runs. */
   moduleState: {

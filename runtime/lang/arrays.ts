@@ -6,7 +6,7 @@ type Item = number;
 type Visit<Result> = (item: Item, index: number, items: Item[]) => Result;
 type Fold = (total: Item, item: Item, index: number, items: Item[]) => Item;
 
-// The compiler implements these three.
+// The compiler implements these.
 
 /** An array whose element type is that of what is stored in it, or a typed array of the same kind as `like`. */
 declare function unfilled(length: number, like?: Item[]): Item[];
@@ -14,6 +14,10 @@ declare function unfilled(length: number, like?: Item[]): Item[];
 declare function rowOf(items: Item[], start: number, length: number): Item[];
 /** The same, but later writes to either are not to show in the other. */
 declare function sliceOf(items: Item[], start: number, length: number): Item[];
+/** Asks for room for so many more elements, or for as many as another array has. True if they may not fit. */
+declare function reserve(items: Item[], more: number | Item[]): boolean;
+declare function capacityOf(items: Item[]): number;
+declare function setLength(items: Item[], length: number): void;
 
 /** A negative index counts from the end, and either kind stops at the ends. */
 function position(index: number, length: number): number {
@@ -163,4 +167,73 @@ export function subarray(items: Item[], start = 0, end = items.length): Item[] {
 export function slice(items: Item[], start = 0, end = items.length): Item[] {
   const first = position(start, items.length);
   return sliceOf(items, first, Math.max(position(end, items.length) - first, 0));
+}
+
+/** Adds an element, whose value is still to be stored, and gives its index. */
+function lengthen(items: Item[], mayOverflow: boolean): number {
+  const k = items.length;
+  const capacity = capacityOf(items);
+  if (mayOverflow && k === capacity)
+    throw new RangeError(`an array grew past ${capacity} elements: raise the kernel's arrayCapacity`);
+  setLength(items, k + 1);
+  return k;
+}
+
+export function push(items: Item[], item: Item): number {
+  const k = lengthen(items, reserve(items, 1));
+  items[k] = item;
+  return k + 1;
+}
+
+export function pop(items: Item[]): Item | undefined {
+  const last = items.length - 1;
+  const item = last < 0 ? undefined : items[last];
+  setLength(items, Math.max(last, 0));
+  return item;
+}
+
+export function unshift(items: Item[], item: Item): number {
+  for (let k = lengthen(items, reserve(items, 1)); k > 0; k--) items[k] = items[k - 1];
+  items[0] = item;
+  return items.length;
+}
+
+export function shift(items: Item[]): Item | undefined {
+  const item = items.length === 0 ? undefined : items[0];
+  for (let k = 1; k < items.length; k++) items[k - 1] = items[k];
+  setLength(items, Math.max(items.length - 1, 0));
+  return item;
+}
+
+export function filter(items: Item[], matches: Visit<unknown>): Item[] {
+  const kept: Item[] = [];
+  const mayOverflow = reserve(kept, items);
+  for (const [k, item] of items.entries()) {
+    if (!matches(item, k, items)) continue;
+    const last = lengthen(kept, mayOverflow);
+    kept[last] = item;
+  }
+  return kept;
+}
+
+/** `map`, for an array whose length changes. */
+export function mapGrown(items: Item[], change: Visit<Item>): Item[] {
+  const changed: Item[] = [];
+  reserve(changed, items);
+  setLength(changed, items.length);
+  for (const [k, item] of items.entries()) changed[k] = change(item, k, items);
+  return changed;
+}
+
+/** Before `items[index] = …`, which may add an element. */
+export function reach(items: Item[], index: number): void {
+  if (index < 0 || index > items.length) throw new RangeError("a write past an array's end would leave a hole");
+  const mayOverflow = reserve(items, 1);
+  if (index === items.length) lengthen(items, mayOverflow);
+}
+
+/** `items.length = length`. */
+export function truncate(items: Item[], length: number): void {
+  if (length !== 0 && (length < 0 || length > items.length)) throw new RangeError("an array's length can only be set lower");
+  setLength(items, length);
 }

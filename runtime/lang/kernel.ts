@@ -23,6 +23,8 @@ export interface KernelOptions {
   boundsChecks?: boolean;
   /** Lets `Math` use the GPU's own instructions, and `sample` its samplers, which are less accurate. Default: false. */
   fastMath?: boolean;
+  /** The elements that a thread's array has room for, if a loop pushes to it. One more throws. Default: 64. */
+  arrayCapacity?: number;
   /** Targets that must be able to run this kernel: a refusal by one of them fails the build. */
   targets?: readonly ('wgsl' | 'glsl430' | 'glsl310es' | 'webgl2' | 'cpu')[];
 }

@@ -29,7 +29,7 @@ const examples: Example[] = [
   ['TK1005', "«try { throw new Error('no'); } finally { f[0] = 1; }»"],
   ['TK1005', '«try { f[0] = 1; } catch {}»'],
   ['TK1006', '«later()»;', 'async function later() {}'],
-  ['TK1007', 'const list = [1]; «list.push(2)»;'],
+  ['TK1007', '«f.push(2)»;'],
   ['TK1007', '«f.splice(0, 1)»;'],
   ['TK1007', '«f.length» = 0;'],
   ['TK1008', 'f[0] = «count»;', 'let count = 0;'],

@@ -17,7 +17,7 @@ export function callUnfilled(call: Call): Value {
   return kind ? runtime(zero(typedArrayType(cx, kind, length))) : inferredArray(cx, length);
 }
 
-function inferredArray(cx: Context, length: number): ReferenceValue {
+export function inferredArray(cx: Context, length: number): ReferenceValue {
   const { assigned } = cx.inference;
   const known = assigned.get(cx.node);
   const element = withoutLiterals(known ?? { type: I32, trait: 'natural' });

@@ -2,20 +2,29 @@
 import { ts } from 'ts-morph';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { ArrayType } from '../../ir/types.js';
+import { convert } from '../../ir/build.js';
+import type { Statement } from '../../ir/nodes.js';
+import { someStatement } from '../../ir/walk.js';
 import { Call } from '../calls/call.js';
 import { callValue } from '../calls/index.js';
 import { fail, spanOf, type Context } from '../lowering/context.js';
+import { snapshot } from '../lowering/emit.js';
+import { store } from '../names/locals.js';
+import { indexOf } from '../numbers/conversions.js';
+import type { Target } from '../syntax/assignments.js';
 import { namespaceMember } from '../names/look-up.js';
 import { bare } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
 import { requireShape } from '../types/coerce.js';
-import { propertyOf } from '../values/members.js';
-import { isImmutable, listOf, typeOf, type Value } from '../values/values.js';
+import { elementOf, propertyOf } from '../values/members.js';
+import { isImmutable, listOf, runtime, settle, typeOf, type ReferenceValue, type Value } from '../values/values.js';
 import { callUnfilled } from './inferred.js';
+import { requireStack, stackOf } from './stacks.js';
 import { newTypedArray, TYPED_ARRAYS, typedArrayOf } from './typed.js';
 
 const LIBRARY = 'arrays.ts';
-const NOT_METHODS = ['from', 'fromLength'];
+const NOT_METHODS = ['from', 'fromLength', 'mapGrown', 'reach', 'truncate'];
+const RESIZING = ['push', 'pop', 'unshift', 'shift'];
 /** These give an array of their own array's kind. */
 const COPYING = ['map', 'slice', 'toReversed', 'toSorted'];
 /** As callbacks these would take the index and the array for further operands. */
@@ -55,7 +64,10 @@ export function callArrayMethod(call: Call, given: Value): Value {
   const exists = cx.session.checker.tryGetMemberInModuleExports(name, cx.session.languageModule(LIBRARY));
   if (!exists || NOT_METHODS.includes(name))
     fail(cx, PROBLEMS.arrayMethod, `In a kernel, arrays have no method ${name}.`);
+  if (RESIZING.includes(name)) return resize(call, given);
   const kind = kindOf(call, given);
+  if (kind && name === 'filter')
+    fail(cx, PROBLEMS.arrayMethod, `In a kernel, a ${kind} has no filter.`, { fix: 'Filter Array.from(it).' });
   if ((name === 'sort' || name === 'toSorted') && args.length === 0 && !kind) {
     fail(cx, PROBLEMS.arrayMethod, `Without a function, ${name} orders numbers as text: 10 comes before 9.`, {
       fix: `Write ${name}((a, b) => a - b).`,
@@ -69,7 +81,44 @@ export function callArrayMethod(call: Call, given: Value): Value {
   if (name === 'set' && [given, args[0]].every((each) => each?.kind === 'reference') && sharesMemory(given, args[0]))
     fail(cx, PROBLEMS.arrayMethod, 'set cannot copy within one array.', { fix: 'Loop over the indices.' });
   const self = kind && given.kind === 'list' && COPYING.includes(name) ? typedArrayOf(cx, kind, given) : given;
-  return callLibrary(cx, name, [self, ...args]);
+  const stack = stackOf(self);
+  const start = cx.attempt.statements.length;
+  const result = callLibrary(cx, stack && name === 'map' ? 'mapGrown' : name, [self, ...args]);
+  const isResize = (each: Statement): boolean => each.kind === 'store' && each.place.root === stack?.length;
+  if (stack && someStatement(cx.attempt.statements.slice(start), isResize))
+    fail(cx, PROBLEMS.arrayMethod, `This changes an array's length while ${name} visits it.`, { fix: 'Use a loop.' });
+  return result;
+}
+
+function resize(call: Call, self: Value): Value {
+  const { cx, name } = call;
+  requireStack(cx, self);
+  if (name === 'pop' || name === 'shift') return callLibrary(cx, name, [self]);
+  const added = call.args.length > 1 ? call.args.map((arg) => snapshot(cx, arg)) : call.args;
+  // Each element is a call of its own, with types of its own.
+  for (const [index, item] of (name === 'push' ? added : added.toReversed()).entries())
+    callLibrary({ ...cx, inference: cx.inference.child(cx.node, -1 - index) }, name, [self, item]);
+  return propertyOf(cx, self, 'length');
+}
+
+/** `items[key]` or `items.length` as the left side of an assignment, where that may change the length. */
+export function resizingTarget(cx: Context, items: Value, given: Value): Target | undefined {
+  const isLength = given.kind === 'constant' && given.value === 'length';
+  const isArray = items.kind === 'list' || typeOf(items)?.kind === 'array';
+  const isEmpty = items.kind === 'list' && items.items.length === 0;
+  if (!isArray || !(isLength || isEmpty || stackOf(items))) return undefined;
+  if (cx.node.getSourceFile() === cx.session.languageModule(LIBRARY).valueDeclaration) return undefined;
+  requireStack(cx, items);
+  const key = snapshot(cx, given, 'index');
+  return {
+    read: () => settle(elementOf(cx, items, key)),
+    write(given) {
+      const value = snapshot(cx, given);
+      callLibrary(cx, isLength ? 'truncate' : 'reach', [items, isLength ? value : runtime(convert(indexOf(cx, key), 'i32'))]);
+      if (!isLength) store(cx, elementOf(cx, items, key) as ReferenceValue, value);
+    },
+    pin() {},
+  };
 }
 
 const sharesMemory = (a: Value, b: Value): boolean =>

@@ -10,12 +10,14 @@ import { snapshotExpr, temporary } from '../lowering/emit.js';
 import { PROBLEMS } from '../problems.js';
 import { itemsOf, tableOf } from '../values/members.js';
 import { describe, listOf, typeOf, type ReferenceValue, type Value } from '../values/values.js';
+import type { Stack } from './stacks.js';
 import { typedArrayOf } from './typed.js';
 
-/** Both are within the array, and no later statement changes them. */
+/** Both are within the array, and no later statement changes them, but for the length of a stack. */
 export interface Row {
   readonly start: Expr;
   readonly length: Expr;
+  readonly stack?: Stack;
 }
 
 /** A step into a row, as one into its array. Past the row's ends it is out of range there too. */

@@ -6,6 +6,7 @@ import { I32, VEC3I } from '../../ir/types.js';
 import { callUnfilled } from '../arrays/inferred.js';
 import { callArrayFunction, newArray } from '../arrays/methods.js';
 import { callRow, callSlice } from '../arrays/rows.js';
+import { callCapacityOf, callReserve, callSetLength } from '../arrays/stacks.js';
 import { Call } from '../calls/call.js';
 import { fail, requireKernel, type Context } from '../lowering/context.js';
 import { makeStruct } from '../kernels/kernel.js';
@@ -44,6 +45,9 @@ const HANDLERS: Readonly<Record<string, (call: Call) => Value>> = {
   unfilled: (call) => callUnfilled(call),
   rowOf: (call) => callRow(call),
   sliceOf: (call) => callSlice(call),
+  reserve: (call) => callReserve(call),
+  capacityOf: (call) => callCapacityOf(call),
+  setLength: (call) => callSetLength(call),
   Array: (call) => newArray(call),
   'Object.freeze': (call) => call.expect(1)[0],
 };

@@ -54,6 +54,7 @@ export function lowerKernel(
       const cx: Context = { ...outer, scope: new Scope(callee.scope), frame };
       cx.attempt.workgroupSize = value.options.workgroupSize;
       cx.attempt.fastMath = value.options.fastMath;
+      cx.attempt.arrayCapacity = value.options.arrayCapacity ?? cx.attempt.arrayCapacity;
       requireSynchronous(cx, callee);
       const parameters = callee.node.parameters.flatMap((parameter, index) => {
         const bound = recover(cx, () => bindParameter(at(cx, parameter), parameter, index));

@@ -8,11 +8,12 @@ import { isNumberConstant, isUndefined, type RecordValue, type Value } from '../
 export interface KernelSettings {
   readonly workgroupSize?: Triple;
   readonly boundsChecks: boolean;
+  readonly arrayCapacity?: number;
   readonly fastMath: boolean;
   readonly requiredTargets: readonly string[];
 }
 
-const OPTIONS = ['workgroupSize', 'boundsChecks', 'fastMath', 'targets'];
+const OPTIONS = ['workgroupSize', 'boundsChecks', 'fastMath', 'targets', 'arrayCapacity'];
 const TARGETS: readonly TargetName[] = ['wgsl', 'glsl430', 'glsl310es', 'webgl2', 'cpu'];
 
 export function readOptions(cx: Context, options: RecordValue | undefined): KernelSettings {
@@ -32,8 +33,15 @@ export function readOptions(cx: Context, options: RecordValue | undefined): Kern
     workgroupSize: size && readSize(cx, size),
     boundsChecks: flag('boundsChecks') ?? true,
     fastMath: flag('fastMath') ?? false,
+    arrayCapacity: readCapacity(cx, given.get('arrayCapacity')),
     requiredTargets: targets ? readTargets(cx, targets) : [],
   };
+}
+
+function readCapacity(cx: Context, capacity: Value | undefined): number | undefined {
+  if (!capacity) return undefined;
+  if (isNumberConstant(capacity) && Number.isInteger(capacity.value) && capacity.value >= 1) return capacity.value;
+  return fail(cx, PROBLEMS.badKernel, 'arrayCapacity is a whole number from 1 up.', { fix: 'Write 256, say.' });
 }
 
 function readSize(cx: Context, size: Value): Triple {

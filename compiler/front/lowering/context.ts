@@ -45,6 +45,8 @@ export class Attempt {
   failures = 0;
   blockDepth = 0;
   loopDepth = 0;
+  /** The elements that an array has room for, if a loop adds to it. */
+  arrayCapacity = 64;
   /** Of a kernel that gives one. */
   workgroupSize?: Triple;
   fastMath?: boolean;

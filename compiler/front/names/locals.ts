@@ -3,6 +3,7 @@ import type { ts } from 'ts-morph';
 import { placeOf, zero } from '../../ir/build.js';
 import type { Statement } from '../../ir/nodes.js';
 import { I32, U32, sameType } from '../../ir/types.js';
+import { growers } from '../arrays/stacks.js';
 import { asCell } from '../arrays/typed.js';
 import { coerce, requireShape } from '../types/coerce.js';
 import { AlreadyReported, NeedsInlining, fail, type Binding, type Context } from '../lowering/context.js';
@@ -146,6 +147,7 @@ export function declareLocal(
   const reference = referenceOf(withoutLiterals(inferred ?? { type: I32, trait: 'natural' }), inferred !== undefined);
   const { root: variable, type } = reference.place;
   const statement = emit(cx, { kind: 'var', variable, value: initial ? coerce(cx, initial, type) : zero(type) });
+  if (initial?.kind === 'list' && initial.grow && !binding) growers.set(variable, initial.grow);
   if (initial && binding) noteBorrow(cx, statement, initial);
   if (initial) noteCopies(cx, statement, reference.place, initial);
   return reference;

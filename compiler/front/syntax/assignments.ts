@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { resizingTarget } from '../arrays/methods.js';
 import { prototypeTarget } from '../build-time/index.js';
 import { at, fail, type Context } from '../lowering/context.js';
 import { snapshot, inOrder } from '../lowering/emit.js';
@@ -64,6 +65,8 @@ export function targetIn(cx: Context, node: ts.AccessExpression, object: Value, 
     prototypeTarget(cx, object, key) ??
     addedMember(cx, definite(cx, object), key);
   if (member) return member;
+  const resizing = resizingTarget(cx, object, key);
+  if (resizing) return resizing;
   const vector = definite(cx, object);
   if (vector.kind === 'runtime' && hasComponents(vector.shape.type)) {
     const [whole, component] = componentOf(cx, vector, key);
@@ -76,8 +79,6 @@ export function targetIn(cx: Context, node: ts.AccessExpression, object: Value, 
   const element = elementOf(cx, object, key, ts.isElementAccessExpression(node) ? at(cx, node.argumentExpression) : cx);
   if (element.kind === 'reference') return placeTarget(cx, element, object);
   const kind = typeOf(object)?.kind;
-  if (kind === 'array' && key.kind === 'constant' && key.value === 'length')
-    fail(cx, PROBLEMS.arrayMethod, "An array's length is fixed.");
   return fail(cx, PROBLEMS.readOnly, 'This is not in memory that a kernel can write.', {
     fix: 'Keep it in a local that holds only numbers, vectors, structs and arrays.',
   });

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { arrayLiteral } from '../arrays/stacks.js';
 import { instantiate } from '../calls/generics.js';
 import { evaluateCall } from '../calls/index.js';
 import { adapt } from '../types/coerce.js';
@@ -12,7 +13,7 @@ import { isIntegral } from '../numbers/conversions.js';
 import { mayBeFilled } from '../packages/rebinding.js';
 import { inThread } from '../packages/scratch.js';
 import { PROBLEMS } from '../problems.js';
-import { UNDEFINED, constant, isNumeric, listOf, settle, type Value } from '../values/values.js';
+import { UNDEFINED, constant, isNumeric, settle, type Value } from '../values/values.js';
 import { evaluateAssignment, evaluateStep } from './assignments.js';
 import { discardLazy, evaluateConditional, evaluateLogical, isLogical } from './conditions.js';
 import { evaluateItems, functionValue, numberLiteral, objectLiteral, templateLiteral } from './literals.js';
@@ -83,7 +84,7 @@ function dispatchRarer(cx: Context, node: ts.Expression): Value {
   if (ts.isParenthesizedExpression(node) || ts.isNonNullExpression(node) || ts.isSatisfiesExpression(node))
     return evaluate(cx, node.expression);
   if (ts.isAssertionExpression(node)) return evaluateAssertion(cx, node);
-  if (ts.isArrayLiteralExpression(node)) return mayBeFilled(cx, listOf(evaluateItems(cx, node.elements)));
+  if (ts.isArrayLiteralExpression(node)) return mayBeFilled(cx, arrayLiteral(cx, evaluateItems(cx, node.elements)));
   if (ts.isObjectLiteralExpression(node)) return objectLiteral(cx, node);
   if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) return functionValue(cx, node);
   if (ts.isStringLiteralLike(node)) return constant(node.text);

@@ -71,6 +71,8 @@ export interface ListValue extends MayNeedMemory {
   readonly items: Value[];
   /** Of an empty literal. It starts a new attempt, in which the array grows as it is written. */
   readonly fillByIndex?: (cx: Context) => never;
+  /** Has the literal that gave it make an array whose length can change. It starts a new attempt. */
+  readonly grow?: (cx: Context) => never;
   /** What to call it if it becomes a table in the shader. */
   readonly name?: string;
   /** Made at build time, so shared by all threads. */

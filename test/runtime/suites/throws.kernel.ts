@@ -56,6 +56,12 @@ export const waits = kernel({ workgroupSize: 4 }, (goal: readonly i32[], stride:
   }
 });
 
+export const pushes = kernel((count: i32, out: i32[]) => {
+  const list = [];
+  for (let k = 0; k < count; k++) list.push(k);
+  out[0] = list.length;
+});
+
 export interface Body {
   mass: f32;
   size: f32;

@@ -1,7 +1,7 @@
 import { columns, f32, i32, type Device } from 'typekernel';
 import { describe, expect, test } from 'vitest';
 import type { Open } from './helpers.js';
-import { Body, chooses, double, paints, roots, shares, sizes, waits } from './throws.kernel.js';
+import { Body, chooses, double, paints, pushes, roots, shares, sizes, waits } from './throws.kernel.js';
 
 const threw = (reading: Promise<unknown>, message = /throws\.kernel\.ts:\d+:\d+: \w+ threw RangeError: negative$/) =>
   expect(reading).rejects.toMatchObject({ code: 'thrown', message: expect.stringMatching(message) });
@@ -45,6 +45,14 @@ export function throwTests(open: Open) {
       await threw(run(2), /Error: two$/);
       await threw(run(3), /threw three$/);
       expect([...(await run(4))]).toEqual([4]);
+    });
+
+    onDevice('is what a push past the capacity does, at its own line', async (gpu) => {
+      const out = gpu.buffer(i32, 1);
+      gpu.run(pushes, one, 64, out);
+      expect([...(await out.read())]).toEqual([64]);
+      gpu.run(pushes, one, 65, out);
+      await threw(out.read(), /throws\.kernel\.ts:\d+:35: .* past 64 elements: raise the kernel's arrayCapacity/);
     });
 
     onDevice('keeps no thread waiting at a barrier', async (gpu) => {
