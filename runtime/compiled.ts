@@ -3,9 +3,11 @@ import { withColumns } from './columns/kernel.js';
 import type { StructCode } from './core/element-type.js';
 import { FORMAT_VERSION, type CompiledKernel, type Layout } from './core/format.js';
 import { structType } from './core/struct-type.js';
+import { addArguments } from './core/extra-arguments.js';
+import { passTables } from './core/tables.js';
 import { assertVersion } from './core/errors.js';
 import type { Kernel, StructType } from './lang/index.js';
-import { passFlag } from './throws/kernel.js';
+import { watchThrows } from './throws/watch.js';
 import { takeObjects } from './core/objects.js';
 import { addCodecs } from './core/unions.js';
 import { routeToSamplers } from './samplers/index.js';
@@ -23,7 +25,13 @@ export function defineColumnsKernel<Params extends unknown[]>(compiled: Compiled
 
 /** Completes a kernel that can throw. */
 export function defineThrows<Params extends unknown[]>(kernel: Kernel<Params>): Kernel<Params> {
-  passFlag(kernel as unknown as CompiledKernel);
+  addArguments(kernel as unknown as CompiledKernel, 1, (heap) => [watchThrows(heap)]);
+  return kernel;
+}
+
+/** Completes a kernel that has long tables. It comes after `defineThrows`. */
+export function defineTables<Params extends unknown[]>(kernel: Kernel<Params>): Kernel<Params> {
+  passTables(kernel as unknown as CompiledKernel);
   return kernel;
 }
 

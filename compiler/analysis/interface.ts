@@ -38,13 +38,22 @@ export function interfaceOf(kernel: Kernel): KernelInterface {
     kind === 'scalar' || kind === 'vector' ? reserve(size, align) : reserve(roundUp(size, 16), 16);
 
   const parameters = kernel.parameters.map((variable): Parameter => {
-    const { name, type, space } = variable;
+    const { name, type, space, contents } = variable;
     const access = accesses.get(variable) ?? 'none';
     if (type.kind === 'image') return { kind: 'image', name, dimensions: type.dimensions, format: type.format, access };
     if (space === 'uniform') return { kind: 'uniform', name, layout: layoutOf(type), offset: place(layoutOf(type)) };
     const element = layoutOf(memberType(type));
     const [lengthOffset, startOffset] = [reserve(4, 4), reserve(4, 4)];
-    return { kind: 'buffer', name, element, stride: strideOf(element), access, lengthOffset, startOffset };
+    return {
+      kind: 'buffer',
+      name,
+      element,
+      stride: strideOf(element),
+      access,
+      lengthOffset,
+      startOffset,
+      ...(contents && { contents }),
+    };
   });
 
   const columns = kernel.parameters.flatMap(({ columnOf }, first): ColumnsParameter[] => {

@@ -168,7 +168,7 @@ class SiteBuilder {
 
   build({ expression, name }: Candidate): Site[] {
     const cx = topLevelContext(this.session, expression);
-    this.session.steps = 0;
+    this.session.steps = this.session.longestArray = 0;
     const value = evaluateAtBuildTime(cx);
     // A kernel that was made elsewhere is built there.
     if (!isMadeBy(value, expression)) return [];
@@ -206,7 +206,7 @@ class SiteBuilder {
     let name = base;
     for (let count = 2; this.names.has(name.toLowerCase()); count++) name = `${base}_${count}`;
     this.names.add(name.toLowerCase());
-    this.session.steps = 0;
+    this.session.steps = this.session.longestArray = 0;
     const { kernel, diagnostics, warnings, captures } = lowerKernel(this.session, value, name);
     this.diagnostics.push(...diagnostics);
     this.warnings.push(...warnings);

@@ -7,10 +7,12 @@ export const LIMITS = {
   callDepth: 48,
   /** Expressions and statements evaluated for one kernel or constant. */
   steps: 200_000,
+  /** More of those for each element of the longest array that build-time code makes. */
+  stepsPerElement: 50,
   /** WGSL guarantees no more. */
   typeDepth: 14,
   arrayLength: 65_535,
-  /** WGSL guarantees no more elements in an array constructor. */
+  /** WGSL guarantees no more elements in an array constructor. A longer constant table is a buffer. */
   tableLength: 2047,
   typeBytes: 1 << 20,
   localBytes: 32_768,

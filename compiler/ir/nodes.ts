@@ -26,6 +26,8 @@ export interface Variable {
   /** A `Columns<T>` parameter. No target sees one: it becomes a buffer for each field, whose `columnOf` it is. */
   readonly inColumns?: boolean;
   readonly columnOf?: Variable;
+  /** Of a buffer that is a long constant table: its words. */
+  readonly contents?: readonly number[];
   readonly span: Span;
   /** Only in code for the CPU: it is a flat array over a parameter's bytes, or for a uniform over those of them all. */
   readonly view?: { readonly of: Variable; readonly format?: ImageFormat };

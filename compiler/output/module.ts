@@ -116,6 +116,7 @@ class ModuleWriter {
     const layouts = [...described.parameters.map(layoutIn), ...(described.columns ?? []).map(({ element }) => element)];
     const calls = [
       ...(described.signature ? ['takingObjects'] : []),
+      ...(described.parameters.some((parameter) => 'contents' in parameter) ? ['defineTables'] : []),
       ...(described.throws ? ['defineThrows'] : []),
       described.columns ? 'defineColumnsKernel' : 'defineKernel',
       ...(described.fastMath && described.parameters.some(({ kind }) => kind === 'image') ? ['withSamplers'] : []),

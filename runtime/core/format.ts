@@ -104,6 +104,8 @@ export interface BufferParameter {
   readonly lengthOffset: number;
   /** Where the uniform block holds the index, within the bound memory, of the buffer's first element, as an i32. */
   readonly startOffset: number;
+  /** Only of a long constant table: its bytes, as u32 words. Such parameters follow those of the source. */
+  readonly contents?: readonly number[];
 }
 
 export interface ImageParameter {
@@ -148,7 +150,7 @@ export interface ThrowSite extends SourceLocation {
 
 /** The flag is a buffer of one u32, which starts as zero. A thread that throws stores its site's index there, plus 1. */
 export interface Throws {
-  /** The flag's position in `parameters`: after those of the source. */
+  /** The flag's position in `parameters`: after those of the source, and any tables. */
   readonly parameter: number;
   readonly sites: readonly ThrowSite[];
 }

@@ -234,6 +234,7 @@ export function reach(items: Item[], index: number): void {
 
 /** `items.length = length`. */
 export function truncate(items: Item[], length: number): void {
-  if (length !== 0 && (length < 0 || length > items.length)) throw new RangeError("an array's length can only be set lower");
+  if (length !== 0 && (length < 0 || length > items.length))
+    throw new RangeError("an array's length can only be set lower");
   setLength(items, length);
 }

@@ -93,7 +93,7 @@ export const rules: ((x: i32, data: readonly i32[]) => number)[] = [
   (x, data) => data.filter((item) => item > x + 9).length,
 ];
 
-export const applyRules = kernel((inputs: readonly i32[], data: readonly i32[], out: f32[]) => {
+export const applyRules = kernel({ arrayCapacity: 20 }, (inputs: readonly i32[], data: readonly i32[], out: f32[]) => {
   for (const [k, rule] of rules.entries()) out[globalId.x * rules.length + k] = rule(inputs[globalId.x], data);
 });
 

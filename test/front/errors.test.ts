@@ -171,7 +171,7 @@ describe('limits', () => {
     ['specialisations', wrap('s[0] = f((x) => x);', 'const f = (g: (x: i32) => i32): i32 => f((x) => g(x));')],
     ['inlined calls', wrap('f25(s);', `const f0 = (s: i32[]) => { s[0]++; };${doubling.join('')}`)],
     ['a build-time loop', wrap('s[0] = N;', 'const N = (() => { for (;;); })();')],
-    ['a table', wrap('s[0] = T[s[1]];', 'const T = Array.from({ length: 3000 }, (_, k) => k);')],
+    ['a table', wrap('s[0] = T[s[1]];', 'const T = Array.from({ length: 65_536 }, (_, k) => k);')],
     ['uniforms', `${PRELUDE}export const k = kernel((big: FixedArray<f32, 5000>) => {});`],
     ['a workgroup', `${PRELUDE}export const k = kernel({ workgroupSize: [64, 64] }, () => {});`],
   ])('%s past the limit', async (_, source) => {

@@ -9,7 +9,7 @@ import { GL, openGl, type Gl } from './gl.js';
 import { createBuffer, createProgram, deleteBuffer } from './objects.js';
 import { MARGIN, Storage } from './storage.js';
 import { bindSampler, Texture } from './textures.js';
-import { numbersOf, slotsOf, writeSlot } from './values.js';
+import { numbersOf, slotsOf, tableNumbers, writeSlot } from './values.js';
 
 export const APIS: readonly Api[] = ['glsl430', 'glsl310es'];
 
@@ -69,8 +69,11 @@ export class NativeHost {
     const setInts = (offset: number, values: number[]) =>
       values.forEach((value, k) => uniforms.setInt32(offset + 4 * k, value, true));
     const { parameters, merges = [], throws } = reflection;
+    const tables = parameters.flatMap((each) =>
+      each.kind === 'buffer' && each.contents ? [{ data: tableNumbers(each) }] : [],
+    );
     const merged = merges.flatMap(({ columns }) => columns.map(({ parameter }) => parameter));
-    const resources = [...splitArguments(reflection, given), ...(throws ? [{ data: [0] }] : [])].map(
+    const resources = [...splitArguments(reflection, given), ...tables, ...(throws ? [{ data: [0] }] : [])].map(
       (arg, position) => {
         const parameter = parameters[position];
         if (parameter.kind === 'image') return new Texture(gl, arg.image, arg.size, arg.data);

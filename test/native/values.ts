@@ -1,5 +1,5 @@
 // Values to bytes and back, by the layouts in the reflection JSON alone. The runtime's own encoder is not used.
-import type { Layout, ScalarKind } from '../../runtime/core/format.js';
+import type { BufferParameter, Layout, ScalarKind } from '../../runtime/core/format.js';
 
 interface Slot {
   readonly offset: number;
@@ -78,4 +78,13 @@ export function writeSlot(view: DataView, base: number, { offset, scalar }: Slot
 export function readSlot(view: DataView, base: number, { offset, scalar }: Slot): number {
   if (scalar === 'f32') return view.getFloat32(base + offset, true);
   return scalar === 'i32' ? view.getInt32(base + offset, true) : view.getUint32(base + offset, true);
+}
+
+/** A long table's numbers in a row. */
+export function tableNumbers({ contents, element, stride }: BufferParameter): number[] {
+  const view = new DataView(Uint32Array.from(contents!).buffer);
+  const slots = slotsOf(element);
+  return Array.from({ length: view.byteLength / stride }, (_, k) =>
+    slots.map((slot) => readSlot(view, k * stride, slot)),
+  ).flat();
 }

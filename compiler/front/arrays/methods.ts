@@ -105,7 +105,7 @@ function resize(call: Call, self: Value): Value {
 export function resizingTarget(cx: Context, items: Value, given: Value): Target | undefined {
   const isLength = given.kind === 'constant' && given.value === 'length';
   const isArray = items.kind === 'list' || typeOf(items)?.kind === 'array';
-  const isEmpty = items.kind === 'list' && items.items.length === 0;
+  const isEmpty = items.kind === 'list' && items.grow && items.items.length === 0;
   if (!isArray || !(isLength || isEmpty || stackOf(items))) return undefined;
   if (cx.node.getSourceFile() === cx.session.languageModule(LIBRARY).valueDeclaration) return undefined;
   requireStack(cx, items);
@@ -114,7 +114,10 @@ export function resizingTarget(cx: Context, items: Value, given: Value): Target 
     read: () => settle(elementOf(cx, items, key)),
     write(given) {
       const value = snapshot(cx, given);
-      callLibrary(cx, isLength ? 'truncate' : 'reach', [items, isLength ? value : runtime(convert(indexOf(cx, key), 'i32'))]);
+      callLibrary(cx, isLength ? 'truncate' : 'reach', [
+        items,
+        isLength ? value : runtime(convert(indexOf(cx, key), 'i32')),
+      ]);
       if (!isLength) store(cx, elementOf(cx, items, key) as ReferenceValue, value);
     },
     pin() {},

@@ -6,12 +6,27 @@ import type { Variable } from '../../ir/nodes.js';
 import { I32, memberCount } from '../../ir/types.js';
 import { memoize } from '../../../runtime/core/layout.js';
 import type { Call } from '../calls/call.js';
-import { AlreadyReported, NeedsInlining, fail, requireKernel, type Context, type Inference } from '../lowering/context.js';
+import {
+  AlreadyReported,
+  NeedsInlining,
+  fail,
+  requireKernel,
+  type Context,
+  type Inference,
+} from '../lowering/context.js';
 import { emit, nameFor, newVariable } from '../lowering/emit.js';
 import { store } from '../names/locals.js';
 import { PROBLEMS } from '../problems.js';
 import { memberAt } from '../values/members.js';
-import { constant, isNumberConstant, listOf, typeOf, UNDEFINED, type ReferenceValue, type Value } from '../values/values.js';
+import {
+  constant,
+  isNumberConstant,
+  listOf,
+  typeOf,
+  UNDEFINED,
+  type ReferenceValue,
+  type Value,
+} from '../values/values.js';
 import { inferredArray } from './inferred.js';
 
 /** What earlier attempts learned of one literal. */
@@ -59,7 +74,11 @@ function newStack(cx: Context, room: Room, items: readonly Value[]): ReferenceVa
   emit(cx, { kind: 'var', variable: length, value: literal('i32', items.length) });
   const stack = { length, capacity, room, loopDepth: cx.attempt.loopDepth, most: items.length };
   const row = { start: literal('i32', 0), length: read(length), stack };
-  return { ...array, shape: { ...array.shape, type: { ...array.shape.type, length: undefined } } as ReferenceValue['shape'], row };
+  return {
+    ...array,
+    shape: { ...array.shape, type: { ...array.shape.type, length: undefined } } as ReferenceValue['shape'],
+    row,
+  };
 }
 
 export function requireStack(cx: Context, value: Value): Stack {

@@ -112,6 +112,7 @@ export function requireLength(cx: Context, length: number): void {
     fail(cx, PROBLEMS.limit, `A length of ${length} is past the limit of ${LIMITS.arrayLength}.`, {
       fix: 'Use a buffer.',
     });
+  if (length > cx.session.longestArray) cx.session.longestArray = length;
 }
 
 export function variableIn(scope: Scope | undefined, key: VariableKey): Variable | undefined {

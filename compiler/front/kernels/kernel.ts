@@ -5,6 +5,7 @@ import type { Block, Expr, Kernel, Place } from '../../ir/nodes.js';
 import { rewriteBodies, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
 import { allBodies, walkExpressions, walkStatements } from '../../ir/walk.js';
+import { longTablesIn } from '../arrays/tables.js';
 import type { Call } from '../calls/call.js';
 import { requireSynchronous } from '../calls/helpers.js';
 import { Scope, at, topLevelContext, fail, recover, untilTypesSettle, type Context } from '../lowering/context.js';
@@ -90,7 +91,7 @@ function assemble(cx: Context, { options, call }: KernelValue, name: string, bou
   const whole: Kernel = {
     name,
     span: session.spanOf(call),
-    parameters: bound.flatMap(({ variables }) => variables),
+    parameters: [...bound.flatMap(({ variables }) => variables), ...longTablesIn(body)],
     signature: signature.some(({ members }) => members[0].length > 0) ? signature : undefined,
     shared: attempt.shared,
     constants: [],

@@ -214,8 +214,9 @@ export function requireKernel(cx: Context): void {
 /** Runs one step of the recursion over the source, within the limits. */
 export function descend<T>(cx: Context, step: () => T): T {
   const { session } = cx;
-  if (++session.steps > LIMITS.steps) {
-    fail(cx, PROBLEMS.limit, `This takes more than ${LIMITS.steps} steps to specialise or to work out at build time.`);
+  const most = LIMITS.steps + LIMITS.stepsPerElement * session.longestArray;
+  if (++session.steps > most) {
+    fail(cx, PROBLEMS.limit, `This takes more than ${most} steps to specialise or to work out at build time.`);
   }
   if (session.depth >= LIMITS.syntaxDepth) {
     fail(cx, PROBLEMS.limit, `The code is nested more than ${LIMITS.syntaxDepth} levels deep.`, {

@@ -37,6 +37,8 @@ export class Session {
   readonly scratch: Scratch = new Map();
   depth = 0;
   steps = 0;
+  /** Of build-time code, since `steps` was last zero. */
+  longestArray = 0;
   private readonly sources = new Map<ts.SourceFile, SourceText>();
   private readonly symbols = new Map<ts.Node, ts.Symbol | undefined>();
   private readonly identities = new Map<object, number>();

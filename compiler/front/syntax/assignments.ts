@@ -14,7 +14,7 @@ import { filledTarget, heldTarget } from '../packages/rebinding.js';
 import { makeScratch } from '../packages/scratch.js';
 import { PROBLEMS } from '../problems.js';
 import { aliasOf, bindReference, pinIndices, type AliasedPlace } from '../references/places.js';
-import { constant, numberConstant, settle, typeOf, type ReferenceValue, type Value } from '../values/values.js';
+import { constant, numberConstant, settle, type ReferenceValue, type Value } from '../values/values.js';
 import { goesOn, runEither } from './conditions.js';
 import { evaluate } from './expressions.js';
 import { applyOperator, operatorText } from './operators.js';
@@ -78,7 +78,6 @@ export function targetIn(cx: Context, node: ts.AccessExpression, object: Value, 
   }
   const element = elementOf(cx, object, key, ts.isElementAccessExpression(node) ? at(cx, node.argumentExpression) : cx);
   if (element.kind === 'reference') return placeTarget(cx, element, object);
-  const kind = typeOf(object)?.kind;
   return fail(cx, PROBLEMS.readOnly, 'This is not in memory that a kernel can write.', {
     fix: 'Keep it in a local that holds only numbers, vectors, structs and arrays.',
   });

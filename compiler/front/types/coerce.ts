@@ -48,7 +48,9 @@ export function requireShape(cx: Context, value: Value): Shape {
   if (shape) return shape;
   if (value.kind === 'instance') refuseStorage(cx, value);
   if (value.kind === 'list' && value.items.length === 0)
-    fail(cx, PROBLEMS.arrayMethod, 'An empty array cannot be copied or assigned.', { fix: 'Keep it in a const of its own, and empty it with length = 0.' });
+    fail(cx, PROBLEMS.arrayMethod, 'An empty array cannot be copied or assigned.', {
+      fix: 'Keep it in a const of its own, and empty it with length = 0.',
+    });
   return fail(cx, PROBLEMS.notStorable, `This is ${describe(value)}, which cannot be copied, or chosen at run time.`);
 }
 

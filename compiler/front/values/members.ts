@@ -6,9 +6,10 @@ import { I32, memberCount, typeName, vectorType, type Type } from '../../ir/type
 import { someExpr } from '../../ir/walk.js';
 import { classOfFunction, holdsHugeInteger } from '../build-time/index.js';
 import { stepInRow } from '../arrays/rows.js';
+import { isLongTable, longTable } from '../arrays/tables.js';
 import { cellShape } from '../arrays/typed.js';
 import { coerce, requireShape } from '../types/coerce.js';
-import { fail, spanOf, type Context } from '../lowering/context.js';
+import { fail, requireKernel, spanOf, type Context } from '../lowering/context.js';
 import { emitLet, newVariable, temporary } from '../lowering/emit.js';
 import { constructedType } from '../intrinsics/constructors.js';
 import { globalMember } from '../intrinsics/globals.js';
@@ -236,6 +237,8 @@ const isLiteralData = (expr: Expr): boolean =>
 /** A list as an array that a run-time index can reach into. */
 export function tableOf(cx: Context, list: ListValue): ReferenceValue {
   const { tables, tableVariables } = cx.session;
+  // Only a kernel's own body can read a buffer.
+  if (isLongTable(list)) requireKernel(cx);
   const known = tableVariables.get(list);
   const reference = (table: Pick<ReferenceValue, 'place' | 'shape'>): ReferenceValue => ({
     kind: 'reference',
@@ -254,6 +257,11 @@ export function tableOf(cx: Context, list: ListValue): ReferenceValue {
     fail(cx, PROBLEMS.typeMismatch, 'An array with a run-time index needs elements of one type.', {
       fix: 'Give its elements one type, or use a constant index.',
     });
+  const long = isLongTable(list) && longTable(cx, list, element);
+  if (long) {
+    tableVariables.set(list, long);
+    return reference(long);
+  }
   const type: Type = { kind: 'array', element: element.type, length: list.items.length };
   const shape = withoutLiterals({ type, members: [element] });
   const value = coerce(cx, list, type);
