@@ -32,7 +32,7 @@ const GL_SIZES: Record<string, number> = {
 const NAMES: Record<string, any> = { ...gl, ...three };
 
 /** These draw random numbers, or hand out what is no number. */
-const IMPURE = /random|UUID|JSON|^_|^constructor$|^(getHexString|getStyle|str|forEach)$/i;
+const IMPURE = /random|^rand|UUID|JSON|^_|^constructor$|^(getHexString|getStyle|str|forEach)$/i;
 
 class NotNumeric extends Error {}
 
