@@ -95,7 +95,7 @@ test('mergeColumns saves just the bindings past eight, by the columns that are o
 
 test.each([
   ['(p: Columns<vec3f>) => {}', /Columns needs a struct, and vec3f has no fields/],
-  ['(p: { inner: Columns<P> }) => {}', /The field inner, .* is a buffer/],
+  ['(p: { inner: Columns<P> }[]) => {}', /The field inner, .* is a buffer/],
   ['(p: Readonly<Columns<P>>) => { p[0].a = 1; }', /readonly/i],
 ])('%s is refused', async (source, message) => {
   const reports = await diagnosticsOf(`import { kernel, type Columns, type i32, type vec3f } from 'typekernel';

@@ -128,7 +128,7 @@ export interface JumpTarget {
   readonly names: readonly string[];
   readonly exit: Label;
   /** Where a loop is unrolled, `continue` leaves this block. */
-  readonly turn?: Label;
+  readonly iteration?: Label;
 }
 
 export interface Context {

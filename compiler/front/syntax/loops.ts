@@ -120,7 +120,7 @@ function lowerForOf(cx: Context, node: ts.ForOfStatement, target: JumpTarget): b
     const [copies] = capture(cx, () =>
       itemsOf(header, source).every((item, index) => {
         const iteration = { name: 'iteration' };
-        const inner = { ...withTarget(cx, { ...target, turn: iteration }), inference: cx.inference.child(node, index) };
+        const inner = { ...withTarget(cx, { ...target, iteration }), inference: cx.inference.child(node, index) };
         return emitBreakable(cx, iteration, lowerIteration(inner, item, constant(index)));
       }),
     );

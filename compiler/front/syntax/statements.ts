@@ -96,7 +96,8 @@ function lowerJump(cx: Context, node: ts.BreakOrContinueStatement): boolean {
   });
   if (!target) fail(cx, PROBLEMS.syntax, 'This jump has nowhere to go.');
   if (isBreak) emit(cx, { kind: 'break', label: target.exit });
-  else emit(cx, target.turn ? { kind: 'break', label: target.turn } : { kind: 'continue', label: target.exit });
+  else
+    emit(cx, target.iteration ? { kind: 'break', label: target.iteration } : { kind: 'continue', label: target.exit });
   return false;
 }
 
