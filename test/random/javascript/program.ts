@@ -8,6 +8,7 @@ import { CLASS_DECLARATIONS, objectSteps } from './objects.js';
 import { newMemory, secondName, UNIT_DECLARATIONS, write } from './references.js';
 import { plus, someSort, type Scope, type Sort } from './scope.js';
 import { numberStep, vectorLocal, type Step } from './statements.js';
+import { UNION_DECLARATIONS, unionSteps } from './unions.js';
 
 const THREADS = 24;
 const SLOTS = 4;
@@ -96,10 +97,14 @@ function results(scope: Scope, declared: Scope['variables'], aboutReferences: bo
   ];
 }
 
-const DECLARATIONS: Partial<Record<string, string[]>> = { references: UNIT_DECLARATIONS, objects: CLASS_DECLARATIONS };
+const DECLARATIONS: Partial<Record<string, string[]>> = {
+  references: UNIT_DECLARATIONS,
+  objects: CLASS_DECLARATIONS,
+  unions: UNION_DECLARATIONS,
+};
 
-function objects(scope: Scope): Step {
-  const { steps, readable } = objectSteps(scope.dice);
+function integers(scope: Scope, make: typeof objectSteps): Step {
+  const { steps, readable } = make(scope.dice);
   return {
     text: joined(steps, ''),
     scope: plus(scope, 'variables', ...readable.map((text) => ({ text, sort: 'i32' as const }))),
@@ -107,8 +112,17 @@ function objects(scope: Scope): Step {
 }
 
 export function javascript(dice: Dice): Program {
-  const theme = dice.pick(['numbers', 'numbers', 'numbers', 'numbers', 'vectors', 'references', 'objects'] as const);
-  const aboutReferences = theme === 'references' || theme === 'objects';
+  const theme = dice.pick([
+    'numbers',
+    'numbers',
+    'numbers',
+    'numbers',
+    'vectors',
+    'references',
+    'objects',
+    'unions',
+  ] as const);
+  const aboutReferences = theme === 'references' || theme === 'objects' || theme === 'unions';
   const given = INPUTS.flatMap(({ sort, names }) => names.map((text) => ({ text, sort })));
   const start: Scope = {
     dice,
@@ -121,7 +135,8 @@ export function javascript(dice: Dice): Program {
     numbers: () => dice.many(dice.int(0, 2), () => numberStep),
     vectors: () => [vectorLocal, dice.pick([vectorLocal, numberStep])],
     references: () => [newMemory, newMemory, secondName, dice.pick([secondName, write]), write],
-    objects: () => [objects],
+    objects: () => [(scope: Scope) => integers(scope, objectSteps)],
+    unions: () => [(scope: Scope) => integers(scope, unionSteps)],
   }[theme]();
   let scope = start;
   const steps = plan.map((make) => {
