@@ -89,6 +89,7 @@ const phaseOf = (x: i32): Phase => (x < 0 ? 'solid' : x < 3 ? 'liquid' : 'gas');
 export const rules: readonly ((x: i32) => number)[] = [
   (x) => area(shapeOf(x)),
   (x) => area(x > 0 ? { kind: 'disc', radius: x } : { kind: 'box', w: -x, h: 2 }),
+  (x) => area(x > 0 ? { kind: 'disc', radius: x } : { kind: 'point' }),
   (x) => sizeOf(cellOf(x)),
   (x) => {
     let s: Shape = { kind: 'point' };

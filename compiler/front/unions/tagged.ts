@@ -2,7 +2,7 @@
 import { ts } from 'ts-morph';
 import { construct, zero } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
-import { propertyName, typeName, type StructType, type Variant } from '../../ir/types.js';
+import { I32, propertyName, typeName, type StructType, type Variant } from '../../ir/types.js';
 import { fail, type Context } from '../lowering/context.js';
 import { isWritten } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
@@ -26,7 +26,9 @@ import { isTagged, propertiesOf, slotOf, stringsOf, type TaggedType } from './ob
 import { isNullishCase, isUnion, unionShape } from './shapes.js';
 import { anyOf } from './tests.js';
 import { isUnionValue, narrowedTo } from './values.js';
-import { joinAll, memberShape } from '../types/shapes.js';
+import { joinAll, memberShape, type Shape } from '../types/shapes.js';
+import { memoryType } from '../types/declared.js';
+import { declareResult } from '../types/merge.js';
 
 export type TaggedValue = (RuntimeValue | ReferenceValue) & { readonly shape: { readonly type: TaggedType } };
 export const isTaggedValue = (value: Value): value is TaggedValue => isTagged(typeOf(value));
@@ -99,6 +101,23 @@ export function taggedProperty(cx: Context, value: TaggedValue, name: string): V
     });
   }
   return propertyAmong(cx, value, name, variants);
+}
+
+/** A stand-in for a field of a variant that the value never is, as in a `case` that no run reaches. */
+export function unreachedProperty(cx: Context, { type }: Shape, name: string): Value | undefined {
+  const object = type.kind === 'struct' && type.fields.some((field) => stringsOf(field.type)) && objectTypeAt(cx);
+  const property = object && object.getProperty(name);
+  if (!object || !property || type.kind !== 'struct') return undefined;
+  const isUnreached = type.fields.some((field) => {
+    const tags = tagsIn(cx, object, field.name);
+    return tags && stringsOf(field.type)?.every((each) => !tags.includes(each));
+  });
+  if (!isUnreached) return undefined;
+  const declared = cx.session.checker.getTypeOfSymbol(property);
+  // A plain number must not make floats of the integers on other paths, and a store to it is dropped.
+  const shape: Shape =
+    declared.flags & ts.TypeFlags.Number ? { type: I32, trait: 'natural' } : { type: memoryType(cx, declared) };
+  return { ...declareResult(cx, shape, 'unreached'), widen: () => false };
 }
 
 /** All its fields, for a spread; or for a struct that it is stored as, whose tag says which variant it is. */

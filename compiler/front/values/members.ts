@@ -48,7 +48,7 @@ import { definite, testable } from '../unions/values.js';
 import { fieldByKey } from '../unions/fields.js';
 import { stringsOf } from '../unions/objects.js';
 import { isUnion } from '../unions/shapes.js';
-import { isTaggedValue, taggedFields, taggedProperty } from '../unions/tagged.js';
+import { isTaggedValue, taggedFields, taggedProperty, unreachedProperty } from '../unions/tagged.js';
 import { instancesInMemory } from '../classes/memory.js';
 import { readMember } from '../classes/methods.js';
 import { classOf, holdsInstances } from '../classes/values.js';
@@ -91,6 +91,7 @@ export function propertyOf(cx: Context, given: Value, name: string): Value {
     case 'reference':
       return (
         typedProperty(cx, object, name) ??
+        unreachedProperty(cx, object.shape, name) ??
         (classOf(object) ? readMember(cx, object, name) : mayBeAbsent(cx, object, name) ? UNDEFINED : missing())
       );
     default:

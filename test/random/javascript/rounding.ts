@@ -159,6 +159,10 @@ export const truncated = (x: Traced): number => exact(madeWhole(Math.trunc, x));
 const bitwise = (apply: (a: number, b: number) => number) => (a: Traced, b: Traced) =>
   apply(truncated(a), truncated(b));
 
+const isNumber = (x: unknown): boolean => typeof x === 'number' || x instanceof Bounded;
+const sameNumber = comparison((a, b) => a === b, true);
+const equals = (a: Traced, b: Traced) => (isNumber(a) && isNumber(b) ? sameNumber(a, b) : a === b);
+
 export const OPERATORS: Record<string, (a: Traced, b: Traced) => Traced | boolean> = {
   '+': (a, b) => arithmetic(a, b, valueOf(a) + valueOf(b), false),
   '-': (a, b) => arithmetic(a, b, valueOf(a) - valueOf(b), false),
@@ -169,8 +173,8 @@ export const OPERATORS: Record<string, (a: Traced, b: Traced) => Traced | boolea
   '<=': comparison((a, b) => a <= b),
   '>': comparison((a, b) => a > b),
   '>=': comparison((a, b) => a >= b),
-  '===': comparison((a, b) => a === b, true),
-  '!==': comparison((a, b) => a !== b, true),
+  '===': equals,
+  '!==': (a, b) => !equals(a, b),
   '&': bitwise((a, b) => a & b),
   '|': bitwise((a, b) => a | b),
   '^': bitwise((a, b) => a ^ b),
