@@ -1,6 +1,6 @@
 // What generated modules import. Modules that were built by any earlier release rely on it.
 import { withColumns } from './columns/kernel.js';
-import type { StructCode } from './core/element-type.js';
+import type { StructCode } from './core/codec.js';
 import { FORMAT_VERSION, type CompiledKernel, type Layout } from './core/format.js';
 import { structType } from './core/struct-type.js';
 import { addArguments } from './core/extra-arguments.js';

@@ -1,5 +1,5 @@
 // Vectors, matrices, arrays and structs to and from bytes. A layout is walked once, into closures, and never for a value.
-import type { Codec, Pack, Unpack } from './element-type.js';
+import type { Codec, Pack, Unpack } from './codec.js';
 import { fail } from './errors.js';
 import type { Layout } from './format.js';
 import { membersOf, memoize, slotsOf } from './layout.js';

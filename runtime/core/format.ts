@@ -1,7 +1,7 @@
 // The compiled kernel: all that the runtime knows of a kernel, and what users store. The compiler writes it.
 import type { CpuProgram } from '../cpu/program.js';
 import type { Webgl2Program } from '../webgl2/program.js';
-import type { Codec } from './element-type.js';
+import type { Codec } from './codec.js';
 import type { Backend, Dispatch } from './backend.js';
 
 /** Raised when the format changes in a way that an older runtime would misread. */

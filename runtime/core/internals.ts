@@ -2,9 +2,9 @@
 import type { DataType } from '../lang/index.js';
 import type { Buffer, Recorder } from './api.js';
 import { allocationSize, createBuffer, DeviceBuffer } from './buffer.js';
-import { RuntimeDevice } from './device.js';
+import type { RuntimeDevice } from './device.js';
 import { fail } from './errors.js';
-import { EncoderRecorder } from './interop.js';
+import type { EncoderRecorder } from './interop.js';
 import { memoize } from './layout.js';
 
 /** Gives a buffer of unspecified contents. */
@@ -44,20 +44,22 @@ function take(device: RuntimeDevice, type: DataType<unknown>, length: number): B
 export function withScratch(on: Recorder, work: (scratch: Scratch) => void): void {
   const inGraph = (on as { scratch?: Scratch } | undefined)?.scratch;
   if (inGraph) return work(inGraph);
-  const device: unknown = on?.device;
-  if (!(device instanceof RuntimeDevice)) fail('argument', 'on must be a device, a recorder or a graph');
+  // Known by their members, since compiled kernels import this file and must not bring every backend with them.
+  const device = on?.device as unknown as RuntimeDevice | undefined;
+  if (!device?.heap) fail('argument', 'on must be a device, a recorder or a graph');
+  const { encoder } = on as Partial<EncoderRecorder>;
 
   const taken: Block[] = [];
   const scratch = (type: DataType<unknown>, length: number): DeviceBuffer => {
     const block = take(device, type, length);
-    block.recorded ||= on instanceof EncoderRecorder;
+    block.recorded ||= encoder !== undefined;
     device.heap.backend.recycle?.(block.buffer.allocation.memory);
     taken.push(block);
     return new DeviceBuffer(block.buffer.allocation, type, length);
   };
   try {
     const batch = (): void => device.batch(() => work(scratch as unknown as Scratch));
-    if (on instanceof EncoderRecorder) device.heap.backend.record!(on.encoder, batch);
+    if (encoder) device.heap.backend.record!(encoder, batch);
     else batch();
   } finally {
     const pool = poolOf(device);

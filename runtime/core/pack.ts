@@ -1,5 +1,6 @@
 // From the host's values to bytes.
-import type { ElementType, Pack } from './element-type.js';
+import type { Pack } from './codec.js';
+import type { ElementType } from './element-type.js';
 import type { Layout, ScalarKind } from './format.js';
 import { packerOf, packNumbers } from './composites.js';
 import { PACK_SCALAR, report, SCALAR_ARRAYS, within, wrongArgument } from './scalars.js';

@@ -1,5 +1,5 @@
 // Scalars to and from bytes, and how a value that does not fit is reported.
-import type { Pack, Unpack } from './element-type.js';
+import type { Pack, Unpack } from './codec.js';
 import { fail } from './errors.js';
 import type { ScalarKind } from './format.js';
 import { fromHalfBits, toHalfBits } from './halves.js';

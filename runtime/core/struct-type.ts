@@ -2,7 +2,8 @@ import { dataType, type StructType } from '../lang/data-type.js';
 import { matrixOf } from '../lang/matrix.js';
 import { vectorOf } from '../lang/vector.js';
 import { numericUnpacker, packerOf } from './composites.js';
-import type { ElementType, Pack, StructCode, Unpack } from './element-type.js';
+import type { Pack, StructCode, Unpack } from './codec.js';
+import type { ElementType } from './element-type.js';
 import type { Layout } from './format.js';
 
 const zeros = (length: number): number[] => new Array<number>(length).fill(0);

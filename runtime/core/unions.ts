@@ -1,6 +1,6 @@
 // Optional values, strings and tagged unions to and from bytes. A kernel or struct that has one brings this code along.
 import { packerOf } from './composites.js';
-import type { Codec, Pack, Unpack } from './element-type.js';
+import type { Codec, Pack, Unpack } from './codec.js';
 import type { CaseLayout, FieldLayout, Layout, VariantLayout } from './format.js';
 import { describeValue, Mismatch, mismatch, within } from './scalars.js';
 import { unpackerOf } from './struct-type.js';
