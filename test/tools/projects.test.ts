@@ -170,12 +170,13 @@ describe('compile', () => {
     expect((await inMemory(asWindows(broken))).errors).toEqual(errors);
   });
 
-  test('a package with types but no source is an error at the call', async () => {
-    const { errors } = await inMemory({
-      'move.kernel.ts': kernelUsing('maths'),
-      'node_modules/maths/index.js': BUILT,
-      'node_modules/maths/index.d.ts': DECLARED,
+  test("a package's JavaScript is compiled, and one with types alone is an error at the call", async () => {
+    const typed = { 'move.kernel.ts': kernelUsing('maths'), 'node_modules/maths/index.d.ts': DECLARED };
+    expect(await inMemory({ ...typed, 'node_modules/maths/index.js': BUILT })).toMatchObject({
+      errors: [],
+      kernels: [{ name: 'move' }],
     });
+    const { errors } = await inMemory(typed);
     expect(errors).toMatchObject([{ file: 'move.kernel.ts', line: 4, message: expect.stringContaining('shift') }]);
   });
 
