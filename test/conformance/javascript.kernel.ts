@@ -158,6 +158,7 @@ export const integerQuotientRules: Rule<i32>[] = [
   (a, b) => Math.round((a >>> 0) / b),
   (a, b) => Math.round(a / ((b | 1) >>> 0)) - a,
   (a) => Math.round(a / 82),
+  (a) => (Math.round(a / 49) % 1000) + i32(Math.round(a / 3) === 715827883),
 ];
 export const integerQuotients = each<i32, i32>(integerQuotientRules);
 

@@ -124,10 +124,16 @@ function fold(operator: ArithmeticOperator, a: NumberConstant, b: NumberConstant
   if (!a.scalar && !b.scalar) return { kind: 'constant', value, float: a.float || b.float };
   const shape = joinNumbers(numberShape(a), numberShape(b));
   const scalar = scalarOf(shape.type);
-  if (isFloat(scalar)) return typedConstant(scalar, value);
+  if (isFloat(scalar)) return scalar === 'f32' ? { kind: 'constant', scalar, value } : typedConstant(scalar, value);
   if (operator === '/' || operator === '**' || shape.trait === 'mixed') return { kind: 'constant', value };
   const result = typedConstant(scalar, value);
   return result.value === value || operator === '%' ? result : undefined;
+}
+
+/** Two operands as integers, if one is a rounded quotient, which as a float may have lost digits. */
+export function asIntegers(...operands: [Numeric, Numeric]): [Numeric, Numeric] | undefined {
+  const [a, b] = operands.map((operand) => (operand.kind === 'runtime' && operand.integer) || operand);
+  return (a !== operands[0] || b !== operands[1]) && isIntegral(a) && isIntegral(b) ? [a, b] : undefined;
 }
 
 /** Both numbers as floats of one width. */
@@ -145,6 +151,8 @@ function divide(cx: Context, a: Numeric, b: Numeric): Numeric {
 }
 
 function remainder(cx: Context, a: Numeric, b: Numeric): Numeric {
+  const integers = asIntegers(a, b);
+  if (integers) return runtime(exprAs(remainder(cx, ...integers), 'f32'), 'whole');
   if (isIntegral(a) && isIntegral(b))
     return integerRemainder(cx, requireSign(cx, a, 'divided'), requireSign(cx, b, 'divided'));
   // `% 2 ** 32` is the usual way to wrap in JavaScript, and a 32-bit integer has wrapped already.

@@ -4,7 +4,7 @@ import { allValuesOf } from '../../analysis/intervals.js';
 import { binary, builtin, convert, filled, literal, select } from '../../ir/build.js';
 import { withReading, type IntegerKind, type Use } from '../../ir/marks.js';
 import type { Expr } from '../../ir/nodes.js';
-import { I32, U32, isFloat, isInteger, scalarOf, withScalar, type ScalarKind } from '../../ir/types.js';
+import { I32, U32, isFloat, isInteger, scalarOf, scalarType, withScalar, type ScalarKind } from '../../ir/types.js';
 import { fail, spanOf, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { constantShape, type Shape } from '../types/shapes.js';
@@ -103,6 +103,17 @@ export function storedAs(cx: Context, value: Numeric, scalar: ScalarKind): Numer
     runtime(integerAs(cx, source, scalar)),
     range && range[0] >= 0 && range[1] < 2 ** 31 ? range : undefined,
   );
+}
+
+/** The same for an annotation, where JavaScript does not wrap. A constant that does not fit keeps a mark of that. */
+export function declaredAs(cx: Context, value: Numeric, scalar: ScalarKind): Numeric {
+  const stored = storedAs(cx, value, scalar);
+  if (stored.kind !== 'constant' || value.kind !== 'constant' || !isInteger(scalar) || !isIntegral(value))
+    return stored;
+  const overflow = { widens: false, span: spanOf(cx) };
+  return stored.value === value.value
+    ? stored
+    : runtime({ kind: 'convert', type: scalarType(scalar), operand: exprAs(value), overflow });
 }
 
 /** The number's 32 bits, as an i32 or u32, as JavaScript's bitwise operators take them. */

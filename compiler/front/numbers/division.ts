@@ -84,7 +84,12 @@ export function nearestQuotient(cx: Context, halves: 'up' | 'even', ...operands:
     b.kind === 'constant' && b.value !== 0 ? float : select(binary('==', divisor, zero), ofZero, float),
     'whole',
   );
-  return { ...whole, exact: runtime(convert(select(binary('==', divisor, zero), zero, bits), 'i32'), 'mixed') };
+  const integer = b.kind === 'constant' && b.value > 0 ? runtime(convert(bits, scalarKind(a))) : undefined;
+  return {
+    ...whole,
+    integer,
+    exact: runtime(convert(select(binary('==', divisor, zero), zero, bits), 'i32'), 'mixed'),
+  };
 }
 
 /** The one quotient of two i32 that is no i32 is −2³¹ / −1. */

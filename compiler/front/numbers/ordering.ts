@@ -15,7 +15,7 @@ import {
   type RuntimeValue,
   type Value,
 } from '../values/values.js';
-import { asFloats } from './arithmetic.js';
+import { asFloats, asIntegers } from './arithmetic.js';
 import {
   RANGES,
   exprAs,
@@ -39,6 +39,8 @@ export function compare(cx: Context, operator: Comparison, a: Numeric, b: Numeri
       ? constant(COMPARISONS[operator](a.value, b.value))
       : compare(cx, MIRRORED[operator], b, a);
   }
+  const integers = asIntegers(a, b);
+  if (integers) return compare(cx, operator, ...integers);
   // Both readings of the bits agree on whether they equal a number below 2^31.
   const isEquality = operator === '==' || operator === '!=';
   const signMatters = (other: Numeric): boolean => !isEquality || !isIntegral(other) || !isNonNegative(exprAs(other));

@@ -16,7 +16,7 @@ import { fail, type Context } from '../lowering/context.js';
 import { exactly, type Wanted } from './declared.js';
 import { LIMITS } from '../limits.js';
 import { fieldsOf, itemsOf } from '../values/members.js';
-import { booleanExpr, exprAs, requireNumber, storedAs } from '../numbers/conversions.js';
+import { booleanExpr, declaredAs, exprAs, requireNumber, storedAs } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
 import { isTuple, storedShapeOf, type Shape } from './shapes.js';
 import {
@@ -126,7 +126,7 @@ export function adapt(cx: Context, value: Value, wanted: Wanted): Value {
   if (isUnionValue(value)) return adaptUnion(cx, value, wanted);
   const from = typeOf(value);
   const type = wanted.kind === 'exact' ? wanted.type : arrayFor(wanted, from);
-  if (type?.kind === 'scalar' && type.scalar !== 'bool') return storedAs(cx, requireNumber(cx, value), type.scalar);
+  if (type?.kind === 'scalar' && type.scalar !== 'bool') return declaredAs(cx, requireNumber(cx, value), type.scalar);
   const isObject = value.kind === 'instance' || classOf(value) !== undefined;
   if (isObject && value.kind !== 'reference' && type?.kind === 'struct') return value;
   if (value.kind === 'reference' && type?.kind !== 'scalar') {

@@ -33,6 +33,8 @@ export interface RuntimeValue extends MayBeUnion {
   readonly shape: Shape;
   /** The integers whose quotient this float is, so that rounding it can be exact. */
   readonly quotient?: readonly [Numeric, Numeric];
+  /** Of a rounded quotient by a constant: the integer that this float is. */
+  readonly integer?: Numeric;
   /** The same value in integer arithmetic, for a float made from powers of integers. */
   readonly exact?: Numeric;
   /** The variable that holds this struct or array, if JavaScript would have objects in it that exist elsewhere too. */
