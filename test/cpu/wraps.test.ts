@@ -26,6 +26,7 @@ const wrapping: [body: string, s: number[], u: number[], text: string][] = [
   ],
   ['const n: i32 = u[0]; f[0] = n - 100;', [0], [2 ** 32 - 8], 'is 4294967188 in JavaScript has wrapped to -108'],
   ['const all: i32 = 0xffffffff; f[0] = all;', [0], [0], 'is 4294967295 in JavaScript has wrapped to -1'],
+  ['let n = s[0]; n -= 0xffffffff; f[0] = n;', [1], [0], 'is -4294967294 in JavaScript has wrapped to 2'],
   ['f[0] = u[0] - u[1];', [0], [3, 5], 'is -2 in JavaScript has wrapped to 4294967294'],
   ['const id: u32 = s[0]; if (id < 5) f[0] = 1;', [-1], [0], 'is -1 in JavaScript'],
   ['let h = u[0]; h ^= h << 13; u[0] = h % 7;', [0], [0x40000], 'is -2147221504 in JavaScript'],

@@ -60,7 +60,11 @@ const warned: [code: string, body: string, before?: string][] = [
     'const «w = twice(s[0]); w.p.hp = 5; s[0] = w.q.hp;',
     'function twice(hp: i32) { const p = { hp }; return { p, q: p }; }',
   ],
-  ['TK1501', 'const a = { hp: 1, mass: s[0] }, «twice = [a, a]; weigh(twice[s[1]]); s[0] = twice[0].hp;', 'function weigh(body: { hp: i32; mass: f32 }) { body.hp++; }'],
+  [
+    'TK1501',
+    'const a = { hp: 1, mass: s[0] }, «twice = [a, a]; weigh(twice[s[1]]); s[0] = twice[0].hp;',
+    'function weigh(body: { hp: i32; mass: f32 }) { body.hp++; }',
+  ],
   ['TK1501', `${UNITS} const «blow = { target: a, damage: 3 }; hit(blow); s[0] = a.hp;`],
   [
     'TK1501',
@@ -68,6 +72,7 @@ const warned: [code: string, body: string, before?: string][] = [
     'const strike = (blow: { target: Unit }) => { blow.target.hp--; };',
   ],
   ['TK1501', `${UNITS} const list = array<Unit>(2); «list[0] = a; a.hp = 1; s[0] = list[0].hp;`],
+  ['TK1501', 'const row = [{ hp: s[0] }, { hp: 2 }]; «row[0] = row[s[1]]; row[s[1]].hp--; s[0] = row[0].hp;'],
   ['TK1501', 'const «pair = { first: units[0], n: 1 }; pair.first.hp = 0;'],
   ['TK1501', 'const row = [s[0], s[1]]; const «grid = { row }; grid.row[0] = 3; s[0] = row[0];'],
   [

@@ -48,7 +48,7 @@ test("vitest's watch mode reruns a kernel's test after an edit to a helper", asy
     {
       ...APP,
       'vitest.config.js': `import typekernel from 'typekernel/vite';\nexport default { plugins: [typekernel()] };`,
-      'src/scale.test.ts': `import { test } from 'vitest';\ntest('runs', () => import('./main.js'));`,
+      'src/scale.test.ts': `import { test } from 'vitest';\ntest('runs', { timeout: 30_000 }, () => import('./main.js'));`,
     },
     ['typekernel', 'vitest'],
   );

@@ -11,6 +11,7 @@ import { temporary } from '../lowering/emit.js';
 import { fitsSigned, joinNumbers, type Shape } from '../types/shapes.js';
 import { runtime, type NumberConstant, type Numeric, type RuntimeValue } from '../values/values.js';
 import {
+  declaredAs,
   exprAs,
   integerAs,
   isIntegral,
@@ -56,7 +57,11 @@ type Ring = '+' | '-' | '*';
 function integerArithmetic(cx: Context, operator: Ring, a: Numeric, b: Numeric): RuntimeValue {
   const shape = integerShape(operator, a, b);
   const scalar = scalarOf(shape.type) as IntegerKind;
-  const [left, right] = [a, b].map((operand) => integerAs(cx, operand, scalar));
+  const [left, right] = [a, b].map((operand) =>
+    operand.kind === 'constant' && operand.value > I32_MAX
+      ? exprAs(declaredAs(cx, operand, scalar))
+      : integerAs(cx, operand, scalar),
+  );
   // A u32 of any size, and the product of a hash, are meant to wrap.
   const isUnsigned = (operand: Numeric): boolean =>
     operand.kind === 'constant'

@@ -41,11 +41,11 @@ export function noteCopies(cx: Context, statement: Statement, target: Place, val
     if (part.kind === 'runtime') return part.origin ? [{ place, original: part.origin, span }] : [];
     if (part.kind === 'reference') {
       // Moving elements about within one array, as a swap or a sort does, leaves each in one place.
-      const areFixed = [place, part.place].every(isFixed);
+      const isOneFixed = [place, part.place].some(isFixed);
       const isNamed = aliasOf(part.place)?.place.path.length === part.place.path.length;
       const isMove =
         part.place.root === place.root &&
-        ((!areFixed && !containsClass(type)) || isNamed || samePlace(place, part.place));
+        ((!isOneFixed && !containsClass(type)) || isNamed || samePlace(place, part.place));
       return isMove ? [] : [{ place, original: part.place, isReadOnly: part.readOnly !== undefined, span }];
     }
     if (part.kind !== 'list' && part.kind !== 'record') return [];
