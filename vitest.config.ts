@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { tsImport } from 'tsx/esm/api';
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
 import { sourceAliases } from './scripts/source-aliases.js';
 
 process.env.TYPEKERNEL_VALIDATE = '1';
@@ -9,15 +9,21 @@ process.env.TYPEKERNEL_VALIDATE = '1';
 const { default: typekernel } = await tsImport('./compiler/tools/bundlers/vite.ts', import.meta.url);
 const { chosenTargets } = await tsImport('./scripts/targets.ts', import.meta.url);
 
-export default defineConfig({
+/** These install the package, or run it in other people's tools. They are slow, so `npm run test:toolchains` has them. */
+const TOOLCHAINS = ['install', 'bundlers', 'vite-dev', 'commands', 'cli', 'warnings'].map(
+  (name) => `test/package/${name}.test.ts`,
+);
+
+export default defineConfig(({ mode }) => ({
   plugins: [typekernel({ targets: chosenTargets })],
   resolve: { alias: sourceAliases },
   test: {
-    include: ['test/**/*.test.ts', 'samples/**/*.test.ts'],
+    include: mode === 'toolchains' ? TOOLCHAINS : ['test/**/*.test.ts', 'samples/**/*.test.ts'],
+    exclude: [...defaultExclude, ...(mode === 'toolchains' ? [] : TOOLCHAINS)],
     globalSetup: 'test/package/build-once.ts',
     // vitest's default leaves one core idle, which on two is half of them.
     maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 120_000,
     hookTimeout: 180_000,
   },
-});
+}));

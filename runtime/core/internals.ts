@@ -47,7 +47,7 @@ export function withScratch(on: Recorder, work: (scratch: Scratch) => void): voi
   // Known by their members, since compiled kernels import this file and must not bring every backend with them.
   const device = on?.device as unknown as RuntimeDevice | undefined;
   if (!device?.heap) fail('argument', 'on must be a device, a recorder or a graph');
-  const { encoder } = on as Partial<EncoderRecorder>;
+  const { encoder } = on as Partial<Pick<EncoderRecorder, 'encoder'>>;
 
   const taken: Block[] = [];
   const scratch = (type: DataType<unknown>, length: number): DeviceBuffer => {
