@@ -23,9 +23,8 @@ test('useNativeMath gives Math the instructions of the library, or a plain formu
 
 test('chooseSampling keeps the sampler, which becomes a parameter', async () => {
   const source = `{ fastMath: true }, (out: vec4f[], t: Texture2D, uv: vec2f) => { out[0] = t.sample(uv, { filter: 'nearest' }); }`;
-  expect(
-    await beforeAndAfter((kernel) => chooseSampling(kernel, true), source, { after: [removeDeadCode] }),
-  ).toMatchInlineSnapshot(`
+  expect(await beforeAndAfter((kernel) => chooseSampling(kernel, true), source, { after: [removeDeadCode] }))
+    .toMatchInlineSnapshot(`
     "
     function nearestTexel(u: f32, size: i32) {
       let at: i32 = @saturateToI32(@floor((u * f32(size))))
