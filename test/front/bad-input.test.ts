@@ -81,6 +81,11 @@ describe('a syntax error', () => {
 });
 
 describe('an unknown name or option', () => {
+  test('is no error in an import of a type that nothing uses', async () => {
+    const files = { 'main.kernel.ts': MAIN.replace('type f32', 'type f32, type f128'), 'helper.ts': HELPER };
+    expect(await compile({ root: '/nowhere', files })).toMatchObject({ errors: [], kernels: [{ name: 'k' }] });
+  });
+
   const IMPORTS = `import { array, kernel, struct, vec2f, type f32, type Image2D, type Texture2D } from 'typekernel';\n`;
   const sampling = (options: string) =>
     `export const k = kernel((t: Texture2D, o: f32[]) => { o[0] = t.sample(vec2f(0), ${options}).x; });`;
@@ -101,7 +106,7 @@ describe('an unknown name or option', () => {
     [`export const all = { k: «Kernel(() => {}) };`, /mean kernel/],
     [`import { «kernal } from 'typekernel';`, /'typekernel' does not export kernal.*mean kernel/],
     [`import «tk from 'typekernel';`, /no default export/],
-    [`import type { «f128 } from 'typekernel';`, /does not export f128/],
+    [`import type { «f128 } from 'typekernel'; export type Wide = f128;`, /does not export f128/],
     [`export { «sorted } from 'typekernel/primitives';`, /does not export sorted.*mean sort/],
     [`import * as tk from 'typekernel'; export const k = tk.«kernal(() => {});`, /does not export kernal/],
     [`export const k = kernel((o: «u32[]) => {});`, /TK1009.*type u32 is not.*import \{ u32 \}/],

@@ -14,6 +14,14 @@ const declaresValue = (node: ts.Node): boolean =>
   ts.isClassDeclaration(node) ||
   ts.isEnumDeclaration(node);
 
+/** It is erased and nothing depends on it, so it may name anything. */
+const isUnusedType = (element: ts.Node): boolean =>
+  ts.isImportSpecifier(element) &&
+  ts.isTypeOnlyImportDeclaration(element) &&
+  !descendantsOf(element.getSourceFile()).some(
+    (node) => node !== element.name && ts.isIdentifier(node) && node.text === element.name.text,
+  );
+
 export function importErrorsIn(session: Session, file: ts.SourceFile): Diagnostic[] {
   const { checker } = session;
   const errors: Diagnostic[] = [];
@@ -22,7 +30,7 @@ export function importErrorsIn(session: Session, file: ts.SourceFile): Diagnosti
 
   const requireExport = (name: ts.ModuleExportName | ts.MemberName, from: ts.Expression): void => {
     const exported = exportsOf(session, from);
-    if (!exported || exported.includes(name.text)) return;
+    if (!exported || exported.includes(name.text) || isUnusedType(name.parent)) return;
     const meant = closestTo(name.text, exported);
     const fix = meant ? `Did you mean ${meant}?` : 'Check its spelling, and which module it comes from.';
     report(PROBLEMS.unresolved, name, `${from.getText()} does not export ${name.text}.`, fix);
