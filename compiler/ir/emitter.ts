@@ -52,12 +52,12 @@ export class Emitter {
   }
 
   /** The value in a form that is cheap to repeat, for as long as no local that it reads is assigned. */
-  hold(name: string, value: Expr): Expr {
+  temporary(name: string, value: Expr): Expr {
     return isTrivial(value) ? value : read(this.bind(name, value));
   }
 
-  holdIndices(place: Place): Place {
-    return mapIndices(place, (index) => this.hold('index', index));
+  temporaryIndices(place: Place): Place {
+    return mapIndices(place, (index) => this.temporary('index', index));
   }
 }
 

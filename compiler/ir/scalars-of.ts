@@ -19,7 +19,7 @@ export function scalarsOf(value: Expr, out?: Emitter, found: Expr[] = []): Expr[
     while (found.length < end) found.push(found.at(-1)!);
     return found;
   }
-  const whole = out?.hold('t', value) ?? value;
+  const whole = out?.temporary('t', value) ?? value;
   if (value.type.kind === 'scalar') found.push(whole);
   else for (const k of membersOf(value.type)) scalarsOf(member(whole, k), undefined, found);
   return found;

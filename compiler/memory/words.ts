@@ -71,7 +71,7 @@ export function readRows(rows: Place, address: Address, type: Type, out: Emitter
       ? [number]
       : [binary('>>', number, literal('u32', Math.log2(count))), binary('&', number, int(count - 1))];
   const parts = components.map((k) => {
-    const at = out.hold('at', inUnits({ ...address, offset: address.offset + k * size }, size));
+    const at = out.temporary('at', inUnits({ ...address, offset: address.offset + k * size }, size));
     const [word, part] = split(at, 4 / size);
     const bits = load(split(word, 4).reduce((place, index) => extend(place, safeIndex(index)), rows));
     return decode(part ? binary('>>', bits, convert(times(part, 8 * size), 'u32')) : bits, scalar);

@@ -22,7 +22,7 @@ export function booleansAsWords(kernel: Kernel): Kernel {
 
 function convertLoad(expr: Expr, out: Emitter): Expr {
   if (expr.kind !== 'load' || sameType(expr.type, expr.place.type)) return expr;
-  const place = out.holdIndices(expr.place);
+  const place = out.temporaryIndices(expr.place);
   return assemble(expr.type, out, (path, type) => fromStored(load(follow(place, path)), scalarOf(type)));
 }
 

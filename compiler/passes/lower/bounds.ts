@@ -43,7 +43,7 @@ function checkPlace(place: Place, out: Emitter): Checked {
       if (count !== undefined) return { ...step, inRange: true };
     }
     if (step.inRange) return step;
-    const index = out.hold('index', step.index);
+    const index = out.temporary('index', step.index);
     tests.push(isInside(index, limitOf(place.root, outer), step.natural || step.index.kind === 'literal'));
     return { kind: 'index', index, inRange: true };
   });
@@ -52,7 +52,7 @@ function checkPlace(place: Place, out: Emitter): Checked {
 
 function guardRead(expr: Expr, out: Emitter, lazySelect: boolean): Expr {
   if (expr.kind === 'imageLoad' && !expr.inRange) {
-    const at = out.hold('at', expr.at);
+    const at = out.temporary('at', expr.at);
     return orZero('texel', isInImage(expr.image, at), { ...expr, at, inRange: true }, out, lazySelect);
   }
   if (expr.kind !== 'load' || expr.place.path.length === 0) return expr;
@@ -81,7 +81,7 @@ function guardStatement(statement: Statement, out: Emitter): Statement | Block {
       return guardUniformLoad(statement, out);
     case 'imageStore': {
       if (statement.inRange) return statement;
-      const at = out.hold('at', statement.at);
+      const at = out.temporary('at', statement.at);
       return when(isInImage(statement.image, at), [{ ...statement, at, inRange: true }], statement.span);
     }
     default:
@@ -131,7 +131,7 @@ function guardUniformLoad(statement: StatementOf<'uniformLoad'>, out: Emitter): 
     return { kind: 'let', variable: result, value: zero(result.type), span };
   }
   if (tests.length === 0) return { ...statement, place };
-  const inRange = out.hold('inRange', allOf(tests));
+  const inRange = out.temporary('inRange', allOf(tests));
   const found = { ...result, name: 'found' };
   const safe = mapIndices(place, (index) => select(inRange, index, literal(scalarOf(index.type), 0)));
   out.emit({ ...statement, place: safe, result: found });

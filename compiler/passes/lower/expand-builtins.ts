@@ -31,7 +31,7 @@ function asFunctions(kernel: Kernel, dialect: Dialect): Kernel {
 function inPlace(body: Block): Block {
   return lowerLazily(body, (expr, out) => {
     if (!isMissing(expr, 'js')) return expr;
-    const args = expr.args.map((arg) => out.hold('argument', arg));
+    const args = expr.args.map((arg) => out.temporary('argument', arg));
     const inner = new Emitter(out.span);
     const value = polyfill(expr.name, 'js')(args, inner);
     const statements = inPlace([...inner.statements, { kind: 'return', value, span: out.span }]);

@@ -41,8 +41,8 @@ function onBits(atomic: StatementOf<'atomic'>, out: Emitter): Block {
     return [{ ...atomic, args, result: result && found }, ...giveResult(found)];
   }
 
-  const place = out.holdIndices(atomic.place);
-  const operand = out.hold('operand', atomic.args[0]);
+  const place = out.temporaryIndices(atomic.place);
+  const operand = out.temporary('operand', atomic.args[0]);
   out.emit({ kind: 'atomic', operation: 'load', place, args: [], result: found, span });
   const expected = out.local('expected', read(found));
   const wanted = bitcast(update(bitcast(read(expected), 'f32'), operand), 'u32');

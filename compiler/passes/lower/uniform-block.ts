@@ -41,7 +41,7 @@ export function useUniformBlock(described: KernelInterface): Pass {
       if (expr.kind !== 'load' || parameter?.kind !== 'uniform') return expr;
       const stored = { ...memberAt(block, parameter.offset), span: expr.place.span };
       if (stored.type.kind !== 'array') return fromStored(load(follow(stored, expr.place.path)), scalarOf(expr.type));
-      const { root, path } = out.holdIndices(expr.place);
+      const { root, path } = out.temporaryIndices(expr.place);
       return assemble(expr.type, out, (inner, type, innerOut) =>
         readRows(stored, addressOf(root.type, [...path, ...inner]), type, innerOut),
       );

@@ -43,7 +43,7 @@ function inBatches(loop: Loop, counting: Counting, keepsCondition: boolean): Blo
   const size = batchSize(counting);
   if (size === 1) return [loop];
   const out = new Emitter(span);
-  const [bound, step] = [out.hold('end', counting.bound), out.hold('step', counting.step)];
+  const [bound, step] = [out.temporary('end', counting.bound), out.temporary('step', counting.step)];
   const condition = binary(isInclusive ? '<=' : '<', compared, bound);
   const one = literal('u32', 1);
 

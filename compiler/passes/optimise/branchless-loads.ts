@@ -7,8 +7,8 @@ import type { Kernel } from '../../ir/nodes.js';
 export function checkTexelsWithoutBranches(kernel: Kernel): Kernel {
   const body = lowerExpressions(kernel.body, (expr, out) => {
     if (expr.kind !== 'imageLoad' || expr.inRange) return expr;
-    const at = out.hold('at', expr.at);
-    const inside = out.hold('inside', isInImage(expr.image, at));
+    const at = out.temporary('at', expr.at);
+    const inside = out.temporary('inside', isInImage(expr.image, at));
     return select(inside, { ...expr, at: select(inside, at, zero(at.type)), inRange: true }, zero(expr.type));
   });
   return { ...kernel, body };

@@ -17,7 +17,7 @@ function fuseIn(body: Block): Block {
     const roots = sum.kind === 'binary' && sum.operator === '*' ? undefined : rootsOf(sum, named);
     if (!roots || rootsOf(start, named)) return undefined;
     return roots
-      .flatMap((root) => scalarsOf(out.hold('root', root)))
+      .flatMap((root) => scalarsOf(out.temporary('root', root)))
       .reduce((total, x) => builtin('fma', F32, x, x, total), start);
   };
   return lowerExpressions(body, (expr, out) => {

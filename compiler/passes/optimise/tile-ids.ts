@@ -83,7 +83,7 @@ export class TileIds {
     const side = this.gap(axis) === 1 ? this.coarsening.tile[axis] : 1;
     for (const start of starts) require(int(0), start, 0);
     for (const start of [int(0), ...starts]) for (const end of ends) require(start, end, side);
-    const end = (this.ends[axis] = out.hold(`end_${'xyz'[axis]}`, extreme('min', ends)));
+    const end = (this.ends[axis] = out.temporary(`end_${'xyz'[axis]}`, extreme('min', ends)));
     const inside = (id: Expr): Expr => extreme('max', [extreme('min', [id, plus(end, -side)]), ...starts]);
     if (side === 1) {
       const id = inside(this.ids[axis]);

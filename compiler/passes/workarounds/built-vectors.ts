@@ -19,7 +19,7 @@ export function addVectorsByComponent(kernel: Kernel): Kernel {
       if (expr.kind !== 'binary' || original.kind !== 'binary' || !'+-'.includes(expr.operator) || !isFloatVector(expr))
         return expr;
       if (!isBuilt(original.left) || !isBuilt(original.right)) return expr;
-      const [left, right] = [expr.left, expr.right].map((side) => scalarsOf(out.hold('term', side)));
+      const [left, right] = [expr.left, expr.right].map((side) => scalarsOf(out.temporary('term', side)));
       return construct(
         expr.type,
         left.map((part, k) => binary(expr.operator, part, right[k])),

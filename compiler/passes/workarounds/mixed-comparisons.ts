@@ -73,7 +73,7 @@ function isOrdering(expr: Expr): expr is Comparison {
  * rejects a constant index that is out of range unless it can see that the guard fails.
  */
 function fromSigned({ operator, left, right }: Comparison, out: Emitter): Expr {
-  const [a, b] = [left, right].map((side) => out.hold('compared', convert(side, 'i32')));
+  const [a, b] = [left, right].map((side) => out.temporary('compared', convert(side, 'i32')));
   return binary('!=', binary(operator, a, b), binary('<', binary('^', a, b), zero(a.type)));
 }
 

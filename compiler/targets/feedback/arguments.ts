@@ -70,8 +70,8 @@ export function extendArguments(kernel: Kernel): Extended {
       if (statement.kind !== 'imageStore') return statement;
       const { image, span } = statement;
       const { format } = image.type as ImageType;
-      const { inside, index } = locate(image, images.get(image)!, out.hold('at', statement.at));
-      const value = packTexel(format as Exclude<typeof format, 'sampled'>, out.hold('texel', statement.texel));
+      const { inside, index } = locate(image, images.get(image)!, out.temporary('at', statement.at));
+      const value = packTexel(format as Exclude<typeof format, 'sampled'>, out.temporary('texel', statement.texel));
       return when(inside, [{ kind: 'store', place: element(images.get(image)!, index, span), value, span }], span);
     },
   );
@@ -95,18 +95,18 @@ function locate(image: Variable, parts: ImageArguments, at: Expr): { inside: Exp
 
 /** Outside the image the words are somebody else's, which is harmless since they go unused. */
 function loadTexel({ image, at, type, span }: ExprOf<'imageLoad'>, parts: ImageArguments, out: Emitter): Expr {
-  const { inside, index } = locate(image, parts, out.hold('at', at));
+  const { inside, index } = locate(image, parts, out.temporary('at', at));
   const { format } = image.type as ImageType;
   if (format !== 'sampled') {
-    return select(inside, unpackTexel(format, out.hold('words', load(element(parts, index, span)))), zero(type));
+    return select(inside, unpackTexel(format, out.temporary('words', load(element(parts, index, span)))), zero(type));
   }
   const texel = out.local('texel', zero(type));
-  const held = out.hold('index', index);
+  const held = out.temporary('index', index);
   const cases = SAMPLED_FORMATS.map((candidate, number) => {
     const count = wordsInTexel(candidate);
     const inner = new Emitter(span);
     const each = upTo(count).map((k) => load(element(parts, plus(times(held, count), k), span)));
-    const words = inner.hold('words', count === 1 ? each[0] : construct(rowType(count), each));
+    const words = inner.temporary('words', count === 1 ? each[0] : construct(rowType(count), each));
     inner.emit(assign(texel, unpackTexel(candidate, words), span));
     return when(binary('==', read(parts.format), int(number)), inner.statements, span);
   });

@@ -90,7 +90,7 @@ export class MemoryLowering {
     const { name, span } = memory;
     const type = arrayType(U32, words);
     const { start, own } = this.locate(memory);
-    const address = this.opening.hold(`${name}_own`, plus(start, times(own, words)));
+    const address = this.opening.temporary(`${name}_own`, plus(start, times(own, words)));
     let value = zero(type);
     if (source === 'texture')
       value = construct(
@@ -139,9 +139,9 @@ export class MemoryLowering {
     assertFewWords(`This load from '${root.name}'`, strideInWords(type), span);
     const offset = offsetInElement(place);
     const register = isOwn(place, this.marker) ? this.registers.get(root) : undefined;
-    const inElement = register && plus(out.hold('offset', offset.varying ?? int(0)), offset.fixed);
+    const inElement = register && plus(out.temporary('offset', offset.varying ?? int(0)), offset.fixed);
     const pending = register && this.elements.get(root)?.captured ? [] : (this.pending.get(root) ?? []);
-    const address = out.hold('address', this.wordOf(place, offset));
+    const address = out.temporary('address', this.wordOf(place, offset));
 
     return fromWords(type, (word) => {
       const at = plus(address, word);
@@ -149,7 +149,7 @@ export class MemoryLowering {
       for (const write of pending) {
         write.offsets.forEach((written, k) => {
           if (write.fixed !== undefined && !offset.varying && write.fixed + written !== offset.fixed + word) return;
-          const old = out.hold('word', value);
+          const old = out.temporary('word', value);
           value = select(binary('==', plus(write.address, written), at), wordAfter(write, old, write.values[k]), old);
         });
       }
@@ -164,7 +164,7 @@ export class MemoryLowering {
     const [operation, value] = operandOf(statement);
     const [offset, offsets] = [offsetInElement(place), usedWords(place.type)];
     // The words are stored one by one, so they must not read what an earlier one changes.
-    const words = toWords(value.type.kind === 'scalar' ? value : out.hold('value', value));
+    const words = toWords(value.type.kind === 'scalar' ? value : out.temporary('value', value));
 
     if (this.elements.get(root)?.captured) {
       const start = plus(offset.varying ? read(out.bind('offset', offset.varying)) : 0, offset.fixed);

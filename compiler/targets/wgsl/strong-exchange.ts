@@ -9,8 +9,11 @@ export function retryWeakExchanges(kernel: Kernel): Kernel {
   const body = lowerStatements(kernel.body, (statement, out) => {
     if (statement.kind !== 'atomic' || statement.operation !== 'compareExchange') return statement;
     const { span, result } = statement;
-    const place = out.holdIndices(statement.place);
-    const [expected, wanted] = [out.hold('expected', statement.args[0]), out.hold('wanted', statement.args[1])];
+    const place = out.temporaryIndices(statement.place);
+    const [expected, wanted] = [
+      out.temporary('expected', statement.args[0]),
+      out.temporary('wanted', statement.args[1]),
+    ];
     const found = out.local('found', zero(expected.type));
     const attempt: Variable = { name: 'attempt', type: weakExchangeResult(expected.type), space: 'value', span };
     const label = { name: 'retry' };

@@ -48,7 +48,7 @@ export function unwrapSaturations(kernel: Kernel): Kernel {
   if (saturations.size === 0) return kernel;
   const [lowest, highest] = [2 ** 31, 2 ** 31 - 1].map((bits) => literal('u32', bits));
   const saturate: Sink['replace'] = (given, givenCarry, out) => {
-    const [value, carry] = [out.hold('bits', given), out.hold('carry', givenCarry)];
+    const [value, carry] = [out.temporary('bits', given), out.temporary('carry', givenCarry)];
     const is = (operator: '==' | '<', number: number): Expr => binary(operator, carry, literal('f32', number));
     const negative = select(is('==', -1), builtin('max', value.type, value, lowest), lowest);
     const positive = select(is('==', 0), builtin('min', value.type, value, highest), highest);

@@ -124,7 +124,7 @@ class Tracker {
     }
     if (statement.kind !== 'store' || !needed.has(statement.place.root) || !holdsIntegers(statement.place.type))
       return statement;
-    const place = out.holdIndices(statement.place);
+    const place = out.temporaryIndices(statement.place);
     const { value, carry } = this.carried(statement.value, out);
     // The value may read the twin, and the carry the variable.
     const stored = read(out.bind('stored', value));
@@ -178,7 +178,7 @@ class Tracker {
       isFollowed && this.demand.hasCarry(expr, { readings }) ? this.own(expr, out) : { value: expr, carry: none };
     if (as === (expr.readings?.[readings - 1]?.as ?? integerKindOf(expr))) return own;
     // As a u32, a negative number has lost a carry. As an i32, one from 2^31 on has gained one.
-    const value = out.hold('bits', own.value);
+    const value = out.temporary('bits', own.value);
     const topBit = convert(binary('>>', convert(value, 'u32'), literal('u32', 31)), 'f32');
     return { value, carry: binary(as === 'u32' ? '-' : '+', own.carry, topBit) };
   }
@@ -186,8 +186,8 @@ class Tracker {
   /** The magnitude of a number is the larger of it and its negative. */
   private ordered({ name, args, readings }: ExprOf<'builtin'>, out: Emitter): Carried {
     const held = ({ value, carry }: Carried): Carried => ({
-      value: out.hold('operand', { ...value, readings: undefined }),
-      carry: out.hold('carry', carry),
+      value: out.temporary('operand', { ...value, readings: undefined }),
+      carry: out.temporary('carry', carry),
     });
     const [a, given] = args.map((arg) => held(this.carried(arg, out, uncompared(arg))));
     const b =
@@ -198,7 +198,7 @@ class Tracker {
       });
     const order = name === 'min' ? '<' : '>';
     const byBits = binary('==', a.carry, b.carry);
-    const isFirst = out.hold(
+    const isFirst = out.temporary(
       'isFirst',
       select(byBits, binary(order, a.value, b.value), binary(order, a.carry, b.carry)),
     );
@@ -208,14 +208,14 @@ class Tracker {
   /** In the expression's own type, before any reading. */
   private own(expr: Expr, out: Emitter): Carried {
     if (expr.kind === 'load') {
-      const place = out.holdIndices(expr.place);
+      const place = out.temporaryIndices(expr.place);
       return { value: { ...expr, place }, carry: load(this.twinPlace(place)) };
     }
     const parts: Carried[] = [];
     const value = mapOperands(expr, (operand) => {
       const part = this.carried(operand, out);
       const isRepeated = expr.overflow !== undefined || (expr.kind === 'select' && parts.length === 0);
-      parts.push(isRepeated ? { ...part, value: out.hold('operand', part.value) } : part);
+      parts.push(isRepeated ? { ...part, value: out.temporary('operand', part.value) } : part);
       return parts.at(-1)!.value;
     });
     const carries = parts.map(({ carry }) => carry);

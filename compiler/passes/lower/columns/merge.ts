@@ -82,7 +82,7 @@ export function mergeColumns(kernel: Kernel): { kernel: Kernel; merges?: MergedC
     const { buffer, start } = homes.get(root)!;
     const asWords = movesAsWords(root);
     const address = addressOf(root.type, path);
-    const at = out.hold('at', plus(read(start), asWords ? inUnits(address, 4) : address.terms[0].index));
+    const at = out.temporary('at', plus(read(start), asWords ? inUnits(address, 4) : address.terms[0].index));
     return (offset) => follow(placeOf(buffer, span), [safeIndex(plus(at, offset)), ...(asWords ? [] : path.slice(1))]);
   };
   const body = lowerExpressions(
@@ -97,7 +97,7 @@ export function mergeColumns(kernel: Kernel): { kernel: Kernel; merges?: MergedC
       if (!('place' in statement) || !homes.has(statement.place.root)) return statement;
       const at = locate(statement.place, out);
       if (statement.kind !== 'store' || !movesAsWords(statement.place.root)) return { ...statement, place: at(0) };
-      const words = toWords(out.hold('value', statement.value));
+      const words = toWords(out.temporary('value', statement.value));
       return usedWords(statement.place.type).map((word, k) => storeTo(at(word), words[k], statement.span));
     },
   );

@@ -33,10 +33,10 @@ function splitBuffer(kernel: Kernel, buffer: Variable): Kernel {
   const stored = lowerStatements(kernel.body, (statement, out) => {
     if (statement.kind !== 'store' || !isWhole(statement.place)) return statement;
     // All is worked out before the first store, which could change what the rest reads.
-    const place = out.holdIndices(statement.place);
-    const whole = statement.value.kind === 'construct' ? statement.value : out.hold('element', statement.value);
+    const place = out.temporaryIndices(statement.place);
+    const whole = statement.value.kind === 'construct' ? statement.value : out.temporary('element', statement.value);
     return changed.map((field) =>
-      storeTo(fieldOf(place, field), out.hold(element.fields[field].name, member(whole, field)), statement.span),
+      storeTo(fieldOf(place, field), out.temporary(element.fields[field].name, member(whole, field)), statement.span),
     );
   });
 
@@ -44,7 +44,7 @@ function splitBuffer(kernel: Kernel, buffer: Variable): Kernel {
   const loaded = lowerExpressions(stored, (expr, out) => {
     if (expr.kind === 'length' && expr.buffer === buffer) return { ...expr, buffer: columns[0] };
     if (expr.kind !== 'load' || !isWhole(expr.place)) return expr;
-    const place = out.holdIndices(expr.place);
+    const place = out.temporaryIndices(expr.place);
     return construct(
       element,
       element.fields.map(({ type }, field) => (used.includes(field) ? load(fieldOf(place, field)) : zero(type))),

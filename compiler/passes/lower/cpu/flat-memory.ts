@@ -102,8 +102,8 @@ class FlatMemory {
       );
       return scalars.forEach((scalar) => out.emit(callHost('clear', [], span, this.arrayOf(root, scalar))));
     }
-    const to = out.holdIndices(place);
-    const from = value.kind === 'load' ? load(out.holdIndices(value.place)) : value;
+    const to = out.temporaryIndices(place);
+    const from = value.kind === 'load' ? load(out.temporaryIndices(value.place)) : value;
     if (type.kind !== 'array' || from.kind === 'construct')
       return membersOf(type).forEach((k) => this.write(extend(to, stepTo(type, k)), this.memberOf(from, k, out), out));
     const copy = (k: Expr, inner: Emitter): Block => {
@@ -124,7 +124,7 @@ class FlatMemory {
     return slots.map(([at, scalar]) => {
       const { size } = SCALARS[scalar];
       const base = (bases[size] ??= inUnits({ offset: 0, terms }, size));
-      if (slots.length > 1) bases[size] = out.hold('at', base);
+      if (slots.length > 1) bases[size] = out.temporary('at', base);
       return elementAt(this.arrayOf(root, scalar), plus(bases[size], at / size));
     });
   }

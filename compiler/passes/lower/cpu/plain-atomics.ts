@@ -25,8 +25,8 @@ export function atomicsAsStores(source: Kernel): Kernel {
   const body = lowerStatements(kernel.body, (statement, out) => {
     if (statement.kind !== 'atomic') return statement;
     const { operation, result, span } = statement;
-    const args = statement.args.map((arg) => out.hold('operand', arg));
-    const place = out.holdIndices(statement.place);
+    const args = statement.args.map((arg) => out.temporary('operand', arg));
+    const place = out.temporaryIndices(statement.place);
     if (result) out.emit({ kind: 'let', variable: result, value: load(place), span });
     return operation === 'load' ? [] : { kind: 'store', place, value: updated(operation, load(place), args), span };
   });

@@ -75,7 +75,7 @@ export const probeAccesses = (described: KernelInterface, sites: CheckSites): Pa
       const path = stepsOf(original).map(([step, outer]): Step => {
         names.push(step.kind === 'field' ? (outer as StructType).fields[step.field].name : null);
         if (step.kind === 'field') return step;
-        const index = out.hold('index', step.index);
+        const index = out.temporary('index', step.index);
         indices.push(index);
         lengths.push(limitOf(root, outer));
         if (fixedMember(outer, step) === undefined) tests.push(isBelow(index, lengths.at(-1)!));
@@ -91,7 +91,7 @@ export const probeAccesses = (described: KernelInterface, sites: CheckSites): Pa
     }
 
     function probeTexel<T extends { image: Variable; at: Expr; span: Span }>(node: T, access: Access, out: Emitter): T {
-      const at = out.hold('at', node.at);
+      const at = out.temporary('at', node.at);
       const texel = locateTexel(node.image, at, out);
       emit({ ...texel, variable: node.image, at: node.span, touched: () => [[texel.number, 1]] }, { access }, out);
       return { ...node, at, inRange: false };
@@ -105,14 +105,14 @@ export const probeAccesses = (described: KernelInterface, sites: CheckSites): Pa
     // A value is worked out first, and even if its store is then dropped.
     const probeWrite = (each: Statement, out: Emitter): Statement => {
       if (each.kind === 'imageStore')
-        return probeTexel({ ...each, texel: out.hold('value', each.texel) }, 'write', out);
+        return probeTexel({ ...each, texel: out.temporary('value', each.texel) }, 'write', out);
       if (each.kind === 'atomic')
         return {
           ...each,
           place: probePlace(each.place, `atomic ${each.operation === 'load' ? 'read' : 'write'}`, out),
         };
       if (each.kind !== 'store' || (each.place.root.space === 'local' && each.place.path.length === 0)) return each;
-      return { ...each, value: out.hold('value', each.value), place: probePlace(each.place, 'write', out) };
+      return { ...each, value: out.temporary('value', each.value), place: probePlace(each.place, 'write', out) };
     };
     return rewriteBodies(kernel, (body) => lowerLazily(body, probeRead, probeWrite));
   };

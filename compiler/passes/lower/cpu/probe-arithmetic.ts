@@ -17,13 +17,13 @@ export const probeArithmetic = (kernel: Kernel): Kernel => rewriteBodies(kernel,
 
 function probe(expr: Expr, out: Emitter): Expr {
   if (expr.kind === 'builtin' && INTEGER_DIVISIONS.has(expr.name)) {
-    const divisor = out.hold('divisor', expr.args[1]);
+    const divisor = out.temporary('divisor', expr.args[1]);
     for (const scalar of scalarsOf(divisor))
       if (scalar.kind !== 'literal' || scalar.value === 0) out.emit(callHost('zeroDivisor', [scalar], out.span));
     return { ...expr, args: [expr.args[0], divisor] };
   }
   if (!mayOverflow(expr) || (expr.kind === 'builtin' && expr.name in CARRIES)) return expr;
-  const operation = mapOperands(expr, (operand) => out.hold('t', operand));
+  const operation = mapOperands(expr, (operand) => out.temporary('t', operand));
   const operands = operandsOf(operation).map((operand) => scalarsOf(operand));
   const result = read(out.bind('t', operation));
   const isByComponent =

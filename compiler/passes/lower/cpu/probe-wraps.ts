@@ -30,13 +30,13 @@ export function probeWraps(source: Kernel): Kernel {
 function restOfUnwrapped(call: ExprOf<'builtin'>): Sink | undefined {
   const of = bitsBehind(call.args[0]);
   const replace: Sink['replace'] = (value, given, out) => {
-    const [used, carry, known] = [value, given, call.args[1]].map((part) => out.hold('used', part));
+    const [used, carry, known] = [value, given, call.args[1]].map((part) => out.temporary('used', part));
     const [whole, kept] = [new Term(carry), new Term(known)];
     const isLost = whole.sub(kept).call('abs').gt(kept.call('abs').mul(1e-4));
     out.emit(
       callHost(
         'wrapped',
-        [WRAP_USES.indexOf('made a float'), used, out.hold('carry', whole.like(0).unless(isLost, whole).expr)],
+        [WRAP_USES.indexOf('made a float'), used, out.temporary('carry', whole.like(0).unless(isLost, whole).expr)],
         out.span,
       ),
     );
@@ -51,8 +51,8 @@ function sinkAt(of: Expr): Sink | undefined {
   if (!reading?.use) return undefined;
   const { kind, span } = reading.use;
   const replace: Sink['replace'] = (value, carry, out) => {
-    const used = out.hold('used', value);
-    out.emit(callHost('wrapped', [WRAP_USES.indexOf(USE_WORDS[kind]), used, out.hold('carry', carry)], span));
+    const used = out.temporary('used', value);
+    out.emit(callHost('wrapped', [WRAP_USES.indexOf(USE_WORDS[kind]), used, out.temporary('carry', carry)], span));
     return withReading(convert(used, scalarOf(of.type)), undefined, of.readings!.at(-1)!.as);
   };
   return { of, reading, replace };

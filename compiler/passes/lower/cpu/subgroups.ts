@@ -42,7 +42,7 @@ export function subgroupAsLoops({ name, args, result, span }: StatementOf<'subgr
   const give = (thread: Expr, value: Expr): Statement => storeTo(group.savedFor(result, thread), value, span);
 
   function oneSubgroup(start: Expr, out: Emitter): Block {
-    const end = out.hold('end', builtin('min', I32, plus(start, SUBGROUP_SIZE), int(size)));
+    const end = out.temporary('end', builtin('min', I32, plus(start, SUBGROUP_SIZE), int(size)));
     const eachThread = (work: (thread: Expr, lane: Term, inner: Emitter) => Block): Block => {
       const body = (thread: Expr, inner: Emitter): Block => {
         const code = [...group.enter(thread, span), ...work(thread, new Term(binary('-', thread, start)), inner)];
@@ -53,7 +53,7 @@ export function subgroupAsLoops({ name, args, result, span }: StatementOf<'subgr
     if (name in SOURCES) {
       return eachThread((thread, lane, inner) => {
         const argument = args[1] && new Term(valueOf(args[1], thread)).to('i32');
-        const source = inner.hold('source', plus(start, SOURCES[name](lane, argument).expr));
+        const source = inner.temporary('source', plus(start, SOURCES[name](lane, argument).expr));
         const exists = allOf([binary('>=', source, start), binary('<', source, end), ...isActive(source)]);
         return [give(thread, select(exists, valueOf(args[0], source), zero(result.type)))];
       });

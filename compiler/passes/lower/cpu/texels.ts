@@ -41,7 +41,7 @@ export function texelsAsElements(kernel: Kernel): Kernel {
     const { image, at, inRange } = node;
     const { span } = out;
     const { tests, number } = locateTexel(image, at, out);
-    const texel = out.hold('texel', number);
+    const texel = out.temporary('texel', number);
     const { format } = image.type as ImageType;
     const inFormat = (known: ImageFormat): Block => use(channelsOf(image, known, texel));
     const inGivenFormat = (): Block => {

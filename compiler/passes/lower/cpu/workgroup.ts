@@ -57,7 +57,7 @@ export class Workgroup {
 
   run(workgroupId: readonly Expr[], start: Emitter): Block {
     const { kernel, cut, waiting } = this;
-    const first = workgroupId.map((part, k) => start.hold(`first_${'xyz'[k]}`, times(part, this.sides[k])));
+    const first = workgroupId.map((part, k) => start.temporary(`first_${'xyz'[k]}`, times(part, this.sides[k])));
     for (const array of kernel.shared.concat(waiting ?? [])) start.emit(assign(array, zero(array.type), kernel.span));
     const common = withInputs({ workgroupId });
     return lowerStatements(untilReturn(cut.schedule, kernel.span, 'workgroup'), (original, out) => {
@@ -110,10 +110,13 @@ export class Workgroup {
     }
     if (size === sides[0]) {
       const { start, end, body: rest } = activeThreads(this.kernel, phase, size);
-      return countedLoop(out.hold('end', end), span, (k) => thread(rest, k, idOf(k)), { name: 'localIndex', start });
+      return countedLoop(out.temporary('end', end), span, (k) => thread(rest, k, idOf(k)), {
+        name: 'localIndex',
+        start,
+      });
     }
     return forEachId('localId', literals(VEC3I, sides), span, ([x, y, z], inner) =>
-      thread(body, inner.hold('localIndex', plus(x, times(plus(y, times(z, sides[1])), sides[0]))), [x, y, z]),
+      thread(body, inner.temporary('localIndex', plus(x, times(plus(y, times(z, sides[1])), sides[0]))), [x, y, z]),
     );
   }
 
