@@ -1,7 +1,8 @@
 // Where a type's members lie. Every target shares one layout: WGSL's for storage, which equals std430.
-import type { CaseLayout, FieldLayout, Layout, VariantLayout } from '../../runtime/core/format.js';
+import type { CaseLayout, FieldLayout, Layout, StoredKind, VariantLayout } from '../../runtime/core/format.js';
 import { memoize, roundUp } from '../../runtime/core/layout.js';
-import { matrixLayout, scalarLayout, vectorLayout } from '../../runtime/lang/data-type.js';
+import { SCALARS } from '../../runtime/core/scalar-table.js';
+import { matrixLayout, vectorLayout } from '../../runtime/lang/data-type.js';
 import { memberType, propertyName, type Case, type StructType, type Type } from '../ir/types.js';
 
 export { roundUp };
@@ -13,6 +14,11 @@ export const strideOf = (layout: Layout): number => roundUp(layout.size, layout.
 export function offsetOf(type: Type, member: number): number {
   const layout = type.kind === 'struct' ? layoutOf(type) : undefined;
   return layout?.kind === 'struct' ? layout.fields[member].offset : member * strideOf(layoutOf(memberType(type)));
+}
+
+function scalarLayout(scalar: StoredKind): Layout {
+  const { size } = SCALARS[scalar];
+  return { kind: 'scalar', scalar, size, align: size };
 }
 
 export const layoutOf: (type: Type) => Layout = memoize((type: Type): Layout => {

@@ -48,7 +48,7 @@ function decode(words: Expr, scalar: ScalarKind): Expr {
 /** A value of 32-bit scalars, from the words of its layout. */
 export function fromWords(type: Type, word: (index: number) => Expr): Expr {
   const slots = slotsOf(layoutOf(type));
-  return fromScalars(type, (k) => decode(word(slots[k][0] / 4), slots[k][1]));
+  return fromScalars(type, (k) => decode(word(slots[k][0] / 4), slots[k][1] as ScalarKind));
 }
 
 /** One for each of `usedWords`, of a value of 32-bit scalars. Each repeats the value, so that should be cheap. */

@@ -80,7 +80,7 @@ export function packNumbers(
   if (slots.some(([, other]) => other !== scalar) || length % slots.length) {
     fail('argument', `A typed array of ${length} numbers does not make elements of ${compositeName(layout)}`);
   }
-  if (data.constructor === SCALAR_ARRAYS[scalar] && slots.length * 4 === stride) return data;
+  if (data.constructor === SCALAR_ARRAYS[scalar] && data.byteLength * slots.length === length * stride) return data;
   const view = new DataView(new ArrayBuffer((length / slots.length) * stride));
   const pack = PACK_SCALAR[scalar];
   let index = 0;

@@ -8,7 +8,11 @@ import type { Backend, Dispatch } from './backend.js';
 export const FORMAT_VERSION = 1;
 
 export type Triple = readonly [number, number, number];
+/** The scalars that code computes in. */
 export type ScalarKind = 'f32' | 'f16' | 'i32' | 'u32' | 'bool';
+/** Integers that only memory holds. Code computes with them as i32. */
+export type NarrowKind = 'u8' | 'i8' | 'u16' | 'i16';
+export type StoredKind = ScalarKind | NarrowKind;
 
 /** The storage formats that WebGPU (compatibility mode too), GLSL 4.30 and GLSL ES 3.10 all have. */
 export type ImageFormat =
@@ -37,7 +41,7 @@ export interface SourceLocation {
  * An atomic has the layout of its scalar, and a boolean is four bytes that hold 0 or 1.
  */
 export type Layout = { readonly size: number; readonly align: number } & (
-  | { readonly kind: 'scalar'; readonly scalar: ScalarKind }
+  | { readonly kind: 'scalar'; readonly scalar: StoredKind }
   | { readonly kind: 'vector'; readonly scalar: ScalarKind; readonly length: number }
   | {
       readonly kind: 'matrix';

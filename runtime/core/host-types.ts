@@ -1,7 +1,7 @@
 // How a kernel's types look from the host. Nothing here exists at run time.
 import type { ColumnsOf } from '../columns/api.js';
 import type { Atomic, Image2D, Image3D, ImageFormat, Texture2D, Texture3D } from '../lang/index.js';
-import type { ScalarName } from '../lang/scalars.js';
+import type { f32, i32, ScalarName, u32 } from '../lang/scalars.js';
 import type { Image } from './api.js';
 
 /** A type's exact memory shape, so that structural typing lets no wrong buffer through. */
@@ -59,7 +59,18 @@ export type BufferOf<E> = { readonly __layout: (layout: Shape<E>) => Shape<E> };
 
 type SampledFormat = Extract<ImageFormat, `${string}norm` | `${string}float`>;
 
-type Argument<P> = P extends number | boolean | string | null | undefined | { __shape: unknown }
+/** The element type of the buffer that a parameter of this typed array takes. */
+interface TypedElement {
+  Float32Array: f32;
+  Int32Array: i32;
+  Uint32Array: u32;
+}
+
+type Argument<P> = P extends { readonly [Symbol.toStringTag]: infer Name extends keyof TypedElement }
+  ? BufferOf<TypedElement[Name]>
+  : PlainArgument<P>;
+
+type PlainArgument<P> = P extends number | boolean | string | null | undefined | { __shape: unknown }
   ? Input<P>
   : '__length' extends keyof P
     ? Input<P>

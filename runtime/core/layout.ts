@@ -1,4 +1,4 @@
-import type { Layout, ScalarKind } from './format.js';
+import type { Layout, StoredKind } from './format.js';
 import { SCALAR_SIZES } from './scalar-table.js';
 
 export const roundUp = (value: number, multiple: number): number => Math.ceil(value / multiple) * multiple;
@@ -17,7 +17,7 @@ export function membersOf(layout: Exclude<Layout, { kind: 'scalar' }>): Member[]
     : repeat(layout.columns, layout.stride, { kind: 'vector', scalar, length: layout.rows });
 }
 
-export type Slot = readonly [offset: number, scalar: ScalarKind];
+export type Slot = readonly [offset: number, scalar: StoredKind];
 
 /** Every scalar of a type, in order. */
 export function slotsOf(layout: Layout, start = 0): Slot[] {

@@ -26,7 +26,7 @@ function formatValue(layout: Layout, next: NextScalar): string {
   };
   switch (layout.kind) {
     case 'scalar':
-      return scalar(layout.scalar);
+      return scalar(layout.scalar as ScalarKind);
     case 'vector':
       return list(layout.length, () => scalar(layout.scalar));
     case 'matrix':

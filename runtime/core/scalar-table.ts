@@ -1,5 +1,5 @@
-// The one table of scalars, for the runtime and the compiler. Its keys are the types that code computes in.
-import type { ScalarKind } from './format.js';
+// The one table of scalars, for the runtime and the compiler.
+import type { NarrowKind, ScalarKind } from './format.js';
 
 interface ScalarRecord {
   /** What memory holds in its place. */
@@ -19,10 +19,19 @@ const storedAs = (stored: ScalarRecord['stored'], range?: ScalarRecord['range'])
   range,
 });
 
-export const SCALARS: Readonly<Record<ScalarKind, ScalarRecord>> = {
+const narrow = (size: number, least: number): Omit<ScalarRecord, 'stored'> => ({
+  size,
+  range: [least, least + 2 ** (8 * size) - 1],
+});
+
+export const SCALARS: Readonly<Record<ScalarKind, ScalarRecord> & Record<NarrowKind, Omit<ScalarRecord, 'stored'>>> = {
   f32: /* @__PURE__ */ storedAs('f32'),
   f16: /* @__PURE__ */ storedAs('f16'),
   i32: /* @__PURE__ */ storedAs('i32', [-0x80000000, 0x7fffffff]),
   u32: /* @__PURE__ */ storedAs('u32', [0, 0xffffffff]),
   bool: /* @__PURE__ */ storedAs('u32', [0, 1]),
+  u8: /* @__PURE__ */ narrow(1, 0),
+  i8: /* @__PURE__ */ narrow(1, -0x80),
+  u16: /* @__PURE__ */ narrow(2, 0),
+  i16: /* @__PURE__ */ narrow(2, -0x8000),
 };

@@ -1,7 +1,7 @@
 // Scalars to and from bytes, and how a value that does not fit is reported.
 import type { Pack, Unpack } from './codec.js';
 import { fail } from './errors.js';
-import type { ScalarKind } from './format.js';
+import type { StoredKind } from './format.js';
 import { fromHalfBits, toHalfBits } from './halves.js';
 
 /** Thrown from deep inside a value. Each level that it passes through puts its key in front. */
@@ -37,22 +37,23 @@ const packInteger: Pack = (view, offset, value) => {
   view.setInt32(offset, fits ? value : mismatch('a 32-bit integer', value), true);
 };
 
-export const PACK_SCALAR: Record<ScalarKind, Pack> = {
+// added-scalars.ts fills in the rest of these three tables.
+export const PACK_SCALAR = {
   f32: (view, offset, value) => view.setFloat32(offset, float(value), true),
   f16: (view, offset, value) => view.setUint16(offset, toHalfBits(float(value)), true),
   i32: packInteger,
   u32: packInteger,
   bool: (view, offset, value) =>
     packInteger(view, offset, typeof value === 'boolean' ? +value : mismatch('a boolean', value)),
-};
+} satisfies Record<string, Pack> as Record<StoredKind, Pack>;
 
-export const UNPACK_SCALAR: Record<ScalarKind, Unpack> = {
+export const UNPACK_SCALAR = {
   f32: (view, offset) => view.getFloat32(offset, true),
   f16: (view, offset) => fromHalfBits(view.getUint16(offset, true)),
   i32: (view, offset) => view.getInt32(offset, true),
   u32: (view, offset) => view.getUint32(offset, true),
   bool: (view, offset) => view.getUint32(offset, true) !== 0,
-};
+} satisfies Record<string, Unpack> as Record<StoredKind, Unpack>;
 
 export function within(key: string | number, error: unknown): unknown {
   if (error instanceof Mismatch) error.text = (typeof key === 'number' ? `[${key}]` : `.${key}`) + error.text;
@@ -64,6 +65,11 @@ export function report(what: string, error: unknown): never {
   throw error;
 }
 
+export interface ScalarArray {
+  new (bytes: ArrayBuffer): ArrayLike<unknown>;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
 export const SCALAR_ARRAYS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array } as Partial<
-  Record<ScalarKind, new (bytes: ArrayBuffer) => ArrayLike<number>>
+  Record<StoredKind, ScalarArray>
 >;

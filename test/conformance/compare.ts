@@ -1,10 +1,10 @@
-import type { Layout, ScalarKind } from '../../runtime/core/format.js';
+import type { Layout, StoredKind } from '../../runtime/core/format.js';
 import type { CaseArgument } from './case.js';
 import { fieldValues, UNUSED } from '../native/values.js';
 
 const MAX_DIFFERENCES = 8;
 
-type Visit = (value: number, scalar: ScalarKind, path: string) => void;
+type Visit = (value: number, scalar: StoredKind, path: string) => void;
 
 /** A value of any layout, in which every number is zero. */
 const anything: any = new Proxy({}, { get: (_, key) => (key === Symbol.toPrimitive ? () => 0 : anything) });
@@ -45,8 +45,8 @@ function numbersOf(layout: Layout, elements: ArrayLike<unknown>): ArrayLike<numb
 }
 
 /** The kind and path of each scalar in one element. */
-function slotsOf(layout: Layout): { scalar: ScalarKind; path: string }[] {
-  const slots: { scalar: ScalarKind; path: string }[] = [];
+function slotsOf(layout: Layout): { scalar: StoredKind; path: string }[] {
+  const slots: { scalar: StoredKind; path: string }[] = [];
   visitScalars(layout, anything, '', (_, scalar, path) => slots.push({ scalar, path }));
   return slots;
 }

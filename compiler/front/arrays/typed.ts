@@ -1,4 +1,4 @@
-// A thread's own typed arrays. Each element takes a whole word, and a store converts as JavaScript's does.
+// Typed arrays, whose stores convert as JavaScript's do. In a thread's own, each element takes a whole word.
 import { zero } from '../../ir/build.js';
 import { withReading } from '../../ir/marks.js';
 import { F32, I32, U32, type ArrayType, type ScalarType } from '../../ir/types.js';

@@ -11,6 +11,7 @@ import { PROBLEMS } from '../problems.js';
 import { bindPattern } from '../syntax/patterns.js';
 import { isColumns, languageName, parameterType, propertyType } from '../types/declared.js';
 import { isCopyable, settle, typeOf, type ReferenceValue, type Value } from '../values/values.js';
+import { typedArrayKind } from '../arrays/typed-parameters.js';
 
 export interface BoundParameter {
   readonly source: SourceParameter;
@@ -63,6 +64,7 @@ export function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, i
 const isResource = (cx: Context, type: ts.Type): boolean =>
   cx.session.checker.isArrayType(type) ||
   isColumns(cx, type) ||
+  typedArrayKind(cx, type) !== undefined ||
   /^(Image|Texture)[23]D$/.test(languageName(cx, type) ?? '');
 
 /** Whether it is an object with a buffer or an image somewhere among its fields. */
@@ -98,7 +100,7 @@ function declare(cx: Context, name: string, declared: ts.Type, type: Type): Refe
 
 /** The ways, by fields, to what is declared as a plain `number`. */
 function plainNumbersIn(cx: Context, declared: ts.Type | undefined, type: Type): number[][] {
-  if (!declared) return [];
+  if (!declared || typedArrayKind(cx, declared)) return [];
   if (type.kind === 'array') return plainNumbersIn(cx, declared.getNumberIndexType(), type.element);
   if (type.kind !== 'struct') return declared.flags & ts.TypeFlags.Number ? [[]] : [];
   return type.fields.flatMap((field, k) =>

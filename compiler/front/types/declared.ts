@@ -25,6 +25,7 @@ import { PROBLEMS } from '../problems.js';
 import { requireKnownNames } from './names.js';
 import { brandFor, dataProperties, hasMethods } from '../classes/memory.js';
 import { declaredUnion, holdsUnion } from '../unions/declared.js';
+import { typedArrayKind, typedBufferType } from '../arrays/typed-parameters.js';
 
 /** What an annotation on a local or a helper asks for. Undefined, as for `number`, leaves the type to the value. */
 export type Wanted =
@@ -55,7 +56,7 @@ function wantedFrom(cx: Context, declared: ts.Type): Wanted {
   const { checker } = cx.session;
   const type = unwrapped(declared.isUnion() ? checker.getNonNullableType(declared) : declared);
   if (type.flags & ts.TypeFlags.TypeParameter) return unlessUnion(cx.scope.typeArgument(type.symbol));
-  if (type.flags & ts.TypeFlags.Number || hasMethods(cx, type)) return undefined;
+  if (type.flags & ts.TypeFlags.Number || hasMethods(cx, type) || typedArrayKind(cx, type)) return undefined;
   if (checker.isArrayType(type) || isColumns(cx, type))
     return { kind: 'array', element: wantedFrom(cx, checker.getIndexTypeOfType(type, ts.IndexKind.Number)!) };
   if (checker.isTupleType(type))
@@ -121,6 +122,8 @@ function columnsType(cx: Context, declared: ts.Type): Type {
 export function parameterType(cx: Context, type: ts.Type): Type {
   if (isColumns(cx, type)) return columnsType(cx, type);
   if (cx.session.checker.isArrayType(type)) return arrayType(memoryType(cx, typeArgumentsOf(cx, type)[0]));
+  const typedArray = typedArrayKind(cx, type);
+  if (typedArray) return typedBufferType(typedArray);
   const [, family, dimensions] = /^(Image|Texture)([23])D$/.exec(languageName(cx, type) ?? '') ?? [];
   if (!family) return memoryType(cx, type);
   const format = family === 'Image' ? formatOf(cx, type) : 'sampled';
@@ -190,6 +193,8 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
     return sizedArray(cx, inner(element), count);
   }
   if (isColumns(cx, type)) refuse('is a buffer', "Only a kernel's own parameter can be a Columns<T>.");
+  if (typedArrayKind(cx, type))
+    refuse('has no length', "Use FixedArray<T, N>. Only a kernel's own parameter can be a typed array.");
   if (checker.isArrayType(type))
     refuse('has no length', "Use FixedArray<T, N>. Only a kernel's own parameter can be a T[].");
   if (checker.isTupleType(type)) {

@@ -100,7 +100,9 @@ class FlatMemory {
       const scalars = new Set(
         slotsOf(layoutOf(type.kind === 'array' ? type.element : type)).map(([, scalar]) => scalar),
       );
-      return scalars.forEach((scalar) => out.emit(callHost('clear', [], span, this.arrayOf(root, scalar))));
+      return scalars.forEach((scalar) =>
+        out.emit(callHost('clear', [], span, this.arrayOf(root, scalar as ScalarKind))),
+      );
     }
     const to = out.temporaryIndices(place);
     const from = value.kind === 'load' ? load(out.temporaryIndices(value.place)) : value;
@@ -125,7 +127,7 @@ class FlatMemory {
       const { size } = SCALARS[scalar];
       const base = (bases[size] ??= inUnits({ offset: 0, terms }, size));
       if (slots.length > 1) bases[size] = out.temporary('at', base);
-      return elementAt(this.arrayOf(root, scalar), plus(bases[size], at / size));
+      return elementAt(this.arrayOf(root, scalar as ScalarKind), plus(bases[size], at / size));
     });
   }
 
