@@ -1,5 +1,5 @@
 // Every function of the 64-bit library, with two pairs of words in and one out.
-import { bitcastToF32, bitcastToU32, globalId, kernel, vec2u } from 'typekernel';
+import { bitcastToF32, bitcastToU32, globalId, kernel, vec2u, vec4u } from 'typekernel';
 import * as w from '../../runtime/lang/wide/index.js';
 
 type Operation = (a: vec2u, b: vec2u) => vec2u;
@@ -83,6 +83,30 @@ export const OF_INTEGERS: Record<string, Operation> = {
 /** JavaScript cannot tell one NaN from another. */
 const oneNaN = (a: vec2u) => (((a.y & 0x7fffffff) + (a.x === 0 ? 0 : 1)) >>> 0 > 0x7ff00000 ? vec2u(0, 0x7ff80000) : a);
 
+// The operands are joined into two long ones, and the halves of a long result are mixed into one.
+const joined = (a: vec2u, b: vec2u) => vec4u(a, b);
+const other = (a: vec2u, b: vec2u) => ((a.x & 1) === 0 ? vec4u(b, 0, 0) : vec4u(b, (a.x & 2) === 0 ? b : a));
+const mixed = (a: vec4u) => w.add64(a.xy, w.multiply64(a.zw, word(3)));
+const long = (operation: (a: vec4u, b: vec4u) => vec4u) => (a: vec2u, b: vec2u) =>
+  mixed(operation(joined(b, a), other(a, b)));
+const countIn = (a: vec4u) => (a.x << 23) >> 23;
+
+export const OF_LONG_INTEGERS: Record<string, Operation> = {
+  add: long(w.add128),
+  subtract: long(w.subtract128),
+  multiply: long(w.multiply128),
+  divideU: long(w.divideU128),
+  divideI: long(w.divideI128),
+  remainderU: long(w.remainderU128),
+  remainderI: long(w.remainderI128),
+  power: long((a, b) => w.power128(a, word(b.x & 15))),
+  shiftU: long((a, b) => w.shift128(a, countIn(b))),
+  shiftI: long((a, b) => w.shiftI128(a, countIn(b))),
+  less: long((a, b) => vec4u(flag(w.lessU128(a, b)), flag(w.lessI128(a, b)))),
+  toDoubles: long((a) => vec4u(w.f64FromU128(a), w.f64FromI128(a))),
+  fromDouble: (a) => mixed(w.wrap128FromF64(vec2u(a.x, (a.y & 0x87ffffff) | 0x40000000))),
+};
+
 function applying(operations: Operation[], finish = (a: vec2u) => a) {
   return kernel((a: readonly vec2u[], b: readonly vec2u[], results: vec2u[]) => {
     const i = globalId.x;
@@ -95,3 +119,4 @@ function applying(operations: Operation[], finish = (a: vec2u) => a) {
 export const arithmetic = applying(Object.values(ARITHMETIC), oneNaN);
 export const ofDoubles = applying(Object.values(OF_DOUBLES));
 export const ofIntegers = applying(Object.values(OF_INTEGERS));
+export const ofLongIntegers = applying(Object.values(OF_LONG_INTEGERS));

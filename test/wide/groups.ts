@@ -29,6 +29,13 @@ const ofDoubles =
     BigInt(operation(doubleOf(a), doubleOf(b)));
 export const toDouble = (operation: (a: number, b: number) => number) => ofDoubles((a, b) => bitsOf(operation(a, b)));
 
+const signedLong = (a: bigint) => BigInt.asIntN(128, a);
+const mixed = (a: bigint) => a + 3n * (a >> 64n);
+const long =
+  (operation: Right): Right =>
+  (a, b) =>
+    mixed(operation(b | (a << 64n), a & 1n ? b | ((a & 2n ? a : b) << 64n) : b));
+
 export const GROUPS: readonly Group[] = [
   {
     name: 'arithmetic on doubles',
@@ -112,6 +119,27 @@ export const GROUPS: readonly Group[] = [
       doubleFromU64: (a) => bitsOf(Number(a)),
       doubleFromI64: (a) => bitsOf(Number(signed(a))),
       singles: (a) => words(bitcastToU32(Number(a)), bitcastToU32(Number(signed(a)))),
+    },
+  },
+  {
+    name: 'integers of 128 bits',
+    kernel: k.ofLongIntegers,
+    operations: k.OF_LONG_INTEGERS,
+    operands: (source, count) => source.integers(count),
+    right: {
+      add: long((a, b) => a + b),
+      subtract: long((a, b) => a - b),
+      multiply: long((a, b) => a * b),
+      divideU: long((a, b) => b && a / b),
+      divideI: long((a, b) => b && signedLong(a) / signedLong(b)),
+      remainderU: long((a, b) => b && a % b),
+      remainderI: long((a, b) => b && signedLong(a) % signedLong(b)),
+      power: long((a, b) => a ** (b & 15n)),
+      shiftU: long((a, b) => a << BigInt.asIntN(9, b)),
+      shiftI: long((a, b) => signedLong(a) << BigInt.asIntN(9, b)),
+      less: long((a, b) => BigInt(a < b) | (BigInt(signedLong(a) < signedLong(b)) << 64n)),
+      toDoubles: long((a) => bitsOf(Number(a)) | (bitsOf(Number(signedLong(a))) << 64n)),
+      fromDouble: (a) => mixed(BigInt(Math.trunc(doubleOf((a & ~(0x78n << 56n)) | (1n << 62n))))),
     },
   },
 ];

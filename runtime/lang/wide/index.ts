@@ -6,3 +6,4 @@ export * from './double-arithmetic.js';
 export * from './double-order.js';
 export * from './double-rounding.js';
 export * from './integers.js';
+export * from './integers-128.js';

@@ -2,17 +2,19 @@
 import type { i32, u32 } from '../scalars.js';
 import { vec2u } from '../vectors.js';
 
-// Carries come from the top bits and not from comparisons, which NVIDIA's drivers confuse with signed ones.
+/** From the top bits and not from a comparison, which NVIDIA's drivers confuse with a signed one. */
+export function carryOf(a: u32, b: u32, sum: u32): u32 {
+  return ((a & b) | ((a | b) & ~sum)) >>> 31;
+}
+
 export function add64(a: vec2u, b: vec2u): vec2u {
   const low = (a.x + b.x) >>> 0;
-  const carry = ((a.x & b.x) | ((a.x | b.x) & ~low)) >>> 31;
-  return vec2u(low, (a.y + b.y + carry) >>> 0);
+  return vec2u(low, (a.y + b.y + carryOf(a.x, b.x, low)) >>> 0);
 }
 
 export function subtract64(a: vec2u, b: vec2u): vec2u {
   const low = (a.x - b.x) >>> 0;
-  const borrow = ((~a.x & b.x) | ((~a.x | b.x) & low)) >>> 31;
-  return vec2u(low, (a.y - b.y - borrow) >>> 0);
+  return vec2u(low, (a.y - b.y - carryOf(low, b.x, a.x)) >>> 0);
 }
 
 export function negate64(a: vec2u): vec2u {
