@@ -51,6 +51,14 @@ export const SAMPLES = {
     view: { distance: 5.6, pitch: 0.7, spin: 0 },
     load: () => import('./culling/scene.js'),
   },
+  tracer: {
+    title: 'Path tracer',
+    summary:
+      'Ordinary TypeScript: classes, a union of materials, and a stack that walks a bounding volume hierarchy. The host builds the scene from the same classes. The picture clears while the camera rests.',
+    sources: [...filesOf('tracer'), 'gallery/tracer/geometry.ts', 'gallery/tracer/materials.ts'],
+    view: { distance: 5, pitch: 0.3, spin: 0 },
+    load: () => import('./tracer/scene.js'),
+  },
   waves: {
     title: 'three.js',
     summary:

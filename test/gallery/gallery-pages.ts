@@ -57,8 +57,8 @@ export function galleryTests(site: () => Site) {
         if (backend === 'CPU') onCpu = picture;
         expect(difference(onCpu, picture)).toBeLessThan(0.1);
         expect(await page.textContent('#frame-time')).toBe('250.0 ms');
-        // The filters show their picture on a 2D canvas, and culling reads its timings.
-        if (!['filters', 'culling'].includes(name)) expect(await page.evaluate('readbacks')).toBe(0);
+        // The filters and the tracer show their picture on a 2D canvas, and culling reads its timings.
+        if (!['filters', 'tracer', 'culling'].includes(name)) expect(await page.evaluate('readbacks')).toBe(0);
         if (name === 'culling')
           expect(await page.textContent('.graph')).toMatch(/flagVisible\d+\.\d{3}.*writeDrawArguments/);
       });

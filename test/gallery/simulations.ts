@@ -1,5 +1,16 @@
 // What is true of each sample's problem, on any device. It has no Node import, so that it runs in a page too.
-import { curlNoise, distance, dot, length, normalize, vec3f, vec4f, type Device } from 'typekernel';
+import {
+  createRandom,
+  curlNoise,
+  distance,
+  dot,
+  length,
+  normalize,
+  vec2i,
+  vec3f,
+  vec4f,
+  type Device,
+} from 'typekernel';
 import { expect, test } from 'vitest';
 import { FASTEST, notice, SIGHT, SLOWEST, steered, type Boid } from '../../samples/gallery/boids/boids.kernel.js';
 import { createFlock } from '../../samples/gallery/boids/simulation.js';
@@ -10,6 +21,9 @@ import { createFilters } from '../../samples/gallery/filters/simulation.js';
 import { createFlow } from '../../samples/gallery/flow/simulation.js';
 import { createGalaxies, SOFTENING } from '../../samples/gallery/galaxies/simulation.js';
 import { LONGEST_STEP, type Simulation } from '../../samples/gallery/simulation.js';
+import { Bvh, type Ray } from '../../samples/gallery/tracer/geometry.js';
+import { createTracer, createWorld } from '../../samples/gallery/tracer/simulation.js';
+import { Camera, radiance } from '../../samples/gallery/tracer/tracer.kernel.js';
 import { createPool } from '../../samples/gallery/waves/simulation.js';
 import { WIDTH } from '../../samples/gallery/waves/waves.kernel.js';
 
@@ -162,6 +176,34 @@ export function simulationTests(gpu: Device) {
     expect(await errorAfter(0.1)).toBeGreaterThan(30);
     expect(await errorAfter(10)).toBeLessThan(4);
     filters.dispose();
+  });
+
+  test('path tracer: pixels are what plain JavaScript gets from a search of all spheres', async () => {
+    class Unsorted extends Bvh {
+      override nearestHit(ray: Ray) {
+        const hits = this.spheres.map((each, sphere) => ({ sphere, distance: each.intersect(ray) ?? Infinity }));
+        const nearest = hits.reduce((best, hit) => (hit.distance < best.distance ? hit : best));
+        return nearest.distance < Infinity ? nearest : null;
+      }
+    }
+    const [world, size, camera] = [createWorld(), vec2i(18, 12), new Camera(vec3f(1, 2.5, 4), 22)];
+    const pathAt = (frame: number, index: number) => {
+      const random = createRandom(frame, index);
+      const ray = camera.rayThrough(vec2i(index % size.x, Math.floor(index / size.x)), size, random);
+      return radiance(new Unsorted(world.spheres, []), ray, random);
+    };
+    const tracer = createTracer(gpu, world, [size.x, size.y]);
+    // The first view is forgotten.
+    for (const each of [new Camera(vec3f(0, 1, 5), 22), camera, camera]) tracer.step(each);
+    const light = await tracer.light.read();
+    const differing = light.filter(
+      (got, index) => !(distance(got, pathAt(1, index).add(pathAt(2, index)).div(2)) < 0.005),
+    );
+    // Each bounce magnifies a rounding, so a path may graze a sphere in doubles and miss it in floats.
+    expect(differing.length).toBeLessThanOrEqual(2);
+    expect(new Set(light.map(({ x }) => x.toFixed(2))).size).toBeGreaterThan(20);
+    expect((await tracer.develop().read())[1]).toBeCloseTo(255 * Math.sqrt(light[0].y), -0.5);
+    tracer.dispose();
   });
 
   test('filters: they chain, and leave the original as it was', async () => {

@@ -5,7 +5,10 @@ import type { Sample } from './sample.js';
 import { SHADER_TARGETS, targetCode, type KernelFiles, type ShaderTarget } from './target-code.js';
 
 const TEXTS = import.meta.glob<string>(
-  ['./gallery/*/{*.kernel,simulation,scene,interop}.ts', './{particles,nbody,images,culling}/*.kernel.ts'],
+  [
+    './gallery/*/{*.kernel,simulation,scene,interop,geometry,materials}.ts',
+    './{particles,nbody,images,culling}/*.kernel.ts',
+  ],
   { query: '?raw', import: 'default', base: '../..' },
 );
 const SHADERS = import.meta.glob<KernelFiles[]>(
