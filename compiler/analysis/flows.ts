@@ -52,19 +52,26 @@ export function flowsOf(kernel: Kernel): Flow[] {
   return flows;
 }
 
-/** Makes a test of whether an expression's value may be made, through any variables and calls, of one that is a seed. */
-export function mayComeFrom(kernel: Kernel, isSeed: (expr: Expr) => boolean): (expr: Expr) => boolean {
+/**
+ * Makes a test of whether an expression's value may be made, through any variables and calls, of one that is a seed.
+ * `partsOf` gives the operands to look through.
+ */
+export function mayComeFrom(
+  kernel: Kernel,
+  isSeed: (expr: Expr) => boolean,
+  partsOf = ingredientsOf,
+): (expr: Expr) => boolean {
   let reached: Set<Source> | undefined;
   const known = new Map<Expr, boolean>();
   return function test(expr): boolean {
     if (isSeed(expr)) return true;
     const source = sourceOf(expr);
-    if (source) return (reached ??= reachedFrom(kernel, isSeed)).has(source);
-    return cached(known, expr, () => ingredientsOf(expr).some(test));
+    if (source) return (reached ??= reachedFrom(kernel, isSeed, partsOf)).has(source);
+    return cached(known, expr, () => partsOf(expr).some(test));
   };
 }
 
-function reachedFrom(kernel: Kernel, isSeed: (expr: Expr) => boolean): Set<Source> {
+function reachedFrom(kernel: Kernel, isSeed: (expr: Expr) => boolean, partsOf: typeof ingredientsOf): Set<Source> {
   const reached = new Set<Source>();
   const readers = new Map<Source, Source[]>();
   for (const { into, value } of flowsOf(kernel)) {
@@ -72,7 +79,7 @@ function reachedFrom(kernel: Kernel, isSeed: (expr: Expr) => boolean): Set<Sourc
       const source = sourceOf(expr);
       if (isSeed(expr)) reached.add(into);
       else if (source) addTo(readers, source, into);
-      else ingredientsOf(expr).forEach(visit);
+      else partsOf(expr).forEach(visit);
     };
     visit(value);
   }

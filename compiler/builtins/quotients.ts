@@ -1,16 +1,18 @@
 // A GPU's division may be 2.5 units in the last place off, so that 41 / 41 is just below 1. These divisions put the
 // quotient of two whole numbers on the right side of every whole number and every half. See passes/lower/quotients.ts.
-import type { Builtin, BuiltinTable, Expansion } from './builtin.js';
-import { byComponent, FLOATS, inF32, uniform } from './forms.js';
+import type { BuiltinTable, Expansion } from './builtin.js';
+import { byComponent, FLOATS, inF32, INTEGERS, uniform } from './forms.js';
 import { apply, type Term } from './term.js';
-import { I32 } from '../ir/types.js';
+import { I32, isFloat } from '../ir/types.js';
 
 const isWhole = (x: Term): Term => x.call('trunc').eq(x);
 const bitsOfWhole = (x: Term): Term => apply('wrapToI32', I32, x);
 
 /** From 2^22 on, floats are a half apart, so a quotient can be kept off the halves or off the whole numbers, not both. */
-function quotient(name: string, keptOff: 'halves' | 'wholes'): Builtin {
-  const expand: Expansion = ([a, b], body) => {
+function quotients(rounding: string, keptOff: 'halves' | 'wholes'): BuiltinTable {
+  const expand: Expansion = ([given, b], body) => {
+    const isInteger = !isFloat(given.scalar);
+    const a = isInteger ? body.let('rounded', given.to('f32')) : given;
     const result = body.var('result', a.div(b).call('Math.fround'));
     const twice = body.let('twice', result.value.mul(2));
     const nearest = body.let('nearest', twice.call('round'));
@@ -26,7 +28,10 @@ function quotient(name: string, keptOff: 'halves' | 'wholes'): Builtin {
         .and(isWhole(b)),
       () => {
         // What is left over is small, so arithmetic that wraps gives it exactly.
-        const [dividend, divisor] = [body.let('dividend', bitsOfWhole(a).mul(2)), body.let('divisor', bitsOfWhole(b))];
+        const [dividend, divisor] = [
+          body.let('dividend', (isInteger ? given.to('i32') : bitsOfWhole(a)).mul(2)),
+          body.let('divisor', bitsOfWhole(b)),
+        ];
         const restAfter = (halves: Term): Term => dividend.sub(divisor.mul(halves.to('i32')));
         const better = body.let('better', nearest.add(restAfter(nearest).to('f32').div(b)).call('Math.fround'));
         const rest = body.let('rest', restAfter(better));
@@ -43,10 +48,16 @@ function quotient(name: string, keptOff: 'halves' | 'wholes'): Builtin {
     );
     return result.value;
   };
-  return { signature: uniform(2, FLOATS), expand: inF32(name, byComponent(name, expand)) };
+  const name = `quotientTo${rounding}`;
+  const float = { scalar: 'f32', size: 1 } as const;
+  return {
+    [name]: { signature: uniform(2, FLOATS), expand: inF32(name, byComponent(name, expand)) },
+    // As a float, the dividend might lose digits.
+    [`${name}OfInteger`]: {
+      signature: { parameters: ['T', float], result: float, scalars: INTEGERS, sizes: [1] },
+      expand,
+    },
+  };
 }
 
-export const QUOTIENTS: BuiltinTable = {
-  quotientToFloor: quotient('quotientToFloor', 'wholes'),
-  quotientToRound: quotient('quotientToRound', 'halves'),
-};
+export const QUOTIENTS: BuiltinTable = { ...quotients('Floor', 'wholes'), ...quotients('Round', 'halves') };

@@ -13,11 +13,15 @@ export interface Overflow {
   readonly span: Span;
 }
 
-/** The uses that depend on a number's value, and what to call them. `saturated` is `i32(x)` of a u32. */
+/**
+ * The uses that depend on a number's value, and what to call them. `saturated` is `i32(x)` of a u32. `matched` is
+ * `equated` for a number of unknown sign, whose partner has no top bit.
+ */
 export const USE_WORDS = {
   float: 'made a float',
   compared: 'compared',
   equated: 'compared',
+  matched: 'compared',
   divided: 'divided',
   saturated: 'converted',
   converted: 'converted',

@@ -61,6 +61,10 @@ export interface Checker {
   zeroDivisor(site: number): void;
   /** An integer that has lost `carry` times 2^32 meets a use, by its index in `WRAP_USES`. */
   wrapped(site: number, use: number, value: number, carry: number): void;
+  /** A float that is too large to have all the digits of a whole number meets a use that shows them. */
+  lostDigits(site: number, value: number): void;
+  /** `min`, `max` or `clamp` is given a NaN. */
+  orderedNaN(site: number): void;
   /** One iteration of a loop. It may throw, to end the run. */
   step(site: number): void;
 }

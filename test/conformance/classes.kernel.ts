@@ -239,6 +239,19 @@ function steppedOnce(x: number) {
   return p.x;
 }
 
+class Counter {
+  readonly at: Point;
+  readonly tint = vec3f(1, 2, 3);
+  constructor(x: number, y: number) {
+    this.at = new Point(x, y);
+  }
+  bump(by: number) {
+    if (by < 0) return this;
+    this.at.x += by;
+    return this;
+  }
+}
+
 export const referenceRules: Rule[] = [
   (a, b) => {
     const p = new Point(a, b);
@@ -267,6 +280,14 @@ export const referenceRules: Rule[] = [
     return p.sum * holder.weight;
   },
   (a) => steppedOnce(a),
+  (a, b) => {
+    let counter = new Counter(a, b);
+    const { at, tint } = counter;
+    const bumped = counter.bump(b);
+    counter = bumped;
+    counter.tint.y = a;
+    return at.x + counter.at.x * 16 + tint.y * 256;
+  },
   (a, b) => {
     let best: Point | null = null;
     for (let k = 0; k < b; k++) {

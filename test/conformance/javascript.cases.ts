@@ -44,6 +44,15 @@ export default [
     pairsOf([-(2 ** 31), -123, -41, -1, 0, 5, 41, 123, 100000000, 2 ** 31 - 1], [0, ...divisors, 2 ** 31 - 1]),
     [i32, i32],
   ),
+  caseOf(
+    k.timestamps,
+    k.timestampRules,
+    pairsOf(
+      [1789999199, 1789999200, 1789999201, -1789999199, 1790078399, 1790078401, 2 ** 31 - 1, 7],
+      [3600, -1000, 86400],
+    ),
+    [i32, i32],
+  ),
   caseOf(k.floatQuotients, k.floatQuotientRules, [...pairsOf(wholes, divisors), ...multiples], [f32, i32]),
   caseOf(k.classes, k.classRules, pairsOf(odd), [f32, i32]),
   caseOf(k.logarithms, k.logarithmRules, pairsOf([0, -0, -1, -4, 1, 8, Infinity, NaN], [0]), [f32, f32], 1e-5),

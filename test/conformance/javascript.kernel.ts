@@ -162,6 +162,14 @@ export const integerQuotientRules: Rule<i32>[] = [
 ];
 export const integerQuotients = each<i32, i32>(integerQuotientRules);
 
+export const timestampRules: Rule<i32>[] = [
+  (a) => Math.floor(a / 3600.0),
+  (a) => Math.ceil(a / 256.0),
+  (a) => Math.round((a >>> 0) / 86400.0),
+  (a, b) => Math.floor(a / f32(b)),
+];
+export const timestamps = each<i32, i32>(timestampRules);
+
 const ratio = (a: f32, b: f32): f32 => a / b;
 
 export const floatQuotientRules: Rule<f32>[] = [

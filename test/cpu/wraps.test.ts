@@ -34,9 +34,15 @@ const wrapping: [body: string, s: number[], u: number[], text: string][] = [
   ['s[0] = Math.max(twice(twice(s[0])), 0);', [2 ** 30], [0], 'is 4294967296 in'],
   ['const box = { sides: [s[0] * 4, 1] }; s[0] = box.sides[u[0]] % 3;', [2 ** 30], [0], 'is 4294967296 in'],
   ['if (s[0] * s[0] > 3e9) f[0] = 1;', [60000], [0], 'is 3600000000 in'],
-  ['const n: i32 = Math.floor(u[0] * 2.5); if (n > 0) f[0] = 1;', [0], [1e9], 'is 2500000000 in'],
+  ['const n: i32 = Math.floor(f32(u[0] * 2.5)); if (n > 0) f[0] = 1;', [0], [1e9], 'is 2500000000 in'],
   ['if (Math.abs(s[0]) < 1) f[0] = 1;', [-(2 ** 31)], [0], 'is 2147483648 in'],
   ['let p = 1; for (let k = 0; k < 9; k++) p *= s[0]; s[0] = p % 7;', [1000], [0], 'is about 1.000e+27 in'],
+  ['if (0xffffffff + s[0] === s[1] >>> 1) f[0] = 1;', [5, 8], [0], 'is 4294967300 in'],
+  ['let bits = 0xffffffff * 16; bits ^= s[0]; f[0] = bits;', [4], [0], 'the last digits of 68719476736 are used'],
+  ['f[0] = (u[0] - 1.0) % 60;', [0], [284797343], 'the last digits of 284797344 are used'],
+  ['s[0] = Math.round(u[0] / u[1]) % 1000;', [0], [63145533, 3], 'the last digits of 21048512 are used'],
+  ['s[0] = Math.trunc(s[0] * 999999.0);', [41], [0], 'the last digits of 40999960 are used'],
+  ['f[0] = Math.max(Math.sqrt(s[0]), 1);', [-1], [0], 'meets a NaN, which a GPU may skip'],
 ];
 
 const harmless: [body: string, s: number[], u: number[]][] = [
@@ -47,6 +53,14 @@ const harmless: [body: string, s: number[], u: number[]][] = [
   ['const a = u[0], b = u[1]; f[0] = a > b ? (a - b) * 0.5 : 0; if (a > b && a - b > 1) f[0] = 1;', [0], [3, 5]],
   ['const sum: u32 = s[0] + u[0]; f[0] = sum;', [-5], [4e9]],
   ['f[0] = vec2i(s[0] * 3, 1).mul(7).x;', [BIG], [0]],
+  ['if (s[0] + u[0] === s[1] >>> 1) f[0] = 1;', [-5, 8], [4e9]],
+  ['if (s[0] + u[0] === s[1] >>> 1) f[0] = 2;', [-5, 8], [2]],
+  ['f[0] = 0.75; u[0] = (f[0] * 2 ** 32) >>> 0;', [0], [0]],
+  [
+    's[0] = Math.floor(f32(u[0] * 1.5)); s[1] = i32(u[0] * 1000.5); s[2] = i32(Math.sqrt(u[0] * 3.0));',
+    [0, 0, 0],
+    [1e9],
+  ],
   ['let h = s[0] * 3; h = 4; f[0] = h % 3;', [BIG], [0]],
 ];
 
@@ -54,7 +68,7 @@ const bodies = [...wrapping, ...harmless].map(([body]) => body);
 let kernels: Record<string, any>;
 beforeAll(async () => {
   const source = [
-    "import { i32, kernel, vec2i, type f32, type u32 } from 'typekernel'; const twice = (x: i32): i32 => x + x;",
+    "import { f32, i32, kernel, vec2i, type u32 } from 'typekernel'; const twice = (x: i32): i32 => x + x;",
     ...bodies.map((body, k) => `export const k${k} = kernel((f: f32[], s: i32[], u: u32[]) => { ${body} });`),
   ];
   kernels = await loadKernels(source.join('\n'), { targets: ['cpu'] });

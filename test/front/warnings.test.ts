@@ -73,6 +73,8 @@ const warned: [code: string, body: string, before?: string][] = [
   ],
   ['TK1501', `${UNITS} const list = array<Unit>(2); «list[0] = a; a.hp = 1; s[0] = list[0].hp;`],
   ['TK1501', 'const row = [{ hp: s[0] }, { hp: 2 }]; «row[0] = row[s[1]]; row[s[1]].hp--; s[0] = row[0].hp;'],
+  ['TK1501', 'const row = array<Unit>(4), i = s[0], j = s[1]; «row[i] = row[j]; row[i].hp--; s[0] = row[j].hp;'],
+  ['TK1501', 'const row = array<Unit>(4), i = s[0]; «row[i] = row[i + 1]; row[i + 1].hp--; s[0] = row[0].hp;'],
   ['TK1501', 'const «pair = { first: units[0], n: 1 }; pair.first.hp = 0;'],
   ['TK1501', 'const row = [s[0], s[1]]; const «grid = { row }; grid.row[0] = 3; s[0] = row[0];'],
   [
@@ -84,6 +86,20 @@ const warned: [code: string, body: string, before?: string][] = [
 ];
 
 const silent: [body: string, before?: string][] = [
+  [
+    `const row = array<Unit>(4);
+    for (let k = 1; k < 4; k++) {
+      const key = row[k];
+      let j = k;
+      for (; j > 0 && row[j - 1].hp > key.hp; j--) row[j] = row[j - 1];
+      row[j] = key;
+    }
+    for (let k = 0; k < 4; k++) row[k].hp += k;
+    s[0] = row[s[1]].hp;`,
+  ],
+  [
+    'const row = array<Unit>(4), i = s[0], j = s[1], t = row[i]; row[i] = row[j]; row[j] = t; row[i].hp--; s[0] = row[j].hp;',
+  ],
   ['f[0] = (u[0] - u[1]) >>> 0;'],
   ['f[0] = (u[0] - u[1]) | 0;'],
   ['f[0] = Math.abs(i32(u[0] - u[1])) + Math.abs(i32(u[0]) - i32(u[1])) + (f32(u[0]) - u[1]);'],

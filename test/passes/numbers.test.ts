@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { unwrapFloats, unwrapSaturations } from '../../compiler/passes/lower/carries/index.js';
+import { probeFloats } from '../../compiler/passes/lower/cpu/probe-floats.js';
 import { probeWraps } from '../../compiler/passes/lower/cpu/probe-wraps.js';
 import { exactQuotients } from '../../compiler/passes/lower/quotients.js';
 import { beforeAndAfter, irOf } from './harness.js';
@@ -103,6 +104,27 @@ test('probeWraps reports the carry of an integer that is compared, on the side o
         chosen = sum
       }
       out[0i32] = chosen
+    }
+    "
+  `);
+});
+
+test('probeFloats looks at a float whose last digits are used, and at the arguments of max', async () => {
+  const source = '(f: f32[], u: u32[]) => { f[0] = (u[0] - 1.0) % 60; f[1] = Math.max(f[1], 1); }';
+  expect(await beforeAndAfter(probeFloats, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(f: f32[], u: u32[]) {
+      f[0i32] = @floatRemainder((f32(u[0i32]) - 1f32), 60f32)
+      f[1i32] = @max(f[1i32], 1f32)
+    }
+    ⇩
+    kernel k(f: f32[], u: u32[]) {
+      let used: f32 = (f32(u[0i32]) - 1f32)
+      host digitsUsed(used, Infinityf32)
+      f[0i32] = @floatRemainder(used, 60f32)
+      let ordered: f32 = f[1i32]
+      host ordered(ordered)
+      f[1i32] = @max(ordered, 1f32)
     }
     "
   `);

@@ -93,7 +93,9 @@ export class Expressions {
     const [reading] = expr.readings;
     const { use } = reading;
     const isKeptSigned = (doubt: Doubt): boolean => doubt.kind === 'difference' && reading.as === 'i32';
-    for (const doubt of use && use.kind !== 'equated' ? settled(known.doubts.filter(isWrap)) : []) {
+    for (const doubt of use && use.kind !== 'equated' && use.kind !== 'matched'
+      ? settled(known.doubts.filter(isWrap))
+      : []) {
       if (use?.kind === 'saturated') this.found.saturations.add(reading);
       else if (
         use &&

@@ -50,7 +50,9 @@ export function compare(cx: Context, operator: Comparison, a: Numeric, b: Numeri
     return runtime(compareFloats(operator, ...asFloats(cx, a, b)));
   // A wrapped number is as good as the whole one for telling it from what it might well equal.
   const use = isEquality && !(b.kind === 'constant' && b.value < 0) ? 'equated' : 'compared';
-  const [left, right] = [a, b].map((value) => (numberShape(value).trait === 'mixed' ? value : usedAs(cx, value, use)));
+  const [left, right] = [a, b].map((value) =>
+    usedAs(cx, value, numberShape(value).trait === 'mixed' ? 'matched' : use),
+  );
   return compareIntegers(cx, operator, left as RuntimeValue, right);
 }
 

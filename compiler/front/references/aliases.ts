@@ -9,7 +9,7 @@ import type { Attempt } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { runFlow } from './flow.js';
 import { OtherThreads } from './other-threads.js';
-import { aliasOf, overwrites, storesBack, surelyHolds, writesInside, type Alias } from './places.js';
+import { aliasOf, overwrites, storedBack, surelyHolds, writesInside, type Alias } from './places.js';
 import { namesakes } from './namesakes.js';
 
 /**
@@ -89,10 +89,13 @@ class AliasFlow {
         `This write goes through ${through.snapshot.name}, whose place may have been overwritten since.`,
       );
     }
+    const source = storedBack(statement);
+    const named = source && aliasOf(source);
+    const keepsObject = source && (!named || this.isAttached(named, facts));
     const refreshed: Alias[] = [];
     for (const alias of liveAliases(facts)) {
       if (!this.isAttached(alias, facts) && this.mayReach(place, alias)) this.setStates(alias, facts, ['stale']);
-      else if (overwrites(place, alias) && !(storesBack(statement, alias) && this.isAttached(alias, facts))) {
+      else if (overwrites(place, alias) && !keepsObject) {
         const after = surelyHolds(place, alias.place) ? 'detached' : 'unsure';
         this.changeStates(alias, facts, (state) => (state === 'stale' || state === 'detached' ? state : after));
         this.causes.set(alias, statement);

@@ -5,9 +5,10 @@ import { diagnostic, type Problem } from '../../diagnostics/diagnostic.js';
 import { extend, literal, placeOf } from '../../ir/build.js';
 import { samePlace, sameStep } from '../../ir/equal.js';
 import type { Block, Place, Statement } from '../../ir/nodes.js';
+import { mapIndices } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
 import { sameType } from '../../ir/types.js';
-import { indicesOf } from '../../ir/walk.js';
+import { collect, indicesOf } from '../../ir/walk.js';
 import { NeedsInlining, spanOf, type Context } from '../lowering/context.js';
 import { isImmutable, partsOf, type ListValue, type RecordValue, type Value } from '../values/values.js';
 import { runFlow } from './flow.js';
@@ -29,6 +30,8 @@ export interface Copy {
   /** Absent where a variable only names the original, as `borrows.ts` checks. */
   readonly span?: Span;
   readonly isVector?: boolean;
+  /** Between elements of one array, as in a sort. Only a write at one of the same two indices counts. */
+  readonly mayBeMove?: boolean;
 }
 
 /** Records the objects that a statement copies into a local, or into a part of one. */
@@ -40,13 +43,12 @@ export function noteCopies(cx: Context, statement: Statement, target: Place, val
     if (isImmutable(type)) return [];
     if (part.kind === 'runtime') return part.origin ? [{ place, original: part.origin, span }] : [];
     if (part.kind === 'reference') {
-      // Moving elements about within one array, as a swap or a sort does, leaves each in one place.
-      const isOneFixed = [place, part.place].some(isFixed);
+      // A swap or a sort takes an element out under a name and puts it back, which leaves it in one place.
+      const isWithin = part.place.root === place.root;
       const isNamed = aliasOf(part.place)?.place.path.length === part.place.path.length;
-      const isMove =
-        part.place.root === place.root &&
-        ((!isOneFixed && !containsClass(type)) || isNamed || samePlace(place, part.place));
-      return isMove ? [] : [{ place, original: part.place, isReadOnly: part.readOnly !== undefined, span }];
+      if (isWithin && (isNamed || samePlace(place, part.place))) return [];
+      const mayBeMove = isWithin && !containsClass(type) && ![place, part.place].some(isFixed);
+      return [{ place, original: part.place, isReadOnly: part.readOnly !== undefined, span, mayBeMove }];
     }
     if (part.kind !== 'list' && part.kind !== 'record') return [];
     if ((part.isTable ?? part.moveToMemory) && !holdsInstances(part))
@@ -78,7 +80,7 @@ export function sharesWithin({ attempt }: Context, results: readonly Value[]): b
     value.kind === 'reference' ? [value.place] : partsOf(value).flatMap(placesIn);
   const copied = [...attempt.copies.values()]
     .flat()
-    .flatMap(({ original, span }) => (span && isPlace(original) ? original : []));
+    .flatMap(({ original, span, mayBeMove }) => (span && !mayBeMove && isPlace(original) ? original : []));
   return results.some((result) => {
     const places = [...placesIn(result), ...copied];
     return places.some((place, k) => places.slice(0, k).some((other) => mayOverlap(place, other)));
@@ -128,6 +130,13 @@ export function checkCopies(cx: Context, body: Block): void {
     const message = `This copies an object that JavaScript would share, ${how}.`;
     (error ? diagnostics : warnings).push(diagnostic(error ?? PROBLEMS.copiedObject, copied, message, { notes }));
   };
+  const lets = new Map(collect(body, (each) => each.kind === 'let' && ([each.variable, each.value] as const)));
+  const asWritten = (place: Place): Place =>
+    mapIndices(
+      place,
+      (index) => (index.kind === 'load' && !index.place.path[0] && lets.get(index.place.root)) || index,
+    );
+  const isSpelledIn = (outer: Place, inner: Place): boolean => holds(asWritten(outer), asWritten(inner));
   const repeats = new Map<Copy, Copy>();
   // A fact must be the same object each time that a loop finds it.
   const found = new Map<Place, Map<object, Missed>>();
@@ -144,10 +153,11 @@ export function checkCopies(cx: Context, body: Block): void {
         place.path.length >= object.path.length + (through ? 0 : 1) && mayOverlap(place, object);
       for (const copy of live) {
         const { original } = copy;
-        const isBack = isPlace(original) && isInside(original);
+        const isBack = isPlace(original) && isInside(original) && !(copy.mayBeMove && isSpelledIn(copy.place, place));
         const [from, to] = isBack ? [original, copy.place] : [copy.place, original];
         const direction = isBack ? copy.place : copy;
         if (copy === through || !isInside(from) || followed.has(direction)) continue;
+        if (copy.mayBeMove && !isSpelledIn(from, place)) continue;
         followed.add(direction);
         const copied = earlier ?? copy.span;
         const error = errorFor(copy) ?? (through && errorFor(through));
@@ -222,15 +232,12 @@ export function checkCopies(cx: Context, body: Block): void {
         (copy) =>
           facts.has(copy) && errorFor(copy) && !isFixed(copy.place) && isPlace(copy.original) && isFixed(copy.original),
       );
-      if (
-        statement.kind === 'store' &&
-        statement.value.kind === 'load' &&
-        samePlace(statement.value.place, target) &&
-        !aliasOf(statement.value.place)
-      )
-        return;
+      const source = statement.kind === 'store' && statement.value.kind === 'load' && statement.value.place;
+      const isStoredBack = source && samePlace(source, target);
+      if (isStoredBack && !aliasOf(source)) return;
       const bridges = bridgesOver(target, facts);
-      for (const fact of facts) {
+      // Under another name it may still be the same object, which then shares all that it did.
+      for (const fact of isStoredBack ? [] : facts) {
         const places = !isMissed(fact) && isPlace(fact.original) ? [fact.place, fact.original] : [fact.place];
         if (places.some((place) => holds(target, place))) facts.delete(fact);
       }

@@ -4,7 +4,7 @@ import type { Block, Place, Statement } from '../../ir/nodes.js';
 import { isBarrier } from '../../ir/walk.js';
 import type { Attempt } from '../lowering/context.js';
 import { runFlow } from './flow.js';
-import { overwrites, storesBack, writesInside, type Alias } from './places.js';
+import { aliasOf, overwrites, storedBack, writesInside, type Alias } from './places.js';
 
 /** What may have happened since the last barrier: that barrier, a store to a place, or the overwrite of an alias. */
 type Event = Statement | Place | Alias;
@@ -39,8 +39,10 @@ export class OtherThreads {
         } else if (statement.kind === 'store' && statement.place.root.space !== 'local') {
           const { place } = statement;
           events.add(place);
+          const source = storedBack(statement);
           for (const alias of bound.get(statement)!) {
-            if (!overwrites(place, alias) || storesBack(statement, alias) || !this.mayMeet(place, alias)) continue;
+            if (!overwrites(place, alias) || (source && aliasOf(source) === alias) || !this.mayMeet(place, alias))
+              continue;
             for (const event of events.add(alias)) this.after.get(event)?.add(alias);
             this.overwritten.add(alias);
           }

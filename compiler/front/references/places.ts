@@ -1,6 +1,6 @@
 // References as the front end makes them, and how two places can overlap.
 import { load } from '../../ir/build.js';
-import type { Expr, Place, Statement, Step, Variable } from '../../ir/nodes.js';
+import type { Expr, Place, StatementOf, Step, Variable } from '../../ir/nodes.js';
 import { mapIndices } from '../../ir/rewrite.js';
 import type { Context } from '../lowering/context.js';
 import { emit, isUnchanging, newVariable, snapshotExpr } from '../lowering/emit.js';
@@ -86,14 +86,8 @@ export const overwrites = (stored: Place, { place }: Alias): boolean =>
 export const writesInside = (stored: Place, { place }: Alias): boolean =>
   stored.path.length > place.path.length && mayOverlap(stored, place);
 
-/** `items[i] = p`, where `p` is `items[i]`. */
-export function storesBack(statement: Statement, alias: Alias): boolean {
-  if (statement.kind !== 'store' || statement.value.kind !== 'load' || aliasOf(statement.value.place) !== alias)
-    return false;
-  const { path } = alias.place;
-  return (
-    statement.value.place.path.length === path.length &&
-    statement.place.path.length === path.length &&
-    surelyHolds(statement.place, alias.place)
-  );
-}
+/** The source of a store like `items[i] = p`, where `p` names `items[i]`. */
+export const storedBack = ({ place, value }: StatementOf<'store'>): Place | undefined =>
+  value.kind === 'load' && value.place.path.length === place.path.length && surelyHolds(place, value.place)
+    ? value.place
+    : undefined;

@@ -2,9 +2,10 @@ import { flowsOf, sourceOf, type Source } from '../../analysis/flows.js';
 import { literalOf } from '../../builtins/forms.js';
 import { builtin } from '../../ir/build.js';
 import { addTo } from '../../ir/collections.js';
+import { integerKindOf } from '../../ir/marks.js';
 import type { Expr, Kernel } from '../../ir/nodes.js';
 import { mapExpressions, mapOperands, rewriteBodies, rewriteStatements } from '../../ir/rewrite.js';
-import { isFloat, scalarOf } from '../../ir/types.js';
+import { F32, isFloat, sameType, scalarOf } from '../../ir/types.js';
 import { findInKernel, operandsOf } from '../../ir/walk.js';
 
 type Division = 'quotientToFloor' | 'quotientToRound';
@@ -20,10 +21,18 @@ const ROUNDINGS = new Map<string, Division>([
 const COPIES = ['construct', 'member', 'swizzle', 'select', 'unary', 'convert'];
 const CHOICES = ['abs', 'min', 'max', 'clamp', 'Math.fround'];
 
-function mayBeInexact(expr: Expr): boolean {
+/** The integer that this divides as an f32. */
+function integerDividend(expr: Expr): Expr | undefined {
+  if (expr.kind !== 'binary' || expr.operator !== '/' || !sameType(expr.type, F32)) return undefined;
+  return expr.left.kind === 'convert' && integerKindOf(expr.left.operand) ? expr.left.operand : undefined;
+}
+
+/** A power of two divides exactly, but an integer may have been rounded before it does. */
+function mayBeInexact(expr: Expr, isDirect: boolean): boolean {
   if (expr.kind !== 'binary' || expr.operator !== '/') return false;
   const [dividend = 1, divisor = 3] = [expr.left, expr.right].map(literalOf);
-  return Number.isInteger(dividend) && Number.isInteger(divisor) && !Number.isInteger(Math.log2(Math.abs(divisor)));
+  const isExact = Number.isInteger(Math.log2(Math.abs(divisor))) && !(isDirect && integerDividend(expr));
+  return Number.isInteger(dividend) && Number.isInteger(divisor) && !isExact;
 }
 
 /**
@@ -47,7 +56,7 @@ export function exactQuotients(kernel: Kernel): Kernel {
     };
     const source = sourceOf(expr);
     if ('scalar' in expr.type && !isFloat(scalarOf(expr.type))) continue;
-    if (mayBeInexact(expr) && !divisions.has(expr)) divisions.set(expr, division);
+    if (mayBeInexact(expr, operations > 0) && !divisions.has(expr)) divisions.set(expr, division);
     if (source) {
       if (operations <= (operationsLeft.get(source) ?? -1)) continue;
       operationsLeft.set(source, operations);
@@ -60,7 +69,10 @@ export function exactQuotients(kernel: Kernel): Kernel {
   const replace = (original: Expr): Expr => {
     const expr = mapOperands(original, replace);
     const division = divisions.get(original);
-    return division ? builtin(division, expr.type, ...operandsOf(expr)) : expr;
+    if (!division) return expr;
+    const [dividend, divisor] = operandsOf(expr);
+    const integer = integerDividend(expr);
+    return builtin(integer ? `${division}OfInteger` : division, expr.type, integer ?? dividend, divisor);
   };
   return rewriteBodies(kernel, (body) => rewriteStatements(body, (statement) => mapExpressions(statement, replace)));
 }

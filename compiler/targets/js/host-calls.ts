@@ -34,6 +34,8 @@ export function hostCallText(printer: JsPrinter, call: StatementOf<'host'>): str
     case 'notFinite': return `if (${first} * 0 !== 0) checker.notFinite(${printer.checkSite()}, ${list(args)})`;
     case 'zeroDivisor': return `if (${first} === 0) checker.zeroDivisor(${printer.checkSite()})`;
     case 'wrapped': return `if (${rest[1]} !== 0) checker.wrapped(${printer.checkSite()}, ${list(args)})`;
+    case 'digitsUsed': return `if (Math.abs(${first}) >= 2 ** 24 && Math.abs(${first}) < ${rest[0]}) checker.lostDigits(${printer.checkSite()}, ${first})`;
+    case 'ordered': return `if (${first} !== ${first}) checker.orderedNaN(${printer.checkSite()})`;
     case 'step': return `checker.step(${printer.checkSite()})`;
     case 'runPhase': return `yield [${asNumbers(args)}]`;
     case 'poll': return `yield [-1, ${list(args)}]`;

@@ -9,6 +9,7 @@ import { logsAsHostCalls } from '../../passes/lower/cpu/host.js';
 import { atomicsAsStores } from '../../passes/lower/cpu/plain-atomics.js';
 import { CheckSites, probeAccesses, probeLoops } from '../../passes/lower/cpu/probe-accesses.js';
 import { probeArithmetic } from '../../passes/lower/cpu/probe-arithmetic.js';
+import { probeFloats } from '../../passes/lower/cpu/probe-floats.js';
 import { probeWraps } from '../../passes/lower/cpu/probe-wraps.js';
 import { unrollShortLoops } from '../../passes/lower/cpu/short-loops.js';
 import { expandUniformLoads } from '../../passes/lower/cut/index.js';
@@ -33,6 +34,7 @@ const checkedPasses = (source: Kernel, described: KernelInterface, sites: CheckS
   // First, since a probe in a loop's condition moves that into the body, and the test that ends a loop is no step.
   probeLoops,
   probeWraps,
+  probeFloats,
   // These two go before any pass adds accesses of its own, or takes the source's apart.
   expandUniformLoads,
   probeAccesses(described, sites),

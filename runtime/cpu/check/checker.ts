@@ -39,8 +39,8 @@ export class KernelChecker implements Checker {
   private readonly actor: Actor = { site: 0, kind: 0, thread: 0, epoch: 0, groupStart: 0, groupEnd: 0 };
   private readonly runKernel: (run: CpuRun) => void;
 
-  /** A wrap is logged once for each place, however many frames a program runs. */
-  private readonly loggedWraps = new Set<number>();
+  /** A place is warned of once, however many frames a program runs. */
+  private readonly warned = new Set<number>();
 
   // These last for one run.
   private resources: CpuRun['resources'] = [];
@@ -192,17 +192,36 @@ export class KernelChecker implements Checker {
   }
 
   wrapped(site: number, use: number, value: number, carry: number): void {
-    const { wraps } = this.options;
-    const describe = (): string => {
+    this.integerDiffers(site, 'If that is meant, write >>> 0 or | 0.', () => {
       const whole = Math.abs(carry) < 2 ** 21 ? value + carry * 2 ** 32 : `about ${(carry * 2 ** 32).toPrecision(4)}`;
       return `an integer that is ${whole} in JavaScript has wrapped to ${value}, and is then ${WRAP_USES[use]}`;
-    };
+    });
+  }
+
+  lostDigits(site: number, value: number): void {
+    this.integerDiffers(
+      site,
+      'Work it out in integers, or write f32() if rounding is meant.',
+      () => `the last digits of ${value} are used, but an f32 past 16,777,216 lacks those that JavaScript has`,
+    );
+  }
+
+  orderedNaN(site: number): void {
+    if (this.options.notFinite === false) return;
+    this.warn(site, () => 'min, max or clamp meets a NaN, which a GPU may skip. Test for it with isNaN() first.');
+  }
+
+  private integerDiffers(site: number, advice: string, describe: () => string): void {
+    const { wraps } = this.options;
     if (wraps) this.find('wrap', site, () => this.here(site, describe(), 'uses it'));
-    if (wraps !== undefined || this.loggedWraps.has(site)) return;
-    this.loggedWraps.add(site);
+    else if (wraps === undefined) this.warn(site, () => `${describe()}. ${advice}`);
+  }
+
+  private warn(site: number, describe: () => string): void {
+    if (this.warned.has(site)) return;
+    this.warned.add(site);
     const { thread, file, line, column } = this.siteOf(site);
-    const text = `${describe()}. If that is meant, write >>> 0 or | 0.`;
-    this.log({ level: 'warning', kernel: this.kernel.name, source: { file, line, column }, thread, text });
+    this.log({ level: 'warning', kernel: this.kernel.name, source: { file, line, column }, thread, text: describe() });
   }
 
   step(site: number): void {

@@ -4,11 +4,11 @@ export interface CheckOptions {
   races?: boolean;
   /** Report reads and writes out of range. Default: true. */
   outOfRange?: boolean;
-  /** Report the first NaN or infinity that a run makes. Default: false. */
+  /** Report the first NaN or infinity that a run makes. Default: only log a NaN that meets `min` or `max`. */
   notFinite?: boolean;
   /** Report integer division, and remainder, by zero. Default: false. */
   zeroDivisor?: boolean;
-  /** Report an integer that has wrapped and is then compared, divided or made a float. Default: only through `log`. */
+  /** Report a use of an integer that has wrapped, or lost digits in a float. Default: only through `log`. */
   wraps?: boolean;
   /** End a run, and report the loop, when one thread's loops have taken more iterations than this. Default: no limit. */
   maxSteps?: number;

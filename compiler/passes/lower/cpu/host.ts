@@ -25,6 +25,8 @@ export type HostCall =
   | 'notFinite' // result, operands
   | 'zeroDivisor' // divisor
   | 'wrapped' // index in `WRAP_USES`, integer, carry
+  | 'digitsUsed' // float, the magnitude from which its use saturates
+  | 'ordered' // float
   | 'step'
   | 'runPhase' // for a schedule whose phases run elsewhere: its number, its common variables
   | 'poll' // iteration, whether the loop has an exit of its own: gives whether every thread has left it

@@ -52,7 +52,8 @@ function sinkAt(of: Expr): Sink | undefined {
   const { kind, span } = reading.use;
   const replace: Sink['replace'] = (value, carry, out) => {
     const used = out.temporary('used', value);
-    out.emit(callHost('wrapped', [WRAP_USES.indexOf(USE_WORDS[kind]), used, out.temporary('carry', carry)], span));
+    const shown = kind === 'matched' ? new Term(carry).unless(new Term(used).to('i32').lt(0), 0).expr : carry;
+    out.emit(callHost('wrapped', [WRAP_USES.indexOf(USE_WORDS[kind]), used, out.temporary('carry', shown)], span));
     return withReading(convert(used, scalarOf(of.type)), undefined, of.readings!.at(-1)!.as);
   };
   return { of, reading, replace };
