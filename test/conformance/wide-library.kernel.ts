@@ -107,6 +107,13 @@ export const OF_LONG_INTEGERS: Record<string, Operation> = {
   fromDouble: (a) => mixed(w.wrap128FromF64(vec2u(a.x, (a.y & 0x87ffffff) | 0x40000000))),
 };
 
+/** Between them, these reach every series and each operation on the working numbers. */
+export const FUNCTIONS: Record<string, Operation> = {
+  pow: w.powF64,
+  sin: (a) => w.sinF64(a),
+  acos: (a) => w.acosF64(a),
+};
+
 function applying(operations: Operation[], finish = (a: vec2u) => a) {
   return kernel((a: readonly vec2u[], b: readonly vec2u[], results: vec2u[]) => {
     const i = globalId.x;
@@ -120,3 +127,4 @@ export const arithmetic = applying(Object.values(ARITHMETIC), oneNaN);
 export const ofDoubles = applying(Object.values(OF_DOUBLES));
 export const ofIntegers = applying(Object.values(OF_INTEGERS));
 export const ofLongIntegers = applying(Object.values(OF_LONG_INTEGERS));
+export const functions = applying(Object.values(FUNCTIONS), oneNaN);

@@ -36,6 +36,14 @@ const long =
   (a, b) =>
     mixed(operation(b | (a << 64n), a & 1n ? b | ((a & 2n ? a : b) << 64n) : b));
 
+const pairOf = (a: bigint) => vec2u(low(a), low(a >> 32n));
+const asJavaScript =
+  (operation: Group['operations'][string]): Right =>
+  (a, b) => {
+    const { x, y } = operation(pairOf(a), pairOf(b));
+    return bitsOf(doubleOf(words(x, y)));
+  };
+
 export const GROUPS: readonly Group[] = [
   {
     name: 'arithmetic on doubles',
@@ -141,6 +149,14 @@ export const GROUPS: readonly Group[] = [
       toDoubles: long((a) => bitsOf(Number(a)) | (bitsOf(Number(signedLong(a))) << 64n)),
       fromDouble: (a) => mixed(BigInt(Math.trunc(doubleOf((a & ~(0x78n << 56n)) | (1n << 62n))))),
     },
+  },
+  {
+    name: "Math's functions",
+    kernel: k.functions,
+    operations: k.FUNCTIONS,
+    operands: (source, count) => source.arguments(count),
+    // functions.test.ts compares these with Math's own.
+    right: Object.fromEntries(Object.entries(k.FUNCTIONS).map(([name, operation]) => [name, asJavaScript(operation)])),
   },
 ];
 

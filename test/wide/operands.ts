@@ -124,6 +124,19 @@ export class Operands {
     return this.#pairs(count, EDGE_DOUBLES, this.double.bind(this), this.#doubleBeside.bind(this));
   }
 
+  /** For Math's functions. A quarter are where those neither overflow nor level off, and as many give powers of any size. */
+  arguments(count: number): Pairs {
+    const [a, b] = this.doubles(count);
+    for (let i = count >> 1; i < count; i++) {
+      const reach = [1, 4, 50, 750][this.below(4)];
+      const x = i & 1 ? this.between(0.6, 1.5) : this.between(-reach, reach);
+      [a[i], b[i]] = [x, i & 1 ? this.between(-1070, 1024) / Math.log2(x) : this.between(-20, 20)].map(bitsOf);
+    }
+    // No double is nearer to a multiple of π/2.
+    a[count - 1] = bitsOf(6381956970095103 * 2 ** 797);
+    return [a, b];
+  }
+
   integers(count: number): Pairs {
     return this.#pairs(count, EDGE_INTEGERS, this.#integer.bind(this), this.#integerBeside.bind(this));
   }

@@ -43,7 +43,7 @@ export function absF64(a: vec2u): vec2u {
 
 /** One path serves sums and differences, normal or not, so that neighbouring threads do not diverge. */
 export function addF64(a: vec2u, b: vec2u): vec2u {
-  const swaps = lessU64(absF64(a), absF64(b));
+  const swaps = isNegative(subtract64(absF64(a), absF64(b)));
   const larger = swaps ? b : a;
   const smaller = swaps ? a : b;
   const opposed = isNegative(xor64(a, b));

@@ -7,6 +7,7 @@ import { add64, leadingZeros64, shiftLeftModulo64, shiftRightModulo64 } from './
 export const INFINITE = 0x7ff00000;
 export const NOT_A_NUMBER = 0x7ff80000;
 export const ONE = 0x3ff00000;
+export const HALF = 0x3fe00000;
 const HIDDEN_BIT = 0x100000;
 
 /** The exponent field of 1. */

@@ -1,10 +1,8 @@
 // Doubles rounded to whole numbers.
 import { vec2u } from '../vectors.js';
-import { BIAS, fieldOf, isNegative, ONE, signOf, sizeOf, WHOLE } from './double-parts.js';
+import { BIAS, fieldOf, HALF, isNegative, ONE, signOf, sizeOf, WHOLE } from './double-parts.js';
 import { isFiniteF64 } from './double-order.js';
 import { add64, and64, equal64, isZero64, lowMask64, not64, shiftRightModulo64 } from './integers.js';
-
-const HALF = 0x3fe00000;
 
 /** The bits that lie after the point, in a number of 1 or more. */
 function fractionMask(a: vec2u): vec2u {

@@ -5,5 +5,7 @@ export * from './division.js';
 export * from './double-arithmetic.js';
 export * from './double-order.js';
 export * from './double-rounding.js';
+export * from './exponentials.js';
 export * from './integers.js';
 export * from './integers-128.js';
+export * from './trigonometry.js';

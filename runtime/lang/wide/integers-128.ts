@@ -24,7 +24,7 @@ const isZero128 = (a: vec4u): boolean => (a.x | a.y | a.z | a.w) === 0;
 const maskOf = (top: u32): i32 => (top | 0) >> 31;
 const flip = (a: vec4u, mask: i32): vec4u => vec4u(a.x ^ mask, a.y ^ mask, a.z ^ mask, a.w ^ mask);
 /** Negates `a` if the top bit of `sign` is set. */
-const withSign128 = (a: vec4u, sign: u32): vec4u => flip(add128(a, vec4u(maskOf(sign))), maskOf(sign));
+export const withSign128 = (a: vec4u, sign: u32): vec4u => flip(add128(a, vec4u(maskOf(sign))), maskOf(sign));
 
 function leadingZeros128(a: vec4u): i32 {
   return isZero64(a.zw) ? (leadingZeros64(a.xy) + 64) | 0 : leadingZeros64(a.zw) | 0;
