@@ -56,6 +56,15 @@ export const waits = kernel({ workgroupSize: 4 }, (goal: readonly i32[], stride:
   }
 });
 
+export const spins = kernel({ workgroupSize: 4 }, (limits: readonly i32[], out: i32[]) => {
+  let steps = 0;
+  while (true) {
+    workgroupBarrier();
+    if (++steps > limits[localIndex]) throw new Error('too many steps');
+    out[globalId.x] = steps;
+  }
+});
+
 export const pushes = kernel((count: i32, out: i32[]) => {
   const list = [];
   for (let k = 0; k < count; k++) list.push(k);

@@ -1,7 +1,7 @@
 import { columns, f32, i32, type Device } from 'typekernel';
 import { describe, expect, test } from 'vitest';
 import type { Open } from './helpers.js';
-import { Body, chooses, double, paints, pushes, roots, shares, sizes, waits } from './throws.kernel.js';
+import { Body, chooses, double, paints, pushes, roots, shares, sizes, spins, waits } from './throws.kernel.js';
 
 const threw = (reading: Promise<unknown>, message = /throws\.kernel\.ts:\d+:\d+: \w+ threw RangeError: negative$/) =>
   expect(reading).rejects.toMatchObject({ code: 'thrown', message: expect.stringMatching(message) });
@@ -75,6 +75,12 @@ export function throwTests(open: Open) {
       expect([...(await run(5, 2))]).toEqual([6, 6, 6, 6]);
       await threw(run(-1, 2), /no goal/);
       await threw(run(5, 0), /no stride/);
+    });
+
+    onDevice('ends a loop with a barrier that only throws leave', async (gpu) => {
+      const out = gpu.buffer(i32, 4);
+      gpu.run(spins, { threads: 4 }, gpu.buffer(i32, [1, 4, 2, 3]), out);
+      await threw(out.read(), /too many steps/);
     });
 
     onDevice('is found among more runs than share their flags', async (gpu) => {

@@ -105,10 +105,19 @@ function onlyIf(condition: Expr, statement: Statement, lower: (statement: Statem
   ];
 }
 
-/** A loop may wait for what the thread that threw was to write, so there the whole workgroup ends. */
+/** Whether each iteration steps a variable that the loop's condition reads. */
+function isCounted({ condition, continuing }: Extract<Statement, { kind: 'loop' }>): boolean {
+  const isTested = (root: Variable): boolean =>
+    !!condition && someExpr(condition, (part) => part.kind === 'load' && part.place.root === root);
+  return continuing.some((step) => step.kind === 'store' && isTested(step.place.root));
+}
+
+/** A loop may wait for what the thread that threw was to write, or end only by a throw. There the whole workgroup ends. */
 function stopPolling(body: Block, thrown: Variable, stop: Variable): Block {
   return rewriteStatements(body, (loop) => {
-    if (loop.kind !== 'loop' || !someStatement([loop], ({ kind }) => kind === 'uniformLoad')) return loop;
+    if (loop.kind !== 'loop') return loop;
+    const holds = (wanted: Statement['kind']): boolean => someStatement([loop], ({ kind }) => kind === wanted);
+    if (!holds('uniformLoad') && (!holds('barrier') || isCounted(loop))) return loop;
     const { span } = loop;
     const result: Variable = { ...stop, type: BOOL, space: 'value' };
     const test: Block = [
