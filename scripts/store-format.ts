@@ -1,5 +1,5 @@
-// Stores what this compiler writes, as the fixture of its format. Once a format has been released, its fixture stays as it is.
-import { writeFileSync } from 'node:fs';
+// Stores what this compiler writes, as the fixtures that are still missing. A fixture that exists stays as it is.
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'pathe';
 import { CompileError } from '../compiler/diagnostics/report.js';
 import { compile } from '../compiler/index.js';
@@ -7,11 +7,21 @@ import { RUNTIME_TARGETS } from '../compiler/targets/index.js';
 import { packageDirectory } from '../compiler/tools/disk.js';
 import { FORMAT_VERSION } from '../runtime/core/format.js';
 
-const root = join(packageDirectory, 'test/fixtures/compiled');
-const { errors, files } = await compile({ root, targets: RUNTIME_TARGETS });
-if (errors.length > 0) throw new CompileError(errors);
-const code = files['source.kernel.js'].replace(/^\/\/# sourceMappingURL=.*\n/m, '');
-writeFileSync(join(root, `format-${FORMAT_VERSION}.js`), code);
+function store(path: string, text: string): void {
+  if (!existsSync(path)) writeFileSync(path, text.replace(/^\/\/# sourceMappingURL=.*\n/m, ''));
+}
 
-const reflection = (await compile({ root })).files['source/move.json'];
-writeFileSync(join(root, `reflection-${JSON.parse(reflection).version}.json`), reflection);
+async function filesIn(root: string, targets?: typeof RUNTIME_TARGETS) {
+  const { errors, files } = await compile({ root, targets });
+  if (errors.length > 0) throw new CompileError(errors);
+  return files;
+}
+
+const formats = join(packageDirectory, 'test/fixtures/compiled');
+store(join(formats, `format-${FORMAT_VERSION}.js`), (await filesIn(formats, RUNTIME_TARGETS))['source.kernel.js']);
+const reflection = (await filesIn(formats))['source/move.json'];
+store(join(formats, `reflection-${JSON.parse(reflection).version}.json`), reflection);
+
+const features = join(packageDirectory, 'test/fixtures/features');
+for (const [name, text] of Object.entries(await filesIn(features, RUNTIME_TARGETS)))
+  if (name.endsWith('.kernel.js')) store(join(features, name.replace('.kernel.js', '.js')), text);

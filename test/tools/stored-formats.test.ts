@@ -1,5 +1,6 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { createDevice, i32, u32 } from 'typekernel';
-import { defineKernel } from 'typekernel/compiled';
+import * as compiled from 'typekernel/compiled';
 import { describe, expect, test } from 'vitest';
 import { compile } from '../../compiler/index.js';
 import { FORMAT_VERSION } from '../../runtime/core/format.js';
@@ -13,10 +14,18 @@ test('every format has a fixture', () => {
   expect(formats).toEqual(Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1));
 });
 
+test('a stored module calls each function that generated modules import', () => {
+  const stored = ['test/fixtures/compiled', 'test/fixtures/features']
+    .flatMap((folder) => readdirSync(folder).map((name) => `${folder}/${name}`))
+    .flatMap((path) => (path.endsWith('.js') ? readFileSync(path, 'utf8') : []))
+    .join();
+  expect(Object.keys(compiled).filter((name) => !stored.includes(`compiled$.${name}(`))).toEqual([]);
+});
+
 test('a kernel of a newer format is refused, with the cure', () => {
   const newer = { ...STORED[1].move, format: FORMAT_VERSION + 1 };
-  expect(() => defineKernel(newer)).toThrow(expect.objectContaining({ code: 'version' }));
-  expect(() => defineKernel(newer)).toThrow(/move.*up(date|grade)/i);
+  expect(() => compiled.defineKernel(newer)).toThrow(expect.objectContaining({ code: 'version' }));
+  expect(() => compiled.defineKernel(newer)).toThrow(/move.*up(date|grade)/i);
 });
 
 test.each(Object.keys(STORED))('the checked code of format %s still finds a race', async (format) => {

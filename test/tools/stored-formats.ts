@@ -1,7 +1,8 @@
 // Runs the modules that earlier compilers wrote. It is used in Node and in the browser.
-import { i32, u32, type Device } from 'typekernel';
+import { columns, f32, i32, u32, type Device } from 'typekernel';
 import { describe, expect, test } from 'vitest';
 import * as format1 from '../fixtures/compiled/format-1.js';
+import * as first from '../fixtures/features/first.js';
 
 export const STORED: Record<number, any> = { 1: format1 };
 
@@ -30,5 +31,34 @@ export function storedFormatTests(backend: string, open: () => Promise<Device>) 
         device.dispose();
       });
     }
+
+    test('stored kernels with columns, samplers, unions, objects, throws and long tables still run', async () => {
+      const { Body, Shape, age, sample, square, lookUp } = first as any;
+      const device: any = await open();
+      const bodies = device.buffer(columns(Body), [{ mass: 2, age: 4 }]);
+      device.run(age, { threads: 1 }, bodies);
+      expect(await bodies.read()).toEqual([{ mass: 2, age: 5 }]);
+
+      const mean = device.buffer(f32, 1);
+      device.run(sample, { threads: 1 }, device.image('rgba16float', [2, 1], [2, 0, 0, 0, 4, 0, 0, 0]), mean);
+      expect([...(await mean.read())]).toEqual([3]);
+
+      const shapes = device.buffer(Shape, [
+        { kind: 'disc', radius: 2 },
+        { kind: 'box', w: 1 },
+      ]);
+      device.run(square, { threads: 1 }, shapes, null);
+      expect(await shapes.read()).toEqual([
+        { kind: 'box', w: 4, h: 4 },
+        { kind: 'box', w: 1 },
+      ]);
+
+      const found = device.buffer(i32, 1);
+      device.run(lookUp, { threads: 1 }, { keys: device.buffer(i32, [2099]), offset: 1 }, found);
+      expect([...(await found.read())]).toEqual([2099 ** 2 + 1]);
+      device.run(lookUp, { threads: 1 }, { keys: device.buffer(i32, [-1]), offset: 1 }, found);
+      await expect(found.read()).rejects.toThrow(/first\.kernel\.ts:\d+:\d+: lookUp threw RangeError: negative/);
+      device.dispose();
+    });
   });
 }
