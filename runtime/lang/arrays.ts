@@ -8,14 +8,17 @@ type Fold = (total: Item, item: Item, index: number, items: Item[]) => Item;
 
 // The compiler implements these.
 
-/** An array whose element type is that of what is stored in it, or a typed array of the same kind as `like`. */
-declare function unfilled(length: number, like?: Item[]): Item[];
-/** Some elements in a row, where they lie. */
-declare function rowOf(items: Item[], start: number, length: number): Item[];
+/** An array of some length, or as long as another and perhaps of its kind. It takes the type of what is stored in it. */
+declare function unfilled(like: number | Item[], keepsKind?: true): Item[];
+/** Some elements in a row, where they lie. `start` and `end` are as the caller wrote them. */
+declare function rowOf(items: Item[], first: number, length: number, start: number, end: number): Item[];
 /** The same, but later writes to either are not to show in the other. */
-declare function sliceOf(items: Item[], start: number, length: number): Item[];
+declare function sliceOf(items: Item[], first: number, length: number, start: number, end: number): Item[];
 /** Asks for room for so many more elements, or for as many as another array has. True if they may not fit. */
 declare function reserve(items: Item[], more: number | Item[]): boolean;
+/** `items[index]`, or undefined at a negative index. */
+declare function optionalAt(items: Item[], index: number): Item | undefined;
+declare function holdsIntegers(items: Item[]): boolean;
 declare function capacityOf(items: Item[]): number;
 declare function setLength(items: Item[], length: number): void;
 
@@ -28,7 +31,7 @@ function position(index: number, length: number): number {
 export function at(items: Item[], index: number): Item | undefined {
   const whole = i32(index);
   const k = whole < 0 ? whole + items.length : whole;
-  return k >= 0 && k < items.length ? items[k] : undefined;
+  return optionalAt(items, k < items.length ? k : -1);
 }
 
 export function forEach(items: Item[], visit: Visit<void>): void {
@@ -36,20 +39,20 @@ export function forEach(items: Item[], visit: Visit<void>): void {
 }
 
 export function map(items: Item[], change: Visit<Item>): Item[] {
-  const changed = unfilled(items.length, items);
+  const changed = unfilled(items, true);
   for (const [k, item] of items.entries()) changed[k] = change(item, k, items);
   return changed;
 }
 
 export function from(source: Item[], change?: (item: Item, index: number) => Item): Item[] {
-  const made = unfilled(source.length);
+  const made = unfilled(source);
   for (const [k, item] of source.entries()) made[k] = change ? change(item, k) : item;
   return made;
 }
 
 export function fromLength(length: number, make: (nothing: undefined, index: number) => Item): Item[] {
   const made = unfilled(length);
-  for (let k = 0; k < length; k++) made[k] = make(undefined, k);
+  for (let k = 0; k < made.length; k++) made[k] = make(undefined, k);
   return made;
 }
 
@@ -77,13 +80,11 @@ export function findLastIndex(items: Item[], matches: Visit<unknown>): number {
 }
 
 export function find(items: Item[], matches: Visit<unknown>): Item | undefined {
-  const k = findIndex(items, matches);
-  return k < 0 ? undefined : items[k];
+  return optionalAt(items, findIndex(items, matches));
 }
 
 export function findLast(items: Item[], matches: Visit<unknown>): Item | undefined {
-  const k = findLastIndex(items, matches);
-  return k < 0 ? undefined : items[k];
+  return optionalAt(items, findLastIndex(items, matches));
 }
 
 export function some(items: Item[], matches: Visit<unknown>): boolean {
@@ -153,30 +154,97 @@ export function toReversed(items: Item[]): Item[] {
 }
 
 export function toSorted(items: Item[], compare?: (a: Item, b: Item) => number): Item[] {
-  return sort(
-    map(items, (item) => item),
-    compare,
-  );
+  return sort(copyOf(items), compare);
+}
+
+export function copyOf(items: Item[]): Item[] {
+  return map(items, (item) => item);
+}
+
+export function filledFrom(items: Item[], source: Item[]): Item[] {
+  set(items, source);
+  return items;
+}
+
+function replaced(items: Item[], index: number, value: Item): Item[] {
+  const k = i32(index) < 0 ? i32(index) + items.length : i32(index);
+  if (k < 0 || k >= items.length) throw new RangeError('the index is out of range');
+  const changed = copyOf(items);
+  changed[k] = value;
+  return changed;
+}
+export { replaced as with };
+
+export function copyWithin(items: Item[], target: number, start: number, end = items.length): Item[] {
+  const [to, first] = [position(target, items.length), position(start, items.length)];
+  const count = Math.min(position(end, items.length) - first, items.length - to);
+  for (let step = 0; step < count; step++) {
+    const k = to > first ? count - 1 - step : step;
+    items[to + k] = items[first + k];
+  }
+  return items;
+}
+
+export const keys = (items: Item[]): Item[] => from(items, (_, k) => k);
+export const values = (items: Item[]): Item[] => items;
+
+export function entries(items: Item[]): Item[] {
+  return from(items, (item, k) => [k, item] as never);
+}
+
+export function concat(items: Item[], other: Item | Item[]): Item[] {
+  return Array.isArray(other) ? [...items, ...other] : [...items, other];
+}
+
+/** No elements give an infinity, which an integer cannot hold. */
+function firstOf(items: Item[], infinity: number): Item {
+  if (!holdsIntegers(items)) return infinity;
+  if (items.length === 0) throw new RangeError('Math.min or Math.max of no integers is infinite');
+  return items[0];
+}
+
+/** `Math.max(other, ...items)`. */
+export function largest(items: Item[], other = firstOf(items, -Infinity)): Item {
+  return reduce(items, (most, item) => Math.max(most, item), other);
+}
+
+export function least(items: Item[], other = firstOf(items, Infinity)): Item {
+  return reduce(items, (most, item) => Math.min(most, item), other);
+}
+
+export function norm(items: Item[]): Item {
+  return reduce(items, (total, item) => Math.hypot(total, item), 0);
 }
 
 export function subarray(items: Item[], start = 0, end = items.length): Item[] {
   const first = position(start, items.length);
-  return rowOf(items, first, Math.max(position(end, items.length) - first, 0));
+  return rowOf(items, first, Math.max(position(end, items.length) - first, 0), start, end);
 }
 
 export function slice(items: Item[], start = 0, end = items.length): Item[] {
   const first = position(start, items.length);
-  return sliceOf(items, first, Math.max(position(end, items.length) - first, 0));
+  return sliceOf(items, first, Math.max(position(end, items.length) - first, 0), start, end);
 }
 
-/** Adds an element, whose value is still to be stored, and gives its index. */
-function lengthen(items: Item[], mayOverflow: boolean): number {
+/** Adds elements, whose values are still to be stored, and gives the index of the first. */
+function lengthen(items: Item[], mayOverflow: boolean, count = 1): number {
   const k = items.length;
   const capacity = capacityOf(items);
-  if (mayOverflow && k === capacity)
+  if (mayOverflow && count > capacity - k)
     throw new RangeError(`an array grew past ${capacity} elements: raise the kernel's arrayCapacity`);
-  setLength(items, k + 1);
+  setLength(items, k + count);
   return k;
+}
+
+/** Gives a new array its length. `size` is that too, or an array that is as long. */
+export function extend(items: Item[], length: number, size: number | Item[]): void {
+  lengthen(items, reserve(items, size), Math.max(i32(length), 0));
+}
+
+export function append(items: Item[], more: Item[]): void {
+  const count = more.length;
+  const first = lengthen(items, reserve(items, more), count);
+  for (let k = 0; k < count; k++) items[first + k] = more[k];
 }
 
 export function push(items: Item[], item: Item): number {
@@ -216,13 +284,37 @@ export function filter(items: Item[], matches: Visit<unknown>): Item[] {
   return kept;
 }
 
-/** `map`, for an array whose length changes. */
-export function mapGrown(items: Item[], change: Visit<Item>): Item[] {
-  const changed: Item[] = [];
-  reserve(changed, items);
-  setLength(changed, items.length);
-  for (const [k, item] of items.entries()) changed[k] = change(item, k, items);
+export function flat(items: (Item | Item[])[]): Item[] {
+  const all: Item[] = [];
+  for (const item of items) {
+    if (Array.isArray(item)) append(all, item);
+    else push(all, item);
+  }
+  return all;
+}
+
+export function splice(items: Item[], start: number, count = items.length, ...added: Item[]): Item[] {
+  const { length } = items;
+  const first = position(start, length);
+  const end = first + Math.min(Math.max(i32(count), 0), length - first);
+  const removed = copyOf(rowOf(items, first, end - first, 0, count));
+  const shift = added.length - (end - first);
+  lengthen(items, added.length > 0 && reserve(items, added), Math.max(shift, 0));
+  copyWithin(items, end + shift, end, length);
+  set(items, added, first);
+  setLength(items, length + shift);
+  return removed;
+}
+
+export function toSpliced(items: Item[], start: number, count = items.length, ...added: Item[]): Item[] {
+  const changed = [...items];
+  changed.splice(start, count, ...added);
   return changed;
+}
+
+/** Before a write at a constant index, for which there is room. */
+export function cover(items: Item[], length: number): void {
+  setLength(items, Math.max(items.length, length));
 }
 
 /** Before `items[index] = …`, which may add an element. */

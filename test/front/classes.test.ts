@@ -24,7 +24,7 @@ const refusals: [code: string, body: string, before?: string][] = [
   ['TK1203', 'const old = ps[0]; ps[0] = new P(); ps[1] = old; ps[1].bump(); f[0] = «old.x;'],
   ['TK1205', 'const p = new P(), «o = { p }; o.p = o.p; o.p.bump(); f[0] = p.x;'],
   ['TK1206', '«ps[0] = new Q();'],
-  ['TK1206', 'let p = new P(); if (s[0]) «p = new Q(); p.bump();'],
+  ['TK1203', 'const q = new Q(); let p = new P(); if (s[0]) p = q; p.bump(); f[0] = «q.x;'],
 ];
 
 test.each(refusals)('%s: %s', async (code, body, before = '') => {

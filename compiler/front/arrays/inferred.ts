@@ -1,30 +1,74 @@
 // An array that starts empty, as `new Array(n)` and `map` make. Its element type is that of what is stored in it.
+import { ts } from 'ts-morph';
 import { placeOf, zero } from '../../ir/build.js';
-import { I32, type ArrayType } from '../../ir/types.js';
+import { type ArrayType } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
 import { LIMITS } from '../limits.js';
 import { AlreadyReported, type Context } from '../lowering/context.js';
 import { emit, nameFor, newVariable } from '../lowering/emit.js';
 import { sizedArray, withinSizeLimit } from '../types/declared.js';
 import { join, memberShape, shapeKey, withoutLiterals, type Shape } from '../types/shapes.js';
-import { runtime, typeOf, type ReferenceValue, type Value } from '../values/values.js';
+import {
+  isNumberConstant,
+  isNumeric,
+  runtime,
+  settle,
+  typeOf,
+  type ReferenceValue,
+  type Value,
+} from '../values/values.js';
 import { typedArrayType } from './typed.js';
+import { propertyOf } from '../values/members.js';
+import { mayHaveHoles } from './holes.js';
+import { callLibrary } from './library.js';
+import { NATURAL, isStackType, stackShape } from './stack-shapes.js';
+import { growerAt, growers, newStack, roomAt } from './stacks.js';
+import { opened } from './stored-stacks.js';
 
-export function callUnfilled(call: Call): Value {
-  const { cx, args } = call;
-  const length = call.constantNumber(0, 'The length of a new array');
-  const kind = args[1] && (typeOf(args[1]) as ArrayType | undefined)?.typedArray;
-  return kind ? runtime(zero(typedArrayType(cx, kind, length))) : inferredArray(cx, length);
+/** `unfilled(like, keepsKind)`. */
+export function callUnfilled({ cx, args: [like, keepsKind] }: Call): Value {
+  const typedArray = keepsKind && (typeOf(opened(cx, like)) as ArrayType | undefined)?.typedArray;
+  return newSized(cx, like, { typedArray });
 }
 
-export function inferredArray(cx: Context, length: number): ReferenceValue {
+/** A new array of some length, or as long as another. */
+export function newSized(cx: Context, size: Value, options: { typedArray?: string; hasHoles?: boolean }): Value {
+  const { typedArray, hasHoles } = options;
+  const length = isNumeric(size) ? size : settle(propertyOf(cx, size, 'length'));
+  if (!isNumberConstant(length) || length.value === 0 || roomAt(cx)) {
+    const stack = newStack(cx, [], typedArray);
+    callLibrary(cx, 'extend', [stack, length, size]);
+    if (hasHoles && !stack.row)
+      stack.widen?.(stackShape({ capacity: 1, element: cx.inference.assigned.get(cx.node) ?? NATURAL }));
+    else if (hasHoles && !isFilled(cx)) mayHaveHoles(cx, stack);
+    return stack;
+  }
+  if (typedArray) return runtime(zero(typedArrayType(cx, typedArray, length.value)));
+  const array = inferredArray(cx, length.value);
+  growers.set(array.place.root, growerAt(cx));
+  if (hasHoles && !isFilled(cx)) mayHaveHoles(cx, array);
+  return array;
+}
+
+/** As in `new Array(n).fill(0)`. */
+const isFilled = ({ node: { parent } }: Context): boolean =>
+  ts.isPropertyAccessExpression(parent) &&
+  parent.name.text === 'fill' &&
+  ts.isCallExpression(parent.parent) &&
+  parent.parent.arguments.length === 1;
+
+export function inferredArray(cx: Context, length: number, typedArray?: string): ReferenceValue {
   const { assigned } = cx.inference;
   const known = assigned.get(cx.node);
-  const element = withoutLiterals(known ?? { type: I32, trait: 'natural' });
-  const type = withinSizeLimit(cx, sizedArray(cx, element.type, length), LIMITS.localBytes);
+  const element = withoutLiterals(known ?? NATURAL);
+  const type = typedArray
+    ? typedArrayType(cx, typedArray, length)
+    : withinSizeLimit(cx, sizedArray(cx, element.type, length), LIMITS.localBytes);
   const variable = newVariable(cx, nameFor(cx, 'items'), type, 'local');
   emit(cx, { kind: 'var', variable, value: zero(type) });
+  if (typedArray) return { kind: 'reference', place: placeOf(variable), shape: { type } };
   const widen = (whole: Shape): boolean => {
+    if (isStackType(whole.type)) return true;
     const next = memberShape(whole);
     const all = join(assigned.get(cx.node) ?? next, next);
     // Where nothing holds both, the store reports it.

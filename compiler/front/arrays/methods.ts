@@ -1,54 +1,26 @@
 // Array methods are library source (runtime/lang/arrays.ts). This finds the function, and refuses what it cannot match.
 import { ts } from 'ts-morph';
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import type { ArrayType } from '../../ir/types.js';
-import { convert } from '../../ir/build.js';
+import { isInteger, type ArrayType } from '../../ir/types.js';
 import type { Statement } from '../../ir/nodes.js';
 import { someStatement } from '../../ir/walk.js';
 import { Call } from '../calls/call.js';
-import { callValue } from '../calls/index.js';
-import { fail, spanOf, type Context } from '../lowering/context.js';
+import { fail, type Context } from '../lowering/context.js';
 import { snapshot } from '../lowering/emit.js';
-import { store } from '../names/locals.js';
-import { indexOf } from '../numbers/conversions.js';
-import type { Target } from '../syntax/assignments.js';
-import { namespaceMember } from '../names/look-up.js';
 import { bare } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
+import { mayOverlap } from '../references/places.js';
 import { requireShape } from '../types/coerce.js';
-import { elementOf, propertyOf } from '../values/members.js';
-import { isImmutable, listOf, runtime, settle, typeOf, type ReferenceValue, type Value } from '../values/values.js';
-import { callUnfilled } from './inferred.js';
-import { requireStack, stackOf } from './stacks.js';
+import { itemsOf, propertyOf } from '../values/members.js';
+import { constant, isImmutable, isNumeric, listOf, typeOf, type Value } from '../values/values.js';
+import { newSized } from './inferred.js';
+import { callLibrary, libraryHas } from './library.js';
+import { allowShrinking, requireStack, stackOf } from './stacks.js';
+import { hasRunTimeLength, isArray, opened } from './stored-stacks.js';
 import { newTypedArray, TYPED_ARRAYS, typedArrayOf } from './typed.js';
 
-const LIBRARY = 'arrays.ts';
-const NOT_METHODS = ['from', 'fromLength', 'mapGrown', 'reach', 'truncate'];
-const RESIZING = ['push', 'pop', 'unshift', 'shift'];
+const SHRINKING = ['pop', 'shift', 'splice'];
 /** These give an array of their own array's kind. */
-const COPYING = ['map', 'slice', 'toReversed', 'toSorted'];
-/** As callbacks these would take the index and the array for further operands. */
-const MANY_OPERANDS = /^(Math\.)?(min|max|hypot|pow|atan2|imul)$|^(vec|mat)\d/;
-
-/** Calls one of the library's functions. Its errors are about the call, since the user never sees its source. */
-function callLibrary(cx: Context, name: string, args: readonly Value[]): Value {
-  const library = cx.session.languageModule(LIBRARY);
-  const { diagnostics } = cx.attempt;
-  const before = diagnostics.length;
-  const path = library.valueDeclaration?.getSourceFile().fileName;
-  const isInside = ({ span }: Pick<Diagnostic, 'span'>): boolean => span.source.path === path;
-  const callbacks = args.map((arg) =>
-    arg.kind === 'intrinsic' && !MANY_OPERANDS.test(arg.name) ? { ...arg, takesOne: true } : arg,
-  );
-  try {
-    return callValue(cx, namespaceMember(cx, library, name), callbacks);
-  } finally {
-    for (const found of diagnostics.splice(before)) {
-      const notes = found.notes.filter((note) => !isInside(note));
-      diagnostics.push(isInside(found) ? { ...found, span: spanOf(cx), notes: notes.slice(1) } : { ...found, notes });
-    }
-  }
-}
+const COPYING = ['map', 'slice', 'toReversed', 'toSorted', 'with'];
 
 /** A constant table has lost its kind by the time that a kernel sees it, but its declared type has not. */
 function kindOf({ cx, node }: Call, self: Value): string | undefined {
@@ -61,10 +33,22 @@ function kindOf({ cx, node }: Call, self: Value): string | undefined {
 
 export function callArrayMethod(call: Call, given: Value): Value {
   const { cx, name, args } = call;
-  const exists = cx.session.checker.tryGetMemberInModuleExports(name, cx.session.languageModule(LIBRARY));
-  if (!exists || NOT_METHODS.includes(name))
+  if ((name !== 'flatMap' && !libraryHas(cx, name)) || !(name in Array.prototype || name in Int8Array.prototype))
     fail(cx, PROBLEMS.arrayMethod, `In a kernel, arrays have no method ${name}.`);
-  if (RESIZING.includes(name)) return resize(call, given);
+  if (name === 'push' || name === 'unshift') return add(call, given);
+  if (SHRINKING.includes(name)) {
+    allowShrinking(cx, given);
+    return callLibrary(cx, name, [given, ...args]);
+  }
+  if (name === 'concat')
+    return args.reduce(
+      (all, arg, k) => callLibrary(part(cx, k), name, [all, arg]),
+      args.length ? given : callLibrary(cx, 'from', [given]),
+    );
+  if (name === 'flatMap') return flattened(cx, callArrayMethod(new Call(cx, 'map', args, call.node), given));
+  if (name === 'flat' && args.length > 0)
+    fail(cx, PROBLEMS.arrayMethod, 'In a kernel, flat takes no depth.', { fix: 'Call it once for each level.' });
+  if (name === 'flat') return flattened(cx, given);
   const kind = kindOf(call, given);
   if (kind && name === 'filter')
     fail(cx, PROBLEMS.arrayMethod, `In a kernel, a ${kind} has no filter.`, { fix: 'Filter Array.from(it).' });
@@ -81,47 +65,33 @@ export function callArrayMethod(call: Call, given: Value): Value {
   if (name === 'set' && [given, args[0]].every((each) => each?.kind === 'reference') && sharesMemory(given, args[0]))
     fail(cx, PROBLEMS.arrayMethod, 'set cannot copy within one array.', { fix: 'Loop over the indices.' });
   const self = kind && given.kind === 'list' && COPYING.includes(name) ? typedArrayOf(cx, kind, given) : given;
-  const stack = stackOf(self);
+  const { length } = stackOf(opened(cx, self)) ?? {};
   const start = cx.attempt.statements.length;
-  const result = callLibrary(cx, stack && name === 'map' ? 'mapGrown' : name, [self, ...args]);
-  const isResize = (each: Statement): boolean => each.kind === 'store' && each.place.root === stack?.length;
-  if (stack && someStatement(cx.attempt.statements.slice(start), isResize))
+  const result = callLibrary(cx, name, [self, ...args]);
+  const isResize = (each: Statement): boolean =>
+    each.kind === 'store' && each.place.path.length === length?.path.length && mayOverlap(each.place, length);
+  if (length && someStatement(cx.attempt.statements.slice(start), isResize))
     fail(cx, PROBLEMS.arrayMethod, `This changes an array's length while ${name} visits it.`, { fix: 'Use a loop.' });
   return result;
 }
 
-function resize(call: Call, self: Value): Value {
+/** One of several calls at one place, each with types of its own. */
+const part = (cx: Context, index: number): Context => ({ ...cx, inference: cx.inference.child(cx.node, -1 - index) });
+
+function add(call: Call, self: Value): Value {
   const { cx, name } = call;
   requireStack(cx, self);
-  if (name === 'pop' || name === 'shift') return callLibrary(cx, name, [self]);
   const added = call.args.length > 1 ? call.args.map((arg) => snapshot(cx, arg)) : call.args;
-  // Each element is a call of its own, with types of its own.
   for (const [index, item] of (name === 'push' ? added : added.toReversed()).entries())
-    callLibrary({ ...cx, inference: cx.inference.child(cx.node, -1 - index) }, name, [self, item]);
+    callLibrary(part(cx, index), name, [self, item]);
   return propertyOf(cx, self, 'length');
 }
 
-/** `items[key]` or `items.length` as the left side of an assignment, where that may change the length. */
-export function resizingTarget(cx: Context, items: Value, given: Value): Target | undefined {
-  const isLength = given.kind === 'constant' && given.value === 'length';
-  const isArray = items.kind === 'list' || typeOf(items)?.kind === 'array';
-  const isEmpty = items.kind === 'list' && items.grow && items.items.length === 0;
-  if (!isArray || !(isLength || isEmpty || stackOf(items))) return undefined;
-  if (cx.node.getSourceFile() === cx.session.languageModule(LIBRARY).valueDeclaration) return undefined;
-  requireStack(cx, items);
-  const key = snapshot(cx, given, 'index');
-  return {
-    read: () => settle(elementOf(cx, items, key)),
-    write(given) {
-      const value = snapshot(cx, given);
-      callLibrary(cx, isLength ? 'truncate' : 'reach', [
-        items,
-        isLength ? value : runtime(convert(indexOf(cx, key), 'i32')),
-      ]);
-      if (!isLength) store(cx, elementOf(cx, items, key) as ReferenceValue, value);
-    },
-    pin() {},
-  };
+/** Fixed lengths give a fixed length. */
+function flattened(cx: Context, array: Value): Value {
+  const items = hasRunTimeLength(array) ? undefined : itemsOf(cx, array);
+  if (!items || items.some(hasRunTimeLength)) return callLibrary(cx, 'flat', [array]);
+  return listOf(items.flatMap((item) => (isArray(item) ? itemsOf(cx, item) : [item])));
 }
 
 const sharesMemory = (a: Value, b: Value): boolean =>
@@ -132,7 +102,9 @@ export const isArrayName = (name: string): boolean => name === 'Array' || TYPED_
 /** `new Array(…)`, `new Float32Array(…)` and their like. */
 export function newArray(call: Call): Value {
   if (call.name !== 'Array') return newTypedArray(call);
-  return call.args.length === 1 ? callUnfilled(call) : listOf([...call.args]);
+  return call.args.length === 1 && isNumeric(call.args[0])
+    ? newSized(call.cx, call.args[0], { hasHoles: true })
+    : listOf([...call.args]);
 }
 
 /** `Array.from`, `Array.of`, and those of typed arrays. */
@@ -148,5 +120,10 @@ function arrayFrom(call: Call): Value {
   const [source, make] = call.expect(1, 2);
   if (source.kind !== 'record') return callLibrary(cx, 'from', call.args);
   const length = propertyOf(call.at(0), source, 'length');
-  return make ? callLibrary(cx, 'fromLength', [length, make]) : callUnfilled(new Call(cx, call.name, [length]));
+  return make ? callLibrary(cx, 'fromLength', [length, make]) : newSized(cx, length, { hasHoles: true });
+}
+
+export function callHoldsIntegers({ cx, args }: Call): Value {
+  const { element } = typeOf(opened(cx, args[0])) as ArrayType;
+  return constant(element.kind === 'scalar' && isInteger(element.scalar));
 }

@@ -1,10 +1,9 @@
-// An array literal whose length changes is a stack: a row of a fixed array, with a variable for its length.
-// The first change of length marks the literal, and starts a new attempt.
-import type { ts } from 'ts-morph';
+// An array whose length changes is a stack: a row of a fixed array, with a place for its length. One that stays where it
+// was made is two locals, and what is added to it is counted. Any other is a struct (stored-stacks.ts).
+// What makes an array starts out making a fixed one. The first change of length marks it, and starts a new attempt.
 import { literal, placeOf, read } from '../../ir/build.js';
-import type { Variable } from '../../ir/nodes.js';
+import type { Place, Variable } from '../../ir/nodes.js';
 import { I32, memberCount } from '../../ir/types.js';
-import { memoize } from '../../../runtime/core/layout.js';
 import type { Call } from '../calls/call.js';
 import {
   AlreadyReported,
@@ -15,105 +14,185 @@ import {
   type Inference,
 } from '../lowering/context.js';
 import { emit, nameFor, newVariable } from '../lowering/emit.js';
-import { store } from '../names/locals.js';
+import { requireWritable, store } from '../names/locals.js';
 import { PROBLEMS } from '../problems.js';
 import { memberAt } from '../values/members.js';
-import {
-  constant,
-  isNumberConstant,
-  listOf,
-  typeOf,
-  UNDEFINED,
-  type ReferenceValue,
-  type Value,
-} from '../values/values.js';
+import { constant, isNumberConstant, typeOf, UNDEFINED, type ReferenceValue, type Value } from '../values/values.js';
+import { mayHaveHoles } from './holes.js';
 import { inferredArray } from './inferred.js';
+import { rowOver } from './rows.js';
+import { sliceAt } from './slices.js';
+import { contentsOfShape, stackShape } from './stack-shapes.js';
+import { newStoredStack, opened, reserveInStruct } from './stored-stacks.js';
 
-/** What earlier attempts learned of one literal. */
-interface Room {
-  /** Enough for each addition that is in no loop. */
-  counted: number;
-  /** A loop adds to it too, so it gets the kernel's capacity, and additions are checked. */
-  isOpen: boolean;
+/** The most elements that an array can have, as far as additions can be counted. */
+export interface Bound {
+  readonly most: number;
+  /** Others may come on top, so it has at least the kernel's capacity, and additions are checked. */
+  readonly isOpen: boolean;
+}
+
+/** What earlier attempts learned of the array that one expression makes. */
+export interface Room extends Bound {
+  /** Something is added to it. */
+  readonly isUsed?: boolean;
+  readonly shrinks?: boolean;
+  /** The length that writes at constant indices give it. */
+  readonly covered?: number;
+  /** It is written at constant indices, in any order. */
+  readonly hasHoles?: boolean;
+  /** It is copied or assigned, so it is a struct. */
+  readonly isStored?: boolean;
 }
 
 export interface Stack {
-  readonly length: Variable;
+  readonly length: Place;
   readonly capacity: number;
-  readonly room: Room;
+  /** Nothing is ever added to it, as far as this attempt knows. Its elements have no type, so no code may visit them. */
+  readonly isEmpty: boolean;
+  /** The struct that it is a view of. */
+  readonly whole?: ReferenceValue;
+  /** Of one that is no struct. */
+  readonly home?: Home;
+}
+
+interface Home {
+  readonly site: Context;
   readonly loopDepth: number;
+  /** Its first length. */
+  readonly initial: number;
+  /** Every element that was never written is still zero. */
+  readonly isSparse: boolean;
   /** The most that it can hold by now, but for what loops add. */
   most: number;
 }
 
-const roomsOf = memoize((_: Inference) => new Map<ts.Node, Room>());
+const rooms = new WeakMap<Inference, Room>();
 
-/** How to make a stack of a variable that was declared with a literal. */
+export const roomAt = (site: Context): Room | undefined => rooms.get(site.inference.child(site.node));
+
+function learn(site: Context, facts: Partial<Room>): void {
+  const known = roomAt(site);
+  const room = { isOpen: false, ...known, ...facts, most: Math.max(known?.most ?? 0, facts.most ?? 0) };
+  rooms.set(site.inference.child(site.node), room);
+  if (JSON.stringify(room) !== JSON.stringify(known)) site.attempt.retry = true;
+}
+
+/** Starts a new attempt, in which the site makes a stack. */
+export const growerAt =
+  (site: Context, facts: Partial<Room> = {}) =>
+  (user: Context): never => {
+    if (user.attempt !== site.attempt) throw new NeedsInlining();
+    learn(site, facts);
+    throw new AlreadyReported();
+  };
+
+/** How to make a stack of a variable that holds a new array. */
 export const growers = new WeakMap<Variable, (user: Context) => never>();
 
 export const stackOf = (value: Value): Stack | undefined => (value.kind === 'reference' ? value.row?.stack : undefined);
 
-export function arrayLiteral(cx: Context, items: Value[]): Value {
-  const room = roomsOf(cx.inference).get(cx.node);
-  if (room) return newStack(cx, room, items);
-  const grow = (user: Context): never => {
-    if (user.attempt !== cx.attempt) throw new NeedsInlining();
-    roomsOf(cx.inference).set(cx.node, { counted: items.length, isOpen: false });
-    cx.attempt.retry = true;
-    throw new AlreadyReported();
-  };
-  return { ...listOf(items), grow };
-}
+export const capacityFor = ({ attempt }: Context, { most, isOpen }: Bound): number =>
+  Math.max(most, isOpen ? attempt.arrayCapacity : 1);
 
-function newStack(cx: Context, room: Room, items: readonly Value[]): ReferenceValue {
+export function newStack(cx: Context, items: readonly Value[], typedArray?: string): ReferenceValue {
   requireKernel(cx);
-  const capacity = Math.max(room.counted, room.isOpen ? cx.attempt.arrayCapacity : 1);
-  const array = inferredArray(cx, capacity);
+  learn(cx, { most: items.length, ...(items.length > 0 && { isUsed: true }) });
+  const room = roomAt(cx) as Room;
+  const capacity = capacityFor(cx, room);
+  if (room.isStored) return newStoredStack(cx, items, capacity, typedArray);
+  const array = inferredArray(cx, capacity, typedArray);
   items.forEach((item, index) => store(cx, memberAt(cx, array, index) as ReferenceValue, item));
   const length = newVariable(cx, `${nameFor(cx, 'items')}Length`, I32, 'local');
   emit(cx, { kind: 'var', variable: length, value: literal('i32', items.length) });
-  const stack = { length, capacity, room, loopDepth: cx.attempt.loopDepth, most: items.length };
-  const row = { start: literal('i32', 0), length: read(length), stack };
-  return {
-    ...array,
-    shape: { ...array.shape, type: { ...array.shape.type, length: undefined } } as ReferenceValue['shape'],
-    row,
+  const isSparse = !!room.hasHoles && !room.shrinks;
+  if (isSparse) mayHaveHoles(cx, array);
+  const home = {
+    site: cx,
+    loopDepth: cx.attempt.loopDepth,
+    isSparse,
+    initial: items.length,
+    most: Math.max(items.length, room.covered ?? 0),
   };
-}
-
-export function requireStack(cx: Context, value: Value): Stack {
-  const stack = stackOf(value);
-  if (stack) return stack;
-  if (value.kind === 'list') value.grow?.(cx);
-  if (value.kind === 'reference' && value.place.path.length === 0 && !value.row) growers.get(value.place.root)?.(cx);
-  return fail(cx, PROBLEMS.arrayMethod, "This array's length is fixed.", {
-    fix: 'Only an array that a thread makes with [] can change its length. Keep it in a const of its own.',
+  const stack = { length: placeOf(length), capacity, isEmpty: !room.isUsed && !typedArray, home };
+  const bound = { most: capacity, isOpen: room.isOpen };
+  return rowOver(array, {
+    start: literal('i32', 0),
+    length: stack.isEmpty ? literal('i32', 0) : read(length),
+    bound,
+    stack,
   });
 }
 
-/** The most elements that an array can have, if that is known. */
-function mostIn(value: Value): number | undefined {
-  const stack = stackOf(value);
-  if (stack) return stack.capacity;
-  return value.kind === 'list' ? value.items.length : memberCount(typeOf(value) ?? I32);
+/** Whether an array of fixed length can still become a stack. */
+export function canGrow(items: Value): boolean {
+  if (items.kind === 'list') return !!items.grow;
+  if (items.kind !== 'reference' || items.row || items.shape.type.kind !== 'array') return false;
+  return !!items.widen || (items.place.path.length === 0 && growers.has(items.place.root));
+}
+
+export function requireStack(cx: Context, value: Value): Stack {
+  const stack = stackOf(opened(cx, value));
+  if (value.kind === 'list') value.grow?.(cx);
+  if (value.kind === 'reference' && value.row) sliceAt(value.place)?.copy(cx);
+  if (value.kind === 'reference' && value.place.path.length === 0 && !value.row) growers.get(value.place.root)?.(cx);
+  if ('moveToMemory' in value) value.moveToMemory?.(cx);
+  if (stack) return stack;
+  if (value.kind === 'reference' && !value.row) {
+    const contents = contentsOfShape(value.shape);
+    if (contents && !contents.typedArray && value.widen?.(stackShape(contents)) === false) throw new AlreadyReported();
+  }
+  return fail(cx, PROBLEMS.arrayMethod, "This array's length is fixed.", {
+    fix: 'Only an array that a thread makes, as with [] or map, can change its length.',
+  });
+}
+
+/** Before a change that may lower the length. */
+export function allowShrinking(cx: Context, value: Value): void {
+  const { home } = requireStack(cx, value);
+  if (home) learn(home.site, { shrinks: true });
+}
+
+/** Makes room for a write at a constant index. False where that write needs a check. */
+export function reserveUpTo(cx: Context, value: Value, index: number): boolean {
+  const { home } = requireStack(cx, value);
+  if (!home || roomAt(home.site)?.shrinks) return false;
+  const covered = Math.max(roomAt(home.site)?.covered ?? 0, index + 1);
+  learn(home.site, { covered, most: covered, ...(index > home.initial && { hasHoles: true }) });
+  return true;
+}
+
+/** As it is now. For a number, the number itself. */
+export function boundOf(value: Value): Bound {
+  if (isNumberConstant(value)) return { most: value.value, isOpen: false };
+  if (value.kind === 'list') return { most: value.items.length, isOpen: false };
+  if (value.kind === 'reference' && value.row) {
+    const { bound, stack } = value.row;
+    return stack?.home && !bound.isOpen ? { ...bound, most: stack.home.most } : bound;
+  }
+  const most = memberCount(typeOf(value) ?? I32);
+  return { most: most ?? 0, isOpen: most === undefined };
 }
 
 /** `reserve(items, more)`. Where the additions can be counted the capacity holds them all, and the result is false. */
 export function callReserve({ cx, args: [array, more] }: Call): Value {
-  const stack = requireStack(cx, array);
-  const { room } = stack;
-  const count = isNumberConstant(more) ? more.value : mostIn(more);
-  const isOpen = room.isOpen || count === undefined || cx.attempt.loopDepth > stack.loopDepth;
-  stack.most += count ?? 0;
-  if (isOpen !== room.isOpen || stack.most > room.counted) cx.attempt.retry = true;
-  Object.assign(room, { isOpen, counted: Math.max(room.counted, stack.most) });
+  const { home, whole } = requireStack(cx, array);
+  const added = boundOf(opened(cx, more));
+  if (!home) return reserveInStruct(cx, whole as ReferenceValue, added.most);
+  // A sum of open bounds would grow with each attempt, as in `list = [...list, item]`.
+  home.most += added.isOpen ? 0 : added.most;
+  const isOpen = !!roomAt(home.site)?.isOpen || added.isOpen || cx.attempt.loopDepth > home.loopDepth;
+  learn(home.site, { isOpen, most: Math.max(home.most, added.most) });
   return constant(isOpen);
 }
 
 export const callCapacityOf = ({ cx, args }: Call): Value => constant(requireStack(cx, args[0]).capacity);
 
 export function callSetLength(call: Call): Value {
-  const { length } = requireStack(call.cx, call.args[0]);
-  emit(call.cx, { kind: 'store', place: placeOf(length), value: call.as(1, I32) });
+  const { cx, args } = call;
+  const { length, whole, home } = requireStack(cx, args[0]);
+  if (home && !(isNumberConstant(args[1]) && args[1].value === 0)) learn(home.site, { isUsed: true });
+  if (whole) requireWritable(cx, whole);
+  emit(cx, { kind: 'store', place: length, value: call.as(1, I32) });
   return UNDEFINED;
 }

@@ -1,22 +1,23 @@
 // Typed arrays, whose stores convert as JavaScript's do. In a thread's own, each element takes a whole word.
-import { zero } from '../../ir/build.js';
 import { withReading } from '../../ir/marks.js';
 import { F32, I32, U32, type ArrayType, type ScalarType } from '../../ir/types.js';
 import { Call } from '../calls/call.js';
 import { callIntrinsic } from '../intrinsics/index.js';
 import { roundedToF32 } from '../intrinsics/math.js';
 import { LIMITS } from '../limits.js';
-import { fail, type Context } from '../lowering/context.js';
+import type { Context } from '../lowering/context.js';
 import { bitwise } from '../numbers/bits.js';
 import { isIntegral, requireNumber, saturated, storedAs } from '../numbers/conversions.js';
 import { extreme } from '../numbers/ordering.js';
-import { PROBLEMS } from '../problems.js';
 import { toNumber } from '../syntax/operators.js';
 import { coerce } from '../types/coerce.js';
 import { sizedArray, withinSizeLimit } from '../types/declared.js';
 import type { Shape } from '../types/shapes.js';
 import { itemsOf } from '../values/members.js';
 import { listOf, numberConstant, runtime, type Numeric, type Value } from '../values/values.js';
+import { newSized } from './inferred.js';
+import { callLibrary } from './library.js';
+import { hasRunTimeLength } from './stored-stacks.js';
 
 interface Kind {
   readonly element: Shape & { readonly type: ScalarType };
@@ -67,6 +68,8 @@ export function typedArrayType(cx: Context, kind: string, length: number): Array
 }
 
 export function typedArrayOf(cx: Context, kind: string, source: Value): Value {
+  if (hasRunTimeLength(source))
+    return callLibrary(cx, 'filledFrom', [newSized(cx, source, { typedArray: kind }), source]);
   const items = itemsOf(cx, source).map((item) => asCell(cx, kind, item));
   const type = typedArrayType(cx, kind, items.length);
   return runtime(coerce(cx, listOf(items), type));
@@ -77,7 +80,5 @@ export function newTypedArray(call: Call): Value {
   const [source] = call.expect(1);
   if (source.kind === 'list' || ('shape' in source && source.shape.type.kind !== 'scalar'))
     return typedArrayOf(call.at(0), name, source);
-  if (source.kind !== 'constant')
-    fail(call.at(0), PROBLEMS.notConstant, `The length of a ${name} must be known at build time.`);
-  return runtime(zero(typedArrayType(cx, name, call.constantNumber(0, 'The length'))));
+  return newSized(cx, call.number(0), { typedArray: name });
 }

@@ -1,6 +1,8 @@
 import { ts } from 'ts-morph';
 import { callArrayMethod } from '../arrays/methods.js';
-import { isTuple } from '../types/shapes.js';
+import { callLibrary } from '../arrays/library.js';
+import { spreadInto } from '../arrays/literals.js';
+import { isArray } from '../arrays/stored-stacks.js';
 import { adapt } from '../types/coerce.js';
 import { at, fail, type Context } from '../lowering/context.js';
 import { wantedBy } from '../types/declared.js';
@@ -12,7 +14,7 @@ import { callMatrixMethod, callVectorMethod } from '../intrinsics/methods.js';
 import { bare } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluate } from '../syntax/expressions.js';
-import { evaluateItems } from '../syntax/literals.js';
+import { evaluateItems, type Spread } from '../syntax/literals.js';
 import {
   UNDEFINED,
   describe,
@@ -30,6 +32,8 @@ import { evaluateSuperCall } from '../classes/construct.js';
 import { memberKey } from '../classes/declare.js';
 import { evaluateElementCall, evaluateMethodCall, isSuper } from '../classes/methods.js';
 import { asNewObject } from '../components/homes.js';
+import { dispatch } from '../classes/dispatch.js';
+import { callStringMethod } from '../unions/strings.js';
 
 export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
   const target = bare(node.expression);
@@ -39,12 +43,15 @@ export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
   const object = definite(cx, evaluate(cx, target.expression));
   const name = memberKey(target.name);
   if (object.kind === 'intrinsic' && object.name === 'console') return callConsole(cx, node, name);
+  if (object.kind === 'constant' && typeof object.value === 'string')
+    return callStringMethod(cx, node, object.value, name);
   const type = typeOf(object);
-  if (object.kind !== 'list' && (!type || (type.kind === 'struct' && !isTuple(type))))
-    return evaluateMethodCall(cx, node, target, object, name);
+  if (!isArray(object) && (!type || type.kind === 'struct')) return evaluateMethodCall(cx, node, target, object, name);
 
-  const [self, ...args] = evaluateItems(cx, node.arguments, [object]);
-  const takesNumbers = object.kind !== 'list' && type?.kind !== 'array';
+  const append: Spread = (here, items) => (callLibrary(here, 'append', [object, items]), []);
+  const appends = name === 'push' && node.arguments.length === 1;
+  const [self, ...args] = evaluateItems(cx, node.arguments, [object], appends ? append : undefined);
+  const takesNumbers = !isArray(object);
   const call = new Call(cx, name, takesNumbers ? args.map((arg) => definite(cx, arg)) : args, node);
   switch (type?.kind) {
     case 'vector':
@@ -71,7 +78,9 @@ export function evaluateCallOf(cx: Context, node: ts.CallExpression, callee: Val
     const wanted = isNumeric(value) ? wantedBy(cx, annotation) : undefined;
     return wanted?.kind === 'exact' ? adapt(cx, value, wanted) : value;
   };
-  const args = evaluateItems(cx, node.arguments).map((arg, index) => typed(arg, declared?.parameters[index]?.type));
+  const args = evaluateItems(cx, node.arguments, [], spreadInto(callee)).map((arg, index) =>
+    typed(arg, declared?.parameters[index]?.type),
+  );
   return typed(callValue(cx, callee, args, node), declared?.type);
 }
 
@@ -89,6 +98,7 @@ export function callValue(cx: Context, callee: Value, args: readonly Value[], no
     const result = callIntrinsic(new Call(cx, callee.name, callee.takesOne ? args.slice(0, 1) : args, node));
     return callee.name === 'select' || callee.name === 'Object.freeze' ? result : asNewObject(result);
   }
+  if (callee.kind === 'tagged') return dispatch(cx, callee, (here, option) => callValue(here, option, args, node));
   if (callee.kind === 'function') return callHelper(new Call(cx, callee.name, args, node), callee);
   return fail(cx, PROBLEMS.badCall, `Only a function can be called, but this is ${describe(callee)}.`);
 }

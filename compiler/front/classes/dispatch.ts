@@ -1,4 +1,4 @@
-// One of several objects of different classes, chosen at run time. Each use of it branches on a tag.
+// One of several functions, or objects of different classes, chosen at run time. Each use of it branches on a tag.
 import { binary, isInside, literal, load, select } from '../../ir/build.js';
 import type { Block, Expr } from '../../ir/nodes.js';
 import { I32, scalarOf } from '../../ir/types.js';
@@ -12,7 +12,11 @@ import { commonShape, declareResult, deliver, resultValue, type Branch, type Out
 import { UNDEFINED, isStatic, isUndefined, settle, type Value } from '../values/values.js';
 import { classOf, type TaggedValue } from './values.js';
 
+const isCallable = (value: Value): boolean =>
+  value.kind === 'tagged' ? value.options.every(isCallable) : value.kind === 'function' || value.kind === 'intrinsic';
+
 function differInClass(values: readonly Value[]): boolean {
+  if (values.every(isCallable)) return new Set(values).size > 1;
   const classes = new Set(values.map((value) => (value.kind === 'tagged' ? value : classOf(value))));
   return classes.size > 1 && !classes.has(undefined);
 }
@@ -36,11 +40,11 @@ export function taggedResult(cx: Context, outcomes: readonly Outcome[]): TaggedR
   if (!differInClass(outcomes.map(({ value }) => value))) return undefined;
   const leavesOf = (value: Value): Value[] => (value.kind === 'tagged' ? value.options.flatMap(leavesOf) : [value]);
   const leaves = [...new Set(outcomes.flatMap(({ value }) => leavesOf(value)))];
+  // A closure's variables would not outlive the path that made it.
+  if (leaves.some((leaf) => leaf.kind === 'function' && leaf.scope !== cx.session.moduleScope)) return undefined;
   const options = leaves.map((leaf): Value => {
     if (isStatic(leaf)) return leaf;
-    if (leaf.kind !== 'instance' || leaf.fields.size > 0)
-      return declareResult(cx, forAnyValue(withoutLiterals(requireShape(cx, leaf))), 'chosen');
-    return { kind: 'record', class: leaf.class, fields: new Map(), isTable: true };
+    return declareResult(cx, forAnyValue(withoutLiterals(requireShape(cx, leaf))), 'chosen');
   });
   const { place } = declareResult(cx, { type: I32 }, 'tag');
   const keep = (here: Context, leaf: Value): Value => {

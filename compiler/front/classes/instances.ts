@@ -170,11 +170,7 @@ export function isMadeIn(body: Block, instance: InstanceValue): boolean {
 
 export function refuseStorage(cx: Context, instance: InstanceValue): never {
   const [key, value] = [...recordOf(instance).fields].find(([, field]) => !storedShapeOf(field)) ?? [];
-  const why = value
-    ? `its field ${key} holds ${describe(value)}`
-    : instance.class?.isLocal
-      ? 'its class is declared inside a kernel'
-      : 'it has no fields';
+  const why = value ? `its field ${key} holds ${describe(value)}` : 'its class is declared inside a kernel';
   const message = `This is ${describe(instance)}, which cannot be kept in memory or chosen at run time: ${why}.`;
   return fail(cx, PROBLEMS.notStorable, message, { fix: 'Bind it with const, and change its fields instead.' });
 }

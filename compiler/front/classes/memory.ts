@@ -34,17 +34,17 @@ export function brandFor(cx: Context, type: ts.Type): Pick<StructType, 'brand'> 
 }
 
 /** Memory does not record an instance's class, so a method would be looked up in the wrong one. */
-export function requireSameClass(cx: Context, value: Value, type: Type, mayBePlain = false): void {
+export function requireSameClass(cx: Context, value: Value, type: Type): void {
   const [wanted, found] = [classOfType(type), classOf(value)];
-  if (!wanted || wanted === found || (mayBePlain && !found)) return;
+  if (!wanted || wanted === found) return;
   const other = found ? `an instance of ${found.name}` : describe(value);
   fail(cx, PROBLEMS.mixedClasses, `This is ${other}, but its place holds instances of ${wanted.name} only.`);
 }
 
 /** An array of instances that a run-time index can reach into. */
 export function instancesInMemory(cx: Context, list: ListValue): ReferenceValue {
-  const { type } = requireShape(cx, list.items[0]);
-  for (const item of list.items) requireSameClass(cx, item, type);
+  if (requireShape(cx, list).type.kind !== 'array')
+    fail(cx, PROBLEMS.mixedClasses, 'An array with a run-time index needs elements that are all instances, or none.');
   list.moveToMemory?.(cx);
   return declareLocal({ ...cx, inference: cx.inference.child(cx.node) }, nameNode('items'), list, undefined);
 }

@@ -7,7 +7,7 @@ import { bindFixed } from '../names/locals.js';
 import { descendantsOf } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
 import { targetIn, type Target } from '../syntax/assignments.js';
-import { negated } from '../syntax/conditions.js';
+import { either, negated } from '../syntax/conditions.js';
 import { elementOf, itemsOf, propertyOf } from '../values/members.js';
 import {
   UNDEFINED,
@@ -26,7 +26,8 @@ import { classOf, inherited, lineage, type AccessorValue, type ClassValue } from
 import { evaluateItems } from '../syntax/literals.js';
 import { isOneOf } from '../unions/tests.js';
 import { definite, isUnionValue, payloadOf } from '../unions/values.js';
-import { dispatch, taggedTarget } from './dispatch.js';
+import { dispatch, taggedElement, taggedTarget } from './dispatch.js';
+import { byClass } from './several.js';
 
 const hasOwnThis = (node: ts.Node): boolean =>
   (ts.isFunctionLike(node) && !ts.isArrowFunction(node)) || ts.isPropertyDeclaration(node);
@@ -102,11 +103,6 @@ function memberOf(object: Value, key: string): Value | undefined {
 export const readMember = (cx: Context, object: Value, key: string): Value =>
   valueOfMember(cx, object, memberOf(object, key));
 
-export const readProperty = (cx: Context, object: Value, key: string): Value =>
-  object.kind === 'tagged'
-    ? dispatch(cx, object, (here, option) => readProperty(here, option, key))
-    : propertyOf(cx, object, key);
-
 /** The class that `super` stands for. */
 export function superClass(cx: Context, self: Value): ClassValue {
   const node = ts.findAncestor(cx.node, hasOwnThis)?.parent;
@@ -136,9 +132,10 @@ export function evaluateMethodCall(
   cx: Context,
   node: ts.CallExpression,
   target: ts.AccessExpression,
-  object: Value,
+  given: Value,
   key: string,
 ): Value {
+  const object = byClass(cx, given);
   if (object.kind === 'tagged')
     return dispatch(cx, object, (here, option) => evaluateMethodCall(here, node, target, option, key));
   const there = at(cx, target);
@@ -157,7 +154,7 @@ export function evaluateElementCall(cx: Context, node: ts.CallExpression, target
   const object = definite(cx, given);
   if (key.kind === 'constant' && typeof key.value === 'string')
     return evaluateMethodCall(cx, node, target, object, key.value);
-  return evaluateCallOf(cx, node, settle(elementOf(at(cx, target), object, key)));
+  return evaluateCallOf(cx, node, taggedElement(cx, object, key) ?? settle(elementOf(at(cx, target), object, key)));
 }
 
 function accessorTarget(cx: Context, object: Value, key: string, accessor: AccessorValue): Target {
@@ -172,8 +169,9 @@ function accessorTarget(cx: Context, object: Value, key: string, accessor: Acces
 }
 
 /** The left side of an assignment, unless it is a plain place in memory. */
-export function memberTarget(cx: Context, node: ts.AccessExpression, object: Value, name: Value): Target | undefined {
+export function memberTarget(cx: Context, node: ts.AccessExpression, given: Value, name: Value): Target | undefined {
   if (name.kind !== 'constant') return undefined;
+  const object = byClass(cx, given);
   if (object.kind === 'tagged') return taggedTarget(cx, object, (here, option) => targetIn(here, node, option, name));
   const key = String(name.value);
   const member = isSuper(node.expression) ? superMember(cx, object, key) : memberOf(object, key);
@@ -189,8 +187,16 @@ export function memberTarget(cx: Context, node: ts.AccessExpression, object: Val
 }
 
 export function isInstanceOf(cx: Context, given: Value, constructor: Value): Value {
-  if (given.kind === 'tagged') return dispatch(cx, given, (here, option) => isInstanceOf(here, option, constructor));
-  const value = (isUnionValue(given) && payloadOf(cx, given)) || given;
+  const value = byClass(cx, (isUnionValue(given) && payloadOf(cx, given)) || given);
+  if (value.kind === 'tagged') {
+    const test = (): Value => dispatch(cx, value, (here, option) => isInstanceOf(here, option, constructor));
+    return either(
+      cx,
+      isOneOf(cx, given, () => true),
+      () => constant(false),
+      test,
+    );
+  }
   const [wanted, found] = [requireClass(cx, constructor), classOf(value)];
   if (!found && typeOf(value)?.kind === 'struct' && !isUnionValue(value))
     fail(cx, PROBLEMS.typeMismatch, `${describe(value)} is a plain struct here, which does not know its class.`, {

@@ -3,7 +3,7 @@ import { TYPED_ARRAYS } from '../arrays/typed.js';
 import { UNDEFINED, constant, type Value } from '../values/values.js';
 
 const OBJECTS = new Set(['Math', 'Number', 'Boolean', 'console', 'Array', 'Object', 'isNaN', 'isFinite']);
-const FUNCTIONS = new Set(['Object.freeze']);
+const FUNCTIONS = new Set(['Object.freeze', 'Array.isArray']);
 
 export function globalValue(name: string): Value | undefined {
   if (name === 'undefined') return UNDEFINED;

@@ -4,8 +4,11 @@ import { construct, literal } from '../../ir/build.js';
 import type { InputName } from '../../ir/nodes.js';
 import { I32, VEC3I } from '../../ir/types.js';
 import { callUnfilled } from '../arrays/inferred.js';
-import { callArrayFunction, newArray } from '../arrays/methods.js';
-import { callRow, callSlice } from '../arrays/rows.js';
+import { callArrayFunction, callHoldsIntegers, newArray } from '../arrays/methods.js';
+import { callOptionalAt } from '../arrays/found.js';
+import { callRow } from '../arrays/rows.js';
+import { callSlice } from '../arrays/slices.js';
+import { isArray } from '../arrays/stored-stacks.js';
 import { callCapacityOf, callReserve, callSetLength } from '../arrays/stacks.js';
 import { Call } from '../calls/call.js';
 import { fail, requireKernel, type Context } from '../lowering/context.js';
@@ -13,14 +16,16 @@ import { makeStruct } from '../kernels/kernel.js';
 import { truthOf } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
 import { toNumber } from '../syntax/operators.js';
-import { runtime, type Value } from '../values/values.js';
+import { constant, runtime, type Value } from '../values/values.js';
 import { callBuiltin } from './builtins.js';
 import { CLASSES, classify } from './classes.js';
 import { callConstructor, callIdentity, constructedType } from './constructors.js';
 import { callLibraryMath, callMath } from './math.js';
 import { callArray, callBarrier, callCopy, callShared, callUniformLoad } from './memory.js';
 import { callSelect } from './methods.js';
-import { definite } from '../unions/values.js';
+import { isOneOf } from '../unions/tests.js';
+import { negated } from '../syntax/conditions.js';
+import { definite, isUnionValue, payloadOf } from '../unions/values.js';
 
 const VECTOR_INPUTS = ['globalId', 'localId', 'workgroupId', 'workgroupSize', 'numWorkgroups', 'threadCount'];
 const SCALAR_INPUTS = ['localIndex', 'subgroupSize', 'subgroupInvocationId'];
@@ -46,9 +51,12 @@ const HANDLERS: Readonly<Record<string, (call: Call) => Value>> = {
   rowOf: (call) => callRow(call),
   sliceOf: (call) => callSlice(call),
   reserve: (call) => callReserve(call),
+  holdsIntegers: (call) => callHoldsIntegers(call),
+  optionalAt: (call) => callOptionalAt(call),
   capacityOf: (call) => callCapacityOf(call),
   setLength: (call) => callSetLength(call),
   Array: (call) => newArray(call),
+  'Array.isArray': (call) => isArrayTest(call),
   'Object.freeze': (call) => call.expect(1)[0],
 };
 
@@ -85,4 +93,11 @@ export function callIntrinsic(given: Call): Value {
   if (type) return callConstructor(call, type);
   if (!BUILTINS.has(name)) fail(call.cx, PROBLEMS.badCall, `${name} cannot be called in a kernel.`);
   return callLibraryMath(call) ?? callBuiltin(call, name);
+}
+
+function isArrayTest(call: Call): Value {
+  const [given] = call.expect(1);
+  if (!isUnionValue(given)) return constant(isArray(given));
+  const payload = payloadOf(call.cx, given);
+  return payload && isArray(payload) ? negated(isOneOf(call.cx, given, () => true)) : constant(false);
 }

@@ -4,7 +4,8 @@ import { walkExpressions } from '../../ir/walk.js';
 import type { Context } from '../lowering/context.js';
 import { checkScratch } from '../packages/scratch.js';
 import { resolveAliases } from '../references/aliases.js';
-import { checkSlices } from '../arrays/rows.js';
+import { checkAppends } from '../arrays/appends.js';
+import { checkSlices } from '../arrays/slices.js';
 import { checkCopies } from '../references/copies.js';
 import { checkBorrows } from '../references/borrows.js';
 import { withoutMarkers } from '../classes/instances.js';
@@ -15,6 +16,7 @@ import { storeWholeVectors, writesComponents } from '../components/writes.js';
 export function finishBody(cx: Context, lowered: Block): Block {
   const { attempt } = cx;
   const body = withoutMarkers(attempt, lowered);
+  checkAppends(cx, body);
   checkScratch(cx, body);
   checkCopies(cx, body);
   checkSlices(cx, body);

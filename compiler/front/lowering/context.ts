@@ -23,6 +23,7 @@ import type { Session } from './session.js';
 import type { Shape } from '../types/shapes.js';
 import type { FunctionValue, Value } from '../values/values.js';
 import { checkFieldWrites } from '../classes/instances.js';
+import type { Slice } from '../arrays/slices.js';
 
 /** One attempt at lowering a kernel's body or a pure function. */
 export class Attempt {
@@ -37,8 +38,8 @@ export class Attempt {
   readonly borrows = new Map<Statement, Place>();
   /** The statements that copy objects into a local, where JavaScript would share them. */
   readonly copies = new Map<Statement, readonly Copy[]>();
-  /** The arrays that have a slice which is no copy. */
-  readonly slices: Place[] = [];
+  /** The slices that are no copy. */
+  readonly slices: Slice[] = [];
   /** A local turned out to need a wider type, so this attempt is thrown away. */
   retry = false;
   /** How many steps were given up on. With any, the statements are incomplete. */
@@ -152,6 +153,8 @@ const callSites = new WeakMap<Frame, Span>();
 
 /** A place in a package also says how it was reached from the user's code. */
 export function spanOf({ session, node, frame }: Context): Span {
+  // The user never sees the source of an array method.
+  if (frame?.caller && session.isArrayMethod(node)) return spanOf(frame.caller);
   const span = session.spanOf(node);
   if (!frame?.caller || !isPublished(node)) return span;
   if (!callSites.has(frame)) callSites.set(frame, spanOf(frame.caller));
@@ -182,6 +185,7 @@ const SHOWN_CALLS = 4;
 export function callNotes(cx: Context): Note[] {
   const told = callsTo(spanOf(cx)).length;
   return callsOf(cx)
+    .filter(({ callee }) => !cx.session.isArrayMethod(callee.node))
     .slice(told, told + SHOWN_CALLS)
     .map(({ callee, caller }): Note => ({ message: `${callee.name} is called here`, span: spanOf(caller) }));
 }

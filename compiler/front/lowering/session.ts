@@ -10,6 +10,8 @@ import { Scope } from './context.js';
 import type { Specialisation } from '../calls/pure.js';
 import type { FunctionValue, ReferenceValue, Value } from '../values/values.js';
 
+export const ARRAY_METHODS = 'arrays.ts';
+
 export interface FrontOptions {
   /** The folder of runtime/lang's source, as the program spells it. */
   readonly languageDirectory: string;
@@ -73,6 +75,10 @@ export class Session {
 
   isLanguage(node: ts.Node): boolean {
     return !relativePath(this.options.languageDirectory, node.getSourceFile().fileName).startsWith('../');
+  }
+
+  isArrayMethod(node: ts.Node): boolean {
+    return node.getSourceFile()?.fileName === `${this.options.languageDirectory}/${ARRAY_METHODS}`;
   }
 
   isGlobal({ declarations = [] }: ts.Symbol): boolean {

@@ -25,6 +25,8 @@ import { alternativesOf, unionShape } from '../unions/shapes.js';
 import { holdsInstances } from '../classes/values.js';
 import { isField } from '../classes/instances.js';
 import { bindVector, hasComponents } from '../components/homes.js';
+import { beforeWriteToSlice } from '../arrays/slices.js';
+import { containsStack } from '../arrays/stack-shapes.js';
 
 export function bindAsItIs(cx: Context, name: ts.Identifier, value: Value | undefined): Binding {
   const binding: Binding = { value, owner: cx.attempt };
@@ -118,7 +120,8 @@ export function declareLocal(
   // A helper may take a struct with more fields than it declares.
   const declared = wanted?.kind === 'exact' && (!payload || isImmutable(payload.type)) ? wanted.type : undefined;
   const isAnnotated = wanted?.kind === 'exact' || (payload && wanted?.kind === 'array' && wanted.element !== undefined);
-  const isOpen = !isAnnotated && (!payload || isImmutable(payload.type) || payload.members !== undefined);
+  const grows = containsStack(first) || containsStack(assigned.get(name));
+  const isOpen = grows || (!isAnnotated && (!payload || isImmutable(payload.type) || payload.members !== undefined));
 
   const referenceOf = (shape: Shape, isKnown: boolean): ReferenceValue => {
     const widen = (next: Shape): boolean => {
@@ -135,7 +138,15 @@ export function declareLocal(
     };
     const variable = newVariable(cx, name.text, withinSizeLimit(cx, shape.type, LIMITS.localBytes), 'local');
     if (binding) reassigned.add(variable);
-    return { kind: 'reference', place: placeOf(variable), shape, widen: isOpen ? widen : undefined };
+    // An annotation fixes the type of an array's elements, but not its length.
+    const lengthen = (next: Shape): boolean => !containsStack(join(shape, next)) || widen(join(shape, next) as Shape);
+    const mayLengthen = wanted?.kind === 'array';
+    return {
+      kind: 'reference',
+      place: placeOf(variable),
+      shape,
+      widen: isOpen ? widen : mayLengthen ? lengthen : undefined,
+    };
   };
 
   const inferred = isOpen
@@ -163,16 +174,20 @@ const READ_ONLY = {
   buffer: ['is a readonly buffer', 'Take readonly off its parameter, or write to a copy(value).'],
   uniform: ['is a uniform, which all threads share', 'Write to a copy(value), or pass a buffer.'],
   table: ['is a constant table', 'Write to a copy(value).'],
-  slice: ['is reached through a slice, which is no copy', 'Write to an array of your own, or use subarray.'],
 } as const;
 
-export function store(cx: Context, target: ReferenceValue, given: Value): void {
-  const value = target.cellOf ? asCell(cx, target.cellOf, given) : given;
-  const { place, readOnly } = target;
-  target.moveToMemory?.(cx);
+export function requireWritable(cx: Context, { place, readOnly, moveToMemory }: ReferenceValue): void {
+  moveToMemory?.(cx);
+  beforeWriteToSlice(cx, place);
   if (readOnly === 'argument') throw new NeedsInlining();
   if (readOnly)
     fail(cx, PROBLEMS.readOnly, `${place.root.name} ${READ_ONLY[readOnly][0]}.`, { fix: READ_ONLY[readOnly][1] });
+}
+
+export function store(cx: Context, target: ReferenceValue, given: Value): void {
+  const value = target.cellOf ? asCell(cx, target.cellOf, given) : given;
+  const { place } = target;
+  requireWritable(cx, target);
   if (target.widen && !target.cellOf && !target.widen(requireShape(cx, value))) return;
   const statement = emit(cx, { kind: 'store', place, value: asState(place, coerce(cx, value, place.type)) });
   noteCopies(cx, statement, place, value);

@@ -20,6 +20,7 @@ import { followWrites } from '../components/homes.js';
 import { PROBLEMS as COMPONENT_PROBLEMS } from '../components/problems.js';
 import { vectorCopies } from '../components/sharing.js';
 import { writesComponents } from '../components/writes.js';
+import { isStackType } from '../arrays/stack-shapes.js';
 
 /** In JavaScript, the place and the original are one object. */
 export interface Copy {
@@ -42,6 +43,7 @@ export function noteCopies(cx: Context, statement: Statement, target: Place, val
     const { type } = place;
     if (isImmutable(type)) return [];
     if (part.kind === 'runtime') return part.origin ? [{ place, original: part.origin, span }] : [];
+    if (part.kind === 'tagged') return part.options.flatMap((option) => copiesIn(place, option, spanOf(site)));
     if (part.kind === 'reference') {
       // A swap or a sort takes an element out under a name and puts it back, which leaves it in one place.
       const isWithin = part.place.root === place.root;
@@ -53,6 +55,8 @@ export function noteCopies(cx: Context, statement: Statement, target: Place, val
     if (part.kind !== 'list' && part.kind !== 'record') return [];
     if ((part.isTable ?? part.moveToMemory) && !holdsInstances(part))
       return span ? [{ place, original: part, span }] : [];
+    if (isStackType(type))
+      return copiesIn(extend(place, { kind: 'field', field: 1 }), { kind: 'list', items: [...partsOf(part)] }, span);
     const parts =
       part.kind === 'list'
         ? part.items

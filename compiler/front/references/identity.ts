@@ -11,7 +11,7 @@ export const reassigned = new WeakSet<Variable>();
 
 function isOriginal({ attempt }: Context, value: Value): boolean {
   if (value.kind === 'list' || value.kind === 'record') return sourceOfTable(value) !== undefined;
-  if (value.kind !== 'reference' || isImmutable(value.shape.type) || value.row) return false;
+  if (value.kind !== 'reference' || isImmutable(value.shape.type) || (value.row && !value.row.stack)) return false;
   const { root } = value.place;
   const holdsCopy = [...attempt.borrows.keys(), ...attempt.copies.keys()].some(
     (each) => (each.kind === 'var' ? each.variable : each.kind === 'store' && each.place.root) === root,

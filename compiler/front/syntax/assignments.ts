@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { resizingTarget } from '../arrays/methods.js';
+import { resizingTarget } from '../arrays/writes.js';
 import { prototypeTarget } from '../build-time/index.js';
 import { at, fail, type Context } from '../lowering/context.js';
 import { snapshot, inOrder } from '../lowering/emit.js';
@@ -10,7 +10,7 @@ import { lookUp } from '../names/look-up.js';
 import { arithmetic } from '../numbers/arithmetic.js';
 import { requireNumber } from '../numbers/conversions.js';
 import { addedMember } from '../packages/added-members.js';
-import { filledTarget, heldTarget } from '../packages/rebinding.js';
+import { heldTarget } from '../packages/rebinding.js';
 import { makeScratch } from '../packages/scratch.js';
 import { PROBLEMS } from '../problems.js';
 import { aliasOf, bindReference, pinIndices, type AliasedPlace } from '../references/places.js';
@@ -24,6 +24,7 @@ import { memberTarget } from '../classes/methods.js';
 import { definite } from '../unions/values.js';
 import { hasComponents } from '../components/homes.js';
 import { componentOf } from '../components/writes.js';
+import { targetByKey } from '../unions/fields.js';
 
 /** The left side of an assignment. */
 export interface Target {
@@ -60,12 +61,12 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
 
 export function targetIn(cx: Context, node: ts.AccessExpression, object: Value, key: Value): Target {
   const member =
-    filledTarget(cx, object, key) ??
+    targetByKey(cx, node, object, key) ??
     memberTarget(cx, node, definite(cx, object), key) ??
     prototypeTarget(cx, object, key) ??
     addedMember(cx, definite(cx, object), key);
   if (member) return member;
-  const resizing = resizingTarget(cx, object, key);
+  const resizing = resizingTarget(cx, definite(cx, object), key);
   if (resizing) return resizing;
   const vector = definite(cx, object);
   if (vector.kind === 'runtime' && hasComponents(vector.shape.type)) {

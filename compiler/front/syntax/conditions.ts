@@ -24,6 +24,7 @@ import { alternativesOf, isUnion } from '../unions/shapes.js';
 import { isOneOf } from '../unions/tests.js';
 import { isUnionValue, narrowedTo, testable, without } from '../unions/values.js';
 import { taggedChoice } from '../classes/dispatch.js';
+import { showHoles } from '../arrays/holes.js';
 
 const { AmpersandAmpersandToken: AND, BarBarToken: OR, QuestionQuestionToken: NULLISH } = ts.SyntaxKind;
 /** A `default` stands in for undefined alone, and `??` for null too. */
@@ -45,6 +46,7 @@ export const negated = (truth: Value): Value =>
 export function isPresent(cx: Context, value: Value): Value {
   const presence = presenceOf(value);
   if (presence === 'unknown') {
+    showHoles(cx, value);
     fail(cx, PROBLEMS.unsupported, 'Whether this is undefined is no longer known here.', {
       fix: 'Test the variable that it came from, or compare its index with the length.',
     });
@@ -125,7 +127,8 @@ export const orDefault = (cx: Context, value: Value, fallback: ts.Expression): V
 /** The value of one step or the other, by a constant or a run-time boolean. */
 export function either(cx: Context, truth: Value, ifTrue: () => Value, ifFalse: () => Value): Value {
   if (truth.kind === 'constant') return truth.value ? ifTrue() : ifFalse();
-  return choose(cx, booleanExpr(truth), branch(cx, ifTrue), branch(cx, ifFalse));
+  const [test, yes, no] = [booleanExpr(truth), branch(cx, ifTrue), branch(cx, ifFalse)];
+  return taggedChoice(cx, test, [yes, no]) ?? choose(cx, test, yes, no);
 }
 
 function applyLazy(

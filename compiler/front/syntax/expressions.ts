@@ -1,28 +1,27 @@
 import { ts } from 'ts-morph';
-import { arrayLiteral } from '../arrays/stacks.js';
+import { arrayLiteral } from '../arrays/literals.js';
 import { instantiate } from '../calls/generics.js';
 import { evaluateCall } from '../calls/index.js';
 import { adapt } from '../types/coerce.js';
 import { at, descend, fail, type Context } from '../lowering/context.js';
 import { wantedBy } from '../types/declared.js';
 import { inOrder, keepShallow } from '../lowering/emit.js';
-import { elementOf } from '../values/members.js';
+import { elementOf, propertyOf } from '../values/members.js';
 import { isAssignmentOperator, isStep } from '../names/mutations.js';
 import { lookUp } from '../names/look-up.js';
 import { isIntegral } from '../numbers/conversions.js';
-import { mayBeFilled } from '../packages/rebinding.js';
 import { inThread } from '../packages/scratch.js';
 import { PROBLEMS } from '../problems.js';
 import { UNDEFINED, constant, isNumeric, settle, type Value } from '../values/values.js';
 import { evaluateAssignment, evaluateStep } from './assignments.js';
 import { discardLazy, evaluateConditional, evaluateLogical, isLogical } from './conditions.js';
-import { evaluateItems, functionValue, numberLiteral, objectLiteral, templateLiteral } from './literals.js';
+import { functionValue, numberLiteral, objectLiteral, templateLiteral } from './literals.js';
 import { evaluateBinary, evaluateUnary } from './operators.js';
 import { evaluateChain, testedValue, untestedIn } from '../unions/chains.js';
 import { narrowed } from '../unions/narrowing.js';
 import { evaluateNew } from '../classes/construct.js';
 import { localClass, memberKey } from '../classes/declare.js';
-import { evaluateThis, isSuper, readProperty, readSuper } from '../classes/methods.js';
+import { evaluateThis, isSuper, readSuper } from '../classes/methods.js';
 import { evaluateTypeOf } from './typeof.js';
 import { taggedElement } from '../classes/dispatch.js';
 
@@ -57,7 +56,7 @@ function dispatch(cx: Context, node: ts.Expression): Value {
   if (ts.isPropertyAccessExpression(node)) {
     if (isSuper(node.expression)) return readSuper(cx, node.name.text);
     const object = evaluate(cx, node.expression);
-    return readProperty(cx, object, memberKey(node.name));
+    return propertyOf(cx, object, memberKey(node.name));
   }
   if (ts.isElementAccessExpression(node)) {
     const [object, key] = inOrder(cx, [
@@ -84,7 +83,7 @@ function dispatchRarer(cx: Context, node: ts.Expression): Value {
   if (ts.isParenthesizedExpression(node) || ts.isNonNullExpression(node) || ts.isSatisfiesExpression(node))
     return evaluate(cx, node.expression);
   if (ts.isAssertionExpression(node)) return evaluateAssertion(cx, node);
-  if (ts.isArrayLiteralExpression(node)) return mayBeFilled(cx, arrayLiteral(cx, evaluateItems(cx, node.elements)));
+  if (ts.isArrayLiteralExpression(node)) return arrayLiteral(cx, node);
   if (ts.isObjectLiteralExpression(node)) return objectLiteral(cx, node);
   if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) return functionValue(cx, node);
   if (ts.isStringLiteralLike(node)) return constant(node.text);

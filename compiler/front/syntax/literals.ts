@@ -7,6 +7,7 @@ import { PROBLEMS } from '../problems.js';
 import {
   constant,
   isNullish,
+  isNumberConstant,
   type FunctionValue,
   type ListValue,
   type RecordValue,
@@ -16,17 +17,32 @@ import { evaluate } from './expressions.js';
 import { isSpreadOver } from '../unions/fields.js';
 import { objectFrom } from '../classes/construct.js';
 import { accessorFrom } from '../classes/declare.js';
+import { hasRunTimeLength } from '../arrays/stored-stacks.js';
+import { definite } from '../unions/values.js';
 
 export function numberLiteral(node: ts.NumericLiteral): Value {
   return { kind: 'constant', value: Number(node.text), float: node.getText().includes('.') };
 }
 
+/** What stands for a spread of an array whose length only the run tells. `other` is a constant among the items before it. */
+export type Spread = (cx: Context, array: Value, other?: Value) => Value[];
+
 /** The values of a call's arguments or an array's items, with spreads opened. */
-export function evaluateItems(cx: Context, nodes: readonly ts.Expression[], before: readonly Value[] = []): Value[] {
+export function evaluateItems(
+  cx: Context,
+  nodes: readonly ts.Expression[],
+  before: readonly Value[] = [],
+  spread?: Spread,
+): Value[] {
+  let other: Value | undefined;
+  const itemsIn = (node: ts.Expression): Value[] => {
+    if (!ts.isSpreadElement(node)) return [evaluate(cx, node)];
+    const array = definite(cx, evaluate(cx, node.expression));
+    return spread && hasRunTimeLength(array) ? spread(at(cx, node), array, other) : itemsOf(at(cx, node), array);
+  };
   const evaluateItem = (node: ts.Expression): ListValue => {
-    const items = ts.isSpreadElement(node)
-      ? itemsOf(at(cx, node), evaluate(cx, node.expression))
-      : [evaluate(cx, node)];
+    const items = itemsIn(node);
+    other ??= items.find(isNumberConstant);
     return { kind: 'list', items };
   };
   const groups = inOrder(cx, [

@@ -27,6 +27,8 @@ import { discard, evaluate } from './expressions.js';
 import { assignPattern, bindPattern } from './patterns.js';
 import { declareVariables, emitBreakable, lowerStatement, nestedBlock, withTarget } from './statements.js';
 import { definite } from '../unions/values.js';
+import { stackOf } from '../arrays/stacks.js';
+import { opened } from '../arrays/stored-stacks.js';
 
 export function lowerLoop(outer: Context, node: ts.IterationStatement, names: readonly string[]): boolean {
   const cx = inNewScope(outer);
@@ -86,7 +88,9 @@ function iterationOf(
   if (node.awaitModifier) fail(cx, PROBLEMS.async, 'A kernel cannot wait.');
   const { expression, initializer } = node;
   const method =
-    ts.isCallExpression(expression) && ts.isPropertyAccessExpression(expression.expression)
+    ts.isCallExpression(expression) &&
+    expression.arguments.length === 0 &&
+    ts.isPropertyAccessExpression(expression.expression)
       ? expression.expression
       : undefined;
   const view = method && ['entries', 'keys', 'values'].includes(method.name.text) ? method : undefined;
@@ -105,7 +109,7 @@ function iterationOf(
 function lowerForOf(cx: Context, node: ts.ForOfStatement, target: JumpTarget): boolean {
   const { source: iterated, bind } = iterationOf(cx, node);
   const header = at(cx, node.expression);
-  const source = snapshot(header, iterated, 'items');
+  const source = opened(header, snapshot(header, iterated, 'items'));
   const lowerIteration = (outer: Context, item: Value, index: Value): Block => {
     const inner = inNewScope(outer);
     return captureNested(inner, () => {
@@ -114,6 +118,7 @@ function lowerForOf(cx: Context, node: ts.ForOfStatement, target: JumpTarget): b
     })[0];
   };
 
+  if (stackOf(source)?.isEmpty) return true;
   const type = typeOf(source) ?? shapeOf(source)?.type;
   // Items that differ in type, or must keep their identity, each get their own copy of the body.
   if (source.kind === 'list' ? type?.kind !== 'array' || holdsReferences(source) : type && isTuple(type)) {

@@ -13,6 +13,9 @@ import { evaluateTarget } from './assignments.js';
 import { orDefault } from './conditions.js';
 import { propertyName } from './literals.js';
 import { definite, isUnionValue } from '../unions/values.js';
+import { callLibrary } from '../arrays/library.js';
+import { isStackType } from '../arrays/stack-shapes.js';
+import { hasRunTimeLength } from '../arrays/stored-stacks.js';
 
 /** Hands out the parts of one value. */
 class Parts {
@@ -38,7 +41,8 @@ class Parts {
 
   item(node: ts.Node, index: number, fallback?: ts.Expression): Value {
     const type = typeOf(this.whole);
-    const count = this.whole.kind === 'list' ? this.whole.items.length : type && memberCount(type);
+    const count =
+      this.whole.kind === 'list' ? this.whole.items.length : type && !isStackType(type) ? memberCount(type) : undefined;
     const isMissing = fallback && count !== undefined && index >= count;
     const cx = at(this.cx, node);
     const value = settle(isMissing ? UNDEFINED : elementOf(cx, this.whole, constant(index)));
@@ -53,6 +57,7 @@ class Parts {
   }
 
   itemsFrom(index: number): Value {
+    if (hasRunTimeLength(this.whole)) return callLibrary(this.cx, 'slice', [this.whole, constant(index)]);
     return listOf(itemsOf(this.cx, this.whole).slice(index));
   }
 

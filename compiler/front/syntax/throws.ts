@@ -8,14 +8,8 @@ const UNKNOWN = '…';
 
 export function lowerThrow(cx: Context, { expression }: ts.ThrowStatement): false {
   requireKernel(cx);
-  emit(outsideLibrary(cx), { kind: 'return', thrown: describeThrown(cx, bare(expression)) });
+  emit(cx, { kind: 'return', thrown: describeThrown(cx, bare(expression)) });
   return false;
-}
-
-/** The user never sees the source of our own library, so its throws belong to the line that calls it. */
-function outsideLibrary(cx: Context): Context {
-  const isOurs = cx.node.getSourceFile().fileName.startsWith(`${cx.session.options.languageDirectory}/`);
-  return isOurs && cx.frame?.caller ? outsideLibrary(cx.frame.caller) : cx;
 }
 
 function describeThrown(cx: Context, node: ts.Expression): string {

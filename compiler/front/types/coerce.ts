@@ -18,7 +18,7 @@ import { LIMITS } from '../limits.js';
 import { fieldsOf, itemsOf } from '../values/members.js';
 import { booleanExpr, declaredAs, exprAs, requireNumber, storedAs } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
-import { isTuple, storedShapeOf, type Shape } from './shapes.js';
+import { NO_FIELDS, isTuple, storedShapeOf, type Shape } from './shapes.js';
 import {
   UNDEFINED,
   contentsOf,
@@ -37,6 +37,9 @@ import { requireSameClass } from '../classes/memory.js';
 import { classOf } from '../classes/values.js';
 import { differInFields, isTagged } from '../unions/objects.js';
 import { asTagged, isTaggedValue, taggedFields } from '../unions/tagged.js';
+import { isStackType } from '../arrays/stack-shapes.js';
+import { asStack } from '../arrays/stored-stacks.js';
+import { asSeveral, isSeveral } from '../classes/several.js';
 
 function mismatch(cx: Context, value: Value, type: Type, fix?: string): never {
   return fail(cx, PROBLEMS.typeMismatch, `${typeName(type)} is needed here, but this is ${describe(value)}.`, { fix });
@@ -47,10 +50,6 @@ export function requireShape(cx: Context, value: Value): Shape {
   const shape = storedShapeOf(value);
   if (shape) return shape;
   if (value.kind === 'instance') refuseStorage(cx, value);
-  if (value.kind === 'list' && value.items.length === 0)
-    fail(cx, PROBLEMS.arrayMethod, 'An empty array cannot be copied or assigned.', {
-      fix: 'Keep it in a const of its own, and empty it with length = 0.',
-    });
   return fail(cx, PROBLEMS.notStorable, `This is ${describe(value)}, which cannot be copied, or chosen at run time.`);
 }
 
@@ -69,6 +68,7 @@ export function coerce(cx: Context, given: Value, type: Type): Expr {
   if (from && sameType(from, type) && 'shape' in value)
     return value.kind === 'runtime' ? value.expr : contentsOf(value).expr;
   if (isUnion(type)) return asUnion(cx, value, type) ?? mismatch(cx, value, type);
+  if (isStackType(type)) return asStack(cx, value, type) ?? mismatch(cx, value, type);
   if (type.kind === 'scalar') {
     if (value.kind === 'constant' && typeof value.value === 'boolean') return booleanExpr(value);
     mismatch(cx, value, type, 'Compare it, as in x !== 0.');
@@ -79,7 +79,10 @@ export function coerce(cx: Context, given: Value, type: Type): Expr {
   }
   if (type.kind === 'vector') mismatch(cx, value, type, `Convert it with ${typeName(type)}(…).`);
   if (type.kind !== 'array' && type.kind !== 'struct') mismatch(cx, value, type);
+  if (type.kind === 'struct' && (isSeveral(type) || isSeveral(from) || value.kind === 'tagged'))
+    return asSeveral(cx, value, type) ?? mismatch(cx, value, type);
   requireSameClass(cx, value, type);
+  if (type.kind === 'struct' && type.fields[0].name === NO_FIELDS) return zero(type);
   if (isTagged(type) && (value.kind === 'record' || from?.kind === 'struct')) return asTagged(cx, value, type);
   const parts = membersFor(cx, value, type).map(([member, memberType]) => coerce(cx, member, memberType));
   const isZero = parts.every(
@@ -127,7 +130,8 @@ export function adapt(cx: Context, value: Value, wanted: Wanted): Value {
   const from = typeOf(value);
   const type = wanted.kind === 'exact' ? wanted.type : arrayFor(wanted, from);
   if (type?.kind === 'scalar' && type.scalar !== 'bool') return declaredAs(cx, requireNumber(cx, value), type.scalar);
-  const isObject = value.kind === 'instance' || classOf(value) !== undefined;
+  const isObject =
+    value.kind === 'instance' || value.kind === 'tagged' || isSeveral(from) || classOf(value) !== undefined;
   if (isObject && value.kind !== 'reference' && type?.kind === 'struct') return value;
   if (value.kind === 'reference' && type?.kind !== 'scalar') {
     if (type && !sameType(value.shape.type, type) && !differInFields(value.shape.type, type)) value.widen?.({ type });

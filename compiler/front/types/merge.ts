@@ -11,7 +11,6 @@ import { noteCopies } from '../references/copies.js';
 import { PROBLEMS } from '../problems.js';
 import { forAnyValue, join, withoutLiterals, type Shape } from './shapes.js';
 import { contentsOf, describe, isUndefined, type ReferenceValue, type Value } from '../values/values.js';
-import { requireSameClass } from '../classes/memory.js';
 
 export interface Outcome {
   readonly value: Value;
@@ -26,7 +25,6 @@ const presenceAmong = (outcomes: readonly Outcome[]): 'unknown' | undefined =>
 export function commonShape([first, ...others]: readonly Outcome[]): Shape {
   const joined = others.reduce(
     (shape, { cx, value }) => {
-      requireSameClass(cx, value, shape.type, true);
       const message = `This gives ${describe(value)}, but another path gives ${describe(first.value)}.`;
       return (
         join(shape, requireShape(cx, value)) ??

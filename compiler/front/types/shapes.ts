@@ -13,6 +13,7 @@ import {
   scalarOf,
   scalarType,
   typeKey,
+  type ArrayType,
   type StructType,
   type Type,
 } from '../../ir/types.js';
@@ -20,6 +21,9 @@ import { isCopyable, type NumberConstant, type Value } from '../values/values.js
 import { combineObjects, needsOwnShape } from '../unions/objects.js';
 import { combineUnions, isCase, isUnion, unionShape } from '../unions/shapes.js';
 import { brandOf, classOfType, recordOf, type InstanceValue } from '../classes/values.js';
+import { sliceAt } from '../arrays/slices.js';
+import { combineStacks, containsStack, differInLength, stackShape } from '../arrays/stack-shapes.js';
+import { combineClasses, containsSeveral, isSeveral } from '../classes/several.js';
 
 export type Trait =
   | 'natural' // an i32 made from ids, lengths and positive literals, which may meet a u32
@@ -127,8 +131,19 @@ export function constantShape({ value, scalar, float }: NumberConstant): Shape {
 export const shapeOf = (value: Value): Shape | undefined => shapeIn(value, shapeOf);
 
 /** The shape that a value has in memory, or undefined if it cannot be there. */
-export const storedShapeOf = (value: Value): Shape | undefined =>
-  value.kind === 'constant' && isCase(value.value) ? unionShape([value.value]) : shapeIn(value, storedShapeOf);
+export function storedShapeOf(value: Value): Shape | undefined {
+  if (value.kind === 'constant' && isCase(value.value)) return unionShape([value.value]);
+  if (value.kind === 'tagged') return joinAll(value.options.map(storedShapeOf));
+  if (value.kind === 'list' && value.items.length === 0) return stackShape({ capacity: 0 });
+  if (value.kind !== 'reference' || !value.row || !(value.row.stack ?? sliceAt(value.place)))
+    return shapeIn(value, storedShapeOf);
+  const { typedArray } = value.shape.type as ArrayType;
+  const element = value.row.stack?.isEmpty ? undefined : memberShape(value.shape);
+  return stackShape({ capacity: value.row.bound.most, element, typedArray });
+}
+
+/** The one field of an instance that has none, since a struct cannot be empty. */
+export const NO_FIELDS = 'no fields';
 
 function shapeIn(value: Value, partShape: (part: Value) => Shape | undefined): Shape | undefined {
   switch (value.kind) {
@@ -145,7 +160,9 @@ function shapeIn(value: Value, partShape: (part: Value) => Shape | undefined): S
       const items = allShapes(value.items.map(partShape));
       if (!items) return undefined;
       const element = joinAll(items);
-      if (element && items.every((item) => keepsType(item, element))) {
+      const keepsLengths = !containsStack(element) || items.some(containsStack);
+      const keepsClasses = partShape === storedShapeOf || !containsSeveral(element);
+      if (element && keepsLengths && keepsClasses && items.every((item) => keepsType(item, element))) {
         return { type: arrayType(element.type, items.length), members: [element] };
       }
       return structShape(
@@ -157,8 +174,10 @@ function shapeIn(value: Value, partShape: (part: Value) => Shape | undefined): S
     case 'record': {
       if (value.class?.isLocal) return undefined;
       if (value.type && !value.class) return { type: value.type };
-      const members = allShapes([...value.fields.values()].map(partShape));
       const brand = value.class && brandOf(value.class);
+      if (value.class && value.fields.size === 0)
+        return structShape(value.class.name, [NO_FIELDS], [{ type: I32 }], brand);
+      const members = allShapes([...value.fields.values()].map(partShape));
       return members && structShape(value.class?.name ?? 'Fields', [...value.fields.keys()], members, brand);
     }
     case 'instance':
@@ -219,8 +238,10 @@ function combine(a: Shape, b: Shape, numbers: (a: Shape, b: Shape) => Shape): Sh
   if (isNumber(a) && isNumber(b)) return numbers(a, b);
   const parts = (x: Shape, y: Shape): Shape | undefined => combine(x, y, numbers);
   if (isUnion(a.type) || isUnion(b.type)) return combineUnions(a, b, parts);
+  if (differInLength(a, b)) return combineStacks(a, b, parts);
   const [first, second] = [classOfType(a.type), classOfType(b.type)];
-  if (first && second && first !== second) return undefined;
+  if ((first && second && first !== second) || isSeveral(a.type) || isSeveral(b.type))
+    return combineClasses(a, b, parts);
   if (needsOwnShape(a, b)) return combineObjects(a, b, parts);
   const others = matchingMembers(a, b);
   if (others) {

@@ -3,11 +3,12 @@ import { ts } from 'ts-morph';
 import { at, type Context } from '../lowering/context.js';
 import { either } from '../syntax/conditions.js';
 import { evaluate } from '../syntax/expressions.js';
-import { UNDEFINED, isNullish, type Value } from '../values/values.js';
+import { UNDEFINED, isNullish, typeOf, type Value } from '../values/values.js';
 import { isNullishCase } from './shapes.js';
 import { isOneOf } from './tests.js';
 import { isUnionValue, testable, without } from './values.js';
 import { classOf } from '../classes/values.js';
+import { isSeveral } from '../classes/several.js';
 
 /** The value of an expression before a `?.`, while the rest of its chain is evaluated. */
 export const testedValue = ({ tested, scope }: Context, node: ts.Node): Value | undefined =>
@@ -32,6 +33,7 @@ export function evaluateChain(cx: Context, chain: ts.Expression, node: ts.Expres
   };
   if (isNullish(object)) return UNDEFINED;
   // A field of an element that is out of range knows so itself, but a method's result does not.
-  const isTested = isUnionValue(object) || object.kind === 'tagged' || classOf(object) !== undefined;
+  const isTested =
+    isUnionValue(object) || object.kind === 'tagged' || classOf(object) !== undefined || isSeveral(typeOf(object));
   return isTested ? either(cx, isOneOf(cx, object, isNullishCase), () => UNDEFINED, goOn) : goOn();
 }

@@ -3,8 +3,8 @@ import { ts } from 'ts-morph';
 import { fail, type Context } from '../lowering/context.js';
 import { identifiersIn, isWritten } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
-import { constant, settle, typeOf, type ConstantValue, type Value } from '../values/values.js';
-import { definite, isUnionValue } from './values.js';
+import { constant, isNullish, settle, typeOf, type ConstantValue, type Value } from '../values/values.js';
+import { definite, isUnionValue, requireAmong, tagOf } from './values.js';
 import { propertyName } from '../../ir/types.js';
 import { either } from '../syntax/conditions.js';
 import { propertyOf } from '../values/members.js';
@@ -13,6 +13,9 @@ import { isUnion } from './shapes.js';
 import { isTaggedValue, isVariant } from './tagged.js';
 import { isOneOf } from './tests.js';
 import { classOf } from '../classes/values.js';
+import { taggedTarget } from '../classes/dispatch.js';
+import { snapshot, snapshotExpr } from '../lowering/emit.js';
+import { targetIn, type Target } from '../syntax/assignments.js';
 
 /** Known by identity. */
 const LEFT_OUT: ConstantValue = { kind: 'constant', value: undefined };
@@ -77,10 +80,6 @@ const MOST_KEYS = 24;
 
 /** `table[mode]`, where the key is one of several strings. */
 export function fieldByKey(cx: Context, object: Value, key: Value, [name, ...others]: readonly string[]): Value {
-  if (isWritten(cx.node))
-    fail(cx, PROBLEMS.notConstant, 'The name of a field that is assigned must be known at build time.', {
-      fix: 'Use a switch.',
-    });
   if (others.length >= MOST_KEYS)
     fail(cx, PROBLEMS.limit, `A key is one of at most ${MOST_KEYS} strings.`, {
       fix: 'Use a switch, or an array and an enum.',
@@ -89,4 +88,22 @@ export function fieldByKey(cx: Context, object: Value, key: Value, [name, ...oth
   if (others.length === 0) return own();
   const isOwn = isOneOf(cx, key, (each) => each === name);
   return either(cx, isOwn, own, () => fieldByKey(cx, object, key, others));
+}
+
+/** The strings that a key can be, unless it is none. Its type at that place may rule out null and undefined. */
+export function keysOf(cx: Context, key: Value): string[] | undefined {
+  if (!isUnionValue(key) || key.shape.type.fields.length > 1) return undefined;
+  const { cases } = key.shape.type;
+  const names = cases.filter((each) => typeof each === 'string');
+  if (names.length > 0) requireAmong(cx, key, names);
+  return names.length > 0 ? names : undefined;
+}
+
+/** `table[mode]` as the left side of an assignment. */
+export function targetByKey(cx: Context, node: ts.AccessExpression, given: Value, key: Value): Target | undefined {
+  if (!keysOf(cx, key) || !isUnionValue(key)) return undefined;
+  const [object, tag] = [snapshot(cx, given), snapshotExpr(cx, tagOf(cx, key), 'key')];
+  const field = (here: Context, name: Value): Target =>
+    isNullish(name) ? { read: () => constant(0), write() {}, pin() {} } : targetIn(here, node, object, name);
+  return taggedTarget(cx, { kind: 'tagged', tag, options: key.shape.type.cases.map(constant) }, field);
 }

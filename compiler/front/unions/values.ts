@@ -39,12 +39,13 @@ export function tagOf(cx: Context, value: UnionValue): Expr {
 /** What the union holds when it is none of its constants. It means nothing otherwise. */
 export function payloadOf(cx: Context, value: UnionValue): Value | undefined {
   if (value.shape.type.fields.length === 1) return undefined;
+  if (value.kind === 'reference' && value.found) return value.found;
   const payload = settle(memberAt(cx, { ...value, site: undefined, presence: undefined }, 1));
   return payload.kind === 'runtime' && value.kind === 'runtime' ? { ...payload, origin: value.origin } : payload;
 }
 
 /** Fails if, by TypeScript's types, the value may be a constant that its use has no room for. */
-function requireAmong(cx: Context, value: UnionValue, allowed: readonly Case[]): void {
+export function requireAmong(cx: Context, value: UnionValue, allowed: readonly Case[]): void {
   const { site, shape } = value;
   const excess = shape.type.cases.filter((each) => !allowed.includes(each));
   const possible = site && excess.length > 0 ? casesAt(cx, site, excess) : [];

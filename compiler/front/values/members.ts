@@ -8,7 +8,7 @@ import { classOfFunction, holdsHugeInteger } from '../build-time/index.js';
 import { stepInRow } from '../arrays/rows.js';
 import { isLongTable, longTable } from '../arrays/tables.js';
 import { cellShape } from '../arrays/typed.js';
-import { coerce, requireShape } from '../types/coerce.js';
+import { coerce, materialise, requireShape } from '../types/coerce.js';
 import { fail, requireKernel, spanOf, type Context } from '../lowering/context.js';
 import { emitLet, newVariable, temporary } from '../lowering/emit.js';
 import { constructedType } from '../intrinsics/constructors.js';
@@ -45,19 +45,21 @@ import {
 } from './values.js';
 import { isOptionalField } from '../unions/narrowing.js';
 import { definite, testable } from '../unions/values.js';
-import { fieldByKey } from '../unions/fields.js';
-import { stringsOf } from '../unions/objects.js';
+import { fieldByKey, keysOf } from '../unions/fields.js';
 import { isUnion } from '../unions/shapes.js';
 import { isTaggedValue, taggedFields, taggedProperty, unreachedProperty } from '../unions/tagged.js';
 import { instancesInMemory } from '../classes/memory.js';
 import { readMember } from '../classes/methods.js';
 import { classOf, holdsInstances } from '../classes/values.js';
 import { homeOf, livingAt } from '../components/homes.js';
+import { opened } from '../arrays/stored-stacks.js';
+import { dispatch } from '../classes/dispatch.js';
+import { byClass } from '../classes/several.js';
 
 type InMemory = RuntimeValue | ReferenceValue;
 
 export function propertyOf(cx: Context, given: Value, name: string): Value {
-  const object = definite(cx, given);
+  const object = byClass(cx, opened(cx, definite(cx, given)));
   const missing = (): never => fail(cx, PROBLEMS.noSuchMember, `There is no ${name} in ${describe(object)}.`);
   switch (object.kind) {
     case 'namespace':
@@ -79,6 +81,8 @@ export function propertyOf(cx: Context, given: Value, name: string): Value {
     case 'instance':
     case 'class':
       return readMember(cx, object, name);
+    case 'tagged':
+      return dispatch(cx, object, (here, option) => propertyOf(here, option, name));
     case 'function':
       return propertyOfFunction(object, name) ?? classOfFunction(cx, object).statics.get(name) ?? missing();
     case 'list':
@@ -95,7 +99,9 @@ export function propertyOf(cx: Context, given: Value, name: string): Value {
         (classOf(object) ? readMember(cx, object, name) : mayBeAbsent(cx, object, name) ? UNDEFINED : missing())
       );
     default:
-      return missing();
+      return object.kind === 'constant' && typeof object.value === 'string' && name === 'length'
+        ? constant(object.value.length)
+        : missing();
   }
 }
 
@@ -118,6 +124,7 @@ function typedProperty(cx: Context, object: InMemory, name: string): Value | und
   }
   if (name === 'length' && (type.kind === 'array' || type.kind === 'matrix' || isTuple(type))) {
     const count = memberCount(type);
+    if (object.kind === 'reference' && object.row?.stack?.isEmpty) return constant(0);
     if (object.kind === 'reference' && object.row) return runtime(object.row.length, 'natural');
     if (count !== undefined || object.kind !== 'reference') return constant(count);
     return runtime({ kind: 'length', type: I32, buffer: object.place.root }, 'natural');
@@ -180,13 +187,13 @@ export function stepInto(cx: Context, object: ReferenceValue, step: Step): Refer
 }
 
 export function elementOf(cx: Context, given: Value, key: Value, keyContext: Context = cx): Value {
-  const object = definite(cx, given);
+  const object = opened(cx, definite(cx, given));
   if (
     key.kind === 'constant' &&
     (typeof key.value === 'string' || object.kind === 'record' || object.kind === 'instance')
   )
     return propertyOf(cx, object, String(key.value));
-  const names = stringsOf(typeOf(key));
+  const names = keysOf(cx, key);
   if (names) return fieldByKey(cx, object, testable(cx, key), names);
   const type = typeOf(object);
   const isIndexable =
@@ -202,18 +209,16 @@ export function elementOf(cx: Context, given: Value, key: Value, keyContext: Con
   const position = index.kind === 'literal' ? Number(index.value) : -1;
 
   if (object.kind === 'list') {
-    if (index.kind !== 'literal') return indexInto(cx, tableOf(cx, object), index);
+    if (index.kind !== 'literal' && object.items.length > 0) return indexInto(cx, tableOf(cx, object), index);
+    if (index.kind !== 'literal') object.grow?.(cx);
     if (object.items[position]) return object.items[position];
     const shape = joinAll(object.items.length > 0 ? object.items.map(shapeOf) : [undefined]);
     return shape ? { ...runtime(zero(shape.type)), presence: zero({ kind: 'scalar', scalar: 'bool' }) } : UNDEFINED;
   }
   const target = object as InMemory;
   if (position >= 0 && position < (memberCount(target.shape.type) ?? 0)) return memberAt(cx, target, position);
-  return indexInto(
-    cx,
-    isTuple(target.shape.type) ? tableOf(cx, { kind: 'list', items: itemsOf(cx, target) }) : target,
-    index,
-  );
+  if (!isTuple(target.shape.type)) return indexInto(cx, target, index);
+  return indexInto(cx, { ...tableOf(cx, { kind: 'list', items: itemsOf(cx, target) }), readOnly: 'table' }, index);
 }
 
 function indexInto(cx: Context, object: InMemory, index: Expr): Value {
@@ -249,6 +254,8 @@ export function tableOf(cx: Context, list: ListValue): ReferenceValue {
   });
   if (known) return reference(known);
 
+  if (list.items.length === 0)
+    return opened(cx, { ...runtime(materialise(cx, list)), shape: requireShape(cx, list) }) as ReferenceValue;
   requireShape(cx, list);
   if (holdsInstances(list)) return instancesInMemory(cx, list);
   if (holdsHugeInteger(list))
@@ -283,7 +290,7 @@ export function splittable(cx: Context, value: Value): Value {
 }
 
 export function itemsOf(cx: Context, given: Value): Value[] {
-  const value = definite(cx, given);
+  const value = opened(cx, definite(cx, given));
   if (value.kind === 'list') return value.items;
   const type = typeOf(value);
   const count = type && (type.kind !== 'struct' || isTuple(type)) ? memberCount(type) : undefined;

@@ -3,6 +3,7 @@ import { allOf, isInside, limitOf } from '../../ir/build.js';
 import type { Expr, Place } from '../../ir/nodes.js';
 import { stepsOf } from '../../ir/walk.js';
 import type { Value } from './values.js';
+import { mayBeHole } from '../arrays/holes.js';
 
 /** The condition under which JavaScript would have a value here. Undefined if it always would. */
 export function presenceOf(value: Value): Expr | 'unknown' | undefined {
@@ -14,7 +15,8 @@ export function presenceOf(value: Value): Expr | 'unknown' | undefined {
   return value.presence ?? (expr.kind === 'load' ? inRange(expr.place) : undefined);
 }
 
-function inRange(place: Place): Expr | undefined {
+function inRange(place: Place): Expr | 'unknown' | undefined {
+  if (mayBeHole(place)) return 'unknown';
   const conditions = stepsOf(place).flatMap(([step, outer]) =>
     step.kind === 'index' && !step.inRange ? isInside(step.index, limitOf(place.root, outer)) : [],
   );

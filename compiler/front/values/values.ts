@@ -56,9 +56,11 @@ export interface ReferenceValue extends MayNeedMemory, MayBeUnion {
   readonly place: Place;
   readonly shape: Shape;
   /** Why it cannot be written. */
-  readonly readOnly?: 'buffer' | 'uniform' | 'table' | 'slice' | 'argument';
+  readonly readOnly?: 'buffer' | 'uniform' | 'table' | 'argument';
   /** It is only these elements of the array at its place. */
   readonly row?: Row;
+  /** Of an optional struct that is a copy: the place that it was found in, which stands for its contents. */
+  readonly found?: ReferenceValue;
   /** It is an element of this kind of typed array. */
   readonly cellOf?: string;
   /** It was chosen at run time, perhaps from an element out of range. */
@@ -71,8 +73,6 @@ export interface ReferenceValue extends MayNeedMemory, MayBeUnion {
 export interface ListValue extends MayNeedMemory {
   readonly kind: 'list';
   readonly items: Value[];
-  /** Of an empty literal. It starts a new attempt, in which the array grows as it is written. */
-  readonly fillByIndex?: (cx: Context) => never;
   /** Has the literal that gave it make an array whose length can change. It starts a new attempt. */
   readonly grow?: (cx: Context) => never;
   /** What to call it if it becomes a table in the shader. */
@@ -219,7 +219,7 @@ export function describe(value: Value): string {
     case 'instance':
       return value.class ? `an instance of ${value.class.name}` : 'an object';
     case 'tagged':
-      return 'one of several instances of different classes';
+      return 'one of several functions, or instances of different classes';
     case 'class':
       return `the class ${value.name}`;
     case 'function':

@@ -1,0 +1,19 @@
+// Calling the source of the array methods, runtime/lang/arrays.ts.
+import { callValue } from '../calls/index.js';
+import type { Context } from '../lowering/context.js';
+import { ARRAY_METHODS } from '../lowering/session.js';
+import { namespaceMember } from '../names/look-up.js';
+import type { Value } from '../values/values.js';
+
+/** As callbacks these would take the index and the array for further operands. */
+const MANY_OPERANDS = /^(Math\.)?(min|max|hypot|pow|atan2|imul)$|^(vec|mat)\d/;
+
+export const libraryHas = ({ session }: Context, name: string): boolean =>
+  session.checker.tryGetMemberInModuleExports(name, session.languageModule(ARRAY_METHODS)) !== undefined;
+
+export function callLibrary(cx: Context, name: string, args: readonly Value[]): Value {
+  const callbacks = args.map((arg) =>
+    arg.kind === 'intrinsic' && !MANY_OPERANDS.test(arg.name) ? { ...arg, takesOne: true } : arg,
+  );
+  return callValue(cx, namespaceMember(cx, cx.session.languageModule(ARRAY_METHODS), name), callbacks);
+}
