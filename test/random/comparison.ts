@@ -80,16 +80,24 @@ async function prepareOne(program: Program, { kernels, diagnostics, warnings }: 
 
   const { emitted, errors } = await buildFor(RUNNERS.checked, built);
   if (!emitted) return { program, settled: outcomeOf('rejected', errors[0]) };
-  const { decided, bounds } = trace(program);
-  const compared = await unreported(evaluateKernel(kernelText(emitted)), program, decided);
+  const { decided, throwing, bounds } = trace(program);
+  const checked = evaluateKernel(kernelText(emitted));
+  const compared = await unreported(checked, program, decided);
+  const throwers = await unreported(checked, program, throwing.slice(0, 1));
   const counts = {
     compared: compared.length,
     reported: decided.length - compared.length,
-    undecided: threads[0] - decided.length,
+    undecided: threads[0] - decided.length - throwing.length,
   };
-  if (decided.length === 0) return { program, threads: counts, settled: { status: 'inapplicable' } };
+  if (decided.length + throwing.length === 0) return { program, threads: counts, settled: { status: 'inapplicable' } };
   const narrowed = { ...program, args: onlyFor(args, compared) };
-  const trial = { threads, args: narrowed.args, expect: runAsJavaScript(narrowed), bounds };
+  const trial = {
+    threads,
+    args: narrowed.args,
+    expect: runAsJavaScript(narrowed),
+    bounds,
+    throwing: throwers.map((thread) => onlyFor(args, [...compared, thread])),
+  };
   return { ...built, program, threads: counts, trial };
 }
 

@@ -7,7 +7,7 @@ import type { Api } from '../native/egl.js';
 import { NativeHost } from '../native/host.js';
 import { builtKernels } from '../native/shaders.js';
 import { useSwiftShader } from '../support/backends.js';
-import { assertRight, caseOf, evaluateKernel, runTrial, trialText, type Trial } from './trial.js';
+import { checkTrial, evaluateKernel, runTrial, trialText, type Trial } from './trial.js';
 
 export interface Session {
   /** The GPU or driver, so that a run on a software one is not taken for hardware. */
@@ -67,8 +67,9 @@ function onNative(api: Api) {
     return {
       device: host.describe(),
       async run(emitted, trial) {
-        const item = caseOf({ ...emitted.described, programs: {}, refusals: {} }, trial);
-        assertRight(item, trial, host.run(builtKernels([emitted])[0], item));
+        const [built] = builtKernels([emitted]);
+        const kernel = { ...emitted.described, programs: {}, refusals: {} };
+        await checkTrial(kernel, trial, async (item) => host.run(built, item));
       },
       close: () => host.dispose(),
     };

@@ -11,7 +11,12 @@ export interface Trial {
   readonly expect: Case['expect'];
   /** How far each float of a buffer may be from its right value, by position. Default: not at all. */
   readonly bounds?: Readonly<Record<number, readonly number[]>>;
+  /** Other arguments, with each of which the kernel must throw. */
+  readonly throwing?: readonly (readonly Argument[])[];
 }
+
+export const PLANTED_THROW = "throw new RangeError('planted');";
+export const isPlanted = (error: unknown): boolean => /RangeError: planted$/.test(String(error));
 
 export function caseOf(kernel: CompiledKernel, { threads, args, expect }: Trial): Case {
   const typeOf = (element: string, name: string) =>
@@ -30,7 +35,7 @@ export function caseOf(kernel: CompiledKernel, { threads, args, expect }: Trial)
   };
 }
 
-export function assertRight(item: Case, { expect, bounds = {} }: Trial, results: Case['expect']): void {
+function assertRight(item: Case, { expect, bounds = {} }: Trial, results: Case['expect']): void {
   const forgiven = Object.entries(bounds).map(([position, allowed]) => {
     const [got, right] = [results[Number(position)], expect[Number(position)]];
     return [position, Array.from(got, (value, k) => (Math.abs(value - right[k]) <= allowed[k] ? right[k] : value))];
@@ -38,10 +43,24 @@ export function assertRight(item: Case, { expect, bounds = {} }: Trial, results:
   assertResults(item, { ...results, ...Object.fromEntries(forgiven) });
 }
 
-export async function runTrial(device: Device, kernel: CompiledKernel, trial: Trial): Promise<void> {
+export async function checkTrial(
+  kernel: CompiledKernel,
+  trial: Trial,
+  run: (item: Case) => Promise<Case['expect']>,
+): Promise<void> {
   const item = caseOf(kernel, trial);
-  assertRight(item, trial, await readResults(device, item));
+  assertRight(item, trial, await run(item));
+  for (const args of trial.throwing ?? []) {
+    const ending = await run({ ...caseOf(kernel, { ...trial, args }), kernel: item.kernel }).then(
+      () => 'no throw',
+      String,
+    );
+    if (!isPlanted(ending)) throw new Error(`JavaScript throws for ${JSON.stringify(args[0])}, but got: ${ending}`);
+  }
 }
+
+export const runTrial = (device: Device, kernel: CompiledKernel, trial: Trial): Promise<void> =>
+  checkTrial(kernel, trial, (item) => readResults(device, item));
 
 const NOT_FINITE = ['NaN', 'Infinity', '-Infinity'];
 

@@ -3,6 +3,7 @@ import { code, joined, optional, print, type Code } from '../code.js';
 import type { Dice } from '../dice.js';
 import type { Argument, Program } from '../programs.js';
 import type { Width } from '../scope.js';
+import { ARRAY_DECLARATIONS, arraySteps } from './arrays.js';
 import { DIVISORS, rounded, test, value, whole } from './expressions.js';
 import { CLASS_DECLARATIONS, objectSteps } from './objects.js';
 import { newMemory, secondName, UNIT_DECLARATIONS, write } from './references.js';
@@ -101,6 +102,7 @@ const DECLARATIONS: Partial<Record<string, string[]>> = {
   references: UNIT_DECLARATIONS,
   objects: CLASS_DECLARATIONS,
   unions: UNION_DECLARATIONS,
+  arrays: ARRAY_DECLARATIONS,
 };
 
 function integers(scope: Scope, make: typeof objectSteps): Step {
@@ -121,8 +123,10 @@ export function javascript(dice: Dice): Program {
     'references',
     'objects',
     'unions',
+    'arrays',
+    'arrays',
   ] as const);
-  const aboutReferences = theme === 'references' || theme === 'objects' || theme === 'unions';
+  const aboutReferences = theme in DECLARATIONS;
   const given = INPUTS.flatMap(({ sort, names }) => names.map((text) => ({ text, sort })));
   const start: Scope = {
     dice,
@@ -137,6 +141,7 @@ export function javascript(dice: Dice): Program {
     references: () => [newMemory, newMemory, secondName, dice.pick([secondName, write]), write],
     objects: () => [(scope: Scope) => integers(scope, objectSteps)],
     unions: () => [(scope: Scope) => integers(scope, unionSteps)],
+    arrays: () => [(scope: Scope) => integers(scope, arraySteps)],
   }[theme]();
   let scope = start;
   const steps = plan.map((make) => {

@@ -6,6 +6,9 @@ import type { Program } from '../programs.js';
 import { caseOf } from '../trial.js';
 import { onlyFor } from './program.js';
 
+/** A kernel throws these where JavaScript goes on. */
+const PAST_A_LIMIT = /arrayCapacity|would leave a hole|of no integers/;
+
 async function isReported(kernel: CompiledKernel, { threads, args }: Program, active: readonly number[]) {
   let logged = false;
   const device = await createDevice({ backend: 'cpu', check: true, log: () => (logged = true) });
@@ -17,7 +20,8 @@ async function isReported(kernel: CompiledKernel, { threads, args }: Program, ac
     );
     return logged;
   } catch (error) {
-    if (error instanceof CheckError) return true;
+    if (error instanceof CheckError || PAST_A_LIMIT.test(String(error))) return true;
+    if ((error as { code?: string }).code === 'thrown') return logged;
     throw error;
   } finally {
     device.dispose();

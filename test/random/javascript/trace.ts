@@ -4,6 +4,7 @@ import * as lang from '../../../runtime/lang/index.js';
 import { print } from '../code.js';
 import { isOutput, loadKernel } from '../oracle.js';
 import type { Argument, Program } from '../programs.js';
+import { isPlanted } from '../trial.js';
 import * as rounding from './rounding.js';
 import { Bounded, exact, float, madeWhole, OPERATORS, rising, truncated, valueOf, type Traced } from './rounding.js';
 
@@ -104,6 +105,8 @@ function memoryOf(arg: Argument): any {
 export interface Trace {
   /** The threads whose results have a right value. */
   readonly decided: readonly number[];
+  /** The threads that end in a `throw` of the program's own. */
+  readonly throwing: readonly number[];
   /** How far each float may be from it, by the buffer's position. */
   readonly bounds: Record<number, number[]>;
 }
@@ -124,14 +127,16 @@ export function trace({ tree, args, threads }: Program): Trace {
     },
   });
   const memory = args.map((arg, k) => (isOutput(arg) ? new Proxy([], storing(k)) : memoryOf(arg)));
+  const throwing: number[] = [];
   const decided = Array.from({ length: threads[0] }, (_, x) => x).filter((x) => {
     library.globalId = { x };
     try {
       return (main(...memory), true);
     } catch (error) {
-      if (error instanceof rounding.Undecided) return false;
-      throw error;
+      if (isPlanted(error)) throwing.push(x);
+      else if (!(error instanceof rounding.Undecided)) throw error;
+      return false;
     }
   });
-  return { decided, bounds };
+  return { decided, throwing, bounds };
 }
