@@ -11,6 +11,7 @@ import { watchThrows } from './throws/watch.js';
 import { takeObjects } from './core/objects.js';
 import { addCodecs } from './core/unions.js';
 import { routeToSamplers } from './samplers/index.js';
+import { generalKernel, routeToSpecialisations, type GeneralKernel } from './constants/kernel.js';
 
 /** Turns the compiler's output into a kernel. For generated code only. */
 export function defineKernel<Params extends unknown[]>(compiled: CompiledKernel): Kernel<Params> {
@@ -35,6 +36,12 @@ export function defineTables<Params extends unknown[]>(kernel: Kernel<Params>): 
   return kernel;
 }
 
+/** Completes a kernel that has `Const` parameters. It comes after `defineTables`. */
+export function defineConstants<Params extends unknown[]>(kernel: Kernel<Params>): Kernel<Params> {
+  routeToSpecialisations(kernel as unknown as CompiledKernel);
+  return kernel;
+}
+
 /** Completes a kernel that takes an object of buffers. */
 export function takingObjects<Params extends unknown[]>(kernel: Kernel<Params>): Kernel<Params> {
   takeObjects(kernel as unknown as CompiledKernel);
@@ -54,7 +61,13 @@ export function withUnions<T extends CompiledKernel | Layout>(compiled: T): T {
 
 /** Lets a kernel with `fastMath` use the GPU's samplers. For generated code only. */
 export function withSamplers(compiled: CompiledKernel): CompiledKernel {
-  return routeToSamplers(compiled);
+  const general: GeneralKernel = { ...compiled, complete: routeToSamplers };
+  return compiled.constants ? general : routeToSamplers(compiled);
+}
+
+/** Prepares a kernel that has `Const` parameters. For generated code only. */
+export function withConstants(compiled: CompiledKernel): CompiledKernel {
+  return generalKernel(compiled);
 }
 
 /** Turns the compiler's output into a struct type. For generated code only. */

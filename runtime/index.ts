@@ -1,6 +1,7 @@
 export * from './lang/index.js';
 export type { ColumnsBuffer, ColumnsType } from './columns/api.js';
 export { columns } from './columns/index.js';
+export { specialise } from './constants/index.js';
 export type { AnyBuffer, Buffer, Device, Image, Launch, PassedOver, Profile, Recorder } from './core/api.js';
 export type { BackendName, Limits } from './core/backend.js';
 export { createDevice } from './core/create-device.js';

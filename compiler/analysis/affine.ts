@@ -1,8 +1,7 @@
 // Writes an index as `a·x + b·y + c·z + d`, where x, y and z are a thread's id and the rest is the same for all threads.
-import type { Triple } from '../../runtime/core/format.js';
 import { int, isLiteral, plus, times } from '../ir/arithmetic.js';
 import { convert, member, vectorInput } from '../ir/build.js';
-import type { Expr, Kernel, Variable } from '../ir/nodes.js';
+import type { Expr, Kernel, Variable, Sides } from '../ir/nodes.js';
 import { mapOperands } from '../ir/rewrite.js';
 import { isInteger, memberCount, scalarOf } from '../ir/types.js';
 import { walkStatements } from '../ir/walk.js';
@@ -28,7 +27,7 @@ const alongAxis = (k: number, offset = int(0)): Affine => [...[0, 1, 2].map((axi
 export class AffineAnalysis {
   /** Of the variables that are never assigned again. */
   private readonly definitions = new Map<Variable, Expr>();
-  private readonly group: Triple;
+  private readonly group: Sides;
   private steps = 0;
 
   /** `isSameForAll` says which inputs and loads may stand in a term. */
@@ -57,7 +56,7 @@ export class AffineAnalysis {
       const { group } = this;
       if (expr.name === id) return alongAxis(k);
       if (expr.name === 'globalId') return alongAxis(k, times(member(vectorInput('workgroupId'), k), group[k]));
-      if (expr.name === 'localIndex' && id === 'localId') return [1, group[0], group[0] * group[1], 0].map(int);
+      if (expr.name === 'localIndex' && id === 'localId') return [1, group[0], times(group[0], group[1]), 0].map(int);
       if (expr.name === 'workgroupSize') return [0, 0, 0, group[k]].map(int);
     }
     if (expr.kind === 'swizzle') return of(expr.of, expr.components[k]);

@@ -1,12 +1,14 @@
 // What is known of integer values at one point of a kernel: an interval for each, and how some compare with others.
-import type { Triple } from '../../runtime/core/format.js';
 import { isComparison } from '../ir/build.js';
 import { isInteger, type Type } from '../ir/types.js';
 import { allValuesOf, I32_MAX, isWithin, overlap, resultInterval, type Interval } from './intervals.js';
 import type { Value } from './values.js';
+import type { Sides } from '../ir/nodes.js';
+import { areFixed } from '../ir/formulas.js';
 
 /** How far an interval is traced through the operations that made the value. */
 const DEEPEST_TRACE = 6;
+const MOST_THREADS = 1024;
 
 export const isIntegerScalar = (type: Type): boolean => type.kind === 'scalar' && isInteger(type.scalar);
 const isExact = (type: Type): boolean => Number.isFinite(allValuesOf(type)[1]);
@@ -27,7 +29,7 @@ export class Facts {
   private readonly relations = new Map<Value, readonly Relation[]>();
   private readonly undos: (() => void)[] = [];
 
-  constructor(private readonly workgroupSize: Triple | undefined) {}
+  constructor(private readonly workgroupSize: Sides | undefined) {}
 
   /** Keeps nothing that the action learns. */
   apart<T>(action: () => T): T {
@@ -174,16 +176,17 @@ export class Facts {
   }
 
   private inputInterval(operation: string, vector: Value['operation'] | undefined): Interval | undefined {
-    const size = this.workgroupSize;
+    // A side that a `Const` gives is only known to be within the limit.
+    const size = this.workgroupSize?.map((side) => (typeof side === 'number' ? side : MOST_THREADS));
     if (operation === 'length') return [0, I32_MAX];
-    if (operation === 'localIndex' && size) return [0, size[0] * size[1] * size[2] - 1];
+    if (operation === 'localIndex' && size) return [0, Math.min(size[0] * size[1] * size[2], MOST_THREADS) - 1];
     if (operation === 'subgroupSize') return [1, 128];
     if (operation === 'subgroupInvocationId') return [0, 127];
     if (!operation.startsWith('.')) return undefined;
     if (vector === 'unpack4xU8') return resultInterval(vector, []);
     const extent = size?.[Number(operation.slice(1))];
     if (vector === 'localId' && extent) return [0, extent - 1];
-    if (vector === 'workgroupSize' && extent) return [extent, extent];
+    if (vector === 'workgroupSize' && extent) return [areFixed(this.workgroupSize!) ? extent : 1, extent];
     if (vector === 'globalId' || vector === 'workgroupId') return [0, I32_MAX - 1];
     return vector === 'threadCount' || vector === 'numWorkgroups' || vector === 'imageSize' ? [1, I32_MAX] : undefined;
   }

@@ -14,6 +14,8 @@ import { walkStatements } from '../ir/walk.js';
 import { layoutOf, roundUp, strideOf } from '../memory/layout.js';
 import { accessesOf } from './access.js';
 import { featuresOf } from './features.js';
+import { asStored, storedSides } from '../ir/formulas.js';
+import { describeConstants, sharedSizeOf } from './constants.js';
 
 /** A kernel's log statements. One's index here is its index in `KernelInterface.logSites`; passes keep its `span`. */
 export function logStatements(kernel: Kernel): StatementOf<'log'>[] {
@@ -63,6 +65,7 @@ export function interfaceOf(kernel: Kernel): KernelInterface {
     ];
   });
 
+  const constants = describeConstants(kernel);
   return {
     format: FORMAT_VERSION,
     name: kernel.name,
@@ -71,10 +74,11 @@ export function interfaceOf(kernel: Kernel): KernelInterface {
     ...(kernel.signature && { signature: kernel.signature }),
     ...(columns.length > 0 && { columns }),
     uniformSize: roundUp(end, 16),
-    workgroupSize: kernel.workgroupSize,
+    ...(constants && { constants }),
+    workgroupSize: kernel.workgroupSize && storedSides(kernel.workgroupSize),
     wholeWorkgroups: kernel.wholeWorkgroups,
     ...(kernel.fastMath && { fastMath: true }),
-    sharedSize: kernel.shared.reduce((sum, { type }) => sum + roundUp(layoutOf(type).size, 16), 0),
+    sharedSize: asStored(sharedSizeOf(kernel)),
     features: [...featuresOf(kernel).keys()].sort(),
     logSites: logStatements(kernel).map(({ span, level, parts }): LogSite => ({
       ...locate(span),

@@ -1,13 +1,14 @@
 // The ranges of a kernel's integers in terms of what the host knows of a run: its launch, lengths and arguments.
 // A range holds only if its requirements do, which chiefly say that nothing on the way to it wraps.
 import { LAUNCH_OFFSETS, type KernelInterface, type Layout } from '../../runtime/core/format.js';
-import { extend, load, member, read, vectorInput } from '../ir/build.js';
+import { extend, load, member, read, vectorInput, limitOf } from '../ir/build.js';
 import type { Expr, ExprOf, InputName, Kernel, Variable } from '../ir/nodes.js';
 import { I32, scalarOf, type Type } from '../ir/types.js';
 import { isIntegerScalar, type Facts } from './facts.js';
 import { HostTerms, type Requirement, type Term } from './host-terms.js';
 import { allValuesOf } from './intervals.js';
 import type { Value, Values } from './values.js';
+import { areFixed } from '../ir/formulas.js';
 
 /** Both ends are included. */
 export interface Range {
@@ -44,18 +45,18 @@ export class LaunchRanges {
     private readonly facts: Facts,
     private readonly exempt: ReadonlySet<Variable>,
   ) {
-    this.bindLaunch(kernel);
     described.parameters.forEach((parameter, k) => {
       const variable = kernel.parameters[k];
       if (parameter.kind === 'buffer')
         this.bindPoint(values.lengthOf(variable, I32), this.terms.word(parameter.lengthOffset));
       else if (parameter.kind === 'uniform') this.bindUniform([read(variable)], parameter.layout, parameter.offset);
     });
+    this.bindLaunch(kernel);
   }
 
   /** Whether the index is in range, in every launch that meets what is `required` afterwards. */
   proveInside(index: Value, buffer: Variable): boolean {
-    const length = this.known.get(this.values.lengthOf(buffer, I32));
+    const length = this.known.get(this.values.of(limitOf(buffer, buffer.type)));
     if (!length || this.exempt.has(buffer)) return false;
     const range = this.rangeOf(index);
     if (!isNear(range.low) || !isNear(range.high)) return false;
@@ -157,6 +158,9 @@ export class LaunchRanges {
 
   private bindLaunch({ wholeWorkgroups, workgroupSize }: Kernel): void {
     const { terms } = this;
+    const sides = workgroupSize?.map((side) =>
+      typeof side === 'number' ? terms.constant(side) : this.known.get(this.values.of(side))!.low,
+    );
     for (const k of [0, 1, 2]) {
       const along = (name: InputName): Value => this.values.of(member(vectorInput(name), k));
       const bindBelow = (name: InputName, end: Term): void =>
@@ -167,8 +171,20 @@ export class LaunchRanges {
       this.bindPoint(along('threadCount'), threads);
       this.bindPoint(along('numWorkgroups'), workgroups);
       bindBelow('workgroupId', workgroups);
-      bindBelow('globalId', wholeWorkgroups ? terms.apply('times', workgroups, workgroupSize![k]) : threads);
+      bindBelow('globalId', wholeWorkgroups ? terms.apply('times', workgroups, sides![k]) : threads);
+      if (typeof workgroupSize?.[k] === 'object') bindBelow('localId', sides![k]);
     }
+    if (!workgroupSize || areFixed(workgroupSize)) return;
+    const last = terms.apply(
+      'minus',
+      sides!.reduce((a, b) => terms.apply('times', a, b)),
+      1,
+    );
+    this.bind(this.values.of({ kind: 'input', type: I32, name: 'localIndex' }), {
+      low: terms.constant(0),
+      high: last,
+      requires: [],
+    });
   }
 
   /** `spellings`: the ways to read this part of a uniform. */

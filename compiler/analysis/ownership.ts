@@ -2,12 +2,13 @@
 import { int, isLiteral, plus, times } from '../ir/arithmetic.js';
 import { allOf, along, AXES, binary, convert, literal } from '../ir/build.js';
 import { sameExpr } from '../ir/equal.js';
-import type { Expr, Kernel, Place } from '../ir/nodes.js';
+import type { Expr, Kernel, Place, Sides } from '../ir/nodes.js';
 import { expressionsOf, operandsOf, someStatement } from '../ir/walk.js';
 import { AffineAnalysis, type Affine } from './affine.js';
 import { Facts } from './facts.js';
 import { Values } from './values.js';
 import { dimensionsOf } from './workgroup.js';
+import { areFixed } from '../ir/formulas.js';
 
 /** The index `x + row·y + slice·z` of `globalId`. Where rows and slices do not overlap, each thread has its own. */
 export interface Numbering {
@@ -56,7 +57,7 @@ export function staysBelow(kernel: Threads, numbering: Numbering, length: Expr):
 
 export class Ownership {
   private readonly affine: AffineAnalysis;
-  private readonly group: readonly number[];
+  private readonly group: Sides;
 
   constructor(private readonly kernel: Threads) {
     this.affine = new AffineAnalysis(kernel);
@@ -75,9 +76,9 @@ export class Ownership {
 
   isLocalIndex(index: Expr): boolean {
     const [width, height] = this.group;
-    const wanted = [1, width, width * height, 0];
+    const wanted = [1, width, times(width, height), 0].map(int);
     const form = this.affine.of(index, 'localId');
-    return form?.every((term, k) => this.group[k] === 1 || isLiteral(term, wanted[k])) ?? false;
+    return form?.every((term, k) => this.group[k] === 1 || sameExpr(term, wanted[k])) ?? false;
   }
 
   /**
@@ -100,6 +101,7 @@ export class Ownership {
       if (numbering && this.isFlatBeyond(axesOf(numbering)) && !this.overlaps(numbering, [])) return true;
       if (AXES.every((k) => this.group[k] === 1 || form[k].kind === 'literal')) common.push(form);
     }
+    if (!areFixed(this.group)) return this.tellApart(common, a, b);
     // A workgroup is small enough to try every thread.
     const [width, height, depth] = this.group;
     const indices = Array.from({ length: width * height * depth }, (_, thread) => {
@@ -108,6 +110,19 @@ export class Ownership {
       return common.map((form) => AXES.reduce((sum, k) => (sum + part(form[k], k)) | 0, 0)).join();
     });
     return new Set(indices).size === indices.length;
+  }
+
+  /** For a workgroup of any size: one index is the local index, or each axis has an index to itself. */
+  private tellApart(forms: readonly Affine[], a: Place, b: Place): boolean {
+    const isLocal = ({ path: [step] }: Place): boolean => step?.kind === 'index' && this.isLocalIndex(step.index);
+    const isOnlyAlong = (axis: number, form: Affine): boolean =>
+      AXES.every((k) => this.group[k] === 1 || isLiteral(form[k], 0) === (k !== axis));
+    // No small step wraps within a workgroup.
+    const isSmall = (step: Expr): boolean => step.kind === 'literal' && Math.abs(+step.value) < 2 ** 21;
+    return (
+      (isLocal(a) && isLocal(b)) ||
+      AXES.every((k) => this.group[k] === 1 || forms.some((form) => isOnlyAlong(k, form) && isSmall(form[k])))
+    );
   }
 
   private isFlatBeyond(axes: number): boolean {

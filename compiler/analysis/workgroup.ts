@@ -1,5 +1,5 @@
 import type { Triple } from '../../runtime/core/format.js';
-import type { Expr, Kernel, Variable } from '../ir/nodes.js';
+import type { Expr, Kernel, Variable, Sides } from '../ir/nodes.js';
 import { expressionsOf, operandsOf, walkStatements } from '../ir/walk.js';
 
 /** Up to which axis the kernel looks at `globalId`: 1 for x alone, 2 for y, 3 for z. */
@@ -31,6 +31,6 @@ const SIZES: Record<1 | 2 | 3, readonly Triple[]> = {
 };
 
 /** The sizes to compile for, best first. Unless the kernel gives its own, the last has at most 128 invocations. */
-export function defaultWorkgroupSizes(kernel: Kernel): readonly Triple[] {
+export function defaultWorkgroupSizes(kernel: Kernel): readonly Sides[] {
   return kernel.workgroupSize ? [kernel.workgroupSize] : SIZES[dimensionsOf(kernel)];
 }

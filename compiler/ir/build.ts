@@ -61,8 +61,10 @@ export const along = (name: InputName, axis: number): Expr => member(vectorInput
 export const lengthOf = (buffer: Variable): Expr => ({ kind: 'length', type: I32, buffer });
 
 /** How many members an array, matrix or vector within that variable has. */
-export const limitOf = (root: Variable, indexed: Type): Expr =>
-  indexed.kind === 'array' && indexed.length === undefined ? lengthOf(root) : literal('i32', memberCount(indexed)!);
+export function limitOf(root: Variable, indexed: Type): Expr {
+  if (indexed.kind !== 'array' || indexed.length !== undefined) return literal('i32', memberCount(indexed)!);
+  return indexed.sizedBy ? read(indexed.sizedBy) : lengthOf(root);
+}
 
 export const load = (place: Place): Expr => ({ kind: 'load', type: place.type, place });
 export const read = (variable: Variable): Expr => load(placeOf(variable));

@@ -1,10 +1,11 @@
 // The IR: an immutable typed tree. Expressions are pure and total; every effect is a statement.
 // Only a kernel's body touches memory. A helper that does is inlined by the front end, so a `Func` is pure too.
-import type { SourceParameter, Triple } from '../../runtime/core/format.js';
+import type { SourceParameter } from '../../runtime/core/format.js';
 import type { Marks } from './marks.js';
 import type { Sampling } from '../../runtime/samplers/format.js';
 import type { Span } from './span.js';
 import type { ImageFormat, Type } from './types.js';
+import type { Formula } from '../../runtime/constants/format.js';
 
 export type Space =
   | 'value' // immutable: a `let` statement, a function parameter, a statement's result
@@ -28,6 +29,8 @@ export interface Variable {
   readonly columnOf?: Variable;
   /** Of a buffer that is a long constant table: its words. */
   readonly contents?: readonly number[];
+  /** Of a uniform that is a `Const`: its own name. Of one that follows from such: how. */
+  readonly formula?: Formula;
   readonly span: Span;
   /** Only in code for the CPU: it is a flat array over a parameter's bytes, or for a uniform over those of them all. */
   readonly view?: { readonly of: Variable; readonly format?: ImageFormat };
@@ -212,6 +215,20 @@ export interface Constant {
   readonly value: Expr;
 }
 
+/** A workgroup's threads along an axis. An expression is an i32 that is made of `Const`s. */
+export type Side = number | Expr;
+export type Sides = readonly [Side, Side, Side];
+
+/** The host runs the kernel only if the size is from 1 to `most`. */
+export interface SizeLimit {
+  readonly what: string;
+  readonly formula: Formula;
+  readonly most: number;
+  /** The parameter that holds it, if one does. */
+  readonly variable?: Variable;
+  readonly span: Span;
+}
+
 export interface Kernel {
   readonly name: string;
   readonly span: Span;
@@ -226,7 +243,8 @@ export interface Kernel {
   /** Known to call no function, which spares each later pass the search. */
   readonly callsNothing?: boolean;
   /** Always there when the kernel can observe its workgroup. Otherwise, if absent, each target chooses. */
-  readonly workgroupSize?: Triple;
+  readonly workgroupSize?: Sides;
+  readonly sizeLimits?: readonly SizeLimit[];
   /** It uses shared memory, barriers, subgroups or an input other than `globalId` and `threadCount`. */
   readonly wholeWorkgroups: boolean;
   readonly fastMath?: boolean;

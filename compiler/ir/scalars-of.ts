@@ -3,10 +3,11 @@ import { construct, member } from './build.js';
 import type { Emitter } from './emitter.js';
 import type { Expr } from './nodes.js';
 import { memberCount, membersOf, memberType, type Type } from './types.js';
+import { hasConstLength } from './formulas.js';
 
 export function scalarCount(type: Type): number {
   if (type.kind === 'struct') return type.fields.reduce((sum, field) => sum + scalarCount(field.type), 0);
-  const count = memberCount(type);
+  const count = hasConstLength(type) ? Infinity : memberCount(type);
   return count === undefined ? 1 : count * scalarCount(memberType(type));
 }
 

@@ -1,4 +1,5 @@
 import type { ImageFormat, ScalarKind } from '../../runtime/core/format.js';
+import type { Variable } from './nodes.js';
 
 export type { ImageFormat, ScalarKind };
 export type Size = 2 | 3 | 4;
@@ -25,8 +26,10 @@ export interface AtomicType {
 export interface ArrayType {
   readonly kind: 'array';
   readonly element: Type;
-  /** Absent only in the type of a buffer. */
+  /** Absent in the type of a buffer, and where `sizedBy` stands for it. */
   readonly length?: number;
+  /** The i32 that a `Const` makes its length. Only a local or shared variable has such a type, and is never read whole. */
+  readonly sizedBy?: Variable;
   /** For the front end only: the kind of typed array, such as `Uint8Array`, whose stores convert. */
   readonly typedArray?: string;
 }
@@ -156,7 +159,7 @@ const structKeys = new WeakMap<StructType, string>();
 
 /** Equal for equal types, and only for them. */
 export function typeKey(type: Type): string {
-  if (type.kind === 'array') return `${typeKey(type.element)}[${type.length ?? ''}]`;
+  if (type.kind === 'array') return `${typeKey(type.element)}[${type.length ?? type.sizedBy?.name ?? ''}]`;
   if (type.kind !== 'struct') return typeName(type);
   let key = structKeys.get(type);
   if (key === undefined) {

@@ -35,7 +35,8 @@ const isPlain = (type: Type): type is ScalarType | VectorType => type.kind === '
 export const isValueType = (type: Type): boolean =>
   !containsType(
     type,
-    (part) => part.kind === 'atomic' || part.kind === 'image' || (part.kind === 'array' && !part.length),
+    (part) =>
+      part.kind === 'atomic' || part.kind === 'image' || (part.kind === 'array' && !part.length && !part.sizedBy),
   );
 
 export function checkPlaceType({ root, path, type }: Place, isLoad: boolean): void {

@@ -3,7 +3,7 @@ import type { CaseLayout, FieldLayout, Layout, StoredKind, VariantLayout } from 
 import { memoize, roundUp } from '../../runtime/core/layout.js';
 import { SCALARS } from '../../runtime/core/scalar-table.js';
 import { matrixLayout, vectorLayout } from '../../runtime/lang/data-type.js';
-import { memberType, propertyName, type Case, type StructType, type Type } from '../ir/types.js';
+import { memberType, propertyName, type Case, type StructType, type Type, arrayType } from '../ir/types.js';
 
 export { roundUp };
 
@@ -21,10 +21,14 @@ function scalarLayout(scalar: StoredKind): Layout {
   return { kind: 'scalar', scalar, size, align: size };
 }
 
+/** Stands for a length that a `Const` gives, in estimates. Whatever sets memory aside uses the length's formula. */
+const TYPICAL_LENGTH = 64;
+
 export const layoutOf: (type: Type) => Layout = memoize((type: Type): Layout => {
   if (type.kind === 'scalar' || type.kind === 'atomic') return scalarLayout(type.scalar);
   if (type.kind === 'vector') return vectorLayout(type.scalar, type.size);
   if (type.kind === 'matrix') return matrixLayout(type.scalar, type.columns, type.rows);
+  if (type.kind === 'array' && type.sizedBy) return layoutOf(arrayType(type.element, TYPICAL_LENGTH));
   if (type.kind === 'array' && type.length !== undefined) {
     const element = layoutOf(type.element);
     const stride = strideOf(element);

@@ -116,10 +116,12 @@ class ModuleWriter {
     const layouts = [...described.parameters.map(layoutIn), ...(described.columns ?? []).map(({ element }) => element)];
     const calls = [
       ...(described.signature ? ['takingObjects'] : []),
+      ...(described.constants ? ['defineConstants'] : []),
       ...(described.parameters.some((parameter) => 'contents' in parameter) ? ['defineTables'] : []),
       ...(described.throws ? ['defineThrows'] : []),
       described.columns ? 'defineColumnsKernel' : 'defineKernel',
       ...(described.fastMath && described.parameters.some(({ kind }) => kind === 'image') ? ['withSamplers'] : []),
+      ...(described.constants ? ['withConstants'] : []),
       ...(layouts.some(holdsUnion) ? ['withUnions'] : []),
     ];
     this.text(`${calls.map((name) => `${this.prefix}.${name}(`).join('')}{\n${data},\nprograms: {\n`, site);

@@ -3,6 +3,7 @@ import type { CpuProgram } from '../cpu/program.js';
 import type { Webgl2Program } from '../webgl2/program.js';
 import type { Codec } from './codec.js';
 import type { Backend, Dispatch } from './backend.js';
+import type { Constants } from '../constants/format.js';
 
 /** Raised when the format changes in a way that an older runtime would misread. */
 export const FORMAT_VERSION = 1;
@@ -220,6 +221,8 @@ export interface KernelInterface {
   readonly merges?: readonly MergedColumns[];
   /** Only if the kernel can throw. */
   readonly throws?: Throws;
+  /** Only if a parameter is a `Const`. */
+  readonly constants?: Constants;
   /** A multiple of 16. */
   readonly uniformSize: number;
   /** Only if the source gives one. */

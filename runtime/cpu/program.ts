@@ -1,5 +1,6 @@
 // What the compiler's `cpu` target writes and the CPU backend calls. It is part of the stored format.
 import type { ImageFormat, Layout, SourceLocation, Triple } from '../core/format.js';
+import type { Evaluate } from '../constants/format.js';
 
 /** The bytes of one buffer argument. The offset is a multiple of the size of every scalar in them. */
 export interface CpuRange {
@@ -72,12 +73,12 @@ export interface Checker {
 export interface CheckedProgram {
   readonly sites: readonly CheckSite[];
   readonly shared: readonly { readonly name: string; readonly layout: Layout }[];
-  load(checker: Checker): (run: CpuRun) => void;
+  load(checker: Checker, size?: Evaluate): (run: CpuRun) => void;
 }
 
 export interface CpuProgram {
-  /** Sets aside the kernel's scratch memory, and gives the function that runs it. */
-  load(): (run: CpuRun) => void;
+  /** Sets aside the kernel's scratch memory, and gives the function that runs it. A kernel with constants needs `size`. */
+  load(size?: Evaluate): (run: CpuRun) => void;
   /** The same kernel, instrumented. A build may leave it out. */
   readonly checked?: CheckedProgram;
 }

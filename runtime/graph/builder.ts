@@ -10,7 +10,16 @@ import { assertOptions } from '../core/options.js';
 import { CheckingRecorder, type ColumnsKernel, type Commands, type Staging } from '../core/recorder.js';
 import type { ElementType } from '../core/element-type.js';
 import type { PassOptions } from './api.js';
-import { Input, transientOf, type Node, type RecordPass, type StandIn, type Transient, type Use } from './node.js';
+import {
+  Input,
+  transientOf,
+  type Node,
+  type RecordPass,
+  type StandIn,
+  type Transient,
+  type Use,
+  issueNow,
+} from './node.js';
 
 export const NO_COMMANDS: Commands = { dispatch() {}, copy() {}, clear() {} };
 
@@ -123,7 +132,7 @@ export class Builder {
 
   issue(kernel: CompiledKernel, launch: AnyLaunch | Input, given: unknown[]): void {
     const now = current(launch);
-    this.#checker.issue(kernel, now, given.map(current));
+    issueNow(this.#checker, kernel, now, given.map(current));
     const uses: Use[] = [];
     const args = kernel.parameters.map((parameter, index) => {
       const arg = given[index];

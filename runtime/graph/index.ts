@@ -53,7 +53,13 @@ class BuiltGraph implements Graph {
     const kernels = new Set(runs.map((node) => node.kernel));
     const backend = webGpuOf(this.#device);
     let indirect = false;
-    this.#checked({ ...NO_COMMANDS, dispatch: ({ grid }) => void (indirect ||= grid.kind !== 'threads') });
+    this.#checked({
+      ...NO_COMMANDS,
+      dispatch({ kernel, grid }) {
+        kernels.add(kernel);
+        indirect ||= grid.kind !== 'threads';
+      },
+    });
     if (backend && indirect) kernels.add(planner());
     await this.#device.prepare(...kernels);
     if (backend) this.#checked({ ...NO_COMMANDS, dispatch: (dispatch) => warmUp(backend, dispatch) });

@@ -2,13 +2,19 @@ import type { Allocation, Resource } from '../core/allocation.js';
 import type { DeviceBuffer } from '../core/buffer.js';
 import type { CompiledKernel } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
-import type { Staging } from '../core/recorder.js';
+import type { Staging, CheckingRecorder } from '../core/recorder.js';
+import type { GeneralKernel } from '../constants/kernel.js';
 
 /** A value that is read afresh for each replay. */
 export class Input {
   /** For code that does not load graphs. */
   readonly isGraphInput = true;
   constructor(readonly read: () => unknown) {}
+}
+
+/** A kernel whose `Const` is an input is specialised for the value that it has now. */
+export function issueNow(on: CheckingRecorder, kernel: GeneralKernel, launch: AnyLaunch, args: unknown[]): void {
+  on.issue(kernel?.specialise?.(args) ?? kernel, launch, args);
 }
 
 export interface Transient {

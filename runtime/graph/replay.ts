@@ -6,7 +6,7 @@ import type { AnyLaunch } from '../core/launch.js';
 import { typeName } from '../core/type-name.js';
 import type { CheckingRecorder } from '../core/recorder.js';
 import type { Builder } from './builder.js';
-import { identityOf, Input, type Node } from './node.js';
+import { identityOf, Input, type Node, issueNow } from './node.js';
 import { encoderFor, webGpuOf } from './webgpu.js';
 
 const contentsOf = ({ length, type }: DeviceBuffer): string => `${length} of ${typeName(type.layout)}`;
@@ -59,7 +59,7 @@ export class Replay {
     const resolve = this.#resolve;
     switch (node.kind) {
       case 'run':
-        return on.issue(node.kernel, this.#launchOf(node), node.args.map(resolve));
+        return issueNow(on, node.kernel, this.#launchOf(node), node.args.map(resolve));
       case 'copy':
         return on.copy(resolve(node.from), resolve(node.to));
       case 'clear':

@@ -15,10 +15,18 @@ export interface AnyKernel {
   readonly __params: (...args: never) => void;
 }
 
+/**
+ * A parameter that `run` takes like any other, and for whose value the shader is specialised. An integer one can size
+ * an array or the workgroup.
+ */
+export type Const<T extends number | boolean> = T & { readonly __const?: true };
+
+type Side = number | string;
+
 /** What `kernel` takes ahead of the body. Each option is a build-time constant. */
 export interface KernelOptions {
-  /** Required when the kernel can observe its workgroup; otherwise the compiler chooses. */
-  workgroupSize?: Extent;
+  /** Required when the kernel can observe its workgroup; otherwise the compiler chooses. A string names a `Const` parameter. */
+  workgroupSize?: Side | readonly [x: Side, y: Side, z?: Side];
   /** With `false`, what an index out of range does depends on the target. Default: true. */
   boundsChecks?: boolean;
   /** Lets `Math` use the GPU's own instructions, and `sample` its samplers, which are less accurate. Default: false. */

@@ -30,12 +30,12 @@ export interface Atomic<T> {
   compareExchange(this: OfIntegers, expected: number, value: number): T;
 }
 
-/** Zeroed memory of one thread. The length is a build-time constant. Outside a kernel, every element is the number 0. */
+/** Zeroed memory of one thread. The length is known at build time, or from `Const` parameters. Outside a kernel, every element is the number 0. */
 export function array<T>(length: number): T[] {
   return new Array<T>(length).fill(0 as T);
 }
 
-/** Zeroed memory of one workgroup. The length is a build-time constant. */
+/** Zeroed memory of one workgroup. The length is known at build time, or from `Const` parameters. */
 export function shared<T>(length: number): T[] {
   return array(length);
 }

@@ -88,7 +88,11 @@ export class Launcher {
         this.#reserve(k, 4 * s.words * Math.ceil(count / s.threads), s.zeroed),
       );
       const ranges = [...resources, ...scratch];
-      yield* this.#follow(plan, { first, threads: count, ranges, scratchSlot: resources.length, uniforms }, valuesWord);
+      yield* this.#follow(
+        plan,
+        { first, threads: count, ranges, scratchSlot: resources.length, uniforms, batchWord },
+        valuesWord,
+      );
     }
     for (const resource of resources) if (resource?.memory.exposed) resource.memory.buffer();
   }

@@ -12,12 +12,13 @@ export interface Batch {
   /** The first slot of scratch memory. */
   readonly scratchSlot: number;
   readonly uniforms: Int32Array<ArrayBuffer>;
+  readonly batchWord: number;
 }
 
 export function runPhase(context: Context, scatterer: Scatterer, phase: Phase, batch: Batch): void {
   const { gl, state } = context;
-  const { threads, ranges } = batch;
-  const streams = phase.streams.map(({ slot, words, location }) => {
+  const { threads, ranges, uniforms } = batch;
+  const streams = phase.streams.map(({ slot, words, location, parts }) => {
     const { memory, offset, size } = ranges[slot];
     const stride = 4 * words;
     const skipped = slot < batch.scratchSlot ? batch.first : 0;
@@ -27,7 +28,8 @@ export function runPhase(context: Context, scatterer: Scatterer, phase: Phase, b
     const direct = !input && !memory.exposed && covered === threads;
     // Bringing an exposed buffer up to date uses its twin, so that must not wait until the twin holds the results.
     if (memory.exposed) memory.buffer();
-    return { memory, words, location, stride, covered, input, direct, start: offset + skipped * stride };
+    if (parts) uniforms[batch.batchWord + 3] = threads;
+    return { memory, words, location, parts, stride, covered, input, direct, start: offset + skipped * stride };
   });
 
   // Bringing one side of a memory up to date uses texture unit 0, so all of that comes before the binding.
@@ -35,14 +37,14 @@ export function runPhase(context: Context, scatterer: Scatterer, phase: Phase, b
   const textures = phase.textures.map((slot) => ranges[slot].memory.texture());
   const targets = phase.passes.map(({ outputs }) =>
     outputs.map((index): CaptureRange => {
-      const { memory, direct, start, stride } = streams[index];
+      const { memory, direct, start, stride, parts = 1 } = streams[index];
       const size = threads * stride;
-      return direct ? [memory.overwrite(start, size), start, size] : memory.twinRange(size);
+      return direct ? [memory.overwrite(start, size * parts), start, size] : memory.twinRange(size);
     }),
   );
   textures.forEach((texture, unit) => state.bindTexture(unit, texture));
   state.bindUniforms(context.uniforms);
-  gl.bufferData(gl.UNIFORM_BUFFER, batch.uniforms, gl.STREAM_DRAW);
+  gl.bufferData(gl.UNIFORM_BUFFER, uniforms, gl.STREAM_DRAW);
 
   const inputs = streams.filter(({ input }) => input);
   const attributesFrom = (thread: number): Attribute[] =>
@@ -54,13 +56,21 @@ export function runPhase(context: Context, scatterer: Scatterer, phase: Phase, b
     );
   phase.passes.forEach((pass, index) => {
     context.begin(context.programs.get(pass));
-    context.capture(targets[index], () => {
-      for (let from = 0; from < threads;) {
-        const to = Math.min(threads, ...inputs.map(({ covered }) => (covered > from ? covered : threads)));
-        context.draw(from, to - from, attributesFrom(from));
-        from = to;
+    const { parts } = streams[pass.outputs[0]];
+    for (let part = 0; part < (parts ?? 1); part++) {
+      if (parts) {
+        uniforms[batch.batchWord + 2] = part;
+        gl.bufferData(gl.UNIFORM_BUFFER, uniforms, gl.STREAM_DRAW);
       }
-    });
+      const ranges = targets[index].map(([buffer, start, size]): CaptureRange => [buffer, start + part * size, size]);
+      context.capture(ranges, () => {
+        for (let from = 0; from < threads;) {
+          const to = Math.min(threads, ...inputs.map(({ covered }) => (covered > from ? covered : threads)));
+          context.draw(from, to - from, attributesFrom(from));
+          from = to;
+        }
+      });
+    }
   });
   for (const index of phase.passes.flatMap(({ outputs }) => outputs)) {
     const { memory, direct, start, stride, covered } = streams[index];

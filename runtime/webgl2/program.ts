@@ -19,6 +19,8 @@ export interface Stream {
   readonly words: number;
   /** The first of the vertex attributes, of up to four words each, that hold the element. */
   readonly location?: number;
+  /** Only of scratch memory: its pass is drawn so many times, and each draw's elements follow those of the last. */
+  readonly parts?: number;
 }
 
 /** One draw of the threads. Its varyings are interleaved into one stream, or each go to one of their own. */
@@ -84,7 +86,8 @@ export interface Plan {
 /** The uniform block is the kernel's, with more words after it. A buffer's start counts words, not elements. */
 export interface Webgl2Program {
   readonly uniformWords: number;
-  /** Where it holds the batch's first thread, then the binary logarithm of a full texture row. */
+  /** Where it holds the batch's first thread, then the binary logarithm of a full texture row.
+   * If a stream has `parts`, the number of this draw and the batch's number of threads come next. */
   readonly batchWord: number;
   /** By parameter: where it holds an image's three sizes, the index of its format and its number of texels. */
   readonly imageWords: { readonly [parameter: number]: number };

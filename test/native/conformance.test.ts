@@ -4,7 +4,7 @@ import { KERNEL_FILE } from '../../compiler/tools/disk.js';
 import { loadCases } from '../conformance/all-cases.js';
 import { lacksOpenGl } from './available.js';
 import { glslangErrors } from './glslang.js';
-import { APIS, NativeHost, type BuiltKernel } from './host.js';
+import { APIS, NativeHost, withDefinitions, type BuiltKernel } from './host.js';
 import { buildShaders } from './shaders.js';
 import { NativeSuite } from './suite.js';
 
@@ -26,7 +26,13 @@ describe.skipIf(lacksOpenGl())('GLSL', () => {
   });
 
   test('glslangValidator accepts every shader of the suite, the samples and the primitives', () => {
-    const shaders = built.flatMap(({ files }) => Object.entries(files)).filter(([name]) => name.endsWith('.comp'));
+    const shaders = built.flatMap(({ files, json }) => {
+      const reflection = JSON.parse(json);
+      const fours = reflection.parameters.map(() => ({ value: 4 }));
+      return Object.entries(files)
+        .filter(([name]) => name.endsWith('.comp'))
+        .map(([name, text]) => [name, withDefinitions(text, reflection, fours)] as const);
+    });
     expect(glslangErrors(shaders)).toEqual([]);
   });
 

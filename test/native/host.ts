@@ -35,6 +35,17 @@ function dispatchOf(workgroups: number[], most: number): { shape: number[]; fold
   return { shape: [Math.ceil(total / (y * z)), y, z], folded: true };
 }
 
+/** Defines each constant after the line of the version. */
+export function withDefinitions(shader: string, { constants, parameters }: Reflection, args: any[]): string {
+  const lines = (constants?.given ?? []).map(({ parameter, symbol }) => {
+    const [{ value }, { layout }] = [args[parameter], parameters[parameter] as any];
+    const [bits] = new Uint32Array(Float32Array.of(value).buffer);
+    const text = layout.scalar === 'f32' ? `uintBitsToFloat(${bits}u)` : layout.scalar === 'u32' ? `${value}u` : value;
+    return `#define ${symbol} ${text}\n`;
+  });
+  return shader.replace('\n', `\n${lines.join('')}`);
+}
+
 type Target = GlslReflection & { files: readonly string[]; withSamplers?: Target };
 
 export class NativeHost {
@@ -61,7 +72,8 @@ export class NativeHost {
     // ES filters 32-bit floats only with an extension.
     const canFilter = this.api === 'glsl430' || !given.some((arg) => 'image' in arg && arg.image.endsWith('32float'));
     const target = (canFilter && usual.withSamplers) || usual;
-    const shader = files[target.files[0]];
+    const split = splitArguments(reflection, given);
+    const shader = withDefinitions(files[target.files[0]], reflection, split);
     gl.makeCurrent();
     const program = createProgram(gl, shader);
 
@@ -72,23 +84,22 @@ export class NativeHost {
     const tables = parameters.flatMap((each) =>
       each.kind === 'buffer' && each.contents ? [{ data: tableNumbers(each) }] : [],
     );
+    const derived = reflection.constants?.derived.map(() => ({ value: 0 })) ?? [];
     const merged = merges.flatMap(({ columns }) => columns.map(({ parameter }) => parameter));
-    const resources = [...splitArguments(reflection, given), ...tables, ...(throws ? [{ data: [0] }] : [])].map(
-      (arg, position) => {
-        const parameter = parameters[position];
-        if (parameter.kind === 'image') return new Texture(gl, arg.image, arg.size, arg.data);
-        if (parameter.kind === 'uniform') {
-          const numbers = numbersOf(parameter.layout, arg.value);
-          slotsOf(parameter.layout).forEach((slot, k) => writeSlot(uniforms, parameter.offset, slot, numbers[k]));
-          return undefined;
-        }
-        const storage = new Storage(gl, parameter, arg.data ?? arg.length);
-        setInts(parameter.lengthOffset, [storage.length]);
-        setInts(parameter.startOffset, [MARGIN]);
-        if (!merged.includes(position)) Storage.upload([storage]);
-        return storage;
-      },
-    );
+    const resources = [...split, ...derived, ...tables, ...(throws ? [{ data: [0] }] : [])].map((arg, position) => {
+      const parameter = parameters[position];
+      if (parameter.kind === 'image') return new Texture(gl, arg.image, arg.size, arg.data);
+      if (parameter.kind === 'uniform') {
+        const numbers = numbersOf(parameter.layout, arg.value);
+        slotsOf(parameter.layout).forEach((slot, k) => writeSlot(uniforms, parameter.offset, slot, numbers[k]));
+        return undefined;
+      }
+      const storage = new Storage(gl, parameter, arg.data ?? arg.length);
+      setInts(parameter.lengthOffset, [storage.length]);
+      setInts(parameter.startOffset, [MARGIN]);
+      if (!merged.includes(position)) Storage.upload([storage]);
+      return storage;
+    });
     const bound = [...resources];
     for (const { parameter, columns } of merges) {
       const { stride, lengthOffset } = parameters[parameter] as BufferParameter;
@@ -99,7 +110,9 @@ export class NativeHost {
       bound[parameter] = storages[0];
     }
 
-    const size = target.workgroupSize;
+    const size = target.workgroupSize.map((side: number | string) =>
+      typeof side === 'number' ? side : split[parameters.findIndex(({ name }) => name === side)].value,
+    );
     const threads =
       'threads' in launch ? tripleOf(launch.threads) : tripleOf(launch.workgroups).map((n, axis) => n * size[axis]);
     const workgroups = threads.map((count, axis) => Math.ceil(count / size[axis]));

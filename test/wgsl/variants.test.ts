@@ -26,6 +26,28 @@ describe.skipIf(!gpu)('variants', () => {
     runCase(gpu, { ...item, kernel: only(item.kernel, variantsOf(item.kernel)[0]) }),
   );
 
+  test('kernels with constants, with several threads an invocation where their values allow it', async () => {
+    using own = (await (await findBackend('webgpu'))?.())!;
+    const coarsened = new Set<string>();
+    (own as any).heap.backend.dispatcher.choose = (kernel: CompiledKernel) => {
+      if (variantsOf(kernel)[0].minThreads) coarsened.add(kernel.name);
+      return 0;
+    };
+    for (const item of cases) if ('constants' in item.kernel) await runCase(own, item);
+    if (cases.some(({ id }) => id.startsWith('specialised/')))
+      expect([...coarsened]).toMatchInlineSnapshot(`
+      [
+        "treeSum(size = 8)",
+        "treeSum(size = 128)",
+        "tiledProduct(tile = 8)",
+        "lengths(n = 6, bits = 3, twice = false)",
+        "lengths(n = 4, bits = 0, twice = true)",
+        "scaleOrMask(scale = 0.25, masked = false, mask = 0)",
+        "scaleOrMask(scale = -3, masked = true, mask = -Infinity)",
+      ]
+    `);
+  });
+
   test.each([0, 1, 2])('variant %i minds where subarrays start and end', async (index) => {
     const kernel = only(addsUnequalLengths, variantsOf(addsUnequalLengths)[index]);
     const [input, out] = [

@@ -1,7 +1,6 @@
 // Follows integers through a kernel in the order that it runs, to find those that may wrap and the uses that would show it.
-import type { Triple } from '../../../runtime/core/format.js';
 import { cached } from '../../ir/collections.js';
-import type { Block, Func, Kernel, Label, Statement, StatementOf, Variable } from '../../ir/nodes.js';
+import type { Block, Func, Kernel, Label, Statement, StatementOf, Variable, Sides } from '../../ir/nodes.js';
 import { assignedIn, expressionsOf, fallsThrough, indicesOf } from '../../ir/walk.js';
 import { Facts } from '../facts.js';
 import { allValuesOf, union, type Interval } from '../intervals.js';
@@ -61,7 +60,7 @@ class Walker {
   constructor(
     private readonly found: Wraps,
     private readonly calls: Map<Func, Map<string, Summary>>,
-    private readonly workgroupSize?: Triple,
+    private readonly workgroupSize?: Sides,
   ) {
     this.exprs = new Expressions(new Facts(workgroupSize), found, (callee, args) => this.call(callee, args));
   }

@@ -1,6 +1,5 @@
 // The functions and values that the compiler implements itself, and not from their source.
 import { BUILTINS } from '../../builtins/index.js';
-import { construct, literal } from '../../ir/build.js';
 import type { InputName } from '../../ir/nodes.js';
 import { I32, VEC3I } from '../../ir/types.js';
 import { callUnfilled } from '../arrays/inferred.js';
@@ -26,6 +25,7 @@ import { callSelect } from './methods.js';
 import { isOneOf } from '../unions/tests.js';
 import { negated } from '../syntax/conditions.js';
 import { definite, isUnionValue, payloadOf } from '../unions/values.js';
+import { sidesVector } from '../../ir/formulas.js';
 
 const VECTOR_INPUTS = ['globalId', 'localId', 'workgroupId', 'workgroupSize', 'numWorkgroups', 'threadCount'];
 const SCALAR_INPUTS = ['localIndex', 'subgroupSize', 'subgroupInvocationId'];
@@ -66,8 +66,8 @@ export function languageValue(cx: Context, name: string): Value | undefined {
   if (type) {
     requireKernel(cx);
     // As a constant it can be the length of an array.
-    const sides = name === 'workgroupSize' ? cx.attempt.workgroupSize?.map((side) => literal('i32', side)) : undefined;
-    if (sides) return runtime(construct(type, sides), 'natural');
+    const sides = name === 'workgroupSize' ? cx.attempt.workgroupSize : undefined;
+    if (sides) return runtime(sidesVector(sides), 'natural');
     return runtime({ kind: 'input', type, name: name as InputName }, 'natural');
   }
   return Object.hasOwn(HANDLERS, name) || BUILTINS.has(name) || constructedType(name)

@@ -1,13 +1,14 @@
 // Shared memory, local arrays, barriers, atomics and images.
 import { ts } from 'ts-morph';
-import { binary, extend, literal, placeOf, read, swizzle, zero } from '../../ir/build.js';
+import { binary, extend, literal, placeOf, read, zero, limitOf } from '../../ir/build.js';
+import { threadsIn } from '../../ir/formulas.js';
 import type { AtomicOperation, Expr, Place, StatementOf } from '../../ir/nodes.js';
 import { assign } from '../../ir/statements.js';
-import { I32, VEC3I, memberCount, scalarType, type AtomicType, type Type } from '../../ir/types.js';
+import { I32, scalarType, type AtomicType, type ArrayType } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
 import { materialise, requireShape } from '../types/coerce.js';
 import { fail, requireKernel, spanOf, type Context } from '../lowering/context.js';
-import { memoryType, sizedArray, withinSizeLimit } from '../types/declared.js';
+import { memoryType } from '../types/declared.js';
 import { capture, emit, nameFor, newVariable } from '../lowering/emit.js';
 import { LIMITS } from '../limits.js';
 import { elementOf } from '../values/members.js';
@@ -23,9 +24,10 @@ import {
   type Value,
 } from '../values/values.js';
 import { asNewObject } from '../components/homes.js';
+import { arrayOfLength, lengthArgument, zeroedArray } from '../constants/sizes.js';
 
 /** The type of `shared<T>(n)` or `array<T>(n)`. */
-function requestedArray(call: Call): Type {
+function requestedArray(call: Call, bytes: number): ArrayType {
   const { cx, node } = call;
   const { checker } = cx.session;
   call.expect(1);
@@ -38,34 +40,31 @@ function requestedArray(call: Call): Type {
       fix: `Write ${call.name}<f32>(n), or another type.`,
     });
   }
-  return sizedArray(call.at(0), memoryType(cx, element), call.constantNumber(0, `The length of ${call.name}`));
+  const type = memoryType(cx, element);
+  return arrayOfLength(cx, type, lengthArgument(call, 0, `The length of ${call.name}`), bytes, call.at(0));
 }
 
 export function callArray(call: Call): Value {
-  const type = withinSizeLimit(call.cx, requestedArray(call), LIMITS.localBytes);
-  if (!isCopyable(type))
+  const type = requestedArray(call, LIMITS.localBytes);
+  if (!isCopyable(type.element))
     fail(call.cx, PROBLEMS.unsupportedType, "A thread's own memory cannot be atomic.", {
       fix: 'Use shared<T>(n), or a plain number.',
     });
-  return runtime(zero(type));
+  return zeroedArray(call.cx, type);
 }
 
 export function callShared(call: Call): Value {
   const { cx } = call;
   requireKernel(cx);
-  const variable = newVariable(cx, nameFor(cx, 'memory'), requestedArray(call), 'shared');
+  const variable = newVariable(cx, nameFor(cx, 'memory'), requestedArray(call, LIMITS.typeBytes), 'shared');
   cx.attempt.shared.push(variable);
   const place = placeOf(variable);
   // Each call gives zeroed memory, so in a loop the workgroup must clear what the last iteration left.
   if (cx.attempt.loopDepth > 0) {
     emit(cx, { kind: 'barrier', memory: 'shared' });
-    const sizes = [0, 1, 2].map((axis) => swizzle({ kind: 'input', type: VEC3I, name: 'workgroupSize' }, [axis]));
-    clearElements(
-      cx,
-      place,
-      { kind: 'input', type: I32, name: 'localIndex' },
-      sizes.reduce((a, b) => binary('*', a, b)),
-    );
+    // Without a size the kernel is refused later.
+    const threads = threadsIn(cx.attempt.workgroupSize ?? [1, 1, 1]);
+    clearElements(cx, place, { kind: 'input', type: I32, name: 'localIndex' }, threads);
     emit(cx, { kind: 'barrier', memory: 'shared' });
   }
   return { kind: 'reference', place, shape: { type: variable.type } };
@@ -76,7 +75,7 @@ function clearElements(cx: Context, array: Place, first: Expr, stride: Expr): vo
   emit(cx, { kind: 'var', variable: counter, value: first });
   const [body] = capture(cx, () => clear(cx, extend(array, { kind: 'index', index: read(counter), inRange: true })));
   const continuing = [assign(counter, binary('+', read(counter), stride), spanOf(cx))];
-  const condition = binary('<', read(counter), literal('i32', memberCount(array.type) ?? 0));
+  const condition = binary('<', read(counter), limitOf(array.root, array.type));
   emit(cx, { kind: 'loop', label: { name: 'clear' }, condition, body, continuing });
 }
 

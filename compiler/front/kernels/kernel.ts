@@ -21,6 +21,7 @@ import type { Session } from '../lowering/session.js';
 import { poisonPattern } from '../syntax/patterns.js';
 import { lowerBody } from '../syntax/statements.js';
 import { type KernelValue, type Value } from '../values/values.js';
+import { resolveSides, sizesOf, checkSizes } from '../constants/sizes.js';
 
 export function makeKernel(call: Call): Value {
   const { cx } = call;
@@ -53,7 +54,6 @@ export function lowerKernel(
       const callee = value.body;
       const frame = { callee, signature: '', label: { name }, wanted: undefined, returns: [], failuresBefore: 0 };
       const cx: Context = { ...outer, scope: new Scope(callee.scope), frame };
-      cx.attempt.workgroupSize = value.options.workgroupSize;
       cx.attempt.fastMath = value.options.fastMath;
       cx.attempt.arrayCapacity = value.options.arrayCapacity ?? cx.attempt.arrayCapacity;
       requireSynchronous(cx, callee);
@@ -62,6 +62,12 @@ export function lowerKernel(
         poisonPattern(cx, parameter.name);
         return bound ? [bound] : [];
       });
+      if (cx.attempt.failures === 0)
+        cx.attempt.workgroupSize = resolveSides(
+          cx,
+          value.options.workgroupSize,
+          parameters.flatMap(({ variables }) => variables),
+        );
       declareScratch(cx);
       lowerBody(cx, callee.node.body);
       return cx.attempt.retry || cx.attempt.failures > 0 ? undefined : assemble(cx, value, name, parameters);
@@ -76,6 +82,7 @@ function assemble(cx: Context, { options, call }: KernelValue, name: string, bou
   const signature = bound.map(({ source }) => source);
   const { session, attempt } = cx;
   const body = finishBody(cx, attempt.statements);
+  checkSizes(cx, body);
   const observer = attempt.shared[0]?.span ?? findWorkgroupUse(body);
   if (observer && !options.workgroupSize) {
     fail(
@@ -87,16 +94,18 @@ function assemble(cx: Context, { options, call }: KernelValue, name: string, bou
       },
     );
   }
-  const { workgroupSize, requiredTargets } = options;
+  const { requiredTargets } = options;
+  const { derived, limits } = sizesOf(attempt);
   const whole: Kernel = {
     name,
     span: session.spanOf(call),
-    parameters: [...bound.flatMap(({ variables }) => variables), ...longTablesIn(body)],
+    parameters: [...bound.flatMap(({ variables }) => variables), ...derived, ...longTablesIn(body)],
     signature: signature.some(({ members }) => members[0].length > 0) ? signature : undefined,
     shared: attempt.shared,
     constants: [],
     body,
-    workgroupSize,
+    workgroupSize: attempt.workgroupSize,
+    ...(limits.length > 0 && { sizeLimits: limits }),
     wholeWorkgroups: observer !== undefined,
     fastMath: options.fastMath,
     requiredTargets,

@@ -1,4 +1,3 @@
-import type { Triple } from '../../../runtime/core/format.js';
 import type { TargetName } from '../../targets/target.js';
 import { fail, type Context } from '../lowering/context.js';
 import { LIMITS } from '../limits.js';
@@ -6,7 +5,8 @@ import { PROBLEMS } from '../problems.js';
 import { isNumberConstant, isUndefined, type RecordValue, type Value } from '../values/values.js';
 
 export interface KernelSettings {
-  readonly workgroupSize?: Triple;
+  /** A string names a parameter. */
+  readonly workgroupSize?: readonly (number | string)[];
   readonly boundsChecks: boolean;
   readonly arrayCapacity?: number;
   readonly fastMath: boolean;
@@ -44,21 +44,21 @@ function readCapacity(cx: Context, capacity: Value | undefined): number | undefi
   return fail(cx, PROBLEMS.badKernel, 'arrayCapacity is a whole number from 1 up.', { fix: 'Write 256, say.' });
 }
 
-function readSize(cx: Context, size: Value): Triple {
-  const sides = (size.kind === 'list' ? size.items : [size]).filter((side) => !isUndefined(side));
-  if (
-    sides.length < 1 ||
-    sides.length > 3 ||
-    !sides.every(isNumberConstant) ||
-    sides.some(({ value }) => !Number.isInteger(value) || value < 1)
-  ) {
+function readSize(cx: Context, size: Value): (number | string)[] {
+  const sides = (size.kind === 'list' ? size.items : [size])
+    .filter((side) => !isUndefined(side))
+    .map((side) => side.kind === 'constant' && side.value);
+  const isSide = (side: unknown): side is number | string =>
+    typeof side === 'string' || (Number.isInteger(side) && Number(side) >= 1);
+  if (sides.length < 1 || sides.length > 3 || !sides.every(isSide)) {
     fail(cx, PROBLEMS.badKernel, 'workgroupSize is one to three whole numbers from 1 up, known at build time.', {
-      fix: 'Write 64, or [16, 16].',
+      fix: "Write 64, or [16, 16], or the name of a Const parameter, as in 'size'.",
     });
   }
-  const [x, y = 1, z = 1] = sides.map(({ value }) => value);
-  if (x * y * z > LIMITS.workgroupThreads) {
-    fail(cx, PROBLEMS.limit, `A workgroup of ${x * y * z} threads is past the limit of ${LIMITS.workgroupThreads}.`, {
+  const [x, y = 1, z = 1] = sides;
+  const threads = sides.reduce<number>((product, side) => product * (typeof side === 'number' ? side : 1), 1);
+  if (threads > LIMITS.workgroupThreads) {
+    fail(cx, PROBLEMS.limit, `A workgroup of ${threads} threads is past the limit of ${LIMITS.workgroupThreads}.`, {
       fix: 'Use a smaller one. Every device runs 128.',
     });
   }

@@ -12,6 +12,7 @@ import { bindPattern } from '../syntax/patterns.js';
 import { isColumns, languageName, parameterType, propertyType } from '../types/declared.js';
 import { isCopyable, settle, typeOf, type ReferenceValue, type Value } from '../values/values.js';
 import { typedArrayKind } from '../arrays/typed-parameters.js';
+import { constantOf, isConstType } from '../constants/parameters.js';
 
 export interface BoundParameter {
   readonly source: SourceParameter;
@@ -37,7 +38,11 @@ export function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, i
       const fields = checker.getPropertiesOfType(declared).map((field): [string, Value] => {
         const type = checker.getTypeOfSymbol(field);
         const inner = [...path, field.name];
-        if (type.isUnion() && type.types.some((part) => isResource(cx, part) || holdsBuffers(cx, part, inner.length))) {
+        if (
+          type.isUnion() &&
+          !isConstType(cx, type) &&
+          type.types.some((part) => isResource(cx, part) || holdsBuffers(cx, part, inner.length))
+        ) {
           fail(cx, PROBLEMS.unsupportedType, `${[name, ...inner].join('.')} must always be the same kind of buffer.`, {
             fix: 'Make it required, and pass an empty buffer where there is none.',
           });
@@ -64,6 +69,7 @@ export function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, i
 const isResource = (cx: Context, type: ts.Type): boolean =>
   cx.session.checker.isArrayType(type) ||
   isColumns(cx, type) ||
+  isConstType(cx, type) ||
   typedArrayKind(cx, type) !== undefined ||
   /^(Image|Texture)[23]D$/.test(languageName(cx, type) ?? '');
 
@@ -92,6 +98,7 @@ function declare(cx: Context, name: string, declared: ts.Type, type: Type): Refe
     ...newVariable(cx, name, type, space),
     plainNumbers: plainNumbersIn(cx, declared, type),
     inColumns: isColumns(cx, declared),
+    ...constantOf(cx, name, declared, type),
   };
   const isReadonly = isBuffer && checker.getIndexInfoOfType(declared, ts.IndexKind.Number)?.isReadonly;
   const readOnly = space === 'uniform' ? 'uniform' : isReadonly ? 'buffer' : undefined;

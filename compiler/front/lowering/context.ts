@@ -8,8 +8,7 @@ import {
   type Note,
   type Problem,
 } from '../../diagnostics/diagnostic.js';
-import type { Triple } from '../../../runtime/core/format.js';
-import type { Label, Place, Statement, Variable } from '../../ir/nodes.js';
+import type { Label, Place, Statement, Variable, Sides } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
 import type { Variable as BuildTimeVariable, VariableKey } from '../build-time/index.js';
 import type { Wanted } from '../types/declared.js';
@@ -49,7 +48,7 @@ export class Attempt {
   /** The elements that an array has room for, if a loop adds to it. */
   arrayCapacity = 64;
   /** Of a kernel that gives one. */
-  workgroupSize?: Triple;
+  workgroupSize?: Sides;
   fastMath?: boolean;
 
   constructor(

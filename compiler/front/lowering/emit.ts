@@ -11,12 +11,14 @@ import { presenceOf } from '../values/presence.js';
 import { PROBLEMS } from '../problems.js';
 import { bindReference } from '../references/places.js';
 import { isStatic, mapParts, type Numeric, type RuntimeValue, type Value } from '../values/values.js';
+import { noteDefinition } from '../constants/formulas.js';
 
 type WithoutSpan<S> = S extends unknown ? Omit<S, 'span'> : never;
 
 export function emit(cx: Context, fields: WithoutSpan<Statement>): Statement {
   const statement: Statement = { ...fields, span: spanOf(cx) };
   cx.attempt.statements.push(statement);
+  noteDefinition(statement);
   return statement;
 }
 

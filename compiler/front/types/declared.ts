@@ -246,7 +246,10 @@ function ownName(type: ts.Type): string | undefined {
 const BRANDS: readonly ScalarKind[] = ['u32', 'i32', 'f16', 'f32'];
 
 function scalarFrom(cx: Context, type: ts.Type): Type | undefined {
-  const parts = type.isUnion() ? type.types : [type];
+  // A `Const` of a union is a union of branded literals.
+  const parts = (type.isUnion() ? type.types : [type]).map(
+    (part) => (part.isIntersection() && part.types.find(({ flags }) => flags & ts.TypeFlags.Literal)) || part,
+  );
   if (parts.every(({ flags }) => flags & ts.TypeFlags.BooleanLike)) return BOOL;
   if (parts.every((part) => part.isNumberLiteral()))
     return parts.every(({ value }) => value === (value | 0)) ? I32 : F32;

@@ -1,8 +1,8 @@
 // Fields, components and elements. What comes back may be a place: `settle` reads it.
 import { layoutOf, strideOf } from '../../memory/layout.js';
-import { extend, load, member, placeOf, swizzle, zero } from '../../ir/build.js';
+import { extend, load, member, placeOf, swizzle, zero, limitOf } from '../../ir/build.js';
 import type { Expr, Step } from '../../ir/nodes.js';
-import { I32, memberCount, typeName, vectorType, type Type } from '../../ir/types.js';
+import { memberCount, typeName, vectorType, type Type } from '../../ir/types.js';
 import { someExpr } from '../../ir/walk.js';
 import { classOfFunction, holdsHugeInteger } from '../build-time/index.js';
 import { stepInRow } from '../arrays/rows.js';
@@ -127,7 +127,7 @@ function typedProperty(cx: Context, object: InMemory, name: string): Value | und
     if (object.kind === 'reference' && object.row?.stack?.isEmpty) return constant(0);
     if (object.kind === 'reference' && object.row) return runtime(object.row.length, 'natural');
     if (count !== undefined || object.kind !== 'reference') return constant(count);
-    return runtime({ kind: 'length', type: I32, buffer: object.place.root }, 'natural');
+    return runtime(limitOf(object.place.root, type), 'natural');
   }
   if (type.kind !== 'image' || object.kind !== 'reference') return undefined;
   if (name === 'format') return constant(type.format);

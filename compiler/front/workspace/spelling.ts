@@ -4,7 +4,17 @@ import type { Session } from '../lowering/session.js';
 
 /** What `typekernel` exports beside the language. The compiler does not read their source. */
 export const HOST_EXPORTS: readonly string[] = [
-  ...['createDevice', 'Device', 'DeviceOptions', 'BackendName', 'Limits', 'PassedOver', 'Profile', 'LogLine'],
+  ...[
+    'createDevice',
+    'specialise',
+    'Device',
+    'DeviceOptions',
+    'BackendName',
+    'Limits',
+    'PassedOver',
+    'Profile',
+    'LogLine',
+  ],
   ...['AnyBuffer', 'Buffer', 'BufferOf', 'Image', 'Arguments', 'Input', 'Launch', 'Recorder'],
   ...['columns', 'ColumnsBuffer', 'ColumnsType'],
   ...['Graph', 'GraphBuilder', 'GraphInput', 'GraphNode', 'PassOptions'],

@@ -1,12 +1,13 @@
 // Makes a dispatch behave as the launch that was asked for: exactly its threads, at any number of workgroups.
 import { LAUNCH_OFFSETS } from '../../../runtime/core/format.js';
-import { binary, construct, convert, literal, literals, read, select, swizzle, vectorInput } from '../../ir/build.js';
+import { binary, construct, convert, literal, read, select, swizzle, vectorInput } from '../../ir/build.js';
 import type { Block, Expr, InputName, Kernel, Statement } from '../../ir/nodes.js';
 import { rewriteExpressions } from '../../ir/rewrite.js';
 import { assign, when } from '../../ir/statements.js';
 import { VEC3I } from '../../ir/types.js';
 import { Emitter } from '../../ir/emitter.js';
 import { blockField } from './uniform-block.js';
+import { sidesVector } from '../../ir/formulas.js';
 
 const unsignedAt = (vector: Expr, axis: number): Expr => convert(swizzle(vector, [axis]), 'u32');
 const signed = (value: Expr): Expr => convert(value, 'i32');
@@ -32,18 +33,18 @@ function withPrologue(kernel: Kernel, mayBeFolded: boolean): Kernel {
   const workgroupId = mayBeFolded
     ? findWorkgroupId(blockField(kernel, LAUNCH_OFFSETS.folded), workgroups, out)
     : vectorInput('workgroupId');
-  const firstThread = binary('*', workgroupId, literals(VEC3I, workgroupSize));
+  const firstThread = binary('*', workgroupId, sidesVector(workgroupSize));
   const globalId = mayBeFolded
     ? read(out.bind('globalId', binary('+', firstThread, vectorInput('localId'))))
     : vectorInput('globalId');
-  const roundedAxes = kernel.wholeWorkgroups ? [] : [0, 1, 2].filter((axis) => workgroupSize[axis] > 1);
+  const roundedAxes = kernel.wholeWorkgroups ? [] : [0, 1, 2].filter((axis) => workgroupSize[axis] !== 1);
   const isSpare = (axis: number): Expr => binary('>=', unsignedAt(globalId, axis), unsignedAt(threads, axis));
   if (roundedAxes.length > 0) out.emit(when(anyOf(roundedAxes.map(isSpare)), [leave], span));
 
   const meanings: Partial<Record<InputName, Expr>> = {
     globalId,
     workgroupId,
-    workgroupSize: literals(VEC3I, workgroupSize),
+    workgroupSize: sidesVector(workgroupSize),
     numWorkgroups: workgroups,
     threadCount: threads,
   };

@@ -22,6 +22,7 @@ import { storedType } from './booleans.js';
 import { lowerExpressions } from '../../ir/emitter.js';
 import { assemble } from './retype.js';
 import type { Pass } from '../run.js';
+import { isConst } from '../../ir/formulas.js';
 
 /**
  * Appends the block to the parameters, as a struct whose layout is the same in WGSL and in std140. The other uniform
@@ -38,7 +39,7 @@ export function useUniformBlock(described: KernelInterface): Pass {
         return parameter?.kind === 'buffer' ? load(memberAt(block, parameter.lengthOffset)) : expr;
       }
       const parameter = expr.kind === 'load' ? parameterOf.get(expr.place.root) : undefined;
-      if (expr.kind !== 'load' || parameter?.kind !== 'uniform') return expr;
+      if (expr.kind !== 'load' || parameter?.kind !== 'uniform' || isConst(expr)) return expr;
       const stored = { ...memberAt(block, parameter.offset), span: expr.place.span };
       if (stored.type.kind !== 'array') return fromStored(load(follow(stored, expr.place.path)), scalarOf(expr.type));
       const { root, path } = out.temporaryIndices(expr.place);

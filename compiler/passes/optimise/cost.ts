@@ -3,9 +3,9 @@
 import type { Triple } from '../../../runtime/core/format.js';
 import { AffineAnalysis, isKnownToHost } from '../../analysis/affine.js';
 import { defaultWorkgroupSizes, dimensionsOf } from '../../analysis/workgroup.js';
-import { isLiteral } from '../../ir/arithmetic.js';
+import { isLiteral, int } from '../../ir/arithmetic.js';
 import { sizeOf } from '../../ir/clone.js';
-import type { Block, Expr, Kernel, Statement, StatementOf } from '../../ir/nodes.js';
+import type { Block, Expr, Kernel, Statement, StatementOf, Side, Sides } from '../../ir/nodes.js';
 import { isInteger, memberCount, scalarOf } from '../../ir/types.js';
 import {
   allBodies,
@@ -22,6 +22,8 @@ import { axesOfTile, canInterleave, structuredBody } from './coarsen.js';
 import type { Coarsening } from './tile-ids.js';
 import { hasLongLoop, iterationsOf, type Counting } from './loops.js';
 import { ALL_AXES, isMemoryLoad, readsMemory, ThreadDependence, type Causes } from './thread-dependence.js';
+import { binary } from '../../ir/build.js';
+import { isKnownToDriver } from '../../ir/formulas.js';
 
 /** What a long loop is taken to run. */
 const GUESSED_ITERATIONS = 32;
@@ -41,7 +43,7 @@ const MOST_ATOMICS = 4;
 /** A tile's threads along an axis. */
 const TILE_SIDE = 4;
 /** Left in a workgroup of a declared size, once each runs several of its threads. */
-const FEWEST_INVOCATIONS = 64;
+export const FEWEST_INVOCATIONS = 64;
 
 /** A smaller launch needs all its threads apart to fill a large GPU. */
 export const fewestThreadsFor = (coarsening: Coarsening | undefined): number =>
@@ -59,7 +61,7 @@ function walkWeighted(block: Block, visit: (statement: Statement, weight: number
 function workOfOperation(expr: Expr): number {
   const isDivision =
     expr.kind === 'binary' && (expr.operator === '/' || expr.operator === '%') && isInteger(scalarOf(expr.type));
-  if (isDivision && expr.right.kind !== 'literal') return WORK_OF_DIVISION;
+  if (isDivision && !isKnownToDriver(expr.right)) return WORK_OF_DIVISION;
   return expr.kind === 'binary' || expr.kind === 'builtin' ? (memberCount(expr.type) ?? 1) : 1;
 }
 
@@ -131,7 +133,7 @@ const isTransposed = (kernel: Kernel): boolean =>
   scatteredAccesses(kernel, kernel.body).some((step) => isShort(step) && !isLiteral(step, 0));
 
 /** The sizes to compile for, best first. */
-export function workgroupSizesOf(kernel: Kernel): readonly Triple[] {
+export function workgroupSizesOf(kernel: Kernel): readonly Sides[] {
   const sizes = defaultWorkgroupSizes(kernel);
   if (kernel.workgroupSize || dimensionsOf(kernel) !== 2) return sizes;
   // Threads that are close in both directions tend to leave a loop together.
@@ -173,13 +175,22 @@ function waitsForLoads(kernel: Kernel): boolean {
   );
 }
 
+/** Where a `Const` gives a side, the runtime passes over a variant that cannot divide it. */
+function typicalSides(sides: Sides): number[] {
+  const axes = sides.filter((side) => side !== 1).length;
+  return sides.map((side) => (typeof side === 'number' ? side : [256, 16, 8][axes - 1]));
+}
+
+const divided = (side: Side, by: number): Side =>
+  typeof side === 'number' ? side / by : by === 1 ? side : binary('/', side, int(by));
+
 /** The tile that saves the most loads, or else the one that keeps enough in flight. */
 function tileOf(kernel: Kernel, body: Block): Triple {
   const dependence = new ThreadDependence(body, 0);
   const causesOf = ({ expr }: Load): Causes => dependence.of(expr);
   const loads = loadsOf(body);
   const own = loads.filter((load) => causesOf(load) & ALL_AXES);
-  const declared = kernel.wholeWorkgroups ? kernel.workgroupSize : undefined;
+  const declared = kernel.wholeWorkgroups ? typicalSides(kernel.workgroupSize!) : undefined;
   // Later axes first: along x, a tile's threads cannot be neighbours.
   const axes = [2, 1, 0].filter((k) => (declared ? declared[k] > 1 : k < dimensionsOf(kernel)));
   const isRepeatedAlong = (k: number, among: readonly Load[]): boolean =>
@@ -227,7 +238,7 @@ export function coarseningOf(kernel: Kernel): Coarsening | undefined {
   return {
     tile,
     isSpread: kernel.wholeWorkgroups || isTransposed(kernel),
-    workgroupSize: kernel.wholeWorkgroups ? [x / tile[0], y / tile[1], z / tile[2]] : [x, y, z],
+    workgroupSize: kernel.wholeWorkgroups ? [divided(x, tile[0]), divided(y, tile[1]), divided(z, tile[2])] : [x, y, z],
   };
 }
 

@@ -8,6 +8,7 @@ import { rewriteStatements } from '../../ir/rewrite.js';
 import { assign, safeIndex, untilReturn, when } from '../../ir/statements.js';
 import { arrayType, I32, memberType, scalarOf, scalarType } from '../../ir/types.js';
 import { walkStatements } from '../../ir/walk.js';
+import { threadsIn } from '../../ir/formulas.js';
 
 /** In elements. A longer buffer has its additions spread thinly enough, and takes them directly. */
 const LONGEST_COPY = 1024;
@@ -74,7 +75,7 @@ function addCopy({ workgroupSize, span }: Kernel, buffer: Variable, copy: Variab
       { kind: 'atomic', operation: 'load', place: at(copy), args: [], result: sum, span },
       when(binary('!=', read(sum), zero(sum.type)), [add], span),
     ],
-    continuing: [assign(counter, binary('+', read(counter), int(workgroupSize!.reduce((a, b) => a * b))), span)],
+    continuing: [assign(counter, binary('+', read(counter), threadsIn(workgroupSize!)), span)],
     span,
   });
   return out.statements;

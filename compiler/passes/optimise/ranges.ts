@@ -3,13 +3,14 @@ import { Facts, isIntegerScalar } from '../../analysis/facts.js';
 import { allValuesOf, I32_MAX, isWithin, union, type Interval } from '../../analysis/intervals.js';
 import type { LaunchRanges, Range } from '../../analysis/launch-ranges.js';
 import { Values, type Value } from '../../analysis/values.js';
-import { binary, convert, isComparison, literal } from '../../ir/build.js';
+import { binary, convert, isComparison, literal, limitOf } from '../../ir/build.js';
 import type { Block, Expr, ExprOf, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapExpressions, mapOperands, rewriteBodies } from '../../ir/rewrite.js';
 import { BOOL, I32, memberCount, sameType, scalarOf, U32 } from '../../ir/types.js';
 import { assignedIn, fallsThrough, stepsOf } from '../../ir/walk.js';
 import { foldExpr } from './fold-expr.js';
 import { countingOf } from './loops.js';
+import { factsAtStart } from '../../analysis/constants.js';
 
 /**
  * Marks the indices that are proven `inRange`, uses the plain instructions for divisions of numbers that are not
@@ -17,7 +18,10 @@ import { countingOf } from './loops.js';
  * an expression out of a branch.
  */
 export function useRanges(kernel: Kernel): Kernel {
-  return rewriteBodies(kernel, (body) => new RangeWalker(new Values(), new Facts(kernel.workgroupSize)).block(body));
+  return rewriteBodies(kernel, (body) => {
+    const values = new Values();
+    return new RangeWalker(values, factsAtStart(kernel, values)).block(body);
+  });
 }
 
 /** Of a u32 with an i32 that is converted to one. */
@@ -224,7 +228,7 @@ export class RangeWalker {
       indices.push(value);
       const [low, high] = this.facts.intervalOf(value);
       const isBelowEnd =
-        count === undefined ? this.facts.hasGap(value, this.values.lengthOf(place.root, I32), 1) : high < count;
+        count === undefined ? this.facts.hasGap(value, this.values.of(limitOf(place.root, outer)), 1) : high < count;
       const inRange =
         step.inRange ||
         (low >= 0 && isBelowEnd) ||

@@ -1,7 +1,6 @@
 // In a usual run, the buffers are whole and are as long as the launch needs. The host can test that once for the run,
 // so a shader for such runs needs no checks on indices that follow from the launch, the lengths and the arguments.
 import { LAUNCH_OFFSETS, type KernelInterface } from '../../../runtime/core/format.js';
-import { Facts } from '../../analysis/facts.js';
 import { testScript, type Requirement } from '../../analysis/host-terms.js';
 import { LaunchRanges } from '../../analysis/launch-ranges.js';
 import { Ownership } from '../../analysis/ownership.js';
@@ -10,6 +9,7 @@ import type { Block, Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { operandsOf, someStatement, walkExpressions, walkPlaces } from '../../ir/walk.js';
 import { isSerial } from './cost.js';
 import { isMixedComparison, RangeWalker } from './ranges.js';
+import { factsAtStart } from '../../analysis/constants.js';
 
 /** A u32 argument that is compared with an i32 is a size. Below this, it and a counter that runs up to it fit an i32. */
 const LARGEST_SIZE = 2 ** 30;
@@ -29,7 +29,8 @@ export interface Specialisation {
 export function specialise(kernel: Kernel, described: KernelInterface): Specialisation | undefined {
   if (isSerial(kernel) || isElementwise(kernel)) return undefined;
   const prove = (exempt: ReadonlySet<Variable>): { body: Block; launch: LaunchRanges; values: Values } => {
-    const [values, facts] = [Values.of(kernel.body), new Facts(kernel.workgroupSize)];
+    const values = Values.of(kernel.body);
+    const facts = factsAtStart(kernel, values);
     const launch = new LaunchRanges(kernel, described, values, facts, exempt);
     const body = facts.apart(() => {
       walkExpressions(kernel.body, (expr) => {

@@ -1,30 +1,33 @@
 // The ids of the threads that one invocation runs, from those of the invocation.
 import type { Triple } from '../../../runtime/core/format.js';
 import { int, plus, times } from '../../ir/arithmetic.js';
-import { allOf, along, AXES, binary, builtin, construct, literal, literals, read } from '../../ir/build.js';
+import { allOf, along, AXES, binary, builtin, construct, literal, read } from '../../ir/build.js';
 import type { Emitter } from '../../ir/emitter.js';
-import type { Block, Expr, InputName, Variable } from '../../ir/nodes.js';
+import type { Block, Expr, InputName, Variable, Side, Sides } from '../../ir/nodes.js';
 import { rewriteExpressions } from '../../ir/rewrite.js';
 import { I32, VEC3I } from '../../ir/types.js';
 import { replaceInputs } from '../lower/launch.js';
 import { foldExpr } from './fold-expr.js';
 import type { Limits } from './opening-guards.js';
 import type { Require } from './specialise.js';
+import { sidesVector } from '../../ir/formulas.js';
 
 export interface Coarsening {
   /** The threads of one invocation along each axis. Powers of two. */
   readonly tile: Triple;
   /** In invocations. If the kernel can observe its workgroup, this times the tile is the size that it declares. */
-  readonly workgroupSize: Triple;
+  readonly workgroupSize: Sides;
   /** The tile's threads lie a workgroup apart along y and z too. It must be so if the kernel can observe its workgroup. */
   readonly isSpread: boolean;
 }
 
-export const coveredThreads = ({ tile, workgroupSize: [x, y, z] }: Coarsening): Triple => [
-  x * tile[0],
-  y * tile[1],
-  z * tile[2],
-];
+export function coveredThreads({ tile, workgroupSize }: Coarsening): Sides {
+  const [x, y, z] = workgroupSize.map((side, k): Side => {
+    if (typeof side === 'number') return side * tile[k];
+    return side.kind === 'binary' && side.operator === '/' ? side.left : times(side, tile[k]);
+  });
+  return [x, y, z];
+}
 
 const extreme = (name: 'min' | 'max', values: readonly Expr[]): Expr =>
   values.reduce((a, b) => builtin(name, I32, a, b));
@@ -66,7 +69,7 @@ export class TileIds {
 
   /** Whether the tile's first thread is in the launch. */
   get hasThreads(): Expr {
-    const rounded = AXES.filter((axis) => coveredThreads(this.coarsening)[axis] > 1);
+    const rounded = AXES.filter((axis) => coveredThreads(this.coarsening)[axis] !== 1);
     return allOf(rounded.map((axis) => binary('<', this.firsts[axis], this.ends[axis])));
   }
 
@@ -111,7 +114,7 @@ export class TileIds {
         (outer, k) => (covered[k] === 1 ? outer : plus(local[k], times(outer, covered[k]))),
         int(0),
       ),
-      workgroupSize: literals(VEC3I, covered),
+      workgroupSize: sidesVector(covered),
     };
     return rewriteExpressions(replaceInputs(code, meanings), (expr) =>
       expr.kind === 'load' && expr.place.root === this.number ? thread : expr,
@@ -119,7 +122,7 @@ export class TileIds {
   }
 
   /** Between a tile's threads. Along x, neighbouring invocations should read neighbouring memory. */
-  private gap(axis: number): number {
+  private gap(axis: number): Side {
     return axis === 0 || this.coarsening.isSpread ? this.coarsening.workgroupSize[axis] : 1;
   }
 }

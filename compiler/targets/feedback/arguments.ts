@@ -36,6 +36,8 @@ export interface Extended {
   readonly kernel: Kernel;
   readonly firstThread: Variable;
   readonly rowShift: Variable;
+  /** For saved-arrays.ts: the part that this draw captures, and the threads of the batch. */
+  readonly parts?: { readonly current: Variable; readonly threads: Variable };
   readonly images: ReadonlyMap<Variable, ImageArguments>;
 }
 
@@ -48,6 +50,9 @@ export function extendArguments(kernel: Kernel): Extended {
     return added[added.length - 1];
   };
   const [firstThread, rowShift] = [add('firstThread', I32), add('rowShift', I32)];
+  const parts = kernel.sizeLimits?.length
+    ? { current: add('part', I32), threads: add('batchThreads', I32) }
+    : undefined;
   const images = new Map<Variable, ImageArguments>();
   for (const image of kernel.parameters) {
     const { name, type, span } = image;
@@ -75,7 +80,13 @@ export function extendArguments(kernel: Kernel): Extended {
       return when(inside, [{ kind: 'store', place: element(images.get(image)!, index, span), value, span }], span);
     },
   );
-  return { kernel: { ...kernel, parameters: [...kernel.parameters, ...added], body }, firstThread, rowShift, images };
+  return {
+    kernel: { ...kernel, parameters: [...kernel.parameters, ...added], body },
+    firstThread,
+    rowShift,
+    parts,
+    images,
+  };
 }
 
 const sizeOf = (image: Variable, { size }: ImageArguments): Expr =>

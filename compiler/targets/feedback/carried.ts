@@ -10,6 +10,9 @@ import { fromWords, strideInWords, toWords, usedWords } from '../../memory/words
 import { variablesRead, variablesSet } from '../../passes/lower/cut/facts.js';
 import type { Cut, Phase } from '../../passes/lower/cut/index.js';
 import { assertFewWords } from './refusals.js';
+import { hasConstLength } from '../../ir/formulas.js';
+import { SavedArray } from './saved-arrays.js';
+import type { Extended } from './arguments.js';
 
 /** A uniform for each scalar that the schedule gives the phase, and the declarations that read them. */
 export function scheduleValues(
@@ -36,10 +39,16 @@ export class SavedVariables {
   /** For each of the variable's `usedWords`. */
   private readonly places = new Map<Variable, Place[]>();
 
-  constructor({ saved, phases }: Cut, marker: Variable) {
+  readonly arrays = new Map<Variable, SavedArray>();
+
+  constructor({ saved, phases }: Cut, marker: Variable, extended: Extended) {
     const groups = new Map<string, Variable[]>();
     let total = 0;
     for (const variable of saved) {
+      if (hasConstLength(variable.type)) {
+        this.arrays.set(variable, new SavedArray(variable, marker, extended));
+        continue;
+      }
       total += strideInWords(variable.type);
       assertFewWords(
         `What a thread keeps across a barrier or scattering loop, with '${variable.name}',`,
@@ -66,8 +75,8 @@ export class SavedVariables {
 
   /** Declares those that the phase uses. */
   restore({ body, restores }: Phase): Block {
-    const used = [...variablesSet(body, variablesRead(body))].filter((variable) => this.places.has(variable));
-    return used.map((variable) => {
+    return [...variablesSet(body, variablesRead(body))].flatMap((variable) => {
+      if (!this.places.has(variable)) return this.arrays.get(variable)?.declare(restores.includes(variable)) ?? [];
       const { type } = variable;
       const [places, words] = [this.places.get(variable)!, usedWords(type)];
       return declare(
@@ -79,7 +88,8 @@ export class SavedVariables {
 
   save({ saves, span }: Phase): Block {
     return saves.flatMap((variable) => {
-      const places = this.places.get(variable)!;
+      const places = this.places.get(variable);
+      if (!places) return this.arrays.get(variable)!.save(span);
       return toWords(read(variable)).map((value, k) => storeTo(places[k], value, span));
     });
   }

@@ -1,12 +1,13 @@
 // A vertex knows only its number. This works out the thread's ids from it.
 import { LAUNCH_OFFSETS } from '../../../runtime/core/format.js';
 import { int, plus, times } from '../../ir/arithmetic.js';
-import { binary, construct, literals, member, read } from '../../ir/build.js';
+import { binary, construct, member, read } from '../../ir/build.js';
 import type { Expr, InputName, Kernel } from '../../ir/nodes.js';
 import { I32, VEC3I } from '../../ir/types.js';
 import { someStatement } from '../../ir/walk.js';
 import type { Emitter } from '../../ir/emitter.js';
 import { blockField } from '../../passes/lower/uniform-block.js';
+import { sidesVector, threadsIn } from '../../ir/formulas.js';
 
 /** The only input that is left in a shader: `gl_VertexID`, the thread's number in its batch. */
 export const VERTEX: Expr = { kind: 'input', type: I32, name: 'localIndex' };
@@ -16,7 +17,7 @@ export const VERTEX: Expr = { kind: 'input', type: I32, name: 'localIndex' };
  * which that order gives only to workgroups of one row. Others are numbered workgroup by workgroup.
  */
 export function countsByWorkgroup({ workgroupSize: [, height, depth] = [1, 1, 1], shared, body }: Kernel): boolean {
-  return height * depth > 1 && (shared.length > 0 || someStatement(body, ({ kind }) => kind === 'barrier'));
+  return (height !== 1 || depth !== 1) && (shared.length > 0 || someStatement(body, ({ kind }) => kind === 'barrier'));
 }
 
 export type Order = 'line' | 'rows' | 'workgroups';
@@ -39,9 +40,10 @@ export function declareInputs(kernel: Kernel, firstThread: Expr, order: Order, o
       construct(VEC3I, [x, binary('%', row, member(extents, 1)), binary('/', row, member(extents, 1))]),
     );
   };
-  const [width, height, depth] = kernel.workgroupSize ?? [1, 1, 1];
-  const workgroupSize = literals(VEC3I, [width, height, depth]);
-  const invocations = int(width * height * depth);
+  const sides = kernel.workgroupSize ?? [1, 1, 1];
+  const [width, height, depth] = sides;
+  const workgroupSize = sidesVector(sides);
+  const invocations = threadsIn(sides);
   const threadCount = blockField(kernel, LAUNCH_OFFSETS.threads);
   const numWorkgroups = blockField(kernel, LAUNCH_OFFSETS.workgroups);
   const thread = bind('thread', plus(firstThread, VERTEX));
@@ -67,7 +69,10 @@ export function declareInputs(kernel: Kernel, firstThread: Expr, order: Order, o
       : unfold('globalId', thread, extents);
   const localId = bind('localId', binary('%', globalId, workgroupSize));
   const [x, y, z] = [0, 1, 2].map((axis) => member(localId, axis));
-  const localIndex = bind('localIndex', height * depth === 1 ? x : plus(x, times(plus(y, times(z, height)), width)));
+  const localIndex = bind(
+    'localIndex',
+    height === 1 && depth === 1 ? x : plus(x, times(plus(y, times(z, height)), width)),
+  );
   return {
     ...common,
     globalId,

@@ -5,10 +5,11 @@ import { load, read } from '../../ir/build.js';
 import { addTo } from '../../ir/collections.js';
 import type { Block, Expr, Kernel, Place, Statement, Variable } from '../../ir/nodes.js';
 import { rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
-import { memberCount, memberType } from '../../ir/types.js';
+import { memberType } from '../../ir/types.js';
 import { walkStatements } from '../../ir/walk.js';
 import { strideInWords } from '../../memory/words.js';
 import { countsByWorkgroup } from './inputs.js';
+import { formulaOf, lengthFormula, sameFormula, threadsIn } from '../../ir/formulas.js';
 
 export type Write = Extract<Statement, { kind: 'store' | 'atomic' }>;
 
@@ -62,7 +63,7 @@ export function markOwnIndices(kernel: Kernel, marker: Variable, numbering?: Num
   const isOwnIndex = ({ space, type }: Variable, index: Expr): boolean =>
     space === 'buffer'
       ? !!numbering && sameNumbering(ownership.numberingOf(index), numbering)
-      : memberCount(type) === kernel.workgroupSize!.reduce((a, b) => a * b) && ownership.isLocalIndex(index);
+      : sameFormula(lengthFormula(type), formulaOf(threadsIn(kernel.workgroupSize!))) && ownership.isLocalIndex(index);
   const mark = (place: Place): Place => {
     const index = indexOf(place);
     if (!index || !isOwnIndex(place.root, index)) return place;

@@ -47,7 +47,7 @@ export function compilePasses(kernel: Kernel, outputs: readonly Output[], inputs
           inputs.block,
           ...inputs.attributes,
           ...inputs.textures,
-          ...kernel.parameters.filter(({ sampler }) => sampler),
+          ...kernel.parameters.filter(({ sampler, formula }) => sampler ?? formula),
         ],
         shared: rows.map(({ varying }) => varying),
         body: [...kernel.body, ...rows.map(({ varying, value }) => assign(varying, value, kernel.span))],

@@ -7,12 +7,12 @@ import {
 } from '../../../runtime/webgl2/program.js';
 import { interfaceOf } from '../../analysis/interface.js';
 import { int, times } from '../../ir/arithmetic.js';
-import { load } from '../../ir/build.js';
+import { load, limitOf } from '../../ir/build.js';
 import { upTo } from '../../ir/collections.js';
 import type { Expr, Variable } from '../../ir/nodes.js';
 import { rewriteExpressions } from '../../ir/rewrite.js';
 import { elementAt, untilReturn } from '../../ir/statements.js';
-import { memberCount, memberType, scalarOf } from '../../ir/types.js';
+import { memberType, scalarOf } from '../../ir/types.js';
 import { strideInWords } from '../../memory/words.js';
 import { guardBounds } from '../../passes/lower/bounds.js';
 import type { Phase } from '../../passes/lower/cut/index.js';
@@ -25,6 +25,7 @@ import { declareInputs, VERTEX, type Order } from './inputs.js';
 import { MemoryLowering, type Location } from './memory.js';
 import { compilePasses, type Output } from './passes.js';
 import { ownElements, waiveOwnChecks } from './streams.js';
+import { asStored } from '../../ir/formulas.js';
 
 /** What all the phases of a plan have in common. */
 export interface PlanContext {
@@ -65,7 +66,7 @@ export function compilePhase(phase: Phase, context: PlanContext): CompiledPhase 
   const locate = (memory: Variable): Location => {
     const slot = context.slotOf(memory);
     if (memory.space === 'shared') {
-      const words = memberCount(memory.type)! * strideInWords(memberType(memory.type));
+      const words = times(limitOf(memory, memory.type), strideInWords(memberType(memory.type)));
       return { slot, start: times(inputs.group, words), own: inputs.localIndex };
     }
     return parameters.includes(memory)
@@ -85,7 +86,8 @@ export function compilePhase(phase: Phase, context: PlanContext): CompiledPhase 
     const register = memory.registers.get(variable)!;
     const contents = upTo(words).map((word) => load(elementAt(register, word)));
     if (captured) outputs.push({ name: variable.name, stream: streams.length, words: contents });
-    streams.push({ slot: context.slotOf(variable), words, location });
+    const parts = [...saved.arrays.values()].find((array) => array.captured === variable)?.parts;
+    streams.push({ slot: context.slotOf(variable), words, location, ...(parts && { parts: asStored(parts) }) });
   }
   const records = streams.length;
   for (let part = 0; part * MAX_CAPTURED_WORDS < memory.record.length; part++) {

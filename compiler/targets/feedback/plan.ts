@@ -7,7 +7,7 @@ import { int } from '../../ir/arithmetic.js';
 import { binary, literal, read } from '../../ir/build.js';
 import type { Variable } from '../../ir/nodes.js';
 import { elementAt, storeTo, when } from '../../ir/statements.js';
-import { arrayType, I32, memberCount, memberType, U32 } from '../../ir/types.js';
+import { arrayType, I32, memberType, U32 } from '../../ir/types.js';
 import { strideInWords } from '../../memory/words.js';
 import { cutAtBarriers, type Cut, type Phase } from '../../passes/lower/cut/index.js';
 import { hostScript, scheduleScript } from '../js/schedule-script.js';
@@ -18,6 +18,8 @@ import { countsByWorkgroup, type Order } from './inputs.js';
 import { choicesOf, type Choice } from './methods.js';
 import { markOwnIndices } from './own-indices.js';
 import { compilePhase, type PlanContext } from './phase.js';
+import { asStored, formulaOf, lengthFormula, operation, threadsIn } from '../../ir/formulas.js';
+import type { Formula } from '../../../runtime/constants/format.js';
 
 /** A `Plan`, with its functions as source text. */
 export interface CompiledPlan {
@@ -45,30 +47,34 @@ export function compilePlan(extended: Extended, parameterCount: number, numberin
     flushed,
     (leaf) => isKnownToHost(leaf) && (leaf.kind !== 'load' || leaf.place.root !== marker),
   );
-  const saved = new SavedVariables(cut, marker);
+  const saved = new SavedVariables(cut, marker, extended);
   const flag: Variable = { name: 'running', type: arrayType(U32), space: 'buffer', span };
 
   const slots = new Map<Variable | number, number>(parameters.map((parameter, k) => [parameter, k]));
   for (const [image, { texels }] of images) slots.set(texels, parameters.indexOf(image));
   const scratch: Scratch[] = [];
-  const reserve = (key: Variable | number, words: number, threads: number, zeroed: boolean): number => {
+  const reserve = (key: Variable | number, words: Formula, threads: Formula, zeroed: boolean): number => {
     const index = (slots.get(key) ?? parameterCount + scratch.length) - parameterCount;
-    scratch[index] = { words: Math.max(words, scratch[index]?.words ?? 0), threads, zeroed };
+    const most = scratch[index] ? operation('max', words, scratch[index].words) : words;
+    scratch[index] = { words: asStored(most), threads: asStored(threads), zeroed };
     slots.set(key, parameterCount + index);
     return parameterCount + index;
   };
-  const invocations = (kernel.workgroupSize ?? [1]).reduce((a, b) => a * b);
+  const invocations = formulaOf(threadsIn(kernel.workgroupSize ?? [1, 1, 1]));
   if (cut.polled.size > 0) reserve(flag, 1, ALL_THREADS, false);
   for (const array of kernel.shared)
-    reserve(array, memberCount(array.type)! * strideInWords(memberType(array.type)), invocations, true);
+    reserve(array, operation('*', lengthFormula(array.type), strideInWords(memberType(array.type))), invocations, true);
   for (const buffer of saved.buffers) reserve(buffer, strideInWords(memberType(buffer.type)), 1, true);
+  const arrays = [...saved.arrays.values()];
+  for (const { captured, fetched, parts, wordsInPart } of arrays)
+    slots.set(fetched, reserve(captured, operation('*', parts, wordsInPart), 1, true));
 
   const context: PlanContext = {
     extended,
     marker,
     saved,
     order: orderOf(extended, numbering),
-    scratch: [...saved.buffers, flag],
+    scratch: [...saved.buffers, flag, ...arrays.flatMap(({ captured, fetched }) => [captured, fetched])],
     slotOf: (memory) => slots.get(memory)!,
     recordSlot: (part, words) => reserve(part, words, 1, false),
   };

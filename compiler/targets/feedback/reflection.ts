@@ -23,7 +23,11 @@ export function reflect(
       passes: passes.map(({ code, varyings, outputs }) => {
         const suffix = `${index > 0 ? '.fallback' : ''}${++count > 1 ? `.${count}` : ''}.vert`;
         files.push({ suffix, text: code });
-        const captures = outputs.map((output) => ({ ...memoryAt(streams[output].slot), words: streams[output].words }));
+        const captures = outputs.map((output) => ({
+          ...memoryAt(streams[output].slot),
+          words: streams[output].words,
+          ...(streams[output].parts && { parts: streams[output].parts }),
+        }));
         return { suffix, varyings, mode: outputs.length > 1 ? 'separate' : 'interleaved', captures };
       }),
       scatters: scatters.map(({ slot, ...scatter }) => ({ ...memoryAt(slot), ...scatter })),

@@ -7,6 +7,8 @@ import { GlslPrinter } from './printer.js';
 import type { GlslReflection } from './reflection.js';
 import { bindingLines, sharedZeroingLines } from './resources.js';
 import { braced, call, paragraphs } from '../text.js';
+import { constantText } from './constants.js';
+import { formulaOf, threadsIn } from '../../ir/formulas.js';
 
 const INPUTS: Partial<Record<InputName, string>> = {
   localId: 'ivec3(gl_LocalInvocationID)',
@@ -80,11 +82,15 @@ export function printCompute(kernel: Kernel, dialect: ComputeDialect, reflection
     expr: (expr) => computeExpr(printer, expr),
     statement: (statement) => computeStatement(printer, statement),
   });
-  const [x, y, z] = reflection.workgroupSize;
+  // A layout takes only literals, and so a macro but no expression.
+  const [x, y, z] = kernel.workgroupSize!.map((side) => constantText(formulaOf(side)));
   const bindings = bindingLines(printer, kernel, reflection);
   const uniforms = printer.uniformBlock(uniformBlockOf(kernel), `std140, binding = ${reflection.uniformBinding}`);
   const shared = kernel.shared.map((variable) => `shared ${printer.declare(variable.type, printer.name(variable))};`);
-  const zeroing = shared.length > 0 ? [...sharedZeroingLines(printer, kernel, x * y * z), ...BARRIERS.shared] : [];
+  const zeroing =
+    shared.length > 0
+      ? [...sharedZeroingLines(printer, kernel, formulaOf(threadsIn(kernel.workgroupSize!))), ...BARRIERS.shared]
+      : [];
   const main = braced('void main()', paragraphs([zeroing, printer.block(kernel.body)]));
   const lines = paragraphs([
     printer.header(),

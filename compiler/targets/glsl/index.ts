@@ -17,6 +17,7 @@ import { printCompute } from './compute.js';
 import { builtinPasses, lastPasses } from './passes.js';
 import { forHosts, reflect } from './reflection.js';
 import { assertExpressible } from './refusals.js';
+import { storedSides } from '../../ir/formulas.js';
 
 function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimize }: TargetOptions): Pass[] {
   return [
@@ -45,7 +46,7 @@ function computeTarget(name: TargetName, dialect: ComputeDialect): Target {
       // The last default is within the 128 invocations that every device has.
       const workgroupSize = kernel.workgroupSize ?? defaultWorkgroupSizes(kernel).at(-1)!;
       const lowered = runPasses({ ...kernel, workgroupSize }, passesFor(dialect, described, options));
-      const reflection = reflect(lowered, workgroupSize);
+      const reflection = reflect(lowered, storedSides(workgroupSize));
       const text = printCompute(lowered, dialect, reflection);
       return { files: [{ suffix: `.${dialect}.comp`, text }], reflection: forHosts(lowered, reflection) };
     },

@@ -11,6 +11,7 @@ import { addVectorsByComponent } from '../../passes/workarounds/built-vectors.js
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
 import { giveLoopsConditions } from '../../passes/workarounds/only-break.js';
 import { negateForMinusOne } from '../../passes/workarounds/quotient-sign.js';
+import { constantsAsLets, deferFixedIndices } from '../../passes/lower/constants.js';
 
 /** These follow every pass that adds builtins. */
 export const builtinPasses = (dialect: GlslDialect): Pass[] => [
@@ -22,10 +23,12 @@ export const builtinPasses = (dialect: GlslDialect): Pass[] => [
 
 /** The last passes before the printer. */
 export const lastPasses = (dialect: GlslDialect): Pass[] => [
+  deferFixedIndices,
   flattenJumps,
   removeDeadCode,
   testHugeLoopsInside,
   selectIntegersByComponent,
   // Conditions come last, since the passes before take some away.
   ...(dialect === '300es' ? [moveLoopStepsInside, giveLoopsConditions] : [clampCounterIndices, moveLoopStepsInside]),
+  constantsAsLets,
 ];

@@ -8,6 +8,7 @@ import { Names } from './names.js';
 import { statementLines } from './statements.js';
 import { braced, call, paragraphs } from '../text.js';
 import { ROW_FIELD, Types } from './types.js';
+import { constantText } from './constants.js';
 
 /** Each is asked first about every node, and answers `undefined` to have it printed as usual. */
 export interface Hooks {
@@ -65,6 +66,8 @@ export class GlslPrinter {
   }
 
   place(place: Place): string {
+    const { formula } = place.root;
+    if (formula !== undefined) return call(this.type(place.type), [constantText(formula)]);
     return stepsOf(place).reduce(
       (text, [step, outer]) => this.member(outer, text, step.kind === 'field' ? step.field : this.expr(step.index)),
       this.name(place.root),

@@ -8,6 +8,9 @@ import type { GlslPrinter } from './printer.js';
 import { IMAGE_FORMATS, type GlslReflection } from './reflection.js';
 import { braced } from '../text.js';
 import { zeroingLines } from './zeros.js';
+import { sizeText } from './constants.js';
+import { lengthFormula } from '../../ir/formulas.js';
+import type { Formula } from '../../../runtime/constants/format.js';
 
 const ACCESS_QUALIFIERS: Record<Access, string> = {
   none: '',
@@ -41,14 +44,16 @@ function imageTypeName(type: ImageType): string {
   return `${scalar === 'f32' ? '' : scalar[0]}image${type.dimensions}D`;
 }
 
+const unsigned = (size: Formula): string => (typeof size === 'number' ? `${size}u` : `uint(${sizeText(size)})`);
+
 /** GLSL leaves shared memory undefined, so a workgroup's threads first zero it between them. */
-export function sharedZeroingLines(printer: GlslPrinter, kernel: Kernel, invocations: number): string[] {
+export function sharedZeroingLines(printer: GlslPrinter, kernel: Kernel, invocations: Formula): string[] {
   const zeroing = (type: Type, place: string): string[] => {
     if (type.kind === 'struct') {
       return type.fields.flatMap((field, index) => zeroing(field.type, printer.member(type, place, index)));
     }
     if (type.kind !== 'array') return braced('if (gl_LocalInvocationIndex == 0u)', zeroingLines(printer, type, place));
-    const head = `for (uint k = gl_LocalInvocationIndex; k < ${type.length}u; k += ${invocations}u)`;
+    const head = `for (uint k = gl_LocalInvocationIndex; k < ${unsigned(lengthFormula(type))}; k += ${unsigned(invocations)})`;
     return braced(head, zeroingLines(printer, type.element, `${place}[k]`));
   };
   return kernel.shared.flatMap((variable) => zeroing(variable.type, printer.name(variable)));

@@ -3,6 +3,8 @@ import { cached } from '../../ir/collections.js';
 import { typeKey, type ArrayType, type ScalarKind, type StructType, type Type } from '../../ir/types.js';
 import { Names } from './names.js';
 import { braced, fieldNamer } from '../text.js';
+import { sizeText } from './constants.js';
+import { lengthFormula } from '../../ir/formulas.js';
 
 const SCALARS: Partial<Record<ScalarKind, string>> = { f32: 'float', i32: 'int', u32: 'uint', bool: 'bool' };
 const VECTORS: Partial<Record<ScalarKind, string>> = { f32: 'vec', i32: 'ivec', u32: 'uvec', bool: 'bvec' };
@@ -48,7 +50,7 @@ export class Types {
     if (type.kind === 'array') {
       const row = this.rowOf(type);
       const [base, sizes] = row ? [row, ''] : this.split(type.element);
-      return [base, `[${type.length ?? ''}]${sizes}`];
+      return [base, `[${type.sizedBy ? sizeText(lengthFormula(type)) : (type.length ?? '')}]${sizes}`];
     }
     if (type.kind === 'image' || type.scalar === 'f16') throw new Error(`${typeKey(type)} is no GLSL value type`);
     if (type.kind === 'vector') return [`${VECTORS[type.scalar]}${type.size}`, ''];

@@ -4,6 +4,8 @@ import { memberCount, memberType, type Type } from '../../ir/types.js';
 import { literalText } from './literals.js';
 import type { GlslPrinter } from './printer.js';
 import { braced, call } from '../text.js';
+import { sizeText } from './constants.js';
+import { lengthFormula } from '../../ir/formulas.js';
 
 /** A large zero is filled in by loops. Drivers take seconds over one that is written out, or copied whole. */
 export const isLarge = (type: Type): boolean => layoutOf(type).size > 128;
@@ -30,5 +32,8 @@ export function zeroingLines(printer: GlslPrinter, type: Type, place: string, de
   }
   const k = `k${depth}`;
   const element = zeroingLines(printer, memberType(type), printer.member(type, place, k), depth + 1);
-  return braced(`for (int ${k} = 0; ${k} < ${memberCount(type)}; ${k}++)`, element);
+  return braced(
+    `for (int ${k} = 0; ${k} < ${memberCount(type) ?? `(${sizeText(lengthFormula(type))})`}; ${k}++)`,
+    element,
+  );
 }

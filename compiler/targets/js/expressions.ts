@@ -83,7 +83,6 @@ function componentText(printer: JsPrinter, vector: Expr, k: number): string {
       `${printer.resource(vector.image)}.size[${k}] | 0`,
     );
   const { name } = vector as ExprOf<'input'>;
-  if (name === 'workgroupSize') return String(printer.kernel.workgroupSize![k]);
   const offset = name === 'threadCount' ? LAUNCH_OFFSETS.threads : LAUNCH_OFFSETS.workgroups;
   return printer.perRun(`${name}_${'xyz'[k]}`, `uniforms[${offset / 4 + k}]`);
 }

@@ -66,12 +66,16 @@ export const cpu: Target = {
     };
     const printChecked = (): void => {
       const sites = new CheckSites();
-      printLoader('load(checker)', checkedPasses(source, described, sites), sites);
+      printLoader(
+        described.constants ? 'load(checker, evaluate$)' : 'load(checker)',
+        checkedPasses(source, described, sites),
+        sites,
+      );
       out.line(`sites: ${dataLiteral(sites.list)},`);
       out.line(`shared: ${dataLiteral(source.shared.map(({ name, type }) => ({ name, layout: layoutOf(type) })))},`);
     };
     out.block('', () => {
-      printLoader('load()', fastPasses(source, described, optimize));
+      printLoader(described.constants ? 'load(evaluate$)' : 'load()', fastPasses(source, described, optimize));
       if (checkable) out.block('checked:', printChecked, '},');
     });
     const program = out.toScript();

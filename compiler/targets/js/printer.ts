@@ -12,7 +12,7 @@ const RESERVED = new Set(
   `abstract arguments as async await break case catch class const continue debugger declare default delete do else enum
   eval export extends false finally for function global if implements import in instanceof interface let module namespace
   new null of package private protected public require return satisfies static super switch this throw true try type
-  typeof undefined using var void while with yield globalThis run checker uniforms threadOrder`.split(/\s+/),
+  typeof undefined using var void while with yield globalThis run checker uniforms threadOrder evaluate$`.split(/\s+/),
 );
 
 /** The standard globals start with a capital. */

@@ -9,13 +9,14 @@ import { operandsOf, someExpr } from '../../ir/walk.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import { functionCaller } from '../../ir/functions.js';
 import { roundedTo } from './literals.js';
+import { isConst } from '../../ir/formulas.js';
 
 const RUNTIME_KINDS: readonly Expr['kind'][] = ['length', 'input', 'call', 'imageLoad', 'imageSize'];
 const LANES = 128;
 
 const isConstant = (expr: Expr): boolean =>
   !RUNTIME_KINDS.includes(expr.kind) &&
-  (expr.kind !== 'load' || expr.place.root.space === 'constant') &&
+  (expr.kind !== 'load' || expr.place.root.space === 'constant' || isConst(expr)) &&
   operandsOf(expr).every(isConstant);
 
 const isNotFinite = (expr: Expr): boolean =>
@@ -64,6 +65,12 @@ const defer = (expr: Expr, out: Emitter): Expr => read(out.bind('constant', expr
 const deferIndices = (place: Place, out: Emitter): Place =>
   mapIndices(place, (index) => (isHarmless(index, () => true) ? index : defer(index, out)));
 
+/** Integers that have a type wrap. Left as constants, they let WebGPU see how long a loop is. */
+const isSafeForAnyConst = (expr: Expr): boolean =>
+  (expr.kind === 'convert' || (expr.kind === 'binary' && expr.operator !== '<<')) &&
+  [expr, ...operandsOf(expr)].every(({ type }) => type.kind === 'scalar' && !isFloat(type.scalar)) &&
+  someExpr(expr, isConst);
+
 function deferred(expr: Expr, out: Emitter): Expr {
   if (expr.kind === 'load') return { ...expr, place: deferIndices(expr.place, out) };
   if (expr.kind === 'binary' && isInteger(scalarOf(expr.type))) {
@@ -72,6 +79,10 @@ function deferred(expr: Expr, out: Emitter): Expr {
     const mayShiftTooFar = (operator === '<<' || operator === '>>') && !isHarmless(right, (value) => value < 32);
     if (mayDivideByZero || mayShiftTooFar) return { ...expr, right: defer(right, out) };
   }
+  // A builtin may refuse some constants, such as a range of bits that is too long.
+  if (expr.kind === 'builtin' && expr.args.some((arg) => isConstant(arg) && someExpr(arg, isConst)))
+    return mapOperands(expr, (arg) => (isConstant(arg) ? defer(arg, out) : arg));
+  if (isSafeForAnyConst(expr)) return expr;
   if (!['unary', 'binary', 'convert', 'builtin'].includes(expr.kind) || !isConstant(expr)) return expr;
   let position = 0;
   return mapOperands(expr, (operand) => (position++ === 0 ? defer(operand, out) : operand));

@@ -30,6 +30,8 @@ import { assertBindable, assertLoopsCanEnd, assertShallow } from './refusals.js'
 import { splitDeepExpressions } from './shallow-expressions.js';
 import { retryWeakExchanges } from './strong-exchange.js';
 import { variantsOf } from './variants.js';
+import { deferFixedIndices } from '../../passes/lower/constants.js';
+import { floatConstantsAsBits } from './constants.js';
 
 interface Stage {
   readonly optimize: boolean;
@@ -61,6 +63,8 @@ const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoars
   ...(optimize ? [mergeNestedBranches] : []),
   // Last, since any other pass might undo them.
   splitDeepExpressions,
+  deferFixedIndices,
+  floatConstantsAsBits,
   avoidConstantErrors,
 ];
 

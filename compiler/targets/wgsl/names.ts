@@ -3,6 +3,7 @@ import type { Call } from '../../builtins/builtin.js';
 import type { Kernel } from '../../ir/nodes.js';
 import { allBodies, walkExpressions, walkStatements } from '../../ir/walk.js';
 import type { NameRules } from '../namer.js';
+import { isGiven, symbolOf } from '../../analysis/constants.js';
 
 const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 
@@ -49,8 +50,10 @@ export function rulesFor(kernel: Kernel): NameRules {
       (statement) => statement.kind === 'subgroup' && note({ ...statement, type: statement.result.type }),
     );
   }
+  const symbols = new Set(kernel.parameters.filter(isGiven).map(({ name }) => symbolOf(name)));
   return {
     unicode: true,
-    isReserved: (name) => FORBIDDEN.has(name) || PRINTED.has(name) || PRINTED_TYPES.test(name) || called.has(name),
+    isReserved: (name) =>
+      FORBIDDEN.has(name) || PRINTED.has(name) || PRINTED_TYPES.test(name) || called.has(name) || symbols.has(name),
   };
 }

@@ -10,6 +10,8 @@ import { ExpressionPrinter, HARDWARE_INPUTS } from './expressions.js';
 import { rulesFor } from './names.js';
 import { StatementPrinter } from './statements.js';
 import { TypePrinter } from './types.js';
+import { int } from '../../ir/arithmetic.js';
+import { constantLines } from './constants.js';
 
 const SHORT_NAMES = [
   ['globalId', 'id'],
@@ -43,6 +45,7 @@ export function printWgsl(kernel: Kernel, described: KernelInterface, isTerse = 
   }
 
   const sections = [
+    constantLines(kernel, module),
     bindings.map((binding) => bindingText(binding, module)),
     kernel.shared.map((variable) => `var<workgroup> ${declared(variable, module)};`),
     ...kernel.constants.map(({ variable, value }) => [`const ${module.name(variable)} = ${module.text(value)};`]),
@@ -107,6 +110,10 @@ function entryPointLines(kernel: Kernel, bindings: readonly Binding[], printer: 
   const mentions = bindings
     .filter(({ variable }) => !used.has(variable))
     .map(({ variable }) => `_ = ${variable.space === 'image' ? '' : '&'}${printer.name(variable)};`);
-  const head = [`@compute @workgroup_size(${kernel.workgroupSize!.join(', ')})`, 'fn main(', ...indent(parameters)];
+  const head = [
+    `@compute @workgroup_size(${kernel.workgroupSize!.map((side) => printer.text(int(side))).join(', ')})`,
+    'fn main(',
+    ...indent(parameters),
+  ];
   return [...head, ...braced(')', [...mentions, ...new StatementPrinter(printer).block(kernel.body)])];
 }

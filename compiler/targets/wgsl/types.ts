@@ -26,6 +26,8 @@ export class TypePrinter {
       case 'atomic':
         return `atomic<${type.scalar}>`;
       case 'array':
+        if (type.sizedBy)
+          return `array<${this.text(type.element)}, ${this.globals.name(type.sizedBy, type.sizedBy.name)}>`;
         return `array<${this.text(type.element)}${type.length === undefined ? '' : `, ${type.length}`}>`;
       case 'struct': {
         const key = typeKey(type);

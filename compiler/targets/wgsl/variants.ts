@@ -1,6 +1,6 @@
-import type { ShaderVariant, Triple } from '../../../runtime/core/format.js';
+import type { ShaderVariant } from '../../../runtime/core/format.js';
 import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
-import type { Kernel } from '../../ir/nodes.js';
+import type { Kernel, Sides } from '../../ir/nodes.js';
 import { hasMergedColumns } from '../../passes/lower/columns/merge.js';
 import { batchIterations } from '../../passes/optimise/batch-iterations.js';
 import { coarsenThreads } from '../../passes/optimise/coarsen.js';
@@ -10,6 +10,7 @@ import { accumulatorsOf, privatiseAtomics } from '../../passes/optimise/privatis
 import type { Require } from '../../passes/optimise/specialise.js';
 import { coveredThreads } from '../../passes/optimise/tile-ids.js';
 import type { Pass } from '../../passes/run.js';
+import { storedSides } from '../../ir/formulas.js';
 
 /** One way to run a kernel. All give the same results. */
 export interface Variant extends Omit<ShaderVariant, 'code' | 'specialised'> {
@@ -23,7 +24,7 @@ export interface Variant extends Omit<ShaderVariant, 'code' | 'specialised'> {
 }
 
 const withSize =
-  (workgroupSize: Triple): Pass =>
+  (workgroupSize: Sides): Pass =>
   (kernel) => ({ ...kernel, workgroupSize });
 
 /** In the order in which the runtime considers them. */
@@ -34,15 +35,15 @@ export function variantsOf(kernel: Kernel, optimize: boolean): Variant[] {
     passes: () => [withSize(workgroupSize), ...(optimize ? [batchIterations] : [])],
     isFallback: k > 0,
     isCoarsened: false,
-    workgroupSize,
-    threadsPerWorkgroup: workgroupSize,
+    workgroupSize: storedSides(workgroupSize),
+    threadsPerWorkgroup: storedSides(workgroupSize),
   }));
   // So many columns keep enough loads in flight, and their tests, repeated, take SwiftShader minutes to compile.
   const large = optimize && !hasMergedColumns(kernel) && largeVariant(kernel, sizes[0]);
   return large ? [large, ...plain] : plain;
 }
 
-function largeVariant(kernel: Kernel, plainSize: Triple): Variant | undefined {
+function largeVariant(kernel: Kernel, plainSize: Sides): Variant | undefined {
   const coarsening = coarseningOf(kernel);
   const accumulates = !kernel.wholeWorkgroups && accumulatorsOf(kernel).length > 0;
   if (!coarsening && !accumulates) return undefined;
@@ -53,8 +54,8 @@ function largeVariant(kernel: Kernel, plainSize: Triple): Variant | undefined {
       ...(accumulates ? [privatiseAtomics] : []),
       batchIterations,
     ],
-    workgroupSize: coarsening?.workgroupSize ?? plainSize,
-    threadsPerWorkgroup: coarsening ? coveredThreads(coarsening) : plainSize,
+    workgroupSize: storedSides(coarsening?.workgroupSize ?? plainSize),
+    threadsPerWorkgroup: storedSides(coarsening ? coveredThreads(coarsening) : plainSize),
     minThreads: fewestThreadsFor(coarsening),
     hardwareOnly: true,
     isCoarsened: coarsening !== undefined,

@@ -42,7 +42,7 @@ interface Carried {
 const OPERATIONS: Record<string, string> = { '+': 'carryOfSum', '-': 'carryOfDifference', '*': 'carryOfProduct' };
 
 function carryType(type: Type): Type {
-  if (type.kind === 'array') return arrayType(carryType(type.element), type.length);
+  if (type.kind === 'array') return { ...arrayType(carryType(type.element), type.length), sizedBy: type.sizedBy };
   if (type.kind !== 'struct') return F32;
   const fields = type.fields.map((field) => ({ ...field, type: carryType(field.type) }));
   return { kind: 'struct', name: `${type.name}Carries`, fields };

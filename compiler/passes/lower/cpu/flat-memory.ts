@@ -3,8 +3,8 @@
 import type { KernelInterface } from '../../../../runtime/core/format.js';
 import { slotsOf } from '../../../../runtime/core/layout.js';
 import { SCALARS } from '../../../../runtime/core/scalar-table.js';
-import { plus } from '../../../ir/arithmetic.js';
-import { construct, extend, literal, load, member, placeOf, read, zero } from '../../../ir/build.js';
+import { plus, times } from '../../../ir/arithmetic.js';
+import { construct, extend, literal, load, member, placeOf, read, zero, convert, limitOf } from '../../../ir/build.js';
 import { cached } from '../../../ir/collections.js';
 import { Emitter, lowerLazily } from '../../../ir/emitter.js';
 import type { Block, Constant, Expr, Kernel, Place, Statement, Step, Variable } from '../../../ir/nodes.js';
@@ -14,9 +14,11 @@ import { countedLoop, elementAt, safeIndex, stepTo, storeTo } from '../../../ir/
 import { arrayType, membersOf, memberType, scalarType, type ScalarKind, type Type } from '../../../ir/types.js';
 import { allBodies, indicesOf, walkPlaces } from '../../../ir/walk.js';
 import { addressOf, inUnits } from '../../../memory/address.js';
-import { layoutOf } from '../../../memory/layout.js';
+import { layoutOf, strideOf } from '../../../memory/layout.js';
 import type { Pass } from '../../run.js';
 import { callHost } from './host.js';
+import { arrayOfSize, hasConstLength, lengthFormula, operation, roundedUpQuotient } from '../../../ir/formulas.js';
+import type { Formula } from '../../../../runtime/constants/format.js';
 
 /** Such a value stays in memory and is copied by a loop. */
 export const isLarge = (type: Type): boolean =>
@@ -37,6 +39,12 @@ export const flattenMemory = (described: KernelInterface): Pass =>
     const { body } = rewriteBodies(kernel, (block) => lowerLazily(block, memory.lowerExpr, memory.lowerStatement));
     return { ...kernel, shared: [], constants: memory.tables, body: [...memory.prologue.statements, ...body] };
   };
+
+function bytesIn(type: Type): Formula {
+  if (type.kind !== 'array') return layoutOf(type).size;
+  const { element } = type;
+  return operation('*', lengthFormula(type), element.kind === 'array' ? bytesIn(element) : strideOf(layoutOf(element)));
+}
 
 class FlatMemory {
   readonly tables: Constant[] = [];
@@ -114,12 +122,21 @@ class FlatMemory {
       this.write(extend(to, safeIndex(k)), element, inner);
       return [];
     };
-    out.emit(...countedLoop(type.length!, span, copy));
+    out.emit(...countedLoop(this.lowerExpr(limitOf(root, type), out), span, copy));
+  }
+
+  /** The rows that threads save of an array that a `Const` sizes have no fixed stride, so they count as one long array. */
+  private asOneRow(root: Variable, path: readonly Step[], out: Emitter): [Type, readonly Step[]] {
+    const row = root.type.kind === 'array' && root.type.element;
+    const [outer, inner, ...rest] = path;
+    if (!row || !hasConstLength(row) || outer.kind !== 'index' || inner.kind !== 'index') return [root.type, path];
+    const first = times(outer.index, this.lowerExpr(limitOf(root, row), out));
+    return [row, [safeIndex(plus(first, convert(inner.index, 'i32'))), ...rest]];
   }
 
   /** Where each scalar of the place lies. */
   private elementsOf({ root, path, type }: Place, out: Emitter): Place[] {
-    const { offset, terms } = addressOf(root.type, path);
+    const { offset, terms } = addressOf(...this.asOneRow(root, path, out));
     const parameter = this.described.parameters[this.kernel.parameters.indexOf(root)];
     const slots = slotsOf(layoutOf(type), offset + (parameter?.kind === 'uniform' ? parameter.offset : 0));
     const bases: Record<number, Expr> = {};
@@ -143,7 +160,7 @@ class FlatMemory {
     if (root.space === 'buffer' || root.space === 'uniform')
       return { ...root, type: arrayType(element), view: { of: root } };
     const layout = layoutOf(root.type);
-    const type = arrayType(element, Math.ceil(layout.size / size));
+    const type = arrayOfSize(element, roundedUpQuotient(bytesIn(root.type), size), root);
     const table = this.kernel.constants.find(({ variable }) => variable === root);
     if (!table) return { ...root, type, space: 'static' };
     const [values, elements] = [scalarsOf(table.value), new Array<Expr>(type.length!).fill(literal(scalar, 0))];

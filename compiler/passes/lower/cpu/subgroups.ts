@@ -42,7 +42,7 @@ export function subgroupAsLoops({ name, args, result, span }: StatementOf<'subgr
   const give = (thread: Expr, value: Expr): Statement => storeTo(group.savedFor(result, thread), value, span);
 
   function oneSubgroup(start: Expr, out: Emitter): Block {
-    const end = out.temporary('end', builtin('min', I32, plus(start, SUBGROUP_SIZE), int(size)));
+    const end = out.temporary('end', builtin('min', I32, plus(start, SUBGROUP_SIZE), size));
     const eachThread = (work: (thread: Expr, lane: Term, inner: Emitter) => Block): Block => {
       const body = (thread: Expr, inner: Emitter): Block => {
         const code = [...group.enter(thread, span), ...work(thread, new Term(binary('-', thread, start)), inner)];

@@ -1,12 +1,11 @@
 // One workgroup of a kernel that has been cut: the schedule runs once, and each phase in a plain loop over the threads.
-import { int, plus, times } from '../../../ir/arithmetic.js';
-import { binary, follow, literals, load, read, zero } from '../../../ir/build.js';
+import { int, plus, times, isLiteral } from '../../../ir/arithmetic.js';
+import { binary, follow, load, read, zero } from '../../../ir/build.js';
 import { Emitter, lowerStatements } from '../../../ir/emitter.js';
-import type { Block, Expr, Kernel, Place, Statement, StatementOf, Variable } from '../../../ir/nodes.js';
+import type { Block, Expr, Kernel, Place, Statement, StatementOf, Variable, Sides } from '../../../ir/nodes.js';
 import { mapExpressions, mapPlaces } from '../../../ir/rewrite.js';
 import type { Span } from '../../../ir/span.js';
 import { assign, breakUnless, countedLoop, elementAt, storeTo, untilReturn } from '../../../ir/statements.js';
-import { arrayType, VEC3I } from '../../../ir/types.js';
 import { variablesSet } from '../cut/facts.js';
 import type { Cut, Phase } from '../cut/index.js';
 import { activeThreads } from './active-threads.js';
@@ -14,14 +13,16 @@ import { memoryTest } from './flat-memory.js';
 import { askHost, callHost } from './host.js';
 import { forEachId, withInputs } from './ids.js';
 import { SUBGROUP_SIZE, subgroupAsLoops } from './subgroups.js';
+import { arrayOfSize, formulaOf, sidesVector, threadsIn } from '../../../ir/formulas.js';
+import { sameExpr } from '../../../ir/equal.js';
 
 type Thread = (body: Block, localIndex: Expr, localId: readonly Expr[]) => Block;
 
 export class Workgroup {
-  readonly size: number;
+  readonly size: Expr;
   /** Not zero for the threads that wait, if any ever does. */
   readonly waiting?: Variable;
-  private readonly sides: readonly number[];
+  private readonly sides: Sides;
   /** Each saved variable's array, with an element for each thread. */
   private readonly saved = new Map<Variable, Variable>();
   /** The saved variables that a phase copies in and out. The others must be in memory anyway. */
@@ -33,12 +34,12 @@ export class Workgroup {
     private readonly checked: boolean,
   ) {
     this.sides = kernel.wholeWorkgroups ? kernel.workgroupSize! : [1, 1, 1];
-    this.size = this.sides.reduce((a, b) => a * b);
+    this.size = threadsIn(this.sides);
     for (const each of cut.saved)
       this.saved.set(each, {
         ...each,
         name: `${each.name}_saved`,
-        type: arrayType(each.type, this.size),
+        type: arrayOfSize(each.type, formulaOf(this.size), each),
         space: 'static',
       });
     this.waiting = cut.waiting && this.saved.get(cut.waiting);
@@ -93,29 +94,29 @@ export class Workgroup {
     const { sides, size } = this;
     const { span, body } = phase;
     const idOf = (index: Expr): Expr[] =>
-      [1, sides[0], sides[0] * sides[1]].map((stride, k) =>
+      [1, sides[0], times(sides[0], sides[1])].map((stride, k) =>
         sides[k] === 1
           ? int(0)
-          : sides[k] === size
+          : sameExpr(int(sides[k]), size)
             ? index
             : binary('%', binary('/', index, int(stride)), int(sides[k])),
       );
     const entered = (index: Expr): Block => [...this.enter(index, span), ...thread(body, index, idOf(index))];
-    if (size === 1) return entered(int(0));
+    if (isLiteral(size, 1)) return entered(int(0));
     if (this.checked) {
       out.emit(callHost('orderThreads', [], span));
       return countedLoop(size, span, (k, inner) =>
         entered(askHost(inner, 'localIndex', callHost('threadAt', [k], span))),
       );
     }
-    if (size === sides[0]) {
+    if (sides[1] === 1 && sides[2] === 1) {
       const { start, end, body: rest } = activeThreads(this.kernel, phase, size);
       return countedLoop(out.temporary('end', end), span, (k) => thread(rest, k, idOf(k)), {
         name: 'localIndex',
         start,
       });
     }
-    return forEachId('localId', literals(VEC3I, sides), span, ([x, y, z], inner) =>
+    return forEachId('localId', sidesVector(sides), span, ([x, y, z], inner) =>
       thread(body, inner.temporary('localIndex', plus(x, times(plus(y, times(z, sides[1])), sides[0]))), [x, y, z]),
     );
   }

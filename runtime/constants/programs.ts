@@ -1,0 +1,77 @@
+// Each backend's program for given values of the constants. A shader only gains lines that define them.
+import type { CompiledKernel, ScalarKind, ShaderVariant, Triple, WgslProgram } from '../core/format.js';
+import type { CpuProgram } from '../cpu/program.js';
+import type { Phase, Webgl2Program } from '../webgl2/program.js';
+import type { Evaluate } from './format.js';
+import { isI32 } from './formula.js';
+
+export interface Definition {
+  readonly symbol: string;
+  readonly scalar: ScalarKind;
+  /** The value's 32 bits. */
+  readonly bits: number;
+}
+
+function literalOf({ scalar, bits }: Definition): string {
+  return scalar === 'bool' ? `${bits !== 0}` : scalar === 'i32' ? `${bits | 0}` : `${bits >>> 0}u`;
+}
+
+function glslLine(definition: Definition): string {
+  const literal = literalOf(definition);
+  return `#define ${definition.symbol} ${definition.scalar === 'f32' ? `uintBitsToFloat(${literal})` : literal}\n`;
+}
+
+const wgslLine = (definition: Definition): string => `const ${definition.symbol} = ${literalOf(definition)};\n`;
+
+export const sidesOf = (sides: Triple, size: Evaluate): Triple => [size(sides[0]), size(sides[1]), size(sides[2])];
+
+function wgslFor(program: WgslProgram, size: Evaluate, lines?: string): WgslProgram {
+  const variants = program.variants.flatMap((variant): ShaderVariant[] => {
+    const workgroupSize = sidesOf(variant.workgroupSize, size);
+    // A coarsened variant divides the workgroup, which not every size allows.
+    if (!workgroupSize.every(isI32)) return [];
+    const [code, specialised] = [variant.code, variant.specialised].map((text) => text && lines && text + lines);
+    const threadsPerWorkgroup = sidesOf(variant.threadsPerWorkgroup, size);
+    return [{ ...variant, code: code!, specialised, workgroupSize, threadsPerWorkgroup }];
+  });
+  return { ...program, variants };
+}
+
+function webgl2For(program: Webgl2Program, size: Evaluate, lines?: string): Webgl2Program {
+  const phaseFor = (phase: Phase): Phase => ({
+    ...phase,
+    streams: phase.streams.map((stream) => (stream.parts ? { ...stream, parts: size(stream.parts) } : stream)),
+    passes: lines ? phase.passes.map((pass) => ({ ...pass, code: pass.code.replace('\n', `\n${lines}`) })) : [],
+  });
+  const plans = program.plans.map((plan) => ({
+    ...plan,
+    scratch: plan.scratch.map((each) => ({ ...each, words: size(each.words), threads: size(each.threads) })),
+    phases: plan.phases.map(phaseFor),
+    poll: plan.poll && phaseFor(plan.poll),
+  }));
+  return { ...program, plans };
+}
+
+function cpuFor({ load, checked }: CpuProgram, size: Evaluate): CpuProgram {
+  return {
+    load: () => load(size),
+    checked: checked && { ...checked, load: (checker) => checked.load(checker, size) },
+  };
+}
+
+/** Without definitions there are no shaders, and only what tells whether a backend supports the kernel is left. */
+export function programsFor(
+  { wgsl, webgl2, cpu }: CompiledKernel['programs'],
+  size: Evaluate,
+  definitions?: readonly Definition[],
+): CompiledKernel['programs'] {
+  const withTwin = <P extends object>(program: P | undefined, fill: (program: P) => P): P | undefined => {
+    const twin = (program as { withSamplers?: P } | undefined)?.withSamplers;
+    return program && { ...fill(program), withSamplers: twin && fill(twin) };
+  };
+  return {
+    wgsl: withTwin(wgsl, (each) => wgslFor(each, size, definitions?.map(wgslLine).join(''))),
+    webgl2: withTwin(webgl2, (each) => webgl2For(each, size, definitions?.map(glslLine).join(''))),
+    cpu: cpu && cpuFor(cpu, size),
+  };
+}

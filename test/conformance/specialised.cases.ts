@@ -1,0 +1,120 @@
+import { f32, i32, u32 } from 'typekernel';
+import type { Case } from './case.js';
+import * as kernels from './specialised.kernel.js';
+
+const series = <T>(length: number, at: (k: number) => T): T[] => Array.from({ length }, (_, k) => at(k));
+const sum = (length: number, at: (k: number) => number) => series(length, at).reduce((a, b) => a + b, 0);
+const values = (...given: unknown[]) => given.map((value) => ({ value }));
+
+function attend(headSize: number): Case {
+  const [weights, rows] = [series(3 * 2, (k) => k - 2), series(2 * headSize, (k) => k % 13)];
+  const mixed = (k: number) =>
+    sum(2, (row) => weights[Math.floor(k / headSize) * 2 + row] * rows[row * headSize + (k % headSize)]);
+  return {
+    kernel: kernels.attend,
+    launch: { threads: 3 },
+    args: [
+      ...values(headSize),
+      { buffer: f32, data: weights },
+      { buffer: f32, data: rows },
+      { buffer: f32, length: 3 * headSize },
+    ],
+    expect: { 3: series(3 * headSize, mixed) },
+  };
+}
+
+function treeSum(size: number): Case {
+  const data = series(3 * size, (k) => k * k - 50);
+  return {
+    kernel: kernels.treeSum,
+    launch: { workgroups: 3 },
+    args: [...values(size), { buffer: i32, data }, { buffer: i32, length: 3 }],
+    expect: { 2: series(3, (group) => sum(size, (k) => data[group * size + k])) },
+  };
+}
+
+function tiledProduct(tile: number, n: number): Case {
+  const [a, b] = [series(n * n, (k) => (k % 7) - 3), series(n * n, (k) => k % 5)];
+  return {
+    kernel: kernels.tiledProduct,
+    launch: { threads: [n, n] },
+    args: [...values(tile, n), { buffer: i32, data: a }, { buffer: i32, data: b }, { buffer: i32, length: n * n }],
+    expect: { 4: series(n * n, (at) => sum(n, (k) => a[at - (at % n) + k] * b[k * n + (at % n)])) },
+  };
+}
+
+const lengths = (n: number, bits: number, twice: boolean): Case => ({
+  kernel: kernels.lengths,
+  launch: { threads: 1 },
+  args: [...values(n, bits, twice), { buffer: i32, length: 10 }],
+  expect: {
+    3: [
+      (n + 1) ** 2,
+      Math.ceil(n / 4) * 4,
+      n + 2,
+      1 << bits,
+      2 ** bits,
+      twice ? 2 * n : n,
+      Math.max(n >> 1, 3),
+      n / 2,
+      Math.floor((n + 7) / 3),
+      n > 4 && !twice ? n % 5 : 9,
+    ],
+  },
+});
+
+const atTheEdges = (n: number, by: number, first: number[], last: number): Case => ({
+  kernel: kernels.atTheEdges,
+  launch: { threads: 1 },
+  args: [...values(n, by), { buffer: i32, length: 8 }],
+  expect: { 2: [...first, by === 0 ? -1 : Math.trunc(100 / by) + (n % by), 1 << by, Math.imul(by, 0x7fffffff), last] },
+});
+
+const scaleOrMask = (scale: number, masked: boolean, mask: number): Case => ({
+  kernel: kernels.scaleOrMask,
+  launch: { threads: 3 },
+  args: [...values(scale, masked, mask), { buffer: f32, data: [1, -2, 4] }],
+  expect: { 3: [1, -2, 4].map((x) => (masked && x * scale < 0 ? mask : x * scale)) },
+});
+
+const keptAcrossBarriers = (n: number, size: number): Case => ({
+  kernel: kernels.keptAcrossBarriers,
+  launch: { workgroups: 2 },
+  args: [...values(n, size), { buffer: f32, length: 2 * size }],
+  expect: { 2: series(2 * size, (id) => sum(n, (k) => ((id + 1) % size ? 3 * (id + 1) : 0) + 2 * k + 2)) },
+});
+
+function histogram(bins: number): Case {
+  const data = series(24, (k) => k * k);
+  return {
+    kernel: kernels.histogram,
+    launch: { threads: 24 },
+    args: [...values(bins), { buffer: u32, data }, { buffer: u32, length: bins }],
+    expect: { 2: series(bins, (bin) => data.filter((x) => x % bins === bin).length) },
+  };
+}
+
+const amongOthers = (window: number): Case => ({
+  kernel: kernels.amongOthers,
+  launch: { threads: 2 },
+  args: [{ buffer: kernels.Point, data: [5, 2500].map((x) => ({ x, y: 0 })), inColumns: true }, ...values(window, 10)],
+  expect: { 0: [5, 2500].map((x) => ({ x, y: 10 + sum(window + 1, (k) => 2 * (x + k) + 1) })) },
+});
+
+export default [
+  ...[1, 5, 60].map(attend),
+  ...[1, 8, 128].map(treeSum),
+  tiledProduct(3, 7),
+  tiledProduct(8, 10),
+  lengths(6, 3, false),
+  lengths(4, 0, true),
+  atTheEdges(1, 0, [0, 0, 1, 5], -3),
+  atTheEdges(3, 40, [8, 0, 8, 5], -3),
+  atTheEdges(9, -7, [7, 0, 1, 0], 0),
+  scaleOrMask(0.25, false, 0),
+  scaleOrMask(-3, true, -Infinity),
+  keptAcrossBarriers(1, 1),
+  keptAcrossBarriers(41, 5),
+  ...[1, 11].map(histogram),
+  ...[0, 6].map(amongOthers),
+] satisfies Case[];

@@ -1,0 +1,155 @@
+// Kernels with Const parameters.
+import {
+  array,
+  globalId,
+  kernel,
+  localId,
+  localIndex,
+  shared,
+  struct,
+  vec2f,
+  workgroupBarrier,
+  workgroupId,
+  workgroupSize,
+  type Atomic,
+  type Columns,
+  type Const,
+  type f32,
+  type i32,
+  type u32,
+} from 'typekernel';
+
+/** Each thread mixes the rows by its own weights. */
+export const attend = kernel((headSize: Const<i32>, weights: readonly f32[], rows: readonly f32[], out: f32[]) => {
+  const sums = array<f32>(headSize);
+  const count = Math.floor(rows.length / headSize);
+  for (let row = 0; row < count; row++) {
+    for (let d = 0; d < headSize; d++) sums[d] += weights[globalId.x * count + row] * rows[row * headSize + d];
+  }
+  for (let d = 0; d < sums.length; d++) out[globalId.x * headSize + d] = sums[d];
+});
+
+export const treeSum = kernel({ workgroupSize: 'size' }, (size: Const<u32>, data: readonly i32[], sums: i32[]) => {
+  const tile = shared<i32>(size);
+  tile[localIndex] = data[globalId.x];
+  for (let step = size >>> 1; step > 0; step >>>= 1) {
+    workgroupBarrier();
+    if (localIndex < step) tile[localIndex] += tile[localIndex + step];
+  }
+  if (localIndex === 0) sums[workgroupId.x] = tile[0];
+});
+
+export const tiledProduct = kernel(
+  { workgroupSize: ['tile', 'tile'] },
+  (tile: Const<i32>, n: i32, a: readonly i32[], b: readonly i32[], c: i32[]) => {
+    const cells = tile * tile;
+    const [left, right] = [shared<i32>(cells), shared<i32>(workgroupSize.x * workgroupSize.y)];
+    const { x, y } = globalId;
+    let sum = 0;
+    for (let start = 0; start < n; start += tile) {
+      left[localId.y * tile + localId.x] = start + localId.x < n ? a[y * n + start + localId.x] : 0;
+      right[localId.y * tile + localId.x] = b[(start + localId.y) * n + x];
+      workgroupBarrier();
+      for (let k = 0; k < tile; k++) sum += left[localId.y * tile + k] * right[k * tile + localId.x];
+      workgroupBarrier();
+    }
+    if (x < n && y < n) c[y * n + x] = sum;
+  },
+);
+
+function padded(n: i32, to: i32): i32 {
+  if (n % to === 0) return n;
+  return Math.ceil(n / to) * to;
+}
+
+function lengthOfScratch(n: i32): i32 {
+  const scratch = array<u32>(n + 2);
+  return scratch.length;
+}
+
+export const lengths = kernel((n: Const<i32>, bits: Const<u32>, twice: Const<boolean>, out: i32[]) => {
+  const side = n + 1;
+  out[0] = array<f32>(side * side).length;
+  out[1] = array<i32>(padded(n, 4)).length;
+  out[2] = lengthOfScratch(n);
+  out[3] = array<i32>(1 << bits).length;
+  out[4] = array<i32>(2 ** bits).length;
+  out[5] = array<i32>(twice ? 2 * n : n).length;
+  out[6] = array<i32>(Math.max(n >> 1, 3)).length;
+  out[7] = array<i32>(n / 2).length;
+  out[8] = array<i32>(Math.floor((n + 7) / 3)).length;
+  out[9] = array<i32>(n > 4 && !twice ? n % 5 : 9).length;
+});
+
+/** Some of these indices are past the end, and some divisors zero, for some values only. */
+export const atTheEdges = kernel((n: Const<i32>, by: Const<i32>, out: i32[]) => {
+  const items = array<i32>(n);
+  const four = array<i32>(4);
+  items[2] = 7;
+  items[n] = 8;
+  items[n - 1] += 1;
+  four[n] = 5;
+  out[0] = items[2];
+  out[1] = items[n] + items[-1];
+  out[2] = items[n - 1];
+  out[3] = four[n];
+  out[4] = by === 0 ? -1 : Math.trunc(100 / by) + (n % by);
+  out[5] = 1 << by;
+  out[6] = Math.imul(by, 0x7fffffff);
+  out[7] = items[3] ?? -3;
+});
+
+export const scaleOrMask = kernel((scale: Const<f32>, masked: Const<boolean>, mask: Const<f32>, data: f32[]) => {
+  const value = data[globalId.x] * scale;
+  data[globalId.x] = masked && value < 0 ? mask : value;
+});
+
+interface Sample {
+  at: vec2f;
+  count: u32;
+}
+
+/** A thread's array lives across barriers, in a loop that also clears shared memory. */
+export const keptAcrossBarriers = kernel({ workgroupSize: 'size' }, (n: Const<i32>, size: Const<i32>, out: f32[]) => {
+  const kept = array<Sample>(n);
+  for (let round = 1; round <= 2; round++) {
+    const passed = shared<f32>(size + 1);
+    passed[localIndex] += globalId.x * round;
+    workgroupBarrier();
+    for (const [k, sample] of kept.entries()) {
+      sample.at = sample.at.add(vec2f(passed[localIndex + 1], k));
+      sample.count++;
+    }
+  }
+  workgroupBarrier();
+  let total = 0;
+  for (const { at, count } of kept) total += at.x + at.y + count;
+  out[globalId.x] = total;
+});
+
+export const histogram = kernel(
+  { workgroupSize: 8 },
+  (bins: Const<u32>, data: readonly u32[], counts: Atomic<u32>[]) => {
+    const own = shared<Atomic<u32>>(bins);
+    own[data[globalId.x] % bins].add(1);
+    workgroupBarrier();
+    for (let bin = localIndex; bin < bins; bin += 8) counts[bin].add(own[bin].load());
+  },
+);
+
+export interface Point {
+  x: i32;
+  y: i32;
+}
+export const Point = struct<Point>();
+
+const ODD = Int32Array.from({ length: 3000 }, (_, k) => 2 * k + 1);
+
+/** With all else that adds parameters or takes them apart. */
+export const amongOthers = kernel((points: Columns<Point>, config: { window: Const<i32>; shift: i32 }) => {
+  if (config.shift < 0) throw new RangeError('shift is negative');
+  const recent = array<i32>(config.window + 1);
+  const point = points[globalId.x];
+  for (let k = 0; k < recent.length; k++) recent[k] = ODD[point.x + k];
+  point.y = recent.reduce((sum, each) => sum + each, config.shift);
+});

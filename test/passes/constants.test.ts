@@ -1,0 +1,57 @@
+// The passes for `Const` parameters.
+import { expect, test } from 'vitest';
+import { constantsAsLets, deferFixedIndices } from '../../compiler/passes/lower/constants.js';
+import { floatConstantsAsBits } from '../../compiler/targets/wgsl/constants.js';
+import { beforeAndAfter } from './harness.js';
+
+test('deferFixedIndices hides an index that is past the end for some lengths', async () => {
+  const source = `(n: Const<i32>, out: f32[]) => { const items = array<f32>(n); out[0] = items[2]; }`;
+  expect(await beforeAndAfter(deferFixedIndices, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(n: i32, out: f32[]) {
+      var items: f32[] = f32[]()
+      out[0i32] = items[2i32]
+    }
+    ⇩
+    kernel k(n: i32, out: f32[]) {
+      var items: f32[] = f32[]()
+      let index: i32 = 2i32
+      out[0i32] = items[index]
+    }
+    "
+  `);
+});
+
+test('constantsAsLets leaves no constant expression that divides by zero for some values', async () => {
+  const source = `(n: Const<i32>, out: i32[]) => { out[0] = 8 % n; }`;
+  expect(await beforeAndAfter(constantsAsLets, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(n: i32, out: i32[]) {
+      out[0i32] = @intRemainder(8i32, n)
+    }
+    ⇩
+    kernel k(n: i32, out: i32[]) {
+      let n#1: i32 = n
+      out[0i32] = @intRemainder(8i32, n#1)
+    }
+    "
+  `);
+});
+
+test('floatConstantsAsBits lets a float be infinite', async () => {
+  const source = `(mask: Const<f32>, out: f32[]) => { out[0] = mask; }`;
+  expect(await beforeAndAfter(floatConstantsAsBits, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(mask: f32, out: f32[]) {
+      out[0i32] = mask
+    }
+    ⇩
+    function floatConstant_u32(a: u32) {
+      return @bitcastToF32(a)
+    }
+    kernel k(mask: u32, out: f32[]) {
+      out[0i32] = floatConstant_u32(mask)
+    }
+    "
+  `);
+});
