@@ -36,6 +36,15 @@ function unchecked(file: CompiledFile): CompiledFile {
   return { ...file, kernels };
 }
 
+/** Only WebGPU takes the primitives' tiled routes, and their code for the other backends is most of an app's bundle. */
+function withoutUnusedPrograms(file: CompiledFile): CompiledFile {
+  const kernels = file.kernels.map((emitted) => {
+    const isTiled = emitted.described.sharedSize > 0;
+    return { ...emitted, outputs: new Map([...emitted.outputs].filter(([target]) => !isTiled || target === 'wgsl')) };
+  });
+  return { ...file, kernels };
+}
+
 async function compileKernels(): Promise<Map<string, string>> {
   const compiler = new Compiler({ rootDirectory: packageDirectory, packageDirectory });
   const modules = new Map<string, string>();
@@ -45,9 +54,9 @@ async function compileKernels(): Promise<Map<string, string>> {
     const [file] = compiler.compile([join(packageDirectory, name)], disk, options);
     if (file.diagnostics.length > 0) throw new CompileError(file.diagnostics.map(reportOf));
     const script = name.replace(/\.ts$/, '.js');
-    modules.set(script, javaScriptModule(file).code);
+    modules.set(script, javaScriptModule(withoutUnusedPrograms(file)).code);
     if (name.startsWith('runtime/primitives/'))
-      modules.set(uncheckedTwin(script), javaScriptModule(unchecked(file)).code);
+      modules.set(uncheckedTwin(script), javaScriptModule(withoutUnusedPrograms(unchecked(file))).code);
   }
   return modules;
 }

@@ -12,18 +12,24 @@ export const LEAN: PluginOptions = {
   omit: ['graphs', 'tuning', 'images', 'indirect', 'interop', 'logs', 'f16', 'composites'],
 };
 
+type App = 'main' | 'sort' | 'sum';
+
 export interface Bundle {
   /** Minified code by file name. The entry is main.js. */
   readonly files: ReadonlyMap<string, string>;
   readonly metafile: Metafile;
 }
 
-/** The vector-add app, bundled from dist/: as one file, or split where the runtime loads something on demand. */
-export async function bundleApp(options: PluginOptions, splitting: boolean): Promise<Bundle> {
+/** An app, by default the vector add, bundled from dist/: as one file, or split where the runtime loads something on demand. */
+export async function bundleApp(options: PluginOptions, splitting: boolean, app: App = 'main'): Promise<Bundle> {
   const { outputFiles, metafile } = await build({
     absWorkingDir: packageDirectory,
-    entryPoints: [fileURLToPath(new URL('app/main.ts', import.meta.url))],
-    alias: { typekernel: './dist/runtime/index.js', 'typekernel/compiled': './dist/runtime/compiled.js' },
+    entryPoints: { main: fileURLToPath(new URL(`app/${app}.ts`, import.meta.url)) },
+    alias: {
+      typekernel: './dist/runtime/index.js',
+      'typekernel/primitives': './dist/runtime/primitives/index.js',
+      'typekernel/compiled': './dist/runtime/compiled.js',
+    },
     plugins: [typekernel(options)],
     bundle: true,
     minify: true,
@@ -41,7 +47,7 @@ export const gzippedSize = (texts: Iterable<string>): number =>
 
 /** The files of a split bundle that the app fetches if it tries each of its backends. */
 export function fetchedFiles({ files, metafile: { outputs } }: Bundle): string[] {
-  const isNeeded = (entry = ''): boolean => /app\/main\.ts$|runtime\/(webgpu|webgl2|cpu)\/index\.js$/.test(entry);
+  const isNeeded = (entry = ''): boolean => /app\/\w+\.ts$|runtime\/(webgpu|webgl2|cpu)\/index\.js$/.test(entry);
   const needed = new Set(Object.keys(outputs).filter((path) => isNeeded(outputs[path].entryPoint)));
   for (const path of needed) {
     for (const imported of outputs[path].imports) if (imported.kind === 'import-statement') needed.add(imported.path);

@@ -1,4 +1,4 @@
-// The size of a minified vector-add app. Run `npm run build` first.
+// The sizes of minified apps. Run `npm run build` first.
 import type { PluginOptions } from '../../compiler/tools/bundlers/modules.js';
 import { bundleApp, fetchedFiles, gzippedSize, LEAN } from './bundle.js';
 
@@ -18,6 +18,12 @@ for (const [name, options] of Object.entries(CASES)) {
   rows[name] = {
     'one file': await asOneFile(options),
     'split: files fetched': kilobytes(fetchedFiles(await bundleApp(options, true))),
+  };
+}
+for (const app of ['sort', 'sum'] as const) {
+  rows[`all backends, every part, and a ${app}`] = {
+    'one file': kilobytes((await bundleApp({}, false, app)).files.values()),
+    'split: files fetched': kilobytes(fetchedFiles(await bundleApp({}, true, app))),
   };
 }
 console.log('kB gzipped');
