@@ -92,8 +92,12 @@ export class Build {
       const { files, kernelFiles } = libraryOf(file, this.options);
       const directory = outputPath(path, this.options.baseDirectory).replace(KERNEL_FILE, '');
       const kernels = kernelOutputs(file).map((kernel) => ({ ...kernel, directory }));
-      const shaders = kernels
-        .flatMap((kernel) => Object.entries(kernel.files))
+      const functions = file.shaderFunctions.map(({ name, wgsl, glsl }) => ({
+        [`${name}.wgsl`]: wgsl,
+        [`${name}.glsl`]: glsl,
+      }));
+      const shaders = [...kernels.map((kernel) => kernel.files), ...functions]
+        .flatMap((texts) => Object.entries(texts))
         .map(([name, text]) => [join(directory, name), text] as const);
       return { ...failed, diagnostics: [], kernels, files: new Map([...shaders, ...files]), kernelFiles };
     } catch (error) {

@@ -4,9 +4,17 @@ import type { FileSystem } from './front/workspace/file-system.js';
 import { Workspace, type WorkspaceFile, type WorkspaceOptions } from './front/workspace/index.js';
 import { firstOfEach } from './ir/collections.js';
 import type { Kernel } from './ir/nodes.js';
-import { emitKernel, warningsAbout, type EmittedKernel, type PipelineOptions } from './pipeline.js';
+import {
+  emitFunction,
+  emitKernel,
+  warningsAbout,
+  warningsAboutNumbers,
+  type EmittedKernel,
+  type PipelineOptions,
+} from './pipeline.js';
 import { loadTargets, TARGET_NAMES, targetNames } from './targets/index.js';
 import { OutputMemo } from './targets/memo.js';
+import type { ShaderFunctionCode } from './targets/shader-function.js';
 import type { TargetName } from './targets/target.js';
 
 /** What to build. Every tool takes these. */
@@ -26,6 +34,7 @@ export interface BuildOptions {
 export interface CompiledFile extends WorkspaceFile {
   /** In source order. Incomplete if there are diagnostics. */
   readonly kernels: readonly EmittedKernel[];
+  readonly shaderFunctions: readonly ShaderFunctionCode[];
   readonly checkable: boolean;
 }
 
@@ -69,9 +78,22 @@ export class Compiler {
         (kernel) => emitKernel(kernel, { ...options, targets: memo.targetsFor(kernel, options.targets) }, errors) ?? [],
       );
       if (kernels.length > 0) this.memos.set(file.source.path, memo);
-      const warnings = distinct([...file.warnings, ...kernels.flatMap((kernel) => warningsAbout(kernel, options))]);
+      const callers = file.sites.flatMap(({ value }) => (value.kind === 'shaderFunction' ? [value.caller] : []));
+      const shaderFunctions = callers.flatMap((caller) => emitFunction(caller, options, errors) ?? []);
+      const warnings = distinct([
+        ...file.warnings,
+        ...callers.flatMap(warningsAboutNumbers),
+        ...kernels.flatMap((kernel) => warningsAbout(kernel, options)),
+      ]);
       if (options.warningsAsErrors) errors.push(...warnings.splice(0));
-      return { ...file, kernels, checkable: options.checkable, diagnostics: distinct(errors), warnings };
+      return {
+        ...file,
+        kernels,
+        shaderFunctions,
+        checkable: options.checkable,
+        diagnostics: distinct(errors),
+        warnings,
+      };
     });
   }
 }

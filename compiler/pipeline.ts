@@ -14,6 +14,7 @@ import { unwrapFloats, unwrapSaturations } from './passes/lower/carries/index.js
 import { exactQuotients } from './passes/lower/quotients.js';
 import { describeThrows, lowerThrows } from './passes/lower/throws/index.js';
 import { runPasses, validated } from './passes/run.js';
+import { emitShaderFunction, type ShaderFunctionCode } from './targets/shader-function.js';
 import type { Target, TargetName, TargetOptions, TargetOutput } from './targets/target.js';
 
 export interface PipelineOptions extends TargetOptions {
@@ -50,6 +51,20 @@ export function emitKernel(kernel: Kernel, options: PipelineOptions, errors: Dia
     return undefined;
   } catch (error) {
     errors.push(error instanceof DiagnosticError ? error.diagnostic : internalError(kernel, error));
+    return undefined;
+  }
+}
+
+/** The same for the kernel that stands for a `shaderFunction`. */
+export function emitFunction(
+  caller: Kernel,
+  options: TargetOptions,
+  errors: Diagnostic[],
+): ShaderFunctionCode | undefined {
+  try {
+    return emitShaderFunction(runPasses(validated(caller, 'the front end'), FOR_EVERY_TARGET), options);
+  } catch (error) {
+    errors.push(error instanceof DiagnosticError ? error.diagnostic : internalError(caller, error));
     return undefined;
   }
 }
@@ -101,8 +116,10 @@ function severityOfRefusal(
   return target === 'wgsl' && requiredTargets.length === 0 && !options.allowRefusals ? 'warning' : undefined;
 }
 
+export const warningsAboutNumbers = (kernel: Kernel): Diagnostic[] => [...findWraps(kernel).warnings.values()];
+
 export const warningsAbout = (emitted: EmittedKernel, options: PipelineOptions): Diagnostic[] => [
-  ...findWraps(emitted.kernel).warnings.values(),
+  ...warningsAboutNumbers(emitted.kernel),
   ...refusalWarnings(emitted, options),
 ];
 

@@ -6,7 +6,7 @@ import { structType } from './core/struct-type.js';
 import { addArguments } from './core/extra-arguments.js';
 import { passTables } from './core/tables.js';
 import { assertVersion } from './core/errors.js';
-import type { Kernel, StructType } from './lang/index.js';
+import type { Kernel, shaderFunction, StructType } from './lang/index.js';
 import { watchThrows } from './throws/watch.js';
 import { takeObjects } from './core/objects.js';
 import { addCodecs } from './core/unions.js';
@@ -73,4 +73,16 @@ export function withConstants(compiled: CompiledKernel): CompiledKernel {
 /** Turns the compiler's output into a struct type. For generated code only. */
 export function defineStruct<T>(layout: Extract<Layout, { kind: 'struct' }>, code?: StructCode): StructType<T> {
   return structType(layout, code);
+}
+
+/** Gives what stands in for one call of `shaderFunction`. For generated code only. */
+export function defineShaderFunction({
+  name,
+  ...code
+}: Record<'name' | 'wgsl' | 'glsl', string>): typeof shaderFunction {
+  return (fn) => {
+    // A function of its own, since one may be exported under several names.
+    const bound = Object.defineProperty(fn.bind(undefined) as typeof fn, 'name', { value: name });
+    return Object.assign(bound, code as typeof code & { name: string });
+  };
 }

@@ -4,6 +4,7 @@ import { DiagnosticError, callsTo, type Diagnostic } from '../diagnostics/diagno
 import { BuildTimeState, evaluateAtBuildTime } from './build-time/index.js';
 import { AlreadyReported, topLevelContext, fail, type Context } from './lowering/context.js';
 import { lowerKernel } from './kernels/kernel.js';
+import { lowerShaderFunction, shaderFunctionCall } from './kernels/shader-function.js';
 import { bare } from './names/mutations.js';
 import { PROBLEMS } from './problems.js';
 import type { Built, LoweredFile, Site } from './result.js';
@@ -36,6 +37,8 @@ function lowerSites(session: Session, file: ts.SourceFile): LoweredFile {
   const builder = new SiteBuilder(session, diagnostics);
   const sites = candidatesIn(file).flatMap((candidate) => {
     try {
+      const call = shaderFunctionCall(session, candidate.expression);
+      if (call) return builder.shaderFunction(call, candidate.name);
       return mayHoldKernels(session, candidate.expression) ? builder.build(candidate) : [];
     } catch (error) {
       if (error instanceof DiagnosticError) diagnostics.push(error.diagnostic);
@@ -177,6 +180,22 @@ class SiteBuilder {
     return this.diagnostics.length > errorsBefore ? [] : [{ span: this.session.spanOf(expression), value: built }];
   }
 
+  shaderFunction(call: ts.CallExpression, wanted = 'shaderFunction'): Site[] {
+    const cx = topLevelContext(this.session, call);
+    this.session.steps = this.session.longestArray = 0;
+    const callee = evaluateAtBuildTime(cx);
+    const name = this.uniqueName(wanted);
+    // Shaders call it by this name, so it cannot be given another.
+    if (name !== wanted && name.startsWith(wanted))
+      fail(cx, PROBLEMS.badShaderFunction, `This file has the name ${wanted} twice, if case is ignored.`, {
+        fix: 'Rename one of them.',
+      });
+    const [caller, { diagnostics, warnings }] = lowerShaderFunction(cx, call, callee, wanted);
+    this.diagnostics.push(...diagnostics);
+    this.warnings.push(...warnings);
+    return caller ? [{ span: this.session.spanOf(call.expression), value: { kind: 'shaderFunction', caller } }] : [];
+  }
+
   private built(cx: Context, value: Value, name: string | undefined): Built {
     const part = (inner: Value, key: string | number): Built => this.built(cx, inner, partName(name, key));
     switch (value.kind) {
@@ -200,12 +219,17 @@ class SiteBuilder {
     }
   }
 
-  private kernel(value: KernelValue, wanted: string): Built {
-    // The name is also that of files, and some file systems ignore case.
+  /** The name is also that of files, and some file systems ignore case. */
+  private uniqueName(wanted: string): string {
     const base = wanted.replace(/[^\p{ID_Continue}$-]/gu, '_');
     let name = base;
     for (let count = 2; this.names.has(name.toLowerCase()); count++) name = `${base}_${count}`;
     this.names.add(name.toLowerCase());
+    return name;
+  }
+
+  private kernel(value: KernelValue, wanted: string): Built {
+    const name = this.uniqueName(wanted);
     this.session.steps = this.session.longestArray = 0;
     const { kernel, diagnostics, warnings, captures } = lowerKernel(this.session, value, name);
     this.diagnostics.push(...diagnostics);

@@ -81,4 +81,6 @@ export const PROBLEMS = {
   },
   /** A kernel that can observe its workgroup does not give its size. */
   missingWorkgroupSize: { code: 'TK1302', fix: 'Give the size: kernel({ workgroupSize: 64 }, (…) => { … }).' },
+  /** A `shaderFunction` is not pure, or has a type that another shader cannot hold. */
+  badShaderFunction: { code: 'TK1303', fix: 'Pass what it needs as arguments, and return what it finds.' },
 } as const satisfies Record<string, Problem>;

@@ -18,6 +18,8 @@ export interface Capture {
 /** What an expression in a kernel file came to at build time: a kernel, a `struct<T>()`, or plain data that holds some. */
 export type Built =
   | { readonly kind: 'kernel'; readonly kernel: Kernel; readonly captures: readonly Capture[] }
+  /** Its site is the callee alone, so that the host keeps the function. */
+  | { readonly kind: 'shaderFunction'; readonly caller: Kernel }
   | { readonly kind: 'struct'; readonly type: StructType }
   | { readonly kind: 'data'; readonly value: number | boolean | string | null | undefined }
   | { readonly kind: 'list'; readonly items: readonly Built[] }

@@ -88,6 +88,10 @@ class ModuleWriter {
         const data = holdsUnion(layout) ? `${this.prefix}.withUnions(${literal(layout)})` : literal(layout);
         return this.text(`${this.prefix}.defineStruct(${data}, ${structCode(layout)})`, site);
       }
+      case 'shaderFunction': {
+        const code = this.file.shaderFunctions.find(({ name }) => name === value.caller.name);
+        return this.text(`${this.prefix}.defineShaderFunction(${literal(code)})`, site);
+      }
       case 'list':
         this.text('[', site);
         for (const item of value.items) this.member('', item, site);

@@ -65,3 +65,7 @@ export class Namer {
     return /^(\d|$)/.test(stem) ? `v${stem}` : stem;
   }
 }
+
+/** For what a shader function declares. The part after its owner's name has no underscore, so no other owner gives the same. */
+export const ownedBy = (owner: string, wanted: string): string =>
+  `${owner}_${wanted.replace(/[^a-z\d]/gi, '').replace(/^(?![a-z])/i, 'x')}`;

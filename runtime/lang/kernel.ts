@@ -59,3 +59,19 @@ export function kernel(): never {
 export function struct<T>(): StructType<T> {
   notCompiled('struct');
 }
+
+/** A function that the host and kernels call as it is, with its code for other shaders. */
+export type ShaderFunction<F> = F & {
+  /** What a shader calls it: the name of its const. */
+  readonly name: string;
+  /** The WGSL function, followed by all that it needs. */
+  readonly wgsl: string;
+  /** The GLSL ES 3.00 function, after all that it needs. */
+  readonly glsl: string;
+};
+
+/** Compiles a pure function for other people's shaders. The build replaces the call. */
+export function shaderFunction<F extends (...args: never) => unknown>(fn: F): ShaderFunction<F>;
+export function shaderFunction(): never {
+  notCompiled('shaderFunction');
+}

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { compile } from '../../compiler/index.js';
 import { FORMAT_VERSION } from '../../runtime/core/format.js';
 import reflection1 from '../fixtures/compiled/reflection-1.json' with { type: 'json' };
+import { halved } from '../fixtures/features/functions.js';
 import { findBackend } from '../support/backends.js';
 import { testInBrowser } from '../support/browser/suite.js';
 import { STORED, storedFormatTests } from './stored-formats.js';
@@ -20,6 +21,11 @@ test('a stored module calls each function that generated modules import', () => 
     .flatMap((path) => (path.endsWith('.js') ? readFileSync(path, 'utf8') : []))
     .join();
   expect(Object.keys(compiled).filter((name) => !stored.includes(`compiled$.${name}(`))).toEqual([]);
+});
+
+test('a stored shader function still has its code, and can be called', () => {
+  expect([halved(3), halved.name]).toEqual([1.5, 'halved']);
+  expect(halved.wgsl + halved.glsl).toMatch(/^fn halved\([^]*\nfloat halved\(/);
 });
 
 test('a kernel of a newer format is refused, with the cure', () => {

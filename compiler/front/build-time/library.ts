@@ -70,6 +70,7 @@ function copied(datum: Datum): Datum {
 
 export function callLibrary(cx: Context, node: ts.CallExpression | undefined, name: string, args: Datum[]): Datum {
   if (name === 'copy') return copied(args[0]);
+  if (name === 'shaderFunction' && args.length === 1) return args[0];
   // This also refuses wrong arguments, before a body sees them.
   const like = lowerCall(cx, name, args, name === 'kernel' ? makeKernel : callIntrinsic, node);
   if (like.kind === 'kernel' || like.kind === 'struct') return fromKernel(like);

@@ -36,6 +36,7 @@ const HANDLERS: Readonly<Record<string, (call: Call) => Value>> = {
     fail(cx, PROBLEMS.badKernel, 'A kernel cannot make or start another.', {
       fix: 'Call a helper, or run the other kernel from the host.',
     }),
+  shaderFunction: (call) => call.expect(1)[0],
   struct: (call) => makeStruct(call),
   shared: (call) => callShared(call),
   array: (call) => callArray(call),

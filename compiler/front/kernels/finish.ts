@@ -1,7 +1,8 @@
-import type { Block, Variable } from '../../ir/nodes.js';
+import type { Block, Kernel, Variable } from '../../ir/nodes.js';
 import { rewriteStatements } from '../../ir/rewrite.js';
-import { walkExpressions } from '../../ir/walk.js';
+import { allBodies, walkExpressions } from '../../ir/walk.js';
 import type { Context } from '../lowering/context.js';
+import type { Session } from '../lowering/session.js';
 import { checkScratch } from '../packages/scratch.js';
 import { resolveAliases } from '../references/aliases.js';
 import { checkAppends } from '../arrays/appends.js';
@@ -25,6 +26,12 @@ export function finishBody(cx: Context, lowered: Block): Block {
   if (!writesComponents(cx)) return resolved;
   warnOfSharedVectors(resolved, attempt);
   return storeWholeVectors(resolved);
+}
+
+/** Adds the tables that it reads. */
+export function finishKernel(session: Session, kernel: Kernel): Kernel {
+  const read = new Set(allBodies(kernel).flatMap((block) => [...variablesRead(block)]));
+  return { ...kernel, constants: [...read].flatMap((variable) => session.tables.get(variable) ?? []) };
 }
 
 export function variablesRead(body: Block): Set<Variable> {

@@ -4,14 +4,14 @@ import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import type { Block, Expr, Kernel, Place } from '../../ir/nodes.js';
 import { rewriteBodies, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
-import { allBodies, walkExpressions, walkStatements } from '../../ir/walk.js';
+import { walkExpressions, walkStatements } from '../../ir/walk.js';
 import { longTablesIn } from '../arrays/tables.js';
 import type { Call } from '../calls/call.js';
 import { requireSynchronous } from '../calls/helpers.js';
 import { Scope, at, topLevelContext, fail, recover, untilTypesSettle, type Context } from '../lowering/context.js';
 import { memoryType } from '../types/declared.js';
 import { bindParameter, type BoundParameter } from './parameters.js';
-import { finishBody, variablesRead } from './finish.js';
+import { finishBody, finishKernel } from './finish.js';
 import { readOptions } from './options.js';
 import { LIMITS } from '../limits.js';
 import { declareScratch } from '../packages/scratch.js';
@@ -110,9 +110,6 @@ function assemble(cx: Context, { options, call }: KernelValue, name: string, bou
     fastMath: options.fastMath,
     requiredTargets,
   };
-  const constants = [...new Set(allBodies(whole).flatMap((block) => [...variablesRead(block)]))].flatMap(
-    (variable) => session.tables.get(variable) ?? [],
-  );
   const { uniformSize } = interfaceOf(whole);
   if (uniformSize > LIMITS.uniformBytes) {
     fail(
@@ -122,7 +119,7 @@ function assemble(cx: Context, { options, call }: KernelValue, name: string, bou
       { fix: 'Pass the large ones as readonly buffers.' },
     );
   }
-  const kernel = { ...whole, constants };
+  const kernel = finishKernel(session, whole);
   return options.boundsChecks ? kernel : rewriteBodies(kernel, trustIndices);
 }
 

@@ -173,6 +173,7 @@ export function noteBorrow(cx: Context, statement: Statement, value: Value): voi
 const READ_ONLY = {
   buffer: ['is a readonly buffer', 'Take readonly off its parameter, or write to a copy(value).'],
   uniform: ['is a uniform, which all threads share', 'Write to a copy(value), or pass a buffer.'],
+  input: ['is an argument from another shader, which cannot see a change', 'Write to a copy(value), and return that.'],
   table: ['is a constant table', 'Write to a copy(value).'],
 } as const;
 

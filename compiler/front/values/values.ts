@@ -56,7 +56,7 @@ export interface ReferenceValue extends MayNeedMemory, MayBeUnion {
   readonly place: Place;
   readonly shape: Shape;
   /** Why it cannot be written. */
-  readonly readOnly?: 'buffer' | 'uniform' | 'table' | 'argument';
+  readonly readOnly?: 'buffer' | 'uniform' | 'table' | 'input' | 'argument';
   /** It is only these elements of the array at its place. */
   readonly row?: Row;
   /** Of an optional struct that is a copy: the place that it was found in, which stands for its contents. */

@@ -7,7 +7,16 @@ import { Namer } from '../namer.js';
 export class Names {
   private readonly namer = new Namer({ isReserved: (name) => name.endsWith('_'), unicode: false });
 
-  readonly fresh = (wanted: string): string => this.of({}, wanted);
+  /** Names the fields of one struct. */
+  fields(): (wanted: string) => string {
+    const names = new Names();
+    return (wanted) => names.of({}, wanted);
+  }
+
+  /** For a function, a struct or a table. */
+  ofGlobal(key: object | string, wanted: string): string {
+    return this.of(key, wanted);
+  }
 
   /** The same for the same key. */
   of(key: object | string, wanted: string): string {

@@ -17,6 +17,7 @@ export interface Hooks {
   statement?(statement: Statement): string[] | undefined;
 }
 
+export const PRECISIONS = ['precision highp float;', 'precision highp int;'];
 const VERSIONS: Record<GlslDialect, string> = { '430': '430 core', '310es': '310 es', '300es': '300 es' };
 
 /**
@@ -26,7 +27,6 @@ const VERSIONS: Record<GlslDialect, string> = { '430': '430 core', '310es': '310
 export class GlslPrinter {
   /** True while the initialiser of a `const` is being printed. */
   inConstant = false;
-  private readonly names = new Names();
   private readonly types: Types;
   private readonly helpers = new Set<string>();
   private readonly functions = new Map<Func, string[]>();
@@ -34,6 +34,7 @@ export class GlslPrinter {
   constructor(
     readonly dialect: GlslDialect,
     private readonly hooks: Hooks = {},
+    private readonly names = new Names(),
   ) {
     this.types = new Types(dialect, this.names);
   }
@@ -47,12 +48,12 @@ export class GlslPrinter {
   }
 
   name(variable: Variable): string {
-    return this.names.of(variable, variable.name);
+    return this.names[variable.space === 'constant' ? 'ofGlobal' : 'of'](variable, variable.name);
   }
 
   /** The same for the same key. */
   nameFor(key: object | string, wanted: string): string {
-    return this.names.of(key, wanted);
+    return this.names.ofGlobal(key, wanted);
   }
 
   expr(expr: Expr): string {
@@ -94,7 +95,7 @@ export class GlslPrinter {
 
   /** Declares a function of the kernel on its first use, and returns its name. */
   functionName(func: Func): string {
-    const name = this.names.of(func, func.name);
+    const name = this.names.ofGlobal(func, func.name);
     if (!this.functions.has(func)) {
       const parameters = func.parameters.map((parameter) => this.declare(parameter.type, this.name(parameter)));
       this.functions.set(func, braced(`${this.type(func.returns)} ${call(name, parameters)}`, this.block(func.body)));
@@ -104,7 +105,7 @@ export class GlslPrinter {
 
   header(): string[] {
     const version = `#version ${VERSIONS[this.dialect]}`;
-    return this.dialect === '430' ? [version] : [version, 'precision highp float;', 'precision highp int;'];
+    return this.dialect === '430' ? [version] : [version, ...PRECISIONS];
   }
 
   /** The block `Uniforms`, for a variable whose struct type has the same layout in std140. */

@@ -1,7 +1,7 @@
 import type { GlslDialect } from '../../builtins/index.js';
 import { cached } from '../../ir/collections.js';
 import { typeKey, type ArrayType, type ScalarKind, type StructType, type Type } from '../../ir/types.js';
-import { Names } from './names.js';
+import type { Names } from './names.js';
 import { braced, fieldNamer } from '../text.js';
 import { sizeText } from './constants.js';
 import { lengthFormula } from '../../ir/formulas.js';
@@ -17,7 +17,7 @@ export class Types {
   /** Each comes after those that it uses. */
   readonly declarations: string[][] = [];
   private readonly structs = new Map<string, string>();
-  readonly field = fieldNamer(() => new Names().fresh);
+  readonly field = fieldNamer(() => this.names.fields());
 
   constructor(
     private readonly dialect: GlslDialect,
@@ -61,7 +61,7 @@ export class Types {
   private struct(type: Type, wanted: string, members: () => string[]): string {
     const key = typeKey(type);
     return cached(this.structs, key, () => {
-      const name = this.names.of(`type ${key}`, wanted);
+      const name = this.names.ofGlobal(`type ${key}`, wanted);
       this.declarations.push(braced(`struct ${name}`, members(), ';'));
       return name;
     });

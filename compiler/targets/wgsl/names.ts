@@ -1,4 +1,4 @@
-import { spellBuiltin } from '../../builtins/index.js';
+import { BUILTINS, spellBuiltin } from '../../builtins/index.js';
 import type { Call } from '../../builtins/builtin.js';
 import type { Kernel } from '../../ir/nodes.js';
 import { allBodies, walkExpressions, walkStatements } from '../../ir/walk.js';
@@ -34,6 +34,11 @@ const PRINTED = words(`
 const PRINTED_TYPES =
   /^(vec[234][fhiu]?|mat[234]x[234][fh]?|texture_(storage_)?[23]d|r(gba)?(8|16|32)(float|[us]norm|[us]int))$/;
 
+/** Whether a module that declares this name is wrong, or may lose a builtin. */
+export const isWgslWord = (name: string): boolean => isPrinted(name) || BUILTINS.get(name)?.wgsl !== undefined;
+
+const isPrinted = (name: string): boolean => FORBIDDEN.has(name) || PRINTED.has(name) || PRINTED_TYPES.test(name);
+
 export const FIELD_RULES: NameRules = { unicode: true, isReserved: (name) => FORBIDDEN.has(name) };
 
 /** A builtin's name, such as `step` or `length`, is left to the user unless the kernel calls that builtin. */
@@ -53,7 +58,6 @@ export function rulesFor(kernel: Kernel): NameRules {
   const symbols = new Set(kernel.parameters.filter(isGiven).map(({ name }) => symbolOf(name)));
   return {
     unicode: true,
-    isReserved: (name) =>
-      FORBIDDEN.has(name) || PRINTED.has(name) || PRINTED_TYPES.test(name) || called.has(name) || symbols.has(name),
+    isReserved: (name) => isPrinted(name) || called.has(name) || symbols.has(name),
   };
 }

@@ -62,7 +62,7 @@ function fieldsRead({ body }: Kernel, block: Variable): Set<number> {
   return fields;
 }
 
-function nameStructs(kernel: Kernel, functions: Func[], variables: Variable[], types: TypePrinter): void {
+export function nameStructs(kernel: Kernel, functions: Func[], variables: Variable[], types: TypePrinter): void {
   const signatures = functions.flatMap(({ parameters, returns }) => [...parameters.map(({ type }) => type), returns]);
   for (const type of [...variables.map(({ type }) => type), ...signatures]) if (type.kind !== 'image') types.text(type);
   const nameMade: Parameters<typeof walkExpr>[1] = ({ kind, type }) => {
@@ -90,7 +90,7 @@ function bindingText({ binding, variable, access }: Binding, printer: Expression
   return `${head} ${printer.name(variable)}: ${texture};`;
 }
 
-function functionLines(func: Func, printer: ExpressionPrinter): string[] {
+export function functionLines(func: Func, printer: ExpressionPrinter): string[] {
   const parameters = func.parameters.map((parameter) => declared(parameter, printer)).join(', ');
   const head = `fn ${printer.names.name(func, func.name)}(${parameters}) -> ${printer.types.text(func.returns)}`;
   return braced(head, new StatementPrinter(printer).block(func.body));

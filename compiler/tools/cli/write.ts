@@ -1,5 +1,6 @@
 import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'pathe';
+import { globSync } from 'tinyglobby';
 import type { CompileResult } from '../../build.js';
 import { ancestorsOf } from '../../front/workspace/file-system.js';
 import { disk } from '../disk.js';
@@ -15,7 +16,7 @@ export function writeOutput({ files }: CompileResult, out: string, sources: read
   const directories = [...wanted.keys()].flatMap((path) => /^(.*)\.kernel\.m?js$/.exec(path)?.[1] ?? []);
   const unwanted = directories
     .filter(disk.directoryExists)
-    .flatMap(kernelFilesIn)
+    .flatMap((cwd) => [...kernelFilesIn(cwd), ...globSync('*.{wgsl,glsl}', { cwd, absolute: true })])
     .filter((path) => !wanted.has(path));
   const earlier = new EarlierOutput(out, [...wanted.keys(), ...unwanted]);
   const differs = ([path, text]: [string, string]): boolean => disk.readFile(path) !== text;
