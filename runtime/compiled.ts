@@ -12,6 +12,7 @@ import { takeObjects } from './core/objects.js';
 import { addCodecs } from './core/unions.js';
 import { routeToSamplers } from './samplers/index.js';
 import { generalKernel, routeToSpecialisations, type GeneralKernel } from './constants/kernel.js';
+import { addNarrowScalars } from './core/narrow.js';
 
 /** Turns the compiler's output into a kernel. For generated code only. */
 export function defineKernel<Params extends unknown[]>(compiled: CompiledKernel): Kernel<Params> {
@@ -57,6 +58,11 @@ export function withUnions<T extends CompiledKernel | Layout>(compiled: T): T {
     else if ('element' in part) addCodecs(part.element);
   }
   return compiled;
+}
+
+/** Prepares a kernel or a layout that holds 8- or 16-bit integers. For generated code only. */
+export function withNarrow<T extends CompiledKernel | Layout>(compiled: T): T {
+  return addNarrowScalars(compiled);
 }
 
 /** Lets a kernel with `fastMath` use the GPU's samplers. For generated code only. */

@@ -6,6 +6,7 @@ import type { Kernel, Variable } from '../ir/nodes.js';
 import { locate } from '../ir/span.js';
 import { I32 } from '../ir/types.js';
 import { layoutOf, roundUp, strideOf } from '../memory/layout.js';
+import { unpacked, widenedType } from '../memory/narrow.js';
 import { Facts } from './facts.js';
 import type { Values } from './values.js';
 
@@ -34,7 +35,10 @@ export function describeConstants({ parameters, sizeLimits = [] }: Kernel): Cons
 
 /** WebGPU counts each variable in whole rows of 16 bytes. */
 export function sharedSizeOf({ shared }: Kernel): Formula {
-  const sizes = shared.map(({ type }): Formula => {
+  // Where it is not known what fits, each number has a whole word: see passes/lower/packed/.
+  const isRoomy = shared.some(({ type }) => hasConstLength(type));
+  const sizes = shared.map((variable): Formula => {
+    const type = isRoomy ? unpacked(widenedType(variable.type)) : variable.type;
     if (!hasConstLength(type)) return roundUp(layoutOf(type).size, 16);
     const bytes = operation('*', type.sizedBy.formula!, strideOf(layoutOf(type.element)));
     return operation('*', roundedUpQuotient(bytes, 16), 16);

@@ -5,6 +5,8 @@ import { allValuesOf, I32_MAX, isWithin, overlap, resultInterval, type Interval 
 import type { Value } from './values.js';
 import type { Sides } from '../ir/nodes.js';
 import { areFixed } from '../ir/formulas.js';
+import { isNarrowKind } from '../memory/narrow.js';
+import { SCALARS } from '../../runtime/core/scalar-table.js';
 
 /** How far an interval is traced through the operations that made the value. */
 const DEEPEST_TRACE = 6;
@@ -161,6 +163,7 @@ export class Facts {
 
   private trace({ operation, operands, type }: Value, depth: number): Interval {
     if (typeof operation === 'number') return [operation, operation];
+    if (isNarrowKind(operation)) return SCALARS[operation].range!;
     const input = this.inputInterval(operation, operands[0]?.operation);
     if (input) return input;
     if (depth === 0 || !isIntegerScalar(type) || !operands.every((operand) => isExact(operand.type))) {

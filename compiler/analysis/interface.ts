@@ -3,19 +3,19 @@ import {
   LAUNCH_SIZE,
   type ColumnsParameter,
   type KernelInterface,
-  type Layout,
   type LogSite,
   type Parameter,
 } from '../../runtime/core/format.js';
 import type { Kernel, StatementOf } from '../ir/nodes.js';
 import { locate } from '../ir/span.js';
-import { memberType } from '../ir/types.js';
+import { memberType, type Type } from '../ir/types.js';
 import { walkStatements } from '../ir/walk.js';
-import { layoutOf, roundUp, strideOf } from '../memory/layout.js';
+import { layoutOf, memberLayout, roundUp, strideOf } from '../memory/layout.js';
 import { accessesOf } from './access.js';
 import { featuresOf } from './features.js';
 import { asStored, storedSides } from '../ir/formulas.js';
 import { describeConstants, sharedSizeOf } from './constants.js';
+import { holdsHalves, unpacked } from '../memory/narrow.js';
 
 /** A kernel's log statements. One's index here is its index in `KernelInterface.logSites`; passes keep its `span`. */
 export function logStatements(kernel: Kernel): StatementOf<'log'>[] {
@@ -35,16 +35,19 @@ export function interfaceOf(kernel: Kernel): KernelInterface {
     end = offset + size;
     return offset;
   };
-  // Uniform memory has stricter rules than storage for composites, so shaders read those as rows of four words.
-  const place = ({ kind, size, align }: Layout): number =>
-    kind === 'scalar' || kind === 'vector' ? reserve(size, align) : reserve(roundUp(size, 16), 16);
+  // Uniform memory has stricter rules than storage for composites, so shaders read those, and f16, as rows of four words.
+  const place = (type: Type): number => {
+    const { kind, size, align } = layoutOf(type);
+    const isPlain = (kind === 'scalar' || kind === 'vector') && !holdsHalves(type);
+    return isPlain ? reserve(size, align) : reserve(roundUp(size, 16), 16);
+  };
 
   const parameters = kernel.parameters.map((variable): Parameter => {
     const { name, type, space, contents } = variable;
     const access = accesses.get(variable) ?? 'none';
     if (type.kind === 'image') return { kind: 'image', name, dimensions: type.dimensions, format: type.format, access };
-    if (space === 'uniform') return { kind: 'uniform', name, layout: layoutOf(type), offset: place(layoutOf(type)) };
-    const element = layoutOf(memberType(type));
+    if (space === 'uniform') return { kind: 'uniform', name, layout: layoutOf(type), offset: place(type) };
+    const element = memberLayout(type);
     const [lengthOffset, startOffset] = [reserve(4, 4), reserve(4, 4)];
     return {
       kind: 'buffer',
@@ -79,11 +82,11 @@ export function interfaceOf(kernel: Kernel): KernelInterface {
     wholeWorkgroups: kernel.wholeWorkgroups,
     ...(kernel.fastMath && { fastMath: true }),
     sharedSize: asStored(sharedSizeOf(kernel)),
-    features: [...featuresOf(kernel).keys()].sort(),
+    features: [...featuresOf(kernel).keys()].filter((feature) => feature !== 'f16'),
     logSites: logStatements(kernel).map(({ span, level, parts }): LogSite => ({
       ...locate(span),
       level,
-      parts: parts.map((part) => (typeof part === 'string' ? part : layoutOf(part.type))),
+      parts: parts.map((part) => (typeof part === 'string' ? part : layoutOf(unpacked(part.type)))),
     })),
   };
 }

@@ -190,7 +190,7 @@ export class LaunchRanges {
   /** `spellings`: the ways to read this part of a uniform. */
   private bindUniform(spellings: readonly Expr[], layout: Layout, offset: number): void {
     const [{ type }] = spellings;
-    if (isIntegerScalar(type)) {
+    if (isIntegerScalar(type) && layout.size === 4) {
       for (const expr of spellings)
         this.bindPoint(this.values.of(expr), this.terms.word(offset, scalarOf(type) === 'u32'));
     } else if (layout.kind === 'vector' && layout.scalar !== 'f16') {

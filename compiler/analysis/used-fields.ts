@@ -2,19 +2,20 @@
 // A race on such a load matters only for the fields that the kernel goes on to use.
 import { memoize } from '../../runtime/core/layout.js';
 import type { Kernel, Place } from '../ir/nodes.js';
-import { containsType, memberType, sameType, type StructType, type Type } from '../ir/types.js';
+import { containsType, sameType, type StructType, type Type } from '../ir/types.js';
 import { allBodies, expressionsOf, stepsOf, walkExpressions, walkPlaces, walkStatements } from '../ir/walk.js';
-import { layoutOf, offsetOf } from '../memory/layout.js';
+import { memberLayout, offsetOf } from '../memory/layout.js';
+import { layoutAt } from '../memory/address.js';
 
 const isPrivate = ({ root }: Place): boolean => !['buffer', 'shared'].includes(root.space);
 
 /** Gives the offset and size of each part of an access on which a race matters. */
-export function partsThatMatter(kernel: Kernel): (type: Type, isRead: boolean) => [offset: number, size: number][] {
+export function partsThatMatter(kernel: Kernel): (place: Place, isRead: boolean) => [offset: number, size: number][] {
   const usedIn = memoize((struct: StructType) => usedFields(kernel, struct));
-  return (type, isRead) =>
+  return ({ root, path, type }, isRead) =>
     isRead && type.kind === 'struct' && usedIn(type).length < type.fields.length
-      ? usedIn(type).map((k) => [offsetOf(type, k), layoutOf(memberType(type, k)).size])
-      : [[0, layoutOf(type).size]];
+      ? usedIn(type).map((k) => [offsetOf(type, k), memberLayout(type, k).size])
+      : [[0, layoutAt(root.type, path).size]];
 }
 
 /** The indices of the fields that are named on some copy of such a struct. All of them, if a copy is stored or logged. */

@@ -3,11 +3,12 @@ import { cached } from '../ir/collections.js';
 import type { Block, Expr, Variable } from '../ir/nodes.js';
 import { isInteger, memberType, typeKey, type Type } from '../ir/types.js';
 import { operandsOf, walkStatements } from '../ir/walk.js';
+import { narrowAt } from '../memory/narrow.js';
 
 export interface Value {
   readonly id: number;
   readonly type: Type;
-  /** A literal's number, an operator, a builtin's or input's name, `.0` for a first component, or an expression's kind. */
+  /** A literal's number, an operator, a builtin's or input's name, `.0` for a first component, a narrow type, or an expression's kind. */
   readonly operation: string | number;
   readonly operands: readonly Value[];
   /** Made only of literals, inputs, lengths and uniforms: cheap, safe to work out early, and the same all through a thread. */
@@ -57,7 +58,9 @@ export class Values {
         const whole = this.contentsOf(root);
         if (path.length === 0) return whole;
         const steps = path.map((step) => (step.kind === 'field' ? step.field : '[]')).join();
-        return this.make(type, `load ${steps}`, [whole, ...operands], operands.length === 0);
+        const loaded = this.make(type, `load ${steps}`, [whole, ...operands], operands.length === 0);
+        const narrow = narrowAt(expr.place);
+        return narrow ? this.make(type, narrow, [loaded]) : loaded;
       }
       case 'length':
         return this.lengthOf(expr.buffer, type);

@@ -47,7 +47,7 @@ export const PROBLEMS = {
   /** A type has no layout in memory, or names no image format. */
   unsupportedType: {
     code: 'TK1105',
-    fix: 'Use f32, i32, u32, f16, boolean, a vector, a matrix, FixedArray<T, N> or an interface of those.',
+    fix: 'Use f32, i32, u32, f16, u8, i8, u16, i16, boolean, a vector, a matrix, FixedArray<T, N> or an interface of those.',
   },
   /** A value has no such field, component or method. */
   noSuchMember: { code: 'TK1106', fix: 'Check the spelling, and the declared type.' },

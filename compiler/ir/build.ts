@@ -59,6 +59,7 @@ export const AXES = [0, 1, 2];
 export const vectorInput = (name: InputName): Expr => ({ kind: 'input', type: VEC3I, name });
 export const along = (name: InputName, axis: number): Expr => member(vectorInput(name), axis);
 export const lengthOf = (buffer: Variable): Expr => ({ kind: 'length', type: I32, buffer });
+export const startOf = (buffer: Variable): Expr => ({ kind: 'length', type: I32, buffer, isStart: true });
 
 /** How many members an array, matrix or vector within that variable has. */
 export function limitOf(root: Variable, indexed: Type): Expr {

@@ -34,7 +34,7 @@ export function dump(kernel: Kernel): string {
       case 'load':
         return placeText(expr.place);
       case 'length':
-        return `${nameOf(expr.buffer)}.length`;
+        return `${nameOf(expr.buffer)}.${expr.isStart ? 'start' : 'length'}`;
       case 'input':
         return `@${expr.name}`;
       case 'construct':

@@ -7,6 +7,7 @@ export function sameExpr(a: Expr, b: Expr): boolean {
   if (a === b) return true;
   if (a.kind !== b.kind || !sameType(a.type, b.type)) return false;
   if (a.kind === 'load' && b.kind === 'load') return samePlace(a.place, b.place);
+  if (a.kind === 'length' && b.kind === 'length' && a.isStart !== b.isStart) return false;
   if (!Object.is(detailOf(a), detailOf(b))) return false;
   const [left, right] = [operandsOf(a), operandsOf(b)];
   return left.length === right.length && left.every((operand, k) => sameExpr(operand, right[k]));
@@ -39,6 +40,8 @@ function detailOf(expr: Expr): unknown {
     case 'unary':
     case 'binary':
       return expr.operator;
+    case 'convert':
+      return expr.rounds;
     case 'call':
       return expr.callee;
     case 'imageLoad':

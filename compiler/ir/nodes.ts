@@ -27,6 +27,8 @@ export interface Variable {
   /** A `Columns<T>` parameter. No target sees one: it becomes a buffer for each field, whose `columnOf` it is. */
   readonly inColumns?: boolean;
   readonly columnOf?: Variable;
+  /** A buffer of small numbers as words. Its indices count from the start of its binding. */
+  readonly isOneRun?: boolean;
   /** Of a buffer that is a long constant table: its words. */
   readonly contents?: readonly number[];
   /** Of a uniform that is a `Const`: its own name. Of one that follows from such: how. */
@@ -90,8 +92,8 @@ export type Expr = { readonly type: Type } & Marks &
     | { readonly kind: 'zero' }
     /** Reads any variable. The type holds no atomic, and is not a buffer's whole array. */
     | { readonly kind: 'load'; readonly place: Place }
-    /** A buffer's number of elements, as i32. */
-    | { readonly kind: 'length'; readonly buffer: Variable }
+    /** A buffer's number of elements, as i32. With `isStart`, which no optimiser sees, those before it in its binding. */
+    | { readonly kind: 'length'; readonly buffer: Variable; readonly isStart?: boolean }
     | { readonly kind: 'input'; readonly name: InputName }
     /** A vector from one scalar, or from scalars and vectors of its scalar type; a matrix from columns; an array; a struct. */
     | { readonly kind: 'construct'; readonly parts: readonly Expr[] }
@@ -106,8 +108,9 @@ export type Expr = { readonly type: Type } & Marks &
     /**
      * Changes the scalar type of a scalar or vector. Between i32 and u32 it keeps the bits. A boolean gives 0 or 1.
      * Float to integer truncates and is defined only in range: the total ones are builtins. Never to a boolean.
+     * In the front end's IR, an f16 keeps an f32's digits unless the conversion `rounds`: see passes/lower/halves.ts.
      */
-    | { readonly kind: 'convert'; readonly operand: Expr }
+    | { readonly kind: 'convert'; readonly operand: Expr; readonly rounds?: boolean }
     /** A key of the table in `builtins/`. */
     | { readonly kind: 'builtin'; readonly name: string; readonly args: readonly Expr[] }
     | { readonly kind: 'call'; readonly callee: Func; readonly args: readonly Expr[] }
@@ -174,6 +177,8 @@ export type Statement = { readonly span: Span } & (
       readonly place: Place;
       readonly args: readonly Expr[];
       readonly result?: Variable;
+      /** Only for WebGL2: it stores just so many bytes. The argument's high half says how many bits up the word they go. */
+      readonly bytes?: number;
     }
   /** A builtin whose record has the effect `subgroup`. */
   | { readonly kind: 'subgroup'; readonly name: string; readonly args: readonly Expr[]; readonly result: Variable }

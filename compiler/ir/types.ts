@@ -1,4 +1,4 @@
-import type { ImageFormat, ScalarKind } from '../../runtime/core/format.js';
+import type { ImageFormat, NarrowKind, ScalarKind } from '../../runtime/core/format.js';
 import type { Variable } from './nodes.js';
 
 export type { ImageFormat, ScalarKind };
@@ -32,12 +32,16 @@ export interface ArrayType {
   readonly sizedBy?: Variable;
   /** For the front end only: the kind of typed array, such as `Uint8Array`, whose stores convert. */
   readonly typedArray?: string;
+  /** How memory keeps each i32 element. It makes no other type: see memory/narrow.ts. */
+  readonly stored?: NarrowKind;
 }
 export interface Field {
   readonly name: string;
   readonly type: Type;
   /** Its name in the source, where variants of a tagged union have fields of one name and different types. */
   readonly property?: string;
+  /** How memory keeps this i32. */
+  readonly stored?: NarrowKind;
 }
 export const propertyName = (field: Field): string => field.property ?? field.name;
 export interface Variant {
@@ -106,6 +110,10 @@ export function memberType(type: Type, index = 0): Type {
   }
 }
 
+/** How memory keeps that member, if it is a narrow integer. */
+export const storedIn = (type: Type, index = 0): NarrowKind | undefined =>
+  type.kind === 'struct' ? type.fields[index].stored : type.kind === 'array' ? type.stored : undefined;
+
 /** How many members a type has; undefined for a buffer's array and for types without members. */
 export function memberCount(type: Type): number | undefined {
   if (type.kind === 'vector') return type.size;
@@ -145,8 +153,8 @@ export function typeName(type: Type): string {
       return `Atomic<${type.scalar}>`;
     case 'array':
       return type.length === undefined
-        ? `${typeName(type.element)}[]`
-        : `FixedArray<${typeName(type.element)}, ${type.length}>`;
+        ? `${type.stored ?? typeName(type.element)}[]`
+        : `FixedArray<${type.stored ?? typeName(type.element)}, ${type.length}>`;
     case 'struct':
       if (!type.cases) return type.name;
       return [...type.fields.slice(1).map((field) => typeName(field.type)), ...type.cases.map(spellCase)].join(' | ');

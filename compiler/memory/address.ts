@@ -1,8 +1,9 @@
+import type { Layout } from '../../runtime/core/format.js';
 import { int, plus, times } from '../ir/arithmetic.js';
 import { convert } from '../ir/build.js';
 import type { Expr, Step } from '../ir/nodes.js';
 import { memberCount, memberType, type Type } from '../ir/types.js';
-import { offsetOf } from './layout.js';
+import { layoutOf, memberLayout, offsetOf } from './layout.js';
 
 /** `offset` plus each index times its stride, in bytes. */
 export interface Address {
@@ -25,6 +26,13 @@ export function addressOf(type: Type, [step, ...rest]: readonly Step[]): Address
   return step.kind === 'index' && member === undefined
     ? { offset, terms: [{ index: convert(step.index, 'i32'), stride: offsetOf(type, 1) }, ...terms] }
     : { offset: offset + offsetOf(type, member!), terms };
+}
+
+/** The layout of what the path leads to. */
+export function layoutAt(type: Type, [step, ...rest]: readonly Step[]): Layout {
+  if (!step) return layoutOf(type);
+  const member = step.kind === 'field' ? step.field : 0;
+  return rest.length > 0 ? layoutAt(memberType(type, member), rest) : memberLayout(type, member);
 }
 
 /** The address as an i32, in whole units of that many bytes. Every stride must be a multiple of the unit. */

@@ -3,7 +3,7 @@ import type { CaseLayout, FieldLayout, Layout, StoredKind, VariantLayout } from 
 import { memoize, roundUp } from '../../runtime/core/layout.js';
 import { SCALARS } from '../../runtime/core/scalar-table.js';
 import { matrixLayout, vectorLayout } from '../../runtime/lang/data-type.js';
-import { memberType, propertyName, type Case, type StructType, type Type, arrayType } from '../ir/types.js';
+import { memberType, propertyName, storedIn, type Case, type StructType, type Type } from '../ir/types.js';
 
 export { roundUp };
 
@@ -13,7 +13,13 @@ export const strideOf = (layout: Layout): number => roundUp(layout.size, layout.
 /** Bytes from the start of a value to its field, element, column or component. */
 export function offsetOf(type: Type, member: number): number {
   const layout = type.kind === 'struct' ? layoutOf(type) : undefined;
-  return layout?.kind === 'struct' ? layout.fields[member].offset : member * strideOf(layoutOf(memberType(type)));
+  return layout?.kind === 'struct' ? layout.fields[member].offset : member * strideOf(memberLayout(type));
+}
+
+/** Of a field, element, column or component. Only its container knows if an integer is narrow. */
+export function memberLayout(type: Type, member = 0): Layout {
+  const stored = storedIn(type, member);
+  return stored ? scalarLayout(stored) : layoutOf(memberType(type, member));
 }
 
 function scalarLayout(scalar: StoredKind): Layout {
@@ -28,17 +34,17 @@ export const layoutOf: (type: Type) => Layout = memoize((type: Type): Layout => 
   if (type.kind === 'scalar' || type.kind === 'atomic') return scalarLayout(type.scalar);
   if (type.kind === 'vector') return vectorLayout(type.scalar, type.size);
   if (type.kind === 'matrix') return matrixLayout(type.scalar, type.columns, type.rows);
-  if (type.kind === 'array' && type.sizedBy) return layoutOf(arrayType(type.element, TYPICAL_LENGTH));
+  if (type.kind === 'array' && type.sizedBy) return layoutOf({ ...type, sizedBy: undefined, length: TYPICAL_LENGTH });
   if (type.kind === 'array' && type.length !== undefined) {
-    const element = layoutOf(type.element);
+    const element = memberLayout(type);
     const stride = strideOf(element);
     return { kind: 'array', element, length: type.length, stride, size: stride * type.length, align: element.align };
   }
   if (type.kind !== 'struct') throw new Error(`An unsized ${type.kind} has no layout`);
   let end = 0;
   let align = 1;
-  const fields = type.fields.map(({ name, type: fieldType }): FieldLayout => {
-    const layout = layoutOf(fieldType);
+  const fields = type.fields.map(({ name }, k): FieldLayout => {
+    const layout = memberLayout(type, k);
     const offset = roundUp(end, layout.align);
     end = offset + layout.size;
     align = Math.max(align, layout.align);

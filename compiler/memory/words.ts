@@ -1,20 +1,8 @@
 // Values to and from what memory holds: their stored types, 32-bit words, and rows of four words.
 import { slotsOf } from '../../runtime/core/layout.js';
 import { SCALARS } from '../../runtime/core/scalar-table.js';
-import { int, times } from '../ir/arithmetic.js';
-import {
-  binary,
-  bitcast,
-  builtin,
-  construct,
-  convert,
-  extend,
-  filled,
-  literal,
-  load,
-  member,
-  swizzle,
-} from '../ir/build.js';
+import { int } from '../ir/arithmetic.js';
+import { binary, bitcast, construct, convert, extend, filled, literal, load, swizzle } from '../ir/build.js';
 import type { Emitter } from '../ir/emitter.js';
 import type { Expr, Place } from '../ir/nodes.js';
 import { fromScalars, scalarsOf } from '../ir/scalars-of.js';
@@ -22,15 +10,16 @@ import { safeIndex } from '../ir/statements.js';
 import { membersOf, scalarOf, U32, vectorType, type ScalarKind, type Size, type Type } from '../ir/types.js';
 import { inUnits, type Address } from './address.js';
 import { layoutOf, strideOf } from './layout.js';
+import { unpacked } from './narrow.js';
 
-/** Words from one element of an array of that type to the next. */
-export const strideInWords = (type: Type): number => strideOf(layoutOf(type)) / 4;
+/** Words from one element of an array of that type to the next, where each integer has a whole word. */
+export const strideInWords = (type: Type): number => strideOf(layoutOf(unpacked(type))) / 4;
 
 /** The type of one to four words. */
 export const rowType = (words: number): Type => (words === 1 ? U32 : vectorType('u32', words as Size));
 
 /** The word that each of a type's scalars is in. The others are padding. */
-export const usedWords = (type: Type): number[] => slotsOf(layoutOf(type)).map(([offset]) => offset >> 2);
+export const usedWords = (type: Type): number[] => slotsOf(layoutOf(unpacked(type))).map(([offset]) => offset >> 2);
 
 /** A scalar or vector as its stored type. */
 export const toStored = (value: Expr): Expr => convert(value, SCALARS[scalarOf(value.type)].stored);
@@ -38,16 +27,12 @@ export const toStored = (value: Expr): Expr => convert(value, SCALARS[scalarOf(v
 export const fromStored = (stored: Expr, scalar: ScalarKind): Expr =>
   scalar === 'bool' ? binary('!=', stored, filled(stored.type, 0)) : convert(stored, scalar);
 
-/** A scalar or vector from a word for each component. A scalar that is narrower than its word is in the low bits. */
-function decode(words: Expr, scalar: ScalarKind): Expr {
-  if (scalar !== 'f16') return fromStored(bitcast(words, SCALARS[scalar].stored), scalar);
-  const half = binary('&', words, literal('u32', 0xffff));
-  return convert(member(builtin('unpack2x16float', vectorType('f32', 2), half), 0), scalar);
-}
+/** A scalar or vector from a word for each component. */
+const decode = (words: Expr, scalar: ScalarKind): Expr => fromStored(bitcast(words, SCALARS[scalar].stored), scalar);
 
 /** A value of 32-bit scalars, from the words of its layout. */
 export function fromWords(type: Type, word: (index: number) => Expr): Expr {
-  const slots = slotsOf(layoutOf(type));
+  const slots = slotsOf(layoutOf(unpacked(type)));
   return fromScalars(type, (k) => decode(word(slots[k][0] / 4), slots[k][1] as ScalarKind));
 }
 
@@ -57,24 +42,17 @@ export const toWords = (value: Expr): Expr[] => scalarsOf(value).map((scalar) =>
 /** Reads the scalar or vector at that address in an array of rows. */
 export function readRows(rows: Place, address: Address, type: Type, out: Emitter): Expr {
   const scalar = scalarOf(type);
-  const { size } = SCALARS[scalar];
   const components = type.kind === 'vector' ? membersOf(type) : [0];
   // Alignment keeps a vector within one row.
-  if (size === 4 && address.terms.every(({ stride }) => stride % 16 === 0)) {
+  if (address.terms.every(({ stride }) => stride % 16 === 0)) {
     const row = load(extend(rows, safeIndex(inUnits(address, 16))));
     const picked = components.map((k) => (address.offset % 16) / 4 + k);
     return decode(picked.length === 4 ? row : swizzle(row, picked), scalar);
   }
-  /** Which group of so many the number is in, and where in that. */
-  const split = (number: Expr, count: number): Expr[] =>
-    count === 1
-      ? [number]
-      : [binary('>>', number, literal('u32', Math.log2(count))), binary('&', number, int(count - 1))];
   const parts = components.map((k) => {
-    const at = out.temporary('at', inUnits({ ...address, offset: address.offset + k * size }, size));
-    const [word, part] = split(at, 4 / size);
-    const bits = load(split(word, 4).reduce((place, index) => extend(place, safeIndex(index)), rows));
-    return decode(part ? binary('>>', bits, convert(times(part, 8 * size), 'u32')) : bits, scalar);
+    const word = out.temporary('at', inUnits({ ...address, offset: address.offset + 4 * k }, 4));
+    const row = extend(rows, safeIndex(binary('>>', word, literal('u32', 2))));
+    return decode(load(extend(row, safeIndex(binary('&', word, int(3))))), scalar);
   });
   return type.kind === 'vector' ? construct(type, parts) : parts[0];
 }

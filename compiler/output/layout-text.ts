@@ -1,5 +1,5 @@
 // Layouts as people read them.
-import type { CaseLayout, Layout, Parameter } from '../../runtime/core/format.js';
+import type { CaseLayout, Layout, Parameter, StoredKind } from '../../runtime/core/format.js';
 
 export type StructLayout = Extract<Layout, { kind: 'struct' }>;
 
@@ -15,6 +15,12 @@ export function structsIn(layout: Layout | undefined): StructLayout[] {
 
 export const holdsUnion = (layout: Layout | undefined): boolean =>
   structsIn(layout).some(({ cases, variants }) => cases ?? variants);
+
+/** The kinds of scalar that memory of that layout holds, some of them more than once. */
+export function scalarsIn(layout: Layout | undefined): StoredKind[] {
+  if (layout?.kind === 'struct') return layout.fields.flatMap((field) => scalarsIn(field.layout));
+  return layout?.kind === 'array' ? scalarsIn(layout.element) : layout ? [layout.scalar] : [];
+}
 
 /** The offset, size and description of each field and each stretch of padding. */
 export function structRows({ size, fields }: StructLayout): string[][] {

@@ -2,8 +2,10 @@
 // so the file's own lines stay where they were, and only they pass through TypeScript.
 import remapping from '@jridgewell/remapping';
 import { dirname, relative } from 'pathe';
+import type { Layout } from '../../runtime/core/format.js';
 import { memoize } from '../../runtime/core/layout.js';
 import { layoutOf } from '../memory/layout.js';
+import { isNarrowKind } from '../memory/narrow.js';
 import type { CompiledFile } from '../compiler.js';
 import type { Built, Capture } from '../front/result.js';
 import { transpile, type Relink } from '../front/workspace/transpile.js';
@@ -16,7 +18,7 @@ import { MappedText, type MappedCode, type SourceMap } from './mapped-text.js';
 import { refusalOf } from './reflection.js';
 import { SECTION_END, sectionStart } from './sections.js';
 import { structCode } from './struct-code.js';
-import { holdsUnion, layoutIn } from './layout-text.js';
+import { holdsUnion, layoutIn, scalarsIn } from './layout-text.js';
 
 /** The module as TypeScript. Its map's sources are relative to the kernel file's directory. */
 export function typeScriptModule(file: CompiledFile): MappedCode {
@@ -33,6 +35,12 @@ export function javaScriptModule(file: CompiledFile, relink?: Relink): MappedCod
   );
   return writer.withDefinitions({ code, map: remapping([map, JSON.stringify(typed.map)], () => null) as SourceMap });
 }
+
+/** The runtime's functions that bring the packing which only some layouts need. */
+const codecsFor = (layouts: readonly (Layout | undefined)[]): string[] => [
+  ...(layouts.some(holdsUnion) ? ['withUnions'] : []),
+  ...(layouts.flatMap(scalarsIn).some(isNarrowKind) ? ['withNarrow'] : []),
+];
 
 class ModuleWriter {
   private readonly nameOf = memoize(({ path }: SourceText): string => relative(dirname(this.file.source.path), path));
@@ -85,7 +93,7 @@ class ModuleWriter {
         return this.text(literal(value.value), site);
       case 'struct': {
         const layout = layoutOf(value.type);
-        const data = holdsUnion(layout) ? `${this.prefix}.withUnions(${literal(layout)})` : literal(layout);
+        const data = codecsFor([layout]).reduce((inner, name) => `${this.prefix}.${name}(${inner})`, literal(layout));
         return this.text(`${this.prefix}.defineStruct(${data}, ${structCode(layout)})`, site);
       }
       case 'shaderFunction': {
@@ -126,7 +134,7 @@ class ModuleWriter {
       described.columns ? 'defineColumnsKernel' : 'defineKernel',
       ...(described.fastMath && described.parameters.some(({ kind }) => kind === 'image') ? ['withSamplers'] : []),
       ...(described.constants ? ['withConstants'] : []),
-      ...(layouts.some(holdsUnion) ? ['withUnions'] : []),
+      ...codecsFor(layouts),
     ];
     this.text(`${calls.map((name) => `${this.prefix}.${name}(`).join('')}{\n${data},\nprograms: {\n`, site);
     for (const [name, { program }] of outputs) {

@@ -38,14 +38,16 @@ export const columnsType = memoize((struct: ElementType): ElementType & { struct
 /** Where a field lies in an array of elements, in bytes. */
 type Strided = readonly [bytes: Uint8Array, offset: number, stride: number];
 
-/** Moves a field of each element. It goes by pairs of bytes, which every size and offset is made of. */
+/** Moves a field of each element. It goes by pairs of bytes, if every size and offset is made of those. */
 function moveField(count: number, size: number, ...sides: [from: Strided, to: Strided]): void {
+  const isEven = sides.every(([bytes, offset, stride]) => (size | bytes.byteOffset | offset | stride) % 2 === 0);
+  const [View, unit] = isEven ? [Uint16Array, 2] : [Uint8Array, 1];
   const [[source, start, step], [target, first, stride]] = sides.map(
     ([{ buffer, byteOffset, length }, offset, stride]) =>
-      [new Uint16Array(buffer, byteOffset, length / 2), offset / 2, stride / 2] as const,
+      [new View(buffer as ArrayBuffer, byteOffset, length / unit), offset / unit, stride / unit] as const,
   );
   for (let index = 0; index < count; index++) {
-    for (let k = 0; k < size / 2; k++) target[first + index * stride + k] = source[start + index * step + k];
+    for (let k = 0; k < size / unit; k++) target[first + index * stride + k] = source[start + index * step + k];
   }
 }
 

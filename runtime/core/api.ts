@@ -99,7 +99,7 @@ export interface Device extends Recorder, Disposable {
   /** The backends that were tried before this one. */
   readonly passedOver: readonly PassedOver[];
   readonly limits: Limits;
-  /** The optional features that kernels can use here. */
+  /** The optional features that it has. Without `f16`, kernels pack halves into words. */
   readonly features: readonly Feature[];
   /** The WebGPU device or WebGL2 context. The CPU has none. */
   readonly raw: GPUDevice | WebGL2RenderingContext | undefined;

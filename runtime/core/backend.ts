@@ -15,7 +15,7 @@ export interface Limits {
   readonly maxImageSize3D: number;
 }
 
-/** Bytes of a backend's buffer. Offset and size are multiples of 4, or of 2 where the elements are made of f16. */
+/** Bytes of a backend's buffer. Offset and size are multiples of 4, unless the elements are made of narrower numbers. */
 export interface ByteRange<Memory> {
   readonly memory: Memory;
   readonly offset: number;

@@ -76,7 +76,7 @@ export class DeviceBuffer extends Resource {
     const { memory, offset, size } = this.rangeFor('The buffer');
     const bytes = bytesOf(data);
     const end = wholeNumber('byteOffset', byteOffset) + bytes.length;
-    const unit = this.type.stride % 4 ? 2 : 4;
+    const unit = Math.min(this.type.align, 4);
     if (end > size) fail('argument', `The data ends at byte ${end}, and the buffer at ${size}`);
     if (byteOffset % unit || end % unit) fail('argument', `The data must start and end at a multiple of ${unit} bytes`);
     if (bytes.length)

@@ -6,6 +6,7 @@ import type { Layout } from './format.js';
 export interface ElementType {
   readonly layout: Layout;
   readonly stride: number;
+  readonly align: number;
   readonly pack?: Pack;
   readonly unpack?: Unpack;
   /** Only what `columns` gives has this, so that only a program that calls it carries the code. */

@@ -189,6 +189,8 @@ export interface ShaderVariant {
   readonly minThreads?: number;
   /** A GPU that is emulated in software does not get this variant by default. */
   readonly hardwareOnly?: boolean;
+  /** What it needs of the device, beyond the kernel's own features. */
+  readonly features?: readonly Feature[];
 }
 
 /**

@@ -3,6 +3,7 @@ import type { ColumnsOf } from '../columns/api.js';
 import type { Atomic, Image2D, Image3D, ImageFormat, Texture2D, Texture3D } from '../lang/index.js';
 import type { f32, i32, ScalarName, u32 } from '../lang/scalars.js';
 import type { Image } from './api.js';
+import type { i16, i8, u16, u8 } from '../lang/narrow.js';
 
 /** A type's exact memory shape, so that structural typing lets no wrong buffer through. */
 export type Shape<T> = [T] extends [number | boolean]
@@ -33,8 +34,10 @@ export type Input<T> = T extends number | Atomic<unknown>
         ? ArrayLike<Input<E>>
         : { readonly [K in keyof T as DataKey<T, K>]: Input<T[K]> };
 
+type NarrowArray = Uint8Array | Uint8ClampedArray | Int8Array | Uint16Array | Int16Array;
+
 /** Elements one by one, or one typed array of their numbers without padding (where all are of one scalar type). */
-export type Data<T> = ArrayLike<Input<T>> | Float32Array | Int32Array | Uint32Array;
+export type Data<T> = ArrayLike<Input<T>> | NarrowArray | Float32Array | Int32Array | Uint32Array;
 
 type Stored<T> = T extends number | boolean | { __shape: unknown }
   ? T
@@ -49,6 +52,10 @@ interface ScalarArrays {
   f16: Float32Array<ArrayBuffer>;
   i32: Int32Array<ArrayBuffer>;
   u32: Uint32Array<ArrayBuffer>;
+  u8: Uint8Array<ArrayBuffer>;
+  i8: Int8Array<ArrayBuffer>;
+  u16: Uint16Array<ArrayBuffer>;
+  i16: Int16Array<ArrayBuffer>;
   bool: boolean[];
 }
 
@@ -64,6 +71,11 @@ interface TypedElement {
   Float32Array: f32;
   Int32Array: i32;
   Uint32Array: u32;
+  Uint8Array: u8;
+  Uint8ClampedArray: u8;
+  Int8Array: i8;
+  Uint16Array: u16;
+  Int16Array: i16;
 }
 
 type Argument<P> = P extends { readonly [Symbol.toStringTag]: infer Name extends keyof TypedElement }

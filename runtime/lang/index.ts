@@ -10,6 +10,7 @@ export * from './kernel.js';
 export * from './inverse.js';
 export * from './matrices.js';
 export * from './memory.js';
+export * from './narrow.js';
 export * from './noise.js';
 export * from './numeric.js';
 export * from './packing.js';

@@ -1,11 +1,11 @@
 import { dataType, scalarLayout, type DataType } from './data-type.js';
 import { fromHalfBits, toHalfBits } from './half.js';
-import type { ScalarKind } from '../core/format.js';
+import type { NarrowKind, ScalarKind } from '../core/format.js';
 
 // Of the assignments between these, tsc rejects only float to integer.
 /** A 32-bit float. */
 export type f32 = number & { readonly __f32?: true };
-/** A 16-bit float, on devices that have them. */
+/** A 16-bit float. */
 export type f16 = number & { readonly __f16?: true; readonly __f32?: true };
 /** A signed 32-bit integer. */
 export type i32 = number & { readonly __i32?: true; readonly __f32?: never };
@@ -13,7 +13,11 @@ export type i32 = number & { readonly __i32?: true; readonly __f32?: never };
 export type u32 = number & { readonly __u32?: true; readonly __f32?: never };
 
 /** The scalar that a type is stored as: `number` is an f32, and an enum an i32. */
-export type ScalarName<T> = '__u32' extends keyof T
+export type ScalarName<T> = [NarrowName<T>] extends [never] ? WordName<T> : NarrowName<T>;
+
+type NarrowName<T> = { [K in NarrowKind]: `__${K}` extends keyof T ? K : never }[NarrowKind];
+
+type WordName<T> = '__u32' extends keyof T
   ? 'u32'
   : '__i32' extends keyof T
     ? 'i32'
@@ -27,7 +31,7 @@ export type ScalarName<T> = '__u32' extends keyof T
             ? 'f32'
             : 'i32';
 
-type ScalarType<T> = DataType<T> & ((x: number | boolean) => T);
+export type ScalarType<T> = DataType<T> & ((x: number | boolean) => T);
 
 export const saturateToI32 = (x: number): number => Math.min(Math.max(x, -0x80000000), 0x7fffffff) | 0;
 export const saturateToU32 = (x: number): number => Math.min(Math.max(x, 0), 0xffffffff) >>> 0;

@@ -64,7 +64,8 @@ export class Launcher {
       if (parameter.kind === 'uniform') return;
       const { memory, offset, size, shape } = resources[k];
       if (memory.exposed) memory.changed('buffer', offset, size);
-      if (parameter.kind === 'buffer') uniforms[parameter.startOffset / 4] = offset / 4;
+      if (parameter.kind === 'buffer')
+        uniforms[parameter.startOffset / 4] = parameter.stride % 4 ? offset / parameter.stride : offset / 4;
       else if (shape) {
         const format = (SAMPLED_FORMATS as readonly string[]).indexOf(shape.format);
         uniforms.set([...shape.size, format, product(shape.size)], imageWords[k]);

@@ -3,6 +3,7 @@
 import { assertWithin, fail } from '../core/errors.js';
 import { ZERO_BYTES, type CaptureRange, type Context } from './context.js';
 import { DOWNLOAD } from './shaders.js';
+import { roundUp } from '../core/layout.js';
 
 type Side = 'buffer' | 'texture';
 
@@ -23,7 +24,7 @@ export class Memory {
   #image?: WebGLTexture;
   /** Takes what a pass captures while the buffer is its input. */
   #twin?: { buffer: WebGLBuffer; size: number };
-  /** The bytes in which one side is behind the other. */
+  /** The bytes, of whole words, in which one side is behind the other. */
   private stale?: { side: Side; from: number; to: number };
 
   constructor(
@@ -68,7 +69,7 @@ export class Memory {
     state.bindTexture(0, this.#image);
     this.unpack(() => {
       // At most three rectangles: the rest of a row, whole rows, and the start of a row.
-      for (let word = stale.from >> 2, end = Math.ceil(stale.to / 4); word < end;) {
+      for (let word = stale.from / 4, end = stale.to / 4; word < end;) {
         const x = word % width;
         const columns = Math.min(width - x, end - word);
         const rows = columns < width ? 1 : Math.floor((end - word) / width);
@@ -110,8 +111,8 @@ export class Memory {
     this.isCopied = false;
     this.stale = {
       side: side === 'buffer' ? 'texture' : 'buffer',
-      from: Math.min(this.stale?.from ?? offset, offset),
-      to: Math.max(this.stale?.to ?? 0, offset + size),
+      from: Math.min(this.stale?.from ?? offset, offset & ~3),
+      to: Math.max(this.stale?.to ?? 0, roundUp(offset + size, 4)),
     };
   }
 

@@ -31,8 +31,8 @@ export interface Pass {
   readonly outputs: readonly number[];
 }
 
-/** How a scattered word meets the word that is there. */
-export type Operation = 'store' | 'add' | 'min' | 'max' | 'and' | 'or' | 'xor';
+/** How a scattered word meets the word that is there. A narrow store's high half says how far up its low half goes. */
+export type Operation = 'store' | 'store8' | 'store16' | 'add' | 'min' | 'max' | 'and' | 'or' | 'xor';
 
 /** What one statement writes. A thread's record holds an address, negative for none, then a word for each offset. */
 export interface Scatter {
@@ -83,7 +83,7 @@ export interface Plan {
   readonly poll?: Phase;
 }
 
-/** The uniform block is the kernel's, with more words after it. A buffer's start counts words, not elements. */
+/** The uniform block is the kernel's, with more words after it. A buffer's start counts words, if its elements are whole words. */
 export interface Webgl2Program {
   readonly uniformWords: number;
   /** Where it holds the batch's first thread, then the binary logarithm of a full texture row.

@@ -7,7 +7,9 @@ import { Raster } from './raster.js';
 import {
   AND,
   BLEND,
+  BYTE,
   FLOAT_SUM,
+  HALF,
   JOIN_WORD,
   MAXIMUM,
   OR,
@@ -45,6 +47,8 @@ export class Scatterer {
 
     const kind = {
       store: 0,
+      store8: BYTE,
+      store16: HALF,
       add: scalar === 'f32' ? FLOAT_SUM : SUM,
       min: MAXIMUM,
       max: MAXIMUM,
@@ -56,7 +60,7 @@ export class Scatterer {
     const draw = (stage: number, round: number, first: number, count: number, index = 0): void => {
       const splits = stage === SEED || stage === BLEND;
       // Seeding and resolving leave other words as they are, so they may go over the range if that is the shorter.
-      const overRange = stage % 2 === 1 && range.size / 4 < count;
+      const overRange = stage % 2 === 1 && kind >= SUM && range.size / 4 < count;
       const offset = overRange ? range.offset / 4 : scatter.offsets[index];
       const program = context.programs.get(splits ? SPLIT_WORD : stage ? JOIN_WORD : STORE_WORD, {
         rowShift: context.rowShift,
@@ -84,7 +88,7 @@ export class Scatterer {
     else {
       state.bindTexture(0, texture);
       state.bindTexture(1, sums);
-      raster.setEquation(kind === MAXIMUM ? gl.MAX : gl.FUNC_ADD);
+      raster.setEquation(kind === MAXIMUM || kind < SUM ? gl.MAX : gl.FUNC_ADD);
       const rounds = kind > MAXIMUM ? 8 : kind === MAXIMUM ? 2 : 1;
       for (let first = 0; first < threads; first += POINTS_PER_SUM) {
         const count = Math.min(POINTS_PER_SUM, threads - first);

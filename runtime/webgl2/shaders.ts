@@ -6,6 +6,7 @@
 // - An integer sum has a byte in each float, and its carries above it.
 // - A minimum or maximum is the maximum of a key, in two rounds: the high half, then the low half of those that won.
 // - A bitwise operation has a byte in each float, and above it a count for one bit of that byte, in eight rounds.
+// - A store of 8 or 16 bits has such a part of the word in each float, and takes the maximum with a bit set above it.
 import { GLSL_HEADER, type Shader } from './programs.js';
 
 // The values of the uniforms `stage` and `kind`. A bundler can write constants that are declared this way into the shaders.
@@ -13,7 +14,9 @@ export const STORE = 0,
   SEED = 1,
   BLEND = 2,
   RESOLVE = 3;
-export const SUM = 0,
+export const HALF = -2,
+  BYTE = -1,
+  SUM = 0,
   FLOAT_SUM = 1,
   MAXIMUM = 2,
   OR = 3,
@@ -70,9 +73,11 @@ export const SPLIT_WORD = shader(
         kind == ${FLOAT_SUM} ? vec4(uintBitsToFloat(word), word >> 16, word & 65535u, 0) :
         // The high half is kept too: the low half counts only if nothing beats it.
         kind == ${MAXIMUM} ? vec4(wordKey >> 16, wordKey & 65535u, wordKey >> 16, 0) :
+        kind == ${HALF} ? vec4(word & 65535u, 0, word >> 16, 0) :
         vec4(uvec4(word) >> byteShifts & 255u);
     else
       value =
+        kind < ${SUM} ? vec4(equal(byteShifts, uvec4(operand >> 16))) * float(operand & 65535u | 65536u) :
         kind == ${SUM} ? vec4(uvec4(operand) >> byteShifts & 255u) :
         kind == ${FLOAT_SUM} ? vec4(uintBitsToFloat(operand), 0, 0, 1) :
         kind == ${MAXIMUM} ? (pass == 0
@@ -95,6 +100,7 @@ export const JOIN_WORD = shader(
     else {
       uvec4 bits = (kind == ${XOR} ? counts & 1u : min(counts, 1u)) << pass;
       parts = (
+        kind < ${SUM} ? parts & 65535u :
         kind == ${SUM} ? parts :
         kind == ${OR} ? bytes | bits :
         kind == ${AND} ? bytes & ~bits :

@@ -17,6 +17,7 @@ export function assertRuns(gl: WebGL2RenderingContext, kernel: CompiledKernel): 
 
   if (phases.every(({ scatters }) => scatters.every(({ operation }) => operation === 'store'))) return;
   for (const name of ['EXT_color_buffer_float', 'EXT_float_blend']) {
-    if (!gl.getExtension(name) && !gl.isContextLost()) refuse(kernel, 'webgl2', `atomics need the extension ${name}`);
+    if (!gl.getExtension(name) && !gl.isContextLost())
+      refuse(kernel, 'webgl2', `atomics and narrow stores need the extension ${name}`);
   }
 }

@@ -4,7 +4,7 @@ import { roundUp } from '../core/layout.js';
 import type { DeviceOptions } from '../core/options.js';
 import { Dispatcher } from './dispatcher.js';
 import { COPY_DST, COPY_SRC, INDEX, INDIRECT, STORAGE, UNIFORM, VERTEX } from './flags.js';
-import { copyHalves, writeHalves } from './halves.js';
+import { copyUnaligned, writeUnaligned } from './unaligned.js';
 import { imagesOf } from './images.js';
 import { adopt } from './interop.js';
 import { recordInto } from './ledger.js';
@@ -17,7 +17,7 @@ import { handleFor } from './usage.js';
 
 type Range = ByteRange<Memory>;
 
-/** Only ranges of f16 can start or end inside a word. */
+/** Only ranges of 8- and 16-bit numbers can start or end inside a word. */
 const splitsWord = ({ offset, size }: Range): boolean => (offset | size) % 4 !== 0;
 
 export class WebGpuBackend implements Backend<Memory, Texture> {
@@ -81,7 +81,7 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   }
 
   write(to: Range, bytes: Uint8Array): void {
-    if (splitsWord(to)) return writeHalves(this, to, bytes);
+    if (splitsWord(to)) return writeUnaligned(this, to, bytes);
     const handle = handleFor(to, COPY_DST);
     this.stream.upload(to.memory, to.size === to.memory.size, (queue) =>
       queue.writeBuffer(handle, to.offset, bytes as Uint8Array<ArrayBuffer>),
@@ -121,14 +121,14 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   copy(from: Range, to: Range): void {
     const source = handleFor(from, COPY_SRC);
     this.#overwrite(to, [from], (encoder, handle) => {
-      if (splitsWord(from) || splitsWord(to)) copyHalves(this, from, to);
+      if (splitsWord(from) || splitsWord(to)) copyUnaligned(this, from, to);
       else encoder.copyBufferToBuffer(source, from.offset, handle, to.offset, to.size);
     });
   }
 
   clear(range: Range): void {
     this.#overwrite(range, [], (encoder, handle) => {
-      if (splitsWord(range)) copyHalves(this, undefined, range);
+      if (splitsWord(range)) copyUnaligned(this, undefined, range);
       else encoder.clearBuffer(handle, range.offset, range.size);
     });
   }

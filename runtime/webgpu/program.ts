@@ -28,11 +28,14 @@ function entryOf(parameter: Parameter): Entry | undefined {
 
 /** Why a variant is too much for the device, if it is. */
 function excessOf(
-  { limits }: GPUDevice,
+  device: GPUDevice,
   kernel: CompiledKernel,
   entries: Entry[],
   variant: ShaderVariant,
 ): string | undefined {
+  const { limits } = device;
+  const missing = kernel.features.concat(variant.features ?? []).find((each) => !featuresOf(device).includes(each));
+  if (missing) return `this device lacks the feature ${missing}`;
   const count = (kind: keyof Entry): number => entries.filter((entry) => entry[kind]).length;
   const [x, y, z] = variant.workgroupSize;
   const needs = {
@@ -66,8 +69,6 @@ export class Program {
     readonly kernel: CompiledKernel,
   ) {
     const { variants } = programOf(kernel, 'wgsl');
-    const missing = kernel.features.find((feature) => !featuresOf(device).includes(feature));
-    if (missing) refuse(kernel, 'wgsl', `this device lacks the feature ${missing}`);
     const entries: (Entry | undefined)[] = [
       { buffer: { hasDynamicOffset: true } },
       ...kernel.parameters.map(entryOf),

@@ -1,6 +1,6 @@
-import { f16, f32 } from 'typekernel';
+import { f16, f32, vec2h } from 'typekernel';
 import type { Case } from './case.js';
-import { halfArithmetic, halfStructs, roundToHalf, Sprite } from './halves.kernel.js';
+import { feedsFloats, halfArithmetic, halfStructs, movesHalves, roundToHalf, Sprite } from './halves.kernel.js';
 import { mapCase } from './map-case.js';
 
 const QUARTERS = [0, 1.25, -3.5, 12, -0.75];
@@ -8,6 +8,8 @@ const SPRITES = [
   { size: 2, at: [1, -2, 0.5], weight: 0.1 },
   { size: -0.5, at: [4, 3, -6], weight: 7 },
 ];
+
+const EDGES = [65504, -65504, 2 ** -14, 1 + 2 ** -10, -0.5];
 
 export default [
   // A GPU may round either way, by one part in 2¹⁰.
@@ -17,6 +19,26 @@ export default [
     launch: { threads: QUARTERS.length },
     args: [{ buffer: f16, data: QUARTERS }, { buffer: f16, length: QUARTERS.length }, { value: 1.5 }],
     expect: { 1: QUARTERS.map((x) => Math.max(x * 1.5 - 1, -4) + Math.abs(x) / 2) },
+  },
+  {
+    kernel: feedsFloats,
+    launch: { threads: 1 },
+    args: [
+      { buffer: f16, data: [300, -400, 1000] },
+      { buffer: vec2h, data: [[300, 400]] },
+      { buffer: f32, length: 11 },
+    ],
+    expect: { 2: [1250000, 90000, 90000, 3e7, 250000, 120000, 1229100, 0, 100301, 1, 60] },
+  },
+  {
+    kernel: movesHalves,
+    launch: { threads: 5 },
+    args: [
+      { buffer: f16, data: EDGES },
+      { buffer: f16, length: 5 },
+      { buffer: f32, length: 5 },
+    ],
+    expect: { 1: EDGES.toReversed(), 2: EDGES },
   },
   {
     kernel: halfStructs,

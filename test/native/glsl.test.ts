@@ -5,7 +5,7 @@ import { lacksOpenGl } from './available.js';
 import { glslangErrors } from './glslang.js';
 import { APIS, NativeHost } from './host.js';
 
-const IMPORTS = `import { array, countOneBits, f16, firstLeadingBit, globalId, i32, kernel, localIndex, numWorkgroups, shared, storageBarrier, subgroupAdd, workgroupBarrier, workgroupId, type f32, type FixedArray, type Image2D } from 'typekernel';`;
+const IMPORTS = `import { array, countOneBits, firstLeadingBit, globalId, i32, kernel, localIndex, numWorkgroups, shared, storageBarrier, subgroupAdd, workgroupBarrier, workgroupId, type f32, type FixedArray, type Image2D } from 'typekernel';`;
 
 describe('refusals', () => {
   const refusalsOf = async (kernel: string, target: (typeof APIS)[number]) => {
@@ -13,10 +13,7 @@ describe('refusals', () => {
     return reports.map(({ code, line }) => ({ code, line }));
   };
 
-  test.each(APIS)('%s has no f16 and no subgroups', async (api) => {
-    expect(await refusalsOf('(out: f32[]) => {\n out[0] = f16(out[1]);\n}', api)).toEqual([
-      { code: 'TK3101', line: 3 },
-    ]);
+  test.each(APIS)('%s has no subgroups', async (api) => {
     const sums = '{ workgroupSize: 8 }, (out: i32[]) => {\n\n out[localIndex] = subgroupAdd(localIndex);\n}';
     expect(await refusalsOf(sums, api)).toEqual([{ code: 'TK3102', line: 4 }]);
   });

@@ -1,10 +1,11 @@
 import type { BufferParameter } from '../../runtime/core/format.js';
+import { roundUp } from '../../runtime/core/layout.js';
 import type { Gl } from './gl.js';
 import { createBuffer, deleteBuffer, readBuffer } from './objects.js';
 import { elementNumbers, readSlot, slotsOf, writeSlot } from './values.js';
 
 /** Elements on either side of the argument. A read that strays there is not zero, and a write there is noticed. */
-export const MARGIN = 2;
+export const MARGIN = 3;
 const FILLING = 0x5a;
 
 /** A buffer argument, which has `MARGIN` elements before and after it in its GL buffer. */
@@ -35,7 +36,17 @@ export class Storage {
 
   /** Puts them in one GL buffer, one after another. Gives its size, and the byte at which each one's elements start. */
   static upload(storages: readonly Storage[]): { size: number; starts: number[] } {
-    const bytes = new Uint8Array(Buffer.concat(storages.map(({ bytes }) => bytes)));
+    // Shaders see whole words.
+    const length = roundUp(
+      storages.reduce((sum, { size }) => sum + size, 0),
+      4,
+    );
+    const bytes = new Uint8Array(
+      Buffer.concat(
+        storages.map(({ bytes }) => bytes),
+        length,
+      ),
+    );
     const name = createBuffer(storages[0].gl, bytes.buffer);
     let size = 0;
     const starts = storages.map((storage) => {

@@ -6,7 +6,7 @@ import type { Api } from './egl.js';
 import type { BuiltKernel, NativeHost } from './host.js';
 
 /** The codes of the refusals: for every case that needs one of these features, and for the cases listed by id. */
-const LACKING = { f16: 'TK3101', subgroups: 'TK3102' };
+const LACKING = { subgroups: 'TK3102' } as Record<string, string>;
 const REFUSED: Record<Api, Record<string, string>> = {
   glsl430: {},
   glsl310es: {},

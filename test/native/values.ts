@@ -1,9 +1,10 @@
 // Values to bytes and back, by the layouts in the reflection JSON alone. The runtime's own encoder is not used.
-import type { BufferParameter, Layout, ScalarKind } from '../../runtime/core/format.js';
+import type { BufferParameter, Layout, StoredKind } from '../../runtime/core/format.js';
+import { fromHalfBits, toHalfBits } from '../../runtime/lang/half.js';
 
 interface Slot {
   readonly offset: number;
-  readonly scalar: ScalarKind;
+  readonly scalar: StoredKind;
 }
 
 const repeat = (count: number, make: (index: number) => Slot[]) =>
@@ -11,8 +12,8 @@ const repeat = (count: number, make: (index: number) => Slot[]) =>
 
 /** Where each number of a value lies, in order. */
 export function slotsOf(layout: Layout, offset = 0): Slot[] {
-  const run = (count: number, scalar: ScalarKind, start: number) =>
-    repeat(count, (k) => [{ offset: start + 4 * k, scalar }]);
+  const run = (count: number, scalar: StoredKind, start: number) =>
+    repeat(count, (k) => [{ offset: start + (scalar === 'f16' ? 2 : 4) * k, scalar }]);
   switch (layout.kind) {
     case 'scalar':
       return run(1, layout.scalar, offset);
@@ -72,11 +73,17 @@ export function elementNumbers(element: Layout, elements: ArrayLike<unknown>): A
 
 export function writeSlot(view: DataView, base: number, { offset, scalar }: Slot, value: number): void {
   if (scalar === 'f32') view.setFloat32(base + offset, value, true);
+  else if (scalar === 'f16') view.setUint16(base + offset, toHalfBits(value), true);
+  else if (scalar.endsWith('16')) view.setUint16(base + offset, value, true);
+  else if (scalar.endsWith('8')) view.setUint8(base + offset, value);
   else view.setInt32(base + offset, value, true);
 }
 
 export function readSlot(view: DataView, base: number, { offset, scalar }: Slot): number {
   if (scalar === 'f32') return view.getFloat32(base + offset, true);
+  if (scalar === 'f16') return fromHalfBits(view.getUint16(base + offset, true));
+  if (scalar.endsWith('16')) return view[scalar === 'i16' ? 'getInt16' : 'getUint16'](base + offset, true);
+  if (scalar.endsWith('8')) return view[scalar === 'i8' ? 'getInt8' : 'getUint8'](base + offset);
   return scalar === 'i32' ? view.getInt32(base + offset, true) : view.getUint32(base + offset, true);
 }
 

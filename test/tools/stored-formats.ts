@@ -1,8 +1,9 @@
 // Runs the modules that earlier compilers wrote. It is used in Node and in the browser.
-import { columns, f32, i32, u32, type Device } from 'typekernel';
+import { columns, f16, f32, i32, i8, u32, type Device } from 'typekernel';
 import { describe, expect, test } from 'vitest';
 import * as format1 from '../fixtures/compiled/format-1.js';
 import * as first from '../fixtures/features/first.js';
+import * as narrow from '../fixtures/features/narrow.js';
 
 export const STORED: Record<number, any> = { 1: format1 };
 
@@ -31,6 +32,14 @@ export function storedFormatTests(backend: string, open: () => Promise<Device>) 
         device.dispose();
       });
     }
+
+    test('a stored kernel with narrow numbers still runs', async () => {
+      const device = await open();
+      const bytes = device.buffer(i8, [9, -8, 100, 5]);
+      device.run((narrow as any).scale, { threads: 3 }, bytes.subarray(1), device.buffer(f16, [0.5, 2, -1]));
+      expect([...(await bytes.read())]).toEqual([9, -4, -56, -5]);
+      device.dispose();
+    });
 
     test('stored kernels with columns, samplers, unions, objects, throws and long tables still run', async () => {
       const { Body, Shape, age, sample, square, lookUp } = first as any;

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { compileSource, diagnosticsOf } from '../support/compile.js';
 
 const IMPORTS = `import {
-  array, f16, globalId, kernel, localIndex, shared, subgroupAdd, threadCount, vec4f, workgroupBarrier,
+  array, globalId, kernel, localIndex, shared, subgroupAdd, threadCount, vec4f, workgroupBarrier,
   type Atomic, type f32, type FixedArray, type i32, type Image2D, type u32, type vec3f,
 } from 'typekernel'; const GROUP = { workgroupSize: 8 }; interface Particle { pos: vec3f; life: f32; vel: vec3f }
 `.replaceAll('\n', ' ');
@@ -100,7 +100,6 @@ describe('the reflection data', async () => {
 });
 
 test.each([
-  ['TK3201', /no f16/, '(a: f32[]) => {\n a[0] = f16(a[1]); }'],
   ['TK3202', /no subgroups/, 'GROUP, (a: i32[]) => {\n a[0] = subgroupAdd(a[1]); }'],
   ['TK3203', /result of the atomic add on 'a'/, '(a: Atomic<u32>[], b: u32[]) => {\n b[0] = a[0].add(1); }'],
   ['TK3203', /result of the atomic exchange/, '(a: Atomic<u32>[]) => {\n if (a[0].exchange(1) > 0) a[1].add(1); }'],

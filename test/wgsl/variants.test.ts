@@ -1,10 +1,11 @@
 // A software GPU runs only a kernel's plainest variant, so these tests choose the others themselves.
 import { afterAll, describe, expect, test } from 'vitest';
 import type { CompiledKernel, ShaderVariant } from '../../runtime/core/format.js';
-import { i32, u32 } from '../../runtime/index.js';
+import { i32, u32, u8 } from '../../runtime/index.js';
 import { loadCases } from '../conformance/all-cases.js';
 import { runCase } from '../conformance/case.js';
 import { addsUnequalLengths, leavesEarly, Mote } from '../conformance/elements.kernel.js';
+import { mapBytes } from '../conformance/narrow.kernel.js';
 import { strides } from '../conformance/usual-runs.kernel.js';
 import { findBackend } from '../support/backends.js';
 import { compileSource } from '../support/compile.js';
@@ -12,7 +13,9 @@ import { compileSource } from '../support/compile.js';
 const gpu = (await (await findBackend('webgpu'))?.())!;
 afterAll(() => gpu?.dispose());
 
-const variantsOf = (kernel: unknown) => (kernel as CompiledKernel).programs.wgsl?.variants ?? [];
+/** Those that every device can run. */
+const variantsOf = (kernel: unknown) =>
+  (kernel as CompiledKernel).programs.wgsl?.variants.filter(({ features }) => !features) ?? [];
 const only = <K>(kernel: K, variant: ShaderVariant): K => ({
   ...kernel,
   programs: { wgsl: { variants: [{ ...variant, minThreads: 0, hardwareOnly: false }] } },
@@ -46,6 +49,23 @@ describe.skipIf(!gpu)('variants', () => {
         "scaleOrMask(scale = -3, masked = true, mask = -Infinity)",
       ]
     `);
+  });
+
+  test('large launches of bytes start anywhere in a word', async () => {
+    const kernel = only(mapBytes, variantsOf(mapBytes)[0]);
+    const bytes = Uint8Array.from({ length: 8200 }, (_, i) => i * 37 + (i >> 8));
+    for (const [from, to] of [
+      [0, 3],
+      [1, 0],
+      [3, 2],
+      [2, 1],
+    ]) {
+      const out = gpu.buffer(u8, bytes);
+      gpu.run(kernel, { threads: 8192 }, gpu.buffer(u8, bytes).subarray(from), out.subarray(to));
+      expect(await out.read()).toEqual(
+        bytes.map((x, i) => (i < to || i >= to + 8192 ? x : bytes[i - to + from] * 3 + 1)),
+      );
+    }
   });
 
   test.each([0, 1, 2])('variant %i minds where subarrays start and end', async (index) => {

@@ -3,7 +3,7 @@ import { memoize } from '../../../runtime/core/layout.js';
 import { placeOf } from '../../ir/build.js';
 import type { Block, Expr, Variable } from '../../ir/nodes.js';
 import { scalarsOf } from '../../ir/scalars-of.js';
-import { arrayType, containsType, scalarOf, typeKey, type Type } from '../../ir/types.js';
+import { arrayType, scalarOf, typeKey, type Type } from '../../ir/types.js';
 import { walkExpressions } from '../../ir/walk.js';
 import { strideInWords, usedWords } from '../../memory/words.js';
 import { LIMITS } from '../limits.js';
@@ -13,6 +13,7 @@ import type { Session } from '../lowering/session.js';
 import { coerce } from '../types/coerce.js';
 import { withoutLiterals, type Shape } from '../types/shapes.js';
 import { isStatic, type ListValue, type ReferenceValue } from '../values/values.js';
+import { holdsHalves, unpacked } from '../../memory/narrow.js';
 
 /** By their contents, so that a table which is reached in several ways takes one binding. */
 const tablesOf = memoize((_: Session) => new Map<string, Variable>());
@@ -48,10 +49,10 @@ export function longTable(
   list: ListValue,
   element: Shape,
 ): Pick<ReferenceValue, 'place' | 'shape'> | undefined {
-  if (containsType(element.type, (part) => 'scalar' in part && part.scalar === 'f16')) return undefined;
+  if (holdsHalves(element.type)) return undefined;
   const contents = contentsOf(cx, list, element.type);
   if (!contents) return undefined;
-  const type = arrayType(element.type);
+  const type = arrayType(unpacked(element.type));
   const [tables, key] = [tablesOf(cx.session), `${typeKey(type)} ${contents.join()}`];
   if (!tables.has(key)) tables.set(key, { ...newVariable(cx, list.name ?? 'table', type, 'buffer'), contents });
   return { place: placeOf(tables.get(key)!), shape: withoutLiterals({ type, members: [element] }) };

@@ -9,9 +9,11 @@ export function typedArrayKind(cx: Context, type: ts.Type): string | undefined {
   if (type.aliasSymbol?.name === 'Readonly' && type.aliasTypeArguments)
     return typedArrayKind(cx, type.aliasTypeArguments[0]);
   const name = type.getSymbol()?.name;
-  return name && /^(Float32|Int32|Uint32)/.test(name) && TYPED_ARRAYS.has(name) && type.getNumberIndexType()
-    ? name
-    : undefined;
+  return name && TYPED_ARRAYS.has(name) && type.getNumberIndexType() ? name : undefined;
 }
 
-export const typedBufferType = (kind: string): ArrayType => ({ ...arrayType(cellShape(kind).type), typedArray: kind });
+export const typedBufferType = (kind: string): ArrayType => ({
+  ...arrayType(cellShape(kind).type),
+  typedArray: kind,
+  stored: TYPED_ARRAYS.get(kind)!.stored,
+});

@@ -1,4 +1,6 @@
 // Typed arrays, whose stores convert as JavaScript's do. In a thread's own, each element takes a whole word.
+import type { NarrowKind } from '../../../runtime/core/format.js';
+import { SCALARS } from '../../../runtime/core/scalar-table.js';
 import { withReading } from '../../ir/marks.js';
 import { F32, I32, U32, type ArrayType, type ScalarType } from '../../ir/types.js';
 import { Call } from '../calls/call.js';
@@ -7,7 +9,7 @@ import { roundedToF32 } from '../intrinsics/math.js';
 import { LIMITS } from '../limits.js';
 import type { Context } from '../lowering/context.js';
 import { bitwise } from '../numbers/bits.js';
-import { isIntegral, requireNumber, saturated, storedAs } from '../numbers/conversions.js';
+import { exprAs, isIntegral, requireNumber, saturated, storedAs } from '../numbers/conversions.js';
 import { extreme } from '../numbers/ordering.js';
 import { toNumber } from '../syntax/operators.js';
 import { coerce } from '../types/coerce.js';
@@ -18,39 +20,51 @@ import { listOf, numberConstant, runtime, type Numeric, type Value } from '../va
 import { newSized } from './inferred.js';
 import { callLibrary } from './library.js';
 import { hasRunTimeLength } from './stored-stacks.js';
+import { narrowShape } from '../types/narrow.js';
 
 interface Kind {
   readonly element: Shape & { readonly type: ScalarType };
+  /** How a buffer keeps its elements, if they are narrow. */
+  readonly stored?: NarrowKind;
   convert(cx: Context, value: Numeric): Numeric;
 }
 
-const unsigned = (bits: number): Kind => ({
-  element: { type: I32, trait: 'natural', range: [0, 2 ** bits - 1] },
-  convert: (cx, value) => bitwise(cx, '&', value, numberConstant(2 ** bits - 1)),
+const narrow = (stored: NarrowKind, convert: Kind['convert']): Kind => ({
+  element: narrowShape(stored),
+  stored,
+  convert,
 });
 
-const signed = (bits: number): Kind => ({
-  element: { type: I32, range: [-(2 ** (bits - 1)), 2 ** (bits - 1) - 1] },
-  convert(cx, value) {
-    const spare = numberConstant(32 - bits);
+const unsigned = (stored: NarrowKind): Kind =>
+  narrow(stored, (cx, value) => bitwise(cx, '&', value, numberConstant(SCALARS[stored].range![1])));
+
+const signed = (stored: NarrowKind): Kind =>
+  narrow(stored, (cx, value) => {
+    const spare = numberConstant(32 - 8 * SCALARS[stored].size);
     return bitwise(cx, '>>', bitwise(cx, '<<', value, spare), spare);
-  },
-});
+  });
+
+/** What `u8(x)` and its like give. */
+export function saturatedToNarrow(cx: Context, value: Numeric, kind: NarrowKind): Numeric {
+  const [least, most] = SCALARS[kind].range!.map(numberConstant);
+  const limited = extreme(cx, 'min', extreme(cx, 'max', saturated(cx, value, 'i32'), least), most);
+  return limited.kind === 'constant' ? limited : { ...runtime(exprAs(limited, 'i32')), shape: narrowShape(kind) };
+}
 
 function clamped(cx: Context, value: Numeric): Numeric {
   const whole = isIntegral(value) ? value : (callIntrinsic(new Call(cx, 'round', [value])) as Numeric);
-  return extreme(cx, 'min', extreme(cx, 'max', saturated(cx, whole, 'i32'), numberConstant(0)), numberConstant(255));
+  return saturatedToNarrow(cx, whole, 'u8');
 }
 
 export const TYPED_ARRAYS: ReadonlyMap<string, Kind> = new Map<string, Kind>([
   ['Float32Array', { element: { type: F32 }, convert: (cx, value) => roundedToF32(cx, value) }],
   ['Int32Array', { element: { type: I32 }, convert: (cx, value) => bitwise(cx, '|', value, numberConstant(0)) }],
   ['Uint32Array', { element: { type: U32 }, convert: (cx, value) => bitwise(cx, '>>>', value, numberConstant(0)) }],
-  ['Int16Array', signed(16)],
-  ['Uint16Array', unsigned(16)],
-  ['Int8Array', signed(8)],
-  ['Uint8Array', unsigned(8)],
-  ['Uint8ClampedArray', { element: unsigned(8).element, convert: clamped }],
+  ['Int16Array', signed('i16')],
+  ['Uint16Array', unsigned('u16')],
+  ['Int8Array', signed('i8')],
+  ['Uint8Array', unsigned('u8')],
+  ['Uint8ClampedArray', narrow('u8', clamped)],
 ]);
 
 export const cellShape = (kind: string): Shape => TYPED_ARRAYS.get(kind)!.element;

@@ -1,6 +1,7 @@
 // Arrays and workgroups whose size follows from `Const` parameters.
 import type { Formula } from '../../../runtime/constants/format.js';
 import { placeOf, read, zero } from '../../ir/build.js';
+import { packed } from '../types/narrow.js';
 import { formulaOf, hasConstLength, sameFormula, threadsIn, areFixed } from '../../ir/formulas.js';
 import type { Sides, Variable, SizeLimit, Block } from '../../ir/nodes.js';
 import { I32, sameType, scalarOf, isInteger, type ArrayType, type Type } from '../../ir/types.js';
@@ -96,7 +97,11 @@ export function arrayOfLength(cx: Context, element: Type, length: Length, bytes:
   if (typeof length === 'number') return withinSizeLimit(cx, sizedArray(atLength, element, length), bytes) as ArrayType;
   const most = Math.min(LIMITS.arrayLength, Math.floor(bytes / strideOf(layoutOf(element))));
   const name = nameFor(cx, 'an array');
-  return { kind: 'array', element, sizedBy: sizeVariable(cx, length, `the length of ${name}`, most) };
+  return packed({
+    kind: 'array',
+    element,
+    sizedBy: sizeVariable(cx, length, `the length of ${name}`, most),
+  }) as ArrayType;
 }
 
 /** No expression stands for all of an array that a `Const` sizes, so it is in memory from the start. */

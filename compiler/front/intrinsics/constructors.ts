@@ -10,6 +10,7 @@ import {
   scalarType,
   typeName,
   vectorType,
+  withScalar,
   type MatrixType,
   type ScalarKind,
   type Size,
@@ -17,7 +18,7 @@ import {
   type VectorType,
 } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
-import { fail } from '../lowering/context.js';
+import { fail, type Context } from '../lowering/context.js';
 import {
   booleanExpr,
   exprAs,
@@ -27,16 +28,20 @@ import {
   truthOf,
   typedConstant,
 } from '../numbers/conversions.js';
+import { f16 } from '../../../runtime/lang/scalars.js';
 import { PROBLEMS } from '../problems.js';
-import { isBoolean, runtime, typeOf, type Value } from '../values/values.js';
+import { isBoolean, runtime, typeOf, type Numeric, type Value } from '../values/values.js';
 import { roundedToF32 } from './math.js';
 import { temporary } from '../lowering/emit.js';
+import { saturatedToNarrow } from '../arrays/typed.js';
+import { NARROW_TYPES, narrowKindOf } from '../types/narrow.js';
 
 const SCALARS: Readonly<Record<string, ScalarKind>> = { f: 'f32', h: 'f16', i: 'i32', u: 'u32', b: 'bool' };
 
 /** The type that a name such as `f32`, `vec3i` or `mat4x4f` makes. */
 export function constructedType(name: string): Type | undefined {
   if (/^(f32|f16|i32|u32|bool)$/.test(name)) return scalarType(name as ScalarKind);
+  if (NARROW_TYPES.has(name)) return NARROW_TYPES.get(name);
   const [, size, suffix] = /^vec([234])([fhiub])$/.exec(name) ?? [];
   if (size) return vectorType(SCALARS[suffix], Number(size) as Size);
   const [, columns, rows, width] = /^mat([234])x([234])([fh])$/.exec(name) ?? [];
@@ -51,9 +56,23 @@ export function constructedType(name: string): Type | undefined {
 }
 
 export function callConstructor(call: Call, type: Type): Value {
+  const narrow = narrowKindOf(type);
+  if (narrow) return saturatedToNarrow(call.at(0), convertScalar(call, 'i32') as Numeric, narrow);
   if (type.kind === 'scalar') return convertScalar(call, type.scalar);
   if (call.args.length === 0) return runtime(zero(type));
-  return runtime(type.kind === 'vector' ? makeVector(call, type) : makeMatrix(call, type as MatrixType));
+  if (type.kind !== 'vector') return runtime(makeMatrix(call, type as MatrixType));
+  return runtime(
+    type.scalar === 'f16' ? roundedToHalves(makeVector(call, { ...type, scalar: 'f32' })) : makeVector(call, type),
+  );
+}
+
+function roundedToHalves(floats: Expr): Expr {
+  return { kind: 'convert', type: withScalar(floats.type, 'f16'), operand: floats, rounds: true };
+}
+
+function roundedToF16(cx: Context, value: Numeric): Numeric {
+  if (value.kind === 'constant') return typedConstant('f16', f16(value.value));
+  return runtime(roundedToHalves(exprAs(storedAs(cx, value, 'f32'))));
 }
 
 function convertScalar(call: Call, scalar: ScalarKind): Value {
@@ -63,7 +82,7 @@ function convertScalar(call: Call, scalar: ScalarKind): Value {
   if (value.kind === 'constant' && isBoolean(value)) return typedConstant(scalar, Number(value.value));
   if (isBoolean(value)) return runtime(convert(booleanExpr(value), scalar), scalar === 'i32' ? 'natural' : undefined);
   if (scalar === 'f32') return roundedToF32(cx, call.number(0));
-  return isInteger(scalar) ? saturated(cx, call.number(0), scalar) : storedAs(cx, call.number(0), scalar);
+  return isInteger(scalar) ? saturated(cx, call.number(0), scalar) : roundedToF16(cx, call.number(0));
 }
 
 function vectorPart(call: Call, index: number, scalar: ScalarKind): Expr {

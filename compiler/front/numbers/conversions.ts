@@ -1,5 +1,4 @@
 // Every way in which a number changes its type.
-import { fromHalfBits, toHalfBits } from '../../../runtime/lang/half.js';
 import { allValuesOf } from '../../analysis/intervals.js';
 import { binary, builtin, convert, filled, literal, select } from '../../ir/build.js';
 import { withReading, type IntegerKind, type Use } from '../../ir/marks.js';
@@ -44,7 +43,7 @@ export function integerAs(cx: Context, value: Numeric, scalar: IntegerKind): Exp
 }
 
 export function typedConstant(scalar: ScalarKind, value: number): NumberConstant {
-  const expr = literal(scalar, scalar === 'f16' ? fromHalfBits(toHalfBits(value)) : value);
+  const expr = literal(scalar, value);
   return { kind: 'constant', scalar, value: expr.kind === 'literal' ? Number(expr.value) : value };
 }
 

@@ -8,7 +8,6 @@ import {
   F32,
   I32,
   arrayType,
-  sameType,
   scalarOf,
   scalarType,
   typeKey,
@@ -26,6 +25,8 @@ import { requireKnownNames } from './names.js';
 import { brandFor, dataProperties, hasMethods } from '../classes/memory.js';
 import { declaredUnion, holdsUnion } from '../unions/declared.js';
 import { typedArrayKind, typedBufferType } from '../arrays/typed-parameters.js';
+import { NARROW_KINDS, unpacked } from '../../memory/narrow.js';
+import { NARROW_TYPES, narrowKindOf, packed, sameStorage } from './narrow.js';
 
 /** What an annotation on a local or a helper asks for. Undefined, as for `number`, leaves the type to the value. */
 export type Wanted =
@@ -121,7 +122,7 @@ function columnsType(cx: Context, declared: ts.Type): Type {
 /** The type of a kernel's parameter: a buffer's array, an image, or any type with a layout. */
 export function parameterType(cx: Context, type: ts.Type): Type {
   if (isColumns(cx, type)) return columnsType(cx, type);
-  if (cx.session.checker.isArrayType(type)) return arrayType(memoryType(cx, typeArgumentsOf(cx, type)[0]));
+  if (cx.session.checker.isArrayType(type)) return packed(arrayType(memoryType(cx, typeArgumentsOf(cx, type)[0])));
   const typedArray = typedArrayKind(cx, type);
   if (typedArray) return typedBufferType(typedArray);
   const [, family, dimensions] = /^(Image|Texture)([23])D$/.exec(languageName(cx, type) ?? '') ?? [];
@@ -183,7 +184,7 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
   if (scalar) return scalar;
   const fallback = (trail.field ?? 'fields').replace(/^./u, (first) => first.toUpperCase());
   const union = declaredUnion(cx, type, { inner, refuse, name: fallback });
-  if (union) return withinSizeLimit(cx, union);
+  if (union) return withinSizeLimit(cx, packed(union));
   const length = propertyType(cx, type, '__length');
   if (length) {
     const element = checker.getIndexTypeOfType(type, ts.IndexKind.Number);
@@ -200,20 +201,24 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
   if (checker.isTupleType(type)) {
     const items = typeArgumentsOf(cx, type).map((item) => inner(item));
     const { target } = type as ts.TupleTypeReference;
-    if (target.minLength !== items.length || items.some((item) => !sameType(item, items[0])))
+    if (target.minLength !== items.length || items.some((item) => !sameStorage(item, items[0])))
       refuse('is not a fixed number of one type', 'Use an interface.');
     return sizedArray(cx, items[0], items.length);
   }
   const name = languageName(cx, type);
   if (name === 'Atomic') {
     const held = inner(typeArgumentsOf(cx, type)[0]);
-    if (held.kind === 'scalar' && held.scalar !== 'bool' && held.scalar !== 'f16')
+    if (held.kind === 'scalar' && held.scalar !== 'bool' && held.scalar !== 'f16' && !narrowKindOf(held))
       return { kind: 'atomic', scalar: held.scalar };
     refuse('cannot be atomic', 'Use Atomic<i32>, Atomic<u32> or Atomic<f32>.');
   }
   if (name && /^Bool[234]$/.test(name)) return vectorType('bool', Number(name[4]) as Size);
-  if (name && /^Vec[234]$/.test(name))
-    return vectorType(scalarOf(inner(typeArgumentsOf(cx, type)[0])), Number(name[3]) as Size);
+  if (name && /^Vec[234]$/.test(name)) {
+    const component = inner(typeArgumentsOf(cx, type)[0]);
+    const narrow = narrowKindOf(component);
+    if (narrow) refuse('has components of under 32 bits', `Use FixedArray<${narrow}, ${name[3]}> or an interface.`);
+    return vectorType(scalarOf(component), Number(name[3]) as Size);
+  }
   if (name === 'Mat') {
     const [columns, rows, held] = typeArgumentsOf(cx, type);
     if (!columns.isNumberLiteral() || !rows.isNumberLiteral()) return refuse('has no literal size');
@@ -234,7 +239,10 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
     return { name: property.name, type: inner(checker.getTypeOfSymbol(property), property.name) };
   });
 
-  return withinSizeLimit(cx, { kind: 'struct', name: ownName(type) ?? fallback, fields, ...brandFor(cx, type) });
+  return withinSizeLimit(
+    cx,
+    packed({ kind: 'struct', name: ownName(type) ?? fallback, fields, ...brandFor(cx, type) }),
+  );
 }
 
 /** `Readonly<Body>` is called Body. */
@@ -256,7 +264,8 @@ function scalarFrom(cx: Context, type: ts.Type): Type | undefined {
   if (parts.every(({ flags }) => flags & (ts.TypeFlags.NumberLiteral | ts.TypeFlags.Enum))) return I32;
   const isNumber = (type.isIntersection() ? type.types : [type]).some(({ flags }) => flags & ts.TypeFlags.Number);
   if (!isNumber) return undefined;
-  return scalarType(BRANDS.find((brand) => cx.session.checker.getPropertyOfType(type, `__${brand}`)) ?? 'f32');
+  const isBranded = (brand: string): unknown => cx.session.checker.getPropertyOfType(type, `__${brand}`);
+  return NARROW_TYPES.get(NARROW_KINDS.find(isBranded) ?? '') ?? scalarType(BRANDS.find(isBranded) ?? 'f32');
 }
 
 export function sizedArray(cx: Context, element: Type, length: number): Type {
@@ -270,11 +279,11 @@ export function sizedArray(cx: Context, element: Type, length: number): Type {
       fix: 'Use a buffer.',
     });
   }
-  return withinSizeLimit(cx, arrayType(element, length));
+  return withinSizeLimit(cx, packed(arrayType(element, length)));
 }
 
 export function withinSizeLimit(cx: Context, type: Type, limit: number = LIMITS.typeBytes): Type {
-  const { size } = layoutOf(type);
+  const { size } = layoutOf(limit === LIMITS.localBytes ? unpacked(type) : type);
   if (size > limit)
     fail(cx, PROBLEMS.limit, `${typeName(type)} takes ${size} bytes, and the limit here is ${limit}.`, {
       fix: 'Use a buffer.',

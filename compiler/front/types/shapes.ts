@@ -12,6 +12,7 @@ import {
   sameType,
   scalarOf,
   scalarType,
+  storedIn,
   typeKey,
   type ArrayType,
   type StructType,
@@ -24,6 +25,7 @@ import { brandOf, classOfType, recordOf, type InstanceValue } from '../classes/v
 import { sliceAt } from '../arrays/slices.js';
 import { combineStacks, containsStack, differInLength, stackShape } from '../arrays/stack-shapes.js';
 import { combineClasses, containsSeveral, isSeveral } from '../classes/several.js';
+import { narrowShape } from './narrow.js';
 
 export type Trait =
   | 'natural' // an i32 made from ids, lengths and positive literals, which may meet a u32
@@ -79,7 +81,9 @@ const memberSlot = ({ type }: Shape, index: number): number => (type.kind === 's
 
 export function memberShape(shape: Shape, index = 0): Shape {
   const type = memberType(shape.type, index);
-  return shape.type.kind === 'vector' ? { ...shape, type } : (shape.members?.[memberSlot(shape, index)] ?? { type });
+  if (shape.type.kind === 'vector') return { ...shape, type };
+  const stored = storedIn(shape.type, index);
+  return shape.members?.[memberSlot(shape, index)] ?? (stored ? narrowShape(stored) : { type });
 }
 
 function membersOf(shape: Shape): Shape[] {

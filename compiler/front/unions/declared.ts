@@ -1,12 +1,13 @@
 // From TypeScript's unions to types in memory.
 import { ts } from 'ts-morph';
-import { BOOL, F32, I32, containsType, sameType, type Type, type Variant } from '../../ir/types.js';
+import { BOOL, F32, I32, containsType, type Type, type Variant } from '../../ir/types.js';
 import type { Context } from '../lowering/context.js';
 import { isCopyable } from '../values/values.js';
 import { casesIn, membersOfType } from './narrowing.js';
 import { isTagged, taggedShape, type Variants } from './objects.js';
 import { isUnion, unionShape } from './shapes.js';
 import { hasMethods } from '../classes/memory.js';
+import { sameStorage } from '../types/narrow.js';
 
 type Tag = Variant['tag'];
 
@@ -48,7 +49,7 @@ function payloadType(cx: Context, whole: ts.Type, parts: readonly ts.Type[], rea
     (part.isIntersection() ? part.types : [part]).every(({ flags }) => flags & ts.TypeFlags.Object);
   if (parts.length > 1 && parts.every(isObject)) return taggedType(cx, whole, parts, reader);
   const types = parts.map((part) => reader.inner(part));
-  if (types.every((type) => sameType(type, types[0]))) return types[0];
+  if (types.every((type) => sameStorage(type, types[0]))) return types[0];
   if (parts.every((part) => part.isNumberLiteral())) return F32;
   return reader.refuse(
     'mixes types',
@@ -88,5 +89,5 @@ function taggedType(cx: Context, whole: ts.Type, parts: readonly ts.Type[], { in
   const scalar = typeof tags[0] === 'boolean' ? BOOL : tags.every((tag) => tag === (Number(tag) | 0)) ? I32 : F32;
   const tag = typeof tags[0] === 'string' ? unionShape(tags as string[]) : { type: scalar };
   const own = whole.getNonNullableType().aliasSymbol?.name ?? name;
-  return taggedShape(own, tagName, tag, variants, (a, b) => (sameType(a.type, b.type) ? a : undefined)).type;
+  return taggedShape(own, tagName, tag, variants, (a, b) => (sameStorage(a.type, b.type) ? a : undefined)).type;
 }

@@ -1,8 +1,8 @@
 // Fields, components and elements. What comes back may be a place: `settle` reads it.
-import { layoutOf, strideOf } from '../../memory/layout.js';
+import { memberLayout, strideOf } from '../../memory/layout.js';
 import { extend, load, member, placeOf, swizzle, zero, limitOf } from '../../ir/build.js';
 import type { Expr, Step } from '../../ir/nodes.js';
-import { memberCount, typeName, vectorType, type Type } from '../../ir/types.js';
+import { arrayType, memberCount, typeName, vectorType, type Type } from '../../ir/types.js';
 import { someExpr } from '../../ir/walk.js';
 import { classOfFunction, holdsHugeInteger } from '../build-time/index.js';
 import { stepInRow } from '../arrays/rows.js';
@@ -55,6 +55,7 @@ import { homeOf, livingAt } from '../components/homes.js';
 import { opened } from '../arrays/stored-stacks.js';
 import { dispatch } from '../classes/dispatch.js';
 import { byClass } from '../classes/several.js';
+import { packed } from '../types/narrow.js';
 
 type InMemory = RuntimeValue | ReferenceValue;
 
@@ -70,7 +71,7 @@ export function propertyOf(cx: Context, given: Value, name: string): Value {
       if (!type) return (object.kind === 'intrinsic' && globalMember(object.name, name)) || missing();
       if (name === 'identity' && type.kind === 'matrix')
         return { kind: 'intrinsic', name: `${typeName(type)}.identity` };
-      const layout = layoutOf(type);
+      const layout = memberLayout(packed(arrayType(type)));
       return name === 'size' || name === 'align'
         ? constant(layout[name])
         : name === 'stride'

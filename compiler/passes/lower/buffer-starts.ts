@@ -16,7 +16,7 @@ export function addBufferStarts(described: KernelInterface): Pass {
     const body = mapPlaces(kernel.body, (place): Place => {
       const parameter = parameterOf.get(place.root);
       const [first, ...rest] = place.path;
-      if (parameter?.kind !== 'buffer' || first.kind !== 'index') return place;
+      if (parameter?.kind !== 'buffer' || first.kind !== 'index' || place.root.isOneRun) return place;
       const start = blockField(kernel, parameter.startOffset);
       const index = plus(start, convert(first.index, 'i32'));
       return { ...place, path: [{ ...first, index }, ...rest] };

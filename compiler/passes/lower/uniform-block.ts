@@ -36,7 +36,8 @@ export function useUniformBlock(described: KernelInterface): Pass {
     const body = lowerExpressions(kernel.body, (expr, out) => {
       if (expr.kind === 'length') {
         const parameter = parameterOf.get(expr.buffer);
-        return parameter?.kind === 'buffer' ? load(memberAt(block, parameter.lengthOffset)) : expr;
+        if (parameter?.kind !== 'buffer') return expr;
+        return load(memberAt(block, expr.isStart ? parameter.startOffset : parameter.lengthOffset));
       }
       const parameter = expr.kind === 'load' ? parameterOf.get(expr.place.root) : undefined;
       if (expr.kind !== 'load' || parameter?.kind !== 'uniform' || isConst(expr)) return expr;

@@ -242,6 +242,12 @@ export function coarseningOf(kernel: Kernel): Coarsening | undefined {
   };
 }
 
+/** How many groups of threads that share a word an invocation runs, in a large launch. */
+export function groupsAnInvocation(kernel: Kernel): number {
+  const isLight = dimensionsOf(kernel) === 1 && !hasLongLoop(kernel.body) && waitsForLoads(kernel);
+  return isLight ? largestThatFits([TILE_SIDE, 2], inlinedSize(kernel.body), LARGEST_COARSENED / 2) : 1;
+}
+
 function invocationsOf(kernel: Kernel): Triple {
   if (dimensionsOf(kernel) === 1) return [256, 1, 1];
   return isTransposed(kernel) ? [4, 16, 1] : [32, 4, 1];

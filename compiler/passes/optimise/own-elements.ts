@@ -27,6 +27,7 @@ import { assignedIn, blocksOf, fallsThrough, indicesOf, jumpsOutOf, walkPlaces }
 import { Emitter } from '../../ir/emitter.js';
 import { readRows, strideInWords, toWords, usedWords } from '../../memory/words.js';
 import { assemble } from '../lower/retype.js';
+import { holdsNarrow } from '../../memory/narrow.js';
 
 const ROW = vectorType('u32', 4);
 /** Each way out needs its own copy of the stores. */
@@ -40,6 +41,7 @@ function fitsRows(element: Type): boolean {
     part.kind === 'atomic' ||
     ('scalar' in part && (part.scalar === 'f16' || part.scalar === 'bool')) ||
     (part.kind === 'array' && part.length! > 16);
+  if (holdsNarrow(element)) return false;
   return Number.isInteger(rowCount(element)) && rowCount(element) <= MOST_ROWS && !containsType(element, isAwkward);
 }
 

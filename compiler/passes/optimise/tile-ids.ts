@@ -29,7 +29,7 @@ export function coveredThreads({ tile, workgroupSize }: Coarsening): Sides {
   return [x, y, z];
 }
 
-const extreme = (name: 'min' | 'max', values: readonly Expr[]): Expr =>
+export const extreme = (name: 'min' | 'max', values: readonly Expr[]): Expr =>
   values.reduce((a, b) => builtin(name, I32, a, b));
 
 export class TileIds {

@@ -4,6 +4,7 @@ import { interfaceOf } from '../../analysis/interface.js';
 import { I32 } from '../../ir/types.js';
 import { removeDeadCode } from '../../passes/optimise/dead-code.js';
 import { dropLogs } from '../../passes/lower/drop-logs.js';
+import { packMemory } from '../../passes/lower/packed/index.js';
 import { OPTIMISE } from '../../passes/optimise/index.js';
 import { runPasses } from '../../passes/run.js';
 import type { Target } from '../target.js';
@@ -19,7 +20,9 @@ export const webgl2: Target = {
   emit(source, described, { optimize }) {
     const silent = dropLogs(source);
     assertRunnable(silent);
-    const extended = extendArguments(runPasses(silent, [removeDeadCode, ...(optimize ? OPTIMISE : [])]));
+    const extended = extendArguments(
+      runPasses(silent, [removeDeadCode, ...(optimize ? OPTIMISE : []), packMemory({ forWebgl2: true })]),
+    );
     // Only the launch can tell whether an index is the thread's own, so a plan that assumes nothing comes last.
     const numbering = findNumbering(extended.kernel);
     const plans = [...(numbering ? [numbering] : []), undefined].map((assumed) =>

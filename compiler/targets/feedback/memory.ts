@@ -9,6 +9,7 @@ import { assign, elementAt, storeTo } from '../../ir/statements.js';
 import { arrayType, memberType, scalarOf, U32 } from '../../ir/types.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import { addressOf, inUnits } from '../../memory/address.js';
+import { insertField, onesOf, shifted } from '../../memory/bit-fields.js';
 import { fromWords, rowType, strideInWords, toWords, usedWords } from '../../memory/words.js';
 import { combine } from '../../passes/lower/cpu/plain-atomics.js';
 import { isMemory, isOwn, type Write } from './own-indices.js';
@@ -190,6 +191,7 @@ export class MemoryLowering {
 function operandOf(write: Write): [Operation, Expr] {
   if (write.kind === 'store') return ['store', write.value];
   const [value] = write.args;
+  if (write.bytes) return [write.bytes === 1 ? 'store8' : 'store16', value];
   if (write.operation === 'sub') return ['add', binary('-', zero(value.type), value)];
   return [write.operation === 'exchange' ? 'store' : (write.operation as Operation), value];
 }
@@ -197,5 +199,12 @@ function operandOf(write: Write): [Operation, Expr] {
 /** The word that a write leaves. */
 function wordAfter({ operation, scalar }: Pending, old: Expr, operand: Expr): Expr {
   if (operation === 'store') return operand;
+  if (operation === 'store8' || operation === 'store16')
+    return insertField(
+      old,
+      binary('&', operand, onesOf(2)),
+      shifted(operand, '>>', 16),
+      operation === 'store8' ? 1 : 2,
+    );
   return bitcast(combine(operation, bitcast(old, scalar), bitcast(operand, scalar)), 'u32');
 }

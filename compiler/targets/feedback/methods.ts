@@ -25,8 +25,10 @@ export function choicesOf(marked: Kernel, flushed: Kernel, cut: Cut, marker: Var
   for (const [memory, writes] of writesIn(marked.body)) {
     const name = `'${memory.name}'`;
     const atomic = writes.find((write) => write.kind === 'atomic' && !['store', 'exchange'].includes(write.operation));
+    const partial = writes.find((write) => write.kind === 'atomic' && write.bytes);
     const stray = writes.find(({ place }) => !isOwn(place, marker));
     if (atomic) note('atomics', atomic.span, `${name} is updated atomically`);
+    else if (partial) note('scatter', partial.span, `threads store parts of the words of ${name}`);
     else if (!stray) note('transform-feedback', writes[0].span, `each thread writes only its own element of ${name}`);
     else if (fitsOnePass(memory))
       note('scatter', stray.span, `${name} is written at an index that is not known to be the thread's own`);

@@ -39,7 +39,7 @@ export function capturedIn(block: Block, marker: Variable): Set<Variable> {
 export const fitsOnePass = (memory: Variable): boolean => strideInWords(memberType(memory.type)) <= MAX_CAPTURED_WORDS;
 
 function indexOf({ root, path: [first] }: Place): Expr | undefined {
-  return isMemory(root) && fitsOnePass(root) && first?.kind === 'index' ? first.index : undefined;
+  return isMemory(root) && !root.isOneRun && fitsOnePass(root) && first?.kind === 'index' ? first.index : undefined;
 }
 
 /** That of the first buffer which is only ever stored to at one such index. */

@@ -70,7 +70,7 @@ export function compilePhase(phase: Phase, context: PlanContext): CompiledPhase 
       return { slot, start: times(inputs.group, words), own: inputs.localIndex };
     }
     return parameters.includes(memory)
-      ? { slot, start: field(memory), own: inputs.thread }
+      ? { slot, start: memory.isOneRun ? int(0) : field(memory), own: inputs.thread }
       : { slot, start: int(0), own: VERTEX };
   };
   const memory = new MemoryLowering(locate, elements, marker, opening);

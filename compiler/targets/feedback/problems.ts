@@ -1,8 +1,6 @@
 import type { Problem } from '../../diagnostics/diagnostic.js';
 
 export const PROBLEMS = {
-  /** The kernel uses f16, which WebGL2 lacks. */
-  halfFloats: { code: 'TK3201', fix: 'Compute in f32, and store pairs of halves in a u32 with pack2x16float.' },
   /** The kernel uses subgroups, which WebGL2 lacks. */
   subgroups: { code: 'TK3202', fix: 'Exchange values through shared memory and workgroupBarrier().' },
   /** The kernel uses the result of an atomic update, or compareExchange. WebGL2 applies updates after the threads have run. */

@@ -11,10 +11,8 @@ const MAX_WORDS = 512;
 
 /** Throws the located refusal if the kernel needs something that WebGL2 lacks. */
 export function assertRunnable(kernel: Kernel): void {
-  for (const [feature, span] of featuresOf(kernel)) {
-    const problem = feature === 'f16' ? PROBLEMS.halfFloats : PROBLEMS.subgroups;
-    throw new DiagnosticError(diagnostic(problem, span, `WebGL2 has no ${feature}.`));
-  }
+  const subgroups = featuresOf(kernel).get('subgroups');
+  if (subgroups) throw new DiagnosticError(diagnostic(PROBLEMS.subgroups, subgroups, 'WebGL2 has no subgroups.'));
   walkStatements(removeDeadCode(kernel).body, (statement) => {
     if (statement.kind !== 'atomic' || statement.operation === 'load') return;
     const { operation, result, place, span } = statement;

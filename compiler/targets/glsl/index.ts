@@ -7,6 +7,7 @@ import { dropLogs } from '../../passes/lower/drop-logs.js';
 import { addBufferStarts } from '../../passes/lower/buffer-starts.js';
 import { floatAtomicsAsLoops } from '../../passes/lower/float-atomics.js';
 import { addLaunchPrologue } from '../../passes/lower/launch.js';
+import { packMemoryInGroups } from '../../passes/lower/packed/index.js';
 import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
 import { OPTIMISE } from '../../passes/optimise/index.js';
@@ -23,6 +24,7 @@ function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimi
   return [
     dropLogs,
     ...(optimize ? OPTIMISE : []),
+    packMemoryInGroups,
     guardBounds({ lazySelect: true }),
     separateComparisons,
     unfuseRangeTests,

@@ -1,8 +1,6 @@
 import type { Problem } from '../../diagnostics/diagnostic.js';
 
 export const PROBLEMS = {
-  /** The kernel uses f16, which GLSL 4.30 and ES 3.10 lack. */
-  halfFloats: { code: 'TK3101', fix: 'Compute in f32, and store pairs of halves in a u32 with pack2x16float.' },
   /** The kernel uses subgroups, which GLSL 4.30 and ES 3.10 lack. */
   subgroups: { code: 'TK3102', fix: 'Exchange values through shared memory and workgroupBarrier().' },
   /** The kernel both loads and stores one image, which GLSL ES 3.10 allows only in the r32 formats. */

@@ -9,10 +9,9 @@ const TITLES: Record<ComputeDialect, string> = { '430': 'GLSL 4.30', '310es': 'G
 
 /** Throws the located refusal if the kernel needs something that this version of GLSL lacks. */
 export function assertExpressible(kernel: Kernel, dialect: ComputeDialect): void {
-  for (const [feature, span] of featuresOf(kernel)) {
-    const problem = feature === 'f16' ? PROBLEMS.halfFloats : PROBLEMS.subgroups;
-    throw new DiagnosticError(diagnostic(problem, span, `${TITLES[dialect]} has no ${feature}.`));
-  }
+  const subgroups = featuresOf(kernel).get('subgroups');
+  if (subgroups)
+    throw new DiagnosticError(diagnostic(PROBLEMS.subgroups, subgroups, `${TITLES[dialect]} has no subgroups.`));
   if (dialect !== '310es') return;
   for (const [{ name, type, span }, access] of accessesOf(kernel.body)) {
     if (type.kind !== 'image' || access !== 'read-write' || type.format.startsWith('r32')) continue;

@@ -1,7 +1,7 @@
 // The typed array behind each flat array of the IR, and how an element is kept in it.
 import { texelFormat } from '../../../runtime/core/texels.js';
 import type { ExprOf, Place, Variable } from '../../ir/nodes.js';
-import { isFloat, memberType, scalarOf, type ScalarKind } from '../../ir/types.js';
+import { isFloat, memberType, scalarOf, storedIn, type ScalarKind } from '../../ir/types.js';
 import { indicesOf } from '../../ir/walk.js';
 import { text } from './expressions.js';
 import type { JsPrinter } from './printer.js';
@@ -10,7 +10,17 @@ import { lengthFormula, operation } from '../../ir/formulas.js';
 const TO_HALF_BITS = `(x) => { const size = Math.abs(x), exponent = Math.max(31 - Math.clz32(size * 16384), 0); return (x < 0 || 1 / x < 0 ? 32768 : 0) | (size < Infinity ? (exponent << 10) + size * 2 ** (24 - exponent) : size > 0 ? 31744 : 32256); }`;
 const FROM_HALF_BITS = `(bits) => { const exponent = (bits >> 10) & 31, fraction = bits & 1023; return (bits & 32768 ? -1 : 1) * (exponent === 0 ? fraction * 2 ** -24 : exponent < 31 ? (fraction + 1024) * 2 ** (exponent - 25) : fraction ? NaN : Infinity); }`;
 
-const VIEWS = { f32: Float32Array, f16: Uint16Array, i32: Int32Array, u32: Uint32Array, bool: Int32Array } as const;
+const VIEWS = {
+  f32: Float32Array,
+  f16: Uint16Array,
+  i32: Int32Array,
+  u32: Uint32Array,
+  bool: Int32Array,
+  u8: Uint8Array,
+  i8: Int8Array,
+  u16: Uint16Array,
+  i16: Int16Array,
+} as const;
 
 const elementOf = (array: Variable): ScalarKind => scalarOf(memberType(array.type));
 
@@ -30,10 +40,10 @@ export function elementText(printer: JsPrinter, place: Place): string {
 
 export function arrayText(printer: JsPrinter, array: Variable): string {
   const { name, view, space } = array;
-  const scalar = elementOf(array);
+  const scalar = storedIn(array.type) ?? elementOf(array);
   if (!view) {
     // Doubles save a conversion at every load. With a buffer of its own, even a small array stays at one address.
-    const Kind = isFloat(scalar) ? Float64Array : VIEWS[scalar];
+    const Kind = isFloat(elementOf(array)) ? Float64Array : VIEWS[scalar];
     const bytes = operation('*', lengthFormula(array.type), Kind.BYTES_PER_ELEMENT);
     const size = typeof bytes === 'number' ? bytes : `evaluate$(${JSON.stringify(bytes).replaceAll('<', '\\u003c')})`;
     const made = `new ${Kind.name}(new ArrayBuffer(${size}))`;

@@ -9,6 +9,7 @@ import { floatAtomicsAsLoops } from '../../passes/lower/float-atomics.js';
 import { fuseSquares } from '../../passes/optimise/fuse-squares.js';
 import { flattenJumps } from '../../passes/lower/jumps.js';
 import { addLaunchPrologue, addUnfoldedPrologue } from '../../passes/lower/launch.js';
+import { packMemory, type Packing } from '../../passes/lower/packed/index.js';
 import { mergeNestedBranches } from '../../passes/optimise/merge-branches.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
 import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
@@ -38,11 +39,13 @@ interface Stage {
   /** For usual runs alone: see passes/optimise/specialise.ts. */
   readonly isSpecialised: boolean;
   readonly isCoarsened: boolean;
+  readonly packing: Packing;
 }
 
 /** What each variant goes through. */
-const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoarsened }: Stage): Pass[] => [
+const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoarsened, packing }: Stage): Pass[] => [
   ...(isCoarsened ? [checkTexelsWithoutBranches] : []),
+  packMemory(packing),
   guardBounds({ lazySelect: false }),
   separateComparisons,
   unfuseRangeTests,
@@ -78,19 +81,23 @@ export const wgsl: Target = {
       ...(optimize ? [...SIMPLIFY, fuseSquares, moveOwnElementsAsRows, ...DROP_CHECKS] : []),
     ]);
     const specialisation = optimize ? specialise(prepared, described) : undefined;
-    const shaders = variantsOf(prepared, optimize).map(({ passes, suffix, isFallback, isCoarsened, ...shape }) => {
-      const lower = (kernel: Kernel, require?: Require): Kernel => {
-        const stage = { optimize, isSpecialised: require !== undefined, isCoarsened };
-        const result = runPasses(kernel, [...passes(require), ...lowering(described, stage)]);
-        assertShallow(result);
-        assertLoopsCanEnd(result);
-        return result;
-      };
-      const lowered = lower(prepared);
-      const usual = isFallback ? undefined : specialisation && lower(specialisation.kernel, specialisation.require);
-      const specialised = usual && printWgsl(usual, described, true);
-      return { lowered, suffix, shape, code: printWgsl(lowered, described), specialised };
-    });
+    const shaders = variantsOf(prepared, optimize).map(
+      ({ passes, suffix, isFallback, isCoarsened, grouping, ...shape }) => {
+        const lower = (kernel: Kernel, require?: Require): Kernel => {
+          const isSpecialised = require !== undefined;
+          const packing = { grouping, hasHalves: shape.features?.includes('f16'), startsAtZero: isSpecialised };
+          const stage = { optimize, isSpecialised, isCoarsened, packing };
+          const result = runPasses(kernel, [...passes(require), ...lowering(described, stage)]);
+          assertShallow(result);
+          assertLoopsCanEnd(result);
+          return result;
+        };
+        const lowered = lower(prepared);
+        const usual = isFallback ? undefined : specialisation && lower(specialisation.kernel, specialisation.require);
+        const specialised = usual && printWgsl(usual, described, true);
+        return { lowered, suffix, shape, code: printWgsl(lowered, described), specialised };
+      },
+    );
     const variants = shaders.map(({ code, specialised, shape }): ShaderVariant => ({ code, specialised, ...shape }));
     const bindings = bindingsOf(shaders[0].lowered, described).map(({ binding, variable, access }) => ({
       binding,
@@ -104,7 +111,10 @@ export const wgsl: Target = {
         entryPoint: 'main',
         group: 0,
         bindings,
-        variants: shaders.map(({ suffix, shape }) => ({ file: described.name + suffix, ...shape })),
+        // A host that takes the first that fits its limits must get one that it can run.
+        variants: shaders
+          .map(({ suffix, shape }) => ({ file: described.name + suffix, ...shape }))
+          .sort((a, b) => Number(!!a.features) - Number(!!b.features)),
       },
       program: {
         code: `{ variants: ${JSON.stringify(variants)}${specialisation ? `, isUsual: ${specialisation.test()}` : ''} }`,

@@ -1,5 +1,6 @@
 import type { KernelInterface } from '../../../runtime/core/format.js';
 import { accessesOf } from '../../analysis/access.js';
+import { featuresOf } from '../../analysis/features.js';
 import type { Func, InputName, Kernel, Variable } from '../../ir/nodes.js';
 import { texelType } from '../../ir/types.js';
 import { allBodies, calledFunctions, walkExpr, walkExpressions, walkPlaces } from '../../ir/walk.js';
@@ -52,7 +53,7 @@ export function printWgsl(kernel: Kernel, described: KernelInterface, isTerse = 
     ...functions.map((func) => functionLines(func, inScope(globals.scope()))),
     entryPointLines(kernel, bindings, inScope(globals.scope())),
   ];
-  const header = described.features.map((feature) => `enable ${feature};`);
+  const header = [...featuresOf(kernel).keys()].sort().map((feature) => `enable ${feature};`);
   return `${paragraphs([header, ...types.declarations(), ...sections]).join('\n')}\n`;
 }
 

@@ -1,10 +1,14 @@
 import type { ShaderVariant } from '../../../runtime/core/format.js';
 import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
 import type { Kernel, Sides } from '../../ir/nodes.js';
+import { holdsHalves, holdsNarrow } from '../../memory/narrow.js';
 import { hasMergedColumns } from '../../passes/lower/columns/merge.js';
+import { coveredByGroups, type Grouping } from '../../passes/lower/packed/groups.js';
+import { groupSizeOf } from '../../passes/lower/packed/index.js';
 import { batchIterations } from '../../passes/optimise/batch-iterations.js';
 import { coarsenThreads } from '../../passes/optimise/coarsen.js';
-import { coarseningOf, fewestThreadsFor, workgroupSizesOf } from '../../passes/optimise/cost.js';
+import { coarseningOf, fewestThreadsFor, groupsAnInvocation, workgroupSizesOf } from '../../passes/optimise/cost.js';
+import { hasLongLoop } from '../../passes/optimise/loops.js';
 import { DROP_CHECKS } from '../../passes/optimise/index.js';
 import { accumulatorsOf, privatiseAtomics } from '../../passes/optimise/privatise-atomics.js';
 import type { Require } from '../../passes/optimise/specialise.js';
@@ -21,6 +25,7 @@ export interface Variant extends Omit<ShaderVariant, 'code' | 'specialised'> {
   /** Only for devices that can run no other. */
   readonly isFallback?: boolean;
   readonly isCoarsened: boolean;
+  readonly grouping?: Grouping;
 }
 
 const withSize =
@@ -29,8 +34,24 @@ const withSize =
 
 /** In the order in which the runtime considers them. */
 export function variantsOf(kernel: Kernel, optimize: boolean): Variant[] {
+  const portable = shapesOf(kernel, optimize, false);
+  if (
+    ![...kernel.parameters, ...kernel.shared].some(
+      ({ space, type }) => space !== 'uniform' && holdsHalves(type) && !holdsNarrow(type),
+    )
+  )
+    return portable;
+  const native = shapesOf(kernel, optimize, true).map((each): Variant => ({
+    ...each,
+    suffix: `.f16${each.suffix}`,
+    features: ['f16'],
+  }));
+  return [...native, ...portable];
+}
+
+function shapesOf(kernel: Kernel, optimize: boolean, hasHalves: boolean): Variant[] {
   const sizes = optimize ? workgroupSizesOf(kernel) : defaultWorkgroupSizes(kernel);
-  const plain = sizes.map((workgroupSize, k) => ({
+  const plain = sizes.map((workgroupSize, k): Variant => ({
     suffix: k === 0 ? '.wgsl' : '.compat.wgsl',
     passes: () => [withSize(workgroupSize), ...(optimize ? [batchIterations] : [])],
     isFallback: k > 0,
@@ -38,9 +59,27 @@ export function variantsOf(kernel: Kernel, optimize: boolean): Variant[] {
     workgroupSize: storedSides(workgroupSize),
     threadsPerWorkgroup: storedSides(workgroupSize),
   }));
+  const threads = groupSizeOf(kernel, hasHalves);
+  if (threads) {
+    const groups = optimize ? groupsAnInvocation(kernel) : 1;
+    const large = {
+      ...inGroups(plain[0], { threads, groups }),
+      suffix: '.large.wgsl',
+      minThreads: fewestThreadsFor(undefined) * groups,
+      hardwareOnly: true,
+    };
+    // Beside a long loop an atomic costs little, and a small launch needs all its threads apart.
+    if (hasLongLoop(kernel.body)) return [large, ...plain];
+    return [...(groups > 1 ? [large] : []), ...plain.map((each) => inGroups(each, { threads, groups: 1 }))];
+  }
   // So many columns keep enough loads in flight, and their tests, repeated, take SwiftShader minutes to compile.
   const large = optimize && !hasMergedColumns(kernel) && largeVariant(kernel, sizes[0]);
   return large ? [large, ...plain] : plain;
+}
+
+function inGroups(variant: Variant, grouping: Grouping): Variant {
+  const [x, y, z] = variant.workgroupSize;
+  return { ...variant, grouping, threadsPerWorkgroup: [coveredByGroups(grouping, x), y, z] };
 }
 
 function largeVariant(kernel: Kernel, plainSize: Sides): Variant | undefined {

@@ -3,6 +3,8 @@ import type { KernelInterface, Parameter } from '../../../runtime/core/format.js
 import { diagnostic, type Diagnostic } from '../../diagnostics/diagnostic.js';
 import { PROBLEMS } from '../../diagnostics/problems.js';
 import type { EmittedKernel } from '../../pipeline.js';
+import { SCALARS } from '../../../runtime/core/scalar-table.js';
+import { layoutIn, scalarsIn } from '../../output/layout-text.js';
 
 interface PartRecord {
   /** Within runtime/, without the extension. All that they export is functions and classes. */
@@ -15,6 +17,9 @@ export type Part = 'graphs' | 'tuning' | 'images' | 'indirect' | 'interop' | 'lo
 const isComposite = (parameter: Parameter): boolean =>
   parameter.kind !== 'image' && (parameter.kind === 'buffer' ? parameter.element : parameter.layout).kind !== 'scalar';
 
+const splitsWords = (parameter: Parameter): boolean =>
+  scalarsIn(layoutIn(parameter)).some((scalar) => SCALARS[scalar].size < 4);
+
 export const PARTS: Record<Part, PartRecord> = {
   graphs: { modules: ['graph/load'] },
   tuning: { modules: ['webgpu/load-tuning'] },
@@ -25,7 +30,7 @@ export const PARTS: Record<Part, PartRecord> = {
   indirect: { modules: ['core/indirect', 'webgpu/indirect'] },
   interop: { modules: ['core/interop', 'webgpu/interop', 'webgpu/ledger'] },
   logs: { modules: ['webgpu/logs', 'core/log'], isNeededBy: ({ logSites }) => logSites.length > 0 },
-  f16: { modules: ['core/halves', 'webgpu/halves'], isNeededBy: ({ features }) => features.includes('f16') },
+  f16: { modules: ['core/halves', 'webgpu/unaligned'], isNeededBy: ({ parameters }) => parameters.some(splitsWords) },
   // Which primitives need them depends on the GPU and the length, so all refuse alike.
   composites: {
     modules: ['core/composites', 'core/unpack-composites', 'primitives/index'],

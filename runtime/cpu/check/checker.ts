@@ -1,7 +1,8 @@
 // Steers one kernel's checked code, and judges what it reports.
 import { assertWithin } from '../../core/errors.js';
-import { LAUNCH_OFFSETS, type CompiledKernel, type Triple } from '../../core/format.js';
+import { LAUNCH_OFFSETS, type CompiledKernel, type Layout, type Triple } from '../../core/format.js';
 import type { LogLine } from '../../core/options.js';
+import { SCALARS } from '../../core/scalar-table.js';
 import { WRAP_USES, type CheckedProgram, type Checker, type CpuImage, type CpuRun } from '../program.js';
 import type { Finding, FindingSite } from './error.js';
 import type { CheckOptions } from './options.js';
@@ -22,6 +23,12 @@ const coordinates = (number: number, [width, height]: Triple): Triple => [
   Math.floor(number / width) % height,
   Math.floor(number / width / height),
 ];
+
+/** Threads race only on the same number, so a cell is as small as the smallest. */
+function cellBitsOf(layout: Layout): number {
+  if (layout.kind === 'struct') return Math.min(...layout.fields.map((field) => cellBitsOf(field.layout)));
+  return layout.kind === 'array' ? cellBitsOf(layout.element) : Math.min(Math.log2(SCALARS[layout.scalar].size), 2);
+}
 
 export class KernelChecker implements Checker {
   readonly workgroup = new Int32Array(3);
@@ -63,7 +70,9 @@ export class KernelChecker implements Checker {
     this.kinds = program.sites.map(({ access }) => ACCESS_KINDS.indexOf(access));
     const memories = [...kernel.parameters.map(({ kind }) => kind), ...program.shared.map(() => 'shared')];
     this.spaces = memories.map((memory) => MEMORIES.findIndex((space) => space === memory));
-    this.cellBits = memories.map((memory) => (memory === 'image' ? 0 : kernel.features.includes('f16') ? 1 : 2));
+    this.cellBits = [...kernel.parameters, ...program.shared].map((memory) =>
+      'element' in memory ? cellBitsOf(memory.element) : 'layout' in memory ? cellBitsOf(memory.layout) : 0,
+    );
     this.runKernel = program.load(this);
   }
 

@@ -7,6 +7,7 @@ import type { Open } from './helpers.js';
 import { imageTests } from './images.js';
 import { launchTests } from './launches.js';
 import { memoryKindTests } from './memory-kinds.js';
+import { narrowTests } from './narrow.js';
 import { orderTests } from './order.js';
 import { randomTests } from './random.js';
 import { samplerTests } from './samplers.js';
@@ -18,6 +19,7 @@ import { unionTests } from './unions.js';
 export function runtimeTests(open: Open) {
   for (const suite of [
     bufferTests,
+    narrowTests,
     columnTests,
     unionTests,
     objectTests,

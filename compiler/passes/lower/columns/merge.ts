@@ -7,12 +7,14 @@ import { follow, load, placeOf, read } from '../../../ir/build.js';
 import { lowerExpressions, type Emitter } from '../../../ir/emitter.js';
 import type { Kernel, Place, Variable } from '../../../ir/nodes.js';
 import { safeIndex, storeTo } from '../../../ir/statements.js';
-import { arrayType, containsType, I32, memberType, typeKey, U32 } from '../../../ir/types.js';
+import { arrayType, containsType, I32, typeKey, U32 } from '../../../ir/types.js';
 import { someStatement } from '../../../ir/walk.js';
 import { addressOf, inUnits } from '../../../memory/address.js';
-import { layoutOf } from '../../../memory/layout.js';
+import { memberLayout } from '../../../memory/layout.js';
 import { fromWords, toWords, usedWords } from '../../../memory/words.js';
 import { guardBounds } from '../bounds.js';
+import { holdsNarrow } from '../../../memory/narrow.js';
+import { typeName } from '../../../../runtime/core/type-name.js';
 
 /** The storage buffers that every WebGPU and OpenGL 4.3 device gives a shader. */
 const MAX_BINDINGS = 8;
@@ -23,11 +25,12 @@ const MERGED = 'merged columns';
 
 export const hasMergedColumns = ({ parameters }: Kernel): boolean => parameters.some(({ name }) => name === MERGED);
 
-const sizeOf = (column: Variable): number => layoutOf(memberType(column.type)).size;
+const sizeOf = (column: Variable): number => memberLayout(column.type).size;
 
 /** Columns of any types can share an array of words. The others can join only those of their own type. */
 const movesAsWords = (column: Variable): boolean =>
   sizeOf(column) <= LARGEST_AS_WORDS &&
+  !holdsNarrow(column.type) &&
   !containsType(column.type, (part) => part.kind === 'atomic' || ('scalar' in part && SCALARS[part.scalar].size < 4));
 
 /** As few columns as will do, and those that cost least to copy: one that is written is copied back too. */
@@ -41,7 +44,7 @@ function chooseGroups(kernel: Kernel): Variable[][] {
     if (excess <= 0) break;
     // Only what is loaded from read-only memory counts as uniform, and so may steer a barrier.
     const staysReadOnly = kernel.wholeWorkgroups && accesses.get(column) === 'read';
-    const key = `${staysReadOnly} ${movesAsWords(column) ? 'words' : typeKey(column.type)}`;
+    const key = `${staysReadOnly} ${movesAsWords(column) ? 'words' : typeKey(column.type) + typeName(memberLayout(column.type))}`;
     if (groups.get(key)?.push(column)) excess--;
     else groups.set(key, [column]);
   }

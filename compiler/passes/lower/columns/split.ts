@@ -19,9 +19,9 @@ export function splitColumns(kernel: Kernel): Kernel {
 
 function splitBuffer(kernel: Kernel, buffer: Variable): Kernel {
   const element = memberType(buffer.type) as StructType;
-  const columns = element.fields.map(({ name, type }): Variable => ({
+  const columns = element.fields.map(({ name, type, stored }): Variable => ({
     name: `${buffer.name}.${name}`,
-    type: arrayType(type),
+    type: { ...arrayType(type), stored },
     space: 'buffer',
     span: buffer.span,
     columnOf: buffer,

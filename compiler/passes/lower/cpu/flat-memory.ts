@@ -1,23 +1,24 @@
 // Puts what cannot be a few scalar variables into flat arrays, one for each type of scalar in it: buffers, uniforms,
 // shared memory, tables, and whatever is large or indexed at run time.
-import type { KernelInterface } from '../../../../runtime/core/format.js';
+import type { KernelInterface, StoredKind } from '../../../../runtime/core/format.js';
 import { slotsOf } from '../../../../runtime/core/layout.js';
 import { SCALARS } from '../../../../runtime/core/scalar-table.js';
 import { plus, times } from '../../../ir/arithmetic.js';
-import { construct, extend, literal, load, member, placeOf, read, zero, convert, limitOf } from '../../../ir/build.js';
+import { construct, extend, load, member, placeOf, read, zero, convert, limitOf } from '../../../ir/build.js';
 import { cached } from '../../../ir/collections.js';
 import { Emitter, lowerLazily } from '../../../ir/emitter.js';
 import type { Block, Constant, Expr, Kernel, Place, Statement, Step, Variable } from '../../../ir/nodes.js';
 import { rewriteBodies } from '../../../ir/rewrite.js';
 import { fromScalars, scalarCount, scalarsOf } from '../../../ir/scalars-of.js';
 import { countedLoop, elementAt, safeIndex, stepTo, storeTo } from '../../../ir/statements.js';
-import { arrayType, membersOf, memberType, scalarType, type ScalarKind, type Type } from '../../../ir/types.js';
+import { arrayType, I32, membersOf, memberType, scalarType, type Type } from '../../../ir/types.js';
 import { allBodies, indicesOf, walkPlaces } from '../../../ir/walk.js';
-import { addressOf, inUnits } from '../../../memory/address.js';
-import { layoutOf, strideOf } from '../../../memory/layout.js';
+import { addressOf, inUnits, layoutAt } from '../../../memory/address.js';
+import { layoutOf, offsetOf } from '../../../memory/layout.js';
 import type { Pass } from '../../run.js';
 import { callHost } from './host.js';
 import { arrayOfSize, hasConstLength, lengthFormula, operation, roundedUpQuotient } from '../../../ir/formulas.js';
+import { isNarrowKind, isPackedSpace, unpacked } from '../../../memory/narrow.js';
 import type { Formula } from '../../../../runtime/constants/format.js';
 
 /** Such a value stays in memory and is copied by a loop. */
@@ -43,15 +44,17 @@ export const flattenMemory = (described: KernelInterface): Pass =>
 function bytesIn(type: Type): Formula {
   if (type.kind !== 'array') return layoutOf(type).size;
   const { element } = type;
-  return operation('*', lengthFormula(type), element.kind === 'array' ? bytesIn(element) : strideOf(layoutOf(element)));
+  return operation('*', lengthFormula(type), element.kind === 'array' ? bytesIn(element) : offsetOf(type, 1));
 }
+
+const heldType = (root: Variable): Type => (isPackedSpace(root) ? root.type : unpacked(root.type));
 
 class FlatMemory {
   readonly tables: Constant[] = [];
   /** Reads each uniform once. */
   readonly prologue: Emitter;
   private readonly uniforms = new Map<string, Expr>();
-  private readonly arrays = new Map<Variable, Partial<Record<ScalarKind, Variable>>>();
+  private readonly arrays = new Map<Variable, Partial<Record<StoredKind, Variable>>>();
   private readonly isInMemory: (variable: Variable) => boolean;
 
   constructor(
@@ -106,11 +109,9 @@ class FlatMemory {
     }
     if (value.kind === 'zero' && path.length === 0) {
       const scalars = new Set(
-        slotsOf(layoutOf(type.kind === 'array' ? type.element : type)).map(([, scalar]) => scalar),
+        slotsOf(layoutAt(heldType(root), type.kind === 'array' ? [safeIndex(0)] : [])).map(([, scalar]) => scalar),
       );
-      return scalars.forEach((scalar) =>
-        out.emit(callHost('clear', [], span, this.arrayOf(root, scalar as ScalarKind))),
-      );
+      return scalars.forEach((scalar) => out.emit(callHost('clear', [], span, this.arrayOf(root, scalar))));
     }
     const to = out.temporaryIndices(place);
     const from = value.kind === 'load' ? load(out.temporaryIndices(value.place)) : value;
@@ -127,43 +128,48 @@ class FlatMemory {
 
   /** The rows that threads save of an array that a `Const` sizes have no fixed stride, so they count as one long array. */
   private asOneRow(root: Variable, path: readonly Step[], out: Emitter): [Type, readonly Step[]] {
-    const row = root.type.kind === 'array' && root.type.element;
+    const type = heldType(root);
+    const row = type.kind === 'array' && type.element;
     const [outer, inner, ...rest] = path;
-    if (!row || !hasConstLength(row) || outer.kind !== 'index' || inner.kind !== 'index') return [root.type, path];
+    if (!row || !hasConstLength(row) || outer.kind !== 'index' || inner.kind !== 'index') return [type, path];
     const first = times(outer.index, this.lowerExpr(limitOf(root, row), out));
     return [row, [safeIndex(plus(first, convert(inner.index, 'i32'))), ...rest]];
   }
 
   /** Where each scalar of the place lies. */
-  private elementsOf({ root, path, type }: Place, out: Emitter): Place[] {
+  private elementsOf({ root, path }: Place, out: Emitter): Place[] {
     const { offset, terms } = addressOf(...this.asOneRow(root, path, out));
     const parameter = this.described.parameters[this.kernel.parameters.indexOf(root)];
-    const slots = slotsOf(layoutOf(type), offset + (parameter?.kind === 'uniform' ? parameter.offset : 0));
+    const slots = slotsOf(
+      layoutAt(heldType(root), path),
+      offset + (parameter?.kind === 'uniform' ? parameter.offset : 0),
+    );
     const bases: Record<number, Expr> = {};
     return slots.map(([at, scalar]) => {
       const { size } = SCALARS[scalar];
       const base = (bases[size] ??= inUnits({ offset: 0, terms }, size));
       if (slots.length > 1) bases[size] = out.temporary('at', base);
-      return elementAt(this.arrayOf(root, scalar as ScalarKind), plus(bases[size], at / size));
+      return elementAt(this.arrayOf(root, scalar), plus(bases[size], at / size));
     });
   }
 
-  private arrayOf(root: Variable, scalar: ScalarKind): Variable {
+  private arrayOf(root: Variable, scalar: StoredKind): Variable {
     const { type, space, view } = root;
-    if (view || (space === 'static' && type.kind === 'array' && type.element.kind === 'scalar')) return root;
+    if (view || (space === 'static' && type.kind === 'array' && type.element.kind === 'scalar' && !type.stored))
+      return root;
     return (cached(this.arrays, root, () => ({}))[scalar] ??= this.makeArray(root, scalar));
   }
 
   /** What the host gave is seen through views. Any other memory has an array for each type, with gaps for the rest. */
-  private makeArray(root: Variable, scalar: ScalarKind): Variable {
-    const [element, { size }] = [scalarType(scalar), SCALARS[scalar]];
+  private makeArray(root: Variable, scalar: StoredKind): Variable {
+    const [element, stored] = isNarrowKind(scalar) ? [I32, scalar] : [scalarType(scalar)];
     if (root.space === 'buffer' || root.space === 'uniform')
-      return { ...root, type: arrayType(element), view: { of: root } };
-    const layout = layoutOf(root.type);
-    const type = arrayOfSize(element, roundedUpQuotient(bytesIn(root.type), size), root);
+      return { ...root, type: { ...arrayType(element), stored }, view: { of: root } };
+    const [layout, { size }] = [layoutOf(heldType(root)), SCALARS[scalar]];
+    const type = { ...arrayOfSize(element, roundedUpQuotient(bytesIn(heldType(root)), size), root), stored };
     const table = this.kernel.constants.find(({ variable }) => variable === root);
     if (!table) return { ...root, type, space: 'static' };
-    const [values, elements] = [scalarsOf(table.value), new Array<Expr>(type.length!).fill(literal(scalar, 0))];
+    const [values, elements] = [scalarsOf(table.value), new Array<Expr>(type.length!).fill(zero(element))];
     slotsOf(layout).forEach(([at, kind], k) => kind === scalar && (elements[at / size] = values[k]));
     this.tables.push({ variable: { ...root, type }, value: construct(type, elements) });
     return this.tables.at(-1)!.variable;

@@ -69,7 +69,7 @@ export const probeAccesses = (described: KernelInterface, sites: CheckSites): Pa
     }
 
     function probePlace(original: Place, access: Access, out: Emitter): Place {
-      const { root, type, span } = original;
+      const { root, span } = original;
       const [indices, lengths, tests]: Expr[][] = [[], [], []];
       const names: (string | null)[] = [];
       const path = stepsOf(original).map(([step, outer]): Step => {
@@ -82,7 +82,7 @@ export const probeAccesses = (described: KernelInterface, sites: CheckSites): Pa
         return { kind: 'index', index, inRange: false };
       });
       const touched = (): [Expr, number][] =>
-        partsOf(type, access === 'read').map(([offset, size]) => [
+        partsOf(original, access === 'read').map(([offset, size]) => [
           plus(inUnits(addressOf(root.type, path), 1), offset),
           size,
         ]);

@@ -1,0 +1,300 @@
+// Where each thread stores its own bytes, one invocation runs the group of threads whose bytes make up whole words.
+// It keeps their elements in registers and stores each word once, so it needs no atomic update.
+import { slotsOf } from '../../../../runtime/core/layout.js';
+import { AffineAnalysis } from '../../../analysis/affine.js';
+import { Ownership } from '../../../analysis/ownership.js';
+import { int, isLiteral, plus, times } from '../../../ir/arithmetic.js';
+import {
+  allOf,
+  along,
+  AXES,
+  binary,
+  builtin,
+  construct,
+  follow,
+  lengthOf,
+  load,
+  placeOf,
+  read,
+  select,
+  startOf,
+  unary,
+  zero,
+} from '../../../ir/build.js';
+import { Cloner } from '../../../ir/clone.js';
+import { upTo } from '../../../ir/collections.js';
+import { Emitter, lowerStatements } from '../../../ir/emitter.js';
+import { areFixed } from '../../../ir/formulas.js';
+import type { Block, Expr, Kernel, Place, Variable } from '../../../ir/nodes.js';
+import { mapPlaces } from '../../../ir/rewrite.js';
+import { countedLoop, elementAt, safeIndex, storeTo, untilReturn, when } from '../../../ir/statements.js';
+import { arrayType, I32, memberType, VEC3I } from '../../../ir/types.js';
+import { someStatement } from '../../../ir/walk.js';
+import { addressOf, layoutAt } from '../../../memory/address.js';
+import { shifted } from '../../../memory/bit-fields.js';
+import { memberLayout } from '../../../memory/layout.js';
+import { isAllSmall } from '../../../memory/packed.js';
+import { structuredBody } from '../../optimise/coarsen.js';
+import { withoutOpeningGuards, type Limits } from '../../optimise/opening-guards.js';
+import { extreme } from '../../optimise/tile-ids.js';
+import { replaceInputs } from '../launch.js';
+import { MOST_BYTES, ownBlocks, type OwnBlock } from './own-blocks.js';
+import { elementsFrom } from './variable.js';
+import { wrappedValue } from './wrap.js';
+
+export interface Grouping {
+  /** In a group: 1, 2 or 4 neighbours along x. */
+  readonly threads: number;
+  /** For each invocation. They lie a workgroup apart. */
+  readonly groups: number;
+}
+
+/** The fewest threads whose blocks make up whole words. */
+const threadsToFill = ({ step, stride }: OwnBlock): number => [1, 4, 2, 4][(step * stride) % 4];
+
+/** The size of a group, if the kernel has use for groups. `packed` are the variables that its shader sees as words. */
+export function threadsInGroup(kernel: Kernel, packed: readonly Variable[]): number | undefined {
+  if (kernel.workgroupSize && !areFixed(kernel.workgroupSize)) return undefined;
+  if (kernel.wholeWorkgroups || !packed.some(({ space }) => space === 'buffer')) return undefined;
+  const splitsWord = ({ root, path }: Place): boolean => {
+    const { offset, terms } = addressOf(root.type, path);
+    return [offset, layoutAt(root.type, path).size, ...terms.map(({ stride }) => stride)].some((bytes) => bytes % 4);
+  };
+  const owned = ownBlocks(kernel.body, new AffineAnalysis(kernel)).filter(
+    ({ buffer }) =>
+      packed.includes(buffer) &&
+      someStatement(
+        kernel.body,
+        (each) => each.kind === 'store' && each.place.root === buffer && splitsWord(each.place),
+      ),
+  );
+  return owned.length > 0 ? Math.max(...owned.map(threadsToFill)) : undefined;
+}
+
+/** The threads along x that a workgroup is sure to cover. A subarray's first word may have room for just one. */
+export const coveredByGroups = ({ threads, groups }: Grouping, invocations: number): number =>
+  invocations * groups * threads - (threads - 1);
+
+/**
+ * Needs a workgroup size. The result has places that only `PackedVariable` knows. `exclusive` are the buffers in which
+ * no two invocations store to one word, wherever those buffers start.
+ */
+export function groupThreads(
+  kernel: Kernel,
+  grouping: Grouping,
+  packed: readonly Variable[],
+): { kernel: Kernel; exclusive: Variable[] } {
+  const groups = new Groups(kernel, grouping, packed);
+  return {
+    kernel: { ...kernel, wholeWorkgroups: true, body: groups.code() },
+    exclusive: groups.exclusive.map(({ buffer }) => buffer),
+  };
+}
+
+class Groups {
+  readonly exclusive: OwnBlock[];
+  private readonly out: Emitter;
+  private readonly limits = new Map<number, Limits>(AXES.map((axis) => [axis, { starts: [], ends: [] }]));
+  /** For the threads within the limits. */
+  private readonly body: Block;
+  private readonly blocks: OwnBlock[];
+  /** The blocks of packed buffers that are stored to. Groups start where the words of `lead` do. */
+  private readonly stored: OwnBlock[];
+  private readonly lead?: OwnBlock;
+  /** Threads that differ only in y and z would all do the same, so one does it. */
+  private readonly isOneRow: boolean;
+  /** In threads, from one of an invocation's groups to the next. */
+  private readonly gap: number;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly grouping: Grouping,
+    private readonly packed: readonly Variable[],
+  ) {
+    this.out = new Emitter(kernel.span);
+    this.gap = (kernel.workgroupSize![0] as number) * grouping.threads;
+    this.body = withoutOpeningGuards({ ...kernel, body: structuredBody(kernel) }, this.limits);
+    const isStored = ({ buffer, isWritten }: OwnBlock): boolean => isWritten && packed.includes(buffer);
+    this.blocks = ownBlocks(this.body, new AffineAnalysis({ ...kernel, body: this.body })).filter(
+      (block) => !isStored(block) || threadsToFill(block) <= grouping.threads,
+    );
+    this.stored = this.blocks.filter(isStored);
+    this.lead = this.stored.find((block) => threadsToFill(block) === grouping.threads);
+    this.isOneRow =
+      new Ownership(kernel).isUniqueInLaunch({ row: int(0), slice: int(0) }, []) &&
+      !someStatement(kernel.body, ({ kind }) => kind === 'atomic');
+    // Two bytes for each thread, from an odd address on, never start with a word.
+    const meetsWords = (block: OwnBlock): boolean =>
+      block.stride % 4 === 0 || (block === this.lead && (block.stride * grouping.threads) % 4 === 0);
+    this.exclusive = this.isOneRow ? this.stored.filter(meetsWords) : [];
+  }
+
+  code(): Block {
+    const { out, kernel, gap } = this;
+    const { threads, groups } = this.grouping;
+    const { span } = kernel;
+    const tiled = plus(times(along('workgroupId', 0), (gap / threads) * groups), along('localId', 0));
+    const group = out.temporary('group', groups > 1 ? tiled : along('globalId', 0));
+    const inLaunch = allOf([
+      binary('<=', group, shifted(plus(along('threadCount', 0), threads - 1), '>>', Math.log2(threads))),
+      ...[1, 2].map((k) => binary('<', along('globalId', k), this.isOneRow ? int(1) : along('threadCount', k))),
+    ]);
+    out.emit(when(unary('!', inLaunch), [{ kind: 'return', span }], span));
+    const first = out.temporary('first', this.firstThread(group));
+
+    const eachThread = (code: (x: Expr, r: Expr, k: Expr) => Block): Block =>
+      repeated(groups, 'r', out, (r) =>
+        repeated(threads, 'k', out, (k) => {
+          const inner = new Emitter(span);
+          const x = read(inner.bind('x', plus(plus(first, times(r, gap)), k)));
+          return [...inner.statements, ...code(x, r, k)];
+        }),
+      );
+    const oneByOne = eachThread((x) => [
+      when(
+        allOf([binary('>=', x, int(0)), binary('<', x, along('threadCount', 0))]),
+        asThread(x, untilReturn(kernel.body, span)),
+        span,
+      ),
+    ]);
+    const inner = new Emitter(span);
+    const registers = new Map(this.blocks.flatMap((block) => this.declareRegisters(block, first, inner)));
+    inner.emit(...eachThread((x, r, k) => new Cloner().block(asThread(x, this.inRegisters(registers, r, k)))));
+    for (const [block, array] of registers) if (block.isWritten) this.storeRegisters(block, array, first, inner);
+    out.emit(when(this.isWhole(first), inner.statements, span, oneByOne));
+    return out.statements;
+  }
+
+  /** The index of the first element in that thread's block. */
+  private indexOf({ step, row, slice, base }: OwnBlock, x: Expr): Expr {
+    return [times(along('globalId', 1), row), times(along('globalId', 2), slice), base].reduce(
+      (a, b) => plus(a, b),
+      times(x, step),
+    );
+  }
+
+  private byteOf(block: OwnBlock, x: Expr): Expr {
+    return times(plus(startOf(block.buffer), this.indexOf(block, x)), block.stride);
+  }
+
+  /** It is negative if the launch starts inside a word. */
+  private firstThread(group: Expr): Expr {
+    const { lead, grouping } = this;
+    if (!lead || grouping.threads === 1) return times(group, grouping.threads);
+    const byte = this.byteOf(lead, int(0));
+    // An odd number is its own inverse, modulo 4.
+    const before = grouping.threads === 2 ? shifted(byte, '>>', 1) : times(byte, (lead.step * lead.stride) % 4);
+    return binary('-', times(group, grouping.threads), binary('&', before, int(grouping.threads - 1)));
+  }
+
+  /** Whether all of the invocation's threads run, their blocks exist, and nothing else stores to their words. */
+  private isWhole(first: Expr): Expr {
+    const { threads, groups } = this.grouping;
+    const reach = (groups - 1) * this.gap + threads - 1;
+    const endsOf = (axis: number): Expr[] => [along('threadCount', axis), ...this.limits.get(axis)!.ends];
+    const tests = [...this.limits].flatMap(([axis, { starts, ends }]) => {
+      const [low, high] = axis === 0 ? [first, plus(first, reach)] : [along('globalId', axis), along('globalId', axis)];
+      return [
+        ...(axis === 0 ? [int(0), ...starts] : starts).map((start) => binary('>=', low, start)),
+        ...(axis === 0 ? endsOf(0) : ends).map((end) => binary('<', high, end)),
+      ];
+    });
+    for (const block of this.blocks) {
+      const index = this.indexOf(block, first);
+      tests.push(
+        binary('>=', index, int(0)),
+        binary('<=', index, plus(lengthOf(block.buffer), -(reach * block.step + block.width))),
+      );
+    }
+    for (const block of this.stored.filter((each) => !this.exclusive.includes(each))) {
+      tests.push(binary('==', binary('&', this.byteOf(block, first), int(3)), int(0)));
+      if (this.isOneRow) continue;
+      // Rows and slices must not overlap. Dividing cannot overflow.
+      const fits = (axis: number, step: Expr, room: Expr): Expr =>
+        binary(
+          '||',
+          binary('==', along('threadCount', axis + 1), int(1)),
+          binary('<=', extreme('min', endsOf(axis)), builtin('intDivide', I32, room, step)),
+        );
+      tests.push(fits(0, int(block.step), block.row));
+      const height = binary('==', along('threadCount', 1), int(1));
+      const layer = select(height, times(extreme('min', endsOf(0)), block.step), block.row);
+      tests.push(
+        isLiteral(block.slice, 0) ? binary('==', along('threadCount', 2), int(1)) : fits(1, layer, block.slice),
+      );
+    }
+    return allOf(tests);
+  }
+
+  /** The elements that a group reaches. */
+  private spanOf({ step, width }: OwnBlock): number {
+    return (this.grouping.threads - 1) * step + width;
+  }
+
+  private placeOfGroup(block: OwnBlock, first: Expr, r: number): Place {
+    return elementsFrom(block.buffer, this.indexOf(block, plus(first, r * this.gap)), this.spanOf(block));
+  }
+
+  private declareRegisters(block: OwnBlock, first: Expr, out: Emitter): [OwnBlock, Variable][] {
+    const { buffer, stride, width } = block;
+    if (!this.packed.includes(buffer) || !isAllSmall(buffer.type) || stride * width > MOST_BYTES) return [];
+    const { groups } = this.grouping;
+    const type = arrayType(arrayType(memberType(buffer.type), this.spanOf(block)), groups);
+    const isReplaced =
+      !block.isRead && sureToStore(this.body, block).size === block.width * slotsOf(memberLayout(buffer.type)).length;
+    const loads = upTo(groups).map((r) => load(this.placeOfGroup(block, first, r)));
+    return [[block, out.local(`${buffer.name}_own`, isReplaced ? zero(type) : construct(type, loads))]];
+  }
+
+  private storeRegisters(block: OwnBlock, array: Variable, first: Expr, out: Emitter): void {
+    for (const r of upTo(this.grouping.groups))
+      out.emit(storeTo(this.placeOfGroup(block, first, r), load(elementAt(array, r)), out.span));
+  }
+
+  /** The body for thread `k` of group `r`. Its other blocks need no checks. */
+  private inRegisters(registers: ReadonlyMap<OwnBlock, Variable>, r: Expr, k: Expr): Block {
+    const blockOf = ({ root }: Place): OwnBlock | undefined => this.blocks.find(({ buffer }) => buffer === root);
+    const wrapping = lowerStatements(this.body, (statement, out) => {
+      const block = statement.kind === 'store' && blockOf(statement.place);
+      return block && block.isRead && registers.has(block)
+        ? { ...statement, value: wrappedValue(statement, out) }
+        : statement;
+    });
+    return mapPlaces(wrapping, (place) => {
+      const block = blockOf(place);
+      const [head, ...rest] = place.path;
+      if (!block || head.kind !== 'index') return place;
+      const array = registers.get(block);
+      if (!array) return { ...place, path: [safeIndex(head.index), ...rest] };
+      return follow(placeOf(array, place.span), [
+        safeIndex(r),
+        safeIndex(plus(times(k, block.step), block.positionOf(place))),
+        ...rest,
+      ]);
+    });
+  }
+}
+
+const asThread = (x: Expr, code: Block): Block =>
+  replaceInputs(code, { globalId: construct(VEC3I, [x, along('globalId', 1), along('globalId', 2)]) });
+
+/** Drivers unroll these loops, and then keep the arrays in registers. */
+const repeated = (count: number, name: string, { span }: Emitter, code: (k: Expr) => Block): Block =>
+  count === 1 ? code(int(0)) : countedLoop(count, span, code, { name });
+
+/** The offsets, in a thread's block, of the numbers that every way through a structured body stores to. */
+function sureToStore(body: Block, block: OwnBlock): Set<number> {
+  return new Set(
+    body.flatMap((statement) => {
+      if (statement.kind === 'if') {
+        const otherwise = sureToStore(statement.otherwise, block);
+        return [...sureToStore(statement.then, block)].filter((offset) => otherwise.has(offset));
+      }
+      if (statement.kind !== 'store' || statement.place.root !== block.buffer) return [];
+      const { root, path } = statement.place;
+      const { offset, terms } = addressOf(memberType(root.type), path.slice(1));
+      const start = block.positionOf(statement.place) * block.stride + offset;
+      return terms.length > 0 ? [] : slotsOf(layoutAt(root.type, path), start).map(([at]) => at);
+    }),
+  );
+}

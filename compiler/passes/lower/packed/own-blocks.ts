@@ -1,0 +1,70 @@
+// Finds the buffers in which each thread reaches only a few neighbouring elements, at a fixed step from thread to thread.
+import { accessesOf } from '../../../analysis/access.js';
+import type { AffineAnalysis } from '../../../analysis/affine.js';
+import { int, plus } from '../../../ir/arithmetic.js';
+import { sameExpr } from '../../../ir/equal.js';
+import type { Block, Expr, Place, Variable } from '../../../ir/nodes.js';
+import { indicesOf, walkPlaces } from '../../../ir/walk.js';
+import { offsetOf } from '../../../memory/layout.js';
+
+/** A thread's block is the `width` elements from `step·x + row·y + slice·z + base` on. */
+export interface OwnBlock {
+  readonly buffer: Variable;
+  readonly step: number;
+  readonly row: Expr;
+  readonly slice: Expr;
+  readonly base: Expr;
+  /** Equal to the step, unless the buffer is only read. */
+  readonly width: number;
+  readonly stride: number;
+  readonly isRead: boolean;
+  readonly isWritten: boolean;
+  /** Which element of the block a place is in. */
+  positionOf(place: Place): number;
+}
+
+/** Of a block that is kept in registers. */
+export const MOST_BYTES = 64;
+
+export function ownBlocks(body: Block, affine: AffineAnalysis): OwnBlock[] {
+  return [...accessesOf(body)].flatMap(([buffer, access]) => {
+    if (buffer.space !== 'buffer') return [];
+    const formOf = (place: Place): readonly Expr[] | undefined => affine.of(indicesOf(place)[0], 'globalId');
+    const forms: ReturnType<typeof formOf>[] = [];
+    walkPlaces(body, (place) => place.root === buffer && forms.push(formOf(place)));
+    const [first] = forms;
+    if (first?.[0].kind !== 'literal' || +first[0].value < 1) return [];
+    const [step, [shared]] = [+first[0].value, splitSum(first[3])];
+    const isAlike = (form?: readonly Expr[]): boolean =>
+      !!form && [0, 1, 2].every((k) => sameExpr(form[k], first[k])) && sameExpr(splitSum(form[3])[0], shared);
+    if (!forms.every(isAlike)) return [];
+
+    const constants = forms.map((form) => splitSum(form![3])[1]);
+    const least = Math.floor(Math.min(...constants) / step) * step;
+    const width = Math.max(step, Math.max(...constants) + 1 - least);
+    const [stride, isWritten] = [offsetOf(buffer.type, 1), access !== 'read'];
+    if ((isWritten && width > step) || (width > 1 && width * stride > MOST_BYTES)) return [];
+    const positionOf = (place: Place): number => splitSum(formOf(place)![3])[1] - least;
+    const [, row, slice] = first;
+    return {
+      buffer,
+      step,
+      row,
+      slice,
+      base: plus(shared, least),
+      width,
+      stride,
+      isRead: access !== 'write',
+      isWritten,
+      positionOf,
+    };
+  });
+}
+
+/** As the sum of something and a number. */
+function splitSum(sum: Expr): [Expr, number] {
+  if (sum.kind === 'literal') return [int(0), +sum.value];
+  if (sum.kind !== 'binary' || sum.operator !== '+') return [sum, 0];
+  const [[a, b], [c, d]] = [splitSum(sum.left), splitSum(sum.right)];
+  return [plus(a, c), b + d];
+}

@@ -1,0 +1,133 @@
+// Loads and stores of small numbers in a run of words.
+import type { Slot } from '../../../../runtime/core/layout.js';
+import { SCALARS } from '../../../../runtime/core/scalar-table.js';
+import { plus } from '../../../ir/arithmetic.js';
+import { binary, convert, extend, load, read } from '../../../ir/build.js';
+import { addTo, cached } from '../../../ir/collections.js';
+import type { Emitter } from '../../../ir/emitter.js';
+import type { Expr, Place, Variable } from '../../../ir/nodes.js';
+import { safeIndex, storeTo } from '../../../ir/statements.js';
+import { memberType, U32 } from '../../../ir/types.js';
+import { inUnits, type Address } from '../../../memory/address.js';
+import { extractField, fieldBits, insertField, shifted, uint, type SmallKind } from '../../../memory/bit-fields.js';
+import { updateAtomically } from '../float-atomics.js';
+
+/**
+ * How a thread stores part of a word: by loading and storing the word, which is right only if no other thread changes
+ * it; by compare-and-exchange; or, on WebGL2, by asking the runtime.
+ */
+export type FieldStores = 'plain' | 'exchange' | 'scatter';
+
+export class Run {
+  private readonly isAtomic: boolean;
+  /** The word that the address is in. */
+  private readonly first: Expr;
+  /** The address in bytes, if its place in that word is known only at run time. */
+  private readonly byte?: Expr;
+  private readonly lead: number = 0;
+
+  /** `isAligned` promises that the address is a multiple of 4. */
+  constructor(
+    private readonly words: Place,
+    address: Address,
+    private readonly out: Emitter,
+    isAligned = false,
+  ) {
+    this.isAtomic = memberType(words.type).kind === 'atomic';
+    if (address.terms.every(({ stride }) => stride % 4 === 0)) {
+      this.first = out.temporary('word', inUnits(address, 4));
+      this.lead = address.offset % 4;
+      return;
+    }
+    // A buffer may have more than 2³¹ bytes.
+    const byte = out.temporary('byte', uint(inUnits(address, 1)));
+    this.first = this.wordAt(byte);
+    if (!isAligned) this.byte = byte;
+  }
+
+  /** The number in each slot of the `size` bytes at the address. */
+  load(slots: readonly Slot[], size: number): Expr[] {
+    const { byte, first, lead, out } = this;
+    if (byte && slots.length === 1)
+      return [extractField(this.loadWord(first), shiftAt(byte), slots[0][1] as SmallKind)];
+    const [stored, joined] = [new Map<number, Expr>(), new Map<number, Expr>()];
+    const word = (k: number): Expr => cached(stored, k, () => this.loadWord(plus(first, k)));
+    const shift = byte && out.temporary('shift', shiftAt(byte));
+    const join = (k: number): Expr => {
+      // The last bytes may reach into one more word, which may otherwise not exist.
+      const next = 4 * (k + 1) < size ? word(k + 1) : this.loadWord(this.wordAt(binary('+', byte!, uint(size - 1))));
+      const high = shifted(shifted(next, '<<', 1), '<<', binary('-', uint(31), shift!));
+      return out.temporary('bits', binary('|', shifted(word(k), '>>', shift!), high));
+    };
+    return slots.map(([offset, kind]) => {
+      const k = (lead + offset) >> 2;
+      const bits = byte ? cached(joined, k, () => join(k)) : word(k);
+      return extractField(bits, uint(8 * ((lead + offset) % 4)), kind as SmallKind);
+    });
+  }
+
+  /** Replaces the `size` bytes at the address, padding too. Says whether it had to store a part of a word. */
+  store(slots: readonly Slot[], values: readonly Expr[], size: number, how: FieldStores): boolean {
+    const { byte, first, lead, out } = this;
+    const whole = new Map<number, Expr[]>();
+    let splitsWord = false;
+    slots.forEach(([offset, kind], k) => {
+      const bits = fieldBits(values[k], kind as SmallKind);
+      const [word, shift] = [(lead + offset) >> 2, 8 * ((lead + offset) % 4)];
+      if (!byte && 4 * word >= lead && 4 * word + 4 <= lead + size)
+        return addTo(whole, word, shifted(bits, '<<', shift));
+      splitsWord = true;
+      const at = byte && offset > 0 ? out.temporary('byte', binary('+', byte, uint(offset))) : byte;
+      const index = at && offset > 0 ? this.wordAt(at) : plus(first, word);
+      this.storeField(index, bits, at ? out.temporary('shift', shiftAt(at)) : uint(shift), SCALARS[kind].size, how);
+    });
+    for (const [word, fields] of whole)
+      this.storeWord(
+        plus(first, word),
+        fields.reduce((a, b) => binary('|', a, b)),
+      );
+    return splitsWord;
+  }
+
+  private storeField(index: Expr, value: Expr, shift: Expr, bytes: number, how: FieldStores): void {
+    const { out } = this;
+    const bits = out.temporary('bits', value);
+    const [place, update] = [this.placeOf(index), (word: Expr): Expr => insertField(word, bits, shift, bytes)];
+    if (how === 'plain') this.storeWord(index, update(this.loadWord(index)));
+    else if (how === 'exchange') updateAtomically(place, update, out);
+    else
+      out.emit({
+        kind: 'atomic',
+        operation: 'store',
+        place,
+        args: [binary('|', bits, shifted(shift, '<<', 16))],
+        bytes,
+        span: out.span,
+      });
+  }
+
+  private loadWord(index: Expr): Expr {
+    const { out } = this;
+    if (!this.isAtomic) return out.temporary('bits', load(this.placeOf(index)));
+    const result: Variable = { name: 'bits', type: U32, space: 'value', span: out.span };
+    out.emit({ kind: 'atomic', operation: 'load', place: this.placeOf(index), args: [], result, span: out.span });
+    return read(result);
+  }
+
+  private storeWord(index: Expr, value: Expr): void {
+    const [place, { span }] = [this.placeOf(index), this.out];
+    this.out.emit(
+      this.isAtomic ? { kind: 'atomic', operation: 'store', place, args: [value], span } : storeTo(place, value, span),
+    );
+  }
+
+  private placeOf(index: Expr): Place {
+    return extend(this.words, safeIndex(index));
+  }
+
+  private wordAt(byte: Expr): Expr {
+    return this.out.temporary('word', convert(shifted(byte, '>>', 2), 'i32'));
+  }
+}
+
+const shiftAt = (byte: Expr): Expr => shifted(binary('&', byte, uint(3)), '<<', 3);

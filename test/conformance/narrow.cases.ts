@@ -1,0 +1,182 @@
+import { f32, i16, i32, i8, u16, u8 } from 'typekernel';
+import type { Case } from './case.js';
+import { mapCase } from './map-case.js';
+import * as k from './narrow.kernel.js';
+
+const upTo = (length: number) => Array.from({ length }, (_, i) => i);
+const BYTES = Uint8Array.from(upTo(8203), (i) => i * 37 + (i >> 8));
+const SIGNED = new Int8Array(BYTES.buffer, 0, 45);
+const SHORTS = Uint16Array.from(upTo(45), (i) => i * 1777);
+const toU8 = (x: number) => x & 255;
+const toI8 = (x: number) => (x << 24) >> 24;
+const toI16 = (x: number) => (x << 16) >> 16;
+
+const FLOATS = [-40000, -128.9, -0.5, 1.9, 127.5, 255.9, 300, 70000, NaN];
+const limited = (x: number, least: number, most: number) => Math.min(Math.max(x, least), most) | 0;
+
+const PIXELS = upTo(11).map((i) => ({ r: BYTES[i], g: BYTES[i + 20], b: SIGNED[i] }));
+const SWAPPED = PIXELS.map(({ r, g, b }) => ({ r: toU8(g + 200), g: toU8(r * 3), b: toI8(b - 100) }));
+const UNITS = upTo(5).map((i) => ({
+  team: 250 + i,
+  colour: PIXELS[i],
+  at: [i, -9, 0.5],
+  health: 9000 * i - 20000,
+  alive: i > 2,
+  items: [...BYTES.subarray(i, i + 5)],
+}));
+const LINES = upTo(3).map((i) => ({ text: [...BYTES.subarray(i, i + 70)], length: 33 * i }));
+const TILE = [300, -1, 127, 128, 255, 256, -129, 5];
+
+const shading = (width: number, height: number, threads: [number, number]): Case => ({
+  name: `shades, ${width} wide`,
+  kernel: k.shades,
+  launch: { threads },
+  args: [{ buffer: u8, data: BYTES.slice(0, 120) }, { buffer: u8, length: 120 }, { value: width }, { value: height }],
+  expect: { 1: upTo(120).map((i) => (i < width * height ? toU8(BYTES[i] + Math.floor(i / width)) : 0)) },
+});
+
+export default [
+  mapCase(k.mapBytes, u8, [...BYTES], u8, (x) => toU8(x * 3 + 1)),
+  {
+    name: 'mapBytes, over a short input and a longer output',
+    kernel: k.mapBytes,
+    launch: { threads: [14, 2] },
+    args: [
+      { buffer: u8, data: BYTES.slice(0, 9) },
+      { buffer: u8, data: BYTES.slice(0, 19) },
+    ],
+    expect: { 1: upTo(19).map((i) => (i < 9 ? toU8(BYTES[i] * 3 + 1) : i < 14 ? 1 : BYTES[i])) },
+  },
+  {
+    kernel: k.everyWidth,
+    launch: { threads: 64 },
+    args: [
+      { buffer: i8, data: SIGNED },
+      { buffer: u16, data: SHORTS },
+      { buffer: i16, length: 45 },
+      { buffer: i8, data: SIGNED },
+      { value: 45 },
+    ],
+    expect: {
+      1: SHORTS.map((x) => x + 40000),
+      2: Int16Array.from(SIGNED, (x, i) => x * 300 - SHORTS[i]),
+      3: SIGNED.map((x, i) =>
+        ((SHORTS[i] + 40000) & 65535) > 30000 ? (SIGNED[i + 1] ?? 0) + (SIGNED[i - 1] ?? 0) : x,
+      ),
+    },
+  },
+  {
+    kernel: k.saturates,
+    launch: { threads: FLOATS.length },
+    args: [
+      { buffer: f32, data: FLOATS },
+      { buffer: i32, length: 4 * FLOATS.length },
+    ],
+    expect: {
+      1: FLOATS.flatMap((x) => [
+        limited(x, 0, 255),
+        limited(x, -128, 127),
+        limited(x, 0, 65535),
+        limited(x, -32768, 32767),
+      ]),
+    },
+  },
+  {
+    kernel: k.reverses,
+    launch: { threads: 45 },
+    args: [
+      { buffer: i16, data: Int16Array.from(SHORTS) },
+      { buffer: u8, length: 45 },
+      { buffer: i16, length: 45 },
+    ],
+    expect: { 1: Uint8Array.from(SHORTS).reverse(), 2: Int16Array.from(SHORTS, (x) => x + toU8(x)).reverse() },
+  },
+  {
+    kernel: k.marks,
+    launch: { threads: 500 },
+    args: [{ buffer: u8, data: upTo(11).map(() => 200) }],
+    expect: { 0: upTo(11).map((i) => ([0, 1, 3, 4, 5, 9].includes(i) ? 7 : 200)) },
+  },
+  shading(12, 9, [12, 9]),
+  shading(23, 5, [32, 8]),
+  {
+    kernel: k.spreads,
+    launch: { threads: 21 },
+    args: [
+      { buffer: u8, data: BYTES.slice(0, 21) },
+      { buffer: u8, length: 63 },
+      { buffer: u8, data: BYTES.slice(0, 42) },
+    ],
+    expect: {
+      1: upTo(63).map((i) => toU8(BYTES[Math.floor(i / 3)] + (i % 3))),
+      2: upTo(42).map((i) => (i % 2 ? toU8(~BYTES[i >> 1]) : BYTES[i])),
+    },
+  },
+  {
+    kernel: k.sumsRows,
+    launch: { threads: 7 },
+    args: [{ buffer: i8, data: new Int8Array(BYTES.buffer, 0, 7 * 37) }, { buffer: i16, length: 7 }, { value: 37 }],
+    expect: {
+      1: upTo(7).map((row) => toI16(upTo(37).reduce((sum, i) => sum + toI8(BYTES[37 * row + i]) * SIGNED[i], 0))),
+    },
+  },
+  {
+    kernel: k.swaps,
+    launch: { threads: 11 },
+    args: [{ buffer: k.Rgb, data: PIXELS }, { buffer: k.Rgb, length: 11 }, { value: { r: 200, g: 3, b: -100 } }],
+    expect: { 0: SWAPPED, 1: SWAPPED.toReversed() },
+  },
+  {
+    kernel: k.fights,
+    launch: { threads: 5 },
+    args: [{ buffer: k.Unit, data: UNITS }, { buffer: k.Unit, length: 5 }, { value: UNITS[4] }],
+    expect: {
+      0: UNITS.map((unit, i) => {
+        const health = toI16(unit.health - UNITS[4].items[i] * 200 - UNITS[4].colour.b);
+        const item = toU8(unit.items[i] + unit.team);
+        return {
+          ...unit,
+          health,
+          items: unit.items.with(i, item),
+          colour: { ...unit.colour, g: item },
+          alive: health > -9,
+        };
+      }),
+      1: UNITS,
+    },
+  },
+  {
+    kernel: k.sharesWord,
+    launch: { threads: 40 },
+    args: [{ buffer: k.Tally, data: upTo(20).map((i) => ({ low: i, high: 99, least: 5 })) }],
+    expect: { 0: upTo(20).map((i) => ({ low: toU8(i + 250), high: 2 * i + 1, least: -2 * i - 1 })) },
+  },
+  mapCase(k.shiftsLines, k.Line, LINES, k.Line, ({ text, length }) => ({ text: text.with(length, 255), length })),
+  {
+    kernel: k.recolours,
+    launch: { threads: 11 },
+    args: [{ buffer: k.Rgb, data: PIXELS, inColumns: true }],
+    expect: { 0: PIXELS.map(({ r, g }) => ({ r: toU8(r + g), g, b: toI8(-r - g) })) },
+  },
+  {
+    kernel: k.mirrorsTile,
+    launch: { workgroups: 1 },
+    args: [{ buffer: i32, data: TILE }],
+    expect: { 0: TILE.toReversed().map((x) => toI8(x) * 1000 + toU8(x) - 56 + toI8(TILE[0])) },
+  },
+  {
+    kernel: k.fillsLargeTile,
+    launch: { workgroups: 1 },
+    args: [{ buffer: i32, data: TILE }],
+    expect: { 0: upTo(8).map((i) => toU8(TILE[8 - i] ?? 0)) },
+  },
+  {
+    kernel: k.sizedTile,
+    launch: { workgroups: 1 },
+    args: [{ value: 7 }, { buffer: i32, data: TILE }],
+    expect: { 1: upTo(8).map((i) => (i > 0 ? toI8(TILE[7 - i]) : 0)) },
+  },
+  mapCase(k.looksUp, u16, [0, 1, 2, 40, 299, 65535], i16, (key) =>
+    key < 300 ? toU8(key * 7) * ((key % 3) - 1) + 0 : 0,
+  ),
+] satisfies Case[];

@@ -1,0 +1,134 @@
+// The passes for numbers of 8 and 16 bits.
+import { expect, test } from 'vitest';
+import { emulateHalves, widenHalves } from '../../compiler/passes/lower/halves.js';
+import { packMemory, packMemoryInGroups } from '../../compiler/passes/lower/packed/index.js';
+import { compileSource } from '../support/compile.js';
+import { beforeAndAfter } from './harness.js';
+
+test('widenHalves computes in f32, and rounds only to store', async () => {
+  const source = `(halves: f16[], sums: f32[]) => { const v = halves[0]; sums[0] = v * v; halves[0] = v + 1; }`;
+  expect(await beforeAndAfter(widenHalves, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(halves: f16[], sums: f32[]) {
+      let v: f16 = halves[0i32]
+      sums[0i32] = f32((v * v))
+      halves[0i32] = (v + 1f16)
+    }
+    ⇩
+    kernel k(halves: f16[], sums: f32[]) {
+      let v: f32 = f32(halves[0i32])
+      sums[0i32] = (v * v)
+      halves[0i32] = f16((v + 1f32))
+    }
+    "
+  `);
+});
+
+test('emulateHalves rounds without the type', async () => {
+  const source = `(x: f32[]) => { x[0] = f16(x[1]); }`;
+  expect(await beforeAndAfter(emulateHalves, source, { after: [widenHalves] })).toMatchInlineSnapshot(`
+    "
+    kernel k(x: f32[]) {
+      x[0i32] = f32(f16(x[1i32]))
+    }
+    ⇩
+    kernel k(x: f32[]) {
+      x[0i32] = @quantizeToF16(x[1i32])
+    }
+    "
+  `);
+});
+
+test('packMemory exchanges a word that threads may share', async () => {
+  const source = `{ boundsChecks: false }, (bytes: u8[], shorts: readonly i16[], n: i32) => { bytes[n] = shorts[n]; }`;
+  expect(await beforeAndAfter(packMemory(), source)).toMatchInlineSnapshot(`
+    "
+    kernel k(bytes: u8[], shorts: i16[], n: i32) {
+      bytes[!n] = shorts[!n]
+    }
+    ⇩
+    kernel k(bytes: Atomic<u32>[], shorts: u32[], n: i32) {
+      let byte: u32 = u32(((shorts.start + n) * 2i32))
+      let word: i32 = i32((byte >> 2u32))
+      let bits: u32 = shorts[!word]
+      let byte#1: u32 = u32((bytes.start + n))
+      let word#1: i32 = i32((byte#1 >> 2u32))
+      let shift: u32 = ((byte#1 & 3u32) << 3u32)
+      let bits#1: u32 = (u32((i32((bits << (16u32 - ((byte & 3u32) << 3u32)))) >> 16u32)) & 255u32)
+      let bits#2: u32 = bytes[!word#1].load()
+      var expected: u32 = bits#2
+      loop retry {
+        let seen: u32 = bytes[!word#1].compareExchange(expected, ((expected & ~(255u32 << shift)) | (bits#1 << shift)))
+        if (seen == expected) {
+          break retry
+        }
+        expected = seen
+      }
+    }
+    "
+  `);
+});
+
+test('packMemoryInGroups gives an invocation the threads of a word', async () => {
+  const source = `{ workgroupSize: 64 }, (shorts: u16[]) => { shorts[globalId.x] = globalId.x; }`;
+  expect(await beforeAndAfter(packMemoryInGroups, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(shorts: u16[]) {
+      shorts[@globalId.x] = @globalId.x
+    }
+    ⇩
+    kernel k(shorts: u32[]) {
+      if !(((@globalId.x <= ((@threadCount.x + 1i32) >> 1u32)) && (@globalId.y < 1i32)) && (@globalId.z < 1i32)) {
+        return
+      }
+      let first: i32 = ((@globalId.x * 2i32) - (((shorts.start * 2i32) >> 1u32) & 1i32))
+      if ((((first >= 0i32) && ((first + 1i32) < @threadCount.x)) && (first >= 0i32)) && (first <= (shorts.length + -2i32))) {
+        var shorts_own: FixedArray<FixedArray<i32, 2>, 1> = FixedArray<FixedArray<i32, 2>, 1>()
+        var k: i32 = 0i32
+        loop each while (k < 2i32) {
+          let x: i32 = (first + k)
+          shorts_own[!0i32][!k] = x
+        } continuing {
+          k = (k + 1i32)
+        }
+        let value: FixedArray<i32, 2> = shorts_own[!0i32]
+        let byte: u32 = u32(((shorts.start + first) * 2i32))
+        let word: i32 = i32((byte >> 2u32))
+        shorts[!word] = ((u32(value.0) & 65535u32) | ((u32(value.1) & 65535u32) << 16u32))
+      } else {
+        var k#1: i32 = 0i32
+        loop each#1 while (k#1 < 2i32) {
+          let x#1: i32 = (first + k#1)
+          if ((x#1 >= 0i32) && (x#1 < @threadCount.x)) {
+            block thread {
+              if ((x#1 >= 0i32) && (x#1 < shorts.length)) {
+                let byte#1: u32 = u32(((shorts.start + x#1) * 2i32))
+                let word#1: i32 = i32((byte#1 >> 2u32))
+                let shift: u32 = ((byte#1 & 3u32) << 3u32)
+                let bits: u32 = (u32(x#1) & 65535u32)
+                let bits#1: u32 = shorts[!word#1]
+                shorts[!word#1] = ((bits#1 & ~(65535u32 << shift)) | (bits << shift))
+              }
+            }
+          }
+        } continuing {
+          k#1 = (k#1 + 1i32)
+        }
+      }
+    }
+    "
+  `);
+});
+
+test('no shader of a byte-to-byte map has an atomic', async () => {
+  const { files } = await compileSource(
+    `import { globalId, kernel, type i32 } from 'typekernel';
+    export const invert = kernel((from: Uint8Array, to: Uint8ClampedArray, count: i32) => {
+      if (globalId.x < count) to[globalId.x] = 255 - from[globalId.x];
+    });`,
+    { targets: ['wgsl', 'glsl430'] },
+  );
+  const shaders = Object.entries(files).filter(([name]) => !name.endsWith('.json'));
+  expect(shaders.length).toBeGreaterThan(2);
+  expect(shaders.filter(([, text]) => /atomic/i.test(text))).toEqual([]);
+});
