@@ -17,6 +17,8 @@ import { describeThrows, lowerThrows } from './passes/lower/throws/index.js';
 import { runPasses, validated } from './passes/run.js';
 import { emitShaderFunction, type ShaderFunctionCode } from './targets/shader-function.js';
 import type { Target, TargetName, TargetOptions, TargetOutput } from './targets/target.js';
+import { findBigints } from './analysis/bigints.js';
+import { roundedParameters } from './analysis/rounded-parameters.js';
 
 export interface PipelineOptions extends TargetOptions {
   readonly targets: readonly Target[];
@@ -117,7 +119,10 @@ function severityOfRefusal(
   return target === 'wgsl' && requiredTargets.length === 0 && !options.allowRefusals ? 'warning' : undefined;
 }
 
-export const warningsAboutNumbers = (kernel: Kernel): Diagnostic[] => [...findWraps(kernel).warnings.values()];
+export const warningsAboutNumbers = (kernel: Kernel): Diagnostic[] => [
+  ...findWraps(kernel).warnings.values(),
+  ...(kernel.wide ? [...findBigints(kernel).warnings.values(), ...roundedParameters(kernel)] : []),
+];
 
 export const warningsAbout = (emitted: EmittedKernel, options: PipelineOptions): Diagnostic[] => [
   ...warningsAboutNumbers(emitted.kernel),

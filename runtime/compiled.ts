@@ -13,6 +13,7 @@ import { addCodecs } from './core/unions.js';
 import { routeToSamplers } from './samplers/index.js';
 import { generalKernel, routeToSpecialisations, type GeneralKernel } from './constants/kernel.js';
 import { addNarrowScalars } from './core/narrow.js';
+import { addWidePrinters, addWideScalars } from './core/wide.js';
 
 /** Turns the compiler's output into a kernel. For generated code only. */
 export function defineKernel<Params extends unknown[]>(compiled: CompiledKernel): Kernel<Params> {
@@ -63,6 +64,12 @@ export function withUnions<T extends CompiledKernel | Layout>(compiled: T): T {
 /** Prepares a kernel or a layout that holds 8- or 16-bit integers. For generated code only. */
 export function withNarrow<T extends CompiledKernel | Layout>(compiled: T): T {
   return addNarrowScalars(compiled);
+}
+
+/** Prepares a kernel or a layout that has 64-bit numbers. For generated code only. */
+export function withWide<T extends CompiledKernel | Layout>(compiled: T): T {
+  if ('logSites' in compiled) compiled.logSites.forEach(({ parts }) => parts.forEach(addWidePrinters));
+  return addWideScalars(compiled);
 }
 
 /** Lets a kernel with `fastMath` use the GPU's samplers. For generated code only. */

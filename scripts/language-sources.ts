@@ -4,7 +4,7 @@ import { disk, packageDirectory } from '../compiler/tools/disk.js';
 /** The module that compiler/language-sources.d.ts describes. */
 export function languageSourcesModule(): string {
   const read = (name: string): string => disk.readFile(join(packageDirectory, name)) ?? '';
-  const names = new Set(['runtime/lang/index.ts']);
+  const names = new Set(['runtime/lang/index.ts', 'runtime/lang/wide/index.ts']);
   for (const name of names) {
     for (const [, stem] of read(name).matchAll(/ from '(\..*)\.js'/g)) names.add(join(dirname(name), `${stem}.ts`));
   }

@@ -2,7 +2,8 @@ import type { Feature } from '../../runtime/core/format.js';
 import { cached } from '../ir/collections.js';
 import type { Kernel } from '../ir/nodes.js';
 import type { Span } from '../ir/span.js';
-import { allBodies, walkExpressions, walkStatements } from '../ir/walk.js';
+import { containsType, isWideType, type Type } from '../ir/types.js';
+import { allBodies, walkExpressions, walkStatements, findInKernel } from '../ir/walk.js';
 import { holdsHalves } from '../memory/narrow.js';
 
 /** The optional features that a kernel needs, each with a place that needs it. */
@@ -21,3 +22,8 @@ export function featuresOf(kernel: Kernel): Map<Feature, Span> {
   }
   return features;
 }
+
+const holdsWide = ({ type }: { readonly type: Type }): boolean => containsType(type, isWideType);
+
+export const hasWideNumbers = (kernel: Kernel): boolean =>
+  [...kernel.parameters, ...kernel.shared].some(holdsWide) || findInKernel(kernel, holdsWide).length > 0;

@@ -52,34 +52,34 @@ export function flowsOf(kernel: Kernel): Flow[] {
   return flows;
 }
 
+type Test = (expr: Expr) => boolean;
+
 /**
  * Makes a test of whether an expression's value may be made, through any variables and calls, of one that is a seed.
- * `partsOf` gives the operands to look through.
+ * Only the expressions that `passesOn` accepts lie on the way.
  */
-export function mayComeFrom(
-  kernel: Kernel,
-  isSeed: (expr: Expr) => boolean,
-  partsOf = ingredientsOf,
-): (expr: Expr) => boolean {
+export function mayComeFrom(kernel: Kernel, isSeed: Test, passesOn: Test = () => true): Test {
   let reached: Set<Source> | undefined;
   const known = new Map<Expr, boolean>();
   return function test(expr): boolean {
     if (isSeed(expr)) return true;
+    if (!passesOn(expr)) return false;
     const source = sourceOf(expr);
-    if (source) return (reached ??= reachedFrom(kernel, isSeed, partsOf)).has(source);
-    return cached(known, expr, () => partsOf(expr).some(test));
+    if (source) return (reached ??= reachedFrom(kernel, isSeed, passesOn)).has(source);
+    return cached(known, expr, () => ingredientsOf(expr).some(test));
   };
 }
 
-function reachedFrom(kernel: Kernel, isSeed: (expr: Expr) => boolean, partsOf: typeof ingredientsOf): Set<Source> {
+function reachedFrom(kernel: Kernel, isSeed: Test, passesOn: Test): Set<Source> {
   const reached = new Set<Source>();
   const readers = new Map<Source, Source[]>();
   for (const { into, value } of flowsOf(kernel)) {
     const visit = (expr: Expr): void => {
       const source = sourceOf(expr);
       if (isSeed(expr)) reached.add(into);
+      else if (!passesOn(expr)) return;
       else if (source) addTo(readers, source, into);
-      else partsOf(expr).forEach(visit);
+      else ingredientsOf(expr).forEach(visit);
     };
     visit(value);
   }

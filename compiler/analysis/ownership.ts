@@ -106,7 +106,8 @@ export class Ownership {
     const [width, height, depth] = this.group;
     const indices = Array.from({ length: width * height * depth }, (_, thread) => {
       const id = [thread % width, Math.floor(thread / width) % height, Math.floor(thread / (width * height))];
-      const part = (step: Expr, k: number): number => (step.kind === 'literal' ? Math.imul(+step.value, id[k]) : 0);
+      const part = (step: Expr, k: number): number =>
+        step.kind === 'literal' ? Math.imul(Number(step.value), id[k]) : 0;
       return common.map((form) => AXES.reduce((sum, k) => (sum + part(form[k], k)) | 0, 0)).join();
     });
     return new Set(indices).size === indices.length;
@@ -118,7 +119,7 @@ export class Ownership {
     const isOnlyAlong = (axis: number, form: Affine): boolean =>
       AXES.every((k) => this.group[k] === 1 || isLiteral(form[k], 0) === (k !== axis));
     // No small step wraps within a workgroup.
-    const isSmall = (step: Expr): boolean => step.kind === 'literal' && Math.abs(+step.value) < 2 ** 21;
+    const isSmall = (step: Expr): boolean => step.kind === 'literal' && Math.abs(Number(step.value)) < 2 ** 21;
     return (
       (isLocal(a) && isLocal(b)) ||
       AXES.every((k) => this.group[k] === 1 || forms.some((form) => isOnlyAlong(k, form) && isSmall(form[k])))
@@ -144,7 +145,7 @@ export class Ownership {
     const factors = slice.kind === 'binary' && slice.operator === '*' ? [slice.left, slice.right] : [];
     const height =
       slice.kind === 'literal' && row.kind === 'literal'
-        ? int(Math.floor(+slice.value / +row.value))
+        ? int(Math.floor(Number(slice.value) / Number(row.value)))
         : factors.find((_, k) => sameExpr(factors[1 - k], row));
     return !isBelow(0, row) || (axes === 3 && !(height && isBelow(1, height)));
   }

@@ -32,4 +32,9 @@ export const PROBLEMS = {
     code: 'TK2103',
     fix: 'Declare the parameter i32 or u32. If it may have a fraction, declare it f32.',
   },
+  /** A warning. An f64 is made from a parameter that is declared `number`, and so is an f32. */
+  roundedParameter: {
+    code: 'TK2104',
+    fix: 'Declare it f64 to keep its digits, or i32 or u32 if it is whole. If 24 bits are enough, declare it f32.',
+  },
 } as const satisfies Record<string, Problem>;

@@ -52,6 +52,7 @@ export class Values {
     const { type } = expr;
     switch (expr.kind) {
       case 'literal':
+        if (typeof expr.value === 'bigint') return this.make(type, `${expr.value}n`, []);
         return this.make(type, Object.is(expr.value, -0) ? '-0' : Number(expr.value), []);
       case 'load': {
         const { root, path } = expr.place;

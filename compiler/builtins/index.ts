@@ -11,11 +11,12 @@ import { ORDERING } from './ordering.js';
 import { PACKING } from './packing.js';
 import { QUOTIENTS } from './quotients.js';
 import { SUBGROUPS } from './subgroups.js';
+import { WIDE } from './wide.js';
 
 export type { Builtin, Call, ComputeDialect, Dialect, GlslDialect } from './builtin.js';
 
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
-  [NUMERIC, ORDERING, GEOMETRY, BITS, PACKING, OPERATORS, QUOTIENTS, CARRIES, CLASSES, MATH, SUBGROUPS].flatMap(
+  [NUMERIC, ORDERING, GEOMETRY, BITS, PACKING, OPERATORS, QUOTIENTS, CARRIES, CLASSES, MATH, WIDE, SUBGROUPS].flatMap(
     (table) => Object.entries(table),
   ),
 );

@@ -96,7 +96,10 @@ export const MATH: BuiltinTable = {
       const [x, y] = [body.let('x', a.div(unit)), body.let('y', b.div(unit))];
       return x.mul(x).add(y.mul(y)).call('sqrt').mul(unit);
     },
-    { js: ([a, b]) => `Math.sqrt(${a} * ${a} + ${b} * ${b})` },
+    {
+      js: ([a, b], { scalar }) =>
+        scalar === 'f64' ? `Math.hypot(${a}, ${b})` : `Math.sqrt(${a} * ${a} + ${b} * ${b})`,
+    },
   ),
 
   ...math('log', 1, ([x]) => withEdges(x.call('log'), x)),

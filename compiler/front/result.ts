@@ -21,7 +21,7 @@ export type Built =
   /** Its site is the callee alone, so that the host keeps the function. */
   | { readonly kind: 'shaderFunction'; readonly caller: Kernel }
   | { readonly kind: 'struct'; readonly type: StructType }
-  | { readonly kind: 'data'; readonly value: number | boolean | string | null | undefined }
+  | { readonly kind: 'data'; readonly value: number | bigint | boolean | string | null | undefined }
   | { readonly kind: 'list'; readonly items: readonly Built[] }
   | { readonly kind: 'record'; readonly fields: ReadonlyMap<string, Built> };
 

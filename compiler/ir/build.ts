@@ -12,16 +12,21 @@ import {
   VEC3I,
   vectorType,
   withScalar,
+  isBigint,
   type ScalarKind,
   type Size,
   type Type,
 } from './types.js';
 
 /** A literal of that scalar type, with the value wrapped or rounded to it. */
-export function literal(scalar: ScalarKind, value: number | boolean): Expr {
+export function literal(scalar: ScalarKind, value: number | boolean | bigint): Expr {
   const type = scalarType(scalar);
+  if (isBigint(scalar)) return { kind: 'literal', type, value: BigInt(value) };
   if (scalar === 'bool') return { kind: 'literal', type, value: Boolean(value) };
   const x = Number(value);
+  if (scalar === 'f64') return { kind: 'literal', type, value: x };
+  if (scalar === 'f32' && !Object.is(Math.fround(x), x))
+    return { kind: 'literal', type, value: Math.fround(x), digits: x };
   return { kind: 'literal', type, value: scalar === 'i32' ? x | 0 : scalar === 'u32' ? x >>> 0 : Math.fround(x) };
 }
 
@@ -134,7 +139,9 @@ export function select(condition: Expr, ifTrue: Expr, ifFalse: Expr): Expr {
 export function convert(operand: Expr, scalar: ScalarKind): Expr {
   const from = scalarOf(operand.type);
   if (from === scalar) return operand;
-  if (operand.kind === 'literal' && from !== 'f16') return literal(scalar, operand.value);
+  if (from === 'f64' && scalar === 'f16') return convert(convert(operand, 'f32'), scalar);
+  if (operand.kind === 'literal' && from !== 'f16')
+    return literal(scalar, scalar === 'f64' ? (operand.digits ?? operand.value) : operand.value);
   if (operand.kind === 'convert' && isInteger(from) && isInteger(scalar) && scalarOf(operand.operand.type) === scalar) {
     return operand.operand;
   }

@@ -63,7 +63,7 @@ export class Emitter {
 
 /** `original` is the expression before its operands were rewritten. */
 export type LowerExpr = (expr: Expr, out: Emitter, original: Expr) => Expr;
-export type LowerStatement = (statement: Statement, out: Emitter) => Statement | Block;
+export type LowerStatement = (statement: Statement, out: Emitter, original: Statement) => Statement | Block;
 
 /**
  * Rewrites every expression from the leaves up, then its statement. What the callbacks emit runs just when the
@@ -131,7 +131,11 @@ export function lowerExpressions(
     for (const original of statements) {
       const inner = mapBlocks(original, lowerBlock);
       out = new Emitter(original.span, lowered);
-      const result = lowerStatement(inner.kind === 'loop' ? lowerLoop(inner) : mapExpressions(inner, lower), out);
+      const result = lowerStatement(
+        inner.kind === 'loop' ? lowerLoop(inner) : mapExpressions(inner, lower),
+        out,
+        original,
+      );
       if ('kind' in result) lowered.push(result);
       else for (const each of result) lowered.push(each);
     }

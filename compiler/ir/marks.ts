@@ -2,7 +2,7 @@
 // has where a kernel has only its bits. They change no result: analysis/wraps/ and passes/lower/carries/ read them.
 import type { Expr, ExprOf } from './nodes.js';
 import type { Span } from './span.js';
-import type { ScalarType } from './types.js';
+import { scalarType, type ScalarType } from './types.js';
 
 export type IntegerKind = 'i32' | 'u32';
 
@@ -37,6 +37,8 @@ export interface Reading {
 
 export interface Marks {
   readonly overflow?: Overflow;
+  /** Of an operation on bigints: where it is written. */
+  readonly written?: { readonly span: Span };
   /** In the order in which they happen. */
   readonly readings?: readonly Reading[];
 }
@@ -57,4 +59,29 @@ export function withReading(expr: Expr, use?: Reading['use'], as = integerKindOf
   if (isReinterpretation(expr) && !expr.overflow) return { ...expr, operand: withReading(expr.operand, use, as) };
   const { readings = [] } = expr;
   return readings.at(-1)?.as === as ? expr : { ...expr, readings: [...readings, { as, use }] };
+}
+
+/**
+ * An integer with its `+`, `-` and `*` done again in a type that does not wrap. `widen` takes an integer to that type.
+ * It sees no further back than a variable.
+ */
+export function unwrappedIn(integer: Expr, widen: (integer: Expr) => Expr): Expr {
+  const bits = bitsBehind(integer);
+  const { overflow, readings = [] } = bits;
+  const isWhole = overflow && readings.every(({ use }) => use);
+  const [again, unmarked] = [
+    (operand: Expr) => unwrappedIn(operand, widen),
+    { overflow: undefined, readings: undefined },
+  ];
+  if (isWhole && isReinterpretation(bits)) return again(bits.operand);
+  if (isWhole && bits.kind === 'binary') {
+    const [left, right] = [again(bits.left), again(bits.right)];
+    return { ...bits, ...unmarked, type: left.type, left, right };
+  }
+  if (isWhole && bits.kind === 'unary') {
+    const operand = again(bits.operand);
+    return { ...bits, ...unmarked, type: operand.type, operand };
+  }
+  const as = readings.at(-1)?.as ?? integerKindOf(bits)!;
+  return widen(as === integerKindOf(bits) ? bits : { kind: 'convert', type: scalarType(as), operand: bits });
 }

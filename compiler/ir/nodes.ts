@@ -31,6 +31,8 @@ export interface Variable {
   readonly isOneRun?: boolean;
   /** Of a buffer that is a long constant table: its words. */
   readonly contents?: readonly number[];
+  /** Of such a table, if an f32 in it was rounded: its words where each f32 of an element has become an f64. */
+  readonly asDoubles?: (element: Type) => readonly number[];
   /** Of a uniform that is a `Const`: its own name. Of one that follows from such: how. */
   readonly formula?: Formula;
   readonly span: Span;
@@ -81,14 +83,21 @@ export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
  * - A shift's count is u32, of the left operand's shape, and below 32. `>>` keeps the sign of an i32 only.
  * - `&&` and `||` take scalar booleans and are lazy; `&` and `|` also take boolean vectors.
  * Integer `+ - *` wrap. Integer `/` and `%` are the raw instructions, defined only for left >= 0 and right > 0: the
- * total ones are builtins, as is the float remainder.
+ * total ones are builtins, as is the float remainder. On bigints, and so on a shift's count too, all are JavaScript's,
+ * and a zero divisor gives zero.
  */
 export type BinaryOperator = '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | '<<' | '>>' | '&&' | '||' | Comparison;
 
 export type Expr = { readonly type: Type } & Marks &
   /** A scalar, already wrapped or rounded to its type (f16 is rounded to f32 only). Floats may be infinite or NaN. */
   (
-    | { readonly kind: 'literal'; readonly value: number | boolean }
+    | {
+        readonly kind: 'literal';
+        /** A bigint is not wrapped. */
+        readonly value: number | boolean | bigint;
+        /** Of an f32: the double that it was rounded from, if that differs. */
+        readonly digits?: number;
+      }
     | { readonly kind: 'zero' }
     /** Reads any variable. The type holds no atomic, and is not a buffer's whole array. */
     | { readonly kind: 'load'; readonly place: Place }
@@ -234,6 +243,13 @@ export interface SizeLimit {
   readonly span: Span;
 }
 
+/** The functions of runtime/lang/wide/. */
+export interface WideLibrary {
+  readonly call: (name: string, ...args: Expr[]) => Expr;
+  /** Those of its tables that a body reaches. */
+  readonly tablesIn: (body: Block) => Constant[];
+}
+
 export interface Kernel {
   readonly name: string;
   readonly span: Span;
@@ -253,6 +269,8 @@ export interface Kernel {
   /** It uses shared memory, barriers, subgroups or an input other than `globalId` and `threadCount`. */
   readonly wholeWorkgroups: boolean;
   readonly fastMath?: boolean;
+  /** Only if it has a 64-bit number. */
+  readonly wide?: WideLibrary;
   /** The names of targets whose refusal is a build error. */
   readonly requiredTargets: readonly string[];
 }

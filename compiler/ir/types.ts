@@ -1,7 +1,9 @@
-import type { ImageFormat, NarrowKind, ScalarKind } from '../../runtime/core/format.js';
+import type { ImageFormat, NarrowKind, ScalarKind as ComponentKind, WideKind } from '../../runtime/core/format.js';
 import type { Variable } from './nodes.js';
 
-export type { ImageFormat, ScalarKind };
+export type { ComponentKind, ImageFormat };
+/** The 64-bit ones are in no vector, and passes/lower/wide/ replaces them before a target needs to. */
+export type ScalarKind = ComponentKind | WideKind;
 export type Size = 2 | 3 | 4;
 
 export interface ScalarType {
@@ -10,7 +12,7 @@ export interface ScalarType {
 }
 export interface VectorType {
   readonly kind: 'vector';
-  readonly scalar: ScalarKind;
+  readonly scalar: ComponentKind;
   readonly size: Size;
 }
 export interface MatrixType {
@@ -71,16 +73,29 @@ export interface ImageType {
 export type Type = ScalarType | VectorType | MatrixType | AtomicType | ArrayType | StructType | ImageType;
 
 export const scalarType = (scalar: ScalarKind): ScalarType => ({ kind: 'scalar', scalar });
-export const vectorType = (scalar: ScalarKind, size: Size): VectorType => ({ kind: 'vector', scalar, size });
+export function vectorType(scalar: ScalarKind, size: Size): VectorType {
+  if (isWide(scalar)) throw new Error(`There is no vector of ${scalar}`);
+  return { kind: 'vector', scalar, size };
+}
 export const arrayType = (element: Type, length?: number): ArrayType => ({ kind: 'array', element, length });
+
+export const isWide = (scalar: string): scalar is WideKind => scalar === 'f64' || isBigint(scalar);
+/** Outside memory the two are one type, JavaScript's: see analysis/bigints.ts. */
+export const isBigint = (scalar: string): scalar is 'i64' | 'u64' => scalar === 'i64' || scalar === 'u64';
+export const isBigintType = (type: Type): boolean => type.kind === 'scalar' && isBigint(type.scalar);
+export const isSingleType = (type: Type): boolean => type.kind === 'scalar' && type.scalar === 'f32';
+export const isDoubleType = (type: Type): boolean => type.kind === 'scalar' && type.scalar === 'f64';
+export const isWideType = (type: Type): boolean => type.kind === 'scalar' && isWide(type.scalar);
 
 export const BOOL = scalarType('bool');
 export const I32 = scalarType('i32');
 export const U32 = scalarType('u32');
 export const F32 = scalarType('f32');
+export const F64 = scalarType('f64');
 export const VEC3I = vectorType('i32', 3);
 
-export const isFloat = (scalar: ScalarKind): scalar is 'f32' | 'f16' => scalar === 'f32' || scalar === 'f16';
+export const isFloat = (scalar: ScalarKind): scalar is 'f32' | 'f16' | 'f64' =>
+  scalar === 'f32' || scalar === 'f16' || scalar === 'f64';
 export const isInteger = (scalar: ScalarKind): scalar is 'i32' | 'u32' => scalar === 'i32' || scalar === 'u32';
 
 /** The scalar that a scalar, vector, matrix or atomic is made of. */
@@ -136,7 +151,7 @@ export function texelType({ format }: ImageType): VectorType {
   return vectorType(format.endsWith('uint') ? 'u32' : format.endsWith('sint') ? 'i32' : 'f32', 4);
 }
 
-const SUFFIXES: Record<ScalarKind, string> = { f32: 'f', f16: 'h', i32: 'i', u32: 'u', bool: 'b' };
+const SUFFIXES: Record<ComponentKind, string> = { f32: 'f', f16: 'h', i32: 'i', u32: 'u', bool: 'b' };
 
 export const spellCase = (value: Case): string => JSON.stringify(value) ?? 'undefined';
 

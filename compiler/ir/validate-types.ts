@@ -1,5 +1,5 @@
 // The typing rules of nodes.ts, one node at a time.
-import { binary } from './build.js';
+import { binary, literal } from './build.js';
 import type { Expr, ExprOf, Place, Variable } from './nodes.js';
 import {
   BOOL,
@@ -15,6 +15,8 @@ import {
   VEC3I,
   vectorType,
   withScalar,
+  isBigint,
+  isBigintType,
   type ImageType,
   type ScalarType,
   type Size,
@@ -67,9 +69,10 @@ function typeOf(expr: Expr): Type {
     case 'literal': {
       const { type, value } = expr;
       ensure(type.kind === 'scalar', 'A literal is not a scalar');
-      const x = Number(value);
-      const stored = { bool: Boolean(value), i32: x | 0, u32: x >>> 0, f32: Math.fround(x), f16: Math.fround(x) };
-      ensure(Object.is(value, stored[type.scalar]), `${value} is not a ${typeName(type)}`);
+      ensure(
+        Object.is(value, (literal(type.scalar, value) as typeof expr).value),
+        `${value} is not a ${typeName(type)}`,
+      );
       return type;
     }
     case 'zero':
@@ -100,8 +103,11 @@ function typeOf(expr: Expr): Type {
     }
     case 'unary': {
       const { type } = expr.operand;
-      const allowed = { '-': ['f32', 'f16', 'i32'], '!': ['bool'], '~': ['i32', 'u32'] }[expr.operator];
-      ensure(isPlain(type) && allowed.includes(type.scalar), `${expr.operator} does not take ${typeName(type)}`);
+      const allowed = { '-': ['f32', 'f16', 'f64', 'i32'], '!': ['bool'], '~': ['i32', 'u32'] }[expr.operator];
+      ensure(
+        isPlain(type) && (allowed.includes(type.scalar) || (isBigint(type.scalar) && expr.operator !== '!')),
+        `${expr.operator} does not take ${typeName(type)}`,
+      );
       return type;
     }
     case 'binary': {
@@ -152,6 +158,7 @@ function takesOperands({ operator, left: { type: left }, right: { type: right } 
     const height = right.kind === 'matrix' ? right.rows : memberCount(right);
     return left.scalar === right.scalar && (right.kind === 'scalar' || width === height);
   }
+  if (isBigint(left.scalar)) return isBigintType(right) && operator !== '&&' && operator !== '||';
   if (operator === '<<' || operator === '>>') return isInteger(left.scalar) && sameType(right, withScalar(left, 'u32'));
   if (!sameType(left, right)) return false;
   if (operator === '&&' || operator === '||') return sameType(left, BOOL);

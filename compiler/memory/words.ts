@@ -4,10 +4,10 @@ import { SCALARS } from '../../runtime/core/scalar-table.js';
 import { int } from '../ir/arithmetic.js';
 import { binary, bitcast, construct, convert, extend, filled, literal, load, swizzle } from '../ir/build.js';
 import type { Emitter } from '../ir/emitter.js';
-import type { Expr, Place } from '../ir/nodes.js';
+import type { Expr, Place, ExprOf } from '../ir/nodes.js';
 import { fromScalars, scalarsOf } from '../ir/scalars-of.js';
 import { safeIndex } from '../ir/statements.js';
-import { membersOf, scalarOf, U32, vectorType, type ScalarKind, type Size, type Type } from '../ir/types.js';
+import { membersOf, scalarOf, U32, vectorType, isWide, type ScalarKind, type Size, type Type } from '../ir/types.js';
 import { inUnits, type Address } from './address.js';
 import { layoutOf, strideOf } from './layout.js';
 import { unpacked } from './narrow.js';
@@ -56,3 +56,15 @@ export function readRows(rows: Place, address: Address, type: Type, out: Emitter
   });
   return type.kind === 'vector' ? construct(type, parts) : parts[0];
 }
+
+/** A literal's bits, low word first. */
+export function wordsOfLiteral({ type, value }: ExprOf<'literal'>): number[] {
+  const scalar = scalarOf(type);
+  if (typeof value === 'bigint') BITS.setBigUint64(0, value, true);
+  else if (scalar === 'f64') BITS.setFloat64(0, Number(value), true);
+  else if (scalar === 'f32') BITS.setFloat32(0, Number(value), true);
+  else BITS.setUint32(0, Number(value), true);
+  return isWide(scalar) ? [BITS.getUint32(0, true), BITS.getUint32(4, true)] : [BITS.getUint32(0, true)];
+}
+
+const BITS = new DataView(new ArrayBuffer(8));

@@ -7,6 +7,7 @@ export function propertyKey(name: string): string {
 /** JavaScript source for plain data. Unlike JSON it keeps -0, infinities and NaN. */
 export function literal(value: unknown): string {
   if (value === undefined) return 'void 0';
+  if (typeof value === 'bigint') return `${value}n`;
   if (typeof value === 'number') {
     if (Number.isFinite(value)) return Object.is(value, -0) ? '-0' : String(value);
     return `${Math.sign(value) || 0} / 0`;

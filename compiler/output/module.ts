@@ -19,6 +19,7 @@ import { refusalOf } from './reflection.js';
 import { SECTION_END, sectionStart } from './sections.js';
 import { structCode } from './struct-code.js';
 import { holdsUnion, layoutIn, scalarsIn } from './layout-text.js';
+import { isWide } from '../ir/types.js';
 
 /** The module as TypeScript. Its map's sources are relative to the kernel file's directory. */
 export function typeScriptModule(file: CompiledFile): MappedCode {
@@ -40,6 +41,7 @@ export function javaScriptModule(file: CompiledFile, relink?: Relink): MappedCod
 const codecsFor = (layouts: readonly (Layout | undefined)[]): string[] => [
   ...(layouts.some(holdsUnion) ? ['withUnions'] : []),
   ...(layouts.flatMap(scalarsIn).some(isNarrowKind) ? ['withNarrow'] : []),
+  ...(layouts.flatMap(scalarsIn).some(isWide) ? ['withWide'] : []),
 ];
 
 class ModuleWriter {
@@ -93,7 +95,10 @@ class ModuleWriter {
         return this.text(literal(value.value), site);
       case 'struct': {
         const layout = layoutOf(value.type);
-        const data = codecsFor([layout]).reduce((inner, name) => `${this.prefix}.${name}(${inner})`, literal(layout));
+        const data = codecsFor([layout]).reduceRight(
+          (inner, name) => `${this.prefix}.${name}(${inner})`,
+          literal(layout),
+        );
         return this.text(`${this.prefix}.defineStruct(${data}, ${structCode(layout)})`, site);
       }
       case 'shaderFunction': {
@@ -122,7 +127,11 @@ class ModuleWriter {
     this.text(', ', site);
   }
 
-  private kernel({ described, outputs, refusals }: EmittedKernel, captures: readonly Capture[], site: Span): void {
+  private kernel(
+    { kernel, described, outputs, refusals }: EmittedKernel,
+    captures: readonly Capture[],
+    site: Span,
+  ): void {
     const refused = Object.fromEntries([...refusals].map(([name, refusal]) => [name, refusalOf(refusal)]));
     const data = properties({ ...described, refusals: refused });
     const layouts = [...described.parameters.map(layoutIn), ...(described.columns ?? []).map(({ element }) => element)];
@@ -134,7 +143,7 @@ class ModuleWriter {
       described.columns ? 'defineColumnsKernel' : 'defineKernel',
       ...(described.fastMath && described.parameters.some(({ kind }) => kind === 'image') ? ['withSamplers'] : []),
       ...(described.constants ? ['withConstants'] : []),
-      ...codecsFor(layouts),
+      ...new Set([...codecsFor(layouts), ...(kernel.wide ? ['withWide'] : [])]),
     ];
     this.text(`${calls.map((name) => `${this.prefix}.${name}(`).join('')}{\n${data},\nprograms: {\n`, site);
     for (const [name, { program }] of outputs) {

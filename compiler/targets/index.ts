@@ -1,5 +1,6 @@
 import { withFastMath } from './fast-math.js';
 import type { Target, TargetName } from './target.js';
+import { withWideNumbers } from './wide.js';
 
 // Loaded on demand: a bundler never needs GLSL, and most builds want fewer than all five.
 const LOADERS: Record<TargetName, () => Promise<Target>> = {
@@ -25,5 +26,5 @@ export function targetNames(names: readonly string[]): TargetName[] {
 }
 
 export function loadTargets(names: readonly string[]): Promise<Target[]> {
-  return Promise.all(targetNames(names).map((name) => LOADERS[name]().then(withFastMath)));
+  return Promise.all(targetNames(names).map((name) => LOADERS[name]().then(withFastMath).then(withWideNumbers)));
 }

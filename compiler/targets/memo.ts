@@ -16,6 +16,7 @@ function fingerprintOf(kernel: Kernel): Fingerprint {
   const shape = JSON.stringify(kernel, (key, value: unknown) => {
     // JSON has neither -0 nor the numbers that are not finite.
     if (typeof value === 'number') return Object.is(value, -0) ? '-0' : `${value}`;
+    if (typeof value === 'bigint') return `${value}n`;
     if (typeof value !== 'object' || value === null) return value;
     if (numbers.has(value)) return numbers.get(value);
     numbers.set(value, numbers.size);

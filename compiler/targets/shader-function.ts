@@ -9,6 +9,7 @@ import { PROBLEMS } from './problems.js';
 import type { TargetOptions } from './target.js';
 import { isWgslWord } from './wgsl/names.js';
 import { wgslFunction } from './wgsl/function.js';
+import { inWords } from './wide.js';
 
 export interface ShaderFunctionCode {
   readonly name: string;
@@ -31,6 +32,6 @@ export function emitShaderFunction(kernel: Kernel, { optimize }: TargetOptions):
     throw new DiagnosticError(
       diagnostic(PROBLEMS.functionFeature, where, `\`${name}\` needs ${feature}, which WebGL2 lacks.`),
     );
-  const prepared = runPasses(kernel, optimize ? OPTIMISE : []);
+  const prepared = runPasses(inWords(kernel), optimize ? OPTIMISE : []);
   return { name, wgsl: wgslFunction(prepared), glsl: glslFunction(prepared) };
 }

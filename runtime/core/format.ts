@@ -13,7 +13,9 @@ export type Triple = readonly [number, number, number];
 export type ScalarKind = 'f32' | 'f16' | 'i32' | 'u32' | 'bool';
 /** Integers that only memory holds. Code computes with them as i32. */
 export type NarrowKind = 'u8' | 'i8' | 'u16' | 'i16';
-export type StoredKind = ScalarKind | NarrowKind;
+/** Scalars of eight bytes, low word first. A shader holds one as two u32. */
+export type WideKind = 'i64' | 'u64' | 'f64';
+export type StoredKind = ScalarKind | NarrowKind | WideKind;
 
 /** The storage formats that WebGPU (compatibility mode too), GLSL 4.30 and GLSL ES 3.10 all have. */
 export type ImageFormat =
@@ -62,6 +64,8 @@ export type Layout = { readonly size: number; readonly align: number } & (
       readonly variants?: readonly VariantLayout[];
       /** Not stored: the runtime adds it to those two kinds. */
       readonly codec?: Codec;
+      /** Not stored: in a log, the runtime adds it to the words of a 64-bit number. */
+      readonly print?: (next: (kind: 'u32') => number) => string;
     }
 );
 

@@ -4,9 +4,10 @@ import type { Atomic, Image2D, Image3D, ImageFormat, Texture2D, Texture3D } from
 import type { f32, i32, ScalarName, u32 } from '../lang/scalars.js';
 import type { Image } from './api.js';
 import type { i16, i8, u16, u8 } from '../lang/narrow.js';
+import type { f64, i64, u64 } from '../lang/wide-scalars.js';
 
 /** A type's exact memory shape, so that structural typing lets no wrong buffer through. */
-export type Shape<T> = [T] extends [number | boolean]
+export type Shape<T> = [T] extends [number | bigint | boolean]
   ? ScalarName<T>
   : T extends Atomic<infer S>
     ? ScalarName<S>
@@ -26,20 +27,24 @@ type Components<T> = T extends { readonly x: infer S }
 /** What the host may pass for a T: a vector or matrix also as its plain numbers, and a vector as `{ x, y, z }`. */
 export type Input<T> = T extends number | Atomic<unknown>
   ? number
-  : T extends boolean
-    ? boolean
-    : T extends { __shape: unknown }
-      ? T | Components<T> | ArrayLike<T extends { readonly x: boolean } ? boolean : number>
-      : T extends readonly (infer E)[]
-        ? ArrayLike<Input<E>>
-        : { readonly [K in keyof T as DataKey<T, K>]: Input<T[K]> };
+  : T extends bigint
+    ? bigint
+    : T extends boolean
+      ? boolean
+      : T extends { __shape: unknown }
+        ? T | Components<T> | ArrayLike<T extends { readonly x: boolean } ? boolean : number>
+        : T extends readonly (infer E)[]
+          ? ArrayLike<Input<E>>
+          : { readonly [K in keyof T as DataKey<T, K>]: Input<T[K]> };
+
+type WideArray<T> = T extends object ? Float64Array | BigInt64Array | BigUint64Array : never;
 
 type NarrowArray = Uint8Array | Uint8ClampedArray | Int8Array | Uint16Array | Int16Array;
 
 /** Elements one by one, or one typed array of their numbers without padding (where all are of one scalar type). */
-export type Data<T> = ArrayLike<Input<T>> | NarrowArray | Float32Array | Int32Array | Uint32Array;
+export type Data<T> = ArrayLike<Input<T>> | NarrowArray | Float32Array | Int32Array | Uint32Array | WideArray<T>;
 
-type Stored<T> = T extends number | boolean | { __shape: unknown }
+type Stored<T> = T extends number | bigint | boolean | { __shape: unknown }
   ? T
   : T extends Atomic<infer S>
     ? S
@@ -56,10 +61,13 @@ interface ScalarArrays {
   i8: Int8Array<ArrayBuffer>;
   u16: Uint16Array<ArrayBuffer>;
   i16: Int16Array<ArrayBuffer>;
+  f64: Float64Array<ArrayBuffer>;
+  i64: BigInt64Array<ArrayBuffer>;
+  u64: BigUint64Array<ArrayBuffer>;
   bool: boolean[];
 }
 
-export type Contents<T> = [T] extends [number | boolean] ? ScalarArrays[ScalarName<T>] : Stored<T>[];
+export type Contents<T> = [T] extends [number | bigint | boolean] ? ScalarArrays[ScalarName<T>] : Stored<T>[];
 
 /** Any buffer that a parameter with elements of type E takes. */
 export type BufferOf<E> = { readonly __layout: (layout: Shape<E>) => Shape<E> };
@@ -69,6 +77,9 @@ type SampledFormat = Extract<ImageFormat, `${string}norm` | `${string}float`>;
 /** The element type of the buffer that a parameter of this typed array takes. */
 interface TypedElement {
   Float32Array: f32;
+  Float64Array: f64;
+  BigInt64Array: i64;
+  BigUint64Array: u64;
   Int32Array: i32;
   Uint32Array: u32;
   Uint8Array: u8;
@@ -82,7 +93,7 @@ type Argument<P> = P extends { readonly [Symbol.toStringTag]: infer Name extends
   ? BufferOf<TypedElement[Name]>
   : PlainArgument<P>;
 
-type PlainArgument<P> = P extends number | boolean | string | null | undefined | { __shape: unknown }
+type PlainArgument<P> = P extends number | bigint | boolean | string | null | undefined | { __shape: unknown }
   ? Input<P>
   : '__length' extends keyof P
     ? Input<P>

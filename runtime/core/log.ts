@@ -34,7 +34,10 @@ function formatValue(layout: Layout, next: NextScalar): string {
     case 'array':
       return list(layout.length, () => formatValue(layout.element, next));
     case 'struct':
-      return `{ ${layout.fields.map((field) => `${field.name}: ${formatValue(field.layout, next)}`).join(', ')} }`;
+      return (
+        layout.print?.(next) ??
+        `{ ${layout.fields.map((field) => `${field.name}: ${formatValue(field.layout, next)}`).join(', ')} }`
+      );
   }
 }
 

@@ -66,6 +66,8 @@ export interface Checker {
   lostDigits(site: number, value: number): void;
   /** `min`, `max` or `clamp` is given a NaN. */
   orderedNaN(site: number): void;
+  /** A bigint of about that size has lost bits that a use may see. */
+  hugeBigint(site: number, size: number): void;
   /** One iteration of a loop. It may throw, to end the run. */
   step(site: number): void;
 }

@@ -19,6 +19,7 @@ export { bool, f16, f32, i32, u32 } from './scalars.js';
 export * from './subgroups.js';
 export type { Vec2, Vec3, Vec4 } from './vector-types.js';
 export * from './vectors.js';
+export { f64, i64, u64 } from './wide-scalars.js';
 // Brings the source of `sample` and of the array methods into every program that imports this file.
 export type {} from './arrays.js';
 export type {} from './sampling.js';

@@ -1,6 +1,6 @@
 import { dataType, scalarLayout, type DataType } from './data-type.js';
 import { fromHalfBits, toHalfBits } from './half.js';
-import type { NarrowKind, ScalarKind } from '../core/format.js';
+import type { NarrowKind, ScalarKind, WideKind } from '../core/format.js';
 
 // Of the assignments between these, tsc rejects only float to integer.
 /** A 32-bit float. */
@@ -13,9 +13,14 @@ export type i32 = number & { readonly __i32?: true; readonly __f32?: never };
 export type u32 = number & { readonly __u32?: true; readonly __f32?: never };
 
 /** The scalar that a type is stored as: `number` is an f32, and an enum an i32. */
-export type ScalarName<T> = [NarrowName<T>] extends [never] ? WordName<T> : NarrowName<T>;
+export type ScalarName<T> = [AddedName<T>] extends [never]
+  ? [T] extends [bigint]
+    ? 'i64'
+    : WordName<T>
+  : AddedName<T>;
 
-type NarrowName<T> = { [K in NarrowKind]: `__${K}` extends keyof T ? K : never }[NarrowKind];
+type AddedKind = NarrowKind | WideKind;
+type AddedName<T> = { [K in AddedKind]: `__${K}` extends keyof T ? K : never }[AddedKind];
 
 type WordName<T> = '__u32' extends keyof T
   ? 'u32'

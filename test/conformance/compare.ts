@@ -1,6 +1,6 @@
 import type { Layout, StoredKind } from '../../runtime/core/format.js';
 import type { CaseArgument } from './case.js';
-import { fieldValues, UNUSED } from '../native/values.js';
+import { fieldValues, numberOf, UNUSED } from '../native/values.js';
 
 const MAX_DIFFERENCES = 8;
 
@@ -12,7 +12,7 @@ const anything: any = new Proxy({}, { get: (_, key) => (key === Symbol.toPrimiti
 function visitScalars(layout: Layout, value: any, path: string, visit: Visit): void {
   switch (layout.kind) {
     case 'scalar':
-      return visit(Number(value), layout.scalar, path);
+      return visit(numberOf(value), layout.scalar, path);
     case 'vector':
       for (let i = 0; i < layout.length; i++) visit(Number(value[i]), layout.scalar, `${path}[${i}]`);
       return;
@@ -38,7 +38,7 @@ function visitScalars(layout: Layout, value: any, path: string, visit: Visit): v
 /** Elements may come one by one, or as all their numbers in a row. */
 function numbersOf(layout: Layout, elements: ArrayLike<unknown>): ArrayLike<number> {
   if (ArrayBuffer.isView(elements)) return elements as ArrayLike<number>;
-  if (typeof elements[0] !== 'object' && !('cases' in layout)) return Array.from(elements, Number);
+  if (typeof elements[0] !== 'object' && !('cases' in layout)) return Array.from(elements, numberOf);
   const numbers: number[] = [];
   for (const element of Array.from(elements)) visitScalars(layout, element, '', (value) => numbers.push(value));
   return numbers;
@@ -74,9 +74,11 @@ export function compareValues(
     const { scalar, path } = slots[i % slots.length];
     const isFloat = scalar === 'f32' || scalar === 'f16';
     const wanted = isFloat ? Math.fround(right[i]) : right[i];
-    const allowed = isFloat ? tolerance * Math.max(1, Math.abs(wanted)) : steps;
-    const same = got[i] === wanted || Object.is(got[i], wanted);
-    if (same || (Number.isFinite(wanted) && Math.abs(got[i] - wanted) <= allowed)) continue;
+    const allowed = isFloat || scalar === 'f64' ? tolerance * Math.max(1, Math.abs(wanted)) : steps;
+    // A double's zero must have its sign too.
+    const isBitwise = scalar === 'f64' && tolerance === 0;
+    const same = (got[i] === wanted && !isBitwise) || Object.is(got[i], wanted);
+    if (same || (!isBitwise && Number.isFinite(wanted) && Math.abs(got[i] - wanted) <= allowed)) continue;
     differences.push(`[${Math.floor(i / slots.length)}]${path} is ${got[i]}, not ${right[i]}`);
   }
   return differences;

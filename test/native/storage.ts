@@ -58,13 +58,13 @@ export class Storage {
   }
 
   /** All the elements' numbers in a row. */
-  read(): Float64Array {
+  read(): number[] {
     const bytes = readBuffer(this.gl, this.name, this.base + this.size).slice(this.base);
     const margin = MARGIN * this.parameter.stride;
     const outside = [...new Uint8Array(bytes, 0, margin), ...new Uint8Array(bytes, this.size - margin)];
     if (outside.some((byte) => byte !== FILLING)) throw new Error(`The shader wrote outside ${this.parameter.name}`);
     const view = new DataView(bytes);
-    return new Float64Array(this.length * this.slots.length).map((_, k) =>
+    return Array.from({ length: this.length * this.slots.length }, (_, k) =>
       readSlot(view, this.baseOf(k), this.slotOf(k)),
     );
   }

@@ -28,12 +28,15 @@ export function slotsOf(layout: Layout, offset = 0): Slot[] {
   }
 }
 
+/** A bigint goes among the numbers as it is. */
+export const numberOf = (value: unknown): number => (typeof value === 'bigint' ? (value as any) : Number(value));
+
 /** A value's numbers, in the order of its slots. */
 export function numbersOf(layout: Layout, value: any): number[] {
   const each = (count: number, of: any) => Array.from({ length: count }, (_, index) => of[index]);
   switch (layout.kind) {
     case 'scalar':
-      return [Number(value)];
+      return [numberOf(value)];
     case 'vector':
       return each(layout.length, value).map(Number);
     case 'matrix':
@@ -67,7 +70,7 @@ export function fieldValues({ fields, cases, variants }: Layout & { kind: 'struc
 
 /** Elements come one by one, or as all their numbers in a row. */
 export function elementNumbers(element: Layout, elements: ArrayLike<unknown>): ArrayLike<number> {
-  if (typeof elements[0] !== 'object' && !('cases' in element)) return Array.from(elements, Number);
+  if (typeof elements[0] !== 'object' && !('cases' in element)) return Array.from(elements, numberOf);
   return Array.from(elements).flatMap((value) => numbersOf(element, value));
 }
 
@@ -76,6 +79,8 @@ export function writeSlot(view: DataView, base: number, { offset, scalar }: Slot
   else if (scalar === 'f16') view.setUint16(base + offset, toHalfBits(value), true);
   else if (scalar.endsWith('16')) view.setUint16(base + offset, value, true);
   else if (scalar.endsWith('8')) view.setUint8(base + offset, value);
+  else if (scalar === 'f64') view.setFloat64(base + offset, value, true);
+  else if (scalar === 'i64' || scalar === 'u64') view.setBigInt64(base + offset, BigInt(value), true);
   else view.setInt32(base + offset, value, true);
 }
 
@@ -84,6 +89,9 @@ export function readSlot(view: DataView, base: number, { offset, scalar }: Slot)
   if (scalar === 'f16') return fromHalfBits(view.getUint16(base + offset, true));
   if (scalar.endsWith('16')) return view[scalar === 'i16' ? 'getInt16' : 'getUint16'](base + offset, true);
   if (scalar.endsWith('8')) return view[scalar === 'i8' ? 'getInt8' : 'getUint8'](base + offset);
+  if (scalar === 'f64') return view.getFloat64(base + offset, true);
+  if (scalar === 'i64') return numberOf(view.getBigInt64(base + offset, true));
+  if (scalar === 'u64') return numberOf(view.getBigUint64(base + offset, true));
   return scalar === 'i32' ? view.getInt32(base + offset, true) : view.getUint32(base + offset, true);
 }
 

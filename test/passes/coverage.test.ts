@@ -6,7 +6,15 @@ import { expect, test } from 'vitest';
 const PASS =
   /^export (?:function|const) (\w+)(?:: Pass =|(?: = )?\((?:\s*\w+: Kernel\b[^;]*?\): Kernel|[^;]*?\): Pass) (?:\{|=>))/gm;
 /** Passes are made with these. */
-const HELPERS = ['retypeMemory', 'runPasses', 'trackCarries', 'unrollWithin', 'validated'];
+const HELPERS = [
+  'represent',
+  'retypeMemory',
+  'runPasses',
+  'trackCarries',
+  'unrollWithin',
+  'validated',
+  'withLibraryTables',
+];
 
 const namesIn = (files: string, pattern: RegExp) =>
   globSync(files).flatMap((path) => [...readFileSync(path, 'utf8').matchAll(pattern)].map(([, name]) => name));

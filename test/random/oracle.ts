@@ -3,7 +3,7 @@ import { ts } from 'ts-morph';
 import * as lang from '../../runtime/lang/index.js';
 import type { Argument, BufferArgument, Program, Triple } from './programs.js';
 
-const ARRAYS = { i32: Int32Array, u32: Uint32Array, f32: Float32Array };
+const ARRAYS = { i32: Int32Array, u32: Uint32Array, f32: Float32Array, f64: Float64Array };
 
 function atomics(words: Int32Array) {
   return Array.from(words, (_, k) => ({

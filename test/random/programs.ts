@@ -10,13 +10,14 @@ import { ITEM_TYPE } from './places.js';
 import { plus, scalar, type Scalar, type Scope, type Width } from './scope.js';
 import { statements } from './statements.js';
 import { SHARED_ARRAYS, withExchange, WORKGROUP_SIZES } from './workgroup.js';
+import { wide } from './wide.js';
 
 interface Parameter {
   readonly name: string;
   readonly declared: string;
 }
 export interface BufferArgument extends Parameter {
-  readonly element: Width | 'f32' | 'Item';
+  readonly element: Width | 'f32' | 'f64' | 'Item';
   readonly data: readonly any[];
 }
 export type Argument = BufferArgument | (Parameter & { readonly value: number });
@@ -209,5 +210,6 @@ export const KINDS = {
   programs: new Programs(generate),
   formulas: new Programs(formulas),
   javascript: new Programs(javascript),
+  wide: new Programs(wide),
 };
 export type Kind = keyof typeof KINDS;

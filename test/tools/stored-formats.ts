@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import * as format1 from '../fixtures/compiled/format-1.js';
 import * as first from '../fixtures/features/first.js';
 import * as narrow from '../fixtures/features/narrow.js';
+import * as wide from '../fixtures/features/wide.js';
 
 export const STORED: Record<number, any> = { 1: format1 };
 
@@ -67,6 +68,15 @@ export function storedFormatTests(backend: string, open: () => Promise<Device>) 
       expect([...(await found.read())]).toEqual([2099 ** 2 + 1]);
       device.run(lookUp, { threads: 1 }, { keys: device.buffer(i32, [-1]), offset: 1 }, found);
       await expect(found.read()).rejects.toThrow(/first\.kernel\.ts:\d+:\d+: lookUp threw RangeError: negative/);
+      device.dispose();
+    });
+
+    test('a stored kernel with 64-bit numbers still runs', async () => {
+      const { Tick, shift } = wide as any;
+      const device: any = await open();
+      const ticks = device.buffer(Tick, [{ time: 1n, price: -0.1 }]);
+      device.run(shift, { threads: 1 }, ticks, 2n ** 40n);
+      expect(await ticks.read()).toEqual([{ time: 1n - 2n ** 40n, price: 0.1 }]);
       device.dispose();
     });
   });

@@ -2,7 +2,7 @@
 import type { NarrowKind } from '../../../runtime/core/format.js';
 import { SCALARS } from '../../../runtime/core/scalar-table.js';
 import { withReading } from '../../ir/marks.js';
-import { F32, I32, U32, type ArrayType, type ScalarType } from '../../ir/types.js';
+import { F32, I32, U32, F64, scalarType, type ArrayType, type ScalarType } from '../../ir/types.js';
 import { Call } from '../calls/call.js';
 import { callIntrinsic } from '../intrinsics/index.js';
 import { roundedToF32 } from '../intrinsics/math.js';
@@ -17,6 +17,7 @@ import { sizedArray, withinSizeLimit } from '../types/declared.js';
 import type { Shape } from '../types/shapes.js';
 import { itemsOf } from '../values/members.js';
 import { listOf, numberConstant, runtime, type Numeric, type Value } from '../values/values.js';
+import { bigintConstant, requireBigint, wrappedBigint } from '../numbers/bigints.js';
 import { newSized } from './inferred.js';
 import { callLibrary } from './library.js';
 import { hasRunTimeLength } from './stored-stacks.js';
@@ -26,7 +27,8 @@ interface Kind {
   readonly element: Shape & { readonly type: ScalarType };
   /** How a buffer keeps its elements, if they are narrow. */
   readonly stored?: NarrowKind;
-  convert(cx: Context, value: Numeric): Numeric;
+  /** Absent where the elements are bigints. */
+  convert?(cx: Context, value: Numeric): Numeric;
 }
 
 const narrow = (stored: NarrowKind, convert: Kind['convert']): Kind => ({
@@ -58,6 +60,9 @@ function clamped(cx: Context, value: Numeric): Numeric {
 
 export const TYPED_ARRAYS: ReadonlyMap<string, Kind> = new Map<string, Kind>([
   ['Float32Array', { element: { type: F32 }, convert: (cx, value) => roundedToF32(cx, value) }],
+  ['Float64Array', { element: { type: F64 }, convert: (_, value) => value }],
+  ['BigInt64Array', { element: { type: scalarType('i64') } }],
+  ['BigUint64Array', { element: { type: scalarType('u64') } }],
   ['Int32Array', { element: { type: I32 }, convert: (cx, value) => bitwise(cx, '|', value, numberConstant(0)) }],
   ['Uint32Array', { element: { type: U32 }, convert: (cx, value) => bitwise(cx, '>>>', value, numberConstant(0)) }],
   ['Int16Array', signed('i16')],
@@ -70,8 +75,9 @@ export const TYPED_ARRAYS: ReadonlyMap<string, Kind> = new Map<string, Kind>([
 export const cellShape = (kind: string): Shape => TYPED_ARRAYS.get(kind)!.element;
 
 /** The number that a typed array keeps of a value. */
-export function asCell(cx: Context, kind: string, value: Value): Numeric {
+export function asCell(cx: Context, kind: string, value: Value): Value {
   const { element, convert } = TYPED_ARRAYS.get(kind)!;
+  if (!convert) return wrappedBigint(cx, element.type.scalar === 'i64', bigintConstant(64n), requireBigint(cx, value));
   const kept = storedAs(cx, convert(cx, requireNumber(cx, toNumber(cx, value))), element.type.scalar);
   return kept.kind === 'constant' ? kept : runtime(withReading(kept.expr));
 }

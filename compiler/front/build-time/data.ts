@@ -11,7 +11,7 @@ import { exactly, type Wanted } from '../types/declared.js';
 import type { Value } from '../values/values.js';
 import { isStackOverflow } from '../workspace/parse.js';
 
-export type Primitive = undefined | null | boolean | number | string;
+export type Primitive = undefined | null | boolean | number | bigint | string;
 /** An object. To the engine it has no prototype: objects.ts keeps that. */
 export type Fields = { [name: string]: Datum };
 /** A typed array is read and written as an array is, so it goes by the same type. */
@@ -82,6 +82,7 @@ export function typeOfMember(object: Datum, key: string | number): Wanted | 'flo
   if (raw instanceof Vector) return exactly(scalarType(raw.scalar));
   if (!ArrayBuffer.isView(raw)) return undefined;
   if (raw instanceof Float64Array) return 'float';
+  if (raw instanceof BigInt64Array || raw instanceof BigUint64Array) return undefined;
   return exactly(raw instanceof Float32Array ? F32 : raw instanceof Uint32Array ? U32 : I32);
 }
 
@@ -97,7 +98,11 @@ export function natively<T>(cx: Context, step: () => T): T {
   try {
     return withinLimits(cx, step());
   } catch (error) {
-    if (!(error instanceof TypeError || error instanceof RangeError) || isStackOverflow(error)) throw error;
+    if (
+      !(error instanceof TypeError || error instanceof RangeError || error instanceof SyntaxError) ||
+      isStackOverflow(error)
+    )
+      throw error;
     return fail(cx, PROBLEMS.notConstant, `JavaScript throws here: ${error.message}.`, { fix: 'Correct the code.' });
   }
 }

@@ -31,6 +31,7 @@ import { iterate, keyOf, readMember } from './members.js';
 import { valueOfName } from './names.js';
 import { accessorsOf, holderOf, inherit, prototypeOf } from './objects.js';
 import { operate } from './operators.js';
+import { bigintLiteral } from '../syntax/literals.js';
 
 const { SyntaxKind } = ts;
 
@@ -55,16 +56,19 @@ function dispatch(cx: Context, node: ts.Expression): Datum {
   if (ts.isCallExpression(node)) return evaluateCall(cx, node);
   if (isStep(node)) {
     const target = targetOf(cx, node.operand);
-    const old = operate(cx, '*', target.read(), 1);
-    const stepped = operate(cx, node.operator === SyntaxKind.PlusPlusToken ? '+' : '-', old, 1);
+    const held = target.read();
+    const one = typeof held === 'bigint' ? 1n : 1;
+    const old = operate(cx, '*', held, one);
+    const stepped = operate(cx, node.operator === SyntaxKind.PlusPlusToken ? '+' : '-', old, one);
     target.write(stepped);
     return ts.isPostfixUnaryExpression(node) ? old : stepped;
   }
   if (ts.isPrefixUnaryExpression(node)) {
     const { operator, operand } = node;
     if (operator === SyntaxKind.ExclamationToken) return !holds(cx, operand);
-    const sign = operator === SyntaxKind.PlusToken ? 1 : -1;
-    return operate(cx, operator === SyntaxKind.TildeToken ? '^' : '*', evaluate(cx, operand), sign);
+    const value = evaluate(cx, operand);
+    const sign = operator === SyntaxKind.PlusToken ? 1 : typeof value === 'bigint' ? -1n : -1;
+    return operate(cx, operator === SyntaxKind.TildeToken ? '^' : '*', value, sign);
   }
   if (ts.isAssertionExpression(node) && !ts.isConstTypeReference(node.type))
     return annotate(evaluate(cx, node.expression), wantedBy(cx, node.type));
@@ -76,6 +80,7 @@ function dispatch(cx: Context, node: ts.Expression): Datum {
   if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) return closure(cx, node);
   if (ts.isNewExpression(node))
     return construct(cx, evaluate(cx, node.expression), evaluateItems(cx, node.arguments ?? []));
+  if (ts.isBigIntLiteral(node)) return bigintLiteral(node);
   if (ts.isStringLiteralLike(node)) return node.text;
   if (ts.isTemplateExpression(node)) {
     const spans = node.templateSpans.map((span) => operate(cx, '+', evaluate(cx, span.expression), span.literal.text));

@@ -24,6 +24,8 @@ import { defineAccessor, holderOf, inherit, prototypeOf } from './objects.js';
 const TYPED_ARRAYS = [
   Float32Array,
   Float64Array,
+  BigInt64Array,
+  BigUint64Array,
   Int32Array,
   Uint32Array,
   Int16Array,
@@ -36,8 +38,10 @@ const ARRAYS = new Map([Array, ...TYPED_ARRAYS].map((type) => [type.name, type a
 
 /** Numbers, and functions from primitives to a primitive. */
 const PLAIN = new Map<string, unknown>([
-  ...Object.entries({ Infinity, NaN, Number, Boolean, String, parseInt, parseFloat, isNaN, isFinite }),
+  ...Object.entries({ Infinity, NaN, Number, BigInt, Boolean, String, parseInt, parseFloat, isNaN, isFinite }),
   ['String.fromCharCode', String.fromCharCode],
+  ['BigInt.asIntN', BigInt.asIntN],
+  ['BigInt.asUintN', BigInt.asUintN],
   ...Object.entries({ Math, Number }).flatMap(([holder, object]) =>
     Object.getOwnPropertyNames(object)
       .filter((name) => !['random', 'prototype', 'name', 'length'].includes(name))

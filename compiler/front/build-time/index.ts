@@ -14,7 +14,8 @@ import { valueOfSymbol } from './names.js';
 import { forKernel } from './values.js';
 
 export { exportedSymbol } from './names.js';
-export { isFinished } from './data.js';
+export { isFinished, natively } from './data.js';
+export { operateOnBigints } from './operators.js';
 export { isAmbient } from './uses.js';
 export { classOfFunction, prototypeTarget } from './prototypes.js';
 export { holdsHugeInteger, sourceOfTable } from './values.js';

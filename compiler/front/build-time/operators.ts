@@ -37,10 +37,25 @@ export function operate(cx: Context, operator: string, left: Datum, right: Datum
     fail(cx, PROBLEMS.typeMismatch, `${operator} needs numbers here.`, {
       fix: 'For vectors, use methods, as in a.add(b) or a.lt(b).',
     });
+  if (typeof a === 'bigint' && typeof b === 'bigint') requireModest(cx, operator, a, b);
   const result = natively(cx, () => apply(a as number, b as number));
   return isArithmetic(operator) && (a !== left || b !== right)
     ? annotate(result, resultType(operator, declared(left), declared(right)))
     : result;
+}
+
+export const operateOnBigints = (cx: Context, operator: string, a: bigint, b: bigint): bigint | boolean =>
+  operate(cx, operator, a, b) as bigint | boolean;
+
+const LONGEST_BIGINT = 2 ** 16;
+
+/** The engine would take minutes over a result of millions of bits. */
+function requireModest(cx: Context, operator: string, a: bigint, b: bigint): void {
+  const bitsOf = (x: bigint): number => 4 * x.toString(16).length;
+  const shift = operator === '<<' ? Number(b) : operator === '>>' ? -Number(b) : 0;
+  const bits =
+    operator === '**' ? Math.log2(Math.abs(Number(a))) * Number(b) : bitsOf(a) + (operator === '*' ? bitsOf(b) : shift);
+  if (bits > LONGEST_BIGINT) fail(cx, PROBLEMS.limit, `At build time a bigint has at most ${LONGEST_BIGINT} bits.`);
 }
 
 function declared(datum: Datum): NumberConstant {

@@ -10,6 +10,8 @@ import {
   memberType,
   propertyName,
   vectorType,
+  isBigint,
+  isBigintType,
   type ScalarKind,
   type Size,
   type Type,
@@ -51,6 +53,7 @@ export function numberFor(datum: Datum): NumberConstant {
   if (type === 'float' || type?.kind !== 'exact' || type.type.kind !== 'scalar')
     return { kind: 'constant', value, float: type === 'float' };
   const { scalar } = type.type;
+  if (isBigint(scalar)) return { kind: 'constant', value };
   if (!isInteger(scalar)) return { kind: 'constant', value, scalar };
   if (!Number.isInteger(value)) return { kind: 'constant', value };
   const [low, high] = RANGES[scalar];
@@ -149,11 +152,12 @@ export function typeOfValue(value: Value): Wanted | 'float' {
 
 /** Takes a constant, or something that has no parts. */
 export function fromKernel(value: Value): Datum {
-  if (value.kind === 'constant') return annotate(value.value, typeOfValue(value));
+  if (value.kind === 'constant') return annotate(value.digits ?? value.value, typeOfValue(value));
   return value.kind === 'intrinsic' ? intrinsic(value.name) : new Opaque(value);
 }
 
 export function zeroOf(type: Type): Datum {
+  if (isBigintType(type)) return 0n;
   if (type.kind === 'scalar') return type.scalar === 'bool' ? false : annotate(0, exactly(type));
   if (type.kind === 'vector') return vectorFrom(type.scalar, type.size, () => 0);
   if (type.kind === 'struct' && type.cases) return type.cases[0];

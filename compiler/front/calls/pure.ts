@@ -66,7 +66,13 @@ function isCheapToCopy(value: Value): boolean {
 
 function staticKey(cx: Context, value: Value): unknown {
   if (value.kind === 'constant')
-    return [typeof value.value, Object.is(value.value, -0) ? '-0' : String(value.value), value.scalar, value.float];
+    return [
+      typeof value.value,
+      Object.is(value.value, -0) ? '-0' : String(value.value),
+      value.scalar,
+      value.float,
+      value.digits,
+    ];
   if (value.kind === 'intrinsic') return value.name;
   if (value.kind === 'record' && !value.isTable && !value.class)
     return [...value.fields].map(([name, field]) => [name, staticKey(cx, field)]);

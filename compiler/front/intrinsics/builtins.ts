@@ -3,7 +3,7 @@ import { BUILTINS } from '../../builtins/index.js';
 import { followsSize, typeFor, type Binding, type Signature, type Slot } from '../../builtins/signature.js';
 import { builtin, convert, read, splat } from '../../ir/build.js';
 import type { Expr } from '../../ir/nodes.js';
-import { U32, isFloat, isInteger, scalarOf, scalarType, typeName, type Type } from '../../ir/types.js';
+import { U32, isFloat, isInteger, scalarOf, scalarType, typeName, isBigintType, type Type } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
 import { requireShape } from '../types/coerce.js';
 import { fail, requireKernel } from '../lowering/context.js';
@@ -13,6 +13,7 @@ import { resultOf } from '../numbers/ranges.js';
 import { PROBLEMS } from '../problems.js';
 import { joinNumbers, type Shape } from '../types/shapes.js';
 import { describe, isNumeric, runtime, typeOf, type Value } from '../values/values.js';
+import { onDoubles } from '../../builtins/wide.js';
 
 export function callBuiltin(call: Call, key: string): Value {
   const { cx } = call;
@@ -23,7 +24,7 @@ export function callBuiltin(call: Call, key: string): Value {
     // The functions of bits take what is made from unsigned numbers as they take those.
     return shape.trait === 'fromUnsigned' && signature.scalars.every(isInteger) ? { type: U32 } : shape;
   });
-  const binding = bind(call, signature, shapes);
+  const binding = bind(call, key, shapes);
   const args = signature.parameters.map((slot, index) => argumentFor(call, signature, index, typeFor(slot, binding)));
   const type = typeFor(signature.result, binding);
   if (signature.effect) {
@@ -39,7 +40,8 @@ export function callBuiltin(call: Call, key: string): Value {
   return resultOf(runtime(builtin(key, type, ...args), isWhole ? 'whole' : undefined), key, call.args);
 }
 
-function bind(call: Call, signature: Signature, shapes: readonly Shape[]): Binding {
+function bind(call: Call, key: string, shapes: readonly Shape[]): Binding {
+  const { signature } = BUILTINS.get(key)!;
   const { parameters, scalars, sizes = [1, 2, 3, 4] } = signature;
   const refuse = (): never =>
     fail(call.cx, PROBLEMS.badCall, `${call.name} cannot take (${call.args.map(describe).join(', ')}).`);
@@ -48,7 +50,7 @@ function bind(call: Call, signature: Signature, shapes: readonly Shape[]): Bindi
     const fits = isMatrixSlot(parameters[index])
       ? type.kind === 'matrix' && (parameters[index] === 'matrix' || type.rows === type.columns)
       : type.kind === 'scalar' || type.kind === 'vector';
-    if (!fits) refuse();
+    if (!fits || isBigintType(type)) refuse();
   });
   const size =
     shapes
@@ -77,6 +79,12 @@ function bind(call: Call, signature: Signature, shapes: readonly Shape[]): Bindi
   if (isMixed && !signature.bits && scalars.some(isInteger)) {
     fail(call.cx, PROBLEMS.unknownSign, `${call.name} would mix i32 with u32, and its result depends on the sign.`, {
       fix: 'Convert one argument to the type of the other.',
+    });
+  }
+  if (found === 'f64' && onDoubles(key)) return { scalar: found, size };
+  if (found === 'f64' && scalars.some(isFloat)) {
+    fail(call.cx, PROBLEMS.badCall, `${call.name} has no form for an f64.`, {
+      fix: 'Write it out with operators and Math, or round its arguments with f32(x).',
     });
   }
   if (scalars.includes(found)) return { scalar: found, size, matrix };

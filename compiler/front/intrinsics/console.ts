@@ -11,6 +11,7 @@ import { UNDEFINED, constant, isNumeric, partsOf, type Value } from '../values/v
 import { holdsUnion } from '../unions/declared.js';
 import { forEachAlternative } from '../unions/tests.js';
 import { isUnionValue, testable } from '../unions/values.js';
+import { loggedWords } from './logged-words.js';
 
 export function callConsole(cx: Context, node: ts.CallExpression, method: string): Value {
   if (method !== 'log' && method !== 'assert')
@@ -55,7 +56,7 @@ function emitLine(cx: Context, level: 'log' | 'assert', pieces: readonly Value[]
 
 function printable(cx: Context, piece: Value): Expr {
   const expr = materialise(cx, isNumeric(piece) ? requireSign(cx, piece, 'printed') : piece);
-  if (!holdsUnion(expr.type)) return expr;
+  if (!holdsUnion(expr.type)) return loggedWords(cx, expr);
   return fail(cx, PROBLEMS.unsupported, 'An object with an optional field or a string cannot be printed whole.', {
     fix: 'Print its fields.',
   });

@@ -11,13 +11,14 @@ import {
   typeName,
   vectorType,
   withScalar,
+  isBigint,
   type MatrixType,
   type ScalarKind,
   type Size,
   type Type,
   type VectorType,
 } from '../../ir/types.js';
-import type { Call } from '../calls/call.js';
+import { Call } from '../calls/call.js';
 import { fail, type Context } from '../lowering/context.js';
 import {
   booleanExpr,
@@ -27,20 +28,23 @@ import {
   storedAs,
   truthOf,
   typedConstant,
+  requireNumber,
 } from '../numbers/conversions.js';
 import { f16 } from '../../../runtime/lang/scalars.js';
 import { PROBLEMS } from '../problems.js';
-import { isBoolean, runtime, typeOf, type Numeric, type Value } from '../values/values.js';
+import { isBoolean, runtime, typeOf, isBigintValue, type Numeric, type Value } from '../values/values.js';
 import { roundedToF32 } from './math.js';
 import { temporary } from '../lowering/emit.js';
 import { saturatedToNarrow } from '../arrays/typed.js';
 import { NARROW_TYPES, narrowKindOf } from '../types/narrow.js';
+import { requireBigint, saturatedToBigint } from '../numbers/bigints.js';
+import { numberOf, toNumber } from '../syntax/operators.js';
 
 const SCALARS: Readonly<Record<string, ScalarKind>> = { f: 'f32', h: 'f16', i: 'i32', u: 'u32', b: 'bool' };
 
 /** The type that a name such as `f32`, `vec3i` or `mat4x4f` makes. */
 export function constructedType(name: string): Type | undefined {
-  if (/^(f32|f16|i32|u32|bool)$/.test(name)) return scalarType(name as ScalarKind);
+  if (/^(f32|f16|i32|u32|[fiu]64|bool)$/.test(name)) return scalarType(name as ScalarKind);
   if (NARROW_TYPES.has(name)) return NARROW_TYPES.get(name);
   const [, size, suffix] = /^vec([234])([fhiub])$/.exec(name) ?? [];
   if (size) return vectorType(SCALARS[suffix], Number(size) as Size);
@@ -79,9 +83,17 @@ function convertScalar(call: Call, scalar: ScalarKind): Value {
   const [value] = call.expect(1);
   const cx = call.at(0);
   if (scalar === 'bool') return truthOf(cx, value);
+  if (isBigint(scalar))
+    return saturatedToBigint(
+      cx,
+      isBigintValue(value) ? requireBigint(cx, value) : requireNumber(cx, toNumber(cx, value)),
+      scalar,
+    );
+  if (isBigintValue(value)) return convertScalar(new Call(cx, call.name, [numberOf(cx, value)]), scalar);
   if (value.kind === 'constant' && isBoolean(value)) return typedConstant(scalar, Number(value.value));
   if (isBoolean(value)) return runtime(convert(booleanExpr(value), scalar), scalar === 'i32' ? 'natural' : undefined);
   if (scalar === 'f32') return roundedToF32(cx, call.number(0));
+  if (scalar === 'f64') return storedAs(cx, call.number(0), scalar);
   return isInteger(scalar) ? saturated(cx, call.number(0), scalar) : roundedToF16(cx, call.number(0));
 }
 

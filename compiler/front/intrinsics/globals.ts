@@ -2,8 +2,8 @@
 import { TYPED_ARRAYS } from '../arrays/typed.js';
 import { UNDEFINED, constant, type Value } from '../values/values.js';
 
-const OBJECTS = new Set(['Math', 'Number', 'Boolean', 'console', 'Array', 'Object', 'isNaN', 'isFinite']);
-const FUNCTIONS = new Set(['Object.freeze', 'Array.isArray']);
+const OBJECTS = new Set(['Math', 'Number', 'BigInt', 'Boolean', 'console', 'Array', 'Object', 'isNaN', 'isFinite']);
+const FUNCTIONS = new Set(['Object.freeze', 'Array.isArray', 'BigInt.asIntN', 'BigInt.asUintN']);
 
 export function globalValue(name: string): Value | undefined {
   if (name === 'undefined') return UNDEFINED;

@@ -14,7 +14,7 @@ import { fail, requireKernel, type Context } from '../lowering/context.js';
 import { makeStruct } from '../kernels/kernel.js';
 import { truthOf } from '../numbers/conversions.js';
 import { PROBLEMS } from '../problems.js';
-import { toNumber } from '../syntax/operators.js';
+import { numberOf } from '../syntax/operators.js';
 import { constant, runtime, type Value } from '../values/values.js';
 import { callBuiltin } from './builtins.js';
 import { CLASSES, classify } from './classes.js';
@@ -26,6 +26,7 @@ import { isOneOf } from '../unions/tests.js';
 import { negated } from '../syntax/conditions.js';
 import { definite, isUnionValue, payloadOf } from '../unions/values.js';
 import { sidesVector } from '../../ir/formulas.js';
+import { callBigint } from './bigints.js';
 
 const VECTOR_INPUTS = ['globalId', 'localId', 'workgroupId', 'workgroupSize', 'numWorkgroups', 'threadCount'];
 const SCALAR_INPUTS = ['localIndex', 'subgroupSize', 'subgroupInvocationId'];
@@ -46,7 +47,7 @@ const HANDLERS: Readonly<Record<string, (call: Call) => Value>> = {
   storageBarrier: (call) => callBarrier(call, 'buffer'),
   textureBarrier: (call) => callBarrier(call, 'image'),
   workgroupUniformLoad: (call) => callUniformLoad(call),
-  Number: (call) => toNumber(call.at(0), call.expect(1)[0]),
+  Number: (call) => numberOf(call.at(0), call.expect(1)[0]),
   Boolean: (call) => truthOf(call.at(0), call.expect(1)[0]),
   unfilled: (call) => callUnfilled(call),
   rowOf: (call) => callRow(call),
@@ -88,6 +89,7 @@ export function callIntrinsic(given: Call): Value {
   const test = CLASSES.find((each) => name === each || name === `Number.${each}`);
   if (test) return classify(call, test);
   if (/Array\.(from|of)$/.test(name)) return callArrayFunction(call);
+  if (/^BigInt\b/.test(name)) return callBigint(call);
   if (name.startsWith('Math.')) return callMath(call, name.slice('Math.'.length));
   if (name.endsWith('.identity')) return callIdentity(call);
   const type = constructedType(name);

@@ -1,7 +1,7 @@
 // `Math`, with JavaScript's meaning, and the library functions that have the same one.
 import { BUILTINS } from '../../builtins/index.js';
 import { builtin, convert, literal } from '../../ir/build.js';
-import { F32, I32, U32 } from '../../ir/types.js';
+import { F32, I32, U32, isFloat } from '../../ir/types.js';
 import { Call } from '../calls/call.js';
 import { fail, spanOf, type Context } from '../lowering/context.js';
 import { arithmetic } from '../numbers/arithmetic.js';
@@ -14,6 +14,7 @@ import {
   scalarKind,
   storedAs,
   typedConstant,
+  digitsOf,
 } from '../numbers/conversions.js';
 import { divideExactly, nearestQuotient } from '../numbers/division.js';
 import { resultOf } from '../numbers/ranges.js';
@@ -71,16 +72,19 @@ export function callMath(call: Call, name: string): Value {
 /** `Math.fround(x)` and `f32(x)`. It stays in the IR even if x is an f32, which the CPU may not have rounded yet. */
 export function roundedToF32(cx: Context, x: Numeric): Numeric {
   const stored = storedAs(cx, x, 'f32');
-  if (stored.kind === 'constant' || stored.expr.kind === 'literal') return stored;
+  if (stored.kind === 'constant') return { ...stored, digits: undefined };
+  if (stored.expr.kind === 'literal') return { ...stored, expr: literal('f32', stored.expr.value) };
   return { ...stored, expr: builtin('Math.fround', F32, stored.expr) };
 }
 
 function fold(name: string, numbers: readonly NumberConstant[]): NumberConstant {
-  const value = (Math[name as keyof Math] as (...args: number[]) => number)(...numbers.map((number) => number.value));
+  const apply = Math[name as keyof Math] as (...args: number[]) => number;
+  const value = apply(...numbers.map((number) => number.value));
   const [{ scalar, float }] = numbers;
   if (isRounding(name) || name === 'clz32')
     return scalar === 'i32' || scalar === 'u32' ? typedConstant(scalar, value) : numberConstant(value);
-  if (scalar && (name === 'abs' || scalar === 'f32' || scalar === 'f16')) return typedConstant(scalar, value);
+  if (scalar === 'f32') return { ...typedConstant(scalar, value), digits: apply(...numbers.map(digitsOf)) };
+  if (scalar && (name === 'abs' || isFloat(scalar))) return typedConstant(scalar, value);
   return { kind: 'constant', value, float };
 }
 
@@ -107,7 +111,11 @@ export function callLibraryMath(call: Call): Value | undefined {
   const { cx, name, args } = call;
   if (args.length === 0 || !args.every(isNumeric)) return undefined;
   if (name === 'min' || name === 'max') return callMath(call, name);
-  if (name === 'clamp' && args.length === 3 && (args[0].kind === 'constant' || isIntegral(args[0]))) {
+  if (
+    name === 'clamp' &&
+    args.length === 3 &&
+    (args[0].kind === 'constant' || isIntegral(args[0]) || args.some((arg) => scalarKind(arg) === 'f64'))
+  ) {
     return extreme(cx, 'min', extreme(cx, 'max', args[0], args[1]), args[2]);
   }
   const meansTheSame = ['floor', 'ceil', 'trunc', 'abs', 'sign', 'sqrt'].includes(name);

@@ -9,6 +9,7 @@ import {
   typeName,
   vectorType,
   withScalar,
+  isWide,
   type MatrixType,
   type VectorType,
 } from '../../ir/types.js';
@@ -161,7 +162,8 @@ export function callSelect(call: Call): Value {
   }
   const vectors = [ifFalse, ifTrue].filter(({ value }) => typeOf(value)?.kind === 'vector');
   const { type } = commonShape(vectors.length > 0 ? vectors : [ifFalse, ifTrue]);
-  if (!('scalar' in type)) fail(call.cx, PROBLEMS.badCall, 'With a boolean vector, select takes vectors or numbers.');
+  if (!('scalar' in type) || isWide(type.scalar))
+    fail(call.cx, PROBLEMS.badCall, 'With a boolean vector, select takes vectors, or numbers of up to 32 bits.');
   const result = vectorType(type.scalar, mask.size);
   const [no, yes] = [0, 1].map((index) =>
     splat(call.as(index, typeOf(call.args[index])?.kind === 'vector' ? result : scalarType(type.scalar)), result),

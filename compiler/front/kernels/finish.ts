@@ -12,6 +12,9 @@ import { checkBorrows } from '../references/borrows.js';
 import { withoutMarkers } from '../classes/instances.js';
 import { warnOfSharedVectors } from '../components/races.js';
 import { storeWholeVectors, writesComponents } from '../components/writes.js';
+import { hasWideNumbers } from '../../analysis/features.js';
+import { promoteToDoubles } from '../../passes/lower/wide/promote.js';
+import { keepIntegersWhole } from '../../passes/lower/wide/whole-integers.js';
 
 /** What can be settled only once a whole body has been lowered. */
 export function finishBody(cx: Context, lowered: Block): Block {
@@ -31,7 +34,9 @@ export function finishBody(cx: Context, lowered: Block): Block {
 /** Adds the tables that it reads. */
 export function finishKernel(session: Session, kernel: Kernel): Kernel {
   const read = new Set(allBodies(kernel).flatMap((block) => [...variablesRead(block)]));
-  return { ...kernel, constants: [...read].flatMap((variable) => session.tables.get(variable) ?? []) };
+  const whole = { ...kernel, constants: [...read].flatMap((variable) => session.tables.get(variable) ?? []) };
+  if (!hasWideNumbers(whole)) return whole;
+  return keepIntegersWhole(promoteToDoubles({ ...whole, wide: session.options.wideLibrary() }));
 }
 
 export function variablesRead(body: Block): Set<Variable> {

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import type { Constant, Variable } from '../../ir/nodes.js';
+import type { Constant, Variable, WideLibrary } from '../../ir/nodes.js';
 import type { SourceText, Span } from '../../ir/span.js';
 import type { BuildTimeState } from '../build-time/index.js';
 import { Linker } from '../packages/linker.js';
@@ -19,6 +19,8 @@ export interface FrontOptions {
   readonly rootDirectory: string;
   /** Whether the project declares a global of this name in a file that kernels do not import. */
   isGlobal(name: string): boolean;
+  /** Loads the library, which only kernels with 64-bit numbers pay for. */
+  wideLibrary(): WideLibrary;
   /** The file that an import leads to, unless it is a package's. */
   localImport(specifier: string, importer: string): string | undefined;
   /** The source that an import leads to or, failing that, its JavaScript. */

@@ -4,7 +4,7 @@ import { sameExpr } from '../../ir/equal.js';
 import { withReading, type IntegerKind, type Overflow } from '../../ir/marks.js';
 import { operandsOf, someExpr } from '../../ir/walk.js';
 import type { Expr, Place } from '../../ir/nodes.js';
-import { F32, I32, U32, isFloat, scalarOf, type ScalarKind } from '../../ir/types.js';
+import { F32, I32, U32, isFloat, scalarOf, isDoubleType, type ScalarKind } from '../../ir/types.js';
 import { isHashMultiplier } from '../../analysis/wraps/doubts.js';
 import { spanOf, type Context } from '../lowering/context.js';
 import { temporary } from '../lowering/emit.js';
@@ -20,6 +20,7 @@ import {
   scalarKind,
   storedAs,
   typedConstant,
+  digitsOf,
 } from './conversions.js';
 import { integerRemainder } from './division.js';
 import { hasUnsignedOrigin, rangeOfNumber, signedFromUnsigned } from './ranges.js';
@@ -129,7 +130,9 @@ function fold(operator: ArithmeticOperator, a: NumberConstant, b: NumberConstant
   if (!a.scalar && !b.scalar) return { kind: 'constant', value, float: a.float || b.float };
   const shape = joinNumbers(numberShape(a), numberShape(b));
   const scalar = scalarOf(shape.type);
-  if (isFloat(scalar)) return scalar === 'f32' ? { kind: 'constant', scalar, value } : typedConstant(scalar, value);
+  const digits = ARITHMETIC[operator](digitsOf(a), digitsOf(b));
+  if (scalar === 'f32') return { kind: 'constant', scalar, value, digits };
+  if (isFloat(scalar)) return typedConstant(scalar, scalar === 'f64' ? digits : value);
   if (operator === '/' || operator === '**' || shape.trait === 'mixed') return { kind: 'constant', value };
   const result = typedConstant(scalar, value);
   return result.value === value || operator === '%' ? result : undefined;
@@ -173,7 +176,9 @@ const LARGEST_EXPANDED_EXPONENT = 8;
 
 function power(cx: Context, base: Numeric, exponent: Numeric): Numeric {
   const [left, right] = asFloats(cx, base, exponent);
-  const times = exponent.kind === 'constant' ? exponent.value : NaN;
+  // Only a square is what JavaScript's power gives.
+  const isExpanded = exponent.kind === 'constant' && (!isDoubleType(left.type) || exponent.value === 2);
+  const times = isExpanded ? exponent.value : NaN;
   if (base.kind === 'runtime' && Number.isInteger(times) && times >= 1 && times <= LARGEST_EXPANDED_EXPONENT) {
     const factor = { ...base, expr: temporary(cx, base.expr, 'base') };
     const factors = Array<RuntimeValue>(times).fill(factor);
@@ -200,7 +205,9 @@ function powerOfTwo(cx: Context, approximate: RuntimeValue, exponent: RuntimeVal
 
 export function negate(cx: Context, value: Numeric): Numeric {
   if (value.kind === 'constant') {
-    return value.scalar === 'u32' ? { kind: 'constant', value: -value.value } : { ...value, value: -value.value };
+    return value.scalar === 'u32'
+      ? { kind: 'constant', value: -value.value }
+      : { ...value, value: -value.value, digits: value.digits && -value.digits };
   }
   const { trait } = value.shape;
   if (!isIntegral(value)) {

@@ -2,8 +2,18 @@
 import { allValuesOf } from '../../analysis/intervals.js';
 import { binary, builtin, convert, filled, literal, select } from '../../ir/build.js';
 import { withReading, type IntegerKind, type Use } from '../../ir/marks.js';
-import type { Expr } from '../../ir/nodes.js';
-import { I32, U32, isFloat, isInteger, scalarOf, scalarType, withScalar, type ScalarKind } from '../../ir/types.js';
+import type { Expr, ExprOf } from '../../ir/nodes.js';
+import {
+  I32,
+  U32,
+  isFloat,
+  isInteger,
+  scalarOf,
+  scalarType,
+  withScalar,
+  isDoubleType,
+  type ScalarKind,
+} from '../../ir/types.js';
 import { fail, spanOf, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { constantShape, type Shape } from '../types/shapes.js';
@@ -14,6 +24,7 @@ import {
   isNumeric,
   runtime,
   typeOf,
+  isBigintValue,
   type NumberConstant,
   type Numeric,
   type RuntimeValue,
@@ -31,9 +42,13 @@ export const numberShape = (value: Numeric): Shape => (value.kind === 'constant'
 export const scalarKind = (value: Numeric): ScalarKind => scalarOf(numberShape(value).type);
 export const isIntegral = (value: Numeric): boolean => isInteger(scalarKind(value));
 
+export const digitsOf = ({ digits, value }: NumberConstant): number => digits ?? value;
+
 /** The number's expression in that scalar type, with no check. */
 export const exprAs = (value: Numeric, scalar: ScalarKind = scalarKind(value)): Expr =>
-  value.kind === 'constant' ? literal(scalar, value.value) : convert(value.expr, scalar);
+  value.kind === 'constant'
+    ? literal(scalar, isFloat(scalar) && scalar !== 'f16' ? digitsOf(value) : value.value)
+    : convert(value.expr, scalar);
 
 /** An integer's bits in that type. One that has gone negative wraps again as a u32, which may deserve a warning. */
 export function integerAs(cx: Context, value: Numeric, scalar: IntegerKind): Expr {
@@ -43,8 +58,13 @@ export function integerAs(cx: Context, value: Numeric, scalar: IntegerKind): Exp
 }
 
 export function typedConstant(scalar: ScalarKind, value: number): NumberConstant {
-  const expr = literal(scalar, value);
-  return { kind: 'constant', scalar, value: expr.kind === 'literal' ? Number(expr.value) : value };
+  const expr = literal(scalar, value) as ExprOf<'literal'>;
+  return {
+    kind: 'constant',
+    scalar,
+    value: Number(expr.value),
+    ...(expr.digits !== undefined && { digits: expr.digits }),
+  };
 }
 
 export function requireNumber(cx: Context, given: Value): Numeric {
@@ -54,7 +74,8 @@ export function requireNumber(cx: Context, given: Value): Numeric {
     fail(cx, PROBLEMS.string, 'A kernel has no strings.');
   const type = typeOf(value);
   let fix: string | undefined;
-  if (type?.kind === 'vector' || type?.kind === 'matrix')
+  if (isBigintValue(value)) fix = 'Convert it with Number(x), or the other side with BigInt(y).';
+  else if (type?.kind === 'vector' || type?.kind === 'matrix')
     fix = 'Use its methods, as in a.add(b), a.mul(2) or a.lt(b), or take a component.';
   else if (type?.kind === 'atomic') fix = 'Use its methods, as in counter.load() or counter.add(1).';
   else if (type?.kind === 'scalar' || (value.kind === 'constant' && !isNullish(value)))
@@ -91,7 +112,8 @@ function requireWhole(cx: Context, value: Numeric): Numeric {
 /** The number as it is stored or passed: floats round, and integers wrap. */
 export function storedAs(cx: Context, value: Numeric, scalar: ScalarKind): Numeric {
   const source = isFloat(scalar) ? requireSign(cx, value, 'float') : requireWhole(cx, value);
-  if (source.kind === 'constant') return typedConstant(scalar, source.value);
+  if (source.kind === 'constant')
+    return typedConstant(scalar, scalar === 'f32' || scalar === 'f64' ? digitsOf(source) : source.value);
   const { trait, range } = source.shape;
   if (scalarKind(source) === scalar && trait !== 'mixed') return withRange(runtime(source.expr, trait), range);
   if (!isInteger(scalar)) return runtime(convert(source.expr, scalar));
@@ -121,7 +143,7 @@ export function bitsOf(cx: Context, value: Numeric): Expr {
   if (isIntegral(value)) return value.expr;
   if (value.exact) return bitsOf(cx, value.exact);
   if (value.quotient) return bitsOf(cx, divideExactly(cx, 'trunc', ...value.quotient));
-  return builtin('wrapToI32', I32, convert(value.expr, 'f32'));
+  return builtin('wrapToI32', I32, atLeastF32(value.expr));
 }
 
 /** The number as an index. One too large for 32 bits stays out of range, where wrapping might bring it back. */
@@ -155,18 +177,20 @@ function saturatedPower(cx: Context, approximate: Expr, exact: Numeric, scalar: 
   const [low, high] = RANGES[scalar];
   const fits = binary(
     '&&',
-    binary('>=', approximate, literal('f32', low)),
-    binary('<', approximate, literal('f32', high)),
+    binary('>=', approximate, filled(approximate.type, low)),
+    binary('<', approximate, filled(approximate.type, high + 1)),
   );
   const ifTrue = withReading(convert(bitsOf(cx, exact), scalar));
   return runtime(select(fits, ifTrue, saturateFloats(approximate, scalar)));
 }
 
+const atLeastF32 = (floats: Expr): Expr => (isDoubleType(floats.type) ? floats : convert(floats, 'f32'));
+
 export function saturateFloats(floats: Expr, scalar: IntegerKind): Expr {
   return builtin(
     scalar === 'i32' ? 'saturateToI32' : 'saturateToU32',
     withScalar(floats.type, scalar),
-    convert(floats, 'f32'),
+    atLeastF32(floats),
   );
 }
 

@@ -26,6 +26,7 @@ import {
   scalarKind,
   typedConstant,
   usedAs,
+  digitsOf,
 } from './conversions.js';
 import { commonInteger } from './division.js';
 import { resultOf } from './ranges.js';
@@ -120,6 +121,6 @@ export function extreme(cx: Context, name: 'min' | 'max', first: Numeric, second
 function foldExtreme(name: 'min' | 'max', a: NumberConstant, b: NumberConstant): NumberConstant {
   const value = Math[name](a.value, b.value);
   const scalar = scalarOf(joinNumbers(numberShape(a), numberShape(b)).type);
-  if (isFloat(scalar) && (a.scalar ?? b.scalar)) return typedConstant(scalar, value);
-  return Object.is(value, a.value) ? a : { ...b, value };
+  if (isFloat(scalar) && (a.scalar ?? b.scalar)) return typedConstant(scalar, Math[name](digitsOf(a), digitsOf(b)));
+  return Object.is(value, a.value) ? a : { ...b, value, digits: undefined };
 }

@@ -7,17 +7,15 @@ import { store } from '../names/locals.js';
 import { elementOf } from '../values/members.js';
 import { bare } from '../names/mutations.js';
 import { lookUp } from '../names/look-up.js';
-import { arithmetic } from '../numbers/arithmetic.js';
-import { requireNumber } from '../numbers/conversions.js';
 import { addedMember } from '../packages/added-members.js';
 import { heldTarget } from '../packages/rebinding.js';
 import { makeScratch } from '../packages/scratch.js';
 import { PROBLEMS } from '../problems.js';
 import { aliasOf, bindReference, pinIndices, type AliasedPlace } from '../references/places.js';
-import { constant, numberConstant, settle, type ReferenceValue, type Value } from '../values/values.js';
+import { constant, settle, type ReferenceValue, type Value } from '../values/values.js';
 import { goesOn, runEither } from './conditions.js';
 import { evaluate } from './expressions.js';
-import { applyOperator, operatorText } from './operators.js';
+import { applyOperator, operatorText, holdsBigint } from './operators.js';
 import { assignPattern } from './patterns.js';
 import { memberKey } from '../classes/declare.js';
 import { memberTarget } from '../classes/methods.js';
@@ -148,7 +146,7 @@ export function evaluateStep(
   const stepped = write(
     cx,
     target,
-    arithmetic(cx, operator, requireNumber(cx, old), numberConstant(1)),
+    applyOperator(cx, operator, old, constant(holdsBigint(old) ? 1n : 1), { left: cx.node, right: cx.node }),
     isUsed && !givesOld,
   );
   return givesOld ? old : stepped;

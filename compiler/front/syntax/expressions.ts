@@ -15,7 +15,7 @@ import { PROBLEMS } from '../problems.js';
 import { UNDEFINED, constant, isNumeric, settle, type Value } from '../values/values.js';
 import { evaluateAssignment, evaluateStep } from './assignments.js';
 import { discardLazy, evaluateConditional, evaluateLogical, isLogical } from './conditions.js';
-import { functionValue, numberLiteral, objectLiteral, templateLiteral } from './literals.js';
+import { bigintLiteral, functionValue, numberLiteral, objectLiteral, templateLiteral } from './literals.js';
 import { evaluateBinary, evaluateUnary } from './operators.js';
 import { evaluateChain, testedValue, untestedIn } from '../unions/chains.js';
 import { narrowed } from '../unions/narrowing.js';
@@ -24,6 +24,7 @@ import { localClass, memberKey } from '../classes/declare.js';
 import { evaluateThis, isSuper, readSuper } from '../classes/methods.js';
 import { evaluateTypeOf } from './typeof.js';
 import { taggedElement } from '../classes/dispatch.js';
+import { isFloat } from '../../ir/types.js';
 
 export function evaluate(outer: Context, node: ts.Expression): Value {
   const cx = at(outer, node);
@@ -86,6 +87,7 @@ function dispatchRarer(cx: Context, node: ts.Expression): Value {
   if (ts.isArrayLiteralExpression(node)) return arrayLiteral(cx, node);
   if (ts.isObjectLiteralExpression(node)) return objectLiteral(cx, node);
   if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) return functionValue(cx, node);
+  if (ts.isBigIntLiteral(node)) return constant(bigintLiteral(node));
   if (ts.isStringLiteralLike(node)) return constant(node.text);
   if (ts.isTemplateExpression(node)) return templateLiteral(cx, node);
   if (ts.isTypeOfExpression(node)) return evaluateTypeOf(cx, evaluate(cx, node.expression));
@@ -128,5 +130,5 @@ function evaluateAssertion(cx: Context, node: ts.AssertionExpression): Value {
   if (value.kind === 'list' || value.kind === 'record')
     return type?.kind === 'scalar' ? value : adapt(cx, value, wanted);
   if (!isNumeric(value) || type?.kind !== 'scalar' || type.scalar === 'bool') return value;
-  return isIntegral(value) || type.scalar === 'f32' || type.scalar === 'f16' ? adapt(cx, value, wanted) : value;
+  return isIntegral(value) || isFloat(type.scalar) ? adapt(cx, value, wanted) : value;
 }

@@ -24,6 +24,8 @@ export function numberLiteral(node: ts.NumericLiteral): Value {
   return { kind: 'constant', value: Number(node.text), float: node.getText().includes('.') };
 }
 
+export const bigintLiteral = ({ text }: ts.BigIntLiteral): bigint => BigInt(text.slice(0, -1));
+
 /** What stands for a spread of an array whose length only the run tells. `other` is a constant among the items before it. */
 export type Spread = (cx: Context, array: Value, other?: Value) => Value[];
 

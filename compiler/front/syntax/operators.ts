@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { binary, convert } from '../../ir/build.js';
 import type { Comparison } from '../../ir/nodes.js';
-import { BOOL } from '../../ir/types.js';
+import { BOOL, containsType, isBigintType } from '../../ir/types.js';
 import { coerce } from '../types/coerce.js';
 import { at, fail, type Context } from '../lowering/context.js';
 import { inOrder, keepShallow } from '../lowering/emit.js';
@@ -12,14 +12,25 @@ import { compare } from '../numbers/ordering.js';
 import { isJavaScript } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { isSameObject } from '../references/identity.js';
-import { constant, describe, isBoolean, isNumeric, runtime, type Numeric, type Value } from '../values/values.js';
+import {
+  constant,
+  describe,
+  isBoolean,
+  isNumeric,
+  runtime,
+  isBigintValue,
+  typeOf,
+  type Numeric,
+  type Value,
+} from '../values/values.js';
 import { evaluateCondition, negated } from './conditions.js';
 import { evaluate } from './expressions.js';
 import { unionEquality } from '../unions/tests.js';
-import { definite } from '../unions/values.js';
+import { definite, isUnionValue } from '../unions/values.js';
 import { isInstanceOf } from '../classes/methods.js';
 import { hasField } from '../unions/fields.js';
 import { dispatch } from '../classes/dispatch.js';
+import { bigintOperation, bigintUnary, compareBigints, numberOfBigint, requireBigint } from '../numbers/bigints.js';
 
 const COMPARISONS: Partial<Record<string, Comparison>> = {
   '===': '==',
@@ -51,6 +62,10 @@ export function evaluateBinary(cx: Context, node: ts.BinaryExpression): Value {
   );
 }
 
+/** A union that is used as a number is its payload. */
+export const holdsBigint = (value: Value): boolean =>
+  isBigintValue(value) || (isUnionValue(value) && containsType(typeOf(value)!, isBigintType));
+
 export function applyOperator(
   cx: Context,
   operator: string,
@@ -75,6 +90,15 @@ export function applyOperator(
   if (operator === 'in') return hasField(cx, left, right);
   if (!comparison && !isArithmetic(operator) && !isBitwise(operator))
     fail(cx, PROBLEMS.unsupported, `A kernel has no ${operator} operator.`);
+  if (holdsBigint(left) || holdsBigint(right)) {
+    if (comparison) return compareBigints(cx, comparison, left, right);
+    return bigintOperation(
+      cx,
+      operator,
+      requireBigint(at(cx, sides.left), left),
+      requireBigint(at(cx, sides.right), right),
+    );
+  }
   // JavaScript has no types to forbid `(a < b) * 6`.
   const operand = (node: ts.Node, value: Value): Numeric =>
     requireNumber(at(cx, node), isJavaScript(node) && isBoolean(value) ? toNumber(cx, value) : value);
@@ -85,6 +109,8 @@ export function applyOperator(
 
 export function equals(cx: Context, left: Value, right: Value, isLoose = false): Value {
   if (isNumeric(left) && isNumeric(right)) return compare(cx, '==', left, right);
+  if ([left, right].every((side) => isBigintValue(side) || (isLoose && isNumeric(side))))
+    return compareBigints(cx, '==', left, right);
   const amongCases = unionEquality(cx, left, right, isLoose);
   if (amongCases) return amongCases;
   if (left.kind === 'constant' && right.kind === 'constant') return constant(left.value === right.value);
@@ -108,7 +134,11 @@ export function equals(cx: Context, left: Value, right: Value, isLoose = false):
   );
 }
 
-/** What `Number(x)` and `+x` give. */
+/** What `Number(x)` gives. */
+export const numberOf = (cx: Context, value: Value): Value =>
+  holdsBigint(value) ? numberOfBigint(requireBigint(cx, value)) : toNumber(cx, value);
+
+/** What `+x` gives. */
 export function toNumber(cx: Context, given: Value): Value {
   const value = definite(cx, given);
   if (!isBoolean(value)) return requireNumber(cx, value);
@@ -121,6 +151,8 @@ export function evaluateUnary(cx: Context, { operator, operand }: ts.PrefixUnary
   if (operator === ts.SyntaxKind.ExclamationToken) return negated(evaluateCondition(cx, operand));
   const value = evaluate(cx, operand);
   if (operator === ts.SyntaxKind.PlusToken) return toNumber(cx, value);
+  if (holdsBigint(value))
+    return bigintUnary(operator === ts.SyntaxKind.MinusToken ? '-' : '~', requireBigint(cx, value));
   const number = requireNumber(at(cx, operand), value);
   return operator === ts.SyntaxKind.MinusToken ? negate(cx, number) : complement(cx, number);
 }

@@ -3,7 +3,7 @@ import { fail, type Context } from '../lowering/context.js';
 import { isPublished } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { isUnionValue } from '../unions/values.js';
-import { constant, isBoolean, isNumeric, type Value } from '../values/values.js';
+import { constant, isBoolean, isNumeric, isBigintValue, type Value } from '../values/values.js';
 import { isPresent } from './conditions.js';
 
 export function typeOfOpaque(value: Value): 'function' | 'object' {
@@ -18,5 +18,6 @@ export function evaluateTypeOf(cx: Context, value: Value): Value {
     fail(cx, PROBLEMS.unsupported, 'The typeof of this is known only at run time.', {
       fix: 'Compare it with undefined, null or a string.',
     });
+  if (isBigintValue(value)) return constant('bigint');
   return constant(isNumeric(value) ? 'number' : isBoolean(value) ? 'boolean' : typeOfOpaque(value));
 }

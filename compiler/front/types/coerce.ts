@@ -8,6 +8,8 @@ import {
   memberCount,
   sameType,
   typeName,
+  isBigintType,
+  scalarOf,
   type ArrayType,
   type StructType,
   type Type,
@@ -37,6 +39,7 @@ import { requireSameClass } from '../classes/memory.js';
 import { classOf } from '../classes/values.js';
 import { differInFields, isTagged } from '../unions/objects.js';
 import { asTagged, isTaggedValue, taggedFields } from '../unions/tagged.js';
+import { bigintAs, requireBigint } from '../numbers/bigints.js';
 import { isStackType } from '../arrays/stack-shapes.js';
 import { asStack } from '../arrays/stored-stacks.js';
 import { asSeveral, isSeveral } from '../classes/several.js';
@@ -62,6 +65,7 @@ export function coerce(cx: Context, given: Value, type: Type): Expr {
     const fix = type.kind === 'atomic' ? 'Use its store method.' : 'Write its parts one by one.';
     fail(cx, PROBLEMS.notStorable, `${typeName(type)} cannot be copied whole.`, { fix });
   }
+  if (isBigintType(type)) return bigintAs(cx, requireBigint(cx, value), scalarOf(type));
   if (type.kind === 'scalar' && type.scalar !== 'bool')
     return exprAs(storedAs(cx, requireNumber(cx, value), type.scalar));
   const from = typeOf(value);
@@ -86,7 +90,7 @@ export function coerce(cx: Context, given: Value, type: Type): Expr {
   if (isTagged(type) && (value.kind === 'record' || from?.kind === 'struct')) return asTagged(cx, value, type);
   const parts = membersFor(cx, value, type).map(([member, memberType]) => coerce(cx, member, memberType));
   const isZero = parts.every(
-    (part) => part.kind === 'zero' || (part.kind === 'literal' && Object.is(Number(part.value), 0)),
+    (part) => part.kind === 'zero' || (part.kind === 'literal' && Object.is(part.digits ?? Number(part.value), 0)),
   );
   if (isZero) return zero(type);
   if (parts.length > LIMITS.tableLength) {
@@ -129,6 +133,8 @@ export function adapt(cx: Context, value: Value, wanted: Wanted): Value {
   if (isUnionValue(value)) return adaptUnion(cx, value, wanted);
   const from = typeOf(value);
   const type = wanted.kind === 'exact' ? wanted.type : arrayFor(wanted, from);
+  if (type && isBigintType(type))
+    return value.kind === 'constant' ? requireBigint(cx, value) : runtime(coerce(cx, value, type));
   if (type?.kind === 'scalar' && type.scalar !== 'bool') return declaredAs(cx, requireNumber(cx, value), type.scalar);
   const isObject =
     value.kind === 'instance' || value.kind === 'tagged' || isSeveral(from) || classOf(value) !== undefined;

@@ -13,6 +13,8 @@ import {
   typeKey,
   typeName,
   vectorType,
+  isWide,
+  isWideType,
   type ImageFormat,
   type ScalarKind,
   type Size,
@@ -57,7 +59,8 @@ function wantedFrom(cx: Context, declared: ts.Type): Wanted {
   const { checker } = cx.session;
   const type = unwrapped(declared.isUnion() ? checker.getNonNullableType(declared) : declared);
   if (type.flags & ts.TypeFlags.TypeParameter) return unlessUnion(cx.scope.typeArgument(type.symbol));
-  if (type.flags & ts.TypeFlags.Number || hasMethods(cx, type) || typedArrayKind(cx, type)) return undefined;
+  if (type.flags & (ts.TypeFlags.Number | ts.TypeFlags.BigInt) || hasMethods(cx, type) || typedArrayKind(cx, type))
+    return undefined;
   if (checker.isArrayType(type) || isColumns(cx, type))
     return { kind: 'array', element: wantedFrom(cx, checker.getIndexTypeOfType(type, ts.IndexKind.Number)!) };
   if (checker.isTupleType(type))
@@ -206,9 +209,17 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
     return sizedArray(cx, items[0], items.length);
   }
   const name = languageName(cx, type);
+  if (name && /^(Vec[234]|Mat)$/.test(name) && isWideType(inner(typeArgumentsOf(cx, type).at(-1)!)))
+    refuse('has components of 64 bits', 'Use a FixedArray or an interface.');
   if (name === 'Atomic') {
     const held = inner(typeArgumentsOf(cx, type)[0]);
-    if (held.kind === 'scalar' && held.scalar !== 'bool' && held.scalar !== 'f16' && !narrowKindOf(held))
+    if (
+      held.kind === 'scalar' &&
+      held.scalar !== 'bool' &&
+      held.scalar !== 'f16' &&
+      !isWide(held.scalar) &&
+      !narrowKindOf(held)
+    )
       return { kind: 'atomic', scalar: held.scalar };
     refuse('cannot be atomic', 'Use Atomic<i32>, Atomic<u32> or Atomic<f32>.');
   }
@@ -251,7 +262,7 @@ function ownName(type: ts.Type): string | undefined {
   return [type.aliasSymbol?.name, type.getSymbol()?.name].find((name) => name && !name.startsWith('__'));
 }
 
-const BRANDS: readonly ScalarKind[] = ['u32', 'i32', 'f16', 'f32'];
+const BRANDS: readonly ScalarKind[] = ['u32', 'i32', 'f64', 'f16', 'f32'];
 
 function scalarFrom(cx: Context, type: ts.Type): Type | undefined {
   // A `Const` of a union is a union of branded literals.
@@ -262,6 +273,9 @@ function scalarFrom(cx: Context, type: ts.Type): Type | undefined {
   if (parts.every((part) => part.isNumberLiteral()))
     return parts.every(({ value }) => value === (value | 0)) ? I32 : F32;
   if (parts.every(({ flags }) => flags & (ts.TypeFlags.NumberLiteral | ts.TypeFlags.Enum))) return I32;
+  const isBig = ({ flags }: ts.Type): unknown => flags & ts.TypeFlags.BigIntLike;
+  if (type.isIntersection() ? type.types.some(isBig) : parts.every(isBig))
+    return scalarType(cx.session.checker.getPropertyOfType(type, '__u64') ? 'u64' : 'i64');
   const isNumber = (type.isIntersection() ? type.types : [type]).some(({ flags }) => flags & ts.TypeFlags.Number);
   if (!isNumber) return undefined;
   const isBranded = (brand: string): unknown => cx.session.checker.getPropertyOfType(type, `__${brand}`);

@@ -11,6 +11,7 @@ import { noteCopies } from '../references/copies.js';
 import { PROBLEMS } from '../problems.js';
 import { forAnyValue, join, withoutLiterals, type Shape } from './shapes.js';
 import { contentsOf, describe, isUndefined, type ReferenceValue, type Value } from '../values/values.js';
+import { isWideType } from '../../ir/types.js';
 
 export interface Outcome {
   readonly value: Value;
@@ -68,6 +69,8 @@ const isCostly = (expr: Expr): boolean =>
         part.place.root.space === 'shared' ||
         part.place.path.some((step) => step.kind === 'index' && !step.inRange)
       );
+    // These become calls.
+    if (isWideType(part.type) && (part.kind === 'binary' || part.kind === 'builtin')) return true;
     return part.kind === 'call' || part.kind === 'imageLoad';
   });
 

@@ -14,6 +14,7 @@ import {
   scalarType,
   storedIn,
   typeKey,
+  isBigintType,
   type ArrayType,
   type StructType,
   type Type,
@@ -153,6 +154,7 @@ function shapeIn(value: Value, partShape: (part: Value) => Shape | undefined): S
   switch (value.kind) {
     case 'constant':
       if (typeof value.value === 'boolean') return { type: BOOL };
+      if (typeof value.value === 'bigint') return { type: scalarType(value.value < 0n ? 'i64' : 'u64'), literal: true };
       return typeof value.value === 'number' ? constantShape(value as NumberConstant) : undefined;
     case 'runtime':
       return value.shape;
@@ -239,6 +241,7 @@ export function localShape(initial: Shape, assigned: Shape): Shape | undefined {
 }
 
 function combine(a: Shape, b: Shape, numbers: (a: Shape, b: Shape) => Shape): Shape | undefined {
+  if ([a, b].some(({ type }) => isBigintType(type)) && isNumber(a) && isNumber(b)) return joinBigints(a, b);
   if (isNumber(a) && isNumber(b)) return numbers(a, b);
   const parts = (x: Shape, y: Shape): Shape | undefined => combine(x, y, numbers);
   if (isUnion(a.type) || isUnion(b.type)) return combineUnions(a, b, parts);
@@ -280,12 +283,20 @@ function matchingMembers({ type }: Shape, b: Shape): Shape[] | undefined {
   return indices.includes(-1) ? undefined : indices.map((index) => memberShape(b, index));
 }
 
+/** Outside memory, either type holds any bigint. A table of literals is signed if it must be. */
+export function joinBigints(a: Shape, b: Shape): Shape | undefined {
+  if (!isBigintType(a.type) || !isBigintType(b.type)) return undefined;
+  if (a.literal && b.literal) return scalarOf(a.type) === 'i64' ? a : b;
+  return { type: (b.literal || (!a.literal && scalarOf(a.type) === 'u64') ? a : b).type };
+}
+
 export function joinNumbers(a: Shape, b: Shape): Shape {
   const [x, y] = [scalarOf(a.type), scalarOf(b.type)];
   const literal = a.literal && b.literal;
   if (isFloat(x) || isFloat(y)) {
     const half = (x === 'f16' || a.literal) && (y === 'f16' || b.literal) && !literal;
-    return { type: scalarType(half ? 'f16' : 'f32'), trait: isWhole(a) && isWhole(b) ? 'whole' : undefined, literal };
+    const scalar = x === 'f64' || y === 'f64' ? 'f64' : half ? 'f16' : 'f32';
+    return { type: scalarType(scalar), trait: isWhole(a) && isWhole(b) ? 'whole' : undefined, literal };
   }
   if (a.trait === 'mixed' || b.trait === 'mixed') return { type: I32, trait: 'mixed' };
   const range = union(rangeOf(a), rangeOf(b));

@@ -143,12 +143,13 @@ export function componentsNamed(name: string, size: number): number[] | undefine
   return candidates.find((components) => components.length >= 1 && components.length <= 4 && !components.includes(-1));
 }
 
-function partOf({ presence }: RuntimeValue, expr: Expr, shape: Omit<Shape, 'type'>): Value {
+function partOf({ presence, expr: whole }: RuntimeValue, expr: Expr, shape: Omit<Shape, 'type'>): Value {
   if (expr.kind === 'literal' && expr.type.kind === 'scalar') {
     return {
       kind: 'constant',
       value: expr.value,
       scalar: typeof expr.value === 'number' ? expr.type.scalar : undefined,
+      digits: whole.type.kind === 'vector' ? undefined : expr.digits,
     };
   }
   return { kind: 'runtime', expr, shape: { ...shape, type: expr.type }, presence };

@@ -2,7 +2,15 @@
 import type { ts } from 'ts-morph';
 import { load } from '../../ir/build.js';
 import type { Expr, Place } from '../../ir/nodes.js';
-import { containsType, typeName, type ScalarKind, type StructType, type Type } from '../../ir/types.js';
+import {
+  containsType,
+  typeName,
+  isBigint,
+  isBigintType,
+  type ScalarKind,
+  type StructType,
+  type Type,
+} from '../../ir/types.js';
 import type { Context, Scope } from '../lowering/context.js';
 import type { Row } from '../arrays/rows.js';
 import type { KernelSettings } from '../kernels/options.js';
@@ -12,11 +20,13 @@ import { livingAt } from '../components/homes.js';
 
 export interface ConstantValue {
   readonly kind: 'constant';
-  readonly value: number | boolean | string | null | undefined;
+  readonly value: number | bigint | boolean | string | null | undefined;
   /** A number's declared type. Without one, it takes the type of whatever it meets. */
   readonly scalar?: ScalarKind;
   /** The integer type that build-time code gave it, but which cannot hold its value. */
   readonly overflows?: ScalarKind;
+  /** Of an f32: the double that it was rounded from, which an f64 gets. */
+  readonly digits?: number;
   /** Spelled with a decimal point, or worked out from one that was. */
   readonly float?: boolean;
 }
@@ -144,8 +154,15 @@ export const isNumberConstant = (value: Value): value is NumberConstant =>
 
 export function isNumeric(value: Value): value is Numeric {
   if (value.kind !== 'runtime') return isNumberConstant(value);
-  return value.expr.type.kind === 'scalar' && value.expr.type.scalar !== 'bool';
+  return value.expr.type.kind === 'scalar' && value.expr.type.scalar !== 'bool' && !isBigint(value.expr.type.scalar);
 }
+
+export type BigintValue = (ConstantValue & { readonly value: bigint }) | RuntimeValue;
+
+export const isBigintValue = (value: Value): boolean =>
+  value.kind === 'runtime'
+    ? isBigintType(value.expr.type)
+    : value.kind === 'constant' && typeof value.value === 'bigint';
 
 export function isBoolean(value: Value): boolean {
   if (value.kind !== 'runtime') return value.kind === 'constant' && typeof value.value === 'boolean';
@@ -208,6 +225,7 @@ export function mapParts<V extends ListValue | RecordValue>(value: V, map: (part
 export function describe(value: Value): string {
   switch (value.kind) {
     case 'constant':
+      if (typeof value.value === 'bigint') return `the bigint ${value.value}n`;
       return isNullish(value) ? String(value.value) : `the ${typeof value.value} ${JSON.stringify(value.value)}`;
     case 'runtime':
     case 'reference':

@@ -2,7 +2,7 @@ import { join } from 'pathe';
 import { ts } from 'ts-morph';
 import { PROBLEMS } from '../../diagnostics/problems.js';
 import { lowerFile } from '../index.js';
-import type { FrontOptions } from '../lowering/session.js';
+import { Session, type FrontOptions } from '../lowering/session.js';
 import { PublishedModule } from '../packages/module.js';
 import { needsTypes } from '../packages/needs-types.js';
 import type { LoweredFile } from '../result.js';
@@ -12,6 +12,10 @@ import { COMPILER_OPTIONS, LIBRARY_DIRECTORY, readLibraryFile } from './library.
 import { isStackOverflow, isTooDeep, parseFile } from './parse.js';
 import { Resolver, isDeclaration, isPackageScript } from './resolver.js';
 import { fromTypeScript, Sources, sourceTextOf, tooDeepError } from './sources.js';
+import { cached } from '../../ir/collections.js';
+import type { WideLibrary } from '../../ir/nodes.js';
+import { WIDE_LIBRARY, wideLibrary } from '../numbers/wide-library.js';
+import { BuildTimeState } from '../build-time/index.js';
 
 export interface WorkspaceOptions {
   /** The names of files in output and messages are relative to this. */
@@ -28,6 +32,8 @@ export interface WorkspaceFile extends LoweredFile {
 
 /** The standard library and our own sources, parsed once for all the workspaces of a process. */
 const shared = new Map<string, ts.SourceFile>();
+/** Likewise, by the package's directory. */
+const wideLibraries = new Map<string, WideLibrary>();
 
 /**
  * Turns kernel files into IR, with a program that holds only them and what they import. Each call reads the files and
@@ -67,6 +73,7 @@ export class Workspace {
       const lowered = this.lowerOne(program, files, resolver, {
         isGlobal: globalsAround(path, fileSystem),
         moduleAt: this.moduleFinder(program, resolver, fileSystem, reached),
+        wideLibrary: () => cached(wideLibraries, packageDirectory, () => this.loadWideLibrary(fileSystem, resolver)),
       });
       return {
         ...lowered,
@@ -75,6 +82,24 @@ export class Workspace {
         dependencies: [...new Set([...reached, ...configs.flatMap(({ files }) => files)])].slice(1),
       };
     });
+  }
+
+  private loadWideLibrary(fileSystem: FileSystem, resolver: Resolver): WideLibrary {
+    const { languageDirectory } = this;
+    const roots = [WIDE_LIBRARY, 'index.ts'].map((name) => join(languageDirectory, name));
+    const program = ts.createProgram(roots, COMPILER_OPTIONS, this.host(fileSystem, resolver, new Map()));
+    const options: FrontOptions = {
+      languageDirectory,
+      rootDirectory: languageDirectory,
+      isGlobal: () => false,
+      localImport: resolver.localImport.bind(resolver),
+      moduleAt: this.moduleFinder(program, resolver, fileSystem, new Set()),
+      wideLibrary: () => library,
+    };
+    const library = wideLibrary(
+      new Session(program, [program.getSourceFile(roots[0])!], options, new BuildTimeState(false)),
+    );
+    return library;
   }
 
   /** The JavaScript that it reads is added to `reached`. */
@@ -107,7 +132,7 @@ export class Workspace {
     program: ts.Program,
     reached: readonly ts.SourceFile[],
     resolver: Resolver,
-    around: Pick<FrontOptions, 'isGlobal' | 'moduleAt'>,
+    around: Pick<FrontOptions, 'isGlobal' | 'moduleAt' | 'wideLibrary'>,
   ): LoweredFile {
     const { rootDirectory, packageDirectory } = this.options;
     const [file] = reached;

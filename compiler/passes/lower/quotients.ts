@@ -5,7 +5,7 @@ import { addTo } from '../../ir/collections.js';
 import { integerKindOf } from '../../ir/marks.js';
 import type { Expr, Kernel } from '../../ir/nodes.js';
 import { mapExpressions, mapOperands, rewriteBodies, rewriteStatements } from '../../ir/rewrite.js';
-import { F32, isFloat, sameType, scalarOf } from '../../ir/types.js';
+import { F32, isFloat, sameType, scalarOf, isDoubleType } from '../../ir/types.js';
 import { findInKernel, operandsOf } from '../../ir/walk.js';
 
 type Division = 'quotientToFloor' | 'quotientToRound';
@@ -55,7 +55,7 @@ export function exactQuotients(kernel: Kernel): Kernel {
       for (const part of parts) pending.push([part, division, left]);
     };
     const source = sourceOf(expr);
-    if ('scalar' in expr.type && !isFloat(scalarOf(expr.type))) continue;
+    if ('scalar' in expr.type && (!isFloat(scalarOf(expr.type)) || isDoubleType(expr.type))) continue;
     if (mayBeInexact(expr, operations > 0) && !divisions.has(expr)) divisions.set(expr, division);
     if (source) {
       if (operations <= (operationsLeft.get(source) ?? -1)) continue;

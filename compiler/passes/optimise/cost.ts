@@ -115,7 +115,7 @@ export const copiesOfBody = ({ condition, body, continuing, span }: StatementOf<
     MOST_WORK_REPEATED,
   );
 
-const isShort = (step: Expr): boolean => step.kind === 'literal' && Math.abs(+step.value) <= 4;
+const isShort = (step: Expr): boolean => step.kind === 'literal' && Math.abs(Number(step.value)) <= 4;
 
 /** For each access to a buffer that puts the threads of a row far apart in memory, how far apart those of a column are. */
 function scatteredAccesses(kernel: Kernel, block: Block): Expr[] {

@@ -13,7 +13,7 @@ import {
   zero,
 } from '../../ir/build.js';
 import type { BinaryOperator, Expr, ExprOf } from '../../ir/nodes.js';
-import { isInteger, scalarOf, type ScalarKind, type Type } from '../../ir/types.js';
+import { isInteger, scalarOf, isFloat, type ScalarKind, type Type } from '../../ir/types.js';
 
 const OPPOSITES: Partial<Record<BinaryOperator, BinaryOperator>> = {
   '==': '!=',
@@ -94,7 +94,7 @@ export function foldExpr(expr: Expr): Expr {
       return expr.condition.kind === 'literal' ? (expr.condition.value ? expr.ifTrue : expr.ifFalse) : expr;
     case 'convert': {
       const [from, to] = [scalarOf(expr.operand.type), scalarOf(expr.type)];
-      if (from === 'f16' || to === 'f16' || (from === 'f32' && to !== 'f32')) return expr;
+      if (from === 'f16' || to === 'f16' || (isFloat(from) && to !== from)) return expr;
       return evaluate(expr.type, [expr.operand], (value) => value) ?? convert(expr.operand, to);
     }
     case 'member':

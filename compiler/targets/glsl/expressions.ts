@@ -27,7 +27,7 @@ export function printExpr(printer: GlslPrinter, expr: Expr): Printed {
   const all = (exprs: readonly Expr[]): string[] => exprs.map((each) => printer.expr(each));
   switch (expr.kind) {
     case 'literal': {
-      const text = literalText(scalarOf(expr.type), expr.value, printer.inConstant);
+      const text = literalText(scalarOf(expr.type), expr.value as number | boolean, printer.inConstant);
       return { text, loose: text.startsWith('-') };
     }
     case 'zero':

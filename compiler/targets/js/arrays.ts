@@ -1,7 +1,7 @@
 // The typed array behind each flat array of the IR, and how an element is kept in it.
 import { texelFormat } from '../../../runtime/core/texels.js';
 import type { ExprOf, Place, Variable } from '../../ir/nodes.js';
-import { isFloat, memberType, scalarOf, storedIn, type ScalarKind } from '../../ir/types.js';
+import { isFloat, memberType, scalarOf, storedIn } from '../../ir/types.js';
 import { indicesOf } from '../../ir/walk.js';
 import { text } from './expressions.js';
 import type { JsPrinter } from './printer.js';
@@ -15,6 +15,7 @@ const VIEWS = {
   f16: Uint16Array,
   i32: Int32Array,
   u32: Uint32Array,
+  f64: Float64Array,
   bool: Int32Array,
   u8: Uint8Array,
   i8: Int8Array,
@@ -22,7 +23,8 @@ const VIEWS = {
   i16: Int16Array,
 } as const;
 
-const elementOf = (array: Variable): ScalarKind => scalarOf(memberType(array.type));
+/** A bigint has become words by now. */
+const elementOf = (array: Variable): keyof typeof VIEWS => scalarOf(memberType(array.type)) as keyof typeof VIEWS;
 
 export function elementText(printer: JsPrinter, place: Place): string {
   const [index] = indicesOf(place);
@@ -33,7 +35,7 @@ export function elementText(printer: JsPrinter, place: Place): string {
     index.left.kind === 'load' &&
     index.right.kind === 'literal' &&
     scalarOf(index.type) === 'i32' &&
-    +index.right.value >= 0;
+    Number(index.right.value) >= 0;
   const spelled = isOffset ? `${text(printer, index.left)} + ${text(printer, index.right)}` : text(printer, index);
   return `${arrayText(printer, place.root)}[${spelled}]`;
 }

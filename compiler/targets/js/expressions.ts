@@ -15,8 +15,8 @@ export function text(printer: JsPrinter, expr: Expr, isOperand = false): string 
   const scalar = scalarOf(expr.type);
   switch (expr.kind) {
     case 'literal': {
-      const value = scalar === 'f16' ? fromHalfBits(toHalfBits(+expr.value)) : expr.value;
-      return +value < 0 || Object.is(value, -0) ? grouped(`-${-value}`) : String(value);
+      const value = scalar === 'f16' ? fromHalfBits(toHalfBits(Number(expr.value))) : expr.value;
+      return Number(value) < 0 || Object.is(value, -0) ? grouped(`-${-value}`) : String(value);
     }
     case 'load': {
       const { place } = expr;
@@ -65,13 +65,13 @@ function binaryText(printer: JsPrinter, { operator, left, right }: ExprOf<'binar
   if (isFloat(scalar)) return infix(operator);
   if (operator === '>>') return infix(scalar === 'u32' ? '>>>' : '>>');
   if (operator === '*') {
-    const shift = scalar === 'i32' && right.kind === 'literal' ? Math.log2(+right.value) : NaN;
+    const shift = scalar === 'i32' && right.kind === 'literal' ? Math.log2(Number(right.value)) : NaN;
     if (Number.isInteger(shift)) return `${text(printer, left, true)} << ${shift}`;
     const product = `Math.imul(${text(printer, left)}, ${text(printer, right)})`;
     return scalar === 'u32' ? wrapped(scalar, product) : product;
   }
   // JavaScript's bitwise operators give an i32.
-  const isSmallMask = operator === '&' && right.kind === 'literal' && +right.value < 2 ** 31;
+  const isSmallMask = operator === '&' && right.kind === 'literal' && Number(right.value) < 2 ** 31;
   const isWrapped = isSmallMask || (scalar === 'i32' && ['&', '|', '^', '<<'].includes(operator));
   return isWrapped ? infix(operator) : wrapped(scalar, `(${infix(operator)})`);
 }

@@ -19,7 +19,7 @@ export function hostCallText(printer: JsPrinter, call: StatementOf<'host'>): str
     case 'clear': return `${array}.fill(0)`;
     case 'firstZero': return `${array}.indexOf(0)`;
     case 'sampledFormat': {
-      const image = printer.kernel.parameters[+(call.args[0] as ExprOf<'literal'>).value];
+      const image = printer.kernel.parameters[Number((call.args[0] as ExprOf<'literal'>).value)];
       return printer.perRun(`${image.name}_format`, `${JSON.stringify(SAMPLED_FORMATS)}.indexOf(${printer.resource(image)}.format)`);
     }
     case 'nextWorkgroup': return 'checker.nextWorkgroup()';
@@ -36,6 +36,7 @@ export function hostCallText(printer: JsPrinter, call: StatementOf<'host'>): str
     case 'wrapped': return `if (${rest[1]} !== 0) checker.wrapped(${printer.checkSite()}, ${list(args)})`;
     case 'digitsUsed': return `if (Math.abs(${first}) >= 2 ** 24 && Math.abs(${first}) < ${rest[0]}) checker.lostDigits(${printer.checkSite()}, ${first})`;
     case 'ordered': return `if (${first} !== ${first}) checker.orderedNaN(${printer.checkSite()})`;
+    case 'hugeBigint': return `if (Math.abs(${first}) > ${rest[0]}) checker.hugeBigint(${printer.checkSite()}, ${first})`;
     case 'step': return `checker.step(${printer.checkSite()})`;
     case 'runPhase': return `yield [${asNumbers(args)}]`;
     case 'poll': return `yield [-1, ${list(args)}]`;

@@ -19,8 +19,11 @@ import { runPasses, type Pass } from '../../passes/run.js';
 import type { Target } from '../target.js';
 import { Code } from './code.js';
 import { JsPrinter } from './printer.js';
+import { lowerBigints } from '../../passes/lower/wide/bigints.js';
+import { probeBigints } from '../../passes/lower/cpu/probe-bigints.js';
 
 const fastPasses = (source: Kernel, described: KernelInterface, optimize: boolean): Pass[] => [
+  lowerBigints,
   ...(optimize ? [...SIMPLIFY, unrollShortLoops, ...DROP_CHECKS] : []),
   expandBuiltins('js'),
   logsAsHostCalls(source),
@@ -35,9 +38,12 @@ const checkedPasses = (source: Kernel, described: KernelInterface, sites: CheckS
   probeLoops,
   probeWraps,
   probeFloats,
+  probeBigints,
   // These two go before any pass adds accesses of its own, or takes the source's apart.
   expandUniformLoads,
   probeAccesses(described, sites),
+  // After the probes, which the library's functions do without.
+  lowerBigints,
   logsAsHostCalls(source),
   atomicsAsStores,
   loopAsChecked,

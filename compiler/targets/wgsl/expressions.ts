@@ -59,7 +59,7 @@ export class ExpressionPrinter {
     if (hardware) return `${this.types.text(expr.type)}(${hardware})`;
     switch (expr.kind) {
       case 'literal':
-        return literalText(scalarOf(expr.type), expr.value);
+        return literalText(scalarOf(expr.type), expr.value as number | boolean);
       case 'zero':
         return expr.type.kind === 'scalar' && expr.type.scalar === 'bool' ? 'false' : `${this.types.text(expr.type)}()`;
       case 'load':

@@ -207,6 +207,14 @@ export class KernelChecker implements Checker {
     });
   }
 
+  hugeBigint(site: number, size: number): void {
+    this.integerDiffers(
+      site,
+      'If that is meant, write BigInt.asUintN(64, x).',
+      () => `a bigint that is about ${size.toPrecision(4)} in JavaScript has wrapped at 128 bits`,
+    );
+  }
+
   lostDigits(site: number, value: number): void {
     this.integerDiffers(
       site,

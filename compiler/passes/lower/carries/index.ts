@@ -3,7 +3,7 @@ import { findWraps } from '../../../analysis/wraps/index.js';
 import { binary, builtin, convert, literal, select } from '../../../ir/build.js';
 import { bitsBehind, withReading, type Reading } from '../../../ir/marks.js';
 import type { Expr, Kernel } from '../../../ir/nodes.js';
-import { F32, isFloat, scalarOf } from '../../../ir/types.js';
+import { F32, isFloat, scalarOf, type ScalarKind } from '../../../ir/types.js';
 import { layoutOf } from '../../../memory/layout.js';
 import type { CarryRules, Sink } from './demand.js';
 import { trackCarries } from './track.js';
@@ -23,6 +23,11 @@ function sinkBehind(
   return reading && isWanted(reading) ? { of, reading, replace } : undefined;
 }
 
+const unwrapped = (value: Expr, carry: Expr, float: ScalarKind): Expr =>
+  float === 'f64'
+    ? binary('+', convert(value, float), binary('*', convert(carry, float), literal(float, 2 ** 32)))
+    : convert(builtin('unwrap', F32, value, carry), float);
+
 /** A float that is made from signed arithmetic gets its whole result, as in `i * 1e9`. */
 export function unwrapFloats(kernel: Kernel): Kernel {
   return trackCarries(kernel, {
@@ -36,7 +41,7 @@ export function unwrapFloats(kernel: Kernel): Kernel {
         ? sinkBehind(
             expr.operand,
             ({ use }) => use?.kind === 'float',
-            (value, carry) => convert(builtin('unwrap', F32, withReading(value), carry), scalarOf(expr.type)),
+            (value, carry) => unwrapped(withReading(value), carry, scalarOf(expr.type)),
           )
         : undefined,
   });

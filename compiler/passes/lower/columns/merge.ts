@@ -31,7 +31,7 @@ const sizeOf = (column: Variable): number => memberLayout(column.type).size;
 const movesAsWords = (column: Variable): boolean =>
   sizeOf(column) <= LARGEST_AS_WORDS &&
   !holdsNarrow(column.type) &&
-  !containsType(column.type, (part) => part.kind === 'atomic' || ('scalar' in part && SCALARS[part.scalar].size < 4));
+  !containsType(column.type, (part) => part.kind === 'atomic' || ('scalar' in part && SCALARS[part.scalar].size !== 4));
 
 /** As few columns as will do, and those that cost least to copy: one that is written is copied back too. */
 function chooseGroups(kernel: Kernel): Variable[][] {

@@ -27,6 +27,7 @@ export type HostCall =
   | 'wrapped' // index in `WRAP_USES`, integer, carry
   | 'digitsUsed' // float, the magnitude from which its use saturates
   | 'ordered' // float
+  | 'hugeBigint' // the nearest double, the least that would not fit
   | 'step'
   | 'runPhase' // for a schedule whose phases run elsewhere: its number, its common variables
   | 'poll' // iteration, whether the loop has an exit of its own: gives whether every thread has left it

@@ -1,5 +1,5 @@
 // Tells the checker of floats that give a GPU another answer than JavaScript, and by more than a rounding.
-import { ingredientsOf, mayComeFrom } from '../../../analysis/flows.js';
+import { mayComeFrom } from '../../../analysis/flows.js';
 import { literalOf } from '../../../builtins/forms.js';
 import { literal } from '../../../ir/build.js';
 import { lowerLazily } from '../../../ir/emitter.js';
@@ -22,7 +22,8 @@ const ORDERINGS = ['min', 'max', 'clamp'];
 /** The builtins whose result needs no more digits than an argument has. */
 const EXACT = new Set([...EXACT_BUILTINS, 'floatRemainder']);
 
-const holdsFloats = ({ type }: Expr): boolean => 'scalar' in type && isFloat(type.scalar);
+/** An f64 is JavaScript's on every target. */
+const holdsFloats = ({ type }: Expr): boolean => 'scalar' in type && isFloat(type.scalar) && type.scalar !== 'f64';
 const isPowerOfTwo = (expr: Expr): boolean => Number.isInteger(Math.log2(Math.abs(literalOf(expr) ?? NaN)));
 
 /** The power of two by which this scales a number, which rounds nothing. */
@@ -35,14 +36,12 @@ function roundingTest(kernel: Kernel): (expr: Expr) => boolean {
   const scales = new Set(findInKernel(kernel, scaleOf));
   const rounds = (expr: Expr): boolean => {
     if (!holdsFloats(expr)) return false;
-    if (expr.kind === 'literal') return Math.abs(+expr.value) >= 2 ** 24 && !scales.has(expr);
+    if (expr.kind === 'literal') return Math.abs(Number(expr.value)) >= 2 ** 24 && !scales.has(expr);
     if (expr.kind === 'convert') return 'scalar' in expr.operand.type && isInteger(expr.operand.type.scalar);
     return expr.kind === 'binary' ? !scaleOf(expr) : expr.kind === 'builtin' && !EXACT.has(expr.name);
   };
   // What has gone through `f32()` is meant to be rounded.
-  return mayComeFrom(kernel, rounds, (expr) =>
-    expr.kind === 'builtin' && expr.name === 'Math.fround' ? [] : ingredientsOf(expr),
-  );
+  return mayComeFrom(kernel, rounds, (expr) => expr.kind !== 'builtin' || expr.name !== 'Math.fround');
 }
 
 export function probeFloats(kernel: Kernel): Kernel {

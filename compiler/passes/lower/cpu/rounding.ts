@@ -5,7 +5,7 @@
 import { builtin, isComparison } from '../../../ir/build.js';
 import type { Block, Expr, ExprOf, Variable } from '../../../ir/nodes.js';
 import { mapExpressions, mapOperands, rewriteBodies, rewriteStatements } from '../../../ir/rewrite.js';
-import { isFloat, scalarOf } from '../../../ir/types.js';
+import { isFloat, scalarOf, type ScalarKind } from '../../../ir/types.js';
 import { operandsOf, walkExpressions } from '../../../ir/walk.js';
 import type { Pass } from '../../run.js';
 
@@ -34,6 +34,7 @@ export const placeRoundings = ({ everyStep }: { everyStep: boolean }): Pass =>
     return rewriteBodies(kernel, (body) => roundIn(body, everyStep));
   };
 
+const isRounded = (scalar: ScalarKind): boolean => isFloat(scalar) && scalar !== 'f64';
 const round = (expr: Expr): Expr => builtin('Math.fround', expr.type, expr);
 const rounded = ({ expr, slack }: Result): Expr => (slack ? round(expr) : expr);
 
@@ -61,10 +62,11 @@ function roundIn(body: Block, everyStep: boolean): Block {
       case 'convert':
         return visitConversion(expr);
       case 'builtin': {
-        if (ROOTS.has(expr.name)) return inexact({ ...expr, args: [visit(expr.args[0]).expr] }, 'product');
+        if (ROOTS.has(expr.name) && isRounded(scalarOf(expr.type)))
+          return inexact({ ...expr, args: [visit(expr.args[0]).expr] }, 'product');
         if (expr.name === 'Math.fround') return { expr: exactly(expr.args[0]) };
         const call = mapOperands(expr, exactly);
-        return isFloat(scalarOf(expr.type)) && !EXACT_BUILTINS.has(expr.name) ? inexact(call, 'sum') : { expr: call };
+        return isRounded(scalarOf(expr.type)) && !EXACT_BUILTINS.has(expr.name) ? inexact(call, 'sum') : { expr: call };
       }
       default:
         return { expr: mapOperands(expr, exactly) };
@@ -75,7 +77,7 @@ function roundIn(body: Block, everyStep: boolean): Block {
     const [left, right] = [visit(expr.left), visit(expr.right)];
     const scalar = scalarOf(expr.type);
     const bound = boundOfBinary(expr, left.bound, right.bound);
-    if (!isFloat(scalar) || (scalar === 'f32' && fitsF32(bound)))
+    if (!isRounded(scalar) || (scalar === 'f32' && fitsF32(bound)))
       return { expr: { ...expr, left: rounded(left), right: rounded(right) }, bound };
     const isSum = expr.operator === '+' || expr.operator === '-';
     const operand = (each: Result): Expr => (isSum && each.slack === 'sum' ? round(each.expr) : each.expr);
@@ -88,6 +90,7 @@ function roundIn(body: Block, everyStep: boolean): Block {
     const [from, to] = [scalarOf(original.operand.type), scalarOf(original.type)];
     const expr = { ...original, operand: rounded(operand) };
     const bound = from === 'bool' ? { size: 1, grain: 1 } : isFloat(from) ? undefined : operand.bound;
+    if (to === 'f64') return { expr };
     if (!isFloat(to)) return { expr, bound: isBothSigns(bound) ? bound : undefined };
     return to === 'f32' && (from === 'f16' || fitsF32(bound)) ? { expr, bound } : { expr: round(expr) };
   }
@@ -126,17 +129,19 @@ const fitsF32 = (bound?: Bound): boolean =>
 const isBothSigns = (bound?: Bound): boolean => bound !== undefined && bound.size < 2 ** 31;
 
 function boundOfLiteral({ type, value }: ExprOf<'literal'>): Bound | undefined {
-  if (!Number.isFinite(value) || (+value < 0 && !isFloat(scalarOf(type)))) return undefined;
+  if (!Number.isFinite(value) || (Number(value) < 0 && !isFloat(scalarOf(type)))) return undefined;
   let grain = 1;
-  while (!Number.isInteger(+value / grain)) grain /= 2;
-  return { size: Math.abs(+value), grain };
+  while (!Number.isInteger(Number(value) / grain)) grain /= 2;
+  return { size: Math.abs(Number(value)), grain };
 }
 
 function boundOfBinary({ operator, type, right }: ExprOf<'binary'>, a?: Bound, b?: Bound): Bound | undefined {
   if (operator === '&') return [b, a].find(isBothSigns);
   if (operator === '>>') {
     const size = a?.size ?? (scalarOf(type) === 'u32' ? 2 ** 32 - 1 : undefined);
-    return size === undefined ? undefined : { size: size >>> (right.kind === 'literal' ? +right.value : 0), grain: 1 };
+    return size === undefined
+      ? undefined
+      : { size: size >>> (right.kind === 'literal' ? Number(right.value) : 0), grain: 1 };
   }
   if (!a || !b || operator === '/' || !isFloat(scalarOf(type))) return undefined;
   if (operator === '*') return { size: a.size * b.size, grain: a.grain * b.grain };
