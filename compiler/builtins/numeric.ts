@@ -19,7 +19,20 @@ function normalised(x: Term, body: Body): { value: Term; isTiny: Term } {
   return { value: body.let('normal', x.unless(isTiny, x.mul(2 ** 24))), isTiny };
 }
 
-const SAME_EVERYWHERE = ['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh', 'asinh', 'acosh', 'atanh'];
+const SAME_EVERYWHERE = [
+  'sin',
+  'cos',
+  'tan',
+  'asin',
+  'acos',
+  'atan',
+  'sinh',
+  'cosh',
+  'tanh',
+  'asinh',
+  'acosh',
+  'atanh',
+];
 
 export const NUMERIC: BuiltinTable = {
   ...Object.fromEntries([...SAME_EVERYWHERE, 'exp', 'log', 'log2', 'sqrt'].map((name) => [name, native(name)])),
@@ -51,15 +64,6 @@ export const NUMERIC: BuiltinTable = {
     glsl: (args, { dialect }) => (dialect === '430' ? `fma(${args.join(', ')})` : undefined),
     js: ([a, b, c]) => `(${a} * ${b} + ${c})`,
     expand: ([a, b, c]) => a.mul(b).add(c),
-  },
-  // Some drivers divide two exponentials that have overflowed.
-  tanh: {
-    signature: uniform(1, FLOATS),
-    js: 'Math.tanh',
-    expand: inF32('tanh', ([x], body) => {
-      const power = body.let('power', x.call('min', 10).mul(2).call('exp'));
-      return power.sub(1).div(power.add(1));
-    }),
   },
   // GLSL leaves falling edges undefined, and WGSL rejects equal constant ones.
   smoothstep: {

@@ -20,7 +20,7 @@ export function functionCaller(span: Span): Caller {
       const out = new Emitter(span);
       const value = define(parameters.map(read), out);
       out.emit({ kind: 'return', value, span });
-      const name = `${operation.replace('Math.', '')}_${types[0]}`;
+      const name = `${operation.replace(/^Math\.| .*/, '')}_${types[0] ?? typeName(value.type)}`;
       return { name, operation, span, parameters, returns: value.type, body: out.statements };
     });
     return { kind: 'call', type: callee.returns, callee, args };

@@ -151,7 +151,8 @@ export type Block = readonly Statement[];
 /** Known by identity, so one object stands at only one place in a body. */
 export type Statement = { readonly span: Span } & (
   | { readonly kind: 'let'; readonly variable: Variable; readonly value: Expr }
-  | { readonly kind: 'var'; readonly variable: Variable; readonly value: Expr }
+  /** `isUnset`: the next statements store that value part by part, so a printer may leave it out. */
+  | { readonly kind: 'var'; readonly variable: Variable; readonly value: Expr; readonly isUnset?: boolean }
   | { readonly kind: 'store'; readonly place: Place; readonly value: Expr }
   | { readonly kind: 'if'; readonly condition: Expr; readonly then: Block; readonly otherwise: Block }
   /**

@@ -42,6 +42,7 @@ const wrapping: [body: string, s: number[], u: number[], text: string][] = [
   ['f[0] = (u[0] - 1.0) % 60;', [0], [284797343], 'the last digits of 284797344 are used'],
   ['s[0] = Math.round(u[0] / u[1]) % 1000;', [0], [63145533, 3], 'the last digits of 21048512 are used'],
   ['s[0] = Math.trunc(s[0] * 999999.0);', [41], [0], 'the last digits of 40999960 are used'],
+  ['f[0] = 5 % s[0];', [0], [0], 'integer division by zero gives 0'],
   ['f[0] = Math.max(Math.sqrt(s[0]), 1);', [-1], [0], 'meets a NaN, which a GPU may skip'],
 ];
 

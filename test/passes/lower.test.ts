@@ -10,6 +10,7 @@ import { floatAtomicsAsLoops } from '../../compiler/passes/lower/float-atomics.j
 import { flattenJumps } from '../../compiler/passes/lower/jumps.js';
 import { addLaunchPrologue } from '../../compiler/passes/lower/launch.js';
 import { useUniformBlock } from '../../compiler/passes/lower/uniform-block.js';
+import { zeroSharedMemory } from '../../compiler/passes/lower/zeros.js';
 import { beforeAndAfter } from './harness.js';
 
 const withBlock =
@@ -224,4 +225,28 @@ test('addLaunchPrologue finds the ids, and ends the threads past the launch', as
    }
    "
  `);
+});
+
+test('zeroSharedMemory spreads each array over the threads', async () => {
+  const source = '{ workgroupSize: 4 }, (out: f32[]) => { const tile = shared<f32>(9); out[0] = tile[localIndex]; }';
+  expect(await beforeAndAfter(zeroSharedMemory, source)).toMatchInlineSnapshot(`
+    "
+    shared tile: FixedArray<f32, 9>
+    kernel k(out: f32[]) {
+      out[0i32] = tile[@localIndex]
+    }
+    ⇩
+    shared tile: FixedArray<f32, 9>
+    kernel k(out: f32[]) {
+      var k: i32 = @localIndex
+      loop each while (k < 9i32) {
+        tile[!k] = 0f32
+      } continuing {
+        k = (k + 4i32)
+      }
+      barrier shared
+      out[0i32] = tile[@localIndex]
+    }
+    "
+  `);
 });

@@ -13,6 +13,8 @@ import { giveLoopsConditions } from '../../compiler/passes/workarounds/only-brea
 import { negateForMinusOne } from '../../compiler/passes/workarounds/quotient-sign.js';
 import { addVectorsByComponent } from '../../compiler/passes/workarounds/built-vectors.js';
 import { unfuseRangeTests } from '../../compiler/passes/workarounds/range-tests.js';
+import { zeroInLoops } from '../../compiler/passes/workarounds/large-zeros.js';
+import { boundTanh } from '../../compiler/passes/workarounds/tanh-overflow.js';
 import { beforeAndAfter } from './harness.js';
 
 test('separateComparisons builds an unsigned comparison from signed ones, if it has a signed twin', async () => {
@@ -346,6 +348,59 @@ test('addVectorsByComponent takes apart a sum of two vectors that are built from
       let term#1: vec2f = vec2f((b * 5f32))
       out[0i32] = vec2f((term.x - term#1.x), (term.y - term#1.y))
       out[1i32] = (given + vec2f(b))
+    }
+    "
+  `);
+});
+
+test('zeroInLoops fills a large zero element by element', async () => {
+  const source = '(out: FixedArray<f32, 40>[]) => { const a = array<f32>(40); out[0] = a; out[1] = array<f32>(40); }';
+  expect(await beforeAndAfter(zeroInLoops, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(out: FixedArray<f32, 40>[]) {
+      var a: FixedArray<f32, 40> = FixedArray<f32, 40>()
+      out[0i32] = a
+      out[1i32] = FixedArray<f32, 40>()
+    }
+    ⇩
+    function zeros_FixedArray<f32, 40>() {
+      var result: FixedArray<f32, 40> = FixedArray<f32, 40>()
+      var k: i32 = 0i32
+      loop each while (k < 40i32) {
+        result[!k] = 0f32
+      } continuing {
+        k = (k + 1i32)
+      }
+      return result
+    }
+    kernel k(out: FixedArray<f32, 40>[]) {
+      var a: FixedArray<f32, 40> = FixedArray<f32, 40>()
+      var k#1: i32 = 0i32
+      loop each#1 while (k#1 < 40i32) {
+        a[!k#1] = 0f32
+      } continuing {
+        k#1 = (k#1 + 1i32)
+      }
+      out[0i32] = a
+      out[1i32] = zeros_FixedArray<f32, 40>()
+    }
+    "
+  `);
+});
+
+test('boundTanh keeps the exponential finite', async () => {
+  expect(await beforeAndAfter(boundTanh, '(out: f32[]) => { out[0] = tanh(out[0]); }')).toMatchInlineSnapshot(`
+    "
+    kernel k(out: f32[]) {
+      out[0i32] = @tanh(out[0i32])
+    }
+    ⇩
+    function tanh_f32(a: f32) {
+      let power: f32 = @exp((@min(a, 10f32) * 2f32))
+      return ((power - 1f32) / (power + 1f32))
+    }
+    kernel k(out: f32[]) {
+      out[0i32] = tanh_f32(out[0i32])
     }
     "
   `);

@@ -5,10 +5,10 @@ import { scalarOf } from '../../ir/types.js';
 import { uniformBlockOf } from '../../passes/lower/uniform-block.js';
 import { GlslPrinter } from './printer.js';
 import type { GlslReflection } from './reflection.js';
-import { bindingLines, sharedZeroingLines } from './resources.js';
+import { bindingLines } from './resources.js';
 import { braced, call, paragraphs } from '../text.js';
 import { constantText } from './constants.js';
-import { formulaOf, threadsIn } from '../../ir/formulas.js';
+import { formulaOf } from '../../ir/formulas.js';
 
 const INPUTS: Partial<Record<InputName, string>> = {
   localId: 'ivec3(gl_LocalInvocationID)',
@@ -87,11 +87,7 @@ export function printCompute(kernel: Kernel, dialect: ComputeDialect, reflection
   const bindings = bindingLines(printer, kernel, reflection);
   const uniforms = printer.uniformBlock(uniformBlockOf(kernel), `std140, binding = ${reflection.uniformBinding}`);
   const shared = kernel.shared.map((variable) => `shared ${printer.declare(variable.type, printer.name(variable))};`);
-  const zeroing =
-    shared.length > 0
-      ? [...sharedZeroingLines(printer, kernel, formulaOf(threadsIn(kernel.workgroupSize!))), ...BARRIERS.shared]
-      : [];
-  const main = braced('void main()', paragraphs([zeroing, printer.block(kernel.body)]));
+  const main = braced('void main()', printer.block(kernel.body));
   const lines = paragraphs([
     printer.header(),
     [`layout(local_size_x = ${x}, local_size_y = ${y}, local_size_z = ${z}) in;`],

@@ -1,11 +1,11 @@
 import { spellBuiltin } from '../../builtins/index.js';
 import { isComparison } from '../../ir/build.js';
+import { upTo } from '../../ir/collections.js';
 import type { Comparison, Expr, ExprOf } from '../../ir/nodes.js';
-import { scalarOf, withScalar } from '../../ir/types.js';
+import { memberCount, memberType, scalarOf, withScalar, type Type } from '../../ir/types.js';
 import { literalText } from './literals.js';
 import type { GlslPrinter } from './printer.js';
 import { call, swizzleText } from '../text.js';
-import { zeroText } from './zeros.js';
 
 const VECTOR_COMPARISONS: Record<Comparison, string> = {
   '==': 'equal',
@@ -56,6 +56,16 @@ export function printExpr(printer: GlslPrinter, expr: Expr): Printed {
     default:
       throw new Error(`A ${expr.kind} expression reached the GLSL printer`);
   }
+}
+
+function zeroText(printer: GlslPrinter, type: Type): string {
+  if (!('scalar' in type))
+    return printer.construct(
+      type,
+      upTo(memberCount(type)!).map((index) => zeroText(printer, memberType(type, index))),
+    );
+  const zero = literalText(type.scalar, type.scalar === 'bool' ? false : 0, true);
+  return type.kind === 'scalar' ? zero : call(printer.type(type), [zero]);
 }
 
 function printBinary(printer: GlslPrinter, { type, operator, left, right }: ExprOf<'binary'>): Printed {

@@ -13,6 +13,7 @@ import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.
 import { OPTIMISE } from '../../passes/optimise/index.js';
 import { runPasses, type Pass } from '../../passes/run.js';
 import { useUniformBlock } from '../../passes/lower/uniform-block.js';
+import { zeroSharedMemory } from '../../passes/lower/zeros.js';
 import type { Target, TargetName, TargetOptions } from '../target.js';
 import { printCompute } from './compute.js';
 import { builtinPasses, lastPasses } from './passes.js';
@@ -35,6 +36,7 @@ function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimi
     addBufferStarts(described),
     ...builtinPasses(dialect),
     addLaunchPrologue,
+    zeroSharedMemory,
     ...lastPasses(dialect),
   ];
 }

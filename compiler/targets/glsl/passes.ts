@@ -9,6 +9,8 @@ import { testHugeLoopsInside } from '../../passes/workarounds/huge-loops.js';
 import { moveLoopStepsInside } from '../../passes/workarounds/loop-steps.js';
 import { addVectorsByComponent } from '../../passes/workarounds/built-vectors.js';
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
+import { zeroInLoops } from '../../passes/workarounds/large-zeros.js';
+import { boundTanh } from '../../passes/workarounds/tanh-overflow.js';
 import { giveLoopsConditions } from '../../passes/workarounds/only-break.js';
 import { negateForMinusOne } from '../../passes/workarounds/quotient-sign.js';
 import { constantsAsLets, deferFixedIndices } from '../../passes/lower/constants.js';
@@ -16,6 +18,7 @@ import { constantsAsLets, deferFixedIndices } from '../../passes/lower/constants
 /** These follow every pass that adds builtins. */
 export const builtinPasses = (dialect: GlslDialect): Pass[] => [
   expandBuiltins(dialect),
+  boundTanh,
   negateForMinusOne,
   protectNegatedExtremes,
   addVectorsByComponent,
@@ -26,6 +29,7 @@ export const lastPasses = (dialect: GlslDialect): Pass[] => [
   deferFixedIndices,
   flattenJumps,
   removeDeadCode,
+  zeroInLoops,
   testHugeLoopsInside,
   selectIntegersByComponent,
   // Conditions come last, since the passes before take some away.

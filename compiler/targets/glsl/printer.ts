@@ -51,11 +51,6 @@ export class GlslPrinter {
     return this.names[variable.space === 'constant' ? 'ofGlobal' : 'of'](variable, variable.name);
   }
 
-  /** The same for the same key. */
-  nameFor(key: object | string, wanted: string): string {
-    return this.names.ofGlobal(key, wanted);
-  }
-
   expr(expr: Expr): string {
     return this.print(expr).text;
   }

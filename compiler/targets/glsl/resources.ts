@@ -1,16 +1,11 @@
-// Declarations of a compute shader's buffers, images and shared memory.
+// Declarations of a compute shader's buffers and images.
 import type { Access } from '../../../runtime/core/format.js';
 import { accessesOf } from '../../analysis/access.js';
 import type { Kernel } from '../../ir/nodes.js';
-import { texelType, type ImageType, type Type } from '../../ir/types.js';
+import { texelType, type ImageType } from '../../ir/types.js';
 import { someStatement } from '../../ir/walk.js';
 import type { GlslPrinter } from './printer.js';
 import { IMAGE_FORMATS, type GlslReflection } from './reflection.js';
-import { braced } from '../text.js';
-import { zeroingLines } from './zeros.js';
-import { sizeText } from './constants.js';
-import { lengthFormula } from '../../ir/formulas.js';
-import type { Formula } from '../../../runtime/constants/format.js';
 
 const ACCESS_QUALIFIERS: Record<Access, string> = {
   none: '',
@@ -42,19 +37,4 @@ export function bindingLines(printer: GlslPrinter, kernel: Kernel, { bindings }:
 function imageTypeName(type: ImageType): string {
   const { scalar } = texelType(type);
   return `${scalar === 'f32' ? '' : scalar[0]}image${type.dimensions}D`;
-}
-
-const unsigned = (size: Formula): string => (typeof size === 'number' ? `${size}u` : `uint(${sizeText(size)})`);
-
-/** GLSL leaves shared memory undefined, so a workgroup's threads first zero it between them. */
-export function sharedZeroingLines(printer: GlslPrinter, kernel: Kernel, invocations: Formula): string[] {
-  const zeroing = (type: Type, place: string): string[] => {
-    if (type.kind === 'struct') {
-      return type.fields.flatMap((field, index) => zeroing(field.type, printer.member(type, place, index)));
-    }
-    if (type.kind !== 'array') return braced('if (gl_LocalInvocationIndex == 0u)', zeroingLines(printer, type, place));
-    const head = `for (uint k = gl_LocalInvocationIndex; k < ${unsigned(lengthFormula(type))}; k += ${unsigned(invocations)})`;
-    return braced(head, zeroingLines(printer, type.element, `${place}[k]`));
-  };
-  return kernel.shared.flatMap((variable) => zeroing(variable.type, printer.name(variable)));
 }

@@ -1,18 +1,14 @@
 import type { Statement, StatementOf } from '../../ir/nodes.js';
 import type { GlslPrinter } from './printer.js';
 import { braced, ifLines } from '../text.js';
-import { isLarge, zeroingLines } from './zeros.js';
 
 export function statementLines(printer: GlslPrinter, statement: Statement): string[] {
   switch (statement.kind) {
     // GLSL's `const` would ask for a constant expression.
     case 'let':
     case 'var': {
-      const { variable, value } = statement;
-      const name = printer.name(variable);
-      const declaration = printer.declare(variable.type, name);
-      if (value.kind !== 'zero' || !isLarge(value.type)) return [`${declaration} = ${printer.expr(value)};`];
-      return [`${declaration};`, ...zeroingLines(printer, value.type, name)];
+      const declaration = printer.declare(statement.variable.type, printer.name(statement.variable));
+      return ['isUnset' in statement ? `${declaration};` : `${declaration} = ${printer.expr(statement.value)};`];
     }
     case 'store':
       return [`${printer.place(statement.place)} = ${printer.expr(statement.value)};`];

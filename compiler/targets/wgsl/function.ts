@@ -8,6 +8,7 @@ import { removeDeadCode } from '../../passes/optimise/dead-code.js';
 import { runPasses } from '../../passes/run.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
+import { boundTanh } from '../../passes/workarounds/tanh-overflow.js';
 import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
 import { Namer, ownedBy } from '../namer.js';
 import { paragraphs } from '../text.js';
@@ -36,6 +37,7 @@ export function wgslFunction(source: Kernel): string {
     separateComparisons,
     unfuseRangeTests,
     expandBuiltins('wgsl'),
+    boundTanh,
     protectNegatedExtremes,
     flattenJumps,
     removeDeadCode,

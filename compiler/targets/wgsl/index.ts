@@ -12,6 +12,7 @@ import { addLaunchPrologue, addUnfoldedPrologue } from '../../passes/lower/launc
 import { packMemory, type Packing } from '../../passes/lower/packed/index.js';
 import { mergeNestedBranches } from '../../passes/optimise/merge-branches.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
+import { boundTanh } from '../../passes/workarounds/tanh-overflow.js';
 import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise/index.js';
@@ -58,6 +59,7 @@ const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoars
   ...(isSpecialised ? [] : [addBufferStarts(described)]),
   awaitZeroedMemory,
   expandBuiltins('wgsl'),
+  boundTanh,
   ...(isCoarsened ? [unrollForDriver] : []),
   protectNegatedExtremes,
   isSpecialised ? addUnfoldedPrologue : addLaunchPrologue,

@@ -196,8 +196,10 @@ export class KernelChecker implements Checker {
   }
 
   zeroDivisor(site: number): void {
-    if (this.options.zeroDivisor)
-      this.find('zero-divisor', site, () => this.here(site, 'integer division by zero', 'divides'));
+    const { zeroDivisor } = this.options;
+    if (zeroDivisor) this.find('zero-divisor', site, () => this.here(site, 'integer division by zero', 'divides'));
+    else if (zeroDivisor === undefined)
+      this.warn(site, () => 'integer division by zero gives 0, where JavaScript has an infinity or NaN.');
   }
 
   wrapped(site: number, use: number, value: number, carry: number): void {

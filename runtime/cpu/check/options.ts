@@ -6,7 +6,7 @@ export interface CheckOptions {
   outOfRange?: boolean;
   /** Report the first NaN or infinity that a run makes. Default: only log a NaN that meets `min` or `max`. */
   notFinite?: boolean;
-  /** Report integer division, and remainder, by zero. Default: false. */
+  /** Report integer division, and remainder, by zero. Default: only through `log`. */
   zeroDivisor?: boolean;
   /** Report a use of an integer that has wrapped, or lost digits in a float. Default: only through `log`. */
   wraps?: boolean;
