@@ -3,6 +3,7 @@
 import { diagnostic } from '../../diagnostics/diagnostic.js';
 import { placeOf } from '../../ir/build.js';
 import { cached, cachedIn } from '../../ir/collections.js';
+import { samePlace } from '../../ir/equal.js';
 import type { Block, Place, Statement, Variable } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
 import { sameType } from '../../ir/types.js';
@@ -84,6 +85,8 @@ export function checkBorrows(body: Block, attempt: Attempt): void {
 
   function rebind(statement: Statement, target: Place, facts: Set<Fact>): void {
     const source = attempt.borrows.get(statement);
+    // In `a = a.next()` the method may have returned `this`.
+    if (source && meaningsOf(source, facts).every((place) => samePlace(place, target))) return;
     if (statement.kind === 'store') detach(statement, target, facts);
     const named = source ? meaningsOf(source, facts) : [];
     const linked = [...facts].flatMap((fact) =>

@@ -1,13 +1,13 @@
 // Zeroing in loops, for GLSL.
 import { binary, extend, limitOf, literal, placeOf, zero } from '../../ir/build.js';
-import { threadsIn } from '../../ir/formulas.js';
+import { hasConstLength, threadsIn } from '../../ir/formulas.js';
 import type { Block, Expr, Kernel, Place } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
 import { countedLoop, safeIndex, stepTo, storeTo, when } from '../../ir/statements.js';
 import { containsType, I32, scalarOf, type Type } from '../../ir/types.js';
 import { layoutOf } from '../../memory/layout.js';
 
-export const isLargeToZero = (type: Type): boolean => layoutOf(type).size > 128;
+export const isLargeToZero = (type: Type): boolean => containsType(type, hasConstLength) || layoutOf(type).size > 128;
 
 const fieldsOf = (place: Place): Place[] =>
   place.type.kind === 'struct' ? place.type.fields.map((_, k) => extend(place, stepTo(place.type, k))) : [];
