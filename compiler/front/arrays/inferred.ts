@@ -3,15 +3,13 @@ import { ts } from 'ts-morph';
 import { placeOf, zero } from '../../ir/build.js';
 import { type ArrayType } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
+import { arrayOfLength, fixedLength, zeroedArray, type Length } from '../constants/sizes.js';
 import { LIMITS } from '../limits.js';
 import { AlreadyReported, type Context } from '../lowering/context.js';
 import { emit, nameFor, newVariable } from '../lowering/emit.js';
-import { sizedArray, withinSizeLimit } from '../types/declared.js';
 import { join, memberShape, shapeKey, withoutLiterals, type Shape } from '../types/shapes.js';
 import {
-  isNumberConstant,
   isNumeric,
-  runtime,
   settle,
   typeOf,
   type ReferenceValue,
@@ -35,7 +33,9 @@ export function callUnfilled({ cx, args: [like, keepsKind] }: Call): Value {
 export function newSized(cx: Context, size: Value, options: { typedArray?: string; hasHoles?: boolean }): Value {
   const { typedArray, hasHoles } = options;
   const length = isNumeric(size) ? size : settle(propertyOf(cx, size, 'length'));
-  if (!isNumberConstant(length) || length.value === 0 || roomAt(cx)) {
+  // A row may be empty, and no fixed array can.
+  const fixed = size.kind === 'reference' && size.row ? undefined : fixedLength(cx, length);
+  if (!fixed || roomAt(cx)) {
     const stack = newStack(cx, [], typedArray);
     callLibrary(cx, 'extend', [stack, length, size]);
     if (hasHoles && !stack.row)
@@ -43,8 +43,8 @@ export function newSized(cx: Context, size: Value, options: { typedArray?: strin
     else if (hasHoles && !isFilled(cx)) mayHaveHoles(cx, stack);
     return stack;
   }
-  if (typedArray) return runtime(zero(typedArrayType(cx, typedArray, length.value)));
-  const array = inferredArray(cx, length.value);
+  if (typedArray) return zeroedArray(cx, typedArrayType(cx, typedArray, fixed));
+  const array = inferredArray(cx, fixed);
   growers.set(array.place.root, growerAt(cx));
   if (hasHoles && !isFilled(cx)) mayHaveHoles(cx, array);
   return array;
@@ -57,13 +57,13 @@ const isFilled = ({ node: { parent } }: Context): boolean =>
   ts.isCallExpression(parent.parent) &&
   parent.parent.arguments.length === 1;
 
-export function inferredArray(cx: Context, length: number, typedArray?: string): ReferenceValue {
+export function inferredArray(cx: Context, length: Length, typedArray?: string): ReferenceValue {
   const { assigned } = cx.inference;
   const known = assigned.get(cx.node);
   const element = withoutLiterals(known ?? NATURAL);
   const type = typedArray
     ? typedArrayType(cx, typedArray, length)
-    : withinSizeLimit(cx, sizedArray(cx, element.type, length), LIMITS.localBytes);
+    : arrayOfLength(cx, element.type, length, LIMITS.localBytes);
   const variable = newVariable(cx, nameFor(cx, 'items'), type, 'local');
   emit(cx, { kind: 'var', variable, value: zero(type) });
   if (typedArray) return { kind: 'reference', place: placeOf(variable), shape: { type } };

@@ -4,6 +4,7 @@ import { SCALARS } from '../../../runtime/core/scalar-table.js';
 import { withReading } from '../../ir/marks.js';
 import { F32, I32, U32, F64, scalarType, type ArrayType, type ScalarType } from '../../ir/types.js';
 import { Call } from '../calls/call.js';
+import { arrayOfLength, type Length } from '../constants/sizes.js';
 import { callIntrinsic } from '../intrinsics/index.js';
 import { roundedToF32 } from '../intrinsics/math.js';
 import { LIMITS } from '../limits.js';
@@ -13,7 +14,6 @@ import { exprAs, isIntegral, requireNumber, saturated, storedAs } from '../numbe
 import { extreme } from '../numbers/ordering.js';
 import { toNumber } from '../syntax/operators.js';
 import { coerce } from '../types/coerce.js';
-import { sizedArray, withinSizeLimit } from '../types/declared.js';
 import type { Shape } from '../types/shapes.js';
 import { itemsOf } from '../values/members.js';
 import { listOf, numberConstant, runtime, type Numeric, type Value } from '../values/values.js';
@@ -82,9 +82,8 @@ export function asCell(cx: Context, kind: string, value: Value): Value {
   return kept.kind === 'constant' ? kept : runtime(withReading(kept.expr));
 }
 
-export function typedArrayType(cx: Context, kind: string, length: number): ArrayType {
-  const type = withinSizeLimit(cx, sizedArray(cx, cellShape(kind).type, length), LIMITS.localBytes);
-  return { ...(type as ArrayType), typedArray: kind };
+export function typedArrayType(cx: Context, kind: string, length: Length): ArrayType {
+  return { ...arrayOfLength(cx, cellShape(kind).type, length, LIMITS.localBytes), typedArray: kind };
 }
 
 export function typedArrayOf(cx: Context, kind: string, source: Value): Value {

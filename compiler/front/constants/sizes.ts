@@ -13,7 +13,7 @@ import { fail, spanOf, type Context, type Attempt } from '../lowering/context.js
 import { emit, nameFor, newVariable } from '../lowering/emit.js';
 import { PROBLEMS } from '../problems.js';
 import { sizedArray, withinSizeLimit } from '../types/declared.js';
-import { runtime, type Value, type Numeric } from '../values/values.js';
+import { isNumeric, runtime, type Value, type Numeric } from '../values/values.js';
 import { formulaBehind, NoFormula } from './formulas.js';
 import { memoize } from '../../../runtime/core/layout.js';
 import { isGiven } from '../../analysis/constants.js';
@@ -42,7 +42,7 @@ export const sizesOf = memoize((_: Attempt): Sizes => ({
 export type Length = Formula;
 
 /** The length, or why the value cannot be one. */
-export function lengthOrCause(cx: Context, value: Numeric): Length | NoFormula {
+function lengthOrCause(cx: Context, value: Numeric): Length | NoFormula {
   if (value.kind === 'constant') return value.value;
   try {
     const objects = new Set<Variable>();
@@ -55,6 +55,12 @@ export function lengthOrCause(cx: Context, value: Numeric): Length | NoFormula {
     if (error instanceof NoFormula) return error;
     throw error;
   }
+}
+
+/** Undefined for a length that only the run tells. */
+export function fixedLength(cx: Context, value: Value): Length | undefined {
+  const length = isNumeric(value) ? lengthOrCause(cx, value) : undefined;
+  return length instanceof NoFormula ? undefined : length;
 }
 
 const FIX = 'Work it out on the host, and pass it as a parameter of type Const<i32>.';
