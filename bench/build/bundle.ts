@@ -9,7 +9,7 @@ import { packageDirectory } from '../../compiler/tools/disk.js';
 /** Leaves out all that the app does not use. */
 export const LEAN: PluginOptions = {
   checkable: false,
-  omit: ['graphs', 'tuning', 'images', 'indirect', 'interop', 'logs', 'f16', 'composites'],
+  omit: ['graphs', 'tuning', 'images', 'indirect', 'interop', 'logs', 'f16', 'composites', 'arenas'],
 };
 
 type App = 'main' | 'sort' | 'sum';

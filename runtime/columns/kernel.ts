@@ -4,6 +4,7 @@ import { DeviceBuffer } from '../core/buffer.js';
 import { fail } from '../core/errors.js';
 import { isWritten, type BufferParameter, type CompiledKernel, type Parameter } from '../core/format.js';
 import { withScratch } from '../core/internals.js';
+import { overlap } from '../core/overlap.js';
 import type { ColumnsKernel, Issuer } from '../core/recorder.js';
 import { dataType } from '../lang/data-type.js';
 import { asColumns } from './buffer.js';
@@ -69,7 +70,7 @@ function runMerged(
     parameters.forEach((other, k) => {
       if (k === parameter || other.kind !== 'buffer' || (args[k] as DeviceBuffer)?.allocation?.memory !== memory)
         return;
-      if (isWritten(access) || isWritten(other.access))
+      if ((isWritten(access) || isWritten(other.access)) && overlap(column, args[k] as DeviceBuffer))
         fail('aliased', `${name}: ${what} and ${other.name} share memory, and one is written`);
     });
   }

@@ -48,7 +48,7 @@ export class Heap {
   }
 }
 
-/** What buffers and images have in common. Two of them alias if their allocations hold the same memory. */
+/** What buffers and images have in common. Two of them can alias if their allocations hold the same memory. */
 export abstract class Resource {
   #disposed = false;
   readonly #owner: boolean;

@@ -1,5 +1,6 @@
 // Checks a run's arguments against the kernel's parameters, the same way for every backend.
 import type { Heap, Resource } from './allocation.js';
+import { keepApart, type Apart } from './arena.js';
 import type { Dispatch } from './backend.js';
 import { asBuffer } from './buffer.js';
 import { assertWithin, fail } from './errors.js';
@@ -14,6 +15,10 @@ import { typeName } from './type-name.js';
 // What is loaded on demand takes these from here. All of it then reaches the same modules, which a bundler makes one
 // chunk and not eight small ones.
 export { fail, wrongArgument };
+export { u32 } from '../lang/scalars.js';
+export { assertOptions } from './options.js';
+export { formatLocation } from './programs.js';
+export { CheckingRecorder } from './recorder.js';
 
 /** Checks one argument and writes its share of the uniform block. Gives what the backend binds, if anything. */
 type Binder = (value: unknown, heap: Heap, graph?: object) => unknown;
@@ -63,7 +68,7 @@ export function checkRun(
   args: readonly unknown[],
   heap: Heap,
   graph?: object,
-): Dispatch<unknown, unknown> {
+): Dispatch<unknown, unknown> & { readonly apart?: Apart } {
   const { name, parameters } = asKernel(kernel);
   const backend = heap.use();
   const [uniforms, binders, mustDiffer] = planOf(kernel);
@@ -71,12 +76,12 @@ export function checkRun(
   if (args.length > binders.length) fail('argument', `${name} takes ${binders.length} arguments, not ${args.length}`);
   const grid = gridOf(kernel, launch, heap, graph);
   const resources = binders.map((bind, index) => bind(args[index], heap, graph));
+  let apart: Apart | undefined;
   for (const [a, b] of mustDiffer) {
-    if ((args[a] as Resource).allocation.memory === (args[b] as Resource).allocation.memory) {
-      fail('aliased', `${name}: ${parameters[a].name} and ${parameters[b].name} share memory, and one is written`);
-    }
+    if ((args[a] as Resource).allocation.memory === (args[b] as Resource).allocation.memory)
+      apart = keepApart(kernel, launch, args, a, b);
   }
   backend.assertSupports(kernel);
-  const dispatch = { kernel, grid, resources, uniforms };
+  const dispatch = { kernel, grid, resources, uniforms, apart };
   return kernel.reroute?.(dispatch, backend) ?? dispatch;
 }

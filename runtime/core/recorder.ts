@@ -1,4 +1,5 @@
 import type { Heap } from './allocation.js';
+import { copyWithin } from './arena.js';
 import { checkRun } from './arguments.js';
 import type { Backend } from './backend.js';
 import { asBuffer, type DeviceBuffer } from './buffer.js';
@@ -56,7 +57,8 @@ export class CheckingRecorder {
 
   issue(kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]): void {
     const dispatch = checkRun(kernel, launch, args, this.heap, this.#graph);
-    if (dispatch.grid.kind !== 'threads' || !dispatch.grid.threads.includes(0)) this.#commands.dispatch(dispatch);
+    if (dispatch.apart) dispatch.apart(this);
+    else if (dispatch.grid.kind !== 'threads' || !dispatch.grid.threads.includes(0)) this.#commands.dispatch(dispatch);
   }
 
   copy(from: unknown, to: unknown): void {
@@ -66,8 +68,8 @@ export class CheckingRecorder {
     const targetRange = target.rangeFor('copy: to', this.heap, this.#graph);
     const [wanted, given] = [source, target].map(({ length, type }) => `${length} of ${typeName(type.layout)}`);
     if (given !== wanted) fail('argument', `copy: to must hold ${wanted}, not ${given}`);
-    if (sourceRange.memory === targetRange.memory) fail('aliased', 'copy: from and to share memory');
-    if (source.length) this.#commands.copy(sourceRange, targetRange);
+    if (sourceRange.memory === targetRange.memory) copyWithin(this, source, target);
+    else if (source.length) this.#commands.copy(sourceRange, targetRange);
   }
 
   clear(buffer: unknown): void {

@@ -23,6 +23,17 @@ import {
 
 export const NO_COMMANDS: Commands = { dispatch() {}, copy() {}, clear() {} };
 
+/** Runs nothing itself. It has the device so that a call can take scratch memory, as it will in earnest. */
+export class Checker extends CheckingRecorder {
+  constructor(
+    readonly device: RuntimeDevice,
+    commands: Commands,
+    graph?: object,
+  ) {
+    super(device.heap, commands, graph);
+  }
+}
+
 /** A copy of a uniform that has passed its check, which later changes to the original do not reach. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- it has been checked against the layout
 function snapshot(layout: Layout, value: any): unknown {
@@ -51,7 +62,7 @@ export class Builder {
   #closed = false;
 
   constructor(readonly device: RuntimeDevice) {
-    this.#checker = new CheckingRecorder(device.heap, NO_COMMANDS, this);
+    this.#checker = new Checker(device, NO_COMMANDS, this);
   }
 
   close(): void {

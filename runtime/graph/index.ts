@@ -4,18 +4,17 @@ import type { Recorder } from '../core/api.js';
 import { createBuffer, type DeviceBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
-import { EncoderRecorder } from '../core/interop.js';
-import { CheckingRecorder } from '../core/recorder.js';
+import type { EncoderRecorder } from '../core/interop.js';
+import { CheckingRecorder, type Commands } from '../core/recorder.js';
 import { assertFunction } from '../core/scalars.js';
 import { u32 } from '../lang/scalars.js';
-import { planner } from '../webgpu/indirect.js';
 import type { Graph, GraphBuilder, GraphNode } from './api.js';
-import { Builder, NO_COMMANDS } from './builder.js';
+import { Builder, Checker, NO_COMMANDS } from './builder.js';
 import { toMermaid } from './mermaid.js';
 import type { Node } from './node.js';
 import { Replay } from './replay.js';
 import { assignBlocks, dependencies, liveNodes } from './schedule.js';
-import { timeByTimestamps, USAGE_CHECKS, warmUp, webGpuOf } from './webgpu.js';
+import { timeByTimestamps, usageChecks, warmUp, webGpuOf } from './webgpu.js';
 
 const totalSize = (items: readonly { size: number }[]): number => items.reduce((sum, { size }) => sum + size, 0);
 
@@ -52,25 +51,18 @@ class BuiltGraph implements Graph {
     const runs = this.#live.filter((node) => node.kind === 'run');
     const kernels = new Set(runs.map((node) => node.kernel));
     const backend = webGpuOf(this.#device);
-    let indirect = false;
-    this.#checked({
-      ...NO_COMMANDS,
-      dispatch({ kernel, grid }) {
-        kernels.add(kernel);
-        indirect ||= grid.kind !== 'threads';
-      },
-    });
-    if (backend && indirect) kernels.add(planner());
+    this.#checked({ ...NO_COMMANDS, dispatch: ({ kernel }) => void kernels.add(kernel) });
     await this.#device.prepare(...kernels);
     if (backend) this.#checked({ ...NO_COMMANDS, dispatch: (dispatch) => warmUp(backend, dispatch) });
   }
 
   /** Reads the inputs and checks every node, so that a replay either runs whole or changes nothing. */
-  #checked(commands = webGpuOf(this.#device) ? USAGE_CHECKS : NO_COMMANDS): Replay {
+  #checked(commands?: Commands): Replay {
     if (this.#disposed) fail('disposed', 'The graph is disposed');
     this.#device.heap.use();
     const replay = new Replay(this.#builder, this.#blocks);
-    const checker = new CheckingRecorder(this.#device.heap, commands);
+    const backend = webGpuOf(this.#device);
+    const checker = new Checker(this.#device, commands ?? (backend ? usageChecks(backend) : NO_COMMANDS));
     for (const node of this.#live) replay.issue(node, checker);
     return replay;
   }
@@ -88,7 +80,8 @@ class BuiltGraph implements Graph {
     const replay = this.#checked();
     this.#recycleBlocks();
     const work = (): void => device.batch(() => this.#live.forEach((node) => replay.issue(node, device)));
-    if (target instanceof EncoderRecorder) device.heap.backend.record!(target.encoder, work);
+    const { encoder } = target as Partial<EncoderRecorder>;
+    if (encoder) device.heap.backend.record!(encoder, work);
     else work();
   }
 

@@ -1,4 +1,4 @@
-// What a graph does on WebGPU alone.
+// What a graph does on WebGPU alone. It imports no code of that backend, which a bundler would make one more chunk.
 import type { ByteRange, Dispatch } from '../core/backend.js';
 import type { DeviceBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
@@ -6,17 +6,22 @@ import type { Commands } from '../core/recorder.js';
 import type { WebGpuBackend } from '../webgpu/backend.js';
 import { COPY_DST, COPY_SRC, QUERY_RESOLVE } from '../webgpu/flags.js';
 import type { Memory, Texture } from '../webgpu/tracked.js';
-import { handleFor } from '../webgpu/usage.js';
 
 export const webGpuOf = (device: RuntimeDevice): WebGpuBackend | undefined =>
   device.backend === 'webgpu' ? (device.heap.use() as WebGpuBackend) : undefined;
 
-/** Throws where a copy or a clear would, for a wrapped buffer that lacks the usage. */
-export const USAGE_CHECKS: Commands = {
+const allows = ({ memory }: ByteRange<Memory>, usage: number): boolean => (memory.usage & usage) !== 0;
+
+/** Hands on only the copies and clears that the backend refuses: those of a wrapped buffer that lacks the usage. */
+export const usageChecks = (backend: WebGpuBackend): Commands => ({
   dispatch() {},
-  copy: (from: ByteRange<Memory>, to: ByteRange<Memory>) => void [handleFor(from, COPY_SRC), handleFor(to, COPY_DST)],
-  clear: (range: ByteRange<Memory>) => void handleFor(range, COPY_DST),
-};
+  copy(from: ByteRange<Memory>, to: ByteRange<Memory>) {
+    if (!allows(from, COPY_SRC) || !allows(to, COPY_DST)) backend.copy(from, to);
+  },
+  clear(range: ByteRange<Memory>) {
+    if (!allows(range, COPY_DST)) backend.clear(range);
+  },
+});
 
 /** Makes the bind groups that these runs need, by encoding them and throwing the commands away. */
 export function warmUp({ stream, dispatcher }: WebGpuBackend, dispatch: Dispatch<unknown, unknown>): void {

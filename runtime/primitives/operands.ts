@@ -4,6 +4,7 @@ import { closestTo } from '../core/closest.js';
 import { RuntimeDevice } from '../core/device.js';
 import { assertWithin, fail } from '../core/errors.js';
 import { assertOptions } from '../core/options.js';
+import { overlap } from '../core/overlap.js';
 import { typeName } from '../core/type-name.js';
 import { describeValue } from '../core/scalars.js';
 import type { AnyBuffer, Buffer, BufferOf, DataType, Recorder } from '../index.js';
@@ -32,7 +33,7 @@ export function nothing<T>(beside: AnyBuffer, type: DataType<T>): Buffer<T> {
 const ALL_OPTIONS = ['count', 'op', 'inclusive', 'values', 'descending', 'min', 'max'];
 
 export class Operands {
-  readonly #seen: { name: string; memory: unknown; written: boolean }[] = [];
+  readonly #seen: { name: string; memory: unknown; buffer: DeviceBuffer; written: boolean }[] = [];
 
   constructor(
     readonly primitive: string,
@@ -58,9 +59,11 @@ export class Operands {
     assertWithin(`${what}'s size in bytes`, buffer.byteLength, 'maxBindingSize', heap.backend.limits.maxBindingSize);
 
     const written = access === 'write';
-    const other = this.#seen.find((seen) => seen.memory === memory && (seen.written || written));
+    const other = this.#seen.find(
+      (seen) => seen.memory === memory && (seen.written || written) && overlap(seen.buffer, buffer),
+    );
     if (other) fail('aliased', `${this.primitive}: ${other.name} and ${name} share memory, and one is written`);
-    this.#seen.push({ name, memory, written });
+    this.#seen.push({ name, memory, buffer, written });
     return buffer as unknown as AnyBuffer;
   }
 

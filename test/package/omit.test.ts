@@ -37,6 +37,7 @@ const USES: Record<Part, [code: string, result: string]> = {
   ],
   logs: [`device.run(say, { threads: 1 }, out); await out.read(); return lines;`, 'got 4'],
   f16: [`const halves = device.buffer(f16, [1, 2, 3]); halves.write([0.5], 1); return halves.read();`, '1,0.5,3'],
+  arenas: [`out.write([6]); device.copy(out.subarray(0, 1), out.subarray(2)); return out.read();`, '6,0,6'],
   composites: [`return [...(await device.buffer(vec2u, [[8, 9]]).read())[0]];`, '8,9'],
 };
 

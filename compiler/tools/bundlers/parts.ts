@@ -12,7 +12,7 @@ interface PartRecord {
   readonly isNeededBy?: (kernel: KernelInterface) => boolean;
 }
 
-export type Part = 'graphs' | 'tuning' | 'images' | 'indirect' | 'interop' | 'logs' | 'f16' | 'composites';
+export type Part = 'graphs' | 'tuning' | 'images' | 'indirect' | 'interop' | 'logs' | 'f16' | 'composites' | 'arenas';
 
 const isComposite = (parameter: Parameter): boolean =>
   parameter.kind !== 'image' && (parameter.kind === 'buffer' ? parameter.element : parameter.layout).kind !== 'scalar';
@@ -29,6 +29,7 @@ export const PARTS: Record<Part, PartRecord> = {
   },
   indirect: { modules: ['core/indirect', 'webgpu/indirect'] },
   interop: { modules: ['core/interop', 'webgpu/interop', 'webgpu/ledger'] },
+  arenas: { modules: ['core/arena'] },
   logs: { modules: ['webgpu/logs', 'core/log'], isNeededBy: ({ logSites }) => logSites.length > 0 },
   f16: { modules: ['core/halves', 'webgpu/unaligned'], isNeededBy: ({ parameters }) => parameters.some(splitsWords) },
   // Which primitives need them depends on the GPU and the length, so all refuse alike.

@@ -43,8 +43,8 @@ export function errorTests(open: Open) {
       ['a foreign buffer', () => gpu.run(plus, one, other.buffer(i32, 1), out, 1), 'foreign', /^plus: from belongs/],
       ['one buffer twice', () => gpu.run(plus, one, out, out, 1), 'aliased', /from and to share memory/],
       [
-        'two ranges of one buffer',
-        () => gpu.run(plus, one, out.subarray(0, 1), out.subarray(1), 1),
+        'ranges of one buffer that overlap',
+        () => gpu.run(plus, one, out.subarray(0, 2), out.subarray(1), 1),
         'aliased',
         /from and to/,
       ],
@@ -125,7 +125,7 @@ export function errorTests(open: Open) {
         /must hold 2 of i32, not 3 of i32/,
       ],
       ['a copy of another type', () => gpu.copy(gpu.buffer(f32, 3), out), 'argument', /3 of f32/],
-      ['a copy within a buffer', () => gpu.copy(out.subarray(0, 1), out.subarray(2)), 'aliased', /share memory/],
+      ['a copy onto itself', () => gpu.copy(out.subarray(0, 2), out.subarray(1)), 'aliased', /share memory/],
       ['a foreign clear', () => other.clear(out), 'foreign', /another device/],
 
       ['an unknown format', () => gpu.image('rg8unorm', [1, 1]), 'argument', /not an image format/],

@@ -1,4 +1,5 @@
 // The runtime's behaviour, which is the same on every backend. Nothing here needs Node, so it also runs in a browser.
+import { arenaTests } from './arena.js';
 import { bufferTests } from './buffers.js';
 import { columnTests } from './columns.js';
 import { errorTests } from './errors.js';
@@ -23,6 +24,7 @@ export function runtimeTests(open: Open) {
     columnTests,
     unionTests,
     objectTests,
+    arenaTests,
     memoryKindTests,
     wrongArgumentTests,
     orderTests,
