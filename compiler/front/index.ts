@@ -3,6 +3,7 @@ import { ts } from 'ts-morph';
 import { DiagnosticError, callsTo, type Diagnostic } from '../diagnostics/diagnostic.js';
 import { BuildTimeState, evaluateAtBuildTime } from './build-time/index.js';
 import { AlreadyReported, topLevelContext, fail, type Context } from './lowering/context.js';
+import { withConstAdvice } from './kernels/advice.js';
 import { lowerKernel } from './kernels/kernel.js';
 import { lowerShaderFunction, shaderFunctionCall } from './kernels/shader-function.js';
 import { bare } from './names/mutations.js';
@@ -172,7 +173,7 @@ class SiteBuilder {
   build({ expression, name }: Candidate): Site[] {
     const cx = topLevelContext(this.session, expression);
     this.session.steps = this.session.longestArray = 0;
-    const value = evaluateAtBuildTime(cx);
+    const value = withConstAdvice(() => evaluateAtBuildTime(cx));
     // A kernel that was made elsewhere is built there.
     if (!isMadeBy(value, expression)) return [];
     const errorsBefore = this.diagnostics.length;

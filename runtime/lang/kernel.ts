@@ -37,11 +37,10 @@ export interface KernelOptions {
   targets?: readonly ('wgsl' | 'glsl430' | 'glsl310es' | 'webgl2' | 'cpu')[];
 }
 
-function notCompiled(name: string): never {
-  const message =
-    `${name}() ran without having been compiled. Call it at the top level of a *.kernel.ts file, and load that file ` +
-    `through the plugin (typekernel/vite, /esbuild, /rollup or /webpack), with node --import typekernel/register, ` +
-    `or from the output of typekernel build.`;
+const HOW_TO_LOAD =
+  'load that file through the plugin (typekernel/vite, /esbuild, /rollup or /webpack), with node --import typekernel/register, or from the output of typekernel build.';
+
+function notCompiled(message: string): never {
   throw Object.assign(new Error(message), { name: 'TypekernelError', code: 'not-compiled' });
 }
 
@@ -52,12 +51,20 @@ export function kernel<Params extends unknown[]>(
   body: (...args: Params) => void,
 ): Kernel<Params>;
 export function kernel(): never {
-  notCompiled('kernel');
+  notCompiled(`kernel() was called at run time, but only the build can make a kernel.
+If a factory was called, make what varies a Const parameter. It can size arrays and the workgroup, and run takes its value:
+  export const scale = kernel({ workgroupSize: 'size' }, (size: Const<i32>, data: f32[]) => { data[globalId.x] *= size; });
+  gpu.run(scale, { threads: data.length }, 64, data);
+Or call the factory at the top level of a *.kernel.ts file, once for each kernel:
+  export const scale64 = makeScale(64);
+If the call is there already, ${HOW_TO_LOAD}`);
 }
 
 /** The layout of an interface or a union. The build replaces the call. */
 export function struct<T>(): StructType<T> {
-  notCompiled('struct');
+  notCompiled(
+    `struct() ran without having been compiled. Call it at the top level of a *.kernel.ts file, and ${HOW_TO_LOAD}`,
+  );
 }
 
 /** A function that the host and kernels call as it is, with its code for other shaders. */

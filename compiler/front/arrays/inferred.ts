@@ -8,13 +8,7 @@ import { LIMITS } from '../limits.js';
 import { AlreadyReported, type Context } from '../lowering/context.js';
 import { emit, nameFor, newVariable } from '../lowering/emit.js';
 import { join, memberShape, shapeKey, withoutLiterals, type Shape } from '../types/shapes.js';
-import {
-  isNumeric,
-  settle,
-  typeOf,
-  type ReferenceValue,
-  type Value,
-} from '../values/values.js';
+import { isNumeric, settle, typeOf, type ReferenceValue, type Value } from '../values/values.js';
 import { typedArrayType } from './typed.js';
 import { propertyOf } from '../values/members.js';
 import { mayHaveHoles } from './holes.js';

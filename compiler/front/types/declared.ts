@@ -21,6 +21,7 @@ import {
   type Type,
 } from '../../ir/types.js';
 import { at, fail, type Context } from '../lowering/context.js';
+import { refuseGenericKernel } from '../kernels/advice.js';
 import { LIMITS } from '../limits.js';
 import { PROBLEMS } from '../problems.js';
 import { requireKnownNames } from './names.js';
@@ -179,9 +180,9 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
 
   if (type.flags & ts.TypeFlags.TypeParameter) {
     const argument = cx.scope.typeArgument(type.symbol);
-    return argument?.kind === 'exact'
-      ? argument.type
-      : refuse('is not known here', 'Give the type argument at the call, as in helper<f32>(…).');
+    if (argument?.kind === 'exact') return argument.type;
+    refuseGenericKernel(cx, type);
+    return refuse('is not known here', 'Give the type argument at the call, as in helper<f32>(…).');
   }
   const scalar = scalarFrom(cx, type);
   if (scalar) return scalar;
@@ -192,6 +193,7 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
   if (length) {
     const element = checker.getIndexTypeOfType(type, ts.IndexKind.Number);
     const count = literalOf(cx, length);
+    if (count === undefined) refuseGenericKernel(cx, length.getNonNullableType());
     if (typeof count !== 'number' || !element)
       return refuse('has no literal length', 'Write a number, as in FixedArray<f32, 4>, or typeof a const.');
     return sizedArray(cx, inner(element), count);
