@@ -9,6 +9,7 @@ export const SUITES: Readonly<Record<string, () => Promise<{ default: Suite }>>>
   'count-bytes': () => import('./gpu/count-bytes.js'),
   bounce: () => import('./gpu/bounce.js'),
   columns: () => import('./gpu/columns.js'),
+  constants: () => import('./gpu/constants.js'),
   nbody: () => import('./gpu/nbody.js'),
   stencil: () => import('./gpu/stencil.js'),
   matrix: () => import('./gpu/matrix.js'),
