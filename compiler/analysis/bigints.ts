@@ -33,6 +33,8 @@ const LONGEST_LOOP = 2n ** 30n;
 const ROUNDS = { plain: 2, extrapolated: 6 };
 /** Each level of loops multiplies the rounds, so deeper ones give up at once. */
 const DEEPEST_LOOP = 4;
+/** Loops of a known length are followed through, up to this many iterations of the innermost. */
+const MOST_FOLLOWED = 512;
 
 export const holdsBigints = (type: Type): boolean => containsType(type, isBigintType);
 export const isRange = (ranges: Ranges): ranges is Range => ranges !== undefined && !Array.isArray(ranges);
@@ -83,6 +85,7 @@ interface Common {
 class Walker {
   private readonly jumps = { break: new Map<Label, State>(), continue: new Map<Label, State>() };
   private depth = 0;
+  private followed = 1;
   private result: Ranges;
 
   /** Nothing is recorded while a loop's ranges are still sought. */
@@ -208,17 +211,32 @@ class Walker {
   }
 
   private loop(loop: StatementOf<'loop'>, entry: NonNullable<State>): State {
-    const { isRecording, result } = this;
+    const { isRecording, result, followed } = this;
+    const { mostIterations = Infinity } = loop;
+    const isFollowed = followed * mostIterations <= MOST_FOLLOWED;
     const outerJumps = [new Map(this.jumps.break), new Map(this.jumps.continue)];
     this.depth++;
     this.isRecording = false;
-    const head = entry.size > 0 ? this.settle(loop, entry) : entry;
+    if (isFollowed) this.followed *= mostIterations;
+    const head = entry.size === 0 ? entry : isFollowed ? this.follow(loop, entry) : this.settle(loop, entry);
     // The search overshoots, and only the last iteration counts.
     [this.jumps.break, this.jumps.continue] = outerJumps;
     [this.isRecording, this.result] = [isRecording, result];
-    const [, after] = this.iterate(loop, head);
+    const [end, after] = this.iterate(loop, head);
     this.depth--;
-    return after;
+    this.followed = followed;
+    return isFollowed ? meet(after, end) : after;
+  }
+
+  /** Gives what holds at the start of each of the loop's few iterations. */
+  private follow(loop: StatementOf<'loop'>, entry: NonNullable<State>): NonNullable<State> {
+    let head = entry;
+    for (let done = 1; done < loop.mostIterations!; done++) {
+      const next = meet(head, this.iterate(loop, head)[0])!;
+      if (keyOf([...next.values()]) === keyOf([...head.values()])) break;
+      head = next;
+    }
+    return head;
   }
 
   /** Finds what holds at the start of every iteration. */

@@ -168,6 +168,8 @@ export type Statement = { readonly span: Span } & (
       readonly breakIf?: Expr;
       /** Made by `countedLoop`: `continuing` adds to the `var` in front, which never wraps and is not used after. */
       readonly isCounted?: boolean;
+      /** Only for the ranges of bigints: the source's body runs no more often than this. */
+      readonly mostIterations?: number;
     }
   /** A scope that `break` can leave: a switch, a labelled statement or an inlined helper. */
   | { readonly kind: 'block'; readonly label: Label; readonly body: Block }

@@ -25,7 +25,7 @@ export function extractField(word: Expr, shift: Expr, kind: SmallKind): Expr {
   if (!range) return convert(member(builtin('unpack2x16float', PAIR, shifted(word, '>>', shift)), 0), 'f16');
   if (range[0] === 0) return convert(binary('&', shifted(word, '>>', shift), onesOf(size)), 'i32');
   const spare = 32 - 8 * size;
-  const up = shift.kind === 'literal' ? spare - +shift.value : binary('-', uint(spare), shift);
+  const up = shift.kind === 'literal' ? spare - Number(shift.value) : binary('-', uint(spare), shift);
   return shifted(convert(shifted(word, '<<', up), 'i32'), '>>', spare);
 }
 
@@ -44,6 +44,8 @@ export function fieldBits(value: Expr, kind: SmallKind): Expr {
 /** The word with so many bytes of it replaced. */
 export function insertField(word: Expr, bits: Expr, shift: Expr, bytes: number): Expr {
   const mask =
-    shift.kind === 'literal' ? uint((2 ** (8 * bytes) - 1) << +shift.value) : shifted(onesOf(bytes), '<<', shift);
+    shift.kind === 'literal'
+      ? uint((2 ** (8 * bytes) - 1) << Number(shift.value))
+      : shifted(onesOf(bytes), '<<', shift);
   return binary('|', binary('&', word, unary('~', mask)), shifted(bits, '<<', shift));
 }

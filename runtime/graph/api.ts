@@ -13,7 +13,7 @@ type OrInput<T> = T | GraphInput<T> | (true extends HoldsMemory<T> ? OrInputs<T>
 type OrInputs<Values> = { [K in keyof Values]: OrInput<Values[K]> };
 
 type Memory = { readonly __layout: unknown } | { readonly __columns: unknown } | { dispose(): void };
-type HoldsMemory<T> = T extends Memory | ArrayLike<unknown> | { __shape: unknown } | number | boolean
+type HoldsMemory<T> = T extends Memory | ArrayLike<unknown> | { __shape: unknown } | number | bigint | boolean
   ? never
   : T extends object
     ? { [K in keyof T]: T[K] extends Memory ? true : HoldsMemory<T[K]> }[keyof T]

@@ -42,7 +42,8 @@ function layoutFor(value: unknown, layout: Layout | undefined): Layout | undefin
 
 /** Where no type is known, only a typed array can tell that a number is an integer. */
 function kindOf(layout: Layout | undefined, container: unknown): NumberKind {
-  if (layout?.kind === 'scalar') return layout.scalar === 'f32' || layout.scalar === 'f16' ? layout.scalar : 'integer';
+  if (layout?.kind === 'scalar') return layout.scalar[0] === 'f' ? (layout.scalar as NumberKind) : 'integer';
+  if (container instanceof Float64Array) return 'f64';
   const holdsIntegers = ArrayBuffer.isView(container) && !/^Float/.test(container.constructor.name);
   return holdsIntegers ? 'integer' : 'f32';
 }
@@ -95,7 +96,8 @@ class Comparison {
     }
     if (!isComposite(right)) return this.differ(`has parts, where ${String(right)} was expected`);
     if (isList(actual) && isList(right)) {
-      if (isComposite(actual[0]) && typeof right[0] === 'number') return this.flat(actual, right, layout);
+      if (isComposite(actual[0]) && ['number', 'bigint'].includes(typeof right[0]))
+        return this.flat(actual, right, layout);
       if (actual.length !== right.length) return this.differ(`has the length ${actual.length}, not ${right.length}`);
     } else {
       const extra = Object.keys(right).filter((key) => !Object.hasOwn(actual, key));

@@ -12,7 +12,7 @@ export interface Tolerance {
 }
 
 /** `norm` is a normalised texel's channel, as its stored integer. */
-export type NumberKind = 'f32' | 'f16' | 'norm' | 'integer';
+export type NumberKind = 'f64' | 'f32' | 'f16' | 'norm' | 'integer';
 
 export function assertTolerance(tolerance: Tolerance): void {
   if (typeof tolerance !== 'object' || !tolerance)
@@ -35,6 +35,10 @@ function rank(kind: NumberKind, value: number): number {
   return Math.sign(value) * (kind === 'f16' ? toHalfBits(Math.abs(value)) : singleBits[0]);
 }
 
+/** The same for a double, whose rank a number cannot hold. */
+const doubleRank = (value: number): bigint =>
+  BigInt(Math.sign(value)) * new BigInt64Array(Float64Array.of(Math.abs(value)).buffer)[0];
+
 /** Nothing if the numbers agree; otherwise what to say of the gap. The right value is first rounded to the type. */
 export function gapBetween(kind: NumberKind, actual: number, right: number, tolerance: Tolerance): string | undefined {
   const stored = kind === 'f32' ? Math.fround(right) : kind === 'f16' ? fromHalfBits(toHalfBits(right)) : right;
@@ -42,7 +46,9 @@ export function gapBetween(kind: NumberKind, actual: number, right: number, tole
   if (kind === 'integer' || !Number.isFinite(actual) || !Number.isFinite(stored)) return '';
   const { absolute = 0, relative = 0, ulps = 0 } = tolerance;
   const gap = Math.abs(actual - stored);
-  const steps = Math.abs(rank(kind, actual) - rank(kind, stored));
+  const steps = Math.abs(
+    kind === 'f64' ? Number(doubleRank(actual) - doubleRank(stored)) : rank(kind, actual) - rank(kind, stored),
+  );
   if (gap <= absolute || gap <= relative * Math.abs(stored) || steps <= ulps) return undefined;
   return ` (off by ${Number(gap.toPrecision(3))}, ${steps} ULP)`;
 }

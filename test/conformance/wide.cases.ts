@@ -103,7 +103,7 @@ export default [
     kernels.hostCode,
     kernels.hostCodeAt,
     [ORDINARY, Float32Array.from(ORDINARY)],
-    [new Float64Array(8 * 12), new Int32Array(12)],
+    [new Float64Array(9 * 12), new Int32Array(12)],
   ),
   settled(kernels.fields, undefined),
   settled(kernels.inColumns, 2n ** 40n, { inColumns: true }),

@@ -139,6 +139,12 @@ const THIRDS = Float64Array.from({ length: 5000 }, (_, k) => k / 3);
 const lerp = (from: number, to: number, t: number): number => from + (to - from) * t;
 const cross = (p: Point, q: Point): number => p.x * q.y - p.y * q.x;
 
+function factorial(n: number): number {
+  let product = 1;
+  for (let k = 2; k <= n; k++) product *= k;
+  return product;
+}
+
 /** Nothing here says f64 but the arrays. */
 export function hostCodeAt(
   x: Doubles,
@@ -161,7 +167,8 @@ export function hostCodeAt(
     cross(p, q),
     TENTHS[i % 3] + THIRDS[i * 100],
     large * large + Math.sqrt(i),
-    scratch[0] - scratch[1],
+    scratch[0] - scratch[1] + (factorial(i + 12) % 1000003),
+    factorial(3 * i),
     f32(0.1) * f32(x[i]),
   ]);
   const near: Point = { x: x[i] + 1e-9, y: x[i] };

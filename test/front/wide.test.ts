@@ -1,5 +1,6 @@
 import { createDevice, f64, i64, u64, type LogLine } from 'typekernel';
 import { expect, test } from 'vitest';
+import { differences } from '../../runtime/testing/differences.js';
 import { findBackend } from '../support/backends.js';
 import { diagnosticsOf, loadKernels, warningsOf } from '../support/compile.js';
 
@@ -40,6 +41,7 @@ test.each([
     '',
     `let h = 1n; for (const x of u) h = (h ^ x) * 1099511628211n; u[0] = (h & ${MASK}) % 1000n; u[1] = h % 2n ** 64n;`,
   ],
+  ['', 'let v = 0n; for (let k = 0; k < 15; k++) v = v * 10n + (u[k] % 10n); u[0] = v % 97n;'],
   ['', 'u[0] = (u[0] * u[1] + u[2]) % u[3]; s[0] = ((s[0] - s[1]) * 1000n) / 7n;'],
   ['', 'for (let x = u[0]; x !== 1n; d[0]++) x = x % 2n === 0n ? x >> 1n : 3n * x + 1n;'],
   ['', 'd[0] *= f32(scale) + point.y; for (let k = 0; k < scale; k++) d[1] += k;'],
@@ -82,4 +84,32 @@ test('the host refuses what a 64-bit element cannot hold', async () => {
   expect(() => gpu.buffer(i64, [2n ** 64n])).toThrow(/must be a 64-bit integer/);
   expect(() => gpu.buffer(f64, [1n as any])).toThrow(/must be a number/);
   expect([i64(1e30), i64(-2.5), u64(-1n), u64(NaN), f64(3n)]).toEqual([2n ** 63n - 1n, -2n, 0n, 0n, 3]);
+});
+
+test('a test compares doubles as doubles', () => {
+  const near = Float64Array.of(0.1 + 2 ** -55);
+  expect(differences(near, [0.1], {})).toMatch(/2 ULP/);
+  expect(differences(near, [0.1], { ulps: 2 })).toBeUndefined();
+  expect(differences(BigInt64Array.of(2n ** 60n), [2n ** 60n + 1n], { relative: 1 })).toMatch(/1 value differs/);
+});
+
+test('a graph takes 64-bit buffers and inputs', async () => {
+  const { k } = await loadKernels(sourceOf('u[0] *= by; d[0] += Number(u[0]) / 10;', 'u: u64[], d: f64[], by: u64'));
+  using gpu = await ((await findBackend('webgpu')) ?? (() => createDevice({ backend: 'cpu' })))();
+  const [u, d] = [gpu.buffer(u64, [0n, 1n]), gpu.buffer(f64, 2)];
+  let by = 0n;
+  const graph = await gpu.graph((g) =>
+    g.run(
+      k,
+      { threads: 1 },
+      u.subarray(1),
+      d.subarray(1),
+      g.input(() => by),
+    ),
+  );
+  for (by of [3n, 2n ** 40n]) graph.run();
+  expect([[...(await u.read())], [...(await d.read())]]).toEqual([
+    [0n, 3n * 2n ** 40n],
+    [0, 0.3 + (3 * 2 ** 40) / 10],
+  ]);
 });

@@ -14,7 +14,7 @@ const IN_WORDS = [lowerBigints, lowerDoubles];
 const kernelText = (kernel: Parameters<typeof dump>[0]): string =>
   `\n${dump(kernel).replace(/^[^]*?^(?=kernel )/m, '')}\n`;
 
-// The front end runs these two itself.
+// The front end runs these four itself.
 test('promoteToDoubles works out in f64 what flows into one, and nothing else', async () => {
   const source = '(x: f32[], y: f64[]) => { const t = x[0] * 0.1; y[0] = t + f32(x[1] / 3); x[2] = x[3] * 0.1; }';
   expect(kernelText(await irOf(source))).toMatchInlineSnapshot(`
@@ -38,6 +38,44 @@ test('keepIntegersWhole gives a product a twin that does not wrap', async () => 
       let p#2: i64 = (@bigintOfNumber(n) * @bigintOfNumber(n))
       y[0i32] = (p#1 + 1f64)
       z[0i32] = p#2
+    }
+    "
+  `);
+});
+
+test('promoteGrowingIntegers makes a product an f64, and leaves its counter alone', async () => {
+  const source = '(y: f64[], z: i32[]) => { let p = 1; for (let k = 1; k < 20; k++) p *= k; y[0] = p; z[0] = p ^ 1; }';
+  expect(kernelText(await irOf(source))).toMatchInlineSnapshot(`
+    "
+    kernel k(y: f64[], z: i32[]) {
+      var p: f64 = 1f64
+      var k: i32 = 1i32
+      loop loop while (k < 20i32) {
+        p = (p * f64(k))
+      } continuing {
+        k = (k + 1i32)
+      }
+      y[0i32] = p
+      z[0i32] = (@wrapToI32(p) ^ 1i32)
+    }
+    "
+  `);
+});
+
+test('noteIterations lets eight bytes fit two words', async () => {
+  const source =
+    '(x: u64[]) => { let v = 0n; for (let k = 0; k < 8; k++) v = (v << 8n) | (x[k] & 255n); x[0] = v % 7n; }';
+  expect(kernelText(runPasses(await irOf(source), [lowerBigints]))).toMatchInlineSnapshot(`
+    "
+    kernel k(x: vec2u[]) {
+      var v: vec2u = vec2u(0u32, 0u32)
+      var k: i32 = 0i32
+      loop loop#1 while (k < 8i32) {
+        v = (shiftLeft64(v, 8u32) | (x[k] & vec2u(255u32, 0u32)))
+      } continuing {
+        k = (k + 1i32)
+      }
+      x[0i32] = remainderU64(v, vec2u(7u32, 0u32))
     }
     "
   `);

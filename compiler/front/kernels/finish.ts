@@ -15,6 +15,9 @@ import { storeWholeVectors, writesComponents } from '../components/writes.js';
 import { hasWideNumbers } from '../../analysis/features.js';
 import { promoteToDoubles } from '../../passes/lower/wide/promote.js';
 import { keepIntegersWhole } from '../../passes/lower/wide/whole-integers.js';
+import { promoteGrowingIntegers } from '../../passes/lower/wide/growing-integers.js';
+import { runPasses } from '../../passes/run.js';
+import { noteIterations } from '../../passes/lower/wide/iterations.js';
 
 /** What can be settled only once a whole body has been lowered. */
 export function finishBody(cx: Context, lowered: Block): Block {
@@ -36,7 +39,8 @@ export function finishKernel(session: Session, kernel: Kernel): Kernel {
   const read = new Set(allBodies(kernel).flatMap((block) => [...variablesRead(block)]));
   const whole = { ...kernel, constants: [...read].flatMap((variable) => session.tables.get(variable) ?? []) };
   if (!hasWideNumbers(whole)) return whole;
-  return keepIntegersWhole(promoteToDoubles({ ...whole, wide: session.options.wideLibrary() }));
+  const passes = [promoteToDoubles, keepIntegersWhole, promoteGrowingIntegers, noteIterations];
+  return runPasses({ ...whole, wide: session.options.wideLibrary() }, passes);
 }
 
 export function variablesRead(body: Block): Set<Variable> {

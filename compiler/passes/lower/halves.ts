@@ -51,7 +51,7 @@ function widen(kernel: Kernel, isEmulated: boolean): Kernel {
     if (expr.kind === 'convert' && scalarOf(expr.type) === scalarOf(expr.operand.type)) return expr.operand;
     if (!holdsHalves(expr.type)) return expr;
     // The source's literal is an operand, and keeps its digits. One that is left after that is stored.
-    if (expr.kind === 'literal' && isEmulated) return literal('f32', f16(expr.value));
+    if (expr.kind === 'literal' && isEmulated) return literal('f32', f16(Number(expr.value)));
     return { ...expr, type: widenedType(expr.type) };
   }
 

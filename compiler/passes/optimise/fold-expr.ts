@@ -26,7 +26,7 @@ const OPPOSITES: Partial<Record<BinaryOperator, BinaryOperator>> = {
 
 /** The components of a scalar or vector that is spelled out in literals. */
 export function numbersOf(expr: Expr): number[] | undefined {
-  if (expr.kind === 'literal') return [Number(expr.value)];
+  if (expr.kind === 'literal') return typeof expr.value === 'bigint' ? undefined : [Number(expr.value)];
   if (expr.type.kind !== 'vector') return undefined;
   if (expr.kind === 'zero') return Array<number>(expr.type.size).fill(0);
   if (expr.kind !== 'construct') return undefined;

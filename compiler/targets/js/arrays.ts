@@ -1,7 +1,7 @@
 // The typed array behind each flat array of the IR, and how an element is kept in it.
 import { texelFormat } from '../../../runtime/core/texels.js';
 import type { ExprOf, Place, Variable } from '../../ir/nodes.js';
-import { isFloat, memberType, scalarOf, storedIn } from '../../ir/types.js';
+import { isFloat, memberType, scalarOf, storedIn, type ComponentKind } from '../../ir/types.js';
 import { indicesOf } from '../../ir/walk.js';
 import { text } from './expressions.js';
 import type { JsPrinter } from './printer.js';
@@ -24,7 +24,8 @@ const VIEWS = {
 } as const;
 
 /** A bigint has become words by now. */
-const elementOf = (array: Variable): keyof typeof VIEWS => scalarOf(memberType(array.type)) as keyof typeof VIEWS;
+type Element = ComponentKind | 'f64';
+const elementOf = (array: Variable): Element => scalarOf(memberType(array.type)) as Element;
 
 export function elementText(printer: JsPrinter, place: Place): string {
   const [index] = indicesOf(place);

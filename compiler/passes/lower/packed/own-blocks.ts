@@ -33,8 +33,8 @@ export function ownBlocks(body: Block, affine: AffineAnalysis): OwnBlock[] {
     const forms: ReturnType<typeof formOf>[] = [];
     walkPlaces(body, (place) => place.root === buffer && forms.push(formOf(place)));
     const [first] = forms;
-    if (first?.[0].kind !== 'literal' || +first[0].value < 1) return [];
-    const [step, [shared]] = [+first[0].value, splitSum(first[3])];
+    if (first?.[0].kind !== 'literal' || Number(first[0].value) < 1) return [];
+    const [step, [shared]] = [Number(first[0].value), splitSum(first[3])];
     const isAlike = (form?: readonly Expr[]): boolean =>
       !!form && [0, 1, 2].every((k) => sameExpr(form[k], first[k])) && sameExpr(splitSum(form[3])[0], shared);
     if (!forms.every(isAlike)) return [];
@@ -63,7 +63,7 @@ export function ownBlocks(body: Block, affine: AffineAnalysis): OwnBlock[] {
 
 /** As the sum of something and a number. */
 function splitSum(sum: Expr): [Expr, number] {
-  if (sum.kind === 'literal') return [int(0), +sum.value];
+  if (sum.kind === 'literal') return [int(0), Number(sum.value)];
   if (sum.kind !== 'binary' || sum.operator !== '+') return [sum, 0];
   const [[a, b], [c, d]] = [splitSum(sum.left), splitSum(sum.right)];
   return [plus(a, c), b + d];

@@ -35,6 +35,14 @@ export function lowerDoubles(kernel: Kernel): Kernel {
 
 function lowerOperation({ call }: WideLibrary, original: Expr, operands: readonly Expr[]): Expr {
   const [a, b] = operands;
+  // `Number(x & 255n)` is an integer on its way to being one again.
+  const integer = a?.kind === 'call' && /^f64From[IU]32$/.test(a.callee.name) ? a.args[0] : undefined;
+  if (integer && original.kind === 'convert') return convert(integer, scalarOf(original.type));
+  if (integer && original.kind === 'builtin') {
+    const isKept =
+      original.name === 'wrapToI32' || original.name === `saturateTo${scalarOf(integer.type).toUpperCase()}`;
+    if (isKept) return convert(integer, scalarOf(original.type));
+  }
   switch (original.kind) {
     case 'literal':
       return literals(PAIR, wordsOfLiteral(original));

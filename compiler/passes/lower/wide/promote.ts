@@ -4,21 +4,24 @@
 import { mayComeFrom, sourceOf, type Source } from '../../../analysis/flows.js';
 import { onDoubles } from '../../../builtins/wide.js';
 import { convert, isComparison } from '../../../ir/build.js';
-import type { Expr, Kernel } from '../../../ir/nodes.js';
+import type { Expr, Kernel, Place } from '../../../ir/nodes.js';
 import { mapOperands } from '../../../ir/rewrite.js';
 import { containsType, F64, isDoubleType, isFloat, isSingleType, memberType, scalarOf } from '../../../ir/types.js';
 import { findInKernel, operandsOf, stepsOf } from '../../../ir/walk.js';
 import { feeding, represent } from './representation.js';
 
+const isComponent = (place: Place): boolean => stepsOf(place).at(-1)?.[1].kind === 'vector';
+
+/** Whether its scalars can change their type, since neither the host nor another thread sees them. */
+export const isOwnScalar = (place: Place): boolean =>
+  ['value', 'local', 'constant'].includes(place.root.space) && !isComponent(place);
+
 /** Whether it has an f32 that could as well be an f64. */
 function isPromotable(expr: Expr): boolean {
   if (!containsType(expr.type, isSingleType)) return false;
   switch (expr.kind) {
-    case 'load': {
-      const { space, asDoubles } = expr.place.root;
-      const isOwn = space === 'value' || space === 'local' || space === 'constant' || asDoubles !== undefined;
-      return isOwn && stepsOf(expr.place).at(-1)?.[1].kind !== 'vector';
-    }
+    case 'load':
+      return isOwnScalar(expr.place) || (expr.place.root.asDoubles !== undefined && !isComponent(expr.place));
     case 'builtin':
       return onDoubles(expr.name) !== undefined;
     case 'convert':
@@ -46,21 +49,17 @@ const isDecision = (expr: Expr): boolean =>
     : expr.kind === 'builtin' && !!onDoubles(expr.name) && !isFloat(scalarOf(expr.type))) &&
   isSingleType(operandsOf(expr)[0].type);
 
-function findPromoted(kernel: Kernel): Set<Expr | Source> {
-  const hasRounded = mayComeFrom(kernel, rounds, isPromotable);
-  const wasDouble = mayComeFrom(kernel, isNarrowing, isPromotable);
-  const seeds = findInKernel(kernel, (expr) =>
-    expr.kind === 'convert' && isDoubleType(expr.type) ? expr.operand : wasDouble(expr) && expr,
-  );
-  const undecided = new Set(findInKernel(kernel, (expr) => isDecision(expr) && expr));
+type Rules = Record<'isPromotable' | 'isDecision' | 'mayDiffer', (expr: Expr) => boolean>;
+
+/** What feeds the seeds, and what feeds each decision that any of that reaches. */
+export function promotedFrom(kernel: Kernel, given: readonly Expr[], rules: Rules): Set<Expr | Source> {
+  const seeds = [...given];
+  const undecided = new Set(findInKernel(kernel, (expr) => rules.isDecision(expr) && expr));
   for (;;) {
-    const promoted = feeding(kernel, seeds, (expr) => isPromotable(expr) && hasRounded(expr));
+    const promoted = feeding(kernel, seeds, (expr) => rules.isPromotable(expr) && rules.mayDiffer(expr));
     // In `for (let t = 0; t < 1; t += 0.1)`, the test must see the same t as the body.
-    const isReached = mayComeFrom(
-      kernel,
-      (expr) => isPromotable(expr) && promoted.has(sourceOf(expr) ?? expr),
-      isPromotable,
-    );
+    const isSeed = (expr: Expr): boolean => rules.isPromotable(expr) && promoted.has(sourceOf(expr) ?? expr);
+    const isReached = mayComeFrom(kernel, isSeed, rules.isPromotable);
     const reached = [...undecided].filter((decision) => operandsOf(decision).some(isReached));
     if (reached.length === 0) return promoted;
     for (const decision of reached) undecided.delete(decision);
@@ -68,8 +67,23 @@ function findPromoted(kernel: Kernel): Set<Expr | Source> {
   }
 }
 
+/** The same operation on these operands, which become doubles. */
+export function onDoubleOperands(original: Expr, operands: readonly Expr[], givesDouble: boolean): Expr {
+  const rest = [...operands];
+  const operation = mapOperands(original, () => convert(rest.shift()!, 'f64'));
+  return givesDouble ? { ...operation, type: F64, overflow: undefined, readings: undefined } : operation;
+}
+
 export function promoteToDoubles(kernel: Kernel): Kernel {
-  const promoted = findPromoted(kernel);
+  const wasDouble = mayComeFrom(kernel, isNarrowing, isPromotable);
+  const seeds = findInKernel(kernel, (expr) =>
+    expr.kind === 'convert' && isDoubleType(expr.type) ? expr.operand : wasDouble(expr) && expr,
+  );
+  const promoted = promotedFrom(kernel, seeds, {
+    isPromotable,
+    isDecision,
+    mayDiffer: mayComeFrom(kernel, rounds, isPromotable),
+  });
   return represent(kernel, {
     leafType: (leaf, holder) => (isSingleType(leaf) && promoted.has(holder) ? F64 : leaf),
     lower(original, operands) {
@@ -77,9 +91,7 @@ export function promoteToDoubles(kernel: Kernel): Kernel {
       if (original.kind === 'convert' && (isPromoted || isDoubleType(original.type)))
         return convert(operands[0], 'f64');
       if (!isPromoted && !(isDecision(original) && operands.some(({ type }) => isDoubleType(type)))) return undefined;
-      if (original.kind === 'literal') return convert(original, 'f64');
-      const rest = [...operands];
-      return { ...mapOperands(original, () => convert(rest.shift()!, 'f64')), type: isPromoted ? F64 : original.type };
+      return original.kind === 'literal' ? convert(original, 'f64') : onDoubleOperands(original, operands, isPromoted);
     },
     convert: (value, to) => convert(value, scalarOf(to)),
     complete: (changed, { asDoubles }) =>

@@ -22,6 +22,8 @@ export interface Representation {
   lower(original: Expr, operands: readonly Expr[], out: Emitter): Expr | undefined;
   /** Takes a scalar from one way of holding it to another. */
   convert(value: Expr, to: Type, origin: Origin, out: Emitter): Expr;
+  /** Whether an expression's value must go back to its own type at once. */
+  keepsType?(original: Expr): boolean;
   /** For a variable that needs more than a new type. */
   complete?(changed: Variable, original: Variable): Variable;
 }
@@ -97,7 +99,12 @@ class Rewriter {
   block(block: Block, returns?: Type): Block {
     return lowerExpressions(
       block,
-      (expr, out, original) => (expr.kind === original.kind ? this.expr(expr, original, out) : expr),
+      (expr, out, original) => {
+        const value = expr.kind === original.kind ? this.expr(expr, original, out) : expr;
+        if (!this.representation.keepsType?.(original)) return value;
+        // The marks still say how it is read.
+        return { ...this.fit(value, original.type, { expr: original, fields: [] }, out), readings: original.readings };
+      },
       (statement, out, original) => this.statement(statement, original, out, returns),
     );
   }
@@ -134,7 +141,7 @@ class Rewriter {
       mapOperands(expr, this.fitter(operandsOf(original), out, typeOf));
     switch (expr.kind) {
       case 'load': {
-        const place = this.place(expr.place);
+        const place = this.place((fitted(() => undefined) as typeof expr).place);
         return place === expr.place ? expr : { ...expr, place, type: place.type };
       }
       case 'length':

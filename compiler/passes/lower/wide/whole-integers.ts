@@ -10,7 +10,7 @@ import { collect, operandsOf } from '../../../ir/walk.js';
 type Wide = 'f64' | 'i64';
 
 /** Where the whole result is kept, if this widens an integer. */
-function wideKindOf(expr: Expr): Wide | undefined {
+export function wideKindOf(expr: Expr): Wide | undefined {
   if (expr.kind === 'convert') return isDoubleType(expr.type) && integerKindOf(expr.operand) ? 'f64' : undefined;
   return expr.kind === 'builtin' && expr.name === 'bigintOfNumber' && integerKindOf(expr.args[0]) ? 'i64' : undefined;
 }
@@ -22,7 +22,7 @@ function widened(integer: Expr, kind: Wide): Expr {
     : builtin('bigintOfNumber', scalarType(kind), integer);
 }
 
-/** A constant whose value may have wrapped gets a twin that has not. Other variables are left to their carries. */
+/** A constant whose value may have wrapped gets a twin that has not. Other variables are left to growing-integers.ts. */
 function keepWholeIn(body: Block): Block {
   const lets = collect(body, (each) => each.kind === 'let' && bitsBehind(each.value).overflow && each);
   const declarations = new Map([...lets].map((each) => [each.variable, each]));
