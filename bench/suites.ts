@@ -10,6 +10,7 @@ export const SUITES: Readonly<Record<string, () => Promise<{ default: Suite }>>>
   bounce: () => import('./gpu/bounce.js'),
   columns: () => import('./gpu/columns.js'),
   constants: () => import('./gpu/constants.js'),
+  abstraction: () => import('./gpu/abstraction.js'),
   nbody: () => import('./gpu/nbody.js'),
   stencil: () => import('./gpu/stencil.js'),
   matrix: () => import('./gpu/matrix.js'),
