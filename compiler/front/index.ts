@@ -14,6 +14,7 @@ import { describe, partsOf, type KernelValue, type Value } from './values/values
 import { importErrorsIn, unknownMakerError } from './workspace/imports.js';
 import { fromTypeScript } from './workspace/sources.js';
 import { syntaxErrorsIn } from './workspace/syntax-errors.js';
+import { warningsOfHostChanges } from './packages/host-changes.js';
 
 /** `reached` is the kernel file and the user's files that it imports, directly or not. */
 export function lowerFile(
@@ -55,7 +56,7 @@ function lowerSites(session: Session, file: ts.SourceFile): LoweredFile {
     source,
     sites,
     diagnostics: distinct(diagnostics),
-    warnings: distinct([...ofConstants, ...builder.warnings]),
+    warnings: distinct([...ofConstants, ...warningsOfHostChanges(session), ...builder.warnings]),
   };
 }
 

@@ -3,12 +3,17 @@ import type { Kernel } from '../ir/nodes.js';
 import type { SourceText, Span } from '../ir/span.js';
 import type { StructType } from '../ir/types.js';
 
+/** In a capture's path, a call without arguments. */
+export const CALL = '()';
+
 /** A part of a module's constant that a kernel has read, and that the generated module can reach on the host. */
 export interface Capture {
   /** Of the constant's declaration. */
   readonly span: Span;
   /** How the kernel file can import it. Absent for one of its own. */
   readonly specifier?: string;
+  /** Of that import, as in `with { type: 'json' }`. */
+  readonly attributes?: string;
   /** The constant's name, then the keys that lead to the part. */
   readonly path: readonly string[];
   /** As plain data. */

@@ -82,8 +82,8 @@ class ModuleWriter {
       this.value(value, span);
       this.text(';\n}\n', span);
     });
-    this.imports.forEach((specifier, index) => {
-      const line = `import * as ${this.prefix}host${index} from ${literal(this.relink(specifier))};\n`;
+    this.imports.forEach((from, index) => {
+      const line = `import * as ${this.prefix}host${index} from ${from};\n`;
       this.text(sectionStart('cpu') + line + SECTION_END, this.file.sites[0].span);
     });
     return this.output.finish();
@@ -154,13 +154,14 @@ class ModuleWriter {
     }
     this.text('},\n', site);
     if (captures.length > 0 && this.file.checkable && outputs.has('cpu'))
-      this.text(sectionStart('cpu') + capturesCode(captures, (from) => this.namespaceOf(from)) + SECTION_END, site);
+      this.text(sectionStart('cpu') + capturesCode(captures, this.namespaceOf.bind(this)) + SECTION_END, site);
     this.text(`}${')'.repeat(calls.length)}`, site);
   }
 
-  private namespaceOf(specifier: string): string {
-    if (!this.imports.includes(specifier)) this.imports.push(specifier);
-    return `${this.prefix}host${this.imports.indexOf(specifier)}`;
+  private namespaceOf(specifier: string, attributes?: string): string {
+    const from = `${literal(this.relink(specifier))}${attributes ? ` ${attributes}` : ''}`;
+    if (!this.imports.includes(from)) this.imports.push(from);
+    return `${this.prefix}host${this.imports.indexOf(from)}`;
   }
 
   private script({ code, mappings }: Script, site: Span): void {

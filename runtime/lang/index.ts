@@ -22,4 +22,5 @@ export * from './vectors.js';
 export { f64, i64, u64 } from './wide-scalars.js';
 // Brings the source of `sample` and of the array methods into every program that imports this file.
 export type {} from './arrays.js';
+export type {} from './standard.js';
 export type {} from './sampling.js';

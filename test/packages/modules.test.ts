@@ -37,6 +37,12 @@ const PACKAGES: Record<string, Files> = {
     'named.js': "import g, * as all from './inner.js'; const h = (x) => g(x) + all.K; export { h as f };",
     'inner.js': 'export const K = 3; export default function (x) { return x * K; }',
   },
+  'with source that only its JavaScript can stand for': {
+    'package.json': '{ "name": "lib", "main": "index.js", "types": "index.d.ts", "source": "src/index.ts" }',
+    'index.d.ts': 'export declare function f(x: number): number;',
+    'src/index.ts': 'let k = 1; k++; export const f = (x: number) => x * k;',
+    'index.js': 'let k = 1; k++; export const f = (x) => x * k;',
+  },
   'variables as the initialisation leaves them': {
     'index.js': `var a = 1, b = a, table = [], id = 0; a = 5;
       const first = ++id, second = next();
@@ -87,6 +93,78 @@ const PACKAGES: Record<string, Files> = {
   'scratch objects': {
     'index.js': `const t = new Float32Array(3), state = { gain: 2, last: { x: 0 } };
       export function f(x) { t[0] = x; if (x > 0) t[1] = 1; else t[1] = 2; state.last.x = t[0] * t[1]; return state.last.x * state.gain + t[2]; }`,
+  },
+  'objects that change after they got another name': {
+    'index.js': `import table from './table.js'; import Shape from './shape.js'; import './first.js'; import './second.js';
+      const inner = [1], outer = { inner }; inner[0] = 4;
+      const held = [1], holder = { held: held || [] }; holder.held[0] = 6;
+      export const f = (x) => x + table[0] + outer.inner[0] * 10 + held[0] * 100 + new Shape().size();`,
+    'table.js': 'const table = [1]; export default table; table[0] = 2;',
+    'shape.js': 'class Shape { size() { return 0; } } export default Shape;',
+    'first.js': "import Shape from './shape.js';          Shape.prototype.size = () => 1000;",
+    'second.js': "import S from './shape.js'; S.prototype.size = () => 2000;",
+  },
+  'standard objects at build time': {
+    'index.js': `const cache = new Map([[NaN, 1], [Float32Array, 2], ['gone', 3]]), seen = new Set([1]);
+      cache.delete('gone'); cache.set(NaN, 5);
+      for (const n of seen) if (n < 4) seen.add(n + 1).add(1);
+      const sizes = new Map([[1, 10], [2, 20]]), options = { a: 1, b: 2 }; delete options.a;
+      globalThis.libSettings = globalThis.libSettings || { gain: globalThis.Math.sqrt(9) };
+      const { gain } = globalThis.libSettings, [, hex] = /^#([0-9a-f]+)$/i.exec('#1F');
+      function count() { return [].slice.call(arguments, 1).length + Object.prototype.toString.call(arguments[0]).length; }
+      const add = function (a, b) { return this.k + a + b; }.bind({ k: 1 }, 2);
+      const K = [...cache.values()].join('') * 1 + Array.from(seen).length + Object.keys(options).length + gain
+        + parseInt(hex, 16) + count([], 1, 2) + 'a-b'.replace(/-/g, (dash) => dash + dash).length + add(3);
+      export const f = (x) => K + add(x) + (sizes.get(Math.ceil(x)) ?? 0) + (seen.has(Math.ceil(x)) ? 100 : 0);`,
+  },
+  'lazy initialisation': {
+    'index.js': `let table, ready = false; const squares = [];
+      function prepare() { for (var i = 0; i < 4; i++) squares.push(i * i); ready = true; }
+      const scale = (() => { let apply = null, k = 3; return (x) => (apply || (apply = (y) => y * k))(x); })();
+      export function f(x) {
+        if (table === undefined) table = [5, 6].map((n) => n * 2);
+        if (!ready) prepare();
+        return table[x > 0 ? 1 : 0] + squares[Math.ceil(x) + 1] + scale(x);
+      }`,
+  },
+  'scratch variables, strings and booleans': {
+    'index.js': `var t; const state = { mode: 'none', isSet: false };
+      const line = (() => { let a = 0, b = 0; return { set(p, q) { a = p; b = q; }, at: (x) => a * x + b }; })();
+      export function f(x) {
+        t = x * 2; line.set(t, 1); state.mode = 'twice'; state.isSet = x > 0;
+        return line.at(t) + (state.mode === 'twice' && state.isSet ? 10 : 0);
+      }`,
+  },
+  'tests of what a value is': {
+    'index.js': `function Point(x) { if (!(this instanceof Point)) return new Point(x); this.x = x; }
+      const tag = (value) => Object.prototype.toString.call(value), positive = (x) => { if (x > 0) return x; };
+      function first(value) { return value.length > 1 ? value[0] : 'x' in Point(value) ? Point(value).x : 0; }
+      function rest() { return Array.prototype.slice.call(arguments, 1); }
+      export const f = (x) => first(x) + first([x, 1]) + Math.max.apply(null, rest(9, x, 0)) + (typeof positive(x) === 'number') * 10
+        + tag(x).length + tag([x]).length + tag(null).length + tag(new Float32Array(2)).length + ({ x } instanceof Point)
+        + ([x] instanceof Array) + ArrayBuffer.isView([x]) + Object.prototype.hasOwnProperty.call({ x }, 'x');`,
+  },
+  'a class that extends Array': {
+    'index.js': `class Pair extends Array {
+        constructor(a, b) { super(0, 0); this[0] = a; this[1] = b; }
+        scale(k) { for (let i = 0; i < this.length; i++) this[i] *= k; return this; }
+      }
+      const BASE = new Pair(1, 2).scale(3), ONES = new Pair(0, 0).fill(1);
+      export function f(x) {
+        const pair = new Pair(x, 5).scale(x), [a, b] = pair.reverse();
+        let sum = 0; for (const each of pair) sum += each;
+        return a - b + sum + BASE[x > 0 ? 1 : 0] + ONES[1] + pair.reduce((p, q) => p * q);
+      }`,
+  },
+  'a counted loop over objects and functions': {
+    'index.js': `class Cell { constructor() { this.n = 0; } }
+      const cells = [new Cell(), new Cell(), new Cell()], rules = [(x) => x, (x) => x * x, () => 7];
+      export function f(x) {
+        for (var i = 0, n = cells.length; i < n; i++) cells[i].n = rules[i](x);
+        let sum = 0;
+        for (let k = 2; k >= 0; k--) { if (cells[k].n < 0) break; if (k === 1 && x > 1) continue; sum += cells[k].n; }
+        return sum;
+      }`,
   },
   CommonJS: {
     'index.js': `'use strict'; Object.defineProperty(exports, '__esModule', { value: true }); exports.f = exports.K = void 0;
@@ -145,6 +223,18 @@ test.each([
   ['TK1008', 'const state = { sum: 0 }; export const f = (x) => (state.sum += x);'],
   ['TK1008', 'const t = [0]; export function f(x) { if (x > 0) t[0] = x; return t[0]; }'],
   ['TK1008', 'const t = [0]; export function f(x) { const old = t[0]; t[0] = x; return old; }'],
+  [
+    'TK1008',
+    "const s = { mode: 'a' }; export function f(x) { const was = s.mode === 'a'; s.mode = 'b'; return was ? x : 0; }",
+  ],
+  [
+    'TK1008',
+    'const s = { used: false }; export function f(x) { const k = s.used ? 2 : 1; s.used = true; return k * x; }',
+  ],
+  ['TK1008', 'const s = {}; export function f(x) { const k = s.last === undefined ? 0 : 1; s.last = x; return k; }'],
+  ['TK1008', 'let first; export function f(x) { if (!first) first = x; return first; }'],
+  ['TK1008', 'let seen = false; export function f(x) { if (!seen) { seen = true; return 0; } return x; }'],
+  ['TK1106', 'const k = globalThis.process.pid; export const f = (x) => x * k;'],
   ['TK1009', 'var k = 1; k = process.pid; export const f = (x) => x * k;'],
   ['TK1009', "const fs = require('node:fs'); const k = fs.readFileSync('x').length; exports.f = (x) => x * k;"],
   ['TK1106', "const k = f.constructor('return 1')(); export function f(x) { return x * k; }"],
@@ -176,6 +266,25 @@ test.each([
 ])('what the host changes is refused: %s', async (top, use) => {
   const files = { 'index.js': 'export const TABLE = [1];', 'index.d.ts': 'export declare const TABLE: number[];' };
   expect(await diagnosticsOf(project(files, `o[0] = ${use};`, top))).toMatchObject([{ code: 'TK1008' }]);
+});
+
+const SETTINGS = {
+  'index.js': `export const settings = { gain: 1, title: '', setGain(gain) { this.gain = gain; } };
+    let bias = 0; const _t = [0];
+    function store(value) { bias = value; }
+    export function setBias(value) { store(value); }
+    export function f(x) { _t[0] = x; return _t[0] * settings.gain + bias; }`,
+};
+
+test.each([
+  ['settings.gain = 2;', 1],
+  ['export const later = () => lib.settings.setGain(2);', 1],
+  ['setBias(1);', 1],
+  ["settings.title = 'a'; f(1);", 0],
+])('a change to a package is warned of if a kernel reads it: %s', async (change, count) => {
+  const top = `import { f, setBias, settings } from 'lib'; import * as lib from 'lib'; ${change}`;
+  const warning = { code: 'TK1510', file: 'main.kernel.ts', line: 1 };
+  expect(await warningsOf(project(SETTINGS, undefined, top))).toMatchObject(Array(count).fill(warning));
 });
 
 test('a bundle is cut only at its own declarations', () => {

@@ -7,7 +7,16 @@ import { isPublished } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { splitDefault } from '../syntax/patterns.js';
 import { wantedBy, type Wanted } from '../types/declared.js';
-import { annotate, newFields, rawOf, requireUnfinished, variableIn, type Datum, type Variable } from './data.js';
+import {
+  annotate,
+  isInitialising,
+  newFields,
+  rawOf,
+  requireUnfinished,
+  variableIn,
+  type Datum,
+  type Variable,
+} from './data.js';
 import { accessedKey, evaluate, ownEntries, propertyKey } from './expressions.js';
 import { iterate, readMember, writeMember } from './members.js';
 import { publishedVariable } from './modules.js';
@@ -23,8 +32,8 @@ export function targetOf(outer: Context, written: ts.Expression): { read(): Datu
   if (!ts.isIdentifier(node)) fail(cx, PROBLEMS.unsupported, 'This cannot be assigned to.');
   const symbol = cx.session.symbolOf(node);
   const isModules = symbol && (cx.session.moduleScope.variables.has(symbol) || !variableIn(cx.scope, symbol));
-  const isInitialising = cx.session.buildTime.running.length > 0 && isPublished(symbol?.valueDeclaration);
-  if (!symbol || (isModules && !isInitialising)) fail(cx, PROBLEMS.moduleState, `${node.text} is a module's variable.`);
+  const mayChange = isInitialising(cx) && isPublished(symbol?.valueDeclaration);
+  if (!symbol || (isModules && !mayChange)) fail(cx, PROBLEMS.moduleState, `${node.text} is a module's variable.`);
   const variable = isModules ? publishedVariable(cx, symbol, node.text) : (variableIn(cx.scope, symbol) as Variable);
   return {
     read: () => valueOfName(cx, node),

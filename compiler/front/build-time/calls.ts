@@ -15,14 +15,17 @@ import { annotateNumber, declare } from './assignments.js';
 import { callSuper, homes, isBaseConstructor } from './classes.js';
 import { Opaque, annotate, isFields, isVectorOrMatrix, rawOf, type Datum } from './data.js';
 import { accessedKey, evaluate, evaluateItems, isNullish } from './expressions.js';
-import { callGlobal } from './globals.js';
+import { callBorrowed, callGlobal } from './globals.js';
 import { callLibrary, callLibraryMethod } from './library.js';
-import { iterate, keyOf, readMember } from './members.js';
+import { iterate, readMember } from './members.js';
 import { callMethod } from './methods.js';
 import { required } from './modules.js';
 import { findMember, holderOf } from './objects.js';
 import { runFunctionBody } from './statements.js';
 import { forKernel } from './values.js';
+import { Pattern, callPattern } from './patterns.js';
+import { asArray, standard } from './standard.js';
+import { isBorrowable } from '../packages/borrowed.js';
 
 export function closure(cx: Context, node: ts.FunctionLikeDeclaration): Opaque {
   const value = functionValue(cx, node);
@@ -46,12 +49,17 @@ export function evaluateCall(cx: Context, node: ts.CallExpression): Datum {
   if (!isNullish(raw) && !isFields(raw) && !(raw instanceof Opaque) && isNaN(Number(name)))
     return callMethod(cx, self, name, evaluateItems(cx, node.arguments));
 
+  if (raw instanceof Pattern) return callPattern(cx, raw, name, evaluateItems(cx, node.arguments));
+  if (asArray(self) !== self && isMethod && !findMember(holderOf(self), name)) {
+    const result = callMethod(cx, asArray(self), name, evaluateItems(cx, node.arguments));
+    return result === asArray(self) ? self : result;
+  }
+  if (raw instanceof Opaque && name === 'bind' && !findMember(holderOf(raw), name))
+    return call(cx, standard(cx, name), [raw, ...evaluateItems(cx, node.arguments)]);
   if (raw instanceof Opaque && (name === 'call' || name === 'apply') && !findMember(holderOf(raw), name)) {
     const [receiver, ...rest] = evaluateItems(cx, node.arguments);
     return call(cx, raw, name === 'call' ? rest : [...iterate(cx, rest[0] ?? [])], receiver);
   }
-  if (name === 'hasOwnProperty' && isFields(raw) && !findMember(raw, name))
-    return Object.hasOwn(raw, keyOf(cx, evaluate(cx, node.arguments[0])));
 
   const isSuper = isMethod && target.expression.kind === ts.SyntaxKind.SuperKeyword;
   const callee = isMethod && !isSuper ? readMember(at(cx, target), self, name) : evaluate(cx, target);
@@ -80,6 +88,7 @@ export function call(cx: Context, callee: Datum, args: Datum[], self?: Datum, no
   if (value?.kind === 'function') return callClosure(cx, value, args, self, node);
   if (value?.kind !== 'intrinsic') fail(cx, PROBLEMS.badCall, 'Only a function can be called.');
   const { name } = value;
+  if (isBorrowable(name)) return callBorrowed(cx, name, self, args);
   return callGlobal(cx, name, args, () => callLibrary(cx, node, name, args));
 }
 

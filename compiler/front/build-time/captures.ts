@@ -9,19 +9,19 @@ import type { Capture } from '../result.js';
 import { Opaque, entriesOf, isFields, isList, isPrimitive, rawOf, type Datum } from './data.js';
 import { readsAt } from './reads.js';
 import { endedBy, isAmbient } from './uses.js';
+import { isPublished } from '../packages/module.js';
+import { isReassigned, wayInto, wayTo } from './ways.js';
 
 /** Where the host has a value. */
 export type Home = Omit<Capture, 'value'>;
 
-function importsOf(file: ts.SourceFile): string[] {
+function importsOf(file: ts.SourceFile): ts.StringLiteral[] {
   return file.statements.flatMap((node) => {
     const isLoaded = ts.isImportDeclaration(node)
       ? !node.importClause?.isTypeOnly
       : ts.isExportDeclaration(node) && !node.isTypeOnly;
     const specifier = isLoaded && (node as ts.ImportDeclaration | ts.ExportDeclaration).moduleSpecifier;
-    return specifier && ts.isStringLiteral(specifier) && !/^typekernel(\/|$)/.test(specifier.text)
-      ? [specifier.text]
-      : [];
+    return specifier && ts.isStringLiteral(specifier) && !/^typekernel(\/|$)/.test(specifier.text) ? [specifier] : [];
   });
 }
 
@@ -45,6 +45,7 @@ function loadsQuietly(session: Session, file: ts.SourceFile | undefined): boolea
     if (ts.isExpressionStatement(node) || ts.isThrowStatement(node) || ts.isAwaitExpression(node)) return true;
     if (!ts.isIdentifier(node) || endedBy(node) !== node || ts.isImportSpecifier(node.parent)) return false;
     const declaration = session.symbolOf(node)?.declarations?.[0];
+    if (isPublished(session.valueSymbolOf(node)?.valueDeclaration)) return false;
     if (!declaration) return node.text !== 'undefined';
     if (session.isLanguage(declaration))
       return ['kernel', 'struct'].includes(node.text) && !file.fileName.includes('.kernel.');
@@ -53,44 +54,59 @@ function loadsQuietly(session: Session, file: ts.SourceFile | undefined): boolea
   const isQuiet =
     file !== session.files[0] &&
     !descendantsOf(file, (node) => !ts.isFunctionLike(node) && !ts.isTypeNode(node)).some(isLoud) &&
-    importsOf(file).every((specifier) => loadsQuietly(session, localFile(session, specifier, file)));
+    importsOf(file).every(
+      ({ text }) =>
+        loadsQuietly(session, localFile(session, text, file)) || session.options.isQuietPackage(text, file.fileName),
+    );
   quietFiles.set(file, isQuiet);
   return isQuiet;
 }
 
 /** How the kernel file can import another, in the style of the import that leads there. A package's files are left alone. */
-function specifierFor(session: Session, file: ts.SourceFile): string | undefined {
+function importFor(session: Session, file: ts.SourceFile): Pick<Home, 'specifier' | 'attributes'> | undefined {
   const [own] = session.files;
   const local = new Set([own]);
   for (const importer of local) {
-    for (const specifier of importsOf(importer)) {
+    for (const { text: specifier, parent } of importsOf(importer)) {
       const target = localFile(session, specifier, importer);
       local.add(target ?? own);
       if (target !== file) continue;
+      const attributes = (parent as ts.ImportDeclaration).attributes?.getText();
       // An alias may mean something else here.
-      if (!specifier.startsWith('.') && localFile(session, specifier, own) === file) return specifier;
+      if (!specifier.startsWith('.') && localFile(session, specifier, own) === file) return { specifier, attributes };
       const path = specifier.startsWith('.') ? join(dirname(importer.fileName), specifier) : file.fileName;
-      return relative(dirname(own.fileName), path).replace(/^(?!\.\.(\/|$))/, './');
+      return { specifier: relative(dirname(own.fileName), path).replace(/^(?!\.\.(\/|$))/, './'), attributes };
     }
   }
   return undefined;
 }
 
 function findHome(session: Session, symbol: ts.Symbol): Home | undefined {
-  const { checker, options } = session;
+  const { options } = session;
   const declaration = symbol.valueDeclaration;
   const file = declaration?.getSourceFile();
-  const module = file && checker.getSymbolAtLocation(file);
-  if (!module || !declaration || file.fileName.endsWith('.json') || ts.findAncestor(declaration, ts.isModuleBlock))
-    return undefined;
+  if (!declaration || !file || ts.findAncestor(declaration, ts.isModuleBlock)) return undefined;
   // Nothing changes the constants of the package's own kernels.
   if (file.fileName.startsWith(`${dirname(options.languageDirectory)}/`)) return undefined;
   const name = ts.getNameOfDeclaration(declaration);
   const span = session.spanOf(name ?? declaration);
   if (file === session.files[0]) return name && ts.isIdentifier(name) ? { span, path: [name.text] } : undefined;
-  const exported = checker.getExportsOfModule(module).find((each) => session.resolve(each) === symbol);
-  const specifier = exported && loadsQuietly(session, file) && specifierFor(session, file);
-  return specifier ? { span, specifier, path: [exported.name] } : undefined;
+  const path = file.fileName.endsWith('.json') ? ['default', ...(name ? [symbol.name] : [])] : wayTo(session, symbol);
+  const from = path && loadsQuietly(session, file) && importFor(session, file);
+  return from ? { span, ...from, path } : undefined;
+}
+
+/** For what a package exports and the host can change: an object, or a variable that has a setter. */
+function findPackageHome(session: Session, symbol: ts.Symbol, datum: Datum): Home | undefined {
+  const raw = rawOf(datum);
+  const isOpen = (isList(raw) || isFields(raw)) && !Object.isFrozen(raw) && !symbol.name.startsWith('_');
+  if (!isOpen && !isReassigned(session, symbol)) return undefined;
+  for (const specifier of session.files.filter((file) => !file.isDeclarationFile).flatMap(importsOf)) {
+    const path =
+      session.options.isQuietPackage(specifier.text, session.files[0].fileName) && wayInto(session, specifier, symbol);
+    if (path) return { span: session.spanOf(symbol.valueDeclaration as ts.Node), specifier: specifier.text, path };
+  }
+  return undefined;
 }
 
 /** Notes where a module's constant is, and with it every object inside, which a kernel may get by another name. */
@@ -128,9 +144,14 @@ function plainData(datum: Datum, seen = new Set<object>()): unknown {
 
 export function noteCaptures({ session, attempt, node }: Context, symbol: ts.Symbol, datum: Datum): void {
   const { homes, captures } = session.buildTime;
+  if (isPublished(symbol.valueDeclaration) && !homes.has(symbol) && session.moduleScope.variables.has(symbol))
+    homes.set(symbol, findPackageHome(session, symbol, datum));
   const home = homes.get(symbol) ?? homes.get(rawOf(datum));
-  if (!home) return;
-  for (const read of readsAt(node, { steps: [], datum })) {
+  if (!home || session.scratch.has(rawOf(datum) as object)) return;
+  // A package may keep the class of its arrays in a variable.
+  const named = datum instanceof Opaque && datum.value.kind === 'intrinsic' && /Array$/.exec(datum.value.name)?.input;
+  const reads = named ? [{ steps: [[datum, 'name'] as const], datum: named }] : readsAt(node, { steps: [], datum });
+  for (const read of reads) {
     const path = [...home.path, ...read.steps.map(([, key]) => key)];
     const key = JSON.stringify([home.specifier, path]);
     const capture = cached(captures, key, () => ({ ...home, path, value: plainData(read.datum) }));

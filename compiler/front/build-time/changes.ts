@@ -1,16 +1,17 @@
 // A shader has a constant's first contents, so later ones would silently differ.
 import type { ts } from 'ts-morph';
 import { diagnostic } from '../../diagnostics/diagnostic.js';
-import { fail, spanOf, type Context } from '../lowering/context.js';
+import { fail, requireKernel, spanOf, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
-import { isFields, isPrimitive, rawOf, reachableFrom, type Datum } from './data.js';
+import { isFields, isPrimitive, rawOf, reachableFrom, type Datum, type Fields } from './data.js';
 import { findChanges, type Change } from './escapes.js';
 import { prototypeOf } from './objects.js';
 import { PROBLEMS as WARNINGS } from './problems.js';
 import { readsAt, type Read } from './reads.js';
 import { isTopLevel } from './uses.js';
+import { isPublished } from '../packages/module.js';
 
-function affects({ changed, key }: Change, { steps }: Read, whole: ReadonlySet<object>): boolean {
+export function affects({ changed, key }: Change, { steps }: Read, whole: ReadonlySet<object>): boolean {
   const isOnTheWay = (part: object): boolean =>
     steps.some(([object, taken]) => object === part && (key === undefined || key === taken || !isFields(part)));
   return changed.some((part) => whole.has(ArrayBuffer.isView(part) ? part.buffer : part) || isOnTheWay(part));
@@ -28,6 +29,13 @@ export function reportChanges(cx: Context, symbol: ts.Symbol, name: string, datu
   // Whatever the host leaves in a scratch object, the kernel must overwrite before it reads.
   if (scratch) {
     scratch.changedAt = session.spanOf(found[0].node);
+    for (const { node: place, key, changed } of found) {
+      const isOwn = key !== undefined && changed.includes(raw as object) && !isPublished(place);
+      if (!isOwn || typeof rawOf((raw as Fields)[key]) === 'number' || scratch.changing.has(key)) continue;
+      requireKernel(cx);
+      scratch.changing.set(key, session.spanOf(place));
+      cx.attempt.retry = true;
+    }
     return void doubts.delete(node);
   }
   if (doubts.has(node)) return;

@@ -9,10 +9,11 @@ import { declare } from './assignments.js';
 import { call, closure } from './calls.js';
 import { Opaque, annotate, isPrimitive, newFields, rawOf, variableIn, type Datum, type Fields } from './data.js';
 import { evaluate, propertyKey } from './expressions.js';
-import { constructArray } from './globals.js';
+import { constructArray, intrinsic } from './globals.js';
 import { defineAccessor, defineHidden, holderOf, inherit, isCallable } from './objects.js';
 import { classOfPrototype, constructors, membersOf } from './prototypes.js';
 import { runFunctionBody } from './statements.js';
+import { standard } from './standard.js';
 
 interface Class {
   readonly cx: Context;
@@ -54,7 +55,8 @@ const isField = (member: ts.ClassElement): member is ts.PropertyDeclaration =>
 export function makeClass(outer: Context, node: ts.ClassLikeDeclaration): Opaque {
   const cx = ts.isClassExpression(node) && node.name ? inNewScope(outer) : outer;
   const heritage = baseOf(node);
-  const parent = heritage && evaluate(cx, heritage.expression);
+  const base = heritage && evaluate(cx, heritage.expression);
+  const parent = base === intrinsic('Array') ? standard(cx, 'ArrayBase') : base;
   if (heritage && !isCallable(rawOf(parent)))
     fail(at(cx, heritage), PROBLEMS.unsupported, 'The build can extend only a class that has source.');
   const declared = classFrom(cx, node, classOfPrototype(cx, holderOf(parent)?.prototype as Fields | undefined));

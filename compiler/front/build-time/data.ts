@@ -98,11 +98,8 @@ export function natively<T>(cx: Context, step: () => T): T {
   try {
     return withinLimits(cx, step());
   } catch (error) {
-    if (
-      !(error instanceof TypeError || error instanceof RangeError || error instanceof SyntaxError) ||
-      isStackOverflow(error)
-    )
-      throw error;
+    const isOfTheCode = error instanceof TypeError || error instanceof RangeError || error instanceof SyntaxError;
+    if (!isOfTheCode || isStackOverflow(error)) throw error;
     return fail(cx, PROBLEMS.notConstant, `JavaScript throws here: ${error.message}.`, { fix: 'Correct the code.' });
   }
 }
@@ -132,8 +129,8 @@ export function reachableFrom<Found extends WeakSet<object>>(datum: Datum, found
     if (isPrimitive(raw) || found.has(raw)) continue;
     found.add(raw);
     if (ArrayBuffer.isView(raw)) found.add(raw.buffer);
-    else if (isList(raw) || isFields(raw) || raw instanceof Matrix)
-      for (const part of Object.values(raw)) pending.push(part);
+    else if (isFields(raw)) for (const key of Object.getOwnPropertyNames(raw)) pending.push(raw[key]);
+    else if (isList(raw) || raw instanceof Matrix) for (const part of Object.values(raw)) pending.push(part);
     if (!(raw instanceof Opaque) || raw.value.kind !== 'function') continue;
     // The outermost scope is the module's, whose constants stand for themselves.
     for (let { scope } = raw.value; scope.parent; scope = scope.parent) {
@@ -157,9 +154,12 @@ export function finish(datum: Datum): Datum {
 /** Whether a constant of the user's own holds it. */
 export const isFinished = (object: object): boolean => finished.has(object);
 
+export const isInitialising = ({ session: { buildTime } }: Context): boolean =>
+  buildTime.isInitialising || buildTime.running.length > 0;
+
 export function requireUnfinished(cx: Context, state: object): void {
   // A package's initialisation comes before any of the user's constants.
-  if (cx.session.buildTime.running.length > 0) return;
+  if (isInitialising(cx)) return;
   if (!finished.has(ArrayBuffer.isView(state) ? state.buffer : state)) return;
   fail(cx, PROBLEMS.moduleState, "This changes what another of the module's constants holds.", {
     fix: 'Make and use that state inside one function, and return all the values from it.',

@@ -7,8 +7,9 @@ import { bare, descendantsOf, identifiersIn, isAssignmentOperator, isWritten } f
 import { isListPattern, isPattern, patternParts } from './assignments.js';
 import { Opaque, isFields, isList, isVectorOrMatrix, rawOf, variableIn, type Datum, type Raw } from './data.js';
 import { CHANGING, GIVING_ITEM } from './methods.js';
-import { findMember } from './objects.js';
+import { findMember, holderOfValue } from './objects.js';
 import { endedBy, functionsAt, isAmbient, isTopLevel, lastName, symbolAt, usesOf } from './uses.js';
+import { isLazyWrite } from '../packages/lazy.js';
 
 export interface Change {
   readonly node: ts.Node;
@@ -52,9 +53,9 @@ function member(held: Holding, key: string): Holding {
     return outer === key || (isField && (outer === ANY || key === ANY)) ? { parts: held.parts, inside } : holding([]);
   }
   if (key === 'buffer' && held.parts.some((part) => ArrayBuffer.isView(part))) return within(held, VIEW);
-  const objects = held.parts.filter(
-    (part) => Array.isArray(part) || isFields(part) || part instanceof Matrix,
-  ) as Record<string, Datum>[];
+  const objects = held.parts
+    .map((part) => (part instanceof Opaque ? holderOfValue(part.value) : part))
+    .filter((part) => Array.isArray(part) || isFields(part) || part instanceof Matrix) as Record<string, Datum>[];
   const found = objects.flatMap((object) =>
     key === ANY ? Object.values(object) : [findMember(object, key)?.holder[key] ?? object[key]],
   );
@@ -210,7 +211,7 @@ class Search {
         if (receiver && node.kind === ts.SyntaxKind.ThisKeyword) this.reach(node, indirect(receiver));
         const symbol = ts.isIdentifier(node) && endedBy(node) === node && scope.parent && this.session.symbolOf(node);
         const variable = symbol && !this.session.moduleScope.variables.has(symbol) && variableIn(scope, symbol);
-        if (variable && isWritten(node)) this.changes.push({ node, changed: [variable] });
+        if (variable && isWritten(node) && !isLazyWrite(node)) this.changes.push({ node, changed: [variable] });
         else if (variable) this.reach(node, holding([variable.datum]));
       }
     }

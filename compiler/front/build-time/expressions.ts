@@ -27,11 +27,14 @@ import {
   type List,
 } from './data.js';
 import { globalNamed } from './globals.js';
-import { iterate, keyOf, readMember } from './members.js';
+import { deleteMember, iterate, keyOf, readMember } from './members.js';
 import { valueOfName } from './names.js';
 import { accessorsOf, holderOf, inherit, prototypeOf } from './objects.js';
 import { operate } from './operators.js';
 import { bigintLiteral } from '../syntax/literals.js';
+import { isAccess } from './escapes.js';
+import { newPattern } from './patterns.js';
+import { STANDARD_CLASSES, asArray } from './standard.js';
 
 const { SyntaxKind } = ts;
 
@@ -86,13 +89,19 @@ function dispatch(cx: Context, node: ts.Expression): Datum {
     const spans = node.templateSpans.map((span) => operate(cx, '+', evaluate(cx, span.expression), span.literal.text));
     return natively(cx, () => node.head.text + spans.join(''));
   }
+  if (ts.isRegularExpressionLiteral(node)) {
+    const end = node.text.lastIndexOf('/');
+    return newPattern(cx, node.text.slice(1, end), node.text.slice(end + 1));
+  }
+  const deleted = ts.isDeleteExpression(node) && bare(node.expression);
+  if (deleted && isAccess(deleted)) return deleteMember(cx, evaluate(cx, deleted.expression), accessedKey(cx, deleted));
   if (ts.isVoidExpression(node)) return void evaluate(cx, node.expression);
   if (ts.isTypeOfExpression(node)) {
     const name = bare(node.expression);
     // Published code asks what its surroundings have, and the build has only the language's own.
     if (ts.isIdentifier(name) && isPublished(name) && !cx.session.symbolOf(name) && name.text !== 'arguments') {
       if (name.text === 'require' && moduleOf(name).isCommonJs) return 'function';
-      if (globalNamed(name.text) === undefined) return 'undefined';
+      if (globalNamed(name.text) === undefined && !STANDARD_CLASSES.includes(name.text)) return 'undefined';
     }
     const raw = rawOf(evaluate(cx, node.expression));
     return raw instanceof Opaque ? typeOfOpaque(raw.value) : typeof raw;
@@ -165,6 +174,7 @@ export function evaluateItems(cx: Context, nodes: readonly ts.Expression[]): Lis
 
 /** What a spread, `Object.assign` or `Object.entries` takes from a value. */
 export function ownEntries(cx: Context, source: Datum): [string, Datum][] {
+  if (asArray(source) !== source) return [...entriesOf(asArray(source)), ...entriesOf(source)];
   const holder = holderOf(source);
   if (holder ? accessorsOf(holder).length > 0 : source instanceof Opaque || source instanceof Sequence)
     fail(cx, PROBLEMS.unsupported, 'The build cannot list the fields of this.', { fix: 'Name them one by one.' });

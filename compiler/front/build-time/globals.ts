@@ -6,6 +6,8 @@ import { call } from './calls.js';
 import {
   Opaque,
   isFields,
+  isList,
+  type Raw,
   isPrimitive,
   natively,
   newFields,
@@ -18,8 +20,13 @@ import {
 } from './data.js';
 import { ownEntries } from './expressions.js';
 import { typedAsInKernel } from './library.js';
-import { iterate, keyOf, readMember, writeMember } from './members.js';
-import { defineAccessor, holderOf, inherit, prototypeOf } from './objects.js';
+import { isIterable, iterate, keyOf, readMember, writeMember } from './members.js';
+import { defineAccessor, findMember, holderOf, inherit, prototypeOf } from './objects.js';
+import { Pattern, newPattern } from './patterns.js';
+import { asArray } from './standard.js';
+import { callMethod } from './methods.js';
+import { isBorrowable } from '../packages/borrowed.js';
+import { typeOfOpaque } from '../syntax/typeof.js';
 
 const TYPED_ARRAYS = [
   Float32Array,
@@ -51,7 +58,8 @@ const PLAIN = new Map<string, unknown>([
 
 /** With `isLive`, the callback's writes to the source are seen. */
 function itemsFrom(cx: Context, [source, map, receiver]: Datum[], isLive = false): List {
-  const length = isFields(rawOf(source)) ? Number(rawOf(readMember(cx, source, 'length'))) : undefined;
+  const length =
+    isFields(rawOf(source)) && !isIterable(source) ? Number(rawOf(readMember(cx, source, 'length'))) : undefined;
   requireLength(cx, length ?? 0);
   const items =
     length === undefined ? iterate(cx, source) : Array.from({ length }, (_, at) => readMember(cx, source, `${at}`));
@@ -78,6 +86,27 @@ function defineAll(cx: Context, object: Datum, descriptors: Datum): Datum {
   return object;
 }
 
+function hasOwn(cx: Context, object: Datum, key: Datum): boolean {
+  const [holder, name] = [holderOf(object), keyOf(cx, key)];
+  const elements = rawOf(asArray(object));
+  return (
+    (isList(elements) && Object.hasOwn(elements, name)) || (!!holder && findMember(holder, name)?.holder === holder)
+  );
+}
+
+function tagOf(raw: Raw): string {
+  if (raw instanceof Opaque)
+    return raw instanceof Pattern ? 'RegExp' : typeOfOpaque(raw.value) === 'function' ? 'Function' : 'Object';
+  return Object.prototype.toString.call(raw).slice('[object '.length, -1);
+}
+
+/** A method of a standard prototype, on any object. */
+export function callBorrowed(cx: Context, name: string, self: Datum, args: Datum[]): Datum {
+  const [owner, , method] = name.split('.');
+  if (owner === 'Array') return callMethod(cx, asArray(self), method, args);
+  return method === 'toString' ? `[object ${tagOf(rawOf(asArray(self)))}]` : hasOwn(cx, self, args[0]);
+}
+
 type Global = (cx: Context, args: Datum[]) => Datum;
 
 const FUNCTIONS = new Map<string, Global>([
@@ -87,7 +116,11 @@ const FUNCTIONS = new Map<string, Global>([
   ]),
   ...Object.entries<Global>({
     Array: (_, args) => (args.length === 1 && typeof rawOf(args[0]) === 'number' ? new Array(Number(args[0])) : args),
-    'Array.isArray': (_, [value]) => Array.isArray(rawOf(value)),
+    'Array.isArray': (_, [value]) => Array.isArray(rawOf(asArray(value))),
+    'ArrayBuffer.isView': (_, [value]) => ArrayBuffer.isView(rawOf(value)),
+    RegExp: (cx, [source, flags]) => newPattern(cx, source, flags),
+    'Object.is': (_, [a, b]) => Object.is(rawOf(a), rawOf(b)),
+    'Object.hasOwn': (cx, [object, key]) => hasOwn(cx, object, key),
     'Object.freeze': (_, [value]) => (Object.freeze(rawOf(value)), value),
     'Object.keys': (cx, [value]) => ownEntries(cx, value).map(([key]) => key),
     'Object.values': (cx, [value]) => ownEntries(cx, value).map(([, field]) => field),
@@ -117,15 +150,24 @@ export function intrinsic(name: string): Opaque {
   return cached(intrinsics, name, () => new Opaque({ kind: 'intrinsic', name }));
 }
 
+/** What `Symbol.iterator` is. */
+export const ITERATOR = '@@iterator';
+
+const HOLDERS = ['Math', 'Object', 'Symbol', 'console', 'ArrayBuffer', 'Array.prototype', 'Object.prototype'];
+
 /** Takes a name such as `parseInt` or `Math.PI`. */
 export function globalNamed(name: string): Datum {
   const plain = PLAIN.get(name);
   if (typeof plain === 'number') return plain;
-  // Classes name a method by it, which the build never calls.
-  if (name === 'Symbol.iterator') return '@@iterator';
-  const isKnown =
-    plain || FUNCTIONS.has(name) || ARRAYS.has(name) || ['Math', 'Object', 'Symbol', 'console'].includes(name);
+  if (name === 'Symbol.iterator') return ITERATOR;
+  const isKnown = plain || FUNCTIONS.has(name) || ARRAYS.has(name) || HOLDERS.includes(name) || isBorrowable(name);
   return isKnown ? intrinsic(name) : undefined;
+}
+
+/** A package's `globalThis`, which has nothing of the machine. */
+export function newGlobalObject(): Fields {
+  const names = [...PLAIN.keys(), ...ARRAYS.keys(), ...HOLDERS].filter((name) => !name.includes('.'));
+  return newFields(names.map((name) => [name, globalNamed(name)]));
 }
 
 export function callGlobal(cx: Context, name: string, args: Datum[], otherwise: () => Datum): Datum {
@@ -137,6 +179,7 @@ export function callGlobal(cx: Context, name: string, args: Datum[], otherwise: 
 }
 
 export function constructArray(cx: Context, callee: Datum, args: Datum[]): Datum {
+  if (callee === intrinsic('RegExp')) return call(cx, callee, args);
   const type = callee instanceof Opaque && callee.value.kind === 'intrinsic' && ARRAYS.get(callee.value.name);
   if (!type)
     fail(cx, PROBLEMS.unsupported, 'The build has `new` only for arrays, and for classes that have source.', {

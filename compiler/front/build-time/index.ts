@@ -8,14 +8,19 @@ import { PROBLEMS } from './problems.js';
 import type { Value } from '../values/values.js';
 import { declare } from './assignments.js';
 import { noteCaptures, noteHomes } from './captures.js';
-import { finish } from './data.js';
+import { finish, newFields, variableIn, type Fields, type Variable } from './data.js';
 import { evaluate } from './expressions.js';
 import { valueOfSymbol } from './names.js';
 import { forKernel } from './values.js';
+import { cached } from '../../ir/collections.js';
+import { inThread } from '../packages/scratch.js';
+import { propertyOf } from '../values/members.js';
 
 export { exportedSymbol } from './names.js';
 export { isFinished, natively } from './data.js';
 export { operateOnBigints } from './operators.js';
+export { runOnce } from './modules.js';
+export { ELEMENTS } from './standard.js';
 export { isAmbient } from './uses.js';
 export { classOfFunction, prototypeTarget } from './prototypes.js';
 export { holdsHugeInteger, sourceOfTable } from './values.js';
@@ -36,11 +41,25 @@ export function evaluateAtBuildTime(cx: Context): Value {
 export const capturedThis = (cx: Context, scope: Scope): Value =>
   forKernel(cx, scope.variables.get('this')?.datum, { tables: cx.session.buildTime.tables });
 
+const holders = new WeakMap<Variable, Fields>();
+
+/** An object that holds only a variable from outside the kernel, under its name, so that it can be scratch memory. */
+export function holderOfVariable(cx: Context, symbol: ts.Symbol): Value {
+  const datum = valueOfSymbol(cx, symbol, symbol.name);
+  const variable = variableIn(cx.scope, symbol) as Variable;
+  cx.session.buildTime.scratchObjects.add(variable);
+  const holder = cached(holders, variable, () => newFields([[symbol.name, datum]]));
+  return forKernel(cx, holder, { name: symbol.name, tables: cx.session.buildTime.tables });
+}
+
 /** The value of a name that is declared outside the kernel: in a module, or in the function that made the kernel. */
 export function capturedValue(cx: Context, symbol: ts.Symbol, name: string): Value {
   const state = cx.session.buildTime;
   const datum = valueOfSymbol(cx, symbol, name);
   noteCaptures(cx, symbol, datum);
+  const holder = holders.get(variableIn(cx.scope, symbol) as Variable);
+  if (holder && cx.session.scratch.has(holder))
+    return propertyOf(cx, inThread(cx, holderOfVariable(cx, symbol)), symbol.name);
   return forKernel(cx, datum, {
     name,
     tables: state.tables,

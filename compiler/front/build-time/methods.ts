@@ -17,6 +17,7 @@ import {
   type Datum,
 } from './data.js';
 import { iterate } from './members.js';
+import { forEngine } from './patterns.js';
 
 const names = (text: string): ReadonlySet<string> => new Set(text.split(' '));
 
@@ -31,7 +32,7 @@ const TAKING_CALLBACK = names(
 const SEARCHING = names('includes indexOf lastIndexOf join');
 const OF_PRIMITIVES = names(
   'at charAt charCodeAt codePointAt includes indexOf startsWith endsWith slice substring split trim padStart padEnd ' +
-    'repeat toLowerCase toUpperCase toString toFixed',
+    'repeat replace replaceAll match search substr concat lastIndexOf toPrecision toLowerCase toUpperCase toString toFixed',
 );
 
 const invoke = (cx: Context, self: unknown, name: string, args: unknown[]): Datum =>
@@ -45,7 +46,13 @@ const typedItems = (datum: Datum): Datum => {
 
 export function callMethod(cx: Context, self: Datum, name: string, args: Datum[]): Datum {
   const raw = rawOf(self);
-  if (isPrimitive(raw) && OF_PRIMITIVES.has(name)) return invoke(cx, raw, name, args.map(rawOf));
+  if (isPrimitive(raw) && OF_PRIMITIVES.has(name))
+    return invoke(
+      cx,
+      raw,
+      name,
+      args.map((arg) => forEngine(cx, arg)),
+    );
   if (isList(raw) && ['entries', 'keys', 'values'].includes(name)) return new Sequence(listed(cx, self, name));
   if (
     !isList(raw) ||

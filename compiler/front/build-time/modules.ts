@@ -2,21 +2,23 @@
 // running the top-level statements that bear on it, in their order.
 import { ts } from 'ts-morph';
 import { DiagnosticError, callsTo, diagnostic, type Diagnostic } from '../../diagnostics/diagnostic.js';
-import { callNotes, fail, spanOf, topLevelContext, type Context } from '../lowering/context.js';
+import { callNotes, fail, inNewScope, spanOf, topLevelContext, type Context } from '../lowering/context.js';
 import { Initialisers, moduleOf, positionOf, unitOf, type Initialiser } from '../packages/initialisers.js';
 import { exportedAs } from '../packages/linker.js';
 import { syntaxErrorsOf, type PublishedModule } from '../packages/module.js';
-import { COMMON_JS_NAMES, topLevelSymbol } from '../packages/scopes.js';
+import { COMMON_JS_NAMES, GLOBAL_OBJECT, topLevelSymbol } from '../packages/scopes.js';
 import { PROBLEMS } from '../problems.js';
 import { declareVariable } from './assignments.js';
 import { closure } from './calls.js';
 import { makeClass } from './classes.js';
-import { Opaque, isPrimitive, newFields, rawOf, type Datum, type Variable } from './data.js';
+import { Opaque, isFields, isPrimitive, newFields, rawOf, reachableFrom, type Datum, type Variable } from './data.js';
 import { evaluate } from './expressions.js';
 import { readMember } from './members.js';
 import { valueOfSymbol } from './names.js';
-import { findMember, holderOf, isCallable } from './objects.js';
+import { chainOf, findMember, holderOf, isCallable } from './objects.js';
 import { runStatement } from './statements.js';
+import { varsIn } from '../names/var.js';
+import { newGlobalObject } from './globals.js';
 
 export function publishedValue(cx: Context, symbol: ts.Symbol, name: string): Datum {
   const { module, name: member } = exportedAs(symbol) ?? {};
@@ -61,6 +63,7 @@ function firstValue({ session }: Context, symbol: ts.Symbol): Datum {
   const file = symbol.valueDeclaration as ts.Node;
   if (!ts.isSourceFile(file)) return undefined;
   if (symbol.name === 'exports') return newFields();
+  if (symbol.name === GLOBAL_OBJECT) return (session.buildTime.globalObject ??= newGlobalObject());
   const exports = topLevelSymbol(moduleOf(file), 'exports') as ts.Symbol;
   const variable = session.moduleScope.variables.get(exports) ?? { datum: newFields() };
   session.moduleScope.variables.set(exports, variable);
@@ -71,7 +74,7 @@ function firstValue({ session }: Context, symbol: ts.Symbol): Datum {
 export function publishedVariable(cx: Context, symbol: ts.Symbol, name: string): Variable {
   const { session } = cx;
   const { variables } = session.moduleScope;
-  const { running, initialisers } = session.buildTime;
+  const { running, initialisers, unfinished } = session.buildTime;
   const declarations = symbol.declarations as ts.Node[];
   if (symbol.flags & ts.SymbolFlags.Alias)
     fail(cx, PROBLEMS.unresolved, `${name} is imported from a module that the build cannot read.`);
@@ -110,15 +113,21 @@ export function publishedVariable(cx: Context, symbol: ts.Symbol, name: string):
       ...again.map((unit) => ({ unit, isCertain: true })),
       ...search.changing(symbol, others),
     ];
-    const order = ({ unit }: Initialiser): number =>
-      positionOf(unit) + (moduleOf(unit) === home ? 0 : home.text.length);
+    const rank = ({ unit }: Initialiser): number =>
+      moduleOf(unit) === home ? -1 : session.linker.loaded.indexOf(moduleOf(unit));
     initialisers.set(
       symbol,
-      found.sort((a, b) => order(a) - order(b)),
+      found.sort((a, b) => rank(a) - rank(b) || positionOf(a.unit) - positionOf(b.unit)),
     );
   }
+  unfinished.delete(symbol);
   for (const { unit, isCertain } of initialisers.get(symbol) ?? []) {
-    if (!isDue(unit)) continue;
+    if (!isDue(unit)) {
+      unfinished.add(symbol);
+      // Those after one that is running come later, in whichever module they are.
+      if (running.includes(unit)) break;
+      continue;
+    }
     // An earlier statement that reads the variable must not see what this one does to it.
     const readers = kind === 'function' || session.buildTime.outcomes.has(unit) ? [] : search.reading(symbol, true);
     for (const reader of readers)
@@ -127,7 +136,41 @@ export function publishedVariable(cx: Context, symbol: ts.Symbol, name: string):
     if (isCertain) runOrFail(unit);
     else run(cx, unit);
   }
+  updateParts(cx, symbol, variable().datum);
   return variable();
+}
+
+/** After `export default table; table[0] = 1`, the export holds an object that changes under another name. */
+function updateParts(cx: Context, symbol: ts.Symbol, datum: Datum): void {
+  const { buildTime, moduleScope } = cx.session;
+  const { unfinished, updatedFor, running } = buildTime;
+  if (isPrimitive(rawOf(datum)) || (updatedFor.has(symbol) && updatedFor.get(symbol) === running.at(-1))) return;
+  updatedFor.set(symbol, running.at(-1));
+  const parts = unfinished.size > 0 ? reachableFrom(datum, new Set<object>()) : new Set<object>();
+  for (const part of [...parts].filter(isFields))
+    for (const prototype of chainOf(part).slice(1)) parts.add(prototype).add(prototype.constructor);
+  for (const other of [...unfinished])
+    if (other !== symbol && parts.has(rawOf(moduleScope.variables.get(other)?.datum) as object))
+      publishedVariable(cx, other, other.name);
+}
+
+/** Runs the context's node, which is to give a value to what it tests. False if that has one already. */
+export function runOnce(outer: Context, tested: ts.Expression): boolean {
+  const { session, node } = outer;
+  const isUnset = (): boolean => ([undefined, null, false] as unknown[]).includes(evaluate(cx, tested));
+  const cx = inNewScope(outer);
+  if (!isUnset()) return false;
+  for (const name of varsIn(node)) cx.scope.variables.set(session.symbolOf(name) as ts.Symbol, { datum: undefined });
+  session.buildTime.isInitialising = true;
+  try {
+    if (ts.isStatement(node)) runStatement(cx, node);
+    else evaluate(cx, node as ts.Expression);
+  } finally {
+    session.buildTime.isInitialising = false;
+  }
+  session.buildTime.tables.clear();
+  if (isUnset()) fail(cx, PROBLEMS.moduleState, "This changes a module's state at every call.");
+  return true;
 }
 
 /** Runs a top-level statement, if that has not been done. Gives its error. */

@@ -1,7 +1,7 @@
 // What a name stands for at build time. A module's declaration is worked out when it is first used.
 import { ts } from 'ts-morph';
 import { languageValue } from '../intrinsics/index.js';
-import { fail, topLevelContext, type Context } from '../lowering/context.js';
+import { fail, spanOf, topLevelContext, type Context } from '../lowering/context.js';
 import { isPublished } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { declareVariable } from './assignments.js';
@@ -9,17 +9,19 @@ import { closure } from './calls.js';
 import { noteHomes } from './captures.js';
 import { reportChanges } from './changes.js';
 import { makeClass } from './classes.js';
-import { Opaque, finish, variableIn, type Datum } from './data.js';
+import { Opaque, finish, isInitialising, variableIn, type Datum } from './data.js';
 import { evaluate } from './expressions.js';
 import { globalNamed } from './globals.js';
 import { lowered } from './library.js';
 import { publishedValue } from './modules.js';
 import { isAmbient } from './uses.js';
 import { fromKernel } from './values.js';
+import { STANDARD_CLASSES, standard } from './standard.js';
 
 export function valueOfName(cx: Context, name: ts.Identifier): Datum {
   const symbol = cx.session.valueSymbolOf(name);
   if (symbol && !cx.session.isGlobal(symbol)) return valueOfSymbol(cx, symbol, name.text);
+  if (STANDARD_CLASSES.includes(name.text)) return standard(cx, name.text);
   const found = name.text === 'arguments' ? variableIn(cx.scope, 'arguments')?.datum : globalNamed(name.text);
   if (found !== undefined || name.text === 'undefined') return found;
   return fail(cx, PROBLEMS.unresolved, `${name.text} is not available to the build.`, {
@@ -41,6 +43,9 @@ export function valueOfSymbol(cx: Context, symbol: ts.Symbol, name: string): Dat
   if (known && !variables.has(symbol)) return known.datum;
   if (isPublished(symbol.valueDeclaration)) {
     const datum = publishedValue(cx, symbol, name);
+    const { packageReads } = cx.session.buildTime;
+    if (!isInitialising(cx) && !packageReads.has(cx.node))
+      packageReads.set(cx.node, { symbol, datum, span: spanOf(cx) });
     // The user's own source knows it by its declaration.
     const declared = ts.isIdentifier(cx.node) && !isPublished(cx.node) && cx.session.symbolOf(cx.node);
     if (declared && declared.valueDeclaration) reportChanges(cx, declared, name, datum);

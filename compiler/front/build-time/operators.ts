@@ -10,6 +10,7 @@ import type { NumberConstant } from '../values/values.js';
 import { Opaque, annotate, isPrimitive, natively, rawOf, type Datum } from './data.js';
 import { findMember, holderOf, isInstance } from './objects.js';
 import { numberFor } from './values.js';
+import { asArray } from './standard.js';
 
 // The operands may be any primitives, whatever these types say.
 const COMPARISONS: Partial<Record<string, (a: number, b: number) => Datum>> = {
@@ -24,7 +25,7 @@ const COMPARISONS: Partial<Record<string, (a: number, b: number) => Datum>> = {
 export function operate(cx: Context, operator: string, left: Datum, right: Datum): Datum {
   const [a, b] = [rawOf(left), rawOf(right)];
   if (operator === '===' || operator === '!==') return (a === b) === (operator === '===');
-  if (operator === 'instanceof' && b instanceof Opaque) return isInstance(a, b);
+  if (operator === 'instanceof' && b instanceof Opaque) return isInstance(a, b) || isInstance(rawOf(asArray(a)), b);
   if (operator === 'in' && isPrimitive(a) && holderOf(b) && !(String(a) in Object.prototype))
     return findMember(holderOf(b), String(a)) !== undefined;
   const apply = isArithmetic(operator)

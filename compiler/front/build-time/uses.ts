@@ -13,11 +13,11 @@ export const isAmbient = (node: ts.Declaration): boolean =>
 export const endedBy = (name: ts.Identifier): ts.Expression =>
   ts.isPropertyAccessExpression(name.parent) && name.parent.name === name ? name.parent : name;
 
-function importedNames(file: ts.SourceFile): ts.Identifier[] {
+export function importedNames(file: ts.SourceFile): ts.Identifier[] {
   return file.statements.filter(ts.isImportDeclaration).flatMap(({ importClause }) => {
     const { name, namedBindings } = importClause ?? {};
-    const listed = namedBindings && ts.isNamedImports(namedBindings) ? namedBindings.elements : [];
-    return [name ?? [], listed.map((element) => element.name)].flat();
+    const listed = namedBindings && ts.isNamedImports(namedBindings) ? namedBindings.elements : [namedBindings];
+    return [name ?? [], listed.flatMap((element) => element?.name ?? [])].flat();
   });
 }
 

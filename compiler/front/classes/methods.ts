@@ -28,6 +28,12 @@ import { isOneOf } from '../unions/tests.js';
 import { definite, isUnionValue, payloadOf } from '../unions/values.js';
 import { dispatch, taggedElement, taggedTarget } from './dispatch.js';
 import { byClass } from './several.js';
+import { arrayBehind, callOn, isInstanceOfArray } from '../packages/borrowed.js';
+import { isJavaScript } from '../packages/module.js';
+import { noteFieldUse } from '../packages/scratch.js';
+import { callArrayMethod } from '../arrays/methods.js';
+import { Call } from '../calls/call.js';
+import { unrollFor } from '../packages/unrolling.js';
 
 const hasOwnThis = (node: ts.Node): boolean =>
   (ts.isFunctionLike(node) && !ts.isArrowFunction(node)) || ts.isPropertyDeclaration(node);
@@ -61,6 +67,8 @@ export function evaluateThis(cx: Context): Value {
     if (receiver.owner !== cx.attempt && !isStatic(receiver.value)) throw new NeedsInlining();
     return receiver.value;
   }
+  // As in `if (!(this instanceof Point)) return new Point(x, y)`.
+  if (isJavaScript(cx.node) && ts.isBinaryExpression(cx.node.parent)) return UNDEFINED;
   return fail(cx, PROBLEMS.unsupported, 'There is no `this` here.', {
     fix: 'Call the method on its object, as in (x) => object.method(x), or pass the object as a parameter.',
   });
@@ -100,8 +108,10 @@ function memberOf(object: Value, key: string): Value | undefined {
 }
 
 /** What an instance, a class or a record has under that name. */
-export const readMember = (cx: Context, object: Value, key: string): Value =>
-  valueOfMember(cx, object, memberOf(object, key));
+export function readMember(cx: Context, object: Value, key: string): Value {
+  noteFieldUse(cx, object, key);
+  return valueOfMember(cx, object, memberOf(object, key));
+}
 
 /** The class that `super` stands for. */
 export function superClass(cx: Context, self: Value): ClassValue {
@@ -139,9 +149,17 @@ export function evaluateMethodCall(
   if (object.kind === 'tagged')
     return dispatch(cx, object, (here, option) => evaluateMethodCall(here, node, target, option, key));
   const there = at(cx, target);
-  if (object.kind === 'function' && (key === 'call' || key === 'apply')) {
+  if ((object.kind === 'function' || object.kind === 'intrinsic') && (key === 'call' || key === 'apply')) {
     const [self = UNDEFINED, ...rest] = evaluateItems(cx, node.arguments);
-    return callValue(cx, boundIfNeeded(there, object, self), key === 'apply' && rest[0] ? itemsOf(cx, rest[0]) : rest);
+    const args = key === 'apply' && rest[0] ? itemsOf(cx, rest[0]) : rest;
+    return object.kind === 'intrinsic'
+      ? callOn(cx, object, self, args)
+      : callValue(cx, boundIfNeeded(there, object, self), args);
+  }
+  const elements = arrayBehind(cx, object);
+  if (elements !== object && (isSuper(target.expression) ? !superMember(cx, object, key) : !memberOf(object, key))) {
+    const result = callArrayMethod(new Call(cx, key, evaluateItems(cx, node.arguments), node), elements);
+    return ['fill', 'sort', 'reverse', 'copyWithin'].includes(key) ? object : result;
   }
   const member = settle(isSuper(target.expression) ? readSuper(there, key) : propertyOf(there, object, key));
   if (isUndefined(member) && !ts.isOptionalChain(node) && object.kind !== 'record')
@@ -152,6 +170,7 @@ export function evaluateMethodCall(
 export function evaluateElementCall(cx: Context, node: ts.CallExpression, target: ts.ElementAccessExpression): Value {
   const [given, key] = evaluateItems(cx, [target.expression, target.argumentExpression]);
   const object = definite(cx, given);
+  unrollFor(at(cx, target), object, key);
   if (key.kind === 'constant' && typeof key.value === 'string')
     return evaluateMethodCall(cx, node, target, object, key.value);
   return evaluateCallOf(cx, node, taggedElement(cx, object, key) ?? settle(elementOf(at(cx, target), object, key)));
@@ -181,7 +200,10 @@ export function memberTarget(cx: Context, node: ts.AccessExpression, given: Valu
   if (object.kind !== 'instance') return undefined;
   return {
     read: () => settle(readMember(cx, object, key)),
-    write: (value) => writeField(cx, object, key, value),
+    write(value) {
+      noteFieldUse(cx, object, key, value);
+      writeField(cx, object, key, value);
+    },
     pin: () => undefined,
   };
 }
@@ -197,8 +219,11 @@ export function isInstanceOf(cx: Context, given: Value, constructor: Value): Val
       test,
     );
   }
+  if (constructor.kind === 'intrinsic' && constructor.name !== 'Object' && isJavaScript(cx.node))
+    return isInstanceOfArray(cx, given, constructor.name);
   const [wanted, found] = [requireClass(cx, constructor), classOf(value)];
-  if (!found && typeOf(value)?.kind === 'struct' && !isUnionValue(value))
+  const isLiteral = isJavaScript(cx.node) && describe(value) === 'Fields';
+  if (!found && typeOf(value)?.kind === 'struct' && !isUnionValue(value) && !isLiteral)
     fail(cx, PROBLEMS.typeMismatch, `${describe(value)} is a plain struct here, which does not know its class.`, {
       fix: 'Declare it with the type of a class that has methods, or test a field.',
     });

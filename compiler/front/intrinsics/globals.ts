@@ -1,9 +1,30 @@
 // JavaScript's own globals, as far as a kernel has them.
 import { TYPED_ARRAYS } from '../arrays/typed.js';
 import { UNDEFINED, constant, type Value } from '../values/values.js';
+import { isBorrowable } from '../packages/borrowed.js';
 
-const OBJECTS = new Set(['Math', 'Number', 'BigInt', 'Boolean', 'console', 'Array', 'Object', 'isNaN', 'isFinite']);
-const FUNCTIONS = new Set(['Object.freeze', 'Array.isArray', 'BigInt.asIntN', 'BigInt.asUintN']);
+const OBJECTS = new Set([
+  'Math',
+  'Number',
+  'BigInt',
+  'Boolean',
+  'console',
+  'Array',
+  'ArrayBuffer',
+  'DataView',
+  'Object',
+  'isNaN',
+  'isFinite',
+]);
+const FUNCTIONS = new Set([
+  'Object.freeze',
+  'Array.isArray',
+  'ArrayBuffer.isView',
+  'BigInt.asIntN',
+  'BigInt.asUintN',
+  'Array.prototype',
+  'Object.prototype',
+]);
 
 export function globalValue(name: string): Value | undefined {
   if (name === 'undefined') return UNDEFINED;
@@ -17,6 +38,7 @@ export function globalMember(object: string, member: string): Value | undefined 
   const found: unknown = Object.getOwnPropertyDescriptor(holder, member)?.value;
   if (typeof found === 'number') return constant(found);
   return FUNCTIONS.has(name) ||
+    isBorrowable(name) ||
     /Array\.(from|of)$/.test(name) ||
     (found && (object === 'Math' || member.startsWith('is')))
     ? { kind: 'intrinsic', name }

@@ -27,6 +27,7 @@ import { negated } from '../syntax/conditions.js';
 import { definite, isUnionValue, payloadOf } from '../unions/values.js';
 import { sidesVector } from '../../ir/formulas.js';
 import { callBigint } from './bigints.js';
+import { arrayBehind, typedArrayName } from '../packages/borrowed.js';
 
 const VECTOR_INPUTS = ['globalId', 'localId', 'workgroupId', 'workgroupSize', 'numWorkgroups', 'threadCount'];
 const SCALAR_INPUTS = ['localIndex', 'subgroupSize', 'subgroupInvocationId'];
@@ -48,6 +49,7 @@ const HANDLERS: Readonly<Record<string, (call: Call) => Value>> = {
   textureBarrier: (call) => callBarrier(call, 'image'),
   workgroupUniformLoad: (call) => callUniformLoad(call),
   Number: (call) => numberOf(call.at(0), call.expect(1)[0]),
+  'ArrayBuffer.isView': (call) => constant(typedArrayName(call.expect(1)[0]) !== undefined),
   Boolean: (call) => truthOf(call.at(0), call.expect(1)[0]),
   unfilled: (call) => callUnfilled(call),
   rowOf: (call) => callRow(call),
@@ -100,7 +102,7 @@ export function callIntrinsic(given: Call): Value {
 
 function isArrayTest(call: Call): Value {
   const [given] = call.expect(1);
-  if (!isUnionValue(given)) return constant(isArray(given));
+  if (!isUnionValue(given)) return constant(isArray(arrayBehind(call.cx, given)));
   const payload = payloadOf(call.cx, given);
   return payload && isArray(payload) ? negated(isOneOf(call.cx, given, () => true)) : constant(false);
 }

@@ -23,6 +23,8 @@ export interface FrontOptions {
   wideLibrary(): WideLibrary;
   /** The file that an import leads to, unless it is a package's. */
   localImport(specifier: string, importer: string): string | undefined;
+  /** Whether an import names a whole package, which says that loading it has no effects. */
+  isQuietPackage(specifier: string, importer: string): boolean;
   /** The source that an import leads to or, failing that, its JavaScript. */
   moduleAt(specifier: string, importer: string): ts.SourceFile | PublishedModule | undefined;
 }

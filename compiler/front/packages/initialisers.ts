@@ -25,10 +25,21 @@ const isAccess = (node: ts.Node): node is ts.AccessExpression =>
   ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
 
 /** The whole of `a.b[c]`, for `a`. */
-function chainFrom(node: ts.Node): ts.Node {
+export function chainFrom(node: ts.Node): ts.Node {
   const { parent } = node;
   const goesOn = isAccess(parent) ? parent.expression === node : ts.isParenthesizedExpression(parent);
   return goesOn ? chainFrom(parent) : node;
+}
+
+/** The widest expression that may come to the same object, or to one that holds it. */
+function carrierOf(node: ts.Node): ts.Node {
+  const { parent } = chainFrom(node);
+  if (ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent)) return carrierOf(parent.parent);
+  const carries =
+    ts.isArrayLiteralExpression(parent) ||
+    (ts.isConditionalExpression(parent) && parent.condition !== chainFrom(node)) ||
+    (ts.isBinaryExpression(parent) && ['||', '&&', '??', ','].includes(parent.operatorToken.getText()));
+  return carries ? carrierOf(parent) : chainFrom(node);
 }
 
 /** Whether a function runs where it is written, as a callback or in `(function () { … })()`. */
@@ -74,8 +85,12 @@ export class Initialisers {
     const isDeclared = (name: ts.Identifier): boolean =>
       !ts.isShorthandPropertyAssignment(name.parent) && (name.parent as ts.NamedDeclaration).name === name;
     const imported = [...this.session.linker.reached].flatMap((module) => {
-      const specifiers = module === home ? [] : module.identifiersNamed(symbol.name).map(({ parent }) => parent);
-      const names = specifiers.filter(ts.isImportSpecifier).map(({ name }) => name);
+      if (module === home) return [];
+      const specifiers = module.identifiersNamed(symbol.name).map(({ parent }) => parent);
+      const names = [
+        ...specifiers.filter(ts.isImportSpecifier).map(({ name }) => name),
+        ...module.defaultImportsOf(home),
+      ];
       return names.filter(isIt).flatMap(({ text }) => module.identifiersNamed(text));
     });
     return [...home.identifiersNamed(symbol.name, deep), ...imported].filter((name) => !isDeclared(name) && isIt(name));
@@ -113,7 +128,7 @@ export class Initialisers {
     const uses = this.usesOf(symbol, deep);
     const mayBeObject = kind !== 'primitive' || uses.some(isWritten);
     return uses.flatMap((use): Initialiser[] => {
-      const chain = chainFrom(use);
+      const chain = kind === 'function' ? chainFrom(use) : carrierOf(use);
       const { parent } = chain;
       const reaching = (isCertain: boolean): Initialiser[] =>
         this.unitsReaching(use, seen).map((unit) => ({ unit, isCertain }));
@@ -122,6 +137,7 @@ export class Initialisers {
       if (isWritten(chain)) return reaching(true);
       if (ts.isCallExpression(parent) || ts.isNewExpression(parent))
         return parent.expression === use ? [] : reaching(kind !== 'function' || chain !== use);
+      if (ts.isExportAssignment(parent)) return this.changing(this.session.linker.defaultOf(parent), kind, seen);
       // `const proto = Vector.prototype` gives the same object another name.
       const alias = ts.isVariableDeclaration(parent)
         ? parent.name

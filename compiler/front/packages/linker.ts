@@ -33,6 +33,8 @@ const hasModifier = (node: ts.Node, flag: ts.ModifierFlags): boolean =>
 export class Linker {
   /** In the order in which they were reached. */
   readonly reached = new Set<PublishedModule>();
+  /** The same, each after those that it imports for their effects. */
+  readonly loaded: PublishedModule[] = [];
   /** The declared namespace that one of JavaScript stands in for. Only that has its `const enum`s. */
   private readonly declared = new Map<ts.Symbol, ts.Symbol>();
   private readonly following = new Set<string>();
@@ -76,12 +78,19 @@ export class Linker {
     const module = ts.isStringLiteralLike(specifier) && this.session.options.moduleAt(specifier.text, importer);
     if (!module) return undefined;
     if (module instanceof PublishedModule) {
-      this.reached.add(module);
+      this.reach(module);
       return name === undefined ? symbolFor(module) : this.exportOf(module, name);
     }
     const whole = this.session.checker.getSymbolAtLocation(module);
     if (!whole || name === undefined) return whole;
     return this.memberOf(whole, name);
+  }
+
+  private reach(module: PublishedModule): void {
+    if (this.reached.has(module)) return;
+    this.reached.add(module);
+    for (const specifier of module.importsForEffect()) this.from(specifier);
+    this.loaded.push(module);
   }
 
   private exportOf(module: Module, name: string): ts.Symbol | undefined {

@@ -19,6 +19,8 @@ export const syntaxErrorsOf = (file: ts.SourceFile): readonly ts.DiagnosticWithL
 const PARSING = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
 const MODULE_SYNTAX = /(^|[;}])\s*(export\s*([{*]|\s(default|const|let|var|function|class)\b)|import\s*[{*'"])/m;
 
+const [BARE_IMPORT, DEFAULT_IMPORT] = [/(^|;)\s*import\s*['"]/m, /(^|;)\s*import\s+[\w$]/m];
+
 export class PublishedModule {
   readonly isCommonJs: boolean;
   /** Has the text and its lines, but no statements. */
@@ -56,6 +58,24 @@ export class PublishedModule {
       }
       return this.identifiers.get(file)?.get(name) ?? [];
     });
+  }
+
+  private importsWith(word: string): ts.ImportDeclaration[] {
+    return this.piecesWith(word).flatMap(({ statements }) => statements.filter(ts.isImportDeclaration));
+  }
+
+  /** The names of the default imports that may lead to another module. */
+  defaultImportsOf({ path }: PublishedModule): ts.Identifier[] {
+    const [stem] = /[^/]+(?=(\/index)\.\w+$)|[^/]+(?=\.\w+$)/.exec(path) ?? [path];
+    const isNamed = ({ moduleSpecifier }: ts.ImportDeclaration): boolean => moduleSpecifier.getText().includes(stem);
+    const imports = DEFAULT_IMPORT.test(this.text) ? this.importsWith(stem).filter(isNamed) : [];
+    return imports.flatMap(({ importClause }) => importClause?.name ?? []);
+  }
+
+  /** What it imports only for the effects, as in `import './plugin.js'`. */
+  importsForEffect(): ts.Expression[] {
+    const imports = BARE_IMPORT.test(this.text) ? this.importsWith('import') : [];
+    return imports.flatMap(({ importClause, moduleSpecifier }) => (importClause ? [] : moduleSpecifier));
   }
 
   private parse(piece: Piece): ts.SourceFile {

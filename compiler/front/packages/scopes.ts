@@ -56,11 +56,13 @@ function symbolFor(name: string, declarations: ts.Node[]): ts.Symbol | undefined
 }
 
 export const COMMON_JS_NAMES = ['module', 'exports'];
+export const GLOBAL_OBJECT = 'globalThis';
 
 export function topLevelSymbol(module: PublishedModule, name: string): ts.Symbol | undefined {
   return remembered(module, name, () => {
     const declarations = module.piecesWith(name).flatMap((file) => declarationsIn(file, name));
-    const isGiven = declarations.length === 0 && module.isCommonJs && COMMON_JS_NAMES.includes(name);
+    const isGiven =
+      declarations.length === 0 && (name === GLOBAL_OBJECT || (module.isCommonJs && COMMON_JS_NAMES.includes(name)));
     return symbolFor(name, isGiven ? [module.file] : declarations);
   });
 }

@@ -3,16 +3,30 @@
 import { diagnostic } from '../../diagnostics/diagnostic.js';
 import type { Block, Place, Variable } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
-import { memberCount, memberType, type Type } from '../../ir/types.js';
+import { I32, memberCount, memberType, type Type } from '../../ir/types.js';
 import { walkStatements } from '../../ir/walk.js';
-import { isFinished, sourceOfTable } from '../build-time/index.js';
+import { holderOfVariable, isFinished, sourceOfTable } from '../build-time/index.js';
 import { finished, nameNode, newInstance, readField } from '../classes/instances.js';
 import { AlreadyReported, fail, requireKernel, spanOf, type Context } from '../lowering/context.js';
 import { declareLocal } from '../names/locals.js';
 import { PROBLEMS } from '../problems.js';
 import { runFlow } from '../references/flow.js';
 import { shapeOf } from '../types/shapes.js';
-import { mapParts, partsOf, type ListValue, type RecordValue, type Value } from '../values/values.js';
+import {
+  UNDEFINED,
+  constant,
+  isNumberConstant,
+  mapParts,
+  partsOf,
+  type ListValue,
+  type RecordValue,
+  type Value,
+} from '../values/values.js';
+import { ts } from 'ts-morph';
+import { literal, placeOf, read } from '../../ir/build.js';
+import { emit, newVariable } from '../lowering/emit.js';
+import { targetIn, type Target } from '../syntax/assignments.js';
+import { initialiseLazily } from './lazy.js';
 
 type Table = ListValue | RecordValue;
 
@@ -22,8 +36,12 @@ interface Entry {
   readonly writtenAt?: Span;
   /** Where the user's code may change it. Then none of its first contents can be relied on. */
   changedAt?: Span;
+  /** The fields that get another value, and are kept at build time where they can be: strings, booleans and objects. */
+  readonly changing: Map<string, Span>;
   /** In this attempt. */
   copy?: Value;
+  /** A number for each changing field. It is read and written along with that, for `checkScratch` to follow. */
+  shadows?: Map<string, Variable>;
 }
 
 /** Those of one kernel, by the build-time objects that they stand for. */
@@ -45,17 +63,48 @@ function canBeScratch(table: Table, source: object): boolean {
 export function makeScratch(cx: Context, table: Table, isWritten = true): never {
   const { session } = cx;
   const source = sourceOfTable(table);
+  if (isWritten) initialiseLazily(cx);
   if (!source || !canBeScratch(table, source) || session.scratch.get(source)?.copy)
     fail(cx, PROBLEMS.moduleState, OUTSIDE, {
       fix: 'Write to a copy(table), or to a buffer.',
     });
   requireKernel(cx);
   if (!session.scratch.has(source))
-    session.scratch.set(source, { table, writtenAt: isWritten ? spanOf(cx) : undefined });
+    session.scratch.set(source, { table, writtenAt: isWritten ? spanOf(cx) : undefined, changing: new Map() });
+  session.buildTime.scratchObjects.add(source);
   // A helper may have been specialised for its first contents.
   session.specialisations = new WeakMap();
   cx.attempt.retry = true;
   throw new AlreadyReported();
+}
+
+/** A package's variable from outside the kernel, as the left side of an assignment. */
+export function outerTarget(cx: Context, symbol: ts.Symbol): Target {
+  const { name } = symbol;
+  cx.session.buildTime.followedCalls.add(cx.node);
+  const holder = inThread(cx, holderOfVariable(cx, symbol));
+  if (holder.kind === 'record') makeScratch(cx, holder);
+  const node = ts.factory.createPropertyAccessExpression(cx.node as ts.Expression, name);
+  return targetIn(cx, node, holder, constant(name));
+}
+
+/** For a field that is read, or with a value for one that is written. */
+export function noteFieldUse(cx: Context, object: Value, key: string, written?: Value): void {
+  const entry = object.kind === 'instance' && [...cx.session.scratch.values()].find(({ copy }) => copy === object);
+  if (!entry) return;
+  const shadow = entry.shadows?.get(key);
+  if (shadow) {
+    requireKernel(cx);
+    if (written) emit(cx, { kind: 'store', place: placeOf(shadow), value: literal('i32', 0) });
+    else emit(cx, { kind: 'let', variable: newVariable(cx, key, I32, 'value'), value: read(shadow) });
+    return;
+  }
+  const first = (entry.table as RecordValue).fields.get(key) ?? UNDEFINED;
+  const isSame = written?.kind === 'constant' && first.kind === 'constant' && written.value === first.value;
+  if (!written || isSame || isNumberConstant(first)) return;
+  requireKernel(cx);
+  entry.changing.set(key, spanOf(cx));
+  cx.attempt.retry = true;
 }
 
 /** The value, with the thread's copies in place of the scratch objects in it. */
@@ -95,6 +144,8 @@ export function declareScratch(outer: Context): void {
       entry.copy = declareLocal(cx, nameNode(table.name ?? 'scratch'), { kind: 'list', items: table.items }, undefined);
       return;
     }
+    entry.shadows = new Map([...entry.changing.keys()].map((key) => [key, newVariable(cx, key, I32, 'local')]));
+    for (const variable of entry.shadows.values()) emit(cx, { kind: 'var', variable, value: literal('i32', 0) });
     const fields = [...table.fields].map(([key, field]): [string, Value] => [key, inThread(cx, field)]);
     const numbers = fields.filter(([, field]) => field.kind === 'constant' && typeof field.value === 'number');
     entry.copy = finished(
@@ -131,8 +182,11 @@ function cellsOf(root: Variable, type: Type = root.type, path: number[] = []): C
 
 /** Refuses a read of a number that the kernel writes, but may not have written yet. */
 export function checkScratch({ session, attempt }: Context, body: Block): void {
-  if (attempt.subject !== 'kernel') return;
-  const roots = [...session.scratch.values()].flatMap(({ copy }) => variablesOf(copy));
+  if (attempt.subject !== 'kernel' || attempt.retry) return;
+  const roots = [...session.scratch.values()].flatMap(({ copy, shadows }) => [
+    ...variablesOf(copy),
+    ...(shadows?.values() ?? []),
+  ]);
   const cells = new Map(roots.map((root) => [root, cellsOf(root)]));
   if (cells.size === 0) return;
   const positionsOf = ({ path }: Place): (number | undefined)[] =>
@@ -144,9 +198,11 @@ export function checkScratch({ session, attempt }: Context, body: Block): void {
     return (cells.get(place.root) ?? []).filter(({ path }) => path.every((k, depth) => (positions[depth] ?? k) === k));
   };
   const writes = new Map<Cell, Span>();
-  for (const { copy, changedAt } of session.scratch.values())
+  for (const { copy, changedAt, changing, shadows = [] } of session.scratch.values()) {
     if (changedAt)
       for (const cell of variablesOf(copy).flatMap((root) => cells.get(root) ?? [])) writes.set(cell, changedAt);
+    for (const [key, shadow] of shadows) writes.set(cells.get(shadow)![0], changing.get(key) as Span);
+  }
   walkStatements(body, (statement) => {
     if (statement.kind === 'store') for (const cell of cellsAt(statement.place)) writes.set(cell, statement.span);
   });

@@ -9,10 +9,10 @@ import { bare } from '../names/mutations.js';
 import { lookUp } from '../names/look-up.js';
 import { addedMember } from '../packages/added-members.js';
 import { heldTarget } from '../packages/rebinding.js';
-import { makeScratch } from '../packages/scratch.js';
+import { makeScratch, outerTarget } from '../packages/scratch.js';
 import { PROBLEMS } from '../problems.js';
 import { aliasOf, bindReference, pinIndices, type AliasedPlace } from '../references/places.js';
-import { constant, settle, type ReferenceValue, type Value } from '../values/values.js';
+import { constant, isNumeric, settle, type ReferenceValue, type Value } from '../values/values.js';
 import { goesOn, runEither } from './conditions.js';
 import { evaluate } from './expressions.js';
 import { applyOperator, operatorText, holdsBigint } from './operators.js';
@@ -23,6 +23,8 @@ import { definite } from '../unions/values.js';
 import { hasComponents } from '../components/homes.js';
 import { componentOf } from '../components/writes.js';
 import { targetByKey } from '../unions/fields.js';
+import { arrayBehind } from '../packages/borrowed.js';
+import { isPublished } from '../packages/module.js';
 
 /** The left side of an assignment. */
 export interface Target {
@@ -38,9 +40,11 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
   const node = bare(written);
   const cx = at(outer, node);
   if (ts.isIdentifier(node)) {
-    const variable = lookUp(cx, node);
     const symbol = cx.session.symbolOf(node);
-    if (symbol && !cx.scope.lookUp(symbol))
+    const isOuter = symbol && !cx.scope.lookUp(symbol);
+    if (isOuter && isPublished(node) && isPublished(symbol.valueDeclaration)) return outerTarget(cx, symbol);
+    const variable = lookUp(cx, node);
+    if (isOuter)
       fail(cx, PROBLEMS.moduleState, `${node.text} lives outside the kernel, so the kernel cannot change it.`);
     const held = symbol && heldTarget(cx, cx.scope.lookUp(symbol)?.value);
     if (held) return held;
@@ -57,7 +61,8 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
   return targetIn(cx, node, object, key);
 }
 
-export function targetIn(cx: Context, node: ts.AccessExpression, object: Value, key: Value): Target {
+export function targetIn(cx: Context, node: ts.AccessExpression, given: Value, key: Value): Target {
+  const object = isNumeric(key) ? arrayBehind(cx, given) : given;
   const member =
     targetByKey(cx, node, object, key) ??
     memberTarget(cx, node, definite(cx, object), key) ??

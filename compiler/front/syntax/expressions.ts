@@ -25,6 +25,7 @@ import { evaluateThis, isSuper, readSuper } from '../classes/methods.js';
 import { evaluateTypeOf } from './typeof.js';
 import { taggedElement } from '../classes/dispatch.js';
 import { isFloat } from '../../ir/types.js';
+import { unrollFor } from '../packages/unrolling.js';
 
 export function evaluate(outer: Context, node: ts.Expression): Value {
   const cx = at(outer, node);
@@ -64,6 +65,7 @@ function dispatch(cx: Context, node: ts.Expression): Value {
       () => evaluate(cx, node.expression),
       () => evaluate(cx, node.argumentExpression),
     ]);
+    unrollFor(cx, object, key);
     return taggedElement(cx, object, key) ?? elementOf(cx, object, key, at(cx, node.argumentExpression));
   }
   if (ts.isCallExpression(node)) return evaluateCall(cx, node);

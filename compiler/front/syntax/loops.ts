@@ -29,11 +29,15 @@ import { declareVariables, emitBreakable, lowerStatement, nestedBlock, withTarge
 import { definite } from '../unions/values.js';
 import { stackOf } from '../arrays/stacks.js';
 import { opened } from '../arrays/stored-stacks.js';
+import { arrayBehind } from '../packages/borrowed.js';
+import { lowerUnrolled } from '../packages/unrolling.js';
 
 export function lowerLoop(outer: Context, node: ts.IterationStatement, names: readonly string[]): boolean {
   const cx = inNewScope(outer);
   const target: JumpTarget = { kind: 'loop', names, exit: { name: names[0] ?? 'loop' } };
   if (ts.isForOfStatement(node)) return lowerForOf(cx, node, target);
+  const goesOn = lowerUnrolled(cx, node, target);
+  if (goesOn !== undefined) return goesOn;
   const { initializer, incrementor, condition } = loopHeader(node);
   if (initializer && ts.isVariableDeclarationList(initializer)) declareVariables(cx, initializer);
   else if (initializer) discard(cx, initializer);
@@ -95,7 +99,7 @@ function iterationOf(
       : undefined;
   const view = method && ['entries', 'keys', 'values'].includes(method.name.text) ? method : undefined;
   return {
-    source: definite(cx, evaluate(cx, view ? view.expression : expression)),
+    source: arrayBehind(cx, definite(cx, evaluate(cx, view ? view.expression : expression))),
     bind(inner, item, index) {
       const kind = view?.name.text;
       const value: Value = kind === 'entries' ? { kind: 'list', items: [index, item] } : kind === 'keys' ? index : item;

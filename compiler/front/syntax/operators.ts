@@ -20,6 +20,7 @@ import {
   runtime,
   isBigintValue,
   typeOf,
+  isUndefined,
   type Numeric,
   type Value,
 } from '../values/values.js';
@@ -99,6 +100,7 @@ export function applyOperator(
       requireBigint(at(cx, sides.right), right),
     );
   }
+  if (comparison && isJavaScript(cx.node) && [left, right].some(isUndefined)) return constant(false);
   // JavaScript has no types to forbid `(a < b) * 6`.
   const operand = (node: ts.Node, value: Value): Numeric =>
     requireNumber(at(cx, node), isJavaScript(node) && isBoolean(value) ? toNumber(cx, value) : value);

@@ -3,7 +3,7 @@ import { ts } from 'ts-morph';
 import { fail, type Context } from '../lowering/context.js';
 import { identifiersIn, isWritten } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
-import { constant, isNullish, settle, typeOf, type ConstantValue, type Value } from '../values/values.js';
+import { constant, isNullish, isUndefined, settle, typeOf, type ConstantValue, type Value } from '../values/values.js';
 import { definite, isUnionValue, requireAmong, tagOf } from './values.js';
 import { propertyName } from '../../ir/types.js';
 import { either } from '../syntax/conditions.js';
@@ -16,6 +16,7 @@ import { classOf } from '../classes/values.js';
 import { taggedTarget } from '../classes/dispatch.js';
 import { snapshot, snapshotExpr } from '../lowering/emit.js';
 import { targetIn, type Target } from '../syntax/assignments.js';
+import { isJavaScript } from '../packages/module.js';
 
 /** Known by identity. */
 const LEFT_OUT: ConstantValue = { kind: 'constant', value: undefined };
@@ -49,6 +50,13 @@ export function isSpreadOver(cx: Context, name: string, field: Value): boolean {
 export function hasField(cx: Context, key: Value, given: Value): Value {
   const object = definite(cx, given);
   const type = typeOf(object);
+  if (key.kind === 'constant' && isJavaScript(cx.node) && (object.kind === 'instance' || classOf(object))) {
+    const name = String(key.value);
+    const member = settle(propertyOf(cx, object, name));
+    const isOwn = 'fields' in object && object.fields.has(name);
+    // A field that is added later holds undefined until then.
+    if (!isUnionValue(member)) return constant(isOwn || name in Object.prototype || !isUndefined(member));
+  }
   if (
     key.kind !== 'constant' ||
     typeof key.value !== 'string' ||

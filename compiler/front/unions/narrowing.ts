@@ -7,6 +7,7 @@ import { identifiersIn, isWritten } from '../names/mutations.js';
 import type { Value } from '../values/values.js';
 import { isNullishCase } from './shapes.js';
 import { isUnionValue, without } from './values.js';
+import { isPublished } from '../packages/module.js';
 
 const { Any, Unknown, Never, Null, Undefined, Void, TypeParameter } = ts.TypeFlags;
 
@@ -98,7 +99,7 @@ export function declaredCases({ session }: Context, { parent }: ts.Identifier): 
 /** Whether a function that gives a value may also give undefined by reaching its end. */
 export function mayEndWithoutValue({ session: { checker } }: Context, node: ts.FunctionLikeDeclaration): boolean {
   const signature = checker.getSignatureFromDeclaration(node);
-  return !!signature && includes(signature.getReturnType(), Undefined | Void | Any | Unknown);
+  return signature ? includes(signature.getReturnType(), Undefined | Void | Any | Unknown) : isPublished(node);
 }
 
 /** The type of the object that the context's source takes a field from, or spreads. */

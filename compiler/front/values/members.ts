@@ -34,6 +34,8 @@ import {
   UNDEFINED,
   constant,
   describe,
+  isNullish,
+  isNumeric,
   isStatic,
   runtime,
   settle,
@@ -56,6 +58,7 @@ import { opened } from '../arrays/stored-stacks.js';
 import { dispatch } from '../classes/dispatch.js';
 import { byClass } from '../classes/several.js';
 import { packed } from '../types/narrow.js';
+import { arrayBehind } from '../packages/borrowed.js';
 
 type InMemory = RuntimeValue | ReferenceValue;
 
@@ -99,17 +102,24 @@ export function propertyOf(cx: Context, given: Value, name: string): Value {
         unreachedProperty(cx, object.shape, name) ??
         (classOf(object) ? readMember(cx, object, name) : mayBeAbsent(cx, object, name) ? UNDEFINED : missing())
       );
+    case 'constant':
+      if (typeof object.value === 'string' && name === 'length') return constant(object.value.length);
+      return isJavaScript(cx.node) && !isNullish(object) && !(name in Object(object.value)) ? UNDEFINED : missing();
     default:
-      return object.kind === 'constant' && typeof object.value === 'string' && name === 'length'
-        ? constant(object.value.length)
-        : missing();
+      return missing();
   }
 }
+
+const INHERITED: Partial<Record<Type['kind'], object[]>> = {
+  struct: [Object.prototype],
+  scalar: [Number.prototype],
+  array: [Array.prototype, Int8Array.prototype],
+};
 
 /** JavaScript may ask any object for any field. In TypeScript that is a mistake, unless the field is optional. */
 const mayBeAbsent = (cx: Context, { shape: { type } }: InMemory, name: string): boolean =>
   isJavaScript(cx.node)
-    ? (type.kind === 'struct' && !(name in Object.prototype)) || /^is[A-Z]/.test(name)
+    ? INHERITED[type.kind]?.every((prototype) => !(name in prototype)) || /^is[A-Z]/.test(name)
     : isOptionalField(cx, name);
 
 function typedProperty(cx: Context, object: InMemory, name: string): Value | undefined {
@@ -189,7 +199,7 @@ export function stepInto(cx: Context, object: ReferenceValue, step: Step): Refer
 }
 
 export function elementOf(cx: Context, given: Value, key: Value, keyContext: Context = cx): Value {
-  const object = opened(cx, definite(cx, given));
+  const object = opened(cx, isNumeric(key) ? arrayBehind(cx, definite(cx, given)) : definite(cx, given));
   if (
     key.kind === 'constant' &&
     (typeof key.value === 'string' || object.kind === 'record' || object.kind === 'instance')
@@ -292,7 +302,7 @@ export function splittable(cx: Context, value: Value): Value {
 }
 
 export function itemsOf(cx: Context, given: Value): Value[] {
-  const value = opened(cx, definite(cx, given));
+  const value = opened(cx, arrayBehind(cx, definite(cx, given)));
   if (value.kind === 'list') return value.items;
   const type = typeOf(value);
   const count = type && (type.kind !== 'struct' || isTuple(type)) ? memberCount(type) : undefined;

@@ -48,9 +48,9 @@ export class Workspace {
     this.languageDirectory = join(options.packageDirectory, 'runtime/lang');
   }
 
-  lower(paths: readonly string[], fileSystem: FileSystem): WorkspaceFile[] {
+  lower(paths: readonly string[], fileSystem: FileSystem, prefersJavaScript = false): WorkspaceFile[] {
     const { rootDirectory, packageDirectory } = this.options;
-    const resolver = new Resolver(fileSystem, packageDirectory);
+    const resolver = new Resolver(fileSystem, packageDirectory, prefersJavaScript);
     const imports = new Map<string, string[]>();
     // The language is there even if a file forgets to import it, so that the error can say so.
     const roots = [...paths, join(this.languageDirectory, 'index.ts')];
@@ -75,6 +75,13 @@ export class Workspace {
         moduleAt: this.moduleFinder(program, resolver, fileSystem, reached),
         wideLibrary: () => cached(wideLibraries, packageDirectory, () => this.loadWideLibrary(fileSystem, resolver)),
       });
+      // Source must keep to the language's rules. The same package's JavaScript need not.
+      const needsJavaScript =
+        lowered.diagnostics.length > 0 && [...reached].some((each) => resolver.plainSources.has(each));
+      if (needsJavaScript && !prefersJavaScript) {
+        const [other] = this.lower([path], fileSystem, true);
+        if (other.diagnostics.length < lowered.diagnostics.length) return other;
+      }
       return {
         ...lowered,
         diagnostics: [...configErrors, ...lowered.diagnostics],
@@ -92,6 +99,7 @@ export class Workspace {
       languageDirectory,
       rootDirectory: languageDirectory,
       isGlobal: () => false,
+      isQuietPackage: () => false,
       localImport: resolver.localImport.bind(resolver),
       moduleAt: this.moduleFinder(program, resolver, fileSystem, new Set()),
       wideLibrary: () => library,
@@ -145,7 +153,13 @@ export class Workspace {
     );
     try {
       const localImport = resolver.localImport.bind(resolver);
-      const options = { languageDirectory: this.languageDirectory, rootDirectory, localImport, ...around };
+      const options = {
+        languageDirectory: this.languageDirectory,
+        rootDirectory,
+        localImport,
+        isQuietPackage: resolver.isQuietPackage.bind(resolver),
+        ...around,
+      };
       if (!tooDeep) return lowerFile(program, file, theirs, options);
     } catch (error) {
       if (!isStackOverflow(error)) throw error;

@@ -22,11 +22,15 @@ const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path) && !is
 /** Follows imports as the user's project does, but to source wherever there is some. It serves one build only. */
 export class Resolver {
   readonly configs: ProjectConfigs;
+  /** The entries of those packages, in source. */
+  readonly plainSources = new Set<string>();
   private readonly resolved = new Map<string, string | undefined>();
 
   constructor(
     private readonly fileSystem: FileSystem,
     private readonly packageDirectory: string,
+    /** For the packages that have source, but were not written for kernels. */
+    private readonly prefersJavaScript = false,
   ) {
     this.configs = new ProjectConfigs(fileSystem);
   }
@@ -67,6 +71,15 @@ export class Resolver {
     return found && /\.([cm]?js|json)$/.test(found) ? found : undefined;
   }
 
+  isQuietPackage(specifier: string, importer: string): boolean {
+    const path = this.javaScriptOf(specifier, importer);
+    const manifests = (path ? ancestorsOf(path) : []).map((directory) =>
+      this.readJson(join(directory, 'package.json')),
+    );
+    const { sideEffects } = manifests.find(({ name }) => name === specifier) ?? {};
+    return sideEffects === false || Array.isArray(sideEffects);
+  }
+
   /** How to turn a file's JSX into calls. A project that leaves that to its bundler gets React's automatic runtime. */
   jsxOptions(path: string): ts.CompilerOptions {
     const { jsx, jsxFactory, jsxFragmentFactory, jsxImportSource } = this.configs.of(path)?.options ?? {};
@@ -85,7 +98,10 @@ export class Resolver {
       this.sourceField(specifier, typed ?? direct),
       ...this.referencedSources(typed ?? direct, this.configs.of(importer)),
     ];
-    return candidates.find((path) => path && isTypeScript(path) && this.fileSystem.fileExists(path)) ?? typed;
+    const source = candidates.find((path) => path && isTypeScript(path) && this.fileSystem.fileExists(path));
+    if (!source || !typed || !this.isPlainPackage(typed)) return source ?? typed;
+    this.plainSources.add(source);
+    return this.prefersJavaScript ? typed : source;
   }
 
   private resolve(
