@@ -44,11 +44,13 @@ export const isFault = ({ status }: Outcome): boolean => status === 'rejected' |
 export const programNumber = (seed: number, kind: Kind = 'programs'): Program =>
   fc.sample(KINDS[kind], { seed, numRuns: 1, unbiased: true })[0];
 
-const compiler = new Compiler({ rootDirectory: '/random', packageDirectory });
+/** Where the programs find the repository's own packages. */
+const ROOT = `${packageDirectory}/test/random`;
+const compiler = new Compiler({ rootDirectory: ROOT, packageDirectory });
 
 /** Takes all the programs through the front end at once. */
 export async function prepare(batch: readonly Program[]): Promise<Prepared[]> {
-  const files = new Map(batch.map(({ source }, k) => [`/random/${k}.kernel.ts`, source]));
+  const files = new Map(batch.map(({ source }, k) => [`${ROOT}/${k}.kernel.ts`, source]));
   const compiled = compiler.compile(
     [...files.keys()],
     memoryFileSystem(files, disk),

@@ -1,9 +1,12 @@
 // Runs a program's own source as plain JavaScript, with the library's JavaScript bodies. The compiler has no part in it.
+import * as glMatrix from 'gl-matrix';
+import * as three from 'three';
 import { ts } from 'ts-morph';
 import * as lang from '../../runtime/lang/index.js';
 import type { Argument, BufferArgument, Program, Triple } from './programs.js';
 
 const ARRAYS = { i32: Int32Array, u32: Uint32Array, f32: Float32Array, f64: Float64Array };
+const PACKAGES: Record<string, object> = { 'gl-matrix': glMatrix, three };
 
 function atomics(words: Int32Array) {
   return Array.from(words, (_, k) => ({
@@ -43,7 +46,11 @@ export function loadKernel(
   const compilerOptions = { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 };
   const { outputText } = ts.transpileModule(source, { compilerOptions, transformers: { before } });
   const exports: any = {};
-  const names = { ...globals, exports, require: () => Object.assign(library, { kernel: (body: unknown) => body }) };
+  const names = {
+    ...globals,
+    exports,
+    require: (name: string) => PACKAGES[name] ?? Object.assign(library, { kernel: (body: unknown) => body }),
+  };
   new Function(...Object.keys(names), outputText)(...Object.values(names));
   return exports.main;
 }

@@ -6,6 +6,7 @@ import type { Width } from '../scope.js';
 import { ARRAY_DECLARATIONS, arraySteps } from './arrays.js';
 import { DIVISORS, rounded, test, value, whole } from './expressions.js';
 import { CLASS_DECLARATIONS, objectSteps } from './objects.js';
+import { PACKAGE_DECLARATIONS, packageSteps } from './packages.js';
 import { newMemory, secondName, UNIT_DECLARATIONS, write } from './references.js';
 import { plus, someSort, type Scope, type Sort } from './scope.js';
 import { numberStep, vectorLocal, type Step } from './statements.js';
@@ -103,6 +104,7 @@ const DECLARATIONS: Partial<Record<string, string[]>> = {
   objects: CLASS_DECLARATIONS,
   unions: UNION_DECLARATIONS,
   arrays: ARRAY_DECLARATIONS,
+  packages: PACKAGE_DECLARATIONS,
 };
 
 function integers(scope: Scope, make: typeof objectSteps): Step {
@@ -125,6 +127,7 @@ export function javascript(dice: Dice): Program {
     'unions',
     'arrays',
     'arrays',
+    'packages',
   ] as const);
   const aboutReferences = theme in DECLARATIONS;
   const given = INPUTS.flatMap(({ sort, names }) => names.map((text) => ({ text, sort })));
@@ -142,6 +145,7 @@ export function javascript(dice: Dice): Program {
     objects: () => [(scope: Scope) => integers(scope, objectSteps)],
     unions: () => [(scope: Scope) => integers(scope, unionSteps)],
     arrays: () => [(scope: Scope) => integers(scope, arraySteps)],
+    packages: () => [(scope: Scope) => integers(scope, packageSteps)],
   }[theme]();
   let scope = start;
   const steps = plan.map((make) => {
