@@ -19,6 +19,7 @@ declare function reserve(items: Item[], more: number | Item[]): boolean;
 /** `items[index]`, or undefined at a negative index. */
 declare function optionalAt(items: Item[], index: number): Item | undefined;
 declare function holdsIntegers(items: Item[]): boolean;
+declare function holdsUndefined(items: Item[]): boolean;
 declare function capacityOf(items: Item[]): number;
 declare function setLength(items: Item[], length: number): void;
 
@@ -35,7 +36,9 @@ export function at(items: Item[], index: number): Item | undefined {
 }
 
 export function forEach(items: Item[], visit: Visit<void>): void {
-  for (const [k, item] of items.entries()) visit(item, k, items);
+  // What a visit adds is not visited.
+  const { length } = items;
+  for (const [k, item] of items.entries()) if (k < length) visit(item, k, items);
 }
 
 export function map(items: Item[], change: Visit<Item>): Item[] {
@@ -56,16 +59,24 @@ export function fromLength(length: number, make: (nothing: undefined, index: num
   return made;
 }
 
+/** Where `reduce` starts without an initial value. One that is given counts even if it is undefined. */
+function firstTotal(items: Item[], index: number): Item {
+  if (items.length === 0) throw new TypeError('reduce of an empty array needs an initial value');
+  return items[index];
+}
+
 export function reduce(items: Item[], fold: Fold, initial?: Item): Item {
-  let total = initial === undefined ? items[0] : initial;
-  for (const [k, item] of items.entries()) if (initial !== undefined || k > 0) total = fold(total, item, k, items);
+  const hasInitial = arguments.length > 2;
+  let total = hasInitial ? initial! : firstTotal(items, 0);
+  for (const [k, item] of items.entries()) if (hasInitial || k > 0) total = fold(total, item, k, items);
   return total;
 }
 
 export function reduceRight(items: Item[], fold: Fold, initial?: Item): Item {
+  const hasInitial = arguments.length > 2;
   const last = items.length - 1;
-  let total = initial === undefined ? items[last] : initial;
-  for (let k = initial === undefined ? last - 1 : last; k >= 0; k--) total = fold(total, items[k], k, items);
+  let total = hasInitial ? initial! : firstTotal(items, last);
+  for (let k = hasInitial ? last : last - 1; k >= 0; k--) total = fold(total, items[k], k, items);
   return total;
 }
 
@@ -140,10 +151,12 @@ const byValue = (a: Item, b: Item): number => (a > b || (a !== a && b === b) ? 1
 
 /** An insertion sort, which is stable as JavaScript's is, and suits the few elements that one thread has. */
 export function sort(items: Item[], compare: (a: Item, b: Item) => number = byValue): Item[] {
+  const isAfter = (a: Item, b: Item): boolean =>
+    holdsUndefined(items) ? b !== undefined && (a === undefined || compare(a, b) > 0) : compare(a, b) > 0;
   for (let next = 1; next < items.length; next++) {
     const item = items[next];
     let k = next;
-    for (; k > 0 && compare(items[k - 1], item) > 0; k--) items[k] = items[k - 1];
+    for (; k > 0 && isAfter(items[k - 1], item); k--) items[k] = items[k - 1];
     items[k] = item;
   }
   return items;
@@ -244,7 +257,7 @@ export function extend(items: Item[], length: number, size: number | Item[]): vo
 export function append(items: Item[], more: Item[]): void {
   const count = more.length;
   const first = lengthen(items, reserve(items, more), count);
-  for (let k = 0; k < count; k++) items[first + k] = more[k];
+  for (const [k, item] of more.entries()) if (k < count) items[first + k] = item;
 }
 
 export function push(items: Item[], item: Item): number {

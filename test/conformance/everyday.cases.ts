@@ -1,4 +1,13 @@
-import { applyChoices, applyCopies, applyLists, choices, copies, lists } from './everyday.kernel.js';
+import {
+  applyChoices,
+  applyCopies,
+  applyLists,
+  applyMixtures,
+  choices,
+  copies,
+  lists,
+  mixtures,
+} from './everyday.kernel.js';
 import { rulesCase } from './rules-case.js';
 
 const INPUTS = [0, 1, 2, 3, 5];
@@ -8,4 +17,5 @@ export default [
   rulesCase(applyCopies, copies, INPUTS, { data }),
   rulesCase(applyLists, lists, INPUTS, { data }),
   rulesCase(applyChoices, choices, INPUTS, { data }),
+  rulesCase(applyMixtures, mixtures, INPUTS, { data }),
 ];

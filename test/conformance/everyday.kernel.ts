@@ -1,5 +1,5 @@
 // Arrays and objects as people use them before they have read the manual.
-import { globalId, kernel, type f32, type i32 } from 'typekernel';
+import { globalId, kernel, vec2i, type f32, type i32 } from 'typekernel';
 
 type Rule = (x: i32, data: readonly i32[]) => number;
 
@@ -139,6 +139,56 @@ export const choices: Rule[] = [
   (x) => 'kernel'.charCodeAt(x) - 'a'.charCodeAt(0),
 ];
 
+class Window {
+  reads?: number;
+  constructor(
+    private items: readonly i32[],
+    private start: number,
+  ) {}
+  at(k: number) {
+    this.reads = (this.reads ?? 0) + 1;
+    return this.items[this.start + k];
+  }
+}
+class Box<T> {
+  constructor(public held: T) {}
+}
+
+/** Optional elements, keys, and what memory cannot hold. */
+export const mixtures: Rule[] = [
+  (x, data) => {
+    const hits = data.map((t, id) => (t > x ? { t, id } : null)).filter((hit) => hit !== null);
+    const last = hits.reduce<number | undefined>(
+      (before, { id }) => (id < 3 ? id + (before ?? 50) : before),
+      undefined,
+    );
+    return hits.length * 100 + (last ?? -1);
+  },
+  (x) => [x > 1 ? x : undefined, 2].sort((a, b) => (a ?? 0) - (b ?? 0))[1] ?? -1,
+  (x, data) => {
+    const sides = { low: [] as number[], high: [x] };
+    data.forEach((item) => item > 1 && sides[item > x ? 'high' : 'low'].push(item));
+    (x & 1 ? sides.low : sides.high).pop();
+    return Object.values(sides).reduce((sum, side) => sum * 10 + side.length, 0);
+  },
+  (x) => {
+    const list = [1, x];
+    list.forEach((item) => list.push(item));
+    return digest(list);
+  },
+  (x, data) => {
+    const windows = [0, 1].map((start) => new Window(data, start));
+    return windows[x & 1].at(new Box<number>(x).held) * 10 + (windows[0].reads ?? 5);
+  },
+  (x) => {
+    const size = Object.assign({ w: 1, h: 2 }, { h: x });
+    const twice = Object.fromEntries(Object.entries(size).map(([key, value]) => [key, 2 * value]));
+    const v = vec2i(Object.assign(size, { w: 7 }).w, twice.h);
+    v[x > 2 ? 'x' : 'y'] += 10;
+    return v.x * 100 + v.y;
+  },
+];
+
 const applying = (rules: Rule[]) =>
   kernel({ arrayCapacity: 12 }, (inputs: readonly i32[], data: readonly i32[], out: f32[]) => {
     for (const [k, rule] of rules.entries()) out[globalId.x * rules.length + k] = rule(inputs[globalId.x], data);
@@ -147,3 +197,4 @@ const applying = (rules: Rule[]) =>
 export const applyCopies = applying(copies);
 export const applyLists = applying(lists);
 export const applyChoices = applying(choices);
+export const applyMixtures = applying(mixtures);

@@ -13,7 +13,7 @@ import { typedArrayType } from './typed.js';
 import { propertyOf } from '../values/members.js';
 import { mayHaveHoles } from './holes.js';
 import { callLibrary } from './library.js';
-import { NATURAL, isStackType, stackShape } from './stack-shapes.js';
+import { NATURAL, combineElements, isStackType, stackShape } from './stack-shapes.js';
 import { growerAt, growers, newStack, roomAt } from './stacks.js';
 import { opened } from './stored-stacks.js';
 
@@ -64,7 +64,7 @@ export function inferredArray(cx: Context, length: Length, typedArray?: string):
   const widen = (whole: Shape): boolean => {
     if (isStackType(whole.type)) return true;
     const next = memberShape(whole);
-    const all = join(assigned.get(cx.node) ?? next, next);
+    const all = combineElements(assigned.get(cx.node) ?? next, next, join);
     // Where nothing holds both, the store reports it.
     if (!all) return true;
     assigned.set(cx.node, all);

@@ -11,16 +11,37 @@ import { PROBLEMS } from '../problems.js';
 import { mayOverlap } from '../references/places.js';
 import { requireShape } from '../types/coerce.js';
 import { itemsOf, propertyOf } from '../values/members.js';
-import { constant, isImmutable, isNumeric, listOf, typeOf, type Value } from '../values/values.js';
+import {
+  UNDEFINED,
+  constant,
+  isImmutable,
+  isNumberConstant,
+  isNumeric,
+  listOf,
+  typeOf,
+  type Value,
+} from '../values/values.js';
 import { newSized } from './inferred.js';
-import { callLibrary, libraryHas } from './library.js';
+import { callLibrary, libraryHas, part } from './library.js';
 import { allowShrinking, requireStack, stackOf } from './stacks.js';
 import { hasRunTimeLength, isArray, opened } from './stored-stacks.js';
 import { newTypedArray, TYPED_ARRAYS, typedArrayOf } from './typed.js';
+import { isUnrolled, mapEach, mapsEach } from './mapped.js';
+import { isUnion } from '../unions/shapes.js';
 
 const SHRINKING = ['pop', 'shift', 'splice'];
+const REORDERING = ['sort', 'reverse', 'copyWithin'];
 /** These give an array of their own array's kind. */
 const COPYING = ['map', 'slice', 'toReversed', 'toSorted', 'with'];
+
+const SKIPPING = /^(forEach|map|flatMap|filter|reduce|reduceRight|some|every)$/;
+
+function isAllHoles({ node }: Call): boolean {
+  const callee = node && bare(node.expression);
+  const made = callee && ts.isPropertyAccessExpression(callee) && bare(callee.expression);
+  if (!made || !(ts.isNewExpression(made) || ts.isCallExpression(made))) return false;
+  return made.expression.getText() === 'Array' && made.arguments?.length === 1;
+}
 
 /** A constant table has lost its kind by the time that a kernel sees it, but its declared type has not. */
 function kindOf({ cx, node }: Call, self: Value): string | undefined {
@@ -35,7 +56,13 @@ export function callArrayMethod(call: Call, given: Value): Value {
   const { cx, name, args } = call;
   if ((name !== 'flatMap' && !libraryHas(cx, name)) || !(name in Array.prototype || name in Int8Array.prototype))
     fail(cx, PROBLEMS.arrayMethod, `In a kernel, arrays have no method ${name}.`);
+  if (SKIPPING.test(name) && isAllHoles(call)) {
+    fail(cx, PROBLEMS.arrayMethod, `In JavaScript, ${name} skips the elements of new Array(n), which are holes.`, {
+      fix: 'Write Array.from({ length: n }, …), or fill it first.',
+    });
+  }
   if (name === 'push' || name === 'unshift') return add(call, given);
+  if (REORDERING.includes(name) && stackOf(opened(cx, given))?.isEmpty) return given;
   if (SHRINKING.includes(name)) {
     allowShrinking(cx, given);
     return callLibrary(cx, name, [given, ...args]);
@@ -45,6 +72,7 @@ export function callArrayMethod(call: Call, given: Value): Value {
       (all, arg, k) => callLibrary(part(cx, k), name, [all, arg]),
       args.length ? given : callLibrary(cx, 'from', [given]),
     );
+  if (name === 'map' && mapsEach(cx, given)) return mapEach(cx, itemsOf(cx, given), args[0], given);
   if (name === 'flatMap') return flattened(cx, callArrayMethod(new Call(cx, 'map', args, call.node), given));
   if (name === 'flat' && args.length > 0)
     fail(cx, PROBLEMS.arrayMethod, 'In a kernel, flat takes no depth.', { fix: 'Call it once for each level.' });
@@ -70,13 +98,10 @@ export function callArrayMethod(call: Call, given: Value): Value {
   const result = callLibrary(cx, name, [self, ...args]);
   const isResize = (each: Statement): boolean =>
     each.kind === 'store' && each.place.path.length === length?.path.length && mayOverlap(each.place, length);
-  if (length && someStatement(cx.attempt.statements.slice(start), isResize))
+  if (length && name !== 'forEach' && someStatement(cx.attempt.statements.slice(start), isResize))
     fail(cx, PROBLEMS.arrayMethod, `This changes an array's length while ${name} visits it.`, { fix: 'Use a loop.' });
   return result;
 }
-
-/** One of several calls at one place, each with types of its own. */
-const part = (cx: Context, index: number): Context => ({ ...cx, inference: cx.inference.child(cx.node, -1 - index) });
 
 function add(call: Call, self: Value): Value {
   const { cx, name } = call;
@@ -118,12 +143,20 @@ export function callArrayFunction(call: Call): Value {
 function arrayFrom(call: Call): Value {
   const { cx } = call;
   const [source, make] = call.expect(1, 2);
+  if (isUnrolled(cx)) {
+    const length = source.kind === 'record' && propertyOf(cx, source, 'length');
+    const items = length && isNumberConstant(length) ? Array(length.value).fill(UNDEFINED) : itemsOf(cx, source);
+    return make ? mapEach(cx, items, make) : listOf([...items]);
+  }
   if (source.kind !== 'record') return callLibrary(cx, 'from', call.args);
   const length = propertyOf(call.at(0), source, 'length');
   return make ? callLibrary(cx, 'fromLength', [length, make]) : newSized(cx, length, { hasHoles: true });
 }
 
-export function callHoldsIntegers({ cx, args }: Call): Value {
-  const { element } = typeOf(opened(cx, args[0])) as ArrayType;
-  return constant(element.kind === 'scalar' && isInteger(element.scalar));
+/** Answers a question of the library about an array's elements. */
+export function callHolds({ cx, name, args }: Call): Value {
+  const items = opened(cx, args[0]);
+  const { element } = (typeOf(items) ?? requireShape(cx, items).type) as Partial<ArrayType>;
+  if (name === 'holdsUndefined') return constant(isUnion(element) && element.cases.includes(undefined));
+  return constant(element?.kind === 'scalar' && isInteger(element.scalar));
 }

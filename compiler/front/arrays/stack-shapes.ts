@@ -9,6 +9,10 @@ const GROWING = 'growing array';
 const EMPTY = 'empty array';
 export const NATURAL: Shape = { type: I32, trait: 'natural' };
 
+/** Until an array's elements have a type they pass for integers, which code that moves them about then seems to store. */
+export const combineElements = (a: Shape, b: Shape, combine: Combine): Shape | undefined =>
+  combine(a, b) ?? (a.trait === 'natural' ? b : b.trait === 'natural' ? a : undefined);
+
 export const isStackType = (type: Type | undefined): boolean =>
   type?.kind === 'struct' && (type.name === GROWING || type.name === EMPTY);
 
@@ -56,6 +60,6 @@ export function combineStacks(a: Shape, b: Shape, combine: Combine): Shape | und
   if (!x || !y) return undefined;
   const capacity = Math.max(x.capacity, y.capacity);
   if (!x.element || !y.element) return stackShape({ ...(x.element ? x : y), capacity });
-  const element = x.typedArray === y.typedArray && combine(x.element, y.element);
+  const element = x.typedArray === y.typedArray && combineElements(x.element, y.element, combine);
   return element ? stackShape({ ...x, capacity, element }) : undefined;
 }

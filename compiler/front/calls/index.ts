@@ -34,13 +34,22 @@ import { evaluateElementCall, evaluateMethodCall, isSuper } from '../classes/met
 import { asNewObject } from '../components/homes.js';
 import { dispatch } from '../classes/dispatch.js';
 import { callStringMethod } from '../unions/strings.js';
+import { withReceiver } from '../arrays/receivers.js';
 
 export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
   const target = bare(node.expression);
   if (isSuper(target)) return evaluateSuperCall(cx, node);
   if (ts.isElementAccessExpression(target)) return evaluateElementCall(cx, node, target);
   if (!ts.isPropertyAccessExpression(target)) return evaluateCallOf(cx, node, evaluate(cx, target));
-  const object = definite(cx, evaluate(cx, target.expression));
+  return withReceiver(cx, target, (here, object) => evaluateCallOn(here, node, target, definite(here, object)));
+}
+
+function evaluateCallOn(
+  cx: Context,
+  node: ts.CallExpression,
+  target: ts.PropertyAccessExpression,
+  object: Value,
+): Value {
   const name = memberKey(target.name);
   if (object.kind === 'intrinsic' && object.name === 'console') return callConsole(cx, node, name);
   if (object.kind === 'constant' && typeof object.value === 'string')

@@ -11,11 +11,12 @@ import { isPublished } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluate } from '../syntax/expressions.js';
 import { evaluateItems, functionValue } from '../syntax/literals.js';
-import { settle, type RecordValue, type Value } from '../values/values.js';
+import { UNDEFINED, settle, type RecordValue, type Value } from '../values/values.js';
 import { baseOf, constructorOf, fieldDeclarations, keyOfMember, parameterProperties, requireClass } from './declare.js';
 import { finished, newInstance, writeField } from './instances.js';
 import { evaluateThis, scopeWithThis, superClass, usesThis, withThis } from './methods.js';
 import { lineage, type ClassValue, type InstanceValue } from './values.js';
+import { wantedBy } from '../types/declared.js';
 
 export function evaluateNew(cx: Context, node: ts.NewExpression): Value {
   const callee = evaluate(cx, node.expression);
@@ -33,7 +34,11 @@ function withTypeArguments(outer: Context, owner: ClassValue, node: ts.NewExpres
   let written = node.typeArguments;
   for (const each of lineage(owner)) {
     each.node.typeParameters?.slice(0, written?.length ?? 0).forEach((parameter, index) => {
-      bindWritten(cx, cx.scope, cx.session.checker.getTypeAtLocation(parameter).symbol, written![index]);
+      const { symbol } = cx.session.checker.getTypeAtLocation(parameter);
+      bindWritten(cx, cx.scope, symbol, written![index]);
+      const bound = cx.scope.typeArgument(symbol);
+      if (bound?.kind === 'exact')
+        cx.scope.typeArguments.set(symbol, { ...bound, loose: [wantedBy(cx, written![index])] });
     });
     written = ts.isClassLike(each.node) ? baseOf(each.node)?.typeArguments : undefined;
   }
@@ -64,10 +69,12 @@ function initialiseFields(cx: Context, { node, scope }: ClassValue, instance: In
     writeField(at(cx, parameter), instance, name.text, settle(lookUp(cx, name)));
   }
   for (const field of fieldDeclarations(node)) {
-    if (!field.initializer) continue;
+    if (!field.initializer && !field.questionToken) continue;
     const inference = instance.site.inference.child(field);
     const here = { ...cx, inference, node: field, scope: scopeWithThis(cx, scope, field, instance) };
-    writeField(here, instance, keyOfMember(here, field.name), evaluate(here, field.initializer));
+    const key = keyOfMember(here, field.name);
+    if (field.initializer) writeField(here, instance, key, evaluate(here, field.initializer));
+    else if (!instance.fields.has(key)) writeField(here, instance, key, UNDEFINED);
   }
 }
 

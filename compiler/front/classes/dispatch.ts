@@ -7,7 +7,7 @@ import { capture, captureNested, emit, emitAll, snapshot, snapshotExpr } from '.
 import { indexOf } from '../numbers/conversions.js';
 import type { Target } from '../syntax/assignments.js';
 import { requireShape } from '../types/coerce.js';
-import { forAnyValue, withoutLiterals } from '../types/shapes.js';
+import { forAnyValue, storedShapeOf, withoutLiterals } from '../types/shapes.js';
 import { commonShape, declareResult, deliver, resultValue, type Branch, type Outcome } from '../types/merge.js';
 import { UNDEFINED, isStatic, isUndefined, settle, type Value } from '../values/values.js';
 import { classOf, type TaggedValue } from './values.js';
@@ -21,9 +21,14 @@ function differInClass(values: readonly Value[]): boolean {
   return classes.size > 1 && !classes.has(undefined);
 }
 
+/** Memory cannot hold an instance with a buffer or a function, but each use can branch on which one it is. */
+const needTag = (values: readonly Value[]): boolean =>
+  differInClass(values) ||
+  (new Set(values).size > 1 && values.every(({ kind }) => kind === 'instance') && !values.every(storedShapeOf));
+
 /** `shapes[k]`, where no one struct holds them all. */
 export function taggedElement(cx: Context, object: Value, key: Value): TaggedValue | undefined {
-  if (object.kind !== 'list' || key.kind === 'constant' || !differInClass(object.items)) return undefined;
+  if (object.kind !== 'list' || key.kind === 'constant' || !needTag(object.items)) return undefined;
   const tag = snapshotExpr(cx, indexOf(cx, key), 'tag');
   const options = object.items.map((item) => snapshot(cx, item));
   return { kind: 'tagged', tag, options, presence: isInside(tag, literal('i32', options.length)) };
@@ -64,7 +69,7 @@ export function taggedResult(cx: Context, outcomes: readonly Outcome[]): TaggedR
 /** `c ? disc : box`. */
 export function taggedChoice(cx: Context, condition: Expr, branches: readonly Branch[]): TaggedValue | undefined {
   const values = branches.map(({ value }) => value);
-  if (differInClass(values) && branches.every(({ statements }) => statements.length === 0)) {
+  if (needTag(values) && branches.every(({ statements }) => statements.length === 0)) {
     const tag = snapshotExpr(cx, select(condition, literal('i32', 0), literal('i32', 1)), 'tag');
     return { kind: 'tagged', tag, options: values.map((value) => snapshot(cx, value)) };
   }

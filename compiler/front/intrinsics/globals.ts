@@ -2,6 +2,7 @@
 import { TYPED_ARRAYS } from '../arrays/typed.js';
 import { UNDEFINED, constant, type Value } from '../values/values.js';
 import { isBorrowable } from '../packages/borrowed.js';
+import { OBJECT_FUNCTIONS } from './objects.js';
 
 const OBJECTS = new Set([
   'Math',
@@ -39,6 +40,7 @@ export function globalMember(object: string, member: string): Value | undefined 
   if (typeof found === 'number') return constant(found);
   return FUNCTIONS.has(name) ||
     isBorrowable(name) ||
+    OBJECT_FUNCTIONS.includes(name) ||
     /Array\.(from|of)$/.test(name) ||
     (found && (object === 'Math' || member.startsWith('is')))
     ? { kind: 'intrinsic', name }

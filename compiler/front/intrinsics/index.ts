@@ -3,7 +3,7 @@ import { BUILTINS } from '../../builtins/index.js';
 import type { InputName } from '../../ir/nodes.js';
 import { I32, VEC3I } from '../../ir/types.js';
 import { callUnfilled } from '../arrays/inferred.js';
-import { callArrayFunction, callHoldsIntegers, newArray } from '../arrays/methods.js';
+import { callArrayFunction, callHolds, newArray } from '../arrays/methods.js';
 import { callOptionalAt } from '../arrays/found.js';
 import { callRow } from '../arrays/rows.js';
 import { callSlice } from '../arrays/slices.js';
@@ -28,6 +28,7 @@ import { definite, isUnionValue, payloadOf } from '../unions/values.js';
 import { sidesVector } from '../../ir/formulas.js';
 import { callBigint } from './bigints.js';
 import { arrayBehind, typedArrayName } from '../packages/borrowed.js';
+import { OBJECT_FUNCTIONS, callObjectFunction } from './objects.js';
 
 const VECTOR_INPUTS = ['globalId', 'localId', 'workgroupId', 'workgroupSize', 'numWorkgroups', 'threadCount'];
 const SCALAR_INPUTS = ['localIndex', 'subgroupSize', 'subgroupInvocationId'];
@@ -55,7 +56,8 @@ const HANDLERS: Readonly<Record<string, (call: Call) => Value>> = {
   rowOf: (call) => callRow(call),
   sliceOf: (call) => callSlice(call),
   reserve: (call) => callReserve(call),
-  holdsIntegers: (call) => callHoldsIntegers(call),
+  holdsIntegers: (call) => callHolds(call),
+  holdsUndefined: (call) => callHolds(call),
   optionalAt: (call) => callOptionalAt(call),
   capacityOf: (call) => callCapacityOf(call),
   setLength: (call) => callSetLength(call),
@@ -92,6 +94,7 @@ export function callIntrinsic(given: Call): Value {
   if (test) return classify(call, test);
   if (/Array\.(from|of)$/.test(name)) return callArrayFunction(call);
   if (/^BigInt\b/.test(name)) return callBigint(call);
+  if (OBJECT_FUNCTIONS.includes(name)) return callObjectFunction(call);
   if (name.startsWith('Math.')) return callMath(call, name.slice('Math.'.length));
   if (name.endsWith('.identity')) return callIdentity(call);
   const type = constructedType(name);

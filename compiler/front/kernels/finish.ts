@@ -18,12 +18,14 @@ import { keepIntegersWhole } from '../../passes/lower/wide/whole-integers.js';
 import { promoteGrowingIntegers } from '../../passes/lower/wide/growing-integers.js';
 import { runPasses } from '../../passes/run.js';
 import { noteIterations } from '../../passes/lower/wide/iterations.js';
+import { checkListings } from '../types/field-order.js';
 
 /** What can be settled only once a whole body has been lowered. */
 export function finishBody(cx: Context, lowered: Block): Block {
   const { attempt } = cx;
   const body = withoutMarkers(attempt, lowered);
   checkAppends(cx, body);
+  checkListings(cx);
   checkScratch(cx, body);
   checkCopies(cx, body);
   checkSlices(cx, body);

@@ -27,6 +27,7 @@ import { isField } from '../classes/instances.js';
 import { bindVector, hasComponents } from '../components/homes.js';
 import { beforeWriteToSlice } from '../arrays/slices.js';
 import { containsStack } from '../arrays/stack-shapes.js';
+import { unrollMapping } from '../arrays/mapped.js';
 
 export function bindAsItIs(cx: Context, name: ts.Identifier, value: Value | undefined): Binding {
   const binding: Binding = { value, owner: cx.attempt };
@@ -189,6 +190,7 @@ export function store(cx: Context, target: ReferenceValue, given: Value): void {
   const value = target.cellOf ? asCell(cx, target.cellOf, given) : given;
   const { place } = target;
   requireWritable(cx, target);
+  if (growers.has(place.root) && !storedShapeOf(value)) unrollMapping(cx);
   if (target.widen && !target.cellOf && !target.widen(requireShape(cx, value))) return;
   const statement = emit(cx, { kind: 'store', place, value: asState(place, coerce(cx, value, place.type)) });
   noteCopies(cx, statement, place, value);

@@ -3,11 +3,12 @@
 import { ts } from 'ts-morph';
 import { diagnostic, type Problem } from '../../diagnostics/diagnostic.js';
 import { extend, literal, placeOf } from '../../ir/build.js';
+import { cachedIn } from '../../ir/collections.js';
 import { samePlace, sameStep } from '../../ir/equal.js';
-import type { Block, Place, Statement } from '../../ir/nodes.js';
+import type { Block, Expr, Place, Statement } from '../../ir/nodes.js';
 import { mapIndices } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
-import { sameType } from '../../ir/types.js';
+import { I32, sameType } from '../../ir/types.js';
 import { collect, indicesOf } from '../../ir/walk.js';
 import { NeedsInlining, spanOf, type Context } from '../lowering/context.js';
 import { isImmutable, partsOf, type ListValue, type RecordValue, type Value } from '../values/values.js';
@@ -106,6 +107,8 @@ function errorFor({ place, isVector }: Copy): Problem | undefined {
   return containsClass(place.type) ? CLASS_PROBLEMS.copiedInstance : undefined;
 }
 
+const ANY_INDEX: Expr = { kind: 'input', type: I32, name: 'localIndex' };
+
 const isFixed = (place: Place): boolean => indicesOf(place).every(({ kind }) => kind === 'literal');
 const isMissed = (fact: Copy | Missed): fact is Missed => 'written' in fact;
 const isPlace = (original: Copy['original']): original is Place => 'root' in original;
@@ -142,6 +145,7 @@ export function checkCopies(cx: Context, body: Block): void {
     );
   const isSpelledIn = (outer: Place, inner: Place): boolean => holds(asWritten(outer), asWritten(inner));
   const repeats = new Map<Copy, Copy>();
+  const moved = new Map<Copy, Map<Place, Copy>>();
   // A fact must be the same object each time that a loop finds it.
   const found = new Map<Place, Map<object, Missed>>();
 
@@ -185,6 +189,22 @@ export function checkCopies(cx: Context, body: Block): void {
         facts.add(missed.get(direction)!);
       }
     }
+  }
+
+  /** An object that moves within its array, as in a sort, may then be at any index. */
+  function movedFrom(source: Place, facts: ReadonlySet<Copy | Missed>): Copy[] {
+    const depth = source.path.findLastIndex(({ kind }) => kind === 'index');
+    const anywhere = <End extends Copy['original']>(end: End): End => {
+      const step = isPlace(end) && mayOverlap(end, source) ? end.path[depth] : undefined;
+      if (step?.kind !== 'index' || step.index.kind !== 'literal') return end;
+      return { ...end, path: (end as Place).path.with(depth, { ...step, index: ANY_INDEX }) };
+    };
+    return [...facts].flatMap((copy) => {
+      if (isMissed(copy) || (isPlace(copy.original) && copy.original.root === copy.place.root)) return [];
+      const [place, original] = [anywhere(copy.place), anywhere(copy.original)];
+      if (place === copy.place && original === copy.original) return [];
+      return cachedIn(moved, copy, source, () => ({ ...copy, place, original }));
+    });
   }
 
   const knownBridges = new Map<Place, Map<object, Copy>>();
@@ -239,7 +259,13 @@ export function checkCopies(cx: Context, body: Block): void {
       const source = statement.kind === 'store' && statement.value.kind === 'load' && statement.value.place;
       const isStoredBack = source && samePlace(source, target);
       if (isStoredBack && !aliasOf(source)) return;
-      const bridges = bridgesOver(target, facts);
+      const isMove =
+        source &&
+        !isStoredBack &&
+        source.root === target.root &&
+        source.root.space === 'local' &&
+        !isImmutable(source.type);
+      const bridges = [...bridgesOver(target, facts), ...(isMove ? movedFrom(source, facts) : [])];
       // Under another name it may still be the same object, which then shares all that it did.
       for (const fact of isStoredBack ? [] : facts) {
         const places = !isMissed(fact) && isPlace(fact.original) ? [fact.place, fact.original] : [fact.place];

@@ -20,7 +20,7 @@ import { assignPattern } from './patterns.js';
 import { memberKey } from '../classes/declare.js';
 import { memberTarget } from '../classes/methods.js';
 import { definite } from '../unions/values.js';
-import { hasComponents } from '../components/homes.js';
+import { hasComponents, homeOf } from '../components/homes.js';
 import { componentOf } from '../components/writes.js';
 import { targetByKey } from '../unions/fields.js';
 import { arrayBehind } from '../packages/borrowed.js';
@@ -57,7 +57,11 @@ export function evaluateTarget(outer: Context, written: ts.Expression): Target {
     fail(cx, PROBLEMS.unsupported, 'This cannot be assigned to.');
   const evaluateKey = (): Value =>
     ts.isElementAccessExpression(node) ? evaluate(cx, node.argumentExpression) : constant(memberKey(node.name));
-  const [object, key] = inOrder(cx, [() => evaluate(cx, node.expression), evaluateKey]);
+  const [object, key] = inOrder(cx, [() => evaluate(cx, node.expression), evaluateKey], (value) => {
+    // A snapshot of a vector would be a copy, which the write would not reach.
+    const home = value.kind === 'runtime' && homeOf(cx, value.expr);
+    return home ? settle(bindReference(cx, home, home.place.root.name)) : snapshot(cx, value);
+  });
   return targetIn(cx, node, object, key);
 }
 

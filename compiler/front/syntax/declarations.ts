@@ -47,6 +47,8 @@ export const isInert = (node: ts.Statement): boolean =>
 export function refuseStatement(cx: Context, node: ts.Statement): never {
   if (ts.isTryStatement(node)) fail(cx, PROBLEMS.exception, 'A kernel cannot catch: a throw ends its thread.');
   if (ts.isForInStatement(node))
-    fail(cx, PROBLEMS.unsupported, 'A kernel has no for…in.', { fix: 'Use for…of, or count an index.' });
+    fail(cx, PROBLEMS.unsupported, 'A kernel has no for…in.', {
+      fix: 'Use for…of, over an array or over Object.keys(object).',
+    });
   return fail(cx, PROBLEMS.unsupported, `A kernel cannot use this kind of statement (${ts.SyntaxKind[node.kind]}).`);
 }

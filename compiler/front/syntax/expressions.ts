@@ -26,6 +26,7 @@ import { evaluateTypeOf } from './typeof.js';
 import { taggedElement } from '../classes/dispatch.js';
 import { isFloat } from '../../ir/types.js';
 import { unrollFor } from '../packages/unrolling.js';
+import { asserted } from '../unions/assertions.js';
 
 export function evaluate(outer: Context, node: ts.Expression): Value {
   const cx = at(outer, node);
@@ -83,8 +84,8 @@ function dispatch(cx: Context, node: ts.Expression): Value {
 function dispatchRarer(cx: Context, node: ts.Expression): Value {
   if (ts.isPrefixUnaryExpression(node)) return evaluateUnary(cx, node);
   if (ts.isConditionalExpression(node)) return evaluateConditional(cx, node);
-  if (ts.isParenthesizedExpression(node) || ts.isNonNullExpression(node) || ts.isSatisfiesExpression(node))
-    return evaluate(cx, node.expression);
+  if (ts.isParenthesizedExpression(node) || ts.isSatisfiesExpression(node)) return evaluate(cx, node.expression);
+  if (ts.isNonNullExpression(node)) return asserted(cx, node, evaluate(cx, node.expression));
   if (ts.isAssertionExpression(node)) return evaluateAssertion(cx, node);
   if (ts.isArrayLiteralExpression(node)) return arrayLiteral(cx, node);
   if (ts.isObjectLiteralExpression(node)) return objectLiteral(cx, node);
@@ -125,7 +126,7 @@ function dispatchRarer(cx: Context, node: ts.Expression): Value {
 
 /** `as` declares the type of a number or a literal. It never rounds, as it would not in JavaScript. */
 function evaluateAssertion(cx: Context, node: ts.AssertionExpression): Value {
-  const value = evaluate(cx, node.expression);
+  const value = asserted(cx, node, evaluate(cx, node.expression));
   if (ts.isConstTypeReference(node.type)) return value;
   const wanted = wantedBy(cx, node.type);
   const type = wanted?.kind === 'exact' ? wanted.type : undefined;

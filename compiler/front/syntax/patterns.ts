@@ -45,6 +45,8 @@ class Parts {
       this.whole.kind === 'list' ? this.whole.items.length : type && !isStackType(type) ? memberCount(type) : undefined;
     const isMissing = fallback && count !== undefined && index >= count;
     const cx = at(this.cx, node);
+    // These would read their fields 0, 1 and so on, where JavaScript asks an iterator.
+    if (this.whole.kind === 'instance' || this.whole.kind === 'record') itemsOf(cx, this.whole);
     const value = settle(isMissing ? UNDEFINED : elementOf(cx, this.whole, constant(index)));
     return fallback ? orDefault(cx, value, fallback) : value;
   }

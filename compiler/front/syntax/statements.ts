@@ -24,6 +24,8 @@ import { poisonPattern } from './patterns.js';
 import { lowerThrow } from './throws.js';
 import { mayEndWithoutValue } from '../unions/narrowing.js';
 import { localClass } from '../classes/declare.js';
+import { isLogical } from './conditions.js';
+import { bare } from '../names/mutations.js';
 
 export function lowerStatements(outer: Context, statements: readonly ts.Statement[]): boolean {
   const cx = inNewScope(outer);
@@ -130,7 +132,13 @@ function lowerEnd(cx: Context): boolean {
   return frame && givesValue && mayEndWithoutValue(cx, frame.callee.node) ? lowerReturn(cx, undefined) : true;
 }
 
-/** An arrow function such as `() => ready && finish()`, declared to give nothing. */
-function hasNoValue({ frame }: Context, body: ts.Expression): boolean {
+/** An arrow function such as `() => ready && finish()`, which is declared to give nothing, or whose result is dropped. */
+function hasNoValue({ frame, attempt }: Context, body: ts.Expression): boolean {
+  const call = frame?.caller?.node;
+  // A pure function serves other calls too.
+  const isDropped =
+    attempt === frame?.caller?.attempt && !!call && ts.isCallExpression(call) && ts.isExpressionStatement(call.parent);
+  if (isDropped && ts.isIdentifier(call.expression) && (isLogical(body) || ts.isConditionalExpression(bare(body))))
+    return true;
   return frame?.callee.node.type?.kind === ts.SyntaxKind.VoidKeyword || ts.isVoidExpression(body);
 }

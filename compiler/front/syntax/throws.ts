@@ -7,9 +7,13 @@ import { bare } from '../names/mutations.js';
 const UNKNOWN = '…';
 
 export function lowerThrow(cx: Context, { expression }: ts.ThrowStatement): false {
-  requireKernel(cx);
-  emit(cx, { kind: 'return', thrown: describeThrown(cx, bare(expression)) });
+  emitThrow(cx, describeThrown(cx, bare(expression)));
   return false;
+}
+
+export function emitThrow(cx: Context, thrown: string): void {
+  requireKernel(cx);
+  emit(cx, { kind: 'return', thrown });
 }
 
 function describeThrown(cx: Context, node: ts.Expression): string {

@@ -43,6 +43,7 @@ import { bigintAs, requireBigint } from '../numbers/bigints.js';
 import { isStackType } from '../arrays/stack-shapes.js';
 import { asStack } from '../arrays/stored-stacks.js';
 import { asSeveral, isSeveral } from '../classes/several.js';
+import { noteKeys } from './field-order.js';
 
 function mismatch(cx: Context, value: Value, type: Type, fix?: string): never {
   return fail(cx, PROBLEMS.typeMismatch, `${typeName(type)} is needed here, but this is ${describe(value)}.`, { fix });
@@ -115,6 +116,7 @@ function membersFor(cx: Context, value: Value, type: ArrayType | StructType): [V
   }
   if (value.kind !== 'record' && from?.kind !== 'struct') mismatch(cx, value, type);
   const fields = isTaggedValue(value) ? taggedFields(cx, value, type) : fieldsOf(cx, value);
+  noteKeys(cx, fields.keys(), type);
   return type.fields.map(({ name, type: fieldType }) => [
     fields.get(name) ??
       (isUnion(fieldType) && fieldType.cases.includes(undefined)

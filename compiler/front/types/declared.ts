@@ -30,11 +30,13 @@ import { declaredUnion, holdsUnion } from '../unions/declared.js';
 import { typedArrayKind, typedBufferType } from '../arrays/typed-parameters.js';
 import { NARROW_KINDS, unpacked } from '../../memory/narrow.js';
 import { NARROW_TYPES, narrowKindOf, packed, sameStorage } from './narrow.js';
+import { inWrittenOrder } from './field-order.js';
 
 /** What an annotation on a local or a helper asks for. Undefined, as for `number`, leaves the type to the value. */
 export type Wanted =
   | undefined
-  | { readonly kind: 'exact'; readonly type: Type }
+  /** `loose` is what it asks of a value, where that is less: as a class's type argument, `number` takes integers too. */
+  | { readonly kind: 'exact'; readonly type: Type; readonly loose?: readonly [Wanted] }
   | { readonly kind: 'array'; readonly element: Wanted }
   | { readonly kind: 'tuple'; readonly items: readonly Wanted[] };
 
@@ -56,10 +58,12 @@ export function wantedBy(cx: Context, annotation: ts.TypeNode | undefined): Want
 const unlessUnion = (wanted: Wanted): Wanted =>
   wanted?.kind === 'exact' && holdsUnion(wanted.type) ? undefined : wanted;
 
+const loosely = (wanted: Wanted): Wanted => (wanted?.kind === 'exact' && wanted.loose ? wanted.loose[0] : wanted);
+
 function wantedFrom(cx: Context, declared: ts.Type): Wanted {
   const { checker } = cx.session;
   const type = unwrapped(declared.isUnion() ? checker.getNonNullableType(declared) : declared);
-  if (type.flags & ts.TypeFlags.TypeParameter) return unlessUnion(cx.scope.typeArgument(type.symbol));
+  if (type.flags & ts.TypeFlags.TypeParameter) return unlessUnion(loosely(cx.scope.typeArgument(type.symbol)));
   if (type.flags & (ts.TypeFlags.Number | ts.TypeFlags.BigInt) || hasMethods(cx, type) || typedArrayKind(cx, type))
     return undefined;
   if (checker.isArrayType(type) || isColumns(cx, type))
@@ -157,6 +161,8 @@ export const literalsOf = (type: ts.Type | undefined): string[] =>
 interface Trail {
   readonly outer: readonly ts.Type[];
   readonly field?: string;
+  /** Of the nearest field that has any. */
+  readonly declarations?: readonly ts.Node[];
 }
 
 export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { outer: [] }): Type {
@@ -175,8 +181,8 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
   if (trail.outer.includes(type)) refuse('contains itself', 'Refer to other elements by their index.');
   if (trail.outer.length > LIMITS.typeDepth)
     fail(cx, PROBLEMS.limit, `Types are nested more than ${LIMITS.typeDepth} deep.`);
-  const inner = (part: ts.Type, field = trail.field): Type =>
-    memoryType(cx, part, { outer: [...trail.outer, type], field });
+  const inner = (part: ts.Type, field = trail.field, declarations = trail.declarations): Type =>
+    memoryType(cx, part, { outer: [...trail.outer, type], field, declarations });
 
   if (type.flags & ts.TypeFlags.TypeParameter) {
     const argument = cx.scope.typeArgument(type.symbol);
@@ -246,10 +252,15 @@ export function memoryType(cx: Context, declared: ts.Type, trail: Trail = { oute
   const isObject = (type.isIntersection() ? type.types : [type]).every(({ flags }) => flags & ts.TypeFlags.Object);
   const properties = isObject && type.getCallSignatures().length === 0 ? dataProperties(cx, type) : [];
   if (properties.length === 0 || (name && /^(Image|Texture)/.test(name))) refuse('cannot be held in GPU memory');
-  const fields = properties.map((property) => {
+  const isMapped = (type as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped;
+  const written = [...(trail.declarations ?? []), ...(type.aliasSymbol?.declarations ?? []), cx.node];
+  const fields = (isMapped ? inWrittenOrder(cx, properties, written) : properties).map((property) => {
     if (property.name.startsWith('#'))
       refuse(`has the field ${property.name}, which the host cannot reach`, 'Declare it as private instead.');
-    return { name: property.name, type: inner(checker.getTypeOfSymbol(property), property.name) };
+    return {
+      name: property.name,
+      type: inner(checker.getTypeOfSymbol(property), property.name, property.declarations),
+    };
   });
 
   return withinSizeLimit(

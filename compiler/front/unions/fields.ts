@@ -86,16 +86,21 @@ export function hasField(cx: Context, key: Value, given: Value): Value {
 
 const MOST_KEYS = 24;
 
-/** `table[mode]`, where the key is one of several strings. */
-export function fieldByKey(cx: Context, object: Value, key: Value, [name, ...others]: readonly string[]): Value {
+/** The value of a step for whichever of several strings the key is, as in `table[mode]`. */
+export function byKey(
+  cx: Context,
+  key: Value,
+  [name, ...others]: readonly string[],
+  step: (name: string) => Value,
+): Value {
   if (others.length >= MOST_KEYS)
     fail(cx, PROBLEMS.limit, `A key is one of at most ${MOST_KEYS} strings.`, {
       fix: 'Use a switch, or an array and an enum.',
     });
-  const own = (): Value => settle(propertyOf(cx, object, name));
+  const own = (): Value => step(name);
   if (others.length === 0) return own();
   const isOwn = isOneOf(cx, key, (each) => each === name);
-  return either(cx, isOwn, own, () => fieldByKey(cx, object, key, others));
+  return either(cx, isOwn, own, () => byKey(cx, key, others, step));
 }
 
 /** The strings that a key can be, unless it is none. Its type at that place may rule out null and undefined. */
@@ -110,7 +115,9 @@ export function keysOf(cx: Context, key: Value): string[] | undefined {
 /** `table[mode]` as the left side of an assignment. */
 export function targetByKey(cx: Context, node: ts.AccessExpression, given: Value, key: Value): Target | undefined {
   if (!keysOf(cx, key) || !isUnionValue(key)) return undefined;
-  const [object, tag] = [snapshot(cx, given), snapshotExpr(cx, tagOf(cx, key), 'key')];
+  // A vector must still tell where it lives.
+  const object = given.kind === 'runtime' ? given : snapshot(cx, given);
+  const tag = snapshotExpr(cx, tagOf(cx, key), 'key');
   const field = (here: Context, name: Value): Target =>
     isNullish(name) ? { read: () => constant(0), write() {}, pin() {} } : targetIn(here, node, object, name);
   return taggedTarget(cx, { kind: 'tagged', tag, options: key.shape.type.cases.map(constant) }, field);

@@ -43,7 +43,7 @@ function isUncheckedUse({ session }: Context, site: ts.Expression): boolean {
   return ts.isBinaryExpression(parent) ? parent.left === site : !ts.isCallExpression(parent);
 }
 
-function isTested(use: ts.Node): boolean {
+export function isTested(use: ts.Node): boolean {
   const { parent } = use;
   if (ts.isParenthesizedExpression(parent)) return isTested(parent);
   if (ts.isConditionalExpression(parent)) return parent.condition === use;
@@ -61,6 +61,7 @@ function usesOf({ session }: Context, name: ts.Identifier): ts.Identifier[] {
 
 /** Whether anything could tell that a local without an initialiser is still undefined. */
 export function showsUndefined(cx: Context, name: ts.Identifier): boolean {
+  if (cx.session.isArrayMethod(name)) return true;
   return usesOf(cx, name).some((use) => {
     if (use === name) return false;
     if (isTested(use)) return true;
@@ -75,6 +76,8 @@ const functionAround = (node: ts.Node): ts.Node | undefined => ts.findAncestor(n
 function isSurelyPresent(cx: Context, use: ts.Identifier): boolean {
   const declaration = cx.session.symbolOf(use)?.valueDeclaration;
   if (!declaration || isTested(use) || use.getSourceFile().flags & ts.NodeFlags.JavaScriptFile) return false;
+  // An array method's types only stand for those of its caller.
+  if (cx.session.isArrayMethod(use)) return false;
   const home = functionAround(declaration);
   if (usesOf(cx, use).some((other) => isWritten(other) && functionAround(other) !== home)) return false;
   const doubtful = Any | Unknown | Never | Null | Undefined | Void | ts.TypeFlags.Instantiable;

@@ -47,7 +47,7 @@ import {
 } from './values.js';
 import { isOptionalField } from '../unions/narrowing.js';
 import { definite, testable } from '../unions/values.js';
-import { fieldByKey, keysOf } from '../unions/fields.js';
+import { byKey, keysOf } from '../unions/fields.js';
 import { isUnion } from '../unions/shapes.js';
 import { isTaggedValue, taggedFields, taggedProperty, unreachedProperty } from '../unions/tagged.js';
 import { instancesInMemory } from '../classes/memory.js';
@@ -206,7 +206,7 @@ export function elementOf(cx: Context, given: Value, key: Value, keyContext: Con
   )
     return propertyOf(cx, object, String(key.value));
   const names = keysOf(cx, key);
-  if (names) return fieldByKey(cx, object, testable(cx, key), names);
+  if (names) return byKey(cx, testable(cx, key), names, (name) => settle(propertyOf(cx, object, name)));
   const type = typeOf(object);
   const isIndexable =
     object.kind === 'list' ||

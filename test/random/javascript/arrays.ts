@@ -34,6 +34,10 @@ export function arraySteps(dice: Dice): { steps: Code[]; readable: string[] } {
       [some() && 1, () => `${known()}.${dice.pick(['indexOf', 'lastIndexOf'])}(${small()}, ${small()})`],
       [some() && 1, () => `(${known()}.${dice.pick(['some', 'every'])}(${matches()}) ? 1 : 0)`],
       [some() && 1, () => `(${known()}.includes(${small()}) ? 1 : 0)`],
+      [
+        some() && 1,
+        () => `(${known()}.reduce<number | undefined>((last, v) => (v > 2 ? v + (last ?? 1) : last), undefined) ?? 6)`,
+      ],
       [some() && 1, () => `Math.${dice.pick(['min', 'max'])}(2, ...${known()})`],
     );
 
@@ -44,6 +48,8 @@ export function arraySteps(dice: Dice): { steps: Code[]; readable: string[] } {
       () => code`.fill(${number()}, ${small()})`,
       () => `.copyWithin(${small()}, ${small()})`,
     ])();
+  const optionalStep = () =>
+    dice.pick(['', '.reverse()', '.slice(1)', '.filter((v) => v !== null)', '.filter(Boolean)', '.concat([null])']);
   const copying = (): Part =>
     dice.pick([
       () => `.map((v, k) => v + k * ${small()})`,
@@ -51,6 +57,8 @@ export function arraySteps(dice: Dice): { steps: Code[]; readable: string[] } {
       () => `.slice(${dice.many(dice.int(0, 2), small).join(', ')})`,
       () => `.toSorted(${order()})`,
       () => '.toReversed()',
+      () =>
+        `.map((v) => (v > ${small()} ? ${dice.pick(['null', 'undefined'])} : v))${optionalStep()}.map((v) => v ?? 5)`,
       () => code`.concat(${dice.chance(50) ? number() : list(0)})`,
       () => dice.pick(['.flatMap((v) => [v, 1])', '.flatMap((v) => (v > 1 ? [v] : []))']),
       () => `.map((v, at) => ({ v, at })).sort((p, q) => q.v - p.v).map(({ at }) => at)`,

@@ -65,6 +65,10 @@ export const spins = kernel({ workgroupSize: 4 }, (limits: readonly i32[], out: 
   }
 });
 
+export const asserts = kernel((items: readonly i32[], least: i32, out: i32[]) => {
+  out[0] = items.reduce((sum, item) => sum + item) + items.find((item) => item >= least)!;
+});
+
 export const pushes = kernel((count: i32, out: i32[]) => {
   const list = [];
   for (let k = 0; k < count; k++) list.push(k);

@@ -1,7 +1,7 @@
 import { columns, f32, i32, type Device } from 'typekernel';
 import { describe, expect, test } from 'vitest';
 import type { Open } from './helpers.js';
-import { Body, chooses, double, paints, pushes, roots, shares, sizes, spins, waits } from './throws.kernel.js';
+import { Body, asserts, chooses, double, paints, pushes, roots, shares, sizes, spins, waits } from './throws.kernel.js';
 
 const threw = (reading: Promise<unknown>, message = /throws\.kernel\.ts:\d+:\d+: \w+ threw RangeError: negative$/) =>
   expect(reading).rejects.toMatchObject({ code: 'thrown', message: expect.stringMatching(message) });
@@ -53,6 +53,17 @@ export function throwTests(open: Open) {
       expect([...(await out.read())]).toEqual([64]);
       gpu.run(pushes, one, 65, out);
       await threw(out.read(), /throws\.kernel\.ts:\d+:35: .* past 64 elements: raise the kernel's arrayCapacity/);
+    });
+
+    onDevice('is what a missing value after ! does, and reduce of nothing', async (gpu) => {
+      const run = (items: number[], least: number) => {
+        const out = gpu.buffer(i32, 1);
+        gpu.run(asserts, one, gpu.buffer(i32, items), least, out);
+        return out.read();
+      };
+      expect([...(await run([1, 5], 2))]).toEqual([11]);
+      await threw(run([1, 5], 6), /TypeError: items\.find\(.*\) is undefined$/);
+      await threw(run([], 0), /TypeError: reduce of an empty array/);
     });
 
     onDevice('keeps no thread waiting at a barrier', async (gpu) => {
