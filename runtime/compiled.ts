@@ -12,7 +12,7 @@ import { takeObjects } from './core/objects.js';
 import { addCodecs } from './core/unions.js';
 import { routeToSamplers } from './samplers/index.js';
 import { generalKernel, routeToSpecialisations, type GeneralKernel } from './constants/kernel.js';
-import { addNarrowScalars } from './core/narrow.js';
+import { addNarrowScalars, allowUnaligned } from './core/narrow.js';
 import { addWidePrinters, addWideScalars } from './core/wide.js';
 
 /** Turns the compiler's output into a kernel. For generated code only. */
@@ -85,7 +85,7 @@ export function withConstants(compiled: CompiledKernel): CompiledKernel {
 
 /** Turns the compiler's output into a struct type. For generated code only. */
 export function defineStruct<T>(layout: Extract<Layout, { kind: 'struct' }>, code?: StructCode): StructType<T> {
-  return structType(layout, code);
+  return allowUnaligned(structType(layout, code));
 }
 
 /** Gives what stands in for one call of `shaderFunction`. For generated code only. */

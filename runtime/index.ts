@@ -7,7 +7,7 @@ export type { BackendName, Limits } from './core/backend.js';
 export { createDevice } from './core/create-device.js';
 export { TypekernelError, type ErrorCode } from './core/errors.js';
 export type { Arguments, BufferOf, Input } from './core/host-types.js';
-export { i16, i8, u16, u8 } from './core/narrow.js';
+export { f16, i16, i8, u16, u8 } from './core/narrow.js';
 export type { DeviceOptions, LogLine } from './core/options.js';
 export { f64, i64, u64 } from './core/wide.js';
 export type { Graph, GraphBuilder, GraphInput, GraphNode, PassOptions } from './graph/api.js';

@@ -6,6 +6,7 @@ import { blurImage, makeGray } from './images/main.js';
 import { multiplyMatrices } from './matrix/main.js';
 import { attractBodies } from './nbody/main.js';
 import { carryParticles } from './particles/main.js';
+import { multiplyBytes } from './quantised/main.js';
 import { sumByTree } from './reduction/main.js';
 import { spreadHeat } from './stencil/main.js';
 
@@ -21,4 +22,5 @@ export const SAMPLES: Readonly<Record<string, (gpu: Device) => Promise<string>>>
   nbody: attractBodies,
   stencil: spreadHeat,
   matrix: multiplyMatrices,
+  quantised: multiplyBytes,
 };

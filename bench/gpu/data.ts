@@ -30,7 +30,10 @@ export function expectEach(actual: ArrayLike<number>, right: (index: number) => 
 }
 
 /** Throws unless the two hold the same bits. Far quicker than `expectEach`. */
-export function expectSame(actual: Uint32Array | Float32Array, right: Uint32Array | Float32Array): void {
+export function expectSame(
+  actual: ArrayLike<number> & ArrayBufferView,
+  right: ArrayLike<number> & ArrayBufferView,
+): void {
   const bytesOf = (data: ArrayBufferView): Buffer => Buffer.from(data.buffer, data.byteOffset, data.byteLength);
   if (bytesOf(actual).equals(bytesOf(right))) return;
   expectEach(actual, (i) => right[i]);

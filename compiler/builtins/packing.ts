@@ -102,5 +102,11 @@ export const PACKING: BuiltinTable = {
   // The native ones may round either way, and may flush small halves to zero.
   pack2x16float: { signature: packs('f32', 2), expand: ([v], body) => join(toHalf(v, body).parts) },
   unpack2x16float: { signature: unpacks('f32', 2), expand: ([word], body) => fromHalf(gather(split(word, 2)), body) },
+  // For an f16 in memory, which a WebGPU device with that type would convert by the same instruction.
+  loadHalves: {
+    signature: unpacks('f32', 2),
+    wgsl: 'unpack2x16float',
+    expand: ([word], body) => fromHalf(gather(split(word, 2)), body),
+  },
   quantizeToF16: { signature: uniform(1, ['f32']), expand: ([x], body) => fromHalf(toHalf(x, body), body) },
 };

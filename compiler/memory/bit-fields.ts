@@ -22,7 +22,7 @@ export const onesOf = (bytes: number): Expr => uint(2 ** (8 * bytes) - 1);
 /** The i32 or f16 whose lowest bit is that far up the word. */
 export function extractField(word: Expr, shift: Expr, kind: SmallKind): Expr {
   const { size, range } = SCALARS[kind];
-  if (!range) return convert(member(builtin('unpack2x16float', PAIR, shifted(word, '>>', shift)), 0), 'f16');
+  if (!range) return convert(member(builtin('loadHalves', PAIR, shifted(word, '>>', shift)), 0), 'f16');
   if (range[0] === 0) return convert(binary('&', shifted(word, '>>', shift), onesOf(size)), 'i32');
   const spare = 32 - 8 * size;
   const up = shift.kind === 'literal' ? spare - Number(shift.value) : binary('-', uint(spare), shift);
@@ -31,7 +31,7 @@ export function extractField(word: Expr, shift: Expr, kind: SmallKind): Expr {
 
 /** Whether this f32 is an f16 that `extractField` has read, and so needs no rounding. */
 export const isExtractedHalf = (value: Expr): boolean =>
-  value.kind === 'swizzle' && value.of.kind === 'builtin' && value.of.name === 'unpack2x16float';
+  value.kind === 'swizzle' && value.of.kind === 'builtin' && value.of.name === 'loadHalves';
 
 /** A u32 that has the number in its lowest bits, and nothing above them. */
 export function fieldBits(value: Expr, kind: SmallKind): Expr {

@@ -193,7 +193,7 @@ export interface ShaderVariant {
   readonly minThreads?: number;
   /** A GPU that is emulated in software does not get this variant by default. */
   readonly hardwareOnly?: boolean;
-  /** What it needs of the device, beyond the kernel's own features. */
+  /** All that it needs of the device, if that is more than the kernel's own features. */
   readonly features?: readonly Feature[];
 }
 

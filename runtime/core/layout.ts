@@ -1,5 +1,9 @@
 import type { Layout, StoredKind } from './format.js';
 import { SCALAR_SIZES } from './scalar-table.js';
+import type { Unaligned } from './narrow.js';
+
+/** How WebGPU moves bytes that are no whole words. Each type that can have such elements fills it in: see narrow.ts. */
+export const UNALIGNED: Partial<Unaligned> = {};
 
 export const roundUp = (value: number, multiple: number): number => Math.ceil(value / multiple) * multiple;
 

@@ -1,7 +1,12 @@
-// The language's 8- and 16-bit integers as the host gets them: a program that names one also carries their packing.
+// The language's 8- and 16-bit numbers as the host gets them: only a program that names one carries their code.
 import * as language from '../lang/narrow.js';
-import type { ScalarType } from '../lang/scalars.js';
+import { f16 as half, type ScalarType } from '../lang/scalars.js';
+import type { WebGpuBackend } from '../webgpu/backend.js';
+import type { Memory } from '../webgpu/tracked.js';
+import { copyUnaligned, writeUnaligned } from '../webgpu/unaligned.js';
 import { addScalar } from './added-scalars.js';
+import type { ByteRange } from './backend.js';
+import { UNALIGNED } from './layout.js';
 import { mismatch } from './scalars.js';
 
 /** As at 32 bits, a number may have the other sign's range. */
@@ -14,15 +19,37 @@ const packByte = (view: DataView, offset: number, value: number): void => view.s
 const packShort = (view: DataView, offset: number, value: number): void =>
   view.setUint16(offset, integer(16, value), true);
 
+type Range = ByteRange<Memory>;
+
+/** Each does the work, and says so, if a range starts or ends inside a word. Without `from`, `copy` clears. */
+export interface Unaligned {
+  copy(backend: WebGpuBackend, to: Range, from?: Range): boolean;
+  write(backend: WebGpuBackend, to: Range, bytes: Uint8Array): boolean;
+}
+
+const splitsWord = (range?: Range): boolean => !!range && (range.offset | range.size) % 4 !== 0;
+
+/** Gives back a type whose elements may not be whole words. */
+export function allowUnaligned<T>(type: T): T {
+  UNALIGNED.copy = (backend, to, from) =>
+    (splitsWord(to) || splitsWord(from)) && (copyUnaligned(backend, from, to), true);
+  UNALIGNED.write = (backend, to, bytes) => splitsWord(to) && (writeUnaligned(backend, to, bytes), true);
+  return type;
+}
+
 /** Gives back what needs them. */
 export function addNarrowScalars<T>(user: T): T {
   addScalar('u8', Uint8Array, packByte, (view, offset) => view.getUint8(offset));
   addScalar('i8', Int8Array, packByte, (view, offset) => view.getInt8(offset));
   addScalar('u16', Uint16Array, packShort, (view, offset) => view.getUint16(offset, true));
   addScalar('i16', Int16Array, packShort, (view, offset) => view.getInt16(offset, true));
-  return user;
+  return allowUnaligned(user);
 }
 
+/** A 16-bit float. */
+export type f16 = half;
+/** Rounds to the nearest 16-bit float. */
+export const f16: ScalarType<f16> = /* @__PURE__ */ allowUnaligned(half);
 /** An unsigned byte, as an element or a field. */
 export type u8 = language.u8;
 /** Truncates and saturates. NaN gives 0. */

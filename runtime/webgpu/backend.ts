@@ -1,10 +1,9 @@
 import type { Backend, ByteRange, Dispatch, Images, Limits } from '../core/backend.js';
 import type { CompiledKernel, Feature } from '../core/format.js';
-import { roundUp } from '../core/layout.js';
+import { roundUp, UNALIGNED } from '../core/layout.js';
 import type { DeviceOptions } from '../core/options.js';
 import { Dispatcher } from './dispatcher.js';
 import { COPY_DST, COPY_SRC, INDEX, INDIRECT, STORAGE, UNIFORM, VERTEX } from './flags.js';
-import { copyUnaligned, writeUnaligned } from './unaligned.js';
 import { imagesOf } from './images.js';
 import { adopt } from './interop.js';
 import { recordInto } from './ledger.js';
@@ -16,9 +15,6 @@ import { createMemory, type Memory, type Texture, type Use } from './tracked.js'
 import { handleFor } from './usage.js';
 
 type Range = ByteRange<Memory>;
-
-/** Only ranges of 8- and 16-bit numbers can start or end inside a word. */
-const splitsWord = ({ offset, size }: Range): boolean => (offset | size) % 4 !== 0;
 
 export class WebGpuBackend implements Backend<Memory, Texture> {
   readonly name = 'webgpu';
@@ -81,7 +77,7 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   }
 
   write(to: Range, bytes: Uint8Array): void {
-    if (splitsWord(to)) return writeUnaligned(this, to, bytes);
+    if (UNALIGNED.write?.(this, to, bytes)) return;
     const handle = handleFor(to, COPY_DST);
     this.stream.upload(to.memory, to.size === to.memory.size, (queue) =>
       queue.writeBuffer(handle, to.offset, bytes as Uint8Array<ArrayBuffer>),
@@ -121,15 +117,14 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   copy(from: Range, to: Range): void {
     const source = handleFor(from, COPY_SRC);
     this.#overwrite(to, [from], (encoder, handle) => {
-      if (splitsWord(from) || splitsWord(to)) copyUnaligned(this, from, to);
-      else encoder.copyBufferToBuffer(source, from.offset, handle, to.offset, to.size);
+      if (!UNALIGNED.copy?.(this, to, from))
+        encoder.copyBufferToBuffer(source, from.offset, handle, to.offset, to.size);
     });
   }
 
   clear(range: Range): void {
     this.#overwrite(range, [], (encoder, handle) => {
-      if (splitsWord(range)) copyUnaligned(this, undefined, range);
-      else encoder.clearBuffer(handle, range.offset, range.size);
+      if (!UNALIGNED.copy?.(this, range)) encoder.clearBuffer(handle, range.offset, range.size);
     });
   }
 

@@ -34,7 +34,7 @@ function excessOf(
   variant: ShaderVariant,
 ): string | undefined {
   const { limits } = device;
-  const missing = kernel.features.concat(variant.features ?? []).find((each) => !featuresOf(device).includes(each));
+  const missing = (variant.features ?? kernel.features).find((each) => !featuresOf(device).includes(each));
   if (missing) return `this device lacks the feature ${missing}`;
   const count = (kind: keyof Entry): number => entries.filter((entry) => entry[kind]).length;
   const [x, y, z] = variant.workgroupSize;

@@ -9,7 +9,7 @@ const SPRITES = [
   { size: -0.5, at: [4, 3, -6], weight: 7 },
 ];
 
-const EDGES = [65504, -65504, 2 ** -14, 1 + 2 ** -10, -0.5];
+const EDGES = [65504, -65504, 2 ** -14, 1 + 2 ** -10, -3 * 2 ** -24];
 
 export default [
   // A GPU may round either way, by one part in 2¹⁰.

@@ -121,6 +121,22 @@ export default [
     },
   },
   {
+    kernel: k.smooths,
+    launch: { threads: 16 },
+    args: [
+      { buffer: i8, data: SIGNED.slice(0, 15) },
+      { buffer: u16, data: SHORTS.slice(0, 44) },
+      { buffer: i32, length: 16 },
+    ],
+    expect: {
+      2: upTo(16).map((i) => {
+        const short = (k: number) => (3 * i + k < 44 ? SHORTS[3 * i + k] : 0);
+        const sum = upTo(6).reduce((sum, k) => sum + (SIGNED.subarray(0, 15)[i + k - 2] ?? 0) * (k + 3), 0);
+        return sum + short(0) - 2 * short(2) + short(i > 3 ? -9 : 1) + short(1);
+      }),
+    },
+  },
+  {
     kernel: k.swaps,
     launch: { threads: 11 },
     args: [{ buffer: k.Rgb, data: PIXELS }, { buffer: k.Rgb, length: 11 }, { value: { r: 200, g: 3, b: -100 } }],

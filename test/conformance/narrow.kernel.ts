@@ -64,6 +64,14 @@ export const sumsRows = kernel((cells: readonly i8[], sums: i16[], width: i32) =
   sums[globalId.x] = sum;
 });
 
+export const smooths = kernel((from: readonly i8[], shorts: readonly u16[], out: i32[]) => {
+  const i = globalId.x;
+  let sum = 0;
+  for (let k = -2; k <= 3; k++) sum += from[i + k] * (k + 5);
+  out[i] =
+    sum + shorts[3 * i] - shorts[3 * i + 2] * 2 + (i > 3 ? shorts[3 * i - 9] : shorts[3 * i + 1]) + shorts[3 * i + 1];
+});
+
 export interface Rgb {
   r: u8;
   g: u8;

@@ -1,6 +1,6 @@
 // The passes for numbers of 8 and 16 bits.
 import { expect, test } from 'vitest';
-import { emulateHalves, widenHalves } from '../../compiler/passes/lower/halves.js';
+import { emulateHalves, keepRoundings, widenHalves } from '../../compiler/passes/lower/halves.js';
 import { packMemory, packMemoryInGroups } from '../../compiler/passes/lower/packed/index.js';
 import { compileSource } from '../support/compile.js';
 import { beforeAndAfter } from './harness.js';
@@ -37,6 +37,11 @@ test('emulateHalves rounds without the type', async () => {
     }
     "
   `);
+});
+
+test('keepRoundings rounds in a way that no driver leaves out', async () => {
+  const source = `(x: f32[]) => { x[0] = f16(x[1]); }`;
+  expect(await beforeAndAfter(keepRoundings, source, { after: [widenHalves] })).toMatchInlineSnapshot();
 });
 
 test('packMemory exchanges a word that threads may share', async () => {

@@ -5,7 +5,7 @@ import { builtin, convert, follow, literal, load, placeOf } from '../../ir/build
 import { cached } from '../../ir/collections.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import type { Block, Expr, Func, Kernel, Place, Statement, Variable } from '../../ir/nodes.js';
-import { rewriteExpr } from '../../ir/rewrite.js';
+import { rewriteExpr, rewriteKernelExpressions } from '../../ir/rewrite.js';
 import { isFloat, scalarOf, type Type } from '../../ir/types.js';
 import { featuresOf } from '../../analysis/features.js';
 import { isExtractedHalf } from '../../memory/bit-fields.js';
@@ -17,6 +17,16 @@ export const widenHalves = (kernel: Kernel): Kernel => widen(kernel, false);
 
 /** Leaves no f16 at all. Buffers and uniforms must have none. */
 export const emulateHalves = (kernel: Kernel): Kernel => widen(kernel, true);
+
+/** A driver may take a conversion to f16 and back for none at all. */
+export const keepRoundings = (kernel: Kernel): Kernel =>
+  rewriteKernelExpressions(kernel, (expr) =>
+    expr.kind === 'convert' && expr.operand.kind === 'convert' && expr.operand.rounds
+      ? convert(quantized(expr.operand.operand), scalarOf(expr.type))
+      : expr,
+  );
+
+const quantized = (float: Expr): Expr => builtin('quantizeToF16', float.type, float);
 
 function widen(kernel: Kernel, isEmulated: boolean): Kernel {
   if (!featuresOf(kernel).has('f16')) return kernel;
@@ -46,7 +56,7 @@ function widen(kernel: Kernel, isEmulated: boolean): Kernel {
       if (!isEmulated)
         return isFloat(scalarOf(expr.operand.type)) ? expr.operand : { ...expr, type: widenedType(expr.type) };
       const float = convert(expr.operand, 'f32');
-      return isExtractedHalf(float) ? float : builtin('quantizeToF16', float.type, float);
+      return isExtractedHalf(float) || expr.rounds === false ? float : quantized(float);
     }
     if (expr.kind === 'convert' && scalarOf(expr.type) === scalarOf(expr.operand.type)) return expr.operand;
     if (!holdsHalves(expr.type)) return expr;

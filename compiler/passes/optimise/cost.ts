@@ -243,9 +243,11 @@ export function coarseningOf(kernel: Kernel): Coarsening | undefined {
 }
 
 /** How many groups of threads that share a word an invocation runs, in a large launch. */
-export function groupsAnInvocation(kernel: Kernel): number {
-  const isLight = dimensionsOf(kernel) === 1 && !hasLongLoop(kernel.body) && waitsForLoads(kernel);
-  return isLight ? largestThatFits([TILE_SIDE, 2], inlinedSize(kernel.body), LARGEST_COARSENED / 2) : 1;
+export function groupsAnInvocation(kernel: Kernel, threads: number): number {
+  if (hasLongLoop(kernel.body) || !waitsForLoads(kernel)) return 1;
+  // A row may be short.
+  const counts = dimensionsOf(kernel) === 1 ? [8, 4, 2] : [4, 2];
+  return largestThatFits(counts, threads * inlinedSize(kernel.body), LARGEST_COARSENED);
 }
 
 function invocationsOf(kernel: Kernel): Triple {

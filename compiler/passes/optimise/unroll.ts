@@ -7,12 +7,14 @@ import { scalarOf } from '../../ir/types.js';
 import {
   assignedIn,
   indicesOf,
+  isLoop,
   jumpsOutOf,
   someExpr,
   someStatement,
   walkPlaces,
   walkStatements,
 } from '../../ir/walk.js';
+import { isAllSmall } from '../../memory/packed.js';
 import { outgrowsDriver } from './cost.js';
 import { counterValues, withCounter } from './loops.js';
 
@@ -24,11 +26,21 @@ const LARGEST_GROWTH = 40_000;
 const isFloatAtomic = (statement: Statement): boolean =>
   statement.kind === 'atomic' && statement.args.some(({ type }) => scalarOf(type) === 'f32');
 
+/** A pixel's channels, say. Written out, they show that a thread has whole words to itself. */
+const MOST_NARROW_STORES = 16;
+
+const storesNarrow = (statement: Statement): boolean =>
+  statement.kind === 'store' && statement.place.root.space === 'buffer' && isAllSmall(statement.place.root.type);
+
 /** Writes out the loops whose iterations are known and whose counter indexes a local array. */
 export const unrollLoops = (kernel: Kernel): Kernel =>
   unrollWithin(kernel, LARGEST_GROWTH, (body, iterations, counter) => {
+    const fillsWords =
+      iterations <= MOST_NARROW_STORES && someStatement(body, storesNarrow) && !someStatement(body, isLoop);
     const size =
-      indexesRegisters(counter, body) && !someStatement(body, isFloatAtomic) ? iterations * sizeOf(body) : Infinity;
+      (fillsWords || indexesRegisters(counter, body)) && !someStatement(body, isFloatAtomic)
+        ? iterations * sizeOf(body)
+        : Infinity;
     return size <= LARGEST_LOOP ? size : Infinity;
   });
 

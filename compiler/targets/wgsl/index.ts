@@ -87,7 +87,12 @@ export const wgsl: Target = {
       ({ passes, suffix, isFallback, isCoarsened, grouping, ...shape }) => {
         const lower = (kernel: Kernel, require?: Require): Kernel => {
           const isSpecialised = require !== undefined;
-          const packing = { grouping, hasHalves: shape.features?.includes('f16'), startsAtZero: isSpecialised };
+          const packing = {
+            grouping,
+            optimize,
+            hasHalves: shape.features?.includes('f16'),
+            startsAtZero: isSpecialised,
+          };
           const stage = { optimize, isSpecialised, isCoarsened, packing };
           const result = runPasses(kernel, [...passes(require), ...lowering(described, stage)]);
           assertShallow(result);

@@ -1,4 +1,5 @@
 import type { ShaderVariant } from '../../../runtime/core/format.js';
+import { featuresOf } from '../../analysis/features.js';
 import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
 import type { Kernel, Sides } from '../../ir/nodes.js';
 import { holdsHalves, holdsNarrow } from '../../memory/narrow.js';
@@ -44,7 +45,7 @@ export function variantsOf(kernel: Kernel, optimize: boolean): Variant[] {
   const native = shapesOf(kernel, optimize, true).map((each): Variant => ({
     ...each,
     suffix: `.f16${each.suffix}`,
-    features: ['f16'],
+    features: [...featuresOf(kernel).keys()].sort(),
   }));
   return [...native, ...portable];
 }
@@ -61,7 +62,7 @@ function shapesOf(kernel: Kernel, optimize: boolean, hasHalves: boolean): Varian
   }));
   const threads = groupSizeOf(kernel, hasHalves);
   if (threads) {
-    const groups = optimize ? groupsAnInvocation(kernel) : 1;
+    const groups = optimize ? groupsAnInvocation(kernel, threads) : 1;
     const large = {
       ...inGroups(plain[0], { threads, groups }),
       suffix: '.large.wgsl',

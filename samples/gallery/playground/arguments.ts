@@ -32,6 +32,7 @@ export function typeName(layout: Layout): string {
 export function filled(layout: Layout, number: number): unknown {
   switch (layout.kind) {
     case 'scalar':
+      if (/^[iu](8|16)$/.test(layout.scalar)) return number % 2 ** (8 * layout.size);
       return layout.scalar === 'bool' ? number % 2 === 1 : number;
     case 'vector':
       return new Array(layout.length).fill(layout.scalar === 'bool' ? number % 2 === 1 : number);

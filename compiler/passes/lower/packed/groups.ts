@@ -12,6 +12,7 @@ import {
   builtin,
   construct,
   follow,
+  isInside,
   lengthOf,
   load,
   placeOf,
@@ -25,7 +26,7 @@ import { Cloner } from '../../../ir/clone.js';
 import { upTo } from '../../../ir/collections.js';
 import { Emitter, lowerStatements } from '../../../ir/emitter.js';
 import { areFixed } from '../../../ir/formulas.js';
-import type { Block, Expr, Kernel, Place, Variable } from '../../../ir/nodes.js';
+import type { Block, Expr, Kernel, Place, Statement, Variable } from '../../../ir/nodes.js';
 import { mapPlaces } from '../../../ir/rewrite.js';
 import { countedLoop, elementAt, safeIndex, storeTo, untilReturn, when } from '../../../ir/statements.js';
 import { arrayType, I32, memberType, VEC3I } from '../../../ir/types.js';
@@ -142,27 +143,53 @@ class Groups {
     out.emit(when(unary('!', inLaunch), [{ kind: 'return', span }], span));
     const first = out.temporary('first', this.firstThread(group));
 
-    const eachThread = (code: (x: Expr, r: Expr, k: Expr) => Block): Block =>
-      repeated(groups, 'r', out, (r) =>
-        repeated(threads, 'k', out, (k) => {
-          const inner = new Emitter(span);
-          const x = read(inner.bind('x', plus(plus(first, times(r, gap)), k)));
-          return [...inner.statements, ...code(x, r, k)];
-        }),
-      );
-    const oneByOne = eachThread((x) => [
-      when(
-        allOf([binary('>=', x, int(0)), binary('<', x, along('threadCount', 0))]),
-        asThread(x, untilReturn(kernel.body, span)),
-        span,
-      ),
-    ]);
-    const inner = new Emitter(span);
-    const registers = new Map(this.blocks.flatMap((block) => this.declareRegisters(block, first, inner)));
-    inner.emit(...eachThread((x, r, k) => new Cloner().block(asThread(x, this.inRegisters(registers, r, k)))));
-    for (const [block, array] of registers) if (block.isWritten) this.storeRegisters(block, array, first, inner);
-    out.emit(when(this.isWhole(first), inner.statements, span, oneByOne));
+    const alone = (x: Expr): Statement => when(this.isWhole(x, 1), this.inWords(x, 1), span, this.oneByOne(x));
+    const groupByGroup = (): Block =>
+      countedLoop(groups, span, (r, each) => [alone(each.temporary('first', plus(first, times(r, gap))))], {
+        name: 'r',
+      });
+    out.emit(
+      groups === 1
+        ? alone(first)
+        : when(this.isWhole(first, groups), this.inWords(first, groups), span, groupByGroup()),
+    );
     return out.statements;
+  }
+
+  /** Runs so many groups that `isWhole` accepts. */
+  private inWords(first: Expr, groups: number): Block {
+    const out = new Emitter(this.kernel.span);
+    const registers = new Map(this.blocks.flatMap((block) => this.declareRegisters(block, first, groups, out)));
+    out.emit(
+      ...repeated(groups, 'r', out, (r) =>
+        this.eachThread(plus(first, times(r, this.gap)), (x, k) =>
+          new Cloner().block(asThread(x, this.inRegisters(registers, r, k))),
+        ),
+      ),
+    );
+    for (const [block, array] of registers) {
+      const stores = upTo(groups).map((r) =>
+        storeTo(this.placeOfGroup(block, first, r), load(elementAt(array, r)), out.span),
+      );
+      if (block.isWritten) out.emit(...stores);
+    }
+    return out.statements;
+  }
+
+  /** Runs any one group, as the source has it. */
+  private oneByOne(first: Expr): Block {
+    const { body, span } = this.kernel;
+    return this.eachThread(first, (x) => [
+      when(isInside(x, along('threadCount', 0)), asThread(x, untilReturn(body, span)), span),
+    ]);
+  }
+
+  private eachThread(first: Expr, code: (x: Expr, k: Expr) => Block): Block {
+    const out = new Emitter(this.kernel.span);
+    return repeated(this.grouping.threads, 'k', out, (k) => {
+      out.emit(...code(read(out.bind('x', plus(first, k))), k));
+      return out.statements;
+    });
   }
 
   /** The index of the first element in that thread's block. */
@@ -188,8 +215,8 @@ class Groups {
   }
 
   /** Whether all of the invocation's threads run, their blocks exist, and nothing else stores to their words. */
-  private isWhole(first: Expr): Expr {
-    const { threads, groups } = this.grouping;
+  private isWhole(first: Expr, groups: number): Expr {
+    const { threads } = this.grouping;
     const reach = (groups - 1) * this.gap + threads - 1;
     const endsOf = (axis: number): Expr[] => [along('threadCount', axis), ...this.limits.get(axis)!.ends];
     const tests = [...this.limits].flatMap(([axis, { starts, ends }]) => {
@@ -235,10 +262,9 @@ class Groups {
     return elementsFrom(block.buffer, this.indexOf(block, plus(first, r * this.gap)), this.spanOf(block));
   }
 
-  private declareRegisters(block: OwnBlock, first: Expr, out: Emitter): [OwnBlock, Variable][] {
+  private declareRegisters(block: OwnBlock, first: Expr, groups: number, out: Emitter): [OwnBlock, Variable][] {
     const { buffer, stride, width } = block;
     if (!this.packed.includes(buffer) || !isAllSmall(buffer.type) || stride * width > MOST_BYTES) return [];
-    const { groups } = this.grouping;
     const type = arrayType(arrayType(memberType(buffer.type), this.spanOf(block)), groups);
     const isReplaced =
       !block.isRead && sureToStore(this.body, block).size === block.width * slotsOf(memberLayout(buffer.type)).length;
@@ -246,19 +272,16 @@ class Groups {
     return [[block, out.local(`${buffer.name}_own`, isReplaced ? zero(type) : construct(type, loads))]];
   }
 
-  private storeRegisters(block: OwnBlock, array: Variable, first: Expr, out: Emitter): void {
-    for (const r of upTo(this.grouping.groups))
-      out.emit(storeTo(this.placeOfGroup(block, first, r), load(elementAt(array, r)), out.span));
-  }
-
   /** The body for thread `k` of group `r`. Its other blocks need no checks. */
   private inRegisters(registers: ReadonlyMap<OwnBlock, Variable>, r: Expr, k: Expr): Block {
     const blockOf = ({ root }: Place): OwnBlock | undefined => this.blocks.find(({ buffer }) => buffer === root);
     const wrapping = lowerStatements(this.body, (statement, out) => {
       const block = statement.kind === 'store' && blockOf(statement.place);
-      return block && block.isRead && registers.has(block)
-        ? { ...statement, value: wrappedValue(statement, out) }
-        : statement;
+      if (!block || !registers.has(block)) return statement;
+      // What is never read back is cut down or rounded once, as its word is stored.
+      const { value } = statement;
+      const unrounded = value.kind === 'convert' ? { ...value, rounds: false } : value;
+      return { ...statement, value: block.isRead ? wrappedValue(statement, out) : unrounded };
     });
     return mapPlaces(wrapping, (place) => {
       const block = blockOf(place);

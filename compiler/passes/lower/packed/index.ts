@@ -12,9 +12,10 @@ import { hasLongLoop } from '../../optimise/loops.js';
 import { findOwnElement } from '../../optimise/own-elements.js';
 import type { Pass } from '../../run.js';
 import { guardBounds } from '../bounds.js';
-import { emulateHalves } from '../halves.js';
+import { emulateHalves, keepRoundings } from '../halves.js';
 import { retypeMemory } from '../retype.js';
 import { groupThreads, threadsInGroup, type Grouping } from './groups.js';
+import { joinLoads } from './join-loads.js';
 import type { FieldStores } from './run.js';
 import { PackedVariable } from './variable.js';
 import { wrappedValue } from './wrap.js';
@@ -25,6 +26,7 @@ export interface Packing {
   readonly forWebgl2?: boolean;
   /** Every buffer starts with its binding. */
   readonly startsAtZero?: boolean;
+  readonly optimize?: boolean;
   readonly grouping?: Grouping;
 }
 
@@ -36,12 +38,13 @@ const isPacked = ({ type, space }: Variable, hasHalves = false): boolean =>
   hasHalves && space !== 'uniform' ? holdsNarrow(type) : holdsSmall(type);
 
 export function packMemory(packing: Packing = {}): Pass {
-  const { hasHalves, forWebgl2, grouping } = packing;
+  const { hasHalves, forWebgl2, grouping, optimize } = packing;
   return function packMemory(source: Kernel): Kernel {
     const tight = forWebgl2 ? [] : tightShared(source, hasHalves);
     const variables = [...source.parameters, ...tight].filter((variable) => isPacked(variable, hasHalves));
     let kernel = withRoomyShared(source, tight);
     if (variables.length > 0) {
+      if (optimize && !grouping) kernel = { ...kernel, body: joinLoads(kernel, variables) };
       const grouped = grouping && groupThreads(kernel, grouping, variables);
       // A vertex sees memory as it was before any thread ran, so threads that repeat each other do no harm.
       const ownsWords = (buffer: Variable): boolean =>
@@ -49,7 +52,7 @@ export function packMemory(packing: Packing = {}): Pass {
       const exclusive = grouped?.exclusive ?? (forWebgl2 ? variables.filter(ownsWords) : []);
       kernel = inWords(guardBounds({ lazySelect: false })(grouped?.kernel ?? kernel), variables, exclusive, packing);
     }
-    return hasHalves ? kernel : emulateHalves(kernel);
+    return hasHalves ? keepRoundings(kernel) : emulateHalves(kernel);
   };
 }
 

@@ -2,6 +2,8 @@
 import { accessesOf } from '../../../analysis/access.js';
 import type { AffineAnalysis } from '../../../analysis/affine.js';
 import { int, plus } from '../../../ir/arithmetic.js';
+import { convert } from '../../../ir/build.js';
+import { isReinterpretation } from '../../../ir/marks.js';
 import { sameExpr } from '../../../ir/equal.js';
 import type { Block, Expr, Place, Variable } from '../../../ir/nodes.js';
 import { indicesOf, walkPlaces } from '../../../ir/walk.js';
@@ -61,10 +63,16 @@ export function ownBlocks(body: Block, affine: AffineAnalysis): OwnBlock[] {
   });
 }
 
-/** As the sum of something and a number. */
-function splitSum(sum: Expr): [Expr, number] {
-  if (sum.kind === 'literal') return [int(0), Number(sum.value)];
-  if (sum.kind !== 'binary' || sum.operator !== '+') return [sum, 0];
-  const [[a, b], [c, d]] = [splitSum(sum.left), splitSum(sum.right)];
+/** As an i32 plus a number. `definitionOf` gives what a part stands for, if it is a variable to look through. */
+export function splitSum(sum: Expr, definitionOf?: (part: Expr) => Expr | undefined): [Expr, number] {
+  const inner = isReinterpretation(sum) ? sum.operand : definitionOf?.(sum);
+  if (inner) return splitSum(inner, definitionOf);
+  if (sum.kind === 'literal') return [int(0), Number(sum.value) | 0];
+  if (sum.kind === 'binary' && sum.operator === '-' && sum.right.kind === 'literal') {
+    const [rest, number] = splitSum(sum.left, definitionOf);
+    return [rest, number - (Number(sum.right.value) | 0)];
+  }
+  if (sum.kind !== 'binary' || sum.operator !== '+') return [convert(sum, 'i32'), 0];
+  const [[a, b], [c, d]] = [sum.left, sum.right].map((part) => splitSum(part, definitionOf));
   return [plus(a, c), b + d];
 }

@@ -1,0 +1,30 @@
+import { globalId, kernel, type f16, type f32, type i32, type u8 } from 'typekernel';
+
+export const brighten = kernel((from: readonly u8[], to: u8[]) => {
+  to[globalId.x] = from[globalId.x] * 3 + 1;
+});
+
+export const threshold = kernel((from: Uint8Array, to: Uint8Array, count: i32) => {
+  const i = globalId.x;
+  if (i >= count) return;
+  to[i] = from[i] > 127 ? 255 : 0;
+});
+
+export const invertRgba = kernel((from: Uint8ClampedArray, to: Uint8ClampedArray) => {
+  const at = 4 * globalId.x;
+  for (let channel = 0; channel < 3; channel++) to[at + channel] = 255 - from[at + channel];
+  to[at + 3] = from[at + 3];
+});
+
+export const invertRows = kernel((from: readonly u8[], to: u8[], width: i32) => {
+  const { x, y } = globalId;
+  if (x < width) to[y * width + x] = 255 - from[y * width + x];
+});
+
+export const reverse = kernel((from: readonly u8[], to: u8[]) => {
+  to[to.length - 1 - globalId.x] = from[globalId.x];
+});
+
+export const scaleHalves = kernel((from: readonly f16[], to: f16[], factor: f32) => {
+  to[globalId.x] = from[globalId.x] * factor;
+});
