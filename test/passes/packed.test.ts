@@ -41,7 +41,17 @@ test('emulateHalves rounds without the type', async () => {
 
 test('keepRoundings rounds in a way that no driver leaves out', async () => {
   const source = `(x: f32[]) => { x[0] = f16(x[1]); }`;
-  expect(await beforeAndAfter(keepRoundings, source, { after: [widenHalves] })).toMatchInlineSnapshot();
+  expect(await beforeAndAfter(keepRoundings, source, { after: [widenHalves] })).toMatchInlineSnapshot(`
+    "
+    kernel k(x: f32[]) {
+      x[0i32] = f32(f16(x[1i32]))
+    }
+    ⇩
+    kernel k(x: f32[]) {
+      x[0i32] = @quantizeToF16(x[1i32])
+    }
+    "
+  `);
 });
 
 test('packMemory exchanges a word that threads may share', async () => {

@@ -5,7 +5,16 @@ import { ts } from 'ts-morph';
 import * as lang from '../../runtime/lang/index.js';
 import type { Argument, BufferArgument, Program, Triple } from './programs.js';
 
-const ARRAYS = { i32: Int32Array, u32: Uint32Array, f32: Float32Array, f64: Float64Array };
+const ARRAYS = {
+  i32: Int32Array,
+  u32: Uint32Array,
+  f32: Float32Array,
+  f64: Float64Array,
+  u8: Uint8Array,
+  i8: Int8Array,
+  u16: Uint16Array,
+  i16: Int16Array,
+};
 const PACKAGES: Record<string, object> = { 'gl-matrix': glMatrix, three };
 
 function atomics(words: Int32Array) {
@@ -23,10 +32,11 @@ const ofFixedLength = (items: unknown[]) =>
 
 function memoryOf(arg: Argument): any {
   if ('value' in arg) return arg.value;
+  if (arg.declared === 'Uint8ClampedArray') return new Uint8ClampedArray(arg.data);
   return arg.element === 'Item' ? structuredClone(arg.data) : new ARRAYS[arg.element](arg.data);
 }
 
-export const isOutput = (arg: Argument): arg is BufferArgument => 'data' in arg && !arg.declared.startsWith('readonly');
+export const isOutput = (arg: Argument): arg is BufferArgument => 'data' in arg && !/^readonly/i.test(arg.declared);
 
 /** The one change to the source: a kernel with barriers becomes a generator that yields at each. */
 function yieldingAtBarriers(source: string): string {

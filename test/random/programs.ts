@@ -1,10 +1,12 @@
 // Random kernels that mean the same as plain JavaScript, with their arguments.
 import { Arbitrary, Stream, Value, type Random } from 'fast-check';
+import type { NarrowKind } from '../../runtime/core/format.js';
 import { code, joined, optional, print, simplifications, type Code } from './code.js';
 import { helper } from './declarations.js';
 import { Dice } from './dice.js';
 import { formulas } from './formulas.js';
 import { javascript } from './javascript/program.js';
+import { narrow } from './narrow.js';
 import { bits, small } from './numbers.js';
 import { ITEM_TYPE } from './places.js';
 import { plus, scalar, type Scalar, type Scope, type Width } from './scope.js';
@@ -17,7 +19,7 @@ interface Parameter {
   readonly declared: string;
 }
 export interface BufferArgument extends Parameter {
-  readonly element: Width | 'f32' | 'f64' | 'Item';
+  readonly element: Width | 'f32' | 'f64' | NarrowKind | 'Item';
   readonly data: readonly any[];
 }
 export type Argument = BufferArgument | (Parameter & { readonly value: number });
@@ -210,6 +212,7 @@ export const KINDS = {
   programs: new Programs(generate),
   formulas: new Programs(formulas),
   javascript: new Programs(javascript),
+  narrow: new Programs(narrow),
   wide: new Programs(wide),
 };
 export type Kind = keyof typeof KINDS;

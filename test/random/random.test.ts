@@ -11,6 +11,7 @@ const COUNTS: Partial<Record<Kind, number>> = {
   programs: 30,
   formulas: 2,
   javascript: 40,
+  narrow: 3,
   wide: 2,
 };
 const { programs = 0, formulas = 0, javascript = 0 } = COUNTS;

@@ -1,5 +1,5 @@
 // A program's arguments and right results, as plain data that also reaches a browser page.
-import { f32, f64, i32, u32, type Device } from 'typekernel';
+import { f32, f64, i16, i32, i8, u16, u32, u8, type Device } from 'typekernel';
 import { defineColumnsKernel, defineKernel, defineStruct, defineThrows } from 'typekernel/compiled';
 import type { CompiledKernel } from '../../runtime/core/format.js';
 import { assertResults, readResults, type Case } from '../conformance/case.js';
@@ -20,7 +20,7 @@ export const isPlanted = (error: unknown): boolean => /RangeError: planted$/.tes
 
 export function caseOf(kernel: CompiledKernel, { threads, args, expect }: Trial): Case {
   const typeOf = (element: string, name: string) =>
-    ({ f32, f64, i32, u32 })[element] ??
+    ({ f32, f64, i32, u32, u8, i8, u16, i16 })[element] ??
     defineStruct(([...kernel.parameters, ...(kernel.columns ?? [])].find((each) => each.name === name) as any).element);
   const defined = (kernel.columns ? defineColumnsKernel : defineKernel)({ ...kernel });
   return {
