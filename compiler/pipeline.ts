@@ -1,4 +1,5 @@
 import type { KernelInterface } from '../runtime/core/format.js';
+import { withImageUniforms } from './analysis/images.js';
 import { interfaceOf } from './analysis/interface.js';
 import { checkUniformity } from './analysis/uniformity.js';
 import { findWraps } from './analysis/wraps/index.js';
@@ -79,7 +80,7 @@ function runTargets(
   options: PipelineOptions,
   errors: Diagnostic[],
 ): EmittedKernel {
-  const split = runPasses(lowered, [...FOR_EVERY_TARGET, splitColumns]);
+  const split = withImageUniforms(runPasses(lowered, [...FOR_EVERY_TARGET, splitColumns]));
   const { kernel: merged, merges } = mergeColumns(split);
   const throws = describeThrows(kernel, split.parameters.length - 1);
   const described: KernelInterface = { ...interfaceOf(merged), ...(merges && { merges }), ...(throws && { throws }) };

@@ -1,7 +1,7 @@
 // One case on the device: its memory, its contenders, and the check of their results.
 import { u32, type AnyBuffer, type AnyKernel, type Image, type Launch } from 'typekernel';
-import type { DeviceImage } from '../../runtime/core/image.js';
-import type { Texture } from '../../runtime/webgpu/tracked.js';
+import type { DeviceImage } from '../../runtime/images/image.js';
+import type { GpuLevel } from '../../runtime/images/webgpu/textures.js';
 import { handWritten } from '../gpu/hand-written.js';
 import type { Bench, Contender } from '../harness.js';
 import type { Argument, Case, Shader, Words } from './case.js';
@@ -54,7 +54,8 @@ export class Trial {
     const resources = this.values
       .filter((value) => typeof value !== 'number')
       .map((value) =>
-        'raw' in value ? value : ((value as unknown as DeviceImage).allocation.memory as Texture).handle,
+        // Asking for `raw` would have each of our runs submitted by itself.
+        'type' in value ? value : ((value as unknown as DeviceImage).allocation.memory as GpuLevel).memory.handle,
       );
     return this.entrant(() =>
       handWritten(this.bench.gpu, code, uniforms.length > 0 ? [...resources, block] : resources, workgroups),

@@ -45,7 +45,19 @@ export function interfaceOf(kernel: Kernel): KernelInterface {
   const parameters = kernel.parameters.map((variable): Parameter => {
     const { name, type, space, contents } = variable;
     const access = accesses.get(variable) ?? 'none';
-    if (type.kind === 'image') return { kind: 'image', name, dimensions: type.dimensions, format: type.format, access };
+    if (type.kind === 'image') {
+      const { dimensions, layers, format } = type;
+      return {
+        kind: 'image',
+        name,
+        dimensions,
+        ...(layers && { layers }),
+        format,
+        access,
+        ...(kernel.imageUniforms?.levels.has(variable) && { levelsOffset: reserve(4, 4) }),
+        ...(kernel.imageUniforms?.sizes.has(variable) && { sizeOffset: reserve(12, 16) }),
+      };
+    }
     if (space === 'uniform') return { kind: 'uniform', name, layout: layoutOf(type), offset: place(type) };
     const element = memberLayout(type);
     const [lengthOffset, startOffset] = [reserve(4, 4), reserve(4, 4)];

@@ -16,6 +16,8 @@ import {
   type ScalarKind,
   type Size,
   type Type,
+  type ImageType,
+  type VectorType,
 } from './types.js';
 
 /** A literal of that scalar type, with the value wrapped or rounded to it. */
@@ -166,8 +168,28 @@ export function isInside(index: Expr, limit: Expr, natural = false): Expr {
   return allOf(tests.map((test) => (isVector ? builtin('all', BOOL, test) : test)));
 }
 
-export const isInImage = (image: Variable, at: Expr): Expr =>
-  isInside(at, { kind: 'imageSize', type: convert(at, 'i32').type, image });
+export const sizeOfImage = (image: Variable): Expr => ({
+  kind: 'imageSize',
+  type: vectorType('i32', (image.type as ImageType).dimensions),
+  image,
+});
+
+export const levelsOfImage = (image: Variable): Expr => ({ kind: 'length', type: I32, buffer: image });
+
+export const hasLevel = (image: Variable, at: Expr): boolean =>
+  (at.type as VectorType).size > (image.type as ImageType).dimensions;
+
+/** A position in an image, and its mip level if it has one. `at` is repeated, so it should be cheap. */
+export function splitLevel(image: Variable, at: Expr): [position: Expr, level?: Expr] {
+  const { dimensions } = image.type as ImageType;
+  return hasLevel(image, at) ? [swizzle(at, [0, 1, 2].slice(0, dimensions)), member(at, dimensions)] : [at];
+}
+
+export function isInImage(image: Variable, at: Expr): Expr {
+  const [position, level] = splitLevel(image, at);
+  const inside = isInside(position, sizeOfImage(image));
+  return level ? allOf([inside, isInside(level, levelsOfImage(image))]) : inside;
+}
 
 /** The same bits as another 32-bit scalar, or a vector of them. */
 export function bitcast(value: Expr, scalar: ScalarKind): Expr {

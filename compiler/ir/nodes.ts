@@ -22,6 +22,8 @@ export interface Variable {
   readonly name: string;
   readonly type: Type;
   readonly space: Space;
+  /** Makes an image parameter a second binding of another. */
+  readonly aliasOf?: Variable;
   /** Makes an image parameter one of the GPU's samplers, over another parameter. */
   readonly sampler?: Sampling & { readonly texture: Variable };
   /** A `Columns<T>` parameter. No target sees one: it becomes a buffer for each field, whose `columnOf` it is. */
@@ -101,7 +103,7 @@ export type Expr = { readonly type: Type } & Marks &
     | { readonly kind: 'zero' }
     /** Reads any variable. The type holds no atomic, and is not a buffer's whole array. */
     | { readonly kind: 'load'; readonly place: Place }
-    /** A buffer's number of elements, as i32. With `isStart`, which no optimiser sees, those before it in its binding. */
+    /** A buffer's number of elements, or a texture's of mip levels, as i32. With `isStart`, which no optimiser sees, those before it in its binding. */
     | { readonly kind: 'length'; readonly buffer: Variable; readonly isStart?: boolean }
     | { readonly kind: 'input'; readonly name: InputName }
     /** A vector from one scalar, or from scalars and vectors of its scalar type; a matrix from columns; an array; a struct. */
@@ -123,7 +125,7 @@ export type Expr = { readonly type: Type } & Marks &
     /** A key of the table in `builtins/`. */
     | { readonly kind: 'builtin'; readonly name: string; readonly args: readonly Expr[] }
     | { readonly kind: 'call'; readonly callee: Func; readonly args: readonly Expr[] }
-    /** At a vec2i or vec3i. Out of range, all four components are zero. */
+    /** At a vec2i or vec3i. Out of range, all four components are zero. One coordinate more is a mip level, which the source has checked. */
     | {
         readonly kind: 'imageLoad';
         /** With this, `at` is in floats from 0 to 1, and the GPU filters. See passes/lower/fast-math.ts. */
@@ -274,6 +276,8 @@ export interface Kernel {
   readonly fastMath?: boolean;
   /** Only if it has a 64-bit number. */
   readonly wide?: WideLibrary;
+  /** The images whose number of levels, and those whose size, the uniform block holds. */
+  readonly imageUniforms?: Record<'levels' | 'sizes', ReadonlySet<Variable>>;
   /** The names of targets whose refusal is a build error. */
   readonly requiredTargets: readonly string[];
 }

@@ -67,6 +67,8 @@ export interface StructType {
 export interface ImageType {
   readonly kind: 'image';
   readonly dimensions: 2 | 3;
+  /** Only if the third dimension counts layers. */
+  readonly layers?: 'array' | 'cube';
   /** `sampled` is a read-only texture, which takes an image of any float or normalised format. */
   readonly format: ImageFormat | 'sampled';
 }
@@ -151,6 +153,10 @@ export function texelType({ format }: ImageType): VectorType {
   return vectorType(format.endsWith('uint') ? 'u32' : format.endsWith('sint') ? 'i32' : 'f32', 4);
 }
 
+/** As the names of the types end. */
+export const arrangementOf = ({ dimensions, layers }: Pick<ImageType, 'dimensions' | 'layers'>): string =>
+  layers ? { array: '2DArray', cube: 'Cube' }[layers] : `${dimensions}D`;
+
 const SUFFIXES: Record<ComponentKind, string> = { f32: 'f', f16: 'h', i32: 'i', u32: 'u', bool: 'b' };
 
 export const spellCase = (value: Case): string => JSON.stringify(value) ?? 'undefined';
@@ -174,7 +180,9 @@ export function typeName(type: Type): string {
       if (!type.cases) return type.name;
       return [...type.fields.slice(1).map((field) => typeName(field.type)), ...type.cases.map(spellCase)].join(' | ');
     case 'image':
-      return type.format === 'sampled' ? `Texture${type.dimensions}D` : `Image${type.dimensions}D<'${type.format}'>`;
+      return type.format === 'sampled'
+        ? `Texture${arrangementOf(type)}`
+        : `Image${arrangementOf(type)}<'${type.format}'>`;
   }
 }
 

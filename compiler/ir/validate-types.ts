@@ -58,7 +58,9 @@ export function checkPlaceType({ root, path, type }: Place, isLoad: boolean): vo
 
 export function checkImageAccess(image: Variable, at: Expr, scalar: 'i32' | 'f32' = 'i32'): ImageType {
   ensure(image.type.kind === 'image', `${image.name} is not an image`);
-  ensureType(at.type, vectorType(scalar, image.type.dimensions), 'A position in an image');
+  const { format, dimensions } = image.type;
+  const hasLevel = format === 'sampled' && memberCount(at.type) === dimensions + 1;
+  ensureType(at.type, vectorType(scalar, hasLevel ? (dimensions === 2 ? 3 : 4) : dimensions), 'A position in an image');
   return image.type;
 }
 
@@ -84,7 +86,7 @@ function typeOf(expr: Expr): Type {
       ensure(isValueType(expr.type), `${typeName(expr.type)} cannot be loaded`);
       return expr.place.type;
     case 'length':
-      ensure(expr.buffer.space === 'buffer', `${expr.buffer.name} is not a buffer`);
+      ensure(expr.buffer.space === 'buffer' || expr.buffer.space === 'image', `${expr.buffer.name} is not a buffer`);
       return I32;
     case 'input':
       return expr.name === 'localIndex' || expr.name.startsWith('subgroup') ? I32 : VEC3I;

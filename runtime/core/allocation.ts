@@ -11,6 +11,8 @@ export interface Allocation {
   graph?: object;
   /** A graph's input, which may start at another offset in each replay. */
   moves?: boolean;
+  /** Of one mip level: the whole image's. */
+  readonly root?: Allocation;
 }
 
 /** A backend, and what has been allocated in it and not yet freed. */

@@ -1,10 +1,28 @@
 // The host's API.
 import type { AnyColumnsBuffer, ColumnsBuffer, ColumnsOf, ColumnsType } from '../columns/api.js';
 import type { Graph, GraphBuilder } from '../graph/api.js';
+import type {
+  Arrangement,
+  ArrangementOf,
+  Canvas,
+  Image,
+  ImageOptions,
+  ImageRegion,
+  TextureDescription,
+} from '../images/api.js';
 import type { AnyKernel, DataType, Extent, ImageFormat, Kernel, u32 } from '../lang/index.js';
 import type { BackendName, Limits } from './backend.js';
-import type { Feature } from './format.js';
-import type { Arguments, BufferOf, Contents, Data, Picture, Shape, Texels } from './host-types.js';
+import type { AnyImageFormat, Feature } from './format.js';
+import type {
+  Arguments,
+  BufferOf,
+  Contents,
+  Data,
+  Picture,
+  PictureFormat,
+  SampledFormat,
+  Shape,
+} from './host-types.js';
 
 /** How many threads a run has. */
 export type Launch =
@@ -44,29 +62,19 @@ export interface Buffer<T, L = Shape<T>> extends AnyBuffer {
   subarray(start: number, end?: number): Buffer<T, L>;
 }
 
-/** Texels in two or three dimensions, in a device's memory. */
-export interface Image<F extends ImageFormat, Dimensions extends 2 | 3 = 2> extends Disposable {
-  readonly __dimensions: Dimensions;
-  readonly format: F;
-  readonly width: number;
-  readonly height: number;
-  /** 1 in two dimensions. */
-  readonly depth: number;
-  /** Replaces all texels, given as `read` gives them or, for `rgba8unorm`, as a picture of the same size. */
-  write(texels: ArrayLike<number> | Picture): void;
-  /** Rows from the top, without padding. */
-  read(): Promise<Texels<F>>;
-  dispose(): void;
-}
-
 /** Whatever takes work: a device, a caller's command encoder, a graph under construction. */
 export interface Recorder {
   readonly device: Device;
   /** Copies between two buffers of one type and length. */
   copy<T>(from: ColumnsBuffer<T>, to: ColumnsOf<NoInfer<T>>): void;
+  /** Copies between images or regions of one format and size, or between one and a buffer of its bytes. */
+  copy<F extends ImageFormat>(from: ImageRegion<NoInfer<F>> | AnyBuffer, to: ImageRegion<F>): void;
+  copy(from: ImageRegion<AnyImageFormat>, to: AnyBuffer): void;
   copy<T>(from: Buffer<T>, to: BufferOf<NoInfer<T>>): void;
   /** Sets every byte to zero. */
-  clear(buffer: AnyBuffer | AnyColumnsBuffer): void;
+  clear(buffer: AnyBuffer | AnyColumnsBuffer | ImageRegion<ImageFormat>): void;
+  /** Fills each mip level after the first with the means of the one before. */
+  generateMipmaps(image: Image<SampledFormat, Arrangement>): void;
   /** Runs a kernel. Arguments are checked and copied before this returns. */
   run<Params extends unknown[]>(kernel: Kernel<Params>, launch: Launch, ...args: Arguments<Params>): void;
 }
@@ -121,8 +129,31 @@ export interface Device extends Recorder, Disposable {
     size: readonly [number, number, number],
     texels?: ArrayLike<number>,
   ): Image<F, 3>;
+  /** A zeroed image with mip levels, layers or the faces of a cube. */
+  image<F extends ImageFormat, const Options extends ImageOptions>(
+    format: F,
+    size: readonly [number, number],
+    options: Options,
+  ): Image<F, ArrangementOf<Options>>;
+  image<F extends ImageFormat>(
+    format: F,
+    size: readonly [number, number, number],
+    options: Pick<ImageOptions, 'levels'>,
+  ): Image<F, 3>;
   /** An image that holds an ImageData, ImageBitmap, picture, canvas or video frame. */
+  image<F extends PictureFormat>(format: F, source: Picture, options?: Pick<ImageOptions, 'levels'>): Image<F>;
+  // Again, since `ReturnType` picks the last overload.
   image(format: 'rgba8unorm', source: Picture): Image<'rgba8unorm'>;
+  /** An image over the caller's own texture, which is never destroyed. On the CPU that is an ArrayBuffer. */
+  /* eslint-disable @typescript-eslint/no-explicit-any -- what is not described is known only at run time */
+  wrapImage(texture: GPUTexture | WebGLTexture): Image<any, any>;
+  wrapImage<F extends AnyImageFormat = any, const Description extends TextureDescription<F> = TextureDescription<F>>(
+    texture: GPUTexture | WebGLTexture | ArrayBufferLike,
+    description: Description & TextureDescription<F>,
+  ): Image<F, ArrangementOf<Description>>;
+  /* eslint-enable @typescript-eslint/no-explicit-any */
+  /** Shows an image on a canvas, which takes its size. On a GPU nothing is read back. */
+  present(image: Image<SampledFormat>, canvas: Canvas): void;
 
   /** Whether `run` would accept this kernel. */
   supports(kernel: AnyKernel): boolean;

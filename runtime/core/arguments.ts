@@ -5,7 +5,6 @@ import type { Dispatch } from './backend.js';
 import { asBuffer } from './buffer.js';
 import { assertWithin, fail } from './errors.js';
 import { isWritten, type CompiledKernel, type Parameter } from './format.js';
-import { asImage } from './image.js';
 import { gridOf, type AnyLaunch } from './launch.js';
 import { memoize } from './layout.js';
 import { valuePacker } from './pack.js';
@@ -28,7 +27,8 @@ function binderOf(parameter: Parameter, what: string, block: DataView): Binder {
     const pack = valuePacker(parameter.layout, what);
     return (value) => pack(block, parameter.offset, value);
   }
-  if (parameter.kind === 'image') return (value, heap) => asImage(what, value, parameter).memoryFor(what, heap);
+  if (parameter.kind === 'image')
+    return (value, heap, graph) => heap.use().images().bindImage(what, parameter, block, value, heap, graph);
   const wanted = typeName(parameter.element);
   const sizeOf = `${what}'s size in bytes`;
   return (value, heap, graph) => {

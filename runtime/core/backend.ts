@@ -1,6 +1,7 @@
 // What the core asks of a backend. The core has checked every argument and every limit before it calls.
 // Calls take effect in the order made, and no argument is kept past the call.
-import type { CompiledKernel, Feature, ImageFormat, Triple } from './format.js';
+import type { CompiledKernel, Feature, Triple } from './format.js';
+import type { Images } from '../images/backend.js';
 
 /** What runs the kernels. */
 export type BackendName = 'webgpu' | 'webgl2' | 'cpu';
@@ -22,13 +23,6 @@ export interface ByteRange<Memory> {
   readonly size: number;
 }
 
-export interface ImageShape {
-  readonly format: ImageFormat;
-  readonly dimensions: 2 | 3;
-  /** The depth of a 2D image is 1. */
-  readonly size: Triple;
-}
-
 /**
  * `{ workgroups }` arrives as its threads. A count that only the device knows is a range of one or three u32, which is
  * read before the kernel starts: the kernel may write that same memory.
@@ -48,15 +42,6 @@ export interface Dispatch<Memory, Texture> {
    * lengths filled in. The launch and the buffers' starts are the backend's to fill in.
    */
   readonly uniforms: Int32Array<ArrayBuffer>;
-}
-
-/** Texels travel in their format's own bytes, in rows from the top, without padding. */
-export interface Images<Texture = unknown> {
-  /** Zeroed. */
-  create(shape: ImageShape): Texture;
-  destroy(texture: Texture): void;
-  write(texture: Texture, bytes: Uint8Array): void;
-  read(texture: Texture): Promise<ArrayBuffer>;
 }
 
 export interface Backend<Memory = unknown, Texture = unknown> {
@@ -95,7 +80,8 @@ export interface Backend<Memory = unknown, Texture = unknown> {
   /** Runs `work`, whose dispatches, copies and clears go into the caller's encoder. */
   record?(encoder: GPUCommandEncoder, work: () => void): void;
 
-  images(): Images<Texture>;
+  /** Set by images/load.ts. */
+  images(): Images;
 
   /** Resolves, with the reason, when the device is lost. Stays pending otherwise. */
   readonly lost: Promise<Error>;

@@ -2,8 +2,7 @@ import { Heap } from './allocation.js';
 import { asKernel } from './arguments.js';
 import type { Backend, BackendName, Limits } from './backend.js';
 import { assertDataType, createBuffer, type DeviceBuffer } from './buffer.js';
-import type { CompiledKernel, Feature, ImageFormat } from './format.js';
-import { createImage, type DeviceImage } from './image.js';
+import type { CompiledKernel, Feature } from './format.js';
 import { EncoderRecorder, wrapBuffer } from './interop.js';
 import type { AnyLaunch } from './launch.js';
 import { packElements } from './pack.js';
@@ -11,6 +10,8 @@ import { CheckingRecorder } from './recorder.js';
 import { assertFunction } from './scalars.js';
 import type { Graph, GraphBuilder } from '../graph/api.js';
 import { loadGraphs } from '../graph/load.js';
+import type { Rest } from '../images/backend.js';
+import type { DeviceImage } from '../images/image.js';
 import { loadTuner } from '../webgpu/load-tuning.js';
 import type { PassedOver, Profile } from './api.js';
 import type { ElementType } from './element-type.js';
@@ -50,8 +51,18 @@ export class RuntimeDevice extends CheckingRecorder {
     return wrapBuffer(this.heap, type, handle, length);
   }
 
-  image(format: ImageFormat, size: readonly number[] | TexImageSource, texels?: ArrayLike<number>): DeviceImage {
-    return createImage(this.heap, format, size, texels);
+  image(...args: Rest<'image'>): DeviceImage {
+    return this.heap
+      .use()
+      .images()
+      .image(this.heap, ...args);
+  }
+
+  wrapImage(...args: Rest<'wrapImage'>): DeviceImage {
+    return this.heap
+      .use()
+      .images()
+      .wrapImage(this.heap, ...args);
   }
 
   record(encoder: GPUCommandEncoder): EncoderRecorder {

@@ -17,7 +17,7 @@ export type NarrowKind = 'u8' | 'i8' | 'u16' | 'i16';
 export type WideKind = 'i64' | 'u64' | 'f64';
 export type StoredKind = ScalarKind | NarrowKind | WideKind;
 
-/** The storage formats that WebGPU (compatibility mode too), GLSL 4.30 and GLSL ES 3.10 all have. */
+/** The formats that a kernel can load and store, by WebGPU's names. */
 export type ImageFormat =
   | 'rgba8unorm'
   | 'rgba8snorm'
@@ -31,7 +31,19 @@ export type ImageFormat =
   | 'rgba32float'
   | 'r32uint'
   | 'r32sint'
-  | 'r32float';
+  | 'r32float'
+  | 'r8unorm'
+  | 'rg8unorm'
+  | 'r16float'
+  | 'rg16float'
+  | 'rg32float'
+  | 'bgra8unorm'
+  | 'rgba8unorm-srgb'
+  | 'bgra8unorm-srgb';
+
+/** A renderer's depth textures, which a kernel reads as a `Texture2D`. */
+export type DepthFormat = 'depth16unorm' | 'depth24plus' | 'depth24plus-stencil8' | 'depth32float';
+export type AnyImageFormat = ImageFormat | DepthFormat;
 
 export interface SourceLocation {
   readonly file: string;
@@ -121,9 +133,15 @@ export interface ImageParameter {
   readonly kind: 'image';
   readonly name: string;
   readonly dimensions: 2 | 3;
+  /** Only if the third dimension counts layers. A cube is six of them. */
+  readonly layers?: 'array' | 'cube';
   /** `sampled` takes any float or normalised format. */
   readonly format: ImageFormat | 'sampled';
   readonly access: Access;
+  /** Only if the kernel reads through mip levels: where the uniform block holds their number, as an i32. */
+  readonly levelsOffset?: number;
+  /** Only if WGSL has the image as a buffer of its texels: where the uniform block holds its size, as three i32. */
+  readonly sizeOffset?: number;
 }
 
 export interface UniformParameter {

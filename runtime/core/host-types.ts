@@ -1,10 +1,20 @@
 // How a kernel's types look from the host. Nothing here exists at run time.
 import type { ColumnsOf } from '../columns/api.js';
-import type { Atomic, Image2D, Image3D, ImageFormat, Texture2D, Texture3D } from '../lang/index.js';
+import type {
+  Atomic,
+  Image2D,
+  Image2DArray,
+  Image3D,
+  Texture2D,
+  Texture2DArray,
+  Texture3D,
+  TextureCube,
+} from '../lang/index.js';
 import type { f32, i32, ScalarName, u32 } from '../lang/scalars.js';
-import type { Image } from './api.js';
 import type { i16, i8, u16, u8 } from '../lang/narrow.js';
 import type { f64, i64, u64 } from '../lang/wide-scalars.js';
+import type { Image } from '../images/api.js';
+import type { AnyImageFormat, DepthFormat } from './format.js';
 
 /** A type's exact memory shape, so that structural typing lets no wrong buffer through. */
 export type Shape<T> = [T] extends [number | bigint | boolean]
@@ -72,7 +82,23 @@ export type Contents<T> = [T] extends [number | bigint | boolean] ? ScalarArrays
 /** Any buffer that a parameter with elements of type E takes. */
 export type BufferOf<E> = { readonly __layout: (layout: Shape<E>) => Shape<E> };
 
-type SampledFormat = Extract<ImageFormat, `${string}norm` | `${string}float`>;
+export type SampledFormat = Exclude<AnyImageFormat, `${string}int`>;
+export type PictureFormat = Extract<AnyImageFormat, `${'rgba' | 'bgra'}8unorm${string}`>;
+
+type ImageArgument<P> =
+  P extends Image2DArray<infer F>
+    ? Image<F, 'array' | 'cube'>
+    : P extends Image2D<infer F>
+      ? Image<F>
+      : P extends Image3D<infer F>
+        ? Image<F, 3>
+        : P extends Texture2DArray | TextureCube
+          ? Image<SampledFormat, 'array' | 'cube'>
+          : P extends Texture2D
+            ? Image<SampledFormat>
+            : P extends Texture3D
+              ? Image<SampledFormat, 3>
+              : never;
 
 /** The element type of the buffer that a parameter of this typed array takes. */
 interface TypedElement {
@@ -99,26 +125,20 @@ type PlainArgument<P> = P extends number | bigint | boolean | string | null | un
     ? Input<P>
     : '__inColumns' extends keyof P
       ? ColumnsOf<P[keyof P & number]>
-      : P extends Image2D<infer F>
-        ? Image<F>
-        : P extends Image3D<infer F>
-          ? Image<F, 3>
-          : P extends Texture2D
-            ? Image<SampledFormat>
-            : P extends Texture3D
-              ? Image<SampledFormat, 3>
-              : P extends readonly (infer E)[]
-                ? number extends P['length']
-                  ? BufferOf<E>
-                  : Input<P>
-                : { readonly [K in keyof P]: Argument<P[K]> };
+      : [ImageArgument<P>] extends [never]
+        ? P extends readonly (infer E)[]
+          ? number extends P['length']
+            ? BufferOf<E>
+            : Input<P>
+          : { readonly [K in keyof P]: Argument<P[K]> }
+        : ImageArgument<P>;
 
 /** What `run` takes for a kernel's parameters. */
 export type Arguments<Params extends unknown[]> = { [K in keyof Params]: Argument<Params[K]> };
 
-export type Texels<F extends ImageFormat> = F extends `${string}float`
+export type Texels<F extends AnyImageFormat> = F extends `${string}float` | DepthFormat
   ? Float32Array<ArrayBuffer>
-  : F extends `rgba8u${string}`
+  : F extends `${string}8u${string}`
     ? Uint8Array<ArrayBuffer>
     : F extends `rgba8s${string}`
       ? Int8Array<ArrayBuffer>

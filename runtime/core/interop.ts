@@ -19,6 +19,7 @@ export class EncoderRecorder extends CheckingRecorder {
       dispatch: (dispatch) => backend.record!(encoder, () => backend.dispatch(dispatch)),
       copy: (from, to) => backend.record!(encoder, () => backend.copy(from, to)),
       clear: (range) => backend.record!(encoder, () => backend.clear(range)),
+      perform: (work) => backend.record!(encoder, work),
     });
   }
 }

@@ -10,6 +10,8 @@ declare global {
   interface GPUCommandEncoder {}
   interface GPUDevice {}
   interface GPURequestAdapterOptions {}
+  interface GPUTexture {}
   interface WebGL2RenderingContext {}
   interface WebGLBuffer {}
+  interface WebGLTexture {}
 }

@@ -9,7 +9,10 @@ import type { CompiledKernel } from './format.js';
 import type { AnyLaunch } from './launch.js';
 import { typeName } from './type-name.js';
 
-export type Commands = Pick<Backend, 'dispatch' | 'copy' | 'clear'>;
+export interface Commands extends Pick<Backend, 'dispatch' | 'copy' | 'clear'> {
+  /** Takes any other work for the backend. Default: it is done at once. */
+  perform?(work: () => void): void;
+}
 
 /** Takes a run that has an argument for each compiled parameter. */
 export type Issue = (kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]) => void;
@@ -37,18 +40,15 @@ export interface ColumnsKernel extends CompiledKernel {
 
 /** The public `Recorder`: checks each call, and hands what is not empty to `commands`. */
 export class CheckingRecorder {
-  readonly #commands: Commands;
-  /** The graph whose stand-in buffers are allowed. */
-  readonly #graph?: object;
+  /** images/install.ts adds this, and has `copy` and `clear` take images. */
+  declare generateMipmaps: (image: unknown) => void;
 
+  /** `builder` is the graph whose stand-ins are allowed. */
   constructor(
     readonly heap: Heap,
-    commands: Commands,
-    graph?: object,
-  ) {
-    this.#commands = commands;
-    this.#graph = graph;
-  }
+    readonly commands: Commands,
+    readonly builder?: object,
+  ) {}
 
   run(kernel: ColumnsKernel, launch: AnyLaunch, ...args: unknown[]): void {
     if (kernel?.dispatch) kernel.dispatch(this, launch, args);
@@ -56,26 +56,26 @@ export class CheckingRecorder {
   }
 
   issue(kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]): void {
-    const dispatch = checkRun(kernel, launch, args, this.heap, this.#graph);
+    const dispatch = checkRun(kernel, launch, args, this.heap, this.builder);
     if (dispatch.apart) dispatch.apart(this);
-    else if (dispatch.grid.kind !== 'threads' || !dispatch.grid.threads.includes(0)) this.#commands.dispatch(dispatch);
+    else if (dispatch.grid.kind !== 'threads' || !dispatch.grid.threads.includes(0)) this.commands.dispatch(dispatch);
   }
 
   copy(from: unknown, to: unknown): void {
     const [source, target] = [asBuffer('copy: from', from), asBuffer('copy: to', to)];
     if (source.copy) return source.copy(this, target);
-    const sourceRange = source.rangeFor('copy: from', this.heap, this.#graph);
-    const targetRange = target.rangeFor('copy: to', this.heap, this.#graph);
+    const sourceRange = source.rangeFor('copy: from', this.heap, this.builder);
+    const targetRange = target.rangeFor('copy: to', this.heap, this.builder);
     const [wanted, given] = [source, target].map(({ length, type }) => `${length} of ${typeName(type.layout)}`);
     if (given !== wanted) fail('argument', `copy: to must hold ${wanted}, not ${given}`);
     if (sourceRange.memory === targetRange.memory) copyWithin(this, source, target);
-    else if (source.length) this.#commands.copy(sourceRange, targetRange);
+    else if (source.length) this.commands.copy(sourceRange, targetRange);
   }
 
   clear(buffer: unknown): void {
     const target = asBuffer('clear: buffer', buffer);
     if (target.clear) return target.clear(this);
-    const range = target.rangeFor('clear: buffer', this.heap, this.#graph);
-    if (range.size) this.#commands.clear(range);
+    const range = target.rangeFor('clear: buffer', this.heap, this.builder);
+    if (range.size) this.commands.clear(range);
   }
 }

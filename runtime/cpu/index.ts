@@ -6,7 +6,7 @@ import { LAUNCH_OFFSETS, MAX_LOG_LINES, MAX_THREADS, type CompiledKernel, type T
 import { droppedLine, logLine, printLine } from '../core/log.js';
 import type { DeviceOptions } from '../core/options.js';
 import { programOf } from '../core/programs.js';
-import { texelFormat } from '../core/texels.js';
+import { loadCpuImages } from '../images/load.js';
 import type { CpuImage, CpuRun } from './program.js';
 
 /** Generated code works out offsets as i32. */
@@ -72,7 +72,7 @@ export async function createBackend({
     return new Uint8Array(memory).slice(start, end).buffer;
   };
 
-  return {
+  const backend: Omit<Backend<ArrayBuffer, CpuImage>, 'images'> = {
     name: 'cpu',
     limits: LIMITS,
     features: ['f16', 'subgroups'],
@@ -112,18 +112,10 @@ export async function createBackend({
         ? { memory, offset: 0, size: memory.byteLength }
         : wrongArgument('handle', 'an ArrayBuffer', memory),
 
-    images: () => ({
-      create: ({ format, size }) => ({
-        memory: allocate(size[0] * size[1] * size[2] * texelFormat(format).size),
-        format,
-        size,
-      }),
-      destroy() {},
-      write: ({ memory }, bytes) => new Uint8Array(memory).set(bytes),
-      read: ({ memory }) => read(memory),
-    }),
-
     lost: new Promise(() => {}),
     dispose() {},
   };
+  const complete = backend as Backend<ArrayBuffer, CpuImage>;
+  (await loadCpuImages())(complete);
+  return complete;
 }

@@ -1,7 +1,9 @@
 import type { AnyColumnsBuffer, ColumnsBuffer, ColumnsType } from '../columns/api.js';
 import type { AnyBuffer, Buffer, Launch, Recorder } from '../core/api.js';
-import type { Arguments } from '../core/host-types.js';
-import type { DataType, Kernel } from '../lang/index.js';
+import type { AnyImageFormat } from '../core/format.js';
+import type { Arguments, SampledFormat } from '../core/host-types.js';
+import type { Arrangement, ArrangementOf, Image, ImageOptions, ImageRegion } from '../images/api.js';
+import type { DataType, ImageFormat, Kernel } from '../lang/index.js';
 
 /** A uniform, image or launch that is read afresh for each replay. */
 export interface GraphInput<T> {
@@ -19,11 +21,14 @@ type HoldsMemory<T> = T extends Memory | ArrayLike<unknown> | { __shape: unknown
     ? { [K in keyof T]: T[K] extends Memory ? true : HoldsMemory<T[K]> }[keyof T]
     : never;
 
-/** What a pass of the caller's does with the graph's buffers. */
+type AnyImage = Image<AnyImageFormat, Arrangement>;
+type AnyRegion = ImageRegion<AnyImageFormat>;
+
+/** What a pass of the caller's does with the graph's buffers and images. */
 export interface PassOptions {
   readonly name?: string;
-  readonly reads?: readonly (AnyBuffer | AnyColumnsBuffer)[];
-  readonly writes?: readonly (AnyBuffer | AnyColumnsBuffer)[];
+  readonly reads?: readonly (AnyBuffer | AnyColumnsBuffer | AnyImage)[];
+  readonly writes?: readonly (AnyBuffer | AnyColumnsBuffer | AnyImage)[];
 }
 
 /** Takes the work of a graph, which is recorded and not yet run. */
@@ -33,9 +38,25 @@ export interface GraphBuilder extends Recorder {
     launch: Launch | GraphInput<Launch>,
     ...args: OrInputs<Arguments<Params>>
   ): void;
+  copy: Recorder['copy'] & {
+    (from: GraphInput<AnyRegion>, to: AnyRegion | AnyBuffer | GraphInput<AnyRegion>): void;
+    (from: AnyRegion | AnyBuffer, to: GraphInput<AnyRegion>): void;
+  };
+  clear(buffer: Parameters<Recorder['clear']>[0] | GraphInput<ImageRegion<ImageFormat>>): void;
+  generateMipmaps(image: Image<SampledFormat, Arrangement> | GraphInput<Image<SampledFormat, Arrangement>>): void;
   /** Lives only inside the graph, and may share memory with other transients. Its contents start unspecified. */
   transient<T>(type: DataType<T>, length: number): Buffer<T>;
   transient<T>(type: ColumnsType<T>, length: number): ColumnsBuffer<T>;
+  transient<F extends ImageFormat, const Options extends ImageOptions = object>(
+    format: F,
+    size: readonly [number, number],
+    options?: Options,
+  ): Image<F, ArrangementOf<Options>>;
+  transient<F extends ImageFormat>(
+    format: F,
+    size: readonly [number, number, number],
+    options?: Pick<ImageOptions, 'levels'>,
+  ): Image<F, 3>;
   transient<T>(type: DataType<T>, length: number): Buffer<T>;
   /** Stands for whatever `read` gives at each replay. If that is a buffer, it must keep its type and length. */
   input<const T>(read: () => T): [T] extends [AnyBuffer | AnyColumnsBuffer] ? T : GraphInput<T>;
@@ -47,7 +68,7 @@ export interface GraphBuilder extends Recorder {
     options: PassOptions,
     record: (
       encoder: GPUCommandEncoder | undefined,
-      resolve: <B extends AnyBuffer | AnyColumnsBuffer>(buffer: B) => B,
+      resolve: <B extends AnyBuffer | AnyColumnsBuffer | AnyImage>(buffer: B) => B,
     ) => void,
   ): void;
 }

@@ -3,15 +3,18 @@ import { wrongArgument } from '../core/arguments.js';
 import { allocationSize, asBuffer, DeviceBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
-import { isWritten, type CompiledKernel, type Layout } from '../core/format.js';
+import { isWritten, type CompiledKernel, type ImageFormat, type Layout } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
 import { membersOf } from '../core/layout.js';
 import { assertOptions } from '../core/options.js';
 import { CheckingRecorder, type ColumnsKernel, type Commands, type Staging } from '../core/recorder.js';
 import type { ElementType } from '../core/element-type.js';
+import type { ImageOptions } from '../images/api.js';
+import type { DeviceImage } from '../images/image.js';
 import type { PassOptions } from './api.js';
 import {
   Input,
+  isImage,
   transientOf,
   type Node,
   type RecordPass,
@@ -21,7 +24,9 @@ import {
   issueNow,
 } from './node.js';
 
-export const NO_COMMANDS: Commands = { dispatch() {}, copy() {}, clear() {} };
+type ImageTransient = [format: ImageFormat, size: readonly number[], options?: ImageOptions];
+
+export const NO_COMMANDS: Commands = { dispatch() {}, copy() {}, clear() {}, perform() {} };
 
 /** Runs nothing itself. It has the device so that a call can take scratch memory, as it will in earnest. */
 export class Checker extends CheckingRecorder {
@@ -81,9 +86,10 @@ export class Builder {
   #add(node: Node): void {
     this.#assertOpen();
     const ranges = node.uses.flatMap((use) => {
-      const { byteOffset: start, byteLength } = use.resource as DeviceBuffer;
+      const { byteOffset, byteLength } = use.resource as DeviceBuffer;
+      const [start, end] = isImage(use.resource) ? use.resource.span : [byteOffset, byteOffset + byteLength];
       const transient = transientOf(use, this.standIns);
-      return transient && byteLength ? { use, written: transient.written, start, end: start + byteLength } : [];
+      return transient && start < end ? { use, written: transient.written, start, end } : [];
     });
     for (const { use, written, start, end } of ranges) {
       if (!use.reads || (node.kind === 'copy' && node.staging?.isUnread)) continue;
@@ -91,21 +97,37 @@ export class Builder {
       if (!written.some(([from, to]) => from < end && start < to))
         fail('graph', `${what} that nothing has written: clear or fill it first`);
       // Only of a copy is it known that it reads every element.
-      if (node.kind === 'copy' && !node.staging && writtenUpTo(written, start) < end)
+      if (node.kind === 'copy' && !node.staging && !isImage(use.resource) && writtenUpTo(written, start) < end)
         fail('graph', `${what} that is only partly written: clear or fill it first`);
     }
     for (const { use, written, start, end } of ranges) if (use.writes) written.push([start, end]);
     this.nodes.push(node);
   }
 
-  #overwrite(name: string, resource: DeviceBuffer): Use {
-    const replaces = resource.length === this.standIns.get(resource.allocation)?.whole.length;
+  #overwrite(name: string, resource: Use['resource']): Use {
+    const whole = this.standIns.get((resource as DeviceBuffer).allocation)?.whole;
+    const replaces = isImage(whole)
+      ? resource === whole && whole.levels === 1
+      : whole && (resource as DeviceBuffer).length === whole.length;
     return { name, resource, reads: false, writes: true, replaces };
   }
 
-  transient(type: ElementType, length: number): DeviceBuffer {
+  transient(...given: [ElementType, number] | ImageTransient): DeviceBuffer | DeviceImage {
     this.#assertOpen();
-    if (type?.createBuffer) return type.createBuffer({ buffer: (field) => this.transient(field, length) }, length);
+    if (typeof given[0] !== 'string') return this.#transientBuffer(...(given as [ElementType, number]));
+    const { heap } = this.device;
+    const image = heap
+      .use()
+      .images()
+      .transientImage(heap, this, ...(given as ImageTransient));
+    this.standIns.set(image.whole.allocation, { kind: 'transient', ...image, written: [] });
+    return image.whole;
+  }
+
+  #transientBuffer(type: ElementType, length: number): DeviceBuffer {
+    this.#assertOpen();
+    if (type?.createBuffer)
+      return type.createBuffer({ buffer: (field) => this.#transientBuffer(field, length) }, length);
     const size = allocationSize(this.device.heap, type, length);
     const whole = this.#standIn(type, length);
     this.standIns.set(whole.allocation, { kind: 'transient', whole, size, written: [] });
@@ -114,7 +136,7 @@ export class Builder {
 
   /** For the primitives, which know that they write their scratch memory before they read it. */
   readonly scratch = (type: ElementType, length: number): DeviceBuffer => {
-    const whole = this.transient(type, length);
+    const whole = this.#transientBuffer(type, length);
     (this.standIns.get(whole.allocation) as Transient).written.push([0, whole.byteLength]);
     return whole;
   };
@@ -169,7 +191,7 @@ export class Builder {
 
   copy(from: DeviceBuffer, to: DeviceBuffer, staging?: Staging): void {
     if (from instanceof DeviceBuffer && from.copy) return from.copy(this, to);
-    this.#checker.copy(from, to);
+    this.#checker.copy(current(from), current(to));
     const uses = [
       { name: staging?.column ?? 'from', resource: from, reads: true, writes: false },
       this.#overwrite('to', to),
@@ -179,8 +201,14 @@ export class Builder {
 
   clear(buffer: DeviceBuffer): void {
     if (buffer instanceof DeviceBuffer && buffer.clear) return buffer.clear(this);
-    this.#checker.clear(buffer);
+    this.#checker.clear(current(buffer));
     this.#add({ kind: 'clear', name: 'clear', uses: [this.#overwrite('buffer', buffer)], buffer });
+  }
+
+  generateMipmaps(image: DeviceImage | Input): void {
+    this.#checker.generateMipmaps(current(image));
+    const uses = [{ name: 'image', resource: image, reads: true, writes: true }];
+    this.#add({ kind: 'mipmaps', name: 'generateMipmaps', uses, image });
   }
 
   pass(options: PassOptions, record: RecordPass): void {
@@ -191,8 +219,8 @@ export class Builder {
     const usesOf = (key: 'reads' | 'writes'): Use[] =>
       [options[key] ?? []].flat().flatMap((buffer, index) => {
         const what = `${key}[${index}]`;
-        const whole = asBuffer(`${name}: ${what}`, buffer);
-        return (whole.columns ?? [whole]).map((resource) => {
+        const whole = isImage(buffer) ? buffer : asBuffer(`${name}: ${what}`, buffer);
+        return ((whole as DeviceBuffer).columns ?? [whole]).map((resource) => {
           resource.memoryFor(`${name}: ${what}`, this.device.heap, this);
           return { name: what, resource, reads: key === 'reads', writes: key === 'writes' };
         });

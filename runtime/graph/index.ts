@@ -1,7 +1,7 @@
 // Command graphs. They are loaded when the first one is built.
-import type { Allocation } from '../core/allocation.js';
+import type { Allocation, Resource } from '../core/allocation.js';
 import type { Recorder } from '../core/api.js';
-import { createBuffer, type DeviceBuffer } from '../core/buffer.js';
+import { createBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
 import type { EncoderRecorder } from '../core/interop.js';
@@ -11,7 +11,7 @@ import { u32 } from '../lang/scalars.js';
 import type { Graph, GraphBuilder, GraphNode } from './api.js';
 import { Builder, Checker, NO_COMMANDS } from './builder.js';
 import { toMermaid } from './mermaid.js';
-import type { Node } from './node.js';
+import { memoryOf, type Node } from './node.js';
 import { Replay } from './replay.js';
 import { assignBlocks, dependencies, liveNodes } from './schedule.js';
 import { timeByTimestamps, usageChecks, warmUp, webGpuOf } from './webgpu.js';
@@ -25,7 +25,7 @@ class BuiltGraph implements Graph {
   readonly #builder: Builder;
   readonly #device: RuntimeDevice;
   readonly #live: readonly Node[];
-  readonly #blocks = new Map<Allocation, DeviceBuffer>();
+  readonly #blocks = new Map<Allocation, Resource>();
   #disposed = false;
 
   constructor(builder: Builder) {
@@ -35,14 +35,18 @@ class BuiltGraph implements Graph {
     this.#live = liveNodes(nodes, standIns);
     const live = new Set(this.#live);
     const after = dependencies(this.#live);
-    this.nodes = this.#live.map(({ kind, name }, index) => ({ kind, name, after: after[index] }));
+    this.nodes = this.#live.map(({ kind, name }, index) => ({
+      kind: kind === 'mipmaps' ? 'copy' : kind,
+      name,
+      after: after[index],
+    }));
     this.dropped = nodes.filter((node) => !live.has(node)).map(({ name }) => name);
 
     const blocks = assignBlocks(this.#live, standIns);
     this.memory = { logical: totalSize(blocks.flatMap((block) => block.transients)), physical: totalSize(blocks) };
     for (const { size, transients } of blocks) {
-      const buffer = createBuffer(device.heap, u32, size / 4);
-      for (const { whole } of transients) this.#blocks.set(whole.allocation, buffer);
+      const memory = transients[0].allocate?.() ?? createBuffer(device.heap, u32, size / 4);
+      for (const { whole } of transients) this.#blocks.set(whole.allocation, memory);
     }
   }
 
@@ -68,7 +72,7 @@ class BuiltGraph implements Graph {
   }
 
   #recycleBlocks(): void {
-    for (const { allocation } of this.#blocks.values()) allocation.heap.backend.recycle?.(allocation.memory);
+    for (const block of this.#blocks.values()) this.#device.heap.backend.recycle?.(memoryOf(block));
   }
 
   run(on?: Recorder): void {

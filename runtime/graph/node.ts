@@ -4,6 +4,8 @@ import type { CompiledKernel } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
 import type { Staging, CheckingRecorder } from '../core/recorder.js';
 import type { GeneralKernel } from '../constants/kernel.js';
+import type { Level } from '../images/backend.js';
+import type { DeviceImage, Region } from '../images/image.js';
 
 /** A value that is read afresh for each replay. */
 export class Input {
@@ -19,9 +21,12 @@ export function issueNow(on: CheckingRecorder, kernel: GeneralKernel, launch: An
 
 export interface Transient {
   readonly kind: 'transient';
-  readonly whole: DeviceBuffer;
+  readonly whole: DeviceBuffer | DeviceImage;
   /** Bytes to allocate. */
   readonly size: number;
+  /** Only an image has these. It shares memory only with those of the same key. */
+  readonly key?: string;
+  readonly allocate?: () => DeviceImage;
   /** The ranges that nodes so far have written, as start and end. */
   readonly written: [number, number][];
 }
@@ -42,8 +47,18 @@ export interface Use {
   readonly replaces?: boolean;
 }
 
+/** An image's levels have allocations of their own, and count as one here. */
+export const rootOf = ({ allocation }: Resource): Allocation => allocation.root ?? allocation;
+
+/** By a member, so that graphs do not bring the code for images. */
+export const isImage = (value: unknown): value is Region => (value as Region | undefined)?.boxFor !== undefined;
+
+/** The backend's buffer or texture. */
+export const memoryOf = (resource: Resource): unknown =>
+  isImage(resource) ? (resource.allocation.memory as Level).memory : resource.allocation.memory;
+
 /** Equal for two uses of the same memory. */
-export const identityOf = ({ resource }: Use): object => (resource instanceof Input ? resource : resource.allocation);
+export const identityOf = ({ resource }: Use): object => (resource instanceof Input ? resource : rootOf(resource));
 
 export function transientOf(use: Use, standIns: StandIns): Transient | undefined {
   const standIn = standIns.get(identityOf(use) as Allocation);
@@ -52,7 +67,7 @@ export function transientOf(use: Use, standIns: StandIns): Transient | undefined
 
 export type RecordPass = (
   encoder: GPUCommandEncoder | undefined,
-  resolve: (buffer: DeviceBuffer) => DeviceBuffer,
+  resolve: (resource: DeviceBuffer) => Resource,
 ) => void;
 
 export type Node = { readonly name: string; readonly uses: readonly Use[] } & (
@@ -62,7 +77,8 @@ export type Node = { readonly name: string; readonly uses: readonly Use[] } & (
       readonly launch: AnyLaunch | Input;
       readonly args: readonly unknown[];
     }
-  | { readonly kind: 'copy'; readonly from: DeviceBuffer; readonly to: DeviceBuffer; readonly staging?: Staging }
-  | { readonly kind: 'clear'; readonly buffer: DeviceBuffer }
+  | { readonly kind: 'copy'; readonly from: Use['resource']; readonly to: Use['resource']; readonly staging?: Staging }
+  | { readonly kind: 'mipmaps'; readonly image: Use['resource'] }
+  | { readonly kind: 'clear'; readonly buffer: Use['resource'] }
   | { readonly kind: 'pass'; readonly record: RecordPass }
 );

@@ -1,12 +1,13 @@
-import type { Allocation } from '../core/allocation.js';
+import type { Allocation, Resource } from '../core/allocation.js';
 import { asBuffer, DeviceBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
 import type { AnyLaunch } from '../core/launch.js';
 import { typeName } from '../core/type-name.js';
 import type { CheckingRecorder } from '../core/recorder.js';
+import type { DeviceImage } from '../images/image.js';
 import type { Builder } from './builder.js';
-import { identityOf, Input, type Node, issueNow } from './node.js';
+import { identityOf, Input, isImage, issueNow, rootOf, type Node } from './node.js';
 import { encoderFor, webGpuOf } from './webgpu.js';
 
 const contentsOf = ({ length, type }: DeviceBuffer): string => `${length} of ${typeName(type.layout)}`;
@@ -16,10 +17,10 @@ export class Replay {
   readonly #device: RuntimeDevice;
   readonly #values: Map<Input, unknown>;
   readonly #buffers = new Map<Allocation, DeviceBuffer>();
-  readonly #blocks: ReadonlyMap<Allocation, DeviceBuffer>;
+  readonly #blocks: ReadonlyMap<Allocation, Resource>;
 
   /** `blocks` has the memory of each transient. */
-  constructor({ device, inputs, standIns }: Builder, blocks: ReadonlyMap<Allocation, DeviceBuffer>) {
+  constructor({ device, inputs, standIns }: Builder, blocks: ReadonlyMap<Allocation, Resource>) {
     this.#device = device;
     this.#blocks = blocks;
     this.#values = new Map(inputs.map((input) => [input, input.read()]));
@@ -37,8 +38,11 @@ export class Replay {
     if (value instanceof Input) {
       return this.#values.has(value) ? this.#values.get(value) : fail('foreign', 'An input belongs to another graph');
     }
+    const image = isImage(value) && this.#blocks.get(rootOf(value));
+    if (image) return value.within(image as DeviceImage);
     if (!(value instanceof DeviceBuffer)) return value;
-    const real = this.#blocks.get(value.allocation) ?? this.#buffers.get(value.allocation);
+    const real =
+      (this.#blocks.get(value.allocation) as DeviceBuffer | undefined) ?? this.#buffers.get(value.allocation);
     return real
       ? new DeviceBuffer(real.allocation, value.type, value.length, real.byteOffset + value.byteOffset)
       : value;
@@ -64,6 +68,8 @@ export class Replay {
         return on.copy(resolve(node.from), resolve(node.to));
       case 'clear':
         return on.clear(resolve(node.buffer));
+      case 'mipmaps':
+        return on.generateMipmaps(resolve(node.image));
       case 'pass':
         return this.#issuePass(node, on === this.#device);
     }
@@ -71,7 +77,7 @@ export class Replay {
 
   #issuePass({ name, uses, record }: Node & { kind: 'pass' }, forReal: boolean): void {
     const resolved = uses.map((use) => {
-      const buffer = this.#resolve(use.resource) as DeviceBuffer;
+      const buffer = this.#resolve(use.resource) as Resource;
       buffer.memoryFor(`${name}: ${use.name}`);
       return [buffer, use.writes] as const;
     });
@@ -79,7 +85,7 @@ export class Replay {
     const backend = webGpuOf(this.#device);
     const resolve = (buffer: DeviceBuffer): DeviceBuffer => {
       if (buffer?.mapColumns) return buffer.mapColumns(resolve);
-      const declared = uses.some(({ resource }) => (resource as DeviceBuffer).allocation === buffer?.allocation);
+      const declared = uses.some((use) => buffer?.allocation && identityOf(use) === rootOf(buffer));
       return declared
         ? (this.#resolve(buffer) as DeviceBuffer)
         : fail('graph', `${name} uses a buffer that is not among its reads and writes`);

@@ -33,7 +33,7 @@ export function dependencies(nodes: readonly Node[]): number[][] {
   });
 }
 
-/** One buffer, which transients have to themselves in turn. */
+/** One buffer or image, which transients have to themselves in turn. */
 export interface Block {
   size: number;
   readonly transients: Transient[];
@@ -56,10 +56,10 @@ export function assignBlocks(nodes: readonly Node[], standIns: StandIns): Block[
     for (const transient of transients.filter((candidate) => !blockOf.has(candidate))) {
       // The smallest block that is large enough, or else the largest, which then grows.
       idle.sort((a, b) => a.size - b.size);
-      const [block = { size: 0, transients: [] }] = idle.splice(
-        idle.findIndex(({ size }) => size >= transient.size),
-        1,
-      );
+      const alike = idle.filter(({ transients: [{ key }] }) => key === transient.key);
+      const reused = alike.find(({ size }) => size >= transient.size) ?? alike.at(-1);
+      if (reused) idle.splice(idle.indexOf(reused), 1);
+      const block = reused ?? { size: 0, transients: [] };
       block.size = Math.max(block.size, transient.size);
       block.transients.push(transient);
       blockOf.set(transient, block);

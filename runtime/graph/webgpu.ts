@@ -1,11 +1,12 @@
 // What a graph does on WebGPU alone. It imports no code of that backend, which a bundler would make one more chunk.
 import type { ByteRange, Dispatch } from '../core/backend.js';
-import type { DeviceBuffer } from '../core/buffer.js';
+import type { Resource } from '../core/allocation.js';
 import type { RuntimeDevice } from '../core/device.js';
 import type { Commands } from '../core/recorder.js';
 import type { WebGpuBackend } from '../webgpu/backend.js';
 import { COPY_DST, COPY_SRC, QUERY_RESOLVE } from '../webgpu/flags.js';
 import type { Memory, Texture } from '../webgpu/tracked.js';
+import { memoryOf } from './node.js';
 
 export const webGpuOf = (device: RuntimeDevice): WebGpuBackend | undefined =>
   device.backend === 'webgpu' ? (device.heap.use() as WebGpuBackend) : undefined;
@@ -15,6 +16,7 @@ const allows = ({ memory }: ByteRange<Memory>, usage: number): boolean => (memor
 /** Hands on only the copies and clears that the backend refuses: those of a wrapped buffer that lacks the usage. */
 export const usageChecks = (backend: WebGpuBackend): Commands => ({
   dispatch() {},
+  perform() {},
   copy(from: ByteRange<Memory>, to: ByteRange<Memory>) {
     if (!allows(from, COPY_SRC) || !allows(to, COPY_DST)) backend.copy(from, to);
   },
@@ -34,9 +36,9 @@ export function warmUp({ stream, dispatcher }: WebGpuBackend, dispatch: Dispatch
 /** The encoder for a pass of the caller's, whose buffers then share in the fate of the submit. */
 export function encoderFor(
   { stream }: WebGpuBackend,
-  uses: readonly (readonly [DeviceBuffer, writes: boolean])[],
+  uses: readonly (readonly [Resource, writes: boolean])[],
 ): GPUCommandEncoder {
-  stream.use(uses.map(([buffer, writes]) => ({ memory: buffer.allocation.memory as Memory, writes })));
+  stream.use(uses.map(([resource, writes]) => ({ memory: memoryOf(resource) as Memory, writes })));
   return stream.encoder();
 }
 

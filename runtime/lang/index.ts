@@ -5,7 +5,16 @@ export type { DataType, StructType } from './data-type.js';
 export { frexp, modf } from './float-parts.js';
 export * from './geometry.js';
 export * from './ids.js';
-export type { Image2D, Image3D, SampleOptions, Texture2D, Texture3D } from './images.js';
+export type {
+  Image2D,
+  Image2DArray,
+  Image3D,
+  SampleOptions,
+  Texture2D,
+  Texture2DArray,
+  Texture3D,
+  TextureCube,
+} from './images.js';
 export * from './kernel.js';
 export * from './inverse.js';
 export * from './matrices.js';
@@ -23,4 +32,5 @@ export { f64, i64, u64 } from './wide-scalars.js';
 // Brings the source of `sample` and of the array methods into every program that imports this file.
 export type {} from './arrays.js';
 export type {} from './standard.js';
+export type {} from './layers.js';
 export type {} from './sampling.js';

@@ -8,7 +8,7 @@ type Address = SampleOptions['address'];
 
 interface Texels<Position> {
   readonly size: Position;
-  /** A load with no check. Only this file has it. */
+  /** A load with no check. Only this file and layers.ts have it. */
   loadInside(at: Position): vec4f;
 }
 

@@ -1,8 +1,8 @@
 import type { CompiledKernel } from '../core/format.js';
 import { memoize } from '../core/layout.js';
+import type { ImageArgument } from '../images/backend.js';
 import type { WebGpuBackend } from '../webgpu/backend.js';
-import type { Entry } from '../webgpu/program.js';
-import type { Texture, Tracked } from '../webgpu/tracked.js';
+import type { Bound, Entry } from '../webgpu/program.js';
 import type { Sampler } from './format.js';
 
 const ADDRESS_MODES = { clamp: 'clamp-to-edge', repeat: 'repeat', mirror: 'mirror-repeat' } as const;
@@ -18,14 +18,14 @@ export function withFilteringEntries(kernel: CompiledKernel, samplers: readonly 
   return { ...kernel, parameters };
 }
 
-/** A sampler is bound as a texture is, by its view. With the oldest id, it never keeps a bind group alive. */
+/** With the oldest id, a sampler never keeps a bind group alive. */
 const samplersOf = memoize((device: GPUDevice) =>
-  memoize(({ filter, address }: Sampler): Tracked & { readonly handle: { createView(): GPUSampler } } => {
+  memoize(({ filter, address }: Sampler): Bound => {
     const mode = ADDRESS_MODES[address];
     const modes = { addressModeU: mode, addressModeV: mode, addressModeW: mode };
     const sampler = device.createSampler({ minFilter: filter, magFilter: filter, ...modes });
     const fine = Promise.resolve(undefined);
-    return { id: 0, created: fine, outcome: fine, internal: true, handle: { createView: () => sampler } };
+    return { memory: { id: 0, created: fine, outcome: fine, internal: true }, offset: 0, view: sampler };
   }),
 );
 
@@ -35,6 +35,7 @@ export function webGpuSamplers(
   resources: readonly unknown[],
 ): unknown[] | undefined {
   const isFilterable = ({ texture }: Sampler): boolean =>
-    !(resources[texture] as Texture).shape.format.endsWith('32float') || device.features.has('float32-filterable');
+    !/32float|depth/.test((resources[texture] as ImageArgument).level.shape.format) ||
+    device.features.has('float32-filterable');
   return samplers.every(isFilterable) ? samplers.map((sampler) => samplersOf(device)(sampler)) : undefined;
 }

@@ -1,16 +1,16 @@
 // Finds where contents differ from the right values.
 import { DeviceBuffer } from '../core/buffer.js';
 import type { Layout } from '../core/format.js';
-import { DeviceImage } from '../core/image.js';
 import { membersOf, memoize } from '../core/layout.js';
 import { texelFormat } from '../core/texels.js';
+import { Region } from '../images/image.js';
 import { assertTolerance, gapBetween, type NumberKind, type Tolerance } from './tolerance.js';
 
 const MAX_SHOWN = 8;
 
-export type Resource = DeviceBuffer | DeviceImage;
+export type Resource = DeviceBuffer | Region;
 export const isResource = (value: unknown): value is Resource =>
-  value instanceof DeviceBuffer || value instanceof DeviceImage;
+  value instanceof DeviceBuffer || value instanceof Region;
 
 type Key = string | number;
 type Composite = Readonly<Record<Key, unknown>>;
@@ -121,7 +121,7 @@ class Comparison {
     if (next !== right.length) this.differ(`has ${next} numbers, not ${right.length}`);
   }
 
-  texels({ format, width, height, shape }: DeviceImage, actual: ArrayLike<number>, right: unknown): void {
+  texels({ format, width, height, shape }: Region, actual: ArrayLike<number>, right: unknown): void {
     const numbers = Array.isArray(right)
       ? right.flatMap((texel) => (isList(texel) ? Array.from(texel) : [texel]))
       : right;
@@ -129,7 +129,7 @@ class Comparison {
       return this.differ(`has ${actual.length} numbers, not ${isList(numbers) ? numbers.length : String(right)}`);
     }
     const { channels, kind } = texelFormat(format);
-    const floatKind = format === 'rgba16float' ? 'f16' : 'f32';
+    const floatKind = format.endsWith('16float') ? 'f16' : 'f32';
     const numberKind = kind === 'float' ? floatKind : kind.endsWith('norm') ? 'norm' : 'integer';
     for (let index = 0; index < actual.length; index++) {
       this.number(numberKind, actual[index], numbers[index], () => {
@@ -160,13 +160,13 @@ export function differences(
   source?: Resource,
 ): string | undefined {
   const comparison = new Comparison(tolerance);
-  if (source instanceof DeviceImage) comparison.texels(source, actual as ArrayLike<number>, right);
+  if (source instanceof Region) comparison.texels(source, actual as ArrayLike<number>, right);
   else comparison.values(actual, right, source && layoutOf(source));
   return comparison.summary();
 }
 
-const describeImage = ({ format, shape }: DeviceImage): string =>
-  `${shape.size.slice(0, shape.dimensions).join(' × ')} ${format}`;
+const describeImage = ({ format, size, shape }: Region): string =>
+  `${size.slice(0, shape.dimensions).join(' × ')} ${format}`;
 
 /** Like `differences`, where either side may be a buffer or an image. Both are read as of this call. */
 export async function readDifferences(
@@ -174,7 +174,7 @@ export async function readDifferences(
   right: unknown,
   tolerance: Tolerance,
 ): Promise<string | undefined> {
-  if (actual instanceof DeviceImage && right instanceof DeviceImage && describeImage(actual) !== describeImage(right)) {
+  if (actual instanceof Region && right instanceof Region && describeImage(actual) !== describeImage(right)) {
     return `The image is ${describeImage(actual)}, not ${describeImage(right)}`;
   }
   const [got, wanted] = await Promise.all([actual, right].map((side) => (isResource(side) ? side.read() : side)));

@@ -5,6 +5,7 @@ import type { Backend, ByteRange, Dispatch } from '../core/backend.js';
 import { createBuffer, type DeviceBuffer } from '../core/buffer.js';
 import { isWritten } from '../core/format.js';
 import { memoize, roundUp } from '../core/layout.js';
+import type { Box, Level } from '../images/backend.js';
 import { u32 } from '../lang/scalars.js';
 import { Flags } from './flags.js';
 
@@ -27,8 +28,17 @@ function union(all: readonly Runs[]): Runs {
   return joined;
 }
 
-/** Of a range, or of an image on any backend. */
-const memoryOf = (resource: unknown): object => (resource as { memory?: object }).memory ?? (resource as object);
+/** Of a range, or of an image's level, box or argument. */
+function memoryOf(resource: unknown): object {
+  const { level, memory } = resource as { level?: Level; memory?: unknown };
+  return (level?.memory ?? memory) as object;
+}
+
+type Changed = Pick<Box, 'level' | 'isWhole'> | ByteRange<unknown>;
+
+/** On WebGPU an image's levels are one memory. */
+const replacesAll = (to: Changed): boolean =>
+  'level' in to ? to.isWhole && to.level.levels[0].memory !== to.level.levels[1]?.memory : isWhole(to);
 
 function isWhole({ memory, offset, size }: ByteRange<unknown>): boolean {
   const sized = memory as { size?: number; byteLength?: number };
@@ -120,13 +130,16 @@ class Watch {
       },
       images: () => {
         const images = backend.images();
+        const change = (to: Changed, _done: void, from?: object): void =>
+          this.overwrite(to, replacesAll(to), from ? [this.#sourcesOf(from)] : []);
         return {
           ...images,
-          read: (texture) => this.read(texture, images.read(texture)),
-          write: (texture, bytes) => {
-            images.write(texture, bytes);
-            this.overwrite(texture, true);
-          },
+          read: (from) => this.read(from, images.read(from)),
+          write: (to, bytes) => change(to, images.write(to, bytes)),
+          upload: (to, picture) => change(to, images.upload(to, picture)),
+          copy: (from, to) => change(to, images.copy(from, to), from),
+          clear: (box) => change(box, images.clear(box)),
+          shrink: (from, to) => change({ level: to, isWhole: true }, images.shrink(from, to), from),
         };
       },
     };

@@ -1,11 +1,12 @@
-import type { Backend, ByteRange, Dispatch, Images, Limits } from '../core/backend.js';
+import type { Backend, ByteRange, Dispatch, Limits } from '../core/backend.js';
 import { fail } from '../core/errors.js';
 import { isWritten, type Access, type CompiledKernel } from '../core/format.js';
 import { programOf } from '../core/programs.js';
+import type { Images } from '../images/backend.js';
+import type { Webgl2Images } from '../images/webgl2/index.js';
 import { Context } from './context.js';
 import { countThreads, Launcher, type Resource } from './launch.js';
 import { Memory } from './memory.js';
-import { wordsInTexel } from './program.js';
 import { Queue, type Work } from './queue.js';
 import { assertRuns } from './support.js';
 
@@ -16,7 +17,8 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   readonly limits: Limits;
   readonly lost: Promise<Error>;
   readonly context: Context;
-  readonly #queue: Queue;
+  readonly queue: Queue;
+  declare images: () => Images & Webgl2Images;
   readonly #launcher: Launcher;
   readonly #supported = new WeakSet<CompiledKernel>();
   /** One handle is one memory, or passing it twice would go unnoticed. */
@@ -24,12 +26,12 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
 
   constructor(
     private readonly gl: WebGL2RenderingContext,
-    private readonly borrowed: boolean,
+    readonly borrowed: boolean,
   ) {
     this.context = new Context(gl, borrowed);
-    this.#queue = new Queue(this.context);
+    this.queue = new Queue(this.context);
     this.#launcher = new Launcher(this.context);
-    this.lost = this.#queue.lost;
+    this.lost = this.queue.lost;
     const { maxBytes, rowShift } = this.context;
     const side = 1 << rowShift;
     this.limits = { maxBufferSize: maxBytes, maxBindingSize: maxBytes, maxImageSize2D: side, maxImageSize3D: side };
@@ -47,7 +49,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
 
   async prepare(kernel: CompiledKernel): Promise<void> {
     const { gl, context } = this;
-    this.#queue.assertAlive();
+    this.queue.assertAlive();
     const passes = programOf(kernel, 'webgl2').plans[0].phases.flatMap((phase) => phase.passes);
     const started = passes.map((pass) => context.programs.start(pass).program);
     const parallel = gl.getExtension('KHR_parallel_shader_compile');
@@ -56,7 +58,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
       parallel &&
       started.some((program) => gl.getProgramParameter(program, parallel.COMPLETION_STATUS_KHR) === false)
     );
-    this.#queue.assertAlive();
+    this.queue.assertAlive();
     context.state.preserve(() => passes.forEach((pass) => context.programs.get(pass)));
   }
 
@@ -68,7 +70,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     const launch = grid.kind === 'threads' ? { ...grid, threads: [...grid.threads] as const } : { ...grid };
     const memories = (test: (access: Access) => boolean): Memory[] =>
       kernel.parameters.flatMap((p, k) => (p.kind !== 'uniform' && test(p.access) ? resources[k].memory : []));
-    this.#change(
+    this.change(
       [...memories((access) => access.startsWith('read')), ...('counts' in grid ? [grid.counts.memory] : [])],
       memories(isWritten),
       () => this.#launcher.run(kernel, launch, resources, uniforms),
@@ -81,7 +83,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
 
   destroyBuffer(memory: Memory): void {
     if (memory.exposed) for (const [handle, known] of this.#handles) if (known === memory) this.#handles.delete(handle);
-    this.#queue.submit(
+    this.queue.submit(
       [memory],
       asWork(() => memory.destroy()),
       () => {},
@@ -89,7 +91,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   }
 
   write(to: Range, given: Uint8Array): void {
-    const bytes = this.#queue.idle ? given : given.slice();
+    const bytes = this.queue.idle ? given : given.slice();
     this.#replace([], to, ({ memory, offset, size }) =>
       this.context.withBuffer(memory.overwrite(offset, size), (target) => this.gl.bufferSubData(target, offset, bytes)),
     );
@@ -99,8 +101,8 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     const range = { ...from };
     return new Promise((resolve, reject) => {
       const read = (): void =>
-        void this.#queue.read(range, (result) => (result instanceof Error ? reject : resolve)(result as ArrayBuffer));
-      this.#queue.submit([range.memory], asWork(read), reject);
+        void this.queue.read(range, (result) => (result instanceof Error ? reject : resolve)(result as ArrayBuffer));
+      this.queue.submit([range.memory], asWork(read), reject);
     });
   }
 
@@ -115,11 +117,11 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   }
 
   recycle(memory: Memory): void {
-    this.#change([], [memory], () => void (memory.error = undefined));
+    this.change([], [memory], () => void (memory.error = undefined));
   }
 
   expose(memory: Memory): WebGLBuffer {
-    this.#queue.drain();
+    this.queue.drain();
     const buffer = this.context.state.preserve(() => memory.buffer());
     memory.exposed = true;
     this.#handles.set(buffer, memory);
@@ -146,22 +148,9 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     if (--memory.wraps === 0 && memory.borrowed) this.destroyBuffer(memory);
   }
 
-  images(): Images<Resource> {
-    return {
-      create: (shape) => {
-        const [width, height, depth] = shape.size;
-        const size = 4 * wordsInTexel(shape.format) * width * height * depth;
-        return { memory: this.createBuffer(size), offset: 0, size, shape };
-      },
-      destroy: ({ memory }) => this.destroyBuffer(memory),
-      write: (image, bytes) => this.write(image, bytes),
-      read: (image) => this.read(image),
-    };
-  }
-
   dispose(): void {
-    this.#queue.dispose();
-    if (this.#queue.lostError) return;
+    this.queue.dispose();
+    if (this.queue.lostError) return;
     for (const memory of this.#handles.values()) memory.destroy();
     this.#launcher.dispose();
     this.context.dispose();
@@ -172,14 +161,14 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   /** Queues work that gives every byte of the range a new value. */
   #replace(inputs: Memory[], to: Range, work: (to: Range) => void): void {
     const range = { ...to };
-    this.#change(inputs, [range.memory], () => {
+    this.change(inputs, [range.memory], () => {
       if (range.size === range.memory.size) range.memory.error = undefined;
       work(range);
     });
   }
 
   /** Queues work. If it fails, or an input is the result of work that did, reads of the outputs reject. */
-  #change(inputs: Memory[], outputs: Memory[], work: () => Work | void): void {
+  change(inputs: Memory[], outputs: Memory[], work: () => Work | void): void {
     const memories = [...inputs, ...outputs];
     const checked = (): Work | void => {
       for (const { error } of inputs) if (error) throw error;
@@ -187,7 +176,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
       for (const memory of memories) memory.assertExists();
       return work();
     };
-    this.#queue.submit(memories, asWork(checked), (error) => {
+    this.queue.submit(memories, asWork(checked), (error) => {
       for (const memory of outputs) memory.error = error;
     });
   }

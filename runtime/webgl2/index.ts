@@ -2,6 +2,7 @@ import { wrongArgument } from '../core/arguments.js';
 import type { Backend } from '../core/backend.js';
 import { fail } from '../core/errors.js';
 import type { DeviceOptions } from '../core/options.js';
+import { loadWebgl2Images } from '../images/load.js';
 import { Webgl2Backend } from './backend.js';
 
 export async function createBackend({ context }: DeviceOptions): Promise<Backend> {
@@ -9,7 +10,10 @@ export async function createBackend({ context }: DeviceOptions): Promise<Backend
   const gl = context ?? createContext();
   if (!gl) fail('unavailable', 'There is no WebGL2 here');
   if (gl.isContextLost()) fail('unavailable', 'The WebGL2 context is lost');
-  return new Webgl2Backend(gl, context !== undefined);
+  const addImages = await loadWebgl2Images();
+  const backend = new Webgl2Backend(gl, context !== undefined);
+  addImages(backend);
+  return backend;
 }
 
 function createContext(): WebGL2RenderingContext | null | undefined {

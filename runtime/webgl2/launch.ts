@@ -1,5 +1,6 @@
 // Runs a kernel: picks its plan, cuts the launch into batches, and follows the schedule for each.
-import type { ByteRange, Grid, ImageShape } from '../core/backend.js';
+import type { ByteRange, Grid } from '../core/backend.js';
+import type { ImageShape } from '../images/backend.js';
 import { assertWithin } from '../core/errors.js';
 import { LAUNCH_OFFSETS, type CompiledKernel } from '../core/format.js';
 import { programOf } from '../core/programs.js';

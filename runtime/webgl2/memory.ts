@@ -14,9 +14,6 @@ export class Memory {
   error?: unknown;
   /** How many buffers wrap it. */
   wraps = 0;
-  /** The texture that samplers read an image from, and whether it is up to date. */
-  declare copy?: WebGLTexture;
-  declare isCopied?: boolean;
   readonly width: number;
   readonly height: number;
   #handle: WebGLBuffer;
@@ -108,7 +105,6 @@ export class Memory {
   /** Notes a change to a side that was up to date. */
   changed(side: Side, offset: number, size: number): void {
     if (!size) return;
-    this.isCopied = false;
     this.stale = {
       side: side === 'buffer' ? 'texture' : 'buffer',
       from: Math.min(this.stale?.from ?? offset, offset & ~3),
@@ -146,6 +142,5 @@ export class Memory {
     if (!this.borrowed) gl.deleteBuffer(this.#handle);
     gl.deleteBuffer(this.#twin?.buffer ?? null);
     gl.deleteTexture(this.#image ?? null);
-    gl.deleteTexture(this.copy ?? null);
   }
 }

@@ -1,10 +1,10 @@
-import type { Backend, ByteRange, Dispatch, Images, Limits } from '../core/backend.js';
+import type { Backend, ByteRange, Dispatch, Limits } from '../core/backend.js';
 import type { CompiledKernel, Feature } from '../core/format.js';
 import { roundUp, UNALIGNED } from '../core/layout.js';
 import type { DeviceOptions } from '../core/options.js';
+import type { Images } from '../images/backend.js';
 import { Dispatcher } from './dispatcher.js';
 import { COPY_DST, COPY_SRC, INDEX, INDIRECT, STORAGE, UNIFORM, VERTEX } from './flags.js';
-import { imagesOf } from './images.js';
 import { adopt } from './interop.js';
 import { recordInto } from './ledger.js';
 import { Logs } from './logs.js';
@@ -26,6 +26,7 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   readonly reader: Reader;
   /** The memories whose handles are out. */
   readonly byHandle = new WeakMap<GPUBuffer, Memory>();
+  declare images: () => Images;
   readonly #options: DeviceOptions;
   #logs?: Logs;
   #disposed = false;
@@ -149,10 +150,6 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
 
   record(encoder: GPUCommandEncoder, work: () => void): void {
     recordInto(this, encoder, work);
-  }
-
-  images(): Images<Texture> {
-    return imagesOf(this);
   }
 
   dispose(): void {

@@ -3,13 +3,13 @@ import { assertWithin } from '../core/errors.js';
 import { isWritten, MAX_COUNT, type CompiledKernel, type ShaderVariant, type Triple } from '../core/format.js';
 import { memoize } from '../core/layout.js';
 import { dispatchIndirect, guessThreads } from './indirect.js';
-import { Program, type Binding } from './program.js';
+import { Program, type Binding, type Bound } from './program.js';
 import type { Stream } from './stream.js';
 import { whole, type Memory, type Texture, type Use } from './tracked.js';
 
 /** Encodes runs. */
 export class Dispatcher {
-  readonly programOf: (kernel: CompiledKernel) => Program;
+  programOf: (kernel: CompiledKernel) => Program;
   readonly maxBindingSize: number;
   /** Set by tuning. Gives a variant's index, or nothing for the default. */
   choose?: (kernel: CompiledKernel, threads: number) => number | undefined;
@@ -91,8 +91,7 @@ export class Dispatcher {
       const parameter = parameters[index];
       if (parameter.kind === 'uniform' || parameter.access === 'none') continue;
       const writes = isWritten(parameter.access);
-      if (parameter.kind === 'image')
-        bindings.push({ binding: index + 1, writes, memory: resources[index] as Texture });
+      if (parameter.kind === 'image') bindings.push({ binding: index + 1, writes, ...(resources[index] as Bound) });
       else {
         const range = resources[index] as ByteRange<Memory>;
         const bound = this.#bind(index + 1, writes, range, parameter.stride);

@@ -11,6 +11,4 @@ export const QUERY_RESOLVE = 0x200;
 
 /** A texture's COPY_SRC and COPY_DST. */
 export const TEXTURE_COPIES = 0x3;
-/** A texture's COPY_SRC, COPY_DST, TEXTURE_BINDING and STORAGE_BINDING. */
-export const IMAGE_USAGE = 0xf;
 export const COMPUTE_STAGE = 0x4;

@@ -1,17 +1,20 @@
 // One kernel on one device: whether it fits, which variant a launch gets, and its pipelines and bind groups.
-import type { ByteRange } from '../core/backend.js';
 import { isWritten, type CompiledKernel, type Feature, type Parameter, type ShaderVariant } from '../core/format.js';
 import { programOf, refuse } from '../core/programs.js';
 import { COMPUTE_STAGE } from './flags.js';
-import { imageEntry } from './images.js';
-import { track, watch, type Memory, type Texture, type Tracked } from './tracked.js';
+import { track, watch, type Memory, type Tracked } from './tracked.js';
 
 export type Pipeline = Tracked & { readonly handle: GPUComputePipeline };
 
-/** Memory from an offset that WebGPU allows, or a texture. */
-export type Binding = { readonly binding: number; readonly writes: boolean } & (
-  ByteRange<Memory> | { readonly memory: Texture }
-);
+/** A buffer from an offset that WebGPU allows; or a sampler or a texture's view, which the offset tells from its others. */
+export interface Bound {
+  readonly memory: Tracked;
+  readonly offset: number;
+  readonly size?: number;
+  readonly view?: GPUBindingResource;
+}
+
+export type Binding = Bound & { readonly binding: number; readonly writes: boolean };
 
 const MAX_GROUPS_AN_OBJECT = 4096;
 
@@ -20,9 +23,10 @@ export const featuresOf = ({ features }: GPUDevice): Feature[] =>
 
 export type Entry = Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'>;
 
-function entryOf(parameter: Parameter): Entry | undefined {
+/** The code for images has given each of its parameters an entry. */
+function entryOf(parameter: Parameter & { entry?: Entry }): Entry | undefined {
   if (parameter.kind === 'uniform' || parameter.access === 'none') return undefined;
-  if (parameter.kind === 'image') return imageEntry(parameter);
+  if (parameter.kind === 'image') return parameter.entry;
   return { buffer: { type: isWritten(parameter.access) ? 'storage' : 'read-only-storage' } };
 }
 
@@ -36,12 +40,9 @@ function excessOf(
   const { limits } = device;
   const missing = (variant.features ?? kernel.features).find((each) => !featuresOf(device).includes(each));
   if (missing) return `this device lacks the feature ${missing}`;
-  const count = (kind: keyof Entry): number => entries.filter((entry) => entry[kind]).length;
   const [x, y, z] = variant.workgroupSize;
   const needs = {
-    maxStorageBuffersPerShaderStage: count('buffer') - 1,
-    maxStorageTexturesPerShaderStage: count('storageTexture'),
-    maxSampledTexturesPerShaderStage: count('texture'),
+    maxStorageBuffersPerShaderStage: entries.filter(({ buffer }) => buffer).length - 1,
     maxUniformBufferBindingSize: kernel.uniformSize,
     maxComputeWorkgroupStorageSize: kernel.sharedSize,
     maxComputeInvocationsPerWorkgroup: x * y * z,
@@ -141,19 +142,17 @@ export class Program {
     let key = `${layout.id}`;
     for (const binding of bindings) {
       if (binding.memory.id > newest.id) newest = binding.memory;
-      key +=
-        'offset' in binding && binding.offset ? ` ${binding.memory.id}+${binding.offset}` : ` ${binding.memory.id}`;
+      key += ` ${binding.memory.id}+${binding.offset}`;
     }
     const groups = (newest.groups ??= new Map<string, GPUBindGroup>());
     if (!groups.has(key)) {
       if (groups.size >= MAX_GROUPS_AN_OBJECT) groups.delete(groups.keys().next().value!);
-      const resourceOf = (bound: Binding): GPUBindingResource =>
-        'offset' in bound
-          ? { buffer: bound.memory.handle, offset: bound.offset, size: bound.size }
-          : bound.memory.handle.createView();
       // A bad group fails the submit that uses it, which is where the error is reported.
       void watch(this.#device, () => {
-        const entries = bindings.map((bound) => ({ binding: bound.binding, resource: resourceOf(bound) }));
+        const entries = bindings.map(({ binding, memory, offset, size, view }): GPUBindGroupEntry => ({
+          binding,
+          resource: view ?? { buffer: (memory as Memory).handle, offset, size },
+        }));
         entries.push({ binding: 0, resource: { buffer: uniforms.handle, size: this.kernel.uniformSize } });
         groups.set(key, this.#device.createBindGroup({ layout: layout.handle, entries }));
       });

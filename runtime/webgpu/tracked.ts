@@ -1,5 +1,5 @@
 // WebGPU reports errors late and to nobody in particular. Here they follow the data, to the reads that depend on it.
-import type { ByteRange, ImageShape } from '../core/backend.js';
+import type { ByteRange } from '../core/backend.js';
 import { TypekernelError } from '../core/errors.js';
 
 /** Resolves, never rejects, with what went wrong, if anything did. */
@@ -27,10 +27,8 @@ export interface Memory extends Tracked {
   readonly usage: number;
 }
 
-export interface Texture extends Tracked {
-  readonly handle: GPUTexture;
-  readonly shape: ImageShape;
-}
+/** A run's image or sampler, which only the code for images looks into. */
+export type Texture = object;
 
 /** What one command does with an object. */
 export interface Use {

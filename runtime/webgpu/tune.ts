@@ -7,6 +7,7 @@ import { isWritten, type ShaderVariant } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
 import { roundUp } from '../core/layout.js';
 import type { ColumnsKernel, Issue } from '../core/recorder.js';
+import type { ImageArgument, Level } from '../images/backend.js';
 import type { WebGpuBackend } from './backend.js';
 import { addChoice, hashOf, PROFILE_FORMAT, profileOf } from './profile.js';
 import type { Memory, Texture } from './tracked.js';
@@ -23,7 +24,8 @@ const REQUIRED_GAIN = 1.02;
 /** The run, on copies of all that it could change. */
 class Rehearsal {
   readonly run: Run;
-  readonly #copies: (Memory | Texture)[] = [];
+  readonly #copies: Memory[] = [];
+  readonly #images: Level[] = [];
   readonly #restores: (() => void)[] = [];
   readonly #fence: ByteRange<Memory>;
 
@@ -33,7 +35,7 @@ class Rehearsal {
   ) {
     const copies = kernel.parameters.map((parameter, index) => {
       if (parameter.kind === 'uniform' || !isWritten(parameter.access)) return resources[index];
-      if (parameter.kind === 'image') return this.#copyImage(resources[index] as Texture);
+      if (parameter.kind === 'image') return this.#copyImage(resources[index] as ImageArgument);
       return this.#copyRange(resources[index] as ByteRange<Memory>, parameter.stride);
     });
     this.run = { kernel, grid, resources: copies, uniforms: uniforms.slice() };
@@ -52,17 +54,13 @@ class Rehearsal {
     return copy;
   }
 
-  #copyImage(original: Texture): Texture {
-    const { stream } = this.backend;
-    const copy = this.backend.images().create(original.shape);
-    this.#copies.push(copy);
-    this.#restores.push(() => {
-      stream.use([{ memory: original }, { memory: copy, writes: true }]);
-      stream
-        .encoder()
-        .copyTextureToTexture({ texture: original.handle }, { texture: copy.handle }, [...original.shape.size]);
-    });
-    return copy;
+  #copyImage({ level }: ImageArgument): ImageArgument {
+    const images = this.backend.images();
+    const copy = images.create({ ...level.shape, levels: 1 });
+    const box = { origin: [0, 0, 0], size: level.shape.size, isWhole: true } as const;
+    this.#images.push(copy);
+    this.#restores.push(() => images.copy({ level, ...box }, { level: copy, ...box }));
+    return { level: copy, memory: copy.memory, count: 1 };
   }
 
   /** Waits for all work so far, and throws if that failed. */
@@ -100,6 +98,7 @@ class Rehearsal {
 
   dispose(): void {
     for (const copy of this.#copies) this.backend.stream.destroy(copy);
+    for (const image of this.#images) this.backend.images().destroy(image);
   }
 }
 

@@ -35,6 +35,14 @@ export const SAMPLES = {
     view: { distance: 5, pitch: 0.1, spin: 0 },
     load: () => import('./cloth/scene.js'),
   },
+  fluid: {
+    title: 'Fluid',
+    summary:
+      'Stable fluids in images, with the pressure solved by multigrid on mip levels. The dye goes to the screen with no readback, or to three.js as a material’s map.',
+    sources: [...filesOf('fluid'), 'gallery/fluid/torus.ts', 'gallery/waves/interop.ts'],
+    view: { distance: 4.8, pitch: 0.4, spin: 0.1 },
+    load: () => import('./fluid/scene.js'),
+  },
   filters: {
     title: 'Image filters',
     summary:

@@ -11,7 +11,15 @@ export type CaseArgument =
   /** For a `Columns<T>` parameter. */
   | { readonly buffer: DataType<any>; readonly data: ArrayLike<any>; readonly inColumns: boolean }
   /** Channels as `image.read()` gives them: bytes for the 8-bit formats, numbers for the others. */
-  | { readonly image: ImageFormat; readonly size: readonly number[]; readonly data?: ArrayLike<number> }
+  | {
+      readonly image: ImageFormat;
+      readonly size: readonly number[];
+      readonly data?: ArrayLike<number>;
+      /** The size's third number counts layers. */
+      readonly layers?: 'array' | 'cube';
+      /** The data of the levels after the first. */
+      readonly mipmaps?: readonly ArrayLike<number>[];
+    }
   | { readonly value: unknown };
 
 export interface Case {
@@ -65,7 +73,7 @@ function inObjects({ kernel }: Case, args: any[]): any[] {
 export async function readResults(device: Device, item: Case): Promise<Case['expect']> {
   const args: any[] = item.args.map((arg) => {
     if ('value' in arg) return arg.value;
-    if ('image' in arg) return device.image(arg.image, arg.size as [number, number], arg.data);
+    if ('image' in arg) return createImage(device, arg);
     if ('inColumns' in arg) return device.buffer(columns(arg.buffer as StructType<any>), arg.data);
     return device.buffer(arg.buffer, 'data' in arg ? arg.data : arg.length);
   });
@@ -81,4 +89,12 @@ export async function readResults(device: Device, item: Case): Promise<Case['exp
 /** Rejects with the differences, or with the runtime's own error, unless the case passes. */
 export async function runCase(device: Device, item: Case): Promise<void> {
   assertResults(item, await readResults(device, item));
+}
+
+function createImage(device: Device, arg: Extract<CaseArgument, { image: unknown }>) {
+  const { image: format, size, data, layers, mipmaps = [] } = arg;
+  const options = { levels: 1 + mipmaps.length, layers: layers && size[2], cube: layers === 'cube' };
+  const image = device.image(format, size.slice(0, layers ? 2 : 3) as [number, number], options);
+  [data, ...mipmaps].forEach((texels, level) => texels && image.level(level).write(texels));
+  return image;
 }

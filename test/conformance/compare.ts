@@ -68,7 +68,7 @@ export function compareValues(
   const [got, right, slots] = [numbersOf(layout, actual), numbersOf(layout, expected), slotsOf(layout)];
   if (got.length !== right.length) return [` has ${got.length} numbers, not ${right.length}`];
 
-  const steps = 'image' in arg && arg.image.endsWith('norm') ? tolerance : 0;
+  const steps = 'image' in arg && arg.image.includes('norm') ? tolerance : 0;
   const differences: string[] = [];
   for (let i = 0; i < right.length && differences.length < MAX_DIFFERENCES; i++) {
     const { scalar, path } = slots[i % slots.length];

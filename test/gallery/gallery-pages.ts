@@ -57,8 +57,8 @@ export function galleryTests(site: () => Site) {
         if (backend === 'CPU') onCpu = picture;
         expect(difference(onCpu, picture)).toBeLessThan(0.1);
         expect(await page.textContent('#frame-time')).toBe('250.0 ms');
-        // The filters and the tracer show their picture on a 2D canvas, and culling reads its timings.
-        if (!['filters', 'tracer', 'culling'].includes(name)) expect(await page.evaluate('readbacks')).toBe(0);
+        // The filters read their histogram, and culling its timings.
+        if (!['filters', 'culling'].includes(name)) expect(await page.evaluate('readbacks')).toBe(0);
         if (name === 'culling')
           expect(await page.textContent('.graph')).toMatch(/flagVisible\d+\.\d{3}.*writeDrawArguments/);
       });
@@ -96,11 +96,24 @@ export function galleryTests(site: () => Site) {
       await upload('red.png', Buffer.from(red, 'base64'));
       while ((await page.textContent('#caption')) !== '31 × 17 pixels') await drawFrames(page, 1);
       await drawFrames(page, 1);
-      const row = await page.$eval('canvas', (canvas) => [...canvas.getContext('2d')!.getImageData(0, 0, 31, 1).data]);
-      expect([row.slice(0, 4), row.slice(-4)]).toEqual([
-        [200, 0, 0, 255],
-        [60, 60, 60, 255],
-      ]);
+      await page.evaluate('scrollTo(0, 0)');
+      const levels = (await look(page)).map(Math.round);
+      const colors = levels.flatMap((_, k) => (k % 3 ? [] : levels.slice(k, k + 3).join()));
+      expect(colors).toEqual(expect.arrayContaining(['200,0,0', '60,60,60']));
+    });
+
+    test("the fluid is a three.js material's map, with no readback", async () => {
+      await chooseSample(page, 'Fluid');
+      await drawFrames(page, 0);
+      await switchBy(page, () => page.check('text=As the map of a three.js material'));
+      const pictures: number[][] = [];
+      for (const backend of BACKENDS) {
+        await chooseBackend(page, backend);
+        await page.evaluate('readbacks = 0');
+        pictures.push(await expectLivePicture(page, backend));
+        expect(difference(pictures[0], pictures.at(-1)!)).toBeLessThan(0.1);
+        expect(await page.evaluate('readbacks')).toBe(0);
+      }
     });
   });
 

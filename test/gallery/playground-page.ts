@@ -102,9 +102,9 @@ export function playgroundTests(site: () => Site) {
   test('marks a warning, and still runs the kernel', async () => {
     await type(
       `import { kernel, vec2u, type Image2D } from 'typekernel';
-      export const k = kernel((image: Image2D<'rgba8unorm'>) => { image.store(vec2u(0), image.load(vec2u(1))); });`,
+      export const k = kernel((image: Image2D<'rgba8unorm'>) => { for (;;) image.store(vec2u(0), image.load(vec2u(1))); });`,
     );
-    expect(await diagnostics()).toMatch(/^Line 2: warning TK3001: /);
+    expect(await diagnostics()).toMatch(/^Line 2: warning TK3003: /);
     expect(await page.locator('.cm-lintRange-warning').count()).toBeGreaterThan(0);
     expect(await page.isDisabled('#run')).toBe(false);
   });

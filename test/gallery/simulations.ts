@@ -19,6 +19,7 @@ import { createCulling, frustumAt } from '../../samples/gallery/culling/simulati
 import { paintLandscape } from '../../samples/gallery/filters/landscape.kernel.js';
 import { createFilters } from '../../samples/gallery/filters/simulation.js';
 import { createFlow } from '../../samples/gallery/flow/simulation.js';
+import { createFluid } from '../../samples/gallery/fluid/simulation.js';
 import { createGalaxies, SOFTENING } from '../../samples/gallery/galaxies/simulation.js';
 import { LONGEST_STEP, type Simulation } from '../../samples/gallery/simulation.js';
 import { Bvh, type Ray } from '../../samples/gallery/tracer/geometry.js';
@@ -176,6 +177,31 @@ export function simulationTests(gpu: Device) {
     expect(await errorAfter(0.1)).toBeGreaterThan(30);
     expect(await errorAfter(10)).toBeLessThan(4);
     filters.dispose();
+  });
+
+  test('filters: auto-exposure leaves out transparent pixels', async () => {
+    const texels = Array.from({ length: 16 }, (_, index) => (index < 3 ? [127, 127, 127, 255] : [0, 0, 0, 0]));
+    const filters = createFilters(gpu, gpu.image('rgba8unorm', [4, 4], texels.flat()));
+    expect((await filters.step(10, { ...OFF, exposure: true }).read())[0]).toBeCloseTo(128, -0.5);
+    filters.dispose();
+  });
+
+  test('fluid: the flow has next to no divergence, and carries dye away from the jets', async () => {
+    const side = 32;
+    const fluid = createFluid(gpu, side);
+    const dyed = async () => (await fluid.picture.read()).filter((byte, k) => k % 4 < 3 && byte > 60).length;
+    fluid.step(LONGEST_STEP);
+    const atFirst = await dyed();
+    for (let step = 0; step < 12; step++) fluid.step(LONGEST_STEP);
+    const flow = await fluid.velocity.read();
+    const at = (x: number, y: number, axis: number) =>
+      flow[4 * (((y + side) % side) * side + ((x + side) % side)) + axis];
+    const cells = Array.from({ length: side ** 2 }, (_, cell) => [cell % side, Math.floor(cell / side)]);
+    const changes = cells.map(([x, y]) => [at(x, y, 0) - at(x - 1, y, 0), at(x, y, 1) - at(x, y - 1, 1)]);
+    const divergence = sum(changes.map(([across, down]) => Math.abs(across + down)));
+    expect(divergence / sum(changes.flat().map(Math.abs))).toBeLessThan(0.1);
+    expect(await dyed()).toBeGreaterThan(2 * atFirst);
+    fluid.dispose();
   });
 
   test('path tracer: pixels are what plain JavaScript gets from a search of all spheres', async () => {

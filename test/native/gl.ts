@@ -50,6 +50,7 @@ const FUNCTIONS = {
   SamplerParameteri: 'void uint uint int',
   BindSampler: 'void uint uint',
   DeleteSamplers: 'void int void*',
+  PixelStorei: 'void uint int',
   TexParameteri: 'void uint uint int',
   TexStorage2D: 'void uint int uint int int',
   TexStorage3D: 'void uint int uint int int int',

@@ -18,12 +18,13 @@ describe('refusals', () => {
     expect(await refusalsOf(sums, api)).toEqual([{ code: 'TK3102', line: 4 }]);
   });
 
-  test('ES 3.10 loads and stores one image only in the r32 formats', async () => {
+  test('ES 3.10 cannot store to one or two narrow channels, and no GLSL to sRGB', async () => {
     const doubling = (format: string) =>
       `(\n image: Image2D<'${format}'>) => {\n image.store(globalId.xy, image.load(globalId.xy).mul(2)); }`;
-    expect(await refusalsOf(doubling('rgba8unorm'), 'glsl310es')).toEqual([{ code: 'TK3103', line: 3 }]);
-    expect(await refusalsOf(doubling('r32float'), 'glsl310es')).toEqual([]);
-    expect(await refusalsOf(doubling('rgba8unorm'), 'glsl430')).toEqual([]);
+    expect(await refusalsOf(doubling('rg16float'), 'glsl310es')).toEqual([{ code: 'TK3104', line: 3 }]);
+    expect(await refusalsOf(doubling('rgba8unorm'), 'glsl310es')).toEqual([]);
+    expect(await refusalsOf(doubling('rg16float'), 'glsl430')).toEqual([]);
+    expect(await refusalsOf(doubling('rgba8unorm-srgb'), 'glsl430')).toEqual([{ code: 'TK3104', line: 3 }]);
   });
 });
 

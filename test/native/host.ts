@@ -88,7 +88,10 @@ export class NativeHost {
     const merged = merges.flatMap(({ columns }) => columns.map(({ parameter }) => parameter));
     const resources = [...split, ...derived, ...tables, ...(throws ? [{ data: [0] }] : [])].map((arg, position) => {
       const parameter = parameters[position];
-      if (parameter.kind === 'image') return new Texture(gl, arg.image, arg.size, arg.data);
+      if (parameter.kind === 'image') {
+        if (parameter.levelsOffset) setInts(parameter.levelsOffset, [1 + (arg.mipmaps?.length ?? 0)]);
+        return new Texture(gl, arg);
+      }
       if (parameter.kind === 'uniform') {
         const numbers = numbersOf(parameter.layout, arg.value);
         slotsOf(parameter.layout).forEach((slot, k) => writeSlot(uniforms, parameter.offset, slot, numbers[k]));

@@ -8,8 +8,10 @@ import type { BuiltKernel, NativeHost } from './host.js';
 /** The codes of the refusals: for every case that needs one of these features, and for the cases listed by id. */
 const LACKING = { subgroups: 'TK3102' } as Record<string, string>;
 const REFUSED: Record<Api, Record<string, string>> = {
-  glsl430: {},
-  glsl310es: {},
+  glsl430: { 'textures/encode': 'TK3104' },
+  glsl310es: Object.fromEntries(
+    ['encode', 'storeOnly', 'r8unorm', 'rg16float'].map((name) => [`textures/${name}`, 'TK3104']),
+  ),
 };
 
 const keyOf = ({ name, source }: KernelInterface) => `${name} at ${source.file}:${source.line}:${source.column}`;

@@ -1,4 +1,5 @@
 import type { ImageFormat } from '../../runtime/core/format.js';
+import type { CaseArgument } from '../conformance/case.js';
 import { GL, type Gl } from './gl.js';
 import { createBuffer, createProgram, deleteBuffer, readBuffer } from './objects.js';
 
@@ -17,9 +18,23 @@ const FORMATS = {
   r32uint: [0x8236, 0x1405, Uint32Array],
   r32sint: [0x8235, 0x1404, Int32Array],
   r32float: [0x822e, 0x1406, Float32Array],
+  r8unorm: [0x8229, 0x1401, Uint8Array],
+  rg8unorm: [0x822b, 0x1401, Uint8Array],
+  r16float: [0x822d, 0x1406, Float32Array],
+  rg16float: [0x822f, 0x1406, Float32Array],
+  rg32float: [0x8230, 0x1406, Float32Array],
+  bgra8unorm: [0x8058, 0x1401, Uint8Array],
+  'rgba8unorm-srgb': [0x8c43, 0x1401, Uint8Array],
+  'bgra8unorm-srgb': [0x8c43, 0x1401, Uint8Array],
 } as const;
 
-const SCALES: Partial<Record<ImageFormat, number>> = { rgba8unorm: 255, rgba8snorm: 127 };
+const [TEXTURE_2D_ARRAY, RG, UNPACK_ALIGNMENT, NEAREST_MIPMAP_NEAREST] = [0x8c1a, 0x8227, 0x0cf5, 0x2700];
+
+/** GL's textures hold red first. */
+const inOrderOf = (format: ImageFormat, channels: number[]): number[] =>
+  format.startsWith('bgra') ? channels.map((_, k) => channels[k % 2 ? k : k ^ 2]) : channels;
+
+const fromLinear = (x: number): number => (x <= 0.0031308 ? x * 12.92 : 1.055 * x ** (1 / 2.4) - 0.055);
 
 export class Texture {
   readonly name: number;
@@ -27,18 +42,18 @@ export class Texture {
   private readonly channels: number;
   private readonly texels: number;
 
+  private readonly format: ImageFormat;
+  private readonly size: readonly number[];
+
   constructor(
     private readonly gl: Gl,
-    private readonly format: ImageFormat,
-    private readonly size: readonly number[],
-    data: ArrayLike<number> = [],
+    { image: format, size, data = [], layers, mipmaps = [] }: Extract<CaseArgument, { image: unknown }>,
   ) {
     const [internal, type, Channels] = FORMATS[format];
-    this.target = size.length === 3 ? GL.TEXTURE_3D : GL.TEXTURE_2D;
-    this.channels = format.startsWith('rgba') ? 4 : 1;
+    [this.format, this.size] = [format, size];
+    this.target = layers ? TEXTURE_2D_ARRAY : size.length === 3 ? GL.TEXTURE_3D : GL.TEXTURE_2D;
+    this.channels = format.search(/\d/);
     this.texels = size.reduce((product, side) => product * side);
-    const contents = new Channels(this.texels * this.channels);
-    contents.set(data);
     const [one, four] = format.endsWith('int') ? [GL.RED_INTEGER, GL.RGBA_INTEGER] : [GL.RED, GL.RGBA];
 
     const names = new Uint32Array(1);
@@ -47,11 +62,24 @@ export class Texture {
     this.bind(0);
     const [allocate, upload] =
       size.length === 3 ? [gl.TexStorage3D, gl.TexSubImage3D] : [gl.TexStorage2D, gl.TexSubImage2D];
-    allocate(this.target, 1, internal, ...size);
-    upload(this.target, 0, ...size.map(() => 0), ...size, this.channels === 4 ? four : one, type, contents);
-    for (const filter of [GL.TEXTURE_MIN_FILTER, GL.TEXTURE_MAG_FILTER]) {
-      gl.TexParameteri(this.target, filter, GL.NEAREST);
-    }
+    allocate(this.target, 1 + mipmaps.length, internal, ...size);
+    gl.PixelStorei(UNPACK_ALIGNMENT, 1);
+    [data, ...mipmaps].forEach((texels, level) => {
+      const sides = size.map((side, axis) => (layers && axis === 2 ? side : Math.max(side >> level, 1)));
+      const contents = new Channels(sides.reduce((product, side) => product * side, this.channels));
+      contents.set(inOrderOf(format, Array.from(texels)));
+      upload(
+        this.target,
+        level,
+        ...size.map(() => 0),
+        ...sides,
+        { 1: one, 2: RG }[this.channels] ?? four,
+        type,
+        contents,
+      );
+    });
+    gl.TexParameteri(this.target, GL.TEXTURE_MIN_FILTER, NEAREST_MIPMAP_NEAREST);
+    gl.TexParameteri(this.target, GL.TEXTURE_MAG_FILTER, GL.NEAREST);
   }
 
   bind(unit: number): void {
@@ -67,7 +95,7 @@ export class Texture {
       gl,
       `${versionLine}
       layout(local_size_x = 1) in;
-      layout(binding = 0) uniform highp ${prefix}sampler${size.length}D source;
+      layout(binding = 0) uniform highp ${prefix}sampler${this.target === TEXTURE_2D_ARRAY ? '2DArray' : `${size.length}D`} source;
       layout(std430, binding = 0) writeonly buffer Copy { ${prefix}vec4 texels[]; };
       void main() {
         uvec3 at = gl_WorkGroupID, size = gl_NumWorkGroups;
@@ -84,8 +112,10 @@ export class Texture {
     const words = Array.from(new Words(readBuffer(gl, buffer, 16 * this.texels)));
     deleteBuffer(gl, buffer);
     gl.DeleteProgram(program);
-    const scale = SCALES[format];
-    return words.filter((_, k) => k % 4 < this.channels).map((value) => (scale ? Math.round(value * scale) : value));
+    const scale = format.includes('unorm') ? 255 : format.includes('snorm') ? 127 : 0;
+    const stored = words.map((value, k) => (format.endsWith('srgb') && k % 4 < 3 ? fromLinear(value) : value));
+    const channels = stored.filter((_, k) => k % 4 < this.channels);
+    return inOrderOf(format, scale ? channels.map((value) => Math.round(value * scale)) : channels);
   }
 
   dispose(): void {

@@ -39,7 +39,7 @@ export const PRINTS = 'scale 3,5,7 11';
 /** After `factor('x * 10')`. */
 export const PRINTS_AFTER_EDIT = 'scale 11,21,31 51';
 
-/** Two kernel files that get the same warning, TK3001, from line 3 of one helper. */
+/** Two kernel files that get the same warning, TK3003, from line 3 of one helper. */
 const blurring = `import { kernel, type Image2D } from 'typekernel';
 import { smear } from './smear.js';
 export const blur = kernel((image: Image2D<'rgba8unorm'>) => smear(image));
@@ -47,7 +47,7 @@ export const blur = kernel((image: Image2D<'rgba8unorm'>) => smear(image));
 export const WARNED = {
   'src/smear.ts': `import { globalId, vec2u, type Image2D } from 'typekernel';
 export function smear(image: Image2D<'rgba8unorm'>): void {
-  image.store(globalId.xy, image.load(vec2u(0, 0)));
+  for (;;) image.store(globalId.xy, image.load(vec2u(0, 0)));
 }
 `,
   'src/a.kernel.ts': blurring,

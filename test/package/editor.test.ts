@@ -39,7 +39,7 @@ test('tsserver shows our errors in unsaved text, and takes them back', async () 
   expect(await errors('src/factor.ts')).toEqual([]);
 
   await type('src/smear.ts', WARNED['src/smear.ts']);
-  const warning = { ...ours, category: 'warning', text: expect.stringMatching(/^TK3001: /), start: { line: 3 } };
+  const warning = { ...ours, category: 'warning', text: expect.stringMatching(/^TK3003: /), start: { line: 3 } };
   expect(await errors('src/smear.ts')).toMatchObject([warning]);
   await server.stop();
 });

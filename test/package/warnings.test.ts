@@ -18,7 +18,7 @@ const webpack: typeof import('webpack') = createRequire(import.meta.url)('webpac
 // The kernel files import nothing that is left after compiling, so no bundler needs a TypeScript plugin.
 const FILES = { ...WARNED, 'main.js': WARNED['src/main.ts'].replaceAll(/\.\/(\w)\.kernel\.js/g, './src/$1.kernel.ts') };
 const project = new Project(FILES);
-const WARNING = /smear\.ts:3:3: warning TK3001: Kernel `blur`[^]*fix: /;
+const WARNING = /smear\.ts:3:3: warning TK3003: Kernel `blur`[^]*fix: /;
 
 const loggerInto = (warnings: string[]) => ({
   ...createLogger('silent'),
@@ -99,7 +99,7 @@ describe.each(Object.keys(BUNDLERS))('%s', (name) => {
 
   test('fails with `warningsAsErrors`', async () => {
     const build = await BUNDLERS[name]({ targets: ['wgsl'], warningsAsErrors: true });
-    await expect(build()).rejects.toThrow(/smear\.ts:3:\d+.*TK3001/);
+    await expect(build()).rejects.toThrow(/smear\.ts:3:\d+.*TK3003/);
   });
 });
 
@@ -127,7 +127,7 @@ test('the Node loader prints it once, or fails on request', async () => {
   const run = (env = {}) => project.run(process.execPath, ['--import', 'typekernel/register', 'src/main.ts'], env);
   const { status, stdout, stderr } = await run();
   expect([status, stdout, stderr]).toEqual([0, 'blur blur\n', expect.stringMatching(WARNING)]);
-  expect(stderr.match(/TK3001/g)).toHaveLength(1);
+  expect(stderr.match(/TK3003/g)).toHaveLength(1);
   expect(await run({ TYPEKERNEL_WARNINGS_AS_ERRORS: '1' })).toMatchObject({ status: 1, stdout: '' });
 });
 
@@ -142,19 +142,19 @@ describe('the command line', () => {
       expect.stringMatching(WARNING),
       expect.stringContaining(summary),
     ]);
-    expect(stderr).toContain('> 3 |   image.store(');
+    expect(stderr).toContain('> 3 |   for (;;) image.store(');
   });
 
   test('check --json lists it', async () => {
     const { version, errors, warnings } = JSON.parse((await project.typekernel('check', '--json')).stdout);
-    expect([version, errors, warnings]).toMatchObject([1, [], [{ code: 'TK3001', file: 'src/smear.ts', line: 3 }]]);
+    expect([version, errors, warnings]).toMatchObject([1, [], [{ code: 'TK3003', file: 'src/smear.ts', line: 3 }]]);
   });
 
   test('--warnings-as-errors fails, unless refusals are allowed', async () => {
     const args = ['build', 'src', '-o', 'strict', '--warnings-as-errors'];
     expect(await project.typekernel(...args)).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining('error TK3001'),
+      stderr: expect.stringContaining('error TK3003'),
     });
     expect(await project.typekernel(...args, '--allow-refusals')).toMatchObject({ status: 0, stderr: '' });
   });

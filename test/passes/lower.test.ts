@@ -4,6 +4,9 @@ import { interfaceOf } from '../../compiler/analysis/interface.js';
 import { booleansAsWords } from '../../compiler/passes/lower/booleans.js';
 import { guardBounds } from '../../compiler/passes/lower/bounds.js';
 import { addBufferStarts } from '../../compiler/passes/lower/buffer-starts.js';
+import { withImageUniforms } from '../../compiler/analysis/images.js';
+import { loadThroughAliases } from '../../compiler/passes/lower/image-aliases.js';
+import { imagesAsBuffers } from '../../compiler/passes/lower/images-as-buffers.js';
 import { dropLogs } from '../../compiler/passes/lower/drop-logs.js';
 import { expandBuiltins } from '../../compiler/passes/lower/expand-builtins.js';
 import { floatAtomicsAsLoops } from '../../compiler/passes/lower/float-atomics.js';
@@ -246,6 +249,43 @@ test('zeroSharedMemory spreads each array over the threads', async () => {
       }
       barrier shared
       out[0i32] = tile[@localIndex]
+    }
+    "
+  `);
+});
+
+const DOUBLING = `(image: Image2D<'rgba8unorm'>) => { image.store(globalId.xy, image.load(globalId.xy).mul(2)); }`;
+
+test('imagesAsBuffers gives an image that is loaded and stored as words, in padded rows', async () => {
+  const pass: ReturnType<typeof imagesAsBuffers> = (kernel) => {
+    const described = interfaceOf(kernel);
+    return imagesAsBuffers(described)(useUniformBlock(described)(kernel));
+  };
+  expect(await beforeAndAfter(pass, DOUBLING, { after: [withImageUniforms] })).toMatchInlineSnapshot(`
+    "
+    kernel k(image: Image2D<'rgba8unorm'>) {
+      image[@globalId.xy] = (image[@globalId.xy] * vec4f(2f32))
+    }
+    ⇩
+    kernel k(image: u32[], params: Params) {
+      let words: u32 = image[!((@globalId.y * ((params.image_size.x + 63i32) & -64i32)) + @globalId.x)]
+      let texel: vec4f = (@unpack4x8unorm(words) * vec4f(2f32))
+      image[!((@globalId.y * ((params.image_size.x + 63i32) & -64i32)) + @globalId.x)] = @pack4x8unorm(texel)
+    }
+    "
+  `);
+});
+
+test('loadThroughAliases gives the loads a binding of their own', async () => {
+  expect(await beforeAndAfter(loadThroughAliases, DOUBLING, { after: [withBlock(useUniformBlock)] }))
+    .toMatchInlineSnapshot(`
+    "
+    kernel k(image: Image2D<'rgba8unorm'>, params: Params) {
+      image[@globalId.xy] = (image[@globalId.xy] * vec4f(2f32))
+    }
+    ⇩
+    kernel k(image: Image2D<'rgba8unorm'>, image_loads: Image2D<'rgba8unorm'>, params: Params) {
+      image[@globalId.xy] = (image_loads[@globalId.xy] * vec4f(2f32))
     }
     "
   `);

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { bundle } from '../support/browser/page.js';
 import { testInBrowser } from '../support/browser/suite.js';
 
-const browser = await testInBrowser(`
+const browser = await testInBrowser(
+  `
   import { createDevice } from 'typekernel';
   import { describe } from 'vitest';
   import { runtimeTests } from './test/runtime/suites/index.ts';
@@ -14,7 +15,10 @@ const browser = await testInBrowser(`
     new Promise((resolve, reject) =>
       Object.assign(new Worker(url, { type: 'module' }), { onmessage: ({ data }) => resolve(data), onerror: reject }),
     );
-`);
+`,
+  // The first is for a canvas that has no context. The second is the driver's advice on speed.
+  { tolerated: /fails extracting valid resource|GL Driver Message \(OpenGL, Performance/ },
+);
 
 test.skipIf(!browser)('WebGPU works in a worker', async () => {
   const source = `

@@ -1,10 +1,24 @@
 import { describe, expect, test } from 'vitest';
 import { createDevice, type Device } from 'typekernel';
-import { contents, expectThrow, withDevice } from './suites/helpers.js';
+import { contents, expectThrow, range, withDevice } from './suites/helpers.js';
+import { brighten } from './suites/images.kernel.js';
 
 const PIXELS = [255, 0, 0, 255, 0, 128, 0, 255, 0, 0, 255, 255, 9, 8, 7, 255];
+const TRANSLUCENT = [200, 100, 50, 3, 200, 100, 50, 128, 10, 20, 30, 255, 90, 80, 70, 0];
 
-const imageData = () => new ImageData(new Uint8ClampedArray(PIXELS), 2, 2);
+const frameOf = (format: VideoPixelFormat, bytes: number[], more = {}) =>
+  new VideoFrame(new Uint8Array(bytes), { format, codedWidth: 2, codedHeight: 2, timestamp: 0, ...more });
+
+/** What the canvas shows. */
+function shown(source: HTMLCanvasElement | OffscreenCanvas) {
+  const context = new OffscreenCanvas(source.width, source.height).getContext('2d')!;
+  context.drawImage(source, 0, 0);
+  return [...context.getImageData(0, 0, source.width, source.height).data];
+}
+
+const farthest = (a: number[], b: number[]) => Math.max(...b.map((value, k) => Math.abs(a[k] - value)));
+
+const imageData = (pixels = PIXELS) => new ImageData(new Uint8ClampedArray(pixels), 2, 2);
 
 function canvas() {
   const element = Object.assign(document.createElement('canvas'), { width: 2, height: 2 });
@@ -25,6 +39,24 @@ const SOURCES: [string, () => TexImageSource | Promise<TexImageSource>][] = [
   ['an ImageBitmap', () => createImageBitmap(imageData())],
   ['an image element', element],
   ['a video frame', () => new VideoFrame(canvas(), { timestamp: 0 })],
+  [
+    'a frame whose fourth bytes are unused',
+    () =>
+      frameOf(
+        'RGBX',
+        PIXELS.map((byte, k) => (k % 4 === 3 ? k : byte)),
+      ),
+  ],
+  [
+    'ImageData of floats',
+    () =>
+      new ImageData(
+        (globalThis as any).Float16Array.from(PIXELS, (byte: number) => byte / 255),
+        2,
+        2,
+        { pixelFormat: 'rgba-float16' } as ImageDataSettings,
+      ),
+  ],
 ];
 
 for (const backend of ['webgpu', 'webgl2', 'cpu'] as const) {
@@ -39,13 +71,96 @@ for (const backend of ['webgpu', 'webgl2', 'cpu'] as const) {
       const source = await make();
       const [made, written] = [gpu.image('rgba8unorm', source), gpu.image('rgba8unorm', [2, 2])];
       written.write(source);
+      const [curved, swapped] = [gpu.image('rgba8unorm-srgb', source), gpu.image('bgra8unorm', source)];
       if ('close' in source) source.close();
       expect([made.width, await contents(made), await contents(written)]).toEqual([2, PIXELS, PIXELS]);
+      expect([await contents(curved), await contents(swapped)]).toEqual([
+        PIXELS,
+        PIXELS.map((_, k) => PIXELS[k % 2 ? k : k ^ 2]),
+      ]);
+    });
+
+    test('colours are not multiplied by alpha', async () => {
+      const bitmap = (premultiplyAlpha: PremultiplyAlpha) =>
+        createImageBitmap(imageData(TRANSLUCENT), { premultiplyAlpha });
+      expect(await contents(gpu.image('rgba8unorm', await bitmap('none')))).toEqual(TRANSLUCENT);
+      const rounded = await contents(gpu.image('rgba8unorm', await bitmap('premultiply')));
+      expect(farthest(rounded.slice(4), TRANSLUCENT.slice(4, 12))).toBeLessThanOrEqual(1);
+    });
+
+    test('a frame has its display size, whatever its pixel format', async () => {
+      const gray = frameOf('NV12', [126, 126, 126, 126, 128, 128], { displayWidth: 4, displayHeight: 2 });
+      const texels = await contents(gpu.image('rgba8unorm', gray));
+      gray.close();
+      expect(
+        farthest(
+          texels,
+          range(32, (k) => (k % 4 === 3 ? 255 : 128)),
+        ),
+      ).toBeLessThanOrEqual(1);
+      expectThrow(() => gpu.image('rgba8unorm', gray), 'argument', /is not closed/);
+    });
+
+    test('a picture fills a region, a face or a slice, in order with kernels', async () => {
+      const wide = gpu.image('rgba8unorm', [3, 2]);
+      gpu.run(brighten, { threads: [3, 2] }, wide);
+      wide.region([1, 0], [2, 2]).write(canvas());
+      gpu.run(brighten, { threads: 1 }, wide);
+      expect(await contents(wide)).toEqual([
+        102,
+        102,
+        102,
+        102,
+        ...PIXELS.slice(0, 8),
+        51,
+        51,
+        51,
+        51,
+        ...PIXELS.slice(8),
+      ]);
+      for (const image of [gpu.image('rgba8unorm', [2, 2], { cube: true }), gpu.image('rgba8unorm', [2, 2, 6])]) {
+        for (const face of range(6)) image.region([0, 0, face], [2, 2]).write(canvas());
+        image.region([0, 0, 3], [2, 2]).write(range(16));
+        expect(await contents(image)).toEqual(range(6).flatMap((face) => (face === 3 ? range(16) : PIXELS)));
+      }
+      wide.write(new OffscreenCanvas(3, 2));
+      expect(await contents(wide)).toEqual(range(24, () => 0));
+    });
+
+    test('present shows each format on any canvas, from the top', () => {
+      const [fresh, flat, offscreen] = [document.createElement('canvas'), canvas(), new OffscreenCanvas(1, 1)];
+      flat.getContext('2d')!.scale(3, 3);
+      const images = [
+        gpu.image('rgba8unorm', [2, 2], PIXELS),
+        gpu.image('rgba8unorm-srgb', [2, 2], PIXELS),
+        gpu.image('bgra8unorm', imageData()),
+        gpu.image('bgra8unorm-srgb', imageData()),
+        gpu.image(
+          'rgba32float',
+          [2, 2],
+          PIXELS.map((byte) => (byte === 255 ? 9 : byte / 255)),
+        ),
+      ];
+      for (const target of [fresh, flat, offscreen]) {
+        for (const image of images) {
+          gpu.present(image, target);
+          expect(shown(target)).toEqual(PIXELS);
+        }
+        gpu.present(gpu.image('rgba8unorm', [1, 1], [200, 100, 50, 128]), target);
+        expect([target.width, farthest(shown(target), [200, 100, 50, 128]) <= 1]).toEqual([1, true]);
+      }
+      const taken = document.createElement('canvas');
+      taken.getContext('bitmaprenderer');
+      expectThrow(() => gpu.present(images[0], taken), 'argument', /another renderer's context/);
     });
 
     test('a picture of another size, or with none yet, is refused', () => {
       expectThrow(() => gpu.image('rgba8unorm', [4, 1]).write(canvas()), 'argument', /2 wide, not 4/);
       expectThrow(() => gpu.image('rgba8unorm', document.createElement('video')), 'argument', /has loaded/);
+      expectThrow(() => gpu.image('rgba8unorm', new Image()), 'argument', /has loaded/);
+      expectThrow(() => gpu.image('rgba8unorm', new Blob() as never), 'argument', /createImageBitmap/);
+      if (backend !== 'cpu')
+        expectThrow(() => gpu.image('rgba8unorm', gpu.image('r8unorm', [1, 1]).raw as never), 'argument', /wrapImage/);
     });
   });
 }

@@ -6,7 +6,7 @@ import { warningsOf } from '../support/compile.js';
 
 const refused = (options = '{}') => `import { globalId, kernel, type Image2D } from 'typekernel';
 export const brighten = kernel(${options}, (image: Image2D<'rgba8unorm'>) => {
-  image.store(globalId.xy, image.load(globalId.xy).mul(2));
+  for (;;) image.store(globalId.xy, image.load(globalId.xy).mul(2));
 });`;
 
 test('compile() builds a kernel that WebGPU refuses, with a warning', async () => {
@@ -14,10 +14,10 @@ test('compile() builds a kernel that WebGPU refuses, with a warning', async () =
   const { errors, warnings, kernels } = await compile({ files });
   expect([errors, kernels.length]).toEqual([[], 1]);
   expect(warnings.map(formatReport)).toEqual([
-    expect.stringMatching(/^main\.kernel\.ts:3:3: warning TK3001: .*WebGPU[^]*> 3 \|[^]*fix: .*targets/),
+    expect.stringMatching(/^main\.kernel\.ts:3:3: warning TK3003: .*WebGPU[^]*> 3 \|[^]*fix: .*targets/),
   ]);
   const strict = await compile({ files, warningsAsErrors: true });
-  expect(strict).toMatchObject({ errors: [{ code: 'TK3001', line: 3 }], warnings: [], kernels: [] });
+  expect(strict).toMatchObject({ errors: [{ code: 'TK3003', line: 3 }], warnings: [], kernels: [] });
 });
 
 test('there is none if the kernel or the build is meant for other targets', async () => {

@@ -139,7 +139,6 @@ test('what WebGPU cannot do is refused at its line', async () => {
     { targets: ['wgsl'], require: ['wgsl'] },
   );
   expect(reports.map(({ code, line }) => [code, line])).toEqual([
-    ['TK3001', 4],
     ['TK3003', 7],
     ['TK3002', 10],
   ]);

@@ -71,7 +71,7 @@ const isResource = (cx: Context, type: ts.Type): boolean =>
   isColumns(cx, type) ||
   isConstType(cx, type) ||
   typedArrayKind(cx, type) !== undefined ||
-  /^(Image|Texture)[23]D$/.test(languageName(cx, type) ?? '');
+  /^(Image|Texture)([23]D|2DArray|Cube)$/.test(languageName(cx, type) ?? '');
 
 /** Whether it is an object with a buffer or an image somewhere among its fields. */
 function holdsBuffers(cx: Context, type: ts.Type, depth: number, seen = new Set<ts.Type>()): boolean {

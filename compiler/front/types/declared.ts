@@ -76,7 +76,7 @@ function wantedFrom(cx: Context, declared: ts.Type): Wanted {
 /** Helpers may take things that have no layout, such as functions and objects of options. */
 export function exactIfPossible(cx: Context, type: ts.Type): Wanted {
   for (const written of typesWrittenAt(cx)) requireKnownNames(cx, written, false);
-  if (/^Image[23]D$/.test(languageName(cx, type) ?? '')) formatOf(cx, type);
+  if (/^Image([23]D|2DArray)$/.test(languageName(cx, type) ?? '')) formatOf(cx, type);
   try {
     return exactly(memoryType(cx, type));
   } catch (error) {
@@ -133,13 +133,14 @@ export function parameterType(cx: Context, type: ts.Type): Type {
   if (cx.session.checker.isArrayType(type)) return packed(arrayType(memoryType(cx, typeArgumentsOf(cx, type)[0])));
   const typedArray = typedArrayKind(cx, type);
   if (typedArray) return typedBufferType(typedArray);
-  const [, family, dimensions] = /^(Image|Texture)([23])D$/.exec(languageName(cx, type) ?? '') ?? [];
+  const [, family, arrangement] = /^(Image|Texture)([23]D|2DArray|Cube)$/.exec(languageName(cx, type) ?? '') ?? [];
   if (!family) return memoryType(cx, type);
   const format = family === 'Image' ? formatOf(cx, type) : 'sampled';
   if (!format) {
     fail(cx, PROBLEMS.unsupportedType, 'An image needs one format.', { fix: "Name it, as in Image2D<'rgba8unorm'>." });
   }
-  return { kind: 'image', dimensions: dimensions === '2' ? 2 : 3, format };
+  const layers = arrangement === '2DArray' ? 'array' : arrangement === 'Cube' ? 'cube' : undefined;
+  return { kind: 'image', dimensions: arrangement === '2D' ? 2 : 3, ...(layers && { layers }), format };
 }
 
 /** The format of an image's type, if it is one literal. */

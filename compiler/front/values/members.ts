@@ -1,8 +1,8 @@
 // Fields, components and elements. What comes back may be a place: `settle` reads it.
 import { memberLayout, strideOf } from '../../memory/layout.js';
-import { extend, load, member, placeOf, swizzle, zero, limitOf } from '../../ir/build.js';
+import { extend, levelsOfImage, limitOf, load, member, placeOf, sizeOfImage, swizzle, zero } from '../../ir/build.js';
 import type { Expr, Step } from '../../ir/nodes.js';
-import { arrayType, memberCount, typeName, vectorType, type Type } from '../../ir/types.js';
+import { arrayType, memberCount, typeName, type Type } from '../../ir/types.js';
 import { someExpr } from '../../ir/walk.js';
 import { classOfFunction, holdsHugeInteger } from '../build-time/index.js';
 import { stepInRow } from '../arrays/rows.js';
@@ -142,8 +142,10 @@ function typedProperty(cx: Context, object: InMemory, name: string): Value | und
   }
   if (type.kind !== 'image' || object.kind !== 'reference') return undefined;
   if (name === 'format') return constant(type.format);
-  if (name !== 'size') return undefined;
-  return runtime({ kind: 'imageSize', type: vectorType('i32', type.dimensions), image: object.place.root }, 'natural');
+  const size = sizeOfImage(object.place.root);
+  if (name === 'levels' && type.format === 'sampled') return runtime(levelsOfImage(object.place.root), 'natural');
+  if (name === 'layers' && type.layers) return runtime(member(size, 2), 'natural');
+  return name === 'size' ? runtime(type.layers ? swizzle(size, [0, 1]) : size, 'natural') : undefined;
 }
 
 export function componentsNamed(name: string, size: number): number[] | undefined {

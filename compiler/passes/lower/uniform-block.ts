@@ -36,6 +36,7 @@ export function useUniformBlock(described: KernelInterface): Pass {
     const body = lowerExpressions(kernel.body, (expr, out) => {
       if (expr.kind === 'length') {
         const parameter = parameterOf.get(expr.buffer);
+        if (parameter?.kind === 'image') return load(memberAt(block, parameter.levelsOffset!));
         if (parameter?.kind !== 'buffer') return expr;
         return load(memberAt(block, expr.isStart ? parameter.startOffset : parameter.lengthOffset));
       }
@@ -79,7 +80,13 @@ function blockType(kernel: Kernel, described: KernelInterface): StructType {
   const members = described.parameters.flatMap((parameter, k): Field[] => {
     const { name } = parameter;
     if (parameter.kind === 'buffer') return [hidden(`${name}_length`), hidden(`${name}_start`)];
-    if (parameter.kind === 'image') return [];
+    // A sampler has its texture's description, and no members of its own.
+    if (kernel.parameters[k].sampler) return [];
+    if (parameter.kind === 'image')
+      return [
+        ...(parameter.levelsOffset ? [hidden(`${name}_levels`)] : []),
+        ...(parameter.sizeOffset ? [hidden(`${name}_size`, VEC3I)] : []),
+      ];
     const { type } = kernel.parameters[k];
     const isPlain = type.kind === 'scalar' || type.kind === 'vector';
     return [{ name, type: isPlain ? storedType(type) : rowsType(type) }];

@@ -3,7 +3,7 @@ import { Facts, isIntegerScalar } from '../../analysis/facts.js';
 import { allValuesOf, I32_MAX, isWithin, union, type Interval } from '../../analysis/intervals.js';
 import type { LaunchRanges, Range } from '../../analysis/launch-ranges.js';
 import { Values, type Value } from '../../analysis/values.js';
-import { binary, convert, isComparison, literal, limitOf } from '../../ir/build.js';
+import { binary, convert, hasLevel, isComparison, limitOf, literal, sizeOfImage } from '../../ir/build.js';
 import type { Block, Expr, ExprOf, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapExpressions, mapOperands, rewriteBodies } from '../../ir/rewrite.js';
 import { BOOL, I32, memberCount, sameType, scalarOf, U32 } from '../../ir/types.js';
@@ -275,7 +275,8 @@ export class RangeWalker {
 
   private isInImage({ image, at }: ExprOf<'imageLoad'>, position: Value): boolean {
     const { values, facts } = this;
-    const size = values.of({ kind: 'imageSize', type: convert(at, 'i32').type, image });
+    if (hasLevel(image, at)) return false;
+    const size = values.of(sizeOfImage(image));
     return Array.from({ length: memberCount(at.type)! }, (_, k) => values.component(position, k)).every(
       (part, k) => facts.intervalOf(part)[0] >= 0 && facts.hasGap(part, values.component(size, k), 1),
     );

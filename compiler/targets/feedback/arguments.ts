@@ -1,4 +1,5 @@
 // Gives the kernel the arguments that only this backend passes, and turns its images into buffers of their texels.
+import { carrierOf } from '../../../runtime/core/texels.js';
 import { SAMPLED_FORMATS, wordsInTexel } from '../../../runtime/webgl2/program.js';
 import { int, plus, times } from '../../ir/arithmetic.js';
 import {
@@ -8,10 +9,10 @@ import {
   extend,
   isBelow,
   load,
-  member,
   placeOf,
   read,
   select,
+  splitLevel,
   swizzle,
   zero,
 } from '../../ir/build.js';
@@ -19,10 +20,10 @@ import { upTo } from '../../ir/collections.js';
 import type { Expr, ExprOf, Kernel, Place, Space, Statement, Variable } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
 import { assign, safeIndex, when } from '../../ir/statements.js';
-import { arrayType, BOOL, I32, VEC3I, type ImageType, type Type } from '../../ir/types.js';
+import { arrayType, BOOL, I32, VEC3I, type ImageFormat, type ImageType, type Type } from '../../ir/types.js';
 import { Emitter, lowerExpressions } from '../../ir/emitter.js';
 import { rowType } from '../../memory/words.js';
-import { packTexel, unpackTexel } from './texels.js';
+import { packTexel, texelNumber, unpackTexel } from '../../memory/texels.js';
 
 /** In the order in which `Webgl2Program.imageWords` has them. */
 export interface ImageArguments {
@@ -61,7 +62,12 @@ export function extendArguments(kernel: Kernel): Extended {
     images.set(image, {
       size,
       format,
-      texels: add(name, arrayType(rowType(wordsInTexel(type.format))), 'buffer', span),
+      texels: add(
+        name,
+        arrayType(rowType(type.format === 'sampled' ? 1 : wordsInTexel(carrierOf(type.format)))),
+        'buffer',
+        span,
+      ),
     });
   }
 
@@ -76,7 +82,7 @@ export function extendArguments(kernel: Kernel): Extended {
       const { image, span } = statement;
       const { format } = image.type as ImageType;
       const { inside, index } = locate(image, images.get(image)!, out.temporary('at', statement.at));
-      const value = packTexel(format as Exclude<typeof format, 'sampled'>, out.temporary('texel', statement.texel));
+      const value = packTexel(carrierOf(format as ImageFormat), out.temporary('texel', statement.texel));
       return when(inside, [{ kind: 'store', place: element(images.get(image)!, index, span), value, span }], span);
     },
   );
@@ -97,11 +103,7 @@ const element = ({ texels }: ImageArguments, index: Expr, span: Span): Place =>
 
 function locate(image: Variable, parts: ImageArguments, at: Expr): { inside: Expr; index: Expr } {
   const size = sizeOf(image, parts);
-  const index = upTo((image.type as ImageType).dimensions).reduceRight(
-    (outer, axis) => plus(times(outer, member(size, axis)), member(at, axis)),
-    int(0),
-  );
-  return { inside: builtin('all', BOOL, isBelow(at, size)), index };
+  return { inside: builtin('all', BOOL, isBelow(splitLevel(image, at)[0], size)), index: texelNumber(image, at, size) };
 }
 
 /** Outside the image the words are somebody else's, which is harmless since they go unused. */
@@ -109,7 +111,11 @@ function loadTexel({ image, at, type, span }: ExprOf<'imageLoad'>, parts: ImageA
   const { inside, index } = locate(image, parts, out.temporary('at', at));
   const { format } = image.type as ImageType;
   if (format !== 'sampled') {
-    return select(inside, unpackTexel(format, out.temporary('words', load(element(parts, index, span)))), zero(type));
+    return select(
+      inside,
+      unpackTexel(carrierOf(format), out.temporary('words', load(element(parts, index, span)))),
+      zero(type),
+    );
   }
   const texel = out.local('texel', zero(type));
   const held = out.temporary('index', index);

@@ -1,11 +1,12 @@
 // Prints a compute shader: what GLSL 4.30 and ES 3.10 have beyond the shared printer.
 import type { ComputeDialect } from '../../builtins/index.js';
+import { splitLevel } from '../../ir/build.js';
 import type { AtomicOperation, Expr, InputName, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { scalarOf } from '../../ir/types.js';
 import { uniformBlockOf } from '../../passes/lower/uniform-block.js';
 import { GlslPrinter } from './printer.js';
 import type { GlslReflection } from './reflection.js';
-import { bindingLines } from './resources.js';
+import { bindingLines, hasAlias } from './resources.js';
 import { braced, call, paragraphs } from '../text.js';
 import { constantText } from './constants.js';
 import { formulaOf } from '../../ir/formulas.js';
@@ -39,16 +40,17 @@ const ATOMICS: Record<AtomicOperation, string> = {
   compareExchange: 'atomicCompSwap',
 };
 
-const isSampled = ({ type }: Variable): boolean => type.kind === 'image' && type.format === 'sampled';
-
-function computeExpr(printer: GlslPrinter, expr: Expr): string | undefined {
+function computeExpr(printer: GlslPrinter, expr: Expr, isSampled: (image: Variable) => boolean): string | undefined {
   if (expr.kind === 'input') return INPUTS[expr.name];
   if (expr.kind !== 'imageLoad' && expr.kind !== 'imageSize') return undefined;
   const image = printer.name(expr.image);
   if (expr.kind === 'imageSize') return isSampled(expr.image) ? `textureSize(${image}, 0)` : `imageSize(${image})`;
-  const at = printer.expr(expr.at);
+  const [position, level] = splitLevel(expr.image, expr.at);
+  const at = printer.expr(position);
   if (expr.sampling) return `textureLod(${image}, ${at}, 0.0)`;
-  return isSampled(expr.image) ? `texelFetch(${image}, ${at}, 0)` : `imageLoad(${image}, ${at})`;
+  return isSampled(expr.image)
+    ? `texelFetch(${image}, ${at}, ${level ? printer.expr(level) : 0})`
+    : `imageLoad(${image}, ${at})`;
 }
 
 function atomicText(printer: GlslPrinter, { operation, place, args }: StatementOf<'atomic'>): string {
@@ -58,7 +60,7 @@ function atomicText(printer: GlslPrinter, { operation, place, args }: StatementO
   return call(ATOMICS[operation], [target, ...args.map((arg) => printer.expr(arg))]);
 }
 
-function computeStatement(printer: GlslPrinter, statement: Statement): string[] | undefined {
+function computeStatement(printer: GlslPrinter, statement: Statement, kernel: Kernel): string[] | undefined {
   const bind = (result: Variable | undefined, text: string): string =>
     result ? `${printer.declare(result.type, printer.name(result))} = ${text};` : `${text};`;
   switch (statement.kind) {
@@ -70,7 +72,9 @@ function computeStatement(printer: GlslPrinter, statement: Statement): string[] 
       return [bind(statement.result, atomicText(printer, statement))];
     case 'imageStore': {
       const { image, at, texel } = statement;
-      return [`${call('imageStore', [printer.name(image), printer.expr(at), printer.expr(texel)])};`];
+      const store = `${call('imageStore', [printer.name(image), printer.expr(at), printer.expr(texel)])};`;
+      // Keeps it in order with the thread's own loads, which go through the other binding.
+      return hasAlias(kernel, image) ? ['memoryBarrierImage();', store, 'memoryBarrierImage();'] : [store];
     }
     default:
       return undefined;
@@ -78,9 +82,11 @@ function computeStatement(printer: GlslPrinter, statement: Statement): string[] 
 }
 
 export function printCompute(kernel: Kernel, dialect: ComputeDialect, reflection: GlslReflection): string {
+  const isSampled = (image: Variable): boolean =>
+    reflection.bindings.some(({ parameter, kind }) => kind === 'texture' && kernel.parameters[parameter] === image);
   const printer: GlslPrinter = new GlslPrinter(dialect, {
-    expr: (expr) => computeExpr(printer, expr),
-    statement: (statement) => computeStatement(printer, statement),
+    expr: (expr) => computeExpr(printer, expr, isSampled),
+    statement: (statement) => computeStatement(printer, statement, kernel),
   });
   // A layout takes only literals, and so a macro but no expression.
   const [x, y, z] = kernel.workgroupSize!.map((side) => constantText(formulaOf(side)));

@@ -6,6 +6,7 @@ import { guardBounds } from '../../passes/lower/bounds.js';
 import { dropLogs } from '../../passes/lower/drop-logs.js';
 import { addBufferStarts } from '../../passes/lower/buffer-starts.js';
 import { floatAtomicsAsLoops } from '../../passes/lower/float-atomics.js';
+import { loadThroughAliases } from '../../passes/lower/image-aliases.js';
 import { addLaunchPrologue } from '../../passes/lower/launch.js';
 import { packMemoryInGroups } from '../../passes/lower/packed/index.js';
 import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
@@ -38,6 +39,7 @@ function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimi
     addLaunchPrologue,
     zeroSharedMemory,
     ...lastPasses(dialect),
+    ...(dialect === '310es' ? [loadThroughAliases] : []),
   ];
 }
 

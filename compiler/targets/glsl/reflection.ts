@@ -1,5 +1,6 @@
 // The GLSL targets' part of the reflection JSON, which docs/native.md describes.
-import { LAUNCH_OFFSETS, type ImageFormat, type Triple } from '../../../runtime/core/format.js';
+import { LAUNCH_OFFSETS, type Triple } from '../../../runtime/core/format.js';
+import { carrierOf } from '../../../runtime/core/texels.js';
 import { accessesOf } from '../../analysis/access.js';
 import type { Kernel } from '../../ir/nodes.js';
 
@@ -32,8 +33,8 @@ export interface GlslReflection {
   readonly bindings: readonly GlslBinding[];
 }
 
-/** Each format's layout qualifier and sized internal format. */
-export const IMAGE_FORMATS: Record<ImageFormat, { readonly qualifier: string; readonly glFormat: number }> = {
+/** The layout qualifier and sized internal format of those that an image unit takes. */
+export const IMAGE_FORMATS: Record<string, { readonly qualifier: string; readonly glFormat: number }> = {
   rgba8unorm: { qualifier: 'rgba8', glFormat: 0x8058 },
   rgba8snorm: { qualifier: 'rgba8_snorm', glFormat: 0x8f97 },
   rgba8uint: { qualifier: 'rgba8ui', glFormat: 0x8d7c },
@@ -47,6 +48,13 @@ export const IMAGE_FORMATS: Record<ImageFormat, { readonly qualifier: string; re
   r32uint: { qualifier: 'r32ui', glFormat: 0x8236 },
   r32sint: { qualifier: 'r32i', glFormat: 0x8235 },
   r32float: { qualifier: 'r32f', glFormat: 0x822e },
+  r8unorm: { qualifier: 'r8', glFormat: 0x8229 },
+  rg8unorm: { qualifier: 'rg8', glFormat: 0x822b },
+  r16float: { qualifier: 'r16f', glFormat: 0x822d },
+  rg16float: { qualifier: 'rg16f', glFormat: 0x822f },
+  rg32float: { qualifier: 'rg32f', glFormat: 0x8230 },
+  // In GL the order of the channels belongs to an upload, not to the texture.
+  bgra8unorm: { qualifier: 'rgba8', glFormat: 0x8058 },
 };
 
 const GL_FILTERS = { nearest: 0x2600, linear: 0x2601 };
@@ -57,7 +65,7 @@ export function reflect(kernel: Kernel, workgroupSize: Triple): GlslReflection {
   const accesses = accessesOf(kernel.body);
   const used = { buffer: 0, texture: 0, image: 0 };
   const bindings = kernel.parameters.flatMap((variable, parameter): GlslBinding[] => {
-    const { type, space, sampler } = variable;
+    const { type, space, sampler, aliasOf } = variable;
     const access = accesses.get(variable) ?? 'none';
     if (space === 'uniform' || access === 'none') return [];
     if (type.kind !== 'image') return [{ parameter, kind: 'buffer', binding: used.buffer++ }];
@@ -65,18 +73,20 @@ export function reflect(kernel: Kernel, workgroupSize: Triple): GlslReflection {
       const [glFilter, glWrap] = [GL_FILTERS[sampler.filter], GL_WRAPS[sampler.address]];
       return [{ parameter, kind: 'texture', binding: used.texture++, glFilter, glWrap }];
     }
-    if (type.format === 'sampled') return [{ parameter, kind: 'texture', binding: used.texture++ }];
+    // A texture unit reads every format.
+    if (type.format === 'sampled' || (access === 'read' && !aliasOf && carrierOf(type.format) !== type.format))
+      return [{ parameter, kind: 'texture', binding: used.texture++ }];
     const { glFormat } = IMAGE_FORMATS[type.format];
     return [{ parameter, kind: 'image', binding: used.image++, glAccess: GL_ACCESS[access], glFormat }];
   });
   return { workgroupSize, uniformBinding: 0, launchOffsets: LAUNCH_OFFSETS, bindings };
 }
 
-/** A sampler is a parameter only inside the compiler. A host binds its texture. */
+/** A sampler or an alias is a parameter only inside the compiler. A host binds its image. */
 export function forHosts({ parameters }: Kernel, reflection: GlslReflection): GlslReflection {
   const bindings = reflection.bindings.map((entry) => {
-    const { sampler } = parameters[entry.parameter];
-    return sampler ? { ...entry, parameter: parameters.indexOf(sampler.texture) } : entry;
+    const { sampler, aliasOf = sampler?.texture } = parameters[entry.parameter];
+    return aliasOf ? { ...entry, parameter: parameters.indexOf(aliasOf) } : entry;
   });
   return { ...reflection, bindings };
 }

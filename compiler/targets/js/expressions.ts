@@ -26,6 +26,8 @@ export function text(printer: JsPrinter, expr: Expr, isOperand = false): string 
     }
     case 'length': {
       const parameter = printer.described.parameters[printer.kernel.parameters.indexOf(expr.buffer)];
+      if (parameter.kind === 'image')
+        return printer.perRun(`${parameter.name}_levels`, `uniforms[${parameter.levelsOffset! / 4}]`);
       if (parameter.kind !== 'buffer') throw new Error(`${parameter.name} has no length`);
       return printer.perRun(`${parameter.name}_length`, `uniforms[${parameter.lengthOffset / 4}]`);
     }

@@ -1,9 +1,9 @@
 import type { Access } from '../../../runtime/core/format.js';
 import type { Call } from '../../builtins/builtin.js';
 import { spellBuiltin } from '../../builtins/index.js';
-import { isComparison } from '../../ir/build.js';
+import { isComparison, member, splitLevel, swizzle } from '../../ir/build.js';
 import type { BinaryOperator, Expr, ExprOf, InputName, Place, Variable } from '../../ir/nodes.js';
-import { memberType, scalarOf, type Type } from '../../ir/types.js';
+import { memberType, scalarOf, type ImageType, type Type } from '../../ir/types.js';
 import type { Namer } from '../namer.js';
 import { swizzleText } from '../text.js';
 import { literalText } from './literals.js';
@@ -95,12 +95,24 @@ export class ExpressionPrinter {
         const { sampler } = expr.image;
         if (sampler)
           return `textureSampleLevel(${this.name(sampler.texture)}, ${this.name(expr.image)}, ${this.text(expr.at)}, 0.0)`;
-        const level = this.accesses.get(expr.image) === 'read' ? ', 0' : '';
-        return `textureLoad(${this.name(expr.image)}, ${this.text(expr.at)}${level})`;
+        const [position, level] = splitLevel(expr.image, expr.at);
+        const last = this.accesses.get(expr.image) === 'read' ? `, ${level ? this.text(level) : 0}` : '';
+        return `textureLoad(${this.texelAt(expr.image, position)}${last})`;
       }
-      case 'imageSize':
-        return `${this.types.text(expr.type)}(textureDimensions(${this.name(expr.image)}))`;
+      case 'imageSize': {
+        const name = this.name(expr.image);
+        const size = (expr.image.type as ImageType).layers
+          ? `vec3u(textureDimensions(${name}), textureNumLayers(${name}))`
+          : `textureDimensions(${name})`;
+        return `${this.types.text(expr.type)}(${size})`;
+      }
     }
+  }
+
+  /** The first arguments of a load or a store. A layer is one of its own. */
+  texelAt(image: Variable, at: Expr): string {
+    const parts = (image.type as ImageType).layers ? [swizzle(at, [0, 1]), member(at, 2)] : [at];
+    return `${this.name(image)}, ${this.list(parts)}`;
   }
 
   builtin(call: Call): string {

@@ -7,6 +7,7 @@ import { removeDeadCode } from '../../passes/optimise/dead-code.js';
 import { expandBuiltins } from '../../passes/lower/expand-builtins.js';
 import { floatAtomicsAsLoops } from '../../passes/lower/float-atomics.js';
 import { fuseSquares } from '../../passes/optimise/fuse-squares.js';
+import { imagesAsBuffers } from '../../passes/lower/images-as-buffers.js';
 import { flattenJumps } from '../../passes/lower/jumps.js';
 import { addLaunchPrologue, addUnfoldedPrologue } from '../../passes/lower/launch.js';
 import { packMemory, type Packing } from '../../passes/lower/packed/index.js';
@@ -28,7 +29,7 @@ import { avoidConstantErrors } from './constant-errors.js';
 import { awaitZeroedMemory } from '../../passes/workarounds/first-barrier.js';
 import { logsAsRecords } from './logs.js';
 import { printWgsl } from './printer.js';
-import { assertBindable, assertLoopsCanEnd, assertShallow } from './refusals.js';
+import { assertLoopsCanEnd, assertShallow } from './refusals.js';
 import { splitDeepExpressions } from './shallow-expressions.js';
 import { retryWeakExchanges } from './strong-exchange.js';
 import { variantsOf } from './variants.js';
@@ -57,6 +58,7 @@ const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoars
   // After the guards, which read the buffers' lengths and must see indices without their starts.
   useUniformBlock(described),
   ...(isSpecialised ? [] : [addBufferStarts(described)]),
+  imagesAsBuffers(described),
   awaitZeroedMemory,
   expandBuiltins('wgsl'),
   boundTanh,
@@ -77,7 +79,6 @@ export const wgsl: Target = {
   name: 'wgsl',
   cites: 'nothing',
   emit(source, described, { optimize }) {
-    assertBindable(source);
     const prepared = runPasses(source, [
       logsAsRecords,
       ...(optimize ? [...SIMPLIFY, fuseSquares, moveOwnElementsAsRows, ...DROP_CHECKS] : []),

@@ -27,12 +27,12 @@ const FORBIDDEN = words(`
 const PRINTED = words(`
   main array atomic bool f16 f32 i32 u32 select arrayLength read read_write write storage uniform workgroup
   workgroupBarrier storageBarrier textureBarrier workgroupUniformLoad textureLoad textureStore textureDimensions
-  sampler textureSampleLevel
+  sampler textureSampleLevel textureNumLayers
   atomicLoad atomicStore atomicAdd atomicSub atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange
   atomicCompareExchangeWeak
 `);
 const PRINTED_TYPES =
-  /^(vec[234][fhiu]?|mat[234]x[234][fh]?|texture_(storage_)?[23]d|r(gba)?(8|16|32)(float|[us]norm|[us]int))$/;
+  /^(vec[234][fhiu]?|mat[234]x[234][fh]?|texture_(storage_)?[23]d(_array)?|r(gba)?(8|16|32)(float|[us]norm|[us]int))$/;
 
 /** Whether a module that declares this name is wrong, or may lose a builtin. */
 export const isWgslWord = (name: string): boolean => isPrinted(name) || BUILTINS.get(name)?.wgsl !== undefined;

@@ -1,4 +1,5 @@
 import type { KernelInterface } from '../../../runtime/core/format.js';
+import { carrierOf } from '../../../runtime/core/texels.js';
 import { accessesOf } from '../../analysis/access.js';
 import { featuresOf } from '../../analysis/features.js';
 import type { Func, InputName, Kernel, Variable } from '../../ir/nodes.js';
@@ -84,10 +85,11 @@ function bindingText({ binding, variable, access }: Binding, printer: Expression
     const where = space === 'uniform' ? 'uniform' : access === 'read' ? 'storage, read' : 'storage, read_write';
     return `${head}<${where}> ${declared(variable, printer)};`;
   }
+  const view = type.layers ? '2d_array' : `${type.dimensions}d`;
   const texture =
-    access === 'read'
-      ? `texture_${type.dimensions}d<${texelType(type).scalar}>`
-      : `texture_storage_${type.dimensions}d<${type.format}, ${access.replace('-', '_')}>`;
+    access === 'read' || type.format === 'sampled'
+      ? `texture_${view}<${texelType(type).scalar}>`
+      : `texture_storage_${view}<${carrierOf(type.format)}, ${access.replace('-', '_')}>`;
   return `${head} ${printer.name(variable)}: ${texture};`;
 }
 

@@ -1,11 +1,6 @@
 import type { Problem } from '../../diagnostics/diagnostic.js';
 
 export const PROBLEMS = {
-  /** A kernel both loads from and stores to an image whose format WebGPU can bind for only one of the two. */
-  readWriteImage: {
-    code: 'TK3001',
-    fix: 'Load from one image and store to another, or use the format r32float, r32uint or r32sint.',
-  },
   /** Branches and loops are nested more deeply than WGSL compilers allow. */
   tooDeep: {
     code: 'TK3002',

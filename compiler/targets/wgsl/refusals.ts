@@ -1,19 +1,7 @@
-import { accessesOf } from '../../analysis/access.js';
 import { diagnostic, DiagnosticError } from '../../diagnostics/diagnostic.js';
 import type { Block, Kernel } from '../../ir/nodes.js';
 import { allBodies, blocksOf, fallsThrough, jumpsOutOf, walkStatements } from '../../ir/walk.js';
 import { PROBLEMS } from './problems.js';
-
-export function assertBindable(kernel: Kernel): void {
-  const accesses = accessesOf(kernel.body);
-  walkStatements(kernel.body, (statement) => {
-    if (statement.kind !== 'imageStore' || accesses.get(statement.image) !== 'read-write') return;
-    const { name, type } = statement.image;
-    if (type.kind !== 'image' || type.format.startsWith('r32')) return;
-    const message = `The kernel both loads from and stores to \`${name}\`, which WebGPU does not allow for ${type.format}`;
-    throw new DiagnosticError(diagnostic(PROBLEMS.readWriteImage, statement.span, message));
-  });
-}
 
 /** WGSL allows 127 levels, and Dawn counts a statement and its braces as one each. */
 const DEEPEST_NESTING = 60;

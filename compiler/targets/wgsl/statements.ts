@@ -78,7 +78,7 @@ export class StatementPrinter {
       case 'subgroup':
         return binding(statement.result) + expressions.builtin({ ...statement, type: statement.result.type });
       case 'imageStore':
-        return `textureStore(${expressions.name(statement.image)}, ${expressions.list([statement.at, statement.texel])})`;
+        return `textureStore(${expressions.texelAt(statement.image, statement.at)}, ${expressions.text(statement.texel)})`;
       default:
         throw new Error(`A ${statement.kind} statement should not have reached the WGSL printer`);
     }

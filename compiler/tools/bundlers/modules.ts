@@ -6,7 +6,7 @@ import { disk, KERNEL_FILE } from '../disk.js';
 import type { Loaded, ModuleBuilder } from '../module-builder.js';
 import { assertToolOptions } from '../options.js';
 import { omittedNeeds, partNames, type Part } from './parts.js';
-import { RUNTIME_MODULE, standInFor, type Wanted } from './stand-ins.js';
+import { isImageLoader, loadingNoImages, RUNTIME_MODULE, standInFor, type Wanted } from './stand-ins.js';
 
 /** What a bundler plugin takes. */
 export interface PluginOptions extends BuildOptions {
@@ -53,6 +53,12 @@ export class Modules {
   /** Compiles a kernel file, or slims one of the runtime's own. Gives nothing for a file that should stay as it is. */
   async load(path: string, language: 'ts' | 'js'): Promise<Loaded | undefined> {
     return KERNEL_FILE.test(path) ? this.compile(path, language) : this.slim(path);
+  }
+
+  /** What takes the place of the loader of images, if that is the file and `mayUseImages` finds no use for it. */
+  async withoutImages(path: string, mayUseImages: () => Promise<boolean>): Promise<Loaded | undefined> {
+    if (!isImageLoader(path) || (await mayUseImages())) return undefined;
+    return { code: loadingNoImages(path), errors: [], warnings: [], dependencies: [] };
   }
 
   /** A module that was built earlier, the runtime's or a library's, without what the options leave out. */

@@ -24,7 +24,7 @@ export const PARTS: Record<Part, PartRecord> = {
   graphs: { modules: ['graph/load'] },
   tuning: { modules: ['webgpu/load-tuning'] },
   images: {
-    modules: ['core/image', 'core/texels', 'webgpu/images'],
+    modules: ['images/load'],
     isNeededBy: ({ parameters }) => parameters.some(({ kind }) => kind === 'image'),
   },
   indirect: { modules: ['core/indirect', 'webgpu/indirect'] },

@@ -3,6 +3,7 @@ import { CompileError, formatReport, onceEach } from '../../diagnostics/report.j
 import { firstOfEach } from '../../ir/collections.js';
 import { withInlineMap } from '../inline-map.js';
 import { bundlerError, bundlerLog, esbuildMessage } from './errors.js';
+import { esbuildMayUseImages, rollupMayUseImages } from './image-use.js';
 import { CANDIDATES, Modules, type PluginOptions } from './modules.js';
 import { viteHooks } from './vite-hooks.js';
 
@@ -32,7 +33,10 @@ export const plugin: UnpluginInstance<PluginOptions | undefined, false> = create
         ...{ order: 'pre' },
         filter: { id: CANDIDATES },
         async handler(id) {
-          const loaded = await modules.load(id, 'js');
+          // Only Rollup lets a plugin wait for the other modules.
+          const mayUseImages = async (): Promise<boolean> =>
+            framework !== 'rollup' || rollupMayUseImages(this as never);
+          const loaded = (await modules.load(id, 'js')) ?? (await modules.withoutImages(id, mayUseImages));
           for (const dependency of loaded?.dependencies ?? []) this.addWatchFile(dependency);
           if (!loaded) return undefined;
           for (const warning of loaded.warnings) {
@@ -60,7 +64,8 @@ function esbuildHooks(modules: Modules): UnpluginOptions['esbuild'] {
       let isNew = onceEach();
       build.onStart(() => void (isNew = onceEach()));
       build.onLoad({ filter: CANDIDATES, namespace: 'file' }, async ({ path }) => {
-        const loaded = await modules.load(path, 'ts');
+        const loaded =
+          (await modules.load(path, 'ts')) ?? (await modules.withoutImages(path, () => esbuildMayUseImages(build)));
         if (!loaded) return undefined;
         const { code = '', map, errors, warnings, dependencies } = loaded;
         return {

@@ -14,6 +14,8 @@ export interface Wanted {
 const BACKEND_TARGETS: Record<string, TargetName> = { webgpu: 'wgsl', webgl2: 'webgl2', cpu: 'cpu' };
 const BACKEND_TABLE = 'core/backends';
 const CHECKER = 'cpu/check/index';
+const [IMAGE_LOADER] = PARTS.images.modules;
+const UNMENTIONED = 'no bundled file mentions `device.image`, so the plugin left images out. Mention it in one';
 
 const REPLACEABLE = [BACKEND_TABLE, CHECKER, ...Object.values(PARTS).flatMap(({ modules }) => modules)];
 
@@ -21,17 +23,31 @@ const REPLACEABLE = [BACKEND_TABLE, CHECKER, ...Object.values(PARTS).flatMap(({ 
 export const RUNTIME_MODULE = `runtime/(${REPLACEABLE.join('|')})\\.[jt]s$`.replaceAll('/', '[\\\\/]');
 
 export function standInFor(path: string, { targets, checkable, omit }: Wanted): string | undefined {
-  if (!disk.fileExists(path)) return undefined;
-  const module = /^(?:dist\/)?runtime\/(.*)\.[jt]s$/.exec(relative(packageDirectory, disk.realpath(path)))?.[1] ?? '';
+  const module = runtimeModuleAt(path);
   if (module === BACKEND_TABLE) return backendTable(targets);
   if (module === CHECKER && !checkable)
     return refusing(path, module, refusal('unavailable', "remove the plugin's `checkable: false`"));
   const part = omit.find((name) => PARTS[name].modules.includes(module));
   if (!part) return undefined;
+  const thrower = refusal('unsupported', `remove '${part}' from the plugin's omit`);
+  if (part === 'images') return loadingNoImages(path, thrower);
   // One function serves the whole part.
   const [first] = PARTS[part].modules;
   if (module !== first) return `export { ${aliasesFor(path)} } from ${specifier(module, first)};`;
-  return `${refusing(path, module, refusal('unsupported', `remove '${part}' from the plugin's omit`))} export { leftOut };`;
+  return `${refusing(path, module, thrower)} export { leftOut };`;
+}
+
+export const isImageLoader = (path: string): boolean => runtimeModuleAt(path) === IMAGE_LOADER;
+
+/** Each of its functions gives a backend an `images` that throws. */
+export function loadingNoImages(path: string, thrower = refusal('unsupported', UNMENTIONED)): string {
+  const loader = `() => (backend) => backend.images = () => ${thrower}`;
+  return `${importFail(IMAGE_LOADER)} const leftOut = ${loader}; export { ${aliasesFor(path)} };`;
+}
+
+export function runtimeModuleAt(path: string): string {
+  if (!disk.fileExists(path)) return '';
+  return /^(?:dist\/)?runtime\/(.*)\.[jt]s$/.exec(relative(packageDirectory, disk.realpath(path)))?.[1] ?? '';
 }
 
 const specifier = (from: string, to: string): string => `'./${relative(dirname(`/${from}`), `/${to}.js`)}'`;

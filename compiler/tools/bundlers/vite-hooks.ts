@@ -3,6 +3,7 @@ import type { EnvironmentModuleGraph, Plugin } from 'vite';
 import { onceEach, type Report } from '../../diagnostics/report.js';
 import { KERNEL_FILE } from '../disk.js';
 import { bundlerError, bundlerLog } from './errors.js';
+import { rollupMayUseImages } from './image-use.js';
 import { CANDIDATES, type Modules } from './modules.js';
 
 /** A kernel file, perhaps with the version that Vite adds to a package's files. `?raw` and the like are not kernels. */
@@ -34,8 +35,9 @@ export function viteHooks(modules: Modules): Partial<Plugin> {
 
     load: {
       filter: { id: CANDIDATES },
-      handler(id) {
-        return this.environment.mode === 'build' ? modules.slim(id)?.code : undefined;
+      async handler(id) {
+        if (this.environment.mode !== 'build') return undefined;
+        return (modules.slim(id) ?? (await modules.withoutImages(id, () => rollupMayUseImages(this))))?.code;
       },
     },
 

@@ -2,6 +2,7 @@ import type { Parameter } from '../../../runtime/core/format.js';
 import type { BuiltKernel } from '../../build.js';
 import { formatLocation } from '../../diagnostics/report.js';
 import { compile } from '../../index.js';
+import { arrangementOf } from '../../ir/types.js';
 import { layoutIn, structRows, structsIn, typeName, type StructLayout } from '../../output/layout-text.js';
 import { buildOptions, EXIT, type Flags } from './flags.js';
 import { count, methodOf, printReports, refusalLines } from './messages.js';
@@ -46,7 +47,7 @@ function parameterRow(parameter: Parameter, index: number): string[] {
     return [name, typeName(parameter.layout), 'uniform', `0, at byte ${parameter.offset}`];
   const binding = parameter.access === 'none' ? 'none' : String(index + 1);
   if (parameter.kind === 'image') {
-    return [name, `Image${parameter.dimensions}D<${parameter.format}>`, parameter.access, binding];
+    return [name, `Image${arrangementOf(parameter)}<${parameter.format}>`, parameter.access, binding];
   }
   const { element, stride } = parameter;
   const padding = stride > element.size ? ` (${stride - element.size} of padding)` : '';

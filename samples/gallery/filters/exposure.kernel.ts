@@ -2,15 +2,21 @@ import { clamp, dot, globalId, kernel, mix, vec2i, vec3f, vec4f, type f32, type 
 
 type Picture = Image2D<'rgba8unorm'>;
 
-/** Each pixel's brightness, from 0 to 255. */
+/** Past the histogram's last bin, so that it is not counted. */
+const UNSEEN = 1000;
+
+/** Each pixel's brightness, from 0 to 255, unless it is mostly transparent. */
 export const measure = kernel((picture: Picture, levels: u32[]) => {
   const { x: width } = picture.size;
   const color = picture.load(vec2i(globalId.x % width, Math.floor(globalId.x / width)));
-  levels[globalId.x] = Math.round(255 * dot(color.rgb, vec3f(0.299, 0.587, 0.114)));
+  levels[globalId.x] = color.a < 0.5 ? UNSEEN : Math.round(255 * dot(color.rgb, vec3f(0.299, 0.587, 0.114)));
 });
 
 /** Eases `stops[0]` toward the exposure that brings the median pixel to middle gray. It takes one thread. */
-export const meter = kernel((bins: readonly u32[], pixels: u32, stops: f32[], easing: f32) => {
+export const meter = kernel((bins: readonly u32[], stops: f32[], easing: f32) => {
+  let pixels: u32 = 0;
+  for (const count of bins) pixels += count;
+  if (pixels === 0) return;
   let bin = 0;
   for (let darker = bins[0]; 2 * darker < pixels; darker += bins[bin]) bin++;
   const median = (bin + 0.5) / bins.length;

@@ -18,8 +18,19 @@ const controls = {
   blur: element('input', { type: 'range', max: '8', value: '0' }),
 };
 
-function loadPicture({ gpu, scaled }: Stage): Image<'rgba8unorm'> {
-  if (ownPicture) return gpu.image('rgba8unorm', ownPicture);
+/** Every backend's images can be this wide. */
+const LONGEST_SIDE = 2048;
+
+async function loadPicture({ gpu, scaled }: Stage): Promise<Image<'rgba8unorm'>> {
+  if (ownPicture) {
+    const { width, height } = ownPicture;
+    const shrink = Math.min(LONGEST_SIDE / Math.max(width, height), Math.sqrt(scaled(1.5e6) / (width * height)), 1);
+    const [resizeWidth, resizeHeight] = [width, height].map((side) => Math.max(Math.round(side * shrink), 1));
+    const shrunk = await createImageBitmap(ownPicture, { resizeWidth, resizeHeight, resizeQuality: 'high' });
+    const picture = gpu.image('rgba8unorm', shrunk);
+    shrunk.close();
+    return picture;
+  }
   const height = Math.ceil(Math.sqrt(scaled(1000 ** 2)));
   const size = [Math.ceil(1.5 * height), height] as const;
   const picture = gpu.image('rgba8unorm', size);
@@ -27,29 +38,18 @@ function loadPicture({ gpu, scaled }: Stage): Image<'rgba8unorm'> {
   return picture;
 }
 
-/** Shrinks a photograph to what every backend's images can hold. */
-async function openPicture(file: File): Promise<ImageBitmap> {
-  const whole = await createImageBitmap(file);
-  const shrink = Math.min(2048 / Math.max(whole.width, whole.height), 1);
-  const [resizeWidth, resizeHeight] = [whole.width, whole.height].map((side) => Math.ceil(side * shrink));
-  return createImageBitmap(whole, { resizeWidth, resizeHeight, resizeQuality: 'high' });
-}
-
 function histogramView(bins: Uint32Array): HTMLElement {
-  const tallest = Math.max(...bins);
+  const tallest = Math.max(...bins, 1);
   const bars = Array.from(bins, (count) => element('span', { style: `height: ${(100 * count) / tallest}%` }));
   return element('div', { className: 'histogram', role: 'img', ariaLabel: 'Histogram of the brightness' }, ...bars);
 }
 
 export async function start(stage: Stage): Promise<Scene> {
-  const picture = loadPicture(stage);
+  const { gpu, canvas } = stage;
+  const picture = await loadPicture(stage);
   const { width, height } = picture;
-  const filters = createFilters(stage.gpu, picture);
-  const canvas = element('canvas', { width, height });
-  const context = canvas.getContext('2d') as CanvasRenderingContext2D;
-  const imageData = async (image: typeof picture): Promise<ImageData> =>
-    new ImageData(new Uint8ClampedArray((await image.read()).buffer), width);
-  const original = await imageData(picture);
+  const filters = createFilters(gpu, picture);
+  const shown = gpu.image('rgba8unorm', [width, height]);
   let [filtered, time] = [picture, 0];
 
   const notice = element('p', { className: 'problem', role: 'alert' });
@@ -57,7 +57,7 @@ export async function start(stage: Stage): Promise<Scene> {
     const file = controls.file.files?.[0];
     if (!file) return;
     try {
-      ownPicture = await openPicture(file);
+      ownPicture = await createImageBitmap(file);
       stage.restart();
     } catch {
       notice.textContent = `${file.name} is not a picture that this browser can read.`;
@@ -86,12 +86,13 @@ export async function start(stage: Stage): Promise<Scene> {
       });
       time += dt;
     },
-    async draw() {
+    draw() {
       // The original shows to the left of a line that sweeps to and fro.
       const divide = Math.round(width * (0.3 + 0.2 * Math.sin(time)));
-      context.putImageData(await imageData(filtered), 0, 0);
-      context.putImageData(original, 0, 0, 0, 0, divide, height);
+      gpu.copy(filtered, shown);
+      gpu.copy(picture.region([0, 0], [divide, height]), shown.region([0, 0], [divide, height]));
+      gpu.present(shown, canvas);
     },
-    dispose: () => disposeAll(filters, picture),
+    dispose: () => disposeAll(filters, picture, shown),
   };
 }

@@ -36,7 +36,7 @@ export function createFilters(gpu: Device, picture: Picture): Filters {
       let latest = picture;
       const advance = (): [input: Picture, output: Picture] => [latest, (latest = pair[latest === pair[0] ? 1 : 0])];
       if (settings.exposure) {
-        gpu.run(meter, { threads: 1 }, bins, levels.length, stops, 1 - Math.exp(-3 * dt));
+        gpu.run(meter, { threads: 1 }, bins, stops, 1 - Math.exp(-3 * dt));
         gpu.run(expose, { threads: size }, ...advance(), stops);
       }
       if (settings.grayscale) gpu.run(grayscale, { threads: size }, ...advance());

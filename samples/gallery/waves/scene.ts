@@ -1,5 +1,4 @@
 import * as THREE from 'three';
-import { FIELD_OF_VIEW } from '../drawing/camera.js';
 import { BACKGROUND, gridTriangles } from '../drawing/layer.js';
 import type { Scene, Stage } from '../shell/sample.js';
 import { disposeAll } from '../simulation.js';
@@ -18,7 +17,7 @@ function light(color: string, intensity: number, x: number, y: number, z: number
 export async function start({ gpu, canvas, scaled }: Stage): Promise<Scene> {
   const side = Math.ceil(Math.sqrt(scaled(320 ** 2)));
   const pool = createPool(gpu, side);
-  const { renderer, attributeOf } = await connectThree(gpu, canvas);
+  const { renderer, attributeOf, render } = await connectThree(gpu, canvas);
 
   const geometry = new THREE.BufferGeometry()
     .setAttribute('position', attributeOf(pool.positions))
@@ -34,20 +33,12 @@ export async function start({ gpu, canvas, scaled }: Stage): Promise<Scene> {
     light('#c080ff', 1, -2, 1, 2),
   );
   world.background = new THREE.Color().setRGB(...BACKGROUND, THREE.SRGBColorSpace);
-  const view = new THREE.PerspectiveCamera(FIELD_OF_VIEW);
 
   return {
     canvas,
     caption: `${side} × ${side} points`,
     step: pool.step,
-    draw({ eye, width, height }) {
-      const size = renderer.getSize(new THREE.Vector2());
-      if (size.x !== width || size.y !== height) renderer.setSize(width, height, false);
-      Object.assign(view, { aspect: width / height, zoom: Math.min(width / height, 1) }).updateProjectionMatrix();
-      view.position.set(eye.x, eye.y, eye.z);
-      view.lookAt(0, 0, 0);
-      renderer.render(world, view);
-    },
+    draw: (camera) => render(world, camera),
     dispose: () => disposeAll(renderer, pool),
   };
 }

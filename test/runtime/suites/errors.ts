@@ -128,7 +128,7 @@ export function errorTests(open: Open) {
       ['a copy onto itself', () => gpu.copy(out.subarray(0, 2), out.subarray(1)), 'aliased', /share memory/],
       ['a foreign clear', () => other.clear(out), 'foreign', /another device/],
 
-      ['an unknown format', () => gpu.image('rg8unorm', [1, 1]), 'argument', /not an image format/],
+      ['an unknown format', () => gpu.image('rgb8unorm', [1, 1]), 'argument', /not an image format/],
       ['an empty image', () => gpu.image('r32float', [0, 1]), 'argument', /above 0/],
       ['a huge image', () => gpu.image('r32float', [2 ** 31, 1]), 'limit', /maxImageSize2D/],
       ['too few texels', () => gpu.image('rgba8unorm', [2, 1], [1, 2, 3, 4]), 'argument', /8 numbers, not 4/],

@@ -3,7 +3,7 @@ import { f32, type Device, type ImageFormat } from 'typekernel';
 import { contents, range, withDevice, type Open } from './helpers.js';
 import { firstRed, mirror, numberVoxels } from './kernels.kernel.js';
 
-const FORMATS: [ImageFormat, new (values: number[]) => ArrayLike<number>, (k: number) => number][] = [
+export const FORMATS: [ImageFormat, new (values: number[]) => ArrayLike<number>, (k: number) => number][] = [
   ['rgba8unorm', Uint8Array, (k) => 255 - k],
   ['rgba8snorm', Int8Array, (k) => k - 100],
   ['rgba8uint', Uint8Array, (k) => 255 - k],
@@ -17,6 +17,13 @@ const FORMATS: [ImageFormat, new (values: number[]) => ArrayLike<number>, (k: nu
   ['r32uint', Uint32Array, (k) => 2 ** 32 - 1 - k],
   ['r32sint', Int32Array, (k) => k - 2 ** 31],
   ['r32float', Float32Array, (k) => k / 3 - 9],
+  ['r8unorm', Uint8Array, (k) => 255 - k],
+  ['rg8unorm', Uint8Array, (k) => 255 - k],
+  ['r16float', Float32Array, (k) => k / 4 - 9],
+  ['rg16float', Float32Array, (k) => k / 4 - 9],
+  ['rg32float', Float32Array, (k) => k / 3 - 9],
+  ['bgra8unorm', Uint8Array, (k) => 255 - k],
+  ['rgba8unorm-srgb', Uint8Array, (k) => 2 * k],
 ];
 
 export function imageTests(open: Open) {
@@ -25,7 +32,7 @@ export function imageTests(open: Open) {
     withDevice(open, (device) => (gpu = device));
 
     test.each(FORMATS)('%s keeps its texels, in two dimensions and in three', async (format, Texels, channel) => {
-      const channels = format.startsWith('rgba') ? 4 : 1;
+      const channels = format.search(/\d/);
       const [flat, solid] = [range(5 * 3 * channels, channel), range(5 * 3 * 2 * channels, channel)];
       expect(await gpu.image(format, [5, 3], flat).read()).toEqual(new Texels(flat));
       const volume = gpu.image(format, [5, 3, 2]);

@@ -6,6 +6,7 @@ import { errorTests } from './errors.js';
 import { graphTests } from './graphs.js';
 import type { Open } from './helpers.js';
 import { imageTests } from './images.js';
+import { imageCommandTests } from './image-commands.js';
 import { launchTests } from './launches.js';
 import { memoryKindTests } from './memory-kinds.js';
 import { narrowTests } from './narrow.js';
@@ -31,6 +32,7 @@ export function runtimeTests(open: Open) {
     launchTests,
     errorTests,
     imageTests,
+    imageCommandTests,
     samplerTests,
     graphTests,
     randomTests,

@@ -7,6 +7,7 @@ import { primitiveTests } from '../../primitives/suite.js';
 import { runtimeTests } from '../../runtime/suites/index.js';
 import { REFUSED_CASES } from '../refused-cases.js';
 import { choiceTests } from './choice.js';
+import { textureTests } from './textures.js';
 import { interopTests } from './interop.js';
 import { lifetimeTests } from './lifetime.js';
 import { limitTests } from './limits.js';
@@ -44,7 +45,8 @@ await someTopics("the browser's webgpu", { backend: 'webgpu' }, /^(language|phas
 
 describe('webgl2', () => {
   runtimeTests((options) => createDevice({ backend: 'webgl2', ...options }));
-  for (const suite of [methodTests, limitTests, interopTests, lifetimeTests, choiceTests, sampleTests]) suite();
+  for (const suite of [methodTests, limitTests, interopTests, textureTests, lifetimeTests, choiceTests, sampleTests])
+    suite();
 });
 
 describe('primitives on webgl2', () => primitiveTests(() => createDevice({ backend: 'webgl2' }), 'gather'));

@@ -45,7 +45,7 @@ function filledBuffer(gl: WebGL2RenderingContext, values: number[], handle = gl.
 }
 
 /** Every value that `getParameter` has, and those of each texture unit and indexed binding. */
-function stateOf(gl: WebGL2RenderingContext): Map<string, unknown> {
+export function stateOf(gl: WebGL2RenderingContext): Map<string, unknown> {
   const state = new Map<string, unknown>();
   const note = (name: string, value: unknown) =>
     state.set(name, ArrayBuffer.isView(value) || Array.isArray(value) ? String(value) : value);
@@ -72,7 +72,7 @@ function stateOf(gl: WebGL2RenderingContext): Map<string, unknown> {
 }
 
 /** Sets all the state that could get in our way. */
-function clutter(gl: WebGL2RenderingContext) {
+export function clutter(gl: WebGL2RenderingContext) {
   const bound = (target: number) => {
     const buffer = gl.createBuffer();
     gl.bindBuffer(target, buffer);

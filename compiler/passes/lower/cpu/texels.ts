@@ -1,14 +1,28 @@
 // Images keep their texels in their format's own bytes, in rows from the top.
 import type { ImageFormat } from '../../../../runtime/core/format.js';
-import { texelFormat } from '../../../../runtime/core/texels.js';
+import { carrierOf, texelFormat } from '../../../../runtime/core/texels.js';
 import { SAMPLED_FORMATS } from '../../../../runtime/webgl2/program.js';
 import { int, plus, times } from '../../../ir/arithmetic.js';
-import { allOf, binary, convert, isBelow, literal, load, read, zero } from '../../../ir/build.js';
+import {
+  allOf,
+  binary,
+  construct,
+  convert,
+  hasLevel,
+  isBelow,
+  levelsOfImage,
+  literal,
+  load,
+  read,
+  sizeOfImage,
+  zero,
+} from '../../../ir/build.js';
 import { lowerLazily, type Emitter } from '../../../ir/emitter.js';
 import type { Block, Expr, Kernel, Place, Statement, Variable } from '../../../ir/nodes.js';
 import { fromScalars, scalarsOf } from '../../../ir/scalars-of.js';
 import { assign, elementAt, storeTo, when } from '../../../ir/statements.js';
 import { arrayType, scalarOf, scalarType, texelType, type ImageType } from '../../../ir/types.js';
+import { texelNumber } from '../../../memory/texels.js';
 import { askHost, callHost } from './host.js';
 
 /** The coordinates, the image's sides, the tests that the texel exists, and its number. */
@@ -17,8 +31,10 @@ export function locateTexel(
   at: Expr,
   out: Emitter,
 ): Record<'indices' | 'lengths' | 'tests', Expr[]> & { number: Expr } {
-  const [indices, lengths] = [scalarsOf(at, out), scalarsOf({ kind: 'imageSize', type: at.type, image })];
-  const number = indices.reduceRight((outer, index, k) => plus(times(outer, lengths[k]), index));
+  const size = sizeOfImage(image);
+  const indices = scalarsOf(at, out);
+  const lengths = [...scalarsOf(size), ...(hasLevel(image, at) ? [levelsOfImage(image)] : [])];
+  const number = texelNumber(image, construct(at.type, indices), size);
   return { indices, lengths, tests: indices.map((index, k) => isBelow(index, lengths[k])), number };
 }
 
@@ -51,7 +67,7 @@ export function texelsAsElements(kernel: Kernel): Kernel {
         [],
       );
     };
-    const code = format === 'sampled' ? inGivenFormat() : inFormat(format);
+    const code = format === 'sampled' ? inGivenFormat() : inFormat(carrierOf(format));
     out.emit(...(inRange ? code : [when(allOf(tests), code, span)]));
   }
 

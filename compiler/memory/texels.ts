@@ -1,5 +1,7 @@
 // Texels to and from the words of their format, as a GPU's image unit would convert them.
-import { wordsInTexel } from '../../../runtime/webgl2/program.js';
+import type { CarrierFormat } from '../../runtime/core/texels.js';
+import { wordsInTexel } from '../../runtime/webgl2/program.js';
+import { int, plus, times } from '../ir/arithmetic.js';
 import {
   binary,
   bitcast,
@@ -10,24 +12,25 @@ import {
   literal,
   literals,
   member,
+  splitLevel,
   swizzle,
-} from '../../ir/build.js';
-import type { Expr } from '../../ir/nodes.js';
-import { texelType, U32, vectorType, type ImageFormat, type VectorType } from '../../ir/types.js';
-import { rowType } from '../../memory/words.js';
+} from '../ir/build.js';
+import type { Expr, Variable } from '../ir/nodes.js';
+import { texelType, U32, vectorType, type ImageType, type VectorType } from '../ir/types.js';
+import { rowType } from './words.js';
 
-const PACKED: Partial<Record<ImageFormat, readonly [pack: string, unpack: string]>> = {
+const PACKED: Partial<Record<CarrierFormat, readonly [pack: string, unpack: string]>> = {
   rgba8unorm: ['pack4x8unorm', 'unpack4x8unorm'],
   rgba8snorm: ['pack4x8snorm', 'unpack4x8snorm'],
   rgba8uint: ['pack4xU8Clamp', 'unpack4xU8'],
   rgba8sint: ['pack4xI8Clamp', 'unpack4xI8'],
 };
 
-const typeOf = (format: ImageFormat): VectorType => texelType({ kind: 'image', dimensions: 2, format });
+const typeOf = (format: CarrierFormat): VectorType => texelType({ kind: 'image', dimensions: 2, format });
 const sixteen = (like: Expr): Expr => filled(vectorType('u32', (like.type as VectorType).size), 16);
 
 /** `texel` is repeated, so it should be cheap. */
-export function packTexel(format: ImageFormat, texel: Expr): Expr {
+export function packTexel(format: CarrierFormat, texel: Expr): Expr {
   const packed = PACKED[format];
   if (packed) return builtin(packed[0], U32, texel);
   if (format.startsWith('r32')) return bitcast(member(texel, 0), 'u32');
@@ -49,7 +52,7 @@ export function packTexel(format: ImageFormat, texel: Expr): Expr {
 }
 
 /** `words` is repeated, so it should be cheap. */
-export function unpackTexel(format: ImageFormat, words: Expr): Expr {
+export function unpackTexel(format: CarrierFormat, words: Expr): Expr {
   const type = typeOf(format);
   const packed = PACKED[format];
   if (packed) return builtin(packed[1], type, words);
@@ -66,4 +69,24 @@ export function unpackTexel(format: ImageFormat, words: Expr): Expr {
   const doubled = convert(swizzle(words, [0, 0, 1, 1]), type.scalar);
   const toTop = literals(rowType(4), [16, 0, 16, 0]);
   return binary('>>', binary('<<', doubled, toTop), sixteen(doubled));
+}
+
+/**
+ * A texel's number in an image of that size whose rows are packed. Level `k` starts at `2 * (n - (n >> k))` of the `n`
+ * that the first has, which leaves room for each since it has at most half of the one before.
+ */
+export function texelNumber(image: Variable, at: Expr, size: Expr): Expr {
+  const { dimensions, layers } = image.type as ImageType;
+  const [position, level] = splitLevel(image, at);
+  const sides = [0, 1, 2].slice(0, dimensions).map((axis) => member(size, axis));
+  const halved = (side: Expr): Expr => binary('>>', side, convert(level!, 'u32'));
+  const sideAt = (axis: number): Expr =>
+    !level || (layers && axis === 2) ? sides[axis] : builtin('max', sides[axis].type, halved(sides[axis]), int(1));
+  const number = sides.reduceRight(
+    (outer, _, axis) => plus(times(outer, sideAt(axis)), member(position, axis)),
+    int(0),
+  );
+  if (!level) return number;
+  const count = sides.reduce((product, side) => times(product, side));
+  return plus(times(binary('-', count, halved(count)), 2), number);
 }
