@@ -12,6 +12,7 @@ import { RUNTIME_TARGETS } from '../compiler/targets/index.js';
 import { cpu } from '../compiler/targets/js/index.js';
 import { uncheckedTwin } from '../compiler/tools/bundlers/modules.js';
 import { disk, packageDirectory } from '../compiler/tools/disk.js';
+import type { KernelInterface } from '../runtime/core/format.js';
 import { languageSourcesModule } from './language-sources.js';
 import { minifyGlsl } from './minify-glsl.js';
 
@@ -36,12 +37,18 @@ function unchecked(file: CompiledFile): CompiledFile {
   return { ...file, kernels };
 }
 
-/** Only WebGPU takes the primitives' tiled routes, and their code for the other backends is most of an app's bundle. */
+/** By the routes of primitives/route.ts. The programs that no device runs would be most of an app's bundle. */
+function isRun({ name, sharedSize }: KernelInterface, target: string): boolean {
+  if (sharedSize > 0) return target === 'wgsl';
+  if (name === 'mergeRuns') return target === 'webgl2';
+  return !name.startsWith('radixPasses') || target !== 'webgl2';
+}
+
 function withoutUnusedPrograms(file: CompiledFile): CompiledFile {
-  const kernels = file.kernels.map((emitted) => {
-    const isTiled = emitted.described.sharedSize > 0;
-    return { ...emitted, outputs: new Map([...emitted.outputs].filter(([target]) => !isTiled || target === 'wgsl')) };
-  });
+  const kernels = file.kernels.map((emitted) => ({
+    ...emitted,
+    outputs: new Map([...emitted.outputs].filter(([target]) => isRun(emitted.described, target))),
+  }));
   return { ...file, kernels };
 }
 

@@ -3,7 +3,8 @@ import { describeValue } from '../core/scalars.js';
 import type { Buffer, BufferOf, Recorder } from '../index.js';
 import { u32 } from '../lang/index.js';
 import { countDirectly, countInWorkgroups, MAX_SHARED_BINS, TILE } from './kernels/histogram.kernel.js';
-import { nothing, Operands, viewAs, type CountOption } from './operands.js';
+import { readNumbers } from './numbers.js';
+import { nameOf, nothing, Operands, wordsEach, type CountOption } from './operands.js';
 import { planBins } from './plan-bins.js';
 import { chooseTiled } from './route.js';
 
@@ -20,7 +21,8 @@ const MAX_WORKGROUPS = 1024;
 export function histogram<T>(on: Recorder, input: Buffer<T>, bins: BufferOf<u32>, options: HistogramOptions): void {
   const operands = new Operands('histogram', on);
   const from = operands.take('input', input, 'read');
-  const scalar = operands.scalarOf('input', from);
+  const kind = operands.kindOf('input', from);
+  if (wordsEach(from) > 1) operands.reject(`input must have numbers of at most 32 bits, not ${nameOf(from)}`);
   const to = operands.words('bins', bins, 'write', 1);
   const [min, max] = [options?.min, options?.max];
   if (!Number.isFinite(min) || !Number.isFinite(max) || min >= max) {
@@ -28,10 +30,10 @@ export function histogram<T>(on: Recorder, input: Buffer<T>, bins: BufferOf<u32>
       `min and max must be finite, and min the smaller, not ${describeValue(min)} and ${describeValue(max)}`,
     );
   }
-  const count = operands.options(options, 'min', 'max') ?? nothing(from, u32);
-  const binning = planBins(scalar, min, max, to.length);
+  const count = operands.options(options, 'min', 'max');
+  const binning = planBins(`${kind}32`, min, max, to.length);
 
-  withScratch(on, () => {
+  withScratch(on, (scratch) => {
     on.clear(to);
     if (!binning) return;
     const choices = { workgroups: countInWorkgroups[binning.kind] };
@@ -39,6 +41,7 @@ export function histogram<T>(on: Recorder, input: Buffer<T>, bins: BufferOf<u32>
     const launch = tiled
       ? { workgroups: Math.min(Math.ceil(from.length / TILE), MAX_WORKGROUPS) }
       : { threads: from.length };
-    on.run(tiled || countDirectly, launch, viewAs(from, u32), count, to, binning);
+    const words = readNumbers(on, scratch, from);
+    on.run(tiled || countDirectly, launch, words, count ?? nothing(words, u32), to, binning);
   });
 }

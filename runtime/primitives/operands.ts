@@ -29,6 +29,19 @@ export function nothing<T>(beside: AnyBuffer, type: DataType<T>): Buffer<T> {
   return new DeviceBuffer(asBuffer('buffer', beside).allocation, type, 0) as unknown as Buffer<T>;
 }
 
+export const firstOf = (buffer: AnyBuffer, length: number): AnyBuffer => viewAs(buffer, buffer.type, length);
+
+export const nameOf = ({ type }: AnyBuffer): string => typeName(type.layout);
+
+/** Whether an element may start inside a word. */
+export const isPacked = ({ type }: AnyBuffer): boolean => type.stride % 4 !== 0;
+
+/** Elements are moved as words. Of a packed one, each word holds one byte or two. */
+export const wordsEach = ({ type: { stride } }: AnyBuffer): number => stride / Math.min(stride & -stride, 4);
+
+/** Unsigned, signed or float. */
+export type NumberKind = 'u' | 'i' | 'f';
+
 /** One object of options may serve several primitives. */
 const ALL_OPTIONS = ['count', 'op', 'inclusive', 'values', 'descending', 'min', 'max'];
 
@@ -46,17 +59,20 @@ export class Operands {
     fail('argument', `${this.primitive}: ${message}`);
   }
 
-  /** Checks a buffer. `like` is the type that it must have, if it must. */
-  take(name: string, value: unknown, access: 'read' | 'write', like?: DataType<unknown>, minLength = 0): AnyBuffer {
+  /** Checks a buffer. `types` are those that it may have, if not any. */
+  take(name: string, value: unknown, access: 'read' | 'write', types?: DataType<unknown>[], minLength = 0): AnyBuffer {
     const what = `${this.primitive}: ${name}`;
     const buffer = asBuffer(what, value);
     const { heap } = this.on.device as unknown as RuntimeDevice;
     // Whether it belongs to this very graph is left to `run`: a graph that throws runs nothing.
     const memory = buffer.memoryFor(what, heap, buffer.allocation.graph);
-    const [given, wanted] = [buffer.type, like ?? buffer.type].map((type) => typeName(type.layout));
-    if (given !== wanted) this.reject(`${name} must be a buffer of ${wanted}, not of ${given}`);
+    const [given, ...wanted] = [buffer.type, ...(types ?? [])].map((type) => typeName(type.layout));
+    if (types && !wanted.includes(given))
+      this.reject(`${name} must be a buffer of ${wanted.join(' or ')}, not of ${given}`);
     if (buffer.length < minLength) this.reject(`${name} has ${buffer.length} elements, and needs ${minLength}`);
-    assertWithin(`${what}'s size in bytes`, buffer.byteLength, 'maxBindingSize', heap.backend.limits.maxBindingSize);
+    const taken = buffer as unknown as AnyBuffer;
+    const size = `${what}'s size in bytes${isPacked(taken) ? ', once it is spread over words,' : ''}`;
+    assertWithin(size, 4 * wordsEach(taken) * buffer.length, 'maxBindingSize', heap.backend.limits.maxBindingSize);
 
     const written = access === 'write';
     const other = this.#seen.find(
@@ -64,11 +80,11 @@ export class Operands {
     );
     if (other) fail('aliased', `${this.primitive}: ${other.name} and ${name} share memory, and one is written`);
     this.#seen.push({ name, memory, buffer, written });
-    return buffer as unknown as AnyBuffer;
+    return taken;
   }
 
   words(name: string, value: unknown, access: 'read' | 'write', minLength: number): Words {
-    return this.take(name, value, access, u32, minLength) as Words;
+    return this.take(name, value, access, [u32], minLength) as Words;
   }
 
   /** Checks the options, of which `names` are this primitive's own, and gives `count`, which all take. */
@@ -89,15 +105,10 @@ export class Operands {
       : this.reject(`${name} must be true or false, not ${describeValue(value)}`);
   }
 
-  scalarOf(name: string, buffer: AnyBuffer, advice = ''): 'u32' | 'i32' | 'f32' {
-    const type = typeName(buffer.type.layout);
-    if (type === 'u32' || type === 'i32' || type === 'f32') return type;
-    this.reject(`${name} must be a buffer of u32, i32 or f32, not of ${type}${advice}`);
-  }
-
-  /** Elements of any type are moved as words. */
-  wordsEach(name: string, { type }: AnyBuffer): number {
-    if (type.stride % 4 === 0) return type.stride / 4;
-    this.reject(`the elements of ${name} must be a multiple of 4 bytes, not ${type.stride}`);
+  /** Checks that the elements are numbers. */
+  kindOf(name: string, buffer: AnyBuffer, advice = ''): NumberKind {
+    const type = nameOf(buffer);
+    if (/^[uif]\d+$/.test(type)) return type[0] as NumberKind;
+    this.reject(`${name} must be a buffer of u32, i32 or f32, or of numbers of another width, not of ${type}${advice}`);
   }
 }

@@ -1,11 +1,12 @@
 import { withScratch, type Scratch } from '../core/internals.js';
-import type { Buffer, Recorder } from '../index.js';
+import type { AnyBuffer, Buffer, Recorder } from '../index.js';
 import { u32 } from '../lang/index.js';
-import { scanCounts } from './fold.js';
+import { scanCounts } from './folder.js';
 import { DIGIT_BITS, DIGITS, type KeyOrder } from './kernels/key-order.js';
-import { gatherWords, mergeRuns, numberPlaces, radixPasses } from './kernels/sort.kernel.js';
-import { nothing, Operands, viewAs, type CountOption, type Words } from './operands.js';
+import { gatherHalves, gatherWords, mergeRuns, numberPlaces, radixPasses } from './kernels/sort.kernel.js';
+import { firstOf, nothing, Operands, viewAs, wordsEach, type CountOption, type Words } from './operands.js';
 import { chooseTiled, routeOf } from './route.js';
+import { changeWords } from './words.js';
 
 /** What `sort` takes. */
 export interface SortOptions<V> extends CountOption {
@@ -22,23 +23,23 @@ interface Pairs {
 
 /** Each pass moves the pairs from one set of buffers to the other. */
 interface Passes {
-  /** Even, so that the pairs end where they began. */
   readonly length: number;
   run(pass: number, from: Pairs, to: Pairs, count: Words): void;
 }
 
-function radixSort(on: Recorder, scratch: Scratch, length: number, order: KeyOrder): Passes {
+function radixSort(on: Recorder, scratch: Scratch, length: number, order: KeyOrder, bits: number): Passes {
   const { countDigits, moveKeys, tile, threads } =
     chooseTiled(on.device, radixPasses, (pass) => pass.moveKeys) ?? radixPasses.serial;
   const tiles = Math.ceil(length / tile);
   const launch = { threads: tiles * threads };
   const [counts, ends] = [scratch(u32, DIGITS * tiles), scratch(u32, DIGITS * tiles)];
   return {
-    length: 32 / DIGIT_BITS,
+    length: bits / DIGIT_BITS,
     run(pass, from, to, count) {
-      on.run(countDigits, launch, from.keys, count, counts, order, pass * DIGIT_BITS);
+      const shift = 32 - bits + pass * DIGIT_BITS;
+      on.run(countDigits, launch, from.keys, count, counts, order, shift);
       scanCounts(on, scratch, counts, ends, true);
-      on.run(moveKeys, launch, from.keys, from.values, count, ends, to.keys, to.values, order, pass * DIGIT_BITS);
+      on.run(moveKeys, launch, from.keys, from.values, count, ends, to.keys, to.values, order, shift);
     },
   };
 }
@@ -52,19 +53,29 @@ function mergeSort(on: Recorder, length: number, order: KeyOrder): Passes {
   };
 }
 
+/** Only the top `bits` of a key differ. */
 function sortWords(
   on: Recorder,
   scratch: Scratch,
   keys: Words,
   values: Words | undefined,
   order: KeyOrder,
-  count?: Words,
+  count: Words | undefined,
+  bits = 32,
 ): void {
   const passes =
-    routeOf(on.device) === 'gather' ? mergeSort(on, keys.length, order) : radixSort(on, scratch, keys.length, order);
+    routeOf(on.device) === 'gather'
+      ? mergeSort(on, keys.length, order)
+      : radixSort(on, scratch, keys.length, order, bits);
   const spareValues = scratch(u32, values?.length ?? 0);
   let from = { keys, values: values ?? spareValues };
   let to = { keys: scratch(u32, keys.length), values: spareValues };
+  // The pairs must end where they began.
+  if (passes.length % 2) {
+    on.copy(keys, to.keys);
+    if (values) on.copy(values, to.values);
+    [from, to] = [to, from];
+  }
   for (let pass = 0; pass < passes.length; pass++) {
     const empty = nothing(from.keys, u32);
     passes.run(pass, values ? from : { keys: from.keys, values: empty }, to, count ?? empty);
@@ -72,30 +83,48 @@ function sortWords(
   }
 }
 
-/** Sorts u32, i32 or f32 keys. Stable and in place. */
+/** Sorts numbers of any width. Stable and in place. */
 export function sort<T, V>(on: Recorder, keys: Buffer<T>, options: SortOptions<V> = {}): void {
   const operands = new Operands('sort', on);
   const given = operands.take('keys', keys, 'write');
   const { length } = given;
-  const scalar = operands.scalarOf('keys', given);
+  const kind = operands.kindOf('keys', given);
   const count = operands.options(options, 'values', 'descending');
   const values =
-    options.values === undefined ? undefined : operands.take('values', options.values, 'write', undefined, length);
-  const wordsEach = values ? operands.wordsEach('values', values) : 0;
-  const order = {
-    always: ((scalar === 'u32' ? 0 : 1 << 31) ^ (operands.flag('descending', options.descending) ? -1 : 0)) >>> 0,
-    ifNegative: scalar === 'f32' ? 0x7fffffff : 0,
-  };
+    options.values === undefined
+      ? undefined
+      : firstOf(operands.take('values', options.values, 'write', undefined, length), length);
+  const direction = operands.flag('descending', options.descending) ? 0xffffffff : 0;
+  const order = { always: ((kind === 'u' ? 0 : 1 << 31) ^ direction) >>> 0, ifNegative: kind === 'f' ? 0x7fffffff : 0 };
+  const bits = 8 * given.type.stride;
   if (length < 2) return;
 
   withScratch(on, (scratch) => {
-    const words = values && viewAs(values, u32, length * wordsEach);
-    if (!words || wordsEach === 1) return sortWords(on, scratch, viewAs(given, u32), words, order, count);
-    // Larger values move only once, after their places have been sorted.
-    const [places, before] = [scratch(u32, length), scratch(u32, words.length)];
-    on.copy(words, before);
+    // A narrow key goes to the top of its word, where the sign of a wider one is.
+    const sortKeys = (carried?: Words): void =>
+      changeWords(on, scratch, given, (words) => sortWords(on, scratch, words, carried, order, count, bits), 32 - bits);
+    if (bits <= 32 && !values) return sortKeys();
+    if (bits <= 32 && values && wordsEach(values) === 1) return changeWords(on, scratch, values, sortKeys);
+
+    // What is larger than a word moves only once, after its places have been sorted.
+    const places = scratch(u32, length);
+    const move = (buffer: AnyBuffer): void =>
+      changeWords(on, scratch, buffer, (words) => {
+        const before = scratch(u32, words.length);
+        on.copy(words, before);
+        on.run(gatherWords, { threads: words.length }, before, places, words, wordsEach(buffer));
+      });
     on.run(numberPlaces, { threads: length }, places);
-    sortWords(on, scratch, viewAs(given, u32), places, order, count);
-    on.run(gatherWords, { threads: words.length }, before, places, words, wordsEach);
+    if (bits <= 32) sortKeys(places);
+    else {
+      const halves = scratch(u32, length);
+      [{ always: direction, ifNegative: 0 }, order].forEach((orderOfHalf, half) => {
+        const ifNegative = kind === 'f' && half === 0 ? -1 : 0;
+        on.run(gatherHalves, { threads: length }, viewAs(given, u32), places, halves, half, ifNegative);
+        sortWords(on, scratch, halves, places, orderOfHalf, count);
+      });
+      move(given);
+    }
+    if (values) move(values);
   });
 }

@@ -23,8 +23,19 @@ test.each(CASES)(
   },
 );
 
+test.each([
+  ['sort', 80_000],
+  ['sum', 95_000],
+] as const)('an app with a %s of f32 stays within %i bytes', async (app, limit) => {
+  expect(gzippedSize(fetchedFiles(await bundleApp({}, true, app)))).toBeLessThanOrEqual(limit);
+});
+
 describe.skipIf(lacksChromium())('under a strict content security policy', () => {
-  test.each([{}, LEAN])('the app runs on each backend, with %j', async (options) => {
+  test.each([
+    ['main', {}, '5,7,9'],
+    ['main', LEAN, '5,7,9'],
+    ['sort', {}, '1,2,3'],
+  ] as const)('the app %s runs on each backend, with %j', async (app, options, result) => {
     const browser = await openModule('');
     onTestFinished(() => browser.close());
     const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'self'; img-src data:">`;
@@ -38,11 +49,11 @@ describe.skipIf(lacksChromium())('under a strict content security policy', () =>
       ['webgl2', 'webgl2'],
       ['cpu', 'cpu'],
     ] as const) {
-      for (const [name, text] of (await bundleApp({ ...options, targets: [target] }, true)).files)
+      for (const [name, text] of (await bundleApp({ ...options, targets: [target] }, true, app)).files)
         browser.files.set(`/${name}`, text);
       const printed = browser.page.waitForEvent('console', (message) => message.type() === 'log');
       await browser.page.goto(new URL('/app', browser.page.url()).href);
-      expect((await printed).text()).toBe(`${backend} 5,7,9`);
+      expect((await printed).text()).toBe(`${backend} ${result}`);
     }
     expect(browser.problems).toEqual([]);
   });

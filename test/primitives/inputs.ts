@@ -83,7 +83,7 @@ export class Fixture {
 export function expectSame(actual: ArrayLike<any>, right: ArrayLike<any>) {
   expect(actual.length).toBe(right.length);
   const differs = (i: number) =>
-    typeof right[i] === 'number' ? actual[i] !== right[i] : JSON.stringify(actual[i]) !== JSON.stringify(right[i]);
+    typeof right[i] !== 'object' ? actual[i] !== right[i] : JSON.stringify(actual[i]) !== JSON.stringify(right[i]);
   let at = 0;
   while (at < right.length && !differs(at)) at++;
   expect({ at, value: actual[at] }).toEqual({ at, value: right[at] });

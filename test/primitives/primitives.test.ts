@@ -1,4 +1,4 @@
-import { createDevice, f16, f32, i32, u32, vec3f } from 'typekernel';
+import { createDevice, f32, f64, i32, i8, u32, vec3f } from 'typekernel';
 import { compact, histogram, reduce, scan, sort } from 'typekernel/primitives';
 import { afterAll, describe, expect, test } from 'vitest';
 import { integerFolds } from '../../runtime/primitives/kernels/folds.kernel.js';
@@ -120,7 +120,13 @@ describe('a bad argument is named, and changes nothing', async () => {
     ['argument', /scan: count must be a buffer/, () => scan(device, a, b, { count: any(2) })],
     ['argument', /sort: keys must be a buffer of u32, i32 or f32/, () => sort(device, device.buffer(vec3f, 2))],
     ['argument', /sort: values has 1 elements, and needs 3/, () => sort(device, a, { values: b.subarray(2) })],
-    ['argument', /values must be a multiple of 4 bytes/, () => sort(device, a, { values: device.buffer(f16, 4) })],
+    [
+      'argument',
+      /output must be a buffer of i8 or i32, not of u32/,
+      () => reduce(device, device.buffer(i8, 1), any(b)),
+    ],
+    ['argument', /flags must be a buffer of u32 or u8/, () => compact(device, a, any(device.buffer(i8, 3)), b, c)],
+    ['argument', /at most 32 bits, not f64/, () => histogram(device, device.buffer(f64, 1), b, { min: 0, max: 1 })],
     ['disposed', /sort: values is disposed/, () => sort(device, a, { values: gone })],
     ['foreign', /sort: count belongs to another device/, () => sort(device, a, { count: other.buffer(u32, 1) })],
     ['argument', /compact: flags has 2 elements/, () => compact(device, a, a.subarray(1), b, c)],

@@ -20,6 +20,7 @@ import {
   TYPES,
 } from './inputs.js';
 import { Affine, andThen, composeMaps, firstLargest, Wide } from './operators.kernel.js';
+import { widthTests } from './widths.js';
 
 const TIMEOUT = 300_000;
 const UNTOUCHED = 77;
@@ -55,6 +56,8 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
   afterAll(() => device.dispose());
 
   const tiled = route !== 'serial' && route !== 'gather';
+  if (!tiled) widthTests(() => device);
+
   const sums = integerFolds[route === 'workgroups' ? route : 'subgroups'];
   const foldEdges = (tile: number) => (tiled ? around(128, tile, 2 * tile) : around(8, 64, 512));
 

@@ -1,6 +1,6 @@
 import type { f32, u32 } from '../../lang/index.js';
 import { gatherFolds, tileFolds } from './folds.js';
-import { ANY_FLOAT_OPERATOR, ANY_INTEGER_OPERATOR, FLOAT_SUM, INTEGER_SUM } from './monoid.js';
+import { ANY_INTEGER_OPERATOR, anyFloatOperator, FLOAT_SUM, INTEGER_SUM } from './monoid.js';
 import { quadFolds } from './quad-scan.js';
 import { portableTeam, subgroupTeam } from './team.js';
 
@@ -15,6 +15,6 @@ export const integerQuads = quadFolds(256, 8);
 
 export const floatFolds = {
   subgroups: tileFolds<f32>(subgroupTeam<f32>(FLOAT_SUM, 256), 9),
-  workgroups: tileFolds<f32>(portableTeam<f32>(ANY_FLOAT_OPERATOR, 128), 23),
-  threads: gatherFolds<f32>(ANY_FLOAT_OPERATOR),
+  workgroups: tileFolds<f32>(portableTeam<f32>(anyFloatOperator<f32>(), 128), 23),
+  threads: gatherFolds<f32>(anyFloatOperator<f32>()),
 };

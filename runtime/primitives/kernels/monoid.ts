@@ -24,12 +24,21 @@ export const ANY_INTEGER_OPERATOR: Monoid<u32> = {
   commutative: true,
 };
 
-export const ANY_FLOAT_OPERATOR: Monoid<f32> = {
-  identity: (mode) => (mode === MODES.min ? Infinity : mode === MODES.max ? -Infinity : mode === MODES.mul ? 1 : 0),
-  combine: (a, b, mode) =>
-    mode === MODES.add ? a + b : mode === MODES.mul ? a * b : mode === MODES.min ? Math.min(a, b) : Math.max(a, b),
-  commutative: true,
-};
+export function anyFloatOperator<T extends number>(): Monoid<T> {
+  return {
+    identity: (mode): T =>
+      (mode === MODES.min ? Infinity : mode === MODES.max ? -Infinity : mode === MODES.mul ? 1 : 0) as T,
+    combine: (a: T, b: T, mode): T =>
+      (mode === MODES.add
+        ? a + b
+        : mode === MODES.mul
+          ? a * b
+          : mode === MODES.min
+            ? Math.min(a, b)
+            : Math.max(a, b)) as T,
+    commutative: true,
+  };
+}
 
 export const INTEGER_SUM: Monoid<u32> = { identity: () => 0, combine: (a, b) => a + b, commutative: true };
 export const FLOAT_SUM: Monoid<f32> = { identity: () => 0, combine: (a, b) => a + b, commutative: true };

@@ -51,6 +51,14 @@ export const numberPlaces = kernel((places: u32[]) => {
   places[globalId.x] = globalId.x;
 });
 
+/** Of the 64-bit key at each place, the low word for 0 and the high one for 1. `ifNegative` is flipped in a negative key's. */
+export const gatherHalves = kernel(
+  (words: readonly u32[], sources: readonly u32[], halves: u32[], half: i32, ifNegative: i32) => {
+    const low = sources[globalId.x] << 1;
+    halves[globalId.x] = words[low + half] ^ (((words[low + 1] | 0) >> 31) & ifNegative);
+  },
+);
+
 /** One thread for each word of `gathered`. */
 export const gatherWords = kernel((words: readonly u32[], sources: readonly u32[], gathered: u32[], wordsEach: i32) => {
   const element = Math.trunc(globalId.x / wordsEach);
