@@ -67,6 +67,14 @@ export const SAMPLES = {
     view: { distance: 5, pitch: 0.3, spin: 0 },
     load: () => import('./tracer/scene.js'),
   },
+  mandelbrot: {
+    title: 'Mandelbrot',
+    summary:
+      'A zoom by ten million million, in f64 that gives JavaScript’s own bits on any GPU. The left third runs the same function in f32, which falls apart before half way.',
+    sources: filesOf('mandelbrot'),
+    view: { distance: 1, pitch: 0, spin: 0 },
+    load: () => import('./mandelbrot/scene.js'),
+  },
   waves: {
     title: 'three.js',
     summary:

@@ -14,6 +14,6 @@ test('the gallery uses only the public API', () => {
 
 test('no simulation asks which backend it is on', () => {
   const paths = globSync('samples/gallery/*/simulation.ts');
-  expect(paths).toHaveLength(8);
+  expect(paths).toHaveLength(10);
   expect(filesThat(/\.(backend|raw)\b/, paths)).toEqual([]);
 });

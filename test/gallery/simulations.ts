@@ -21,6 +21,8 @@ import { createFilters } from '../../samples/gallery/filters/simulation.js';
 import { createFlow } from '../../samples/gallery/flow/simulation.js';
 import { createFluid } from '../../samples/gallery/fluid/simulation.js';
 import { createGalaxies, SOFTENING } from '../../samples/gallery/galaxies/simulation.js';
+import { colourOf, escapeTime } from '../../samples/gallery/mandelbrot/mandelbrot.kernel.js';
+import { createDive, DEEPEST, viewAt } from '../../samples/gallery/mandelbrot/simulation.js';
 import { LONGEST_STEP, type Simulation } from '../../samples/gallery/simulation.js';
 import { Bvh, type Ray } from '../../samples/gallery/tracer/geometry.js';
 import { createTracer, createWorld } from '../../samples/gallery/tracer/simulation.js';
@@ -230,6 +232,24 @@ export function simulationTests(gpu: Device) {
     expect(new Set(light.map(({ x }) => x.toFixed(2))).size).toBeGreaterThan(20);
     expect((await tracer.develop().read())[1]).toBeCloseTo(255 * Math.sqrt(light[0].y), -0.5);
     tracer.dispose();
+  });
+
+  test('mandelbrot: at its deepest, f64 gives the picture of plain JavaScript, and f32 one colour', async () => {
+    const [width, height, split] = [24, 12, 4];
+    const dive = createDive(gpu, [width, height], split);
+    dive.step(2 * DEEPEST);
+    const { re, im, pitch, limit } = viewAt(dive.render(), height);
+    const texels = await dive.picture.read();
+    const [inSingles, inDoubles] = [new Set<number>(), new Set<number>()];
+    for (let index = 0; index < width * height; index++) {
+      const [x, y, red] = [index % width, Math.floor(index / width), texels[4 * index]];
+      const right = colourOf(escapeTime(re + (x - width / 2) * pitch, im - (y - height / 2) * pitch, limit));
+      (x < split ? inSingles : inDoubles).add(red);
+      if (x >= split) expect(Math.abs(red - 255 * right.x)).toBeLessThan(1);
+    }
+    expect(inSingles.size).toBe(1);
+    expect(inDoubles.size).toBeGreaterThan(50);
+    dive.picture.dispose();
   });
 
   test('filters: they chain, and leave the original as it was', async () => {
