@@ -17,6 +17,7 @@ export const SUITES: Readonly<Record<string, () => Promise<{ default: Suite }>>>
   narrow: () => import('./gpu/narrow.js'),
   quantised: () => import('./gpu/quantised.js'),
   maths: () => import('./gpu/maths.js'),
+  widths: () => import('./gpu/widths.js'),
   primitives: () => import('./primitives.js'),
   'small-launches': () => import('./gpu/small-launches.js'),
   'tiny-runs': () => import('./gpu/tiny-runs.js'),

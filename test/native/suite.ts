@@ -23,11 +23,16 @@ export class NativeSuite {
     this.kernels = new Map(built.map((kernel) => [keyOf(JSON.parse(kernel.json)), kernel]));
   }
 
-  /** Throws unless the case gives the right results, or is refused as listed. */
-  check(host: NativeHost, item: NamedCase): 'passed' | 'refused' {
-    const key = keyOf(item.kernel as unknown as KernelInterface);
+  builtFor(kernel: NamedCase['kernel']): BuiltKernel {
+    const key = keyOf(kernel as unknown as KernelInterface);
     const built = this.kernels.get(key);
     if (!built) throw new Error(`No shaders were built for ${key}`);
+    return built;
+  }
+
+  /** Throws unless the case gives the right results, or is refused as listed. */
+  check(host: NativeHost, item: NamedCase): 'passed' | 'refused' {
+    const built = this.builtFor(item.kernel);
     const { features, refusals }: Reflection = JSON.parse(built.json);
     const listed = features.length > 0 ? features.map((feature) => LACKING[feature]) : [REFUSED[host.api][item.id]];
     const refusal = refusals[host.api];

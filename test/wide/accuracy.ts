@@ -1,4 +1,4 @@
-// The bounds that docs/numbers.md gives for Math's functions on an f64.
+// The bounds that docs/64-bit.md gives for Math's functions on an f64.
 import { bitsOf } from './operands.js';
 
 export const FUNCTIONS = [

@@ -1,5 +1,5 @@
-// What JavaScript gives for each operation of wide-library.kernel.ts, and the comparison with a device's results.
-import { bitcastToF32, bitcastToU32, i32, u32, vec2u, type AnyKernel, type Device } from 'typekernel';
+// What JavaScript gives for each operation of wide-library.kernel.ts.
+import { bitcastToF32, bitcastToU32, i32, u32, vec2u, type AnyKernel } from 'typekernel';
 import { roundToEven } from '../../runtime/lang/half.js';
 import * as k from '../conformance/wide-library.kernel.js';
 import { bitsOf, doubleOf, type Operands, type Pairs } from './operands.js';
@@ -12,8 +12,6 @@ export interface Group {
   readonly operations: Readonly<Record<string, (a: vec2u, b: vec2u) => vec2u>>;
   readonly right: Readonly<Record<string, Right>>;
   readonly operands: (source: Operands, count: number) => Pairs;
-  /** For results that are doubles: how many steps from JavaScript's they may be. */
-  readonly ulps?: number;
 }
 
 const signed = (a: bigint) => BigInt.asIntN(64, a);
@@ -27,7 +25,7 @@ const ofDoubles =
   (operation: (a: number, b: number) => bigint | boolean): Right =>
   (a, b) =>
     BigInt(operation(doubleOf(a), doubleOf(b)));
-export const toDouble = (operation: (a: number, b: number) => number) => ofDoubles((a, b) => bitsOf(operation(a, b)));
+const toDouble = (operation: (a: number, b: number) => number) => ofDoubles((a, b) => bitsOf(operation(a, b)));
 
 const signedLong = (a: bigint) => BigInt.asIntN(128, a);
 const mixed = (a: bigint) => a + 3n * (a >> 64n);
@@ -160,37 +158,10 @@ export const GROUPS: readonly Group[] = [
   },
 ];
 
-export async function resultsOn(device: Device, group: Group, pairs: Pairs): Promise<BigUint64Array> {
-  const { length } = pairs[0];
-  using a = device.buffer(vec2u, new Uint32Array(pairs[0].buffer));
-  using b = device.buffer(vec2u, new Uint32Array(pairs[1].buffer));
-  using results = device.buffer(vec2u, length * Object.keys(group.operations).length);
-  device.run(group.kernel as typeof k.arithmetic, { threads: length }, a, b, results);
-  return new BigUint64Array(await results.readBytes());
-}
-
 export function rightResults({ operations, right }: Group, [a, b]: Pairs): BigUint64Array {
   const each = Object.keys(operations).map((name) => right[name]);
   const results = new BigUint64Array(a.length * each.length);
   for (let i = 0; i < a.length; i++)
     each.forEach((operation, n) => (results[i * each.length + n] = operation(a[i], b[i])));
   return results;
-}
-
-/** One line for each operation that went wrong, with its first wrong result. */
-export function differences(group: Group, [a, b]: Pairs, results: BigUint64Array, right: BigUint64Array): string[] {
-  const names = Object.keys(group.operations);
-  const wrong = new Map<string, { count: number; first: string }>();
-  for (let at = 0; at < right.length; at++) {
-    if (results[at] === right[at] || isNear(group, results[at], right[at])) continue;
-    const [i, name] = [Math.floor(at / names.length), names[at % names.length]];
-    const [x, y, got, wanted] = [a[i], b[i], results[at], right[at]].map((bits) => `0x${bits.toString(16)}`);
-    const { count = 0, first = `${name}(${x}, ${y}) is ${got}, not ${wanted}` } = wrong.get(name) ?? {};
-    wrong.set(name, { count: count + 1, first });
-  }
-  return Array.from(wrong.values(), ({ count, first }) => `${first} (${count} wrong)`);
-}
-
-function isNear({ ulps = 0 }: Group, got: bigint, right: bigint): boolean {
-  return !Number.isNaN(doubleOf(got) + doubleOf(right)) && Math.abs(Number(got - right)) <= ulps;
 }
