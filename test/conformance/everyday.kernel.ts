@@ -112,6 +112,13 @@ const materialFor = (code: number): Material | null => (code > 5 ? null : code >
 const OPERATIONS = { sum: (a: number, b: number) => a + b, least: Math.min };
 const EASINGS = [(t: number) => t, (t: number) => t * t];
 
+enum Phase {
+  Solid = 1,
+  Liquid,
+}
+const DENSITY: Record<Phase, number> = { [Phase.Solid]: 9, [Phase.Liquid]: 7 };
+const BONUS: Partial<Record<number, number>> = { 0: 4, 5: 6 };
+
 /** Classes, functions and fields that are chosen at run time. */
 export const choices: Rule[] = [
   (x) => {
@@ -135,6 +142,12 @@ export const choices: Rule[] = [
     const counts: Record<'low' | 'high', number> = { low: 0, high: 0 };
     for (const item of data) counts[item > x ? 'high' : 'low']++;
     return counts.low * 10 + counts.high;
+  },
+  (x) => {
+    const phase = x > 1 ? Phase.Liquid : Phase.Solid;
+    const mass = { [Phase.Solid]: 0, [Phase.Liquid]: 1 };
+    mass[phase] += DENSITY[phase];
+    return mass[Phase.Liquid] * 10 + (BONUS[x] ?? -1);
   },
   (x) => 'kernel'.charCodeAt(x) - 'a'.charCodeAt(0),
 ];

@@ -148,6 +148,7 @@ function arrayFrom(call: Call): Value {
     const items = length && isNumberConstant(length) ? Array(length.value).fill(UNDEFINED) : itemsOf(cx, source);
     return make ? mapEach(cx, items, make) : listOf([...items]);
   }
+  if (typeOf(source)?.kind === 'vector') return callLibrary(cx, 'from', call.args.with(0, listOf(itemsOf(cx, source))));
   if (source.kind !== 'record') return callLibrary(cx, 'from', call.args);
   const length = propertyOf(call.at(0), source, 'length');
   return make ? callLibrary(cx, 'fromLength', [length, make]) : newSized(cx, length, { hasHoles: true });

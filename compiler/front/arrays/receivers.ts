@@ -6,11 +6,10 @@ import { inOrder } from '../lowering/emit.js';
 import { bare } from '../names/mutations.js';
 import { either, evaluateCondition } from '../syntax/conditions.js';
 import { evaluate } from '../syntax/expressions.js';
-import { byKey, keysOf } from '../unions/fields.js';
+import { byKey, keysOf } from '../unions/keys.js';
 import { membersOfType } from '../unions/narrowing.js';
-import { testable } from '../unions/values.js';
 import { elementOf } from '../values/members.js';
-import { constant, settle, type Value } from '../values/values.js';
+import { settle, type Value } from '../values/values.js';
 import { part } from './library.js';
 
 const RESIZING = ['push', 'pop', 'shift', 'unshift', 'splice'];
@@ -34,9 +33,8 @@ export function withReceiver(
       () => evaluate(cx, node.argumentExpression),
     ]);
     const callAt = (here: Context, name: Value): Value => call(here, settle(elementOf(at(here, node), object, name)));
-    const names = keysOf(cx, key);
-    if (!names) return callAt(cx, key);
-    return byKey(cx, testable(cx, key), names, (name) => callAt(part(cx, names.indexOf(name)), constant(name)));
+    const keys = keysOf(cx, object, key);
+    return keys ? byKey(cx, key, keys, (name, index) => callAt(part(cx, index), name)) : callAt(cx, key);
   };
   return RESIZING.includes(method.name.text) && !ts.isOptionalChain(method)
     ? callOn(outer, method.expression)

@@ -22,7 +22,7 @@ import { memberTarget } from '../classes/methods.js';
 import { definite } from '../unions/values.js';
 import { hasComponents, homeOf } from '../components/homes.js';
 import { componentOf } from '../components/writes.js';
-import { targetByKey } from '../unions/fields.js';
+import { targetByKey } from '../unions/keys.js';
 import { arrayBehind } from '../packages/borrowed.js';
 import { isPublished } from '../packages/module.js';
 

@@ -106,7 +106,7 @@ export function coerce(cx: Context, given: Value, type: Type): Expr {
 function membersFor(cx: Context, value: Value, type: ArrayType | StructType): [Value, Type][] {
   const from = typeOf(value);
   const isList = value.kind === 'list' || from?.kind === 'array' || (from !== undefined && isTuple(from));
-  if (type.kind === 'array' || isTuple(type)) {
+  if (type.kind === 'array' || (isTuple(type) && value.kind !== 'record')) {
     const length = value.kind === 'list' ? value.items.length : from && memberCount(from);
     if (!isList || length !== memberCount(type)) mismatch(cx, value, type);
     return itemsOf(cx, value).map((item, index) => [

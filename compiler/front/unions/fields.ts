@@ -3,19 +3,14 @@ import { ts } from 'ts-morph';
 import { fail, type Context } from '../lowering/context.js';
 import { identifiersIn, isWritten } from '../names/mutations.js';
 import { PROBLEMS } from '../problems.js';
-import { constant, isNullish, isUndefined, settle, typeOf, type ConstantValue, type Value } from '../values/values.js';
-import { definite, isUnionValue, requireAmong, tagOf } from './values.js';
+import { constant, isUndefined, settle, typeOf, type ConstantValue, type Value } from '../values/values.js';
+import { definite, isUnionValue } from './values.js';
 import { propertyName } from '../../ir/types.js';
-import { either } from '../syntax/conditions.js';
 import { propertyOf } from '../values/members.js';
 import { slotOf } from './objects.js';
 import { isUnion } from './shapes.js';
 import { isTaggedValue, isVariant } from './tagged.js';
-import { isOneOf } from './tests.js';
 import { classOf } from '../classes/values.js';
-import { taggedTarget } from '../classes/dispatch.js';
-import { snapshot, snapshotExpr } from '../lowering/emit.js';
-import { targetIn, type Target } from '../syntax/assignments.js';
 import { isJavaScript } from '../packages/module.js';
 
 /** Known by identity. */
@@ -82,43 +77,4 @@ export function hasField(cx: Context, key: Value, given: Value): Value {
     object,
     tagged.variants.filter((variant) => slotOf(tagged, variant, name) !== undefined),
   );
-}
-
-const MOST_KEYS = 24;
-
-/** The value of a step for whichever of several strings the key is, as in `table[mode]`. */
-export function byKey(
-  cx: Context,
-  key: Value,
-  [name, ...others]: readonly string[],
-  step: (name: string) => Value,
-): Value {
-  if (others.length >= MOST_KEYS)
-    fail(cx, PROBLEMS.limit, `A key is one of at most ${MOST_KEYS} strings.`, {
-      fix: 'Use a switch, or an array and an enum.',
-    });
-  const own = (): Value => step(name);
-  if (others.length === 0) return own();
-  const isOwn = isOneOf(cx, key, (each) => each === name);
-  return either(cx, isOwn, own, () => byKey(cx, key, others, step));
-}
-
-/** The strings that a key can be, unless it is none. Its type at that place may rule out null and undefined. */
-export function keysOf(cx: Context, key: Value): string[] | undefined {
-  if (!isUnionValue(key) || key.shape.type.fields.length > 1) return undefined;
-  const { cases } = key.shape.type;
-  const names = cases.filter((each) => typeof each === 'string');
-  if (names.length > 0) requireAmong(cx, key, names);
-  return names.length > 0 ? names : undefined;
-}
-
-/** `table[mode]` as the left side of an assignment. */
-export function targetByKey(cx: Context, node: ts.AccessExpression, given: Value, key: Value): Target | undefined {
-  if (!keysOf(cx, key) || !isUnionValue(key)) return undefined;
-  // A vector must still tell where it lives.
-  const object = given.kind === 'runtime' ? given : snapshot(cx, given);
-  const tag = snapshotExpr(cx, tagOf(cx, key), 'key');
-  const field = (here: Context, name: Value): Target =>
-    isNullish(name) ? { read: () => constant(0), write() {}, pin() {} } : targetIn(here, node, object, name);
-  return taggedTarget(cx, { kind: 'tagged', tag, options: key.shape.type.cases.map(constant) }, field);
 }

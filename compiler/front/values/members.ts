@@ -46,8 +46,8 @@ import {
   type Value,
 } from './values.js';
 import { isOptionalField } from '../unions/narrowing.js';
-import { definite, testable } from '../unions/values.js';
-import { byKey, keysOf } from '../unions/fields.js';
+import { definite } from '../unions/values.js';
+import { byKey, keysOf } from '../unions/keys.js';
 import { isUnion } from '../unions/shapes.js';
 import { isTaggedValue, taggedFields, taggedProperty, unreachedProperty } from '../unions/tagged.js';
 import { instancesInMemory } from '../classes/memory.js';
@@ -200,16 +200,18 @@ export function stepInto(cx: Context, object: ReferenceValue, step: Step): Refer
   };
 }
 
+const hasNamedFields = (value: Value): boolean => typeOf(value)?.kind === 'struct' && !isTuple(typeOf(value)!);
+
 export function elementOf(cx: Context, given: Value, key: Value, keyContext: Context = cx): Value {
   const object = opened(cx, isNumeric(key) ? arrayBehind(cx, definite(cx, given)) : definite(cx, given));
   if (
     key.kind === 'constant' &&
-    (typeof key.value === 'string' || object.kind === 'record' || object.kind === 'instance')
+    (typeof key.value === 'string' || object.kind === 'record' || object.kind === 'instance' || hasNamedFields(object))
   )
     return propertyOf(cx, object, String(key.value));
-  const names = keysOf(cx, key);
-  if (names) return byKey(cx, testable(cx, key), names, (name) => settle(propertyOf(cx, object, name)));
   const type = typeOf(object);
+  const keys = type && isTuple(type) ? undefined : keysOf(cx, object, key);
+  if (keys) return byKey(cx, key, keys, (name) => settle(elementOf(cx, object, name)));
   const isIndexable =
     object.kind === 'list' ||
     (type && (type.kind === 'array' || type.kind === 'vector' || type.kind === 'matrix' || isTuple(type)));
