@@ -22,7 +22,7 @@ export const PROBLEMS = {
     code: 'TK2101',
     fix: 'For the signed number, write i32(a - b), or declare the operands i32. If it is meant to wrap, write (a - b) >>> 0.',
   },
-  /** A warning. A product by a large constant wraps, and a use shows it. */
+  /** A warning. A product by a large constant, or of two u16, wraps, and a use shows it. */
   wrappedProduct: {
     code: 'TK2102',
     fix: 'If it is meant to wrap, write Math.imul(a, b) or (a * b) >>> 0. If not, multiply a float: f32(a) * b.',

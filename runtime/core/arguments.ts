@@ -4,7 +4,7 @@ import { keepApart, type Apart } from './arena.js';
 import type { Dispatch } from './backend.js';
 import { asBuffer } from './buffer.js';
 import { assertWithin, fail } from './errors.js';
-import { isWritten, type CompiledKernel, type Parameter } from './format.js';
+import { isWritten, MAX_COUNT, type CompiledKernel, type Parameter } from './format.js';
 import { gridOf, type AnyLaunch } from './launch.js';
 import { memoize } from './layout.js';
 import { valuePacker } from './pack.js';
@@ -36,7 +36,12 @@ function binderOf(parameter: Parameter, what: string, block: DataView): Binder {
     const given = typeName(buffer.type.layout);
     if (given !== wanted) fail('argument', `${what} must be a buffer of ${wanted}, not of ${given}`);
     const range = buffer.rangeFor(what, heap, graph);
-    assertWithin(sizeOf, range.size, 'maxBindingSize', heap.backend.limits.maxBindingSize);
+    assertWithin(
+      sizeOf,
+      range.size,
+      'maxBindingSize',
+      Math.min(heap.backend.limits.maxBindingSize, MAX_COUNT * parameter.stride),
+    );
     block.setInt32(parameter.lengthOffset, buffer.length, true);
     return range;
   };

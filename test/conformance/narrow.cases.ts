@@ -25,6 +25,18 @@ const UNITS = upTo(5).map((i) => ({
   items: [...BYTES.subarray(i, i + 5)],
 }));
 const LINES = upTo(3).map((i) => ({ text: [...BYTES.subarray(i, i + 70)], length: 33 * i }));
+const ROWS = [
+  { flag: 7, pair: [-1, 2], price: 0.1, token: { kind: 'run', length: 200, value: -3 }, tint: [1, 2, 3], last: 255 },
+  {
+    flag: undefined,
+    pair: [3, 4],
+    price: 1e10,
+    token: { kind: 'jump', distance: 40000 },
+    tint: [0.5, 0, -1],
+    last: 200,
+  },
+];
+const WIDE = upTo(5).map((n) => Object.fromEntries([...'abcdefghij'].map((name, k) => [name, 20 * n + k + 30])));
 const TILE = [300, -1, 127, 128, 255, 256, -129, 5];
 
 const shading = (width: number, height: number, threads: [number, number]): Case => ({
@@ -166,6 +178,42 @@ export default [
     launch: { threads: 40 },
     args: [{ buffer: k.Tally, data: upTo(20).map((i) => ({ low: i, high: 99, least: 5 })) }],
     expect: { 0: upTo(20).map((i) => ({ low: toU8(i + 250), high: 2 * i + 1, least: -2 * i - 1 })) },
+  },
+  {
+    kernel: k.mixesKinds,
+    launch: { threads: 2 },
+    args: [{ buffer: k.Row, data: ROWS }, { value: ROWS[1] }],
+    expect: {
+      0: [
+        {
+          ...ROWS[0],
+          flag: undefined,
+          pair: [-1, toI8(-600)],
+          price: 0.1 + (255 + 1e10),
+          token: ROWS[1].token,
+          tint: [1.5, 2, 2],
+        },
+        {
+          ...ROWS[1],
+          flag: 44,
+          pair: [3, 64],
+          price: 2e10 + 200,
+          token: { kind: 'run', length: 44, value: -56 },
+          tint: [1, 0, -2],
+        },
+      ],
+    },
+  },
+  {
+    kernel: k.mergesColumns,
+    launch: { threads: 5 },
+    args: [{ buffer: k.Wide, data: WIDE, inColumns: true }],
+    expect: {
+      0: WIDE.map((row) => {
+        const a = toU8(row.a + row.b + row.c);
+        return { ...row, a, d: toU8(row.e + row.f), g: toI8(row.h + row.i), j: row.j + a };
+      }),
+    },
   },
   mapCase(k.shiftsLines, k.Line, LINES, k.Line, ({ text, length }) => ({ text: text.with(length, 255), length })),
   {

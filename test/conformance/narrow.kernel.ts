@@ -13,7 +13,7 @@ import {
   workgroupBarrier,
   workgroupUniformLoad,
 } from 'typekernel';
-import type { Atomic, Columns, Const, f32, FixedArray, i32, vec3f } from 'typekernel';
+import type { Atomic, Columns, Const, f32, f64, FixedArray, i32, vec3f, vec3h } from 'typekernel';
 
 export const mapBytes = kernel((from: readonly u8[], to: u8[]) => {
   to[globalId.x] = from[globalId.x] * 3 + 1;
@@ -119,6 +119,50 @@ export const sharesWord = kernel((tallies: Tally[]) => {
   if (globalId.x & 1) tally.high = globalId.x;
   else tally.low += 250;
   tally.least.min(-globalId.x);
+});
+
+export type Token = { kind: 'run'; length: u8; value: i8 } | { kind: 'jump'; distance: u16 };
+export interface Row {
+  flag: u8 | undefined;
+  pair: [i8, i8];
+  price: f64;
+  token: Token;
+  tint: vec3h;
+  last: u8;
+}
+export const Row = struct<Row>();
+
+export const mixesKinds = kernel((rows: Row[], given: Row) => {
+  const row = rows[globalId.x];
+  const { token } = row;
+  row.flag = row.flag === undefined ? given.last + 100 : undefined;
+  row.pair[1] = token.kind === 'run' ? token.length * token.value : token.distance;
+  row.price += row.last + given.price;
+  row.tint = row.tint.add(given.tint);
+  row.token = globalId.x ? { kind: 'run', length: 300, value: 200 } : given.token;
+});
+
+export interface Wide {
+  a: u8;
+  b: u8;
+  c: u8;
+  d: u8;
+  e: u8;
+  f: i8;
+  g: i8;
+  h: u16;
+  i: u16;
+  j: f32;
+}
+export const Wide = struct<Wide>();
+
+/** It has more columns than there are bindings. */
+export const mergesColumns = kernel((rows: Columns<Wide>) => {
+  const row = rows[globalId.x];
+  row.a += row.b + row.c;
+  row.d = row.e + row.f;
+  row.g = row.h + row.i;
+  row.j += row.a;
 });
 
 export interface Line {

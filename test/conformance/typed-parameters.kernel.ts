@@ -18,7 +18,7 @@ export function storeNarrow(
   b[i] = x;
   b[i]++;
   c[i] = x * 2;
-  d[i] = a[i] - x;
+  d[i] = a[i] - x + c.byteLength * a.BYTES_PER_ELEMENT * Int16Array.BYTES_PER_ELEMENT;
   e[i] = x;
 }
 

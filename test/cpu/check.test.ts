@@ -1,4 +1,4 @@
-import { CheckError, createDevice, f16, f32, i32, u32, vec3f } from 'typekernel';
+import { CheckError, createDevice, f16, f32, i32, u32, u8, vec3f } from 'typekernel';
 import type { CheckOptions, Device, Finding } from 'typekernel';
 import { describe, expect, test } from 'vitest';
 import { loadKernels } from '../support/compile.js';
@@ -124,6 +124,12 @@ describe('races', () => {
 
   test('on one f16, but not on two in one word', async () => {
     const write = (shift: number) => (d: Device) => d.run(k.halves, { threads: 4 }, shift, d.buffer(f16, 4));
+    expect(await findingsOf(write(1))).toMatchObject([{ kind: 'race', index: [0], count: 2 }]);
+    expect(await findingsOf(write(0))).toEqual([]);
+  });
+
+  test('on one byte, but not on its neighbours', async () => {
+    const write = (shift: number) => (d: Device) => d.run(k.bytes, { threads: 4 }, shift, d.buffer(u8, 7).subarray(3));
     expect(await findingsOf(write(1))).toMatchObject([{ kind: 'race', index: [0], count: 2 }]);
     expect(await findingsOf(write(0))).toEqual([]);
   });

@@ -100,6 +100,10 @@ export const halves = kernel((shift: i32, out: f16[]) => {
   out[globalId.x >> shift] = 1;
 });
 
+export const bytes = kernel((shift: i32, out: Uint8Array) => {
+  out[globalId.x >> shift] = 1;
+});
+
 export const paint = kernel((shift: i32, image: Image2D<'r32float'>) => {
   image.store(vec2i(globalId.x >> shift, globalId.y), vec4f(1)); // @paint
 });

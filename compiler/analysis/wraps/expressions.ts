@@ -246,7 +246,10 @@ export class Expressions {
       (factor) =>
         typeof factor.operation === 'number' && isHashMultiplier(factor.operation, isUnsigned ? 'u32' : 'i32'),
     );
-    if (operation === '*' && isByConstant) doubts.push({ ...own, kind: mark.widens ? 'widened' : 'product' });
+    // Half of all such products are past an i32.
+    const isOfShorts = value.operands.every((factor) => factor.operation === 'u16');
+    if (operation === '*' && (isByConstant || isOfShorts))
+      doubts.push({ ...own, kind: mark.widens ? 'widened' : 'product' });
     return distinct(doubts);
   }
 }

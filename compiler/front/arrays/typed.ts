@@ -72,6 +72,11 @@ export const TYPED_ARRAYS: ReadonlyMap<string, Kind> = new Map<string, Kind>([
   ['Uint8ClampedArray', narrow('u8', clamped)],
 ]);
 
+export function bytesPerElement(kind: string): number {
+  const { stored, element } = TYPED_ARRAYS.get(kind)!;
+  return SCALARS[stored ?? element.type.scalar].size;
+}
+
 export const cellShape = (kind: string): Shape => TYPED_ARRAYS.get(kind)!.element;
 
 /** The number that a typed array keeps of a value. */

@@ -1,5 +1,5 @@
 // JavaScript's own globals, as far as a kernel has them.
-import { TYPED_ARRAYS } from '../arrays/typed.js';
+import { bytesPerElement, TYPED_ARRAYS } from '../arrays/typed.js';
 import { UNDEFINED, constant, type Value } from '../values/values.js';
 import { isBorrowable } from '../packages/borrowed.js';
 import { OBJECT_FUNCTIONS } from './objects.js';
@@ -35,6 +35,7 @@ export function globalValue(name: string): Value | undefined {
 
 export function globalMember(object: string, member: string): Value | undefined {
   const name = `${object}.${member}`;
+  if (TYPED_ARRAYS.has(object) && member === 'BYTES_PER_ELEMENT') return constant(bytesPerElement(object));
   const holder = object === 'Math' ? Math : object === 'Number' ? Number : {};
   const found: unknown = Object.getOwnPropertyDescriptor(holder, member)?.value;
   if (typeof found === 'number') return constant(found);

@@ -42,6 +42,8 @@ import {
   typeOf,
   type ListValue,
   type ReferenceValue,
+  numberConstant,
+  type Numeric,
   type RuntimeValue,
   type Value,
 } from './values.js';
@@ -57,6 +59,8 @@ import { homeOf, livingAt } from '../components/homes.js';
 import { opened } from '../arrays/stored-stacks.js';
 import { dispatch } from '../classes/dispatch.js';
 import { byClass } from '../classes/several.js';
+import { bytesPerElement } from '../arrays/typed.js';
+import { arithmetic } from '../numbers/arithmetic.js';
 import { packed } from '../types/narrow.js';
 import { arrayBehind } from '../packages/borrowed.js';
 
@@ -139,6 +143,10 @@ function typedProperty(cx: Context, object: InMemory, name: string): Value | und
     if (object.kind === 'reference' && object.row) return runtime(object.row.length, 'natural');
     if (count !== undefined || object.kind !== 'reference') return constant(count);
     return runtime(limitOf(object.place.root, type), 'natural');
+  }
+  if (type.kind === 'array' && type.typedArray && (name === 'BYTES_PER_ELEMENT' || name === 'byteLength')) {
+    const size = numberConstant(bytesPerElement(type.typedArray));
+    return name === 'byteLength' ? arithmetic(cx, '*', typedProperty(cx, object, 'length') as Numeric, size) : size;
   }
   if (type.kind !== 'image' || object.kind !== 'reference') return undefined;
   if (name === 'format') return constant(type.format);
