@@ -3,7 +3,7 @@ import type { Formula, Operator } from '../../runtime/constants/format.js';
 import { evaluate } from '../../runtime/constants/formula.js';
 import { int, times } from './arithmetic.js';
 import { construct } from './build.js';
-import type { Expr, Sides, Variable } from './nodes.js';
+import type { Expr, Kernel, Sides, Variable } from './nodes.js';
 import { VEC3I, type ArrayType, type Type, arrayType, I32 } from './types.js';
 import { operandsOf } from './walk.js';
 
@@ -46,6 +46,9 @@ export function arrayOfSize(element: Type, formula: Formula, { name, span }: Var
   if (typeof formula === 'number') return arrayType(element, formula);
   return { kind: 'array', element, sizedBy: { name: `${name}_length`, type: I32, space: 'uniform', formula, span } };
 }
+
+export const typical = ({ typicalValues = new Map() }: Kernel, formula: Formula): number =>
+  evaluate(formula, typicalValues);
 
 export const sameFormula = (a: Formula, b: Formula): boolean => JSON.stringify(a) === JSON.stringify(b);
 

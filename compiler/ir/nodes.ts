@@ -172,6 +172,8 @@ export type Statement = { readonly span: Span } & (
       readonly isCounted?: boolean;
       /** Only for the ranges of bigints: the source's body runs no more often than this. */
       readonly mostIterations?: number;
+      /** For the cost model alone: the iterations that it has with typical values of `Const`s. Infinity is many. */
+      readonly typicalCount?: number;
     }
   /** A scope that `break` can leave: a switch, a labelled statement or an inlined helper. */
   | { readonly kind: 'block'; readonly label: Label; readonly body: Block }
@@ -271,6 +273,8 @@ export interface Kernel {
   /** Always there when the kernel can observe its workgroup. Otherwise, if absent, each target chooses. */
   readonly workgroupSize?: Sides;
   readonly sizeLimits?: readonly SizeLimit[];
+  /** For the cost model alone: a value for each integer `Const`. */
+  readonly typicalValues?: ReadonlyMap<string, number>;
   /** It uses shared memory, barriers, subgroups or an input other than `globalId` and `threadCount`. */
   readonly wholeWorkgroups: boolean;
   readonly fastMath?: boolean;

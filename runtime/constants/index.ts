@@ -14,7 +14,7 @@ export function specialise(kernel: AnyKernel, values: Readonly<Record<string, nu
   const args: unknown[] = [];
   for (const { parameter } of constants!.given) {
     const key = parameters[parameter].name;
-    args[parameter] = values[key] ?? fail('argument', `${name}: ${key} is missing`);
+    args[parameter] = values[key] ?? values[key.split('.').at(-1)!] ?? fail('argument', `${name}: ${key} is missing`);
   }
   return general.specialise(args) as unknown as AnyKernel;
 }

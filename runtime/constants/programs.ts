@@ -29,7 +29,7 @@ function wgslFor(program: WgslProgram, size: Evaluate, lines?: string): WgslProg
   const variants = program.variants.flatMap((variant): ShaderVariant[] => {
     const workgroupSize = sidesOf(variant.workgroupSize, size);
     // A coarsened variant divides the workgroup, which not every size allows.
-    if (!workgroupSize.every(isI32)) return [];
+    if (!workgroupSize.every(isI32) || !size(variant.when ?? 1)) return [];
     const [code, specialised] = [variant.code, variant.specialised].map((text) => text && lines && text + lines);
     const threadsPerWorkgroup = sidesOf(variant.threadsPerWorkgroup, size);
     return [{ ...variant, code: code!, specialised, workgroupSize, threadsPerWorkgroup }];

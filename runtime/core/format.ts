@@ -3,7 +3,7 @@ import type { CpuProgram } from '../cpu/program.js';
 import type { Webgl2Program } from '../webgl2/program.js';
 import type { Codec } from './codec.js';
 import type { Backend, Dispatch } from './backend.js';
-import type { Constants } from '../constants/format.js';
+import type { Constants, Formula } from '../constants/format.js';
 
 /** Raised when the format changes in a way that an older runtime would misread. */
 export const FORMAT_VERSION = 1;
@@ -209,6 +209,8 @@ export interface ShaderVariant {
   readonly threadsPerWorkgroup: Triple;
   /** A launch of fewer threads does not get this variant by default. */
   readonly minThreads?: number;
+  /** Only in a kernel with constants: it suits the values for which this is not 0. */
+  readonly when?: Formula;
   /** A GPU that is emulated in software does not get this variant by default. */
   readonly hardwareOnly?: boolean;
   /** All that it needs of the device, if that is more than the kernel's own features. */

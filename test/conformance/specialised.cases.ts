@@ -46,7 +46,7 @@ function tiledProduct(tile: number, n: number): Case {
 const lengths = (n: number, bits: number, twice: boolean): Case => ({
   kernel: kernels.lengths,
   launch: { threads: 1 },
-  args: [...values(n, bits, twice), { buffer: i32, length: 10 }],
+  args: [...values(n, bits, twice), { buffer: i32, length: 12 }],
   expect: {
     3: [
       (n + 1) ** 2,
@@ -59,6 +59,8 @@ const lengths = (n: number, bits: number, twice: boolean): Case => ({
       n / 2,
       Math.floor((n + 7) / 3),
       n > 4 && !twice ? n % 5 : 9,
+      2 ** Math.ceil(Math.log2(n)),
+      Math.floor(n * 0.75) + Math.clz32(n),
     ],
   },
 });
@@ -117,4 +119,10 @@ export default [
   keptAcrossBarriers(41, 5),
   ...[1, 11].map(histogram),
   ...[0, 6].map(amongOthers),
+  {
+    kernel: kernels.copies,
+    launch: { threads: 1 },
+    args: [...values(70), { buffer: i32, length: 5 }],
+    expect: { 1: [139, 69, (69 * 5) & 255, 69, 255] },
+  },
 ] satisfies Case[];

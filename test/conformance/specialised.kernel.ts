@@ -79,6 +79,8 @@ export const lengths = kernel((n: Const<i32>, bits: Const<u32>, twice: Const<boo
   out[7] = array<i32>(n / 2).length;
   out[8] = array<i32>(Math.floor((n + 7) / 3)).length;
   out[9] = array<i32>(n > 4 && !twice ? n % 5 : 9).length;
+  out[10] = array<i32>(2 ** Math.ceil(Math.log2(n))).length;
+  out[11] = array<i32>(Math.floor(n * 0.75) + Math.clz32(n)).length;
 });
 
 /** Some of these indices are past the end, and some divisors zero, for some values only. */
@@ -152,4 +154,15 @@ export const amongOthers = kernel((points: Columns<Point>, config: { window: Con
   const point = points[globalId.x];
   for (let k = 0; k < recent.length; k++) recent[k] = ODD[point.x + k];
   point.y = recent.reduce((sum, each) => sum + each, config.shift);
+});
+
+/** Each of these is longer than an array that grows has room for by default. */
+export const copies = kernel((n: Const<i32>, out: i32[]) => {
+  const counts = Array.from({ length: n }, (_, k) => k);
+  const bytes = new Uint8Array(n);
+  bytes.set(counts.map((k) => k * 5));
+  const joined = [...counts.filter((k) => k !== 1), ...bytes];
+  const before = counts.slice();
+  counts.fill(0);
+  out.set([joined.length, joined[n - 2], joined[2 * n - 2], before[n - 1], Math.max(...bytes)]);
 });

@@ -4,7 +4,7 @@ import { diagnosticsOf } from '../support/compile.js';
 
 const PRELUDE = `import * as tk from 'typekernel';
 import { array, copy, f32, globalId, i32, kernel, localIndex, shared, struct, u32, vec2i, vec3f, workgroupBarrier } from 'typekernel';
-import type { Atomic, FixedArray } from 'typekernel';
+import type { Atomic, Const, FixedArray } from 'typekernel';
 interface Body { mass: f32; pos: vec3f }
 `;
 const PARAMETERS =
@@ -50,6 +50,7 @@ const examples: Example[] = [
   ['TK1009', 'f[0] = «late»; const late = 1;'],
   ['TK1010', 'const scratch = array<f32>(«s[0]»);'],
   ['TK1010', 'tile[0] = 1;', 'const tile = «shared<f32>(4)»;'],
+  ['TK1010', '', 'export const other = kernel((n: Const<f32>) => { const a = array<f32>(«Math.floor(n)»); });'],
   ['TK1011', 'const scratch = array<f32>(«1e9»);'],
   ['TK1011', 'const scratch = «array<vec3f>(4000)»;'],
   ['TK1101', '«s[0] = f[0]»;'],
@@ -97,7 +98,9 @@ const examples: Example[] = [
   ['TK1203', 'const a = { n: 1 }; let b = a; b.n = 2; if (s[0]) b = { n: 3 }; s[1] = «a.n»;'],
   ['TK1204', 'const either = s[0] ? «f» : f;'],
   ['TK1204', '«hits[0] = hits[1]»;'],
+  ['TK1204', '', 'export const other = kernel((n: Const<i32>) => { const a = array<f32>(n); copy(«a»); });'],
   ['TK1301', 'return «5»;'],
+  ['TK1301', '', "export const other = «kernel({ workgroupSize: 'n' }, (n: i32) => {})»;"],
   ['TK1301', '', 'export const other = kernel((«x: f32 = 1») => {});'],
   ['TK1301', '', 'export const other = kernel(«{ workgroupSize: 0.5 }», () => {});'],
   ['TK1302', '', 'export const other = «kernel((out: i32[]) => { out[localIndex] = 1; })»;'],

@@ -1,8 +1,10 @@
 // The passes for `Const` parameters.
 import { expect, test } from 'vitest';
 import { constantsAsLets, deferFixedIndices } from '../../compiler/passes/lower/constants.js';
+import { iterationsOf } from '../../compiler/passes/optimise/loops.js';
+import { assumeValues } from '../../compiler/passes/optimise/typical-values.js';
 import { floatConstantsAsBits } from '../../compiler/targets/wgsl/constants.js';
-import { beforeAndAfter } from './harness.js';
+import { beforeAndAfter, irOf } from './harness.js';
 
 test('deferFixedIndices hides an index that is past the end for some lengths', async () => {
   const source = `(n: Const<i32>, out: f32[]) => { const items = array<f32>(n); out[0] = items[2]; }`;
@@ -54,4 +56,16 @@ test('floatConstantsAsBits lets a float be infinite', async () => {
     }
     "
   `);
+});
+
+test('assumeValues tells the cost model how long the loops would be', async () => {
+  const loops = ['k < 2 * n', 'k < n * n', 'k < m'].map((test) => `for (let k = 0; ${test}; k++) out[k]++;`);
+  const kernel = await irOf(`(n: Const<i32>, m: i32, out: i32[]) => { ${loops.join(' ')} }`);
+  const { body } = assumeValues(new Map([['n', 16]]))(kernel);
+  const counts = body.flatMap((each, k) => (each.kind === 'loop' ? [[iterationsOf(body, k), each.typicalCount]] : []));
+  expect(counts).toEqual([
+    [32, 32],
+    [undefined, Infinity],
+    [undefined, undefined],
+  ]);
 });

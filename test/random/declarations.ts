@@ -3,7 +3,7 @@ import { code, joined, optional, type Code, type Part } from './code.js';
 import { condition } from './conditions.js';
 import { bits, integer, typed, wrapped } from './numbers.js';
 import { freshItem, hasItem, hasList, item, list } from './places.js';
-import { plus, scalar, type Helper, type Scope, type Width } from './scope.js';
+import { lengthText, plus, scalar, type Helper, type Scope, type Width } from './scope.js';
 import { statements } from './statements.js';
 import { vector } from './vectors.js';
 
@@ -50,7 +50,7 @@ function localList(scope: Scope): Declared {
   const { dice } = scope;
   const [name, type, length] = [dice.name('list'), dice.pick<Width>(['i32', 'u32']), dice.int(2, 5)];
   const text = dice.chance(40)
-    ? code`const ${name} = array<${type}>(${length});`
+    ? code`const ${name} = array<${type}>(${lengthText(scope, length)});`
     : code`const ${name}: FixedArray<${type}, ${length}> = [${listOf(scope, length, () => typed(scope, type, 1))}];`;
   const shown = dice.many(length, (k) => `${name}[${k}]`);
   return { text, scope: plus(scope, 'lists', { text: name, type, length, writable: true }), shown };

@@ -11,7 +11,7 @@ import { bits, small } from './numbers.js';
 import { ITEM_TYPE } from './places.js';
 import { plus, scalar, type Scalar, type Scope, type Width } from './scope.js';
 import { statements } from './statements.js';
-import { SHARED_ARRAYS, withExchange, WORKGROUP_SIZES } from './workgroup.js';
+import { sharedArrays, withExchange, WORKGROUP_SIZES } from './workgroup.js';
 import { wide } from './wide.js';
 
 interface Parameter {
@@ -38,7 +38,7 @@ export interface Program {
   readonly ignoresRules?: boolean;
 }
 
-const IMPORTS = `import { abs, all, any, array, clamp, copy, countOneBits, dot, globalId, i32, kernel, localId, localIndex, max, min, mix, select, shared, u32, vec2f, vec2i, vec2u, vec3f, vec3i, vec3u, vec4f, vec4i, vec4u, workgroupBarrier, workgroupUniformLoad, type Atomic, type Columns, type FixedArray } from 'typekernel';`;
+const IMPORTS = `import { abs, all, any, array, clamp, copy, countOneBits, dot, globalId, i32, kernel, localId, localIndex, max, min, mix, select, shared, u32, vec2f, vec2i, vec2u, vec3f, vec3i, vec3u, vec4f, vec4i, vec4u, workgroupBarrier, workgroupUniformLoad, type Atomic, type Columns, type Const, type FixedArray } from 'typekernel';`;
 
 /** In one, two and three dimensions. */
 const LAUNCHES: Record<'short' | 'plain' | 'barriers', readonly Triple[]> = {
@@ -143,14 +143,19 @@ function generate(dice: Dice): Program {
     return optional(declared.text);
   });
 
+  const seed = dice.word();
+  const hasConsts = seed % 3 === 0;
+  const uniform = (type: Width): string => (hasConsts ? `Const<${type}>` : type);
   const args: Argument[] = [
-    { name: 'seed', declared: 'i32', value: dice.word() },
-    { name: 'bias', declared: 'u32', value: dice.word() >>> 0 },
+    { name: 'seed', declared: uniform('i32'), value: seed },
+    { name: 'bias', declared: uniform('u32'), value: dice.word() >>> 0 },
     buffer(dice, 'ints', 'readonly i32[]', threads),
     buffer(dice, 'words', 'readonly u32[]', threads),
   ];
   const leave = (): Code => (dice.chance(30) ? code`return;` : code`out[thread] ^= digest;\nreturn;`);
-  scope = addOutputs({ ...scope, inputs: ['ints', 'words'] }, args, threads);
+  scope = addOutputs({ ...scope, hasConsts, inputs: ['ints', 'words'] }, args, threads);
+  if (hasConsts) args.push({ name: 'four', declared: 'Const<i32>', value: 4 });
+  if (hasConsts && workgroupSize) args.push({ name: 'width', declared: 'Const<u32>', value: workgroupSize[0] });
   scope = plus(
     workgroupSize ? { ...scope, workgroupSize } : { ...scope, leave },
     'scalars',
@@ -162,14 +167,15 @@ function generate(dice: Dice): Program {
   );
   if (height > 1) scope = plus(scope, 'vectors', { text: 'globalId', type: 'i32', length: 3, writable: false });
 
-  const options = workgroupSize ? `{ workgroupSize: [${workgroupSize.join(', ')}] }, ` : '';
+  const sides = workgroupSize?.map((side) => (hasConsts && side === workgroupSize[0] ? "'width'" : side));
+  const options = sides ? `{ workgroupSize: [${sides.join(', ')}] }, ` : '';
   const lines = [
     IMPORTS,
     ITEM_TYPE,
     table,
     ...helpers,
     `export const main = kernel(${options}(${args.map(({ name, declared }) => `${name}: ${declared}`).join(', ')}) => {`,
-    workgroupSize ? SHARED_ARRAYS : '',
+    workgroupSize ? sharedArrays(scope) : '',
     `const thread = ${threadNumber(launch)};`,
     'let digest: i32 = thread, x = ints[thread], y: u32 = words[thread];',
     workgroupSize ? withExchange(scope, 6) : statements(scope, 8),

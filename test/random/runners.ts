@@ -50,7 +50,9 @@ function coarseVariant(kernel: CompiledKernel): CompiledKernel | undefined {
     (v) => String(v.threadsPerWorkgroup) !== String(v.workgroupSize),
   );
   if (coarse.length === 0) return undefined;
-  const variants = [{ ...coarse[0], minThreads: 0, hardwareOnly: false }];
+  // Not every value of a Const allows it.
+  const others = kernel.constants ? kernel.programs.wgsl!.variants : [];
+  const variants = [{ ...coarse[0], minThreads: 0, hardwareOnly: false, when: 1 }, ...others];
   return { ...kernel, programs: { wgsl: { ...kernel.programs.wgsl, variants } } };
 }
 

@@ -71,6 +71,8 @@ export interface Scope {
   readonly digest: string;
   /** Only in a kernel with barriers. */
   readonly workgroupSize?: Triple;
+  /** The kernel has the `Const` parameter `four`. */
+  readonly hasConsts?: boolean;
   readonly jumps: readonly string[];
   readonly loopDepth: number;
   /** The statements that leave the function, if it may be left here. */
@@ -95,3 +97,9 @@ export const plus = <K extends Lists>(scope: Scope, key: K, ...added: Scope[K][n
   ...scope,
   [key]: [...scope[key], ...added],
 });
+
+/** An array's length, which follows from a `Const` if the kernel has one. */
+export function lengthText({ hasConsts }: Scope, length: number): string {
+  if (!hasConsts) return String(length);
+  return length % 2 === 0 ? `(four * ${length / 2}) / 2` : `Math.max(four + ${length} - 4, 1)`;
+}

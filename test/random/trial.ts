@@ -1,6 +1,13 @@
 // A program's arguments and right results, as plain data that also reaches a browser page.
 import { f32, f64, i16, i32, i8, u16, u32, u8, type Device } from 'typekernel';
-import { defineColumnsKernel, defineKernel, defineStruct, defineThrows } from 'typekernel/compiled';
+import {
+  defineColumnsKernel,
+  defineConstants,
+  defineKernel,
+  defineStruct,
+  defineThrows,
+  withConstants,
+} from 'typekernel/compiled';
 import type { CompiledKernel } from '../../runtime/core/format.js';
 import { assertResults, readResults, type Case } from '../conformance/case.js';
 import type { Argument, Triple } from './programs.js';
@@ -22,9 +29,12 @@ export function caseOf(kernel: CompiledKernel, { threads, args, expect }: Trial)
   const typeOf = (element: string, name: string) =>
     ({ f32, f64, i32, u32, u8, i8, u16, i16 })[element] ??
     defineStruct(([...kernel.parameters, ...(kernel.columns ?? [])].find((each) => each.name === name) as any).element);
-  const defined = (kernel.columns ? defineColumnsKernel : defineKernel)({ ...kernel });
+  const defined = (kernel.columns ? defineColumnsKernel : defineKernel)(
+    kernel.constants ? withConstants(kernel) : { ...kernel },
+  );
+  if (kernel.throws) defineThrows(defined);
   return {
-    kernel: kernel.throws ? defineThrows(defined) : defined,
+    kernel: kernel.constants ? defineConstants(defined) : defined,
     launch: { threads },
     args: args.map((arg) => {
       if ('value' in arg) return { value: arg.value };

@@ -4,7 +4,7 @@ import { controlFlow } from './control.js';
 import { bits, small, typed } from './numbers.js';
 import { freshItem } from './places.js';
 import type { Triple } from './programs.js';
-import { plus, type Scope } from './scope.js';
+import { lengthText, plus, type Scope } from './scope.js';
 import { fold, statements } from './statements.js';
 
 const WORKGROUP_SIZE = 8;
@@ -16,7 +16,8 @@ export const WORKGROUP_SIZES: readonly Triple[] = [
   [2, 2, 2],
 ];
 
-export const SHARED_ARRAYS = `const tile = shared<i32>(${WORKGROUP_SIZE}), rows = shared<Item>(${WORKGROUP_SIZE + 1});`;
+export const sharedArrays = (scope: Scope): string =>
+  `const tile = shared<i32>(${lengthText(scope, WORKGROUP_SIZE)}), rows = shared<Item>(${lengthText(scope, WORKGROUP_SIZE + 1)});`;
 
 /** The threads that share one component of their id share an element, which one of them writes while all may hold it. */
 function rowExchange(scope: Scope): Code {

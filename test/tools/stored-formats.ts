@@ -2,6 +2,7 @@
 import { columns, f16, f32, i32, i8, u32, type Device } from 'typekernel';
 import { describe, expect, test } from 'vitest';
 import * as format1 from '../fixtures/compiled/format-1.js';
+import * as constants from '../fixtures/features/constants.js';
 import * as first from '../fixtures/features/first.js';
 import * as narrow from '../fixtures/features/narrow.js';
 import * as wide from '../fixtures/features/wide.js';
@@ -33,6 +34,14 @@ export function storedFormatTests(backend: string, open: () => Promise<Device>) 
         device.dispose();
       });
     }
+
+    test('a stored kernel with Const parameters still runs', async () => {
+      const device = await open();
+      const data = device.buffer(f32, [1, 2, 3, 4, 5, 6]);
+      device.run((constants as any).mirror, { threads: 6 }, 3, 0.5, data);
+      expect([...(await data.read())]).toEqual([2.5, 3, 3.5, 7, 7.5, 8]);
+      device.dispose();
+    });
 
     test('a stored kernel with narrow numbers still runs', async () => {
       const device = await open();

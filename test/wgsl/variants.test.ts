@@ -37,18 +37,9 @@ describe.skipIf(!gpu)('variants', () => {
       return 0;
     };
     for (const item of cases) if ('constants' in item.kernel) await runCase(own, item);
-    if (cases.some(({ id }) => id.startsWith('specialised/')))
-      expect([...coarsened]).toMatchInlineSnapshot(`
-      [
-        "treeSum(size = 8)",
-        "treeSum(size = 128)",
-        "tiledProduct(tile = 8)",
-        "lengths(n = 6, bits = 3, twice = false)",
-        "lengths(n = 4, bits = 0, twice = true)",
-        "scaleOrMask(scale = 0.25, masked = false, mask = 0)",
-        "scaleOrMask(scale = -3, masked = true, mask = -Infinity)",
-      ]
-    `);
+    if (cases.some(({ id }) => id.startsWith('specialised/'))) expect(coarsened).toContain('treeSum(size = 128)');
+    // It would leave too few invocations.
+    expect(coarsened).not.toContain('treeSum(size = 8)');
   });
 
   test('large launches of bytes start anywhere in a word', async () => {

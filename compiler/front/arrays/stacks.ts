@@ -1,10 +1,13 @@
 // An array whose length changes is a stack: a row of a fixed array, with a place for its length. One that stays where it
 // was made is two locals, and what is added to it is counted. Any other is a struct (stored-stacks.ts).
 // What makes an array starts out making a fixed one. The first change of length marks it, and starts a new attempt.
-import { literal, placeOf, read } from '../../ir/build.js';
+import type { Formula } from '../../../runtime/constants/format.js';
+import { limitOf, literal, placeOf, read } from '../../ir/build.js';
+import { hasConstLength, lengthFormula, operation } from '../../ir/formulas.js';
 import type { Place, Variable } from '../../ir/nodes.js';
 import { I32, memberCount } from '../../ir/types.js';
 import type { Call } from '../calls/call.js';
+import { fixedLength } from '../constants/sizes.js';
 import {
   AlreadyReported,
   NeedsInlining,
@@ -17,7 +20,15 @@ import { emit, nameFor, newVariable } from '../lowering/emit.js';
 import { requireWritable, store } from '../names/locals.js';
 import { PROBLEMS } from '../problems.js';
 import { memberAt } from '../values/members.js';
-import { constant, isNumberConstant, typeOf, UNDEFINED, type ReferenceValue, type Value } from '../values/values.js';
+import {
+  constant,
+  isNumberConstant,
+  runtime,
+  typeOf,
+  UNDEFINED,
+  type ReferenceValue,
+  type Value,
+} from '../values/values.js';
 import { mayHaveHoles } from './holes.js';
 import { inferredArray } from './inferred.js';
 import { rowOver } from './rows.js';
@@ -30,6 +41,8 @@ export interface Bound {
   readonly most: number;
   /** Others may come on top, so it has at least the kernel's capacity, and additions are checked. */
   readonly isOpen: boolean;
+  /** The lengths that `Const`s give to what it holds. It is open, and has room for their sum too. */
+  readonly sized?: readonly Formula[];
 }
 
 /** What earlier attempts learned of the array that one expression makes. */
@@ -65,7 +78,11 @@ interface Home {
   readonly isSparse: boolean;
   /** The most that it can hold by now, but for what loops add. */
   most: number;
+  sized: readonly Formula[];
 }
+
+/** An array that is added to itself would gain one with each attempt. */
+const MOST_SIZED = 4;
 
 const rooms = new WeakMap<Inference, Room>();
 
@@ -101,7 +118,8 @@ export function newStack(cx: Context, items: readonly Value[], typedArray?: stri
   const room = roomAt(cx) as Room;
   const capacity = capacityFor(cx, room);
   if (room.isStored) return newStoredStack(cx, items, capacity, typedArray);
-  const array = inferredArray(cx, capacity, typedArray);
+  const sum = room.sized?.reduce((a, b) => operation('+', a, b), room.most);
+  const array = inferredArray(cx, operation('max', sum ?? 0, capacity), typedArray);
   items.forEach((item, index) => store(cx, memberAt(cx, array, index) as ReferenceValue, item));
   const length = newVariable(cx, `${nameFor(cx, 'items')}Length`, I32, 'local');
   emit(cx, { kind: 'var', variable: length, value: literal('i32', items.length) });
@@ -113,9 +131,10 @@ export function newStack(cx: Context, items: readonly Value[], typedArray?: stri
     isSparse,
     initial: items.length,
     most: Math.max(items.length, room.covered ?? 0),
+    sized: [],
   };
   const stack = { length: placeOf(length), capacity, isEmpty: !room.isUsed && !typedArray, home };
-  const bound = { most: capacity, isOpen: room.isOpen };
+  const bound = { most: capacity, isOpen: room.isOpen, sized: room.sized };
   return rowOver(array, {
     start: literal('i32', 0),
     length: stack.isEmpty ? literal('i32', 0) : read(length),
@@ -170,7 +189,9 @@ export function boundOf(value: Value): Bound {
     const { bound, stack } = value.row;
     return stack?.home && !bound.isOpen ? { ...bound, most: stack.home.most } : bound;
   }
-  const most = memberCount(typeOf(value) ?? I32);
+  const type = typeOf(value) ?? I32;
+  if (hasConstLength(type)) return { most: 1, isOpen: true, sized: [lengthFormula(type)] };
+  const most = memberCount(type);
   return { most: most ?? 0, isOpen: most === undefined };
 }
 
@@ -183,10 +204,17 @@ export function callReserve({ cx, args: [array, more] }: Call): Value {
   home.most += added.isOpen ? 0 : added.most;
   const isOpen = !!roomAt(home.site)?.isOpen || added.isOpen || cx.attempt.loopDepth > home.loopDepth;
   learn(home.site, { isOpen, most: Math.max(home.most, added.most) });
+  const count = added.isOpen ? fixedLength(cx, more) : undefined;
+  home.sized = [...home.sized, ...(count ? [count] : (added.sized ?? []))].slice(0, MOST_SIZED);
+  if (home.sized.length > (roomAt(home.site)?.sized?.length ?? 0)) learn(home.site, { sized: home.sized });
   return constant(isOpen);
 }
 
-export const callCapacityOf = ({ cx, args }: Call): Value => constant(requireStack(cx, args[0]).capacity);
+export function callCapacityOf({ cx, args: [array] }: Call): Value {
+  const { capacity } = requireStack(cx, array);
+  const place = array.kind === 'reference' ? array.place : undefined;
+  return place && hasConstLength(place.type) ? runtime(limitOf(place.root, place.type), 'natural') : constant(capacity);
+}
 
 export function callSetLength(call: Call): Value {
   const { cx, args } = call;

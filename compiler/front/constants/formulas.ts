@@ -1,5 +1,7 @@
 // From the expression that gives a size to the formula by which the host and the shader work it out.
 import type { Formula, Operator } from '../../../runtime/constants/format.js';
+import { isI32 } from '../../../runtime/constants/formula.js';
+import { upTo } from '../../ir/collections.js';
 import { operation, roundedUpQuotient } from '../../ir/formulas.js';
 import type { Block, Expr, Variable, Place, Statement } from '../../ir/nodes.js';
 import { isFloat, scalarOf } from '../../ir/types.js';
@@ -43,8 +45,7 @@ export function formulaBehind(size: Expr, objects: Set<Variable>): Formula {
     if (++steps > MOST_STEPS) throw new NoFormula('too many operations');
     switch (expr.kind) {
       case 'literal':
-        if (Number(expr.value) !== (Number(expr.value) | 0)) throw new NoFormula(`the number ${expr.value}`);
-        return Number(expr.value);
+        return ratio(Number(expr.value));
       case 'load':
         return variable(expr.place, args, members);
       case 'member':
@@ -52,19 +53,25 @@ export function formulaBehind(size: Expr, objects: Set<Variable>): Formula {
       case 'construct':
         if (expr.type.kind !== 'struct' && expr.type.kind !== 'array') throw new NoFormula('a vector');
         return of(expr.parts[members[0]], args, members.slice(1));
-      case 'convert':
-        return of(expr.operand, args);
+      case 'convert': {
+        const isCut = isFloat(scalarOf(expr.operand.type)) && !isFloat(scalarOf(expr.type));
+        return isCut ? rounded('trunc', of(expr.operand, args)) : of(expr.operand, args);
+      }
       case 'unary':
         return operation('-', { '-': 0, '!': 1, '~': -1 }[expr.operator], of(expr.operand, args));
       case 'binary':
         return applied(expr.operator, [of(expr.left, args), of(expr.right, args)]);
       case 'select':
         return choice(of(expr.condition, args), of(expr.ifTrue, args), of(expr.ifFalse, args));
-      case 'builtin':
+      case 'builtin': {
+        const [inner] = expr.args;
+        if (inner?.kind === 'builtin' && /log2$/i.test(inner.name) && ROUNDINGS.includes(expr.name))
+          return logarithm(expr.name, of(inner.args[0], args));
         return applied(
           expr.name,
           expr.args.map((arg) => of(arg, args)),
         );
+      }
       case 'call': {
         const { parameters, body } = expr.callee;
         return returned(
@@ -110,7 +117,41 @@ export function formulaBehind(size: Expr, objects: Set<Variable>): Formula {
   return of(size, new Map());
 }
 
+const ROUNDINGS: readonly string[] = ['floor', 'ceil', 'trunc'];
+
+const isQuotient = (formula: Formula): formula is readonly ['/', Formula, Formula] =>
+  typeof formula === 'object' && formula[0] === '/';
+
+const holdsQuotient = (formula: Formula): boolean =>
+  typeof formula === 'object' && (isQuotient(formula) || holdsQuotient(formula[1]) || holdsQuotient(formula[2]));
+
+/** A whole number, or a fraction such as 0.75 with which an f32 multiplies exactly. */
+function ratio(value: number): Formula {
+  const divisor = [1, 2, 4, 8, 16].find((each) => isI32(value * each));
+  if (!divisor) throw new NoFormula(`the number ${value}`);
+  return divisor === 1 ? value : ['/', value * divisor, divisor];
+}
+
+function rounded(name: string, value: Formula): Formula {
+  if (!holdsQuotient(value)) return value;
+  if (!isQuotient(value) || holdsQuotient(value[1]) || holdsQuotient(value[2]))
+    throw new NoFormula('a fraction that is rounded only later');
+  return name === 'ceil' ? roundedUpQuotient(value[1], value[2]) : operation('div', value[1], value[2]);
+}
+
+/** How many powers of two are below the value, or at most it. */
+const powersUpTo = (comparison: '<' | '<=', value: Formula): Formula =>
+  upTo(31).reduce<Formula>((count, power) => operation('+', count, operation(comparison, 2 ** power, value)), 0);
+
+const logarithm = (rounding: string, value: Formula): Formula =>
+  rounding === 'ceil' ? powersUpTo('<', value) : operation('-', powersUpTo('<=', value), 1);
+
 function applied(name: string, [a, b, c]: readonly Formula[]): Formula {
+  if (name === '*' && isQuotient(b)) return operation('/', operation('*', a, b[1]), b[2]);
+  if (name === '*' && isQuotient(a)) return operation('/', operation('*', a[1], b), a[2]);
+  if (ROUNDINGS.includes(name)) return rounded(name, a);
+  if (/^wrapTo[IU]32$/.test(name)) return rounded('trunc', a);
+  if (name === 'countLeadingZeros') return choice(operation('<', a, 0), 0, operation('-', 32, powersUpTo('<=', a)));
   if (SAME.includes(name) || name === '/') return operation(name as Operator, a, b);
   if (Object.hasOwn(RENAMED, name)) return operation(RENAMED[name], a, b);
   if (name === '>' || name === '>=') return operation(name === '>' ? '<' : '<=', b, a);

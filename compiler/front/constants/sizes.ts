@@ -1,5 +1,6 @@
 // Arrays and workgroups whose size follows from `Const` parameters.
 import type { Formula } from '../../../runtime/constants/format.js';
+import { namesIn } from '../../../runtime/constants/formula.js';
 import { placeOf, read, zero } from '../../ir/build.js';
 import { packed } from '../types/narrow.js';
 import { formulaOf, hasConstLength, sameFormula, threadsIn, areFixed } from '../../ir/formulas.js';
@@ -13,7 +14,7 @@ import { fail, spanOf, type Context, type Attempt } from '../lowering/context.js
 import { emit, nameFor, newVariable } from '../lowering/emit.js';
 import { PROBLEMS } from '../problems.js';
 import { sizedArray, withinSizeLimit } from '../types/declared.js';
-import { isNumeric, runtime, type Value, type Numeric } from '../values/values.js';
+import { isNumeric, partsOf, runtime, type Value, type Numeric } from '../values/values.js';
 import { formulaBehind, NoFormula } from './formulas.js';
 import { memoize } from '../../../runtime/core/layout.js';
 import { isGiven } from '../../analysis/constants.js';
@@ -48,7 +49,7 @@ function lengthOrCause(cx: Context, value: Numeric): Length | NoFormula {
     const objects = new Set<Variable>();
     const formula = formulaBehind(exprAs(value.integer ?? value.exact ?? value), objects);
     // What is made of literals alone, but is no build-time constant, stays a run-time value.
-    if (typeof formula === 'number') return new NoFormula();
+    if (namesIn(formula).length === 0) return new NoFormula();
     for (const object of objects) sizesOf(cx.attempt).objects.set(object, spanOf(cx));
     return formula;
   } catch (error) {
@@ -116,6 +117,21 @@ export function zeroedArray(cx: Context, type: ArrayType): Value {
   const variable = newVariable(cx, nameFor(cx, 'items'), type, 'local');
   emit(cx, { kind: 'var', variable, value: zero(type) });
   return { kind: 'reference', place: placeOf(variable), shape: { type } };
+}
+
+function holdsConstLength(value: Value): boolean {
+  return (value.kind === 'reference' && hasConstLength(value.shape.type)) || partsOf(value).some(holdsConstLength);
+}
+
+/** For a value that cannot be kept in memory. Fails if an array that a `Const` sizes is why. */
+export function refuseConstLength(cx: Context, value: Value): void {
+  if (!holdsConstLength(value)) return;
+  const message =
+    'An array whose length is a Const stays where it is made: it cannot be assigned, chosen at run time, ' +
+    'or kept in another array or in an object whose fields change.';
+  fail(cx, PROBLEMS.notStorable, message, {
+    fix: 'Give it a const of its own, and copy its elements with set, slice or map. For several rows, index one array(rows * n).',
+  });
 }
 
 /** Once the parameters are bound. */

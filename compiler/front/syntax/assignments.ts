@@ -23,6 +23,7 @@ import { definite } from '../unions/values.js';
 import { hasComponents, homeOf } from '../components/homes.js';
 import { componentOf } from '../components/writes.js';
 import { targetByKey } from '../unions/keys.js';
+import { refuseConstLength } from '../constants/sizes.js';
 import { arrayBehind } from '../packages/borrowed.js';
 import { isPublished } from '../packages/module.js';
 
@@ -86,6 +87,7 @@ export function targetIn(cx: Context, node: ts.AccessExpression, given: Value, k
   }
   const element = elementOf(cx, object, key, ts.isElementAccessExpression(node) ? at(cx, node.argumentExpression) : cx);
   if (element.kind === 'reference') return placeTarget(cx, element, object);
+  refuseConstLength(cx, object);
   return fail(cx, PROBLEMS.readOnly, 'This is not in memory that a kernel can write.', {
     fix: 'Keep it in a local that holds only numbers, vectors, structs and arrays.',
   });

@@ -40,6 +40,7 @@ import { classOf } from '../classes/values.js';
 import { differInFields, isTagged } from '../unions/objects.js';
 import { asTagged, isTaggedValue, taggedFields } from '../unions/tagged.js';
 import { bigintAs, requireBigint } from '../numbers/bigints.js';
+import { refuseConstLength } from '../constants/sizes.js';
 import { isStackType } from '../arrays/stack-shapes.js';
 import { asStack } from '../arrays/stored-stacks.js';
 import { asSeveral, isSeveral } from '../classes/several.js';
@@ -54,6 +55,7 @@ export function requireShape(cx: Context, value: Value): Shape {
   const shape = storedShapeOf(value);
   if (shape) return shape;
   if (value.kind === 'instance') refuseStorage(cx, value);
+  refuseConstLength(cx, value);
   return fail(cx, PROBLEMS.notStorable, `This is ${describe(value)}, which cannot be copied, or chosen at run time.`);
 }
 

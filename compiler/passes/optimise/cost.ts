@@ -17,13 +17,13 @@ import {
   walkExpressions,
   walkPlaces,
 } from '../../ir/walk.js';
-import { layoutOf } from '../../memory/layout.js';
+import { layoutOf, strideOf } from '../../memory/layout.js';
 import { axesOfTile, canInterleave, structuredBody } from './coarsen.js';
 import type { Coarsening } from './tile-ids.js';
 import { hasLongLoop, iterationsOf, type Counting } from './loops.js';
 import { ALL_AXES, isMemoryLoad, readsMemory, ThreadDependence, type Causes } from './thread-dependence.js';
 import { binary } from '../../ir/build.js';
-import { isKnownToDriver } from '../../ir/formulas.js';
+import { formulaOf, isKnownToDriver, lengthFormula, typical } from '../../ir/formulas.js';
 
 /** What a long loop is taken to run. */
 const GUESSED_ITERATIONS = 32;
@@ -167,7 +167,8 @@ function waitsForLoads(kernel: Kernel): boolean {
     else if (statement.kind === 'imageStore' || (statement.kind === 'store' && statement.place.root.space !== 'local'))
       writes += weight;
     else if (statement.kind === 'var' && statement.variable.type.kind === 'array')
-      localBytes += layoutOf(statement.variable.type).size;
+      localBytes +=
+        typical(kernel, lengthFormula(statement.variable.type)) * strideOf(layoutOf(statement.variable.type.element));
   });
   const accesses = Math.max(2, weightOf(loadsOf(kernel.body)) + writes + atomics);
   return (
@@ -176,11 +177,6 @@ function waitsForLoads(kernel: Kernel): boolean {
 }
 
 /** Where a `Const` gives a side, the runtime passes over a variant that cannot divide it. */
-function typicalSides(sides: Sides): number[] {
-  const axes = sides.filter((side) => side !== 1).length;
-  return sides.map((side) => (typeof side === 'number' ? side : [256, 16, 8][axes - 1]));
-}
-
 const divided = (side: Side, by: number): Side =>
   typeof side === 'number' ? side / by : by === 1 ? side : binary('/', side, int(by));
 
@@ -190,7 +186,9 @@ function tileOf(kernel: Kernel, body: Block): Triple {
   const causesOf = ({ expr }: Load): Causes => dependence.of(expr);
   const loads = loadsOf(body);
   const own = loads.filter((load) => causesOf(load) & ALL_AXES);
-  const declared = kernel.wholeWorkgroups ? typicalSides(kernel.workgroupSize!) : undefined;
+  const declared = kernel.wholeWorkgroups
+    ? kernel.workgroupSize!.map((side) => typical(kernel, formulaOf(side)))
+    : undefined;
   // Later axes first: along x, a tile's threads cannot be neighbours.
   const axes = [2, 1, 0].filter((k) => (declared ? declared[k] > 1 : k < dimensionsOf(kernel)));
   const isRepeatedAlong = (k: number, among: readonly Load[]): boolean =>

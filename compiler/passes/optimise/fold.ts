@@ -1,4 +1,5 @@
 import { member, swizzle, zero } from '../../ir/build.js';
+import { isConst } from '../../ir/formulas.js';
 import type { Block, Expr, ExprOf, Kernel, Variable } from '../../ir/nodes.js';
 import { mapBlocks, mapExpressions, rewriteBodies, rewriteExpr } from '../../ir/rewrite.js';
 import { memberCount } from '../../ir/types.js';
@@ -15,7 +16,11 @@ export function foldConstants(kernel: Kernel): Kernel {
     const foldBlock = (block: Block): Block =>
       block.map((original) => {
         const statement = mapExpressions(mapBlocks(original, foldBlock), fold);
-        if ('variable' in statement && statement.value.kind === 'literal' && !assigned.has(statement.variable)) {
+        if (
+          'variable' in statement &&
+          (statement.value.kind === 'literal' || isConst(statement.value)) &&
+          !assigned.has(statement.variable)
+        ) {
           known.set(statement.variable, statement.value);
         }
         return statement;
@@ -33,5 +38,5 @@ function lookUp(load: ExprOf<'load'>, known: ReadonlyMap<Variable, Expr>): Expr 
     if (at < 0 || at >= memberCount(value.type)!) return zero(load.type);
     value = value.type.kind === 'vector' ? foldExpr(swizzle(value, [at])) : member(value, at);
   }
-  return numbersOf(value) ? value : load;
+  return numbersOf(value) || isConst(value) ? value : load;
 }

@@ -31,11 +31,12 @@ export function counterValues(start: Statement | undefined, loop: Loop): Expr[] 
   }
 }
 
-/** The most iterations that the loop at that position of the block can have, if that is known and small. */
+/** The most iterations that the loop at that position of the block can have, if that is known and small. With `Const`s it is only an estimate. */
 export function iterationsOf(block: Block, position: number): number | undefined {
   const loop = block[position];
   const values = loop.kind === 'loop' ? counterValues(block[position - 1], loop) : undefined;
-  return values && values.length - 1;
+  if (values) return values.length - 1;
+  return loop.kind === 'loop' && loop.typicalCount !== Infinity ? loop.typicalCount : undefined;
 }
 
 /** Whether it holds a loop whose iterations are many, or are not known. */

@@ -1,5 +1,6 @@
 // GLSL drivers take seconds over a large zero that is written out, or copied whole.
 import { placeOf, read } from '../../ir/build.js';
+import { hasConstLength } from '../../ir/formulas.js';
 import { functionCaller } from '../../ir/functions.js';
 import type { Block, Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { mapExpressions, rewriteBodies, rewriteExpr, rewriteStatements } from '../../ir/rewrite.js';
@@ -26,6 +27,9 @@ export function zeroInLoops(kernel: Kernel): Kernel {
         });
   return rewriteBodies(kernel, (body) =>
     rewriteStatements(body, (statement) => {
+      // No function can see a `Const`.
+      if (statement.kind === 'store' && statement.value.kind === 'zero' && hasConstLength(statement.place.type))
+        return zeroing(statement.place, statement.span);
       if (statement.kind !== 'var' || !isLargeZero(statement.value))
         return mapExpressions(statement, (expr) => rewriteExpr(expr, asCall));
       return statement.isUnset ? statement : filled(statement.variable, statement.value, statement.span);

@@ -32,7 +32,7 @@ import { printWgsl } from './printer.js';
 import { assertLoopsCanEnd, assertShallow } from './refusals.js';
 import { splitDeepExpressions } from './shallow-expressions.js';
 import { retryWeakExchanges } from './strong-exchange.js';
-import { variantsOf } from './variants.js';
+import { variantsForConstants } from './constant-variants.js';
 import { deferFixedIndices } from '../../passes/lower/constants.js';
 import { floatConstantsAsBits } from './constants.js';
 
@@ -84,7 +84,7 @@ export const wgsl: Target = {
       ...(optimize ? [...SIMPLIFY, fuseSquares, moveOwnElementsAsRows, ...DROP_CHECKS] : []),
     ]);
     const specialisation = optimize ? specialise(prepared, described) : undefined;
-    const shaders = variantsOf(prepared, optimize).map(
+    const shaders = variantsForConstants(prepared, optimize).map(
       ({ passes, suffix, isFallback, isCoarsened, grouping, ...shape }) => {
         const lower = (kernel: Kernel, require?: Require): Kernel => {
           const isSpecialised = require !== undefined;

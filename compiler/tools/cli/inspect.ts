@@ -1,9 +1,11 @@
+import type { Formula } from '../../../runtime/constants/format.js';
 import type { Parameter } from '../../../runtime/core/format.js';
 import type { BuiltKernel } from '../../build.js';
 import { formatLocation } from '../../diagnostics/report.js';
 import { compile } from '../../index.js';
 import { arrangementOf } from '../../ir/types.js';
 import { layoutIn, structRows, structsIn, typeName, type StructLayout } from '../../output/layout-text.js';
+import { formulaText } from '../../targets/formula-text.js';
 import { buildOptions, EXIT, type Flags } from './flags.js';
 import { count, methodOf, printReports, refusalLines } from './messages.js';
 
@@ -18,12 +20,14 @@ export async function inspect(inputs: string[], flags: Flags): Promise<number> {
   return EXIT.success;
 }
 
+const sizeText = (size: Formula): string => formulaText(size, ['i32', 'u32'], (name) => name);
+
 function describe(kernel: BuiltKernel): string {
   const { name, source, parameters, workgroupSize, sharedSize, features, targets } = kernel.reflection;
   const structs = parameters.flatMap((parameter) => structsIn(layoutIn(parameter)));
   const lines = [
-    `workgroup: ${workgroupSize?.join(' x ') ?? 'chosen for each target'}`,
-    `shared memory: ${sharedSize} bytes`,
+    `workgroup: ${workgroupSize?.map(sizeText).join(' x ') ?? 'chosen for each target'}`,
+    `shared memory: ${sizeText(sharedSize)} bytes`,
     `features: ${features.join(', ') || 'none'}`,
     '',
     ...table([['parameter', 'type', 'access', 'WGSL binding'], ...parameters.map(parameterRow)]),

@@ -2,6 +2,7 @@
 import { arenaTests } from './arena.js';
 import { bufferTests } from './buffers.js';
 import { columnTests } from './columns.js';
+import { constantTests } from './constants.js';
 import { errorTests } from './errors.js';
 import { graphTests } from './graphs.js';
 import type { Open } from './helpers.js';
@@ -26,6 +27,7 @@ export function runtimeTests(open: Open) {
     unionTests,
     objectTests,
     arenaTests,
+    constantTests,
     memoryKindTests,
     wrongArgumentTests,
     orderTests,

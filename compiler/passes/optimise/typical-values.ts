@@ -1,0 +1,46 @@
+// The cost model chooses by the lengths of loops and arrays, and by the workgroup's size. Where `Const` parameters give
+// those, it is told typical values. They steer only what is right for any value.
+import { evaluate } from '../../../runtime/constants/formula.js';
+import { literal } from '../../ir/build.js';
+import { isConst } from '../../ir/formulas.js';
+import type { Block, Kernel, Label } from '../../ir/nodes.js';
+import { rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
+import { isInteger, scalarOf } from '../../ir/types.js';
+import { blocksOf } from '../../ir/walk.js';
+import type { Pass } from '../run.js';
+import { foldConstants } from './fold.js';
+import { countingOf, iterationsOf } from './loops.js';
+
+/** For each loop whose count is a constant: the count, or Infinity if it is long. */
+function countsIn(block: Block, counts = new Map<Label, number>()): Map<Label, number> {
+  block.forEach((statement, k) => {
+    for (const inner of blocksOf(statement)) countsIn(inner, counts);
+    if (statement.kind !== 'loop') return;
+    const [counting, start] = [countingOf(statement), block[k - 1]];
+    const isKnown =
+      start?.kind === 'var' &&
+      start.variable === counting?.counter &&
+      [start.value, counting.bound, counting.step].every(({ kind }) => kind === 'literal');
+    const count = iterationsOf(block, k) ?? (isKnown ? Infinity : undefined);
+    if (count !== undefined) counts.set(statement.label, count);
+  });
+  return counts;
+}
+
+/** `values` has a number for each `Const` parameter, by name. */
+export const assumeValues = (values: ReadonlyMap<string, number>): Pass =>
+  function assumeValues(kernel: Kernel) {
+    const withLiterals = rewriteExpressions(kernel.body, (expr) => {
+      if (expr.kind !== 'load' || !isConst(expr) || !isInteger(scalarOf(expr.type))) return expr;
+      return literal(scalarOf(expr.type), evaluate(expr.place.root.formula!, values) | 0);
+    });
+    const [known, typical] = [kernel.body, foldConstants({ ...kernel, body: withLiterals }).body].map((body) =>
+      countsIn(body),
+    );
+    const body = rewriteStatements(kernel.body, (loop) =>
+      loop.kind === 'loop' && typical.has(loop.label) && !known.has(loop.label)
+        ? { ...loop, typicalCount: typical.get(loop.label) }
+        : loop,
+    );
+    return { ...kernel, body, typicalValues: values };
+  };
