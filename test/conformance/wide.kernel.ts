@@ -139,6 +139,15 @@ const THIRDS = Float64Array.from({ length: 5000 }, (_, k) => k / 3);
 const lerp = (from: number, to: number, t: number): number => from + (to - from) * t;
 const cross = (p: Point, q: Point): number => p.x * q.y - p.y * q.x;
 
+class Mean {
+  count = 0;
+  value = 0;
+
+  add(x: number): void {
+    this.value += (x - this.value) / ++this.count;
+  }
+}
+
 function factorial(n: number): number {
   let product = 1;
   for (let k = 2; k <= n; k++) product *= k;
@@ -158,13 +167,15 @@ export function hostCodeAt(
   const p: Point = { x: x[i], y: 0.1 };
   const q: Point = { x: 1 + 1e-12, y: 0.1 };
   const large = i * 1000000007;
+  const mean = new Mean();
+  for (let k = 0; k <= i; k++) mean.add(x[k]);
   const scratch = new Float64Array(2);
   scratch[i & 1] = 1 / (i + 3);
   write(out, i, [
     sum + steps,
     lerp(0.1, 0.7, i / 7),
     singles[i] * 0.1 + Math.PI,
-    cross(p, q),
+    cross(p, q) * mean.value,
     TENTHS[i % 3] + THIRDS[i * 100],
     large * large + Math.sqrt(i),
     scratch[0] - scratch[1] + (factorial(i + 12) % 1000003),

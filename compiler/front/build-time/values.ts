@@ -152,7 +152,7 @@ export function typeOfValue(value: Value): Wanted | 'float' {
 
 /** Takes a constant, or something that has no parts. */
 export function fromKernel(value: Value): Datum {
-  if (value.kind === 'constant') return annotate(value.digits ?? value.value, typeOfValue(value));
+  if (value.kind === 'constant') return annotate(value.value, typeOfValue(value));
   return value.kind === 'intrinsic' ? intrinsic(value.name) : new Opaque(value);
 }
 

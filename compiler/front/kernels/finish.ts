@@ -12,12 +12,6 @@ import { checkBorrows } from '../references/borrows.js';
 import { withoutMarkers } from '../classes/instances.js';
 import { warnOfSharedVectors } from '../components/races.js';
 import { storeWholeVectors, writesComponents } from '../components/writes.js';
-import { hasWideNumbers } from '../../analysis/features.js';
-import { promoteToDoubles } from '../../passes/lower/wide/promote.js';
-import { keepIntegersWhole } from '../../passes/lower/wide/whole-integers.js';
-import { promoteGrowingIntegers } from '../../passes/lower/wide/growing-integers.js';
-import { runPasses } from '../../passes/run.js';
-import { noteIterations } from '../../passes/lower/wide/iterations.js';
 import { checkListings } from '../types/field-order.js';
 
 /** What can be settled only once a whole body has been lowered. */
@@ -39,10 +33,7 @@ export function finishBody(cx: Context, lowered: Block): Block {
 /** Adds the tables that it reads. */
 export function finishKernel(session: Session, kernel: Kernel): Kernel {
   const read = new Set(allBodies(kernel).flatMap((block) => [...variablesRead(block)]));
-  const whole = { ...kernel, constants: [...read].flatMap((variable) => session.tables.get(variable) ?? []) };
-  if (!hasWideNumbers(whole)) return whole;
-  const passes = [promoteToDoubles, keepIntegersWhole, promoteGrowingIntegers, noteIterations];
-  return runPasses({ ...whole, wide: session.options.wideLibrary() }, passes);
+  return { ...kernel, constants: [...read].flatMap((variable) => session.tables.get(variable) ?? []) };
 }
 
 export function variablesRead(body: Block): Set<Variable> {

@@ -22,6 +22,7 @@ import { poisonPattern } from '../syntax/patterns.js';
 import { lowerBody } from '../syntax/statements.js';
 import { type KernelValue, type Value } from '../values/values.js';
 import { resolveSides, sizesOf, checkSizes } from '../constants/sizes.js';
+import { settleWideNumbers } from './wide.js';
 
 export function makeKernel(call: Call): Value {
   const { cx } = call;
@@ -75,7 +76,7 @@ export function lowerKernel(
   );
   session.scratch.clear();
   if (!kernel && diagnostics.length === 0) throw new Error(`Part of ${name} was dropped without an error`);
-  return { kernel, diagnostics, warnings, captures };
+  return { kernel: kernel && settleWideNumbers(session, kernel), diagnostics, warnings, captures };
 }
 
 function assemble(cx: Context, { options, call }: KernelValue, name: string, bound: readonly BoundParameter[]): Kernel {

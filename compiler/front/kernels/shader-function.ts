@@ -19,6 +19,7 @@ import { memoryType } from '../types/declared.js';
 import { holdsUnion } from '../unions/declared.js';
 import { isCopyable, settle, type Value } from '../values/values.js';
 import { finishBody, finishKernel } from './finish.js';
+import { settleWideNumbers } from './wide.js';
 
 export function shaderFunctionCall(session: Session, expression: ts.Expression): ts.CallExpression | undefined {
   const node = bare(expression);
@@ -35,7 +36,7 @@ export function lowerShaderFunction(
   callee: Value,
   name: string,
 ): [Kernel | undefined, Attempt] {
-  const lowered = untilTypesSettle(at(outer, call.arguments[0]), 'kernel', (cx) => {
+  const [caller, attempt] = untilTypesSettle(at(outer, call.arguments[0]), 'kernel', (cx) => {
     const { parameters, returns } = signatureOf(cx);
     declareScratch(cx);
     const args = parameters.map((variable) =>
@@ -50,7 +51,7 @@ export function lowerShaderFunction(
     return finishKernel(cx.session, callerOf({ name, span, parameters, returns, body }));
   });
   outer.session.scratch.clear();
-  return lowered;
+  return [caller && settleWideNumbers(outer.session, caller), attempt];
 }
 
 /** As for a kernel's parameters, a plain `number` is an f32. */

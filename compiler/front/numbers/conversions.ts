@@ -44,11 +44,15 @@ export const isIntegral = (value: Numeric): boolean => isInteger(scalarKind(valu
 
 export const digitsOf = ({ digits, value }: NumberConstant): number => digits ?? value;
 
+function constantAs(constant: NumberConstant, scalar: ScalarKind): ExprOf<'literal'> {
+  const { value, digits } = constant;
+  const expr = literal(scalar, scalar === 'f64' ? digitsOf(constant) : value) as ExprOf<'literal'>;
+  return scalar === 'f32' && digits !== undefined ? { ...expr, digits } : expr;
+}
+
 /** The number's expression in that scalar type, with no check. */
 export const exprAs = (value: Numeric, scalar: ScalarKind = scalarKind(value)): Expr =>
-  value.kind === 'constant'
-    ? literal(scalar, isFloat(scalar) && scalar !== 'f16' ? digitsOf(value) : value.value)
-    : convert(value.expr, scalar);
+  value.kind === 'constant' ? constantAs(value, scalar) : convert(value.expr, scalar);
 
 /** An integer's bits in that type. One that has gone negative wraps again as a u32, which may deserve a warning. */
 export function integerAs(cx: Context, value: Numeric, scalar: IntegerKind): Expr {
@@ -57,14 +61,12 @@ export function integerAs(cx: Context, value: Numeric, scalar: IntegerKind): Exp
   return { kind: 'convert', type: U32, operand: exprAs(value), overflow: { widens: false, span: spanOf(cx) } };
 }
 
-export function typedConstant(scalar: ScalarKind, value: number): NumberConstant {
-  const expr = literal(scalar, value) as ExprOf<'literal'>;
-  return {
-    kind: 'constant',
-    scalar,
-    value: Number(expr.value),
-    ...(expr.digits !== undefined && { digits: expr.digits }),
-  };
+export const typedConstant = (scalar: ScalarKind, value: number): NumberConstant =>
+  retyped({ kind: 'constant', value }, scalar);
+
+function retyped(constant: NumberConstant, scalar: ScalarKind): NumberConstant {
+  const { value, digits } = constantAs(constant, scalar);
+  return { kind: 'constant', scalar, value: Number(value), ...(digits !== undefined && { digits }) };
 }
 
 export function requireNumber(cx: Context, given: Value): Numeric {
@@ -112,8 +114,7 @@ function requireWhole(cx: Context, value: Numeric): Numeric {
 /** The number as it is stored or passed: floats round, and integers wrap. */
 export function storedAs(cx: Context, value: Numeric, scalar: ScalarKind): Numeric {
   const source = isFloat(scalar) ? requireSign(cx, value, 'float') : requireWhole(cx, value);
-  if (source.kind === 'constant')
-    return typedConstant(scalar, scalar === 'f32' || scalar === 'f64' ? digitsOf(source) : source.value);
+  if (source.kind === 'constant') return retyped(source, scalar);
   const { trait, range } = source.shape;
   if (scalarKind(source) === scalar && trait !== 'mixed') return withRange(runtime(source.expr, trait), range);
   if (!isInteger(scalar)) return runtime(convert(source.expr, scalar));
