@@ -10,9 +10,10 @@ const { default: typekernel } = await tsImport('./compiler/tools/bundlers/vite.t
 const { chosenTargets } = await tsImport('./scripts/targets.ts', import.meta.url);
 
 /** These install the package, or run it in other people's tools. They are slow, so `npm run test:toolchains` has them. */
-const TOOLCHAINS = ['install', 'bundlers', 'vite-dev', 'commands', 'cli', 'warnings', 'image-use'].map(
-  (name) => `test/package/${name}.test.ts`,
-);
+const TOOLCHAINS = [
+  'test/package/{install,bundlers,vite-dev,commands,cli,warnings,image-use}.test.ts',
+  'test/wgpu/*.test.ts',
+];
 
 export default defineConfig(({ mode }) => ({
   plugins: [typekernel({ targets: chosenTargets })],

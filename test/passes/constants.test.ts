@@ -17,7 +17,7 @@ test('deferFixedIndices hides an index that is past the end for some lengths', a
     ⇩
     kernel k(n: i32, out: f32[]) {
       var items: f32[] = f32[]()
-      let index: i32 = 2i32
+      var index: i32 = 2i32
       out[0i32] = items[index]
     }
     "

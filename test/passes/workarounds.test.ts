@@ -15,6 +15,7 @@ import { addVectorsByComponent } from '../../compiler/passes/workarounds/built-v
 import { unfuseRangeTests } from '../../compiler/passes/workarounds/range-tests.js';
 import { zeroInLoops } from '../../compiler/passes/workarounds/large-zeros.js';
 import { boundTanh } from '../../compiler/passes/workarounds/tanh-overflow.js';
+import { returnAfterLoops } from '../../compiler/passes/workarounds/final-return.js';
 import { beforeAndAfter } from './harness.js';
 
 test('separateComparisons builds an unsigned comparison from signed ones, if it has a signed twin', async () => {
@@ -401,6 +402,41 @@ test('boundTanh keeps the exponential finite', async () => {
     }
     kernel k(out: f32[]) {
       out[0i32] = tanh_f32(out[0i32])
+    }
+    "
+  `);
+});
+
+test('returnAfterLoops ends a function in a return', async () => {
+  const declarations = 'function odd(n: i32) { while (true) { if (n & 1) return n; n >>= 1; } }';
+  const source = '(out: i32[]) => { out[0] = odd(out[0]); }';
+  expect(await beforeAndAfter(returnAfterLoops, source, { declarations })).toMatchInlineSnapshot(`
+    "
+    function odd(n: i32) {
+      var n#1: i32 = n
+      loop loop {
+        if ((n#1 & 1i32) != 0i32) {
+          return n#1
+        }
+        n#1 = (n#1 >> 1u32)
+      }
+    }
+    kernel k(out: i32[]) {
+      out[0i32] = odd(out[0i32])
+    }
+    ⇩
+    function odd(n: i32) {
+      var n#1: i32 = n
+      loop loop while true {
+        if ((n#1 & 1i32) != 0i32) {
+          return n#1
+        }
+        n#1 = (n#1 >> 1u32)
+      }
+      return 0i32
+    }
+    kernel k(out: i32[]) {
+      out[0i32] = odd(out[0i32])
     }
     "
   `);

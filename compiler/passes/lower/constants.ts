@@ -17,13 +17,13 @@ const isFixed = (expr: Expr): boolean =>
   (expr.kind === 'load' && expr.place.root.space === 'constant') ||
   (!['load', 'input', 'length', 'call'].includes(expr.kind) && operandsOf(expr).every(isFixed));
 
-/** Puts each constant index of an array that a `Const` sizes into a `let`. */
+/** Puts each constant index of an array that a `Const` sizes into a `var`. naga would look through a `let`. */
 export function deferFixedIndices(kernel: Kernel): Kernel {
   if (!hasConstants(kernel)) return kernel;
   const deferred = (place: Place, out: Emitter): Place => {
     const [step, ...rest] = place.path;
     if (!hasConstLength(place.root.type) || step?.kind !== 'index' || !isFixed(step.index)) return place;
-    return { ...place, path: [{ ...step, index: read(out.bind('index', step.index)) }, ...rest] };
+    return { ...place, path: [{ ...step, index: read(out.local('index', step.index)) }, ...rest] };
   };
   const body = lowerExpressions(
     kernel.body,

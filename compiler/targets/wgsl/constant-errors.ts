@@ -61,9 +61,9 @@ export function avoidConstantErrors(kernel: Kernel): Kernel {
 
 const defer = (expr: Expr, out: Emitter): Expr => read(out.bind('constant', expr));
 
-/** The bounds guards have dealt with literal indices. */
+/** The bounds guards have dealt with literal indices. For an index, naga looks through a `let`. */
 const deferIndices = (place: Place, out: Emitter): Place =>
-  mapIndices(place, (index) => (isHarmless(index, () => true) ? index : defer(index, out)));
+  mapIndices(place, (index) => (isHarmless(index, () => true) ? index : read(out.local('index', index))));
 
 /** Integers that have a type wrap. Left as constants, they let WebGPU see how long a loop is. */
 const isSafeForAnyConst = (expr: Expr): boolean =>

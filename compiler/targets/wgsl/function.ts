@@ -9,6 +9,7 @@ import { runPasses } from '../../passes/run.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
 import { boundTanh } from '../../passes/workarounds/tanh-overflow.js';
+import { returnAfterLoops } from '../../passes/workarounds/final-return.js';
 import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
 import { Namer, ownedBy } from '../namer.js';
 import { paragraphs } from '../text.js';
@@ -41,6 +42,7 @@ export function wgslFunction(source: Kernel): string {
     protectNegatedExtremes,
     flattenJumps,
     removeDeadCode,
+    returnAfterLoops,
     splitDeepExpressions,
     avoidConstantErrors,
   ]);

@@ -14,6 +14,7 @@ import { packMemory, type Packing } from '../../passes/lower/packed/index.js';
 import { mergeNestedBranches } from '../../passes/optimise/merge-branches.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
 import { boundTanh } from '../../passes/workarounds/tanh-overflow.js';
+import { returnAfterLoops } from '../../passes/workarounds/final-return.js';
 import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise/index.js';
@@ -69,6 +70,7 @@ const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoars
   removeDeadCode,
   ...(optimize ? [mergeNestedBranches] : []),
   // Last, since any other pass might undo them.
+  returnAfterLoops,
   splitDeepExpressions,
   deferFixedIndices,
   floatConstantsAsBits,
