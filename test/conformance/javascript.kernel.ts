@@ -76,6 +76,11 @@ const FIRST = 0;
 
 export const counterRules: Rule<u32>[] = [
   (n) => {
+    let steps = 0;
+    for (let k = 0xffffffff; k >= 0; k--) if (++steps > n) break;
+    return steps;
+  },
+  (n) => {
     let sum = 0;
     for (let k = n - 1; k >= 0; k--) sum += k;
     return sum;
@@ -126,6 +131,7 @@ export const floatRules: Rule<i32>[] = [
   (a, b) => (a > b ? a * 3 : b * 5),
   (a, b) => vec2f(a * b, 1).x,
   (a, b) => Math.abs(a * b) + Math.abs(a - b),
+  (a, b) => Math.abs(a) + b,
   (a, b) => Math.max(a * 5, b * b, 7),
   (a, b) => clamp(a * 3, b, 1000),
   (a, b) => {

@@ -23,6 +23,7 @@ const refusals: [code: string, body: string, before?: string][] = [
   ['TK1205', '«ps[s[0]] = ps[s[1]]; ps[0].bump();'],
   ['TK1203', 'const old = ps[0]; ps[0] = new P(); ps[1] = old; ps[1].bump(); f[0] = «old.x;'],
   ['TK1205', 'const p = new P(), «o = { p }; o.p = o.p; o.p.bump(); f[0] = p.x;'],
+  ['TK1205', 'const all = array<P>(2); «all[s[0] + 1] = all[0].bump(); all[0].x = 7; f[0] = all[1].x;'],
   ['TK1206', '«ps[0] = new Q();'],
   ['TK1203', 'const q = new Q(); let p = new P(); if (s[0]) p = q; p.bump(); f[0] = «q.x;'],
 ];

@@ -112,6 +112,7 @@ export function declareLocal(
     binding &&
     !isField(name) &&
     (sameType(shape.type, U32) || shape.trait === 'mixed') &&
+    !(initial?.kind === 'constant' && Number(initial.value) >= 2 ** 31) &&
     isSignedCounter(cx.session, name)
       ? { type: I32, trait: 'fromUnsigned' }
       : shape;

@@ -13,7 +13,7 @@ import { collect, indicesOf } from '../../ir/walk.js';
 import { NeedsInlining, spanOf, type Context } from '../lowering/context.js';
 import { isImmutable, partsOf, type ListValue, type RecordValue, type Value } from '../values/values.js';
 import { runFlow } from './flow.js';
-import { aliasOf, mayOverlap } from './places.js';
+import { aliasOf, mayOverlap, overwrites, type Alias } from './places.js';
 import { PROBLEMS } from './problems.js';
 import { PROBLEMS as CLASS_PROBLEMS } from '../classes/problems.js';
 import { containsClass, holdsInstances } from '../classes/values.js';
@@ -34,6 +34,8 @@ export interface Copy {
   readonly isVector?: boolean;
   /** Between elements of one array, as in a sort. Only a write at one of the same two indices counts. */
   readonly mayBeMove?: boolean;
+  /** A swap or a sort takes an element out under this name, and replaces it. To put it back is then no copy. */
+  readonly takenAs?: Alias;
 }
 
 /** Records the objects that a statement copies into a local, or into a part of one. */
@@ -46,12 +48,12 @@ export function noteCopies(cx: Context, statement: Statement, target: Place, val
     if (part.kind === 'runtime') return part.origin ? [{ place, original: part.origin, span }] : [];
     if (part.kind === 'tagged') return part.options.flatMap((option) => copiesIn(place, option, spanOf(site)));
     if (part.kind === 'reference') {
-      // A swap or a sort takes an element out under a name and puts it back, which leaves it in one place.
       const isWithin = part.place.root === place.root;
-      const isNamed = aliasOf(part.place)?.place.path.length === part.place.path.length;
-      if (isWithin && (isNamed || samePlace(place, part.place))) return [];
+      if (samePlace(place, part.place)) return [];
+      const alias = aliasOf(part.place);
+      const takenAs = isWithin && alias?.place.path.length === part.place.path.length ? alias : undefined;
       const mayBeMove = isWithin && !containsClass(type) && ![place, part.place].some(isFixed);
-      return [{ place, original: part.place, isReadOnly: part.readOnly !== undefined, span, mayBeMove }];
+      return [{ place, original: part.place, isReadOnly: part.readOnly !== undefined, span, mayBeMove, takenAs }];
     }
     if (part.kind !== 'list' && part.kind !== 'record') return [];
     if ((part.isTable ?? part.moveToMemory) && !holdsInstances(part))
@@ -85,7 +87,7 @@ export function sharesWithin({ attempt }: Context, results: readonly Value[]): b
     value.kind === 'reference' ? [value.place] : partsOf(value).flatMap(placesIn);
   const copied = [...attempt.copies.values()]
     .flat()
-    .flatMap(({ original, span, mayBeMove }) => (span && !mayBeMove && isPlace(original) ? original : []));
+    .flatMap(({ original, span, mayBeMove, takenAs }) => (span && !mayBeMove && !takenAs && isPlace(original) ? original : []));
   return results.some((result) => {
     const places = [...placesIn(result), ...copied];
     return places.some((place, k) => places.slice(0, k).some((other) => mayOverlap(place, other)));
@@ -153,12 +155,14 @@ export function checkCopies(cx: Context, body: Block): void {
   function write(target: Place, facts: Set<Copy | Missed>): void {
     const live = [...facts].filter((fact): fact is Copy => !isMissed(fact));
     const missed = found.get(target) ?? found.set(target, new Map()).get(target)!;
-    const followed = new Set<object>();
+    // A way that only names an object must not hide one that copies it.
+    const [asNamed, asCopied] = [new Set<object>(), new Set<object>()];
     const reached: [written: Place, copied?: Span, through?: Copy][] = [[target]];
     for (const [place, earlier, through] of reached) {
       // Through a copy of another type, only the object is known, and not which part of it is written.
       const isInside = (object: Place): boolean =>
         place.path.length >= object.path.length + (through ? 0 : 1) && mayOverlap(place, object);
+      const followed = earlier ? asCopied : asNamed;
       for (const copy of live) {
         const { original } = copy;
         const isBack = isPlace(original) && isInside(original) && !(copy.mayBeMove && isSpelledIn(copy.place, place));
@@ -238,6 +242,8 @@ export function checkCopies(cx: Context, body: Block): void {
     );
   }
 
+  /** The aliases whose place nothing has replaced, in the order of the source. */
+  const intact = new Set<Alias>();
   runFlow<Copy | Missed>(body, {
     read(place, facts, statement) {
       if (aliases.has(statement)) return;
@@ -250,7 +256,11 @@ export function checkCopies(cx: Context, body: Block): void {
     apply(statement, facts) {
       if (statement.kind !== 'var' && statement.kind !== 'let' && statement.kind !== 'store') return;
       const target = statement.kind === 'store' ? statement.place : placeOf(statement.variable);
-      const made = copies.get(statement) ?? [];
+      const made = (copies.get(statement) ?? []).filter(
+        ({ place, takenAs }) => !takenAs || (intact.has(takenAs) && !isSpelledIn(place, takenAs.place)),
+      );
+      if (aliases.has(statement)) intact.add(aliases.get(statement)!);
+      else for (const alias of intact) if (overwrites(target, alias)) intact.delete(alias);
       // A loop that stores one object at a changing index leaves it in several elements.
       const repeated = made.filter(
         (copy) =>

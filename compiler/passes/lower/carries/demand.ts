@@ -88,8 +88,11 @@ export class Demand {
   ): Source[] {
     const { overflow } = expr;
     if (!holdsIntegers(expr.type)) return [];
-    if (this.rules.ordersWhole && readings === 0 && as === 'i32' && isOrdering(expr))
-      return operandsOf(expr).flatMap((operand) => this.originsOf(operand, uncompared(operand)));
+    if (this.rules.ordersWhole && readings === 0 && as === 'i32' && isOrdering(expr)) {
+      // The magnitude of −2³¹ is no i32.
+      const own = overflow && this.rules.mayOverflow(overflow) ? [OWN] : [];
+      return [...own, ...operandsOf(expr).flatMap((operand) => this.originsOf(operand, uncompared(operand)))];
+    }
     const taken = expr.readings?.[readings - 1]?.as ?? integerKindOf(expr);
     const isFollowed = readings === 0 && (!overflow || this.rules.follows(overflow));
     if (isFollowed && isReinterpretation(expr)) return this.originsOf(expr.operand, { as });
