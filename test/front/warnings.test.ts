@@ -76,7 +76,10 @@ const warned: [code: string, body: string, before?: string][] = [
   ['TK1501', 'const row = array<Unit>(4), i = s[0], j = s[1]; «row[i] = row[j]; row[i].hp--; s[0] = row[j].hp;'],
   ['TK1501', 'const row = array<Unit>(4), i = s[0]; «row[i] = row[i + 1]; row[i + 1].hp--; s[0] = row[0].hp;'],
   ['TK1501', 'const row = array<Unit>(4), top = row[0]; «row[1] = top; row[0].hp--; s[0] = row[1].hp;'],
-  ['TK1501', 'const row = array<Unit>(2), bag = { unit: { hp: s[3] } }; «row[s[0]] = s[1] ? bag.unit : row[s[2]]; row[0].hp--; s[0] = bag.unit.hp;'],
+  [
+    'TK1501',
+    'const row = array<Unit>(2), bag = { unit: { hp: s[3] } }; «row[s[0]] = s[1] ? bag.unit : row[s[2]]; row[0].hp--; s[0] = bag.unit.hp;',
+  ],
   ['TK1501', 'const «pair = { first: units[0], n: 1 }; pair.first.hp = 0;'],
   ['TK1501', 'const row = [s[0], s[1]]; const «grid = { row }; grid.row[0] = 3; s[0] = row[0];'],
   [

@@ -58,15 +58,17 @@ export class Storage {
   }
 
   /** All the elements' numbers in a row. */
-  read(): number[] {
+  read(): ArrayLike<number> {
     const bytes = readBuffer(this.gl, this.name, this.base + this.size).slice(this.base);
     const margin = MARGIN * this.parameter.stride;
     const outside = [...new Uint8Array(bytes, 0, margin), ...new Uint8Array(bytes, this.size - margin)];
     if (outside.some((byte) => byte !== FILLING)) throw new Error(`The shader wrote outside ${this.parameter.name}`);
     const view = new DataView(bytes);
-    return Array.from({ length: this.length * this.slots.length }, (_, k) =>
+    const numbers = Array.from({ length: this.length * this.slots.length }, (_, k) =>
       readSlot(view, this.baseOf(k), this.slotOf(k)),
     );
+    // In a plain array, a number would be taken for an optional value, and not for its tag.
+    return numbers.some((number) => typeof number === 'bigint') ? numbers : Float64Array.from(numbers);
   }
 
   dispose(): void {

@@ -87,7 +87,9 @@ export function sharesWithin({ attempt }: Context, results: readonly Value[]): b
     value.kind === 'reference' ? [value.place] : partsOf(value).flatMap(placesIn);
   const copied = [...attempt.copies.values()]
     .flat()
-    .flatMap(({ original, span, mayBeMove, takenAs }) => (span && !mayBeMove && !takenAs && isPlace(original) ? original : []));
+    .flatMap(({ original, span, mayBeMove, takenAs }) =>
+      span && !mayBeMove && !takenAs && isPlace(original) ? original : [],
+    );
   return results.some((result) => {
     const places = [...placesIn(result), ...copied];
     return places.some((place, k) => places.slice(0, k).some((other) => mayOverlap(place, other)));
