@@ -15,6 +15,11 @@ const SOURCES: Record<string, string> = {
     "import { Vector3 } from 'three';",
     'new Vector3(x[0], x[1], 1).add(new Vector3(1, 2, 3)).normalize()',
   ),
+  'Vector3, in an exported helper': kernelWith(
+    `import { Vector3 } from 'three';
+    export const shifted = (x: f32, y: f32): Vector3 => new Vector3(x, y, 1).add(new Vector3(1, 2, 3));`,
+    'shifted(x[0], x[1]).normalize()',
+  ),
 };
 
 const [name] = process.argv.slice(2);

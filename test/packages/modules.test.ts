@@ -201,6 +201,24 @@ test.each(Object.entries(PACKAGES))('%s', async (name, files) => {
   expect(await resultOf(project(files))).toEqual(expected.map((value) => expect.closeTo(value, 3)));
 });
 
+test("a package's types are loaded where a parameter or an export needs them", async () => {
+  const files = {
+    'index.js': 'export const make = (gain) => ({ gain });',
+    'index.d.ts': 'export interface Setting { gain: number } export declare function make(gain: number): Setting;',
+  };
+  const top = "import { make, type Setting } from 'lib';";
+  const taking = `${top} export const taking = kernel((s: Setting, o: f32[]) => { o[0] = make(s.gain).gain; });`;
+  expect(await diagnosticsOf(project(files, '', taking))).toEqual([]);
+
+  const directory = join(root, 'typed');
+  write(directory, project(files, 'o[0] = unit().gain;', `${top} export const unit = () => make(1);`));
+  const built = await compile({ root: directory, inputs: ['main.kernel.ts'], targets: ['cpu'] });
+  expect(built.files['main.kernel.d.ts']).toContain('unit: () => Setting');
+  write(directory, project(files, 'o[0] = unit().gain;', `${top} export const unit = (): Setting => make(1);`));
+  const annotated = await compile({ root: directory, inputs: ['main.kernel.ts'], targets: ['cpu'] });
+  expect(annotated.files['main.kernel.d.ts']).toMatch(/import { type Setting } from "lib"[^]*unit: \(\) => Setting/);
+});
+
 test('a compiled kernel library gives its constants and helpers', async () => {
   const library = join(root, 'library');
   write(library, {

@@ -11,22 +11,28 @@ function isCalled(node: ts.Node): boolean {
 const isInKernel = (node: ts.Node): boolean =>
   !!ts.findAncestor(node, (each) => ts.isCallExpression(each) && /^(\w+\.)?kernel$/.test(each.expression.getText()));
 
+/** Whether the types around it are written out, so that a .d.ts copies them. */
+const isAnnotated = (node: ts.Node): boolean =>
+  !!ts.findAncestor(
+    node,
+    (each) => ts.isTypeNode(each) || ('type' in each && !!each.type) || (ts.isParameter(each) && 'quit'),
+  );
+
 function isExported(node: ts.Node): boolean {
   const statement = ts.findAncestor(node, ({ parent }) => ts.isSourceFile(parent)) as ts.Node;
   return statement.getFirstToken()?.kind === ts.SyntaxKind.ExportKeyword;
 }
 
-/** False where an import gives a kernel functions and classes, and nothing that the file exports names them. */
-export function needsTypes({ parent }: ts.StringLiteralLike): boolean {
-  const bindings =
-    parent && ts.isImportDeclaration(parent) && !parent.importClause?.name && parent.importClause?.namedBindings;
-  if (!bindings) return true;
-  const names = ts.isNamedImports(bindings) ? bindings.elements.map(({ name }) => name) : [bindings.name];
-  const uses = names.map((name) => identifiersIn(name.getSourceFile(), name.text).filter((use) => use !== name));
-  const isNamespaced = (use: ts.Node): boolean => ts.isQualifiedName(use.parent);
-  return (
-    !uses.every((each) => each.some(isCalled)) ||
-    !uses.flat().some((use) => isCalled(use) && isInKernel(use)) ||
-    uses.flat().some((use) => isNamespaced(use) || (isExported(use) && !isInKernel(use)))
-  );
+function usesOf({ parent }: ts.StringLiteralLike): ts.Identifier[] {
+  const { name, namedBindings: bindings } = (parent && ts.isImportDeclaration(parent) && parent.importClause) || {};
+  const listed = bindings && ts.isNamedImports(bindings) ? bindings.elements : [bindings];
+  const names = [name, ...listed.map((each) => each?.name)].filter((each) => each !== undefined);
+  return names.flatMap((each) => identifiersIn(each.getSourceFile(), each.text).filter((use) => use !== each));
 }
+
+/** Whether an import gives functions or classes, so that kernels may well build without its types. */
+export const isForCalls = (specifier: ts.StringLiteralLike): boolean => usesOf(specifier).some(isCalled);
+
+/** Whether the file's own .d.ts may need the import's types. */
+export const showsInExports = (specifier: ts.StringLiteralLike): boolean =>
+  usesOf(specifier).some((use) => isExported(use) && !isInKernel(use) && !isAnnotated(use));

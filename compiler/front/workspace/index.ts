@@ -4,7 +4,7 @@ import { PROBLEMS } from '../../diagnostics/problems.js';
 import { lowerFile } from '../index.js';
 import { Session, type FrontOptions } from '../lowering/session.js';
 import { PublishedModule } from '../packages/module.js';
-import { needsTypes } from '../packages/needs-types.js';
+import { isForCalls, showsInExports } from '../packages/needs-types.js';
 import type { LoweredFile } from '../result.js';
 import { readText, type FileSystem } from './file-system.js';
 import { globalsAround } from './globals.js';
@@ -30,6 +30,14 @@ export interface WorkspaceFile extends LoweredFile {
   readonly dependencies: readonly string[];
 }
 
+/** How packages are read. The quickest way is tried first. */
+interface Reading {
+  readonly hasAllTypes?: boolean;
+  readonly prefersJavaScript?: boolean;
+}
+
+type Tried = WorkspaceFile & { readonly lacksTypes: boolean; readonly hasPlainSource: boolean };
+
 /** The standard library and our own sources, parsed once for all the workspaces of a process. */
 const shared = new Map<string, ts.SourceFile>();
 /** Likewise, by the package's directory. */
@@ -48,14 +56,47 @@ export class Workspace {
     this.languageDirectory = join(options.packageDirectory, 'runtime/lang');
   }
 
-  lower(paths: readonly string[], fileSystem: FileSystem, prefersJavaScript = false): WorkspaceFile[] {
+  lower(paths: readonly string[], fileSystem: FileSystem): WorkspaceFile[] {
+    let files = this.lowerAs(paths, fileSystem, {});
+    const again = (reading: Reading, needsIt: (file: Tried) => boolean, isBetter = (_: Tried, __: Tried) => true) => {
+      const chosen = paths.filter((_, index) => needsIt(files[index]));
+      const others = chosen.length > 0 ? this.lowerAs(chosen, fileSystem, reading) : [];
+      files = files.map((file, index) => {
+        const other = others[chosen.indexOf(paths[index])];
+        return other && isBetter(other, file) ? other : file;
+      });
+    };
+    again({ hasAllTypes: true }, (file) => file.lacksTypes);
+    // Source must keep to the language's rules. The same package's JavaScript need not.
+    again(
+      { hasAllTypes: true, prefersJavaScript: true },
+      (file) => file.hasPlainSource && file.diagnostics.length > 0,
+      (other, file) => other.diagnostics.length < file.diagnostics.length,
+    );
+    return files;
+  }
+
+  private lowerAs(paths: readonly string[], fileSystem: FileSystem, reading: Reading): Tried[] {
     const { rootDirectory, packageDirectory } = this.options;
-    const resolver = new Resolver(fileSystem, packageDirectory, prefersJavaScript);
+    const resolver = new Resolver(fileSystem, packageDirectory, reading.prefersJavaScript);
     const imports = new Map<string, string[]>();
+    const untyped: ts.StringLiteralLike[] = [];
     // The language is there even if a file forgets to import it, so that the error can say so.
     const roots = [...paths, join(this.languageDirectory, 'index.ts')];
-    const program = ts.createProgram(roots, COMPILER_OPTIONS, this.host(fileSystem, resolver, imports));
-    const sources = new Sources(program, resolver);
+    const program = ts.createProgram(
+      roots,
+      COMPILER_OPTIONS,
+      this.host(fileSystem, resolver, imports, reading.hasAllTypes ? undefined : untyped),
+    );
+    let typed: ts.Program | undefined;
+    const sources = new Sources(
+      program,
+      resolver,
+      () =>
+        (typed ??= untyped.some(showsInExports)
+          ? ts.createProgram(roots, COMPILER_OPTIONS, this.host(fileSystem, resolver, new Map()))
+          : program),
+    );
 
     return paths.map((path) => {
       if (!program.getSourceFile(path)) throw new Error(`Cannot read the kernel file ${path}`);
@@ -70,22 +111,21 @@ export class Workspace {
         errors.map((error) => fromTypeScript(PROBLEMS.brokenConfig, error, source, rootDirectory)),
       );
       const files = [...reached].flatMap((name) => program.getSourceFile(name) ?? []);
+      const before = reached.size;
       const lowered = this.lowerOne(program, files, resolver, {
         isGlobal: globalsAround(path, fileSystem),
         moduleAt: this.moduleFinder(program, resolver, fileSystem, reached),
         wideLibrary: () => cached(wideLibraries, packageDirectory, () => this.loadWideLibrary(fileSystem, resolver)),
       });
-      // Source must keep to the language's rules. The same package's JavaScript need not.
-      const needsJavaScript =
-        lowered.diagnostics.length > 0 && [...reached].some((each) => resolver.plainSources.has(each));
-      if (needsJavaScript && !prefersJavaScript) {
-        const [other] = this.lower([path], fileSystem, true);
-        if (other.diagnostics.length < lowered.diagnostics.length) return other;
-      }
       return {
         ...lowered,
         diagnostics: [...configErrors, ...lowered.diagnostics],
         sources,
+        // A package that no kernel calls may be there for its types.
+        lacksTypes:
+          (lowered.diagnostics.length > 0 || reached.size === before) &&
+          untyped.some((specifier) => reached.has(specifier.getSourceFile().fileName)),
+        hasPlainSource: [...reached].some((each) => resolver.plainSources.has(each)),
         dependencies: [...new Set([...reached, ...configs.flatMap(({ files }) => files)])].slice(1),
       };
     });
@@ -168,16 +208,23 @@ export class Workspace {
     return { source: sourceTextOf(file, rootDirectory), sites: [], warnings: [], diagnostics };
   }
 
-  private host(fileSystem: FileSystem, resolver: Resolver, imports: Map<string, string[]>): ts.CompilerHost {
+  /** With `untyped`, it leaves out the declarations of packages that are called, and lists those imports there. */
+  private host(
+    fileSystem: FileSystem,
+    resolver: Resolver,
+    imports: Map<string, string[]>,
+    untyped?: ts.StringLiteralLike[],
+  ): ts.CompilerHost {
     return {
       ...fileSystem,
       getSourceFile: (path, options) => this.parse(path, options, fileSystem),
       resolveModuleNameLiterals(literals, importer) {
         const paths = literals.map((literal) => {
           const path = resolver.sourceOf(literal.text, importer);
-          return path && !isDeclaration(importer) && resolver.isPlainPackage(path) && !needsTypes(literal)
-            ? undefined
-            : path;
+          const isPlain = path && !isDeclaration(importer) && resolver.isPlainPackage(path);
+          if (!untyped || !isPlain || !isForCalls(literal)) return path;
+          untyped.push(literal);
+          return undefined;
         });
         imports.set(
           importer,

@@ -13,6 +13,8 @@ export class Sources {
   constructor(
     private readonly program: ts.Program,
     private readonly resolver: Resolver,
+    /** The same with all the packages' types that exports need. */
+    private readonly typedProgram: () => ts.Program,
   ) {}
 
   /** The file that an import leads to, unless it is a package's. */
@@ -37,11 +39,12 @@ export class Sources {
 
   /** The text of a file's .d.ts. Throws a `DiagnosticError` if TypeScript cannot write one. */
   declarations(path: string, relink: Relink): string {
-    const file = this.program.getSourceFile(path);
+    const program = this.typedProgram();
+    const file = program.getSourceFile(path);
     if (!file) throw new Error(`${path} is not part of the program`);
     let written: string | undefined;
     const transformers = { afterDeclarations: [relinker<ts.SourceFile | ts.Bundle>(relink)] };
-    const { diagnostics } = this.program.emit(file, (_, text) => (written = text), undefined, true, transformers);
+    const { diagnostics } = program.emit(file, (_, text) => (written = text), undefined, true, transformers);
     if (written !== undefined) return written;
     const cause = diagnostics[0] ?? { messageText: 'TypeScript wrote no declarations for this file.' };
     throw new DiagnosticError(fromTypeScript(PROBLEMS.noTypes, cause, file, this.program.getCurrentDirectory()));
