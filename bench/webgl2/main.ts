@@ -1,6 +1,7 @@
 // Times a step of 500,000 particles on WebGL2 in Chromium. With --hardware it asks for the real GPU, not SwiftShader.
 import { parseArgs } from 'node:util';
 import { bundle, openModule } from '../../test/support/browser/page.js';
+import { processorClock } from '../processor-clock.js';
 
 const { values } = parseArgs({
   options: {
@@ -17,13 +18,7 @@ const source = `
   export { renderer, time } from './bench/webgl2/page.ts';
   export const startAll = (work) => start(work, { 'three.js': three, 'gpu.js': gpuJs });`;
 const browser = await openModule(await bundle({ source }), values);
-const session = await browser.page.context().browser()!.newBrowserCDPSession();
-
-/** Of all the browser's processes. With a software renderer this is the cost, whatever else the machine is doing. */
-async function processorTime(): Promise<number> {
-  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-  return 1000 * processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
-}
+const processorTime = await processorClock(browser);
 
 const median = (numbers: number[]): number => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 

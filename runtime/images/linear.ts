@@ -26,6 +26,8 @@ export interface Store<Memory, L extends LinearLevel<Memory>> {
   commit?(level: L): void;
   /** Writes the level's texels in another format, or averaged to a smaller size. */
   convert(from: L, to: ByteRange<Memory>, shape: ImageShape): void;
+  /** Gives a level its carrier's texels, if it has a quicker way than `convert`. */
+  restore?(carrier: L, level: L): boolean;
   /** What the backend's `dispatch` takes. */
   resource(level: L): unknown;
 }
@@ -166,7 +168,7 @@ export function linearImages<Memory, L extends LinearLevel<Memory>>(
     dispatch({ ...run, resources });
     for (const [level, carrier] of written) {
       changed(carrier);
-      if (carrier === level) continue;
+      if (carrier === level || store.restore?.(carrier, level)) continue;
       store.convert(carrier, bytesOfLevel(level), level.shape);
       changed(level);
     }

@@ -40,7 +40,7 @@ export const SAMPLES = {
     summary:
       'Stable fluids in images, with the pressure solved by multigrid on mip levels. The dye goes to the screen with no readback, or to three.js as a material’s map.',
     sources: [...filesOf('fluid'), 'gallery/fluid/torus.ts', 'gallery/waves/interop.ts'],
-    view: { distance: 4.8, pitch: 0.4, spin: 0.1 },
+    view: { distance: 5.6, pitch: 0.4, spin: 0.1 },
     load: () => import('./fluid/scene.js'),
   },
   filters: {

@@ -88,6 +88,16 @@ for (const backend of ['webgpu', 'webgl2', 'cpu'] as const) {
       expect(farthest(rounded.slice(4), TRANSLUCENT.slice(4, 12))).toBeLessThanOrEqual(1);
     });
 
+    test('a playing video gives its current frame', async () => {
+      const grays = [40, 90, 160, 220].flatMap((gray) => [gray, gray, gray, 255]);
+      const source = canvas();
+      source.getContext('2d')!.putImageData(imageData(grays), 0, 0);
+      const video = Object.assign(document.createElement('video'), { muted: true, srcObject: source.captureStream() });
+      source.getContext('2d')!.putImageData(imageData(grays), 0, 0);
+      await video.play();
+      expect(farthest(await contents(gpu.image('rgba8unorm', video)), grays)).toBeLessThanOrEqual(2);
+    });
+
     test('a frame has its display size, whatever its pixel format', async () => {
       const gray = frameOf('NV12', [126, 126, 126, 126, 128, 128], { displayWidth: 4, displayHeight: 2 });
       const texels = await contents(gpu.image('rgba8unorm', gray));
@@ -123,8 +133,15 @@ for (const backend of ['webgpu', 'webgl2', 'cpu'] as const) {
         image.region([0, 0, 3], [2, 2]).write(range(16));
         expect(await contents(image)).toEqual(range(6).flatMap((face) => (face === 3 ? range(16) : PIXELS)));
       }
-      wide.write(new OffscreenCanvas(3, 2));
-      expect(await contents(wide)).toEqual(range(24, () => 0));
+      for (const blank of [
+        new OffscreenCanvas(3, 2),
+        Object.assign(document.createElement('canvas'), { width: 3, height: 2 }),
+      ]) {
+        wide.write(range(24));
+        wide.region([0, 0], [2, 2]).write(canvas());
+        wide.write(blank);
+        expect(await contents(wide)).toEqual(range(24, () => 0));
+      }
     });
 
     test('present shows each format on any canvas, from the top', () => {

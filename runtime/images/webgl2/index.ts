@@ -13,8 +13,8 @@ import { bytesOfLevel, linearImages } from '../linear.js';
 import { kindOf } from '../pictures.js';
 import { byteSize, linkLevels } from '../shape.js';
 import { describeTexture } from './describe.js';
+import { canDrawOn, drawOnCanvas, drawOnTexture } from './draw.js';
 import { forWebGl } from './pictures.js';
-import { drawOnCanvas } from './present.js';
 import { Textures, type GlImage, type GlLevel } from './textures.js';
 
 export interface Webgl2Images {
@@ -88,6 +88,15 @@ export function install(backend: Webgl2Backend): void {
       updateTexture(from);
       backend.change([from.memory], [to.memory], () => textures.capture(from, to, shape));
       if (from.image.exposed) queue.drain();
+    },
+    restore(carrier, level) {
+      if (!canDrawOn(level)) return false;
+      updateTexture(carrier);
+      backend.change([carrier.memory], [level.memory], () => drawOnTexture(textures, raster, carrier, level));
+      level.newer = 'texture';
+      level.version++;
+      if (level.image.exposed) queue.drain();
+      return true;
     },
     resource: (level): Resource => ({ ...bytesOfLevel(level), shape: level.shape }),
   });

@@ -20,5 +20,8 @@ export function forWebGl(source: TexImageSource, upload: (picture: TexImageSourc
     kind === 'HTMLImageElement' &&
     (width !== naturalWidth || height !== naturalHeight) &&
     /svg|^blob:/i.test(currentSrc);
-  upload(kind === 'ImageBitmap' || isStretched || mayBeScaled ? redraw(source).canvas : source);
+  // Chromium copies nothing from an OffscreenCanvas that has no context yet.
+  upload(
+    kind === 'ImageBitmap' || kind === 'OffscreenCanvas' || isStretched || mayBeScaled ? redraw(source).canvas : source,
+  );
 }

@@ -78,17 +78,18 @@ void main() { captured = textureSize(memory0, 0); }`,
   varyings: ['captured'],
 });
 
-/** One triangle over the canvas, whose rows count from the bottom. */
-export const PRESENT: Shader = {
+/** One triangle over the target. A canvas's rows count from the bottom. */
+export const DRAW: Shader = {
   code: `${GLSL_HEADER}
 void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }`,
   fragment: `
 uniform highp sampler2D picture;
-uniform int level, height, isSrgb, premultiplies;
+uniform int level, height, flips, isSrgb, premultiplies;
 out vec4 color;
 ${FROM_LINEAR}
 void main() {
-  color = clamp(texelFetch(picture, ivec2(gl_FragCoord.x, height - 1 - int(gl_FragCoord.y)), level), 0., 1.);
+  ivec2 at = ivec2(gl_FragCoord);
+  color = clamp(texelFetch(picture, ivec2(at.x, flips > 0 ? height - 1 - at.y : at.y), level), 0., 1.);
   if (isSrgb > 0) color.rgb = vec3(fromLinear(color.r), fromLinear(color.g), fromLinear(color.b));
   if (premultiplies > 0) color.rgb *= color.a;
 }`,

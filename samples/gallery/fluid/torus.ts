@@ -4,7 +4,7 @@ import { BACKGROUND } from '../drawing/layer.js';
 import type { Scene, Stage } from '../shell/sample.js';
 import { connectThree } from '../waves/interop.js';
 
-/** The fluid's edges wrap around, so it covers a torus with no seam. */
+/** The fluid's edges wrap around, as a torus's do. */
 export async function createTorus(
   { gpu, canvas }: Stage,
   picture: Image<'rgba8unorm-srgb'>,

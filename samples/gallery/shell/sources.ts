@@ -6,7 +6,7 @@ import { SHADER_TARGETS, targetCode, type KernelFiles, type ShaderTarget } from 
 
 const TEXTS = import.meta.glob<string>(
   [
-    './gallery/*/{*.kernel,simulation,scene,interop,geometry,materials}.ts',
+    './gallery/*/{*.kernel,simulation,scene,interop,geometry,materials,torus}.ts',
     './{particles,nbody,images,culling}/*.kernel.ts',
   ],
   { query: '?raw', import: 'default', base: '../..' },
