@@ -3,6 +3,7 @@ import type { Suite } from './harness.js';
 /** Loaded on demand, since some bring a peer library with them. */
 export const SUITES: Readonly<Record<string, () => Promise<{ default: Suite }>>> = {
   everyday: () => import('./everyday/index.js'),
+  launches: () => import('./everyday/launches.js'),
   add: () => import('./gpu/add.js'),
   curl: () => import('./gpu/curl.js'),
   'tree-sum': () => import('./gpu/tree-sum.js'),

@@ -1,9 +1,11 @@
 // Kernels as a newcomer writes them, each beside the obvious WGSL at its best workgroup size.
 import { median, type Bench } from '../harness.js';
+import { assorted } from './assorted.js';
 import type { Case, Cases } from './case.js';
 import { data } from './data.js';
 import { graphics } from './graphics.js';
 import { learning } from './learning.js';
+import { medium } from './medium.js';
 import { simulation } from './simulation.js';
 import { Trial, type Entrant } from './trial.js';
 
@@ -12,6 +14,8 @@ export const everydayCases: Cases = (small) => ({
   ...simulation(small),
   ...learning(small),
   ...data(small),
+  ...medium(small),
+  ...assorted(small),
 });
 
 /** By the number of dimensions. */
@@ -34,6 +38,9 @@ export function obviousEntrants(bench: Bench, item: Case, trial: Trial): Record<
   );
 }
 
+export const fastestOf = (entrants: Record<string, Entrant>, times: Record<string, number>): string =>
+  Object.keys(entrants).reduce((a, b) => (times[a] <= times[b] ? a : b));
+
 export default async function everyday(bench: Bench): Promise<void> {
   const ratios: { time: number; size: number; creation: number }[] = [];
   for (const [name, make] of Object.entries(everydayCases(bench.small))) {
@@ -44,7 +51,7 @@ export default async function everyday(bench: Bench): Promise<void> {
     const tuned = item.tuned && trial.byHand(item.tuned, item.tuned.workgroupSize, item.tuned.threads);
     const rivals: Record<string, Entrant> = { ours, ...(tuned && { tuned }) };
     const times = await bench.time({ ...rivals, ...obvious });
-    const best = Object.keys(obvious).reduce((a, b) => (times[a] <= times[b] ? a : b));
+    const best = fastestOf(obvious, times);
     await trial
       .compare(obvious[best], rivals)
       .catch((cause: Error) => Promise.reject(new Error(`${name}: ${cause.message}`, { cause })));

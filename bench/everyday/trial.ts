@@ -19,26 +19,37 @@ export interface Startup {
 
 export interface Entrant extends Contender {
   readonly startup: Startup;
+  /** Whose memory it works on. */
+  readonly trial: Trial;
 }
 
 export class Trial {
   private readonly args: readonly Argument[];
   private readonly values: readonly (Resource | number)[];
+  private readonly owned: Resource[] = [];
 
+  /** With a `start`, each buffer is a subarray from that element on. */
   constructor(
     private readonly bench: Bench,
     private readonly item: Case,
+    private readonly start = 0,
   ) {
     this.args = Object.values(item.args);
     this.values = this.args.map((argument) => this.allocate(argument));
   }
 
-  /** A compiled kernel. It runs once here, since the runtime makes a pipeline when a launch first needs it. */
-  ours(kernel: AnyKernel = this.item.kernel): Entrant {
+  /** The compiled kernel. It runs once here, since the runtime makes a pipeline when a launch first needs it. */
+  ours(kernel: AnyKernel = this.item.kernel, given?: Launch): Entrant {
     const { item, bench } = this;
-    const launch = ('threads' in item ? { threads: item.threads } : { workgroups: item.workgroups }) as Launch;
+    const launch =
+      given ?? (('threads' in item ? { threads: item.threads } : { workgroups: item.workgroups }) as Launch);
     const run = (): void => bench.gpu.run(kernel as never, launch, ...(this.values as []));
     return this.entrant(() => (run(), run));
+  }
+
+  /** The same, with the number of threads in a buffer. */
+  indirect(threads: number): Entrant {
+    return this.ours(this.item.kernel, { threads: this.own(this.bench.gpu.buffer(u32, [threads])) });
   }
 
   byHand(shader: Shader, size: readonly number[], threads?: readonly number[]): Entrant {
@@ -63,13 +74,13 @@ export class Trial {
   }
 
   /** Throws unless each of the others gives the first one's results, in full. */
-  async compare(reference: Contender, others: Readonly<Record<string, Contender>>): Promise<void> {
+  async compare(reference: Entrant, others: Readonly<Record<string, Entrant>>): Promise<void> {
     const { tolerance = 1e-4, outliers = 0 } = this.item;
     const wanted = await this.results(reference);
     if (wanted.every((values) => values.every((value) => value === values[0])))
       throw new Error('the results are all alike');
     for (const [name, other] of Object.entries(others)) {
-      for (const [k, actual] of (await this.results(other)).entries()) {
+      for (const [k, actual] of (await other.trial.results(other)).entries()) {
         const right = wanted[k];
         const [relative, absolute] =
           actual instanceof Float32Array ? [tolerance, tolerance] : [0, +(actual instanceof Uint8Array)];
@@ -84,18 +95,25 @@ export class Trial {
   }
 
   dispose(): void {
-    for (const value of this.values) if (typeof value !== 'number') value.dispose();
+    for (const resource of this.owned) resource.dispose();
+  }
+
+  private own<T extends Resource>(resource: T): T {
+    this.owned.push(resource);
+    return resource;
   }
 
   private allocate(argument: Argument): Resource | number {
     const { gpu } = this.bench;
     if (argument.kind === 'uniform') return argument.value;
     if (argument.kind === 'image')
-      return gpu.image('rgba8unorm', argument.size, argument.contents && new Uint8Array(argument.contents.buffer));
+      return this.own(
+        gpu.image('rgba8unorm', argument.size, argument.contents && new Uint8Array(argument.contents.buffer)),
+      );
     const { type, contents } = argument;
-    if (typeof contents === 'number') return gpu.buffer(type, contents);
-    const buffer = gpu.buffer(type, contents.byteLength / type.stride);
-    buffer.writeBytes(contents);
+    const length = typeof contents === 'number' ? contents : contents.byteLength / type.stride;
+    const buffer = this.own(gpu.buffer(type, this.start + length)).subarray(this.start);
+    if (typeof contents !== 'number') buffer.writeBytes(contents);
     return buffer;
   }
 
@@ -119,7 +137,7 @@ export class Trial {
     };
     for (const [name, value] of Object.entries(spies)) Object.defineProperty(raw, name, { value, configurable: true });
     try {
-      return { run: make(), startup };
+      return { run: make(), startup, trial: this };
     } finally {
       for (const name of Object.keys(spies)) Reflect.deleteProperty(raw, name);
     }

@@ -40,14 +40,14 @@ function allWork(side: number): Work[] {
       sampled(flat, [u * (1 + k * 0.002), v * (1 + k * 0.002)], { address: repeats ? 'repeat' : 'clamp' }),
     atMost: 3,
   });
-  const march = (name: string, kernel: Work['kernel'], channels: string): Work => ({
+  const march = (name: string, kernel: Work['kernel'], channels: string, picture = solid): Work => ({
     name,
     kernel,
     steps: 32,
-    picture: solid,
+    picture,
     wgsl: `textureSampleLevel(picture, linear, at, 0.0).${channels}; at += step`,
     term: (u, v, k) => {
-      const texel = sampled(solid, [0.9 * u + (0.1 * k) / 32, 0.9 * v + (0.05 * k) / 32, k / 32]);
+      const texel = sampled(picture, [0.9 * u + (0.1 * k) / 32, 0.9 * v + (0.05 * k) / 32, k / 32]);
       return [...channels].map((channel) => texel['xyzw'.indexOf(channel)]);
     },
     atMost: 3,
@@ -66,6 +66,7 @@ function allWork(side: number): Work[] {
     blur('16 bilinear samples, repeated', 'repeatedBlur', 16, true),
     march('32 trilinear samples, colours', 'colours', 'xyzw'),
     march('32 trilinear samples, one channel', 'density', 'xxxx'),
+    march('32 trilinear samples, a texel a thread', 'colours', 'xyzw', pictureOf([side, side, 8])),
   ];
 }
 

@@ -1,4 +1,5 @@
 // Arithmetic that the host does for each run, in doubles, on the words of the run's uniform block.
+import type { ShaderVariant } from '../../runtime/core/format.js';
 import { cached } from '../ir/collections.js';
 
 export interface Term {
@@ -71,8 +72,14 @@ export class HostTerms {
   }
 }
 
-/** The source of a function that takes the uniform block as an `Int32Array`, and says whether all the requirements hold. */
-export function testScript(requirements: Iterable<Requirement>): string {
+/** Those of the variant whose workgroups cover so many threads. */
+export interface OwnRequirements {
+  readonly covered: ShaderVariant['threadsPerWorkgroup'];
+  readonly requirements: readonly Requirement[];
+}
+
+/** The source of `WgslProgram.isUsual`. */
+export function testScript(requirements: readonly Requirement[], own: readonly OwnRequirements[]): string {
   const names = new Map<Term, string>();
   const definitions: string[] = [];
   const nameOf = (term: Term): string => {
@@ -84,9 +91,15 @@ export function testScript(requirements: Iterable<Requirement>): string {
     }
     return names.get(term)!;
   };
-  const tests = new Set<string>();
-  for (const [a, b] of requirements) {
-    if (a !== b && !(a.isConstant && b.isConstant && a.typical <= b.typical)) tests.add(`${nameOf(a)} <= ${nameOf(b)}`);
+  const isOpen = ([a, b]: Requirement): boolean => a !== b && !(a.isConstant && b.isConstant && a.typical <= b.typical);
+  const testsOf = (list: readonly Requirement[]): string[] => [
+    ...new Set(list.filter(isOpen).map(([a, b]) => `${nameOf(a)} <= ${nameOf(b)}`)),
+  ];
+  const tests = testsOf(requirements);
+  for (const each of own) {
+    const isOther = each.covered.flatMap((count, axis) => (typeof count === 'number' ? `c[${axis}] !== ${count}` : []));
+    const ownTests = testsOf(each.requirements);
+    if (ownTests.length > 0) tests.push(`(${[...isOther, ownTests.join(' && ')].join(' || ')})`);
   }
-  return `(u) => { ${definitions.length > 0 ? `const ${definitions.join(', ')}; ` : ''}return ${[...tests].join(' && ')}; }`;
+  return `(u, c) => { ${definitions.length > 0 ? `const ${definitions.join(', ')}; ` : ''}return ${tests.join(' && ')}; }`;
 }

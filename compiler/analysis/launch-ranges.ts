@@ -2,11 +2,12 @@
 // A range holds only if its requirements do, which chiefly say that nothing on the way to it wraps.
 import { LAUNCH_OFFSETS, type KernelInterface, type Layout } from '../../runtime/core/format.js';
 import { extend, load, member, read, vectorInput, limitOf } from '../ir/build.js';
+import { cached } from '../ir/collections.js';
 import type { Expr, ExprOf, InputName, Kernel, Variable } from '../ir/nodes.js';
 import { I32, scalarOf, type Type } from '../ir/types.js';
 import { isIntegerScalar, type Facts } from './facts.js';
 import { HostTerms, type Requirement, type Term } from './host-terms.js';
-import { allValuesOf } from './intervals.js';
+import { allValuesOf, I32_MAX } from './intervals.js';
 import type { Value, Values } from './values.js';
 import { areFixed } from '../ir/formulas.js';
 
@@ -26,14 +27,33 @@ const isNear = (term: Term): boolean => Math.abs(term.typical) < FAR;
 const holdsTypically = ([a, b]: Requirement): boolean => a.typical <= b.typical;
 const requirementsOf = (...ranges: Range[]): Requirement[] => [...new Set(ranges.flatMap(({ requires }) => requires))];
 
+const isSum = ({ operation, operands }: Value): boolean =>
+  (operation === '+' || operation === '-') && operands.length === 2;
+
+/** Looks through conversions between i32 and u32. */
+const bitsOf = (value: Value): Value =>
+  value.operation === 'convert' && isIntegerScalar(value.operands[0].type) ? bitsOf(value.operands[0]) : value;
+
+/** The parts into which a kernel splits a number, as it does a flat index into a row and a column. */
+interface Parts {
+  quotient?: Value;
+  remainder?: Value;
+}
+
+/** Of the sums that end an index, this many are tried as a coordinate. */
+const LONGEST_TAIL = 3;
+
 export class LaunchRanges {
   readonly terms = new HostTerms();
   /** All that the answers so far rely on. */
-  readonly required = new Set<Requirement>();
+  required = new Set<Requirement>();
   /** The buffers that are read or written before their start in a typical launch, and so on purpose. */
-  readonly overrun = new Set<Variable>();
+  overrun = new Set<Variable>();
 
   private readonly known = new Map<Value, Range>();
+  /** By dividend and divisor. */
+  private readonly divisions = new Map<Value, Map<Value | number, Parts>>();
+  private readonly ofIndices = new Set<Requirement>();
   private readonly visiting = new Set<Value>();
   private steps = 0;
 
@@ -61,11 +81,9 @@ export class LaunchRanges {
     const range = this.rangeOf(index);
     if (!isNear(range.low) || !isNear(range.high)) return false;
     if (range.low.typical < 0) this.overrun.add(buffer);
-    return this.require([
-      ...range.requires,
-      this.atLeast(range, 0),
-      [this.terms.apply('plus', range.high, 1), length.low],
-    ]);
+    const inside: Requirement[] = [this.atLeast(range, 0), [this.terms.apply('plus', range.high, 1), length.low]];
+    for (const requirement of inside) this.ofIndices.add(requirement);
+    return this.require([...range.requires, ...inside]);
   }
 
   /** Likewise, whether the dividend is not negative and the divisor is positive. */
@@ -88,6 +106,22 @@ export class LaunchRanges {
     return isNear(result.low) && isNear(result.high) && requires.every(holdsTypically) && this.require(requires);
   }
 
+  /** If the value is a quotient or a remainder, what is later known of it also bounds its dividend. */
+  noteDivision(value: Value): void {
+    const { operation, operands, type } = value;
+    const isQuotient = ['/', 'intDivide', 'floorDivide', '>>'].includes(operation as string);
+    if (!isIntegerScalar(type) || !(isQuotient || ['%', 'intRemainder', '&'].includes(operation as string))) return;
+    const right = bitsOf(operands[1]);
+    let divisor = typeof right.operation === 'number' ? right.operation : right;
+    if (operation === '>>' || operation === '&') {
+      if (typeof divisor !== 'number') return;
+      divisor = operation === '>>' ? 2 ** divisor : divisor + 1;
+      if (!Number.isInteger(Math.log2(divisor))) return;
+    }
+    const byDivisor = cached(this.divisions, bitsOf(operands[0]), () => new Map<Value | number, Parts>());
+    cached(byDivisor, divisor, (): Parts => ({}))[isQuotient ? 'quotient' : 'remainder'] = value;
+  }
+
   /** Makes it a fact, if the host knows the value. */
   assumeAtMost(value: Value, most: number): void {
     const { low, high, requires } = this.rangeOf(value);
@@ -96,9 +130,10 @@ export class LaunchRanges {
     this.facts.narrow(value, [-Infinity, most]);
   }
 
-  requireGap(small: Value, large: Value, gap: number): void {
+  /** What it takes for `small + gap <= large`. */
+  gapBetween(small: Value, large: Value, gap: number): Requirement[] {
     const [a, b] = [this.rangeOf(small), this.rangeOf(large)];
-    this.require([...requirementsOf(a, b), [this.terms.apply('plus', a.high, gap), b.low]]);
+    return [...requirementsOf(a, b), [this.terms.apply('plus', a.high, gap), b.low]];
   }
 
   /** For a value that is made of no others. */
@@ -135,6 +170,31 @@ export class LaunchRanges {
       high: this.terms.apply('max', a.high, b.high),
       requires: requirementsOf(a, b),
     };
+  }
+
+  /** What it takes for each of `outer` to hold its counterpart in each list, unless a typical launch fails that. */
+  containing(outer: readonly Range[], lists: readonly (readonly Range[])[]): Requirement[] | undefined {
+    const requires = lists.flatMap((list) =>
+      list.flatMap((inner, k): Requirement[] => [
+        ...inner.requires,
+        [outer[k].low, inner.low],
+        [inner.high, outer[k].high],
+      ]),
+    );
+    const says = outer.every(({ low, high }) => isNear(low) && isNear(high));
+    return says && requires.every(holdsTypically) ? [...new Set(requires)] : undefined;
+  }
+
+  /** What is proven on the way to these ranges is asked of a launch only where they are used. */
+  tentatively(find: () => Range[]): Range[] {
+    const { required, overrun } = this;
+    [this.required, this.overrun] = [new Set(), new Set()];
+    const found = find();
+    // No range depends on whether an index is proven, and a typical launch may fail that.
+    const relied = [...this.required].filter((requirement) => !this.ofIndices.has(requirement));
+    const ranges = found.map((range) => ({ ...range, requires: [...range.requires, ...relied] }));
+    [this.required, this.overrun] = [required, overrun];
+    return ranges;
   }
 
   /** Under the facts of this point in the kernel. */
@@ -242,24 +302,69 @@ export class LaunchRanges {
       } else continue;
       requires = [...requires, ...limit.requires];
     }
+    let range: Range = { low, high, requires };
+    for (const [divisor, parts] of this.divisions.get(value) ?? []) range = this.withParts(range, divisor, parts);
     this.visiting.delete(value);
-    return { low, high, requires };
+    return range;
+  }
+
+  /** A dividend is `quotient · divisor + remainder`, so `i % w > 0` keeps `i - 1` from being negative. */
+  private withParts(dividend: Range, by: Value | number, { quotient, remainder }: Parts): Range {
+    const { terms } = this;
+    const isTested = (part: Value | undefined): part is Value => !!part && this.facts.relationsOf(part).length > 0;
+    if (!isTested(quotient) && !isTested(remainder)) return dividend;
+    const divisor =
+      typeof by === 'number' ? { low: terms.constant(by), high: terms.constant(by), requires: [] } : this.wrapped(by);
+    if (divisor.low !== divisor.high) return dividend;
+    const [q, r] = [
+      isTested(quotient) ? this.wrapped(quotient) : this.combine('/', [dividend, divisor]),
+      isTested(remainder) ? this.wrapped(remainder) : this.combine('%', [dividend, divisor]),
+    ];
+    // Then each kind of division means the same, in either type.
+    const isPlain: Requirement[] = [
+      this.atLeast(dividend, 0),
+      this.atLeast(divisor, 1),
+      ...[dividend, divisor].map(({ high }): Requirement => [high, terms.constant(I32_MAX)]),
+    ];
+    if (!q || !r || !isNear(dividend.high) || !isPlain.every(holdsTypically)) return dividend;
+    const end = (side: 'low' | 'high'): Term =>
+      terms.apply('plus', terms.apply('times', q[side], divisor.low), r[side]);
+    return {
+      low: terms.apply('max', dividend.low, end('low')),
+      high: terms.apply('min', dividend.high, end('high')),
+      requires: [...requirementsOf(dividend, divisor, q, r), ...isPlain],
+    };
+  }
+
+  /** `row + x + dx` as `row` and `x + dx`, if the kernel has tested that. */
+  private regrouped(value: Value): Value[] | undefined {
+    const tail: Value[] = [];
+    for (let sum = value; isSum(sum) && tail.length < LONGEST_TAIL; sum = bitsOf(sum.operands[0])) {
+      const part = tail.reduce<Value | undefined>(
+        (left, { operation, operands }) => left && this.values.find(operation, [left, bitsOf(operands[1])]),
+        tail.length > 0 && sum.operation === '+' ? bitsOf(sum.operands[1]) : undefined,
+      );
+      if (part && this.facts.relationsOf(part).length > 0) return [sum.operands[0], part];
+      tail.unshift(sum);
+    }
+    return undefined;
   }
 
   /** Of a number that equals the value modulo 2³². Sums may wrap on the way, and come out right all the same. */
   private unwrapped(value: Value): Range {
     const known = this.known.get(value);
     if (known) return known;
-    const { operation, operands } = value;
+    const parts = isIntegerScalar(value.type) ? this.regrouped(value) : undefined;
+    const { operation, operands } = parts ? { operation: '+', operands: parts } : value;
     const integers = operands.slice(operation === 'select' ? 1 : 0);
     const isArithmetic = integers.length > 0 && integers.every(({ type }) => isIntegerScalar(type));
     if (++this.steps > MOST_STEPS || !isArithmetic) return this.fixed(value);
     const side = (k: number): Range => this.facts.under(operands[0], k === 1, () => this.wrapped(operands[k]));
     if (operation === 'select') return this.union(side(1), side(2));
-    const isSum = ['+', '-', 'convert'].includes(operation as string);
+    const isLinear = ['+', '-', 'convert'].includes(operation as string);
     // A product is never left to grow, so that doubles hold every term exactly.
     const ranges = operands.map((each) =>
-      isSum && ['+', '-', 'convert'].includes(each.operation as string) && this.facts.relationsOf(each).length === 0
+      isLinear && ['+', '-', 'convert'].includes(each.operation as string) && this.facts.relationsOf(each).length === 0
         ? this.unwrapped(each)
         : this.wrapped(each),
     );

@@ -19,6 +19,9 @@ const BY_COMPONENT: readonly Value['operation'][] = ['+', '-', '*', 'min', 'max'
 /** How far a component is traced through such operations on vectors. */
 const DEEPEST_COMPONENT = 4;
 
+const keyOf = (type: Type, operation: Value['operation'], operands: readonly Value[]): string =>
+  `${typeKey(type)} ${operation} ${operands.map(({ id }) => id).join()}`;
+
 export class Values {
   private count = 0;
   private readonly made = new Map<string, Value>();
@@ -88,6 +91,11 @@ export class Values {
     }
   }
 
+  /** The value of an operation whose result has its first operand's type, if some expression has had it. */
+  find(operation: Value['operation'], operands: readonly Value[]): Value | undefined {
+    return this.made.get(keyOf(operands[0].type, operation, operands));
+  }
+
   lengthOf(buffer: Variable, type: Type): Value {
     return this.make(type, 'length', [this.token(buffer.columnOf ?? buffer, type)]);
   }
@@ -123,7 +131,7 @@ export class Values {
   }
 
   private make(type: Type, operation: string | number, operands: readonly Value[], mayBeInvariant = true): Value {
-    const key = `${typeKey(type)} ${operation} ${operands.map(({ id }) => id).join()}`;
+    const key = keyOf(type, operation, operands);
     const isInvariant = mayBeInvariant && operands.every((operand) => operand.isInvariant);
     return cached(this.made, key, () => ({ id: this.count++, type, operation, operands, isInvariant }));
   }

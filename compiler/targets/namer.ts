@@ -4,6 +4,8 @@ export interface NameRules {
   isReserved(name: string): boolean;
   /** Whether identifiers may hold letters beyond ASCII. */
   readonly unicode: boolean;
+  /** What to give in place of these names. */
+  readonly abbreviations?: ReadonlyMap<string, string>;
 }
 
 const LONGEST_STEM = 56;
@@ -29,7 +31,7 @@ export class Namer {
   }
 
   fresh(wanted: string): string {
-    let stem = this.stemOf(wanted);
+    let stem = this.rules.abbreviations?.get(wanted) ?? this.stemOf(wanted);
     // Some rules reserve a whole prefix, which no suffix gets away from.
     if (this.rules.isReserved(stem) && this.rules.isReserved(`${stem}_1`)) stem = `v_${stem}`;
     let name = stem;
@@ -41,6 +43,11 @@ export class Namer {
     this.nextSuffix.set(stem, suffix);
     this.taken.add(name);
     return name;
+  }
+
+  /** Frees the name of something whose scope has ended. */
+  release(key: object): void {
+    this.taken.delete(this.names.get(key)!);
   }
 
   /** A namer for one function. It avoids the names that this one has given, so give those first. */

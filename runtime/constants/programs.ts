@@ -30,9 +30,11 @@ function wgslFor(program: WgslProgram, size: Evaluate, lines?: string): WgslProg
     const workgroupSize = sidesOf(variant.workgroupSize, size);
     // A coarsened variant divides the workgroup, which not every size allows.
     if (!workgroupSize.every(isI32) || !size(variant.when ?? 1)) return [];
-    const [code, specialised] = [variant.code, variant.specialised].map((text) => text && lines && text + lines);
+    const [code, specialised, shifted] = [variant.code, variant.specialised, variant.shifted].map(
+      (text) => text && lines && text + lines,
+    );
     const threadsPerWorkgroup = sidesOf(variant.threadsPerWorkgroup, size);
-    return [{ ...variant, code: code!, specialised, workgroupSize, threadsPerWorkgroup }];
+    return [{ ...variant, code: code!, specialised, shifted, workgroupSize, threadsPerWorkgroup }];
   });
   return { ...program, variants };
 }

@@ -202,8 +202,10 @@ export const MAX_LOG_LINES = 1000;
 export interface ShaderVariant {
   /** The entry point is `main`. */
   readonly code: string;
-  /** The same shader with fewer checks, for a run that the program's `isUsual` accepts. */
+  /** The same shader with fewer checks, for a run that the program's `isUsual` accepts and whose buffers start at 0. */
   readonly specialised?: string;
+  /** Likewise, where some buffer starts elsewhere. */
+  readonly shifted?: string;
   readonly workgroupSize: Triple;
   /** The launch's threads that one workgroup covers. `workgroups` is `threads` divided by this, rounded up. */
   readonly threadsPerWorkgroup: Triple;
@@ -226,8 +228,8 @@ export interface ShaderVariant {
 export interface WgslProgram {
   /** All give the same results. The first that fits the device and the launch is the default. */
   readonly variants: readonly ShaderVariant[];
-  /** Takes a run's whole uniform block. */
-  readonly isUsual?: (uniforms: Int32Array) => boolean;
+  /** Takes a run's whole uniform block, and tells its variant by the second argument. */
+  readonly isUsual?: (uniforms: Int32Array, threadsPerWorkgroup: Triple) => boolean;
 }
 
 export interface Refusal extends SourceLocation {

@@ -73,11 +73,21 @@ export function sampleTexture3D(texture: Texels<vec3i>, uvw: vec3f, options: Sam
     const nearest = (u: f32, side: i32): i32 => nearestTexel(u, side, address);
     return texture.loadInside(vec3i(nearest(uvw.x, size.x), nearest(uvw.y, size.y), nearest(uvw.z, size.z)));
   }
-  const across = neighboursOf(uvw.x, size.x, address);
-  const down = neighboursOf(uvw.y, size.y, address);
-  const deep = neighboursOf(uvw.z, size.z, address);
-  const row = (y: i32, z: i32): vec4f =>
-    mix(texture.loadInside(vec3i(across.low, y, z)), texture.loadInside(vec3i(across.high, y, z)), across.weight);
-  const slice = (z: i32): vec4f => mix(row(down.low, z), row(down.high, z), down.weight);
-  return mix(slice(deep.low), slice(deep.high), deep.weight);
+  const { low: left, high: right, weight: across } = neighboursOf(uvw.x, size.x, address);
+  const { low: top, high: bottom, weight: down } = neighboursOf(uvw.y, size.y, address);
+  const { low: front, high: back, weight: deep } = neighboursOf(uvw.z, size.z, address);
+  // All eight loads stand in one expression, where reuseTexels looks for them.
+  return mix(
+    mix(
+      mix(texture.loadInside(vec3i(left, top, front)), texture.loadInside(vec3i(right, top, front)), across),
+      mix(texture.loadInside(vec3i(left, bottom, front)), texture.loadInside(vec3i(right, bottom, front)), across),
+      down,
+    ),
+    mix(
+      mix(texture.loadInside(vec3i(left, top, back)), texture.loadInside(vec3i(right, top, back)), across),
+      mix(texture.loadInside(vec3i(left, bottom, back)), texture.loadInside(vec3i(right, bottom, back)), across),
+      down,
+    ),
+    deep,
+  );
 }

@@ -87,6 +87,7 @@ export class Dispatcher {
     const variant = forced ?? this.variantFor(program, this.launchSize(dispatch));
 
     const bindings: Binding[] = [];
+    let specialised = variant.specialised;
     for (let index = 0; index < parameters.length; index++) {
       const parameter = parameters[index];
       if (parameter.kind === 'uniform' || parameter.access === 'none') continue;
@@ -96,6 +97,7 @@ export class Dispatcher {
         const range = resources[index] as ByteRange<Memory>;
         const bound = this.#bind(index + 1, writes, range, parameter.stride);
         uniforms[parameter.startOffset / 4] = (range.offset - bound.offset) / parameter.stride;
+        if (range.offset > bound.offset) specialised = variant.shifted;
         bindings.push(bound);
       }
     }
@@ -103,12 +105,10 @@ export class Dispatcher {
 
     const covered = variant.threadsPerWorkgroup;
     const begin = (offset: number, ...more: Use[]): GPUComputePassEncoder => {
-      const isUsual = grid.kind === 'threads' && kernel.programs.wgsl!.isUsual?.(uniforms);
-      const pipeline = program.pipeline((isUsual && variant.specialised) || variant.code);
+      const isUsual = grid.kind === 'threads' && kernel.programs.wgsl!.isUsual?.(uniforms, covered);
+      const pipeline = program.pipeline((isUsual && specialised) || variant.code);
       stream.use([{ memory: pipeline }, ...bindings, ...more]);
-      const pass = stream.pass(pipeline.handle);
-      pass.setBindGroup(0, program.bindGroup(stream.uniforms, bindings), [offset]);
-      return pass;
+      return stream.pass(pipeline.handle, program.bindGroup(stream.uniforms, bindings), offset);
     };
     if (grid.kind !== 'threads') return dispatchIndirect(this, dispatch, grid.counts, covered, begin);
     const [x, y, z] = this.#shape(grid.threads, covered, uniforms);

@@ -1,6 +1,7 @@
 // Launches whose counts only the device knows.
 import type { ByteRange, Dispatch } from '../core/backend.js';
 import {
+  LAUNCH_OFFSETS,
   LAUNCH_SIZE,
   type BufferParameter,
   type CompiledKernel,
@@ -56,6 +57,8 @@ export function dispatchIndirect(
     grid.kind === 'indirectThreads' ? [1, 1, 1] : kernel.workgroupSize!,
     covered,
   );
+  // The copy changes this block, so no other run may share it. No other has this word.
+  uniforms[LAUNCH_OFFSETS.folded / 4] = -1;
   const offset = stream.placeUniforms(uniforms);
   stream.encoder().copyBufferToBuffer(plan.handle, 0, stream.uniforms.handle, offset, LAUNCH_SIZE);
   begin(offset, { memory: plan }).dispatchWorkgroupsIndirect(plan.handle, LAUNCH_SIZE);

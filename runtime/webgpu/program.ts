@@ -119,8 +119,8 @@ export class Program {
     return pipeline;
   }
 
-  prepare({ code, specialised }: ShaderVariant): Promise<unknown> {
-    return Promise.all([code, specialised].map((text) => text && this.#compile(text)));
+  prepare({ code, specialised, shifted }: ShaderVariant): Promise<unknown> {
+    return Promise.all([code, specialised, shifted].map((text) => text && this.#compile(text)));
   }
 
   async #compile(code: string): Promise<void> {

@@ -26,6 +26,8 @@ export class Stream {
 
   #pass?: GPUComputePassEncoder;
   #pipeline?: GPUComputePipeline;
+  #group?: GPUBindGroup;
+  #offset?: number;
   #commands: (readonly Use[])[] = [];
   readonly #used = new Set<Tracked>();
   #exposed = false;
@@ -52,7 +54,7 @@ export class Stream {
 
   endPass(): void {
     this.#pass?.end();
-    this.#pass = this.#pipeline = undefined;
+    this.#pass = this.#pipeline = this.#group = undefined;
   }
 
   /** The encoder, outside any pass. */
@@ -61,9 +63,12 @@ export class Stream {
     return this.#open();
   }
 
-  pass(pipeline: GPUComputePipeline): GPUComputePassEncoder {
+  /** `offset` is that of the uniforms. */
+  pass(pipeline: GPUComputePipeline, group: GPUBindGroup, offset: number): GPUComputePassEncoder {
     this.#pass ??= this.#open().beginComputePass(this.passDescriptor ?? {});
     if (pipeline !== this.#pipeline) this.#pass.setPipeline((this.#pipeline = pipeline));
+    if (group !== this.#group || offset !== this.#offset)
+      this.#pass.setBindGroup(0, (this.#group = group), [(this.#offset = offset)]);
     return this.#pass;
   }
 
@@ -80,6 +85,9 @@ export class Stream {
   /** Where in `uniforms` the next dispatch finds these words. It may submit, so it comes before that dispatch's `use`. */
   placeUniforms(words: Int32Array<ArrayBuffer>): number {
     const size = words.byteLength;
+    // A GPU still has the last dispatch's words in its cache, and an iterative method repeats them.
+    const last = this.#uniformEnd - size;
+    if (!(last % this.#alignment) && words.every((word, k) => word === this.#words[last / 4 + k])) return last;
     let offset = roundUp(this.#uniformEnd, this.#alignment);
     if (offset && offset + size > (this.target ? this.ledger!.window : UNIFORM_BYTES)) {
       this.flush();

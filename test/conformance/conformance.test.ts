@@ -15,6 +15,6 @@ for (const name of backends) {
     "webgpu's variants for large launches",
     device,
     {},
-    ({ programs }) => programs.wgsl?.variants[0].minThreads,
+    ({ programs }) => programs.wgsl?.variants[0].hardwareOnly,
   );
 }

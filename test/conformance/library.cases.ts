@@ -1,7 +1,8 @@
-import { createRandom, f32, randomFloat, randomU32, u32, vec2f, vec3f } from 'typekernel';
+import { createRandom, f32, randomFloat, randomU32, u32, vec2f, vec3f, vec4f } from 'typekernel';
 import type { Case } from './case.js';
 import * as k from './library.kernel.js';
 import { mapCase } from './map-case.js';
+import { sampled } from './sampled.js';
 
 const random = createRandom(11);
 const between = (low: number, high: number) => f32(low + randomFloat(random) * (high - low));
@@ -50,6 +51,28 @@ function samplingCase(kernel: Case['kernel'], size: number[]): Case {
   };
 }
 
+function marchingCase(): Case {
+  const size = [3, 2, 4];
+  const picture = { image: 'rgba32float', size, data: Array.from({ length: 96 }, () => between(-1, 1)) } as const;
+  const step = [0.125, 0.0625, 0.09375];
+  const sums = Array.from({ length: 70 }, (_, thread) => {
+    const sum = [0, 0, 0, 0];
+    for (let k = 0; k < 12; k++) {
+      const at = step.map((part) => part * (k + thread / 64));
+      const [clamped, repeated] = [sampled(picture, at), sampled(picture, at, { address: 'repeat' })];
+      for (const c of sum.keys()) sum[c] += clamped[c] - repeated[c] / 2;
+    }
+    return sum;
+  });
+  return {
+    kernel: k.sampleAlong,
+    launch: { threads: sums.length },
+    args: [picture, { value: step }, { buffer: vec4f, length: sums.length }],
+    expect: { 2: sums },
+    tolerance: 1e-5,
+  };
+}
+
 const points = Array.from({ length: 100 }, () => vec3f(between(-50, 50), between(-50, 50), between(-50, 50)));
 
 export default [
@@ -66,4 +89,5 @@ export default [
   mapCase(k.noise, vec3f, points, k.Noises, k.noises, 2e-5),
   samplingCase(k.sampleFlat, [5, 3]),
   samplingCase(k.sampleSolid, [3, 2, 4]),
+  marchingCase(),
 ] satisfies Case[];

@@ -76,6 +76,14 @@ export const sampleFlat = kernel((texture: Texture2D, at: readonly vec2f[], out:
   };
 });
 
+/** Some samples lie between the same texels as the one before, and some do not. */
+export const sampleAlong = kernel((texture: Texture3D, step: vec3f, out: vec4f[]) => {
+  for (let k = 0; k < 12; k++) {
+    const at = step.mul(k + globalId.x / 64);
+    out[globalId.x] = out[globalId.x].add(texture.sample(at)).sub(texture.sample(at, { address: 'repeat' }).mul(0.5));
+  }
+});
+
 export const sampleSolid = kernel((texture: Texture3D, at: readonly vec3f[], out: Samples[]) => {
   const uvw = at[globalId.x];
   out[globalId.x] = {

@@ -5,7 +5,7 @@ import type { Kernel } from '../../compiler/ir/nodes.js';
 import { runPasses, type Pass } from '../../compiler/passes/run.js';
 import { lowerKernels } from '../support/compile.js';
 
-const TYPES = ['Atomic', 'Columns', 'Const', 'FixedArray', 'Image2D', 'Texture2D'];
+const TYPES = ['Atomic', 'Columns', 'Const', 'FixedArray', 'Image2D', 'Texture2D', 'Texture3D'];
 
 /** The front end's IR for the arguments of `kernel(…)`. What they name of the package is imported. */
 export async function irOf(source: string, declarations = ''): Promise<Kernel> {

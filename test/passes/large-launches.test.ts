@@ -4,10 +4,14 @@ import type { Kernel } from '../../compiler/ir/nodes.js';
 import { addUnfoldedPrologue } from '../../compiler/passes/lower/launch.js';
 import { useUniformBlock } from '../../compiler/passes/lower/uniform-block.js';
 import { batchIterations } from '../../compiler/passes/optimise/batch-iterations.js';
-import { checkTexelsWithoutBranches } from '../../compiler/passes/optimise/branchless-loads.js';
+import {
+  checkElementsWithoutBranches,
+  checkTexelsWithoutBranches,
+} from '../../compiler/passes/optimise/branchless-loads.js';
 import { coarsenThreads } from '../../compiler/passes/optimise/coarsen.js';
 import { removeDeadCode } from '../../compiler/passes/optimise/dead-code.js';
 import { privatiseAtomics } from '../../compiler/passes/optimise/privatise-atomics.js';
+import { reuseTexels } from '../../compiler/passes/optimise/reuse-texels.js';
 import { specialise } from '../../compiler/passes/optimise/specialise.js';
 import { unrollForDriver } from '../../compiler/passes/optimise/unroll.js';
 import { beforeAndAfter } from './harness.js';
@@ -31,12 +35,10 @@ test('coarsenThreads masks the threads that a guard sends away, and puts the loa
       let first_y: i32 = (@globalId.y * 2i32)
       if ((@globalId.x < @threadCount.x) && (first_y < @threadCount.y)) {
         var some: boolean = false
-        var y: FixedArray<i32, 2> = FixedArray<i32, 2>()
         var isActive: FixedArray<boolean, 2> = FixedArray<boolean, 2>()
         var t: i32 = 0i32
         loop each while (t < 2i32) {
-          y[!t] = (first_y + t)
-          isActive[!t] = (((first_y + t) < @threadCount.y) & !(y[!t] >= h))
+          isActive[!t] = (((first_y + t) < @threadCount.y) & !((first_y + t) >= h))
           some = (some | isActive[!t])
         } continuing {
           t = (t + 1i32)
@@ -45,14 +47,14 @@ test('coarsenThreads masks the threads that a guard sends away, and puts the loa
           var value: FixedArray<f32, 2> = FixedArray<f32, 2>()
           var t#1: i32 = 0i32
           loop each#1 while (t#1 < 2i32) {
-            value[!t#1] = (a[y[!t#1]] * a[0i32])
+            value[!t#1] = (a[(first_y + t#1)] * a[0i32])
           } continuing {
             t#1 = (t#1 + 1i32)
           }
           var t#2: i32 = 0i32
           loop each#2 while (t#2 < 2i32) {
             if isActive[!t#2] {
-              out[y[!t#2]] = value[!t#2]
+              out[(first_y + t#2)] = value[!t#2]
             }
           } continuing {
             t#2 = (t#2 + 1i32)
@@ -85,19 +87,17 @@ test('coarsenThreads moves the tile inside the guard, if the host sees that it f
       let end_y: i32 = @min(@threadCount.y, h)
       let moved_y: i32 = @min(first_y, (end_y + -2i32))
       if ((@globalId.x < @threadCount.x) && (first_y < end_y)) {
-        var y: FixedArray<i32, 2> = FixedArray<i32, 2>()
         var value: FixedArray<f32, 2> = FixedArray<f32, 2>()
         var t: i32 = 0i32
         loop each while (t < 2i32) {
-          y[!t] = (moved_y + t)
-          value[!t] = (a[y[!t]] * a[0i32])
+          value[!t] = (a[(moved_y + t)] * a[0i32])
         } continuing {
           t = (t + 1i32)
         }
         var t#1: i32 = 0i32
         loop each#1 while (t#1 < 2i32) {
           if ((moved_y + t#1) >= first_y) {
-            out[y[!t#1]] = value[!t#1]
+            out[(moved_y + t#1)] = value[!t#1]
           }
         } continuing {
           t#1 = (t#1 + 1i32)
@@ -168,7 +168,7 @@ test('specialise marks the indices that the host can vouch for', async () => {
     "
   `);
   expect(script).toMatchInlineSnapshot(
-    `"(u) => { const t0 = (u[0] - 1), t1 = (t0 + 1), t2 = (u[11] - 1), t3 = Math.min(t0, t2), t4 = (t3 + 1); return u[3] <= 0 && u[8] <= 0 && u[10] <= 0 && t1 <= u[9] && 1 <= u[11] && t4 <= u[7]; }"`,
+    `"(u, c) => { const t0 = (u[0] - 1), t1 = (t0 + 1), t2 = (u[11] - 1), t3 = Math.min(t0, t2), t4 = (t3 + 1); return u[3] <= 0 && t1 <= u[9] && 1 <= u[11] && t4 <= u[7]; }"`,
   );
 });
 
@@ -190,7 +190,7 @@ test('batchIterations runs whole batches ahead of a counting loop', async () => 
     kernel k(a: f32[], out: f32[], n: i32) {
       var sum: f32 = 0f32
       var k: i32 = 0i32
-      let batches: i32 = ((k < n) ? i32((u32((n - k)) / 8u32)) : 0i32)
+      let batches: i32 = (n >> 3u32)
       var batch: i32 = 0i32
       loop each while (batch < batches) {
         var ahead: i32 = 0i32
@@ -336,6 +336,117 @@ test('checkTexelsWithoutBranches chooses the place and then the value', async ()
     kernel k(image: Texture2D, out: vec4f[]) {
       let inside: boolean = (@all((@globalId.xy >= vec2i(0i32))) && @all((@globalId.xy < image.size)))
       out[0i32] = (inside ? image[!(inside ? @globalId.xy : vec2i())] : vec4f())
+    }
+    "
+  `);
+});
+
+test('checkElementsWithoutBranches does so for a buffer', async () => {
+  const source = `(a: readonly f32[], out: f32[]) => { out[0] = a[globalId.x - 1]; }`;
+  expect(await beforeAndAfter(checkElementsWithoutBranches, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(a: f32[], out: f32[]) {
+      out[0i32] = a[(@globalId.x - 1i32)]
+    }
+    ⇩
+    kernel k(a: f32[], out: f32[]) {
+      let index: i32 = (@globalId.x - 1i32)
+      let inside: boolean = ((index >= 0i32) && (index < a.length))
+      out[0i32] = (inside ? a[!(inside ? index : 0i32)] : 0f32)
+    }
+    "
+  `);
+});
+
+test('reuseTexels loads the corners again only once a sample has left them', async () => {
+  const source = `(volume: Texture3D, out: vec4f[]) => { for (let k = 0; k < out.length; k++) out[k] = volume.sample(vec3f(k / 99)); }`;
+  const body = (await beforeAndAfter(reuseTexels, source)).split('⇩')[1].split('kernel k')[1];
+  expect(body).toMatchInlineSnapshot(`
+    "(volume: Texture3D, out: vec4f[]) {
+      var kept: i32 = -1i32
+      var kept#1: i32 = -1i32
+      var kept#2: i32 = -1i32
+      var kept#3: i32 = -1i32
+      var kept#4: i32 = -1i32
+      var kept#5: i32 = -1i32
+      var texel: vec4f = vec4f()
+      var texel#1: vec4f = vec4f()
+      var texel#2: vec4f = vec4f()
+      var texel#3: vec4f = vec4f()
+      var texel#4: vec4f = vec4f()
+      var texel#5: vec4f = vec4f()
+      var texel#6: vec4f = vec4f()
+      var texel#7: vec4f = vec4f()
+      var k: i32 = 0i32
+      loop loop while (k < out.length) {
+        let uvw: vec3f = vec3f((f32(k) / 99f32))
+        let size#1: vec3i = volume.size
+        let whole: Neighbours = neighboursOf(uvw.x, size#1.x)
+        let left: i32 = whole.0
+        let right: i32 = whole.1
+        let across: f32 = whole.2
+        let whole#1: Neighbours = neighboursOf(uvw.y, size#1.y)
+        let top: i32 = whole#1.0
+        let bottom: i32 = whole#1.1
+        let down: f32 = whole#1.2
+        let whole#2: Neighbours = neighboursOf(uvw.z, size#1.z)
+        let front: i32 = whole#2.0
+        let back: i32 = whole#2.1
+        let deep: f32 = whole#2.2
+        if (((((((kept ^ left) | (kept#1 ^ top)) | (kept#2 ^ front)) | (kept#3 ^ right)) | (kept#4 ^ bottom)) | (kept#5 ^ back)) != 0i32) {
+          kept = left
+          kept#1 = top
+          kept#2 = front
+          kept#3 = right
+          kept#4 = bottom
+          kept#5 = back
+          texel = volume[!vec3i(left, top, front)]
+          texel#1 = volume[!vec3i(right, top, front)]
+          texel#2 = volume[!vec3i(left, bottom, front)]
+          texel#3 = volume[!vec3i(right, bottom, front)]
+          texel#4 = volume[!vec3i(left, top, back)]
+          texel#5 = volume[!vec3i(right, top, back)]
+          texel#6 = volume[!vec3i(left, bottom, back)]
+          texel#7 = volume[!vec3i(right, bottom, back)]
+        }
+        out[k] = @mix(@mix(@mix(texel, texel#1, vec4f(across)), @mix(texel#2, texel#3, vec4f(across)), vec4f(down)), @mix(@mix(texel#4, texel#5, vec4f(across)), @mix(texel#6, texel#7, vec4f(across)), vec4f(down)), vec4f(deep))
+      } continuing {
+        k = (k + 1i32)
+      }
+    }
+    "
+  `);
+});
+
+test('specialise follows the ends of a binary search', async () => {
+  const source = `(a: readonly f32[]) => { let low = 0, high = a.length; while (low < high) { const middle = (low + high) >> 1; if (a[middle] < 0) low = middle + 1; else high = middle; } }`;
+  expect(await beforeAndAfter((kernel) => specialise(kernel, interfaceOf(kernel))!.kernel, source))
+    .toMatchInlineSnapshot(`
+    "
+    kernel k(a: f32[]) {
+      var low: i32 = 0i32
+      var high: i32 = a.length
+      loop loop while (low < high) {
+        let middle: i32 = ((low + high) >> 1u32)
+        if (a[middle] < 0f32) {
+          low = (middle + 1i32)
+        } else {
+          high = middle
+        }
+      }
+    }
+    ⇩
+    kernel k(a: f32[]) {
+      var low: i32 = 0i32
+      var high: i32 = a.length
+      loop loop while (low < high) {
+        let middle: i32 = ((low + high) >> 1u32)
+        if (a[!middle] < 0f32) {
+          low = (middle + 1i32)
+        } else {
+          high = middle
+        }
+      }
     }
     "
   `);

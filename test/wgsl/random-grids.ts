@@ -36,10 +36,22 @@ export function gridKernel(seed: number): GridKernel {
       row,
       column,
       '(sum & 31)',
+      `flat + ${offset(open)}`,
+      `(y + ${offset(open)}) * w + x + ${offset(open)}`,
     );
   };
   const value = (open: string[]) =>
-    pick(`«a|${index(open)}»`, `«a|${index(open)}»`, `«b|${index(open)}»`, 'x + 3 * y', 'own', offset(open));
+    pick(
+      `«a|${index(open)}»`,
+      `«a|${index(open)}»`,
+      `«b|${index(open)}»`,
+      'x + 3 * y',
+      'own',
+      offset(open),
+      neighbour(),
+    );
+  const neighbour = () =>
+    `(${pick('x > 0', 'x > 1', 'y > 0', 'x < w - 1', 'x - 1 >= 0')} ? «a|${pick('flat - 1', 'flat - 2', 'flat - 64', 'flat + 1', 'y * w + x - 1')}» : 0)`;
   const test = (open: string[]): string =>
     pick(
       `y + ${offset(open)} < h`,
@@ -53,11 +65,27 @@ export function gridKernel(seed: number): GridKernel {
       `y < h - 1 && ${value(open)} > 40`,
     );
 
+  const search = (open: string[]) =>
+    pick(
+      `let low = ${offset([])}; let high = ${pick('w', 'w * h', 'a.length', 'a.length + 1')}; while (low < high) { const middle = (low + high) >> 1; if («a|middle + ${pick('0', '0', '1')}» < (sum & 127)) low = middle + 1; else high = middle; } sum ^= low;`,
+      `let best = ${offset([])}; for (let j = 0; j < w; j++) if («b|y * w + j» > «b|y * w + best») best = j + ${offset(open)}; sum ^= best;`,
+      `let at = x; for (let j = 0; j < n; j++) { sum ^= «a|at»; at = ${pick('(at + 7) % w', 'at + y', 'at >> 1', 'at - 1')}; }`,
+    );
+
   const statement = (open: string[], depth: number): string => {
-    const kind = pick('add', 'add', 'store', 'tally', 'jump', ...(depth > 0 ? ['if', 'else', 'for', 'for'] : []));
+    const kind = pick(
+      'add',
+      'add',
+      'store',
+      'tally',
+      'jump',
+      'search',
+      ...(depth > 0 ? ['if', 'else', 'for', 'for'] : []),
+    );
     if (kind === 'add') return `sum = (sum * 3 + (${value(open)})) & 0xffff;`;
     if (kind === 'store') return `own = (own + sum + (${value(open)})) & 0xffff;`;
     if (kind === 'tally') return pick('tally(sum & 7);', `sum ^= ${value(open)};`);
+    if (kind === 'search') return `{ ${search(open)} }`;
     if (kind === 'jump')
       return `if (${test(open)}) ${pick('return', ...(open.length > 0 ? ['continue', 'continue', 'continue', 'break'] : []))};`;
     if (kind !== 'for')
@@ -87,14 +115,16 @@ export function gridKernel(seed: number): GridKernel {
   const size = pick('i32', 'i32', 'u32');
   // A product with a u32 has no certain sign, so such kernels convert their sizes.
   const sizes = size === 'u32' ? 'const w = i32(width), h = i32(height);' : 'const w = width, h = height;';
-  const ids = isFlat ? 'const x = globalId.x % 64, y = globalId.x >> 6;' : 'const { x, y } = globalId;';
+  const ids = isFlat
+    ? `const flat = globalId.x, pitch = 8 * total.length, ${pick('x = flat % 64, y = flat >> 6', 'x = flat % pitch, y = Math.floor(flat / pitch)')};`
+    : 'const { x, y } = globalId, flat = y * 64 + x;';
   const inKernel = body
     .replace(/«(\w)\|(.*?)»/g, '$1[$2]')
     .replaceAll('own', isFlat ? 'out[globalId.x]' : 'out[y * 64 + x]')
     .replace(/tally\((.*?)\)/g, 'total[$1].add(1)');
   return {
     source: `(a: readonly i32[], b: readonly i32[], out: i32[], total: Atomic<i32>[], width: ${size}, height: ${size}, n: i32) => { ${sizes} ${ids} ${inKernel} }`,
-    script: body
+    script: `const flat = y * 64 + x; ${body}`
       .replace(/«(\w)\|(.*?)»/g, '($1[$2] ?? 0)')
       .replaceAll('own', 'out[y * 64 + x]')
       .replace(/tally\((.*?)\)/g, 'total[$1]++'),

@@ -1,6 +1,6 @@
 // A software GPU runs only a kernel's plainest variant, so these tests choose the others themselves.
 import { afterAll, describe, expect, test } from 'vitest';
-import type { CompiledKernel, ShaderVariant } from '../../runtime/core/format.js';
+import type { CompiledKernel, ShaderVariant, Triple } from '../../runtime/core/format.js';
 import { i32, u32, u8 } from '../../runtime/index.js';
 import { loadCases } from '../conformance/all-cases.js';
 import { runCase } from '../conformance/case.js';
@@ -22,7 +22,7 @@ const only = <K>(kernel: K, variant: ShaderVariant): K => ({
 });
 
 const cases = await loadCases();
-const shared = cases.filter(({ kernel }) => variantsOf(kernel)[0]?.minThreads && gpu?.supports(kernel));
+const shared = cases.filter(({ kernel }) => variantsOf(kernel)[0]?.hardwareOnly && gpu?.supports(kernel));
 
 describe.skipIf(!gpu)('variants', () => {
   test.each(shared.map((item) => [item.id, item] as const))('%s, with several threads an invocation', (_, item) =>
@@ -79,7 +79,8 @@ describe.skipIf(!gpu)('variants', () => {
     const refused: string[] = [];
     for (const item of usualRuns) {
       const { variants, isUsual } = (item.kernel as unknown as CompiledKernel).programs.wgsl!;
-      const noting = (block: Int32Array) => isUsual?.(block) !== false || !refused.push(item.name ?? item.id);
+      const noting = (block: Int32Array, covered: Triple) =>
+        isUsual?.(block, covered) !== false || !refused.push(item.name ?? item.id);
       await runCase(gpu, {
         ...item,
         kernel: { ...item.kernel, programs: { wgsl: { variants, isUsual: noting } } } as any,
@@ -87,12 +88,10 @@ describe.skipIf(!gpu)('variants', () => {
     }
     expect(refused).toMatchInlineSnapshot(`
       [
-        "blursClamped, fewer rows than a tile",
         "blursClamped, an input one short",
         "blursClamped, an output one short",
         "blursInside, no margin",
         "blursInside, a negative margin",
-        "blursInside, no row left",
         "wrapsAround, to a negative remainder",
         "multiplies, a matrix one short",
         "strides, one past the end",
@@ -108,26 +107,31 @@ describe.skipIf(!gpu)('variants', () => {
     `);
   });
 
-  test.each([0, 1])(
-    'variant %i keeps its checks for subarrays, and for a count that only the GPU knows',
-    async (index) => {
-      const { variants, isUsual } = (strides as unknown as CompiledKernel).programs.wgsl!;
-      const kernel = { ...strides, programs: { wgsl: { isUsual, variants: [variants[index]] } } };
-      const source = gpu.buffer(i32, [10, 20, 30, 40, 50, 60]);
-      const outs = [0, 1, 2, 3].map(() => gpu.buffer(i32, 4));
-      gpu.run(kernel, { threads: 3 }, source, outs[0], 2, 0);
-      gpu.run(kernel, { threads: gpu.buffer(u32, [9]) }, source, outs[1], 2, 0);
-      gpu.run(kernel, { threads: 3 }, source.subarray(1), outs[2].subarray(1), 2, 0);
-      gpu.run(kernel, { threads: 4 }, source.subarray(0, 4), outs[3].subarray(0, 3), 2, 0);
-      const results = await Promise.all(outs.map(async (out) => [...(await out.read())]));
-      expect(results).toEqual([
-        [11, 31, 51, 0],
-        [11, 31, 51, 1],
-        [0, 21, 41, 61],
-        [11, 31, 1, 0],
-      ]);
-    },
-  );
+  test.each([0, 1])('variant %i minds the ends of subarrays, and a count that only the GPU knows', async (index) => {
+    const { variants, isUsual } = (strides as unknown as CompiledKernel).programs.wgsl!;
+    const kernel = { ...strides, programs: { wgsl: { isUsual, variants: [variants[index]] } } };
+    const source = gpu.buffer(i32, [10, 20, 30, 40, 50, 60]);
+    const outs = [0, 1, 2, 3].map(() => gpu.buffer(i32, 4));
+    gpu.run(kernel, { threads: 3 }, source, outs[0], 2, 0);
+    gpu.run(kernel, { threads: gpu.buffer(u32, [9]) }, source, outs[1], 2, 0);
+    gpu.run(kernel, { threads: 3 }, source.subarray(1), outs[2].subarray(1), 2, 0);
+    gpu.run(kernel, { threads: 4 }, source.subarray(0, 4), outs[3].subarray(0, 3), 2, 0);
+    const results = await Promise.all(outs.map(async (out) => [...(await out.read())]));
+    expect(results).toEqual([
+      [11, 31, 51, 0],
+      [11, 31, 51, 1],
+      [0, 21, 41, 61],
+      [11, 31, 1, 0],
+    ]);
+  });
+
+  test('a run after an indirect one has a launch of its own', async () => {
+    const [source, out, count] = [gpu.buffer(i32, [10, 20, 30, 40]), gpu.buffer(i32, 4), gpu.buffer(u32, [1])];
+    gpu.run(strides, { threads: 4 }, source, out, 1, 0);
+    gpu.run(strides, { threads: count }, source, out, 1, 0);
+    gpu.run(strides, { threads: 4 }, gpu.buffer(i32, [1, 2, 3, 4]), out, 1, 0);
+    expect([...(await out.read())]).toEqual([2, 3, 4, 5]);
+  });
 
   test('whole rows keep the bytes of padding', async () => {
     const words = new Uint32Array(Mote.stride / 2);

@@ -1,5 +1,6 @@
 // A GPU waits for a load only where its value is used, and shader compilers leave a long loop as it is, so each iteration
 // waits for its own loads. They do write out a short loop of known length, and then start all its loads together.
+import { isLiteral } from '../../ir/arithmetic.js';
 import { binary, builtin, convert, literal, read, select } from '../../ir/build.js';
 import { Cloner } from '../../ir/clone.js';
 import { Emitter } from '../../ir/emitter.js';
@@ -10,15 +11,23 @@ import { scalarOf, U32 } from '../../ir/types.js';
 import { jumpsOutOf, someStatement } from '../../ir/walk.js';
 import { batchSize, copiesOfBody } from './cost.js';
 import { foldExpr } from './fold-expr.js';
-import { countingOf, hasLongLoop, iterationsOf, type Counting } from './loops.js';
+import { countingOf, hasLongLoop, iterationsOf, withCounter, type Counting } from './loops.js';
 
 type Loop = StatementOf<'loop'>;
+
+interface Batching {
+  readonly size: number;
+  /** The counter's first value, if that is a literal. */
+  readonly first: Expr | undefined;
+  /** The loop's own condition is wider than the counting's. */
+  readonly keepsCondition: boolean;
+}
 
 /** These make a thread wait in any case. */
 const WAITS = ['barrier', 'uniformLoad', 'atomic', 'subgroup'];
 
 /** Unrolls the innermost long loops in part. Every iteration runs as before, so what is proven of it still holds. */
-export function batchIterations(kernel: Kernel): Kernel {
+export function batchIterations(kernel: Kernel, isCoarsened = false): Kernel {
   const batchIn = (block: Block): Block =>
     block.flatMap((statement, k) => {
       if (statement.kind !== 'loop' || hasLongLoop(statement.body)) return mapBlocks(statement, batchIn);
@@ -31,17 +40,21 @@ export function batchIterations(kernel: Kernel): Kernel {
       const staysInside = jumpsOutOf(statement.body).every(
         (jump) => jump.kind === 'continue' && jump.label === statement.label,
       );
-      return counting && staysInside ? inBatches(statement, counting, isEither) : withBodyRepeated(statement);
+      if (!counting || !staysInside) return withBodyRepeated(statement);
+      const before = block[k - 1];
+      const isSetBefore = before?.kind === 'var' && before.variable === counting.counter;
+      const first = isSetBefore && before.value.kind === 'literal' ? before.value : undefined;
+      const isKnown = first !== undefined && counting.bound.kind === 'literal' && isLiteral(counting.step, 1);
+      const size = batchSize(counting, isKnown, isCoarsened);
+      return size === 1 ? statement : inBatches(statement, counting, { size, first, keepsCondition: isEither });
     });
   return rewriteBodies(kernel, batchIn);
 }
 
 /** Whole batches first, with no test between their iterations. The loop itself then does what is left. */
-function inBatches(loop: Loop, counting: Counting, keepsCondition: boolean): Block {
+function inBatches(loop: Loop, counting: Counting, { size, first, keepsCondition }: Batching): Block {
   const { counter, compared, isInclusive, body } = counting;
   const { span } = loop;
-  const size = batchSize(counting);
-  if (size === 1) return [loop];
   const out = new Emitter(span);
   const [bound, step] = [out.temporary('end', counting.bound), out.temporary('step', counting.step)];
   const condition = binary(isInclusive ? '<=' : '<', compared, bound);
@@ -56,7 +69,15 @@ function inBatches(loop: Loop, counting: Counting, keepsCondition: boolean): Blo
   // Counting in the loop's own type keeps clear of workarounds/mixed-comparisons.ts.
   const scalar = scalarOf(bound.type);
   const whole = convert(binary('/', iterations, literal('u32', size)), scalar);
-  const batches = read(out.bind('batches', select(condition, whole, literal(scalar, 0))));
+  const atStart = (expr: Expr): Expr => (first ? withCounter(counter, first).expr(expr) : expr);
+  const isFromZero = first && isLiteral(first, 0) && isUnitStep && !isInclusive;
+  const batches = out.temporary(
+    'batches',
+    atStart(
+      isFromZero ? binary('>>', bound, literal('u32', Math.log2(size))) : select(condition, whole, literal(scalar, 0)),
+    ),
+  );
+  const hasRest = keepsCondition || !isFromZero || bound.kind !== 'literal' || Number(bound.value) % size !== 0;
 
   const ahead = (count: Expr): Expr =>
     binary('+', read(counter), foldExpr(binary('*', convert(count, scalarOf(counter.type)), step)));
@@ -83,7 +104,7 @@ function inBatches(loop: Loop, counting: Counting, keepsCondition: boolean): Blo
   return [
     ...out.statements,
     ...countedLoop(batches, span, batch, counted('batch')),
-    { ...loop, condition: keepsCondition ? loop.condition : condition, isCounted: false },
+    ...(hasRest ? [{ ...loop, condition: keepsCondition ? loop.condition : condition, isCounted: false }] : []),
   ];
 }
 

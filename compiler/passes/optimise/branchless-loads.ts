@@ -1,7 +1,8 @@
 // A load behind a branch cannot be merged with an equal one, and a texel is slow to come however near it is.
-import { isInImage, select, zero } from '../../ir/build.js';
+import { isInImage, isInside, lengthOf, select, zero } from '../../ir/build.js';
 import { lowerExpressions } from '../../ir/emitter.js';
 import type { Kernel } from '../../ir/nodes.js';
+import { safeIndex } from '../../ir/statements.js';
 
 /** Checks an image's load by reading its first texel in place of one that is outside, and then choosing zero. */
 export function checkTexelsWithoutBranches(kernel: Kernel): Kernel {
@@ -10,6 +11,21 @@ export function checkTexelsWithoutBranches(kernel: Kernel): Kernel {
     const at = out.temporary('at', expr.at);
     const inside = out.temporary('inside', isInImage(expr.image, at));
     return select(inside, { ...expr, at: select(inside, at, zero(at.type)), inRange: true }, zero(expr.type));
+  });
+  return { ...kernel, body };
+}
+
+/** The same for the scalars and vectors of buffers. Only a kernel that `repeatsLoads` gains by it. */
+export function checkElementsWithoutBranches(kernel: Kernel): Kernel {
+  const body = lowerExpressions(kernel.body, (expr, out) => {
+    if (expr.kind !== 'load' || expr.place.root.space !== 'buffer') return expr;
+    const [step, ...rest] = expr.place.path;
+    if (step.kind !== 'index' || step.inRange || (expr.type.kind !== 'scalar' && expr.type.kind !== 'vector'))
+      return expr;
+    const index = out.temporary('index', step.index);
+    const inside = out.temporary('inside', isInside(index, lengthOf(expr.place.root), step.natural));
+    const place = { ...expr.place, path: [safeIndex(select(inside, index, zero(index.type))), ...rest] };
+    return select(inside, { ...expr, place }, zero(expr.type));
   });
   return { ...kernel, body };
 }

@@ -32,19 +32,26 @@ import { TileIds, type Coarsening } from './tile-ids.js';
 
 export const axesOfTile = (tile: Triple): Causes => AXES.reduce((axes, k) => axes | (tile[k] > 1 ? 1 << k : 0), 0);
 
-/** The body with branches in place of `return`, `continue` and labelled blocks, and with no copies of ids. */
-export function structuredBody(kernel: Kernel): Block {
+/** Reads such values where they are used, in place of the variables that hold them. */
+function withoutCopies(body: Block, isCopy: (value: Expr) => boolean): Block {
   const copies = new Map<Variable, Expr>();
   const resolve = (expr: Expr): Expr =>
     expr.kind === 'load' && expr.place.path.length === 0 ? (copies.get(expr.place.root) ?? expr) : expr;
-  walkStatements(kernel.body, (statement) => {
+  walkStatements(body, (statement) => {
     if (statement.kind !== 'let') return;
     const value = rewriteExpr(statement.value, resolve);
-    // WebGPU leaves out its own check of an index that it sees is made of `localId`, and cannot see that through an array.
-    const isLocalId = value.kind === 'swizzle' && value.of.kind === 'input' && value.of.name === 'localId';
-    if (value.kind === 'input' || isLocalId) copies.set(statement.variable, value);
+    if (isCopy(value)) copies.set(statement.variable, value);
   });
-  const direct = rewriteExpressions(kernel.body, resolve);
+  return rewriteExpressions(body, resolve);
+}
+
+/** WebGPU leaves out its own check of an index that it sees is made of `localId`, and cannot see that through an array. */
+const isInput = (value: Expr): boolean =>
+  value.kind === 'input' || (value.kind === 'swizzle' && value.of.kind === 'input' && value.of.name === 'localId');
+
+/** The body with branches in place of `return`, `continue` and labelled blocks, and with no copies of ids. */
+export function structuredBody(kernel: Kernel): Block {
+  const direct = withoutCopies(kernel.body, isInput);
   const withoutContinue = rewriteStatements(direct, (loop) => {
     if (loop.kind !== 'loop') return loop;
     const label = { name: 'iteration' };
@@ -87,6 +94,7 @@ export function coarsenThreads(coarsening: Coarsening, require?: Require): Pass 
       body = withoutOpeningGuards({ ...kernel, body }, limits);
       for (const [axis, each] of limits) ids.keepWithin(axis, each, require);
     }
+    body = removeDeadCode({ ...kernel, body: withoutCopies(body, (value) => ids.isCheap(value)) }).body;
 
     const written = new Set(
       [...accessesOf(body)]

@@ -5,17 +5,20 @@ import { AffineAnalysis, isKnownToHost } from '../../analysis/affine.js';
 import { defaultWorkgroupSizes, dimensionsOf } from '../../analysis/workgroup.js';
 import { isLiteral, int } from '../../ir/arithmetic.js';
 import { sizeOf } from '../../ir/clone.js';
-import type { Block, Expr, Kernel, Statement, StatementOf, Side, Sides } from '../../ir/nodes.js';
+import type { Block, Expr, Kernel, Statement, StatementOf, Side, Sides, Variable } from '../../ir/nodes.js';
 import { isInteger, memberCount, scalarOf } from '../../ir/types.js';
 import {
   allBodies,
   blocksOf,
   expressionsOf,
   isLoop,
+  operandsOf,
+  someExpr,
   someStatement,
   walkExpr,
   walkExpressions,
   walkPlaces,
+  walkStatements,
 } from '../../ir/walk.js';
 import { layoutOf, strideOf } from '../../memory/layout.js';
 import { axesOfTile, canInterleave, structuredBody } from './coarsen.js';
@@ -40,14 +43,23 @@ const LARGEST_COARSENED = 700;
 /** Of a thread's local arrays, which must stay in registers. */
 const MOST_LOCAL_BYTES = 64;
 const MOST_ATOMICS = 4;
+const FEWEST_REPEATED_LOADS = 12;
 /** A tile's threads along an axis. */
 const TILE_SIDE = 4;
 /** Left in a workgroup of a declared size, once each runs several of its threads. */
 export const FEWEST_INVOCATIONS = 64;
 
 /** A smaller launch needs all its threads apart to fill a large GPU. */
-export const fewestThreadsFor = (coarsening: Coarsening | undefined): number =>
-  coarsening && coarsening.tile.filter((side) => side > 1).length > 1 ? 2 ** 20 : 2 ** 19;
+export function fewestThreadsFor(kernel: Kernel, coarsening: Coarsening | undefined): number {
+  if (coarsening && coarsening.tile.filter((side) => side > 1).length > 1) return 2 ** 20;
+  return isLongRunning(kernel) && !kernel.wholeWorkgroups ? 2 ** 19 : 2 ** 18;
+}
+
+/** Such a kernel takes its time even in a small launch, so its workgroups should spread evenly over the GPU. */
+export const isLongRunning = (kernel: Kernel): boolean => allBodies(kernel).some(hasLongLoop);
+
+/** Below this many threads, it gets the smaller of its workgroups. */
+export const FEW_THREADS = 2 ** 16;
 
 /** Visits each statement, with how often a thread is expected to run it. */
 function walkWeighted(block: Block, visit: (statement: Statement, weight: number) => unknown, weight = 1): void {
@@ -93,14 +105,27 @@ function inlinedSize(block: Block, known = new Map<Block, number>()): number {
 const largestThatFits = (counts: readonly number[], size: number, room: number): number =>
   counts.find((count) => count * size <= room) ?? 1;
 
-/** How many iterations of a counting loop go into a batch. */
-export function batchSize({ body, bound, step }: Counting): number {
+/** Whether it loads from a place that it has just loaded. */
+function gathers(body: Block): boolean {
+  const loaded = new Set<Variable>();
+  const isLoaded = (expr: Expr): boolean => isMemoryLoad(expr) || (expr.kind === 'load' && loaded.has(expr.place.root));
+  walkStatements(body, (each) => 'variable' in each && someExpr(each.value, isLoaded) && loaded.add(each.variable));
+  return loadsOf(body).some(({ expr }) => operandsOf(expr).some((index) => someExpr(index, isLoaded)));
+}
+
+/** How many iterations of a counting loop go into a batch. `isKnown`: their number is a constant. */
+export function batchSize({ body, bound, step }: Counting, isKnown: boolean, isCoarsened: boolean): number {
   // A driver does well enough where the count is known, and a stride through shared memory is short.
   const hasSlowLoads = loadsOf(body).some(({ expr }) => isMemoryLoad(expr));
-  if (!hasSlowLoads && (bound.kind === 'literal' || step.kind !== 'literal')) return 1;
-  // A bound from memory, as of a sparse row, is often small.
-  return largestThatFits(readsMemory(bound) ? [4] : [8, 4], workOf(body), MOST_WORK_A_BATCH);
+  if (isKnown || (!hasSlowLoads && (bound.kind === 'literal' || step.kind !== 'literal'))) return 1;
+  // A tile's threads add loads of their own. A list of neighbours, such as a sparse row, is often short.
+  const sizes = isCoarsened || readsMemory(bound) || gathers(body) ? [4] : [8, 4];
+  return largestThatFits(sizes, workOf(body), MOST_WORK_A_BATCH);
 }
+
+/** Whether a thread has so many loads in a row that, as in a stencil, it shares most with its neighbours. */
+export const repeatsLoads = (kernel: Kernel): boolean =>
+  !isLongRunning(kernel) && weightOf(loadsOf(kernel.body)) >= FEWEST_REPEATED_LOADS;
 
 /** Whether a short loop is too much for a driver to unroll. */
 export const outgrowsDriver = (body: Block, iterations: number): boolean =>
@@ -132,13 +157,23 @@ function scatteredAccesses(kernel: Kernel, block: Block): Expr[] {
 const isTransposed = (kernel: Kernel): boolean =>
   scatteredAccesses(kernel, kernel.body).some((step) => isShort(step) && !isLiteral(step, 0));
 
+/** Whether the threads of a row each walk a stretch of memory of their own. */
+const walksRows = (kernel: Kernel, body = kernel.body): boolean =>
+  scatteredAccesses(
+    { ...kernel, body },
+    body.filter((statement) => someStatement([statement], isLoop)),
+  ).length > 0;
+
 /** The sizes to compile for, best first. */
 export function workgroupSizesOf(kernel: Kernel): readonly Sides[] {
   const sizes = defaultWorkgroupSizes(kernel);
-  if (kernel.workgroupSize || dimensionsOf(kernel) !== 2) return sizes;
+  const dimensions = dimensionsOf(kernel);
+  if (kernel.workgroupSize) return sizes;
+  if (!isLongRunning(kernel)) return dimensions === 2 && isTransposed(kernel) ? [[8, 32, 1], sizes[1]] : sizes;
   // Threads that are close in both directions tend to leave a loop together.
-  const mayDiverge = allBodies(kernel).some(hasLongLoop) && !loadsOf(kernel.body).some(({ weight }) => weight > 1);
-  return [isTransposed(kernel) ? [8, 32, 1] : mayDiverge ? [16, 16, 1] : sizes[0], sizes[1]];
+  const mayDiverge = !loadsOf(kernel.body).some(({ weight }) => weight > 1);
+  const width = mayDiverge || isTransposed(kernel) || walksRows(kernel) ? 8 : dimensions === 2 ? 32 : 16;
+  return [128, 64].map((count) => (dimensions === 1 ? [count, 1, 1] : [width, count / width, 1]));
 }
 
 interface Load {
@@ -180,6 +215,16 @@ function waitsForLoads(kernel: Kernel): boolean {
 const divided = (side: Side, by: number): Side =>
   typeof side === 'number' ? side / by : by === 1 ? side : binary('/', side, int(by));
 
+/** Wide or many loads keep enough bytes in flight with fewer threads, and in a loop they soon fill the registers. */
+function sideForLoads(loads: readonly Load[], hasLoop: boolean, isRow: boolean): number {
+  const sizes = loads.map(({ expr }) => (expr.kind === 'load' ? layoutOf(expr.type).size : 4));
+  const widest = Math.max(4, ...sizes);
+  const bytes = sizes.reduce((sum, size, k) => sum + size * loads[k].weight, 0);
+  const hasEnough = widest > 4 ? bytes > 16 : isRow && bytes > 8;
+  const room = hasLoop || (widest >= 16 && loads.length > 1) ? 16 : 32;
+  return largestThatFits(hasEnough ? [2] : [TILE_SIDE, 2], widest, room);
+}
+
 /** The tile that saves the most loads, or else the one that keeps enough in flight. */
 function tileOf(kernel: Kernel, body: Block): Triple {
   const dependence = new ThreadDependence(body, 0);
@@ -197,16 +242,10 @@ function tileOf(kernel: Kernel, body: Block): Triple {
   const reused = axes.filter((k) => isRepeatedAlong(k, own)).slice(0, declared ? 1 : 2);
 
   // A thread that walks a stretch of its own relies on the cache, which more threads at once would overflow.
-  const loops = body.filter((statement) => someStatement([statement], isLoop));
-  if (reused.length === 0 && axes.length === 1 && scatteredAccesses({ ...kernel, body }, loops).length > 0)
-    return [1, 1, 1];
+  if (reused.length === 0 && axes.length === 1 && walksRows(kernel, body)) return [1, 1, 1];
 
-  const widest = own.reduce((most, { expr }) => Math.max(most, expr.kind === 'load' ? layoutOf(expr.type).size : 4), 4);
   const sharesLoads = reused.length > 0 || isRepeatedAlong(axes[0], loads);
-  // Wide loads keep enough bytes in flight with fewer threads, and in a loop they soon fill the registers.
-  let side = sharesLoads
-    ? TILE_SIDE
-    : largestThatFits([TILE_SIDE, 2], widest, loops.length > 0 || (widest >= 16 && own.length > 1) ? 16 : 32);
+  let side = sharesLoads ? TILE_SIDE : sideForLoads(own, someStatement(body, isLoop), !declared && axes.length === 1);
   // A launch is often thin along z.
   const chosen = reused.length > 0 ? reused : axes.slice(axes[0] === 2 && axes.length > 1 ? 1 : 0).slice(0, 1);
   const invocations = declared?.reduce((a, b) => a * b) ?? Infinity;
@@ -239,6 +278,9 @@ export function coarseningOf(kernel: Kernel): Coarsening | undefined {
     workgroupSize: kernel.wholeWorkgroups ? [divided(x, tile[0]), divided(y, tile[1]), divided(z, tile[2])] : [x, y, z],
   };
 }
+
+/** A launch that runs so many groups an invocation has this many threads for each. */
+export const FEWEST_FOR_GROUPS = 2 ** 19;
 
 /** How many groups of threads that share a word an invocation runs, in a large launch. */
 export function groupsAnInvocation(kernel: Kernel, threads: number): number {

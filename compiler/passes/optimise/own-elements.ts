@@ -91,8 +91,10 @@ function regionOf(block: Block, buffer: Variable, guards: Expr[]): Block {
   }
   const run = block.slice(start, block.findLastIndex(touches) + 1);
   const [first] = run;
+  // A counter stays beside its loop, where later passes look for it.
+  if (first.kind === 'loop') return block[start - 1]?.kind === 'var' ? [block[start - 1], ...run] : run;
   const inner = blocksOf(first).filter((side) => side.some(touches));
-  if (run.length > 1 || first.kind === 'loop' || touches(mapBlocks(first, () => [])) || inner.length > 1) return run;
+  if (run.length > 1 || touches(mapBlocks(first, () => [])) || inner.length > 1) return run;
   if (first.kind === 'if') guards.push(inner[0] === first.then ? first.condition : unary('!', first.condition));
   return regionOf(inner[0], buffer, guards);
 }

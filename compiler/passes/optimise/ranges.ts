@@ -1,9 +1,11 @@
 // Follows the ranges of integers through a kernel, and drops the work that they make needless.
+import { carriedIndices } from '../../analysis/carried-indices.js';
 import { Facts, isIntegerScalar } from '../../analysis/facts.js';
 import { allValuesOf, I32_MAX, isWithin, union, type Interval } from '../../analysis/intervals.js';
 import type { LaunchRanges, Range } from '../../analysis/launch-ranges.js';
 import { Values, type Value } from '../../analysis/values.js';
 import { binary, convert, hasLevel, isComparison, limitOf, literal, sizeOfImage } from '../../ir/build.js';
+import { sameExpr } from '../../ir/equal.js';
 import type { Block, Expr, ExprOf, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapExpressions, mapOperands, rewriteBodies } from '../../ir/rewrite.js';
 import { BOOL, I32, memberCount, sameType, scalarOf, U32 } from '../../ir/types.js';
@@ -42,7 +44,7 @@ const PLAIN_DIVISIONS = new Map<string, '/' | '%'>([
   ['intRemainder', '%'],
 ]);
 
-const CARRIED = new Map<string, '+' | '-' | '*'>([
+export const CARRIED = new Map<string, '+' | '-' | '*'>([
   ['carryOfSum', '+'],
   ['carryOfDifference', '-'],
   ['carryOfProduct', '*'],
@@ -163,6 +165,7 @@ export class RangeWalker {
           this.facts.assumeGap(this.values.bindings.get(variable)!, first, 0);
       }
 
+      if (this.launch) this.followCarried(this.launch, loop, atStart);
       const condition = this.enterIteration(loop);
       if (this.launch) this.followCounter(this.launch, { ...loop, condition }, atStart);
       const body = this.facts.apart(() => this.block(loop.body));
@@ -191,6 +194,36 @@ export class RangeWalker {
     const { counter, step, bound, isInclusive } = counting;
     const ranges = [step, bound].map((expr) => launch.rangeOf(this.values.of(expr)));
     launch.bindCounter(this.values.bindings.get(counter)!, [first, ...ranges], bound.type, isInclusive ? 0 : 1);
+  }
+
+  /** Guesses a range for each such variable, which holds if it holds the start and no iteration leaves it. */
+  private followCarried(
+    launch: LaunchRanges,
+    loop: StatementOf<'loop'>,
+    atStart: ReadonlyMap<Variable, Range | undefined>,
+  ): void {
+    const carried = carriedIndices(loop).filter((each) => atStart.get(each) && each !== countingOf(loop)?.counter);
+    if (carried.length === 0) return;
+    const bindAll = (ranges: readonly Range[]): void =>
+      carried.forEach((variable, k) => {
+        const value = this.values.unknown(variable.type);
+        this.bind(variable, value);
+        launch.bind(value, ranges[k]);
+      });
+    const afterIteration = (ranges: readonly Range[]): Range[] =>
+      this.facts.apart(() =>
+        launch.tentatively(() => {
+          bindAll(ranges.map((range) => ({ ...range, requires: [] })));
+          this.followCounter(launch, { ...loop, condition: this.enterIteration(loop) }, atStart);
+          this.block(loop.body);
+          return carried.map((variable) => this.launchRangeOf(variable)!);
+        }),
+      );
+    const starts = carried.map((variable) => atStart.get(variable)!);
+    const hull = starts.reduce((a, b) => launch.union(a, b));
+    const guesses = afterIteration(starts.map(() => hull)).map((end) => launch.union(hull, end));
+    const requires = launch.containing(guesses, [starts, afterIteration(guesses)]);
+    if (requires) bindAll(guesses.map((guess) => ({ ...guess, requires })));
   }
 
   /** Finds an interval that holds the counter at the start, and that no iteration takes it out of. */
@@ -255,8 +288,11 @@ export class RangeWalker {
     if (expr.kind === 'imageLoad' && this.isInImage(expr, operands[0])) expr = { ...expr, inRange: true };
 
     const value = this.values.combine(expr, operands);
+    this.launch?.noteDivision(value);
     const decided = sameType(expr.type, BOOL) ? this.facts.decide(value) : undefined;
     if (decided !== undefined) return { expr: literal('bool', decided), value };
+    if (expr.kind === 'select' && expr.ifTrue.kind === 'literal' && sameExpr(expr.ifTrue, expr.ifFalse))
+      return { expr: expr.ifTrue, value: operands[1] };
     if (expr.kind === 'binary') return { expr: this.comparison(expr, operands), value };
     if (expr.kind !== 'builtin') return { expr, value };
     return this.withoutCarry(expr, operands) ?? { expr: this.division(expr, operands), value };

@@ -35,6 +35,10 @@ const singlesOut = (test: Expr): boolean =>
   test.kind === 'binary' &&
   (test.operator === '==' || (test.operator === '&&' && (singlesOut(test.left) || singlesOut(test.right))));
 
+/** As a side of `x > 0 ? a[i - 1] : 0` does. Nothing in it waits for its load, so a branch around it holds nothing up. */
+const onlyFetches = (statement: Statement): boolean =>
+  statement.kind === 'store' && !writesMemory(statement) && !operandsOf(statement.value).some(readsMemory);
+
 /** For a body whose only jumps are the `break`s of innermost loops. */
 export class ThreadDependence {
   private readonly causes = new Map<Variable, Causes>();
@@ -76,6 +80,7 @@ export class ThreadDependence {
     if (!this.differs(condition)) return 'together';
     // Loading for threads that are masked off pays only if they are few, as at the edge of a grid.
     if (this.of(condition) & CONTENTS || singlesOut(condition)) return 'apart';
+    if (control.kind === 'if' && blocksOf(control).flat().every(onlyFetches)) return 'apart';
     return blocksOf(control).some(hasLoads) ? 'masked' : 'apart';
   }
 

@@ -37,10 +37,14 @@ export class TileIds {
   private readonly number: Variable;
   /** How far each thread is from the first. */
   private readonly offsets: readonly Expr[];
-  private readonly firsts: readonly Expr[];
+  private readonly firsts: Expr[];
   private readonly ids: Expr[];
   private readonly ends = AXES.map((axis) => along('threadCount', axis));
   private readonly ownTests: Expr[][];
+  /** The axes along which an id is more than a sum. */
+  private readonly clamped = new Set<number>();
+  /** Those along which every invocation has threads to run or to repeat. */
+  private readonly alwaysInside = new Set<number>();
 
   constructor(
     private readonly coarsening: Coarsening,
@@ -69,7 +73,7 @@ export class TileIds {
 
   /** Whether the tile's first thread is in the launch. */
   get hasThreads(): Expr {
-    const rounded = AXES.filter((axis) => coveredThreads(this.coarsening)[axis] !== 1);
+    const rounded = AXES.filter((axis) => coveredThreads(this.coarsening)[axis] !== 1 && !this.alwaysInside.has(axis));
     return allOf(rounded.map((axis) => binary('<', this.firsts[axis], this.ends[axis])));
   }
 
@@ -78,12 +82,21 @@ export class TileIds {
     return allOf(this.ownTests.flat());
   }
 
+  /** Whether the expression is an id that is cheaper to work out again than to keep for each thread. */
+  isCheap(expr: Expr): boolean {
+    if (expr.kind !== 'swizzle' || expr.of.kind !== 'input' || expr.of.name !== 'globalId') return false;
+    return expr.components.every((axis) => this.coarsening.tile[axis] > 1 && !this.clamped.has(axis));
+  }
+
   /** Makes the threads that lie outside the limits repeat, without effects, some that lie within them. */
   keepWithin(axis: number, limits: Limits, require: Require): void {
     const { out, firsts, offsets } = this;
     const { starts } = limits;
     const ends = [this.ends[axis], ...limits.ends];
-    const side = this.gap(axis) === 1 ? this.coarsening.tile[axis] : 1;
+    const [first, ...others] = coveredThreads(this.coarsening);
+    // A large launch of one row is far longer than a workgroup, so that can move as a whole.
+    const movesWorkgroup = axis === 0 && typeof first === 'number' && others.every((count) => count === 1);
+    const side = movesWorkgroup ? first : this.gap(axis) === 1 ? this.coarsening.tile[axis] : 1;
     for (const start of starts) require(int(0), start, 0);
     for (const start of [int(0), ...starts]) for (const end of ends) require(start, end, side);
     const end = (this.ends[axis] = out.temporary(`end_${'xyz'[axis]}`, extreme('min', ends)));
@@ -93,10 +106,14 @@ export class TileIds {
       if (starts.length > 0) this.ownTests[axis] = [binary('==', id, this.ids[axis])];
       else this.ownTests[axis] = [binary('<', this.ids[axis], end)];
       this.ids[axis] = id;
+      this.clamped.add(axis);
       return;
     }
     // The whole tile moves, so that its threads stay neighbours and can share loads.
-    const id = (this.ids[axis] = plus(read(out.bind(`moved_${'xyz'[axis]}`, inside(firsts[axis]))), offsets[axis]));
+    if (movesWorkgroup) firsts[axis] = read(out.bind('first_x', times(along('workgroupId', axis), side)));
+    if (movesWorkgroup && limits.ends.length === 0) this.alwaysInside.add(axis);
+    const moved = plus(inside(firsts[axis]), movesWorkgroup ? along('localId', axis) : 0);
+    const id = (this.ids[axis] = plus(read(out.bind(`moved_${'xyz'[axis]}`, moved)), offsets[axis]));
     this.ownTests[axis] = [
       binary('>=', id, firsts[axis]),
       ...(starts.length > 0 ? [binary('<', id, plus(firsts[axis], side))] : []),

@@ -1,6 +1,7 @@
 import type { Access } from '../../../runtime/core/format.js';
 import type { Call } from '../../builtins/builtin.js';
 import { spellBuiltin } from '../../builtins/index.js';
+import { int } from '../../ir/arithmetic.js';
 import { isComparison, member, splitLevel, swizzle } from '../../ir/build.js';
 import type { BinaryOperator, Expr, ExprOf, InputName, Place, Variable } from '../../ir/nodes.js';
 import { memberType, scalarOf, type ImageType, type Type } from '../../ir/types.js';
@@ -43,6 +44,10 @@ export const operandsAsWritten = ({ operator, left, right }: ExprOf<'binary'>): 
   return withoutSplat(right) !== right ? [left, withoutSplat(right)] : [withoutSplat(left), right];
 };
 
+/** One whose magnitude an i32 holds. */
+const isNegativeInteger = (expr: Expr): expr is ExprOf<'literal'> =>
+  expr.kind === 'literal' && scalarOf(expr.type) === 'i32' && Number(expr.value) < 0 && Number(expr.value) > -(2 ** 31);
+
 export class ExpressionPrinter {
   constructor(
     readonly names: Namer,
@@ -78,6 +83,8 @@ export class ExpressionPrinter {
         return expr.operator + this.primary(expr.operand);
       case 'binary': {
         const [left, right] = operandsAsWritten(expr);
+        if (expr.operator === '+' && isNegativeInteger(right))
+          return this.text({ ...expr, operator: '-', right: int(-Number(right.value)) });
         return `${this.operand(left, expr.operator, true)} ${expr.operator} ${this.operand(right, expr.operator, false)}`;
       }
       case 'select':

@@ -19,7 +19,7 @@ import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise/index.js';
 import { moveOwnElementsAsRows } from '../../passes/optimise/own-elements.js';
-import { specialise, type Require } from '../../passes/optimise/specialise.js';
+import { specialise } from '../../passes/optimise/specialise.js';
 import { checkTexelsWithoutBranches } from '../../passes/optimise/branchless-loads.js';
 import { unrollForDriver } from '../../passes/optimise/unroll.js';
 import { runPasses, type Pass } from '../../passes/run.js';
@@ -58,7 +58,7 @@ const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoars
   retryWeakExchanges,
   // After the guards, which read the buffers' lengths and must see indices without their starts.
   useUniformBlock(described),
-  ...(isSpecialised ? [] : [addBufferStarts(described)]),
+  ...(packing.startsAtZero ? [] : [addBufferStarts(described)]),
   imagesAsBuffers(described),
   awaitZeroedMemory,
   expandBuiltins('wgsl'),
@@ -87,28 +87,28 @@ export const wgsl: Target = {
     ]);
     const specialisation = optimize ? specialise(prepared, described) : undefined;
     const shaders = variantsForConstants(prepared, optimize).map(
-      ({ passes, suffix, isFallback, isCoarsened, grouping, ...shape }) => {
-        const lower = (kernel: Kernel, require?: Require): Kernel => {
-          const isSpecialised = require !== undefined;
-          const packing = {
-            grouping,
-            optimize,
-            hasHalves: shape.features?.includes('f16'),
-            startsAtZero: isSpecialised,
-          };
-          const stage = { optimize, isSpecialised, isCoarsened, packing };
-          const result = runPasses(kernel, [...passes(require), ...lowering(described, stage)]);
+      ({ passes, suffix, isFallback, isCoarsened, grouping, ...shape }, _, [first]) => {
+        const lower = (kernel: Kernel, isSpecialised: boolean, startsAtZero: boolean): Kernel => {
+          const packing = { grouping, optimize, hasHalves: shape.features?.includes('f16'), startsAtZero };
+          const result = runPasses(kernel, lowering(described, { optimize, isSpecialised, isCoarsened, packing }));
           assertShallow(result);
           assertLoopsCanEnd(result);
           return result;
         };
-        const lowered = lower(prepared);
-        const usual = isFallback ? undefined : specialisation && lower(specialisation.kernel, specialisation.require);
-        const specialised = usual && printWgsl(usual, described, true);
-        return { lowered, suffix, shape, code: printWgsl(lowered, described), specialised };
+        const print = (kernel: Kernel): string => printWgsl(kernel, described, true);
+        const lowered = lower(runPasses(prepared, passes()), false, false);
+        let variant: ShaderVariant = { code: print(lowered), ...shape };
+        if (specialisation && !isFallback) {
+          const usual = runPasses(specialisation.kernel, passes(specialisation.requireOf(shape.threadsPerWorkgroup)));
+          variant = { ...variant, specialised: print(lower(usual, true, true)) };
+          // Every further shader is one more for `prepare` to compile, so only the largest launches have this one.
+          if (shape.minThreads === first.minThreads && specialisation.suitsSubarrays)
+            variant = { ...variant, shifted: print(lower(usual, true, false)) };
+        }
+        return { lowered, suffix, shape, variant };
       },
     );
-    const variants = shaders.map(({ code, specialised, shape }): ShaderVariant => ({ code, specialised, ...shape }));
+    const variants = shaders.map(({ variant }) => variant);
     const bindings = bindingsOf(shaders[0].lowered, described).map(({ binding, variable, access }) => ({
       binding,
       name: variable.name,
@@ -116,7 +116,7 @@ export const wgsl: Target = {
       access,
     }));
     return {
-      files: shaders.map(({ suffix, code }) => ({ suffix, text: code })),
+      files: shaders.map(({ suffix, lowered }) => ({ suffix, text: printWgsl(lowered, described) })),
       reflection: {
         entryPoint: 'main',
         group: 0,

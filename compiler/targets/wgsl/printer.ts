@@ -17,10 +17,25 @@ import { constantLines } from './constants.js';
 
 const SHORT_NAMES = [
   ['globalId', 'id'],
-  ['localId', 'local'],
-  ['localIndex', 'local_index'],
-  ['workgroupId', 'group'],
+  ['localId', 'lid'],
+  ['localIndex', 'li'],
+  ['workgroupId', 'wid'],
+  ['numWorkgroups', 'nwg'],
 ] as const;
+
+/** Of the variables that the compiler adds. */
+const ABBREVIATIONS = new Map([
+  ...[...'xyz'].flatMap((axis) => ['first', 'moved', 'end'].map((name, k) => [`${name}_${axis}`, axis + k] as const)),
+  ['workgroupId', 'g'],
+  ['globalId', 'gid'],
+  ['serial', 'sn'],
+  ['index', 'ix'],
+  ['isActive', 'on'],
+  ['isRunning', 'go'],
+  ['batches', 'nb'],
+  ['batch', 'bi'],
+  ['ahead', 'bk'],
+]);
 
 /**
  * Prints a kernel that has been through the WGSL target's passes. `isTerse` is for a shader that only the runtime reads:
@@ -29,7 +44,7 @@ const SHORT_NAMES = [
 export function printWgsl(kernel: Kernel, described: KernelInterface, isTerse = false): string {
   const bindings = bindingsOf(kernel, described);
   const functions = [...calledFunctions(kernel.body)];
-  const globals = new Namer(rulesFor(kernel));
+  const globals = new Namer({ ...rulesFor(kernel), ...(isTerse && { abbreviations: ABBREVIATIONS }) });
   const types = new TypePrinter(globals);
   const accesses = new Map(bindings.map(({ variable, access }) => [variable, access]));
   const inScope = (names: Namer): ExpressionPrinter => new ExpressionPrinter(names, types, accesses);
@@ -55,8 +70,16 @@ export function printWgsl(kernel: Kernel, described: KernelInterface, isTerse = 
     entryPointLines(kernel, bindings, inScope(globals.scope())),
   ];
   const header = [...featuresOf(kernel).keys()].sort().map((feature) => `enable ${feature};`);
-  return `${paragraphs([header, ...types.declarations(), ...sections]).join('\n')}\n`;
+  const text = `${paragraphs([header, ...types.declarations(), ...sections]).join('\n')}\n`;
+  return isTerse ? withoutDefaults(text) : text;
 }
+
+/** Without indentation, and without what WGSL takes for granted. */
+const withoutDefaults = (text: string): string =>
+  text
+    .replace(/^\s+/gm, '')
+    .replaceAll('var<storage, read>', 'var<storage>')
+    .replace(/(@workgroup_size\(.+?)(, 1)*\)$/m, '$1)');
 
 function fieldsRead({ body }: Kernel, block: Variable): Set<number> {
   const fields = new Set<number>();

@@ -40,7 +40,9 @@ export class StatementPrinter {
         condition && expressions.text(condition),
         this.simple(continuing[0]),
       ];
-      return braced(`for (${head.join('; ')})`, this.block(body));
+      const lines = braced(`for (${head.join('; ')})`, this.block(body));
+      if (counter?.kind === 'var') expressions.names.release(counter.variable);
+      return lines;
     }
     if (continuing.length === 0 && !breakIf)
       return braced(condition ? `while (${expressions.text(condition)})` : 'loop', this.block(body));

@@ -7,18 +7,29 @@ import { hasMergedColumns } from '../../passes/lower/columns/merge.js';
 import { coveredByGroups, type Grouping } from '../../passes/lower/packed/groups.js';
 import { groupSizeOf } from '../../passes/lower/packed/index.js';
 import { batchIterations } from '../../passes/optimise/batch-iterations.js';
+import { checkElementsWithoutBranches } from '../../passes/optimise/branchless-loads.js';
 import { coarsenThreads } from '../../passes/optimise/coarsen.js';
-import { coarseningOf, fewestThreadsFor, groupsAnInvocation, workgroupSizesOf } from '../../passes/optimise/cost.js';
+import {
+  coarseningOf,
+  FEW_THREADS,
+  FEWEST_FOR_GROUPS,
+  fewestThreadsFor,
+  groupsAnInvocation,
+  isLongRunning,
+  repeatsLoads,
+  workgroupSizesOf,
+} from '../../passes/optimise/cost.js';
 import { hasLongLoop } from '../../passes/optimise/loops.js';
 import { DROP_CHECKS } from '../../passes/optimise/index.js';
 import { accumulatorsOf, privatiseAtomics } from '../../passes/optimise/privatise-atomics.js';
+import { reuseTexels } from '../../passes/optimise/reuse-texels.js';
 import type { Require } from '../../passes/optimise/specialise.js';
 import { coveredThreads } from '../../passes/optimise/tile-ids.js';
 import type { Pass } from '../../passes/run.js';
 import { storedSides } from '../../ir/formulas.js';
 
 /** One way to run a kernel. All give the same results. */
-export interface Variant extends Omit<ShaderVariant, 'code' | 'specialised'> {
+export interface Variant extends Omit<ShaderVariant, 'code' | 'specialised' | 'shifted'> {
   /** The end of its file's name. */
   readonly suffix: string;
   /** What makes it from the kernel, or from the kernel's specialisation. */
@@ -52,10 +63,12 @@ export function variantsOf(kernel: Kernel, optimize: boolean): Variant[] {
 
 function shapesOf(kernel: Kernel, optimize: boolean, hasHalves: boolean): Variant[] {
   const sizes = optimize ? workgroupSizesOf(kernel) : defaultWorkgroupSizes(kernel);
+  const usesBoth = optimize && sizes.length > 1 && isLongRunning(kernel);
   const plain = sizes.map((workgroupSize, k): Variant => ({
     suffix: k === 0 ? '.wgsl' : '.compat.wgsl',
-    passes: () => [withSize(workgroupSize), ...(optimize ? [batchIterations] : [])],
-    isFallback: k > 0,
+    passes: () => [withSize(workgroupSize), ...(optimize ? [reuseTexels, batchIterations] : [])],
+    isFallback: k > 0 && !usesBoth,
+    ...(usesBoth && k === 0 && { minThreads: FEW_THREADS }),
     isCoarsened: false,
     workgroupSize: storedSides(workgroupSize),
     threadsPerWorkgroup: storedSides(workgroupSize),
@@ -66,7 +79,7 @@ function shapesOf(kernel: Kernel, optimize: boolean, hasHalves: boolean): Varian
     const large = {
       ...inGroups(plain[0], { threads, groups }),
       suffix: '.large.wgsl',
-      minThreads: fewestThreadsFor(undefined) * groups,
+      minThreads: FEWEST_FOR_GROUPS * groups,
       hardwareOnly: true,
     };
     // Beside a long loop an atomic costs little, and a small launch needs all its threads apart.
@@ -91,12 +104,14 @@ function largeVariant(kernel: Kernel, plainSize: Sides): Variant | undefined {
     suffix: '.large.wgsl',
     passes: (require) => [
       ...(coarsening ? [coarsenThreads(coarsening, require), ...DROP_CHECKS] : [withSize(plainSize)]),
+      ...(coarsening && !require && repeatsLoads(kernel) ? [checkElementsWithoutBranches] : []),
       ...(accumulates ? [privatiseAtomics] : []),
-      batchIterations,
+      reuseTexels,
+      (coarsened) => batchIterations(coarsened, coarsening !== undefined),
     ],
     workgroupSize: storedSides(coarsening?.workgroupSize ?? plainSize),
     threadsPerWorkgroup: storedSides(coarsening ? coveredThreads(coarsening) : plainSize),
-    minThreads: fewestThreadsFor(coarsening),
+    minThreads: fewestThreadsFor(kernel, coarsening),
     hardwareOnly: true,
     isCoarsened: coarsening !== undefined,
   };

@@ -20,6 +20,8 @@ export interface CarryRules {
   /** If not, the operation's result is taken as it is. */
   follows(mark: Overflow): boolean;
   mayOverflow(mark: Overflow): boolean;
+  /** Whether the operation is a counter's step that leaves its carry as it is. */
+  keepsCarry?(mark: Overflow): boolean;
   /** Whether taking these bits as the other integer type gives them a carry. */
   changesWithType(expr: Expr): boolean;
   /** Whether `abs`, `min` and `max` of an i32 go by the whole number, and so pass its carry on. */

@@ -5,6 +5,7 @@ import { bitsBehind, withReading, type Reading } from '../../../ir/marks.js';
 import type { Expr, Kernel } from '../../../ir/nodes.js';
 import { F32, isFloat, scalarOf, type ScalarKind } from '../../../ir/types.js';
 import { layoutOf } from '../../../memory/layout.js';
+import { boundedSteps } from './bounded-steps.js';
 import type { CarryRules, Sink } from './demand.js';
 import { trackCarries } from './track.js';
 
@@ -30,9 +31,11 @@ const unwrapped = (value: Expr, carry: Expr, float: ScalarKind): Expr =>
 
 /** A float that is made from signed arithmetic gets its whole result, as in `i * 1e9`. */
 export function unwrapFloats(kernel: Kernel): Kernel {
+  const steps = boundedSteps(kernel);
   return trackCarries(kernel, {
     follows: ({ widens }) => widens,
-    mayOverflow: (mark) => findWraps(kernel).overflows.has(mark),
+    mayOverflow: (mark) => !steps.has(mark) && findWraps(kernel).overflows.has(mark),
+    keepsCarry: (mark) => steps.has(mark),
     changesWithType: () => false,
     ordersWhole: true,
     hasRoom,

@@ -124,6 +124,7 @@ class Tracker {
     }
     if (statement.kind !== 'store' || !needed.has(statement.place.root) || !holdsIntegers(statement.place.type))
       return statement;
+    if (statement.value.overflow && this.rules.keepsCarry?.(statement.value.overflow)) return statement;
     const place = out.temporaryIndices(statement.place);
     const { value, carry } = this.carried(statement.value, out);
     // The value may read the twin, and the carry the variable.
