@@ -48,7 +48,5 @@ export default async function multiplyBytes(bench: Bench): Promise<void> {
     },
   );
   for (const buffer of args) buffer.dispose();
-  const work = 'int8 matrix × vector, 16,384 × 8,192';
-  bench.report(work, times.ours, 'WGSL with dot4I8Packed', times.wgsl);
-  bench.report(work, times.ours, 'Copy of as many bytes', times.copy);
+  bench.report('int8 matrix × vector, 16,384 × 8,192', times.ours, 'WGSL with dot4I8Packed', times.wgsl);
 }
