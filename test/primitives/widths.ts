@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { f16, f32, f64, i16, i32, i64, i8, u16, u32, u64, u8, type Device } from 'typekernel';
 import { compact, histogram, reduce, scan, sort } from 'typekernel/primitives';
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { fromHalfBits } from '../../runtime/lang/half.js';
 import { expectSame, Fixture, forLengths, placements, randomWords } from './inputs.js';
 import { Colour, largestSize, oddBits } from './widths.kernel.js';
@@ -197,6 +197,27 @@ export function widthTests(deviceOf: () => Device, lengths = [0, 1, 67, 531]) {
     const sums = device.buffer(f16, 5);
     scan(device, device.buffer(f16, [6e4, 6e4, -6e4, -6e4, 2 ** -24]), sums, { inclusive: true });
     expectSame(await sums.read(), [6e4, Infinity, 6e4, 0, 2 ** -24]);
+  });
+
+  test('arguments may be neighbours in one buffer, even within a word', async () => {
+    const device = deviceOf();
+    const bytes = device.buffer(u8, [3, 0, 1, 7, 8, 9, 0, 0, 0]);
+    const [keys, values, sums] = [0, 3, 6].map((start) => bytes.subarray(start, start + 3));
+    sort(device, keys, { values });
+    scan(device, values, sums, { inclusive: true });
+    expectSame(await bytes.read(), [0, 1, 3, 8, 9, 7, 8, 17, 24]);
+    const longs = device.buffer(i64, [5n, -5n, 1n, 2n, 0n]);
+    sort(device, longs.subarray(0, 2), { values: longs.subarray(2, 4) });
+    reduce(device, longs.subarray(1, 4), longs.subarray(4));
+    expectSame(await longs.read(), [-5n, 5n, 2n, 1n, 8n]);
+  });
+
+  test('doubles are sorted by their bits, with zeros, subnormal numbers and NaN', async () => {
+    const device = deviceOf();
+    const rising = [-Infinity, -1 - 2 ** -52, -1, -5e-324, -0, 0, 5e-324, 1, 1 + 2 ** -52, Infinity, NaN];
+    const keys = device.buffer(f64, rising.toReversed());
+    sort(device, keys);
+    expect([...(await keys.read())]).toEqual(rising);
   });
 
   test('a graph sorts, packs and folds inputs that start anywhere, with operators of their own too', async () => {

@@ -3,7 +3,7 @@ import { vec2u } from 'typekernel';
 import { expect, test } from 'vitest';
 import * as library from '../../runtime/lang/wide/index.js';
 import { bitsOf, doubleOf, Operands } from './operands.js';
-import { FUNCTIONS, stepsBetween, ulpsOf } from './accuracy.js';
+import { FUNCTIONS, power, stepsBetween, ulpsOf } from './accuracy.js';
 
 const [first, second] = new Operands(3).arguments(600);
 const wordsOf = (bits: bigint) => vec2u(Number(bits & 0xffffffffn), Number(bits >> 32n));
@@ -18,6 +18,14 @@ test.each(FUNCTIONS)('%s is within its bound of Math', (name) => {
     ([a, b]) => stepsBetween(ours(name, a, b), Math[name](a, b)) > ulpsOf(name),
   );
   expect(far).toEqual([]);
+});
+
+test('pow keeps its digits for a huge exponent', () => {
+  expect(power(0.9999998807907139, 2488903746.335511)).toBe(1.3951759224580371e-129);
+  for (let k = 22; k <= 52; k++) {
+    const [base, exponent] = [1 + (-1) ** k * 2 ** -k, (530 + 5.3 * (k - 22)) * 2 ** k];
+    expect(stepsBetween(ours('pow', base, exponent), power(base, exponent))).toBeLessThanOrEqual(ulpsOf('pow'));
+  }
 });
 
 test('a result that a double can hold comes out exactly', () => {

@@ -6,7 +6,7 @@ import type { Api } from '../native/egl.js';
 import { NativeHost, type BuiltKernel } from '../native/host.js';
 import { NativeSuite } from '../native/suite.js';
 import { findBackend } from '../support/backends.js';
-import { FUNCTIONS, stepsBetween, ulpsOf } from './accuracy.js';
+import { FUNCTIONS, power, stepsBetween, ulpsOf } from './accuracy.js';
 import { Operands } from './operands.js';
 import * as k from './operators.kernel.js';
 
@@ -20,7 +20,7 @@ type Group = [
 const GROUPS: Record<string, Group> = {
   arithmetic: [k.arithmetic, k.ARITHMETIC, 'doubles'],
   rounding: [k.rounding, k.ROUNDING, 'doubles'],
-  powers: [k.powers, k.POWERS, 'arguments'],
+  powers: [k.powers, { ...k.POWERS, pow: power }, 'arguments'],
   angles: [k.angles, k.ANGLES, 'arguments'],
   hyperbolic: [k.hyperbolic, k.HYPERBOLIC, 'arguments'],
   unsigned: [k.unsigned, k.UNSIGNED, 'integers', 'u64'],
