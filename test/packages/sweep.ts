@@ -159,6 +159,8 @@ function subjectFor(owner: string, name: string, doc: string, isMethod: boolean)
   // Between vectors that are longer than 1, it divides by the sine of π.
   if (`${owner}.${name}` === 'vec3.slerp')
     values = values.map((value) => value.replace(/^vec3.*/, 'vec3.normalize(vec3.create(), $&)'));
+  // Past 1 its arc cosine is a NaN, which it goes on to compare.
+  if (`${owner}.${name}` === 'quat.getAxisAngle') values[1] = `quat.normalize(quat.create(), ${values[1]})`;
   const locals = values.map((_, index) => `a${index}`);
   const call = `${isMethod ? 'a0' : owner}.${name}(${locals.slice(Number(isMethod)).join(', ')})`;
   const start = `${values.map((value, index) => `const a${index} = ${value};`).join(' ')} const r = ${call};`;

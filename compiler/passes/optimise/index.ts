@@ -3,9 +3,11 @@ import { foldConstants } from './fold.js';
 import { useRanges } from './ranges.js';
 import type { Pass } from '../run.js';
 import { unrollLoops } from './unroll.js';
+import { threadJumps } from './thread-jumps.js';
 
 /** Unrolls twice, since an inner loop's iterations may be known only once the outer one is written out. */
 export const SIMPLIFY: readonly Pass[] = [
+  threadJumps,
   foldConstants,
   unrollLoops,
   foldConstants,

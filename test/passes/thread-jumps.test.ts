@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { threadJumps } from '../../compiler/passes/optimise/thread-jumps.js';
+import { beforeAndAfter } from './harness.js';
+
+test('threadJumps tests an optional value where it is made', async () => {
+  const source = `(x: f32[]) => {
+    const root = x[0] < 0 ? null : Math.sqrt(x[0]);
+    if (root !== null && root < 2) x[1] = root;
+    const half = x[2] > 1 ? x[2] / 2 : undefined;
+    if (half === undefined || half > 5) return;
+    x[3] = half;
+  }`;
+  expect(await beforeAndAfter(threadJumps, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(x: f32[]) {
+      var chosen: f32 | null = f32 | null()
+      if (x[0i32] < 0f32) {
+        chosen = f32 | null()
+      } else {
+        chosen = f32 | null(1u32, @sqrt(x[0i32]))
+      }
+      let root: f32 | null = chosen
+      if (!(root.0 == 0u32) && (root.1 < 2f32)) {
+        x[1i32] = root.1
+      }
+      var chosen#1: f32 | undefined = f32 | undefined()
+      if (x[2i32] > 1f32) {
+        chosen#1 = f32 | undefined(1u32, (x[2i32] / 2f32))
+      } else {
+        chosen#1 = f32 | undefined()
+      }
+      let half: f32 | undefined = chosen#1
+      if ((half.0 == 0u32) || (half.1 > 5f32)) {
+        return
+      }
+      x[3i32] = half.1
+    }
+    ⇩
+    kernel k(x: f32[]) {
+      var chosen: f32 | null = f32 | null()
+      if (x[0i32] < 0f32) {
+        chosen = f32 | null()
+      } else {
+        chosen = f32 | null(1u32, @sqrt(x[0i32]))
+        if (chosen.1 < 2f32) {
+          x[1i32] = chosen.1
+        }
+      }
+      let root: f32 | null = chosen
+      var chosen#1: f32 | undefined = f32 | undefined()
+      if (x[2i32] > 1f32) {
+        chosen#1 = f32 | undefined(1u32, (x[2i32] / 2f32))
+        if (chosen#1.1 > 5f32) {
+          return
+        }
+      } else {
+        chosen#1 = f32 | undefined()
+        return
+      }
+      let half: f32 | undefined = chosen#1
+      x[3i32] = half.1
+    }
+    "
+  `);
+});
