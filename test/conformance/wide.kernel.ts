@@ -124,7 +124,7 @@ export function conversionsAt(x: Signed, y: Doubles, out: Float64Array, i: numbe
     f32(Number(x[i])) + u32(Number(x[i])),
     Number.isFinite(y[i]) ? Number(BigInt.asIntN(50, BigInt(Math.trunc(y[i] % 1e30)))) : 0,
     Number(u64(y[i]) >> 11n) * 2 ** -53,
-    x[i] < y[i] ? 1 : x[i] > i ? 2 : 3,
+    x[i] < y[i] ? 1 : x[i] > i && x[i] < 1e300 ? 2 : 3,
   ]);
 }
 export const conversions = kernel((x: Signed, y: Doubles, out: Float64Array) => conversionsAt(x, y, out, globalId.x));

@@ -89,7 +89,8 @@ export const numberOfBigint = (value: BigintValue): Numeric =>
 export function compareBigints(cx: Context, operator: Comparison, left: Value, right: Value): Value {
   const sides = [left, right].map((side) => definite(cx, side));
   const isWhole = (side: Value): boolean =>
-    !isNumeric(side) || (side.kind === 'constant' ? Number.isInteger(side.value) : isIntegral(side));
+    !isNumeric(side) ||
+    (side.kind === 'constant' ? Math.abs(side.value) <= 2 ** 64 && Number.isInteger(side.value) : isIntegral(side));
   const exactly = (values: readonly Value[]): Value => {
     const [a, b] = values.map((side) => (isNumeric(side) ? bigintOf(cx, side) : requireBigint(cx, side)));
     return bigintOperation(cx, operator, a, b);
