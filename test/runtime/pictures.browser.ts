@@ -89,13 +89,14 @@ for (const backend of ['webgpu', 'webgl2', 'cpu'] as const) {
     });
 
     test('a playing video gives its current frame', async () => {
-      const grays = [40, 90, 160, 220].flatMap((gray) => [gray, gray, gray, 255]);
-      const source = canvas();
-      source.getContext('2d')!.putImageData(imageData(grays), 0, 0);
+      const source = Object.assign(document.createElement('canvas'), { width: 16, height: 16 });
+      const paint = () => Object.assign(source.getContext('2d')!, { fillStyle: '#5a5a5a' }).fillRect(0, 0, 16, 16);
+      paint();
       const video = Object.assign(document.createElement('video'), { muted: true, srcObject: source.captureStream() });
-      source.getContext('2d')!.putImageData(imageData(grays), 0, 0);
+      paint();
       await video.play();
-      expect(farthest(await contents(gpu.image('rgba8unorm', video)), grays)).toBeLessThanOrEqual(2);
+      const gray = range(4 * 16 * 16, (k) => (k % 4 === 3 ? 255 : 0x5a));
+      expect(farthest(await contents(gpu.image('rgba8unorm', video)), gray)).toBeLessThanOrEqual(2);
     });
 
     test('a frame has its display size, whatever its pixel format', async () => {
