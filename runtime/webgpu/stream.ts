@@ -26,8 +26,6 @@ export class Stream {
 
   #pass?: GPUComputePassEncoder;
   #pipeline?: GPUComputePipeline;
-  #group?: GPUBindGroup;
-  #offset?: number;
   #commands: (readonly Use[])[] = [];
   readonly #used = new Set<Tracked>();
   #exposed = false;
@@ -54,7 +52,7 @@ export class Stream {
 
   endPass(): void {
     this.#pass?.end();
-    this.#pass = this.#pipeline = this.#group = undefined;
+    this.#pass = this.#pipeline = undefined;
   }
 
   /** The encoder, outside any pass. */
@@ -63,12 +61,9 @@ export class Stream {
     return this.#open();
   }
 
-  /** `offset` is that of the uniforms. */
-  pass(pipeline: GPUComputePipeline, group: GPUBindGroup, offset: number): GPUComputePassEncoder {
+  pass(pipeline: GPUComputePipeline): GPUComputePassEncoder {
     this.#pass ??= this.#open().beginComputePass(this.passDescriptor ?? {});
     if (pipeline !== this.#pipeline) this.#pass.setPipeline((this.#pipeline = pipeline));
-    if (group !== this.#group || offset !== this.#offset)
-      this.#pass.setBindGroup(0, (this.#group = group), [(this.#offset = offset)]);
     return this.#pass;
   }
 

@@ -5,6 +5,7 @@ import { addUnfoldedPrologue } from '../../compiler/passes/lower/launch.js';
 import { useUniformBlock } from '../../compiler/passes/lower/uniform-block.js';
 import { batchIterations } from '../../compiler/passes/optimise/batch-iterations.js';
 import {
+  checkChasesWithoutBranches,
   checkElementsWithoutBranches,
   checkTexelsWithoutBranches,
 } from '../../compiler/passes/optimise/branchless-loads.js';
@@ -353,6 +354,34 @@ test('checkElementsWithoutBranches does so for a buffer', async () => {
       let index: i32 = (@globalId.x - 1i32)
       let inside: boolean = ((index >= 0i32) && (index < a.length))
       out[0i32] = (inside ? a[!(inside ? index : 0i32)] : 0f32)
+    }
+    "
+  `);
+});
+
+test('checkChasesWithoutBranches leaves the two loads alike', async () => {
+  const source = `(next: u32[]) => { let k = next[0]; while (next[k] !== k) k = next[k]; next[1] = k; }`;
+  expect(await beforeAndAfter(checkChasesWithoutBranches, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(next: u32[]) {
+      var k: u32 = next[0i32]
+      loop loop while (next[k] != k) {
+        k = next[k]
+      }
+      next[1i32] = k
+    }
+    ⇩
+    kernel k(next: u32[]) {
+      var k: u32 = next[0i32]
+      loop loop {
+        let inside: boolean = (k < u32(next.length))
+        if !((inside ? next[!(inside ? k : 0u32)] : 0u32) != k) {
+          break loop
+        }
+        let inside#1: boolean = (k < u32(next.length))
+        k = (inside#1 ? next[!(inside#1 ? k : 0u32)] : 0u32)
+      }
+      next[1i32] = k
     }
     "
   `);

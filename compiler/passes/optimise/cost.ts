@@ -216,12 +216,15 @@ const divided = (side: Side, by: number): Side =>
   typeof side === 'number' ? side / by : by === 1 ? side : binary('/', side, int(by));
 
 /** Wide or many loads keep enough bytes in flight with fewer threads, and in a loop they soon fill the registers. */
-function sideForLoads(loads: readonly Load[], hasLoop: boolean, isRow: boolean): number {
+function sideForLoads(loads: readonly Load[], body: Block, isRow: boolean): number {
   const sizes = loads.map(({ expr }) => (expr.kind === 'load' ? layoutOf(expr.type).size : 4));
   const widest = Math.max(4, ...sizes);
   const bytes = sizes.reduce((sum, size, k) => sum + size * loads[k].weight, 0);
   const hasEnough = widest > 4 ? bytes > 16 : isRow && bytes > 8;
-  const room = hasLoop || (widest >= 16 && loads.length > 1) ? 16 : 32;
+  const storesWide = (each: Statement): boolean =>
+    each.kind === 'store' && each.place.root.space === 'buffer' && layoutOf(each.place.type).size >= 16;
+  const movesMore = loads.length > 1 || someStatement(body, storesWide);
+  const room = someStatement(body, isLoop) || (widest >= 16 && movesMore) ? 16 : 32;
   return largestThatFits(hasEnough ? [2] : [TILE_SIDE, 2], widest, room);
 }
 
@@ -245,7 +248,7 @@ function tileOf(kernel: Kernel, body: Block): Triple {
   if (reused.length === 0 && axes.length === 1 && walksRows(kernel, body)) return [1, 1, 1];
 
   const sharesLoads = reused.length > 0 || isRepeatedAlong(axes[0], loads);
-  let side = sharesLoads ? TILE_SIDE : sideForLoads(own, someStatement(body, isLoop), !declared && axes.length === 1);
+  let side = sharesLoads ? TILE_SIDE : sideForLoads(own, body, !declared && axes.length === 1);
   // A launch is often thin along z.
   const chosen = reused.length > 0 ? reused : axes.slice(axes[0] === 2 && axes.length > 1 ? 1 : 0).slice(0, 1);
   const invocations = declared?.reduce((a, b) => a * b) ?? Infinity;
@@ -270,6 +273,10 @@ export function coarseningOf(kernel: Kernel): Coarsening | undefined {
   const runsApart = (statement: Statement): boolean =>
     (statement.kind === 'if' || statement.kind === 'loop') && dependence.modeOf(statement) === 'apart';
   if (someStatement(body, (statement) => runsApart(statement) && someStatement([statement], isLoop))) return undefined;
+  // A loop that ends at a different time for each thread gains more from batches.
+  const endsApart = (statement: Statement): boolean =>
+    statement.kind === 'loop' && dependence.modeOf(statement) === 'masked';
+  if (!kernel.wholeWorkgroups && someStatement(body, endsApart)) return undefined;
 
   const [x, y, z] = kernel.workgroupSize ?? invocationsOf(kernel);
   return {
@@ -292,5 +299,5 @@ export function groupsAnInvocation(kernel: Kernel, threads: number): number {
 
 function invocationsOf(kernel: Kernel): Triple {
   if (dimensionsOf(kernel) === 1) return [256, 1, 1];
-  return isTransposed(kernel) ? [4, 16, 1] : [32, 4, 1];
+  return isTransposed(kernel) ? [4, 16, 1] : walksRows(kernel) ? [8, 16, 1] : [32, 4, 1];
 }

@@ -42,6 +42,7 @@ export function specialise(kernel: Kernel, described: KernelInterface): Speciali
   const { kernel: proven, launch, values } = overrun.size > 0 ? prove(plain, described, overrun) : attempt;
 
   const required = [...(first?.launch.required ?? []), ...launch.required];
+  if (required.length === 0 && !kernel.parameters.some(({ space }) => space === 'image')) return undefined;
   const isUnfolded: Requirement = [launch.terms.word(LAUNCH_OFFSETS.folded), launch.terms.constant(0)];
   const own: OwnRequirements[] = [];
   return {

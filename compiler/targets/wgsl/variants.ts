@@ -7,7 +7,7 @@ import { hasMergedColumns } from '../../passes/lower/columns/merge.js';
 import { coveredByGroups, type Grouping } from '../../passes/lower/packed/groups.js';
 import { groupSizeOf } from '../../passes/lower/packed/index.js';
 import { batchIterations } from '../../passes/optimise/batch-iterations.js';
-import { checkElementsWithoutBranches } from '../../passes/optimise/branchless-loads.js';
+import { checkChasesWithoutBranches, checkElementsWithoutBranches } from '../../passes/optimise/branchless-loads.js';
 import { coarsenThreads } from '../../passes/optimise/coarsen.js';
 import {
   coarseningOf,
@@ -66,7 +66,10 @@ function shapesOf(kernel: Kernel, optimize: boolean, hasHalves: boolean): Varian
   const usesBoth = optimize && sizes.length > 1 && isLongRunning(kernel);
   const plain = sizes.map((workgroupSize, k): Variant => ({
     suffix: k === 0 ? '.wgsl' : '.compat.wgsl',
-    passes: () => [withSize(workgroupSize), ...(optimize ? [reuseTexels, batchIterations] : [])],
+    passes: () => [
+      withSize(workgroupSize),
+      ...(optimize ? [reuseTexels, batchIterations, checkChasesWithoutBranches] : []),
+    ],
     isFallback: k > 0 && !usesBoth,
     ...(usesBoth && k === 0 && { minThreads: FEW_THREADS }),
     isCoarsened: false,
