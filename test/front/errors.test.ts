@@ -104,6 +104,7 @@ const examples: Example[] = [
   ['TK1301', '', 'export const other = kernel((«x: f32 = 1») => {});'],
   ['TK1301', '', 'export const other = kernel(«{ workgroupSize: 0.5 }», () => {});'],
   ['TK1302', '', 'export const other = «kernel((out: i32[]) => { out[localIndex] = 1; })»;'],
+  ['TK1303', '', 'export const other = tk.shaderFunction(«(x: f32) => x + globalId.x»);'],
 ];
 
 describe('errors', () => {

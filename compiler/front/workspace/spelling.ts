@@ -11,6 +11,7 @@ export const HOST_EXPORTS: readonly string[] = [
     'DeviceOptions',
     'BackendName',
     'Limits',
+    'ImageRegion',
     'PassedOver',
     'Profile',
     'LogLine',
