@@ -125,4 +125,15 @@ export default [
     args: [...values(70), { buffer: i32, length: 5 }],
     expect: { 1: [139, 69, (69 * 5) & 255, 69, 255] },
   },
+  {
+    kernel: kernels.sampleRow,
+    launch: { threads: 1 },
+    args: [
+      ...values(4),
+      { image: 'rgba16float', size: [2, 1], data: [0, 0, 0, 0, 1, 0, 0, 0] },
+      { buffer: f32, length: 4 },
+    ],
+    expect: { 2: [0, 0.25, 0.75, 1] },
+    tolerance: 0.01,
+  },
 ] satisfies Case[];

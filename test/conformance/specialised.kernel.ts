@@ -16,6 +16,7 @@ import {
   type Const,
   type f32,
   type i32,
+  type Texture2D,
   type u32,
 } from 'typekernel';
 
@@ -157,7 +158,7 @@ export const amongOthers = kernel((points: Columns<Point>, config: { window: Con
 });
 
 /** Each of these is longer than an array that grows has room for by default. */
-export const copies = kernel((n: Const<i32>, out: i32[]) => {
+export const copies = kernel((n: Const<i32>, out: Int32Array) => {
   const counts = Array.from({ length: n }, (_, k) => k);
   const bytes = new Uint8Array(n);
   bytes.set(counts.map((k) => k * 5));
@@ -165,4 +166,9 @@ export const copies = kernel((n: Const<i32>, out: i32[]) => {
   const before = counts.slice();
   counts.fill(0);
   out.set([joined.length, joined[n - 2], joined[2 * n - 2], before[n - 1], Math.max(...bytes)]);
+});
+
+export const sampleRow = kernel({ fastMath: true }, (taps: Const<i32>, texture: Texture2D, out: Float32Array) => {
+  const reds = Array.from({ length: taps }, (_, k) => texture.sample(vec2f((k + 0.5) / taps, 0.5)).x);
+  out.set(reds);
 });

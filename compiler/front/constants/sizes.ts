@@ -130,7 +130,7 @@ export function refuseConstLength(cx: Context, value: Value): void {
     'An array whose length is a Const stays where it is made: it cannot be assigned, chosen at run time, ' +
     'or kept in another array or in an object whose fields change.';
   fail(cx, PROBLEMS.notStorable, message, {
-    fix: 'Give it a const of its own, and copy its elements with set, slice or map. For several rows, index one array(rows * n).',
+    fix: 'Give it a const of its own, and copy its elements with a loop, slice or map. For several rows, index one array(rows * n).',
   });
 }
 

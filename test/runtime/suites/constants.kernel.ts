@@ -46,7 +46,7 @@ export const attend = kernel(
     weights.forEach((weight, token) => {
       for (let d = 0; d < headSize; d++) sums[d] += (weight / total) * cache[at(token, d)];
     });
-    out.set(sums, at(0, 0));
+    for (let d = 0; d < headSize; d++) out[at(0, d)] = sums[d];
   },
 );
 
