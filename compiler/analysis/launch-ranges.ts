@@ -1,5 +1,6 @@
 // The ranges of a kernel's integers in terms of what the host knows of a run: its launch, lengths and arguments.
 // A range holds only if its requirements do, which chiefly say that nothing on the way to it wraps.
+import type { Formula } from '../../runtime/constants/format.js';
 import { LAUNCH_OFFSETS, type KernelInterface, type Layout } from '../../runtime/core/format.js';
 import { extend, load, member, read, vectorInput, limitOf } from '../ir/build.js';
 import { cached } from '../ir/collections.js';
@@ -9,7 +10,7 @@ import { isIntegerScalar, type Facts } from './facts.js';
 import { HostTerms, type Requirement, type Term } from './host-terms.js';
 import { allValuesOf, I32_MAX } from './intervals.js';
 import type { Value, Values } from './values.js';
-import { areFixed } from '../ir/formulas.js';
+import { areFixed, hasConstLength } from '../ir/formulas.js';
 
 /** Both ends are included. */
 export interface Range {
@@ -71,7 +72,21 @@ export class LaunchRanges {
         this.bindPoint(values.lengthOf(variable, I32), this.terms.word(parameter.lengthOffset));
       else if (parameter.kind === 'uniform') this.bindUniform([read(variable)], parameter.layout, parameter.offset);
     });
+    for (const variable of kernel.parameters) {
+      const length = typeof variable.formula === 'object' && this.termOf(variable.formula, kernel);
+      if (length) this.bindPoint(values.of(read(variable)), length);
+    }
     this.bindLaunch(kernel);
+  }
+
+  /** A sum or product of `Const`s, whose typical value then goes with theirs. */
+  private termOf(formula: Formula, kernel: Kernel): Term | undefined {
+    if (typeof formula === 'number') return this.terms.constant(formula);
+    if (typeof formula === 'string')
+      return this.known.get(this.values.of(read(kernel.parameters.find(({ name }) => name === formula)!)))?.low;
+    const name = ({ '+': 'plus', '-': 'minus', '*': 'times' } as const)[formula[0] as '+'];
+    const [a, b] = [this.termOf(formula[1], kernel), this.termOf(formula[2], kernel)];
+    return name && a && b && this.terms.apply(name, a, b);
   }
 
   /** Whether the index is in range, in every launch that meets what is `required` afterwards. */
@@ -82,6 +97,8 @@ export class LaunchRanges {
     if (!isNear(range.low) || !isNear(range.high)) return false;
     if (range.low.typical < 0) this.overrun.add(buffer);
     const inside: Requirement[] = [this.atLeast(range, 0), [this.terms.apply('plus', range.high, 1), length.low]];
+    // A `Const` is the same in every run, so a proof that fails for it would cost all the others too.
+    if (hasConstLength(buffer.type) && !inside.every(holdsTypically)) return false;
     for (const requirement of inside) this.ofIndices.add(requirement);
     return this.require([...range.requires, ...inside]);
   }

@@ -174,6 +174,8 @@ export type Statement = { readonly span: Span } & (
       readonly mostIterations?: number;
       /** For the cost model alone: the iterations that it has with typical values of `Const`s. Infinity is many. */
       readonly typicalCount?: number;
+      /** With those values it would be written out, so the runtime does that once it has the real ones. */
+      readonly unrollsLater?: boolean;
     }
   /** A scope that `break` can leave: a switch, a labelled statement or an inlined helper. */
   | { readonly kind: 'block'; readonly label: Label; readonly body: Block }

@@ -44,7 +44,10 @@ export function generalKernel(template: CompiledKernel): GeneralKernel {
       scalar: (layout as { scalar: ScalarKind }).scalar,
       bits: bits[k],
     }));
-    const values = new Map(parameters.map(({ name }) => [name, Number(written.get(name))]));
+    // As the shader has them: -1 is the largest u32. No formula names a float.
+    const values = new Map(
+      definitions.map(({ scalar, bits }, k) => [parameters[k].name, scalar === 'u32' ? bits >>> 0 : bits]),
+    );
     const size: Evaluate = (formula) => evaluate(formula, values);
     for (const { what, formula, most, ...at } of limits) {
       const value = size(formula);

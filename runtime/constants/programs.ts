@@ -1,9 +1,10 @@
-// Each backend's program for given values of the constants. A shader only gains lines that define them.
+// Each backend's program for given values of the constants. A shader gains lines that define them.
 import type { CompiledKernel, ScalarKind, ShaderVariant, Triple, WgslProgram } from '../core/format.js';
 import type { CpuProgram } from '../cpu/program.js';
 import type { Phase, Webgl2Program } from '../webgl2/program.js';
 import type { Evaluate } from './format.js';
 import { isI32 } from './formula.js';
+import { unrollMarked } from './unroll.js';
 
 export interface Definition {
   readonly symbol: string;
@@ -31,7 +32,7 @@ function wgslFor(program: WgslProgram, size: Evaluate, lines?: string): WgslProg
     // A coarsened variant divides the workgroup, which not every size allows.
     if (!workgroupSize.every(isI32) || !size(variant.when ?? 1)) return [];
     const [code, specialised, shifted] = [variant.code, variant.specialised, variant.shifted].map(
-      (text) => text && lines && text + lines,
+      (text) => text && lines && unrollMarked(text, size) + lines,
     );
     const threadsPerWorkgroup = sidesOf(variant.threadsPerWorkgroup, size);
     return [{ ...variant, code: code!, specialised, shifted, workgroupSize, threadsPerWorkgroup }];

@@ -103,7 +103,16 @@ const amongOthers = (window: number): Case => ({
   expect: { 0: [5, 2500].map((x) => ({ x, y: 10 + sum(window + 1, (k) => 2 * (x + k) + 1) })) },
 });
 
+const outerProducts = (n: number, stop: number): Case => ({
+  kernel: kernels.outerProducts,
+  launch: { threads: 1 },
+  args: [...values(n, stop), { buffer: i32, length: n * n }],
+  expect: { 2: series(n * n, (k) => (k < stop ? (Math.floor(k / n) + 2) * ((k % n) + 2) + Number(k < n - 3) : 0)) },
+});
+
 export default [
+  outerProducts(2, 9),
+  outerProducts(7, 40),
   ...[1, 5, 60].map(attend),
   ...[1, 8, 128].map(treeSum),
   tiledProduct(3, 7),

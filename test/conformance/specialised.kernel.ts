@@ -15,7 +15,7 @@ import {
   type Columns,
   type Const,
   type f32,
-  type i32,
+  i32,
   type Texture2D,
   type u32,
 } from 'typekernel';
@@ -171,4 +171,16 @@ export const copies = kernel((n: Const<i32>, out: Int32Array) => {
 export const sampleRow = kernel({ fastMath: true }, (taps: Const<i32>, texture: Texture2D, out: Float32Array) => {
   const reds = Array.from({ length: taps }, (_, k) => texture.sample(vec2f((k + 0.5) / taps, 0.5)).x);
   out.set(reds);
+});
+
+/** Loops in loops, of which some run for no iterations, and one ends the thread. */
+export const outerProducts = kernel((n: Const<u32>, stop: i32, out: i32[]) => {
+  const [row, cells] = [array<i32>(n), array<i32>(n * n)];
+  for (let k: u32 = 0; k < n; k++) row[k] = k + 2;
+  for (let y = 0; y <= i32(n) - 1; y++) for (let x = 0; x < n; x++) cells[y * n + x] = row[y] * row[x];
+  for (let k = 0; k < i32(n) - 3; k++) cells[k]++;
+  for (let k = 0; k < cells.length; k++) {
+    if (k === stop) return;
+    out[k] = cells[k];
+  }
 });

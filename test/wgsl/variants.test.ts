@@ -1,12 +1,13 @@
 // A software GPU runs only a kernel's plainest variant, so these tests choose the others themselves.
-import { afterAll, describe, expect, test } from 'vitest';
-import type { CompiledKernel, ShaderVariant, Triple } from '../../runtime/core/format.js';
-import { i32, u32, u8 } from '../../runtime/index.js';
+import { afterAll, describe, expect, test, vi } from 'vitest';
+import type { CompiledKernel, ShaderVariant, Triple, WgslProgram } from '../../runtime/core/format.js';
+import { specialise, i32, u32, u8 } from '../../runtime/index.js';
 import { loadCases } from '../conformance/all-cases.js';
 import { runCase } from '../conformance/case.js';
 import { addsUnequalLengths, leavesEarly, Mote } from '../conformance/elements.kernel.js';
 import { mapBytes } from '../conformance/narrow.kernel.js';
 import { strides } from '../conformance/usual-runs.kernel.js';
+import { treeSum } from '../conformance/specialised.kernel.js';
 import { findBackend } from '../support/backends.js';
 import { compileSource } from '../support/compile.js';
 
@@ -40,6 +41,15 @@ describe.skipIf(!gpu)('variants', () => {
     if (cases.some(({ id }) => id.startsWith('specialised/'))) expect(coarsened).toContain('treeSum(size = 128)');
     // It would leave too few invocations.
     expect(coarsened).not.toContain('treeSum(size = 8)');
+  });
+
+  test("a tree sum over a Const's worth of shared memory gets the shader without checks", async () => {
+    const { wgsl } = (specialise(treeSum, { size: 16 }) as unknown as CompiledKernel).programs;
+    const isUsual = vi.spyOn(wgsl as Required<WgslProgram>, 'isUsual');
+    const sums = gpu.buffer(i32, 2);
+    gpu.run(treeSum, { workgroups: 2 }, 16, gpu.buffer(i32, new Int32Array(32).fill(3)), sums);
+    expect([...(await sums.read())]).toEqual([48, 48]);
+    expect(isUsual).toHaveLastReturnedWith(true);
   });
 
   test('large launches of bytes start anywhere in a word', async () => {

@@ -44,7 +44,8 @@ export function batchIterations(kernel: Kernel, isCoarsened = false): Kernel {
       const before = block[k - 1];
       const isSetBefore = before?.kind === 'var' && before.variable === counting.counter;
       const first = isSetBefore && before.value.kind === 'literal' ? before.value : undefined;
-      const isKnown = first !== undefined && counting.bound.kind === 'literal' && isLiteral(counting.step, 1);
+      const hasKnownEnds = statement.typicalCount !== undefined || (!!first && counting.bound.kind === 'literal');
+      const isKnown = hasKnownEnds && isLiteral(counting.step, 1);
       const size = batchSize(counting, isKnown, isCoarsened);
       return size === 1 ? statement : inBatches(statement, counting, { size, first, keepsCondition: isEither });
     });

@@ -161,7 +161,7 @@ const isTransposed = (kernel: Kernel): boolean =>
 const walksRows = (kernel: Kernel, body = kernel.body): boolean =>
   scatteredAccesses(
     { ...kernel, body },
-    body.filter((statement) => someStatement([statement], isLoop)),
+    body.filter((statement) => someStatement([statement], (each) => each.kind === 'loop' && !each.unrollsLater)),
   ).length > 0;
 
 /** The sizes to compile for, best first. */

@@ -10,6 +10,7 @@ import { blocksOf } from '../../ir/walk.js';
 import type { Pass } from '../run.js';
 import { foldConstants } from './fold.js';
 import { countingOf, iterationsOf } from './loops.js';
+import { indexesRegisters } from './unroll.js';
 
 /** For each loop whose count is a constant: the count, or Infinity if it is long. */
 function countsIn(block: Block, counts = new Map<Label, number>()): Map<Label, number> {
@@ -37,10 +38,11 @@ export const assumeValues = (values: ReadonlyMap<string, number>): Pass =>
     const [known, typical] = [kernel.body, foldConstants({ ...kernel, body: withLiterals }).body].map((body) =>
       countsIn(body),
     );
-    const body = rewriteStatements(kernel.body, (loop) =>
-      loop.kind === 'loop' && typical.has(loop.label) && !known.has(loop.label)
-        ? { ...loop, typicalCount: typical.get(loop.label) }
-        : loop,
-    );
+    const body = rewriteStatements(kernel.body, (loop) => {
+      if (loop.kind !== 'loop' || !typical.has(loop.label) || known.has(loop.label)) return loop;
+      const [typicalCount, counter] = [typical.get(loop.label), countingOf(loop)?.counter];
+      const unrollsLater = typicalCount !== Infinity && !!counter && indexesRegisters(counter, loop.body);
+      return { ...loop, typicalCount, unrollsLater };
+    });
     return { ...kernel, body, typicalValues: values };
   };

@@ -72,7 +72,7 @@ export function unrollWithin(
   return rewriteBodies(kernel, unrollIn);
 }
 
-function indexesRegisters(counter: Variable, body: Block): boolean {
+export function indexesRegisters(counter: Variable, body: Block): boolean {
   const derived = new Set([counter]);
   const isDerived = (root: Expr): boolean =>
     someExpr(root, (expr) => expr.kind === 'load' && derived.has(expr.place.root));

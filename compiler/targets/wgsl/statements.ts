@@ -1,3 +1,4 @@
+import { countToUnroll } from './constants.js';
 import { accessesOf } from '../../analysis/access.js';
 import { isComparison } from '../../ir/build.js';
 import { samePlace } from '../../ir/equal.js';
@@ -41,8 +42,10 @@ export class StatementPrinter {
         this.simple(continuing[0]),
       ];
       const lines = braced(`for (${head.join('; ')})`, this.block(body));
-      if (counter?.kind === 'var') expressions.names.release(counter.variable);
-      return lines;
+      if (counter?.kind !== 'var') return lines;
+      const [count, name] = [countToUnroll(loop, counter), expressions.name(counter.variable)];
+      expressions.names.release(counter.variable);
+      return count ? [`${lines[0]} // unroll ${count}`, ...lines.slice(1, -1), `} // end ${name}`] : lines;
     }
     if (continuing.length === 0 && !breakIf)
       return braced(condition ? `while (${expressions.text(condition)})` : 'loop', this.block(body));
