@@ -24,6 +24,11 @@ test.each([
     'TK1207',
     'const v = vec3f(), a = array<vec3f>(3); for (let k = 0; k < 3; k++) a[k] = v; a[0].x = 1; f[0] = a[1].x;',
   ],
+  [
+    'TK1207',
+    'const v = vec3f(f[0]); let r = new R(v); if (s[0]) r = new S(vec3f()); nudge(r.at); f[0] = v.x;',
+    'class R { constructor(public at: vec3f) {} } class S extends R { n = 1; } function nudge(v: vec3f) { v.x++; }',
+  ],
 ])('%s: %s', async (code, body, before = '') => {
   expect((await diagnosticsOf(source(body, before))).map((report) => report.code)).toEqual([code]);
 });

@@ -5,10 +5,10 @@ import { diagnostic, type Problem } from '../../diagnostics/diagnostic.js';
 import { extend, literal, placeOf } from '../../ir/build.js';
 import { cachedIn } from '../../ir/collections.js';
 import { samePlace, sameStep } from '../../ir/equal.js';
-import type { Block, Expr, Place, Statement } from '../../ir/nodes.js';
+import type { Block, Expr, Place, Statement, Step } from '../../ir/nodes.js';
 import { mapIndices } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
-import { I32, sameType } from '../../ir/types.js';
+import { memberType, I32, sameType, type Type } from '../../ir/types.js';
 import { collect, indicesOf } from '../../ir/walk.js';
 import { NeedsInlining, spanOf, type Context } from '../lowering/context.js';
 import { isImmutable, partsOf, type ListValue, type RecordValue, type Value } from '../values/values.js';
@@ -17,6 +17,8 @@ import { aliasOf, mayOverlap, overwrites, type Alias } from './places.js';
 import { PROBLEMS } from './problems.js';
 import { PROBLEMS as CLASS_PROBLEMS } from '../classes/problems.js';
 import { containsClass, holdsInstances } from '../classes/values.js';
+import { isTagged } from '../unions/objects.js';
+import { isUnion } from '../unions/shapes.js';
 import { followWrites } from '../components/homes.js';
 import { PROBLEMS as COMPONENT_PROBLEMS } from '../components/problems.js';
 import { vectorCopies } from '../components/sharing.js';
@@ -121,6 +123,20 @@ const holds = (outer: Place, inner: Place): boolean =>
   outer.path.length <= inner.path.length &&
   outer.path.every((step, k) => sameStep(step, inner.path[k]));
 
+/** The way to a part in a copy of another type, such as one with wider numbers or a class's tag, as far as it is known. */
+function samePartOf(copy: Type, original: Type, path: readonly Step[]): readonly Step[] {
+  const [step, ...rest] = path;
+  if (!step || sameType(copy, original)) return path;
+  if (step.kind === 'index')
+    return copy.kind === original.kind ? [step, ...samePartOf(memberType(copy), memberType(original), rest)] : [];
+  if (copy.kind !== 'struct' || original.kind !== 'struct' || [copy, original].some(isTagged) || isUnion(copy)) return [];
+  const { name, type } = original.fields[step.field];
+  const field = isUnion(original) ? -1 : copy.fields.findIndex((each) => each.name === name);
+  if (field >= 0) return [{ kind: 'field', field }, ...samePartOf(copy.fields[field].type, type, rest)];
+  // The original may be a wrapper around the object.
+  return samePartOf(copy, type, rest);
+}
+
 export function checkCopies(cx: Context, body: Block): void {
   const { aliases, warnings, diagnostics } = cx.attempt;
   const copies = new Map(cx.attempt.copies);
@@ -183,7 +199,7 @@ export function checkCopies(cx: Context, body: Block): void {
         }
         if (to.root.space === 'value' && copy.isReadOnly && cx.attempt.subject === 'function')
           throw new NeedsInlining();
-        const inside = sameType(from.type, to.type) ? place.path.slice(from.path.length) : [];
+        const inside = samePartOf(to.type, from.type, place.path.slice(from.path.length));
         const other = { ...to, path: [...to.path, ...inside] };
         reached.push([other, copied, copy]);
         if (!copied) continue;
