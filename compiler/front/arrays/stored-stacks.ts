@@ -9,7 +9,7 @@ import { fail, spanOf, type Context } from '../lowering/context.js';
 import { capture, emit, emitLet, nameFor, newVariable } from '../lowering/emit.js';
 import { declareLocal, store } from '../names/locals.js';
 import { PROBLEMS } from '../problems.js';
-import { pinIndices } from '../references/places.js';
+import { snapshotIndices } from '../references/places.js';
 import { coerce } from '../types/coerce.js';
 import { isTuple, memberShape } from '../types/shapes.js';
 import { itemsOf, memberAt, stepInto } from '../values/members.js';
@@ -36,7 +36,7 @@ export function opened(cx: Context, value: Value): Value {
   if (!('shape' in value) || !isStackType(value.shape.type)) return value;
   const whole: ReferenceValue =
     value.kind === 'reference'
-      ? pinIndices(cx, value)
+      ? snapshotIndices(cx, value)
       : { kind: 'reference', place: placeOf(emitLet(cx, 'items', value.expr)), shape: value.shape, readOnly: 'table' };
   const [{ place: length }, items] = [0, 1].map((field) => memberAt(cx, whole, field) as ReferenceValue);
   const contents = contentsOfShape(whole.shape) as Contents;

@@ -47,6 +47,6 @@ export function resizingTarget(cx: Context, items: Value, given: Value): Target 
       else callLibrary(cx, 'reach', [array, runtime(convert(indexOf(cx, key), 'i32'))]);
       store(cx, elementOf(cx, array, key) as ReferenceValue, value);
     },
-    pin() {},
+    snapshotIndices() {},
   };
 }

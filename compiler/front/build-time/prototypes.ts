@@ -101,6 +101,6 @@ export function prototypeTarget(cx: Context, object: Value, key: Value): Target 
         fail(cx, PROBLEMS.moduleState, 'A prototype lives outside the kernel, so the kernel cannot change it.');
       holder[name] = value.value;
     },
-    pin: () => undefined,
+    snapshotIndices: () => undefined,
   };
 }

@@ -106,6 +106,6 @@ export function taggedTarget(
   return {
     read: () => dispatch(cx, tagged, (here, option) => targetIn(here, option).read()),
     write: (value) => void dispatch(cx, tagged, (here, option) => (targetIn(here, option).write(value), UNDEFINED)),
-    pin: () => undefined,
+    snapshotIndices: () => undefined,
   };
 }

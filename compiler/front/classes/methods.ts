@@ -183,7 +183,7 @@ function accessorTarget(cx: Context, object: Value, key: string, accessor: Acces
   return {
     read: () => settle(valueOfMember(cx, self, accessor)),
     write: (value) => void callValue(cx, boundIfNeeded(cx, set, self), [value]),
-    pin: () => undefined,
+    snapshotIndices: () => undefined,
   };
 }
 
@@ -204,7 +204,7 @@ export function memberTarget(cx: Context, node: ts.AccessExpression, given: Valu
       noteFieldUse(cx, object, key, value);
       writeField(cx, object, key, value);
     },
-    pin: () => undefined,
+    snapshotIndices: () => undefined,
   };
 }
 

@@ -65,15 +65,15 @@ export function storeWholeVectors(body: Block): Block {
     if (!place || !step || step.kind !== 'index') return statement;
     const { span } = statement;
     const lets: Statement[] = [];
-    const named = (name: string, value: Expr): Expr => {
+    const temporary = (name: string, value: Expr): Expr => {
       if (value.kind === 'literal' || (value.kind === 'load' && value.place.path.length === 0)) return value;
       const variable: Variable = { name, type: value.type, space: 'value', span };
       lets.push({ kind: 'let', variable, value, span });
       return read(variable);
     };
-    const index = named('axis', step.index);
-    const value = index.kind === 'literal' ? statement.value : named('component', statement.value);
-    const old = named('vector', load(place));
+    const index = temporary('axis', step.index);
+    const value = index.kind === 'literal' ? statement.value : temporary('component', statement.value);
+    const old = temporary('vector', load(place));
     const parts = Array.from({ length: (place.type as VectorType).size }, (_, k) => {
       if (index.kind === 'literal') return index.value === k ? value : swizzle(old, [k]);
       return select(binary('==', index, literal(scalarOf(index.type), k)), value, swizzle(old, [k]));

@@ -112,9 +112,9 @@ export function snapshot(cx: Context, value: Value, name = 'held'): Value {
 
 /** Puts a value into a `let`. */
 export function bindToName(cx: Context, value: RuntimeValue, name: string, mayReuse = true): RuntimeValue {
-  const holdNumber = (part: Numeric): Numeric => snapshot(cx, part, name) as Numeric;
-  const quotient = value.quotient && ([holdNumber(value.quotient[0]), holdNumber(value.quotient[1])] as const);
-  const exact = value.exact && holdNumber(value.exact);
+  const snapshotNumber = (part: Numeric): Numeric => snapshot(cx, part, name) as Numeric;
+  const quotient = value.quotient && ([snapshotNumber(value.quotient[0]), snapshotNumber(value.quotient[1])] as const);
+  const exact = value.exact && snapshotNumber(value.exact);
   const { expr } = value;
   const hasName =
     mayReuse && expr.kind === 'load' && isLeaf(expr) && isUnchanging(expr) && expr.place.root.name === name;

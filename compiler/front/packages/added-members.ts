@@ -36,7 +36,7 @@ export function addedMember(cx: Context, object: Value, name: Value): Target | u
   const target = (write: Target['write'], old = UNDEFINED as Value): Target => ({
     read: () => old,
     write,
-    pin: () => undefined,
+    snapshotIndices: () => undefined,
   });
   if (object.kind === 'function')
     return target((value) => giveProperty(cx, object, key, value), propertyOfFunction(object, key));

@@ -27,7 +27,7 @@ export function heldBy(value: Value): Value {
 const fieldTarget = (cx: Context, instance: InstanceValue, key: string): Target => ({
   read: () => settle(readField(instance, key) ?? UNDEFINED),
   write: (value) => writeField(cx, instance, key, value),
-  pin: () => undefined,
+  snapshotIndices: () => undefined,
 });
 
 export function heldTarget(cx: Context, holder: Value | undefined): Target | undefined {

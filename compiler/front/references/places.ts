@@ -20,14 +20,14 @@ export interface AliasedPlace extends Place {
 
 export const aliasOf = (place: AliasedPlace): Alias | undefined => place.via;
 
-export const pinIndices = (cx: Context, reference: ReferenceValue): ReferenceValue => ({
+export const snapshotIndices = (cx: Context, reference: ReferenceValue): ReferenceValue => ({
   ...reference,
   place: mapIndices(reference.place, (index) => snapshotExpr(cx, index, 'index')),
 });
 
 /** Fixes the place that a reference names, and marks the spot for `resolveAliases`. */
 export function bindReference(cx: Context, reference: ReferenceValue, name: string): ReferenceValue {
-  const bound = pinIndices(cx, reference);
+  const bound = snapshotIndices(cx, reference);
   const { place } = bound;
   const isWholeTile = place.root.space === 'shared' && place.path.length === 0;
   if (

@@ -11,7 +11,7 @@ import { addedMember } from '../packages/added-members.js';
 import { heldTarget } from '../packages/rebinding.js';
 import { makeScratch, outerTarget } from '../packages/scratch.js';
 import { PROBLEMS } from '../problems.js';
-import { aliasOf, bindReference, pinIndices, type AliasedPlace } from '../references/places.js';
+import { aliasOf, bindReference, snapshotIndices, type AliasedPlace } from '../references/places.js';
 import { constant, isNumeric, settle, type ReferenceValue, type Value } from '../values/values.js';
 import { goesOn, runEither } from './conditions.js';
 import { evaluate } from './expressions.js';
@@ -32,9 +32,9 @@ export interface Target {
   read(): Value;
   write(value: Value): void;
   /** Fixes its indices, so that later effects cannot move it. */
-  pin(): void;
+  snapshotIndices(): void;
   /** Also fixes the object that it is a member of, which later effects might replace. */
-  pinObject?(): void;
+  snapshotObject?(): void;
 }
 
 export function evaluateTarget(outer: Context, written: ts.Expression): Target {
@@ -98,8 +98,8 @@ function placeTarget(cx: Context, initial: ReferenceValue, object?: Value): Targ
   return {
     read: () => settle(reference),
     write: (value) => store(cx, reference, value),
-    pin: () => void (reference = pinIndices(cx, reference)),
-    pinObject() {
+    snapshotIndices: () => void (reference = snapshotIndices(cx, reference)),
+    snapshotObject() {
       if (object?.kind !== 'reference') return;
       const path = reference.place.path.slice(0, object.place.path.length);
       const { place } = bindReference(cx, { ...object, place: { ...object.place, path } }, object.place.root.name);
@@ -112,8 +112,8 @@ function placeTarget(cx: Context, initial: ReferenceValue, object?: Value): Targ
 /** Evaluates a right side, and keeps the target and its old value from that side's effects. */
 function rightSide(cx: Context, target: Target, old: Value, node: ts.Expression): Value[] {
   return inOrder(cx, [() => old, () => evaluate(cx, node)], (value) => {
-    target.pin();
-    target.pinObject?.();
+    target.snapshotIndices();
+    target.snapshotObject?.();
     return snapshot(cx, value, 'before');
   });
 }
@@ -126,7 +126,7 @@ export function evaluateAssignment(cx: Context, node: ts.BinaryExpression, isUse
     return value;
   }
   const target = evaluateTarget(cx, node.left);
-  if (operator !== '') target.pin();
+  if (operator !== '') target.snapshotIndices();
   if (operator === '&&' || operator === '||' || operator === '??') {
     runEither(cx, goesOn(cx, operator, target.read()), () =>
       target.write(rightSide(cx, target, constant(0), node.right)[1]),
@@ -150,7 +150,7 @@ export function evaluateStep(
   isUsed: boolean,
 ): Value {
   const target = evaluateTarget(cx, node.operand);
-  target.pin();
+  target.snapshotIndices();
   const givesOld = isUsed && ts.isPostfixUnaryExpression(node);
   const old = givesOld ? snapshot(cx, target.read(), 'before') : target.read();
   const operator = node.operator === ts.SyntaxKind.PlusPlusToken ? '+' : '-';

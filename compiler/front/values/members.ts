@@ -19,7 +19,7 @@ import { indexOf } from '../numbers/conversions.js';
 import { propertyOfFunction } from '../packages/added-members.js';
 import { isJavaScript } from '../packages/module.js';
 import { PROBLEMS } from '../problems.js';
-import { pinIndices } from '../references/places.js';
+import { snapshotIndices } from '../references/places.js';
 import {
   isTuple,
   join,
@@ -307,7 +307,7 @@ export function tableOf(cx: Context, list: ListValue): ReferenceValue {
 
 /** The value in a form whose members can be taken one after another at no extra cost. */
 export function splittable(cx: Context, value: Value): Value {
-  if (value.kind === 'reference') return pinIndices(cx, value);
+  if (value.kind === 'reference') return snapshotIndices(cx, value);
   return value.kind === 'runtime' && value.expr.kind !== 'construct'
     ? { ...value, expr: temporary(cx, value.expr, 'whole') }
     : value;
