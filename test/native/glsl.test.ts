@@ -21,10 +21,10 @@ describe('refusals', () => {
   test('ES 3.10 cannot store to one or two narrow channels, and no GLSL to sRGB', async () => {
     const doubling = (format: string) =>
       `(\n image: Image2D<'${format}'>) => {\n image.store(globalId.xy, image.load(globalId.xy).mul(2)); }`;
-    expect(await refusalsOf(doubling('rg16float'), 'glsl310es')).toEqual([{ code: 'TK3104', line: 3 }]);
+    expect(await refusalsOf(doubling('rg16float'), 'glsl310es')).toEqual([{ code: 'TK3104', line: 4 }]);
     expect(await refusalsOf(doubling('rgba8unorm'), 'glsl310es')).toEqual([]);
     expect(await refusalsOf(doubling('rg16float'), 'glsl430')).toEqual([]);
-    expect(await refusalsOf(doubling('rgba8unorm-srgb'), 'glsl430')).toEqual([{ code: 'TK3104', line: 3 }]);
+    expect(await refusalsOf(doubling('rgba8unorm-srgb'), 'glsl430')).toEqual([{ code: 'TK3104', line: 4 }]);
   });
 });
 
