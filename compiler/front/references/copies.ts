@@ -129,7 +129,8 @@ function samePartOf(copy: Type, original: Type, path: readonly Step[]): readonly
   if (!step || sameType(copy, original)) return path;
   if (step.kind === 'index')
     return copy.kind === original.kind ? [step, ...samePartOf(memberType(copy), memberType(original), rest)] : [];
-  if (copy.kind !== 'struct' || original.kind !== 'struct' || [copy, original].some(isTagged) || isUnion(copy)) return [];
+  if (copy.kind !== 'struct' || original.kind !== 'struct' || [copy, original].some(isTagged) || isUnion(copy))
+    return [];
   const { name, type } = original.fields[step.field];
   const field = isUnion(original) ? -1 : copy.fields.findIndex((each) => each.name === name);
   if (field >= 0) return [{ kind: 'field', field }, ...samePartOf(copy.fields[field].type, type, rest)];

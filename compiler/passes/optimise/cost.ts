@@ -13,6 +13,7 @@ import {
   expressionsOf,
   isLoop,
   operandsOf,
+  collect,
   someExpr,
   someStatement,
   walkExpr,
@@ -42,6 +43,8 @@ const MOST_WORK_AN_ACCESS = 200;
 const LARGEST_COARSENED = 700;
 /** Of a thread's local arrays, which must stay in registers. */
 const MOST_LOCAL_BYTES = 64;
+/** Each store's value waits in an array. With many more, SwiftShader runs out of memory over the coarsened shader. */
+const MOST_STORES = 12;
 const MOST_ATOMICS = 4;
 const FEWEST_REPEATED_LOADS = 12;
 /** A tile's threads along an axis. */
@@ -264,6 +267,11 @@ export const isSerial = ({ workgroupSize }: Kernel): boolean => workgroupSize?.e
 /** How to coarsen the kernel for a large launch, if that pays. */
 export function coarseningOf(kernel: Kernel): Coarsening | undefined {
   if (isSerial(kernel) || inlinedSize(kernel.body) > LARGEST_COARSENED || !waitsForLoads(kernel)) return undefined;
+  if (
+    collect(kernel.body, (each) => each.kind === 'store' && each.place.root.space === 'buffer' && each).size >
+    MOST_STORES
+  )
+    return undefined;
   const body = structuredBody(kernel);
   const tile = tileOf(kernel, body);
   const dependence = new ThreadDependence(body, axesOfTile(tile));
