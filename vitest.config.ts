@@ -13,6 +13,7 @@ const { chosenTargets } = await tsImport('./scripts/targets.ts', import.meta.url
 const TOOLCHAINS = [
   'test/package/{install,bundlers,vite-dev,commands,cli,warnings,image-use}.test.ts',
   'test/wgpu/*.test.ts',
+  'test/gallery/pages.test.ts',
 ];
 
 export default defineConfig(({ mode }) => ({

@@ -80,7 +80,7 @@ export interface Backend<Memory = unknown, Texture = unknown> {
   /** Runs `work`, whose dispatches, copies and clears go into the caller's encoder. */
   record?(encoder: GPUCommandEncoder, work: () => void): void;
 
-  /** Set by images/load.ts. */
+  /** @internal Set by images/load.ts. */
   images(): Images;
 
   /** Resolves, with the reason, when the device is lost. Stays pending otherwise. */

@@ -19,9 +19,10 @@ const packByte = (view: DataView, offset: number, value: number): void => view.s
 const packShort = (view: DataView, offset: number, value: number): void =>
   view.setUint16(offset, integer(16, value), true);
 
+/** @internal */
 type Range = ByteRange<Memory>;
 
-/** Each does the work, and says so, if a range starts or ends inside a word. Without `from`, `copy` clears. */
+/** @internal Each does the work, and says so, if a range starts or ends inside a word. Without `from`, `copy` clears. */
 export interface Unaligned {
   copy(backend: WebGpuBackend, to: Range, from?: Range): boolean;
   write(backend: WebGpuBackend, to: Range, bytes: Uint8Array): boolean;
