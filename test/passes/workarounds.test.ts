@@ -16,6 +16,8 @@ import { unfuseRangeTests } from '../../compiler/passes/workarounds/range-tests.
 import { zeroInLoops } from '../../compiler/passes/workarounds/large-zeros.js';
 import { boundTanh } from '../../compiler/passes/workarounds/tanh-overflow.js';
 import { returnAfterLoops } from '../../compiler/passes/workarounds/final-return.js';
+import { unpackHalvesInFunction } from '../../compiler/passes/workarounds/unpacked-halves.js';
+import { rewriteKernelExpressions } from '../../compiler/ir/rewrite.js';
 import { beforeAndAfter } from './harness.js';
 
 test('separateComparisons builds an unsigned comparison from signed ones, if it has a signed twin', async () => {
@@ -437,6 +439,27 @@ test('returnAfterLoops ends a function in a return', async () => {
     }
     kernel k(out: i32[]) {
       out[0i32] = odd(out[0i32])
+    }
+    "
+  `);
+});
+
+test('unpackHalvesInFunction gives the halves full precision', async () => {
+  const source = '(out: f32[], word: u32) => { out[0] = unpack2x16float(word).x * 4097; }';
+  // As the loads of packed halves are.
+  const asNative = (kernel: any) =>
+    rewriteKernelExpressions(kernel, (expr) => (expr.kind === 'builtin' ? { ...expr, name: 'loadHalves' } : expr));
+  expect(await beforeAndAfter(unpackHalvesInFunction, source, { after: [asNative] })).toMatchInlineSnapshot(`
+    "
+    kernel k(out: f32[], word: u32) {
+      out[0i32] = (@loadHalves(word).x * 4097f32)
+    }
+    ⇩
+    function halves_u32(a: u32) {
+      return @loadHalves(a)
+    }
+    kernel k(out: f32[], word: u32) {
+      out[0i32] = (halves_u32(word).x * 4097f32)
     }
     "
   `);

@@ -15,6 +15,7 @@ import { mergeNestedBranches } from '../../passes/optimise/merge-branches.js';
 import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
 import { boundTanh } from '../../passes/workarounds/tanh-overflow.js';
 import { returnAfterLoops } from '../../passes/workarounds/final-return.js';
+import { unpackHalvesInFunction } from '../../passes/workarounds/unpacked-halves.js';
 import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise/index.js';
@@ -63,6 +64,7 @@ const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoars
   awaitZeroedMemory,
   expandBuiltins('wgsl'),
   boundTanh,
+  unpackHalvesInFunction,
   ...(isCoarsened ? [unrollForDriver] : []),
   protectNegatedExtremes,
   isSpecialised ? addUnfoldedPrologue : addLaunchPrologue,
