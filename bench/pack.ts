@@ -1,4 +1,4 @@
-// Bundles the benchmarks into one file, which needs only Node and the `webgpu` package: pack.ts OUT_FILE [ENTRY_FILE]
+// Bundles the benchmarks into one file, which needs only Node, `webgpu` and `koffi`: pack.ts OUT_FILE [ENTRY_FILE]
 import { build } from 'esbuild';
 import typekernel from '../compiler/tools/bundlers/esbuild.js';
 import { sourceAliases } from '../scripts/source-aliases.js';
@@ -11,9 +11,9 @@ await build({
   bundle: true,
   platform: 'node',
   format: 'esm',
-  external: ['webgpu'],
+  external: ['webgpu', 'koffi'],
   alias: sourceAliases,
-  plugins: [typekernel({ targets: ['wgsl'] })],
+  plugins: [typekernel({ targets: [entry.includes('webgl2') ? 'webgl2' : 'wgsl'] })],
   // TensorFlow.js calls `require`.
   banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
 });

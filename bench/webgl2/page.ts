@@ -1,36 +1,64 @@
-import { byHand } from './by-hand.js';
-import { ours } from './ours.js';
-import { check, initialParticles, type Contender, type Start, type WorkName } from './work.js';
+// The part that runs beside the contexts: in a page, or in Node on the driver's own OpenGL ES.
+import { blur } from './blur.js';
+import { particles } from './particles.js';
+import { stencil } from './stencil.js';
+import type { Contender, Start, Work } from './work.js';
 
+export const WORKS: Record<string, Work<any>> = { fall: particles('fall'), curl: particles('curl'), stencil, blur };
 const CHECKED_STEPS = 3;
-const contenders = new Map<string, Contender>();
 
-export function renderer(): string {
-  const gl = document.createElement('canvas').getContext('webgl2')!;
-  return gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info')!.UNMASKED_RENDERER_WEBGL);
+async function idle(gl: WebGL2RenderingContext): Promise<void> {
+  const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0)!;
+  gl.flush();
+  // A page's fences change only between tasks.
+  while (gl.clientWaitSync(fence, 0, 0) === gl.TIMEOUT_EXPIRED)
+    await new Promise(globalThis.setImmediate ?? setTimeout);
+  gl.deleteSync(fence);
 }
 
-/** Starts and checks each version that can do the work, and gives their names. */
-export async function start(work: WorkName, peers: Record<string, Start>): Promise<string[]> {
-  const starts = { 'by hand': byHand, typekernel: ours(false), 'typekernel, drawn from': ours(true), ...peers };
-  const initial = initialParticles();
-  contenders.clear();
-  for (const [name, begin] of Object.entries(starts)) {
-    const contender = await begin(work, initial);
-    if (!contender) continue;
-    for (let frame = 0; frame < CHECKED_STEPS; frame++) contender.step(frame);
-    check(name, work, initial, await contender.read(), CHECKED_STEPS);
-    await contender.finish();
-    contenders.set(name, contender);
-  }
-  return [...contenders.keys()];
+export function createContest(
+  createContext: () => WebGL2RenderingContext,
+  peers: Record<string, Record<string, Start<any>>> = {},
+) {
+  const contenders = new Map<string, Contender<unknown> & { gl: WebGL2RenderingContext }>();
+  let frame = CHECKED_STEPS;
+  return {
+    renderer(): string {
+      const gl = createContext();
+      return gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
+    },
+    /** Starts and checks each version of the work, and gives their names. */
+    async start(workName: string): Promise<string[]> {
+      const work = WORKS[workName];
+      const initial = work.initial();
+      for (const { gl } of contenders.values()) gl.getExtension('WEBGL_lose_context')!.loseContext();
+      contenders.clear();
+      for (const [name, begin] of Object.entries({ ...work.versions, ...peers[workName] })) {
+        const gl = createContext();
+        const contender = await begin(gl, initial);
+        for (let step = 0; step < CHECKED_STEPS; step++) contender.step(step);
+        const results = await contender.read();
+        try {
+          work.check(initial, results, CHECKED_STEPS);
+        } catch (cause) {
+          throw new Error(`${name} is wrong: ${cause}`, { cause });
+        }
+        contenders.set(name, { ...contender, gl });
+      }
+      return [...contenders.keys()];
+    },
+    /** The milliseconds that a step takes, until the GPU has done it and until the call returns. */
+    async time(name: string, steps: number): Promise<[whole: number, call: number]> {
+      const contender = contenders.get(name)!;
+      const finish = contender.finish ?? (() => idle(contender.gl));
+      await finish();
+      const began = performance.now();
+      for (let k = 0; k < steps; k++) contender.step(frame++);
+      const called = performance.now();
+      await finish();
+      return [(performance.now() - began) / steps, (called - began) / steps];
+    },
+  };
 }
 
-/** The milliseconds that a round of steps takes. */
-export async function time(name: string, round: number, steps: number): Promise<number> {
-  const contender = contenders.get(name)!;
-  const began = performance.now();
-  for (let k = 0; k < steps; k++) contender.step(CHECKED_STEPS + steps * round + k);
-  await contender.finish();
-  return performance.now() - began;
-}
+export type Contest = ReturnType<typeof createContest>;

@@ -2,16 +2,10 @@
 import { GPU } from 'gpu.js';
 import { FloatType, Vector3, WebGLRenderer } from 'three';
 import { GPUComputationRenderer } from 'three/addons/misc/GPUComputationRenderer.js';
-import { COUNT, DT, glslOf, GRAVITY, HEIGHT, WIDTH } from './work.js';
-
-// Both peers keep four floats a texture, so a particle is two texels: position, and velocity with life.
-const half = (particles, which) =>
-  Float32Array.from({ length: 4 * COUNT }, (_, k) => particles[8 * (k >> 2) + 4 * which + (k & 3)]);
-const joined = (halves) =>
-  Float32Array.from({ length: 8 * COUNT }, (_, k) => halves[(k >> 2) & 1][4 * (k >> 3) + (k & 3)]);
+import { DT, glslOf, GRAVITY, half, HEIGHT, joined, WIDTH } from './particle-steps.js';
 
 /** GPUComputationRenderer has one output a shader, so each half works out the whole step. */
-export function three(work, initial) {
+function three(work, initial) {
   const renderer = new WebGLRenderer();
   const computer = new GPUComputationRenderer(WIDTH, HEIGHT, renderer);
   computer.setDataType(FloatType);
@@ -51,8 +45,7 @@ export function three(work, initial) {
 }
 
 /** It has no 32-bit integers, so it cannot hash the curl noise's lattice. */
-export function gpuJs(work, initial) {
-  if (work === 'curl') return undefined;
+function gpuJs(initial) {
   const gpu = new GPU({ mode: 'webgl2' });
   // As text, so that the bundler cannot rename anything in them.
   const kernel = (source) =>
@@ -92,3 +85,8 @@ export function gpuJs(work, initial) {
     read: () => joined(halves.map((texture) => texture.toArray().flatMap((row) => row.flatMap((texel) => [...texel])))),
   };
 }
+
+export const PEERS = {
+  fall: { 'three.js': (_, initial) => three('fall', initial), 'gpu.js': (_, initial) => gpuJs(initial) },
+  curl: { 'three.js': (_, initial) => three('curl', initial) },
+};

@@ -2,11 +2,15 @@
 import { build } from 'esbuild';
 import { basename } from 'pathe';
 import { globSync } from 'tinyglobby';
+import type { TargetName } from '../../compiler/targets/target.js';
 import typekernel from '../../compiler/tools/bundlers/esbuild.js';
 import { sourceAliases } from '../../scripts/source-aliases.js';
 
 /** One module that runs `code`, which has the compiled `cases` in scope. `TOPIC` narrows them. */
-export async function bundleCases(code: string): Promise<{ text: string; inputs: string[] }> {
+export async function bundleCases(
+  code: string,
+  targets: TargetName[] = ['wgsl'],
+): Promise<{ text: string; inputs: string[] }> {
   const topics = globSync(
     (process.env.TOPIC ?? '*').split(',').map((topic) => `test/conformance/${topic}.cases.ts`),
   ).sort();
@@ -23,7 +27,7 @@ export async function bundleCases(code: string): Promise<{ text: string; inputs:
     format: 'esm',
     external: ['webgpu', 'koffi'],
     alias: sourceAliases,
-    plugins: [typekernel({ targets: ['wgsl'] })],
+    plugins: [typekernel({ targets })],
     logLevel: 'error',
     metafile: true,
     write: false,

@@ -9,6 +9,7 @@ import { buildShaders } from './shaders.js';
 const [outfile = 'out/conformance.mjs'] = process.argv.slice(2);
 const { text, inputs } = await bundleCases(
   `import { main } from './test/native/gpu-host.ts'; await main(cases, BUILT_SHADERS);`,
+  ['wgsl', 'webgl2'],
 );
 const shaders = await buildShaders(inputs.filter((path) => KERNEL_FILE.test(path)));
 mkdirSync(dirname(outfile), { recursive: true });

@@ -26,6 +26,8 @@ export interface Context {
   destroy(): void;
 }
 
+let current: unknown;
+
 /** Opens a context on the first device that EGL lists: the GPU if there is one, otherwise Mesa's software renderer. */
 export function createContext(target: Api): Context {
   const egl = koffi.load('libEGL.so.1');
@@ -54,8 +56,12 @@ export function createContext(target: Api): Context {
   const makeCurrent = egl.func('uint eglMakeCurrent(void *, void *, void *, void *)');
   return {
     bind,
-    makeCurrent: () => void check('eglMakeCurrent', makeCurrent(display, null, null, context)),
+    makeCurrent() {
+      if (current !== context) check('eglMakeCurrent', makeCurrent(display, null, null, context));
+      current = context;
+    },
     destroy() {
+      current = undefined;
       makeCurrent(display, null, null, null);
       egl.func('uint eglDestroyContext(void *, void *)')(display, context);
     },

@@ -1,10 +1,11 @@
-// What the bundle for a GPU host runs: the conformance suite on WebGPU, OpenGL 4.3 and OpenGL ES 3.1.
-import { createDevice } from 'typekernel';
+// What the bundle for a GPU host runs: the conformance suite on WebGPU, WebGL2, OpenGL 4.3 and OpenGL ES 3.1.
+import { createDevice, type Device } from 'typekernel';
 import { create } from 'webgpu';
 import { runCase, type NamedCase } from '../conformance/case.js';
 import type { Api } from './egl.js';
 import { APIS, NativeHost, type BuiltKernel } from './host.js';
 import { NativeSuite } from './suite.js';
+import { createWebgl2, describeWebgl2 } from './webgl2.js';
 
 // Dawn hides f16 on NVIDIA unless it is asked. It must stay referenced while a device lives.
 const dawn = create(['enable-dawn-features=vulkan_enable_f16_on_nvidia']);
@@ -29,23 +30,32 @@ async function report(
   console.log(`${title}: ${counts.passed} passed, ${counts.refused} refused, ${counts.failed} failed`);
 }
 
-async function onWebGpu(cases: readonly NamedCase[]) {
-  const device: any = await createDevice({ backend: 'webgpu', gpu: dawn });
-  const { vendor, device: card } = device.raw.adapterInfo;
-  await report(`WebGPU on ${vendor} ${card}`, cases, async (item) => {
-    const lacking = (item.kernel as any).features.filter((feature: string) => !device.features.includes(feature));
-    if (lacking.length === 0) return runCase(device, item).then(() => 'passed');
-    console.log(`refused ${item.id}: the device has no ${lacking}`);
+async function onDevice(title: string, device: Device, cases: readonly NamedCase[]) {
+  await report(title, cases, async (item) => {
+    if (device.supports(item.kernel)) return runCase(device, item).then(() => 'passed');
+    console.log(`refused ${item.id}`);
     return 'refused';
   });
   device.dispose();
 }
 
-/** The arguments narrow the run to `webgpu`, `glsl430` or `glsl310es`. */
+async function onWebGpu(cases: readonly NamedCase[]) {
+  const device = await createDevice({ backend: 'webgpu', gpu: dawn });
+  const { vendor, device: card } = (device.raw as GPUDevice).adapterInfo;
+  await onDevice(`WebGPU on ${vendor} ${card}`, device, cases);
+}
+
+async function onWebGl2(cases: readonly NamedCase[]) {
+  const context = createWebgl2();
+  await onDevice(`WebGL2 on ${describeWebgl2(context)}`, await createDevice({ context }), cases);
+}
+
+/** The arguments narrow the run to `webgpu`, `webgl2`, `glsl430` or `glsl310es`. */
 export async function main(cases: readonly NamedCase[], shaders: readonly BuiltKernel[]): Promise<void> {
   const suite = new NativeSuite(shaders);
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['webgpu', ...APIS]) {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['webgpu', 'webgl2', ...APIS]) {
     if (name === 'webgpu') await onWebGpu(cases);
+    else if (name === 'webgl2') await onWebGl2(cases);
     else {
       const host = new NativeHost(name as Api);
       await report(`${name}, ${host.describe()}`, cases, (item) => suite.check(host, item));

@@ -25,7 +25,7 @@ await build({
   external: ['webgpu', 'koffi', '*/browser/page.js'],
   alias: sourceAliases,
   // For the runtime's own kernels.
-  plugins: [typekernel({ targets: ['wgsl', 'cpu'] })],
+  plugins: [typekernel({ targets: ['wgsl', 'webgl2', 'cpu'] })],
   define: { 'process.env.DEFAULT_RUNNERS': JSON.stringify(runners.join()) },
   banner: { js: COMMON_JS.join('\n') },
 });

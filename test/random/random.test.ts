@@ -28,7 +28,7 @@ beforeAll(async () => {
 
 describe('random kernels give what plain JavaScript gives', () => {
   for (const name of Object.keys(RUNNERS) as RunnerName[]) {
-    test.skipIf(LACKING[RUNNERS[name].target])(name, async () => {
+    test.skipIf(name === 'es300' ? noOpenGl : LACKING[RUNNERS[name].target])(name, async () => {
       const session = await RUNNERS[name].open();
       const outcomes: Outcome[] = [];
       for (const prepared of batch) outcomes.push(await compare(name, session, prepared));
@@ -39,7 +39,7 @@ describe('random kernels give what plain JavaScript gives', () => {
           .filter((_, k) => Boolean(batch[k].program.ignoresRules) === ignoring)
           .filter(({ status }) => status === 'agreed' || status === 'reported').length;
       // WebGL2 refuses some kernels, and only some have a coarse variant.
-      const least = { webgl2: programs / 2, coarse: 1 }[name as string];
+      const least = { webgl2: programs / 2, es300: programs / 2, coarse: 1 }[name as string];
       expect(compared(false)).toBeGreaterThanOrEqual(least ?? programs + formulas);
       if (!least) expect(compared(true)).toBeGreaterThanOrEqual(javascript / 2);
     });

@@ -6,6 +6,7 @@ import type { CompiledKernel } from '../../runtime/core/format.js';
 import type { Api } from '../native/egl.js';
 import { NativeHost } from '../native/host.js';
 import { builtKernels } from '../native/shaders.js';
+import { createWebgl2, describeWebgl2 } from '../native/webgl2.js';
 import { useSwiftShader } from '../support/backends.js';
 import { checkTrial, evaluateKernel, runTrial, trialText, type Trial } from './trial.js';
 
@@ -78,6 +79,11 @@ function onNative(api: Api) {
   };
 }
 
+async function onNativeWebgl2(): Promise<Session> {
+  const context = createWebgl2();
+  return { ...(await onDevice({ context })()), device: describeWebgl2(context) };
+}
+
 async function inBrowser(): Promise<Session> {
   // On demand, so that the bundle of bundle.ts needs no browser.
   const { bundle, openModule } = await import('../support/browser/page.js');
@@ -100,6 +106,7 @@ export const RUNNERS = {
   gl430: { target: 'glsl430', optimize: true, open: onNative('glsl430') },
   es310: { target: 'glsl310es', optimize: true, open: onNative('glsl310es') },
   webgl2: { target: 'webgl2', optimize: true, open: inBrowser },
+  es300: { target: 'webgl2', optimize: true, open: onNativeWebgl2 },
 } satisfies Record<string, Runner>;
 
 export type RunnerName = keyof typeof RUNNERS;
