@@ -4,7 +4,7 @@ import type { SourceParameter } from '../../runtime/core/format.js';
 import type { Marks } from './marks.js';
 import type { Sampling } from '../../runtime/samplers/format.js';
 import type { Span } from './span.js';
-import type { ImageFormat, Type } from './types.js';
+import type { Type } from './types.js';
 import type { Formula } from '../../runtime/constants/format.js';
 
 export type Space =
@@ -39,7 +39,7 @@ export interface Variable {
   readonly formula?: Formula;
   readonly span: Span;
   /** Only in code for the CPU: it is a flat array over a parameter's bytes, or for a uniform over those of them all. */
-  readonly view?: { readonly of: Variable; readonly format?: ImageFormat };
+  readonly view?: { readonly of: Variable };
   /** Of a parameter: the ways, by fields, to the floats in it that are declared as a plain `number`. */
   readonly plainNumbers?: readonly (readonly number[])[];
 }

@@ -16,7 +16,7 @@ const NOT_OLD_LETTER = /[^\wÀ-ÖØ-öø-ɏΑ-ΡΣ-ώЀ-џぁ-ゖァ-ヺ一-龥�
 
 /** Gives each thing a name of its own in the output: the one it asks for, wherever the target allows. */
 export class Namer {
-  private readonly names = new Map<object | string, string>();
+  protected readonly names = new Map<object | string, string>();
   private readonly taken = new Set<string>();
   private readonly nextSuffix = new Map<string, number>();
 

@@ -10,6 +10,7 @@ import { CheckSites, probeAccesses, probeLoops } from '../../compiler/passes/low
 import { probeArithmetic } from '../../compiler/passes/lower/cpu/probe-arithmetic.js';
 import { placeRoundings } from '../../compiler/passes/lower/cpu/rounding.js';
 import { unrollShortLoops } from '../../compiler/passes/lower/cpu/short-loops.js';
+import { productsAsShifts } from '../../compiler/passes/lower/cpu/shifts.js';
 import { texelsAsElements } from '../../compiler/passes/lower/cpu/texels.js';
 import { expandUniformLoads } from '../../compiler/passes/lower/cut/index.js';
 import { scalarise } from '../../compiler/passes/lower/scalarise.js';
@@ -378,6 +379,28 @@ test("texelsAsElements finds a texel's channels in a view of the image", async (
       if ((u32(at.x) < u32(image.size.x)) && (u32(at.y) < u32(image.size.y))) {
         image#1[!texel] = 1f32
       }
+    }
+    "
+  `);
+});
+
+test('texelsAsElements scales and clamps a channel of 8 bits', async () => {
+  const source = `{ boundsChecks: false }, (at: vec2i, image: Image2D<'rgba8snorm'>, out: f32[]) => { image.store(at, vec4f(out[0], 0, 0, 0)); }`;
+  expect(
+    (await beforeAndAfter(texelsAsElements, source)).split('\n').find((line) => line.includes('floor')),
+  ).toMatchInlineSnapshot(`"  image#1[!(texel * 4i32)] = i32(@floor(((f64(@clamp(t, -1f32, 1f32)) * 127f64) + 0.5f64)))"`);
+});
+
+test('productsAsShifts takes the powers of two', async () => {
+  const source = `(n: i32, out: i32[]) => { out[0] = (n * 8) ^ (n * 6); }`;
+  expect(await beforeAndAfter(productsAsShifts, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(n: i32, out: i32[]) {
+      out[0i32] = ((n * 8i32) ^ (n * 6i32))
+    }
+    ⇩
+    kernel k(n: i32, out: i32[]) {
+      out[0i32] = ((n << 3u32) ^ (n * 6i32))
     }
     "
   `);

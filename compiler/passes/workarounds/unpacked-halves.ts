@@ -2,13 +2,17 @@
 // literal, which then overflows as an f16 would. A function's result has full precision.
 import { functionCaller } from '../../ir/functions.js';
 import type { Kernel } from '../../ir/nodes.js';
-import { rewriteKernelExpressions } from '../../ir/rewrite.js';
+import { rewriteBodies, rewriteExpressions } from '../../ir/rewrite.js';
 
 export function unpackHalvesInFunction(kernel: Kernel): Kernel {
   const call = functionCaller(kernel.span);
-  const made = new Set<object>();
-  return rewriteKernelExpressions(kernel, (expr) => {
-    if (expr.kind !== 'builtin' || expr.name !== 'loadHalves' || made.has(expr.args[0])) return expr;
-    return call('halves', expr.args, (args) => (made.add(args[0]), { ...expr, args }));
-  });
+  return rewriteBodies(kernel, (body, owner) =>
+    owner?.operation === 'halves'
+      ? body
+      : rewriteExpressions(body, (expr) =>
+          expr.kind === 'builtin' && expr.name === 'loadHalves'
+            ? call('halves', expr.args, (args) => ({ ...expr, args }))
+            : expr,
+        ),
+  );
 }

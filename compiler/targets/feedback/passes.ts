@@ -6,8 +6,7 @@ import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { assign } from '../../ir/statements.js';
 import { rowType } from '../../memory/words.js';
 import { removeDeadCode } from '../../passes/optimise/dead-code.js';
-import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
-import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
+import { COMPARISON_WORKAROUNDS } from '../../passes/workarounds/comparisons.js';
 import { runPasses } from '../../passes/run.js';
 import { builtinPasses, lastPasses } from '../glsl/passes.js';
 import { printVertexShader, type ShaderInputs } from './print.js';
@@ -54,7 +53,7 @@ export function compilePasses(kernel: Kernel, outputs: readonly Output[], inputs
         body: [...kernel.body, ...rows.map(({ varying, value }) => assign(varying, value, kernel.span))],
       },
       // Dead code goes first as well: it names the other passes' outputs, and need not be expanded.
-      [removeDeadCode, separateComparisons, unfuseRangeTests, ...builtinPasses('300es'), ...lastPasses('300es')],
+      [removeDeadCode, ...COMPARISON_WORKAROUNDS, ...builtinPasses('300es'), ...lastPasses('300es')],
     );
     return { ...printVertexShader(shader, inputs, groups.length > 1), outputs: group.map(({ stream }) => stream) };
   });

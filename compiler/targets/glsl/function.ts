@@ -3,8 +3,7 @@ import type { Kernel } from '../../ir/nodes.js';
 import { calledFunctions } from '../../ir/walk.js';
 import { guardBounds } from '../../passes/lower/bounds.js';
 import { runPasses } from '../../passes/run.js';
-import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
-import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
+import { COMPARISON_WORKAROUNDS } from '../../passes/workarounds/comparisons.js';
 import { Namer, ownedBy } from '../namer.js';
 import { paragraphs } from '../text.js';
 import { Names } from './names.js';
@@ -60,8 +59,7 @@ const IN_ANY_STAGE: Hooks = {
 export function glslFunction(source: Kernel): string {
   const kernel = runPasses(source, [
     guardBounds({ lazySelect: true }),
-    separateComparisons,
-    unfuseRangeTests,
+    ...COMPARISON_WORKAROUNDS,
     ...builtinPasses('300es'),
     ...lastPasses('300es'),
   ]);

@@ -9,8 +9,7 @@ import { floatAtomicsAsLoops } from '../../passes/lower/float-atomics.js';
 import { loadThroughAliases } from '../../passes/lower/image-aliases.js';
 import { addLaunchPrologue } from '../../passes/lower/launch.js';
 import { packMemoryInGroups } from '../../passes/lower/packed/index.js';
-import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
-import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
+import { COMPARISON_WORKAROUNDS } from '../../passes/workarounds/comparisons.js';
 import { OPTIMISE } from '../../passes/optimise/index.js';
 import { runPasses, type Pass } from '../../passes/run.js';
 import { useUniformBlock } from '../../passes/lower/uniform-block.js';
@@ -28,8 +27,7 @@ function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimi
     ...(optimize ? OPTIMISE : []),
     packMemoryInGroups,
     guardBounds({ lazySelect: true }),
-    separateComparisons,
-    unfuseRangeTests,
+    ...COMPARISON_WORKAROUNDS,
     booleansAsWords,
     floatAtomicsAsLoops,
     // After the guards, which read the buffers' lengths and must see indices without their starts.

@@ -1,5 +1,4 @@
 // The typed array behind each flat array of the IR, and how an element is kept in it.
-import { texelFormat } from '../../../runtime/core/texels.js';
 import type { ExprOf, Place, Variable } from '../../ir/nodes.js';
 import { isFloat, memberType, scalarOf, storedIn, type ComponentKind } from '../../ir/types.js';
 import { indicesOf } from '../../ir/walk.js';
@@ -58,7 +57,7 @@ export function arrayText(printer: JsPrinter, array: Variable): string {
       ? 'uniforms'
       : printer.perRun(`uniforms_${scalar}`, `new ${View.name}(uniforms.buffer, uniforms.byteOffset)`);
   const given = printer.resource(view.of);
-  if (view.format) return printer.perRun(name, `new ${texelFormat(view.format).Channels.name}(${given}.memory)`);
+  if (view.of.space === 'image') return printer.perRun(name, `new ${View.name}(${given}.memory)`);
   return printer.perRun(
     name,
     `new ${View.name}(${given}.memory, ${given}.offset, ${given}.size / ${View.BYTES_PER_ELEMENT})`,
@@ -74,22 +73,13 @@ export function printTables(printer: JsPrinter): void {
 
 /** Gives code that needs no parentheses around it. */
 export function decode(printer: JsPrinter, array: Variable, element: string): string {
-  const [scalar, format] = [elementOf(array), array.view?.format];
-  if (format === 'rgba8unorm') return `Math.fround(${element} / 255)`;
-  if (format === 'rgba8snorm') return `Math.fround(Math.max(${element} / 127, -1))`;
+  const scalar = elementOf(array);
   if (scalar === 'f16' && array.view) return `${printer.once('fromHalfBits', FROM_HALF_BITS)}(${element})`;
   return scalar === 'bool' ? `(${element} !== 0)` : element;
 }
 
 export function encode(printer: JsPrinter, array: Variable, value: string): string {
-  const [scalar, format] = [elementOf(array), array.view?.format];
+  const scalar = elementOf(array);
   if (scalar === 'f16' && array.view) return `${printer.once('toHalfBits', TO_HALF_BITS)}(${value})`;
-  if (!format) return scalar === 'bool' ? `(${value}) ? 1 : 0` : value;
-  const { kind, size, channels } = texelFormat(format);
-  const bits = (8 * size) / channels;
-  if (bits === 32) return value;
-  const highest = 2 ** (kind[0] === 's' ? bits - 1 : bits) - 1;
-  if (kind === 'uint') return `Math.min(${value}, ${highest})`;
-  if (kind === 'sint') return `Math.max(Math.min(${value}, ${highest}), ${-highest - 1})`;
-  return `Math.floor(Math.max(Math.min(${value}, 1), ${kind === 'snorm' ? -1 : 0}) * ${highest} + 0.5)`;
+  return scalar === 'bool' ? `(${value}) ? 1 : 0` : value;
 }

@@ -67,8 +67,6 @@ function binaryText(printer: JsPrinter, { operator, left, right }: ExprOf<'binar
   if (isFloat(scalar)) return infix(operator);
   if (operator === '>>') return infix(scalar === 'u32' ? '>>>' : '>>');
   if (operator === '*') {
-    const shift = scalar === 'i32' && right.kind === 'literal' ? Math.log2(Number(right.value)) : NaN;
-    if (Number.isInteger(shift)) return `${text(printer, left, true)} << ${shift}`;
     const product = `Math.imul(${text(printer, left)}, ${text(printer, right)})`;
     return scalar === 'u32' ? wrapped(scalar, product) : product;
   }

@@ -4,7 +4,6 @@ import { booleansAsWords } from '../../passes/lower/booleans.js';
 import { guardBounds } from '../../passes/lower/bounds.js';
 import { addBufferStarts } from '../../passes/lower/buffer-starts.js';
 import { removeDeadCode } from '../../passes/optimise/dead-code.js';
-import { expandBuiltins } from '../../passes/lower/expand-builtins.js';
 import { floatAtomicsAsLoops } from '../../passes/lower/float-atomics.js';
 import { fuseSquares } from '../../passes/optimise/fuse-squares.js';
 import { imagesAsBuffers } from '../../passes/lower/images-as-buffers.js';
@@ -12,12 +11,7 @@ import { flattenJumps } from '../../passes/lower/jumps.js';
 import { addLaunchPrologue, addUnfoldedPrologue } from '../../passes/lower/launch.js';
 import { packMemory, type Packing } from '../../passes/lower/packed/index.js';
 import { mergeNestedBranches } from '../../passes/optimise/merge-branches.js';
-import { separateComparisons } from '../../passes/workarounds/mixed-comparisons.js';
-import { boundTanh } from '../../passes/workarounds/tanh-overflow.js';
-import { returnAfterLoops } from '../../passes/workarounds/final-return.js';
-import { unpackHalvesInFunction } from '../../passes/workarounds/unpacked-halves.js';
-import { unfuseRangeTests } from '../../passes/workarounds/range-tests.js';
-import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
+import { COMPARISON_WORKAROUNDS } from '../../passes/workarounds/comparisons.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise/index.js';
 import { moveOwnElementsAsRows } from '../../passes/optimise/own-elements.js';
 import { specialise } from '../../passes/optimise/specialise.js';
@@ -27,16 +21,13 @@ import { runPasses, type Pass } from '../../passes/run.js';
 import { useUniformBlock } from '../../passes/lower/uniform-block.js';
 import type { Target } from '../target.js';
 import { bindingsOf } from './bindings.js';
-import { avoidConstantErrors } from './constant-errors.js';
 import { awaitZeroedMemory } from '../../passes/workarounds/first-barrier.js';
 import { logsAsRecords } from './logs.js';
+import { builtinPasses, LAST_PASSES } from './passes.js';
 import { printWgsl } from './printer.js';
 import { assertLoopsCanEnd, assertShallow } from './refusals.js';
-import { splitDeepExpressions } from './shallow-expressions.js';
 import { retryWeakExchanges } from './strong-exchange.js';
 import { variantsForConstants } from './constant-variants.js';
-import { deferFixedIndices } from '../../passes/lower/constants.js';
-import { floatConstantsAsBits } from './constants.js';
 
 interface Stage {
   readonly optimize: boolean;
@@ -51,8 +42,7 @@ const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoars
   ...(isCoarsened ? [checkTexelsWithoutBranches] : []),
   packMemory(packing),
   guardBounds({ lazySelect: false }),
-  separateComparisons,
-  unfuseRangeTests,
+  ...COMPARISON_WORKAROUNDS,
   booleansAsWords,
   floatAtomicsAsLoops,
   // After the float atomics, which make exchanges.
@@ -62,21 +52,12 @@ const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoars
   ...(packing.startsAtZero ? [] : [addBufferStarts(described)]),
   imagesAsBuffers(described),
   awaitZeroedMemory,
-  expandBuiltins('wgsl'),
-  boundTanh,
-  unpackHalvesInFunction,
-  ...(isCoarsened ? [unrollForDriver] : []),
-  protectNegatedExtremes,
+  ...builtinPasses(isCoarsened ? [unrollForDriver] : []),
   isSpecialised ? addUnfoldedPrologue : addLaunchPrologue,
   flattenJumps,
   removeDeadCode,
   ...(optimize ? [mergeNestedBranches] : []),
-  // Last, since any other pass might undo them.
-  returnAfterLoops,
-  splitDeepExpressions,
-  deferFixedIndices,
-  floatConstantsAsBits,
-  avoidConstantErrors,
+  ...LAST_PASSES,
 ];
 
 export const wgsl: Target = {

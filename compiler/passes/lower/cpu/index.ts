@@ -5,6 +5,7 @@ import { scalarise } from '../scalarise.js';
 import { lowerCalls } from './calls.js';
 import { flattenMemory } from './flat-memory.js';
 import { placeRoundings } from './rounding.js';
+import { productsAsShifts } from './shifts.js';
 import { texelsAsElements } from './texels.js';
 
 /** Takes code that runs once and has no polyfills left, and gives scalars, flat arrays and calls of the host. */
@@ -15,6 +16,7 @@ export const toScalarCode = (described: KernelInterface, rounding: { everyStep: 
   guardBounds({ lazySelect: true }),
   flattenMemory(described),
   scalarise,
+  productsAsShifts,
   // Last, since it must see each operation and each store as it will be printed.
   placeRoundings(rounding),
 ];

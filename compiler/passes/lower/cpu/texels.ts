@@ -1,11 +1,13 @@
 // Images keep their texels in their format's own bytes, in rows from the top.
-import type { ImageFormat } from '../../../../runtime/core/format.js';
+import type { ImageFormat, NarrowKind } from '../../../../runtime/core/format.js';
+import { SCALARS } from '../../../../runtime/core/scalar-table.js';
 import { carrierOf, texelFormat } from '../../../../runtime/core/texels.js';
 import { SAMPLED_FORMATS } from '../../../../runtime/webgl2/program.js';
 import { int, plus, times } from '../../../ir/arithmetic.js';
 import {
   allOf,
   binary,
+  builtin,
   construct,
   convert,
   hasLevel,
@@ -21,7 +23,8 @@ import { lowerLazily, type Emitter } from '../../../ir/emitter.js';
 import type { Block, Expr, Kernel, Place, Statement, Variable } from '../../../ir/nodes.js';
 import { fromScalars, scalarsOf } from '../../../ir/scalars-of.js';
 import { assign, elementAt, storeTo, when } from '../../../ir/statements.js';
-import { arrayType, scalarOf, scalarType, texelType, type ImageType } from '../../../ir/types.js';
+import { arrayType, I32, scalarOf, scalarType, texelType, type ImageType, type ScalarKind } from '../../../ir/types.js';
+import { isNarrowKind, narrowAt } from '../../../memory/narrow.js';
 import { texelNumber } from '../../../memory/texels.js';
 import { askHost, callHost } from './host.js';
 
@@ -38,11 +41,41 @@ export function locateTexel(
   return { indices, lengths, tests: indices.map((index, k) => isBelow(index, lengths[k])), number };
 }
 
+/** The integers that hold a channel of fewer than 32 bits. */
+function narrowKindOf(format: ImageFormat): NarrowKind | undefined {
+  const { kind, size, channels } = texelFormat(format);
+  const name = `${kind[0] === 's' ? 'i' : 'u'}${(8 * size) / channels}`;
+  return kind !== 'float' && isNarrowKind(name) ? name : undefined;
+}
+
 function channelsOf(image: Variable, format: ImageFormat, texel: Expr): Place[] {
-  const type = arrayType(scalarType(format === 'rgba16float' ? 'f16' : texelType(image.type as ImageType).scalar));
-  const view: Variable = { ...image, type, space: 'buffer', view: { of: image, format } };
+  const stored = narrowKindOf(format);
+  const scalar = stored ? 'i32' : format === 'rgba16float' ? 'f16' : texelType(image.type as ImageType).scalar;
+  const type = { ...arrayType(scalarType(scalar)), stored };
+  const view: Variable = { ...image, type, space: 'buffer', view: { of: image } };
   const { channels } = texelFormat(format);
   return Array.from({ length: channels }, (_, k) => elementAt(view, plus(times(texel, channels), k)));
+}
+
+const clamped = (value: Expr, ...ends: number[]): Expr =>
+  builtin('clamp', value.type, value, ...ends.map((end) => literal(scalarOf(value.type), end)));
+const double = (value: number): Expr => literal('f64', value);
+
+/** Fractions are scaled in doubles, where the product is exact. */
+function toChannel(value: Expr, stored?: NarrowKind): Expr {
+  if (!stored) return value;
+  const [least, most] = SCALARS[stored].range!;
+  if (scalarOf(value.type) !== 'f32') return clamped(value, least, most);
+  const scaled = binary('*', convert(clamped(value, Math.sign(least), 1), 'f64'), double(most));
+  return builtin('floor', scaled.type, binary('+', scaled, double(0.5)));
+}
+
+function fromChannel(channel: Place, scalar: ScalarKind): Expr {
+  const stored = narrowAt(channel);
+  if (!stored || scalar !== 'f32') return convert(load(channel), scalar);
+  const [least, most] = SCALARS[stored].range!;
+  const steps = least < 0 ? builtin('max', I32, load(channel), int(-most)) : load(channel);
+  return convert(binary('/', convert(steps, 'f64'), double(most)), scalar);
 }
 
 /** Turns each access of an image into those of its channels, in a view of the image. */
@@ -75,8 +108,7 @@ export function texelsAsElements(kernel: Kernel): Kernel {
     if (expr.kind !== 'imageLoad') return expr;
     const [result, scalar] = [out.local('texel', zero(expr.type)), scalarOf(expr.type)];
     access(expr, out, (channels) => {
-      const channel = (k: number): Expr =>
-        channels[k] ? convert(load(channels[k]), scalar) : literal(scalar, k === 3);
+      const channel = (k: number): Expr => (channels[k] ? fromChannel(channels[k], scalar) : literal(scalar, k === 3));
       return [assign(result, fromScalars(expr.type, channel), out.span)];
     });
     return read(result);
@@ -85,7 +117,7 @@ export function texelsAsElements(kernel: Kernel): Kernel {
     if (statement.kind !== 'imageStore') return statement;
     const values = scalarsOf(statement.texel, out);
     access(statement, out, (channels) =>
-      channels.map((to, k) => storeTo(to, convert(values[k], scalarOf(to.type)), out.span)),
+      channels.map((to, k) => storeTo(to, convert(toChannel(values[k], narrowAt(to)), scalarOf(to.type)), out.span)),
     );
     return [];
   };
