@@ -1,5 +1,7 @@
 // Texels to and from the words of their format, as a GPU's image unit would convert them.
-import type { CarrierFormat } from '../../runtime/core/texels.js';
+import type { ImageFormat, NarrowKind } from '../../runtime/core/format.js';
+import { SCALARS } from '../../runtime/core/scalar-table.js';
+import { texelFormat, type CarrierFormat } from '../../runtime/core/texels.js';
 import { wordsInTexel } from '../../runtime/webgl2/program.js';
 import { int, plus, times } from '../ir/arithmetic.js';
 import {
@@ -16,7 +18,8 @@ import {
   swizzle,
 } from '../ir/build.js';
 import type { Expr, Variable } from '../ir/nodes.js';
-import { texelType, U32, vectorType, type ImageType, type VectorType } from '../ir/types.js';
+import { scalarOf, texelType, U32, vectorType, type ImageType, type VectorType } from '../ir/types.js';
+import { isNarrowKind } from './narrow.js';
 import { rowType } from './words.js';
 
 const PACKED: Partial<Record<CarrierFormat, readonly [pack: string, unpack: string]>> = {
@@ -28,6 +31,20 @@ const PACKED: Partial<Record<CarrierFormat, readonly [pack: string, unpack: stri
 
 const typeOf = (format: CarrierFormat): VectorType => texelType({ kind: 'image', dimensions: 2, format });
 const sixteen = (like: Expr): Expr => filled(vectorType('u32', (like.type as VectorType).size), 16);
+
+/** The integers that hold a channel of fewer than 32 bits. */
+export function narrowKindOf(format: ImageFormat): NarrowKind | undefined {
+  const { kind, size, channels } = texelFormat(format);
+  const name = `${kind[0] === 's' ? 'i' : 'u'}${(8 * size) / channels}`;
+  return kind !== 'float' && isNarrowKind(name) ? name : undefined;
+}
+
+/** Brings a texel or a channel of integers into the format's range. Floats come back as they are. */
+export function clampToFormat(format: ImageFormat, value: Expr): Expr {
+  const stored = scalarOf(value.type) !== 'f32' && narrowKindOf(format);
+  if (!stored) return value;
+  return builtin('clamp', value.type, value, ...SCALARS[stored].range!.map((end) => filled(value.type, end)));
+}
 
 /** `texel` is repeated, so it should be cheap. */
 export function packTexel(format: CarrierFormat, texel: Expr): Expr {
@@ -42,11 +59,7 @@ export function packTexel(format: CarrierFormat, texel: Expr): Expr {
       halves.map((pair) => builtin('pack2x16float', U32, pair)),
     );
   }
-  const [low, high] = format === 'rgba16uint' ? [0, 0xffff] : [-0x8000, 0x7fff];
-  const clamped = convert(
-    builtin('clamp', texel.type, texel, filled(texel.type, low), filled(texel.type, high)),
-    'u32',
-  );
+  const clamped = convert(clampToFormat(format, texel), 'u32');
   const [even, odd] = [swizzle(clamped, [0, 2]), swizzle(clamped, [1, 3])];
   return binary('|', binary('&', even, filled(even.type, 0xffff)), binary('<<', odd, sixteen(odd)));
 }

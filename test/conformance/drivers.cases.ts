@@ -1,8 +1,10 @@
 import { f32, i32 } from 'typekernel';
 import type { Case } from './case.js';
-import { rules, shapes } from './drivers.kernel.js';
+import { largeTexels, narrowTexels, rules, shapes } from './drivers.kernel.js';
 
 const xs = Array.from({ length: 32 }, (_, k) => ((k * 7) % 13) - 3);
+const size = [xs.length, 1];
+const texels = (channel: (x: number) => number) => xs.flatMap((x) => Array(4).fill(channel(x)));
 
 export default [
   {
@@ -13,5 +15,29 @@ export default [
       { buffer: f32, length: xs.length * rules.length },
     ],
     expect: { 1: xs.flatMap((x, t) => rules.map((rule) => rule(t, x))) },
+  },
+  {
+    kernel: narrowTexels,
+    launch: { threads: xs.length },
+    args: [
+      { image: 'rgba16sint', size, data: texels((x) => x * 3000) },
+      { image: 'rgba16float', size, data: texels((x) => x * 11) },
+      { image: 'rgba8unorm', size, data: texels((x) => 200 + x) },
+      { buffer: f32, length: 3 * xs.length },
+    ],
+    expect: { 3: xs.flatMap((x) => [(x * 3000) & 65535, x * 11 * 4097, (200 + x) * 257]) },
+  },
+  {
+    kernel: largeTexels,
+    launch: { threads: xs.length },
+    args: [
+      { buffer: i32, data: xs },
+      { image: 'rgba8sint', size },
+      { image: 'rgba16uint', size },
+    ],
+    expect: {
+      1: texels((x) => Math.max(-128, Math.min(x * 50, 127))),
+      2: texels((x) => Math.min((x + 3) * 9000, 65535)),
+    },
   },
 ] satisfies Case[];

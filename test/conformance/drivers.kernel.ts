@@ -1,5 +1,5 @@
 // Shapes of code that a driver gets wrong. The cases call the same rules as plain JavaScript.
-import { globalId, kernel, vec3f, vec4f, type i32 } from 'typekernel';
+import { globalId, kernel, vec3f, vec4f, vec4i, vec4u, type i32, type Image2D } from 'typekernel';
 
 export type Rule = (t: i32, x: i32) => number;
 
@@ -21,3 +21,18 @@ export const rules: Rule[] = [
 export const shapes = kernel((xs: readonly i32[], out: number[]) => {
   for (const [k, rule] of rules.entries()) out[globalId.x * rules.length + k] = rule(globalId.x, xs[globalId.x]);
 });
+
+export const narrowTexels = kernel(
+  (shorts: Image2D<'rgba16sint'>, halves: Image2D<'rgba16float'>, fractions: Image2D<'rgba8unorm'>, out: number[]) => {
+    out[3 * globalId.x] = shorts.load(globalId.xy).x & 65535;
+    out[3 * globalId.x + 1] = halves.load(globalId.xy).x * 4097;
+    out[3 * globalId.x + 2] = Math.round(fractions.load(globalId.xy).x * 65535);
+  },
+);
+
+export const largeTexels = kernel(
+  (xs: readonly i32[], signed: Image2D<'rgba8sint'>, unsigned: Image2D<'rgba16uint'>) => {
+    signed.store(globalId.xy, vec4i(xs[globalId.x] * 50));
+    unsigned.store(globalId.xy, vec4u((xs[globalId.x] + 3) * 9000));
+  },
+);

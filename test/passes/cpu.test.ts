@@ -388,7 +388,9 @@ test('texelsAsElements scales and clamps a channel of 8 bits', async () => {
   const source = `{ boundsChecks: false }, (at: vec2i, image: Image2D<'rgba8snorm'>, out: f32[]) => { image.store(at, vec4f(out[0], 0, 0, 0)); }`;
   expect(
     (await beforeAndAfter(texelsAsElements, source)).split('\n').find((line) => line.includes('floor')),
-  ).toMatchInlineSnapshot(`"  image#1[!(texel * 4i32)] = i32(@floor(((f64(@clamp(t, -1f32, 1f32)) * 127f64) + 0.5f64)))"`);
+  ).toMatchInlineSnapshot(
+    `"  image#1[!(texel * 4i32)] = i32(@floor(((f64(@clamp(t, -1f32, 1f32)) * 127f64) + 0.5f64)))"`,
+  );
 });
 
 test('productsAsShifts takes the powers of two', async () => {

@@ -14,7 +14,7 @@ const { values } = parseArgs({
   options: {
     from: { type: 'string', default: '0' },
     count: { type: 'string', default: '1000' },
-    // Or `formulas`, `javascript` or `wide`.
+    // One of `KINDS`.
     kind: { type: 'string', default: 'programs' },
     on: { type: 'string', default: process.env.DEFAULT_RUNNERS ?? Object.keys(RUNNERS).join() },
     // Seconds to spend on shrinking each fault.

@@ -3,6 +3,7 @@ import * as glMatrix from 'gl-matrix';
 import * as three from 'three';
 import { ts } from 'ts-morph';
 import * as lang from '../../runtime/lang/index.js';
+import { imageModel } from './image-model.js';
 import type { Argument, BufferArgument, Program, Triple } from './programs.js';
 
 const ARRAYS = {
@@ -32,11 +33,13 @@ const ofFixedLength = (items: unknown[]) =>
 
 function memoryOf(arg: Argument): any {
   if ('value' in arg) return arg.value;
+  if ('image' in arg) return imageModel(arg);
   if (arg.declared === 'Uint8ClampedArray') return new Uint8ClampedArray(arg.data);
   return arg.element === 'Item' ? structuredClone(arg.data) : new ARRAYS[arg.element](arg.data);
 }
 
-export const isOutput = (arg: Argument): arg is BufferArgument => 'data' in arg && !/^readonly/i.test(arg.declared);
+export const isOutput = (arg: Argument): arg is BufferArgument =>
+  'data' in arg && !/^(readonly|Texture)/i.test(arg.declared);
 
 /** The one change to the source: a kernel with barriers becomes a generator that yields at each. */
 function yieldingAtBarriers(source: string): string {

@@ -5,6 +5,8 @@ import { code, joined, optional, print, simplifications, type Code } from './cod
 import { helper } from './declarations.js';
 import { Dice } from './dice.js';
 import { formulas } from './formulas.js';
+import type { ImageData } from './image-model.js';
+import { images } from './images.js';
 import { javascript } from './javascript/program.js';
 import { narrow } from './narrow.js';
 import { bits, small } from './numbers.js';
@@ -22,7 +24,7 @@ export interface BufferArgument extends Parameter {
   readonly element: Width | 'f32' | 'f64' | NarrowKind | 'Item';
   readonly data: readonly any[];
 }
-export type Argument = BufferArgument | (Parameter & { readonly value: number });
+export type Argument = BufferArgument | (Parameter & ImageData) | (Parameter & { readonly value: number });
 
 export type Triple = readonly [x: number, y: number, z: number];
 
@@ -220,5 +222,6 @@ export const KINDS = {
   javascript: new Programs(javascript),
   narrow: new Programs(narrow),
   wide: new Programs(wide),
+  images: new Programs(images),
 };
 export type Kind = keyof typeof KINDS;

@@ -13,6 +13,7 @@ const COUNTS: Partial<Record<Kind, number>> = {
   javascript: 40,
   narrow: 3,
   wide: 2,
+  images: 2,
 };
 const { programs = 0, formulas = 0, javascript = 0 } = COUNTS;
 const [noWebGpu, noOpenGl] = [!(await findBackend('webgpu')), lacksOpenGl()];

@@ -38,6 +38,7 @@ export function caseOf(kernel: CompiledKernel, { threads, args, expect }: Trial)
     launch: { threads },
     args: args.map((arg) => {
       if ('value' in arg) return { value: arg.value };
+      if ('image' in arg) return arg;
       const buffer = { buffer: typeOf(arg.element, arg.name), data: arg.data };
       return arg.declared.startsWith('Columns') ? { ...buffer, inColumns: true } : buffer;
     }),

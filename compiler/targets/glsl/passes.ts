@@ -10,6 +10,8 @@ import { moveLoopStepsInside } from '../../passes/workarounds/loop-steps.js';
 import { addVectorsByComponent } from '../../passes/workarounds/built-vectors.js';
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
 import { zeroInLoops } from '../../passes/workarounds/large-zeros.js';
+import { clampIntegerTexels } from '../../passes/workarounds/integer-texels.js';
+import { widenNarrowTexels } from '../../passes/workarounds/medium-precision.js';
 import { boundTanh } from '../../passes/workarounds/tanh-overflow.js';
 import { giveLoopsConditions } from '../../passes/workarounds/only-break.js';
 import { negateForMinusOne } from '../../passes/workarounds/quotient-sign.js';
@@ -19,6 +21,8 @@ import { constantsAsLets, deferFixedIndices } from '../../passes/lower/constants
 export const builtinPasses = (dialect: GlslDialect): Pass[] => [
   expandBuiltins(dialect),
   boundTanh,
+  ...(dialect === '310es' ? [widenNarrowTexels] : []),
+  clampIntegerTexels,
   negateForMinusOne,
   protectNegatedExtremes,
   addVectorsByComponent,

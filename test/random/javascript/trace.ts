@@ -98,7 +98,7 @@ function tracingLibrary(): any {
 }
 
 function memoryOf(arg: Argument): any {
-  if ('data' in arg) return arg.data.map((value) => (arg.element === 'f32' ? new Bounded(value, true) : value));
+  if ('element' in arg) return arg.data.map((value) => (arg.element === 'f32' ? new Bounded(value, true) : value));
   return arg.declared === 'number' ? Object.assign(float(arg.value), { undeclared: true }) : arg.value;
 }
 

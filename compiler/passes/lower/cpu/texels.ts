@@ -1,5 +1,5 @@
 // Images keep their texels in their format's own bytes, in rows from the top.
-import type { ImageFormat, NarrowKind } from '../../../../runtime/core/format.js';
+import type { ImageFormat } from '../../../../runtime/core/format.js';
 import { SCALARS } from '../../../../runtime/core/scalar-table.js';
 import { carrierOf, texelFormat } from '../../../../runtime/core/texels.js';
 import { SAMPLED_FORMATS } from '../../../../runtime/webgl2/program.js';
@@ -24,8 +24,8 @@ import type { Block, Expr, Kernel, Place, Statement, Variable } from '../../../i
 import { fromScalars, scalarsOf } from '../../../ir/scalars-of.js';
 import { assign, elementAt, storeTo, when } from '../../../ir/statements.js';
 import { arrayType, I32, scalarOf, scalarType, texelType, type ImageType, type ScalarKind } from '../../../ir/types.js';
-import { isNarrowKind, narrowAt } from '../../../memory/narrow.js';
-import { texelNumber } from '../../../memory/texels.js';
+import { narrowAt } from '../../../memory/narrow.js';
+import { clampToFormat, narrowKindOf, texelNumber } from '../../../memory/texels.js';
 import { askHost, callHost } from './host.js';
 
 /** The coordinates, the image's sides, the tests that the texel exists, and its number. */
@@ -41,13 +41,6 @@ export function locateTexel(
   return { indices, lengths, tests: indices.map((index, k) => isBelow(index, lengths[k])), number };
 }
 
-/** The integers that hold a channel of fewer than 32 bits. */
-function narrowKindOf(format: ImageFormat): NarrowKind | undefined {
-  const { kind, size, channels } = texelFormat(format);
-  const name = `${kind[0] === 's' ? 'i' : 'u'}${(8 * size) / channels}`;
-  return kind !== 'float' && isNarrowKind(name) ? name : undefined;
-}
-
 function channelsOf(image: Variable, format: ImageFormat, texel: Expr): Place[] {
   const stored = narrowKindOf(format);
   const scalar = stored ? 'i32' : format === 'rgba16float' ? 'f16' : texelType(image.type as ImageType).scalar;
@@ -57,16 +50,15 @@ function channelsOf(image: Variable, format: ImageFormat, texel: Expr): Place[] 
   return Array.from({ length: channels }, (_, k) => elementAt(view, plus(times(texel, channels), k)));
 }
 
-const clamped = (value: Expr, ...ends: number[]): Expr =>
-  builtin('clamp', value.type, value, ...ends.map((end) => literal(scalarOf(value.type), end)));
 const double = (value: number): Expr => literal('f64', value);
 
 /** Fractions are scaled in doubles, where the product is exact. */
-function toChannel(value: Expr, stored?: NarrowKind): Expr {
-  if (!stored) return value;
+function toChannel(format: ImageFormat, value: Expr): Expr {
+  const stored = narrowKindOf(format);
+  if (!stored || scalarOf(value.type) !== 'f32') return clampToFormat(format, value);
   const [least, most] = SCALARS[stored].range!;
-  if (scalarOf(value.type) !== 'f32') return clamped(value, least, most);
-  const scaled = binary('*', convert(clamped(value, Math.sign(least), 1), 'f64'), double(most));
+  const fraction = builtin('clamp', value.type, value, literal('f32', Math.sign(least)), literal('f32', 1));
+  const scaled = binary('*', convert(fraction, 'f64'), double(most));
   return builtin('floor', scaled.type, binary('+', scaled, double(0.5)));
 }
 
@@ -116,8 +108,9 @@ export function texelsAsElements(kernel: Kernel): Kernel {
   const lowerStore = (statement: Statement, out: Emitter): Statement | Block => {
     if (statement.kind !== 'imageStore') return statement;
     const values = scalarsOf(statement.texel, out);
+    const format = carrierOf((statement.image.type as ImageType).format as ImageFormat);
     access(statement, out, (channels) =>
-      channels.map((to, k) => storeTo(to, convert(toChannel(values[k], narrowAt(to)), scalarOf(to.type)), out.span)),
+      channels.map((to, k) => storeTo(to, convert(toChannel(format, values[k]), scalarOf(to.type)), out.span)),
     );
     return [];
   };
