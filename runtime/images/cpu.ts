@@ -33,7 +33,7 @@ function pixelsOf(source: TexImageSource, width: number, height: number): ArrayL
   const { data } = redraw(source, { willReadFrequently: true }).getImageData(0, 0, width, height);
   let isOpaque = true;
   for (let alpha = 3; alpha < data.length && isOpaque; alpha += 4) isOpaque = data[alpha] === 255;
-  const mayBeStraight = !isOpaque && /^(ImageBitmap|HTMLImageElement)$/.test(kindOf(source));
+  const mayBeStraight = !isOpaque && /^(ImageBitmap|HTMLImageElement|VideoFrame)$/.test(kindOf(source));
   return (mayBeStraight && straightPixels(source, width, height)) || data;
 }
 
