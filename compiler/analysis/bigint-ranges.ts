@@ -1,6 +1,6 @@
 // Interval arithmetic on bigints.
 import { isComparison } from '../ir/build.js';
-import type { Expr, ExprOf } from '../ir/nodes.js';
+import type { Expr } from '../ir/nodes.js';
 import type { Span } from '../ir/span.js';
 import { isBigintType, scalarOf, type ScalarKind } from '../ir/types.js';
 import { operandsOf } from '../ir/walk.js';
@@ -11,18 +11,32 @@ export interface Range {
   readonly low: bigint;
   readonly high: bigint;
   readonly cause?: Cause;
+  /** Whether it is a quotient, or a multiple of one. */
+  readonly origin?: 'quotient' | 'multiple';
 }
 
-/** The product or the shift that may have taken a bigint past 128 bits. A hash's is by a large constant. */
+/**
+ * How a bigint may have got past 128 bits. Of two ways, the later in this list counts.
+ * - `sum`: by adding numbers that fit.
+ * - `converted`: as `BigInt(d)` of any double.
+ * - `product`: by a product, a constant shift or power, or a sum that may double.
+ * - `scaled`: by a constant factor or shift that takes many of the bits by itself.
+ * - `open`: by a shift or a power that is not constant, or from a converted double. Its range says nothing of its size.
+ * - `reduced`: as `a - q * b` with a quotient `q`. That is a step of Euclid's algorithm, whose numbers stay small.
+ * - `hash`: by a product with a large constant.
+ */
+const GROWTHS = ['sum', 'converted', 'product', 'scaled', 'open', 'reduced', 'hash'] as const;
+
 export interface Cause {
   readonly span: Span;
-  readonly isHash: boolean;
+  readonly growth: (typeof GROWTHS)[number];
 }
 
-const worse = (a?: Cause, b?: Cause): Cause | undefined => (b?.isHash && !a?.isHash ? b : (a ?? b));
+const rankOf = (cause?: Cause): number => (cause ? GROWTHS.indexOf(cause.growth) : -1);
+const worse = (a?: Cause, b?: Cause): Cause | undefined => (rankOf(b) > rankOf(a) ? b : a);
 
 /** An end that has got this far stands for any larger one. */
-const HUGE_BITS = 130n;
+const HUGE_BITS = 200n;
 export const UNBOUNDED: Range = { low: -(2n ** HUGE_BITS), high: 2n ** HUGE_BITS };
 
 const least = (...values: bigint[]): bigint => values.reduce((a, b) => (a < b ? a : b));
@@ -48,12 +62,17 @@ function between(ends: readonly bigint[], cause?: Cause): Range {
   return cause && !fits(range, 128) ? { ...range, cause } : range;
 }
 
-export const join = (a: Range, b: Range): Range => between([a.low, a.high, b.low, b.high], worse(a.cause, b.cause));
+export const join = (a: Range, b: Range): Range => ({
+  ...between([a.low, a.high, b.low, b.high], worse(a.cause, b.cause)),
+  origin: a.origin ?? b.origin,
+});
+
+export const isUnbounded = (range: Range): boolean => magnitude(range) === UNBOUNDED.high;
 
 /** What a use of its value takes a bigint to be. A hash has wrapped at 64 bits, and any other has not got past 128. */
 export function asRead(range: Range, { type }: Expr): Range {
   if (fits(range, 128)) return range;
-  if (range.cause?.isHash) return range.low >= 0n ? unsignedRange(64) : ofType(scalarOf(type));
+  if (range.cause?.growth === 'hash') return range.low >= 0n ? unsignedRange(64) : ofType(scalarOf(type));
   return range.low >= 0n ? unsignedRange(128) : signedRange(128);
 }
 
@@ -81,37 +100,51 @@ const corners = (a: Range, b: Range, operation: (x: bigint, y: bigint) => bigint
 
 const isMultiplier = ({ low, high }: Range): boolean => low === high && isHashMultiplier(Number(low), 'u32');
 
+const SCALE_BITS = 32n;
+const isScale = (range: Range): boolean => range.low === range.high && magnitude(range) >= 2n ** SCALE_BITS;
+
 /** The range of an operation's result. `span` is its place in the source. */
 export function exactRange(expr: Expr, given: readonly Range[], span: Span): Range {
   if (expr.kind === 'literal') return between([BigInt(expr.value)]);
   const [operands, byValue] = [operandsOf(expr), operandsByValue(expr, given)];
   const [a, b] = given.map((range, k) => (byValue.includes(k) ? asRead(range, operands[k]) : range));
   const cause = worse(a?.cause, b?.cause);
+  const by = (growth: Cause['growth']): Cause | undefined => {
+    const isOpen = cause?.growth === 'converted' && (growth === 'product' || growth === 'scaled');
+    return worse(cause, { span, growth: isOpen ? 'open' : growth });
+  };
+  const bySum = (): Cause | undefined =>
+    by(isUnbounded(a) && isUnbounded(b) && cause?.growth !== 'converted' ? 'product' : 'sum');
+  const byCount = (): Cause | undefined => by(b.high < HUGE_BITS ? 'product' : 'open');
   switch (operationOf(expr)) {
     case 'convert':
       return a;
     case '+':
-      return between([a.low + b.low, a.high + b.high], cause);
+      return between([a.low + b.low, a.high + b.high], bySum());
     case '-':
-      return between(b ? [a.low - b.high, a.high - b.low] : [-a.low, -a.high], cause);
+      if (!b) return between([-a.low, -a.high], cause);
+      return between([a.low - b.high, a.high - b.low], b.origin === 'multiple' ? by('reduced') : bySum());
     case '~':
       return between([~a.low, ~a.high], cause);
-    case '*':
-      return between(
-        corners(a, b, (x, y) => x * y),
-        worse(cause, { span, isHash: [a, b].some(isMultiplier) }),
-      );
+    case '*': {
+      const ends = corners(a, b, (x, y) => x * y);
+      const origin = [a, b].some((factor) => factor.origin === 'quotient') ? 'multiple' : undefined;
+      return {
+        ...between(ends, by([a, b].some(isMultiplier) ? 'hash' : [a, b].some(isScale) ? 'scaled' : 'product')),
+        origin,
+      };
+    }
     case '/': {
       const size = magnitude(a);
-      if (b.low > 0n) return between(corners(a, b, (x, y) => x / y));
-      return between(b.low < 0n ? [-size, size] : [a.low, a.high, 0n]);
+      const ends = b.low > 0n ? corners(a, b, (x, y) => x / y) : b.low < 0n ? [-size, size] : [a.low, a.high, 0n];
+      return { ...between(ends), origin: 'quotient' };
     }
     case '%': {
       const largest = most(magnitude(b) - 1n, 0n);
       return between([clamped(a.low, largest), clamped(a.high, largest), 0n]);
     }
     case '<<':
-      return shifted(a, b, b.low === b.high ? worse(cause, { span, isHash: false }) : cause);
+      return shifted(a, b, b.low >= SCALE_BITS ? by('scaled') : byCount());
     case '>>':
       return shifted(a, between([-b.low, -b.high]), cause);
     case '&':
@@ -123,10 +156,12 @@ export function exactRange(expr: Expr, given: readonly Range[], span: Span): Ran
       return bitwise(a, b, cause);
     case 'bigintPower': {
       const size = most(magnitude(a) ** most(least(b.high, HUGE_BITS), 0n), 1n);
-      return between([a.low < 0n ? -size : 0n, size], worse(cause, { span, isHash: false }));
+      return between([a.low < 0n ? -size : 0n, size], byCount());
     }
     case 'bigintOfNumber':
-      return ofNumber(expr as ExprOf<'builtin'>);
+      return scalarOf(operands[0].type) === 'f64'
+        ? { ...UNBOUNDED, cause: by('converted') }
+        : ofType(scalarOf(operands[0].type));
     default:
       return ofType(scalarOf(expr.type));
   }
@@ -141,8 +176,4 @@ function shifted(a: Range, left: Range, cause?: Cause): Range {
 function bitwise(a: Range, b: Range, cause?: Cause): Range {
   const limit = 2n ** BigInt(most(a.high, b.high, ~a.low, ~b.low).toString(2).length);
   return between([a.low < 0n || b.low < 0n ? -limit : 0n, limit - 1n], cause);
-}
-
-function ofNumber({ args: [{ type }] }: ExprOf<'builtin'>): Range {
-  return scalarOf(type) === 'f64' ? UNBOUNDED : ofType(scalarOf(type));
 }

@@ -1,22 +1,23 @@
 // The range of each bigint in a kernel. Outside memory a bigint is JavaScript's, as far as 128 bits hold it, so its range
 // says how many bits it takes and whether it has a sign.
-import { diagnostic, type Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { isComparison } from '../ir/build.js';
 import { cached } from '../ir/collections.js';
 import type { Block, Expr, Func, Kernel, Label, Place, Statement, StatementOf, Variable } from '../ir/nodes.js';
 import type { Span } from '../ir/span.js';
 import { containsType, isBigintType, memberType, scalarOf, type Type } from '../ir/types.js';
 import { expressionsOf, operandsOf } from '../ir/walk.js';
+import { doubtOf } from './bigint-doubts.js';
 import {
   exactRange,
   join,
   ofType,
   operandsByValue,
   UNBOUNDED,
-  isPowerOfTwo,
+  isUnbounded,
   operationOf,
   type Range,
 } from './bigint-ranges.js';
-import { PROBLEMS } from './problems.js';
 
 /** A bigint's range; a struct's for each field; an array's for all its elements. Undefined where there is no bigint. */
 export type Ranges = Range | readonly Ranges[] | undefined;
@@ -56,7 +57,7 @@ function zip(a: Ranges, b: Ranges, combine: (a: Range, b: Range) => Range): Rang
 const joined = (a: Ranges, b: Ranges): Ranges => zip(a, b, join);
 const keyOf = (ranges: Ranges): string =>
   leavesOf(ranges)
-    .map(({ low, high, cause }) => `${low} ${high} ${cause?.span.start} ${cause?.isHash}`)
+    .map(({ low, high, cause, origin }) => `${low} ${high} ${cause?.span.start} ${cause?.growth} ${origin}`)
     .join();
 
 /** What the variables hold at one point. Undefined where control cannot get. */
@@ -70,15 +71,19 @@ function meet(a: State, b: State, combine = join): State {
 export function findBigints(kernel: Kernel): Bigints {
   const found: Bigints = { ranges: new Map(), warnings: new Map() };
   const constants = new Map<Variable, Ranges>();
-  const walker = new Walker({ found, constants, calls: new Map() }, true, kernel.span);
+  const watched = new Set<Span>();
+  const walker = new Walker({ found, constants, watched, calls: new Map() }, true, kernel.span);
   for (const { variable, value } of kernel.constants) constants.set(variable, walker.of(value, new Map()));
   walker.block(kernel.body, new Map());
+  for (const span of watched) found.warnings.delete(span);
   return found;
 }
 
 interface Common {
   readonly found: Bigints;
   readonly constants: ReadonlyMap<Variable, Ranges>;
+  /** The causes that get no warning. */
+  readonly watched: Set<Span>;
   readonly calls: Map<Func, Map<string, Ranges>>;
 }
 
@@ -87,6 +92,8 @@ class Walker {
   private depth = 0;
   private followed = 1;
   private result: Ranges;
+  /** The causes from before the innermost loop. */
+  private inherited?: ReadonlySet<Span | undefined>;
 
   /** Nothing is recorded while a loop's ranges are still sought. */
   constructor(
@@ -109,21 +116,15 @@ class Walker {
     return ranges;
   }
 
-  /** A number that grows is often compared, halved or printed before it has got far, so only a hash's uses are suspect. */
   private noteUse(use: Expr, operands: readonly Range[], position: number): void {
-    const [{ cause }, [, count]] = [operands[position], operands];
-    const operation = operationOf(use);
-    const isHashed = operation === '%' ? !isPowerOfTwo(count) : operation === '>>' && count.low > 1n;
-    if (!cause || !(cause.isHash || isHashed)) return;
-    const message = cause.isHash
-      ? "This product wraps at 64 bits, which JavaScript's does not, and its value is then used."
-      : 'This bigint may grow past 128 bits, where it wraps, and its value is then used.';
-    const notes = [{ message: 'it is used here', span: use.written?.span ?? this.span }];
-    const fix = 'If it is meant to wrap, write BigInt.asUintN(64, x). If not, take the remainder after each step.';
-    this.common.found.warnings.set(
-      cause.span,
-      diagnostic(PROBLEMS.wrappedProduct, cause.span, message, { notes, fix }),
-    );
+    const [range, { warnings }, { watched }] = [operands[position], this.common.found, this.common];
+    const { cause } = range;
+    if (!cause) return;
+    // A loop that compares the number that it makes grow, as in `while (power < n)`, is taken to keep it in bounds.
+    const growsHere = this.inherited && !this.inherited.has(cause.span) && isUnbounded(range);
+    if (growsHere && cause.growth !== 'hash' && isComparison(operationOf(use))) watched.add(cause.span);
+    const warning = doubtOf(use, operands, position, use.written?.span ?? this.span);
+    if (warning) warnings.set(cause.span, warning);
   }
 
   private combine(expr: Expr, given: readonly Ranges[], state: NonNullable<State>): Ranges {
@@ -211,11 +212,12 @@ class Walker {
   }
 
   private loop(loop: StatementOf<'loop'>, entry: NonNullable<State>): State {
-    const { isRecording, result, followed } = this;
+    const { isRecording, result, followed, inherited } = this;
     const { mostIterations = Infinity } = loop;
     const isFollowed = followed * mostIterations <= MOST_FOLLOWED;
     const outerJumps = [new Map(this.jumps.break), new Map(this.jumps.continue)];
     this.depth++;
+    this.inherited = new Set(leavesOf([...entry.values()]).map(({ cause }) => cause?.span));
     this.isRecording = false;
     if (isFollowed) this.followed *= mostIterations;
     const head = entry.size === 0 ? entry : isFollowed ? this.follow(loop, entry) : this.settle(loop, entry);
@@ -224,7 +226,7 @@ class Walker {
     [this.isRecording, this.result] = [isRecording, result];
     const [end, after] = this.iterate(loop, head);
     this.depth--;
-    this.followed = followed;
+    [this.followed, this.inherited] = [followed, inherited];
     return isFollowed ? meet(after, end) : after;
   }
 

@@ -8,6 +8,7 @@ const PARAMETERS = 'u: u64[], s: i64[], d: f64[], scale: number, point: { x: num
 const sourceOf = (body: string, parameters = PARAMETERS) => `
 import { f32, kernel, mix, type Atomic, type Vec2, type f64, type i64, type u64 } from 'typekernel';
 export const k = kernel((${parameters}) => { ${body} });`;
+const FACTORIAL = 'let p = 1n; for (let k = 1n; k <= u[0]; k++) p *= k;';
 const MASK = '0xffffffffffffffffn';
 
 test.each([
@@ -35,6 +36,25 @@ test.each([
   ['TK2102', 'let h = 5381n; for (const x of u) h = h * 33n + x; u[0] = h % 1000n;'],
   ['TK2102', 'let x = u[0]; for (const _ of u) { x ^= x << 13n; x ^= x >> 7n; } u[0] = x;'],
   ['TK2102', 'u[0] = (u[0] * u[1] * u[2]) % u[3];'],
+  ['TK2102', 'u[0] = (u[0] * u[1] * u[2]) / u[3];'],
+  ['TK2102', 'u[0] = (u[0] << 80n) / u[1];'],
+  ['TK2102', 'if (s[0] ** 3n > s[1]) d[0] = 1;'],
+  ['TK2102', 'u[0] = (u[0] * u[1] + u[2] * u[3]) % u[4];'],
+  ['TK2102', 'u[0] = (1n << u[0]) % 1000000007n;'],
+  ['TK2102', `${FACTORIAL} d[0] = Number(p);`],
+  ['TK2102', `${FACTORIAL} for (; p > 0n; p /= 10n) u[1]++;`],
+  ['TK2102', 'let [a, b] = [0n, 1n]; for (const _ of u) [a, b] = [b, a + b]; u[0] = a % 1000n;'],
+  ['', `${FACTORIAL} d[0] = Number(BigInt.asIntN(128, p));`],
+  [
+    '',
+    `let [a, b, x, y] = [s[0], s[1], 1n, 0n];
+     while (b !== 0n) { const q = a / b; [a, b] = [b, a - q * b]; [x, y] = [y, x - q * y]; }
+     s[2] = ((x % s[1]) + s[1]) % s[1]; if (x < 0n) x += s[1]; s[3] = (x * s[4]) % s[1];`,
+  ],
+  ['', 'let p = 1n; while (p <= u[0]) p *= 10n; u[1] = u[2] % p; d[0] = Number(p / 10n);'],
+  ['', 'let a = 0n, b = 0n; for (const x of s) { a += x * x; b += x; s[0] = b / 2n; } s[1] = (a * 100n) / b;'],
+  ['', 'let a = 0n, b = 0n; for (const x of u) { a += x; b += a; } u[0] = b % 65521n; d[0] = Number(b);'],
+  ['', 's[0] = (s[1] * 10n ** u[0]) / (1n << u[1]); s[2] = (BigInt(d[0]) * s[3]) / 100n + (BigInt(d[1]) % 10n);'],
   ['TK2104', 'd[0] *= scale;'],
   ['TK2104', 'const half = point.x / 2; d[0] = half;'],
   [

@@ -27,7 +27,7 @@ export function sizesIn(kernel: Kernel): Sizes {
   });
   const long = feeding(
     kernel,
-    uses.flat().filter((expr) => !leaves(expr).some(({ cause }) => cause?.isHash)),
+    uses.flat().filter((expr) => !leaves(expr).some(({ cause }) => cause?.growth === 'hash')),
     (expr) => leaves(expr).some((range) => !fits(range, 64)),
   );
   return { rangesOf, sizeOf: (holder) => (long.has(holder) ? 4 : 2) };
