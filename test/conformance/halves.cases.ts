@@ -1,6 +1,14 @@
-import { f16, f32, vec2h } from 'typekernel';
+import { f16, f32, f64, vec2h } from 'typekernel';
 import type { Case } from './case.js';
-import { feedsFloats, halfArithmetic, halfStructs, movesHalves, roundToHalf, Sprite } from './halves.kernel.js';
+import {
+  feedsFloats,
+  halfArithmetic,
+  halfStructs,
+  movesHalves,
+  roundsDoubles,
+  roundToHalf,
+  Sprite,
+} from './halves.kernel.js';
 import { mapCase } from './map-case.js';
 
 const QUARTERS = [0, 1.25, -3.5, 12, -0.75];
@@ -11,7 +19,27 @@ const SPRITES = [
 
 const EDGES = [65504, -65504, 2 ** -14, 1 + 2 ** -10, -3 * 2 ** -24];
 
+// Through the nearest f32, each of the first four would land on a tie.
+const DOUBLES = [
+  1 + 2 ** -11 + 2 ** -40,
+  1 + 3 * 2 ** -11 - 2 ** -40,
+  -2049.0000001,
+  2 ** -14 * (1 + 2 ** -11 + 2 ** -52),
+  2049,
+  0.1,
+];
+
 export default [
+  {
+    kernel: roundsDoubles,
+    launch: { threads: DOUBLES.length },
+    args: [
+      { buffer: f64, data: DOUBLES },
+      { buffer: f16, length: DOUBLES.length },
+      { buffer: f32, length: 2 * DOUBLES.length },
+    ],
+    expect: { 1: DOUBLES.map(f16), 2: DOUBLES.flatMap((x) => [f16(x), f16(2 * x)]) },
+  },
   // A GPU may round either way, by one part in 2¹⁰.
   mapCase(roundToHalf, f32, [0, 1, -2.5, 1000.3, 65504, 1 / 3], f32, (x) => x, 2 ** -10),
   {

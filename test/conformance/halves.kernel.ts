@@ -11,10 +11,18 @@ import {
   vec3h,
   workgroupBarrier,
   type f32,
+  type f64,
 } from 'typekernel';
 
 export const roundToHalf = kernel((input: readonly f32[], out: f32[]) => {
   out[globalId.x] = f16(input[globalId.x]);
+});
+
+export const roundsDoubles = kernel((input: readonly f64[], stored: f16[], out: f32[]) => {
+  const i = globalId.x;
+  stored[i] = input[i];
+  out[2 * i] = f16(input[i]);
+  out[2 * i + 1] = vec2h(0, input[i] * 2).y;
 });
 
 export const halfArithmetic = kernel((input: readonly f16[], out: f16[], scale: f16) => {

@@ -14,7 +14,7 @@ const IN_WORDS = [lowerBigints, lowerDoubles];
 const kernelText = (kernel: Parameters<typeof dump>[0]): string =>
   `\n${dump(kernel).replace(/^[^]*?^(?=kernel )/m, '')}\n`;
 
-// The front end runs these four itself.
+// The front end runs these five itself.
 test('promoteToDoubles works out in f64 what flows into one, and nothing else', async () => {
   const source = '(x: f32[], y: f64[]) => { const t = x[0] * 0.1; y[0] = t + f32(x[1] / 3); x[2] = x[3] * 0.1; }';
   expect(kernelText(await irOf(source))).toMatchInlineSnapshot(`
@@ -23,6 +23,18 @@ test('promoteToDoubles works out in f64 what flows into one, and nothing else', 
       let t: f64 = (f64(x[0i32]) * 0.1f64)
       y[0i32] = (t + f64(@Math.fround((x[1i32] / 3f32))))
       x[2i32] = (x[3i32] * 0.10000000149011612f32)
+    }
+    "
+  `);
+});
+
+test('roundHalvesOnce takes a double to an f32 by rounding to odd', async () => {
+  expect(kernelText(await irOf('(x: f64, y: f16[]) => { y[0] = x; }'))).toMatchInlineSnapshot(`
+    "
+    kernel k(x: f64, y: f16[]) {
+      let word: u32 = @wordOfDouble(x, 0u32)
+      let word#1: u32 = @wordOfDouble(x, 1u32)
+      y[0i32] = f16(f32(@doubleOfWords(((word | ((word & 536870911u32) + 536870911u32)) & ~536870911u32), word#1)))
     }
     "
   `);
