@@ -86,9 +86,17 @@ test.skipIf(!webgpu)(
     const on = device.record(encoder);
     sort(on, keys);
     scan(on, keys, sums);
-    expect([...(await keys.read())]).toEqual([5, 1, 3]);
+    const [doubles, bytes] = [device.buffer(f64, [0.3, -1e300, 0.1]), device.buffer(i8, [9, -7, 0, 5]).subarray(1)];
+    const [packed, kept, total] = [device.buffer(f64, 3), device.buffer(u32, 1), device.buffer(f64, 1)];
+    const running = device.buffer(i8, 3);
+    sort(on, doubles, { values: bytes });
+    compact(on, doubles, sums, packed, kept);
+    reduce(on, packed, total, { count: kept });
+    scan(on, bytes, running, { inclusive: true });
+    expect([...(await keys.read()), ...(await bytes.read())]).toEqual([5, 1, 3, -7, 0, 5]);
     raw.queue.submit([encoder.finish()]);
     expect([...(await keys.read()), ...(await sums.read())]).toEqual([1, 3, 5, 0, 1, 4]);
+    expect([...(await total.read()), ...(await running.read())]).toEqual([0.1 + 0.3, 0, 5, -2]);
   },
   120_000,
 );

@@ -1,6 +1,8 @@
 // Functions that share helpers, tables and structs, so that pasting them together would clash.
 import { Vector3 } from 'three';
 import {
+  f32,
+  f64,
   fract,
   globalId,
   kernel,
@@ -9,7 +11,6 @@ import {
   shaderFunction,
   vec2f,
   vec3f,
-  type f32,
   type i32,
   type u32,
 } from 'typekernel';
@@ -18,7 +19,7 @@ const WEIGHTS = [0.5, 0.25, 0.125, 0.0625];
 
 function hash(x: i32, y: i32): u32 {
   const mixed = Math.imul(x, 374761393) ^ Math.imul(y, 668265263);
-  return Math.imul(mixed ^ (mixed >>> 13), 1274126177) >>> 24;
+  return Number(BigInt.asUintN(64, BigInt(mixed ^ (mixed >>> 13)) * 0x9e3779b97f4a7c15n) >> 56n) >>> 0;
 }
 
 function noise(p: vec2f) {
@@ -61,8 +62,11 @@ export const march = shaderFunction((p: vec2f): Hit => {
   return hit;
 });
 
+/** In f32 it would be 0. */
+const faint = (level: number) => f32((Math.exp(f64(level) * 1e-9) - 1) * 1e9);
+
 export const { tint } = {
-  tint: shaderFunction((level: number, warm: boolean) => (warm ? vec3f(level, 0.5, 0) : vec3f(0, 0.5, level))),
+  tint: shaderFunction((level: number, warm: boolean) => (warm ? vec3f(level, 0.5, 0) : vec3f(0, 0.5, faint(level)))),
 };
 
 export const heights = kernel((points: readonly vec2f[], out: f32[]) => {
