@@ -25,6 +25,15 @@ export const reverse = kernel((from: readonly u8[], to: u8[]) => {
   to[to.length - 1 - globalId.x] = from[globalId.x];
 });
 
+export const transpose = kernel((from: readonly u8[], to: u8[], width: i32, height: i32) => {
+  const { x, y } = globalId;
+  to[x * height + y] = from[y * width + x];
+});
+
+export const shuffle = kernel((from: readonly u8[], to: u8[]) => {
+  to[globalId.x ^ 5] = from[globalId.x];
+});
+
 export const scaleHalves = kernel((from: readonly f16[], to: f16[], factor: f32) => {
   to[globalId.x] = from[globalId.x] * factor;
 });

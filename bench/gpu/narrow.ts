@@ -2,7 +2,16 @@
 import { f16, u8, type Buffer } from 'typekernel';
 import type { Bench } from '../harness.js';
 import { expectEach, expectSame, randomWords } from './data.js';
-import { brighten, invertRgba, invertRows, reverse, scaleHalves, threshold } from './narrow.kernel.js';
+import {
+  brighten,
+  invertRgba,
+  invertRows,
+  reverse,
+  scaleHalves,
+  shuffle,
+  threshold,
+  transpose,
+} from './narrow.kernel.js';
 
 export default async function mapNarrowNumbers(bench: Bench): Promise<void> {
   const { gpu, elements } = bench;
@@ -56,9 +65,27 @@ export default async function mapNarrowNumbers(bench: Bench): Promise<void> {
     1.2,
   );
   await time(
-    'Bytes reversed, by exchanges',
+    'Byte to byte, in rows of 4,095',
+    () => gpu.run(invertRows, { threads: [4095, Math.ceil(threads / 4095)] }, from, to, 4095),
+    (i) => 255 - bytes[i],
+    1.2,
+  );
+  await time(
+    'Bytes reversed',
     () => gpu.run(reverse, { threads }, from, to),
     (i) => bytes[threads - 1 - i],
+    1.2,
+  );
+  const height = threads / 4096;
+  await time(
+    'Bytes transposed',
+    () => gpu.run(transpose, { threads: [4096, height] }, from, to, 4096, height),
+    (i) => bytes[(i % height) * 4096 + Math.floor(i / height)],
+  );
+  await time(
+    'Bytes shuffled, by exchanges',
+    () => gpu.run(shuffle, { threads }, from, to),
+    (i) => bytes[i ^ 5],
   );
 
   // Without the exponent's top bit, every half is finite and below 2.

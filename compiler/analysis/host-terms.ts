@@ -101,5 +101,5 @@ export function testScript(requirements: readonly Requirement[], own: readonly O
     const ownTests = testsOf(each.requirements);
     if (ownTests.length > 0) tests.push(`(${[...isOther, ownTests.join(' && ')].join(' || ')})`);
   }
-  return `(u, c) => { ${definitions.length > 0 ? `const ${definitions.join(', ')}; ` : ''}return ${tests.join(' && ')}; }`;
+  return `(u, c) => { ${definitions.length > 0 ? `const ${definitions.join(', ')}; ` : ''}return ${[...new Set(tests)].join(' && ')}; }`;
 }

@@ -2,7 +2,7 @@
 // A range holds only if its requirements do, which chiefly say that nothing on the way to it wraps.
 import type { Formula } from '../../runtime/constants/format.js';
 import { LAUNCH_OFFSETS, type KernelInterface, type Layout } from '../../runtime/core/format.js';
-import { extend, load, member, read, vectorInput, limitOf } from '../ir/build.js';
+import { extend, load, member, read, startOf, vectorInput, limitOf } from '../ir/build.js';
 import { cached } from '../ir/collections.js';
 import type { Expr, ExprOf, InputName, Kernel, Variable } from '../ir/nodes.js';
 import { I32, scalarOf, type Type } from '../ir/types.js';
@@ -68,9 +68,10 @@ export class LaunchRanges {
   ) {
     described.parameters.forEach((parameter, k) => {
       const variable = kernel.parameters[k];
-      if (parameter.kind === 'buffer')
+      if (parameter.kind === 'buffer') {
         this.bindPoint(values.lengthOf(variable, I32), this.terms.word(parameter.lengthOffset));
-      else if (parameter.kind === 'uniform') this.bindUniform([read(variable)], parameter.layout, parameter.offset);
+        this.bindPoint(values.of(startOf(variable)), this.terms.word(parameter.startOffset));
+      } else if (parameter.kind === 'uniform') this.bindUniform([read(variable)], parameter.layout, parameter.offset);
     });
     for (const variable of kernel.parameters) {
       const length = typeof variable.formula === 'object' && this.termOf(variable.formula, kernel);

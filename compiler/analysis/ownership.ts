@@ -151,7 +151,7 @@ export class Ownership {
   }
 
   /** Whether nothing tells apart the threads that agree on so many axes. */
-  private seesOnly(axes: number): boolean {
+  seesOnly(axes: number): boolean {
     const { body, wholeWorkgroups } = this.kernel;
     if (axes === 3) return true;
     if (dimensionsOf(this.kernel) > axes || (wholeWorkgroups && !this.isFlatBeyond(axes))) return false;

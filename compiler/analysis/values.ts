@@ -67,7 +67,9 @@ export class Values {
         return narrow ? this.make(type, narrow, [loaded]) : loaded;
       }
       case 'length':
-        return this.lengthOf(expr.buffer, type);
+        return expr.isStart
+          ? this.make(type, 'start', [this.token(expr.buffer, type)])
+          : this.lengthOf(expr.buffer, type);
       case 'imageSize':
         return this.make(type, expr.kind, [this.token(expr.image, type)]);
       case 'input':

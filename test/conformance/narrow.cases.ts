@@ -47,6 +47,39 @@ const shading = (width: number, height: number, threads: [number, number]): Case
   expect: { 1: upTo(120).map((i) => (i < width * height ? toU8(BYTES[i] + Math.floor(i / width)) : 0)) },
 });
 
+function interleaving(pitch: number, width: number, height: number): Case {
+  const right = BYTES.slice(0, 101);
+  for (const y of upTo(height)) for (let x = 0; x < width; x += 3) right[50 + y * pitch - x] += 10 * y + x;
+  return {
+    name: `interleavesRows, ${pitch} apart`,
+    kernel: k.interleavesRows,
+    launch: { threads: [width, height] },
+    args: [{ buffer: u8, data: BYTES.slice(0, 101) }, { value: pitch }, { value: 50 }],
+    expect: { 0: right },
+  };
+}
+
+function turning(width: number, height: number): Case {
+  const length = width * height;
+  const at = (i: number, y: number) => BYTES[y * width + Math.floor(i / height)];
+  return {
+    name: `turns, ${height} high`,
+    kernel: k.turns,
+    launch: { threads: [width + 2, height + 5] },
+    args: [
+      { buffer: u8, data: BYTES.slice(0, length) },
+      { buffer: u8, length },
+      { buffer: i16, length },
+      { value: width },
+      { value: height },
+    ],
+    expect: {
+      1: upTo(length).map((i) => at(i, i % height)),
+      2: upTo(length).map((i) => 0 - at(i, height - 1 - (i % height))),
+    },
+  };
+}
+
 export default [
   mapCase(k.mapBytes, u8, [...BYTES], u8, (x) => toU8(x * 3 + 1)),
   {
@@ -109,6 +142,12 @@ export default [
     args: [{ buffer: u8, data: upTo(11).map(() => 200) }],
     expect: { 0: upTo(11).map((i) => ([0, 1, 3, 4, 5, 9].includes(i) ? 7 : 200)) },
   },
+  turning(5, 72),
+  turning(9, 7),
+  interleaving(1, 20, 3),
+  interleaving(-1, 1, 9),
+  interleaving(-7, 7, 6),
+  shading(2, 31, [8, 32]),
   shading(12, 9, [12, 9]),
   shading(23, 5, [32, 8]),
   {

@@ -52,6 +52,19 @@ export const shades = kernel((grey: readonly u8[], out: u8[], width: i32, height
   out[y * width + x] = grey[y * width + x] + y;
 });
 
+/** Neighbouring rows share words, or even overlap, but no two threads share a byte. */
+export const interleavesRows = kernel((out: u8[], pitch: i32, base: i32) => {
+  const { x, y } = globalId;
+  if (x % 3 === 0) out[base + y * pitch - x] += 10 * y + x;
+});
+
+export const turns = kernel((from: readonly u8[], bytes: u8[], shorts: i16[], width: i32, height: i32) => {
+  const { x, y } = globalId;
+  if (x >= width || y >= height) return;
+  bytes[x * height + y] = from[y * width + x];
+  shorts[x * height + height - 1 - y] = -from[y * width + x];
+});
+
 export const spreads = kernel((grey: readonly u8[], rgb: u8[], pairs: u8[]) => {
   const i = globalId.x;
   for (let c = 0; c < 3; c++) rgb[3 * i + c] = grey[i] + c;

@@ -13,6 +13,7 @@ const HELPERS = [
   'trackCarries',
   'unrollWithin',
   'validated',
+  'withAxesSwapped',
   'withLibraryTables',
 ];
 

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { emulateHalves, keepRoundings, widenHalves } from '../../compiler/passes/lower/halves.js';
 import { packMemory, packMemoryInGroups } from '../../compiler/passes/lower/packed/index.js';
-import { compileSource } from '../support/compile.js';
+import { compileSource, loadKernels } from '../support/compile.js';
 import { beforeAndAfter } from './harness.js';
 
 test('widenHalves computes in f32, and rounds only to store', async () => {
@@ -135,15 +135,31 @@ test('packMemoryInGroups gives an invocation the threads of a word', async () =>
   `);
 });
 
-test('no shader of a byte-to-byte map has an atomic', async () => {
-  const { files } = await compileSource(
-    `import { globalId, kernel, type i32 } from 'typekernel';
-    export const invert = kernel((from: Uint8Array, to: Uint8ClampedArray, count: i32) => {
-      if (globalId.x < count) to[globalId.x] = 255 - from[globalId.x];
-    });`,
-    { targets: ['wgsl', 'glsl430'] },
-  );
+const mapping = (body: string): string => `import { globalId, kernel, type i32 } from 'typekernel';
+  export const map = kernel((from: Uint8Array, to: Uint8ClampedArray, more: Int16Array, w: i32, h: i32) => {
+    const { x, y, z } = globalId;
+    ${body}
+  });`;
+
+test.each([
+  'if (x < w) to[x] = 255 - from[x];',
+  'to[x * h + y] = from[y * w + x];',
+  'to[to.length - 1 - x] = from[x];',
+  'to[(h - 1 - y) * w + x] = from[y * w + x];',
+  'for (let c = 0; c < 3; c++) to[3 * (y * w + x) + c] = from[y * w + x];',
+])('no shader has an atomic for %s', async (body) => {
+  const { files } = await compileSource(mapping(body), { targets: ['wgsl', 'glsl430'] });
   const shaders = Object.entries(files).filter(([name]) => !name.endsWith('.json'));
   expect(shaders.length).toBeGreaterThan(2);
   expect(shaders.filter(([, text]) => /atomic/i.test(text))).toEqual([]);
+});
+
+test.each([
+  'for (let c = 0; c < 4; c++) to[4 * (y * w + x) + c] = from[y * w + x];',
+  'to[x] = more[x] = from[x];',
+  'to[(z * h + y) * w + x] = x;',
+])('a run whose words line up has no atomic for %s', async (body) => {
+  const { variants } = (await loadKernels(mapping(body))).map.programs.wgsl!;
+  expect(variants[0].code).toMatch(/atomic/);
+  expect(variants[0].specialised).not.toMatch(/atomic/);
 });

@@ -19,6 +19,14 @@ const LAUNCHES: readonly Triple[] = [
   [12, 5, 1],
   [531, 3, 1],
   [6, 3, 2],
+  [5, 9, 1],
+  [8, 3, 2],
+];
+
+const TURNED = [
+  '(globalId.x * height + globalId.y)',
+  '(globalId.y * width + width - 1 - globalId.x)',
+  '((height - 1 - globalId.y) * width + globalId.x)',
 ];
 
 /** A buffer, and an index of it for a number from 0 to `step` − 1. No two threads share one of an output. */
@@ -35,6 +43,7 @@ export function narrow(dice: Dice): Program {
   const count = width * height * depth;
   const args: Argument[] = [
     { name: 'width', declared: 'i32', value: width },
+    { name: 'height', declared: 'i32', value: height },
     { name: 'base', declared: 'i32', value: dice.int(0, 5) },
   ];
   const memory = (name: string, isInput: boolean): Memory => {
@@ -44,7 +53,9 @@ export function narrow(dice: Dice): Program {
     const seed = dice.word() | 1;
     const data = [...Kind.from({ length }, (_, k) => Math.imul(k + 1, seed * 40503) >> 9)];
     args.push({ name, declared: isInput ? `Readonly<${Kind.name}>` : Kind.name, element, data });
-    const first = dice.pick(['i', 'i', 'i', 'i', `(${count - 1} - i)`]) + (step > 1 ? ` * ${step}` : '');
+    const first =
+      dice.pick(['i', 'i', 'i', 'i', `(${count - 1} - i)`, ...(height > 1 && depth === 1 ? TURNED : [])]) +
+      (step > 1 ? ` * ${step}` : '');
     const offset = dice.pick(['', '', ' + base', ' + 1']);
     return { name, step, at: (position) => `${name}[${first}${offset} + ${position}]` };
   };

@@ -295,7 +295,17 @@ export class RangeWalker {
       return { expr: expr.ifTrue, value: operands[1] };
     if (expr.kind === 'binary') return { expr: this.comparison(expr, operands), value };
     if (expr.kind !== 'builtin') return { expr, value };
-    return this.withoutCarry(expr, operands) ?? { expr: this.division(expr, operands), value };
+    return (
+      this.settledExtreme(expr, operands) ??
+      this.withoutCarry(expr, operands) ?? { expr: this.division(expr, operands), value }
+    );
+  }
+
+  /** A clamp of `255 - byte` to a byte does nothing. */
+  private settledExtreme({ name, type, args }: ExprOf<'builtin'>, operands: readonly Value[]): Seen | undefined {
+    if ((name !== 'min' && name !== 'max') || !isIntegerScalar(type) || args[1].kind !== 'literal') return undefined;
+    const [[low, high], limit] = [this.facts.intervalOf(operands[0]), Number(args[1].value)];
+    return (name === 'min' ? high <= limit : low >= limit) ? { expr: args[0], value: operands[0] } : undefined;
   }
 
   /** An operation that does not wrap in this launch has no carry. See lower/carries/. */

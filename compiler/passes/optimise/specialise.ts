@@ -1,12 +1,14 @@
 // In a usual run, the buffers are as long as the launch needs. The host can test that once for the run,
 // so a shader for such runs needs no checks on indices that follow from the launch, the lengths and the arguments.
 import { LAUNCH_OFFSETS, type KernelInterface, type ShaderVariant } from '../../../runtime/core/format.js';
+import { accessesOf } from '../../analysis/access.js';
 import { testScript, type OwnRequirements, type Requirement } from '../../analysis/host-terms.js';
 import { LaunchRanges } from '../../analysis/launch-ranges.js';
 import { Ownership } from '../../analysis/ownership.js';
 import { Values } from '../../analysis/values.js';
 import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { findInKernel, operandsOf, someStatement, walkExpressions, walkPlaces } from '../../ir/walk.js';
+import { holdsSmall } from '../../memory/packed.js';
 import { isSerial } from './cost.js';
 import { removeDeadCode } from './dead-code.js';
 import { foldConstants } from './fold.js';
@@ -19,11 +21,18 @@ const LARGEST_SIZE = 2 ** 30;
 /** Asks of every usual run of one variant that `small + gap <= large`. Both are made of what the host knows. */
 export type Require = (small: Expr, large: Expr, gap: number) => void;
 
+/** The first is at most the second. */
+export type Inequality = readonly [Expr, Expr];
+
+/** Likewise asks for all of these, if the host knows every side. Says whether it has. */
+export type Ask = (inequalities: readonly Inequality[]) => boolean;
+
 export interface Specialisation {
   /** Right only for usual runs. In those the launch is not folded. */
   readonly kernel: Kernel;
   /** For the variant whose workgroups cover so many threads. */
   requireOf(covered: ShaderVariant['threadsPerWorkgroup']): Require;
+  askOf(covered: ShaderVariant['threadsPerWorkgroup']): Ask;
   /** Whether it has shed enough checks to be worth one more shader, for runs on subarrays. */
   readonly suitsSubarrays: boolean;
   /** JavaScript for `WgslProgram.isUsual`, with all that is required so far. */
@@ -53,6 +62,13 @@ export function specialise(kernel: Kernel, described: KernelInterface): Speciali
       own.push({ covered, requirements });
       return (small, large, gap) => requirements.push(...launch.gapBetween(values.of(small), values.of(large), gap));
     },
+    askOf: (covered) => (inequalities) => {
+      const sides = inequalities.map((pair) => pair.map((side) => values.of(side)));
+      const ranges = sides.flat().map((side) => launch.rangeOf(side));
+      const isKnown = ranges.every(({ low, high }) => low === high);
+      if (isKnown) own.push({ covered, requirements: sides.flatMap(([a, b]) => launch.gapBetween(a, b, 0)) });
+      return isKnown;
+    },
     test: () => testScript([isUnfolded, ...required], own),
   };
 }
@@ -81,6 +97,9 @@ function prove(
 
 /** Such a kernel has few checks, and waits for memory in any case. */
 function isElementwise(kernel: Kernel): boolean {
+  // Only the host knows whether the words of two narrow outputs line up.
+  const narrow = [...accessesOf(kernel.body)].filter(([{ type }, access]) => access !== 'read' && holdsSmall(type));
+  if (narrow.length > 1) return false;
   const ownership = new Ownership(kernel);
   let isOwn = !someStatement(kernel.body, ({ kind }) => kind === 'loop' || kind === 'imageStore');
   walkPlaces(kernel.body, ({ root, path: [step] }) => {

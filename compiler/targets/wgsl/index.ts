@@ -72,7 +72,8 @@ export const wgsl: Target = {
     const shaders = variantsForConstants(prepared, optimize).map(
       ({ passes, suffix, isFallback, isCoarsened, grouping, ...shape }, _, [first]) => {
         const lower = (kernel: Kernel, isSpecialised: boolean, startsAtZero: boolean): Kernel => {
-          const packing = { grouping, optimize, hasHalves: shape.features?.includes('f16'), startsAtZero };
+          const ask = isSpecialised ? specialisation?.askOf(shape.threadsPerWorkgroup) : undefined;
+          const packing = { grouping, optimize, hasHalves: shape.features?.includes('f16'), startsAtZero, ask };
           const result = runPasses(kernel, lowering(described, { optimize, isSpecialised, isCoarsened, packing }));
           assertShallow(result);
           assertLoopsCanEnd(result);

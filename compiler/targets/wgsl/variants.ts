@@ -5,7 +5,7 @@ import type { Kernel, Sides } from '../../ir/nodes.js';
 import { holdsHalves, holdsNarrow } from '../../memory/narrow.js';
 import { hasMergedColumns } from '../../passes/lower/columns/merge.js';
 import { coveredByGroups, type Grouping } from '../../passes/lower/packed/groups.js';
-import { groupSizeOf } from '../../passes/lower/packed/index.js';
+import { groupingOf } from '../../passes/lower/packed/index.js';
 import { batchIterations } from '../../passes/optimise/batch-iterations.js';
 import { checkChasesWithoutBranches, checkElementsWithoutBranches } from '../../passes/optimise/branchless-loads.js';
 import { coarsenThreads } from '../../passes/optimise/coarsen.js';
@@ -76,18 +76,18 @@ function shapesOf(kernel: Kernel, optimize: boolean, hasHalves: boolean): Varian
     workgroupSize: storedSides(workgroupSize),
     threadsPerWorkgroup: storedSides(workgroupSize),
   }));
-  const threads = groupSizeOf(kernel, hasHalves);
-  if (threads) {
-    const groups = optimize ? groupsAnInvocation(kernel, threads) : 1;
+  const grouping = groupingOf(kernel, hasHalves);
+  if (grouping) {
+    const groups = optimize ? groupsAnInvocation(kernel, grouping.threads) : 1;
     const large = {
-      ...inGroups(plain[0], { threads, groups }),
+      ...inGroups(plain[0], { ...grouping, groups }),
       suffix: '.large.wgsl',
       minThreads: FEWEST_FOR_GROUPS * groups,
       hardwareOnly: true,
     };
     // Beside a long loop an atomic costs little, and a small launch needs all its threads apart.
     if (hasLongLoop(kernel.body)) return [large, ...plain];
-    return [...(groups > 1 ? [large] : []), ...plain.map((each) => inGroups(each, { threads, groups: 1 }))];
+    return [...(groups > 1 ? [large] : []), ...plain.map((each) => inGroups(each, grouping))];
   }
   // So many columns keep enough loads in flight, and their tests, repeated, take SwiftShader minutes to compile.
   const large = optimize && !hasMergedColumns(kernel) && largeVariant(kernel, sizes[0]);
@@ -95,8 +95,10 @@ function shapesOf(kernel: Kernel, optimize: boolean, hasHalves: boolean): Varian
 }
 
 function inGroups(variant: Variant, grouping: Grouping): Variant {
-  const [x, y, z] = variant.workgroupSize;
-  return { ...variant, grouping, threadsPerWorkgroup: [coveredByGroups(grouping, x), y, z] };
+  const [x, y, z] = variant.workgroupSize.map((side, k) =>
+    k === grouping.axis ? coveredByGroups(grouping, side) : side,
+  );
+  return { ...variant, grouping, threadsPerWorkgroup: [x, y, z] };
 }
 
 function largeVariant(kernel: Kernel, plainSize: Sides): Variant | undefined {

@@ -11,6 +11,7 @@ import {
   binary,
   builtin,
   construct,
+  convert,
   follow,
   isInside,
   lengthOf,
@@ -28,35 +29,47 @@ import { Emitter, lowerStatements } from '../../../ir/emitter.js';
 import { areFixed } from '../../../ir/formulas.js';
 import type { Block, Expr, Kernel, Place, Statement, Variable } from '../../../ir/nodes.js';
 import { mapPlaces } from '../../../ir/rewrite.js';
-import { countedLoop, elementAt, safeIndex, storeTo, untilReturn, when } from '../../../ir/statements.js';
-import { arrayType, I32, memberType, VEC3I } from '../../../ir/types.js';
+import { assign, countedLoop, elementAt, safeIndex, storeTo, untilReturn, when } from '../../../ir/statements.js';
+import { arrayType, I32, memberType, U32, VEC3I } from '../../../ir/types.js';
 import { someStatement } from '../../../ir/walk.js';
 import { addressOf, layoutAt } from '../../../memory/address.js';
-import { shifted } from '../../../memory/bit-fields.js';
+import { shifted, uint } from '../../../memory/bit-fields.js';
 import { memberLayout } from '../../../memory/layout.js';
 import { isAllSmall } from '../../../memory/packed.js';
 import { structuredBody } from '../../optimise/coarsen.js';
 import { withoutOpeningGuards, type Limits } from '../../optimise/opening-guards.js';
+import type { Ask, Inequality } from '../../optimise/specialise.js';
 import { extreme } from '../../optimise/tile-ids.js';
 import { replaceInputs } from '../launch.js';
-import { MOST_BYTES, ownBlocks, type OwnBlock } from './own-blocks.js';
+import { MOST_BYTES, ownBlocks, pitchOf, type OwnBlock } from './own-blocks.js';
+import { swapAxes, withAxesSwapped } from './swap-axes.js';
 import { elementsFrom } from './variable.js';
 import { wrappedValue } from './wrap.js';
 
 export interface Grouping {
-  /** In a group: 1, 2 or 4 neighbours along x. */
+  /** In a group: 1, 2 or 4 neighbours along the axis. */
   readonly threads: number;
+  /** It is y for a store such as `out[x * height + y]`. */
+  readonly axis: 0 | 1;
   /** For each invocation. They lie a workgroup apart. */
   readonly groups: number;
 }
 
 /** The fewest threads whose blocks make up whole words. */
-const threadsToFill = ({ step, stride }: OwnBlock): number => [1, 4, 2, 4][(step * stride) % 4];
+const threadsToFill = ({ step, stride }: OwnBlock): number => [1, 4, 2, 4][(step * stride) & 3];
 
-/** The size of a group, if the kernel has use for groups. `packed` are the variables that its shader sees as words. */
-export function threadsInGroup(kernel: Kernel, packed: readonly Variable[]): number | undefined {
+/** One group an invocation, if the kernel has use for groups. `packed` are the variables that its shader sees as words. */
+export function findGrouping(kernel: Kernel, packed: readonly Variable[]): Grouping | undefined {
   if (kernel.workgroupSize && !areFixed(kernel.workgroupSize)) return undefined;
   if (kernel.wholeWorkgroups || !packed.some(({ space }) => space === 'buffer')) return undefined;
+  for (const axis of [0, 1] as const) {
+    const threads = threadsInGroup(axis === 0 ? kernel : withAxesSwapped(kernel), packed);
+    if (threads) return { threads, axis, groups: 1 };
+  }
+  return undefined;
+}
+
+function threadsInGroup(kernel: Kernel, packed: readonly Variable[]): number | undefined {
   const splitsWord = ({ root, path }: Place): boolean => {
     const { offset, terms } = addressOf(root.type, path);
     return [offset, layoutAt(root.type, path).size, ...terms.map(({ stride }) => stride)].some((bytes) => bytes % 4);
@@ -72,20 +85,27 @@ export function threadsInGroup(kernel: Kernel, packed: readonly Variable[]): num
   return owned.length > 0 ? Math.max(...owned.map(threadsToFill)) : undefined;
 }
 
-/** The threads along x that a workgroup is sure to cover. A subarray's first word may have room for just one. */
+/** The threads along the axis that a workgroup is sure to cover. A subarray's first word may have room for just one. */
 export const coveredByGroups = ({ threads, groups }: Grouping, invocations: number): number =>
   invocations * groups * threads - (threads - 1);
 
 /**
  * Needs a workgroup size. The result has places that only `PackedVariable` knows. `exclusive` are the buffers in which
- * no two invocations store to one word, wherever those buffers start.
+ * no two invocations store to one word: in any run, or in those that the host is asked for.
  */
 export function groupThreads(
   kernel: Kernel,
   grouping: Grouping,
   packed: readonly Variable[],
+  ask?: Ask,
 ): { kernel: Kernel; exclusive: Variable[] } {
-  const groups = new Groups(kernel, grouping, packed);
+  if (grouping.axis === 1) {
+    const askSwapped: Ask | undefined =
+      ask && ((all) => ask(all.map(([small, large]) => [swapAxes(small), swapAxes(large)])));
+    const grouped = groupThreads(withAxesSwapped(kernel), { ...grouping, axis: 0 }, packed, askSwapped);
+    return { ...grouped, kernel: withAxesSwapped(grouped.kernel) };
+  }
+  const groups = new Groups(kernel, grouping, packed, ask);
   return {
     kernel: { ...kernel, wholeWorkgroups: true, body: groups.code() },
     exclusive: groups.exclusive.map(({ buffer }) => buffer),
@@ -102,8 +122,10 @@ class Groups {
   /** The blocks of packed buffers that are stored to. Groups start where the words of `lead` do. */
   private readonly stored: OwnBlock[];
   private readonly lead?: OwnBlock;
-  /** Threads that differ only in y and z would all do the same, so one does it. */
-  private readonly isOneRow: boolean;
+  /** Threads that differ only on further axes would all do the same, so one does it. */
+  private readonly axes: number;
+  /** How many threads apart the rows of `lead` lie, if one invocation runs all the rows that meet in a word. */
+  private readonly pitch?: Expr;
   /** In threads, from one of an invocation's groups to the next. */
   private readonly gap: number;
 
@@ -111,6 +133,7 @@ class Groups {
     private readonly kernel: Kernel,
     private readonly grouping: Grouping,
     private readonly packed: readonly Variable[],
+    ask?: Ask,
   ) {
     this.out = new Emitter(kernel.span);
     this.gap = (kernel.workgroupSize![0] as number) * grouping.threads;
@@ -121,13 +144,19 @@ class Groups {
     );
     this.stored = this.blocks.filter(isStored);
     this.lead = this.stored.find((block) => threadsToFill(block) === grouping.threads);
-    this.isOneRow =
-      new Ownership(kernel).isUniqueInLaunch({ row: int(0), slice: int(0) }, []) &&
-      !someStatement(kernel.body, ({ kind }) => kind === 'atomic');
+    const ownership = new Ownership(kernel);
+    const counts = someStatement(kernel.body, ({ kind }) => kind === 'atomic');
+    this.axes = [1, 2].find((axes) => !counts && ownership.seesOnly(axes)) ?? 3;
+
+    const { lead, stored } = this;
     // Two bytes for each thread, from an odd address on, never start with a word.
     const meetsWords = (block: OwnBlock): boolean =>
-      block.stride % 4 === 0 || (block === this.lead && (block.stride * grouping.threads) % 4 === 0);
-    this.exclusive = this.isOneRow ? this.stored.filter(meetsWords) : [];
+      block.stride % 4 === 0 || (block === lead && (block.stride * grouping.threads) % 4 === 0);
+    const pitch = this.axes === 2 && lead && meetsWords(lead) ? pitchOf(lead) : undefined;
+    const always = this.axes === 1 ? stored.filter(meetsWords) : pitch ? [lead!] : [];
+    const isAligned = always.length < stored.length && !!ask?.(stored.flatMap((block) => this.toKeepApart(block)));
+    this.exclusive = isAligned ? stored : always;
+    this.pitch = isAligned ? undefined : pitch;
   }
 
   code(): Block {
@@ -138,12 +167,13 @@ class Groups {
     const group = out.temporary('group', groups > 1 ? tiled : along('globalId', 0));
     const inLaunch = allOf([
       binary('<=', group, shifted(plus(along('threadCount', 0), threads - 1), '>>', Math.log2(threads))),
-      ...[1, 2].map((k) => binary('<', along('globalId', k), this.isOneRow ? int(1) : along('threadCount', k))),
+      ...[1, 2].map((k) => binary('<', along('globalId', k), k < this.axes ? along('threadCount', k) : int(1))),
     ]);
     out.emit(when(unary('!', inLaunch), [{ kind: 'return', span }], span));
     const first = out.temporary('first', this.firstThread(group));
 
-    const alone = (x: Expr): Statement => when(this.isWhole(x, 1), this.inWords(x, 1), span, this.oneByOne(x));
+    const alone = (x: Expr): Statement =>
+      when(this.isWhole(x, 1), this.inWords(x, 1), span, this.pitch ? this.rowByRow(x, this.pitch) : this.oneByOne(x));
     const groupByGroup = (): Block =>
       countedLoop(groups, span, (r, each) => [alone(each.temporary('first', plus(first, times(r, gap))))], {
         name: 'r',
@@ -177,11 +207,38 @@ class Groups {
   }
 
   /** Runs any one group, as the source has it. */
-  private oneByOne(first: Expr): Block {
+  private oneByOne(first: Expr, y?: Expr): Block {
     const { body, span } = this.kernel;
     return this.eachThread(first, (x) => [
-      when(isInside(x, along('threadCount', 0)), asThread(x, untilReturn(body, span)), span),
+      when(isInside(x, along('threadCount', 0)), asThread(x, untilReturn(body, span), y), span),
     ]);
+  }
+
+  /** The rows that have threads in a group's words follow each other, and the first of them runs them all. */
+  private rowByRow(first: Expr, pitch: Expr): Block {
+    const { span } = this.kernel;
+    const [out, label, own] = [new Emitter(span), { name: 'rows' }, along('globalId', 1)];
+    // A guard may have compared as u32.
+    const lasts = this.endsOf(0).map((end) => uint(plus(end, -1)));
+    const last = out.temporary(
+      'last',
+      convert(
+        lasts.reduce((a, b) => builtin('min', U32, a, b)),
+        'i32',
+      ),
+    );
+    const hasThreads = (x: Expr): Expr => allOf([binary('>', x, int(-this.grouping.threads)), binary('<=', x, last)]);
+    const leads = binary('||', binary('==', own, int(0)), unary('!', hasThreads(plus(first, pitch))));
+    const [x, y] = [out.local('first', first), out.local('y', own)];
+    const loop: Statement = {
+      kind: 'loop',
+      label,
+      condition: allOf([hasThreads(read(x)), binary('<', read(y), along('threadCount', 1))]),
+      body: this.oneByOne(read(x), read(y)),
+      continuing: [assign(x, binary('-', read(x), pitch), span), assign(y, plus(read(y), 1), span)],
+      span,
+    };
+    return [...out.statements, when(leads, [loop], span)];
   }
 
   private eachThread(first: Expr, code: (x: Expr, k: Expr) => Block): Block {
@@ -200,8 +257,14 @@ class Groups {
     );
   }
 
-  private byteOf(block: OwnBlock, x: Expr): Expr {
-    return times(plus(startOf(block.buffer), this.indexOf(block, x)), block.stride);
+  /** The lowest index of the threads from `first` to so many further on. */
+  private lowestOf(block: OwnBlock, first: Expr, reach = this.grouping.threads - 1): Expr {
+    return this.indexOf(block, block.step < 0 ? plus(first, reach) : first);
+  }
+
+  /** The lowest address of a group. */
+  private byteOf(block: OwnBlock, first: Expr): Expr {
+    return times(plus(startOf(block.buffer), this.lowestOf(block, first)), block.stride);
   }
 
   /** It is negative if the launch starts inside a word. */
@@ -210,56 +273,75 @@ class Groups {
     if (!lead || grouping.threads === 1) return times(group, grouping.threads);
     const byte = this.byteOf(lead, int(0));
     // An odd number is its own inverse, modulo 4.
-    const before = grouping.threads === 2 ? shifted(byte, '>>', 1) : times(byte, (lead.step * lead.stride) % 4);
+    const before = grouping.threads === 2 ? shifted(byte, '>>', 1) : times(byte, (lead.step * lead.stride) & 3);
     return binary('-', times(group, grouping.threads), binary('&', before, int(grouping.threads - 1)));
+  }
+
+  private endsOf(axis: number): Expr[] {
+    return [along('threadCount', axis), ...this.limits.get(axis)!.ends];
+  }
+
+  /** What makes each of a block's rows start with a word, and end before the next. */
+  private toKeepApart(block: OwnBlock): Inequality[] {
+    const { row, slice, stride } = block;
+    const start = this.byteOf({ ...block, row: int(0), slice: int(0) }, int(0));
+    const tests = [start, times(row, stride), times(slice, stride)].map((bytes): Inequality => [
+      bytes,
+      times(shifted(bytes, '>>', 2), 4),
+    ]);
+    let taken = int(block.width);
+    [int(block.step), row, slice].slice(0, this.axes).forEach((step, axis) => {
+      const count = extreme('min', this.endsOf(axis));
+      const hasSeveral = extreme('min', [plus(count, -1), int(1)]);
+      tests.push([int(1), count], [times(hasSeveral, taken), magnitude(step)]);
+      taken = plus(taken, times(plus(count, -1), magnitude(step)));
+    });
+    return tests;
   }
 
   /** Whether all of the invocation's threads run, their blocks exist, and nothing else stores to their words. */
   private isWhole(first: Expr, groups: number): Expr {
     const { threads } = this.grouping;
     const reach = (groups - 1) * this.gap + threads - 1;
-    const endsOf = (axis: number): Expr[] => [along('threadCount', axis), ...this.limits.get(axis)!.ends];
     const tests = [...this.limits].flatMap(([axis, { starts, ends }]) => {
       const [low, high] = axis === 0 ? [first, plus(first, reach)] : [along('globalId', axis), along('globalId', axis)];
       return [
         ...(axis === 0 ? [int(0), ...starts] : starts).map((start) => binary('>=', low, start)),
-        ...(axis === 0 ? endsOf(0) : ends).map((end) => binary('<', high, end)),
+        ...(axis === 0 ? this.endsOf(0) : ends).map((end) => binary('<', high, end)),
       ];
     });
     for (const block of this.blocks) {
-      const index = this.indexOf(block, first);
+      const index = this.lowestOf(block, first, reach);
       tests.push(
         binary('>=', index, int(0)),
-        binary('<=', index, plus(lengthOf(block.buffer), -(reach * block.step + block.width))),
+        binary('<=', index, plus(lengthOf(block.buffer), -(reach * Math.abs(block.step) + block.width))),
       );
     }
-    for (const block of this.stored.filter((each) => !this.exclusive.includes(each))) {
-      tests.push(binary('==', binary('&', this.byteOf(block, first), int(3)), int(0)));
-      if (this.isOneRow) continue;
-      // Rows and slices must not overlap. Dividing cannot overflow.
-      const fits = (axis: number, step: Expr, room: Expr): Expr =>
-        binary(
-          '||',
-          binary('==', along('threadCount', axis + 1), int(1)),
-          binary('<=', extreme('min', endsOf(axis)), builtin('intDivide', I32, room, step)),
-        );
-      tests.push(fits(0, int(block.step), block.row));
-      const height = binary('==', along('threadCount', 1), int(1));
-      const layer = select(height, times(extreme('min', endsOf(0)), block.step), block.row);
-      tests.push(
-        isLiteral(block.slice, 0) ? binary('==', along('threadCount', 2), int(1)) : fits(1, layer, block.slice),
-      );
+    for (const block of this.stored) {
+      const isExclusive = this.exclusive.includes(block);
+      if (!isExclusive) tests.push(binary('==', binary('&', this.byteOf(block, first), int(3)), int(0)));
+      if (!isExclusive || this.pitch) tests.push(...this.rowsAreApart(block));
     }
     return allOf(tests);
   }
 
+  /** Whether its rows and slices do not overlap. Dividing cannot overflow. */
+  private rowsAreApart({ width, row, slice }: OwnBlock): Expr[] {
+    const isFlat = (axis: number): Expr => binary('==', along('threadCount', axis), int(1));
+    const count = (axis: number): Expr => extreme('min', this.endsOf(axis));
+    const fits = (axis: number, step: Expr, room: Expr): Expr =>
+      binary('||', isFlat(axis + 1), binary('<=', count(axis), quotient(magnitude(room), step)));
+    const layer = select(isFlat(1), times(count(0), width), magnitude(row));
+    return [fits(0, int(width), row), isLiteral(slice, 0) ? isFlat(2) : fits(1, layer, slice)].slice(0, this.axes - 1);
+  }
+
   /** The elements that a group reaches. */
   private spanOf({ step, width }: OwnBlock): number {
-    return (this.grouping.threads - 1) * step + width;
+    return (this.grouping.threads - 1) * Math.abs(step) + width;
   }
 
   private placeOfGroup(block: OwnBlock, first: Expr, r: number): Place {
-    return elementsFrom(block.buffer, this.indexOf(block, plus(first, r * this.gap)), this.spanOf(block));
+    return elementsFrom(block.buffer, this.lowestOf(block, plus(first, r * this.gap)), this.spanOf(block));
   }
 
   private declareRegisters(block: OwnBlock, first: Expr, groups: number, out: Emitter): [OwnBlock, Variable][] {
@@ -289,17 +371,23 @@ class Groups {
       if (!block || head.kind !== 'index') return place;
       const array = registers.get(block);
       if (!array) return { ...place, path: [safeIndex(head.index), ...rest] };
+      const firstAt = block.step < 0 ? this.spanOf(block) - block.width : 0;
       return follow(placeOf(array, place.span), [
         safeIndex(r),
-        safeIndex(plus(times(k, block.step), block.positionOf(place))),
+        safeIndex(plus(times(k, block.step), firstAt + block.positionOf(place))),
         ...rest,
       ]);
     });
   }
 }
 
-const asThread = (x: Expr, code: Block): Block =>
-  replaceInputs(code, { globalId: construct(VEC3I, [x, along('globalId', 1), along('globalId', 2)]) });
+const asThread = (x: Expr, code: Block, y = along('globalId', 1)): Block =>
+  replaceInputs(code, { globalId: construct(VEC3I, [x, y, along('globalId', 2)]) });
+
+const quotient = (a: Expr, b: Expr): Expr => (isLiteral(b, 1) ? a : builtin('intDivide', I32, a, b));
+
+const magnitude = (step: Expr): Expr =>
+  step.kind === 'literal' ? int(Math.abs(Number(step.value))) : extreme('max', [step, times(step, -1)]);
 
 /** Drivers unroll these loops, and then keep the arrays in registers. */
 const repeated = (count: number, name: string, { span }: Emitter, code: (k: Expr) => Block): Block =>

@@ -10,11 +10,12 @@ import { holdsNarrow, unpacked, widenedType } from '../../../memory/narrow.js';
 import { holdsSmall, isAllSmall } from '../../../memory/packed.js';
 import { hasLongLoop } from '../../optimise/loops.js';
 import { findOwnElement } from '../../optimise/own-elements.js';
+import type { Ask } from '../../optimise/specialise.js';
 import type { Pass } from '../../run.js';
 import { guardBounds } from '../bounds.js';
 import { emulateHalves, keepRoundings } from '../halves.js';
 import { retypeMemory } from '../retype.js';
-import { groupThreads, threadsInGroup, type Grouping } from './groups.js';
+import { findGrouping, groupThreads, type Grouping } from './groups.js';
 import { joinLoads } from './join-loads.js';
 import type { FieldStores } from './run.js';
 import { PackedVariable } from './variable.js';
@@ -28,6 +29,8 @@ export interface Packing {
   readonly startsAtZero?: boolean;
   readonly optimize?: boolean;
   readonly grouping?: Grouping;
+  /** For a shader that only usual runs get. */
+  readonly ask?: Ask;
 }
 
 /** The shared memory that every device has. */
@@ -45,7 +48,7 @@ export function packMemory(packing: Packing = {}): Pass {
     let kernel = withRoomyShared(source, tight);
     if (variables.length > 0) {
       if (optimize && !grouping) kernel = { ...kernel, body: joinLoads(kernel, variables) };
-      const grouped = grouping && groupThreads(kernel, grouping, variables);
+      const grouped = grouping && groupThreads(kernel, grouping, variables, packing.ask);
       // A vertex sees memory as it was before any thread ran, so threads that repeat each other do no harm.
       const ownsWords = (buffer: Variable): boolean =>
         buffer.space === 'buffer' && offsetOf(buffer.type, 1) % 4 === 0 && !!findOwnElement(source, buffer);
@@ -56,17 +59,16 @@ export function packMemory(packing: Packing = {}): Pass {
   };
 }
 
-/** How many threads make a group, if groups help. */
-export const groupSizeOf = (kernel: Kernel, hasHalves?: boolean): number | undefined =>
-  threadsInGroup(
+/** Which threads make a group, if groups help. */
+export const groupingOf = (kernel: Kernel, hasHalves?: boolean): Grouping | undefined =>
+  findGrouping(
     kernel,
     kernel.parameters.filter((variable) => isPacked(variable, hasHalves)),
   );
 
 /** For a host that starts an invocation for each thread. With groups, those that are left over end at once. */
 export function packMemoryInGroups(kernel: Kernel): Kernel {
-  const threads = !hasLongLoop(kernel.body) && groupSizeOf(kernel);
-  return packMemory({ grouping: threads ? { threads, groups: 1 } : undefined })(kernel);
+  return packMemory({ grouping: hasLongLoop(kernel.body) ? undefined : groupingOf(kernel) })(kernel);
 }
 
 /** The shared variables to pack. Where there is room, a word for each number spares every store an atomic. */

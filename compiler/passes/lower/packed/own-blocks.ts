@@ -1,7 +1,7 @@
 // Finds the buffers in which each thread reaches only a few neighbouring elements, at a fixed step from thread to thread.
 import { accessesOf } from '../../../analysis/access.js';
 import type { AffineAnalysis } from '../../../analysis/affine.js';
-import { int, plus } from '../../../ir/arithmetic.js';
+import { int, isLiteral, plus, times } from '../../../ir/arithmetic.js';
 import { convert } from '../../../ir/build.js';
 import { isReinterpretation } from '../../../ir/marks.js';
 import { sameExpr } from '../../../ir/equal.js';
@@ -12,11 +12,12 @@ import { offsetOf } from '../../../memory/layout.js';
 /** A thread's block is the `width` elements from `step·x + row·y + slice·z + base` on. */
 export interface OwnBlock {
   readonly buffer: Variable;
+  /** Negative where threads go backwards. */
   readonly step: number;
   readonly row: Expr;
   readonly slice: Expr;
   readonly base: Expr;
-  /** Equal to the step, unless the buffer is only read. */
+  /** The step's size, unless the buffer is only read. */
   readonly width: number;
   readonly stride: number;
   readonly isRead: boolean;
@@ -35,17 +36,19 @@ export function ownBlocks(body: Block, affine: AffineAnalysis): OwnBlock[] {
     const forms: ReturnType<typeof formOf>[] = [];
     walkPlaces(body, (place) => place.root === buffer && forms.push(formOf(place)));
     const [first] = forms;
-    if (first?.[0].kind !== 'literal' || Number(first[0].value) < 1) return [];
+    if (first?.[0].kind !== 'literal' || Number(first[0].value) === 0) return [];
     const [step, [shared]] = [Number(first[0].value), splitSum(first[3])];
     const isAlike = (form?: readonly Expr[]): boolean =>
       !!form && [0, 1, 2].every((k) => sameExpr(form[k], first[k])) && sameExpr(splitSum(form[3])[0], shared);
     if (!forms.every(isAlike)) return [];
 
     const constants = forms.map((form) => splitSum(form![3])[1]);
-    const least = Math.floor(Math.min(...constants) / step) * step;
-    const width = Math.max(step, Math.max(...constants) + 1 - least);
+    const [size, lowest, highest] = [Math.abs(step), Math.min(...constants), Math.max(...constants)];
     const [stride, isWritten] = [offsetOf(buffer.type, 1), access !== 'read'];
-    if ((isWritten && width > step) || (width > 1 && width * stride > MOST_BYTES)) return [];
+    const rounded = Math.floor(lowest / size) * size;
+    const least = isWritten && highest >= rounded + size ? lowest : rounded;
+    const width = Math.max(size, highest + 1 - least);
+    if ((isWritten && width > size) || (width > 1 && width * stride > MOST_BYTES)) return [];
     const positionOf = (place: Place): number => splitSum(formOf(place)![3])[1] - least;
     const [, row, slice] = first;
     return {
@@ -61,6 +64,18 @@ export function ownBlocks(body: Block, affine: AffineAnalysis): OwnBlock[] {
       positionOf,
     };
   });
+}
+
+/** From one row to the next, in threads, if that is plainly a whole number. Rows that all coincide have none. */
+export function pitchOf({ row, step }: OwnBlock): Expr | undefined {
+  const divided = (product: Expr): Expr | undefined => {
+    if (Math.abs(step) === 1) return times(product, step);
+    if (product.kind === 'literal') return Number(product.value) % step ? undefined : int(Number(product.value) / step);
+    if (product.kind !== 'binary' || product.operator !== '*') return undefined;
+    const [left, right] = [divided(product.left), divided(product.right)];
+    return right ? times(product.left, right) : left && times(left, product.right);
+  };
+  return isLiteral(row, 0) ? undefined : divided(row);
 }
 
 /** As an i32 plus a number. `definitionOf` gives what a part stands for, if it is a variable to look through. */
