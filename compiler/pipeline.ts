@@ -18,6 +18,7 @@ import { describeThrows, lowerThrows } from './passes/lower/throws/index.js';
 import { runPasses, validated } from './passes/run.js';
 import { emitShaderFunction, type ShaderFunctionCode } from './targets/shader-function.js';
 import type { Target, TargetName, TargetOptions, TargetOutput } from './targets/target.js';
+import { largeLocals } from './targets/wgsl/locals.js';
 import { findBigints } from './analysis/bigints.js';
 import { roundedParameters } from './analysis/rounded-parameters.js';
 
@@ -128,6 +129,9 @@ export const warningsAboutNumbers = (kernel: Kernel): Diagnostic[] => [
 export const warningsAbout = (emitted: EmittedKernel, options: PipelineOptions): Diagnostic[] => [
   ...warningsAboutNumbers(emitted.kernel),
   ...refusalWarnings(emitted, options),
+  ...(severityOfRefusal(emitted.kernel, 'wgsl', options)
+    ? largeLocals(emitted.kernel, emitted.outputs.get('wgsl'))
+    : []),
 ];
 
 function refusalWarnings({ kernel, refusals }: EmittedKernel, options: PipelineOptions): Diagnostic[] {

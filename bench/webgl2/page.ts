@@ -4,7 +4,10 @@ import { particles } from './particles.js';
 import { stencil } from './stencil.js';
 import type { Contender, Start, Work } from './work.js';
 
-export const WORKS: Record<string, Work<any>> = { fall: particles('fall'), curl: particles('curl'), stencil, blur };
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- each work has its own kind of array
+type Numbers = any;
+
+export const WORKS: Record<string, Work<Numbers>> = { fall: particles('fall'), curl: particles('curl'), stencil, blur };
 const CHECKED_STEPS = 3;
 
 async function idle(gl: WebGL2RenderingContext): Promise<void> {
@@ -18,7 +21,7 @@ async function idle(gl: WebGL2RenderingContext): Promise<void> {
 
 export function createContest(
   createContext: () => WebGL2RenderingContext,
-  peers: Record<string, Record<string, Start<any>>> = {},
+  peers: Record<string, Record<string, Start<Numbers>>> = {},
 ) {
   const contenders = new Map<string, Contender<unknown> & { gl: WebGL2RenderingContext }>();
   let frame = CHECKED_STEPS;

@@ -19,7 +19,11 @@ const signsDiffer = (a: Term, b: Term): Term => a.op('^', b).lt(0);
 /** WGSL defines every case as we do, but for a zero divisor of `/`. GLSL defines only operands that are not negative. */
 function divide(operator: '/' | '%', isNegative: (a: Term, b: Term) => Term): Expansion {
   return ([a, b], body) => {
-    if (body.dialect === 'wgsl') return operator === '%' ? a.op('%', b) : a.div(b).unless(b.eq(0), 0);
+    if (body.dialect === 'wgsl') {
+      if (operator === '/') return a.div(b).unless(b.eq(0), 0);
+      // Until mid-2026 naga left a negative remainder to the driver, and NVIDIA's takes it for unsigned.
+      return a.scalar === 'u32' ? a.op('%', b) : a.sub(a.div(b).mul(b)).unless(b.eq(0), 0);
+    }
     if (a.scalar === 'u32') return a.op(operator, b.call('max', 1)).unless(b.eq(0), 0);
     const size = body.let('size', magnitude(a).op(operator, magnitude(b).call('max', 1)));
     return size.unless(isNegative(a, b), size.neg()).to('i32').unless(b.eq(0), 0);

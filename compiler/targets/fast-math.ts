@@ -40,6 +40,7 @@ function combined(usual: TargetOutput, second: TargetOutput, samplers: Sampler[]
     usual.program &&
     `{ ...${usual.program.code}, withSamplers: { ...${second.program!.code}, samplers: ${JSON.stringify(samplers)} } }`;
   return {
+    ...usual,
     files: [...usual.files, ...second.files.map(({ suffix, text }) => ({ suffix: INFIX + suffix, text }))],
     reflection: { ...usual.reflection, withSamplers: { files, samplers, ...second.reflection } },
     program: code === undefined ? undefined : { code, mappings: [] },

@@ -26,6 +26,8 @@ export interface TargetOutput {
   readonly reflection: object;
   /** What goes under this target's name in `CompiledKernel.programs`, if a backend runs it. */
   readonly program?: Script;
+  /** Of the function that declares the most, where the target has a limit on that. */
+  readonly localBytes?: number;
 }
 
 export interface Target {

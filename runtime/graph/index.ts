@@ -8,13 +8,14 @@ import type { EncoderRecorder } from '../core/interop.js';
 import { CheckingRecorder, type Commands } from '../core/recorder.js';
 import { assertFunction } from '../core/scalars.js';
 import { u32 } from '../lang/scalars.js';
+import { hasTimestamps, timeByTimestamps } from '../webgpu/timestamps.js';
 import type { Graph, GraphBuilder, GraphNode } from './api.js';
 import { Builder, Checker, NO_COMMANDS } from './builder.js';
 import { toMermaid } from './mermaid.js';
 import { memoryOf, type Node } from './node.js';
 import { Replay } from './replay.js';
 import { assignBlocks, dependencies, liveNodes } from './schedule.js';
-import { timeByTimestamps, usageChecks, warmUp, webGpuOf } from './webgpu.js';
+import { usageChecks, warmUp, webGpuOf } from './webgpu.js';
 
 const totalSize = (items: readonly { size: number }[]): number => items.reduce((sum, { size }) => sum + size, 0);
 
@@ -91,12 +92,18 @@ class BuiltGraph implements Graph {
 
   async time(): ReturnType<Graph['time']> {
     const device = this.#device;
+    const backend = webGpuOf(device);
     const replay = this.#checked();
     this.#recycleBlocks();
     const steps = this.#live.map((node) => ({ inPass: node.kind === 'run', issue: () => replay.issue(node, device) }));
-    const backend = webGpuOf(device);
-    if (backend?.raw.features.has('timestamp-query')) {
-      return { clock: 'gpu', milliseconds: steps.length ? await timeByTimestamps(backend, steps) : [] };
+    if (backend && hasTimestamps(backend)) {
+      const milliseconds = steps.length ? await timeByTimestamps(backend, steps) : [];
+      if (!milliseconds)
+        fail(
+          'unsupported',
+          "This GPU's timestamps are all zero. The graph has run; from now on, time() uses the wall clock",
+        );
+      return { clock: 'gpu', milliseconds };
     }
     // A read waits for all work before it.
     const fence = createBuffer(device.heap, u32, 1);

@@ -4,7 +4,7 @@ import type { Resource } from '../core/allocation.js';
 import type { RuntimeDevice } from '../core/device.js';
 import type { Commands } from '../core/recorder.js';
 import type { WebGpuBackend } from '../webgpu/backend.js';
-import { COPY_DST, COPY_SRC, QUERY_RESOLVE } from '../webgpu/flags.js';
+import { COPY_DST, COPY_SRC } from '../webgpu/flags.js';
 import type { Memory, Texture } from '../webgpu/tracked.js';
 import { memoryOf } from './node.js';
 
@@ -40,55 +40,4 @@ export function encoderFor(
 ): GPUCommandEncoder {
   stream.use(uses.map(([resource, writes]) => ({ memory: memoryOf(resource) as Memory, writes })));
   return stream.encoder();
-}
-
-/** A query set holds at most 4,096 timestamps. */
-const STEPS_A_SET = 2048;
-
-/** A step that is `inPass` is timed by its own compute pass. Any other stands between two empty passes. */
-export async function timeByTimestamps(
-  backend: WebGpuBackend,
-  steps: readonly { readonly inPass: boolean; issue(): void }[],
-): Promise<number[]> {
-  const { raw: device, stream } = backend;
-  const size = steps.length * 16;
-  const handle = device.createBuffer({ size, usage: QUERY_RESOLVE | COPY_SRC });
-  const results = backend.createBuffer(size);
-  const sets: GPUQuerySet[] = [];
-  try {
-    stream.batch(() => {
-      for (let first = 0; first < steps.length; first += STEPS_A_SET) {
-        const some = steps.slice(first, first + STEPS_A_SET);
-        const querySet = device.createQuerySet({ type: 'timestamp', count: some.length * 2 });
-        const mark = (index: number): void =>
-          stream
-            .encoder()
-            .beginComputePass({ timestampWrites: { querySet, endOfPassWriteIndex: index } })
-            .end();
-        sets.push(querySet);
-        some.forEach(({ inPass, issue }, index) => {
-          const [begin, end] = [index * 2, index * 2 + 1];
-          stream.endPass();
-          if (inPass)
-            stream.passDescriptor = {
-              timestampWrites: { querySet, beginningOfPassWriteIndex: begin, endOfPassWriteIndex: end },
-            };
-          else mark(begin);
-          issue();
-          stream.passDescriptor = undefined;
-          if (!inPass) mark(end);
-        });
-        stream.encoder().resolveQuerySet(querySet, 0, querySet.count, handle, first * 16);
-      }
-      stream.use([{ memory: results, writes: true }]);
-      stream.encoder().copyBufferToBuffer(handle, 0, results.handle, 0, size);
-    });
-    const stamps = new BigInt64Array(await backend.read({ memory: results, offset: 0, size }));
-    // A GPU's clock may step back.
-    return steps.map((_, index) => Math.max(Number(stamps[index * 2 + 1] - stamps[index * 2]), 0) / 1e6);
-  } finally {
-    stream.passDescriptor = undefined;
-    stream.flush();
-    for (const object of [...sets, handle, results.handle]) object.destroy();
-  }
 }

@@ -32,7 +32,7 @@ export async function requestDevice(options: DeviceOptions): Promise<GPUDevice> 
     fail('unavailable', 'There is no adapter');
   const requiredLimits: Record<string, number> = {};
   for (const name in adapter.limits) {
-    if (/^max(Buffer|Compute|Storage|Texture|Sampled|Uniform)/.test(name))
+    if (/^max(Buffer|Compute|Storage|Texture|Sample|Uniform)/.test(name))
       requiredLimits[name] = adapter.limits[name as 'maxBufferSize'];
   }
   const requiredFeatures = WANTED_FEATURES.filter((feature) => adapter.features.has(feature));

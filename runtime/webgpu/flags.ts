@@ -9,6 +9,4 @@ export const STORAGE = 0x80;
 export const INDIRECT = 0x100;
 export const QUERY_RESOLVE = 0x200;
 
-/** A texture's COPY_SRC and COPY_DST. */
-export const TEXTURE_COPIES = 0x3;
 export const COMPUTE_STAGE = 0x4;

@@ -21,9 +21,24 @@ export const hashOf = memoize((kernel: CompiledKernel): number => {
   return hash >>> 0;
 });
 
-function adapterOf({ raw: { adapterInfo: info } }: WebGpuBackend): string {
-  return [info?.vendor, info?.architecture, info?.device].filter(Boolean).join(' ');
+/** Firefox leaves the adapter's description blank, but names the GPU's family to WebGL. */
+function rendererOfWebGl(): string {
+  const gl =
+    globalThis.OffscreenCanvas &&
+    new OffscreenCanvas(1, 1).getContext('webgl2', { powerPreference: 'high-performance' });
+  const name = gl?.getParameter(gl.RENDERER);
+  gl?.getExtension('WEBGL_lose_context')?.loseContext();
+  // Other browsers give their own name here.
+  return name && !name.startsWith('WebKit') ? name : '';
 }
+
+/** Empty if nothing tells which GPU it is. */
+const adapterOf = memoize(
+  ({ raw: { adapterInfo: info } }: WebGpuBackend): string =>
+    [info?.vendor, info?.architecture, info?.device].filter(Boolean).join(' ') ||
+    info?.description ||
+    rendererOfWebGl(),
+);
 
 /** A backend's choices, by the kernel's hash. Asking for them puts them into effect. */
 const choicesOf = memoize((backend: WebGpuBackend) => {
@@ -60,6 +75,7 @@ export function profileLoader(profile: Profile): (backend: WebGpuBackend) => voi
   if (!Array.isArray(profile.choices) || !profile.choices.every(isChoice)) malformed();
   const choices = structuredClone(profile.choices);
   return (backend) => {
-    if (profile.adapter === adapterOf(backend)) for (const choice of choices) addChoice(backend, choice);
+    if (profile.adapter && profile.adapter === adapterOf(backend))
+      for (const choice of choices) addChoice(backend, choice);
   };
 }

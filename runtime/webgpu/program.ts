@@ -110,10 +110,19 @@ export class Program {
   pipeline(code: string, ready?: GPUComputePipeline): Pipeline {
     let pipeline = this.#pipelines.get(code);
     if (!pipeline) {
-      pipeline = track(this.#device, () => ({
-        handle: ready ?? this.#device.createComputePipeline(this.#describe(code)),
+      let described: GPUComputePipelineDescriptor;
+      const made = track(this.#device, () => ({
+        handle: ready ?? this.#device.createComputePipeline((described = this.#describe(code))),
         internal: true,
       }));
+      // Firefox's error says only that the shader is invalid.
+      const created = made.created.then(async (error) => {
+        if (error)
+          for (const { message } of (await described.compute.module.getCompilationInfo()).messages)
+            error.message += `\n${message}`;
+        return error;
+      });
+      pipeline = { ...made, created, outcome: created };
       this.#pipelines.set(code, pipeline);
     }
     return pipeline;

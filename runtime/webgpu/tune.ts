@@ -10,14 +10,17 @@ import type { ColumnsKernel, Issue } from '../core/recorder.js';
 import type { ImageArgument, Level } from '../images/backend.js';
 import type { WebGpuBackend } from './backend.js';
 import { addChoice, hashOf, PROFILE_FORMAT, profileOf } from './profile.js';
+import { hasTimestamps, timeByTimestamps } from './timestamps.js';
 import type { Memory, Texture } from './tracked.js';
 
 type Run = Dispatch<Memory, Texture>;
 
 const ROUNDS = 5;
 const MAX_REPEATS = 256;
-/** Long enough that the wait for the GPU, which is the same for every variant, hides little. */
+/** Long enough that a coarse clock, or the wait for the GPU, hides little. */
 const SAMPLE_MILLISECONDS = 10;
+/** Where a read takes long, as it does in Firefox, a sample by the wall clock lasts this many times as long. */
+const WAITS_A_SAMPLE = 3;
 /** A variant must beat the default by more than noise does. */
 const REQUIRED_GAIN = 1.02;
 
@@ -28,6 +31,8 @@ class Rehearsal {
   readonly #images: Level[] = [];
   readonly #restores: (() => void)[] = [];
   readonly #fence: ByteRange<Memory>;
+  /** The milliseconds by which the time of one run may be off. */
+  uncertainty = 0;
 
   constructor(
     readonly backend: WebGpuBackend,
@@ -68,32 +73,56 @@ class Rehearsal {
     await this.backend.read(this.#fence);
   }
 
-  /** The milliseconds of one run, on average, starting from the user's data. */
-  async time(variant: ShaderVariant, repeats: number, log?: Memory): Promise<number> {
-    for (const restore of this.#restores) restore();
+  async #byWallClock(work: () => void): Promise<number> {
     await this.#finish();
     const start = performance.now();
-    for (let repeat = 0; repeat < repeats; repeat++) this.backend.dispatcher.encode(this.run, log, variant);
+    work();
     await this.#finish();
-    return (performance.now() - start) / repeats;
+    return performance.now() - start;
+  }
+
+  /** The milliseconds of so many runs of each variant, starting from the user's data. */
+  async #time(variants: readonly ShaderVariant[], repeats: number, log?: Memory): Promise<number[]> {
+    const { backend } = this;
+    const restore = (): void => this.#restores.forEach((each) => each());
+    const runs = variants.map((variant) => (): void => {
+      for (let repeat = 0; repeat < repeats; repeat++) backend.dispatcher.encode(this.run, log, variant);
+    });
+    if (hasTimestamps(backend)) {
+      const steps = runs.flatMap((issue) => [
+        { inPass: false, issue: restore },
+        { inPass: true, issue },
+      ]);
+      const times = await timeByTimestamps(backend, steps);
+      if (times) return times.filter((_, index) => steps[index].inPass);
+    }
+    const times: number[] = [];
+    for (const work of runs) {
+      restore();
+      times.push(await this.#byWallClock(work));
+    }
+    return times;
   }
 
   /** The best time of each variant. They take turns, so that a GPU that warms up favours none. */
-  async timeAll(variants: readonly (ShaderVariant | undefined)[]): Promise<(number | null)[]> {
+  async timeAll(all: readonly (ShaderVariant | undefined)[]): Promise<(number | null)[]> {
     const log = this.run.kernel.logSites.length ? this.#allocate(1024) : undefined;
-    const first = variants.find(Boolean)!;
+    const variants = all.filter((variant) => variant !== undefined);
+    await this.#time([variants[0]], 1, log);
+    await this.#finish();
+    // A browser that looks for finished work now and then makes even a read of nothing wait.
+    const idle = (): Promise<number> => this.#byWallClock(() => {});
+    const wait = hasTimestamps(this.backend) ? 0 : Math.min(await idle(), await idle());
+    const sample = Math.max(SAMPLE_MILLISECONDS, WAITS_A_SAMPLE * wait);
+    const mostRepeats = (MAX_REPEATS * sample) / SAMPLE_MILLISECONDS;
     let repeats = 1;
-    await this.time(first, repeats, log);
-    while (repeats < MAX_REPEATS && (await this.time(first, repeats, log)) * repeats < SAMPLE_MILLISECONDS)
-      repeats *= 4;
+    while (repeats < mostRepeats && (await this.#time([variants[0]], repeats, log))[0] < sample) repeats *= 4;
+    this.uncertainty = wait / repeats;
 
-    const best = variants.map((variant) => (variant ? Infinity : null));
-    for (let round = 0; round < ROUNDS; round++) {
-      for (const [index, variant] of variants.entries()) {
-        if (variant) best[index] = Math.min(best[index]!, await this.time(variant, repeats, log));
-      }
-    }
-    return best;
+    let best = variants.map(() => Infinity);
+    for (let round = 0; round < ROUNDS; round++)
+      best = (await this.#time(variants, repeats, log)).map((time, index) => Math.min(time / repeats, best[index]));
+    return all.map((variant) => (variant ? best[variants.indexOf(variant)] : null));
   }
 
   dispose(): void {
@@ -133,7 +162,7 @@ export async function tune(
     const times = milliseconds.map((time) => time ?? Infinity);
     const usual = program.variants.indexOf(program.variantFor(threads));
     const fastest = times.indexOf(Math.min(...times));
-    const variant = times[usual] > times[fastest] * REQUIRED_GAIN ? fastest : usual;
+    const variant = times[usual] > times[fastest] * REQUIRED_GAIN + rehearsal.uncertainty ? fastest : usual;
     addChoice(backend, { kernel: kernel.name, hash: hashOf(tuned), threads, variant, milliseconds });
   } finally {
     rehearsal.dispose();

@@ -1,14 +1,10 @@
-// Buffer commands move whole words, but a range of narrow numbers may start or end inside one. Texture copies move
-// single texels, so such bytes go through a texture.
+// Buffer commands move whole words, but a range of narrow numbers may start or end inside one.
 import type { ByteRange } from '../core/backend.js';
 import type { WebGpuBackend } from './backend.js';
-import { TEXTURE_COPIES } from './flags.js';
-import { track, whole, type Memory } from './tracked.js';
+import { MOST_BYTES, moveRows, withStaging } from './move-rows.js';
+import { whole, type Memory } from './tracked.js';
 
 type Range = ByteRange<Memory>;
-
-/** The longest side that every device has. */
-const SIDE = 4096;
 
 /** Calls `move` for the bytes before the range's first whole word, for its whole words, and for the rest. */
 function inParts({ offset, size }: Range, move: (start: number, size: number, isWords: boolean) => void): void {
@@ -19,35 +15,23 @@ function inParts({ offset, size }: Range, move: (start: number, size: number, is
   if (tail) move(size - tail, tail, false);
 }
 
-/** Without `from`, it copies the zeros of a new texture. */
-export function copyUnaligned({ raw, stream }: WebGpuBackend, from: Range | undefined, to: Range): void {
-  const encoder = stream.encoder();
-  const target = to.memory.handle;
-  const moveTexels = (start: number, size: number): void => {
-    const shape = [Math.min(size, SIDE), Math.min(Math.ceil(size / SIDE), SIDE)];
-    const staging = track(raw, () => ({
-      handle: raw.createTexture({ format: 'r8uint', size: shape, usage: TEXTURE_COPIES }),
-    }));
-    const texels = { texture: staging.handle };
-    for (let done = start, left; (left = start + size - done) > 0;) {
-      const extent = left < SIDE ? [left, 1] : [SIDE, Math.min(Math.floor(left / SIDE), SIDE)];
-      const at = ({ memory, offset }: Range): GPUTexelCopyBufferInfo => ({
-        buffer: memory.handle,
-        offset: offset + done,
-        bytesPerRow: SIDE,
-      });
-      if (from) encoder.copyBufferToTexture(at(from), texels, extent);
-      encoder.copyTextureToBuffer(texels, at(to), extent);
-      done += extent[0] * extent[1];
-    }
-    stream.use([{ memory: staging }]);
-    stream.destroy(staging);
-  };
-  if (from && (from.offset - to.offset) % 4) return moveTexels(0, to.size);
+function moveBytes(backend: WebGpuBackend, from: Range, to: Range): void {
+  for (let done = 0; done < to.size; done += MOST_BYTES) {
+    const pitch = Math.min(MOST_BYTES, to.size - done);
+    const rowAt = ({ memory, offset }: Range) => ({ memory, offset: offset + done, pitch });
+    moveRows(backend, rowAt(from), rowAt(to), pitch, 1);
+  }
+}
+
+/** Without `from`, it clears. */
+export function copyUnaligned(backend: WebGpuBackend, from: Range | undefined, to: Range): void {
+  if (from && (from.offset - to.offset) % 4) return moveBytes(backend, from, to);
   inParts(to, (start, size, isWords) => {
-    if (!isWords) moveTexels(start, size);
-    else if (from) encoder.copyBufferToBuffer(from.memory.handle, from.offset + start, target, to.offset + start, size);
-    else encoder.clearBuffer(target, to.offset + start, size);
+    const [source, target] = [from, to].map((range) => range && { ...range, offset: range.offset + start, size });
+    if (isWords && source) backend.copy(source, target!);
+    else if (isWords) backend.clear(target!);
+    else if (source) moveBytes(backend, source, target!);
+    else withStaging(backend, 4, (zeros) => moveBytes(backend, whole(zeros), target!));
   });
 }
 

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { i32, type Device, type Profile } from 'typekernel';
+import type { RuntimeDevice } from '../../runtime/core/device.js';
+import type { WebGpuBackend } from '../../runtime/webgpu/backend.js';
 import type { CompiledKernel, ShaderVariant } from '../../runtime/core/format.js';
 import { findBackend } from '../support/backends.js';
 import { contents, expectRejection, withDevice } from './suites/helpers.js';
@@ -66,6 +68,31 @@ describe.skipIf(!open)('variants', () => {
     );
     using elsewhere = await open({ profile: { ...stored, adapter: 'another GPU' } });
     expect(await markOf(elsewhere, kernel, 1000)).toBe(1);
+  });
+
+  /** A device as Firefox's may be: it is nameless, and a read ends at the next tick of a slow timer. */
+  async function withSlowReads(clock: 'gpu' | 'wall') {
+    const device = await open();
+    const backend = (device as unknown as RuntimeDevice).heap.backend as WebGpuBackend;
+    const read = backend.read.bind(backend);
+    backend.read = async (range) => {
+      const bytes = await read(range);
+      await new Promise((resolve) => setTimeout(resolve, 20 - (performance.now() % 20)));
+      return bytes;
+    };
+    const features = new Set([...backend.raw.features].filter((name) => clock === 'gpu' || name !== 'timestamp-query'));
+    Object.defineProperties(backend.raw, { features: { value: features }, adapterInfo: { value: {} } });
+    return device;
+  }
+
+  test.each(['gpu', 'wall'] as const)('slow reads do not hide the faster variant from the %s clock', async (clock) => {
+    using device = await withSlowReads(clock);
+    const kernel = withVariants(variant(1, 200_000), variant(2, 0));
+    const profile = await device.tune(kernel, { threads: 1 }, device.buffer(i32, 2), 0);
+    expect(profile).toMatchObject({ adapter: '', choices: [{ variant: 1 }] });
+    expect(await markOf(device, kernel, 1)).toBe(2);
+    using again = await open({ device: device.raw as GPUDevice, profile });
+    expect(await markOf(again, kernel, 1), 'a nameless GPU may be any').toBe(1);
   });
 
   test('a profile that is newer or damaged is refused', async () => {

@@ -1,8 +1,8 @@
 // What WGSL compilers reject when they compile, and how the text reads. Each kernel also runs, where it can.
-import { afterAll, describe, expect, test } from 'vitest';
-import { f32, i32 } from '../../runtime/index.js';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { createDevice, f32, i32 } from '../../runtime/index.js';
 import { findBackend } from '../support/backends.js';
-import { compileSource, diagnosticsOf, loadKernels } from '../support/compile.js';
+import { compileSource, diagnosticsOf, loadKernels, warningsOf } from '../support/compile.js';
 import { errorsIn } from './dawn.js';
 
 const gpu = await (await findBackend('webgpu'))?.();
@@ -142,4 +142,85 @@ test('what WebGPU cannot do is refused at its line', async () => {
     ['TK3003', 7],
     ['TK3002', 10],
   ]);
+});
+
+test('variables past what WGSL guarantees a function are warned of, at the largest', async () => {
+  const withArrays = (name: string, options: string, second: number) => `
+    export const ${name} = kernel({ ${options} }, (out: f32[], k: i32) => {
+      const first = array<f32>(1000);
+      const second = array<f32>(${second});
+      second[k] = first[k] = out[0];
+      out[1] = first[k + 1] + second[k + 1];
+    });`;
+  const source =
+    HEAD + withArrays('fits', '', 1000) + withArrays('over', '', 1100) + withArrays('cpu', "targets: ['cpu']", 1100);
+  expect(await warningsOf(source, { targets: ['wgsl'] })).toMatchObject([
+    { code: 'TK3004', line: 12, message: expect.stringMatching(/`over` has 84\d\d bytes/) },
+  ]);
+});
+
+describe.skipIf(!gpu)('where a browser lacks something', () => {
+  const raw = gpu?.raw as GPUDevice;
+  /** The device, with some of its properties replaced. */
+  function openAltered(replaced: Partial<Record<keyof GPUDevice, unknown>>) {
+    const device = new Proxy(raw, {
+      get(_, key: keyof GPUDevice) {
+        const value: any = replaced[key] ?? raw[key];
+        return typeof value === 'function' ? value.bind(raw) : value;
+      },
+    });
+    return createDevice({ device });
+  }
+
+  test('language extensions: dot products are defined, a barrier does without, and an r32 image is refused', async () => {
+    vi.stubGlobal('navigator', { gpu: { wgslLanguageFeatures: new Set() } });
+    onTestFinished(() => void vi.unstubAllGlobals());
+    const { dots, inPlace } = await loadKernels(
+      `${HEAD}import { dot4I8Packed, dot4U8Packed, textureBarrier } from 'typekernel';
+      export const dots = kernel({ workgroupSize: 1 }, (out: i32[], a: u32, b: u32) => {
+        out[0] = dot4I8Packed(a, b);
+        textureBarrier();
+        out[1] = dot4U8Packed(a, b);
+      });
+      export const inPlace = kernel((image: Image2D<'r32float'>) => {
+        image.store(globalId.xy, image.load(globalId.xy).mul(2));
+      });`,
+      { targets: ['wgsl'] },
+    );
+    const { code } = dots.programs.wgsl.variants[0];
+    expect(code).toMatch(/fn dot4I8Packed[^]*fn dot4U8Packed/);
+    expect(code).not.toContain('textureBarrier');
+    const out = gpu!.buffer(i32, 2);
+    gpu!.run(dots, { threads: 1 }, out, 0x80ff0203, 0x7f0405fe);
+    expect([...(await out.read())]).toEqual([-128 * 127 - 4 + 10 - 6, 128 * 127 + 255 * 4 + 10 + 3 * 254]);
+    expect(() => gpu!.run(inPlace, { threads: 1 }, gpu!.image('r32float', [1, 1]))).toThrow(
+      /lacks readonly_and_readwrite_storage_textures/,
+    );
+  });
+
+  test('compatibility mode counts read-only images against the limit on samplers', async () => {
+    const { two } = await loadKernels(
+      `${HEAD}export const two = kernel((a: Image2D<'r32float'>, b: Image2D<'r32float'>, out: f32[]) => {
+        out[0] = a.load(globalId.xy).x + b.load(globalId.xy).x;
+      });`,
+      { targets: ['wgsl'] },
+    );
+    const limits = new Proxy(
+      {},
+      { get: (_, key) => (key === 'maxSamplersPerShaderStage' ? 1 : (raw.limits as any)[key]) },
+    );
+    using core = await openAltered({ limits });
+    using compatible = await openAltered({ limits, features: new Set() });
+    expect([core.supports(two), compatible.supports(two)]).toEqual([true, false]);
+  });
+
+  test('a clock that gives only zeros is reported, and then left alone', async () => {
+    const createCommandEncoder = () =>
+      Object.defineProperty(raw.createCommandEncoder(), 'resolveQuerySet', { value() {} });
+    using device = await openAltered({ createCommandEncoder });
+    const out = device.buffer(i32, 4);
+    using graph = await device.graph((builder) => builder.clear(out));
+    await expect(graph.time()).rejects.toThrow(/timestamps are all zero/);
+    expect(await graph.time()).toMatchObject({ clock: 'wall' });
+  });
 });

@@ -10,6 +10,7 @@ import { lowerExpressions } from '../../ir/emitter.js';
 import type { Expr, Kernel, Place, Variable } from '../../ir/nodes.js';
 import { elementAt, storeTo } from '../../ir/statements.js';
 import { arrayType, type ImageType } from '../../ir/types.js';
+import { someStatement } from '../../ir/walk.js';
 import { packTexel, unpackTexel } from '../../memory/texels.js';
 import { rowType } from '../../memory/words.js';
 import type { Pass } from '../run.js';
@@ -27,7 +28,8 @@ export function imagesAsBuffers(described: KernelInterface): Pass {
       const buffer: Variable = { ...image, type: arrayType(rowType(wordsInTexel(format))), space: 'buffer' };
       return [[image, { buffer, format, size: blockField(kernel, parameter.sizeOffset) }] as const];
     });
-    if (entries.length === 0) return kernel;
+    const isFenced = someStatement(kernel.body, (each) => each.kind === 'barrier' && each.memory === 'image');
+    if (entries.length === 0 && !isFenced) return kernel;
     const held = new Map(entries);
 
     function placeOfTexel(image: Variable, at: Expr): Place {
@@ -55,7 +57,11 @@ export function imagesAsBuffers(described: KernelInterface): Pass {
       },
       (statement, out) => {
         if (statement.kind === 'barrier' && statement.memory === 'image')
-          return [...(storesTextures ? [statement] : []), { ...statement, memory: 'buffer' }];
+          // `textureBarrier` is a language extension, which only a texture that is loaded and stored needs.
+          return [
+            ...(storesTextures ? [statement] : []),
+            ...(held.size > 0 || !storesTextures ? [{ ...statement, memory: 'buffer' } as const] : []),
+          ];
         if (statement.kind !== 'imageStore' || !held.has(statement.image)) return statement;
         const { image, at, texel, span } = statement;
         const place = placeOfTexel(image, out.temporary('at', at));

@@ -24,6 +24,8 @@ import { bindingsOf } from './bindings.js';
 import { awaitZeroedMemory } from '../../passes/workarounds/first-barrier.js';
 import { logsAsRecords } from './logs.js';
 import { builtinPasses, LAST_PASSES } from './passes.js';
+import { localBytesOf } from './locals.js';
+import { variantsScript } from './packed-dots.js';
 import { printWgsl } from './printer.js';
 import { assertLoopsCanEnd, assertShallow } from './refusals.js';
 import { retryWeakExchanges } from './strong-exchange.js';
@@ -101,6 +103,7 @@ export const wgsl: Target = {
     }));
     return {
       files: shaders.map(({ suffix, lowered }) => ({ suffix, text: printWgsl(lowered, described) })),
+      localBytes: Math.max(...shaders.map(({ lowered }) => localBytesOf(lowered))),
       reflection: {
         entryPoint: 'main',
         group: 0,
@@ -111,7 +114,7 @@ export const wgsl: Target = {
           .sort((a, b) => Number(!!a.features) - Number(!!b.features)),
       },
       program: {
-        code: `{ variants: ${JSON.stringify(variants)}${specialisation ? `, isUsual: ${specialisation.test()}` : ''} }`,
+        code: `{ variants: ${variantsScript(variants)}${specialisation ? `, isUsual: ${specialisation.test()}` : ''} }`,
         mappings: [],
       },
     };

@@ -11,4 +11,9 @@ export const PROBLEMS = {
     code: 'TK3003',
     fix: 'Give it a condition, or a break or return that can be reached.',
   },
+  /** A warning: a function's variables take more than every WGSL compiler must allow. */
+  largeLocals: {
+    code: 'TK3004',
+    fix: 'Keep large arrays in a buffer, with a part for each thread. If the kernel is not meant for WebGPU, name its targets.',
+  },
 } as const satisfies Record<string, Problem>;

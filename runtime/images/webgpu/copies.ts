@@ -4,10 +4,10 @@ import { memoize, roundUp } from '../../core/layout.js';
 import { isDepth, texelFormat } from '../../core/texels.js';
 import type { WebGpuBackend } from '../../webgpu/backend.js';
 import { COPY_DST, COPY_SRC } from '../../webgpu/flags.js';
-import { createMemory, type Memory, type Use } from '../../webgpu/tracked.js';
+import { MOST_BYTES, moveRows, withStaging, type Rows } from '../../webgpu/move-rows.js';
+import { createMemory, whole, type Memory, type Use } from '../../webgpu/tracked.js';
 import { handleFor } from '../../webgpu/usage.js';
 import type { Box } from '../backend.js';
-import { byteSize } from '../shape.js';
 import { blit } from './blit.js';
 import { assertUsage, carrierFor, type GpuLevel } from './textures.js';
 
@@ -85,33 +85,38 @@ export function copyRows(
   const { stream } = backend;
   const isToBuffer = direction === 'to';
   const buffer = handleFor(range, isToBuffer ? COPY_DST : COPY_SRC);
-  if (range.offset % texelFormat(given.level.shape.format).size)
-    return copyUnalignedRows(backend, given, direction, range);
+  if (range.offset % ROW_ALIGNMENT || bytesPerRow % ROW_ALIGNMENT)
+    return copyUnalignedRows(backend, given, direction, { ...range, pitch: bytesPerRow });
   const box = isToBuffer ? copiable(backend, given) : given;
-  const [width, height, depth] = box.size;
   const target = { memory: range.memory, writes: true, replaces: range.size === range.memory.size };
   stream.use(isToBuffer ? [{ memory: box.level.memory }, target] : [{ memory: range.memory }, writing(box)]);
 
-  const encoder = stream.encoder();
-  const copy = (corner: GPUTexelCopyTextureInfo, layout: GPUTexelCopyBufferLayout, extent: number[]): void =>
-    isToBuffer
-      ? encoder.copyTextureToBuffer(corner, { buffer, ...layout }, extent)
-      : encoder.copyBufferToTexture({ buffer, ...layout }, corner, extent);
-  if (bytesPerRow % ROW_ALIGNMENT === 0)
-    return copy(cornerOf(box), { offset: range.offset, bytesPerRow, rowsPerImage: height }, [...box.size]);
-  for (let row = 0; row < height * depth; row++)
-    copy(cornerOf(box, row % height, Math.floor(row / height)), { offset: range.offset + row * bytesPerRow }, [width]);
+  const layout = { buffer, offset: range.offset, bytesPerRow, rowsPerImage: box.size[1] };
+  if (isToBuffer) stream.encoder().copyTextureToBuffer(cornerOf(box), layout, [...box.size]);
+  else stream.encoder().copyBufferToTexture(layout, cornerOf(box), [...box.size]);
 }
 
-/** A copy starts at a multiple of the texel's size, so other ranges go through a buffer of their own. */
-function copyUnalignedRows(backend: WebGpuBackend, box: GpuBox, direction: 'to' | 'from', range: Range): void {
-  const size = byteSize({ format: box.level.shape.format, size: box.size });
-  const staged = { memory: backend.createBuffer(roundUp(size, 4)), offset: 0, size };
-  if (direction === 'from') backend.copy(range, staged);
-  copyRows(backend, box, direction, staged);
-  if (direction === 'to') backend.copy(staged, range);
-  // A caller's encoder may be submitted at any time, so its buffer is left to the garbage collector.
-  if (!backend.stream.target) backend.destroyBuffer(staged.memory);
+/** Goes through a buffer of padded rows, a slab of the box at a time. */
+function copyUnalignedRows(backend: WebGpuBackend, box: GpuBox, direction: 'to' | 'from', packed: Rows & Range): void {
+  const [[width, height, depth], [x, y, z]] = [box.size, box.origin];
+  const pitch = paddedRowSize(box);
+  const rows = Math.min(height, Math.floor(MOST_BYTES / pitch));
+  const layers = Math.min(depth, Math.floor(MOST_BYTES / pitch / rows));
+  if (direction === 'from') backend.stream.use([writing(box)]);
+  else backend.stream.use([{ memory: packed.memory, writes: true, replaces: packed.size === packed.memory.size }]);
+  withStaging(backend, pitch * rows * layers, (memory) => {
+    const padded = { ...whole(memory), pitch };
+    for (let layer = 0; layer < depth; layer += layers) {
+      for (let row = 0; row < height; row += rows) {
+        const size = [width, Math.min(rows, height - row), Math.min(layers, depth - layer)] as const;
+        const slab = { level: box.level, origin: [x, y + row, z + layer], size, isWhole: false } as const;
+        const part = { ...packed, offset: packed.offset + (layer * height + row) * packed.pitch };
+        if (direction === 'from') moveRows(backend, part, padded, rowSizeOf(box), size[1] * size[2]);
+        copyRows(backend, slab, direction, padded, pitch);
+        if (direction === 'to') moveRows(backend, padded, part, rowSizeOf(box), size[1] * size[2]);
+      }
+    }
+  });
 }
 
 /** Made by the first clear, and shared by all. */

@@ -21,16 +21,22 @@ function imageEntry(parameter: ImageParameter & { entry?: Entry }): Entry {
   return { texture: { viewDimension, sampleType: sampleTypeOf(format) } };
 }
 
-const LIMITS = {
-  storageTexture: 'maxStorageTexturesPerShaderStage',
-  texture: 'maxSampledTexturesPerShaderStage',
-} as const;
+const LIMITS = [
+  ['storageTexture', 'maxStorageTexturesPerShaderStage'],
+  ['texture', 'maxSampledTexturesPerShaderStage'],
+] as const;
+/** OpenGL ES spends a sampler on every texture. */
+const COMPATIBILITY_LIMITS = [...LIMITS, ['texture', 'maxSamplersPerShaderStage']] as const;
+const READ_WRITE = 'readonly_and_readwrite_storage_textures';
 
 /** The kernel with an entry for each image that it uses. Throws if those are too many for the device. */
-export function withImageEntries({ limits }: GPUDevice, kernel: CompiledKernel): CompiledKernel {
+export function withImageEntries({ limits, features }: GPUDevice, kernel: CompiledKernel): CompiledKernel {
   const entries = kernel.parameters.map((each) => each.kind === 'image' && each.access !== 'none' && imageEntry(each));
   if (!entries.some(Boolean)) return kernel;
-  for (const [kind, limit] of Object.entries(LIMITS)) {
+  const isReadWrite = entries.some((entry) => entry && entry.storageTexture?.access === 'read-write');
+  if (isReadWrite && globalThis.navigator?.gpu?.wgslLanguageFeatures?.has(READ_WRITE) === false)
+    refuse(kernel, 'wgsl', `it loads and stores an r32 image, and this browser's WGSL lacks ${READ_WRITE}`);
+  for (const [kind, limit] of features.has('core-features-and-limits') ? LIMITS : COMPATIBILITY_LIMITS) {
     const count = entries.filter((entry) => entry && kind in entry).length;
     if (count > limits[limit]) refuse(kernel, 'wgsl', `it needs ${count}, past the limit ${limit} of ${limits[limit]}`);
   }
