@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 /** The Debian packages that let every target run without a GPU, and the tests that need them. */
 const NEEDS = [
   { tests: 'WebGPU on SwiftShader, and WebGL2 and WebGPU in a browser', packages: ['chromium', 'libvulkan1'] },
+  { tests: 'WebGL2 and WebGPU in Firefox', packages: ['firefox-esr', 'xvfb'] },
   { tests: 'GLSL validation', packages: ['glslang-tools'] },
   {
     tests: 'OpenGL, OpenGL ES and WebGPU compatibility mode',

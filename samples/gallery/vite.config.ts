@@ -43,6 +43,6 @@ export default defineConfig({
   build: {
     outDir: here('../../out/gallery'),
     emptyOutDir: true,
-    rolldownOptions: { input: [here('index.html'), here('playground/index.html')] },
+    rolldownOptions: { input: [here('index.html'), here('playground/index.html'), here('check/index.html')] },
   },
 });

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { lacksChromium } from '../support/browser/chromium.js';
+import { checkTests } from './check-page.js';
 import { galleryTests } from './gallery-pages.js';
 import { playgroundTests } from './playground-page.js';
 import { openSite, type Site } from './site.js';
@@ -11,4 +12,5 @@ describe.skipIf(lacksChromium())('in Chromium', () => {
 
   describe('the gallery', () => galleryTests(() => site));
   describe('the playground', () => playgroundTests(() => site));
+  describe('the check', () => checkTests(() => site));
 });

@@ -1,7 +1,8 @@
 // What the bundle for a GPU host runs: the conformance suite on WebGPU, WebGL2, OpenGL 4.3 and OpenGL ES 3.1.
 import { createDevice, type Device } from 'typekernel';
 import { create } from 'webgpu';
-import { runCase, type NamedCase } from '../conformance/case.js';
+import type { NamedCase } from '../conformance/case.js';
+import { verdictOf } from '../conformance/verdict.js';
 import type { Api } from './egl.js';
 import { APIS, NativeHost, type BuiltKernel } from './host.js';
 import { NativeSuite } from './suite.js';
@@ -32,9 +33,10 @@ async function report(
 
 async function onDevice(title: string, device: Device, cases: readonly NamedCase[]) {
   await report(title, cases, async (item) => {
-    if (device.supports(item.kernel)) return runCase(device, item).then(() => 'passed');
-    console.log(`refused ${item.id}`);
-    return 'refused';
+    const { status, reason } = await verdictOf(device, item);
+    if (status === 'failed') throw new Error(reason);
+    if (status === 'refused') console.log(`refused ${item.id}: ${reason}`);
+    return status;
   });
   device.dispose();
 }

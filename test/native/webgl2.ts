@@ -1,5 +1,5 @@
 // A WebGL2 context over the driver's own OpenGL ES 3, for a machine that has a GPU and no browser. It has the calls that
-// the backend and the benchmarks make, and adds only what they rely on: objects for names, and buffers that start as zeros.
+// the backend and the benchmarks make, and adds only what they rely on: objects for names, and storage that starts as zeros.
 import koffi from 'koffi';
 import { createContext } from './egl.js';
 import { ENUMS } from './webgl2-enums.js';
@@ -70,6 +70,8 @@ const KIND_BOUND = new Map(
         .map((kind) => [value, kind as Kind]) ?? [],
   ),
 );
+const nameOf = (value: number, like: RegExp): string =>
+  Object.keys(ENUMS).find((name) => ENUMS[name] === value && like.test(name)) ?? '';
 const LENGTHS = { [ENUMS.VIEWPORT]: 4, [ENUMS.COLOR_WRITEMASK]: 4, [ENUMS.MAX_VIEWPORT_DIMS]: 2 };
 
 export function createWebgl2(): WebGL2RenderingContext {
@@ -173,6 +175,16 @@ export function createWebgl2(): WebGL2RenderingContext {
   };
   for (const [parameters, names] of Object.entries(SAME))
     for (const name of names.split(/\s+/)) gl[name] = call(name, parameters);
+  for (const name of ['texStorage2D', 'texStorage3D']) {
+    const allocate = gl[name];
+    gl[name] = (target: number, levels: number, format: number, ...size: number[]) => {
+      allocate(target, levels, format, ...size);
+      const texture = ask('getIntegerv', ENUMS[nameOf(target, /^TEXTURE_/).replace('_', '_BINDING_')]);
+      const channels = nameOf(format, /^R[GBA]*\d+U?I$/) ? ENUMS.RGBA_INTEGER : ENUMS.RGBA;
+      for (let level = 0; level < levels; level++)
+        call('clearTexImageEXT', 'iiiip')(texture, level, channels, ENUMS.UNSIGNED_BYTE, null);
+    };
+  }
   for (const kind of Object.keys(KINDS) as Kind[]) {
     gl[`create${kind}`] ??= () => objectOf(kind, ask(`gen${kind}s`, 1));
     gl[`delete${kind}`] ??= (object: GlObject | null) => {

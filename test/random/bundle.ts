@@ -1,5 +1,6 @@
 // Bundles long.ts, compiler and all, for a machine that has only Node, `webgpu` and `koffi`:
 //   npm run script test/random/bundle.ts out/random.mjs
+// Deno runs it too, and its `webgpu` is then wgpu: DENO_UNSTABLE_WEBGPU=1 deno run -A out/random.mjs --on webgpu
 // It must run from somewhere inside a copy of the repository, since the compiler reads runtime/lang/.
 import { build } from 'esbuild';
 import typekernel from '../../compiler/tools/bundlers/esbuild.js';

@@ -7,6 +7,7 @@ import typekernel from '../../../compiler/tools/bundlers/esbuild.js';
 import { sourceAliases } from '../../../scripts/source-aliases.js';
 import { chosenTargets } from '../../../scripts/targets.js';
 import { launchChromium } from './chromium.js';
+import { withKernelCache } from './kernel-cache.js';
 
 /** A file's path, or TypeScript source whose imports are relative to the repository. */
 export type Entry = string | { source: string };
@@ -22,7 +23,7 @@ export async function bundle(entry: Entry, options: BuildOptions = {}): Promise<
     target: 'es2022',
     logLevel: 'silent',
     ...options,
-    plugins: [...(options.plugins ?? []), typekernel({ targets: chosenTargets })],
+    plugins: [...(options.plugins ?? []), withKernelCache(typekernel({ targets: chosenTargets }), `${chosenTargets}`)],
     alias: { ...sourceAliases, ...options.alias },
     write: false,
   });

@@ -25,6 +25,11 @@ const caseList: Plugin = {
     }),
 };
 
+/** A module in which `vitest` is its stand-in. */
+export const bundleTests = (source: string): Promise<string> =>
+  // The package declares that it has no side effects, and defining tests is one.
+  bundle({ source }, { alias: { vitest: STAND_IN }, plugins: [caseList], ignoreAnnotations: true });
+
 export interface SuiteOptions {
   /** More files for the page's server, by path. */
   files?: Record<string, string>;
@@ -38,9 +43,7 @@ export interface SuiteOptions {
  */
 export async function testInBrowser(source: string, options: SuiteOptions = {}): Promise<ModulePage | undefined> {
   if (lacksChromium()) return void test.skip('needs Chromium');
-  const entry = { source: `${source}\nexport { runTest, testNames } from 'vitest';` };
-  // The package declares that it has no side effects, and defining tests is one.
-  const code = await bundle(entry, { alias: { vitest: STAND_IN }, plugins: [caseList], ignoreAnnotations: true });
+  const code = await bundleTests(`${source}\nexport { runTest, testNames } from 'vitest';`);
   const browser = await openModule(code);
   for (const [path, text] of Object.entries(options.files ?? {})) browser.files.set(path, text);
   const names = await browser.call<string[]>('testNames').catch(async (error) => {
