@@ -1,9 +1,14 @@
 // Shapes of code that a driver gets wrong. The cases call the same rules as plain JavaScript.
-import { globalId, kernel, vec3f, vec4f, vec4i, vec4u, type i32, type Image2D } from 'typekernel';
+import { globalId, kernel, vec3f, vec3i, vec4f, vec4i, vec4u, type i32, type Image2D } from 'typekernel';
 
 export type Rule = (t: i32, x: i32) => number;
 
 export const rules: Rule[] = [
+  (t, x) =>
+    vec3i(x, x, Math.min(x, x))
+      .div(7)
+      .sub(vec3i(x, x * x, t)).z,
+  (t, x) => vec3i(t * 5, t * 5, t).sub(vec3i(x).mod(7)).z,
   (t, x) => vec3f((t & 7) * 0.25).sub((x & 1) * 1.5).y,
   (t, x) => vec3f((t & 15) * 0.25, (x & 7) * 0.5, 1).add(vec3f((x & 3) * 1.5, (t & 3) * 1.25, 2)).y,
   (t, x) => vec4f((x & 7) * -0.75).add(vec4f(0, 0, 0, (t & 15) * 1.5)).w,

@@ -340,7 +340,7 @@ test('addVectorsByComponent takes apart a sum of two vectors that are built from
     out[0] = vec2f(a * 3).sub(b * 5);
     out[1] = given.add(b);
   }`;
-  expect(await beforeAndAfter(addVectorsByComponent, source)).toMatchInlineSnapshot(`
+  expect(await beforeAndAfter(addVectorsByComponent(['f32']), source)).toMatchInlineSnapshot(`
     "
     kernel k(out: vec2f[], given: vec2f, a: f32, b: f32) {
       out[0i32] = (vec2f((a * 3f32)) - vec2f((b * 5f32)))

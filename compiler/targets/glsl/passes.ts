@@ -25,7 +25,7 @@ export const builtinPasses = (dialect: GlslDialect): Pass[] => [
   clampIntegerTexels,
   negateForMinusOne,
   protectNegatedExtremes,
-  addVectorsByComponent,
+  addVectorsByComponent(['f32', 'i32', 'u32']),
 ];
 
 /** The last passes before the printer. */

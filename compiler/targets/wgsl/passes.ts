@@ -2,6 +2,7 @@
 import { deferFixedIndices } from '../../passes/lower/constants.js';
 import { expandBuiltins } from '../../passes/lower/expand-builtins.js';
 import type { Pass } from '../../passes/run.js';
+import { addVectorsByComponent } from '../../passes/workarounds/built-vectors.js';
 import { returnAfterLoops } from '../../passes/workarounds/final-return.js';
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
 import { boundTanh } from '../../passes/workarounds/tanh-overflow.js';
@@ -19,6 +20,7 @@ export const builtinPasses = (unroll: readonly Pass[] = []): Pass[] => [
   clampIntegerTexels,
   ...unroll,
   protectNegatedExtremes,
+  addVectorsByComponent(['i32', 'u32']),
 ];
 
 /** Any other pass might undo these. */
