@@ -74,6 +74,8 @@ export type InputName =
   | 'numWorkgroups'
   | 'threadCount'
   | 'subgroupSize'
+  // Only in the checked CPU's code: how many threads a subgroup really has.
+  | 'subgroupThreads'
   | 'subgroupInvocationId';
 
 /** `-` takes floats and i32, and wraps; `!` takes booleans; `~` takes integers. Vectors too. */

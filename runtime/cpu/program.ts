@@ -23,6 +23,8 @@ export interface CpuRun {
   readonly resources: readonly (CpuRange | CpuImage | undefined)[];
   /** A power of two from 4 to 128. */
   readonly subgroupSize: number;
+  /** For checked code: how many threads a subgroup really has. */
+  readonly subgroupThreads?: number;
   /** One line of `logSites[site]`, with a number for each scalar in it. A boolean is 0 or 1. */
   log(site: number, thread: Triple, scalars: readonly number[]): void;
 }

@@ -1,4 +1,4 @@
-import { CheckError, createDevice, f16, f32, i32, u32, u8, vec3f } from 'typekernel';
+import { CheckError, createDevice, f16, f32, i32, u32, vec4i, u8, vec3f } from 'typekernel';
 import type { CheckOptions, Device, Finding } from 'typekernel';
 import { describe, expect, test } from 'vitest';
 import { loadKernels } from '../support/compile.js';
@@ -340,6 +340,17 @@ describe('varying the run', () => {
     };
     expect(await Promise.all([undefined, 128, 8, 4].map(totalAt))).toEqual([496, 496, 28, 6]);
   });
+
+  test.each([16, 5, 1])('subgroups of 32 may have only %i threads', async (subgroupThreads) => {
+    using device = await createDevice({ check: { subgroupThreads, seed: 1 } });
+    const out = device.buffer(vec4i, 32);
+    device.run(k.countsLanes, { threads: 32 }, out);
+    const right = Array.from({ length: 32 }, (_, thread) => {
+      const lane = thread % subgroupThreads;
+      return [32, lane, Math.min(subgroupThreads, 32 - (thread - lane)), thread - lane];
+    });
+    expect([...new Int32Array(await out.readBytes())]).toEqual(right.flat());
+  });
 });
 
 describe('the device', () => {
@@ -361,13 +372,19 @@ describe('the device', () => {
     expect(fault!.message).toMatch(/and 140 more$/);
   });
 
-  test.each([{ subgroupSize: 6 }, { seed: 0.5 }, { maxSteps: -1 }, { races: 1 }, { nan: true }])(
-    'refuses %o',
-    (check) =>
-      expect(createDevice({ check: check as CheckOptions })).rejects.toMatchObject({
-        code: 'argument',
-        message: expect.stringContaining(Object.keys(check)[0]),
-      }),
+  test.each([
+    { subgroupSize: 6 },
+    { subgroupThreads: 33 },
+    { subgroupThreads: 0 },
+    { seed: 0.5 },
+    { maxSteps: -1 },
+    { races: 1 },
+    { nan: true },
+  ])('refuses %o', (check) =>
+    expect(createDevice({ check: check as CheckOptions })).rejects.toMatchObject({
+      code: 'argument',
+      message: expect.stringContaining(Object.keys(check)[0]),
+    }),
   );
 
   test('refuses more threads than it can tell apart', async () => {

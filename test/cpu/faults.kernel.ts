@@ -11,10 +11,13 @@ import {
   storageBarrier,
   struct,
   subgroupAdd,
+  subgroupBroadcastFirst,
   subgroupInvocationId,
+  subgroupSize,
   vec2f,
   vec2i,
   vec4f,
+  vec4i,
   workgroupBarrier,
   workgroupId,
   workgroupUniformLoad,
@@ -187,6 +190,10 @@ export const looseTickets = kernel((next: Atomic<u32>[], out: u32[]) => {
 export const assumesThirtyTwo = kernel({ workgroupSize: 32 }, (out: u32[]) => {
   const total = subgroupAdd(localIndex);
   if (subgroupInvocationId === 0 && localIndex === 0) out[0] = total;
+});
+
+export const countsLanes = kernel({ workgroupSize: 32 }, (out: vec4i[]) => {
+  out[localIndex] = vec4i(subgroupSize, subgroupInvocationId, subgroupAdd(1), subgroupBroadcastFirst(localIndex));
 });
 
 export const chatty = kernel((bodies: readonly Body[], limit: i32) => {

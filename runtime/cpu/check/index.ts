@@ -23,6 +23,7 @@ const RULES: Record<keyof CheckOptions, readonly [wanted: string, test: (value: 
   maxSteps: ['a number that is not negative', (value) => typeof value === 'number' && value >= 0],
   seed: ['a whole number', Number.isInteger],
   subgroupSize: ['a power of two from 4 to 128', (value) => [4, 8, 16, 32, 64, 128].includes(value as number)],
+  subgroupThreads: ['a whole number above 0', (value) => Number.isInteger(value) && (value as number) > 0],
 };
 
 function assertValid(options: CheckOptions): void {
@@ -42,17 +43,23 @@ const checkedProgramOf = (kernel: CompiledKernel): CheckedProgram =>
 export function checkingEngine(given: CheckOptions, log: (line: LogLine) => void): Engine {
   assertValid(given);
   const options = { ...given };
+  const { subgroupSize = 32, subgroupThreads = subgroupSize } = options;
+  if (subgroupThreads > subgroupSize)
+    fail(
+      'argument',
+      `check.subgroupThreads must be at most the subgroup's size, ${subgroupSize}, not ${subgroupThreads}`,
+    );
   const report = new Report();
   const random = options.seed === undefined ? undefined : seededWords(options.seed);
   return {
-    subgroupSize: options.subgroupSize ?? 32,
+    subgroupSize,
     assertSupports: checkedProgramOf,
     load(kernel) {
       const checker = new KernelChecker(kernel, checkedProgramOf(kernel), options, report, log, random);
       const compareConstants = watchConstants(kernel, log);
       return (run) => {
         compareConstants();
-        checker.check(run);
+        checker.check({ ...run, subgroupThreads });
       };
     },
     fault: () => report.error(),

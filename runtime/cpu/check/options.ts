@@ -16,4 +16,6 @@ export interface CheckOptions {
   seed?: number;
   /** A power of two from 4 to 128. Default: 32. */
   subgroupSize?: number;
+  /** Leave each subgroup partly filled, with only this many threads, as WGSL allows. Default: `subgroupSize`. */
+  subgroupThreads?: number;
 }

@@ -9,8 +9,6 @@ import { I32, isFloat, scalarOf, type ScalarKind } from '../../../ir/types.js';
 import { combine, type Combination } from './plain-atomics.js';
 import type { Workgroup } from './workgroup.js';
 
-export const SUBGROUP_SIZE: Expr = { kind: 'input', type: I32, name: 'subgroupSize' };
-
 /** The lane that each lane reads, given the operation's second argument. */
 const SOURCES: Readonly<Record<string, (lane: Term, argument: Term) => Term>> = {
   subgroupBroadcast: (_, id) => id,
@@ -35,14 +33,14 @@ const ballotOf = (vote: Term, lane: Term): Term =>
   gather([0, 1, 2, 3].map((word) => vote.and(lane.shr(5).eq(word)).to('u32').shl(lane.and(31).to('u32'))));
 
 export function subgroupAsLoops({ name, args, result, span }: StatementOf<'subgroup'>, group: Workgroup): Block {
-  const { waiting, size } = group;
+  const { waiting, size, lanes } = group;
   const isActive = (thread: Expr): Expr[] => (waiting ? [binary('==', load(elementAt(waiting, thread)), int(0))] : []);
   const valueOf = (arg: Expr, thread: Expr): Expr =>
     arg.kind === 'load' ? load(group.savedFor(arg.place.root, thread)) : arg;
   const give = (thread: Expr, value: Expr): Statement => storeTo(group.savedFor(result, thread), value, span);
 
   function oneSubgroup(start: Expr, out: Emitter): Block {
-    const end = out.temporary('end', builtin('min', I32, plus(start, SUBGROUP_SIZE), size));
+    const end = out.temporary('end', builtin('min', I32, plus(start, lanes), size));
     const eachThread = (work: (thread: Expr, lane: Term, inner: Emitter) => Block): Block => {
       const body = (thread: Expr, inner: Emitter): Block => {
         const code = [...group.enter(thread, span), ...work(thread, new Term(binary('-', thread, start)), inner)];
@@ -76,5 +74,5 @@ export function subgroupAsLoops({ name, args, result, span }: StatementOf<'subgr
     });
     return scan ? fold : [...fold, ...eachThread((thread) => [give(thread, read(total))])];
   }
-  return countedLoop(size, span, oneSubgroup, { name: 'start', step: SUBGROUP_SIZE });
+  return countedLoop(size, span, oneSubgroup, { name: 'start', step: lanes });
 }

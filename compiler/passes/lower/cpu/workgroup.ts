@@ -6,13 +6,14 @@ import type { Block, Expr, Kernel, Place, Statement, StatementOf, Variable, Side
 import { mapExpressions, mapPlaces } from '../../../ir/rewrite.js';
 import type { Span } from '../../../ir/span.js';
 import { assign, breakUnless, countedLoop, elementAt, storeTo, untilReturn } from '../../../ir/statements.js';
+import { I32 } from '../../../ir/types.js';
 import { variablesSet } from '../cut/facts.js';
 import type { Cut, Phase } from '../cut/index.js';
 import { activeThreads } from './active-threads.js';
 import { memoryTest } from './flat-memory.js';
 import { askHost, callHost } from './host.js';
 import { forEachId, withInputs } from './ids.js';
-import { SUBGROUP_SIZE, subgroupAsLoops } from './subgroups.js';
+import { subgroupAsLoops } from './subgroups.js';
 import { arrayOfSize, formulaOf, sidesVector, threadsIn } from '../../../ir/formulas.js';
 import { sameExpr } from '../../../ir/equal.js';
 
@@ -20,6 +21,8 @@ type Thread = (body: Block, localIndex: Expr, localId: readonly Expr[]) => Block
 
 export class Workgroup {
   readonly size: Expr;
+  /** The threads in a subgroup. The checker may leave subgroups partly filled. */
+  readonly lanes: Expr;
   /** Not zero for the threads that wait, if any ever does. */
   readonly waiting?: Variable;
   private readonly sides: Sides;
@@ -35,6 +38,7 @@ export class Workgroup {
   ) {
     this.sides = kernel.wholeWorkgroups ? kernel.workgroupSize! : [1, 1, 1];
     this.size = threadsIn(this.sides);
+    this.lanes = { kind: 'input', type: I32, name: checked ? 'subgroupThreads' : 'subgroupSize' };
     for (const each of cut.saved)
       this.saved.set(each, {
         ...each,
@@ -66,7 +70,9 @@ export class Workgroup {
       if (phase) {
         return this.forEachThread(phase, out, (body, localIndex, localId) => {
           const globalId = localId.map((part, k) => plus(first[k], part));
-          const subgroupInvocationId = [binary('&', localIndex, plus(SUBGROUP_SIZE, -1))];
+          const subgroupInvocationId = [
+            this.checked ? binary('%', localIndex, this.lanes) : binary('&', localIndex, plus(this.lanes, -1)),
+          ];
           const inputs = { workgroupId, globalId, localId, localIndex: [localIndex], subgroupInvocationId };
           return withInputs(inputs).block(this.withSavedValues({ ...phase, body }, localIndex));
         });
