@@ -2,7 +2,7 @@
 import { ts } from 'ts-morph';
 import { memberShape, joinAll, shapeOf, type Shape } from '../types/shapes.js';
 import { scalarOf, scalarType } from '../../ir/types.js';
-import { Scope, type Context } from '../lowering/context.js';
+import { Scope, type Context, type SourceType } from '../lowering/context.js';
 import {
   exactIfPossible,
   exactly,
@@ -34,6 +34,8 @@ export function scopeFor({ cx, args, node }: Call, callee: FunctionValue): Scope
     const shapes = found.shapes.get(symbol);
     const shape = shapes && joinAll(shapes);
     const bound = wantedBy({ ...cx, scope }, parameter.constraint);
+    const source = found.sources.get(symbol);
+    if (source) scope.sourceArguments.set(symbol, source);
     if (written) bindWritten(cx, scope, symbol, written);
     else if (bound?.kind === 'exact' && bound.type.kind === 'scalar') scope.typeArguments.set(symbol, bound);
     else if (shape && !shape.literal && shape.trait !== 'mixed') scope.typeArguments.set(symbol, exactly(shape.type));
@@ -46,6 +48,7 @@ export function bindWritten(cx: Context, scope: Scope, parameter: ts.Symbol, wri
   const type = cx.session.checker.getTypeFromTypeNode(written);
   const literal = literalOf(cx, type);
   scope.typeArguments.set(parameter, exactIfPossible(cx, type));
+  if (!(type.flags & ts.TypeFlags.Any)) scope.sourceArguments.set(parameter, cx.scope.sourceOf(type));
   if (literal !== undefined) scope.literalArguments.set(parameter, literal);
 }
 
@@ -62,6 +65,7 @@ export function instantiate(cx: Context, callee: Value, written: readonly ts.Typ
 
 class Findings {
   readonly shapes = new Map<ts.Symbol, Shape[]>();
+  readonly sources = new Map<ts.Symbol, SourceType>();
 
   constructor(private readonly cx: Context) {}
 
@@ -91,6 +95,8 @@ class Findings {
       (parameter, index) => [this.cx.session.checker.getTypeOfSymbol(parameter), node.parameters[index]?.type] as const,
     );
     for (const [type, annotation] of [...pairs, [signature.getReturnType(), node.type] as const]) {
+      if (annotation && type.flags & ts.TypeFlags.TypeParameter)
+        this.sources.set(type.symbol, scope.sourceOf(this.cx.session.checker.getTypeFromTypeNode(annotation)));
       const wanted = wantedBy(inner, annotation);
       if (wanted?.kind === 'exact') this.fromShape(type, { type: wanted.type });
     }

@@ -29,6 +29,11 @@ export function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, i
   const name = ts.isIdentifier(parameter.name) ? parameter.name.text : `argument${index}`;
   const members: string[][] = [];
   const variables: Variable[] = [];
+  const written = parameter.type ? checker.getTypeFromTypeNode(parameter.type) : checker.getTypeAtLocation(parameter);
+  // A type argument may be a buffer, or an object of them.
+  const source = cx.scope.sourceOf(written);
+  const isBound = isResource(cx, source.type) || holdsBuffers(cx, source.type, 0);
+  const typing = isBound ? { ...cx, scope: source.scope } : cx;
   const valueOf = (declared: ts.Type, path: string[], outer: readonly ts.Type[] = []): Value => {
     if (holdsBuffers(cx, declared, path.length)) {
       if (outer.includes(declared))
@@ -51,16 +56,13 @@ export function bindParameter(cx: Context, parameter: ts.ParameterDeclaration, i
       });
       return { kind: 'record', fields: new Map(fields) };
     }
-    const type = parameterType(at(cx, parameter.type ?? parameter), declared);
+    const type = parameterType(at(typing, parameter.type ?? parameter), declared);
     const reference = declare(cx, [name, ...path].join('.'), declared, type);
     members.push(path);
     variables.push(reference.place.root);
     return settle(reference);
   };
-  const value = valueOf(
-    parameter.type ? checker.getTypeFromTypeNode(parameter.type) : checker.getTypeAtLocation(parameter),
-    [],
-  );
+  const value = valueOf(isBound ? source.type : written, []);
   const type = typeOf(value);
   bindPattern(cx, parameter.name, value, type && isCopyable(type) ? { kind: 'exact', type } : undefined);
   return { source: { name, members }, variables };

@@ -64,6 +64,12 @@ export interface Binding {
   readonly owner: Attempt;
 }
 
+/** A type, and the scope that binds the type parameters in it. */
+export interface SourceType {
+  readonly type: ts.Type;
+  readonly scope: Scope;
+}
+
 export class Scope {
   readonly bindings = new Map<ts.Symbol, Binding>();
   /** In a scope of build-time code, these take the place of bindings. */
@@ -71,6 +77,8 @@ export class Scope {
   readonly typeArguments = new Map<ts.Symbol, Wanted>();
   /** Type arguments such as `4` and `'rgba8unorm'`, which give a length or a format. */
   readonly literalArguments = new Map<ts.Symbol, number | string>();
+  /** Type arguments as the source has them. A kernel's parameter needs that of a buffer, or of an object of buffers. */
+  readonly sourceArguments = new Map<ts.Symbol, SourceType>();
   /** What `this` is inside that method or field. */
   receiver?: { readonly node: ts.Node; readonly value: Value; readonly owner: Attempt };
 
@@ -86,6 +94,15 @@ export class Scope {
 
   literalArgument(symbol: ts.Symbol): number | string | undefined {
     return this.literalArguments.get(symbol) ?? this.parent?.literalArgument(symbol);
+  }
+
+  /** What the source gave for a type parameter, through any number of generic functions. Any other type is itself. */
+  sourceOf(type: ts.Type): SourceType {
+    return this.sourceArgument(type.symbol) ?? { type, scope: this };
+  }
+
+  private sourceArgument(symbol: ts.Symbol): SourceType | undefined {
+    return this.sourceArguments.get(symbol) ?? this.parent?.sourceArgument(symbol);
   }
 }
 
