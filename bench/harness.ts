@@ -63,6 +63,11 @@ export class Bench {
     return this.stopwatch.submit(contender, 1);
   }
 
+  async runAndWait(contender: Contender, runs: number): Promise<void> {
+    await this.stopwatch.submit(contender, runs);
+    await this.raw.queue.onSubmittedWorkDone();
+  }
+
   /** Checks each contender, then times them in turns. Gives the GPU time of one run in the fastest batch, in milliseconds. */
   async time<Name extends string>(contenders: Record<Name, Contender>): Promise<Record<Name, number>> {
     const entries = Object.entries<Contender>(contenders);

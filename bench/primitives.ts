@@ -9,29 +9,71 @@ export interface Work extends Contender {
   readonly name: string;
   /** The target, in copies. */
   readonly atMost?: number;
-  /** Whether it has another path for devices without subgroups. */
-  readonly usesSubgroups?: boolean;
 }
 
-function foldsOf(gpu: Device, words: Uint32Array): Work[] {
-  const [input, output, total] = [gpu.buffer(u32, words), gpu.buffer(u32, words.length), gpu.buffer(u32, 1)];
-  const sums = new Uint32Array(words.length + 1);
-  for (let i = 0; i < words.length; i++) sums[i + 1] = sums[i] + words[i];
+/** `size` is the length, as a row's name has it. */
+function foldsOf(gpu: Device, words: Uint32Array, size: string): Work[] {
+  const { length } = words;
+  const [input, output, total] = [gpu.buffer(u32, words), gpu.buffer(u32, length), gpu.buffer(u32, 1)];
+  const sums = new Uint32Array(length + 1);
+  for (let i = 0; i < length; i++) sums[i + 1] = sums[i] + words[i];
+  const [oddInput, oddOutput] = [input.subarray(1, length - 2), output.subarray(3)];
   return [
     {
-      name: 'Reduce, 2²⁵ u32',
-      atMost: 0.7,
-      usesSubgroups: true,
+      name: `Reduce, ${size} u32`,
+      atMost: 0.56,
       run: () => reduce(gpu, input, total),
       reset: () => gpu.clear(total),
       check: async () => expectSame(await total.read(), sums.subarray(-1)),
     },
     {
-      name: 'Scan, 2²⁵ u32',
-      atMost: 1.7,
-      usesSubgroups: true,
+      name: `Scan, ${size} u32`,
+      atMost: 1.45,
       run: () => scan(gpu, input, output),
       reset: () => gpu.clear(output),
+      check: async () => expectSame(await output.read(), sums.subarray(0, -1)),
+    },
+    {
+      name: `Scan, ${size} u32, odd length and start`,
+      atMost: 1.45,
+      run: () => scan(gpu, oddInput, oddOutput),
+      reset: () => gpu.clear(output),
+      check: async () =>
+        expectSame(
+          await oddOutput.read(),
+          sums.subarray(1, -3).map((sum) => sum - words[0]),
+        ),
+    },
+    {
+      name: `Scan, ${size} u32, in place`,
+      run: () => scan(gpu, output, output),
+      reset: () => gpu.copy(input, output),
+      check: async () => expectSame(await output.read(), sums.subarray(0, -1)),
+    },
+  ];
+}
+
+function floatFoldsOf(gpu: Device, words: Uint32Array, size: string): Work[] {
+  // No order of adding these rounds.
+  const [values, sums] = [new Float32Array(words.length), new Float32Array(words.length + 1)];
+  for (let i = 0; i < words.length; i++) sums[i + 1] = sums[i] + (values[i] = (words[i] % 3) - 1);
+  const [input, output, total] = [gpu.buffer(f32, values), gpu.buffer(f32, words.length), gpu.buffer(f32, 1)];
+  return [
+    {
+      name: `Reduce, ${size} f32`,
+      atMost: 0.56,
+      run: () => reduce(gpu, input, total),
+      check: async () => expectSame(await total.read(), sums.subarray(-1)),
+    },
+    {
+      name: `Greatest of ${size} f32`,
+      run: () => reduce(gpu, input, total, { op: 'max' }),
+      check: async () => expectSame(await total.read(), Float32Array.of(1)),
+    },
+    {
+      name: `Scan, ${size} f32`,
+      atMost: 1.7,
+      run: () => scan(gpu, input, output),
       check: async () => expectSame(await output.read(), sums.subarray(0, -1)),
     },
   ];
@@ -51,7 +93,7 @@ function radixSorted(words: Uint32Array): Uint32Array {
 }
 
 /** Every run sorts fresh random keys, so its time includes the copy that restores them. */
-function sortsOf(gpu: Device, words: Uint32Array): Work[] {
+function sortsOf(gpu: Device, words: Uint32Array, size: string): Work[] {
   const sorted = radixSorted(words);
   const places = new Uint32Array(words.length);
   for (let i = 0; i < places.length; i++) places[i] = i;
@@ -62,9 +104,9 @@ function sortsOf(gpu: Device, words: Uint32Array): Work[] {
     sort(gpu, keys, { values: carried });
   };
   return [
-    { name: 'Sort, 2²⁵ random u32', atMost: 27, usesSubgroups: true, run: sortWith(), check: checkKeys },
+    { name: `Sort, ${size} random u32`, atMost: 17, run: sortWith(), check: checkKeys },
     {
-      name: 'Sort, 2²⁵ random u32 with values',
+      name: `Sort, ${size} random u32 with values`,
       run: sortWith(values),
       reset: () => values.write(places),
       async check() {
@@ -90,7 +132,7 @@ function histogramOf(gpu: Device, what: string, data: Uint32Array | Float32Array
   };
 }
 
-function compactOf(gpu: Device, words: Uint32Array): Work {
+function compactOf(gpu: Device, words: Uint32Array, size: string): Work {
   const [marks, packed] = [new Uint32Array(words.length), new Uint32Array(words.length)];
   let count = 0;
   for (let i = 0; i < words.length; i++) {
@@ -101,7 +143,8 @@ function compactOf(gpu: Device, words: Uint32Array): Work {
   const [input, flags] = [gpu.buffer(u32, words), gpu.buffer(u32, marks)];
   const [output, kept] = [gpu.buffer(u32, odd.length), gpu.buffer(u32, 1)];
   return {
-    name: 'Compact, 2²⁵ u32, half kept',
+    name: `Compact, ${size} u32, half kept`,
+    atMost: 2.2,
     run: () => compact(gpu, input, flags, output, kept),
     reset: () => [output, kept].forEach((buffer) => gpu.clear(buffer)),
     async check() {
@@ -115,8 +158,9 @@ export async function primitiveWorks({ gpu, elements, small }: Bench): Promise<W
   const words = randomWords(elements, 11);
   const culling = await buildCulling(gpu, small ? 10_000 : 1_000_000);
   return [
-    ...foldsOf(gpu, words),
-    ...sortsOf(gpu, words),
+    ...foldsOf(gpu, words, '2²⁵'),
+    ...floatFoldsOf(gpu, words, '2²⁵'),
+    ...sortsOf(gpu, words, '2²⁵'),
     histogramOf(gpu, 'uniform u32', words, 2 ** 32),
     histogramOf(gpu, 'equal u32', new Uint32Array(elements).fill(0x12345678), 2 ** 32),
     histogramOf(
@@ -126,7 +170,7 @@ export async function primitiveWorks({ gpu, elements, small }: Bench): Promise<W
       1_000_003,
     ),
     histogramOf(gpu, 'uniform f32', randomFloats(elements, 12), 1),
-    compactOf(gpu, words),
+    compactOf(gpu, words, '2²⁵'),
     {
       name: 'Culling sample, 10⁶ instances',
       run: () => culling.run(),
@@ -135,13 +179,31 @@ export async function primitiveWorks({ gpu, elements, small }: Bench): Promise<W
   ];
 }
 
+const CALLS = 200;
+
+/** At a frame's sizes the host counts too: from the first of many calls until the GPU is done, against the GPU's own time. */
+async function timeWithHost(bench: Bench, length: number, size: string): Promise<void> {
+  const { gpu } = bench;
+  const words = randomWords(length, 13);
+  const [sum, sums] = foldsOf(gpu, words, size);
+  const [sorting] = sortsOf(gpu, words, size);
+  const calls = bench.small ? 1 : CALLS;
+  for (const work of [sum, sums, floatFoldsOf(gpu, words, size)[2], sorting, compactOf(gpu, words, size)]) {
+    const { onGpu } = await bench.time({ onGpu: work });
+    const { whole } = await bench.timeOnHost({ whole: () => bench.runAndWait(work, calls) });
+    bench.report(`${work.name}, wall time`, whole / calls, 'Its GPU time', onGpu, 2);
+  }
+}
+
 export default async function timePrimitives(bench: Bench): Promise<void> {
   for (const work of await primitiveWorks(bench)) {
     const times = await bench.time({ ours: work, copy: bench.copy });
     bench.report(work.name, times.ours, 'Copy', times.copy, work.atMost);
-    if (!work.usesSubgroups) continue;
+    if (!work.atMost || work.name.includes('histogram')) continue;
     forcedRoutes.set(bench.gpu, 'workgroups');
     const portable = await bench.time({ ours: work, copy: bench.copy }).finally(() => forcedRoutes.delete(bench.gpu));
-    bench.report(`${work.name}, without subgroups`, portable.ours, 'Copy', portable.copy);
+    bench.report(`${work.name}, within the least limits`, portable.ours, 'Copy', portable.copy);
   }
+  await timeWithHost(bench, 10_000, '10⁴');
+  await timeWithHost(bench, bench.small ? 20_000 : 1_000_000, '10⁶');
 }

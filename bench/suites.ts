@@ -20,6 +20,7 @@ export const SUITES: Readonly<Record<string, () => Promise<{ default: Suite }>>>
   maths: () => import('./gpu/maths.js'),
   widths: () => import('./gpu/widths.js'),
   primitives: () => import('./primitives.js'),
+  maps: () => import('./maps.js'),
   'small-launches': () => import('./gpu/small-launches.js'),
   'tiny-runs': () => import('./gpu/tiny-runs.js'),
   transfers: () => import('./gpu/transfers.js'),

@@ -2,8 +2,11 @@ import { withScratch } from '../core/internals.js';
 import type { Buffer, BufferOf, Recorder } from '../index.js';
 import { u32, u8 } from '../lang/index.js';
 import { scanCounts } from './folder.js';
-import { FLAGS_A_MASK, maskFlags, moveKept, takeLast } from './kernels/compact.kernel.js';
+import { compactions, FLAGS_A_MASK, maskFlags, moveKept, takeLast } from './kernels/compact.kernel.js';
+import { WORDS_A_TILE } from './kernels/look-back.js';
 import { firstOf, nothing, Operands, wordsEach, type CountOption } from './operands.js';
+import { PATIENCE, zeroed } from './posts.js';
+import { chooseTiled, ONE_WORKGROUP } from './route.js';
 import { readWords, writeWords } from './words.js';
 
 /** Packs, in order, the elements whose flag is not zero. `kept[0]` gets their full number, even if `output` is too short. */
@@ -23,15 +26,33 @@ export function compact<T>(
   const count = operands.options(options);
 
   withScratch(on, (scratch) => {
-    const groups = Math.max(Math.ceil(from.length / FLAGS_A_MASK), 1);
-    const [masks, counts, ends] = [scratch(u32, groups), scratch(u32, groups), scratch(u32, groups)];
     const marked = readWords(on, scratch, firstOf(marks, from.length));
-    on.run(maskFlags, { threads: groups }, marked, count ?? nothing(marked, u32), masks, counts);
-    scanCounts(on, scratch, counts, ends, true);
-    on.run(takeLast, { threads: 1 }, ends, total);
+    const used = count ?? nothing(marked, u32);
     const words = readWords(on, scratch, from);
-    writeWords(on, scratch, to, total, (moved) =>
-      on.run(moveKept, { threads: words.length }, words, masks, ends, moved, wordsEach(from)),
-    );
+    const tiled = chooseTiled(on.device, compactions, ({ kernel }) => kernel);
+    writeWords(on, scratch, to, total, (moved) => {
+      if (tiled) {
+        const workgroups = from.length > ONE_WORKGROUP ? Math.ceil(from.length / tiled.tile) : 1;
+        const posts = workgroups > 1 ? zeroed(on, scratch, WORDS_A_TILE * workgroups) : scratch(u32, 0);
+        return on.run(
+          tiled.kernel,
+          { workgroups },
+          words,
+          marked,
+          used,
+          posts,
+          moved,
+          total,
+          wordsEach(from),
+          PATIENCE,
+        );
+      }
+      const groups = Math.max(Math.ceil(from.length / FLAGS_A_MASK), 1);
+      const [masks, counts, ends] = [scratch(u32, groups), scratch(u32, groups), scratch(u32, groups)];
+      on.run(maskFlags, { threads: groups }, marked, used, masks, counts);
+      scanCounts(on, scratch, counts, ends, true);
+      on.run(takeLast, { threads: 1 }, ends, total);
+      on.run(moveKept, { threads: words.length }, words, masks, ends, moved, wordsEach(from));
+    });
   });
 }

@@ -1,16 +1,17 @@
+import { DeviceBuffer, wholeNumber } from '../core/buffer.js';
 import { fail } from '../core/errors.js';
-import type { Shape } from '../core/host-types.js';
+import { MAX_THREADS, type CompiledKernel } from '../core/format.js';
 import { withScratch } from '../core/internals.js';
+import { spreadObjects } from '../core/objects.js';
 import { describeValue } from '../core/scalars.js';
-import type { AnyBuffer, Buffer, BufferOf, DataType, Recorder } from '../index.js';
-import { f32, i32, u32, u64 } from '../lang/index.js';
-import { Folder, type Choices } from './folder.js';
-import { floatFolds, integerFolds } from './kernels/folds.kernel.js';
+import type { AnyBuffer, Arguments, Buffer, BufferOf, Recorder } from '../index.js';
+import { Folder, type Choices, type Source } from './folder.js';
+import { floatFolds, integerFolds, integerSums } from './kernels/folds.kernel.js';
 import { MODES } from './kernels/monoid.js';
 import { bigintFolds, doubleFolds } from './kernels/wide-folds.kernel.js';
-import { readNumbers, writeNumbers } from './numbers.js';
-import { firstOf, isPacked, nameOf, Operands, viewAs, type CountOption, type Words } from './operands.js';
-import { OPERATOR_FORMAT, type Combiner } from './operator.js';
+import { isNamed, outputTypes, withNamedOperator, type Family, type Output } from './named-operators.js';
+import { firstOf, isSameMemory, Operands, type CountOption, type Words } from './operands.js';
+import { OPERATOR_FORMAT, type Combiner, type MapCombiner } from './operator.js';
 
 /** The named operators take numbers of any width. */
 export type Operator<T> = 'add' | 'mul' | 'min' | 'max' | Combiner<NoInfer<T>>;
@@ -27,61 +28,22 @@ export interface ScanOptions<T> extends ReduceOptions<T> {
   inclusive?: boolean;
 }
 
-/** The named operators work out narrow numbers in 32 bits, and an output of that width gets the whole result. */
-interface WiderOutputs {
-  u8: BufferOf<u32> | BufferOf<i32>;
-  u16: BufferOf<u32> | BufferOf<i32>;
-  i8: BufferOf<i32>;
-  i16: BufferOf<i32>;
-  f16: BufferOf<f32>;
+interface MapOptions<T, Inputs> extends CountOption {
+  op: MapCombiner<T, Inputs>;
+  /** The number of indices to map. Default: the length that all the buffers have. */
+  length?: number;
 }
-type Output<T> = BufferOf<T> | WiderOutputs[Shape<T> & keyof WiderOutputs];
 
-const WIDER_TYPES = { u: [u32, i32], i: [i32], f: [f32] };
-
-const isNamed = (op: unknown): op is 'add' | 'mul' | 'min' | 'max' =>
-  op === 'add' || op === 'mul' || op === 'min' || op === 'max';
-
-type Work = (folder: Folder, input: Words, output: Words) => void;
-
-/** A reduction or a scan, with its buffers and its operator checked. */
-class Fold {
-  readonly #on: Recorder;
-  readonly #op: 'add' | 'mul' | 'min' | 'max' | Choices;
-  readonly #from: AnyBuffer;
-  readonly #to: AnyBuffer;
-
-  constructor(operands: Operands, input: unknown, output: unknown, op: unknown = 'add', length?: number) {
-    this.#on = operands.on;
-    const from = (this.#from = operands.take('input', input, 'read'));
-    const types: DataType<unknown>[] = [from.type];
-    if (isNamed(op)) {
-      const kind = operands.kindOf('input', from, `. For other types, give an operator() in place of '${op}'`);
-      if (isPacked(from)) types.push(...WIDER_TYPES[kind]);
-    }
-    this.#op = isNamed(op) ? op : asCombiner(operands, op);
-    this.#to = firstOf(operands.take('output', output, 'write', types, length ?? from.length), length ?? from.length);
-  }
-
-  /** `written` counts the results, if there may be fewer than the output has room for. */
-  run(work: Work, written?: Words): void {
-    const [on, op, from, to] = [this.#on, this.#op, this.#from, this.#to];
-    withScratch(on, (scratch) => {
-      if (!isNamed(op)) return work(new Folder(on, scratch, op, 0), from as Words, to as Words);
-      const [kind] = nameOf(to);
-      const isWide = to.type.stride === 8;
-      const all = (kind === 'f' ? (isWide ? doubleFolds : floatFolds) : isWide ? bigintFolds : integerFolds) as Choices;
-      const modes = kind === 'i' ? { ...MODES, min: MODES.signedMin, max: MODES.signedMax } : MODES;
-      const folder = new Folder(on, scratch, op === 'add' ? all : { ...all, subgroups: undefined }, modes[op]);
-      const type: DataType<unknown> = isWide ? (kind === 'f' ? to.type : u64) : kind === 'f' ? f32 : u32;
-      const view = (words: Words): Words => viewAs(words, type as DataType<u32>);
-      // At the top of a word, a narrow integer's least and greatest values are those of the word.
-      const shift = isPacked(to) && (op === 'min' || op === 'max') ? 32 - 8 * to.type.stride : 0;
-      const input = view(readNumbers(on, scratch, from, shift));
-      writeNumbers(on, scratch, to, written, (output) => work(folder, input, view(output)), shift);
-    });
-  }
-}
+const kernelsOf = (family: Family, mode: number): Choices =>
+  (family === 'integers'
+    ? mode === MODES.add
+      ? integerSums
+      : integerFolds
+    : family === 'floats'
+      ? floatFolds
+      : family === 'bigints'
+        ? bigintFolds
+        : doubleFolds) as Choices;
 
 function asCombiner(operands: Operands, op: unknown): Choices {
   const format = (op as { format?: unknown } | null)?.format;
@@ -91,29 +53,93 @@ function asCombiner(operands: Operands, op: unknown): Choices {
   operands.reject(`op must be 'add', 'mul', 'min', 'max' or an operator(), not ${describeValue(op)}`);
 }
 
-/** Combines all the elements, in order, into `output[0]`. With none, that is the operator's identity. */
-export function reduce<T>(
-  on: Recorder,
-  input: Buffer<T>,
-  output: Output<NoInfer<T>>,
-  options: ReduceOptions<T> = {},
-): void {
-  const operands = new Operands('reduce', on);
-  const fold = new Fold(operands, input, output, options?.op, 1);
-  const count = operands.options(options, 'op');
-  fold.run((folder, from, to) => folder.reduce(from, to, count));
+/** Checks the buffers among a map's inputs. The first run checks the rest, before it changes anything. */
+function takeInputs(
+  operands: Operands,
+  mapped: NonNullable<Choices['mapped']>,
+  inputs: unknown,
+  length: unknown,
+): Source {
+  const kernel = mapped.threads.reduce as unknown as CompiledKernel;
+  const signature = kernel.signature?.slice(0, 1);
+  const members = spreadObjects({ name: operands.primitive, signature } as CompiledKernel, [inputs]);
+  const buffers = members.flatMap((member, k) => {
+    const name = ['inputs', ...(signature?.[0].members[k] ?? [])].join('.');
+    const parts = member instanceof DeviceBuffer ? (member.columns ?? [member]) : signature ? [] : [member];
+    return parts.map((part) => ({ name, buffer: operands.take(name, part, 'read') }));
+  });
+  if (length !== undefined)
+    return { inputs, length: wholeNumber(`${operands.primitive}: length`, length, MAX_THREADS) };
+  const [first] = buffers;
+  if (!first) operands.reject('inputs has no buffer, so give the option length');
+  const other = buffers.find(({ buffer }) => buffer.length !== first.buffer.length);
+  if (other) {
+    operands.reject(
+      `${first.name} has ${first.buffer.length} elements, and ${other.name} ${other.buffer.length}. If that is meant, give the option length`,
+    );
+  }
+  return { inputs, length: first.buffer.length };
 }
 
-/** Gives each element the combination of those before it. Exclusive unless told otherwise. */
-export function scan<T>(
-  on: Recorder,
-  input: Buffer<T>,
-  output: Output<NoInfer<T>>,
-  options: ScanOptions<T> = {},
+/** Checks a reduction, or a scan if `scans`, and runs it. */
+function fold(
+  operands: Operands,
+  input: unknown,
+  output: unknown,
+  options: CountOption & { op?: unknown; inclusive?: unknown; length?: unknown },
+  scans: boolean,
 ): void {
-  const operands = new Operands('scan', on);
-  const fold = new Fold(operands, input, output, options?.op);
-  const count = operands.options(options, 'op', 'inclusive');
-  const inclusive = operands.flag('inclusive', options.inclusive);
-  fold.run((folder, from, to) => folder.scan(from, to, inclusive, count), count);
+  const { on } = operands;
+  const given = options?.op === undefined ? 'add' : options.op;
+  const op = isNamed(given) ? given : asCombiner(operands, given);
+  const mapped = !isNamed(op) && op.mapped;
+  const isInPlace = scans && !mapped && isSameMemory(input, output);
+  const from = mapped
+    ? takeInputs(operands, mapped, input, options.length)
+    : (operands.take('input', input, isInPlace ? 'write' : 'read') as Words);
+  const buffer = from as AnyBuffer;
+  const types = mapped ? undefined : isNamed(op) ? outputTypes(operands, buffer, op) : [buffer.type];
+  const length = scans ? from.length : 1;
+  const taker = isInPlace ? new Operands(operands.primitive, on) : operands;
+  const to = firstOf(taker.take('output', output, 'write', types, length), length);
+  const count = operands.options(options, 'op', ...(scans ? ['inclusive'] : []), ...(mapped ? ['length'] : []));
+  const inclusive = scans && operands.flag('inclusive', options.inclusive);
+
+  withScratch(on, (scratch) => {
+    const work = (choices: Choices, mode: number, source: Source, target: Words): void => {
+      const folder = new Folder(on, scratch, choices, mode);
+      if (scans) folder.scan(source, target, inclusive, count);
+      else folder.reduce(source, target, count);
+    };
+    if (!isNamed(op)) return work(op, 0, from, to as Words);
+    withNamedOperator(on, scratch, op, buffer, to, scans ? count : undefined, (family, mode, source, target) =>
+      work(kernelsOf(family, mode), mode, source, target),
+    );
+  });
+}
+
+/** Combines what the operator's map gives for each index, in order, into `output[0]`. */
+export function reduce<T, Inputs>(
+  on: Recorder,
+  inputs: Arguments<[NoInfer<Inputs>]>[0],
+  output: BufferOf<NoInfer<T>>,
+  options: MapOptions<T, Inputs>,
+): void;
+/** Combines all the elements, in order, into `output[0]`. With none, that is the operator's identity. */
+export function reduce<T>(on: Recorder, input: Buffer<T>, output: Output<NoInfer<T>>, options?: ReduceOptions<T>): void;
+export function reduce(on: Recorder, input: unknown, output: unknown, options: CountOption = {}): void {
+  fold(new Operands('reduce', on), input, output, options, false);
+}
+
+/** Scans what the operator's map gives for each index. */
+export function scan<T, Inputs>(
+  on: Recorder,
+  inputs: Arguments<[NoInfer<Inputs>]>[0],
+  output: BufferOf<NoInfer<T>>,
+  options: MapOptions<T, Inputs> & Pick<ScanOptions<T>, 'inclusive'>,
+): void;
+/** Gives each element the combination of those before it. Exclusive unless told otherwise. `output` may be `input`. */
+export function scan<T>(on: Recorder, input: Buffer<T>, output: Output<NoInfer<T>>, options?: ScanOptions<T>): void;
+export function scan(on: Recorder, input: unknown, output: unknown, options: CountOption = {}): void {
+  fold(new Operands('scan', on), input, output, options, true);
 }

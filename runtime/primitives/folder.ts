@@ -1,103 +1,106 @@
-import { asBuffer } from '../core/buffer.js';
 import type { Scratch } from '../core/internals.js';
-import { roundUp } from '../core/layout.js';
-import type { Launch, Recorder } from '../index.js';
-import { u32, vec4u } from '../lang/index.js';
-import type { Folds } from './kernels/folds.js';
-import { integerFolds, integerQuads } from './kernels/folds.kernel.js';
+import type { AnyKernel, DataType, Kernel, Launch, Recorder } from '../index.js';
+import { u32 } from '../lang/index.js';
+import type { Folds, MappedFolds } from './kernels/folds.js';
+import { integerSums } from './kernels/folds.kernel.js';
+import { WORDS_A_TILE } from './kernels/look-back.js';
 import { MODES } from './kernels/monoid.js';
-import { isPacked, nothing, viewAs, type Words } from './operands.js';
-import { chooseTiled } from './route.js';
+import type { OnePassScan } from './kernels/one-pass.js';
+import { isPacked, isSameMemory, nothing, type Words } from './operands.js';
+import { PATIENCE, zeroed } from './posts.js';
+import { chooseTiled, ONE_WORKGROUP, type ByRoute } from './route.js';
 
 // The host never looks at an element, so it types them all as words.
-export interface Choices {
-  readonly subgroups?: Folds<u32>;
-  readonly workgroups?: Folds<u32>;
-  readonly threads: Folds<u32>;
+type Kernels = Folds<u32> & { readonly onePass?: OnePassScan };
+type Mapped = MappedFolds<u32, unknown>;
+
+export interface Choices extends ByRoute<Kernels> {
+  readonly threads: Kernels;
+  /** Of an operator that has a map. The others then combine the parts' totals. */
+  readonly mapped?: ByRoute<Mapped> & { readonly threads: Mapped };
 }
+
+/** A buffer of elements, or what a map makes them from. */
+export type Source = Words | { readonly inputs: unknown; readonly length: number };
 
 const ELEMENTS_A_THREAD = 8;
-
-function isWholeQuads(words: Words): boolean {
-  const { allocation, byteOffset, byteLength } = asBuffer('words', words);
-  return !allocation.moves && byteLength > 0 && (byteOffset | byteLength) % vec4u.stride === 0;
-}
+/** Enough workgroups to fill a large GPU. */
+const MAX_PARTS = 2048;
 
 /** The runs that make up a reduction or a scan with one operator. */
 export class Folder {
-  readonly #folds: Folds<u32>;
-
   constructor(
     readonly on: Recorder,
     readonly scratch: Scratch,
-    choices: Choices,
+    readonly choices: Choices,
     readonly mode: number,
-  ) {
-    this.#folds = chooseTiled(on.device, choices, (folds) => folds.scan) ?? choices.threads;
+  ) {}
+
+  #foldsFor(source: Source): Kernels {
+    const choices = ('inputs' in source ? this.choices.mapped : this.choices) as Choices;
+    return chooseTiled(this.on.device, choices, (folds) => folds.scan) ?? choices.threads;
   }
 
-  /** Workgroups get parts so long that one tile holds all their totals. */
-  #split(length: number): { span: number; parts: number; launch: Launch } {
-    const { tile } = this.#folds;
-    const span = tile ? tile * Math.max(Math.ceil(length / tile ** 2), 1) : ELEMENTS_A_THREAD;
-    const parts = Math.max(Math.ceil(length / span), 1);
-    return { span, parts, launch: tile ? { workgroups: parts } : { threads: parts } };
+  #spanFor({ tile }: Kernels, length: number): number {
+    if (!tile) return ELEMENTS_A_THREAD;
+    return tile * Math.max(Math.ceil(length / tile / (length > ONE_WORKGROUP ? MAX_PARTS : 1)), 1);
   }
 
-  /** A graph's input of packed elements may start where no word does. */
-  #noCount(input: Words): Words {
-    return isPacked(input) ? this.scratch(u32, 0) : nothing(input, u32);
+  /** An empty input. A graph's input of packed elements may start where no word does. */
+  #nothing(source: Source, type: DataType<u32> = u32): Words {
+    return 'inputs' in source || isPacked(source) ? this.scratch(type, 0) : nothing(source, type);
   }
 
-  #totals(input: Words, count: Words | undefined, output?: Words): Words {
-    const { span, parts, launch } = this.#split(input.length);
-    const totals = output && parts === 1 ? output : this.scratch(input.type, parts);
-    this.on.run(this.#folds.reduce, launch, input, count ?? this.#noCount(input), totals, span, this.mode);
+  #run(kernel: AnyKernel, launch: Launch, source: Source, count: Words | undefined, ...rest: unknown[]): void {
+    const from = 'inputs' in source ? [source.inputs, source.length] : [source];
+    this.on.run(kernel as Kernel<never[]>, launch, ...([...from, count ?? this.#nothing(source), ...rest] as never[]));
+  }
+
+  #totals(folds: Kernels, source: Source, count: Words | undefined, span: number, totals: Words): Words {
+    const launch = folds.tile ? { workgroups: totals.length } : { threads: totals.length };
+    this.#run(folds.reduce, launch, source, count, totals, span, this.mode);
     return totals;
   }
 
-  reduce(input: Words, output: Words, count?: Words): void {
-    const totals = this.#totals(input, count, output);
-    if (totals !== output) this.reduce(totals, output);
+  /** `output` has one element. */
+  reduce(source: Source, output: Words, count?: Words): void {
+    const folds = this.#foldsFor(source);
+    const span = this.#spanFor(folds, source.length);
+    const parts = Math.ceil(source.length / span);
+    const totals = this.#totals(folds, source, count, span, parts > 1 ? this.scratch(output.type, parts) : output);
+    if (parts > 1) this.reduce(totals, output);
   }
 
-  /** As many parts as fill whole quads, so that their totals are scanned this way too. */
-  #scanQuads(input: Words, output: Words, inclusive: boolean): void {
-    const { reduce, scan, tile } = integerQuads;
-    const isOnePart = input.length <= tile;
-    const span = tile * Math.max(Math.ceil(input.length / tile ** 2), 1);
-    const parts = isOnePart ? 1 : roundUp(input.length / span, 4);
-    const starts = isOnePart ? nothing(input, u32) : this.scratch(u32, parts);
-    if (!isOnePart) {
-      const totals = this.scratch(u32, parts);
-      this.on.run(reduce, { workgroups: parts }, input, nothing(input, u32), totals, span, MODES.add);
-      this.#scanQuads(totals, starts, false);
+  scan(source: Source, output: Words, inclusive: boolean, count?: Words): void {
+    const { on, scratch, mode } = this;
+    const { length } = source;
+    const folds = this.#foldsFor(source);
+    const span = this.#spanFor(folds, length);
+    const parts = Math.max(Math.ceil(length / span), 1);
+    const isInPlace = isSameMemory(source, output);
+    if (isInPlace && !folds.scanInPlace) {
+      const input = scratch(output.type, length);
+      on.copy(output, input);
+      return this.scan(input, output, inclusive, count);
     }
-    this.on.run(scan, { workgroups: parts }, viewAs(input, vec4u), starts, viewAs(output, vec4u), span / 4, inclusive);
-  }
+    // A workgroup may read another's tile in a single pass, so that cannot be in place.
+    if (folds.onePass && parts > 1 && !isInPlace) {
+      const workgroups = Math.ceil(length / folds.onePass.tile);
+      const posts = zeroed(on, scratch, WORDS_A_TILE * workgroups);
+      return this.#run(folds.onePass.kernel, { workgroups }, source, count, posts, output, inclusive, PATIENCE);
+    }
 
-  scan(input: Words, output: Words, inclusive: boolean, count?: Words): void {
-    if (this.#folds === integerFolds.subgroups && !count && [input, output].every(isWholeQuads))
-      return this.#scanQuads(input, output, inclusive);
-    const { span, parts, launch } = this.#split(input.length);
-    const starts = parts === 1 ? nothing(input, input.type) : this.scratch(input.type, parts);
-    if (parts > 1) this.scan(this.#totals(input, count), starts, false);
-    const grid = this.#folds.tile ? launch : { threads: input.length };
-    this.on.run(
-      this.#folds.scan,
-      grid,
-      input,
-      count ?? this.#noCount(input),
-      starts,
-      output,
-      span,
-      inclusive,
-      this.mode,
-    );
+    const starts =
+      parts > 1 || isInPlace ? scratch(output.type, parts > 1 ? parts : 0) : this.#nothing(source, output.type);
+    if (parts > 1) this.scan(this.#totals(folds, source, count, span, scratch(output.type, parts)), starts, false);
+    const launch = folds.tile ? { workgroups: parts } : { threads: length };
+    if (isInPlace)
+      on.run(folds.scanInPlace!, launch, count ?? nothing(starts, u32), starts, output, span, inclusive, mode);
+    else this.#run(folds.scan, launch, source, count, starts, output, span, inclusive, mode);
   }
 }
 
 /** The running sums of counts, for the other primitives. */
 export function scanCounts(on: Recorder, scratch: Scratch, counts: Words, sums: Words, inclusive: boolean): void {
-  new Folder(on, scratch, integerFolds, MODES.add).scan(counts, sums, inclusive);
+  new Folder(on, scratch, integerSums, MODES.add).scan(counts, sums, inclusive);
 }

@@ -31,6 +31,14 @@ export function nothing<T>(beside: AnyBuffer, type: DataType<T>): Buffer<T> {
 
 export const firstOf = (buffer: AnyBuffer, length: number): AnyBuffer => viewAs(buffer, buffer.type, length);
 
+/** Whether both are buffers that start at the same place, with elements of one size. */
+export const isSameMemory = (a: unknown, b: unknown): boolean =>
+  a instanceof DeviceBuffer &&
+  b instanceof DeviceBuffer &&
+  a.allocation.memory === b.allocation.memory &&
+  a.byteOffset === b.byteOffset &&
+  a.type.stride === b.type.stride;
+
 export const nameOf = ({ type }: AnyBuffer): string => typeName(type.layout);
 
 /** Whether an element may start inside a word. */

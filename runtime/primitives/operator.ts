@@ -1,5 +1,5 @@
-import { copy } from '../lang/index.js';
-import { gatherFolds, tileFolds } from './kernels/folds.js';
+import { copy, type i32 } from '../lang/index.js';
+import { byThreads, byTiles, foldsOf, mappedFoldsOf } from './kernels/folds.js';
 import type { Monoid } from './kernels/monoid.js';
 import { portableTeam } from './kernels/team.js';
 
@@ -8,21 +8,43 @@ export interface Combiner<T> {
   readonly __combine: (a: T, b: T) => T;
 }
 
+/** An operator that makes each element from `Inputs`, as it goes. */
+export interface MapCombiner<T, Inputs> {
+  readonly __combine: { readonly map: (inputs: Inputs, result: T) => T };
+}
+
 /** Stored modules hold operators, so a change in their kernels' arguments needs a new number. */
 export const OPERATOR_FORMAT = 1;
 
 /** An associative operator, which need not be commutative. Export it from a kernel file. */
-export function operator<T>(identity: NoInfer<T>, combine: (a: T, b: T) => T): Combiner<T> {
+export function operator<T>(identity: NoInfer<T>, combine: (a: T, b: T) => T): Combiner<T>;
+/** The same, of what `map` gives for each index. Its `inputs` are a buffer, or an object of buffers and uniforms. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- TypeScript infers no type argument once one is written
+export function operator<T, Inputs = any>(
+  identity: NoInfer<T>,
+  combine: (a: T, b: T) => T,
+  map: (inputs: Inputs, index: i32) => NoInfer<T>,
+): MapCombiner<T, Inputs>;
+export function operator<T, Inputs>(
+  identity: NoInfer<T>,
+  combine: (a: T, b: T) => T,
+  map?: (inputs: Inputs, index: i32) => NoInfer<T>,
+): unknown {
   // The copies let `combine` change or return its arguments.
   const monoid: Monoid<T> = {
-    identity: () => copy(identity),
+    identity: (): T => copy(identity),
     combine: (a, b) => copy(combine(copy(a), copy(b))),
     commutative: false,
   };
-  const compiled = {
-    format: OPERATOR_FORMAT,
-    workgroups: tileFolds<T>(portableTeam<T>(monoid, 128), 7),
-    threads: gatherFolds<T>(monoid),
+  const [tiles, threads] = [byTiles<T>(portableTeam<T>(monoid, 128), 7), byThreads<T>(monoid)];
+  const compiled = { format: OPERATOR_FORMAT, workgroups: foldsOf<T>(tiles), threads: foldsOf<T>(threads) };
+  if (!map) return compiled;
+  const element = (inputs: Inputs, index: i32): T => copy(map(inputs, index));
+  return {
+    ...compiled,
+    mapped: {
+      workgroups: mappedFoldsOf<T, Inputs>(tiles, element),
+      threads: mappedFoldsOf<T, Inputs>(threads, element),
+    },
   };
-  return compiled as unknown as Combiner<T>;
 }

@@ -1,8 +1,11 @@
+import { memoize } from '../core/layout.js';
 import type { AnyKernel, Device } from '../index.js';
 
-/** Each allows those after it. `ballots` needs subgroups of 32 threads or more. */
-const TILED_ROUTES = ['ballots', 'subgroups', 'workgroups'] as const;
+/** Each allows those after it. `workgroups` fits the smallest WebGPU device: 128 threads and 16 KiB of shared memory. */
+const TILED_ROUTES = ['roomy', 'workgroups'] as const;
 type TiledRoute = (typeof TILED_ROUTES)[number];
+
+export type ByRoute<Kernels> = Readonly<Partial<Record<TiledRoute, Kernels>>>;
 
 /**
  * Which kernels a primitive uses. The tiled ones work in shared memory. The other two have no barriers: in `serial` a
@@ -10,26 +13,36 @@ type TiledRoute = (typeof TILED_ROUTES)[number];
  */
 export type Route = TiledRoute | 'serial' | 'gather';
 
+/** Up to this many elements, one workgroup is done sooner than a second run would be. */
+export const ONE_WORKGROUP = 2 ** 14;
+
 /** For tests and benchmarks, which run every route on one device. */
 export const forcedRoutes = new WeakMap<Device, Route>();
 
-function bestRoute(device: Device): Route {
+const bestRoute = memoize((device: Device): Route => {
   const { backend } = device;
   if (backend !== 'webgpu') return backend === 'cpu' ? 'serial' : 'gather';
-  const info: Partial<GPUAdapterInfo> = (device.raw as GPUDevice).adapterInfo ?? {};
+  const { adapterInfo, limits } = device.raw as GPUDevice;
   // A GPU that is emulated in software takes seconds to compile the tiled kernels, and gains nothing from them.
-  return info.isFallbackAdapter ? 'serial' : (info.subgroupMinSize ?? 0) >= 32 ? 'ballots' : 'subgroups';
-}
+  if (adapterInfo?.isFallbackAdapter) return 'serial';
+  const threads = Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
+  return threads >= 256 && limits.maxComputeWorkgroupStorageSize >= 2 ** 15 ? 'roomy' : 'workgroups';
+});
 
 export const routeOf = (device: Device): Route => forcedRoutes.get(device) ?? bestRoute(device);
+
+const verdictsOf = memoize((device: Device) => memoize((kernel: AnyKernel) => device.supports(kernel)));
+
+/** As `device.supports`, but quick for a kernel that does not fit, too. */
+export const fits = (device: Device, kernel: AnyKernel): boolean => verdictsOf(device)(kernel);
 
 /** The best kernels for tiles that the route allows and the device can run, if there are any. */
 export function chooseTiled<Kernels>(
   device: Device,
-  choices: Readonly<Partial<Record<TiledRoute, Kernels>>>,
+  choices: ByRoute<Kernels>,
   largest: (kernels: Kernels) => AnyKernel,
 ): Kernels | undefined {
   const first = TILED_ROUTES.indexOf(routeOf(device) as TiledRoute);
   const allowed = first < 0 ? [] : TILED_ROUTES.slice(first).map((route) => choices[route]);
-  return allowed.find((kernels) => kernels && device.supports(largest(kernels)));
+  return allowed.find((kernels) => kernels && fits(device, largest(kernels)));
 }

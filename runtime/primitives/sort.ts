@@ -1,11 +1,11 @@
 import { withScratch, type Scratch } from '../core/internals.js';
 import type { AnyBuffer, Buffer, Recorder } from '../index.js';
 import { u32 } from '../lang/index.js';
-import { scanCounts } from './folder.js';
-import { DIGIT_BITS, DIGITS, type KeyOrder } from './kernels/key-order.js';
+import { DIGIT_BITS, DIGITS, PASSES, STARTS, type KeyOrder } from './kernels/key-order.js';
 import { gatherHalves, gatherWords, mergeRuns, numberPlaces, radixPasses } from './kernels/sort.kernel.js';
 import { firstOf, nothing, Operands, viewAs, wordsEach, type CountOption, type Words } from './operands.js';
-import { chooseTiled, routeOf } from './route.js';
+import { PATIENCE, zeroed } from './posts.js';
+import { chooseTiled, fits, routeOf } from './route.js';
 import { changeWords } from './words.js';
 
 /** What `sort` takes. */
@@ -27,19 +27,67 @@ interface Passes {
   run(pass: number, from: Pairs, to: Pairs, count: Words): void;
 }
 
-function radixSort(on: Recorder, scratch: Scratch, length: number, order: KeyOrder, bits: number): Passes {
-  const { countDigits, moveKeys, tile, threads } =
-    chooseTiled(on.device, radixPasses, (pass) => pass.moveKeys) ?? radixPasses.serial;
-  const tiles = Math.ceil(length / tile);
-  const launch = { threads: tiles * threads };
-  const [counts, ends] = [scratch(u32, DIGITS * tiles), scratch(u32, DIGITS * tiles)];
+/** Enough to fill a large GPU. Each one more adds its own counts to the starts. */
+const MAX_COUNTING_WORKGROUPS = 1024;
+
+function sweepSort(
+  on: Recorder,
+  scratch: Scratch,
+  { countDigits, sweep }: typeof radixPasses.roomy,
+  length: number,
+  order: KeyOrder,
+  bits: number,
+): Passes {
+  const workgroups = Math.ceil(length / sweep.tile);
+  const posts = DIGITS * workgroups;
+  const state = zeroed(on, scratch, STARTS + 2 * posts, STARTS + posts);
+  return {
+    length: bits / DIGIT_BITS,
+    run(pass, from, to, count) {
+      if (pass === 0)
+        on.run(
+          countDigits,
+          { workgroups: Math.min(workgroups, MAX_COUNTING_WORKGROUPS) },
+          from.keys,
+          count,
+          state,
+          order,
+        );
+      const [digit, own, next] = [
+        PASSES - this.length + pass,
+        STARTS + (pass & 1) * posts,
+        STARTS + (~pass & 1) * posts,
+      ];
+      on.run(
+        sweep.kernel,
+        { workgroups },
+        from.keys,
+        from.values,
+        count,
+        state,
+        to.keys,
+        to.values,
+        order,
+        digit,
+        own,
+        next,
+        PATIENCE,
+      );
+    },
+  };
+}
+
+function serialSort(on: Recorder, scratch: Scratch, length: number, order: KeyOrder, bits: number): Passes {
+  const { countDigits, sumCounts, moveKeys, tile } = radixPasses.serial;
+  const threads = Math.ceil(length / tile);
+  const counts = scratch(u32, DIGITS * threads);
   return {
     length: bits / DIGIT_BITS,
     run(pass, from, to, count) {
       const shift = 32 - bits + pass * DIGIT_BITS;
-      on.run(countDigits, launch, from.keys, count, counts, order, shift);
-      scanCounts(on, scratch, counts, ends, true);
-      on.run(moveKeys, launch, from.keys, from.values, count, ends, to.keys, to.values, order, shift);
+      on.run(countDigits, { threads }, from.keys, count, counts, order, shift);
+      if (threads > 1) on.run(sumCounts, { threads: DIGITS }, counts, threads);
+      on.run(moveKeys, { threads }, from.keys, from.values, count, counts, to.keys, to.values, order, shift);
     },
   };
 }
@@ -63,10 +111,18 @@ function sortWords(
   count: Words | undefined,
   bits = 32,
 ): void {
-  const passes =
-    routeOf(on.device) === 'gather'
-      ? mergeSort(on, keys.length, order)
-      : radixSort(on, scratch, keys.length, order, bits);
+  const { device } = on;
+  const { length } = keys;
+  const tiled = chooseTiled(device, radixPasses, ({ sweep }) => sweep.kernel);
+  if (tiled && length <= tiled.whole.tile && fits(device, tiled.whole.kernel)) {
+    const [carried, used] = [values ?? scratch(u32, 0), count ?? scratch(u32, 0)];
+    return on.run(tiled.whole.kernel, { workgroups: 1 }, keys, carried, used, order, PASSES - bits / DIGIT_BITS);
+  }
+  const passes = tiled
+    ? sweepSort(on, scratch, tiled, length, order, bits)
+    : routeOf(device) === 'gather'
+      ? mergeSort(on, length, order)
+      : serialSort(on, scratch, length, order, bits);
   const spareValues = scratch(u32, values?.length ?? 0);
   let from = { keys, values: values ?? spareValues };
   let to = { keys: scratch(u32, keys.length), values: spareValues };

@@ -16,12 +16,11 @@ test.each(Object.keys(SAMPLES))('the sample %s', async (name) => {
 
 describe.each([
   ['serial', 32],
-  ['subgroups', 8],
-  ['subgroups', 16],
-  ['ballots', 32],
-] as const)('primitives by the %s route, with subgroups of %i', (route, subgroupSize) => {
+  ['workgroups', 5],
+  ['roomy', 16],
+] as const)('primitives by the %s route, with %i threads in a subgroup of 32', (route, subgroupThreads) => {
   test.each([0, 1, 1000, 20_011])('%i elements', async (length) => {
-    using device = await createDevice({ check: { ...EVERYTHING, subgroupSize } });
+    using device = await createDevice({ check: { ...EVERYTHING, subgroupThreads } });
     forcedRoutes.set(device, route);
     const values = Array.from({ length }, (_, at) => Math.imul(at + 1, 0x9e3779b1) >> 20);
     const input = device.buffer(i32, values);

@@ -1,53 +1,56 @@
 import { createDevice, f32, f64, i32, i8, u32, vec3f } from 'typekernel';
 import { compact, histogram, reduce, scan, sort } from 'typekernel/primitives';
 import { afterAll, describe, expect, test } from 'vitest';
-import { integerFolds } from '../../runtime/primitives/kernels/folds.kernel.js';
+import { compactions } from '../../runtime/primitives/kernels/compact.kernel.js';
+import { integerFolds, integerSums } from '../../runtime/primitives/kernels/folds.kernel.js';
 import { countInWorkgroups } from '../../runtime/primitives/kernels/histogram.kernel.js';
 import { radixPasses } from '../../runtime/primitives/kernels/sort.kernel.js';
 import { forcedRoutes } from '../../runtime/primitives/route.js';
 import { findBackend } from '../support/backends.js';
+import { runHeldBack } from './held-back.js';
 import { expectSame, randomWords } from './inputs.js';
+import { argmax, dot } from './maps.kernel.js';
 import { Affine, andThen, composeMaps } from './operators.kernel.js';
 import { primitiveTests } from './suite.js';
 
 const webgpu = await findBackend('webgpu');
 
-describe.each(['serial', 'gather', 'workgroups', 'subgroups', 'ballots'] as const)(
-  'the %s route under the race detector',
-  (route) => {
-    primitiveTests(() => createDevice({ backend: 'cpu', check: true }), route);
-  },
-);
+// With a seed, the checker shuffles the workgroups, so most run before those whose posts they wait for.
+describe.each(['serial', 'gather', 'workgroups', 'roomy'] as const)('the %s route under the race detector', (route) => {
+  const check = route === 'roomy' ? { seed: 3, subgroupThreads: 16 } : {};
+  primitiveTests(() => createDevice({ backend: 'cpu', check }), route);
+});
 
-describe.skipIf(!webgpu).each(['serial', 'workgroups', 'subgroups'] as const)('the %s route on WebGPU', (route) => {
+describe.skipIf(!webgpu).each(['serial', 'workgroups'] as const)('the %s route on WebGPU', (route) => {
   primitiveTests(() => webgpu!(), route);
 });
 
 describe.each([
-  ['subgroups', 4],
-  ['ballots', 64],
-  ['ballots', 128],
-] as const)('the %s route with subgroups of %i', (route, subgroupSize) => {
-  test.each([8192, 8196, 36_000])('scans and sorts %i aligned words', async (length) => {
-    using device = await createDevice({ check: { subgroupSize, seed: 3 } });
-    forcedRoutes.set(device, route);
-    const words = randomWords(length, length);
-    const [keys, sums] = [device.buffer(u32, words), device.buffer(u32, length)];
-    for (const inclusive of [false, true]) {
-      let sum = 0;
-      scan(device, keys, sums, { inclusive });
-      expectSame(
-        await sums.read(),
-        words.map((word) => (sum += word) - (inclusive ? 0 : word)),
-      );
-    }
-    sort(device, keys);
-    expectSame(await keys.read(), words.toSorted());
-  });
+  ['under the race detector', () => createDevice({ check: true })],
+  ['on WebGPU', webgpu],
+])('workgroups that are held back %s', (_, open) => {
+  test.skipIf(!open)(
+    'have their work done by those that wait for them',
+    async () => {
+      using device = await open!();
+      for (const patience of [0, 3])
+        for (const [actual, right] of await runHeldBack(device, randomWords(3001, 8), patience))
+          expectSame(actual, right);
+    },
+    120_000,
+  );
 });
 
 test('the portable kernels fit the smallest WebGPU device', () => {
-  for (const kernel of [integerFolds.workgroups.scan, radixPasses.workgroups.moveKeys, ...countInWorkgroups] as any[]) {
+  const { sweep, whole } = radixPasses.workgroups;
+  for (const kernel of [
+    integerFolds.workgroups.scan,
+    integerSums.workgroups.onePass.kernel,
+    compactions.workgroups.kernel,
+    sweep.kernel,
+    whole.kernel,
+    ...countInWorkgroups,
+  ] as any[]) {
     expect(kernel.workgroupSize).toEqual([128, 1, 1]);
     expect(kernel.sharedSize).toBeLessThanOrEqual(16384);
     expect(kernel.features).toEqual([]);
@@ -58,6 +61,7 @@ test.skipIf(!webgpu)(
   'a workgroup carries a scan across several tiles',
   async () => {
     using device = await webgpu!();
+    forcedRoutes.set(device, 'workgroups');
     const words = randomWords((composeMaps as any).workgroups.tile ** 2 * 2 + 2, 5).map((word) => word | 1);
     const [input, output] = [
       device.buffer(Affine, new Int32Array(words.buffer)),
@@ -105,6 +109,7 @@ describe('a bad argument is named, and changes nothing', async () => {
   const [device, other] = [await createDevice({ backend: 'cpu' }), await createDevice({ backend: 'cpu' })];
   afterAll(() => [device, other].forEach((each) => each.dispose()));
   const [a, b, c] = [0, 1, 2].map(() => device.buffer(u32, [3, 2, 1]));
+  const [x, y] = [0, 1].map(() => device.buffer(f32, 3));
   const gone = device.buffer(u32, 3);
   gone.dispose();
   const any = (value: unknown): any => value;
@@ -124,7 +129,22 @@ describe('a bad argument is named, and changes nothing', async () => {
     ['argument', /scan: output has 2 elements, and needs 3/, () => scan(device, a, b.subarray(1))],
     ['argument', /scan: output must be a buffer of u32, not of i32/, () => scan(device, a, any(device.buffer(i32, 3)))],
     ['argument', /scan: inclusive must be true or false/, () => scan(device, a, b, { inclusive: any('no') })],
-    ['aliased', /scan: input and output share memory/, () => scan(device, a, a)],
+    ['aliased', /scan: input and output share memory/, () => scan(device, a.subarray(1), a)],
+    ['aliased', /scan: input and count share memory/, () => scan(device, a, a, { count: a })],
+    ['aliased', /scan: inputs.b and output share memory/, () => scan(device, { a: x, b: y }, y, { op: dot })],
+    [
+      'argument',
+      /inputs.a has 3 elements, and inputs.b 2/,
+      () => reduce(device, { a: x, b: x.subarray(1) }, y, { op: dot }),
+    ],
+    ['argument', /inputs.b must be a buffer/, () => reduce(device, any({ a: x }), y, { op: dot })],
+    ['argument', /inputs.a must be a buffer of f32, not of u32/, () => reduce(device, any({ a, b }), y, { op: dot })],
+    [
+      'argument',
+      /reduce: length must be a whole number/,
+      () => reduce(device, { a: x, b: x }, y, { op: dot, length: -1 }),
+    ],
+    ['argument', /output must be a buffer of { value/, () => reduce(device, x, any(b), { op: argmax })],
     ['argument', /scan: count must be a buffer/, () => scan(device, a, b, { count: any(2) })],
     ['argument', /sort: keys must be a buffer of u32, i32 or f32/, () => sort(device, device.buffer(vec3f, 2))],
     ['argument', /sort: values has 1 elements, and needs 3/, () => sort(device, a, { values: b.subarray(2) })],

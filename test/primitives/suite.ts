@@ -2,11 +2,12 @@
 import fc from 'fast-check';
 import { f32, u32, vec3u, type Device } from 'typekernel';
 import { compact, histogram, reduce, scan, sort } from 'typekernel/primitives';
-import { afterAll, beforeAll, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { compactions } from '../../runtime/primitives/kernels/compact.kernel.js';
 import { integerFolds } from '../../runtime/primitives/kernels/folds.kernel.js';
 import { MAX_SHARED_BINS, TILE } from '../../runtime/primitives/kernels/histogram.kernel.js';
 import { radixPasses } from '../../runtime/primitives/kernels/sort.kernel.js';
-import { forcedRoutes, type Route } from '../../runtime/primitives/route.js';
+import { forcedRoutes, ONE_WORKGROUP, type Route } from '../../runtime/primitives/route.js';
 import {
   around,
   ARRAYS,
@@ -19,6 +20,7 @@ import {
   scalars,
   TYPES,
 } from './inputs.js';
+import { mapTests } from './maps.js';
 import { Affine, andThen, composeMaps, firstLargest, Wide } from './operators.kernel.js';
 import { widthTests } from './widths.js';
 
@@ -47,6 +49,13 @@ function namedOperator(op: string, scalar: string) {
   return { identity, fromWord, combine: (a: number, b: number) => wrap(combine(a, b)) };
 }
 
+function sortEdges(route: Route): number[] {
+  if (route === 'gather') return around(4, 64, 1024);
+  if (route === 'serial') return [...around(radixPasses.serial.tile, 2 * radixPasses.serial.tile), 257];
+  const { whole, sweep } = radixPasses[route];
+  return [...around(2 * sweep.tile), 257, whole.tile, whole.tile + 1];
+}
+
 export function primitiveTests(open: () => Promise<Device>, route: Route) {
   let device: Device;
   beforeAll(async () => {
@@ -58,8 +67,9 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
   const tiled = route !== 'serial' && route !== 'gather';
   if (!tiled) widthTests(() => device);
 
-  const sums = integerFolds[route === 'workgroups' ? route : 'subgroups'];
-  const foldEdges = (tile: number) => (tiled ? around(128, tile, 2 * tile) : around(8, 64, 512));
+  const foldEdges = (tile: number) =>
+    tiled ? [...around(tile), 129, ONE_WORKGROUP, ONE_WORKGROUP + 1] : around(8, 64, 512);
+  mapTests(() => device, tiled ? [0, 1, 897, ONE_WORKGROUP + 3] : [0, 1, 9, 513], TIMEOUT);
 
   async function checkFolds(
     fixture: Fixture,
@@ -87,13 +97,42 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
         before.map((old, i) => (i < inUse ? running[i + Number(inclusive)] : old)),
       );
     }
+    scan(device, input, input, { op, count });
+    expectSame(
+      await input.read(),
+      data.map((old, i) => (i < inUse ? running[i] : old)),
+    );
     await fixture.close();
   }
+
+  test(
+    'the least and greatest float are those of Math.min and Math.max',
+    async () => {
+      const [nan, negativeNan] = [0x7fc00000, 0xffc00001];
+      const cases = [
+        [],
+        [0, 2 ** 31],
+        [0x7f800000],
+        [0xff800000, 1],
+        [5, nan, 0xff800000],
+        [5, negativeNan, 0x7f800000],
+      ];
+      for (const words of cases) {
+        const floats = new Float32Array(Uint32Array.from(words).buffer);
+        const [input, output] = [device.buffer(f32, floats), device.buffer(f32, 1)];
+        for (const op of ['min', 'max'] as const) {
+          reduce(device, input, output, { op });
+          expect((await output.read())[0]).toBe(Math[op](...floats));
+        }
+      }
+    },
+    TIMEOUT,
+  );
 
   test.each(['add', 'mul', 'min', 'max'])(
     'reduce and scan with %s',
     (op) => {
-      const { tile } = op === 'add' ? sums : integerFolds.workgroups;
+      const { tile } = integerFolds.workgroups;
       return forLengths(
         foldEdges(tile),
         fc.tuple(scalars, placements),
@@ -138,8 +177,7 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
   test(
     'sort',
     () => {
-      const { tile } = radixPasses[route === 'ballots' || route === 'serial' ? route : 'workgroups'];
-      const lengths = route === 'gather' ? around(4, 64, 1024) : around(tile, 2 * tile).concat(257);
+      const lengths = sortEdges(route);
       const choices = fc.record({
         scalar: scalars,
         descending: fc.boolean(),
@@ -191,7 +229,9 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
         room: fc.constantFrom(1, 1, 0.3, 0),
         placement: placements,
       });
-      const lengths = around(16, tiled ? 16 * sums.tile : 1024);
+      const lengths = tiled
+        ? [...around(compactions.workgroups.tile), ONE_WORKGROUP, 5 * compactions.workgroups.tile, 20_011]
+        : around(16, 1024);
       return forLengths(
         lengths,
         choices,

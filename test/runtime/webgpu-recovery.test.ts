@@ -88,9 +88,9 @@ describe.skipIf(!open)('WebGPU', () => {
     expect(await contents(bins)).toEqual([7, 7]);
   });
 
-  test("a scan by subgroups takes no elements, and a graph's input at any offset", async () => {
+  test("a scan by tiles takes no elements, and a graph's input at any offset", async () => {
     using device = await open();
-    forcedRoutes.set(device, 'subgroups');
+    forcedRoutes.set(device, 'workgroups');
     const [numbers, sums] = [device.buffer(u32, [100, 1, 2, 3, 4]), device.buffer(u32, 5)];
     scan(device, device.buffer(u32, 0), device.buffer(u32, 0));
     using graph = await device.graph((builder) => {

@@ -8,6 +8,9 @@ export interface KeyOrder {
 
 export const DIGIT_BITS = 8;
 export const DIGITS = 1 << DIGIT_BITS;
+export const PASSES = 32 / DIGIT_BITS;
+/** A one-sweep sort's state has where each digit of each pass starts. Two sets of posts follow, which the passes take in turn. */
+export const STARTS = PASSES * DIGITS;
 
 export function sortBits(key: u32, order: KeyOrder): u32 {
   return (key ^ order.always ^ (((key | 0) >> 31) & order.ifNegative)) >>> 0;

@@ -1,7 +1,7 @@
 import type { f32, i32, u32 } from '../../lang/index.js';
 
 /** The built-in operators share their kernels, and tell them apart by this argument. */
-export const MODES = { add: 0, mul: 1, min: 2, max: 3, signedMin: 4, signedMax: 5 } as const;
+export const MODES = { add: 0, mul: 1, min: 2, max: 3, signedMin: 4, signedMax: 5, floatMin: 6, floatMax: 7 } as const;
 
 /** An associative operator and its identity, known at build time. */
 export interface Monoid<T> {
@@ -10,20 +10,35 @@ export interface Monoid<T> {
   readonly commutative: boolean;
 }
 
-const INTEGER_IDENTITIES: readonly u32[] = [0, 1, 0xffffffff, 0, 0x7fffffff, 0x80000000];
+const INFINITY = 0x7f800000;
+const IDENTITIES: readonly u32[] = [0, 1, 0xffffffff, 0, 0x7fffffff, 0x80000000, INFINITY, 0x80000000 + INFINITY];
 
-/** An i32 travels as the u32 that has its bits. */
+/**
+ * An i32 travels as the u32 that has its bits. So does an f32, for `min` and `max`: their identities are infinities,
+ * which a driver's fast maths may assume away.
+ */
 export const ANY_INTEGER_OPERATOR: Monoid<u32> = {
-  identity: (mode) => INTEGER_IDENTITIES[mode],
+  identity: (mode) => IDENTITIES[mode],
   combine: (a, b, mode) => {
-    const signBit = mode >= MODES.signedMin ? 1 << 31 : 0;
-    const isLess = (a ^ signBit) >>> 0 < (b ^ signBit) >>> 0;
-    const wantsLess = (mode & 1) === 0;
-    return mode === MODES.add ? a + b : mode === MODES.mul ? a * b : isLess === wantsLess ? a : b;
+    const ifNegative = mode >= MODES.floatMin ? 0x7fffffff : 0;
+    const ordered = (word: u32): i32 => (word | 0) ^ (((word | 0) >> 31) & ifNegative);
+    // The one further from the identity wins. The distance wraps, so a NaN of either sign is furthest of all.
+    const direction = (mode & 1) === 0 ? -1 : 1;
+    const start = Math.imul(ordered(IDENTITIES[mode]), -direction);
+    const distance = (word: u32): u32 => (Math.imul(ordered(word), direction) + start) >>> 0;
+    return mode === MODES.add ? a + b : mode === MODES.mul ? a * b : distance(a) > distance(b) ? a : b;
   },
   commutative: true,
 };
 
+/** Takes `add` and `mul`. */
+export const FLOAT_ARITHMETIC: Monoid<f32> = {
+  identity: (mode) => (mode === MODES.mul ? 1 : 0),
+  combine: (a, b, mode) => (mode === MODES.mul ? a * b : a + b),
+  commutative: true,
+};
+
+/** For doubles, whose infinities are only bits to a GPU. */
 export function anyFloatOperator<T extends number>(): Monoid<T> {
   return {
     identity: (mode): T =>

@@ -1,15 +1,12 @@
 import { globalId, kernel, type i32, type u32 } from '../../lang/index.js';
 import { inUse } from './in-use.js';
 import { sortBits, type KeyOrder } from './key-order.js';
-import { INTEGER_SUM } from './monoid.js';
-import { serialPass, tilePass } from './radix.js';
-import { ballotPass } from './radix-ballots.js';
-import { portableTeam } from './team.js';
+import { serialPass } from './radix-serial.js';
+import { digitCounter, sweep, tileSort } from './radix-sweep.js';
 
-// The portable pass fits 16 KiB of shared memory, and the other 32 KiB.
 export const radixPasses = {
-  ballots: ballotPass(14),
-  workgroups: tilePass(portableTeam<u32>(INTEGER_SUM, 128), 19),
+  roomy: { countDigits: digitCounter(256, 16), sweep: sweep(256, 16, 4), whole: tileSort(512, 20) },
+  workgroups: { countDigits: digitCounter(128, 16), sweep: sweep(128, 24, 4), whole: tileSort(128, 24) },
   serial: serialPass(8192),
 };
 

@@ -1,16 +1,5 @@
-// The two ways in which the threads of a workgroup scan one value each.
-import {
-  localIndex,
-  shared,
-  subgroupAdd,
-  subgroupBroadcastFirst,
-  subgroupExclusiveAdd,
-  subgroupInvocationId,
-  subgroupSize,
-  workgroupBarrier,
-  type Atomic,
-  type i32,
-} from '../../lang/index.js';
+// The threads of a workgroup scan one value each. Subgroups would save a barrier, but WGSL lets any be partly filled.
+import { localIndex, workgroupBarrier, type i32 } from '../../lang/index.js';
 import type { Monoid } from './monoid.js';
 
 export interface Scanned<T> {
@@ -24,66 +13,49 @@ export interface Team<T> {
   readonly size: number;
   /** The elements of shared memory that `scan` needs. */
   readonly memory: number;
-  /** Numbers the threads from 0. Call it once. */
+  /** Numbers the threads from 0. */
   readonly rank: () => i32;
-  /** Holds a barrier. Another must come before the next call that uses this memory. */
+  /** Holds barriers. Another must come before the next call that uses this memory. */
   readonly scan: (memory: T[], rank: i32, value: T, mode: i32) => Scanned<T>;
 }
 
-const ROW = 8;
+const ROW_BITS = 4;
+const ROW = 1 << ROW_BITS;
 
-/** Scans rows of threads, and then the rows' totals. */
+/** A few threads scan a row of values each, and then the rows' totals. The others' subgroups have nothing to run. */
 export function portableTeam<T>(monoid: Monoid<T>, size: number): Team<T> {
   const { identity, combine } = monoid;
   const rows = size / ROW;
+  // Each row ends with its total, which also keeps the rows on different banks.
+  const stride = ROW + 1;
+  const starts = rows * stride;
   const scan = (memory: T[], rank: i32, value: T, mode: i32): Scanned<T> => {
-    const column = rank & (ROW - 1);
-    const row = rank >> 3;
-    memory[rank] = value;
+    const row = rank >> ROW_BITS;
+    memory[rank + row] = value;
     workgroupBarrier();
-    let inRow = identity(mode);
-    for (let k = 0; k < ROW - 1; k++) {
-      if (k < column) inRow = combine(inRow, memory[row * ROW + k], mode);
+    if (rank < rows) {
+      let running = identity(mode);
+      for (let k = 0; k < ROW; k++) {
+        const next = combine(running, memory[rank * stride + k], mode);
+        memory[rank * stride + k] = running;
+        running = next;
+      }
+      memory[rank * stride + ROW] = running;
     }
-    if (column === ROW - 1) memory[size + row] = combine(inRow, value, mode);
     workgroupBarrier();
-    let before = identity(mode);
-    let total = identity(mode);
-    for (let k = 0; k < rows; k++) {
-      if (k === row) before = combine(total, inRow, mode);
-      total = combine(total, memory[size + k], mode);
+    if (rank === 0) {
+      let running = identity(mode);
+      for (let k = 0; k < rows; k++) {
+        memory[starts + k] = running;
+        running = combine(running, memory[k * stride + ROW], mode);
+      }
+      memory[starts + rows] = running;
     }
-    return { before, total };
+    workgroupBarrier();
+    return {
+      before: combine(memory[starts + row], memory[rank + row], mode),
+      total: combine(identity(mode), memory[starts + rows], mode),
+    };
   };
-  return { monoid, size, memory: size + rows, rank: () => localIndex, scan };
-}
-
-const SMALLEST_SUBGROUP = 4;
-
-/** Nothing promises which threads share a subgroup, so each subgroup draws a ticket for its place in the order. */
-function rankBySubgroup(): i32 {
-  const tickets = shared<Atomic<i32>>(1);
-  let first = 0;
-  if (subgroupInvocationId === 0) first = tickets[0].add(subgroupSize);
-  return subgroupBroadcastFirst(first) + subgroupInvocationId;
-}
-
-/** For a monoid that adds. The size is a multiple of 128, so every subgroup is full. */
-export function subgroupTeam<T extends number>(monoid: Monoid<T>, size: number): Team<T> {
-  const { identity, combine } = monoid;
-  const scan = (memory: T[], rank: i32, value: T, mode: i32): Scanned<T> => {
-    const widthBits = 31 - Math.clz32(subgroupSize);
-    const own = rank >> widthBits;
-    const inSubgroup = subgroupExclusiveAdd(value) as T;
-    if (subgroupInvocationId === subgroupSize - 1) memory[own] = combine(inSubgroup, value, mode);
-    workgroupBarrier();
-    let before = identity(mode);
-    let total = identity(mode);
-    for (let k = subgroupInvocationId; k < size >> widthBits; k += subgroupSize) {
-      if (k < own) before = combine(before, memory[k], mode);
-      total = combine(total, memory[k], mode);
-    }
-    return { before: combine(subgroupAdd(before) as T, inSubgroup, mode), total: subgroupAdd(total) as T };
-  };
-  return { monoid, size, memory: size / SMALLEST_SUBGROUP, rank: rankBySubgroup, scan };
+  return { monoid, size, memory: starts + rows + 1, rank: () => localIndex, scan };
 }

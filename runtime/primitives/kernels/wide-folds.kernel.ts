@@ -1,6 +1,6 @@
 // One route serves every device, so a sum of doubles is grouped alike, and has the same bits, on all of them.
 import type { f64, u64 } from '../../lang/index.js';
-import { gatherFolds } from './folds.js';
+import { byThreads, foldsOf } from './folds.js';
 import { anyFloatOperator, MODES, type Monoid } from './monoid.js';
 
 const SIGN_BIT = 1n << 63n;
@@ -19,5 +19,5 @@ const ANY_BIGINT_OPERATOR: Monoid<u64> = {
   commutative: true,
 };
 
-export const bigintFolds = { threads: gatherFolds<u64>(ANY_BIGINT_OPERATOR) };
-export const doubleFolds = { threads: gatherFolds<f64>(anyFloatOperator<f64>()) };
+export const bigintFolds = { threads: foldsOf<u64>(byThreads<u64>(ANY_BIGINT_OPERATOR)) };
+export const doubleFolds = { threads: foldsOf<f64>(byThreads<f64>(anyFloatOperator<f64>())) };
