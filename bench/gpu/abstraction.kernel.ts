@@ -102,3 +102,70 @@ export const castWithVec3f = kernel((points: readonly vec4f[], balls: readonly v
   }
   out[globalId.x] = nearest;
 });
+
+interface Hit {
+  t: f32;
+  facing: f32;
+}
+
+function hitOf(ball: vec4f, eye: vec3f, direction: vec3f, most: f32): Hit | null {
+  const offset = ball.xyz.sub(eye);
+  const middle = dot(offset, direction);
+  const squared = middle * middle - dot(offset, offset) + ball.w * ball.w;
+  if (squared < 0) return null;
+  const half = Math.sqrt(squared);
+  const t = middle - half;
+  if (t < 0 || t >= most) return null;
+  return { t, facing: half / ball.w };
+}
+
+export const hitWithHelper = kernel((points: readonly vec4f[], balls: readonly vec4f[], eye: vec3f, out: f32[]) => {
+  const direction = normalize(points[globalId.x].xyz.sub(eye));
+  let best: Hit = { t: 10, facing: 0 };
+  for (const ball of balls) {
+    const hit = hitOf(ball, eye, direction, best.t);
+    if (hit) best = hit;
+  }
+  out[globalId.x] = best.t + best.facing / 64;
+});
+
+class Target extends Ball {
+  hit({ origin, direction }: Ray, most: f32): Hit | null {
+    const offset = this.centre.minus(origin);
+    const middle = offset.dot(direction);
+    const squared = middle * middle - offset.dot(offset) + this.radius * this.radius;
+    if (squared < 0) return null;
+    const half = Math.sqrt(squared);
+    const t = middle - half;
+    if (t < 0 || t >= most) return null;
+    return { t, facing: half / this.radius };
+  }
+}
+
+export const hitWithMethod = kernel((points: readonly vec4f[], balls: readonly vec4f[], eye: vec3f, out: f32[]) => {
+  const ray = new Ray(Vec.of(eye), Vec.of(normalize(points[globalId.x].xyz.sub(eye))));
+  let best: Hit | null = null;
+  for (const ball of balls) {
+    const hit: Hit | null = new Target(Vec.of(ball.xyz), ball.w).hit(ray, best?.t ?? 10);
+    if (hit === null) continue;
+    best = hit;
+  }
+  out[globalId.x] = best ? best.t + best.facing / 64 : 10;
+});
+
+export const hitWithVec3f = kernel((points: readonly vec4f[], balls: readonly vec4f[], eye: vec3f, out: f32[]) => {
+  const direction = normalize(points[globalId.x].xyz.sub(eye));
+  let [nearest, facing] = [10, 0];
+  for (const ball of balls) {
+    const offset = ball.xyz.sub(eye);
+    const middle = dot(offset, direction);
+    const squared = middle * middle - dot(offset, offset) + ball.w * ball.w;
+    if (squared < 0) continue;
+    const half = Math.sqrt(squared);
+    const t = middle - half;
+    if (t < 0 || t >= nearest) continue;
+    nearest = t;
+    facing = half / ball.w;
+  }
+  out[globalId.x] = nearest + facing / 64;
+});

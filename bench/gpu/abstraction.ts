@@ -86,5 +86,20 @@ export default async function objectsAgainstVectors(bench: Bench): Promise<void>
     casting(k.castWithClasses),
     casting(k.castWithVec3f),
   ]);
+  const shadeTowards = (point: Vector3): number[] => {
+    const ray = new Ray(eye, point.sub(eye).normalize());
+    const hits = spheres.flatMap((sphere) => {
+      const at = ray.intersectSphere(sphere, new Vector3());
+      return at ? [[at.distanceTo(eye), -at.sub(sphere.center).normalize().dot(ray.direction)]] : [];
+    });
+    const [t, facing] = hits.reduce((best, hit) => (hit[0] < best[0] ? hit : best), [10, 0]);
+    return [t + facing / 64];
+  };
+  for (const [name, kernel] of Object.entries({ function: k.hitWithHelper, method: k.hitWithMethod })) {
+    await compare(`The same, with a ${name} of three returns, two of them null`, distances, few, shadeTowards, [
+      casting(kernel),
+      casting(k.hitWithVec3f),
+    ]);
+  }
   for (const buffer of [points, balls, out, distances]) buffer.dispose();
 }

@@ -63,3 +63,18 @@ test('threadJumps tests an optional value where it is made', async () => {
     "
   `);
 });
+
+test('threadJumps inlines a function of several returns, and tests at each', async () => {
+  const declarations = `function root(v: f32): { t: f32 } | null {
+    if (v < 0) return null;
+    if (v > 9) return v > 99 ? null : { t: v / 3 };
+    return { t: Math.sqrt(v) };
+  }`;
+  const source = `(x: f32[]) => {
+    let best = 5;
+    const hit = root(x[0]);
+    if (hit && hit.t < best) best = hit.t;
+    x[1] = best;
+  }`;
+  expect(await beforeAndAfter(threadJumps, source, { declarations })).toMatchInlineSnapshot();
+});

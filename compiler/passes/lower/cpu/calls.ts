@@ -1,15 +1,14 @@
 // Small functions are inlined. The others take and give their values in static memory, since an engine puts every float
 // that it passes to a function on the heap.
-import { literal, read, zero } from '../../../ir/build.js';
-import { Cloner } from '../../../ir/clone.js';
+import { literal, read } from '../../../ir/build.js';
 import { cached } from '../../../ir/collections.js';
 import { Emitter, lowerLazily } from '../../../ir/emitter.js';
+import { inline } from '../../../ir/inline.js';
 import type { Block, Expr, Func, Kernel, Variable } from '../../../ir/nodes.js';
-import { rewriteStatements } from '../../../ir/rewrite.js';
 import { scalarCount } from '../../../ir/scalars-of.js';
-import { assign, untilReturn } from '../../../ir/statements.js';
+import { assign } from '../../../ir/statements.js';
 import { BOOL } from '../../../ir/types.js';
-import { calledFunctions, someStatement, walkExpressions } from '../../../ir/walk.js';
+import { calledFunctions, walkExpressions } from '../../../ir/walk.js';
 import { isLarge } from './flat-memory.js';
 
 /** In operations on scalars. Past this, a call costs little beside the work, and copies would bloat the code. */
@@ -46,7 +45,7 @@ export function lowerCalls(kernel: Kernel): Kernel {
       if (expr.kind !== 'call') return expr;
       const { callee, args } = expr;
       const frame = frames.get(callee);
-      if (!frame) return inline(callee, bodies.get(callee)!, args, out);
+      if (!frame) return inline({ ...callee, body: bodies.get(callee)! }, args, out, isLarge);
       out.emit(...args.map((arg, k) => assign(frame.parameters[k], arg, out.span)));
       out.bind('called', { kind: 'call', type: BOOL, callee: frame.procedure, args: [] });
       return read(out.bind(callee.name, read(frame.result)));
@@ -58,31 +57,6 @@ export function lowerCalls(kernel: Kernel): Kernel {
   return { ...kernel, body: bodies.size === 0 ? kernel.body : lower(kernel.body), callsNothing: frames.size === 0 };
 }
 
-/** Emits a copy of the function's body, and gives its result. */
-function inline({ name, parameters, returns, span }: Func, body: Block, args: readonly Expr[], out: Emitter): Expr {
-  const renamed = new Map<Variable, Variable>();
-  parameters.forEach((parameter, k) => {
-    const arg = args[k];
-    const whole = arg.kind === 'load' && arg.place.path.length === 0 ? arg.place.root : undefined;
-    const needsNoCopy = whole && (whole.space === 'value' || whole.space === 'local' || isLarge(whole.type));
-    if (parameter.space === 'local') renamed.set(parameter, out.local(parameter.name, arg));
-    else renamed.set(parameter, needsNoCopy ? whole : out.bind(parameter.name, arg));
-  });
-  const copy = new Cloner(undefined, renamed).block(body);
-  const [leading, last] = [copy.slice(0, -1), copy.at(-1)!];
-  if (last.kind === 'return' && !someStatement(leading, ({ kind }) => kind === 'return')) {
-    const variable: Variable = { name, type: returns, space: 'value', span };
-    out.emit(...leading, { kind: 'let', variable, value: last.value!, span: last.span });
-    return read(variable);
-  }
-  const result = out.local(name, zero(returns));
-  const storing = rewriteStatements(copy, (statement) =>
-    statement.kind === 'return' ? [assign(result, statement.value!, statement.span), statement] : statement,
-  );
-  out.emit(...untilReturn(storing, out.span, name));
-  return read(result);
-}
-
 function frameOf(func: Func, body: Block): Frame {
   const { name, span } = func;
   const parameters = func.parameters.map((each): Variable => ({
@@ -92,7 +66,7 @@ function frameOf(func: Func, body: Block): Frame {
   }));
   const result: Variable = { name: `${name}_result`, type: func.returns, space: 'static', span };
   const out = new Emitter(span);
-  out.emit(assign(result, inline(func, body, parameters.map(read), out), span));
+  out.emit(assign(result, inline({ ...func, body }, parameters.map(read), out, isLarge), span));
   out.emit({ kind: 'return', value: literal('bool', true), span });
   return { parameters, result, procedure: { name, span, parameters: [], returns: BOOL, body: out.statements } };
 }
