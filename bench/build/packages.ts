@@ -5,15 +5,26 @@ import { compile } from '../../compiler/index.js';
 const kernelWith = (
   imports: string,
   make: string,
+  parameters = '',
 ): string => `import { kernel, vec3f, normalize, type f32 } from 'typekernel';
 ${imports}
-export const main = kernel((x: f32[]) => { x[0] = ${make}.y; });`;
+export const main = kernel((x: f32[]${parameters}) => { x[0] = ${make}.y; });`;
 
 const SOURCES: Record<string, string> = {
   vec3f: kernelWith('', 'normalize(vec3f(x[0], x[1], 1).add(vec3f(1, 2, 3)))'),
   Vector3: kernelWith(
     "import { Vector3 } from 'three';",
     'new Vector3(x[0], x[1], 1).add(new Vector3(1, 2, 3)).normalize()',
+  ),
+  'Vector3, in an export of inferred type': kernelWith(
+    `import { Vector3 } from 'three';
+    export const SHIFT = new Vector3(1, 2, 3);`,
+    'new Vector3(x[0], x[1], 1).add(SHIFT).normalize()',
+  ),
+  'Vector3, as a parameter': kernelWith(
+    "import { Vector3 } from 'three';",
+    'new Vector3(x[0], x[1], 1).add(shift).normalize()',
+    ', shift: Vector3',
   ),
   'Vector3, in an exported helper': kernelWith(
     `import { Vector3 } from 'three';

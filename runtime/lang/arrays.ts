@@ -9,7 +9,7 @@ type Fold = (total: Item, item: Item, index: number, items: Item[]) => Item;
 // The compiler implements these.
 
 /** An array of some length, or as long as another and perhaps of its kind. It takes the type of what is stored in it. */
-declare function unfilled(like: number | Item[], keepsKind?: true): Item[];
+declare function unfilled(like: number | Item[], keepsKind?: true, keepsHoles?: true): Item[];
 /** Some elements in a row, where they lie. `start` and `end` are as the caller wrote them. */
 declare function rowOf(items: Item[], first: number, length: number, start: number, end: number): Item[];
 /** The same, but later writes to either are not to show in the other. */
@@ -20,6 +20,11 @@ declare function reserve(items: Item[], more: number | Item[]): boolean;
 declare function optionalAt(items: Item[], index: number): Item | undefined;
 declare function holdsIntegers(items: Item[]): boolean;
 declare function holdsUndefined(items: Item[]): boolean;
+/** Whether some elements may never have been written. Those are undefined. */
+declare function holdsHoles(items: Item[]): boolean;
+declare function isHole(items: Item[], index: number): boolean;
+/** An element that is known to be no hole. */
+declare function held(items: Item[], item: Item): Item;
 declare function capacityOf(items: Item[]): number;
 declare function setLength(items: Item[], length: number): void;
 
@@ -28,6 +33,9 @@ function position(index: number, length: number): number {
   const whole = i32(index);
   return whole < 0 ? Math.max(whole + length, 0) : Math.min(whole, length);
 }
+
+/** `isHole`, for an array that holds some. */
+export const isUndefinedAt = (items: Item[], index: number): boolean => items[index] === undefined;
 
 export function at(items: Item[], index: number): Item | undefined {
   const whole = i32(index);
@@ -38,12 +46,12 @@ export function at(items: Item[], index: number): Item | undefined {
 export function forEach(items: Item[], visit: Visit<void>): void {
   // What a visit adds is not visited.
   const { length } = items;
-  for (const [k, item] of items.entries()) if (k < length) visit(item, k, items);
+  for (const [k, item] of items.entries()) if (k < length && !isHole(items, k)) visit(held(items, item), k, items);
 }
 
 export function map(items: Item[], change: Visit<Item>): Item[] {
-  const changed = unfilled(items, true);
-  for (const [k, item] of items.entries()) changed[k] = change(item, k, items);
+  const changed = unfilled(items, true, true);
+  for (const [k, item] of items.entries()) if (!isHole(items, k)) changed[k] = change(held(items, item), k, items);
   return changed;
 }
 
@@ -61,22 +69,26 @@ export function fromLength(length: number, make: (nothing: undefined, index: num
 
 /** Where `reduce` starts without an initial value. One that is given counts even if it is undefined. */
 function firstTotal(items: Item[], index: number): Item {
-  if (items.length === 0) throw new TypeError('reduce of an empty array needs an initial value');
-  return items[index];
+  if (holdsHoles(items) ? index < 0 : items.length === 0)
+    throw new TypeError('reduce of an empty array needs an initial value');
+  return held(items, items[index]);
 }
 
 export function reduce(items: Item[], fold: Fold, initial?: Item): Item {
   const hasInitial = arguments.length > 2;
-  let total = hasInitial ? initial! : firstTotal(items, 0);
-  for (const [k, item] of items.entries()) if (hasInitial || k > 0) total = fold(total, item, k, items);
+  const first = holdsHoles(items) ? findIndex(items, (_, k) => !isHole(items, k)) : 0;
+  let total = hasInitial ? initial! : firstTotal(items, first);
+  for (const [k, item] of items.entries())
+    if ((hasInitial || k > first) && !isHole(items, k)) total = fold(total, held(items, item), k, items);
   return total;
 }
 
 export function reduceRight(items: Item[], fold: Fold, initial?: Item): Item {
   const hasInitial = arguments.length > 2;
-  const last = items.length - 1;
+  const last = holdsHoles(items) ? findLastIndex(items, (_, k) => !isHole(items, k)) : items.length - 1;
   let total = hasInitial ? initial! : firstTotal(items, last);
-  for (let k = hasInitial ? last : last - 1; k >= 0; k--) total = fold(total, items[k], k, items);
+  for (let k = hasInitial ? last : last - 1; k >= 0; k--)
+    if (!isHole(items, k)) total = fold(total, held(items, items[k]), k, items);
   return total;
 }
 
@@ -99,22 +111,23 @@ export function findLast(items: Item[], matches: Visit<unknown>): Item | undefin
 }
 
 export function some(items: Item[], matches: Visit<unknown>): boolean {
-  return findIndex(items, matches) >= 0;
+  return findIndex(items, (item, k) => !isHole(items, k) && matches(held(items, item), k, items)) >= 0;
 }
 
 export function every(items: Item[], matches: Visit<unknown>): boolean {
-  return findIndex(items, (item, k) => !matches(item, k, items)) < 0;
+  return findIndex(items, (item, k) => !isHole(items, k) && !matches(held(items, item), k, items)) < 0;
 }
 
 export function indexOf(items: Item[], wanted: Item, start = 0): number {
-  for (let k = position(start, items.length); k < items.length; k++) if (items[k] === wanted) return k;
+  for (let k = position(start, items.length); k < items.length; k++)
+    if (!isHole(items, k) && items[k] === wanted) return k;
   return -1;
 }
 
-export function lastIndexOf(items: Item[], wanted: Item, start = -1): number {
-  const whole = i32(start);
+export function lastIndexOf(items: Item[], wanted: Item, start?: number): number {
+  const whole = arguments.length > 2 ? i32(start ?? 0) : -1;
   const last = whole < 0 ? whole + items.length : Math.min(whole, items.length - 1);
-  for (let k = last; k >= 0; k--) if (items[k] === wanted) return k;
+  for (let k = last; k >= 0; k--) if (!isHole(items, k) && items[k] === wanted) return k;
   return -1;
 }
 
@@ -122,7 +135,7 @@ export function lastIndexOf(items: Item[], wanted: Item, start = -1): number {
 export function includes(items: Item[], wanted: Item, start = 0): boolean {
   for (let k = position(start, items.length); k < items.length; k++) {
     const item = items[k];
-    if (item === wanted || (item !== item && wanted !== wanted)) return true;
+    if (isHole(items, k) ? wanted === undefined : item === wanted || (item !== item && wanted !== wanted)) return true;
   }
   return false;
 }
@@ -152,7 +165,9 @@ const byValue = (a: Item, b: Item): number => (a > b || (a !== a && b === b) ? 1
 /** An insertion sort, which is stable as JavaScript's is, and suits the few elements that one thread has. */
 export function sort(items: Item[], compare: (a: Item, b: Item) => number = byValue): Item[] {
   const isAfter = (a: Item, b: Item): boolean =>
-    holdsUndefined(items) ? b !== undefined && (a === undefined || compare(a, b) > 0) : compare(a, b) > 0;
+    holdsHoles(items) || holdsUndefined(items)
+      ? b !== undefined && (a === undefined || compare(a, b) > 0)
+      : compare(a, b) > 0;
   for (let next = 1; next < items.length; next++) {
     const item = items[next];
     let k = next;
@@ -163,7 +178,7 @@ export function sort(items: Item[], compare: (a: Item, b: Item) => number = byVa
 }
 
 export function toReversed(items: Item[]): Item[] {
-  return map(items, (_, k) => items[items.length - 1 - k]);
+  return reverse(copyOf(items));
 }
 
 export function toSorted(items: Item[], compare?: (a: Item, b: Item) => number): Item[] {
@@ -171,7 +186,9 @@ export function toSorted(items: Item[], compare?: (a: Item, b: Item) => number):
 }
 
 export function copyOf(items: Item[]): Item[] {
-  return map(items, (item) => item);
+  const copied = unfilled(items, true, true);
+  for (const [k, item] of items.entries()) if (!isHole(items, k)) copied[k] = held(items, item);
+  return copied;
 }
 
 export function filledFrom(items: Item[], source: Item[]): Item[] {
@@ -290,25 +307,28 @@ export function filter(items: Item[], matches: Visit<unknown>): Item[] {
   const kept: Item[] = [];
   const mayOverflow = reserve(kept, items);
   for (const [k, item] of items.entries()) {
-    if (!matches(item, k, items)) continue;
+    if (isHole(items, k) || !matches(held(items, item), k, items)) continue;
     const last = lengthen(kept, mayOverflow);
-    kept[last] = item;
+    kept[last] = held(items, item);
   }
   return kept;
 }
 
 export function flat(items: (Item | Item[])[]): Item[] {
   const all: Item[] = [];
-  for (const item of items) {
+  for (const [k, element] of items.entries()) {
+    if (isHole(items as Item[], k)) continue;
+    const item = held(items as Item[], element as Item) as Item | Item[];
     if (Array.isArray(item)) append(all, item);
     else push(all, item);
   }
   return all;
 }
 
-export function splice(items: Item[], start: number, count = items.length, ...added: Item[]): Item[] {
+export function splice(items: Item[], start?: number, given?: number, ...added: Item[]): Item[] {
   const { length } = items;
-  const first = position(start, length);
+  const count = arguments.length === 2 ? length : (given ?? 0);
+  const first = position(start ?? 0, length);
   const end = first + Math.min(Math.max(i32(count), 0), length - first);
   const removed = copyOf(rowOf(items, first, end - first, 0, count));
   const shift = added.length - (end - first);
@@ -319,9 +339,9 @@ export function splice(items: Item[], start: number, count = items.length, ...ad
   return removed;
 }
 
-export function toSpliced(items: Item[], start: number, count = items.length, ...added: Item[]): Item[] {
+export function toSpliced(items: Item[], start?: number, count?: number, ...added: Item[]): Item[] {
   const changed = [...items];
-  changed.splice(start, count, ...added);
+  changed.splice(start ?? 0, arguments.length === 2 ? items.length : (count ?? 0), ...added);
   return changed;
 }
 

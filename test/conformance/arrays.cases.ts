@@ -18,6 +18,7 @@ const caseOf = (kernel: Case['kernel'], rules: k.Rule[]): Case => ({
 export default [
   caseOf(k.methods, k.methodRules),
   caseOf(k.rows, k.rowRules),
+  caseOf(k.holes, k.holeRules),
   caseOf(k.typed, k.typedRules),
   {
     kernel: k.sortRows,

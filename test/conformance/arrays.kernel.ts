@@ -86,6 +86,35 @@ export const typedRules: Rule[] = [
 ];
 export const typed = each(typedRules);
 
+export const holeRules: Rule[] = [
+  (x, i) => {
+    const items = new Array<number>(5);
+    items[1] = x[i];
+    items[i % 5] = 3;
+    let visits = 0;
+    items.forEach(() => visits++);
+    const doubled = items.map((item) => item * 2);
+    return digits([visits, doubled.reduce((a, b) => a * b), items.indexOf(0), items.filter((item) => item < 4).length]);
+  },
+  (x, i) => {
+    const rows = Array.from({ length: 3 }, () => new Array<number>(3));
+    for (let row = 0; row < 3; row++) for (let k = 0; k <= row; k++) rows[row][k] = x[i] + k;
+    return rows[i % 3].reduceRight((total, item) => total * 2 + item + 1);
+  },
+  (x, i) => {
+    const items = [x[i], 2, 3, x[i]];
+    const found = items.lastIndexOf(x[i], undefined);
+    return digits([found, items.splice(1, undefined as never).length, items.splice(3).length]);
+  },
+  (x, i) => {
+    const larger = [0];
+    let count = 0;
+    for (const item of x) if (item > x[i]) larger[count++] = item;
+    return larger.reduce((sum, item) => sum + item);
+  },
+];
+export const holes = each(holeRules);
+
 export const sortRows = kernel((values: f32[], width: i32) => {
   (values as unknown as Float32Array).subarray(globalId.x * width, (globalId.x + 1) * width).sort((a, b) => a - b);
 });

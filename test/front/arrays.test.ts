@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { compileSource, diagnosticsOf, warningsOf } from '../support/compile.js';
+import { dump } from '../../compiler/ir/dump.js';
+import { compileSource, diagnosticsOf, lowerKernels, warningsOf } from '../support/compile.js';
 
 /** What has no JavaScript answer in a kernel. Each error is on the user's own line, though the methods are library source. */
 test.each([
@@ -17,6 +18,7 @@ test.each([
   ['TK1203', 'let a = [f[0]], b = [f[1]]; const t = a; a = b; b = t; b[0] = 9; out[0] = t[0];', 'miss that write'],
   ['TK1203', 'let a = [f[0]], b = [f[1]]; if (f[2]) a = b; [a, b] = [b, a]; b[0] = 9; out[0] = a[0];', 'miss that'],
   ['TK1007', 'const v = new Array(3).map((_, k) => k);', 'holes'],
+  ['TK1007', 'const v = new Array(3); v[0] = f[0] > 0 ? 1 : undefined; v.forEach(() => out[0]++);', 'cannot tell'],
   ['TK1002', 'const o: { a: f32; b: f32 } = { b: f[0], a: f[1] }; out[0] = Object.values(o)[0];', 'other keys'],
   ['TK1104', 'const [a = 1] = { get n() { return 1; } } as any;', 'An array of fixed length'],
   ['TK1107', 'out[0] = [f[0], f[1]].reduce(Math.pow);', 'takes 2'],
@@ -26,6 +28,19 @@ export const k = kernel((f: f32[], fixed: readonly f32[], out: f32[]) => {
 ${body}
 });`);
   expect(reports).toMatchObject([{ code, file: 'main.kernel.ts', line: 3, message: expect.stringContaining(message) }]);
+});
+
+test('an array that a loop fills keeps plain elements', async () => {
+  const { k } = await lowerKernels(`import { kernel, type f32 } from 'typekernel';
+export const k = kernel((f: f32[]) => {
+  const items = new Array<f32>(6);
+  items[0] = 1;
+  for (let k = 1; k < items.length; k++) items[k] = f[k];
+  const later = new Array<f32>(4);
+  later.fill(f[0]);
+  f[0] = items.map((item) => item * 2).reduce((a, b) => a + b) + later.reduce((a, b) => a + b);
+});`);
+  expect(dump(k)).not.toMatch(/undefined|throw/);
 });
 
 test('a write to a copied object is warned of after a sort has moved it', async () => {

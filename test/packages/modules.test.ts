@@ -305,6 +305,47 @@ test.each([
   expect(await warningsOf(project(SETTINGS, undefined, top))).toMatchObject(Array(count).fill(warning));
 });
 
+test.each([
+  ["import { setBias } from 'lib'; setBias(1);", 1],
+  ["import * as lib from 'lib'; lib.settings.gain = 2;", 1],
+  ["import { f, settings } from 'lib'; settings.title = 'a'; f(1); // setBias(1)", 0],
+])('so is one in a file that no kernel imports: %s', async (main, count) => {
+  const warning = { code: 'TK1510', file: 'src/main.ts', line: 1 };
+  expect(await warningsOf({ ...project(SETTINGS), 'src/main.ts': main })).toMatchObject(Array(count).fill(warning));
+});
+
+test("a constant may work in a package's variable, but not leave something there for others", async () => {
+  const files = {
+    'index.js': `let at = 0;
+      export function count(text) { at = 0; while (at < text.length) at++; return at; }
+      export const last = () => at, next = () => ++at;`,
+  };
+  const errorsOf = (top: string, body: string) =>
+    diagnosticsOf(project(files, `o[0] = ${body};`, `import { count, last, next } from 'lib'; ${top}`));
+  expect(await errorsOf("const A = count('ab'), B = count('c');", 'A + B')).toEqual([]);
+  expect(await errorsOf("const A = count('ab');", 'A + last()')).toMatchObject([{ code: 'TK1008' }]);
+  expect(await errorsOf("const A = count('ab');", 'last() + A')).toMatchObject([{ code: 'TK1008' }]);
+  expect(await errorsOf('const A = next();', 'A')).toMatchObject([{ code: 'TK1008' }]);
+});
+
+test("a package's declarations are read as far as fields and results lead, and whole if an export shows more", async () => {
+  const files = {
+    'index.js': 'export class Body { mass = 1; push() {} }',
+    'index.d.ts': "export * from './body.js'; export * from './base.js'; export * from './force.js';",
+    'base.d.ts': 'export interface Base { id: number }',
+    'force.d.ts': 'export interface Force { size: number }',
+    'body.d.ts': `import type { Base } from './base.js'; import type { Force } from './force.js';
+      export interface Item extends Base { mass: number }
+      export declare class Body { mass: number; push(force: Force): void }`,
+  };
+  const source = `import { kernel } from 'typekernel'; import { Body, type Item } from 'lib';
+    export const push = new Body().push;
+    export const k = kernel((items: Item[]) => { items[0].mass = new Body().mass + items[0].id; });`;
+  const result = await compile({ root, files: { ...inPackage(files), 'main.kernel.ts': source } });
+  expect(result.errors).toEqual([]);
+  expect(JSON.stringify(result.files)).toMatch(/force: import\(.{1,30}\)\.Force/);
+});
+
 test('a bundle is cut only at its own declarations', () => {
   const decoys =
     'const s = `\nfunction no() {} ${`}`}`, r = /[/}]class No {/, d = 4 / 2, q = "}"; /* class No {} */ x = function no() {};';

@@ -1,7 +1,8 @@
 // Kernels that call published packages, against the same source run by Node.
 import { createDevice, f32 } from 'typekernel';
+import { Matrix4, Vector3 } from 'three';
 import { afterAll, expect, test } from 'vitest';
-import { loadKernels, warningsOf } from '../support/compile.js';
+import { diagnosticsOf, loadKernels, warningsOf } from '../support/compile.js';
 import { besidePackages, onHost, X } from './support.js';
 
 const cpu = await createDevice({ backend: 'cpu' });
@@ -36,6 +37,16 @@ const CASES: Record<string, [top: string, body: string]> = {
      function lit(normal: Vector3): number { return _v.copy(normal).reflect(UP).applyMatrix4(TURN).dot(UP); }`,
     'for (let k = 0; k < 2; k++) o[k] = lit(new Vector3(x[k], x[2], 1)); o[2] = _v.set(x[0], 1, 2).applyAxisAngle(UP, x[1]).y;',
   ],
+  "three's iterators, and colours from text": [
+    "import { Color, Vector3 } from 'three';",
+    `const v = new Vector3(x[0], x[1], x[2]), [a, , c] = v; o[0] = a - c; o[1] = Math.max(...v);
+     o[2] = new Color('skyblue').multiplyScalar(x[0]).g; o[3] = new Color('skyblue').g;`,
+  ],
+  "culori's ramps and differences": [
+    `import { differenceEuclidean, interpolate } from 'culori';
+     const ramp = interpolate(['red', 'rgb(0 200 50)', '#00f'], 'oklab'), distance = differenceEuclidean('oklab');`,
+    "o[0] = ramp(x[0]).l; o[1] = ramp(x[1]).b; o[2] = distance({ mode: 'rgb', r: x[0], g: x[1], b: 0 }, { mode: 'rgb', r: 1, g: 1, b: x[0] });",
+  ],
   'simplex-noise': [
     `import { createNoise2D, createNoise3D, createNoise4D } from 'simplex-noise';
      function seeded(s: number) { return () => (s = (s * 16807) % 2147483647) / 2147483647; }
@@ -60,4 +71,18 @@ test.each(Object.entries(CASES))('%s', async (_, [top, body]) => {
   const o = cpu.buffer(f32, expected.length);
   cpu.run((await loadKernels(source, { targets: ['cpu'] })).subject, { threads: 1 }, cpu.buffer(f32, X), o);
   expect([...(await o.read())]).toEqual(expected.map((value) => expect.closeTo(value, 3)));
+});
+
+test("a package's class is an element or a uniform, if its declaration has all its fields", async () => {
+  const head =
+    "import { globalId, kernel, struct } from 'typekernel'; import { Matrix4, Quaternion, Vector3 } from 'three';";
+  const source = `${head} export const Points = struct<Vector3>();
+    export const move = kernel((points: Vector3[], by: Vector3, m: Matrix4) => { points[globalId.x].add(by).applyMatrix4(m); });`;
+  const { move, Points } = await loadKernels(besidePackages({ 'main.kernel.ts': source }), { targets: ['cpu'] });
+  const [point, by, m] = [new Vector3(1, 2, 3), new Vector3(4, 5, 6), new Matrix4().makeScale(2, 3, 4)];
+  const points = cpu.buffer(Points, [point]);
+  cpu.run(move, { threads: 1 }, points, by, m);
+  expect(await points.read()).toEqual([{ ...point.add(by).applyMatrix4(m) }]);
+  const hidden = `${head} export const k = kernel((turns: Quaternion[]) => {});`;
+  expect(await diagnosticsOf(besidePackages({ 'main.kernel.ts': hidden }))).toMatchObject([{ code: 'TK1105' }]);
 });

@@ -76,5 +76,64 @@ test('threadJumps inlines a function of several returns, and tests at each', asy
     if (hit && hit.t < best) best = hit.t;
     x[1] = best;
   }`;
-  expect(await beforeAndAfter(threadJumps, source, { declarations })).toMatchInlineSnapshot();
+  expect(await beforeAndAfter(threadJumps, source, { declarations })).toMatchInlineSnapshot(`
+    "
+    function root(v: f32) {
+      if (v < 0f32) {
+        return Fields | null()
+      }
+      if (v > 9f32) {
+        var chosen: Fields | null = Fields | null()
+        if (v > 99f32) {
+          chosen = Fields | null()
+        } else {
+          chosen = Fields | null(1u32, Fields((v / 3f32)))
+        }
+        return chosen
+      }
+      return Fields | null(1u32, Fields(@sqrt(v)))
+    }
+    kernel k(x: f32[]) {
+      var best: f32 = 5f32
+      var hit: Fields | null = root(x[0i32])
+      if ((hit.tag == 1u32) && (hit.value.t < best)) {
+        best = hit.value.t
+      }
+      x[1i32] = best
+    }
+    ⇩
+    kernel k(x: f32[]) {
+      var best: f32 = 5f32
+      let v: f32 = x[0i32]
+      var root: Fields | null = Fields | null()
+      block root#1 {
+        if (v < 0f32) {
+          root = Fields | null()
+          break root#1
+        }
+        if (v > 9f32) {
+          var chosen: Fields | null = Fields | null()
+          if (v > 99f32) {
+            chosen = Fields | null()
+            root = chosen
+          } else {
+            chosen = Fields | null(1u32, Fields((v / 3f32)))
+            root = chosen
+            if (root.value.t < best) {
+              best = root.value.t
+            }
+          }
+          break root#1
+        }
+        root = Fields | null(1u32, Fields(@sqrt(v)))
+        if (root.value.t < best) {
+          best = root.value.t
+        }
+        break root#1
+      }
+      var hit: Fields | null = root
+      x[1i32] = best
+    }
+    "
+  `);
 });

@@ -11,36 +11,43 @@ import { join, memberShape, shapeKey, withoutLiterals, type Shape } from '../typ
 import { isNumeric, settle, typeOf, type ReferenceValue, type Value } from '../values/values.js';
 import { typedArrayType } from './typed.js';
 import { propertyOf } from '../values/members.js';
-import { mayHaveHoles } from './holes.js';
+import { sizedByCall } from './appends.js';
+import { hasHoles, mayHaveHoles } from './holes.js';
 import { callLibrary } from './library.js';
 import { NATURAL, combineElements, isStackType, stackShape } from './stack-shapes.js';
 import { growerAt, growers, newStack, roomAt } from './stacks.js';
 import { opened } from './stored-stacks.js';
 
-/** `unfilled(like, keepsKind)`. */
-export function callUnfilled({ cx, args: [like, keepsKind] }: Call): Value {
+/** `unfilled(like, keepsKind, keepsHoles)`. */
+export function callUnfilled({ cx, args: [like, keepsKind, keepsHoles] }: Call): Value {
   const typedArray = keepsKind && (typeOf(opened(cx, like)) as ArrayType | undefined)?.typedArray;
-  return newSized(cx, like, { typedArray });
+  return newSized(cx, like, { typedArray, unwritten: keepsHoles && hasHoles(cx, like) ? 'holes' : undefined });
 }
 
 /** A new array of some length, or as long as another. */
-export function newSized(cx: Context, size: Value, options: { typedArray?: string; hasHoles?: boolean }): Value {
-  const { typedArray, hasHoles } = options;
+export function newSized(
+  cx: Context,
+  size: Value,
+  options: { typedArray?: string; unwritten?: 'holes' | 'undefined' },
+): Value {
+  const { typedArray, unwritten } = options;
   const length = isNumeric(size) ? size : settle(propertyOf(cx, size, 'length'));
   // A row may be empty, and no fixed array can.
   const fixed = size.kind === 'reference' && size.row ? undefined : fixedLength(cx, length);
+  const holes = { areHoles: unwritten === 'holes', count: typeof fixed === 'number' ? fixed : undefined };
   if (!fixed || roomAt(cx)) {
     const stack = newStack(cx, [], typedArray);
     callLibrary(cx, 'extend', [stack, length, size]);
-    if (hasHoles && !stack.row)
+    if (unwritten && !stack.row)
       stack.widen?.(stackShape({ capacity: 1, element: cx.inference.assigned.get(cx.node) ?? NATURAL }));
-    else if (hasHoles && !isFilled(cx)) mayHaveHoles(cx, stack);
+    else if (unwritten && !isFilled(cx)) mayHaveHoles(cx, stack, holes);
     return stack;
   }
   if (typedArray) return zeroedArray(cx, typedArrayType(cx, typedArray, fixed));
   const array = inferredArray(cx, fixed);
   growers.set(array.place.root, growerAt(cx));
-  if (hasHoles && !isFilled(cx)) mayHaveHoles(cx, array);
+  sizedByCall.add(array.place.root);
+  if (unwritten && !isFilled(cx)) mayHaveHoles(cx, array, holes);
   return array;
 }
 

@@ -3,7 +3,11 @@ import { ts } from 'ts-morph';
 import { isInteger, type ArrayType } from '../../ir/types.js';
 import type { Statement } from '../../ir/nodes.js';
 import { someStatement } from '../../ir/walk.js';
+import { sourceOfTable } from '../build-time/index.js';
+import { iterated } from '../classes/iterators.js';
 import { Call } from '../calls/call.js';
+import { callValue } from '../calls/index.js';
+import { isPublished } from '../packages/module.js';
 import { fail, type Context } from '../lowering/context.js';
 import { snapshot } from '../lowering/emit.js';
 import { bare } from '../names/mutations.js';
@@ -19,8 +23,10 @@ import {
   isNumeric,
   listOf,
   typeOf,
+  type ListValue,
   type Value,
 } from '../values/values.js';
+import { hasHoles, requirePlainHoles } from './holes.js';
 import { newSized } from './inferred.js';
 import { callLibrary, libraryHas, part } from './library.js';
 import { allowShrinking, requireStack, stackOf } from './stacks.js';
@@ -43,6 +49,11 @@ function isAllHoles({ node }: Call): boolean {
   return made.expression.getText() === 'Array' && made.arguments?.length === 1;
 }
 
+function isTableWithHoles(value: Value): boolean {
+  const source = sourceOfTable(value);
+  return Array.isArray(source) && source.filter(() => true).length < source.length;
+}
+
 /** A constant table has lost its kind by the time that a kernel sees it, but its declared type has not. */
 function kindOf({ cx, node }: Call, self: Value): string | undefined {
   const callee = node && bare(node.expression);
@@ -56,11 +67,12 @@ export function callArrayMethod(call: Call, given: Value): Value {
   const { cx, name, args } = call;
   if ((name !== 'flatMap' && !libraryHas(cx, name)) || !(name in Array.prototype || name in Int8Array.prototype))
     fail(cx, PROBLEMS.arrayMethod, `In a kernel, arrays have no method ${name}.`);
-  if (SKIPPING.test(name) && isAllHoles(call)) {
+  if (SKIPPING.test(name) && (isAllHoles(call) || isTableWithHoles(given))) {
     fail(cx, PROBLEMS.arrayMethod, `In JavaScript, ${name} skips the elements of new Array(n), which are holes.`, {
       fix: 'Write Array.from({ length: n }, …), or fill it first.',
     });
   }
+  if (SKIPPING.test(name)) requirePlainHoles(cx, name, given);
   if (name === 'push' || name === 'unshift') return add(call, given);
   if (REORDERING.includes(name) && stackOf(opened(cx, given))?.isEmpty) return given;
   if (SHRINKING.includes(name)) {
@@ -73,6 +85,11 @@ export function callArrayMethod(call: Call, given: Value): Value {
       args.length ? given : callLibrary(cx, 'from', [given]),
     );
   if (name === 'map' && mapsEach(cx, given)) return mapEach(cx, itemsOf(cx, given), args[0], given);
+  if (name === 'reduce' && args.length === 2 && isPublished(cx.node) && isListOfNames(given))
+    return given.items.reduce(
+      (total, item, k) => callValue(part(cx, k), args[0], [snapshot(cx, total), item, constant(k), given]),
+      args[1],
+    );
   if (name === 'flatMap') return flattened(cx, callArrayMethod(new Call(cx, 'map', args, call.node), given));
   if (name === 'flat' && args.length > 0)
     fail(cx, PROBLEMS.arrayMethod, 'In a kernel, flat takes no depth.', { fix: 'Call it once for each level.' });
@@ -103,6 +120,10 @@ export function callArrayMethod(call: Call, given: Value): Value {
   return result;
 }
 
+/** A package goes over the names of fields that way, and each may lead to a value of another kind. */
+const isListOfNames = (value: Value): value is ListValue =>
+  value.kind === 'list' && value.items.every((item) => item.kind === 'constant' && typeof item.value === 'string');
+
 function add(call: Call, self: Value): Value {
   const { cx, name } = call;
   requireStack(cx, self);
@@ -114,7 +135,7 @@ function add(call: Call, self: Value): Value {
 
 /** Fixed lengths give a fixed length. */
 function flattened(cx: Context, array: Value): Value {
-  const items = hasRunTimeLength(array) ? undefined : itemsOf(cx, array);
+  const items = hasRunTimeLength(array) || hasHoles(cx, array) ? undefined : itemsOf(cx, array);
   if (!items || items.some(hasRunTimeLength)) return callLibrary(cx, 'flat', [array]);
   return listOf(items.flatMap((item) => (isArray(item) ? itemsOf(cx, item) : [item])));
 }
@@ -128,7 +149,7 @@ export const isArrayName = (name: string): boolean => name === 'Array' || TYPED_
 export function newArray(call: Call): Value {
   if (call.name !== 'Array') return newTypedArray(call);
   return call.args.length === 1 && isNumeric(call.args[0])
-    ? newSized(call.cx, call.args[0], { hasHoles: true })
+    ? newSized(call.cx, call.args[0], { unwritten: 'holes' })
     : listOf([...call.args]);
 }
 
@@ -148,10 +169,11 @@ function arrayFrom(call: Call): Value {
     const items = length && isNumberConstant(length) ? Array(length.value).fill(UNDEFINED) : itemsOf(cx, source);
     return make ? mapEach(cx, items, make) : listOf([...items]);
   }
-  if (typeOf(source)?.kind === 'vector') return callLibrary(cx, 'from', call.args.with(0, listOf(itemsOf(cx, source))));
+  if (typeOf(source)?.kind === 'vector' || iterated(cx, source) !== source)
+    return callLibrary(cx, 'from', call.args.with(0, listOf(itemsOf(cx, source))));
   if (source.kind !== 'record') return callLibrary(cx, 'from', call.args);
   const length = propertyOf(call.at(0), source, 'length');
-  return make ? callLibrary(cx, 'fromLength', [length, make]) : newSized(cx, length, { hasHoles: true });
+  return make ? callLibrary(cx, 'fromLength', [length, make]) : newSized(cx, length, { unwritten: 'undefined' });
 }
 
 /** Answers a question of the library about an array's elements. */

@@ -124,7 +124,7 @@ export function newStack(cx: Context, items: readonly Value[], typedArray?: stri
   const length = newVariable(cx, `${nameFor(cx, 'items')}Length`, I32, 'local');
   emit(cx, { kind: 'var', variable: length, value: literal('i32', items.length) });
   const isSparse = !!room.hasHoles && !room.shrinks;
-  if (isSparse) mayHaveHoles(cx, array);
+  if (isSparse) mayHaveHoles(cx, array, { areHoles: true, count: room.covered });
   const home = {
     site: cx,
     loopDepth: cx.attempt.loopDepth,

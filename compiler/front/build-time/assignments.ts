@@ -33,12 +33,17 @@ export function targetOf(outer: Context, written: ts.Expression): { read(): Datu
   const symbol = cx.session.symbolOf(node);
   const isModules = symbol && (cx.session.moduleScope.variables.has(symbol) || !variableIn(cx.scope, symbol));
   const mayChange = isInitialising(cx) && isPublished(symbol?.valueDeclaration);
-  if (!symbol || (isModules && !mayChange)) fail(cx, PROBLEMS.moduleState, `${node.text} is a module's variable.`);
+  const { borrowed, readAsLoaded, evaluating } = cx.session.buildTime;
+  const borrower = isModules && !mayChange && isPublished(symbol.valueDeclaration) && [...evaluating].at(-1);
+  const refuse = (): never => fail(cx, PROBLEMS.moduleState, `${node.text} is a module's variable.`);
+  if (!symbol || (isModules && !mayChange && !borrower)) return refuse();
   const variable = isModules ? publishedVariable(cx, symbol, node.text) : (variableIn(cx.scope, symbol) as Variable);
   return {
     read: () => valueOfName(cx, node),
     write(datum) {
-      requireUnfinished(cx, variable);
+      if (!borrower) requireUnfinished(cx, variable);
+      else if (readAsLoaded.has(symbol)) refuse();
+      else borrowed.set(symbol, borrower);
       variable.datum = annotateNumber(datum, variable.wanted);
     },
   };

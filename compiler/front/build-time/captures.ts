@@ -10,7 +10,7 @@ import { Opaque, entriesOf, isFields, isList, isPrimitive, rawOf, type Datum } f
 import { readsAt } from './reads.js';
 import { endedBy, isAmbient } from './uses.js';
 import { isPublished } from '../packages/module.js';
-import { isReassigned, wayInto, wayTo } from './ways.js';
+import { isSetting, wayInto, wayTo } from './ways.js';
 
 /** Where the host has a value. */
 export type Home = Omit<Capture, 'value'>;
@@ -96,11 +96,8 @@ function findHome(session: Session, symbol: ts.Symbol): Home | undefined {
   return from ? { span, ...from, path } : undefined;
 }
 
-/** For what a package exports and the host can change: an object, or a variable that has a setter. */
 function findPackageHome(session: Session, symbol: ts.Symbol, datum: Datum): Home | undefined {
-  const raw = rawOf(datum);
-  const isOpen = (isList(raw) || isFields(raw)) && !Object.isFrozen(raw) && !symbol.name.startsWith('_');
-  if (!isOpen && !isReassigned(session, symbol)) return undefined;
+  if (!isSetting(session, symbol, datum)) return undefined;
   for (const specifier of session.files.filter((file) => !file.isDeclarationFile).flatMap(importsOf)) {
     const path =
       session.options.isQuietPackage(specifier.text, session.files[0].fileName) && wayInto(session, specifier, symbol);

@@ -8,7 +8,8 @@ import { PROBLEMS } from './problems.js';
 import type { Value } from '../values/values.js';
 import { declare } from './assignments.js';
 import { noteCaptures, noteHomes } from './captures.js';
-import { finish, newFields, variableIn, type Fields, type Variable } from './data.js';
+import { finish, newFields, rawOf, variableIn, type Fields, type Variable } from './data.js';
+import { construct } from './classes.js';
 import { evaluate } from './expressions.js';
 import { valueOfSymbol } from './names.js';
 import { forKernel } from './values.js';
@@ -36,6 +37,10 @@ export function evaluateAtBuildTime(cx: Context): Value {
   for (const [symbol, variable] of named.scope.variables) noteHomes(cx.session, symbol as ts.Symbol, variable.datum);
   return forKernel(cx, datum);
 }
+
+/** The names of the fields of `new Class()`. */
+export const fieldsOfNew = (cx: Context, symbol: ts.Symbol): string[] =>
+  Object.keys(rawOf(construct(cx, valueOfSymbol(cx, symbol, symbol.name), [])) as Fields);
 
 /** The `this` of the build-time call that made an arrow function. */
 export const capturedThis = (cx: Context, scope: Scope): Value =>

@@ -21,6 +21,7 @@ import {
   type Datum,
   type Fields,
 } from './data.js';
+import { isPublished } from '../packages/module.js';
 import { ITERATOR, globalNamed, intrinsic } from './globals.js';
 import { exportOf } from './names.js';
 import { findMember, holderOf, isCallable } from './objects.js';
@@ -66,7 +67,9 @@ export function writeMember(cx: Context, object: Datum, key: string, datum: Datu
   const setter = findMember(holderOf(object), key)?.accessor;
   if (setter) return void call(cx, setter.set, [datum], object);
   if (isVectorOrMatrix(raw)) return writeComponent(cx, raw, key, datum);
-  const isWritable = isList(raw) ? key === 'length' || isIndex(key) : isFields(raw) && key !== '__proto__';
+  // A parser may keep its position on its array of tokens.
+  const isAdded = Array.isArray(raw) && isPublished(cx.node) && !(key in []);
+  const isWritable = isList(raw) ? key === 'length' || isIndex(key) || isAdded : isFields(raw) && key !== '__proto__';
   if (!isWritable)
     fail(cx, PROBLEMS.readOnly, `The build cannot assign to ${key} here.`, {
       fix: "Assign to an array's element or an object's field.",

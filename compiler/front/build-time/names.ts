@@ -43,7 +43,12 @@ export function valueOfSymbol(cx: Context, symbol: ts.Symbol, name: string): Dat
   if (known && !variables.has(symbol)) return known.datum;
   if (isPublished(symbol.valueDeclaration)) {
     const datum = publishedValue(cx, symbol, name);
-    const { packageReads } = cx.session.buildTime;
+    const { packageReads, borrowed, readAsLoaded, evaluating } = cx.session.buildTime;
+    const borrower = borrowed.get(symbol);
+    if (borrower && borrower !== [...evaluating].at(-1))
+      fail(cx, PROBLEMS.moduleState, `${name} is a module's variable, which one of your constants has changed.`);
+    if (borrower) return datum;
+    if (!isInitialising(cx)) readAsLoaded.add(symbol);
     if (!isInitialising(cx) && !packageReads.has(cx.node))
       packageReads.set(cx.node, { symbol, datum, span: spanOf(cx) });
     // The user's own source knows it by its declaration.

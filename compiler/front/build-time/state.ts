@@ -33,6 +33,10 @@ export class BuildTimeState {
   readonly packageReads = new Map<ts.Node, PackageRead>();
   /** The objects and variables that some kernel writes before it reads them. */
   readonly scratchObjects = new Set<object>();
+  /** A package's variables that a constant has worked in, as a parser does in its position, each with that constant. */
+  readonly borrowed = new Map<ts.Symbol, ts.Node>();
+  /** Those whose value has been used as the package's initialisation left it. */
+  readonly readAsLoaded = new Set<ts.Symbol>();
   readonly followedCalls = new Set<ts.Node>();
   /** By symbol or object. */
   readonly homes = new Map<unknown, Home | undefined>();

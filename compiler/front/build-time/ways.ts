@@ -6,6 +6,7 @@ import { moduleOf } from '../packages/initialisers.js';
 import { exportedAs } from '../packages/linker.js';
 import { PublishedModule } from '../packages/module.js';
 import { CALL } from '../result.js';
+import { isFields, isList, rawOf, type Datum } from './data.js';
 import { writtenKey } from './escapes.js';
 import { usesOf } from './uses.js';
 
@@ -46,11 +47,18 @@ export function wayTo(session: Session, symbol: ts.Symbol, seen = new Set<ts.Sym
 }
 
 /** Whether the host may give a package's variable another value. */
-export function isReassigned(session: Session, symbol: ts.Symbol): boolean {
+function isReassigned(session: Session, symbol: ts.Symbol): boolean {
   const node = symbol.valueDeclaration as ts.Node;
   if (!ts.isVariableDeclaration(node) || ts.getCombinedNodeFlags(node) & ts.NodeFlags.Const) return false;
   const names = moduleOf(node).identifiersNamed(symbol.name, true);
   return names.some((name) => isWritten(name) && session.symbolOf(name) === symbol);
+}
+
+/** Whether the host can change it: an object of a package, or a variable that has a setter. */
+export function isSetting(session: Session, symbol: ts.Symbol, datum: Datum): boolean {
+  const raw = rawOf(datum);
+  const isOpen = (isList(raw) || isFields(raw)) && !Object.isFrozen(raw) && !symbol.name.startsWith('_');
+  return isOpen || isReassigned(session, symbol);
 }
 
 /** From the exports of a package, directly or through a namespace. */

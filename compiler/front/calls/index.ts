@@ -12,6 +12,7 @@ import { callImageMethod } from '../intrinsics/images.js';
 import { callAtomicMethod } from '../intrinsics/memory.js';
 import { callMatrixMethod, callVectorMethod } from '../intrinsics/methods.js';
 import { bare } from '../names/mutations.js';
+import { parsedText } from '../packages/parsed-text.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluate } from '../syntax/expressions.js';
 import { evaluateItems, type Spread } from '../syntax/literals.js';
@@ -37,6 +38,8 @@ import { callStringMethod } from '../unions/strings.js';
 import { withReceiver } from '../arrays/receivers.js';
 
 export function evaluateCall(cx: Context, node: ts.CallExpression): Value {
+  const parsed = parsedText(cx, node);
+  if (parsed) return parsed;
   const target = bare(node.expression);
   if (isSuper(target)) return evaluateSuperCall(cx, node);
   if (ts.isElementAccessExpression(target)) return evaluateElementCall(cx, node, target);

@@ -8,6 +8,7 @@ import { at, fail, inNewScope, type Context } from '../lowering/context.js';
 import { lookUp } from '../names/look-up.js';
 import { isAssigned } from '../names/mutations.js';
 import { isPublished } from '../packages/module.js';
+import { parsedText } from '../packages/parsed-text.js';
 import { PROBLEMS } from '../problems.js';
 import { evaluate } from '../syntax/expressions.js';
 import { evaluateItems, functionValue } from '../syntax/literals.js';
@@ -19,6 +20,8 @@ import { lineage, type ClassValue, type InstanceValue } from './values.js';
 import { wantedBy } from '../types/declared.js';
 
 export function evaluateNew(cx: Context, node: ts.NewExpression): Value {
+  const parsed = parsedText(cx, node);
+  if (parsed) return parsed;
   const callee = evaluate(cx, node.expression);
   const array = callee.kind === 'intrinsic' && isArrayName(callee.name);
   if (array) return newArray(new Call(cx, callee.name, evaluateItems(cx, node.arguments ?? [])));
@@ -93,12 +96,17 @@ export function evaluateSuperCall(cx: Context, node: ts.CallExpression): Value {
 const isOnlyValueOfName = ({ session, node: { parent } }: Context): boolean =>
   ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name) && !isAssigned(session, parent.name);
 
+const isFirstTotal = (node: ts.Node): boolean =>
+  ts.isCallExpression(node.parent) &&
+  node.parent.arguments[1] === node &&
+  /\.reduce$/.test(node.parent.expression.getText());
+
 /** A literal whose methods or accessors can change it needs an identity. */
 export function objectFrom(cx: Context, record: RecordValue): Value {
   const hasThis = (field: Value): boolean =>
     field.kind === 'accessor' || (field.kind === 'function' && usesThis(field.node));
   // Published code adds fields to its objects as it goes.
-  const isOpen = isPublished(cx.node) && isOnlyValueOfName(cx);
+  const isOpen = isPublished(cx.node) && (isOnlyValueOfName(cx) || isFirstTotal(cx.node));
   return isOpen || [...record.fields.values()].some(hasThis)
     ? finished(newInstance(cx, undefined, record.fields))
     : record;

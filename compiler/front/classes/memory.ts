@@ -6,6 +6,8 @@ import { fail, type Context } from '../lowering/context.js';
 import { declareLocal } from '../names/locals.js';
 import { requireShape } from '../types/coerce.js';
 import { describe, type ListValue, type ReferenceValue, type Value } from '../values/values.js';
+import { ownProperties, publishedClass } from '../packages/stored-classes.js';
+import { requireClass } from './declare.js';
 import { nameNode } from './instances.js';
 import { PROBLEMS } from './problems.js';
 import { brandOf, classOf, classOfType } from './values.js';
@@ -21,15 +23,22 @@ export function hasMethods({ session }: Context, type: ts.Type): boolean {
 
 export function dataProperties(cx: Context, type: ts.Type): ts.Symbol[] {
   const properties = cx.session.checker.getPropertiesOfType(type);
-  return hasMethods(cx, type) ? properties.filter((property) => !isMethod(property)) : properties;
+  if (!hasMethods(cx, type)) return properties;
+  const fields = properties.filter((property) => !isMethod(property));
+  const published = publishedClass(cx, cx.session.resolve(type.symbol));
+  return published ? ownProperties(cx, published, fields) : fields;
 }
 
 export function brandFor(cx: Context, type: ts.Type): Pick<StructType, 'brand'> {
   if (!hasMethods(cx, type)) return {};
-  const symbol = cx.session.resolve(type.symbol);
-  const declaration = symbol.valueDeclaration as ts.ClassLikeDeclaration;
+  const declared = cx.session.resolve(type.symbol);
+  const symbol = publishedClass(cx, declared) ?? declared;
+  const declaration = declared.valueDeclaration as ts.ClassLikeDeclaration;
   const owner =
-    ts.isClassDeclaration(declaration) && !cx.scope.lookUp(symbol) && capturedValue(cx, symbol, symbol.name);
+    (symbol !== declared || ts.isClassDeclaration(declaration)) &&
+    !cx.scope.lookUp(symbol) &&
+    capturedValue(cx, symbol, symbol.name);
+  if (owner && symbol !== declared) return { brand: brandOf(requireClass(cx, owner)) };
   return owner && owner.kind === 'class' ? { brand: brandOf(owner) } : {};
 }
 

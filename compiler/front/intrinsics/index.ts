@@ -1,4 +1,6 @@
 // The functions and values that the compiler implements itself, and not from their source.
+import { hasHoles, revealsHoles } from '../arrays/holes.js';
+import { callLibrary } from '../arrays/library.js';
 import { BUILTINS } from '../../builtins/index.js';
 import type { InputName } from '../../ir/nodes.js';
 import { I32, VEC3I } from '../../ir/types.js';
@@ -24,7 +26,7 @@ import { callArray, callBarrier, callCopy, callShared, callUniformLoad } from '.
 import { callSelect } from './methods.js';
 import { isOneOf } from '../unions/tests.js';
 import { negated } from '../syntax/conditions.js';
-import { definite, isUnionValue, payloadOf } from '../unions/values.js';
+import { definite, isUnionValue, payloadOf, without } from '../unions/values.js';
 import { sidesVector } from '../../ir/formulas.js';
 import { callBigint } from './bigints.js';
 import { arrayBehind, typedArrayName } from '../packages/borrowed.js';
@@ -58,6 +60,9 @@ const HANDLERS: Readonly<Record<string, (call: Call) => Value>> = {
   reserve: (call) => callReserve(call),
   holdsIntegers: (call) => callHolds(call),
   holdsUndefined: (call) => callHolds(call),
+  holdsHoles: ({ cx, args: [items] }) => constant(revealsHoles(cx, items)),
+  isHole: ({ cx, args }) => (revealsHoles(cx, args[0]) ? callLibrary(cx, 'isUndefinedAt', args) : constant(false)),
+  held: ({ cx, args: [items, item] }) => (hasHoles(cx, items) ? without(cx, item, (each) => each === undefined) : item),
   optionalAt: (call) => callOptionalAt(call),
   capacityOf: (call) => callCapacityOf(call),
   setLength: (call) => callSetLength(call),

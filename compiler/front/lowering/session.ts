@@ -19,6 +19,8 @@ export interface FrontOptions {
   readonly rootDirectory: string;
   /** Whether the project declares a global of this name in a file that kernels do not import. */
   isGlobal(name: string): boolean;
+  /** The project's files that import one of these packages. They are parsed, but are no part of the program. */
+  importersOf(packages: readonly string[]): ts.SourceFile[];
   /** Loads the library, which only kernels with 64-bit numbers pay for. */
   wideLibrary(): WideLibrary;
   /** The file that an import leads to, unless it is a package's. */

@@ -15,7 +15,9 @@ import type { Session } from '../lowering/session.js';
 import { descendantsOf, identifiersIn, isWritten } from '../names/mutations.js';
 import { chainFrom } from './initialisers.js';
 import { isLazyWrite } from './lazy.js';
-import { isPublished } from './module.js';
+import { exportedAs } from './linker.js';
+import { PublishedModule, isPublished } from './module.js';
+import { isSetting } from '../build-time/ways.js';
 
 /** A use of a package's variable after the package has loaded. */
 export interface PackageRead {
@@ -24,12 +26,20 @@ export interface PackageRead {
   readonly span: Span;
 }
 
+/** The checker does not know the host's other files. In those only imports count, and only by their names. */
+function symbolOf(session: Session, name: ts.Identifier): ts.Symbol | undefined {
+  const file = name.getSourceFile();
+  if (isPublished(name) || session.files.includes(file)) return session.valueSymbolOf(name);
+  return session.linker.imported(importedNames(file).find(({ text }) => text === name.text)?.parent);
+}
+
 /** The value of `a.b.c`, if the build can tell it. */
 function valueOfChain(cx: Context, node: ts.Node, self?: Datum): Datum {
   const key = isAccess(node) ? writtenKey(node) : undefined;
-  const symbol = ts.isIdentifier(node) ? cx.session.valueSymbolOf(node) : undefined;
+  const symbol = ts.isIdentifier(node) ? symbolOf(cx.session, node) : undefined;
   try {
     if (key !== undefined) return readMember(cx, valueOfChain(cx, (node as ts.AccessExpression).expression, self), key);
+    if (symbol && exportedAs(symbol)) return valueOfSymbol(cx, symbol, symbol.name);
     if (symbol && isPublished(symbol.valueDeclaration) && (variableIn(cx.scope, symbol) ?? isOfModule(symbol)))
       return valueOfSymbol(cx, symbol, symbol.name);
   } catch (error) {
@@ -46,7 +56,7 @@ function effectsOf(cx: Context, node: ts.Node, self: Datum, seen: Set<Datum>): O
   const { session } = cx;
   if (isWritten(node)) {
     if (isLazyWrite(node)) return [];
-    const symbol = ts.isIdentifier(node) && session.symbolOf(node);
+    const symbol = ts.isIdentifier(node) && isPublished(node) && session.symbolOf(node);
     const object = isAccess(node)
       ? rawOf(valueOfChain(cx, node.expression, self))
       : symbol && variableIn(cx.scope, symbol);
@@ -63,10 +73,26 @@ function effectsOf(cx: Context, node: ts.Node, self: Datum, seen: Set<Datum>): O
     .flatMap((inner) => effectsOf(inside, inner, receiver, seen));
 }
 
-function hostChanges(session: Session): Change[] {
+const specifierOf = (name: ts.Identifier): string =>
+  (ts.findAncestor(name, ts.isImportDeclaration)!.moduleSpecifier as ts.StringLiteral).text;
+
+/** What the rest of the project imports from the same packages. A kernel file's calls are its kernels', and change nothing. */
+function importsElsewhere({ files, options }: Session, own: readonly ts.Identifier[]): ts.Identifier[] {
+  const isPackage = (name: ts.Identifier): boolean =>
+    options.moduleAt(specifierOf(name), name.getSourceFile().fileName) instanceof PublishedModule;
+  const packages = own.filter(isPackage).map(specifierOf);
+  return options
+    .importersOf(packages)
+    .filter(({ fileName }) => !fileName.includes('.kernel.') && !files.some((file) => file.fileName === fileName))
+    .flatMap(importedNames)
+    .filter((name) => packages.includes(specifierOf(name)));
+}
+
+function hostChanges(session: Session, searches: boolean): Change[] {
   const { followedCalls, scratchObjects } = session.buildTime;
-  const uses = session.files.flatMap((file) =>
-    (file.isDeclarationFile ? [] : importedNames(file)).flatMap(({ text }) => identifiersIn(file, text)),
+  const own = session.files.filter((file) => !file.isDeclarationFile).flatMap(importedNames);
+  const uses = [...own, ...(searches ? importsElsewhere(session, own) : [])].flatMap((name) =>
+    identifiersIn(name.getSourceFile(), name.text),
   );
   return uses.map(chainFrom).flatMap((node) => {
     if (followedCalls.has(node.parent)) return [];
@@ -81,7 +107,8 @@ function hostChanges(session: Session): Change[] {
 export function warningsOfHostChanges(session: Session): Diagnostic[] {
   const { packageReads, doubts } = session.buildTime;
   const reads = [...packageReads].filter(([node]) => !doubts.has(node));
-  const found = (reads.length > 0 ? hostChanges(session) : []).flatMap((change) => {
+  const searches = reads.some(([, { symbol, datum }]) => isSetting(session, symbol, datum));
+  const found = (reads.length > 0 ? hostChanges(session, searches) : []).flatMap((change) => {
     const [, read] =
       reads.find(
         ([node, { symbol, datum }]) =>

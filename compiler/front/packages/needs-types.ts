@@ -8,8 +8,10 @@ function isCalled(node: ts.Node): boolean {
   return ts.isPropertyAccessExpression(parent) ? isCalled(parent) : ts.isCallOrNewExpression(parent);
 }
 
-const isInKernel = (node: ts.Node): boolean =>
-  !!ts.findAncestor(node, (each) => ts.isCallExpression(each) && /^(\w+\.)?kernel$/.test(each.expression.getText()));
+const isKernelCall = (node: ts.Node): boolean =>
+  ts.isCallExpression(node) && /^(\w+\.)?kernel$/.test(node.expression.getText());
+
+const isInKernel = (node: ts.Node): boolean => !!ts.findAncestor(node, isKernelCall);
 
 /** Whether the types around it are written out, so that a .d.ts copies them. */
 const isAnnotated = (node: ts.Node): boolean =>
@@ -30,8 +32,14 @@ function usesOf({ parent }: ts.StringLiteralLike): ts.Identifier[] {
   return names.flatMap((each) => identifiersIn(each.getSourceFile(), each.text).filter((use) => use !== each));
 }
 
+function isInSignature(node: ts.Node): boolean {
+  const call = ts.findAncestor(node, ts.isParameter)?.parent.parent;
+  return !!call && isKernelCall(call);
+}
+
 /** Whether an import gives functions or classes, so that kernels may well build without its types. */
-export const isForCalls = (specifier: ts.StringLiteralLike): boolean => usesOf(specifier).some(isCalled);
+export const isForCalls = (specifier: ts.StringLiteralLike): boolean =>
+  usesOf(specifier).some(isCalled) && !usesOf(specifier).some(isInSignature);
 
 /** Whether the file's own .d.ts may need the import's types. */
 export const showsInExports = (specifier: ts.StringLiteralLike): boolean =>

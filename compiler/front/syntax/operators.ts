@@ -101,6 +101,7 @@ export function applyOperator(
     );
   }
   if (comparison && isJavaScript(cx.node) && [left, right].some(isUndefined)) return constant(false);
+  if (isArithmetic(operator) && isJavaScript(cx.node) && [left, right].every(isUndefined)) return constant(NaN);
   // JavaScript has no types to forbid `(a < b) * 6`.
   const operand = (node: ts.Node, value: Value): Numeric =>
     requireNumber(at(cx, node), isJavaScript(node) && isBoolean(value) ? toNumber(cx, value) : value);

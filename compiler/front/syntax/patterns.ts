@@ -13,6 +13,7 @@ import { evaluateTarget } from './assignments.js';
 import { orDefault } from './conditions.js';
 import { propertyName } from './literals.js';
 import { definite, isUnionValue } from '../unions/values.js';
+import { iterated } from '../classes/iterators.js';
 import { callLibrary } from '../arrays/library.js';
 import { isStackType } from '../arrays/stack-shapes.js';
 import { hasRunTimeLength } from '../arrays/stored-stacks.js';
@@ -72,7 +73,7 @@ class Parts {
 export function bindPattern(cx: Context, pattern: ts.BindingName, value: Value, wanted?: Wanted): void {
   if (ts.isIdentifier(pattern) && isHoisted(cx.session, pattern)) return assignPattern(cx, pattern, value);
   if (ts.isIdentifier(pattern)) return bindName(cx, pattern, value, wanted);
-  const parts = new Parts(cx, value);
+  const parts = new Parts(cx, ts.isArrayBindingPattern(pattern) ? iterated(cx, definite(cx, value)) : value);
   pattern.elements.forEach((element, index) => {
     if (ts.isOmittedExpression(element)) return;
     const { dotDotDotToken: isRest, initializer, name } = element;

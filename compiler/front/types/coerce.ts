@@ -41,6 +41,7 @@ import { differInFields, isTagged } from '../unions/objects.js';
 import { asTagged, isTaggedValue, taggedFields } from '../unions/tagged.js';
 import { bigintAs, requireBigint } from '../numbers/bigints.js';
 import { refuseConstLength } from '../constants/sizes.js';
+import { noteCopy } from '../arrays/holes.js';
 import { isStackType } from '../arrays/stack-shapes.js';
 import { asStack } from '../arrays/stored-stacks.js';
 import { asSeveral, isSeveral } from '../classes/several.js';
@@ -62,6 +63,7 @@ export function requireShape(cx: Context, value: Value): Shape {
 /** A copy of the value in exactly that type, as a store makes. */
 export function coerce(cx: Context, given: Value, type: Type): Expr {
   const value = isUnion(type) ? settle(given) : definite(cx, settle(given));
+  noteCopy(cx, value);
   if (value.kind === 'instance' && type.kind === 'struct' && !isUnion(type))
     return coerce(cx, contentsToCopy(cx, value), type);
   if (!isCopyable(type)) {

@@ -1,4 +1,6 @@
 // Fields, components and elements. What comes back may be a place: `settle` reads it.
+import { noteLengthRead } from '../arrays/appends.js';
+import { iterated } from '../classes/iterators.js';
 import { memberLayout, strideOf } from '../../memory/layout.js';
 import { extend, levelsOfImage, limitOf, load, member, placeOf, sizeOfImage, swizzle, zero } from '../../ir/build.js';
 import type { Expr, Step } from '../../ir/nodes.js';
@@ -141,6 +143,7 @@ function typedProperty(cx: Context, object: InMemory, name: string): Value | und
     const count = memberCount(type);
     if (object.kind === 'reference' && object.row?.stack?.isEmpty) return constant(0);
     if (object.kind === 'reference' && object.row) return runtime(object.row.length, 'natural');
+    if (object.kind === 'reference' && object.place.path.length === 0) noteLengthRead(object.place);
     if (count !== undefined || object.kind !== 'reference') return constant(count);
     return runtime(limitOf(object.place.root, type), 'natural');
   }
@@ -217,6 +220,7 @@ export function elementOf(cx: Context, given: Value, key: Value, keyContext: Con
     (typeof key.value === 'string' || object.kind === 'record' || object.kind === 'instance' || hasNamedFields(object))
   )
     return propertyOf(cx, object, String(key.value));
+  if (object.kind === 'record' && object.isTable && object.fields.size === 0 && isNumeric(key)) return UNDEFINED;
   const type = typeOf(object);
   const keys = type && isTuple(type) ? undefined : keysOf(cx, object, key);
   if (keys) return byKey(cx, key, keys, (name) => settle(elementOf(cx, object, name)));
@@ -314,7 +318,7 @@ export function splittable(cx: Context, value: Value): Value {
 }
 
 export function itemsOf(cx: Context, given: Value): Value[] {
-  const value = opened(cx, arrayBehind(cx, definite(cx, given)));
+  const value = opened(cx, iterated(cx, definite(cx, given)));
   if (value.kind === 'list') return value.items;
   const type = typeOf(value);
   const count = type && (type.kind !== 'struct' || isTuple(type)) ? memberCount(type) : undefined;

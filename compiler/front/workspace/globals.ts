@@ -1,10 +1,31 @@
 import { dirname, join } from 'pathe';
+import type { ts } from 'ts-morph';
 import { cached } from '../../ir/collections.js';
-import { ancestorsOf, type FileSystem } from './file-system.js';
+import { ancestorsOf, readText, type FileSystem } from './file-system.js';
 import { readBundledFile } from './library.js';
+import { parseFile } from './parse.js';
 
 const OWN_FILES = '**/*.{ts,mts,cts,tsx}';
 const TYPE_PACKAGES = 'node_modules/{@types/*,@webgpu/types}/**/*.d.ts';
+const SCRIPTS = '**/*.{ts,mts,tsx,js,mjs,jsx}';
+
+const projectOf = (path: string, fileSystem: FileSystem): string | undefined =>
+  ancestorsOf(path).find((directory) =>
+    ['tsconfig.json', 'package.json'].some((file) => fileSystem.fileExists(join(directory, file))),
+  );
+
+/** Finds the files of the project around a file that seem to import some packages. */
+export function importersAround(
+  path: string,
+  fileSystem: FileSystem,
+): (packages: readonly string[]) => ts.SourceFile[] {
+  return (packages) =>
+    (fileSystem.find?.(projectOf(path, fileSystem) ?? dirname(path), SCRIPTS) ?? []).flatMap((file) => {
+      const text = readText(fileSystem, file) ?? '';
+      const imported = Array.from(text.matchAll(/\bfrom\s*["']([^"']+)/g), ([, specifier]) => specifier);
+      return imported.some((specifier) => packages.includes(specifier)) ? [parseFile(file, text)] : [];
+    });
+}
 
 /**
  * Says whether the project around a file seems to declare a global of some name, which the user's own tsc would know.
@@ -20,9 +41,7 @@ export function globalsAround(path: string, fileSystem: FileSystem): (name: stri
       declaration.test(text) && (/\bglobal\s*\{/.test(text) || !/^(import|export)\b/m.test(text));
     const isIn = (directory: string, pattern: string): boolean =>
       !!fileSystem.find?.(directory, pattern).some((file) => declaresIt(fileSystem.readFile(file)));
-    const project = ancestorsOf(path).find((directory) =>
-      ['tsconfig.json', 'package.json'].some((file) => fileSystem.fileExists(join(directory, file))),
-    );
+    const project = projectOf(path, fileSystem);
     return (
       declaresIt(readBundledFile('lib.dom.d.ts')) ||
       (project ? isIn(project, OWN_FILES) : isIn(dirname(path), '*.d.ts')) ||

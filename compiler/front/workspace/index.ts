@@ -7,8 +7,9 @@ import { PublishedModule } from '../packages/module.js';
 import { isForCalls, showsInExports } from '../packages/needs-types.js';
 import type { LoweredFile } from '../result.js';
 import { readText, type FileSystem } from './file-system.js';
-import { globalsAround } from './globals.js';
+import { globalsAround, importersAround } from './globals.js';
 import { COMPILER_OPTIONS, LIBRARY_DIRECTORY, readLibraryFile } from './library.js';
+import { NearDeclarations } from './near-declarations.js';
 import { isStackOverflow, isTooDeep, parseFile } from './parse.js';
 import { Resolver, isDeclaration, isPackageScript } from './resolver.js';
 import { fromTypeScript, Sources, sourceTextOf, tooDeepError } from './sources.js';
@@ -30,13 +31,39 @@ export interface WorkspaceFile extends LoweredFile {
   readonly dependencies: readonly string[];
 }
 
+/** Of packages' declarations: the near ones of those that no kernel calls, the near ones of all, or everything. */
+type Types = 'uncalled' | 'near' | 'all';
+
+interface Loaded {
+  readonly program: ts.Program;
+  /** By the importing file. */
+  readonly imports: ReadonlyMap<string, string[]>;
+  /** The imports whose declarations were left out. */
+  readonly untyped: readonly ts.StringLiteralLike[];
+  readonly near?: NearDeclarations;
+}
+
+/** Gives the file that an import leads to, unless that is to be left out. */
+type Follow = (literal: ts.StringLiteralLike, importer: string) => string | undefined;
+
+const PARSING = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo };
+
+function lazy<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}
+
 /** How packages are read. The quickest way is tried first. */
 interface Reading {
-  readonly hasAllTypes?: boolean;
+  readonly types: Types;
   readonly prefersJavaScript?: boolean;
 }
 
-type Tried = WorkspaceFile & { readonly lacksTypes: boolean; readonly hasPlainSource: boolean };
+type Tried = WorkspaceFile & {
+  readonly lacksTypes: boolean;
+  readonly lacksFarTypes: boolean;
+  readonly hasPlainSource: boolean;
+};
 
 /** The standard library and our own sources, parsed once for all the workspaces of a process. */
 const shared = new Map<string, ts.SourceFile>();
@@ -57,7 +84,7 @@ export class Workspace {
   }
 
   lower(paths: readonly string[], fileSystem: FileSystem): WorkspaceFile[] {
-    let files = this.lowerAs(paths, fileSystem, {});
+    let files = this.lowerAs(paths, fileSystem, { types: 'uncalled' });
     const again = (reading: Reading, needsIt: (file: Tried) => boolean, isBetter = (_: Tried, __: Tried) => true) => {
       const chosen = paths.filter((_, index) => needsIt(files[index]));
       const others = chosen.length > 0 ? this.lowerAs(chosen, fileSystem, reading) : [];
@@ -66,10 +93,11 @@ export class Workspace {
         return other && isBetter(other, file) ? other : file;
       });
     };
-    again({ hasAllTypes: true }, (file) => file.lacksTypes);
+    again({ types: 'near' }, (file) => file.lacksTypes);
+    again({ types: 'all' }, (file) => file.lacksFarTypes);
     // Source must keep to the language's rules. The same package's JavaScript need not.
     again(
-      { hasAllTypes: true, prefersJavaScript: true },
+      { types: 'all', prefersJavaScript: true },
       (file) => file.hasPlainSource && file.diagnostics.length > 0,
       (other, file) => other.diagnostics.length < file.diagnostics.length,
     );
@@ -79,24 +107,15 @@ export class Workspace {
   private lowerAs(paths: readonly string[], fileSystem: FileSystem, reading: Reading): Tried[] {
     const { rootDirectory, packageDirectory } = this.options;
     const resolver = new Resolver(fileSystem, packageDirectory, reading.prefersJavaScript);
-    const imports = new Map<string, string[]>();
-    const untyped: ts.StringLiteralLike[] = [];
     // The language is there even if a file forgets to import it, so that the error can say so.
     const roots = [...paths, join(this.languageDirectory, 'index.ts')];
-    const program = ts.createProgram(
-      roots,
-      COMPILER_OPTIONS,
-      this.host(fileSystem, resolver, imports, reading.hasAllTypes ? undefined : untyped),
-    );
-    let typed: ts.Program | undefined;
-    const sources = new Sources(
-      program,
-      resolver,
-      () =>
-        (typed ??= untyped.some(showsInExports)
-          ? ts.createProgram(roots, COMPILER_OPTIONS, this.host(fileSystem, resolver, new Map()))
-          : program),
-    );
+    const load = (types: Types): Loaded => this.load(roots, fileSystem, resolver, types);
+    const loaded = load(reading.types);
+    const { program, imports, untyped, near } = loaded;
+    const sources = new Sources(program, resolver, {
+      near: lazy(() => (untyped.some(showsInExports) ? load('near') : loaded)),
+      all: lazy(() => load('all').program),
+    });
 
     return paths.map((path) => {
       if (!program.getSourceFile(path)) throw new Error(`Cannot read the kernel file ${path}`);
@@ -114,6 +133,7 @@ export class Workspace {
       const before = reached.size;
       const lowered = this.lowerOne(program, files, resolver, {
         isGlobal: globalsAround(path, fileSystem),
+        importersOf: importersAround(path, fileSystem),
         moduleAt: this.moduleFinder(program, resolver, fileSystem, reached),
         wideLibrary: () => cached(wideLibraries, packageDirectory, () => this.loadWideLibrary(fileSystem, resolver)),
       });
@@ -125,10 +145,38 @@ export class Workspace {
         lacksTypes:
           (lowered.diagnostics.length > 0 || reached.size === before) &&
           untyped.some((specifier) => reached.has(specifier.getSourceFile().fileName)),
+        lacksFarTypes: lowered.diagnostics.length > 0 && [...reached].some((each) => near?.has(each)),
         hasPlainSource: [...reached].some((each) => resolver.plainSources.has(each)),
         dependencies: [...new Set([...reached, ...configs.flatMap(({ files }) => files)])].slice(1),
       };
     });
+  }
+
+  private load(roots: readonly string[], fileSystem: FileSystem, resolver: Resolver, types: Types): Loaded {
+    const create = (follow?: Follow): Pick<Loaded, 'program' | 'imports'> => {
+      const imports = new Map<string, string[]>();
+      return {
+        program: ts.createProgram(roots, COMPILER_OPTIONS, this.host(fileSystem, resolver, imports, follow)),
+        imports,
+      };
+    };
+    if (types === 'all') return { ...create(), untyped: [] };
+    const ofPackages = new Set<ts.StringLiteralLike>();
+    const withoutPackages = create((literal, importer) => {
+      const path = resolver.sourceOf(literal.text, importer);
+      return path && resolver.isPlainPackage(path) ? void ofPackages.add(literal) : path;
+    });
+    const isLeftOut = (literal: ts.StringLiteralLike): boolean =>
+      types === 'uncalled' && !literal.getSourceFile().isDeclarationFile && isForCalls(literal);
+    const untyped = [...ofPackages].filter(isLeftOut);
+    if (untyped.length === ofPackages.size) return { ...withoutPackages, untyped };
+    const near = new NearDeclarations(fileSystem, resolver, (path) => this.parse(path, PARSING, fileSystem));
+    for (const literal of ofPackages) if (!untyped.includes(literal)) near.add(literal);
+    const follow: Follow = (literal, importer) => {
+      if (near.has(importer)) return near.follow(literal.text, importer);
+      return untyped.includes(literal) ? undefined : resolver.sourceOf(literal.text, importer);
+    };
+    return { ...create(follow), untyped, near };
   }
 
   private loadWideLibrary(fileSystem: FileSystem, resolver: Resolver): WideLibrary {
@@ -139,6 +187,7 @@ export class Workspace {
       languageDirectory,
       rootDirectory: languageDirectory,
       isGlobal: () => false,
+      importersOf: () => [],
       isQuietPackage: () => false,
       localImport: resolver.localImport.bind(resolver),
       moduleAt: this.moduleFinder(program, resolver, fileSystem, new Set()),
@@ -180,7 +229,7 @@ export class Workspace {
     program: ts.Program,
     reached: readonly ts.SourceFile[],
     resolver: Resolver,
-    around: Pick<FrontOptions, 'isGlobal' | 'moduleAt' | 'wideLibrary'>,
+    around: Pick<FrontOptions, 'isGlobal' | 'importersOf' | 'moduleAt' | 'wideLibrary'>,
   ): LoweredFile {
     const { rootDirectory, packageDirectory } = this.options;
     const [file] = reached;
@@ -208,24 +257,17 @@ export class Workspace {
     return { source: sourceTextOf(file, rootDirectory), sites: [], warnings: [], diagnostics };
   }
 
-  /** With `untyped`, it leaves out the declarations of packages that are called, and lists those imports there. */
   private host(
     fileSystem: FileSystem,
     resolver: Resolver,
     imports: Map<string, string[]>,
-    untyped?: ts.StringLiteralLike[],
+    follow: Follow = ({ text }, importer) => resolver.sourceOf(text, importer),
   ): ts.CompilerHost {
     return {
       ...fileSystem,
       getSourceFile: (path, options) => this.parse(path, options, fileSystem),
       resolveModuleNameLiterals(literals, importer) {
-        const paths = literals.map((literal) => {
-          const path = resolver.sourceOf(literal.text, importer);
-          const isPlain = path && !isDeclaration(importer) && resolver.isPlainPackage(path);
-          if (!untyped || !isPlain || !isForCalls(literal)) return path;
-          untyped.push(literal);
-          return undefined;
-        });
+        const paths = literals.map((literal) => follow(literal, importer));
         imports.set(
           importer,
           paths.filter((path) => path !== undefined),
@@ -245,7 +287,7 @@ export class Workspace {
       useCaseSensitiveFileNames: () => true,
       getNewLine: () => '\n',
       writeFile: () => undefined,
-      jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
+      jsDocParsingMode: PARSING.jsDocParsingMode,
     };
   }
 

@@ -5,6 +5,7 @@ import { PROBLEMS } from '../../diagnostics/problems.js';
 import type { SourceText } from '../../ir/span.js';
 import { PROBLEMS as FRONT_PROBLEMS } from '../problems.js';
 import { deepestPlace, isStackOverflow } from './parse.js';
+import type { NearDeclarations } from './near-declarations.js';
 import type { Resolver } from './resolver.js';
 import { relinker, type Relink } from './transpile.js';
 
@@ -13,8 +14,8 @@ export class Sources {
   constructor(
     private readonly program: ts.Program,
     private readonly resolver: Resolver,
-    /** The same with all the packages' types that exports need. */
-    private readonly typedProgram: () => ts.Program,
+    /** The same with the packages' types that exports are likely to need, and with all of them. */
+    private readonly typed: { near(): { program: ts.Program; near?: NearDeclarations }; all(): ts.Program },
   ) {}
 
   /** The file that an import leads to, unless it is a package's. */
@@ -39,7 +40,15 @@ export class Sources {
 
   /** The text of a file's .d.ts. Throws a `DiagnosticError` if TypeScript cannot write one. */
   declarations(path: string, relink: Relink): string {
-    const program = this.typedProgram();
+    const { program, near } = this.typed.near();
+    const written = this.declarationsBy(program, path, relink);
+    const source = program.getSourceFile(path)!.text;
+    const isMissing = (word: string): boolean =>
+      !!near && (word === 'any' || near.omitted.has(word)) && !source.includes(word);
+    return written.match(/[\w$]+/g)?.some(isMissing) ? this.declarationsBy(this.typed.all(), path, relink) : written;
+  }
+
+  private declarationsBy(program: ts.Program, path: string, relink: Relink): string {
     const file = program.getSourceFile(path);
     if (!file) throw new Error(`${path} is not part of the program`);
     let written: string | undefined;
