@@ -261,7 +261,7 @@ test('unrollForDriver writes out a short loop of much work, and leaves the one i
       loop loop while (j < 2i32) {
         var k: i32 = 0i32
         loop loop#1 while (k < 50i32) {
-          out[!k] = i32((u32(@max((j + k), 0i32)) % n))
+          out[!k] = i32((u32((j + k)) % n))
         } continuing {
           k = (k + 1i32)
         }
@@ -274,13 +274,13 @@ test('unrollForDriver writes out a short loop of much work, and leaves the one i
       var j: i32 = 0i32
       var k: i32 = 0i32
       loop loop while (k < 50i32) {
-        out[!k] = i32((u32(@max(k, 0i32)) % n))
+        out[!k] = i32((u32(k) % n))
       } continuing {
         k = (k + 1i32)
       }
       var k#1: i32 = 0i32
       loop loop#1 while (k#1 < 50i32) {
-        out[!k#1] = i32((u32(@max((1i32 + k#1), 0i32)) % n))
+        out[!k#1] = i32((u32((1i32 + k#1)) % n))
       } continuing {
         k#1 = (k#1 + 1i32)
       }
