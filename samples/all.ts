@@ -1,5 +1,6 @@
 import type { Device } from 'typekernel';
 import { addVectors } from './add/main.js';
+import { solvePoisson } from './conjugate-gradient/main.js';
 import { cullInstances } from './culling/main.js';
 import { countWithAtomics } from './histogram/main.js';
 import { blurImage, makeGray } from './images/main.js';
@@ -23,4 +24,5 @@ export const SAMPLES: Readonly<Record<string, (gpu: Device) => Promise<string>>>
   stencil: spreadHeat,
   matrix: multiplyMatrices,
   quantised: multiplyBytes,
+  'conjugate-gradient': solvePoisson,
 };

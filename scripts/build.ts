@@ -39,9 +39,10 @@ function unchecked(file: CompiledFile): CompiledFile {
 
 /** By the routes of primitives/route.ts. The programs that no device runs would be most of an app's bundle. */
 function isRun({ name, sharedSize }: KernelInterface, target: string): boolean {
-  if (sharedSize > 0 || name.startsWith('zeroWords')) return target === 'wgsl';
+  if (sharedSize > 0 || /^(zeroWords|gates)|_(roomy|workgroups)/.test(name)) return target === 'wgsl';
   if (name === 'mergeRuns') return target === 'webgl2';
-  return !name.startsWith('radixPasses') || target !== 'webgl2';
+  if (/^(joinByGathering|copyWords|copyBytes)$/.test(name)) return target !== 'cpu';
+  return !name.includes('_serial') || target !== 'webgl2';
 }
 
 function withoutUnusedPrograms(file: CompiledFile): CompiledFile {

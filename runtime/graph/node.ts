@@ -6,6 +6,7 @@ import type { Staging, CheckingRecorder } from '../core/recorder.js';
 import type { GeneralKernel } from '../constants/kernel.js';
 import type { Level } from '../images/backend.js';
 import type { DeviceImage, Region } from '../images/image.js';
+import type { Replay } from './replay.js';
 
 /** A value that is read afresh for each replay. */
 export class Input {
@@ -81,4 +82,6 @@ export type Node = { readonly name: string; readonly uses: readonly Use[] } & (
   | { readonly kind: 'mipmaps'; readonly image: Use['resource'] }
   | { readonly kind: 'clear'; readonly buffer: Use['resource'] }
   | { readonly kind: 'pass'; readonly record: RecordPass }
+  /** A loop, which brings its own code so that other graphs do without it. */
+  | { readonly kind: 'pass'; issue(replay: Replay, on: CheckingRecorder): void }
 );

@@ -7,7 +7,7 @@ import { typeName } from '../core/type-name.js';
 import type { CheckingRecorder } from '../core/recorder.js';
 import type { DeviceImage } from '../images/image.js';
 import type { Builder } from './builder.js';
-import { identityOf, Input, isImage, issueNow, rootOf, type Node } from './node.js';
+import { identityOf, Input, isImage, issueNow, rootOf, type Node, type RecordPass } from './node.js';
 import { encoderFor, webGpuOf } from './webgpu.js';
 
 const contentsOf = ({ length, type }: DeviceBuffer): string => `${length} of ${typeName(type.layout)}`;
@@ -34,7 +34,7 @@ export class Replay {
     }
   }
 
-  readonly #resolve = (value: unknown): unknown => {
+  readonly resolve = (value: unknown): unknown => {
     if (value instanceof Input) {
       return this.#values.has(value) ? this.#values.get(value) : fail('foreign', 'An input belongs to another graph');
     }
@@ -49,18 +49,18 @@ export class Replay {
   };
 
   #launchOf({ launch: given, uses }: Node & { kind: 'run' }): AnyLaunch {
-    const launch = this.#resolve(given) as AnyLaunch | undefined;
+    const launch = this.resolve(given) as AnyLaunch | undefined;
     // An input may name a transient only if it did when the memory was shared out.
     const counts = (value: unknown): unknown =>
       value instanceof Input || uses.some((use) => identityOf(use) === (value as DeviceBuffer)?.allocation)
-        ? this.#resolve(value)
+        ? this.resolve(value)
         : value;
     return { ...launch, threads: counts(launch?.threads), indirect: counts(launch?.indirect) };
   }
 
   /** Gives a node to a recorder. A pass of the caller's is only checked, unless that is the device. */
   issue(node: Node, on: CheckingRecorder): void {
-    const resolve = this.#resolve;
+    const resolve = this.resolve;
     switch (node.kind) {
       case 'run':
         return issueNow(on, node.kernel, this.#launchOf(node), node.args.map(resolve));
@@ -71,13 +71,13 @@ export class Replay {
       case 'mipmaps':
         return on.generateMipmaps(resolve(node.image));
       case 'pass':
-        return this.#issuePass(node, on === this.#device);
+        return 'issue' in node ? node.issue(this, on) : this.#issuePass(node, on === this.#device);
     }
   }
 
-  #issuePass({ name, uses, record }: Node & { kind: 'pass' }, forReal: boolean): void {
+  #issuePass({ name, uses, record }: Node & { record: RecordPass }, forReal: boolean): void {
     const resolved = uses.map((use) => {
-      const buffer = this.#resolve(use.resource) as Resource;
+      const buffer = this.resolve(use.resource) as Resource;
       buffer.memoryFor(`${name}: ${use.name}`);
       return [buffer, use.writes] as const;
     });
@@ -87,7 +87,7 @@ export class Replay {
       if (buffer?.mapColumns) return buffer.mapColumns(resolve);
       const declared = uses.some((use) => buffer?.allocation && identityOf(use) === rootOf(buffer));
       return declared
-        ? (this.#resolve(buffer) as DeviceBuffer)
+        ? (this.resolve(buffer) as DeviceBuffer)
         : fail('graph', `${name} uses a buffer that is not among its reads and writes`);
     };
     record(backend && encoderFor(backend, resolved), resolve);

@@ -1,9 +1,7 @@
 import { DeviceBuffer, wholeNumber } from '../core/buffer.js';
-import { fail } from '../core/errors.js';
 import { MAX_THREADS, type CompiledKernel } from '../core/format.js';
 import { withScratch } from '../core/internals.js';
 import { spreadObjects } from '../core/objects.js';
-import { describeValue } from '../core/scalars.js';
 import type { AnyBuffer, Arguments, Buffer, BufferOf, Recorder } from '../index.js';
 import { Folder, type Choices, type Source } from './folder.js';
 import { floatFolds, integerFolds, integerSums } from './kernels/folds.kernel.js';
@@ -11,7 +9,8 @@ import { MODES } from './kernels/monoid.js';
 import { bigintFolds, doubleFolds } from './kernels/wide-folds.kernel.js';
 import { isNamed, outputTypes, withNamedOperator, type Family, type Output } from './named-operators.js';
 import { firstOf, isSameMemory, Operands, type CountOption, type Words } from './operands.js';
-import { OPERATOR_FORMAT, type Combiner, type MapCombiner } from './operator.js';
+import type { Combiner, MapCombiner } from './operator.js';
+import { asCombiner } from './operator-format.js';
 
 /** The named operators take numbers of any width. */
 export type Operator<T> = 'add' | 'mul' | 'min' | 'max' | Combiner<NoInfer<T>>;
@@ -44,14 +43,6 @@ const kernelsOf = (family: Family, mode: number): Choices =>
       : family === 'bigints'
         ? bigintFolds
         : doubleFolds) as Choices;
-
-function asCombiner(operands: Operands, op: unknown): Choices {
-  const format = (op as { format?: unknown } | null)?.format;
-  if (format === OPERATOR_FORMAT) return op as Choices;
-  if (typeof format === 'number')
-    fail('version', `${operands.primitive}: op was compiled by another release. Build it again`);
-  operands.reject(`op must be 'add', 'mul', 'min', 'max' or an operator(), not ${describeValue(op)}`);
-}
 
 /** Checks the buffers among a map's inputs. The first run checks the rest, before it changes anything. */
 function takeInputs(

@@ -1,6 +1,6 @@
 import { copy, type i32 } from '../lang/index.js';
 import { byThreads, byTiles, foldsOf, mappedFoldsOf } from './kernels/folds.js';
-import type { Monoid } from './kernels/monoid.js';
+import { monoidOf } from './kernels/monoid.js';
 import { portableTeam } from './kernels/team.js';
 
 /** An operator of one's own, for `reduce` and `scan`. */
@@ -30,12 +30,7 @@ export function operator<T, Inputs>(
   combine: (a: T, b: T) => T,
   map?: (inputs: Inputs, index: i32) => NoInfer<T>,
 ): unknown {
-  // The copies let `combine` change or return its arguments.
-  const monoid: Monoid<T> = {
-    identity: (): T => copy(identity),
-    combine: (a, b) => copy(combine(copy(a), copy(b))),
-    commutative: false,
-  };
+  const monoid = monoidOf<T>(identity, combine);
   const [tiles, threads] = [byTiles<T>(portableTeam<T>(monoid, 128), 7), byThreads<T>(monoid)];
   const compiled = { format: OPERATOR_FORMAT, workgroups: foldsOf<T>(tiles), threads: foldsOf<T>(threads) };
   if (!map) return compiled;

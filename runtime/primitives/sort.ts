@@ -1,7 +1,7 @@
 import { withScratch, type Scratch } from '../core/internals.js';
 import type { AnyBuffer, Buffer, Recorder } from '../index.js';
 import { u32 } from '../lang/index.js';
-import { DIGIT_BITS, DIGITS, PASSES, STARTS, type KeyOrder } from './kernels/key-order.js';
+import { DIGIT_BITS, DIGITS, keyOrder, PASSES, STARTS, type KeyOrder } from './kernels/key-order.js';
 import { gatherHalves, gatherWords, mergeRuns, numberPlaces, radixPasses } from './kernels/sort.kernel.js';
 import { firstOf, nothing, Operands, viewAs, wordsEach, type CountOption, type Words } from './operands.js';
 import { PATIENCE, zeroed } from './posts.js';
@@ -150,8 +150,8 @@ export function sort<T, V>(on: Recorder, keys: Buffer<T>, options: SortOptions<V
     options.values === undefined
       ? undefined
       : firstOf(operands.take('values', options.values, 'write', undefined, length), length);
-  const direction = operands.flag('descending', options.descending) ? 0xffffffff : 0;
-  const order = { always: ((kind === 'u' ? 0 : 1 << 31) ^ direction) >>> 0, ifNegative: kind === 'f' ? 0x7fffffff : 0 };
+  const descending = operands.flag('descending', options.descending);
+  const order = keyOrder(kind, descending);
   const bits = 8 * given.type.stride;
   if (length < 2) return;
 
@@ -174,7 +174,7 @@ export function sort<T, V>(on: Recorder, keys: Buffer<T>, options: SortOptions<V
     if (bits <= 32) sortKeys(places);
     else {
       const halves = scratch(u32, length);
-      [{ always: direction, ifNegative: 0 }, order].forEach((orderOfHalf, half) => {
+      [keyOrder('u', descending), order].forEach((orderOfHalf, half) => {
         const ifNegative = kind === 'f' && half === 0 ? -1 : 0;
         on.run(gatherHalves, { threads: length }, viewAs(given, u32), places, halves, half, ifNegative);
         sortWords(on, scratch, halves, places, orderOfHalf, count);

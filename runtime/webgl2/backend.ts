@@ -19,6 +19,8 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   readonly context: Context;
   readonly queue: Queue;
   declare images: () => Images & Webgl2Images;
+  /** While a loop's run is issued: whether to leave it out when its turn comes. */
+  declare skips?: () => boolean;
   readonly #launcher: Launcher;
   readonly #supported = new WeakSet<CompiledKernel>();
   /** One handle is one memory, or passing it twice would go unnoticed. */
@@ -70,10 +72,11 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     const launch = grid.kind === 'threads' ? { ...grid, threads: [...grid.threads] as const } : { ...grid };
     const memories = (test: (access: Access) => boolean): Memory[] =>
       kernel.parameters.flatMap((p, k) => (p.kind !== 'uniform' && test(p.access) ? resources[k].memory : []));
+    const { skips } = this;
     this.change(
       [...memories((access) => access.startsWith('read')), ...('counts' in grid ? [grid.counts.memory] : [])],
       memories(isWritten),
-      () => this.#launcher.run(kernel, launch, resources, uniforms),
+      () => (skips?.() ? undefined : this.#launcher.run(kernel, launch, resources, uniforms)),
     );
   }
 

@@ -19,3 +19,9 @@ export function sortBits(key: u32, order: KeyOrder): u32 {
 export function digitOf(key: u32, order: KeyOrder, shift: i32): i32 {
   return (sortBits(key, order) >>> shift) & (DIGITS - 1);
 }
+
+/** For unsigned, signed or float keys. */
+export const keyOrder = (kind: 'u' | 'i' | 'f', descending: boolean): KeyOrder => ({
+  always: ((kind === 'u' ? 0 : 1 << 31) ^ (descending ? -1 : 0)) >>> 0,
+  ifNegative: kind === 'f' ? 0x7fffffff : 0,
+});

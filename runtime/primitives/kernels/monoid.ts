@@ -1,4 +1,4 @@
-import type { f32, i32, u32 } from '../../lang/index.js';
+import { copy, type f32, type i32, type u32 } from '../../lang/index.js';
 
 /** The built-in operators share their kernels, and tell them apart by this argument. */
 export const MODES = { add: 0, mul: 1, min: 2, max: 3, signedMin: 4, signedMax: 5, floatMin: 6, floatMax: 7 } as const;
@@ -8,6 +8,16 @@ export interface Monoid<T> {
   readonly identity: (mode: i32) => T;
   readonly combine: (a: T, b: T, mode: i32) => T;
   readonly commutative: boolean;
+}
+
+/** The copies let `combine` change or return its arguments. */
+export function monoidOf<T>(identity: NoInfer<T>, combine: (a: T, b: T) => T): Monoid<T> {
+  const monoid: Monoid<T> = {
+    identity: (): T => copy(identity),
+    combine: (a, b) => copy(combine(copy(a), copy(b))),
+    commutative: false,
+  };
+  return monoid;
 }
 
 const INFINITY = 0x7f800000;

@@ -7,7 +7,7 @@ const SIGN_BIT = 1n << 63n;
 const IDENTITIES: readonly u64[] = [0n, 1n, 2n ** 64n - 1n, 0n, SIGN_BIT - 1n, SIGN_BIT];
 
 /** An i64 travels as the u64 that has its bits. */
-const ANY_BIGINT_OPERATOR: Monoid<u64> = {
+export const ANY_BIGINT_OPERATOR: Monoid<u64> = {
   identity: (mode) => IDENTITIES[mode],
   combine: (a, b, mode) => {
     if (mode === MODES.add) return BigInt.asUintN(64, a + b);

@@ -1,0 +1,177 @@
+// How each backend leaves out the iterations that come after a loop's flag is set.
+import { DeviceBuffer } from '../core/buffer.js';
+import type { RuntimeDevice } from '../core/device.js';
+import type { CompiledKernel } from '../core/format.js';
+import type { AnyLaunch } from '../core/launch.js';
+import type { CheckingRecorder } from '../core/recorder.js';
+import type { AnyBuffer, Recorder } from '../index.js';
+import { u32, u8 } from '../lang/index.js';
+import type { Webgl2Backend } from '../webgl2/backend.js';
+import type { Memory as GlMemory } from '../webgl2/memory.js';
+import type { Work } from '../webgl2/queue.js';
+import type { WebGpuBackend } from '../webgpu/backend.js';
+import type { Memory } from '../webgpu/tracked.js';
+import { copyBytes } from './kernels/bytes-repeat.kernel.js';
+import { copyWords, gates } from './kernels/repeat.kernel.js';
+import { nothing, viewAs, type Words } from './operands.js';
+
+export type Issuer = Pick<CheckingRecorder, 'issue' | 'copy' | 'clear'>;
+
+/** One loop in one replay. */
+export interface Loop {
+  readonly device: RuntimeDevice;
+  readonly max: number;
+  readonly flag: DeviceBuffer;
+  /** Three words for each run, and three more. */
+  readonly gate: Words;
+  /** Three words. */
+  readonly counts: Words;
+  /** Issues one iteration. */
+  body(on: Issuer): void;
+}
+
+/** Takes the body of a loop on a GPU. All its iterations are issued, and each run goes through `issue`. */
+abstract class Gate implements Issuer {
+  /** The device, or what only checks a replay. */
+  readonly on: CheckingRecorder;
+  readonly outer?: this;
+
+  constructor(
+    readonly loop: Loop,
+    on: Issuer,
+  ) {
+    this.outer = on instanceof Gate ? (on as this) : undefined;
+    this.on = this.outer?.on ?? (on as CheckingRecorder);
+  }
+
+  get isChecking(): boolean {
+    return this.on !== this.loop.device;
+  }
+
+  abstract issue(kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]): void;
+
+  copy(from: AnyBuffer, to: AnyBuffer): void {
+    if (this.isChecking && from.length) this.on.copy(from, to);
+    const isWords = (from.byteOffset | to.byteOffset | to.byteLength) % 4 === 0;
+    const views = [from, to].map((buffer) => viewAs<number>(buffer, isWords ? u32 : u8));
+    this.issue((isWords ? copyWords : copyBytes) as unknown as CompiledKernel, { threads: views[1].length }, views);
+  }
+
+  clear(buffer: AnyBuffer): void {
+    if (this.isChecking) this.on.clear(buffer);
+    this.copy(nothing(this.loop.counts, u32), buffer);
+  }
+}
+
+/** Every dispatch becomes an indirect one, of no workgroups once the gate has closed. */
+class WebGpuGate extends Gate {
+  /** Where the gate has each shape of dispatch. The first stands for the gate itself. */
+  readonly #places = new Map([['1,1,1', 0]]);
+  /** A first iteration dispatches nothing, and only notes the shapes. */
+  #isLearning = true;
+
+  repeat(): void {
+    if (this.outer && this.outer.#isLearning && !this.isChecking) return;
+    const { gate, flag, max, body } = this.loop;
+    const on = this.on as unknown as Recorder;
+    body(this);
+    this.#isLearning = false;
+    const outer = this.outer?.loop.gate ?? nothing(flag as unknown as Words, u32);
+    for (const [shape, at] of this.#places)
+      on.run(gates.open, { threads: 3 }, outer, gate, at, shape.split(',').map(Number));
+    for (let iteration = 0; iteration < max; iteration++) {
+      on.run(gates.close, { threads: 3 * this.#places.size }, flag as unknown as Words, gate);
+      if (this.isChecking) return;
+      body(this);
+    }
+  }
+
+  issue(kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]): void {
+    const { on, loop } = this;
+    const key = launch.indirect ? 'indirect' : 'threads';
+    const given = launch[key];
+    if (this.isChecking) on.issue(kernel, launch, args);
+    if (given instanceof DeviceBuffer) {
+      if (this.#isLearning && !this.isChecking) return;
+      const counts = given.subarray(launch.offset ?? 0) as unknown as Words;
+      (on as unknown as Recorder).run(
+        gates.passCounts,
+        { threads: Math.min(counts.length, 3) },
+        loop.gate,
+        counts,
+        loop.counts,
+      );
+      return on.issue(kernel, { [key]: loop.counts }, args);
+    }
+    if (this.isChecking) return;
+
+    // Only the dispatcher knows a run's shape, so this stands between it and the compute pass.
+    const { stream } = loop.device.heap.backend as WebGpuBackend;
+    const open = stream.pass;
+    stream.pass = (pipeline) => {
+      const pass = open.call(stream, pipeline);
+      const dispatchWorkgroups = (...shape: number[]): void => this.#dispatch(pass, shape.join());
+      return { setBindGroup: pass.setBindGroup.bind(pass), dispatchWorkgroups } as GPUComputePassEncoder;
+    };
+    try {
+      on.issue(kernel, launch, args);
+    } finally {
+      stream.pass = open;
+    }
+  }
+
+  #dispatch(pass: GPUComputePassEncoder, shape: string): void {
+    const places = this.#places;
+    const { allocation } = this.loop.gate as unknown as DeviceBuffer;
+    if (!this.#isLearning)
+      pass.dispatchWorkgroupsIndirect((allocation.memory as Memory).handle, 4 * places.get(shape)!);
+    else if (!places.has(shape)) places.set(shape, 3 * places.size);
+  }
+}
+
+/** The flag is read back before each iteration. The runs wait behind that in the backend's queue. */
+class Webgl2Gate extends Gate {
+  #isClosed = false;
+  #failure?: unknown;
+
+  /** Throws if the flag could not be read, so that what the loop writes cannot be read either. */
+  readonly #skips = (): boolean => {
+    if (this.#failure) throw this.#failure;
+    return this.#isClosed || (!!this.outer && this.outer.#skips());
+  };
+
+  *#poll(): Work {
+    const { allocation, byteOffset } = this.loop.flag;
+    if (this.#skips()) return;
+    this.#isClosed =
+      new Uint32Array(yield { memory: allocation.memory as GlMemory, offset: byteOffset, size: 4 })[0] !== 0;
+  }
+
+  repeat(): void {
+    const { device, max, body } = this.loop;
+    if (this.isChecking) return body(this);
+    const { queue } = device.heap.backend as Webgl2Backend;
+    for (let iteration = 0; iteration < max && !this.#isClosed; iteration++) {
+      queue.submit([], this.#poll(), (error) => (this.#failure = error));
+      body(this);
+    }
+  }
+
+  issue(kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]): void {
+    const backend = this.loop.device.heap.backend as Webgl2Backend;
+    backend.skips = this.#skips;
+    try {
+      this.on.issue(kernel, launch, args);
+    } finally {
+      backend.skips = undefined;
+    }
+  }
+}
+
+export function issueLoop(loop: Loop, on: Issuer): void {
+  const { device, flag, max, body } = loop;
+  if (device.backend !== 'cpu') return new (device.backend === 'webgpu' ? WebGpuGate : Webgl2Gate)(loop, on).repeat();
+  if (on !== device) return body(on);
+  const word = new Uint32Array(flag.allocation.memory as ArrayBuffer, flag.byteOffset, 1);
+  for (let iteration = 0; iteration < max && word[0] === 0; iteration++) body(on);
+}
