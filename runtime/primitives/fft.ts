@@ -75,7 +75,7 @@ export function fft(on: Recorder, input: BufferOf<vec2f>, output: BufferOf<vec2f
   const steps = sides.map(bitsOf).flatMap((bits, axis) => {
     const stride = axis ? bitsOf(sides[0]) : 0;
     const inTiles = bits + stride <= tile ? tile : tile - NEIGHBOURS;
-    return stepsOf(bits, stride, tile ? inTiles : route === 'serial' ? LEVELS : 3);
+    return stepsOf(bits, stride, tile ? inTiles : route === 'serial' ? 2 : 3);
   });
 
   withScratch(on, (scratch) => {

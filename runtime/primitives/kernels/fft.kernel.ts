@@ -83,20 +83,26 @@ const lowBits = (value: i32, bits: i32): i32 => value & ((1 << bits) - 1);
 /** Makes room for `bits` more bits at `at`. So it gives a butterfly's first point, where its points are 2^at apart. */
 const widen = (value: i32, at: i32, bits: i32): i32 => ((value >> at) << (at + bits)) | lowBits(value, at);
 
-/** A thread for each butterfly, of at most 16 points. */
+/** A thread for each butterfly, of 2 or 4 points. */
 export const joinInThreads = {
   serial: kernel(
     { workgroupSize: 64, boundsChecks: false },
-    (levels: Const<i32>, input: readonly vec2f[], output: vec2f[], pass: Pass) => {
-      const points = array<vec2f>(POINTS);
+    (levels: i32, input: readonly vec2f[], output: vec2f[], pass: Pass) => {
       const [from, to] = [widen(globalId.x, pass.from, levels), widen(globalId.x, pass.to, levels)];
-      for (let k = 0; k < POINTS; k++) {
-        if (lowBits(k, LEVELS - levels) === 0)
-          points[k] = input[from + ((k >> (LEVELS - levels)) << pass.from)].mul(pass.before);
+      const get = (k: i32): vec2f => input[from + (k << pass.from)].mul(pass.before);
+      const putPair = (k: i32, a: vec2f, b: vec2f): void => {
+        output[to + (k << pass.to)] = a.add(b).mul(pass.after);
+        output[to + ((k + levels) << pass.to)] = a.sub(b).mul(pass.after);
+      };
+      const w = root(lowBits(globalId.x, pass.to) >> pass.stride, pass.to - pass.stride + levels);
+      const [a, b] = [get(0), times(w, get(1))];
+      let [c, d] = [vec2f(), vec2f()];
+      if (levels === 2) {
+        const square = times(w, w);
+        [c, d] = [times(square, get(2)), times(times(square, w), get(3))];
+        putPair(1, a.sub(c), vec2f(b.y - d.y, d.x - b.x));
       }
-      butterflies(points, levels, lowBits(globalId.x, pass.to) >> pass.stride, pass.to - pass.stride);
-      for (let k = 0; k < POINTS; k++)
-        if (k < 1 << levels) output[to + (k << pass.to)] = points[reversed(k)].mul(pass.after);
+      putPair(0, a.add(c), b.add(d));
     },
   ),
 };
