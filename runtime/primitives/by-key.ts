@@ -3,14 +3,15 @@ import type { AnyBuffer, Buffer, BufferOf, Recorder } from '../index.js';
 import { u32 } from '../lang/index.js';
 import { compact } from './compact.js';
 import { copyOf } from './copy-of.js';
-import { findKeys, flagRuns } from './kernels/groups.kernel.js';
+import { clampKeys, findKeys, flagRuns } from './kernels/groups.kernel.js';
+import { keyOrder } from './kernels/key-order.js';
 import type { Output } from './named-operators.js';
 import { firstOf, nameOf, nothing, Operands, wordsEach, type Words } from './operands.js';
 import { assertOnly } from './own-options.js';
 import { SegmentOperator } from './segment-tree.js';
 import type { SegmentedOptions } from './segments.js';
-import { sort } from './sort.js';
-import { readWords } from './words.js';
+import { sort, sortWords } from './sort.js';
+import { changeWords, readWords } from './words.js';
 
 /** What `reduceByKey` takes. */
 export interface ReduceByKeyOptions<K, T> extends SegmentedOptions<T> {
@@ -48,6 +49,37 @@ function findRuns(
   compact(on, keys, flags, groups.keys, groups.count, { count });
 }
 
+function findPlaces(
+  on: Recorder,
+  keys: Words,
+  count: Words | undefined,
+  offsets: Words,
+  sign: number,
+  shift: number,
+): void {
+  on.run(findKeys, { threads: offsets.length }, keys, count ?? nothing(keys, u32), offsets, sign, shift);
+}
+
+/** All keys past the output become one, so that the sort needs a pass only for each byte of the output's length. */
+function sortIntoPlaces(
+  on: Recorder,
+  scratch: Scratch,
+  keys: AnyBuffer,
+  values: AnyBuffer,
+  count: Words | undefined,
+  offsets: Words,
+): void {
+  const outside = offsets.length - 1;
+  const shift = Math.clz32(outside | 1) & -8;
+  const places = scratch(u32, keys.length);
+  on.run(clampKeys, { threads: keys.length }, readWords(on, scratch, keys), places, outside, shift);
+  if (keys.length > 1)
+    changeWords(on, scratch, values, (words) =>
+      sortWords(on, scratch, places, words, keyOrder('u', false), count, 32 - shift),
+    );
+  findPlaces(on, places, count, offsets, 0, shift);
+}
+
 /** Combines, in order, the values whose key is `k` into `output[k]`, and leaves out other keys. Keys may come in any order. */
 export function reduceByKey<K, T>(
   on: Recorder,
@@ -70,20 +102,14 @@ export function reduceByKey<K, T>(
   const isSorted = operands.flag('sorted', options.sorted);
 
   withScratch(on, (scratch) => {
-    const [ordered, moved] = isSorted ? [labels, from] : [copyOf(on, scratch, labels), copyOf(on, scratch, from)];
-    if (!isSorted) sort(on, ordered, { values: moved as Buffer<unknown>, count });
+    const moved = isSorted ? from : copyOf(on, scratch, from);
     const offsets = scratch(u32, to.length + 1);
-    if (groups) findRuns(on, scratch, ordered, count, groups, offsets);
+    if (!groups && !isSorted && wordsEach(from) === 1) sortIntoPlaces(on, scratch, labels, moved, count, offsets);
     else {
-      const words = readWords(on, scratch, ordered);
-      on.run(
-        findKeys,
-        { threads: offsets.length },
-        words,
-        count ?? nothing(words, u32),
-        offsets,
-        kind === 'i' ? 2 ** 31 : 0,
-      );
+      const ordered = isSorted ? labels : copyOf(on, scratch, labels);
+      if (!isSorted) sort(on, ordered, { values: moved as Buffer<unknown>, count });
+      if (groups) findRuns(on, scratch, ordered, count, groups, offsets);
+      else findPlaces(on, readWords(on, scratch, ordered), count, offsets, kind === 'i' ? 2 ** 31 : 0, 0);
     }
     const written = groups?.count;
     op.run(on, scratch, moved, to, { written }, (tree, totals) => tree.reduce(offsets, totals, undefined, written));

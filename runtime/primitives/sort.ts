@@ -102,7 +102,7 @@ function mergeSort(on: Recorder, length: number, order: KeyOrder): Passes {
 }
 
 /** Only the top `bits` of a key differ. */
-function sortWords(
+export function sortWords(
   on: Recorder,
   scratch: Scratch,
   keys: Words,

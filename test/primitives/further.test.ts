@@ -6,6 +6,7 @@ import { createWebgl2 } from '../native/webgl2.js';
 import { withDevice, type Open } from '../runtime/suites/helpers.js';
 import { findBackend, reportMissing } from '../support/backends.js';
 import { furtherTests } from './further.js';
+import { expectSame } from './inputs.js';
 import { composeMaps } from './operators.kernel.js';
 import { increment } from './repeat.kernel.js';
 import { composeRuns } from './segments.kernel.js';
@@ -76,6 +77,14 @@ test('a million tenths keep their sum, by key and in segments', async () => {
     0,
     expect.closeTo(99_999.6, 1),
   ]);
+});
+
+test.each([1, 255, 256, 65_535, 65_536])('keys fill an output of %i, and the next is left out', async (length) => {
+  using device = await checked();
+  const totals = device.buffer(u32, length);
+  const keys = device.buffer(u32, [length - 1, length, 2 ** 24, length - 1, 2 ** 32 - 1]);
+  reduceByKey(device, keys, device.buffer(u32, [1, 2, 4, 8, 16]), totals);
+  expectSame(await totals.read(), new Uint32Array(length).fill(9, -1));
 });
 
 test.skipIf(!webgpu)('a loop on WebGPU is one submit, and reads nothing back', async () => {

@@ -130,7 +130,7 @@ export function segmentTests(deviceOf: () => Device, lengths: number[], cases = 
     (k, keyType, keyFrom) =>
       forLengths(
         lengths.slice(0, 4),
-        fc.tuple(placements, fc.boolean(), fc.constantFrom(0, 5, 20)),
+        fc.tuple(placements, fc.boolean(), fc.constantFrom(0, 5, 20, 255, 256)),
         async (length, [placement, sorted, room]) => {
           const { type, output = type, op, identity, combine, from } = chosen[(k + 1) % chosen.length][1];
           const [device, untouched] = [deviceOf(), from(77)];

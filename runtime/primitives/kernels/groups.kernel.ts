@@ -3,11 +3,15 @@ import { globalId, kernel, type i32, type u32 } from '../../lang/index.js';
 import { inUse } from './in-use.js';
 import { firstWhere } from './search.js';
 
+export const clampKeys = kernel((keys: readonly u32[], clamped: u32[], most: u32, shift: i32) => {
+  clamped[globalId.x] = Math.min(keys[globalId.x], most) << shift;
+});
+
 /** Where each key from 0 on starts. `sign` is the top bit for signed keys, and else 0. */
 export const findKeys = kernel(
   { workgroupSize: 128, boundsChecks: false },
-  (keys: readonly u32[], count: readonly u32[], offsets: u32[], sign: u32) => {
-    const wanted = (globalId.x ^ sign) >>> 0;
+  (keys: readonly u32[], count: readonly u32[], offsets: u32[], sign: u32, shift: i32) => {
+    const wanted = ((globalId.x << shift) ^ sign) >>> 0;
     offsets[globalId.x] = firstWhere(0, inUse(keys.length, count), (i) => (keys[i] ^ sign) >>> 0 >= wanted);
   },
 );
