@@ -1,5 +1,6 @@
 // Kernels as a newcomer writes them, each beside the obvious WGSL at its best workgroup size.
 import { median, type Bench } from '../harness.js';
+import { applied } from './applied.js';
 import { assorted } from './assorted.js';
 import type { Case, Cases } from './case.js';
 import { data } from './data.js';
@@ -16,6 +17,7 @@ export const everydayCases: Cases = (small) => ({
   ...data(small),
   ...medium(small),
   ...assorted(small),
+  ...applied(small),
 });
 
 /** By the number of dimensions. */
