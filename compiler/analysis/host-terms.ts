@@ -14,14 +14,18 @@ export interface Term {
 /** The first must be at most the second. */
 export type Requirement = readonly [Term, Term];
 
+export const holdsTypically = ([a, b]: Requirement): boolean => a.typical <= b.typical;
+
 /** Every size and every argument of a typical launch. What fails even there is not worth asking of a real one. */
 const TYPICAL = 32;
+const TYPICAL_FLOAT = 2;
 
 const OPERATIONS = {
   plus: [(a, b) => a + b, (a, b) => `(${a} + ${b})`],
   minus: [(a, b) => a - b, (a, b) => `(${a} - ${b})`],
   times: [(a, b) => a * b, (a, b) => `(${a} * ${b})`],
   over: [(a, b) => Math.floor(a / b), (a, b) => `Math.floor(${a} / ${b})`],
+  power: [(a, b) => a ** b, (a, b) => `Math.pow(${a}, ${b})`],
   min: [Math.min, (a, b) => `Math.min(${a}, ${b})`],
   max: [Math.max, (a, b) => `Math.max(${a}, ${b})`],
   /** 1 or 0. */
@@ -42,6 +46,21 @@ export class HostTerms {
   /** The word at that byte of the uniform block. */
   word(offset: number, isUnsigned = false): Term {
     return this.leaf(isUnsigned ? `(u[${offset / 4}] >>> 0)` : `u[${offset / 4}]`, TYPICAL, false);
+  }
+
+  /** The f32 at that byte. */
+  float(offset: number): Term {
+    return this.intern(`float ${offset}`, {
+      typical: TYPICAL_FLOAT,
+      operands: [this.constant(offset)],
+      spell: (at) => `new DataView(u.buffer).getFloat32(u.byteOffset + ${at}, true)`,
+      isConstant: false,
+    });
+  }
+
+  /** The same term, where it is known to be smaller than a typical size. */
+  typically(term: Term, typical: number): Term {
+    return term.isConstant ? term : this.intern(`${typical} for ${this.ids.get(term)}`, { ...term, typical });
   }
 
   apply(name: keyof typeof OPERATIONS, a: Term, second: Term | number): Term {

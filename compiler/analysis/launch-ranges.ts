@@ -7,7 +7,7 @@ import { cached } from '../ir/collections.js';
 import type { Expr, ExprOf, InputName, Kernel, Variable } from '../ir/nodes.js';
 import { I32, scalarOf, type Type } from '../ir/types.js';
 import { isIntegerScalar, type Facts } from './facts.js';
-import { HostTerms, type Requirement, type Term } from './host-terms.js';
+import { holdsTypically, HostTerms, type Requirement, type Term } from './host-terms.js';
 import { allValuesOf, I32_MAX } from './intervals.js';
 import type { Value, Values } from './values.js';
 import { areFixed, hasConstLength } from '../ir/formulas.js';
@@ -25,7 +25,6 @@ const MOST_STEPS = 500;
 const FAR = 2 ** 29;
 
 const isNear = (term: Term): boolean => Math.abs(term.typical) < FAR;
-const holdsTypically = ([a, b]: Requirement): boolean => a.typical <= b.typical;
 const requirementsOf = (...ranges: Range[]): Requirement[] => [...new Set(ranges.flatMap(({ requires }) => requires))];
 
 const isSum = ({ operation, operands }: Value): boolean =>

@@ -21,10 +21,14 @@ const MOST_MULTIPLICATIONS = 64;
 const power: Expansion = ([x, y], body) => {
   const isWhole = body.let('isWhole', y.call('floor').eq(y));
   const multiplies = body.let('multiplies', isWhole.and(y.call('abs').op('<=', MOST_MULTIPLICATIONS)));
+  // Ahead of the branches, so that calls with one exponent share these.
+  const count = body.let('count', y.call('abs').to('i32'));
+  const ofZero = body.let('ofZero', x.like(0).unless(y.lt(0), Infinity));
+  const isOdd = body.let('isOdd', y.mul(0.5).call('fract').ne(0));
   const result = body.var('result', x.like(1));
   body.if(multiplies, () => {
     const factor = body.var('factor', x);
-    const rest = body.var('rest', y.call('abs').to('i32'));
+    const rest = body.var('rest', count);
     body.while(rest.value.gt(0), () => {
       result.set(result.value.unless(rest.value.and(1).ne(0), result.value.mul(factor.value)));
       factor.set(factor.value.mul(factor.value));
@@ -33,9 +37,8 @@ const power: Expansion = ([x, y], body) => {
     result.set(result.value.unless(y.lt(0), x.like(1).div(result.value)));
   });
   body.if(multiplies.not(), () => {
-    const ofZero = x.like(0).unless(y.lt(0), Infinity);
     const size = body.let('size', x.call('abs').call('pow', y).unless(x.eq(0), ofZero));
-    const ofNegative = size.unless(y.mul(0.5).call('fract').ne(0), size.neg()).unless(isWhole.not(), NaN);
+    const ofNegative = size.unless(isOdd, size.neg()).unless(isWhole.not(), NaN);
     result.set(size.unless(x.lt(0), ofNegative));
   });
   return result.value;

@@ -124,7 +124,29 @@ function texels(shift: number): Case {
 const STARTS = list(22, (row) => (row * (row - 1)) / 2);
 const halvings = (value: number): number => (value <= 1 || value === 11 ? 0 : 1 + halvings(value >> 1));
 
+/** Every float on the way is exact. */
+function coordinates(name: string, scale: number, by: number, n: number): Case {
+  const saturated = (x: number, low: number, high: number) => clamp(Math.trunc(x), low, high) || 0;
+  const right = list(5, (id) => id * scale).flatMap((x) => {
+    const cells = list(n, (k) => (Math.floor(x * by ** k) & 1023) + (Math.floor(x - k * by) & 1023));
+    const [grown, shrunk] = [x * by ** n, x / by].map((value) => saturated(value, -(2 ** 31), 2 ** 31 - 1));
+    return [cells.reduce((a, b) => a ^ b, 0), grown, shrunk, saturated(x, 0, 2 ** 32 - 1) >>> 1];
+  });
+  return {
+    name: `convertsCoordinates, ${name}`,
+    kernel: kernels.convertsCoordinates,
+    launch: { threads: 5 },
+    args: [{ buffer: i32, length: 20 }, ...[scale, by, n].map((value) => ({ value }))],
+    expect: { 0: right },
+  };
+}
+
 export default [
+  coordinates('small ones', 2.75, -2, 5),
+  coordinates('negative ones', -2.75, 2, 5),
+  coordinates('huge ones', 2 ** 30, 1, 0),
+  coordinates('ones that grow huge', 1.25, 4, 17),
+  coordinates('huge quotients', 3, 2 ** -30, 0),
   blur('odd sizes', [37, 19], [703, 703], 37, 19),
   blur('a launch past the grid', [45, 33], [703, 703], 37, 19),
   blur('a launch short of the grid', [20, 6], [703, 703], 37, 19),

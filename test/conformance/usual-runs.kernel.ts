@@ -10,9 +10,9 @@ import {
   workgroupId,
   type Atomic,
   type f32,
-  type i32,
+  i32,
   type Image2D,
-  type u32,
+  u32,
 } from 'typekernel';
 
 export const blursClamped = kernel((src: readonly i32[], dst: i32[], w: i32, h: i32) => {
@@ -146,4 +146,24 @@ export const addsTexels = kernel((src: Image2D<'r32sint'>, dst: Image2D<'r32sint
 
 export const scalesToFloat = kernel((out: f32[], scale: i32) => {
   out[2 * globalId.x] = (globalId.x * (scale - 1)) / 4;
+});
+
+const cell = (x: f32): i32 => Math.floor(x) & 1023;
+
+/** The host can bound each of these floats, so a usual run converts them with the plain instruction. */
+export const convertsCoordinates = kernel((out: i32[], scale: f32, by: f32, n: i32) => {
+  const x = globalId.x * scale;
+  let grown = x;
+  let walked = x;
+  let cells = 0;
+  for (let k = 0; k < n; k++) {
+    cells ^= cell(grown) + cell(walked);
+    grown *= by;
+    walked -= by;
+  }
+  const at = 4 * globalId.x;
+  out[at] = cells;
+  out[at + 1] = i32(grown);
+  out[at + 2] = i32(x / by);
+  out[at + 3] = u32(x) >>> 1;
 });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { removeDeadCode } from '../../compiler/passes/optimise/dead-code.js';
 import { foldConstants } from '../../compiler/passes/optimise/fold.js';
 import { fuseSquares } from '../../compiler/passes/optimise/fuse-squares.js';
-import { mergeNestedBranches } from '../../compiler/passes/optimise/merge-branches.js';
+import { mergeEqualBranches, mergeNestedBranches } from '../../compiler/passes/optimise/merge-branches.js';
 import { moveOwnElementsAsRows } from '../../compiler/passes/optimise/own-elements.js';
 import { useRanges } from '../../compiler/passes/optimise/ranges.js';
 import { unrollLoops } from '../../compiler/passes/optimise/unroll.js';
@@ -202,6 +202,37 @@ test('moveOwnElementsAsRows loads a struct as whole rows, and stores those that 
         life = (life - pos.y)
       }
       p[@globalId.x][!0i32] = vec4u(p_rows[!0i32].x, p_rows[!0i32].y, p_rows[!0i32].z, @bitcastToU32(life))
+    }
+    "
+  `);
+});
+
+test('mergeEqualBranches joins branches until one changes their test', async () => {
+  const source = `(out: i32[], a: i32) => { let b = a; if (b > 0) out[0] = 1; if (b > 0) b--; if (b > 0) out[1] = 1; }`;
+  expect(await beforeAndAfter(mergeEqualBranches, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(out: i32[], a: i32) {
+      var b: i32 = a
+      if (b > 0i32) {
+        out[0i32] = 1i32
+      }
+      if (b > 0i32) {
+        b = (b - 1i32)
+      }
+      if (b > 0i32) {
+        out[1i32] = 1i32
+      }
+    }
+    ⇩
+    kernel k(out: i32[], a: i32) {
+      var b: i32 = a
+      if (b > 0i32) {
+        out[0i32] = 1i32
+        b = (b - 1i32)
+      }
+      if (b > 0i32) {
+        out[1i32] = 1i32
+      }
     }
     "
   `);

@@ -23,7 +23,7 @@ test.skipIf(!gpu)(
   'every variant of random grid kernels gives what plain JavaScript gives',
   { timeout: 10_000 * COUNT },
   async () => {
-    const tried = { large: 0, usual: 0, unusual: 0 };
+    const tried = { large: 0, longRunning: 0, usual: 0, unusual: 0 };
     for (let seed = 0; seed < COUNT; seed++) {
       const { source, script, isFlat } = gridKernel(seed);
       const text = `import { globalId, i32, kernel, type Atomic, type u32 } from 'typekernel'; export const grid = kernel(${source});`;
@@ -33,6 +33,8 @@ test.skipIf(!gpu)(
         isUsual?.(block, covered) ? ++tried.usual > 0 : ++tried.unusual < 0;
       const thread = new Function('x', 'y', 'a', 'b', 'out', 'total', 'w', 'h', 'n', script);
       if (variants[0].hardwareOnly) tried.large++;
+      // The larger of the two workgroups that a kernel with a long loop has.
+      if (variants.some(({ minThreads, hardwareOnly }) => minThreads && !hardwareOnly)) tried.longRunning++;
 
       for (const [columns, rows, w, h, n, length] of RUNS) {
         const [a, b] = [37, 59].map((step) => Array.from({ length }, (_, k) => ((k * step) % 101) + 1));

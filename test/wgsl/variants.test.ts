@@ -9,7 +9,7 @@ import { mapBytes } from '../conformance/narrow.kernel.js';
 import { strides } from '../conformance/usual-runs.kernel.js';
 import { treeSum } from '../conformance/specialised.kernel.js';
 import { findBackend } from '../support/backends.js';
-import { compileSource } from '../support/compile.js';
+import { compileSource, loadKernels } from '../support/compile.js';
 
 const gpu = (await (await findBackend('webgpu'))?.())!;
 afterAll(() => gpu?.dispose());
@@ -98,6 +98,10 @@ describe.skipIf(!gpu)('variants', () => {
     }
     expect(refused).toMatchInlineSnapshot(`
       [
+        "convertsCoordinates, negative ones",
+        "convertsCoordinates, huge ones",
+        "convertsCoordinates, ones that grow huge",
+        "convertsCoordinates, huge quotients",
         "blursClamped, an input one short",
         "blursClamped, an output one short",
         "blursInside, no margin",
@@ -141,6 +145,30 @@ describe.skipIf(!gpu)('variants', () => {
     gpu.run(strides, { threads: count }, source, out, 1, 0);
     gpu.run(strides, { threads: 4 }, gpu.buffer(i32, [1, 2, 3, 4]), out, 1, 0);
     expect([...(await out.read())]).toEqual([2, 3, 4, 5]);
+  });
+
+  test('a software GPU compiles forty checks in a loop, and in a tile', async () => {
+    const steps = Array.from({ length: 40 }, (_, k) => k);
+    const { inLoop, inTile } = await loadKernels(
+      `import { globalId, kernel, type i32 } from 'typekernel';
+      export const inLoop = kernel((a: readonly i32[], out: i32[]) => {
+        for (let k = 0; k < a[0]; k++) { const at = a[k]; out[0] += ${steps.map((k) => `a[at - ${k}]`).join(' + ')}; }
+      });
+      export const inTile = kernel((a: readonly i32[], out: i32[]) => {
+        const i = globalId.x;
+        ${steps
+          .slice(20)
+          .map((k) => `out[i * 20 + ${k - 20}] = a[i + ${k - 20}];`)
+          .join(' ')}
+      });`,
+      { targets: ['wgsl'] },
+    );
+    const [a, sum, rows] = [gpu.buffer(i32, [2, 3, 5, 7]), gpu.buffer(i32, 1), gpu.buffer(i32, 40)];
+    gpu.run(inLoop, { threads: 1 }, a, sum);
+    expect(variantsOf(inTile)[0].hardwareOnly).toBe(true);
+    gpu.run(only(inTile, variantsOf(inTile)[0]), { threads: 2 }, a, rows);
+    expect([...(await sum.read())]).toEqual([10 + 17]);
+    expect([...(await rows.read())]).toEqual(steps.map((k) => [2, 3, 5, 7][(k % 20) + Math.floor(k / 20)] ?? 0));
   });
 
   test('whole rows keep the bytes of padding', async () => {

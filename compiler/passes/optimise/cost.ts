@@ -11,9 +11,10 @@ import {
   allBodies,
   blocksOf,
   expressionsOf,
+  indicesOf,
   isLoop,
+  jumpsOutOf,
   operandsOf,
-  collect,
   someExpr,
   someStatement,
   walkExpr,
@@ -24,7 +25,7 @@ import {
 import { layoutOf, strideOf } from '../../memory/layout.js';
 import { axesOfTile, canInterleave, structuredBody } from './coarsen.js';
 import type { Coarsening } from './tile-ids.js';
-import { hasLongLoop, iterationsOf, type Counting } from './loops.js';
+import { countingOf, hasLongLoop, iterationsOf, type Counting } from './loops.js';
 import { ALL_AXES, isMemoryLoad, readsMemory, ThreadDependence, type Causes } from './thread-dependence.js';
 import { binary } from '../../ir/build.js';
 import { formulaOf, isKnownToDriver, lengthFormula, typical } from '../../ir/formulas.js';
@@ -43,8 +44,6 @@ const MOST_WORK_AN_ACCESS = 200;
 const LARGEST_COARSENED = 700;
 /** Of a thread's local arrays, which must stay in registers. */
 const MOST_LOCAL_BYTES = 64;
-/** Each store's value waits in an array. With many more, SwiftShader runs out of memory over the coarsened shader. */
-const MOST_STORES = 12;
 const MOST_ATOMICS = 4;
 const FEWEST_REPEATED_LOADS = 12;
 /** A tile's threads along an axis. */
@@ -108,12 +107,25 @@ function inlinedSize(block: Block, known = new Map<Block, number>()): number {
 const largestThatFits = (counts: readonly number[], size: number, room: number): number =>
   counts.find((count) => count * size <= room) ?? 1;
 
-/** Whether it loads from a place that it has just loaded. */
-function gathers(body: Block): boolean {
+/** Tells the indices that follow from what the body has loaded. */
+function loadedIndices(body: Block): (index: Expr) => boolean {
   const loaded = new Set<Variable>();
   const isLoaded = (expr: Expr): boolean => isMemoryLoad(expr) || (expr.kind === 'load' && loaded.has(expr.place.root));
   walkStatements(body, (each) => 'variable' in each && someExpr(each.value, isLoaded) && loaded.add(each.variable));
-  return loadsOf(body).some(({ expr }) => operandsOf(expr).some((index) => someExpr(index, isLoaded)));
+  return (index) => someExpr(index, isLoaded);
+}
+
+function gathers(body: Block): boolean {
+  const isLoaded = loadedIndices(body);
+  return loadsOf(body).some(({ expr }) => operandsOf(expr).some(isLoaded));
+}
+
+function scatters(body: Block): boolean {
+  const isLoaded = loadedIndices(body);
+  return someStatement(
+    body,
+    (each) => each.kind === 'store' && each.place.root.space === 'buffer' && indicesOf(each.place).some(isLoaded),
+  );
 }
 
 /** How many iterations of a counting loop go into a batch. `isKnown`: their number is a constant. */
@@ -167,6 +179,16 @@ const walksRows = (kernel: Kernel, body = kernel.body): boolean =>
     body.filter((statement) => someStatement([statement], (each) => each.kind === 'loop' && !each.unrollsLater)),
   ).length > 0;
 
+/** Whether all its loops end on what they find. Most searches are short, and then starting a workgroup is much of the cost. */
+const onlySearches = (body: Block): boolean =>
+  !someStatement(
+    body,
+    (each) =>
+      each.kind === 'loop' &&
+      jumpsOutOf(each.body).every(({ kind }) => kind === 'continue') &&
+      !(each.condition && readsMemory(each.condition) && !countingOf(each)),
+  );
+
 /** The sizes to compile for, best first. */
 export function workgroupSizesOf(kernel: Kernel): readonly Sides[] {
   const sizes = defaultWorkgroupSizes(kernel);
@@ -176,7 +198,9 @@ export function workgroupSizesOf(kernel: Kernel): readonly Sides[] {
   // Threads that are close in both directions tend to leave a loop together.
   const mayDiverge = !loadsOf(kernel.body).some(({ weight }) => weight > 1);
   const width = mayDiverge || isTransposed(kernel) || walksRows(kernel) ? 8 : dimensions === 2 ? 32 : 16;
-  return [128, 64].map((count) => (dimensions === 1 ? [count, 1, 1] : [width, count / width, 1]));
+  return [dimensions === 1 && !mayDiverge && onlySearches(kernel.body) ? 256 : 128, 64].map((count) =>
+    dimensions === 1 ? [count, 1, 1] : [width, count / width, 1],
+  );
 }
 
 interface Load {
@@ -223,7 +247,7 @@ function sideForLoads(loads: readonly Load[], body: Block, isRow: boolean): numb
   const sizes = loads.map(({ expr }) => (expr.kind === 'load' ? layoutOf(expr.type).size : 4));
   const widest = Math.max(4, ...sizes);
   const bytes = sizes.reduce((sum, size, k) => sum + size * loads[k].weight, 0);
-  const hasEnough = widest > 4 ? bytes > 16 : isRow && bytes > 8;
+  const hasEnough = scatters(body) || (widest > 4 ? bytes > 16 : isRow && bytes > 8);
   const storesWide = (each: Statement): boolean =>
     each.kind === 'store' && each.place.root.space === 'buffer' && layoutOf(each.place.type).size >= 16;
   const movesMore = loads.length > 1 || someStatement(body, storesWide);
@@ -267,11 +291,6 @@ export const isSerial = ({ workgroupSize }: Kernel): boolean => workgroupSize?.e
 /** How to coarsen the kernel for a large launch, if that pays. */
 export function coarseningOf(kernel: Kernel): Coarsening | undefined {
   if (isSerial(kernel) || inlinedSize(kernel.body) > LARGEST_COARSENED || !waitsForLoads(kernel)) return undefined;
-  if (
-    collect(kernel.body, (each) => each.kind === 'store' && each.place.root.space === 'buffer' && each).size >
-    MOST_STORES
-  )
-    return undefined;
   const body = structuredBody(kernel);
   const tile = tileOf(kernel, body);
   const dependence = new ThreadDependence(body, axesOfTile(tile));

@@ -4,12 +4,22 @@ import { Facts, isIntegerScalar } from '../../analysis/facts.js';
 import { allValuesOf, I32_MAX, isWithin, union, type Interval } from '../../analysis/intervals.js';
 import type { LaunchRanges, Range } from '../../analysis/launch-ranges.js';
 import { Values, type Value } from '../../analysis/values.js';
-import { binary, convert, hasLevel, isComparison, limitOf, literal, sizeOfImage } from '../../ir/build.js';
+import {
+  binary,
+  builtin,
+  convert,
+  hasLevel,
+  isComparison,
+  limitOf,
+  literal,
+  load,
+  sizeOfImage,
+} from '../../ir/build.js';
 import { sameExpr } from '../../ir/equal.js';
 import type { Block, Expr, ExprOf, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapExpressions, mapOperands, rewriteBodies } from '../../ir/rewrite.js';
 import { BOOL, I32, memberCount, sameType, scalarOf, U32 } from '../../ir/types.js';
-import { assignedIn, fallsThrough, stepsOf } from '../../ir/walk.js';
+import { assignedIn, declaredIn, fallsThrough, jumpsOutOf, stepsOf } from '../../ir/walk.js';
 import { foldExpr } from './fold-expr.js';
 import { countingOf } from './loops.js';
 import { factsAtStart } from '../../analysis/constants.js';
@@ -79,7 +89,7 @@ export class RangeWalker {
       case 'if':
         return this.branch(statement);
       case 'loop':
-        return this.loop(statement);
+        return this.whileLoop(statement) ?? this.loop(statement);
       case 'block': {
         const body = this.facts.apart(() => this.block(statement.body));
         this.forget(statement.body);
@@ -149,8 +159,20 @@ export class RangeWalker {
     return { ...statement, condition, then: then.block, otherwise: otherwise.block };
   }
 
-  private loop(loop: StatementOf<'loop'>): Statement {
-    const result = this.facts.apart((): Statement => {
+  /** One whose body ends in a step, as `j--`, is followed like a `for` loop. */
+  private whileLoop(loop: StatementOf<'loop'>): Statement | undefined {
+    const step = loop.body.at(-1);
+    if (step?.kind !== 'store' || step.place.root.space !== 'local' || loop.continuing.length > 0) return undefined;
+    const { value, place } = step;
+    const isStep = value.kind === 'binary' && value.right.kind === 'literal' && sameExpr(value.left, load(place));
+    if (!isStep || !isIntegerScalar(place.root.type) || declaredIn(loop.body).has(place.root)) return undefined;
+    if (jumpsOutOf(loop.body).some(({ kind }) => kind === 'continue')) return undefined;
+    const done = this.loop({ ...loop, body: loop.body.slice(0, -1), continuing: [step] });
+    return { ...done, body: [...done.body, ...done.continuing], continuing: [] };
+  }
+
+  private loop(loop: StatementOf<'loop'>): StatementOf<'loop'> {
+    const result = this.facts.apart((): StatementOf<'loop'> => {
       const inBody = assignedIn(loop.body);
       const counters = [...assignedIn(loop.continuing)]
         .filter((variable) => variable.space === 'local' && isIntegerScalar(variable.type) && !inBody.has(variable))
@@ -351,7 +373,10 @@ export class RangeWalker {
         : binary('&', left, literal(scalar, divisor[0] - 1));
     }
     const isPlain = (dividend[0] >= 0 && divisor[0] > 0) || this.launch?.provePlainDivision(operands[0], operands[1]);
-    if (!isPlain) return call;
-    return convert(binary(operator, convert(left, 'u32'), convert(right, 'u32')), scalar);
+    if (isPlain) return convert(binary(operator, convert(left, 'u32'), convert(right, 'u32')), scalar);
+    // A remainder does not depend on its divisor's sign, and a GPU divides unsigned numbers sooner.
+    if (!this.launch || operator !== '%' || scalar !== 'i32' || dividend[0] < 0) return call;
+    const unsigned = [left, builtin('abs', I32, right)].map((operand) => convert(operand, 'u32'));
+    return convert(builtin(call.name, U32, ...unsigned), scalar);
   }
 }

@@ -9,6 +9,7 @@ import { Values } from '../../analysis/values.js';
 import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { findInKernel, operandsOf, someStatement, walkExpressions, walkPlaces } from '../../ir/walk.js';
 import { holdsSmall } from '../../memory/packed.js';
+import { hasConversions, withPlainConversions } from './conversions.js';
 import { isSerial } from './cost.js';
 import { removeDeadCode } from './dead-code.js';
 import { foldConstants } from './fold.js';
@@ -41,16 +42,17 @@ export interface Specialisation {
 
 /** Gives nothing where a second shader would gain too little. */
 export function specialise(kernel: Kernel, described: KernelInterface): Specialisation | undefined {
-  if (isSerial(kernel) || isElementwise(kernel)) return undefined;
+  if (isSerial(kernel) || (isElementwise(kernel) && !hasConversions(kernel))) return undefined;
   // An index can be followed only once the carries that it depends on are gone.
   const first = hasCarries(kernel) ? prove(kernel, described, new Set(kernel.parameters)) : undefined;
   const plain = first ? removeDeadCode(foldConstants(first.kernel)) : kernel;
   const attempt = prove(plain, described, new Set());
   // A buffer that is overrun at its start on purpose is likely to be at its end too, which would fail every run.
   const { overrun } = attempt.launch;
-  const { kernel: proven, launch, values } = overrun.size > 0 ? prove(plain, described, overrun) : attempt;
+  const { kernel: unchecked, launch, values } = overrun.size > 0 ? prove(plain, described, overrun) : attempt;
+  const { kernel: proven, required: ofFloats } = withPlainConversions(unchecked, described, launch.terms);
 
-  const required = [...(first?.launch.required ?? []), ...launch.required];
+  const required = [...(first?.launch.required ?? []), ...launch.required, ...ofFloats];
   if (required.length === 0 && !kernel.parameters.some(({ space }) => space === 'image')) return undefined;
   const isUnfolded: Requirement = [launch.terms.word(LAUNCH_OFFSETS.folded), launch.terms.constant(0)];
   const own: OwnRequirements[] = [];

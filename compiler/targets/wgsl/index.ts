@@ -10,10 +10,12 @@ import { imagesAsBuffers } from '../../passes/lower/images-as-buffers.js';
 import { flattenJumps } from '../../passes/lower/jumps.js';
 import { addLaunchPrologue, addUnfoldedPrologue } from '../../passes/lower/launch.js';
 import { packMemory, type Packing } from '../../passes/lower/packed/index.js';
-import { mergeNestedBranches } from '../../passes/optimise/merge-branches.js';
+import { mergeEqualBranches, mergeNestedBranches } from '../../passes/optimise/merge-branches.js';
 import { COMPARISON_WORKAROUNDS } from '../../passes/workarounds/comparisons.js';
+import { makeTestsEager } from '../../passes/workarounds/lazy-tests.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise/index.js';
 import { moveOwnElementsAsRows } from '../../passes/optimise/own-elements.js';
+import { reuseLoads } from '../../passes/optimise/reuse-loads.js';
 import { specialise } from '../../passes/optimise/specialise.js';
 import { checkTexelsWithoutBranches } from '../../passes/optimise/branchless-loads.js';
 import { unrollForDriver } from '../../passes/optimise/unroll.js';
@@ -58,7 +60,9 @@ const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoars
   isSpecialised ? addUnfoldedPrologue : addLaunchPrologue,
   flattenJumps,
   removeDeadCode,
-  ...(optimize ? [mergeNestedBranches] : []),
+  ...(optimize ? [mergeEqualBranches, mergeNestedBranches] : []),
+  // After the comparisons' workarounds, which look for `&&`.
+  makeTestsEager,
   ...LAST_PASSES,
 ];
 
@@ -68,7 +72,7 @@ export const wgsl: Target = {
   emit(source, described, { optimize }) {
     const prepared = runPasses(source, [
       logsAsRecords,
-      ...(optimize ? [...SIMPLIFY, fuseSquares, moveOwnElementsAsRows, ...DROP_CHECKS] : []),
+      ...(optimize ? [...SIMPLIFY, fuseSquares, moveOwnElementsAsRows, reuseLoads, ...DROP_CHECKS] : []),
     ]);
     const specialisation = optimize ? specialise(prepared, described) : undefined;
     const shaders = variantsForConstants(prepared, optimize).map(

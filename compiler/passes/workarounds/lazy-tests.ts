@@ -1,0 +1,36 @@
+// Each `&&` or `||` in a loop doubles the time and memory that SwiftShader takes to compile it. Thirty exhaust a machine.
+import { binary } from '../../ir/build.js';
+import { cached } from '../../ir/collections.js';
+import type { Block, Expr, ExprOf, Kernel } from '../../ir/nodes.js';
+import { rewriteKernelExpressions } from '../../ir/rewrite.js';
+import { allBodies, indicesOf, isLoop, someExpr, someStatement, walkExpressions } from '../../ir/walk.js';
+
+const MOST_IN_A_LOOP = 10;
+
+const isLazy = (expr: Expr): expr is ExprOf<'binary'> =>
+  expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||');
+
+/** It may rely on the test to its left. */
+const mustWait = (expr: Expr): boolean =>
+  expr.kind === 'load'
+    ? expr.place.root.space === 'shared' || indicesOf(expr.place).length > 0
+    : expr.kind === 'call' || expr.kind === 'imageLoad';
+
+/** Where some loop has many of them, they become `&` and `|`, if the right side can always run. */
+export function makeTestsEager(kernel: Kernel): Kernel {
+  const counts = new Map<Block, number>();
+  const countIn = (block: Block): number =>
+    cached(counts, block, () => {
+      let count = 0;
+      walkExpressions(block, (expr) => (count += expr.kind === 'call' ? countIn(expr.callee.body) : +isLazy(expr)));
+      return count;
+    });
+  const hasMany = (body: Block): boolean =>
+    someStatement(body, (each) => isLoop(each) && countIn([each]) > MOST_IN_A_LOOP);
+  if (!allBodies(kernel).some(hasMany)) return kernel;
+  return rewriteKernelExpressions(kernel, (expr) =>
+    isLazy(expr) && !someExpr(expr.right, mustWait)
+      ? binary(expr.operator === '&&' ? '&' : '|', expr.left, expr.right)
+      : expr,
+  );
+}
