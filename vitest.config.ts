@@ -1,9 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { tsImport } from 'tsx/esm/api';
-import { defaultExclude, defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig, type UserWorkspaceConfig } from 'vitest/config';
 import { sourceAliases } from './scripts/source-aliases.js';
-
-process.env.TYPEKERNEL_VALIDATE = '1';
 
 // Vite would bundle a static import, and with it the whole compiler, before any test could start.
 const { default: typekernel } = await tsImport('./compiler/tools/bundlers/vite.ts', import.meta.url);
@@ -16,16 +14,31 @@ const TOOLCHAINS = [
   'test/gallery/pages.test.ts',
 ];
 
-export default defineConfig(({ mode }) => ({
+/** Loading the compiler and warming it up takes longer than most of these files do, so they share their processes. */
+const COMPILER = ['test/{front,passes,packages,tools}/*.test.ts'];
+
+export const project = (test: UserWorkspaceConfig['test']): UserWorkspaceConfig => ({
   plugins: [typekernel({ targets: chosenTargets })],
   resolve: { alias: sourceAliases },
-  test: {
-    include: mode === 'toolchains' ? TOOLCHAINS : ['test/**/*.test.ts', 'samples/**/*.test.ts'],
-    exclude: [...defaultExclude, ...(mode === 'toolchains' ? [] : TOOLCHAINS)],
-    globalSetup: 'test/package/build-once.ts',
-    // vitest's default leaves one core idle, which on two is half of them.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
-    testTimeout: 120_000,
-    hookTimeout: 180_000,
-  },
-}));
+  // The compiler makes much short-lived garbage.
+  test: { testTimeout: 120_000, hookTimeout: 180_000, execArgv: ['--max-semi-space-size=64'], ...test },
+});
+
+export default defineConfig(({ mode }) => {
+  // The toolchains build kernels that the other tests have validated.
+  if (mode !== 'toolchains') process.env.TYPEKERNEL_VALIDATE = '1';
+  const exclude = [...defaultExclude, ...TOOLCHAINS];
+  // They run in the order of their names, so that short files come last.
+  const tests = [
+    { name: 'backends', include: ['{test,samples}/**/*.test.ts'], exclude: [...exclude, ...COMPILER] },
+    { name: 'compiler', include: COMPILER, exclude, isolate: false },
+  ];
+  return {
+    test: {
+      projects: (mode === 'toolchains' ? [{ name: 'toolchains', include: TOOLCHAINS }] : tests).map(project),
+      globalSetup: 'test/package/build-once.ts',
+      // vitest's default leaves one core idle, which on two is half of them.
+      maxWorkers: Math.max(2, availableParallelism() - 1),
+    },
+  };
+});
