@@ -1,56 +1,42 @@
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { build, type Metafile } from 'esbuild';
-import { basename } from 'pathe';
 import typekernel from '../../compiler/tools/bundlers/esbuild.js';
 import type { PluginOptions } from '../../compiler/tools/bundlers/modules.js';
 import { packageDirectory } from '../../compiler/tools/disk.js';
+import { ALIASES } from './bundlers.js';
 
 /** Leaves out all that the app does not use. */
 export const LEAN: PluginOptions = {
   checkable: false,
-  omit: ['graphs', 'tuning', 'images', 'indirect', 'interop', 'logs', 'f16', 'composites', 'arenas'],
+  omit: ['graphs', 'tuning', 'images', 'indirect', 'interop', 'logs', 'f16', 'composites'],
 };
 
-type App = 'main' | 'sort' | 'sum';
+export const APPS = {
+  main: 'Vector add',
+  sort: 'Sort of three numbers',
+  sum: 'Sum of three numbers',
+  real: 'Path tracer, MPM step and sort',
+};
+export type App = keyof typeof APPS;
 
-export interface Bundle {
-  /** Minified code by file name. The entry is main.js. */
-  readonly files: ReadonlyMap<string, string>;
-  readonly metafile: Metafile;
-}
+export const entryOf = (app: App): string => fileURLToPath(new URL(`app/${app}.ts`, import.meta.url));
 
-/** An app, by default the vector add, bundled from dist/: as one file, or split where the runtime loads something on demand. */
-export async function bundleApp(options: PluginOptions, splitting: boolean, app: App = 'main'): Promise<Bundle> {
+/** The vector add as one minified file, bundled from dist/. */
+export async function oneFile(options: PluginOptions): Promise<{ code: string; metafile: Metafile }> {
   const { outputFiles, metafile } = await build({
     absWorkingDir: packageDirectory,
-    entryPoints: { main: fileURLToPath(new URL(`app/${app}.ts`, import.meta.url)) },
-    alias: {
-      typekernel: './dist/runtime/index.js',
-      'typekernel/primitives': './dist/runtime/primitives/index.js',
-      'typekernel/compiled': './dist/runtime/compiled.js',
-    },
+    entryPoints: [entryOf('main')],
+    alias: ALIASES,
     plugins: [typekernel(options)],
     bundle: true,
     minify: true,
     format: 'esm',
-    splitting,
-    outdir: 'out',
     write: false,
     metafile: true,
   });
-  return { files: new Map(outputFiles.map(({ path, text }) => [basename(path), text])), metafile };
+  return { code: outputFiles[0].text, metafile };
 }
 
 export const gzippedSize = (texts: Iterable<string>): number =>
   [...texts].reduce((sum, text) => sum + gzipSync(text, { level: 9 }).length, 0);
-
-/** The files of a split bundle that the app fetches if it tries each of its backends. */
-export function fetchedFiles({ files, metafile: { outputs } }: Bundle): string[] {
-  const isNeeded = (entry = ''): boolean => /app\/\w+\.ts$|runtime\/(webgpu|webgl2|cpu)\/index\.js$/.test(entry);
-  const needed = new Set(Object.keys(outputs).filter((path) => isNeeded(outputs[path].entryPoint)));
-  for (const path of needed) {
-    for (const imported of outputs[path].imports) if (imported.kind === 'import-statement') needed.add(imported.path);
-  }
-  return [...needed].map((path) => files.get(basename(path)) ?? '');
-}

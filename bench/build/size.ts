@@ -1,39 +1,35 @@
-// The sizes of minified apps. Run `npm run build` first.
+// The sizes of minified apps: size.ts [BUNDLER,… [APP,…]]. Run `npm run build` first.
 import type { PluginOptions } from '../../compiler/tools/bundlers/modules.js';
-import { bundleApp, fetchedFiles, gzippedSize, LEAN } from './bundle.js';
+import { openModule } from '../../test/support/browser/page.js';
+import { APPS, entryOf, gzippedSize, LEAN, oneFile, type App } from './bundle.js';
+import { buildSite, BUNDLERS, type Bundler } from './bundlers.js';
+import { ALL_VISITORS, visit } from './visit.js';
 
-const CASES: Record<string, PluginOptions> = {
-  'WebGPU alone, unused parts omitted (target 10)': { ...LEAN, targets: ['wgsl'] },
-  'all backends, unused parts omitted (target 25)': LEAN,
-  'WebGPU alone, every part': { targets: ['wgsl'] },
-  'all backends, every part': {},
-};
-
+const [bundlers = BUNDLERS, apps = Object.keys(APPS)] = process.argv.slice(2).map((list) => list.split(','));
 const kilobytes = (texts: Iterable<string>): number => Number((gzippedSize(texts) / 1000).toFixed(1));
-const asOneFile = async (options: PluginOptions): Promise<number> =>
-  kilobytes((await bundleApp(options, false)).files.values());
 
-const rows: Record<string, object> = {};
-for (const [name, options] of Object.entries(CASES)) {
-  rows[name] = {
-    'one file': await asOneFile(options),
-    'split: files fetched': kilobytes(fetchedFiles(await bundleApp(options, true))),
-  };
+const browser = await openModule('');
+try {
+  for (const bundler of bundlers as Bundler[]) {
+    const rows: Record<string, Record<string, number>> = {};
+    for (const app of apps as App[]) {
+      const site = await buildSite(bundler, entryOf(app));
+      rows[APPS[app]] = {};
+      for (const visitor of ALL_VISITORS)
+        rows[APPS[app]][visitor] = kilobytes((await visit(browser, site, visitor, { computes: false })).fetched);
+    }
+    console.log(`kB gzipped that a visitor fetches, from ${bundler} with no options`);
+    console.table(rows);
+  }
+} finally {
+  await browser.close();
 }
-for (const app of ['sort', 'sum'] as const) {
-  rows[`all backends, every part, and a ${app}`] = {
-    'one file': kilobytes((await bundleApp({}, false, app)).files.values()),
-    'split: files fetched': kilobytes(fetchedFiles(await bundleApp({}, true, app))),
-  };
-}
-console.log('kB gzipped');
-console.table(rows);
 
-const added: Record<string, number> = {};
-const least = await asOneFile({ ...LEAN, targets: ['wgsl'] });
-for (const part of LEAN.omit!) {
-  const size = await asOneFile({ targets: ['wgsl'], omit: LEAN.omit!.filter((other) => other !== part) });
-  added[part] = Number((size - least).toFixed(1));
-}
-console.log('kB that each part adds to one file for WebGPU alone');
-console.table(added);
+const ONE_FILE: Record<string, PluginOptions> = {
+  'WebGPU alone, lean (target 10)': { ...LEAN, targets: ['wgsl'] },
+  'all backends, lean (target 25)': LEAN,
+  'no options': {},
+};
+console.log('kB gzipped of the vector add as one file, from esbuild');
+for (const [name, options] of Object.entries(ONE_FILE))
+  console.log(`${name}: ${gzippedSize([(await oneFile(options)).code]) / 1000}`);

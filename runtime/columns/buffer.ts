@@ -3,6 +3,7 @@ import { asBuffer, DeviceBuffer, wholeNumber } from '../core/buffer.js';
 import type { ElementType } from '../core/element-type.js';
 import { fail } from '../core/errors.js';
 import type { FieldLayout, Layout } from '../core/format.js';
+import { unwrapCalls } from '../core/handle.js';
 import { memoize } from '../core/layout.js';
 import { bytesOf, packElements } from '../core/pack.js';
 import type { Issuer } from '../core/recorder.js';
@@ -127,11 +128,12 @@ export class DeviceColumns extends DeviceBuffer {
     for (const column of this.columns) column.dispose();
   }
 }
+unwrapCalls(DeviceColumns.prototype);
 
 export function asColumns(what: string, value: unknown, struct: Layout): DeviceColumns {
   const buffer = asBuffer(what, value);
   const [wanted, given] = [typeName(struct), typeName(buffer.type.layout)];
-  if (!(buffer instanceof DeviceColumns)) {
+  if (!buffer.columns) {
     const made = `columns(${'name' in struct ? struct.name : ''})`;
     fail(
       'argument',
@@ -139,5 +141,5 @@ export function asColumns(what: string, value: unknown, struct: Layout): DeviceC
     );
   }
   if (given !== wanted) fail('argument', `${what} must hold columns of ${wanted}, not of ${given}`);
-  return buffer;
+  return buffer as DeviceColumns;
 }

@@ -1,4 +1,5 @@
 // Each backend's program for given values of the constants. A shader gains lines that define them.
+import { derivedPrograms } from '../core/derived-programs.js';
 import type { CompiledKernel, ScalarKind, ShaderVariant, Triple, WgslProgram } from '../core/format.js';
 import type { CpuProgram } from '../cpu/program.js';
 import type { Phase, Webgl2Program } from '../webgl2/program.js';
@@ -64,17 +65,19 @@ function cpuFor({ load, checked }: CpuProgram, size: Evaluate): CpuProgram {
 
 /** Without definitions there are no shaders, and only what tells whether a backend supports the kernel is left. */
 export function programsFor(
-  { wgsl, webgl2, cpu }: CompiledKernel['programs'],
+  programs: CompiledKernel['programs'],
   size: Evaluate,
   definitions?: readonly Definition[],
 ): CompiledKernel['programs'] {
-  const withTwin = <P extends object>(program: P | undefined, fill: (program: P) => P): P | undefined => {
-    const twin = (program as { withSamplers?: P } | undefined)?.withSamplers;
-    return program && { ...fill(program), withSamplers: twin && fill(twin) };
-  };
-  return {
-    wgsl: withTwin(wgsl, (each) => wgslFor(each, size, definitions?.map(wgslLine).join(''))),
-    webgl2: withTwin(webgl2, (each) => webgl2For(each, size, definitions?.map(glslLine).join(''))),
-    cpu: cpu && cpuFor(cpu, size),
-  };
+  const withTwin =
+    <P extends object>(fill: (program: P) => P) =>
+    (program: P): P => {
+      const twin = (program as { withSamplers?: P }).withSamplers;
+      return { ...fill(program), withSamplers: twin && fill(twin) };
+    };
+  return derivedPrograms(programs, {
+    wgsl: withTwin((each) => wgslFor(each, size, definitions?.map(wgslLine).join(''))),
+    webgl2: withTwin((each) => webgl2For(each, size, definitions?.map(glslLine).join(''))),
+    cpu: (each) => cpuFor(each, size),
+  });
 }

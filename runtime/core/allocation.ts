@@ -1,5 +1,6 @@
 import type { Backend } from './backend.js';
 import { fail } from './errors.js';
+import { Handle, original, unwrapCalls } from './handle.js';
 
 /** One buffer's or image's memory in a backend. Subarrays share their buffer's. */
 export interface Allocation {
@@ -51,21 +52,25 @@ export class Heap {
 }
 
 /** What buffers and images have in common. Two of them can alias if their allocations hold the same memory. */
-export abstract class Resource {
+export abstract class Resource extends Handle {
+  readonly #allocation: Allocation;
   #disposed = false;
   readonly #owner: boolean;
 
   /** A resource that is not `owner` of its allocation is a view, whose disposal frees nothing. */
-  constructor(
-    readonly allocation: Allocation,
-    owner: boolean,
-  ) {
+  constructor(allocation: Allocation, owner: boolean) {
+    super();
+    this.#allocation = allocation;
     this.#owner = owner;
   }
 
+  get allocation(): Allocation {
+    return original(this).#allocation;
+  }
+
   /** The backend's memory, if this resource may be used with that heap, and in that graph. */
-  memoryFor(what: string, heap = this.allocation.heap, graph?: object): unknown {
-    const { allocation } = this;
+  memoryFor(what: string, heap = this.#allocation.heap, graph?: object): unknown {
+    const allocation = this.#allocation;
     if (allocation.heap !== heap) fail('foreign', `${what} belongs to another device`);
     if (this.#disposed || !allocation.free) fail('disposed', `${what} is disposed`);
     if (allocation.graph && allocation.graph !== graph) fail('foreign', `${what} exists only inside its graph`);
@@ -81,3 +86,4 @@ export abstract class Resource {
     this.dispose();
   }
 }
+unwrapCalls(Resource.prototype);

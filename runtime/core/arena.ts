@@ -1,9 +1,9 @@
 // Subarrays of one buffer in one call. A GPU lets a command that writes a buffer reach it in only one way, so one of
 // each two such subarrays goes through scratch memory.
 import type { DataType } from '../lang/index.js';
+import { refuseCopy, refuseRun } from './aliasing.js';
 import type { Recorder } from './api.js';
 import type { DeviceBuffer } from './buffer.js';
-import { fail } from './errors.js';
 import { isWritten, type BufferParameter, type CompiledKernel } from './format.js';
 import { withScratch } from './internals.js';
 import type { AnyLaunch } from './launch.js';
@@ -24,14 +24,13 @@ function withCopy(on: CheckingRecorder, buffer: DeviceBuffer, work: (copy: Devic
 /** For two arguments in one memory, of which one is written. The one that takes fewer bytes to copy moves. */
 export function keepApart(
   kernel: CompiledKernel,
-  launch: AnyLaunch,
-  args: readonly unknown[],
   a: number,
   b: number,
+  launch: AnyLaunch,
+  args: readonly unknown[],
 ): Apart | undefined {
   const [buffers, parameters] = [args as DeviceBuffer[], kernel.parameters as BufferParameter[]];
-  if (overlap(buffers[a], buffers[b]))
-    fail('aliased', `${kernel.name}: ${parameters[a].name} and ${parameters[b].name} share memory, and one is written`);
+  if (overlap(buffers[a], buffers[b])) refuseRun(kernel, a, b);
   if (buffers[a].allocation.heap.backend.name === 'cpu') return undefined;
   const cost = (k: number): number => buffers[k].byteLength * (isWritten(parameters[k].access) ? 2 : 1);
   const moved = cost(a) < cost(b) ? a : b;
@@ -43,6 +42,6 @@ export function keepApart(
 }
 
 export function copyWithin(on: CheckingRecorder, from: DeviceBuffer, to: DeviceBuffer): void {
-  if (overlap(from, to)) fail('aliased', 'copy: from and to share memory');
+  if (overlap(from, to)) refuseCopy();
   withCopy(on, from, (copy) => on.copy(copy, to));
 }

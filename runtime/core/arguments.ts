@@ -9,6 +9,7 @@ import { gridOf, type AnyLaunch } from './launch.js';
 import { memoize } from './layout.js';
 import { valuePacker } from './pack.js';
 import { wrongArgument } from './scalars.js';
+import { tables, type Sharing } from './sharing.js';
 import { typeName } from './type-name.js';
 
 // What is loaded on demand takes these from here. All of it then reaches the same modules, which a bundler makes one
@@ -53,7 +54,8 @@ export function asKernel(kernel: unknown): CompiledKernel {
     : wrongArgument('kernel', 'a kernel', kernel);
 }
 
-const planOf = memoize(({ name, parameters, uniformSize }: CompiledKernel) => {
+const planOf = memoize(({ name, parameters, uniformSize, share }: CompiledKernel & Sharing) => {
+  share?.(tables());
   const uniforms = new Int32Array(uniformSize / 4);
   const block = new DataView(uniforms.buffer);
   const binders = parameters.map((parameter) => binderOf(parameter, `${name}: ${parameter.name}`, block));
@@ -84,7 +86,7 @@ export function checkRun(
   let apart: Apart | undefined;
   for (const [a, b] of mustDiffer) {
     if ((args[a] as Resource).allocation.memory === (args[b] as Resource).allocation.memory)
-      apart = keepApart(kernel, launch, args, a, b);
+      apart = keepApart(kernel, a, b, launch, args);
   }
   backend.assertSupports(kernel);
   const dispatch = { kernel, grid, resources, uniforms, apart };

@@ -2,10 +2,12 @@ import { Resource, type Allocation, type Heap } from './allocation.js';
 import type { ByteRange } from './backend.js';
 import type { ElementType } from './element-type.js';
 import { assertWithin, fail } from './errors.js';
+import { original, unwrapCalls } from './handle.js';
 import { roundUp } from './layout.js';
 import type { Issuer } from './recorder.js';
 import { wrongArgument } from './scalars.js';
 import { bytesOf, packElements } from './pack.js';
+import { tables } from './sharing.js';
 import { unpackElements } from './unpack.js';
 
 export const isCount = (value: unknown): value is number => Number.isInteger(value) && (value as number) >= 0;
@@ -18,6 +20,7 @@ export function wholeNumber(what: string, value: unknown, most = Infinity): numb
 
 export function assertDataType(type: ElementType): void {
   if (!type?.layout) wrongArgument('type', 'a data type, such as f32 or a struct<T>()', type);
+  type.share?.(tables());
 }
 
 /** The bytes to allocate for so many elements: never none, since shaders cannot bind less than one element. */
@@ -61,7 +64,8 @@ export class DeviceBuffer extends Resource {
   }
 
   get raw(): unknown {
-    return this.allocation.heap.backend.expose(this.memoryFor('The buffer'));
+    const buffer = original(this);
+    return buffer.allocation.heap.backend.expose(buffer.memoryFor('The buffer'));
   }
 
   rangeFor(what: string, heap?: Heap, graph?: object): ByteRange<unknown> {
@@ -100,7 +104,10 @@ export class DeviceBuffer extends Resource {
     return new DeviceBuffer(allocation, type, end - start, this.byteOffset + start * type.stride);
   }
 }
+unwrapCalls(DeviceBuffer.prototype);
+
+export const isBuffer = (value: unknown): value is DeviceBuffer => !!(value as DeviceBuffer | undefined)?.rangeFor;
 
 export function asBuffer(what: string, value: unknown): DeviceBuffer {
-  return value instanceof DeviceBuffer ? value : wrongArgument(what, 'a buffer', value);
+  return isBuffer(value) ? original(value) : wrongArgument(what, 'a buffer', value);
 }

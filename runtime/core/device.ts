@@ -3,9 +3,11 @@ import { asKernel } from './arguments.js';
 import type { Backend, BackendName, Limits } from './backend.js';
 import { assertDataType, createBuffer, type DeviceBuffer } from './buffer.js';
 import type { CompiledKernel, Feature } from './format.js';
+import { original, unwrapCalls } from './handle.js';
 import { EncoderRecorder, wrapBuffer } from './interop.js';
 import type { AnyLaunch } from './launch.js';
 import { packElements } from './pack.js';
+import { prepareKernels } from './prepare.js';
 import { CheckingRecorder } from './recorder.js';
 import { assertFunction } from './scalars.js';
 import type { Graph, GraphBuilder } from '../graph/api.js';
@@ -34,7 +36,7 @@ export class RuntimeDevice extends CheckingRecorder {
 
   /** Asked of the backend each time, since it may act on the handle's leaving. */
   get raw(): unknown {
-    return this.heap.backend.raw;
+    return original(this).heap.backend.raw;
   }
 
   buffer(type: ElementType, contents: number | ArrayLike<unknown>): DeviceBuffer {
@@ -87,12 +89,7 @@ export class RuntimeDevice extends CheckingRecorder {
   }
 
   async prepare(...kernels: CompiledKernel[]): Promise<void> {
-    const backend = this.heap.use();
-    for (const kernel of kernels) {
-      backend.assertSupports(asKernel(kernel));
-      if (kernel.twin) kernels.push(kernel.twin);
-    }
-    await Promise.all(kernels.map((kernel) => backend.prepare(kernel)));
+    await prepareKernels(this.heap.use(), kernels);
   }
 
   async graph(build: (graph: GraphBuilder) => void): Promise<Graph> {
@@ -111,3 +108,4 @@ export class RuntimeDevice extends CheckingRecorder {
     this.dispose();
   }
 }
+unwrapCalls(RuntimeDevice.prototype);

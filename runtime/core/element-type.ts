@@ -1,9 +1,10 @@
 import type { DeviceBuffer } from './buffer.js';
 import type { Pack, Unpack } from './codec.js';
 import type { Layout } from './format.js';
+import type { Sharing } from './sharing.js';
 
 /** A `DataType`, as the core sees it. A struct's brings its own code, so a program without structs carries none. */
-export interface ElementType {
+export interface ElementType extends Sharing {
   readonly layout: Layout;
   readonly stride: number;
   readonly align: number;

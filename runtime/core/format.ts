@@ -278,7 +278,7 @@ export interface CompiledKernel extends KernelInterface {
   readonly programs: { readonly wgsl?: WgslProgram; readonly webgl2?: Webgl2Program; readonly cpu?: CpuProgram };
   readonly refusals: { readonly [target: string]: Refusal | undefined };
   /** Never stored: samplers/ adds these. `reroute` gives the same run of the twin, if the backend can do that. */
-  readonly twin?: CompiledKernel;
+  twin?(): CompiledKernel | undefined;
   reroute?(dispatch: Dispatch<unknown, unknown>, backend: Backend): Dispatch<unknown, unknown> | undefined;
   /** For a checked device. A build may leave it out. */
   readonly captured?: readonly CapturedConstant[];

@@ -1,15 +1,16 @@
 import type { Heap } from './allocation.js';
 import type { Grid } from './backend.js';
-import { DeviceBuffer, isCount } from './buffer.js';
+import { isBuffer, isCount } from './buffer.js';
 import { fail } from './errors.js';
+import { original } from './handle.js';
 import type { AnyLaunch } from './launch.js';
 import { typeName } from './type-name.js';
 
 /** The grid of a launch whose counts are in a buffer. */
 export function indirectGrid(name: string, launch: AnyLaunch, heap: Heap, graph?: object): Grid<unknown> {
   const { threads, indirect, offset = 0 } = launch;
-  const [counts, key, length] = threads ? [threads, 'threads', 1] : [indirect, 'indirect', 3];
-  const fits = counts instanceof DeviceBuffer && isCount(offset) && offset + length <= counts.length;
+  const [counts, key, length] = threads ? [original(threads), 'threads', 1] : [original(indirect), 'indirect', 3];
+  const fits = isBuffer(counts) && isCount(offset) && offset + length <= counts.length;
   if (!fits || typeName(counts.type.layout) !== 'u32') {
     fail('launch', `${name}: ${key} must be a buffer with ${length} u32 from element ${offset} on`);
   }

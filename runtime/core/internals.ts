@@ -4,6 +4,7 @@ import type { Buffer, Recorder } from './api.js';
 import { allocationSize, createBuffer, DeviceBuffer } from './buffer.js';
 import type { RuntimeDevice } from './device.js';
 import { fail } from './errors.js';
+import { original } from './handle.js';
 import type { EncoderRecorder } from './interop.js';
 import { memoize } from './layout.js';
 
@@ -41,7 +42,8 @@ function take(device: RuntimeDevice, type: DataType<unknown>, length: number): B
  * Runs `work` as one batch, with buffers that are valid until it returns. They are pooled, or in a graph transient.
  * Only `run`, `copy` and `clear` may touch them: a `write` would overtake work that is recorded and not yet submitted.
  */
-export function withScratch(on: Recorder, work: (scratch: Scratch) => void): void {
+export function withScratch(given: Recorder, work: (scratch: Scratch) => void): void {
+  const on = original(given);
   const inGraph = (on as { scratch?: Scratch } | undefined)?.scratch;
   if (inGraph) return work(inGraph);
   // Known by their members, since compiled kernels import this file and must not bring every backend with them.

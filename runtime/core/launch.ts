@@ -1,6 +1,6 @@
 import type { Heap } from './allocation.js';
 import type { Grid } from './backend.js';
-import { DeviceBuffer, isCount } from './buffer.js';
+import { isBuffer, isCount } from './buffer.js';
 import { assertWithin, fail } from './errors.js';
 import { MAX_THREADS, type KernelInterface } from './format.js';
 import { indirectGrid } from './indirect.js';
@@ -23,7 +23,7 @@ export function gridOf(kernel: KernelInterface, launch: AnyLaunch, heap: Heap, g
   if (threads === undefined && !workgroupSize) {
     fail('launch', `${name}: launch it with threads, or give the kernel a workgroupSize`);
   }
-  if (indirect !== undefined || threads instanceof DeviceBuffer) return indirectGrid(name, launch, heap, graph);
+  if (indirect !== undefined || isBuffer(threads)) return indirectGrid(name, launch, heap, graph);
 
   const extent = threads ?? workgroups;
   const sides: unknown[] = Array.isArray(extent) ? extent : [extent];

@@ -4,7 +4,7 @@ import { f16 as half, type ScalarType } from '../lang/scalars.js';
 import type { WebGpuBackend } from '../webgpu/backend.js';
 import type { Memory } from '../webgpu/tracked.js';
 import { copyUnaligned, writeUnaligned } from '../webgpu/unaligned.js';
-import { addScalar } from './added-scalars.js';
+import { addScalar, sharingScalars } from './added-scalars.js';
 import type { ByteRange } from './backend.js';
 import { UNALIGNED } from './layout.js';
 import { mismatch } from './scalars.js';
@@ -31,15 +31,15 @@ export interface Unaligned {
 const splitsWord = (range?: Range): boolean => !!range && (range.offset | range.size) % 4 !== 0;
 
 /** Gives back a type whose elements may not be whole words. */
-export function allowUnaligned<T>(type: T): T {
+export function allowUnaligned<T extends object>(type: T): T {
   UNALIGNED.copy = (backend, to, from) =>
     (splitsWord(to) || splitsWord(from)) && (copyUnaligned(backend, from, to), true);
   UNALIGNED.write = (backend, to, bytes) => splitsWord(to) && (writeUnaligned(backend, to, bytes), true);
-  return type;
+  return sharingScalars(type);
 }
 
 /** Gives back what needs them. */
-export function addNarrowScalars<T>(user: T): T {
+export function addNarrowScalars<T extends object>(user: T): T {
   addScalar('u8', Uint8Array, packByte, (view, offset) => view.getUint8(offset));
   addScalar('i8', Int8Array, packByte, (view, offset) => view.getInt8(offset));
   addScalar('u16', Uint16Array, packShort, (view, offset) => view.getUint16(offset, true));

@@ -1,11 +1,12 @@
 // A compiled kernel has a parameter for each member of an object of buffers. This gets from the caller's arguments to those.
 import { fail } from './errors.js';
 import type { CompiledKernel } from './format.js';
+import { original } from './handle.js';
 import type { ColumnsKernel, Issuer } from './recorder.js';
 import { wrongArgument } from './scalars.js';
 
 function memberOf(what: string, object: unknown, [key, ...rest]: readonly string[]): unknown {
-  if (key === undefined) return object;
+  if (key === undefined) return original(object);
   if (typeof object !== 'object' || !object) wrongArgument(what, `an object with ${key}`, object);
   if ('isGraphInput' in object)
     fail('argument', `${what} is an object of buffers: make each member that changes an input`);

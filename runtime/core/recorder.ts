@@ -1,13 +1,12 @@
 import type { Heap } from './allocation.js';
-import { copyWithin } from './arena.js';
 import { checkRun } from './arguments.js';
 import type { Backend } from './backend.js';
-import { asBuffer, type DeviceBuffer } from './buffer.js';
+import type { DeviceBuffer } from './buffer.js';
+import { clearBuffer, copyBuffer } from './copies.js';
 import type { RuntimeDevice } from './device.js';
-import { fail } from './errors.js';
 import type { CompiledKernel } from './format.js';
+import { Handle, original, unwrapCalls } from './handle.js';
 import type { AnyLaunch } from './launch.js';
-import { typeName } from './type-name.js';
 
 export interface Commands extends Pick<Backend, 'dispatch' | 'copy' | 'clear'> {
   /** Takes any other work for the backend. Default: it is done at once. */
@@ -39,16 +38,30 @@ export interface ColumnsKernel extends CompiledKernel {
 }
 
 /** The public `Recorder`: checks each call, and hands what is not empty to `commands`. */
-export class CheckingRecorder {
+export class CheckingRecorder extends Handle {
   /** images/install.ts adds this, and has `copy` and `clear` take images. */
   declare generateMipmaps: (image: unknown) => void;
+  readonly #heap: Heap;
+  readonly #commands: Commands;
 
   /** `builder` is the graph whose stand-ins are allowed. */
   constructor(
-    readonly heap: Heap,
-    readonly commands: Commands,
+    heap: Heap,
+    commands: Commands,
     readonly builder?: object,
-  ) {}
+  ) {
+    super();
+    this.#heap = heap;
+    this.#commands = commands;
+  }
+
+  get heap(): Heap {
+    return original(this).#heap;
+  }
+
+  get commands(): Commands {
+    return this.#commands;
+  }
 
   run(kernel: ColumnsKernel, launch: AnyLaunch, ...args: unknown[]): void {
     if (kernel?.dispatch) kernel.dispatch(this, launch, args);
@@ -62,20 +75,11 @@ export class CheckingRecorder {
   }
 
   copy(from: unknown, to: unknown): void {
-    const [source, target] = [asBuffer('copy: from', from), asBuffer('copy: to', to)];
-    if (source.copy) return source.copy(this, target);
-    const sourceRange = source.rangeFor('copy: from', this.heap, this.builder);
-    const targetRange = target.rangeFor('copy: to', this.heap, this.builder);
-    const [wanted, given] = [source, target].map(({ length, type }) => `${length} of ${typeName(type.layout)}`);
-    if (given !== wanted) fail('argument', `copy: to must hold ${wanted}, not ${given}`);
-    if (sourceRange.memory === targetRange.memory) copyWithin(this, source, target);
-    else if (source.length) this.commands.copy(sourceRange, targetRange);
+    copyBuffer(this, from, to);
   }
 
   clear(buffer: unknown): void {
-    const target = asBuffer('clear: buffer', buffer);
-    if (target.clear) return target.clear(this);
-    const range = target.rangeFor('clear: buffer', this.heap, this.builder);
-    if (range.size) this.commands.clear(range);
+    clearBuffer(this, buffer);
   }
 }
+unwrapCalls(CheckingRecorder.prototype);

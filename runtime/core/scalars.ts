@@ -6,8 +6,10 @@ import { fromHalfBits, toHalfBits } from './halves.js';
 
 /** Thrown from deep inside a value. Each level that it passes through puts its key in front. */
 export class Mismatch {
-  constructor(public text: string) {}
+  constructor(public mismatch: string) {}
 }
+
+const isMismatch = (error: unknown): error is Mismatch => !!(error as Mismatch | undefined)?.mismatch;
 
 export function describeValue(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
@@ -56,12 +58,12 @@ export const UNPACK_SCALAR = {
 } satisfies Record<string, Unpack> as Record<StoredKind, Unpack>;
 
 export function within(key: string | number, error: unknown): unknown {
-  if (error instanceof Mismatch) error.text = (typeof key === 'number' ? `[${key}]` : `.${key}`) + error.text;
+  if (isMismatch(error)) error.mismatch = (typeof key === 'number' ? `[${key}]` : `.${key}`) + error.mismatch;
   return error;
 }
 
 export function report(what: string, error: unknown): never {
-  if (error instanceof Mismatch) fail('argument', what + error.text);
+  if (isMismatch(error)) fail('argument', what + error.mismatch);
   throw error;
 }
 

@@ -1,6 +1,6 @@
 // The language's 64-bit numbers as the host gets them: a program that names one also carries their packing.
 import * as language from '../lang/wide-scalars.js';
-import { addScalar } from './added-scalars.js';
+import { addScalar, sharingScalars } from './added-scalars.js';
 import type { Layout } from './format.js';
 import { mismatch } from './scalars.js';
 
@@ -18,11 +18,11 @@ const packDouble = (view: DataView, offset: number, value: unknown): void =>
   view.setFloat64(offset, typeof value === 'number' ? value : mismatch('a number', value), true);
 
 /** Gives back what needs them. */
-export function addWideScalars<T>(user: T): T {
+export function addWideScalars<T extends object>(user: T): T {
   addScalar('f64', Float64Array, packDouble, (view, offset) => view.getFloat64(offset, true));
   addScalar('i64', BigInt64Array, packBigint, (view, offset) => view.getBigInt64(offset, true));
   addScalar('u64', BigUint64Array, packBigint, (view, offset) => view.getBigUint64(offset, true));
-  return user;
+  return sharingScalars(user);
 }
 
 /** A log has a double as a struct of two words, and a bigint as four words and whether it is negative. */

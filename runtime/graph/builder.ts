@@ -1,9 +1,10 @@
 import type { Allocation } from '../core/allocation.js';
 import { wrongArgument } from '../core/arguments.js';
-import { allocationSize, asBuffer, DeviceBuffer } from '../core/buffer.js';
+import { allocationSize, asBuffer, DeviceBuffer, isBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
 import { isWritten, type CompiledKernel, type ImageFormat, type Layout } from '../core/format.js';
+import { Handle, original, unwrapCalls } from '../core/handle.js';
 import type { AnyLaunch } from '../core/launch.js';
 import { membersOf } from '../core/layout.js';
 import { assertOptions } from '../core/options.js';
@@ -59,7 +60,7 @@ const writtenUpTo = (ranges: Transient['written'], start: number): number =>
 const current = <T>(value: T | Input): T => (value instanceof Input ? (value.read() as T) : value);
 
 /** The public `GraphBuilder`. Each call is checked as it is made, so that an error points at it. */
-export class Builder {
+export class Builder extends Handle {
   readonly nodes: Node[] = [];
   readonly standIns = new Map<Allocation, StandIn>();
   readonly inputs: Input[] = [];
@@ -67,6 +68,7 @@ export class Builder {
   #closed = false;
 
   constructor(readonly device: RuntimeDevice) {
+    super();
     this.#checker = new Checker(device, NO_COMMANDS, this);
   }
 
@@ -144,10 +146,10 @@ export class Builder {
   input(read: () => unknown): DeviceBuffer | Input {
     this.#assertOpen();
     if (typeof read !== 'function') fail('argument', 'input takes a function that gives the value, such as () => dt');
-    let value = read();
-    const input = new Input(() => (value = read()));
+    let value = original(read());
+    const input = new Input(() => (value = original(read())));
     this.inputs.push(input);
-    if (!(value instanceof DeviceBuffer)) return input;
+    if (!isBuffer(value)) return input;
     // A replay reads the inputs in order, so each column's finds the whole one read already.
     const built = value;
     if (built.mapColumns)
@@ -181,16 +183,16 @@ export class Builder {
     });
     if (!(launch instanceof Input)) {
       launch = Object.fromEntries(
-        Object.entries(launch).map(([key, value]) => [key, Array.isArray(value) ? [...value] : value]),
+        Object.entries(launch).map(([key, value]) => [key, Array.isArray(value) ? [...value] : original(value)]),
       );
     }
-    const counts = now.indirect ?? now.threads;
-    if (counts instanceof DeviceBuffer) uses.push({ name: 'its launch', resource: counts, reads: true, writes: false });
+    const counts = original(now.indirect ?? now.threads);
+    if (isBuffer(counts)) uses.push({ name: 'its launch', resource: counts, reads: true, writes: false });
     this.#add({ kind: 'run', name: kernel.name, uses, kernel, launch, args });
   }
 
   copy(from: DeviceBuffer, to: DeviceBuffer, staging?: Staging): void {
-    if (from instanceof DeviceBuffer && from.copy) return from.copy(this, to);
+    if (isBuffer(from) && from.copy) return from.copy(this, to);
     this.#checker.copy(current(from), current(to));
     const uses = [
       { name: staging?.column ?? 'from', resource: from, reads: true, writes: false },
@@ -200,7 +202,7 @@ export class Builder {
   }
 
   clear(buffer: DeviceBuffer): void {
-    if (buffer instanceof DeviceBuffer && buffer.clear) return buffer.clear(this);
+    if (isBuffer(buffer) && buffer.clear) return buffer.clear(this);
     this.#checker.clear(current(buffer));
     this.#add({ kind: 'clear', name: 'clear', uses: [this.#overwrite('buffer', buffer)], buffer });
   }
@@ -219,7 +221,7 @@ export class Builder {
     const usesOf = (key: 'reads' | 'writes'): Use[] =>
       [options[key] ?? []].flat().flatMap((buffer, index) => {
         const what = `${key}[${index}]`;
-        const whole = isImage(buffer) ? buffer : asBuffer(`${name}: ${what}`, buffer);
+        const whole = isImage(buffer) ? original(buffer) : asBuffer(`${name}: ${what}`, buffer);
         return ((whole as DeviceBuffer).columns ?? [whole]).map((resource) => {
           resource.memoryFor(`${name}: ${what}`, this.device.heap, this);
           return { name: what, resource, reads: key === 'reads', writes: key === 'writes' };
@@ -228,3 +230,4 @@ export class Builder {
     this.#add({ kind: 'pass', name, uses: [...usesOf('reads'), ...usesOf('writes')], record });
   }
 }
+unwrapCalls(Builder.prototype);

@@ -4,6 +4,7 @@ import type { Recorder } from '../core/api.js';
 import { createBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
+import { Handle, unwrapCalls } from '../core/handle.js';
 import type { EncoderRecorder } from '../core/interop.js';
 import { CheckingRecorder, type Commands } from '../core/recorder.js';
 import { assertFunction } from '../core/scalars.js';
@@ -19,7 +20,7 @@ import { usageChecks, warmUp, webGpuOf } from './webgpu.js';
 
 const totalSize = (items: readonly { size: number }[]): number => items.reduce((sum, { size }) => sum + size, 0);
 
-class BuiltGraph implements Graph {
+class BuiltGraph extends Handle implements Graph {
   readonly nodes: readonly GraphNode[];
   readonly dropped: readonly string[];
   readonly memory: Graph['memory'];
@@ -30,6 +31,7 @@ class BuiltGraph implements Graph {
   #disposed = false;
 
   constructor(builder: Builder) {
+    super();
     const { device, nodes, standIns } = builder;
     this.#builder = builder;
     this.#device = device;
@@ -85,7 +87,7 @@ class BuiltGraph implements Graph {
     const replay = this.#checked();
     this.#recycleBlocks();
     const work = (): void => device.batch(() => this.#live.forEach((node) => replay.issue(node, device)));
-    const { encoder } = target as Partial<EncoderRecorder>;
+    const { encoder } = target as Partial<Pick<EncoderRecorder, 'encoder'>>;
     if (encoder) device.heap.backend.record!(encoder, work);
     else work();
   }
@@ -135,6 +137,7 @@ class BuiltGraph implements Graph {
     this.dispose();
   }
 }
+unwrapCalls(BuiltGraph.prototype);
 
 export async function buildGraph(device: RuntimeDevice, build: (graph: GraphBuilder) => void): Promise<Graph> {
   assertFunction('build', build);

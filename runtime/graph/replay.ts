@@ -1,7 +1,8 @@
 import type { Allocation, Resource } from '../core/allocation.js';
-import { asBuffer, DeviceBuffer } from '../core/buffer.js';
+import { asBuffer, DeviceBuffer, isBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
+import { original } from '../core/handle.js';
 import type { AnyLaunch } from '../core/launch.js';
 import { typeName } from '../core/type-name.js';
 import type { CheckingRecorder } from '../core/recorder.js';
@@ -40,7 +41,7 @@ export class Replay {
     }
     const image = isImage(value) && this.#blocks.get(rootOf(value));
     if (image) return value.within(image as DeviceImage);
-    if (!(value instanceof DeviceBuffer)) return value;
+    if (!isBuffer(value)) return value;
     const real =
       (this.#blocks.get(value.allocation) as DeviceBuffer | undefined) ?? this.#buffers.get(value.allocation);
     return real
@@ -83,7 +84,8 @@ export class Replay {
     });
     if (!forReal) return;
     const backend = webGpuOf(this.#device);
-    const resolve = (buffer: DeviceBuffer): DeviceBuffer => {
+    const resolve = (given: DeviceBuffer): DeviceBuffer => {
+      const buffer = original(given);
       if (buffer?.mapColumns) return buffer.mapColumns(resolve);
       const declared = uses.some((use) => buffer?.allocation && identityOf(use) === rootOf(buffer));
       return declared

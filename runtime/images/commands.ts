@@ -1,5 +1,5 @@
 // What a recorder does with images.
-import { DeviceBuffer } from '../core/buffer.js';
+import { isBuffer } from '../core/buffer.js';
 import type { ByteRange } from '../core/backend.js';
 import { fail } from '../core/errors.js';
 import { roundUp, slotsOf } from '../core/layout.js';
@@ -29,7 +29,7 @@ const describe = ({ size, format }: Region): string => `${size.slice(0, size[2] 
 
 /** The buffer's bytes, if they are those of the region's texels. Floats meet only floats of their own size. */
 function texelsIn(what: string, buffer: unknown, region: Region, on: CheckingRecorder): ByteRange<unknown> {
-  if (!(buffer instanceof DeviceBuffer) || buffer.columns) wrongArgument(what, 'an image or a plain buffer', buffer);
+  if (!isBuffer(buffer) || buffer.columns) wrongArgument(what, 'an image or a plain buffer', buffer);
   const range = buffer.rangeFor(what, on.heap, on.builder);
   const { format } = region;
   const { layout, stride } = buffer.type;

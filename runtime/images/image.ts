@@ -2,6 +2,7 @@ import { Resource, type Allocation } from '../core/allocation.js';
 import { wholeNumber } from '../core/buffer.js';
 import { fail } from '../core/errors.js';
 import type { AnyImageFormat, Triple } from '../core/format.js';
+import { original, unwrapCalls } from '../core/handle.js';
 import type { CheckingRecorder } from '../core/recorder.js';
 import { wrongArgument } from '../core/scalars.js';
 import type { Box, Images, ImageShape, Level } from './backend.js';
@@ -89,6 +90,7 @@ export class Region extends Resource {
     this.memoryFor('The image', this.allocation.heap, this.allocation.graph);
   }
 }
+unwrapCalls(Region.prototype);
 
 /** The public `Image`. */
 export class DeviceImage extends Region {
@@ -106,7 +108,8 @@ export class DeviceImage extends Region {
   }
 
   get raw(): unknown {
-    return this.images.expose(this.memoryFor('The image') as Level);
+    const image = original(this);
+    return image.images.expose(image.memoryFor('The image') as Level);
   }
 
   level(index: number): DeviceImage {
@@ -123,3 +126,4 @@ export class DeviceImage extends Region {
     return this.levels === image.levels ? image : image.level((this.allocation.memory as Level).index);
   }
 }
+unwrapCalls(DeviceImage.prototype);

@@ -1,6 +1,7 @@
 // Adds images to a backend, and to the classes of devices and recorders. A program without images has none of this.
 import type { Backend } from '../core/backend.js';
 import { RuntimeDevice } from '../core/device.js';
+import { unwrapCalls } from '../core/handle.js';
 import { CheckingRecorder } from '../core/recorder.js';
 import type { ImageBackend } from './backend.js';
 import type { AnyCanvas } from './canvases.js';
@@ -24,12 +25,14 @@ function addMethods(): void {
       generateMipmaps(this, image);
     },
   };
-  Object.assign(CheckingRecorder.prototype, forRecorders);
-  Object.assign(RuntimeDevice.prototype, {
+  const forDevices = {
     present(this: RuntimeDevice, image: unknown, canvas: AnyCanvas): void {
       presentImage(this.heap, image, canvas);
     },
-  });
+  };
+  [forRecorders, forDevices].forEach(unwrapCalls);
+  Object.assign(CheckingRecorder.prototype, forRecorders);
+  Object.assign(RuntimeDevice.prototype, forDevices);
 }
 
 export function installImages(backend: Pick<Backend, 'images'>, own: ImageBackend): void {

@@ -1,5 +1,5 @@
 import { dataType, matrixLayout, type DataType, type Size } from './data-type.js';
-import { Matrix, matrixOf } from './matrix.js';
+import { isMatrix, matrixOf, type Matrix } from './matrix.js';
 import type { f16, f32 } from './scalars.js';
 import type { Mat, NumberVector } from './vector-types.js';
 import type { Vector } from './vector.js';
@@ -33,7 +33,7 @@ function matrixType<M>(scalar: 'f32' | 'f16', columns: Size, rows: Size): M {
     );
   };
   const make = (...parts: (number | Vector)[]): Matrix => {
-    if (parts[0] instanceof Matrix) return resized(parts[0]);
+    if (isMatrix(parts[0])) return resized(parts[0]);
     const numbers = parts.flatMap((part) => (typeof part === 'number' ? part : Array.from(part, Number)));
     if (numbers.length === 0) return matrixOf(scalar, rows, new Array<number>(count).fill(0));
     if (numbers.length === count) return matrixOf(scalar, rows, numbers);

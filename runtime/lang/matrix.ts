@@ -22,10 +22,13 @@ export class Matrix {
   }
   mul(other: number | Vector | Matrix): Vector | Matrix {
     if (typeof other === 'number') return new Matrix(Array.from(this, (column) => column.mul(other)));
-    if (other instanceof Matrix) return new Matrix(Array.from(other, (column) => this.mul(column) as Vector));
+    if (isMatrix(other)) return new Matrix(Array.from(other, (column) => this.mul(column) as Vector));
     return Array.from(this, (column, index) => column.mul(componentOf(other, index))).reduce((sum, x) => sum.add(x));
   }
 }
+
+/** By its shape, since it may come from another copy of the package. */
+export const isMatrix = (value: unknown): value is Matrix => typeof (value as Matrix | undefined)?.[0] === 'object';
 
 /** A matrix from its numbers, column by column. */
 export function matrixOf(scalar: ScalarKind, rows: number, numbers: readonly number[]): Matrix {

@@ -39,7 +39,7 @@ export class Vector {
     return this.zip(other, (a, b) => a - b);
   }
   mul(other: Operand | ArrayLike<Vector>): Vector {
-    if (typeof other !== 'object' || other instanceof Vector) {
+    if (typeof other !== 'object' || 'x' in other) {
       return this.zip(other, isIntegerKind(this.scalar) ? Math.imul : (a, b) => a * b);
     }
     return vectorOf(

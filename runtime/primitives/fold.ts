@@ -1,4 +1,4 @@
-import { DeviceBuffer, wholeNumber } from '../core/buffer.js';
+import { isBuffer, wholeNumber } from '../core/buffer.js';
 import { MAX_THREADS, type CompiledKernel } from '../core/format.js';
 import { withScratch } from '../core/internals.js';
 import { spreadObjects } from '../core/objects.js';
@@ -56,7 +56,7 @@ function takeInputs(
   const members = spreadObjects({ name: operands.primitive, signature } as CompiledKernel, [inputs]);
   const buffers = members.flatMap((member, k) => {
     const name = ['inputs', ...(signature?.[0].members[k] ?? [])].join('.');
-    const parts = member instanceof DeviceBuffer ? (member.columns ?? [member]) : signature ? [] : [member];
+    const parts = isBuffer(member) ? (member.columns ?? [member]) : signature ? [] : [member];
     return parts.map((part) => ({ name, buffer: operands.take(name, part, 'read') }));
   });
   if (length !== undefined)

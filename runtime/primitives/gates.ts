@@ -1,5 +1,5 @@
 // How each backend leaves out the iterations that come after a loop's flag is set.
-import { DeviceBuffer } from '../core/buffer.js';
+import { isBuffer, type DeviceBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import type { CompiledKernel } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
@@ -91,7 +91,7 @@ class WebGpuGate extends Gate {
     const key = launch.indirect ? 'indirect' : 'threads';
     const given = launch[key];
     if (this.isChecking) on.issue(kernel, launch, args);
-    if (given instanceof DeviceBuffer) {
+    if (isBuffer(given)) {
       if (this.#isLearning && !this.isChecking) return;
       const counts = given.subarray(launch.offset ?? 0) as unknown as Words;
       (on as unknown as Recorder).run(

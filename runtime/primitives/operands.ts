@@ -1,8 +1,9 @@
 // A primitive is several runs, so it checks all its arguments first: a bad one then changes no data.
-import { asBuffer, DeviceBuffer } from '../core/buffer.js';
+import { asBuffer, DeviceBuffer, isBuffer } from '../core/buffer.js';
 import { closestTo } from '../core/closest.js';
-import { RuntimeDevice } from '../core/device.js';
+import type { RuntimeDevice } from '../core/device.js';
 import { assertWithin, fail } from '../core/errors.js';
+import { original } from '../core/handle.js';
 import { assertOptions } from '../core/options.js';
 import { overlap } from '../core/overlap.js';
 import { typeName } from '../core/type-name.js';
@@ -33,9 +34,9 @@ export const firstOf = (buffer: AnyBuffer, length: number): AnyBuffer => viewAs(
 
 /** Whether both are buffers that start at the same place, with elements of one size. */
 export const isSameMemory = (a: unknown, b: unknown): boolean =>
-  a instanceof DeviceBuffer &&
-  b instanceof DeviceBuffer &&
-  a.allocation.memory === b.allocation.memory &&
+  isBuffer(a) &&
+  isBuffer(b) &&
+  original(a).allocation.memory === original(b).allocation.memory &&
   a.byteOffset === b.byteOffset &&
   a.type.stride === b.type.stride;
 
@@ -60,7 +61,8 @@ export class Operands {
     readonly primitive: string,
     readonly on: Recorder,
   ) {
-    if (!(on?.device instanceof RuntimeDevice)) this.reject('on must be a device, a recorder or a graph');
+    if (!(on?.device as unknown as RuntimeDevice | undefined)?.heap)
+      this.reject('on must be a device, a recorder or a graph');
   }
 
   reject(message: string): never {
@@ -71,7 +73,7 @@ export class Operands {
   take(name: string, value: unknown, access: 'read' | 'write', types?: DataType<unknown>[], minLength = 0): AnyBuffer {
     const what = `${this.primitive}: ${name}`;
     const buffer = asBuffer(what, value);
-    const { heap } = this.on.device as unknown as RuntimeDevice;
+    const { heap } = original(this.on.device) as unknown as RuntimeDevice;
     // Whether it belongs to this very graph is left to `run`: a graph that throws runs nothing.
     const memory = buffer.memoryFor(what, heap, buffer.allocation.graph);
     const [given, ...wanted] = [buffer.type, ...(types ?? [])].map((type) => typeName(type.layout));

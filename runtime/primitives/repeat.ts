@@ -1,5 +1,6 @@
-import { DeviceBuffer, wholeNumber } from '../core/buffer.js';
+import { isBuffer, wholeNumber, type DeviceBuffer } from '../core/buffer.js';
 import { assertWithin, fail } from '../core/errors.js';
+import { original } from '../core/handle.js';
 import { assertFunction } from '../core/scalars.js';
 import type { Builder } from '../graph/builder.js';
 import type { Node } from '../graph/node.js';
@@ -26,14 +27,14 @@ function assertRepeatable(node: Node): void {
   if (node.kind === 'run' || stepsOfLoops.has(node)) return;
   if (node.kind === 'pass')
     fail('graph', `repeat: a GPU cannot skip the pass ${node.name}, so add it outside the loop`);
-  if (node.uses.some(({ resource }) => !(resource instanceof DeviceBuffer)))
+  if (node.uses.some(({ resource }) => !isBuffer(resource)))
     fail('graph', `repeat: a GPU cannot skip ${node.name} of an image, so do that with a kernel, or outside the loop`);
 }
 
 /** Repeats the nodes that `body` adds to the graph, until a flag on the GPU says stop. `body` is called once. */
 export function repeat(graph: GraphBuilder, options: RepeatOptions, body: () => void): void {
   const operands = new Operands('repeat', graph);
-  const builder = graph as unknown as Builder;
+  const builder = original(graph) as unknown as Builder;
   const { nodes, device } = builder;
   if (!nodes) operands.reject('it takes a graph that is being built, not a device or a recorder');
   assertOnly(operands, options, 'until', 'max');

@@ -1,8 +1,8 @@
+import { original } from '../core/handle.js';
 import { memoize } from '../core/layout.js';
 import type { AnyKernel, Device } from '../index.js';
+import { TILED_ROUTES, webGpuRoute } from './routes.js';
 
-/** Each allows those after it. `workgroups` fits the smallest WebGPU device: 128 threads and 16 KiB of shared memory. */
-const TILED_ROUTES = ['roomy', 'workgroups'] as const;
 type TiledRoute = (typeof TILED_ROUTES)[number];
 
 export type ByRoute<Kernels> = Readonly<Partial<Record<TiledRoute, Kernels>>>;
@@ -22,14 +22,10 @@ export const forcedRoutes = new WeakMap<Device, Route>();
 const bestRoute = memoize((device: Device): Route => {
   const { backend } = device;
   if (backend !== 'webgpu') return backend === 'cpu' ? 'serial' : 'gather';
-  const { adapterInfo, limits } = device.raw as GPUDevice;
-  // A GPU that is emulated in software takes seconds to compile the tiled kernels, and gains nothing from them.
-  if (adapterInfo?.isFallbackAdapter) return 'serial';
-  const threads = Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
-  return threads >= 256 && limits.maxComputeWorkgroupStorageSize >= 2 ** 15 ? 'roomy' : 'workgroups';
+  return webGpuRoute(device.raw as GPUDevice);
 });
 
-export const routeOf = (device: Device): Route => forcedRoutes.get(device) ?? bestRoute(device);
+export const routeOf = (device: Device): Route => forcedRoutes.get(device) ?? bestRoute(original(device));
 
 const verdictsOf = memoize((device: Device) => memoize((kernel: AnyKernel) => device.supports(kernel)));
 

@@ -1,16 +1,16 @@
 // Finds where contents differ from the right values.
-import { DeviceBuffer } from '../core/buffer.js';
+import { isBuffer, type DeviceBuffer } from '../core/buffer.js';
 import type { Layout } from '../core/format.js';
 import { membersOf, memoize } from '../core/layout.js';
 import { texelFormat } from '../core/texels.js';
-import { Region } from '../images/image.js';
+import { isImage } from '../graph/node.js';
+import type { Region } from '../images/image.js';
 import { assertTolerance, gapBetween, type NumberKind, type Tolerance } from './tolerance.js';
 
 const MAX_SHOWN = 8;
 
 export type Resource = DeviceBuffer | Region;
-export const isResource = (value: unknown): value is Resource =>
-  value instanceof DeviceBuffer || value instanceof Region;
+export const isResource = (value: unknown): value is Resource => isBuffer(value) || isImage(value);
 
 type Key = string | number;
 type Composite = Readonly<Record<Key, unknown>>;
@@ -160,7 +160,7 @@ export function differences(
   source?: Resource,
 ): string | undefined {
   const comparison = new Comparison(tolerance);
-  if (source instanceof Region) comparison.texels(source, actual as ArrayLike<number>, right);
+  if (isImage(source)) comparison.texels(source, actual as ArrayLike<number>, right);
   else comparison.values(actual, right, source && layoutOf(source));
   return comparison.summary();
 }
@@ -174,7 +174,7 @@ export async function readDifferences(
   right: unknown,
   tolerance: Tolerance,
 ): Promise<string | undefined> {
-  if (actual instanceof Region && right instanceof Region && describeImage(actual) !== describeImage(right)) {
+  if (isImage(actual) && isImage(right) && describeImage(actual) !== describeImage(right)) {
     return `The image is ${describeImage(actual)}, not ${describeImage(right)}`;
   }
   const [got, wanted] = await Promise.all([actual, right].map((side) => (isResource(side) ? side.read() : side)));

@@ -3,15 +3,17 @@ import type { CompiledKernel, Feature } from '../core/format.js';
 import { roundUp, UNALIGNED } from '../core/layout.js';
 import type { DeviceOptions } from '../core/options.js';
 import type { Images } from '../images/backend.js';
+import { compileAhead } from './compile-ahead.js';
 import { Dispatcher } from './dispatcher.js';
 import { COPY_DST, COPY_SRC, INDEX, INDIRECT, STORAGE, UNIFORM, VERTEX } from './flags.js';
 import { adopt } from './interop.js';
 import { recordInto } from './ledger.js';
 import { Logs } from './logs.js';
+import { overwrite } from './overwrite.js';
 import { featuresOf } from './program.js';
 import { lostError, Reader } from './reader.js';
 import { Stream } from './stream.js';
-import { createMemory, type Memory, type Texture, type Use } from './tracked.js';
+import { createMemory, type Memory, type Texture } from './tracked.js';
 import { handleFor } from './usage.js';
 
 type Range = ByteRange<Memory>;
@@ -56,11 +58,8 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
     this.dispatcher.programOf(kernel);
   }
 
-  /** Compiles every variant that some launch gets. */
-  async prepare(kernel: CompiledKernel): Promise<void> {
-    const program = this.dispatcher.programOf(kernel);
-    const variants = Array.from({ length: 31 }, (_, power) => this.dispatcher.variantFor(program, 2 ** power));
-    await Promise.all([...new Set(variants)].map((variant) => program.prepare(variant)));
+  prepare(kernel: CompiledKernel): Promise<void> {
+    return compileAhead(this.dispatcher, kernel);
   }
 
   dispatch(dispatch: Dispatch<Memory, Texture>): void {
@@ -106,27 +105,12 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
     return this.afterLogs(this.readRange(from));
   }
 
-  /** Encodes a command that replaces a range. */
-  #overwrite(to: Range, sources: Use[], command: (encoder: GPUCommandEncoder, handle: GPUBuffer) => void): void {
-    const { stream } = this;
-    const handle = handleFor(to, COPY_DST);
-    stream.use([...sources, { memory: to.memory, writes: true, replaces: to.size === to.memory.size }]);
-    command(stream.encoder(), handle);
-    stream.settle();
-  }
-
   copy(from: Range, to: Range): void {
-    const source = handleFor(from, COPY_SRC);
-    this.#overwrite(to, [from], (encoder, handle) => {
-      if (!UNALIGNED.copy?.(this, to, from))
-        encoder.copyBufferToBuffer(source, from.offset, handle, to.offset, to.size);
-    });
+    overwrite(this, to, from);
   }
 
   clear(range: Range): void {
-    this.#overwrite(range, [], (encoder, handle) => {
-      if (!UNALIGNED.copy?.(this, range)) encoder.clearBuffer(handle, range.offset, range.size);
-    });
+    overwrite(this, range);
   }
 
   recycle(memory: Memory): void {

@@ -1,13 +1,6 @@
 import { fail } from '../core/errors.js';
 import type { DeviceOptions } from '../core/options.js';
-
-const WANTED_FEATURES = [
-  'core-features-and-limits',
-  'float32-filterable',
-  'shader-f16',
-  'subgroups',
-  'timestamp-query',
-] as GPUFeatureName[];
+import { wrongArgument } from '../core/scalars.js';
 
 // Dawn crashes if this is collected while one of its devices lives, so there is one, for good.
 let dawn: Promise<GPU> | undefined;
@@ -22,19 +15,16 @@ async function loadDawn(): Promise<GPU> {
   return create([]);
 }
 
-/** A device with all that its adapter can give. */
-export async function requestDevice(options: DeviceOptions): Promise<GPUDevice> {
-  const gpu = options.gpu ?? globalThis.navigator?.gpu ?? (await (dawn ??= loadDawn()));
-  const wanted = { powerPreference: 'high-performance', ...options.adapter } as const;
-  const adapter =
+/** Comes before the backend's code is fetched, so that a visitor without WebGPU does without it. */
+export async function connect({ device, gpu, adapter }: DeviceOptions): Promise<GPUAdapter | undefined> {
+  if (gpu && !gpu.requestAdapter) wrongArgument('gpu', 'a GPU', gpu);
+  if (adapter && typeof adapter !== 'object') wrongArgument('adapter', 'an object', adapter);
+  if (device) return undefined;
+  gpu ??= globalThis.navigator?.gpu ?? (await (dawn ??= loadDawn()));
+  const wanted = { powerPreference: 'high-performance', ...adapter } as const;
+  return (
     (await gpu.requestAdapter(wanted)) ??
     (await gpu.requestAdapter({ featureLevel: 'compatibility', ...wanted })) ??
-    fail('unavailable', 'There is no adapter');
-  const requiredLimits: Record<string, number> = {};
-  for (const name in adapter.limits) {
-    if (/^max(Buffer|Compute|Storage|Texture|Sample|Uniform)/.test(name))
-      requiredLimits[name] = adapter.limits[name as 'maxBufferSize'];
-  }
-  const requiredFeatures = WANTED_FEATURES.filter((feature) => adapter.features.has(feature));
-  return adapter.requestDevice({ requiredFeatures, requiredLimits });
+    fail('unavailable', 'There is no adapter')
+  );
 }

@@ -2,6 +2,7 @@ import type { ByteRange, Dispatch } from '../core/backend.js';
 import { assertWithin } from '../core/errors.js';
 import { isWritten, MAX_COUNT, type CompiledKernel, type ShaderVariant, type Triple } from '../core/format.js';
 import { memoize } from '../core/layout.js';
+import { farStart } from './far-start.js';
 import { dispatchIndirect, guessThreads } from './indirect.js';
 import { Program, type Binding, type Bound } from './program.js';
 import type { Stream } from './stream.js';
@@ -44,18 +45,7 @@ export class Dispatcher {
     { memory, offset, size }: ByteRange<Memory>,
     stride: number,
   ): Binding & { offset: number } {
-    let start = 0;
-    if (offset + size > this.maxBindingSize) {
-      // Both a whole number of elements, and aligned as every device demands. An empty range binds the element before.
-      const step = (stride * 256) / Math.min(stride & -stride, 256);
-      start = Math.floor((size ? offset : offset - stride) / step) * step;
-      assertWithin(
-        'A subarray with the bytes back to an aligned start',
-        offset + size - start,
-        'maxBindingSize',
-        this.maxBindingSize,
-      );
-    }
+    const start = offset + size > this.maxBindingSize ? farStart(offset, size, stride, this.maxBindingSize) : 0;
     const room = Math.min(memory.size - start, this.maxBindingSize);
     return { binding, writes, memory, offset: start, size: room - (room % 4) };
   }

@@ -57,11 +57,12 @@ function excessOf(
 export class Program {
   /** The variants that fit the device. The others leave holes, so that an index means the same everywhere. */
   readonly variants: (ShaderVariant | undefined)[];
+  /** By their code. */
+  readonly pipelines = new Map<string, Pipeline>();
 
   readonly #device: GPUDevice;
   readonly #software: boolean;
   readonly #entries: GPUBindGroupLayoutEntry[];
-  readonly #pipelines = new Map<string, Pipeline>();
   #layout?: Tracked & { readonly handle: GPUBindGroupLayout };
 
   /** Throws if the device cannot run the kernel. Makes no GPU object. */
@@ -101,18 +102,18 @@ export class Program {
     })));
   }
 
-  #describe(code: string): GPUComputePipelineDescriptor {
+  describe(code: string): GPUComputePipelineDescriptor {
     const label = this.kernel.name;
     const layout = this.#device.createPipelineLayout({ bindGroupLayouts: [this.#groupLayout().handle] });
     return { label, layout, compute: { module: this.#device.createShaderModule({ label, code }) } };
   }
 
   pipeline(code: string, ready?: GPUComputePipeline): Pipeline {
-    let pipeline = this.#pipelines.get(code);
+    let pipeline = this.pipelines.get(code);
     if (!pipeline) {
       let described: GPUComputePipelineDescriptor;
       const made = track(this.#device, () => ({
-        handle: ready ?? this.#device.createComputePipeline((described = this.#describe(code))),
+        handle: ready ?? this.#device.createComputePipeline((described = this.describe(code))),
         internal: true,
       }));
       // Firefox's error says only that the shader is invalid.
@@ -123,26 +124,9 @@ export class Program {
         return error;
       });
       pipeline = { ...made, created, outcome: created };
-      this.#pipelines.set(code, pipeline);
+      this.pipelines.set(code, pipeline);
     }
     return pipeline;
-  }
-
-  prepare({ code, specialised, shifted }: ShaderVariant): Promise<unknown> {
-    return Promise.all([code, specialised, shifted].map((text) => text && this.#compile(text)));
-  }
-
-  async #compile(code: string): Promise<void> {
-    let compiling: Promise<GPUComputePipeline | undefined> | undefined;
-    if (!this.#pipelines.has(code)) {
-      // After a failure, the synchronous way is taken, which gives the compiler's own message.
-      void watch(
-        this.#device,
-        () => (compiling = this.#device.createComputePipelineAsync(this.#describe(code)).catch(() => undefined)),
-      );
-    }
-    const error = await this.pipeline(code, await compiling).created;
-    if (error) throw error;
   }
 
   bindGroup(uniforms: Memory, bindings: readonly Binding[]): GPUBindGroup {

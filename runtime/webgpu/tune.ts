@@ -9,6 +9,7 @@ import { roundUp } from '../core/layout.js';
 import type { ColumnsKernel, Issue } from '../core/recorder.js';
 import type { ImageArgument, Level } from '../images/backend.js';
 import type { WebGpuBackend } from './backend.js';
+import { compileVariant } from './compile-ahead.js';
 import { addChoice, hashOf, PROFILE_FORMAT, profileOf } from './profile.js';
 import { hasTimestamps, timeByTimestamps } from './timestamps.js';
 import type { Memory, Texture } from './tracked.js';
@@ -151,7 +152,7 @@ export async function tune(
 
   const backend = device.heap.backend as WebGpuBackend;
   const program = backend.dispatcher.programOf(tuned);
-  await Promise.all(program.variants.map((variant) => variant && program.prepare(variant)));
+  await Promise.all(program.variants.map((variant) => variant && compileVariant(backend.raw, program, variant)));
   const run = check();
   const threads = backend.dispatcher.launchSize(run);
   if (threads === 0) return profileOf(backend);

@@ -102,7 +102,7 @@ const scriptsOf = (project: Project) =>
 
 describe.each(Object.keys(BUNDLERS))('%s', (name) => {
   const project = new Project({ ...APP, 'tsconfig.json': TSCONFIG }, ['typekernel', 'tslib']);
-  const build = BUNDLERS[name](project, { targets: ['cpu'], omit: ['graphs', 'images'] });
+  const build = BUNDLERS[name](project, { targets: ['cpu'], omit: ['graphs', 'images', 'tuning'] });
 
   test('builds an app that runs, without unused kernels, other targets, other backends or omitted parts', async () => {
     const watched = await build();

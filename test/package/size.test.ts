@@ -1,60 +1,66 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { bundleApp, fetchedFiles, gzippedSize, LEAN } from '../../bench/build/bundle.js';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { entryOf, gzippedSize, LEAN, oneFile } from '../../bench/build/bundle.js';
+import { buildSite } from '../../bench/build/bundlers.js';
+import { ALL_VISITORS, visit } from '../../bench/build/visit.js';
 import { lacksChromium } from '../support/browser/chromium.js';
-import { openModule } from '../support/browser/page.js';
+import { openModule, type ModulePage } from '../support/browser/page.js';
 
-const CASES = [
-  { name: 'WebGPU alone', options: { ...LEAN, targets: ['wgsl'] }, splitting: false, limit: 10_000 },
-  { name: 'all three backends', options: LEAN, splitting: false, limit: 25_000 },
-  { name: 'all three backends, split', options: LEAN, splitting: true, limit: 25_000 },
-  { name: 'every part and WebGPU alone, split', options: { targets: ['wgsl'] }, splitting: true, limit: 17_000 },
-  { name: 'every part and all three backends, split', options: {}, splitting: true, limit: 30_400 },
-] as const;
-
-test.each(CASES)(
-  'a vector-add app with $name stays within $limit bytes, and has no compiler in it',
-  async ({ options, splitting, limit }) => {
-    const bundle = await bundleApp(options, splitting);
-    expect(
-      Object.keys(bundle.metafile.inputs).filter((path) => !/^(dist\/runtime|bench\/build\/app)\//.test(path)),
-    ).toEqual([]);
-    expect([...bundle.files.values()].join()).not.toContain('buffer of columns');
-    expect(gzippedSize(fetchedFiles(bundle))).toBeLessThanOrEqual(limit);
+test.each([
+  { name: 'WebGPU alone', options: { ...LEAN, targets: ['wgsl'] }, limit: 10_000 },
+  { name: 'all three backends', options: LEAN, limit: 25_000 },
+] as const)(
+  'a lean vector-add app with $name stays within $limit bytes, and has no compiler in it',
+  async ({ options, limit }) => {
+    const { code, metafile } = await oneFile(options);
+    expect(Object.keys(metafile.inputs).filter((path) => !/^(dist\/runtime|bench\/build\/app)\//.test(path))).toEqual(
+      [],
+    );
+    expect(code).not.toContain('buffer of columns');
+    expect(gzippedSize([code])).toBeLessThanOrEqual(limit);
   },
 );
 
-test.each([
-  ['sort', 80_000],
-  ['sum', 95_000],
-] as const)('an app with a %s of f32 stays within %i bytes', async (app, limit) => {
-  expect(gzippedSize(fetchedFiles(await bundleApp({}, true, app)))).toBeLessThanOrEqual(limit);
-});
+describe.skipIf(lacksChromium())('with no options, under a strict content security policy', () => {
+  let browser: ModulePage;
+  beforeAll(async () => void (browser = await openModule('')));
+  afterAll(() => browser.close());
 
-describe.skipIf(lacksChromium())('under a strict content security policy', () => {
+  test.each([
+    ['main', 'vite', 13_000],
+    ['main', 'esbuild', 13_000],
+    ['sort', 'vite', 30_000],
+    ['sort', 'esbuild', 30_000],
+    ['sum', 'vite', 30_000],
+    ['real', 'vite', 60_000],
+  ] as const)(
+    'of the app %s from %s, any visitor with WebGPU fetches at most %i bytes',
+    async (app, bundler, limit) => {
+      const site = await buildSite(bundler, entryOf(app));
+      for (const visitor of ALL_VISITORS.filter((name) => name.startsWith('WebGPU'))) {
+        const { printed, fetched } = await visit(browser, site, visitor, { computes: false });
+        expect(printed).toMatch(/^webgpu /);
+        expect.soft(gzippedSize(fetched), visitor).toBeLessThanOrEqual(limit);
+      }
+    },
+  );
+
   test.each([
     ['main', {}, '5,7,9'],
     ['main', LEAN, '5,7,9'],
     ['sort', {}, '1,2,3'],
-  ] as const)('the app %s runs on each backend, with %j', async (app, options, result) => {
-    const browser = await openModule('');
-    onTestFinished(() => browser.close());
-    const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'self'; img-src data:">`;
-    browser.files.set(
-      '/app',
-      `<!doctype html>${policy}<link rel="icon" href="data:,"><script type="module" src="/main.js"></script>`,
-    );
-
-    for (const [backend, target] of [
-      ['webgpu', 'wgsl'],
-      ['webgl2', 'webgl2'],
-      ['cpu', 'cpu'],
+  ] as const)('the app %s runs on each backend with its code alone, with %j', async (app, options, result) => {
+    const site = await buildSite('vite', entryOf(app), options);
+    for (const [visitor, backend, marks] of [
+      ['WebGPU in software', 'webgpu', ['@compute', 'createBindGroup']],
+      ['WebGL2', 'webgl2', ['#version', 'beginTransformFeedback']],
+      ['CPU', 'cpu', ['no room for']],
     ] as const) {
-      for (const [name, text] of (await bundleApp({ ...options, targets: [target] }, true, app)).files)
-        browser.files.set(`/${name}`, text);
-      const printed = browser.page.waitForEvent('console', (message) => message.type() === 'log');
-      await browser.page.goto(new URL('/app', browser.page.url()).href);
-      expect((await printed).text()).toBe(`${backend} ${result}`);
+      const { printed, fetched } = await visit(browser, site, visitor);
+      expect(printed).toBe(`${backend} ${result}`);
+      const found = fetched
+        .join()
+        .match(/@compute|createBindGroup|#version|beginTransformFeedback|no room for|\.touch\(/g);
+      expect(new Set(found)).toEqual(new Set(marks));
     }
-    expect(browser.problems).toEqual([]);
   });
 });

@@ -1,12 +1,12 @@
 import { normalize, resolve } from 'pathe';
-import type { BuildOptions } from '../../compiler.js';
+import type { BuildOptions, CompiledFile } from '../../compiler.js';
 import { keepTargets } from '../../output/sections.js';
 import { RUNTIME_TARGETS, targetNames } from '../../targets/index.js';
-import { disk, KERNEL_FILE } from '../disk.js';
+import { disk } from '../disk.js';
 import type { Loaded, ModuleBuilder } from '../module-builder.js';
 import { assertToolOptions } from '../options.js';
 import { omittedNeeds, partNames, type Part } from './parts.js';
-import { isImageLoader, loadingNoImages, RUNTIME_MODULE, standInFor, type Wanted } from './stand-ins.js';
+import { RUNTIME_MODULE, standInFor, type Wanted } from './stand-ins.js';
 
 /** What a bundler plugin takes. */
 export interface PluginOptions extends BuildOptions {
@@ -14,17 +14,22 @@ export interface PluginOptions extends BuildOptions {
   readonly omit?: readonly Part[];
 }
 
-/** Matches every file that `Modules.load` may replace. It is also a valid regular expression for esbuild, in Go. */
-export const CANDIDATES = new RegExp(`\\.kernel\\.(m?ts|js)$|${RUNTIME_MODULE}`);
+/** Matches every file that `Bundling` may replace, with or without a pack's query. It is also a valid regular expression for esbuild, in Go. */
+export const CANDIDATES = new RegExp(
+  `\\.kernel\\.(m?ts|js)$|${RUNTIME_MODULE}|runtime[\\\\/]core[\\\\/]packs\\.[jt]s(\\?pack=\\w+)?$`,
+);
 
 /** Where the package keeps one of its own kernel modules as it is with `checkable: false`. */
 export const uncheckedTwin = (path: string): string => path.replace(/\.js$/, '.unchecked.js');
+
+// It takes a while, which a build without kernels need not wait for.
+const loadCompiler = (): Promise<typeof import('../module-builder.js')> => import('../module-builder.js');
 
 /** What the plugin puts in place of a file, whichever bundler asks. */
 export class Modules {
   root = process.cwd();
   private builder: ModuleBuilder | undefined;
-  private readonly wanted: Wanted;
+  readonly wanted: Wanted;
 
   constructor(private readonly options: PluginOptions) {
     assertToolOptions(options);
@@ -38,27 +43,15 @@ export class Modules {
   }
 
   /** Compiles a kernel file. `text` stands in for what is on the disk. */
-  async compile(path: string, language: 'ts' | 'js', text?: string): Promise<Loaded> {
-    // The compiler takes a while to load, which a build without kernels need not wait for.
-    const { ModuleBuilder, moduleOf } = await import('../module-builder.js');
+  async compile(path: string, text?: string): Promise<CompiledFile> {
+    const { ModuleBuilder } = await loadCompiler();
     this.builder ??= new ModuleBuilder(this.root, this.options);
-    const file = await this.builder.compile(path, text);
-    return moduleOf(
-      file,
-      language,
-      file.kernels.flatMap((kernel) => omittedNeeds(kernel, this.wanted.omit)),
-    );
+    return this.builder.compile(path, text);
   }
 
-  /** Compiles a kernel file, or slims one of the runtime's own. Gives nothing for a file that should stay as it is. */
-  async load(path: string, language: 'ts' | 'js'): Promise<Loaded | undefined> {
-    return KERNEL_FILE.test(path) ? this.compile(path, language) : this.slim(path);
-  }
-
-  /** What takes the place of the loader of images, if that is the file and `mayUseImages` finds no use for it. */
-  async withoutImages(path: string, mayUseImages: () => Promise<boolean>): Promise<Loaded | undefined> {
-    if (!isImageLoader(path) || (await mayUseImages())) return undefined;
-    return { code: loadingNoImages(path), errors: [], warnings: [], dependencies: [] };
+  async moduleOf(file: CompiledFile, language: 'ts' | 'js'): Promise<Loaded> {
+    const errors = file.kernels.flatMap((kernel) => omittedNeeds(kernel, this.wanted.omit));
+    return (await loadCompiler()).moduleOf(file, language, errors);
   }
 
   /** A module that was built earlier, the runtime's or a library's, without what the options leave out. */

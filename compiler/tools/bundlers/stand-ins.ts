@@ -1,9 +1,10 @@
 // What takes the place of the runtime's own modules when a bundle leaves something out.
-import { dirname, relative } from 'pathe';
+import type { Plan } from './plan/index.js';
+import { dirname, extname, relative } from 'pathe';
 import type { ErrorCode } from '../../../runtime/core/errors.js';
 import type { TargetName } from '../../targets/target.js';
 import { disk, packageDirectory } from '../disk.js';
-import { PARTS, type Part } from './parts.js';
+import { BASICS, PARTS, type Part } from './parts.js';
 
 export interface Wanted {
   readonly targets: readonly TargetName[];
@@ -11,16 +12,31 @@ export interface Wanted {
   readonly omit: readonly Part[];
 }
 
-const BACKEND_TARGETS: Record<string, TargetName> = { webgpu: 'wgsl', webgl2: 'webgl2', cpu: 'cpu' };
+export const BACKEND_TARGETS: Record<string, TargetName> = { webgpu: 'wgsl', webgl2: 'webgl2', cpu: 'cpu' };
+export const backendsFor = (targets: readonly TargetName[]): string[] =>
+  Object.keys(BACKEND_TARGETS).filter((name) => targets.includes(BACKEND_TARGETS[name]));
+
 const BACKEND_TABLE = 'core/backends';
 const CHECKER = 'cpu/check/index';
-const [IMAGE_LOADER] = PARTS.images.modules;
-const UNMENTIONED = 'no bundled file mentions `device.image`, so the plugin left images out. Mention it in one';
+/** A checked device prints through it, whatever its kernels do. */
+const LOG_PRINTER = 'core/log';
 
-const REPLACEABLE = [BACKEND_TABLE, CHECKER, ...Object.values(PARTS).flatMap(({ modules }) => modules)];
+/** What the runtime loads on demand, but for the backends. */
+const LAZY = [
+  CHECKER,
+  'graph/index',
+  ...['tune', 'profile', 'decode-log'].map((name) => `webgpu/${name}`),
+  ...['webgpu/index', 'webgl2/index', 'cpu'].map((name) => `images/${name}`),
+];
+
+const REPLACEABLE = [BACKEND_TABLE, ...LAZY, ...[BASICS, ...Object.values(PARTS)].flatMap(({ modules }) => modules)];
 
 /** Matches every file that may have a stand-in. It is also a valid regular expression for esbuild, in Go. */
 export const RUNTIME_MODULE = `runtime/(${REPLACEABLE.join('|')})\\.[jt]s$`.replaceAll('/', '[\\\\/]');
+
+/** A pack has no file, and goes by that of the table which it fills. Its extension is the runtime's. */
+export const packSpecifier = (pack: string, extension: string): string => `./packs${extension}?pack=${pack}`;
+export const PACK_QUERY = /[\\/]packs\.[jt]s\?pack=(\w+)$/;
 
 export function standInFor(path: string, { targets, checkable, omit }: Wanted): string | undefined {
   const module = runtimeModuleAt(path);
@@ -28,21 +44,47 @@ export function standInFor(path: string, { targets, checkable, omit }: Wanted): 
   if (module === CHECKER && !checkable)
     return refusing(path, module, refusal('unavailable', "remove the plugin's `checkable: false`"));
   const part = omit.find((name) => PARTS[name].modules.includes(module));
-  if (!part) return undefined;
-  const thrower = refusal('unsupported', `remove '${part}' from the plugin's omit`);
-  if (part === 'images') return loadingNoImages(path, thrower);
-  // One function serves the whole part.
-  const [first] = PARTS[part].modules;
-  if (module !== first) return `export { ${aliasesFor(path)} } from ${specifier(module, first)};`;
-  return `${refusing(path, module, thrower)} export { leftOut };`;
+  return part && omitted(path, PARTS[part].modules, `remove '${part}' from the plugin's omit`);
 }
 
-export const isImageLoader = (path: string): boolean => runtimeModuleAt(path) === IMAGE_LOADER;
+/**
+ * A bundler makes a file of each set of modules that the same lazy modules need. If they all import the whole core, that
+ * is one file, which compresses better than eight small ones.
+ */
+export const importCore = (module: string): string =>
+  `import { createDevice as core$ } from ${specifier(module, 'core/create-device')};
+import { addPrograms as add$ } from ${specifier(module, 'core/packs')}; add$.core = core$;`;
 
-/** Each of its functions gives a backend an `images` that throws. */
-export function loadingNoImages(path: string, thrower = refusal('unsupported', UNMENTIONED)): string {
-  const loader = `() => (backend) => backend.images = () => ${thrower}`;
-  return `${importFail(IMAGE_LOADER)} const leftOut = ${loader}; export { ${aliasesFor(path)} };`;
+/** What a plan adds to `standInFor`. */
+export function plannedStandInFor(
+  path: string,
+  code: string,
+  { targets }: Wanted,
+  { unused, packs }: Plan,
+): string | undefined {
+  const packExtension = packs && extname(path);
+  const module = runtimeModuleAt(path);
+  if (module === BACKEND_TABLE) return packExtension && backendTable(targets, packExtension);
+  if (LAZY.includes(module)) return packExtension && `${code}\n${importCore(module)}`;
+  const part = unused.find((modules) => modules.includes(module));
+  if (!part || module === LOG_PRINTER) return undefined;
+  if (part === PARTS.arenas.modules)
+    return `export { refuseRun as keepApart, refuseCopy as copyWithin } from './aliasing.js';`;
+  return omitted(path, part, 'the plugin saw no use of it');
+}
+
+function omitted(path: string, part: readonly string[], cure: string): string {
+  const module = runtimeModuleAt(path);
+  const thrower = refusal('unsupported', cure);
+  if (part === PARTS.images.modules) {
+    // Each of its functions gives a backend an `images` that throws.
+    const loader = `() => (backend) => backend.images = () => ${thrower}`;
+    return `${importFail(module)} const leftOut = ${loader}; export { ${aliasesFor(path)} };`;
+  }
+  // One function serves the whole part.
+  const [first] = part;
+  if (module !== first) return `export { ${aliasesFor(path)} } from ${specifier(module, first)};`;
+  return `${refusing(path, module, thrower)} export { leftOut };`;
 }
 
 export function runtimeModuleAt(path: string): string {
@@ -73,20 +115,23 @@ function aliasesFor(path: string): string {
 }
 
 /** A lone backend is not loaded on demand, which would only cost a request and split the bundle. */
-function backendTable(targets: readonly TargetName[]): string | undefined {
+function backendTable(targets: readonly TargetName[], packExtension?: string): string | undefined {
   const all = Object.keys(BACKEND_TARGETS);
-  const kept = all.filter((name) => targets.includes(BACKEND_TARGETS[name]));
-  if (kept.length === all.length) return undefined;
-  const pathOf = (name: string): string => `'../${name}/index.js'`;
+  const kept = backendsFor(targets);
+  if (kept.length === all.length && !packExtension) return undefined;
+  const connected = kept.filter((name) => name !== 'cpu');
+  const pathOf = (name: string): string =>
+    `'${packExtension ? packSpecifier(BACKEND_TARGETS[name], packExtension) : `../${name}/index.js`}'`;
   const opener = (name: string): string => {
     if (!kept.includes(name))
       return `() => ${refusal('unavailable', `add '${BACKEND_TARGETS[name]}' to the plugin's targets`)}`;
-    return kept.length === 1
-      ? 'createBackend'
-      : `async (options) => (await import(${pathOf(name)})).createBackend(options)`;
+    const found = connected.includes(name) ? `await ${name}(options)` : 'undefined';
+    const create = kept.length === 1 ? 'createBackend' : `(await import(${pathOf(name)})).createBackend`;
+    return `async (options) => { const found = ${found}; return ${create}(options, found); }`;
   };
   return [
     importFail(BACKEND_TABLE),
+    ...connected.map((name) => `import { connect as ${name} } from '../${name}/connect.js';`),
     kept.length === 1 ? `import { createBackend } from ${pathOf(kept[0])};` : '',
     `export const BACKENDS = { ${all.map((name) => `${name}: ${opener(name)}`).join(', ')} };`,
   ].join('\n');

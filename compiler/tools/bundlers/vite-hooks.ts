@@ -1,10 +1,13 @@
 import { normalize } from 'pathe';
-import type { EnvironmentModuleGraph, Plugin } from 'vite';
+import type { EnvironmentModuleGraph, Plugin, Rollup } from 'vite';
 import { onceEach, type Report } from '../../diagnostics/report.js';
 import { KERNEL_FILE } from '../disk.js';
+import { cached } from '../../ir/collections.js';
+import { Bundling } from './bundling.js';
 import { bundlerError, bundlerLog } from './errors.js';
-import { rollupMayUseImages } from './image-use.js';
 import { CANDIDATES, type Modules } from './modules.js';
+import { rollupGraph, type Inputs } from './plan/rollup.js';
+import { fitted, uncached } from './rollup-hooks.js';
 
 /** A kernel file, perhaps with the version that Vite adds to a package's files. `?raw` and the like are not kernels. */
 const KERNEL_ID = new RegExp(KERNEL_FILE.source.replace(/\$$/, '(\\?v=\\w+)?$'));
@@ -15,6 +18,18 @@ export function viteHooks(modules: Modules): Partial<Plugin> {
   /** The warnings of each kernel module. A build in watch mode may take a module from its cache, and not compile it. */
   const warningsOf = new Map<string, readonly Report[]>();
   let isNewSinceEdit = onceEach();
+
+  const bundlings = new WeakMap<object, Bundling>();
+  const inputsOf = new WeakMap<object, Inputs>();
+  function bundlingOf(context: Rollup.PluginContext): Bundling {
+    const { environment } = context;
+    const splits = !environment.config.build.lib && environment.config.consumer === 'client';
+    return cached(
+      bundlings,
+      environment,
+      () => new Bundling(modules, () => rollupGraph(context, inputsOf.get(environment) ?? [], splits)),
+    );
+  }
 
   function track(graph: EnvironmentModuleGraph, id: string, dependencies: readonly string[]): void {
     graphs.set(graph, (graphs.get(graph) ?? new Map()).set(id, dependencies));
@@ -33,30 +48,36 @@ export function viteHooks(modules: Modules): Partial<Plugin> {
     enforce: 'pre',
     configResolved: ({ root }) => void (modules.root = root),
 
+    ...uncached,
+    buildStart({ input }) {
+      bundlings.delete(this.environment);
+      inputsOf.set(this.environment, input);
+    },
+
     load: {
       filter: { id: CANDIDATES },
       async handler(id) {
-        if (this.environment.mode !== 'build') return undefined;
-        return (modules.slim(id) ?? (await modules.withoutImages(id, () => rollupMayUseImages(this))))?.code;
+        if (this.environment.mode !== 'build' || KERNEL_ID.test(id)) return undefined;
+        const { code, map } = (await bundlingOf(this).load(id, 'js')) ?? {};
+        return code === undefined ? undefined : { code, map };
       },
     },
 
     transform: {
-      filter: { id: KERNEL_ID },
+      filter: { id: [KERNEL_ID, CANDIDATES] },
       async handler(text, id) {
-        if (!KERNEL_ID.test(id)) return undefined;
-        const { code, map, errors, warnings, dependencies } = await modules.compile(
-          id.replace(/\?v=\w+$/, ''),
-          'ts',
-          text,
-        );
+        const bundling = this.environment.mode === 'build' ? bundlingOf(this) : undefined;
+        if (!KERNEL_ID.test(id)) return bundling && fitted(bundling, id, text);
+        const path = id.replace(/\?v=\w+$/, '');
+        const { code, map, errors, warnings, dependencies } =
+          (await bundling?.load(path, 'ts', text)) ?? (await modules.moduleOf(await modules.compile(path, text), 'ts'));
         for (const dependency of dependencies) this.addWatchFile(dependency);
         if (this.environment.mode === 'dev') {
           track(this.environment.moduleGraph, id, dependencies);
           for (const warning of warnings.filter(isNewSinceEdit)) this.warn(bundlerLog(warning, modules));
         } else warningsOf.set(id, warnings);
         if (code === undefined) throw bundlerError(errors, modules);
-        return { code, map };
+        return { code: (await bundling?.fit(path, code)) ?? code, map };
       },
     },
 
