@@ -76,8 +76,8 @@ const tsc = runTsc(staging);
 try {
   const [modules] = await Promise.all([compileKernels(), tsc]);
   for (const [name, code] of modules) writeFileSync(join(staging, name), code);
-  const shaders = join(staging, 'runtime/webgl2/shaders.js');
-  writeFileSync(shaders, minifyGlsl(readFileSync(shaders, 'utf8')));
+  for (const shaders of globSync('runtime/webgl2/*shaders.js', { cwd: staging, absolute: true }))
+    writeFileSync(shaders, minifyGlsl(readFileSync(shaders, 'utf8')));
   writeFileSync(join(staging, 'compiler/language-sources.js'), languageSourcesModule());
   chmodSync(join(staging, 'compiler/tools/cli/main.js'), 0o755);
   rmSync(dist, { recursive: true, force: true });

@@ -199,6 +199,8 @@ export type Statement = { readonly span: Span } & (
       readonly result?: Variable;
       /** Only for WebGL2: it stores just so many bytes. The argument's high half says how many bits up the word they go. */
       readonly bytes?: number;
+      /** Only for WebGL2: once the phase has ended, the thread's element of this holds the value before. */
+      readonly answers?: Variable;
     }
   /** A builtin whose record has the effect `subgroup`. */
   | { readonly kind: 'subgroup'; readonly name: string; readonly args: readonly Expr[]; readonly result: Variable }
@@ -218,7 +220,13 @@ export type Statement = { readonly span: Span } & (
       readonly result?: Variable;
     }
   /** One line: the parts side by side, with no separator. A failed `console.assert` has the level `assert`. */
-  | { readonly kind: 'log'; readonly level: 'log' | 'assert'; readonly parts: readonly (string | Expr)[] }
+  | {
+      readonly kind: 'log';
+      readonly level: 'log' | 'assert';
+      readonly parts: readonly (string | Expr)[];
+      /** Only for WebGL2: its index in `KernelInterface.logSites`. */
+      readonly site?: number;
+    }
 );
 export type StatementOf<K extends Statement['kind']> = Extract<Statement, { kind: K }>;
 export type Jump = StatementOf<'break' | 'continue' | 'return'>;

@@ -164,11 +164,11 @@ class ModuleWriter {
     return `${this.prefix}host${this.imports.indexOf(from)}`;
   }
 
-  private script({ code, mappings }: Script, site: Span): void {
-    this.text('(', site);
+  private script({ code, mappings, wrappers = [] }: Script, site: Span): void {
+    this.text(`${wrappers.map((name) => `${this.prefix}.${name}(`).join('')}(`, site);
     this.text(code.slice(0, mappings[0]?.offset), site);
     mappings.forEach(({ offset, span }, index) => this.text(code.slice(offset, mappings[index + 1]?.offset), span));
-    this.text(')', site);
+    this.text(')'.repeat(wrappers.length + 1), site);
   }
 
   private text(text: string, { source, start }: Span): void {

@@ -43,6 +43,6 @@ function combined(usual: TargetOutput, second: TargetOutput, samplers: Sampler[]
     ...usual,
     files: [...usual.files, ...second.files.map(({ suffix, text }) => ({ suffix: INFIX + suffix, text }))],
     reflection: { ...usual.reflection, withSamplers: { files, samplers, ...second.reflection } },
-    program: code === undefined ? undefined : { code, mappings: [] },
+    program: code === undefined ? undefined : { ...usual.program, code, mappings: [] },
   };
 }

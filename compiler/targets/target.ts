@@ -17,6 +17,8 @@ export interface Script {
   readonly code: string;
   /** Offsets in `code`, in order, from which on it stands for that source. */
   readonly mappings: readonly { readonly offset: number; readonly span: Span }[];
+  /** Functions of `typekernel/compiled` that the value passes through, and that bring the runtime's code which it needs. */
+  readonly wrappers?: readonly string[];
 }
 
 export interface TargetOutput {

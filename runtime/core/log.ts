@@ -48,6 +48,17 @@ export function logLine(kernel: KernelInterface, siteIndex: number, thread: Trip
   return { level, kernel: kernel.name, source, thread, text };
 }
 
+/** Gives the line that starts at a word: a site's index, the thread's three ids and a word for every scalar. */
+export function storedLines(kernel: KernelInterface, bytes: ArrayBuffer): (start: number) => LogLine {
+  const words = new Uint32Array(bytes);
+  const views = { i32: new Int32Array(bytes), f32: new Float32Array(bytes), u32: words, bool: words };
+  return (start) => {
+    let at = start + 4;
+    const next = (kind: ScalarKind): number => views[kind === 'f16' ? 'f32' : kind][at++];
+    return logLine(kernel, words[start], [words[start + 1], words[start + 2], words[start + 3]], next);
+  };
+}
+
 export function droppedLine({ name, source }: KernelInterface, count: number): LogLine {
   return { level: 'dropped', kernel: name, source, text: `${count} more lines were dropped` };
 }

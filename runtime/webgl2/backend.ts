@@ -1,9 +1,11 @@
 import type { Backend, ByteRange, Dispatch, Limits } from '../core/backend.js';
 import { fail } from '../core/errors.js';
 import { isWritten, type Access, type CompiledKernel } from '../core/format.js';
+import type { DeviceOptions } from '../core/options.js';
 import { programOf } from '../core/programs.js';
 import type { Images } from '../images/backend.js';
 import type { Webgl2Images } from '../images/webgl2/index.js';
+import { added } from './added.js';
 import { Context } from './context.js';
 import { countThreads, Launcher, type Resource } from './launch.js';
 import { Memory } from './memory.js';
@@ -29,6 +31,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   constructor(
     private readonly gl: WebGL2RenderingContext,
     readonly borrowed: boolean,
+    readonly log: DeviceOptions['log'],
   ) {
     this.context = new Context(gl, borrowed);
     this.queue = new Queue(this.context);
@@ -72,11 +75,12 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     const launch = grid.kind === 'threads' ? { ...grid, threads: [...grid.threads] as const } : { ...grid };
     const memories = (test: (access: Access) => boolean): Memory[] =>
       kernel.parameters.flatMap((p, k) => (p.kind !== 'uniform' && test(p.access) ? resources[k].memory : []));
+    const readLog = kernel.logSites.length ? added.watchLogs?.(this)(kernel) : undefined;
     const { skips } = this;
     this.change(
       [...memories((access) => access.startsWith('read')), ...('counts' in grid ? [grid.counts.memory] : [])],
       memories(isWritten),
-      () => (skips?.() ? undefined : this.#launcher.run(kernel, launch, resources, uniforms)),
+      () => (skips?.() ? undefined : this.#launcher.run(kernel, launch, resources, uniforms, readLog)),
     );
   }
 

@@ -18,6 +18,8 @@ export class Context {
   /** A full row of a texture has `2 ** rowShift` words, and there are at most as many rows. */
   readonly rowShift: number;
   readonly maxBytes: number;
+  /** Whether it can add to floats of 32 bits, as the quickest atomic updates do. */
+  readonly blends: boolean;
   readonly zeros: WebGLBuffer;
   readonly uniforms: WebGLBuffer;
   /** Asking for errors waits for the browser's GPU process, so a steady loop never does. */
@@ -39,6 +41,7 @@ export class Context {
     const side = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE), ...gl.getParameter(gl.MAX_VIEWPORT_DIMS), 1 << 14);
     this.rowShift = 31 - Math.clz32(side);
     this.maxBytes = 4 * 4 ** this.rowShift;
+    this.blends = ['EXT_color_buffer_float', 'EXT_float_blend'].every((name) => gl.getExtension(name));
     this.#vertexArray = gl.createVertexArray();
     this.#feedback = gl.createTransformFeedback();
     this.#framebuffer = gl.createFramebuffer();

@@ -5,6 +5,7 @@ import { assertWithin } from '../core/errors.js';
 import { LAUNCH_OFFSETS, type CompiledKernel } from '../core/format.js';
 import { programOf } from '../core/programs.js';
 import type { Context } from './context.js';
+import type { LogReader } from './logs.js';
 import { Memory } from './memory.js';
 import { runPhase, type Batch } from './phase.js';
 import { SAMPLED_FORMATS, type Plan } from './program.js';
@@ -26,6 +27,8 @@ const MAX_BATCH_WORDS = 1 << 22;
 const MAX_STREAM_WORDS = 1 << 26;
 /** A loop is polled at the powers of two from this iteration on: by whether it has an end of its own. */
 const FIRST_POLLED_ITERATION = [2, 256];
+/** Short loops inside one another can also run for long. So any loop is polled after so many phases, then twice as many. */
+const FIRST_POLLED_PHASE = 1024;
 
 const groupOf = (kernel: CompiledKernel): readonly number[] => kernel.workgroupSize ?? [1, 1, 1];
 const product = (numbers: readonly number[]): number => numbers.reduce((a, b) => a * b);
@@ -46,7 +49,13 @@ export class Launcher {
     this.scatterer = new Scatterer(context);
   }
 
-  *run(kernel: CompiledKernel, grid: Grid<Memory>, resources: Resource[], uniforms: Int32Array<ArrayBuffer>): Work {
+  *run(
+    kernel: CompiledKernel,
+    grid: Grid<Memory>,
+    resources: Resource[],
+    uniforms: Int32Array<ArrayBuffer>,
+    readLog?: LogReader,
+  ): Work {
     const { batchWord, imageWords, valuesWord, plans } = programOf(kernel, 'webgl2');
     const group = groupOf(kernel);
     let threads: readonly number[];
@@ -95,6 +104,7 @@ export class Launcher {
         { first, threads: count, ranges, scratchSlot: resources.length, uniforms, batchWord },
         valuesWord,
       );
+      if (plan.log) readLog!(ranges[plan.log.slot], plan.log.wordsInLine, first + count === total);
     }
     for (const resource of resources) if (resource?.memory.exposed) resource.memory.buffer();
   }
@@ -110,17 +120,25 @@ export class Launcher {
     if (!schedule) return phases.forEach((phase) => runPhase(context, scatterer, phase, batch));
     const floats = new Float32Array(uniforms.buffer);
     const steps = schedule(uniforms);
+    let [phasesRun, pollAfter] = [0, FIRST_POLLED_PHASE];
     for (let step = steps.next(), allLeft; !step.done; step = steps.next(allLeft)) {
       const [index, ...values] = step.value;
       allLeft = false;
       if (index >= 0) {
         values.forEach((value, k) => ((phases[index].floats[k] ? floats : uniforms)[valuesWord + k] = value));
         runPhase(context, scatterer, phases[index], batch);
-      } else if (values[0] >= FIRST_POLLED_ITERATION[values[1]] && (values[0] & (values[0] - 1)) === 0) {
+        phasesRun++;
+        continue;
+      }
+      const isOverdue = phasesRun >= pollAfter;
+      if (isOverdue || (values[0] >= FIRST_POLLED_ITERATION[values[1]] && (values[0] & (values[0] - 1)) === 0)) {
         const flag = batch.ranges[batch.scratchSlot];
         flag.memory.clear(0, flag.size);
         runPhase(context, scatterer, poll!, batch);
         allLeft = new Uint32Array(yield flag)[0] === 0;
+        // The threads may have left the loops around this one too, so the next is asked at once.
+        if (isOverdue && allLeft) phasesRun = pollAfter = 0;
+        else if (isOverdue) pollAfter = Math.max(2 * pollAfter, FIRST_POLLED_PHASE);
       }
     }
   }

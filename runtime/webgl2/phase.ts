@@ -17,7 +17,8 @@ export interface Batch {
 
 export function runPhase(context: Context, scatterer: Scatterer, phase: Phase, batch: Batch): void {
   const { gl, state } = context;
-  const { threads, ranges, uniforms } = batch;
+  const { ranges, uniforms } = batch;
+  const threads = phase.vertices ?? batch.threads;
   const streams = phase.streams.map(({ slot, words, location, parts }) => {
     const { memory, offset, size } = ranges[slot];
     const stride = 4 * words;
@@ -28,7 +29,7 @@ export function runPhase(context: Context, scatterer: Scatterer, phase: Phase, b
     const direct = !input && !memory.exposed && covered === threads;
     // Bringing an exposed buffer up to date uses its twin, so that must not wait until the twin holds the results.
     if (memory.exposed) memory.buffer();
-    if (parts) uniforms[batch.batchWord + 3] = threads;
+    if (parts || phase.vertices) uniforms[batch.batchWord + 3] = batch.threads;
     return { memory, words, location, parts, stride, covered, input, direct, start: offset + skipped * stride };
   });
 
@@ -78,7 +79,7 @@ export function runPhase(context: Context, scatterer: Scatterer, phase: Phase, b
   }
 
   for (const scatter of phase.scatters) {
-    scatterer.apply(scatter, ranges[scatter.slot], threads, (location, position) => {
+    scatterer.apply(scatter, ranges, threads, (location, position) => {
       const { memory, stride } = streams[phase.records + Math.floor(position / MAX_CAPTURED_WORDS)];
       return [location, 1, memory.buffer(), stride, 4 * (position % MAX_CAPTURED_WORDS)];
     });

@@ -32,9 +32,10 @@ export interface Pass {
 }
 
 /** How a scattered word meets the word that is there. A narrow store's high half says how far up its low half goes. */
-export type Operation = 'store' | 'store8' | 'store16' | 'add' | 'min' | 'max' | 'and' | 'or' | 'xor';
+export type Operation =
+  'store' | 'store8' | 'store16' | 'add' | 'min' | 'max' | 'and' | 'or' | 'xor' | 'compareExchange';
 
-/** What one statement writes. A thread's record holds an address, negative for none, then a word for each offset. */
+/** What one statement writes. A thread's record holds an address, negative for none, then a word for each offset, then the word that `compareExchange` expects. */
 export interface Scatter {
   readonly slot: Slot;
   readonly operation: Operation;
@@ -42,6 +43,8 @@ export interface Scatter {
   /** Where the address is in the record. */
   readonly position: number;
   readonly offsets: readonly number[];
+  /** Scratch memory that gets, for each thread, the word as it was before that thread's write, or else 0. */
+  readonly answers?: Slot;
 }
 
 /** A stretch of the kernel in which no thread waits for another, and no scattering statement runs twice. */
@@ -57,6 +60,8 @@ export interface Phase {
   readonly records: number;
   /** For each value that the schedule gives this phase, whether it is a float. */
   readonly floats: readonly boolean[];
+  /** Only if it is not one for each thread. Its streams are then records alone. */
+  readonly vertices?: number;
 }
 
 /** Memory that lives for one batch of threads: `words` for every `threads` of them. */
@@ -81,13 +86,18 @@ export interface Plan {
   readonly phases: readonly Phase[];
   /** Sets the first scratch memory, of one word, if any thread is still in the loop. */
   readonly poll?: Phase;
+  /**
+   * Scratch memory whose first word counts the lines that the batch logged. From `wordsInLine` on it holds the first of
+   * them, each a site's index, the thread's three ids and a word for every scalar.
+   */
+  readonly log?: { readonly slot: Slot; readonly wordsInLine: number };
 }
 
 /** The uniform block is the kernel's, with more words after it. A buffer's start counts words, if its elements are whole words. */
 export interface Webgl2Program {
   readonly uniformWords: number;
   /** Where it holds the batch's first thread, then the binary logarithm of a full texture row.
-   * If a stream has `parts`, the number of this draw and the batch's number of threads come next. */
+   * If a stream has `parts`, or a phase `vertices`, the number of this draw and the batch's number of threads come next. */
   readonly batchWord: number;
   /** By parameter: where it holds an image's three sizes, the index of its format and its number of texels. */
   readonly imageWords: { readonly [parameter: number]: number };

@@ -1,7 +1,9 @@
 // Applies threads' writes, with the draws that shaders.ts describes.
 import type { ByteRange } from '../core/backend.js';
+import { added } from './added.js';
 import type { Attribute, Context } from './context.js';
 import type { Memory } from './memory.js';
+import type { Orderer } from './ordered.js';
 import type { Scatter } from './program.js';
 import { Raster } from './raster.js';
 import {
@@ -30,17 +32,22 @@ export type RecordWord = (location: number, position: number) => Attribute;
 
 export class Scatterer {
   #sums?: { texture: WebGLTexture; width: number; height: number };
+  #orderer?: Orderer;
   private readonly raster: Raster;
 
   constructor(private readonly context: Context) {
     this.raster = new Raster(context.gl, context.state);
   }
 
-  apply(scatter: Scatter, range: ByteRange<Memory>, threads: number, word: RecordWord): void {
+  apply(scatter: Scatter, ranges: readonly ByteRange<Memory>[], threads: number, word: RecordWord): void {
     const { context, raster } = this;
     const { gl, state } = context;
+    const { slot, operation, scalar, position } = scatter;
+    const keyMask = (scalar === 'u32' ? 0 : 1 << 31) ^ (operation === 'min' ? -1 : 0);
+    if (operation === 'compareExchange' || scatter.answers !== undefined || (operation !== 'store' && !context.blends))
+      return (this.#orderer ??= new added.Orderer!(context, raster)).apply(scatter, ranges, threads, word, keyMask);
+    const range = ranges[slot];
     const { memory } = range;
-    const { operation, scalar, position } = scatter;
     const texture = memory.texture();
     const sums = operation === 'store' ? texture : this.#sumsFor(memory);
     raster.cover(memory.width, memory.height);
@@ -56,7 +63,6 @@ export class Scatterer {
       and: AND,
       xor: XOR,
     }[operation];
-    const keyMask = (scalar === 'u32' ? 0 : 1 << 31) ^ (operation === 'min' ? -1 : 0);
     const draw = (stage: number, round: number, first: number, count: number, index = 0): void => {
       const splits = stage === SEED || stage === BLEND;
       // Seeding and resolving leave other words as they are, so they may go over the range if that is the shorter.
@@ -102,6 +108,7 @@ export class Scatterer {
   }
 
   dispose(): void {
+    this.#orderer?.dispose();
     this.context.gl.deleteTexture(this.#sums?.texture ?? null);
     this.#sums = undefined;
   }

@@ -1,6 +1,6 @@
 import { assertWithin } from '../core/errors.js';
 import type { CompiledKernel } from '../core/format.js';
-import { programOf, refuse } from '../core/programs.js';
+import { programOf } from '../core/programs.js';
 
 /** Throws unless this context can run each of the kernel's plans. */
 export function assertRuns(gl: WebGL2RenderingContext, kernel: CompiledKernel): void {
@@ -14,10 +14,4 @@ export function assertRuns(gl: WebGL2RenderingContext, kernel: CompiledKernel): 
   within('The size of the uniforms', 4 * uniformWords, 'MAX_UNIFORM_BLOCK_SIZE');
   const textures = Math.max(0, ...phases.map((phase) => phase.textures.length));
   within('The number of memories gathered from', textures, 'MAX_VERTEX_TEXTURE_IMAGE_UNITS');
-
-  if (phases.every(({ scatters }) => scatters.every(({ operation }) => operation === 'store'))) return;
-  for (const name of ['EXT_color_buffer_float', 'EXT_float_blend']) {
-    if (!gl.getExtension(name) && !gl.isContextLost())
-      refuse(kernel, 'webgl2', `atomics and narrow stores need the extension ${name}`);
-  }
 }

@@ -5,7 +5,6 @@ import { conformanceTests } from '../conformance/suite.js';
 import { primitiveTests } from '../primitives/suite.js';
 import { fill } from '../runtime/suites/kernels.kernel.js';
 import { runTest, testNames } from '../support/browser/vitest-in-page.js';
-import { REFUSED_CASES } from '../webgl2/refused-cases.js';
 
 export type Backend = 'webgpu' | 'webgl2';
 export type Result = [name: string, failure: string, milliseconds: number];
@@ -39,7 +38,7 @@ function webGpuTests(): void {
 /** Reports each test as it ends. */
 export async function run(backend: Backend, report: (result: Result) => unknown): Promise<void> {
   const open = () => createDevice({ backend });
-  await conformanceTests(backend, await open(), backend === 'webgl2' ? REFUSED_CASES : {});
+  await conformanceTests(backend, await open());
   describe('primitives', () => primitiveTests(open, backend === 'webgl2' ? 'gather' : 'workgroups'));
   if (backend === 'webgpu') webGpuTests();
   for (const [index, name] of testNames().entries()) {

@@ -36,6 +36,36 @@ const FLOATS = [0, -7.5, 10, 0.125];
 const EIGHTHS = Array.from({ length: 32 }, (_, i) => (((i * 37) % 23) - 9) / 8);
 const ones = (length: number) => new Array(length).fill(1);
 
+function appendsInLoops(threads: number): Case {
+  const counts = [0, 40];
+  const found = new Array(100).fill(0);
+  for (let x = 0; x < threads; x++)
+    for (let step = 0; step < x % 4; step++)
+      if (x % 7 !== 3 && (x + step) % 3 !== 0) found[step === 1 ? 50 + counts[1]-- : counts[0]++]++;
+  const args = [
+    { buffer: u32, data: [0, 40] },
+    { buffer: u32, length: 50 },
+    { buffer: u32, length: 100 },
+  ];
+  return { kernel: k.appendsInLoops, launch: { threads }, args, expect: { 0: counts, 2: found } };
+}
+
+function rareTickets(state: number, side: number): number {
+  let [drawn, ticket] = [0, 0];
+  for (let row = 0; row < side; row++) {
+    for (let column = 0; column < side; column++) {
+      state = (state * 37 + row) % 1009;
+      if (state % 41 === 1) break;
+      if (state % 67 === 0) drawn += state * ticket++;
+      else if (state === 500) return 1009 * drawn + state;
+    }
+  }
+  return 1009 * drawn + state;
+}
+
+const KEYS = Array.from({ length: 90 }, (_, i) => (i * i + 3 * (i >> 2)) % 23);
+const TIMES = Array.from({ length: 23 }, (_, key) => KEYS.filter((each) => each === key).length);
+
 export default [
   everyOperation('signedInBuffer', k.signedInBuffer, i32),
   everyOperation('unsignedInBuffer', k.unsignedInBuffer, u32),
@@ -93,5 +123,34 @@ export default [
       { buffer: i32, data: [9, 9, 9, 9] },
     ],
     expect: { 0: [14, 15], 1: [0, 4, 5, 0] },
+  },
+  appendsInLoops(60),
+  {
+    kernel: k.rareTickets,
+    launch: { threads: 12 },
+    args: [{ value: 15 }, { buffer: i32, length: 12 }, { buffer: i32, length: 12 }],
+    expect: { 2: Array.from({ length: 12 }, (_, x) => rareTickets(x, 15)) },
+  },
+  {
+    kernel: k.hashInserts,
+    launch: { threads: KEYS.length },
+    args: [
+      { buffer: i32, data: KEYS },
+      { buffer: i32, data: new Array(32).fill(-1) },
+      { buffer: u32, length: 32 },
+      { buffer: u32, length: 23 },
+      { buffer: u32, length: 23 },
+    ],
+    expect: { 3: TIMES, 4: TIMES.map(Math.sign) },
+  },
+  {
+    kernel: k.contended,
+    launch: { threads: 96 },
+    args: [
+      { buffer: u32, data: [1, 0xff, 0xfff, 0, 2, 20, 0] },
+      { buffer: f32, length: 2 },
+      { buffer: u32, length: 8 },
+    ],
+    expect: { 1: [12, 12], 2: [1, 24, 12, 64, 1, 1, 1, 48 * 47] },
   },
 ] satisfies Case[];

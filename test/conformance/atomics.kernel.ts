@@ -4,12 +4,12 @@ import {
   kernel,
   localIndex,
   shared,
+  u32,
   workgroupBarrier,
   workgroupId,
   type Atomic,
   type f32,
   type i32,
-  type u32,
 } from 'typekernel';
 
 /** Each thread has a cell to itself, so every result is known. The last is the cell's final value. */
@@ -86,4 +86,68 @@ export const sharedFloats = kernel({ workgroupSize: 16 }, (values: readonly f32[
 
 export const resultOutOfRange = kernel((cells: Atomic<i32>[], results: i32[]) => {
   results[globalId.x] = cells[globalId.x - 1].add(10);
+});
+
+function append(list: u32[], count: Atomic<u32>, item: u32): u32 {
+  const at = count.add(1);
+  list[at] = item;
+  return at;
+}
+
+/** Each item must come out of the list at the place that its thread was given. */
+export const appendsInLoops = kernel((counts: Atomic<u32>[], list: u32[], found: Atomic<u32>[]) => {
+  const { x } = globalId;
+  if (x % 7 === 3) return;
+  for (let k = 0; k < x % 4; k++) {
+    if ((x + k) % 3 === 0) continue;
+    const at = k === 1 ? 50 + counts[1].sub(1) : append(list, counts[0], 100 * x + k);
+    found[at].add(k === 1 || list[at] === 100 * x + k ? 1 : 1000);
+  }
+});
+
+/** Few iterations draw a ticket, and all of them change the state. */
+export const rareTickets = kernel((side: i32, counters: Atomic<i32>[], out: i32[]) => {
+  let state = globalId.x;
+  let drawn = 0;
+  rows: for (let row = 0; row < side; row++) {
+    let column = 0;
+    do {
+      state = (state * 37 + row) % 1009;
+      if (state % 41 === 1) continue rows;
+      if (state % 67 === 0) drawn += state * counters[globalId.x].add(1);
+      else if (state === 500) break rows;
+    } while (++column < side);
+  }
+  out[globalId.x] = 1009 * drawn + state;
+});
+
+const EMPTY = -1;
+
+/** Open addressing. Which slot a key gets depends on the order, so each key's count is noted by its value. */
+export const hashInserts = kernel(
+  (keys: readonly i32[], table: Atomic<i32>[], counts: Atomic<u32>[], most: Atomic<u32>[], inserted: Atomic<u32>[]) => {
+    const key = keys[globalId.x];
+    let slot = key % 5;
+    while (true) {
+      const found = table[slot].compareExchange(EMPTY, key);
+      if (found === EMPTY) inserted[key].add(1);
+      if (found === EMPTY || found === key) break;
+      slot = (slot + 1) % table.length;
+    }
+    most[key].max(counts[slot].add(1) + 1);
+  },
+);
+
+/** Counts the threads that find a cell changed by their update, which does not depend on the order. */
+export const contended = kernel((cells: Atomic<u32>[], sums: Atomic<f32>[], seen: Atomic<u32>[]) => {
+  const { x } = globalId;
+  const bit = 1 << (x % 32);
+  if (cells[0].exchange(5) !== 5) seen[0].add(1);
+  if ((cells[1].or(bit) & bit) === 0) seen[1].add(1);
+  if ((cells[2].and(~bit) & bit) !== 0) seen[2].add(1);
+  if ((cells[3].xor(bit) & bit) === 0) seen[3].add(1);
+  if (cells[4].max(9) < 9) seen[4].add(1);
+  if (cells[5].min(9) > 9) seen[5].add(1);
+  if (cells[6].compareExchange(0, x % 3) === 0 && x % 3 > 0) seen[6].add(1);
+  seen[7].add(u32(4 * sums[x % 2].add(0.25)));
 });

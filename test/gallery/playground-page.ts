@@ -2,7 +2,8 @@ import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { overflowOf, PHONE, type Site, type Visit } from './site.js';
 
-const IMPORTS = "import { globalId, kernel, type f32, type i32, type u32, type Atomic } from 'typekernel';\n";
+const IMPORTS =
+  "import { globalId, kernel, subgroupAdd, type f32, type i32, type u32, type Atomic } from 'typekernel';\n";
 
 export function playgroundTests(site: () => Site) {
   let visit: Visit;
@@ -111,9 +112,9 @@ export function playgroundTests(site: () => Site) {
 
   test('says why a target refuses a kernel', async () => {
     await type(
-      `${IMPORTS}const k = kernel((next: Atomic<u32>[], out: u32[]) => { out[globalId.x] = next[0].add(1); });`,
+      `${IMPORTS}const k = kernel({ workgroupSize: 8 }, (out: u32[]) => { out[globalId.x] = subgroupAdd(out[0]); });`,
     );
-    expect(await output('WebGL2')).toContain('Refused at line 2, with TK3203');
+    expect(await output('WebGL2')).toContain('Refused at line 2, with TK3202');
     expect(await run('webgl2')).toContain('main.kernel.ts:2');
   });
 

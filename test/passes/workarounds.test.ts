@@ -19,6 +19,7 @@ import { returnAfterLoops } from '../../compiler/passes/workarounds/final-return
 import { clampIntegerTexels } from '../../compiler/passes/workarounds/integer-texels.js';
 import { rewriteKernelExpressions } from '../../compiler/ir/rewrite.js';
 import { widenNarrowTexels, widenUnpackedHalves } from '../../compiler/passes/workarounds/medium-precision.js';
+import { splitBranches } from '../../compiler/passes/workarounds/branch-sides.js';
 import { beforeAndAfter } from './harness.js';
 
 test('separateComparisons builds an unsigned comparison from signed ones, if it has a signed twin', async () => {
@@ -497,4 +498,16 @@ test('clampIntegerTexels leaves nothing to the driver', async () => {
     }
     "
   `);
+});
+
+test('splitBranches leaves no branch with two sides where a loop has many', async () => {
+  const branches = (count: number) =>
+    `(a: i32[], n: i32) => { for (let k = 0; k < n; k++) { ${'if (a[k] > 0) a[0]++; else a[1]--;'.repeat(count)} } }`;
+  const after = (await beforeAndAfter(splitBranches, branches(15))).split('⇩')[1];
+  expect([after.match(/if holds/g)?.length, after.match(/if !holds/g)?.length, after.includes('else')]).toEqual([
+    15,
+    15,
+    false,
+  ]);
+  await expect(beforeAndAfter(splitBranches, branches(14))).rejects.toThrow('leaves this kernel as it is');
 });

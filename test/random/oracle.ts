@@ -20,10 +20,14 @@ const PACKAGES: Record<string, object> = { 'gl-matrix': glMatrix, three };
 
 function atomics(words: Int32Array) {
   return Array.from(words, (_, k) => ({
-    add: (x: number) => void (words[k] += x),
-    sub: (x: number) => void (words[k] -= x),
-    min: (x: number) => void (words[k] = Math.min(words[k], x)),
-    max: (x: number) => void (words[k] = Math.max(words[k], x)),
+    ...Object.fromEntries(
+      (['load', 'add', 'sub', 'and', 'or', 'xor', 'exchange', 'compareExchange'] as const).map((name) => [
+        name,
+        (...operands: number[]) => Reflect.apply(Atomics[name], Atomics, [words, k, ...operands]),
+      ]),
+    ),
+    min: (x: number) => Atomics.exchange(words, k, Math.min(words[k], x)),
+    max: (x: number) => Atomics.exchange(words, k, Math.max(words[k], x)),
   }));
 }
 

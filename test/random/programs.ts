@@ -12,7 +12,7 @@ import { narrow } from './narrow.js';
 import { bits, small } from './numbers.js';
 import { ITEM_TYPE } from './places.js';
 import { plus, scalar, type Scalar, type Scope, type Width } from './scope.js';
-import { statements } from './statements.js';
+import { fold, statements } from './statements.js';
 import { sharedArrays, withExchange, WORKGROUP_SIZES } from './workgroup.js';
 import { wide } from './wide.js';
 
@@ -108,6 +108,16 @@ function addOutputs(start: Scope, args: Argument[], threads: number): Scope {
     args.push(buffer(dice, 'bins', 'Atomic<i32>[]', 4));
     const operations = dice.pick([['add', 'sub'], ['min'], ['max']]);
     extras.push((at) => code`bins[${bits(at, 1)} & 3].${dice.pick(operations)}(${bits(at, 1)} | 0);`);
+    // A thread's own cell gives known results. The tickets of a shared one are known as a whole.
+    args.push(buffer(dice, 'tallies', 'Atomic<i32>[]', threads + 2));
+    const update = (at: Scope): Code =>
+      dice.chance(25)
+        ? code`compareExchange(tallies[thread].load() ^ (${bits(at, 0)} & 1), ${bits(at, 0)} | 0)`
+        : code`${dice.pick(['add', 'sub', 'min', 'max', 'and', 'or', 'xor', 'exchange'])}(${bits(at, 1)} | 0)`;
+    extras.push(
+      (at) => fold(at, code`tallies[thread].${update(at)}`),
+      (at) => code`bins[0].${operations[0]}(tallies[${threads} + (${bits(at, 1)} & 1)].add(3));`,
+    );
   }
   return { ...scope, extras };
 }

@@ -39,8 +39,8 @@ describe('random kernels give what plain JavaScript gives', () => {
         outcomes
           .filter((_, k) => Boolean(batch[k].program.ignoresRules) === ignoring)
           .filter(({ status }) => status === 'agreed' || status === 'reported').length;
-      // WebGL2 refuses some kernels, and only some have a coarse variant.
-      const least = { webgl2: programs / 2, es300: programs / 2, coarse: 1 }[name as string];
+      // Only some kernels have a coarse variant.
+      const least = name === 'coarse' ? 1 : undefined;
       expect(compared(false)).toBeGreaterThanOrEqual(least ?? programs + formulas);
       if (!least) expect(compared(true)).toBeGreaterThanOrEqual(javascript / 2);
     });

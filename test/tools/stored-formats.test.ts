@@ -53,7 +53,7 @@ test('a host that was written for reflection version 1 finds all that it reads',
   });
 });
 
-storedFormatTests('cpu', () => createDevice({ backend: 'cpu' }));
+storedFormatTests('cpu', (options) => createDevice({ ...options, backend: 'cpu' }));
 
 const webgpu = await findBackend('webgpu');
 describe.skipIf(!webgpu)('with Dawn', () => storedFormatTests('webgpu', webgpu!));
@@ -70,4 +70,4 @@ test.skipIf(!webgpu)('a tuning profile of format 1 opens whole', async () => {
 await testInBrowser(`
   import { createDevice } from 'typekernel';
   import { storedFormatTests } from './test/tools/stored-formats.ts';
-  storedFormatTests('webgl2', () => createDevice({ backend: 'webgl2' }));`);
+  storedFormatTests('webgl2', (options) => createDevice({ ...options, backend: 'webgl2' }));`);

@@ -1,15 +1,17 @@
 // Runs the modules that earlier compilers wrote. It is used in Node and in the browser.
-import { columns, f16, f32, i32, i8, u32, type Device } from 'typekernel';
+import { columns, f16, f32, i32, i8, u32 } from 'typekernel';
 import { describe, expect, test } from 'vitest';
 import * as format1 from '../fixtures/compiled/format-1.js';
 import * as constants from '../fixtures/features/constants.js';
 import * as first from '../fixtures/features/first.js';
 import * as narrow from '../fixtures/features/narrow.js';
+import * as requests from '../fixtures/features/requests.js';
 import * as wide from '../fixtures/features/wide.js';
+import type { Open } from '../runtime/suites/helpers.js';
 
 export const STORED: Record<number, any> = { 1: format1 };
 
-export function storedFormatTests(backend: string, open: () => Promise<Device>) {
+export function storedFormatTests(backend: string, open: Open) {
   describe(`on ${backend}`, () => {
     for (const [format, { Body, move, sumFours, count, paint }] of Object.entries(STORED)) {
       test(`kernels of format ${format} still run`, async () => {
@@ -77,6 +79,16 @@ export function storedFormatTests(backend: string, open: () => Promise<Device>) 
       expect([...(await found.read())]).toEqual([2099 ** 2 + 1]);
       device.run(lookUp, { threads: 1 }, { keys: device.buffer(i32, [-1]), offset: 1 }, found);
       await expect(found.read()).rejects.toThrow(/first\.kernel\.ts:\d+:\d+: lookUp threw RangeError: negative/);
+      device.dispose();
+    });
+
+    test('a stored kernel with atomic results and a log still runs', async () => {
+      const lines: string[] = [];
+      const device = await open({ log: ({ text }) => lines.push(text) });
+      const [count, list] = [device.buffer(i32, [1]), device.buffer(i32, 4)];
+      device.run((requests as any).append, { threads: 5 }, count, list);
+      expect([...(await list.read())].sort()).toEqual([0, 0, 1, 3]);
+      expect(lines.sort()).toEqual(['at 1', 'at 2']);
       device.dispose();
     });
 

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { compileSource, diagnosticsOf } from '../support/compile.js';
 
 const IMPORTS = `import {
-  array, globalId, kernel, localIndex, shared, subgroupAdd, threadCount, vec4f, workgroupBarrier,
+  globalId, kernel, localIndex, shared, subgroupAdd, threadCount, vec4f, workgroupBarrier,
   type Atomic, type f32, type FixedArray, type i32, type Image2D, type u32, type vec3f,
 } from 'typekernel'; const GROUP = { workgroupSize: 8 }; interface Particle { pos: vec3f; life: f32; vel: vec3f }
 `.replaceAll('\n', ' ');
@@ -44,6 +44,8 @@ const METHODS: Record<string, [method: string, reason: RegExp, source: string]> 
     '(a: readonly i32[], b: i32[]) => { for (let k = 0; ; k++) if (a[k] === 0) { b[k] = 1; break; } }',
   ],
   counting: ['atomics', /'a' is updated atomically/, '(a: Atomic<u32>[]) => { const unused = a[0].add(1); }'],
+  appending: ['phases', /atomic updates of 'a' in order/, '(a: Atomic<u32>[], b: u32[]) => { b[a[0].add(1)] = 1; }'],
+  logging: ['phases', /lines that they log/, '(a: i32[]) => { console.log(a[globalId.x]); }'],
   runs: [
     'phases',
     /loop that scatters/,
@@ -99,18 +101,22 @@ describe('the reflection data', async () => {
   });
 });
 
-test.each([
-  ['TK3202', /no subgroups/, 'GROUP, (a: i32[]) => {\n a[0] = subgroupAdd(a[1]); }'],
-  ['TK3203', /result of the atomic add on 'a'/, '(a: Atomic<u32>[], b: u32[]) => {\n b[0] = a[0].add(1); }'],
-  ['TK3203', /result of the atomic exchange/, '(a: Atomic<u32>[]) => {\n if (a[0].exchange(1) > 0) a[1].add(1); }'],
-  ['TK3203', /compareExchange on 'a'/, '(a: Atomic<u32>[]) => {\n a[0].compareExchange(1, 2); }'],
-  ['TK3204', /load from 'a' takes 2052 bytes/, '(a: { w: FixedArray<i32, 513> }[]) => {\n a[0] = a[1]; }'],
-  [
-    'TK3204',
-    /keeps across a barrier .* 'kept'/,
-    'GROUP, (a: i32[]) => {\n const kept = array<i32>(513);\n kept[a[0]] = 1; workgroupBarrier(); a[globalId.x] = kept[localIndex]; }',
-  ],
-])('%s refuses a kernel at its line: %s', async (code, message, source) => {
-  const reports = await diagnosticsOf(`${IMPORTS}\nexport const refused = kernel(${source});`, { require: ['webgl2'] });
-  expect(reports).toMatchObject([{ code, line: 3, message: expect.stringMatching(message) }]);
+test('TK3202 refuses subgroups at their line', async () => {
+  const source = `${IMPORTS}\nexport const refused = kernel(GROUP, (a: i32[]) => {\n a[0] = subgroupAdd(a[1]); });`;
+  const reports = await diagnosticsOf(source, { require: ['webgl2'] });
+  expect(reports).toMatchObject([{ code: 'TK3202', line: 3, message: expect.stringMatching(/no subgroups/) }]);
+});
+
+test('the shaders grow in proportion to the number of conditional swaps', async () => {
+  const swap = (k: number) => {
+    const [a, b] = [k % 19, (7 * k + 3) % 20].map((index) => `p[20 * globalId.x + ${index}]`);
+    return `if (${a}.life > ${b}.life) { const held = ${a}; ${a} = ${b}; ${b} = held; }`;
+  };
+  const sizes: number[] = [];
+  for (const length of [12, 48]) {
+    const source = `${IMPORTS} export const k = kernel((p: Particle[]) => { ${Array.from({ length }, (_, k) => swap(k)).join('\n')} });`;
+    sizes.push((await compileSource(source, { targets: ['webgl2'] })).module.code.length);
+  }
+  expect(sizes[1] / sizes[0]).toBeLessThan(4.4);
+  expect(sizes[0]).toBeLessThan(120_000);
 });

@@ -42,7 +42,7 @@ export function variablesRead(body: Block): Set<Variable> {
   return found;
 }
 
-/** WebGL2 can run an atomic update only if nothing uses its result. */
+/** An atomic update is cheaper without its result, on WebGL2 above all. */
 function dropUnusedResults(body: Block): Block {
   const used = variablesRead(body);
   return rewriteStatements(body, (statement) =>

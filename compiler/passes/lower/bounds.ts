@@ -5,7 +5,7 @@ import type { Block, Expr, Kernel, Place, Statement, StatementOf, Step } from '.
 import { mapIndices, rewriteBodies, rewriteExpr } from '../../ir/rewrite.js';
 import { assign, declare, when } from '../../ir/statements.js';
 import { memberCount, scalarOf, type Type } from '../../ir/types.js';
-import { lowerExpressions, lowerStatements, type Emitter } from '../../ir/emitter.js';
+import { Emitter, lowerExpressions, lowerStatements } from '../../ir/emitter.js';
 import { stepsOf } from '../../ir/walk.js';
 import type { Pass } from '../run.js';
 
@@ -49,6 +49,9 @@ function checkPlace(place: Place, out: Emitter): Checked {
   });
   return { place: { ...place, path }, tests: possible ? tests : undefined };
 }
+
+/** Whether a constant index is out of range, so that the access is dropped. */
+export const isNeverInRange = (place: Place): boolean => !checkPlace(place, new Emitter(place.span)).tests;
 
 function guardRead(expr: Expr, out: Emitter, lazySelect: boolean): Expr {
   if (expr.kind === 'imageLoad' && !expr.inRange) {

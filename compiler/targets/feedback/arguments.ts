@@ -22,6 +22,9 @@ import type { Span } from '../../ir/span.js';
 import { assign, safeIndex, when } from '../../ir/statements.js';
 import { arrayType, BOOL, I32, VEC3I, type ImageFormat, type ImageType, type Type } from '../../ir/types.js';
 import { Emitter, lowerExpressions } from '../../ir/emitter.js';
+import { logStatements } from '../../analysis/interface.js';
+import { scalarCount } from '../../ir/scalars-of.js';
+import { declaredIn } from '../../ir/walk.js';
 import { rowType } from '../../memory/words.js';
 import { packTexel, texelNumber, unpackTexel } from '../../memory/texels.js';
 
@@ -37,7 +40,7 @@ export interface Extended {
   readonly kernel: Kernel;
   readonly firstThread: Variable;
   readonly rowShift: Variable;
-  /** For saved-arrays.ts: the part that this draw captures, and the threads of the batch. */
+  /** For saved-arrays.ts and logs.ts: the part that this draw captures, and the threads of the batch. */
   readonly parts?: { readonly current: Variable; readonly threads: Variable };
   readonly images: ReadonlyMap<Variable, ImageArguments>;
 }
@@ -51,9 +54,10 @@ export function extendArguments(kernel: Kernel): Extended {
     return added[added.length - 1];
   };
   const [firstThread, rowShift] = [add('firstThread', I32), add('rowShift', I32)];
-  const parts = kernel.sizeLimits?.length
-    ? { current: add('part', I32), threads: add('batchThreads', I32) }
-    : undefined;
+  const parts =
+    kernel.sizeLimits?.length || mayNeedParts(kernel)
+      ? { current: add('part', I32), threads: add('batchThreads', I32) }
+      : undefined;
   const images = new Map<Variable, ImageArguments>();
   for (const image of kernel.parameters) {
     const { name, type, span } = image;
@@ -93,6 +97,15 @@ export function extendArguments(kernel: Kernel): Extended {
     parts,
     images,
   };
+}
+
+/** The most words that a phase restores from whole elements. Each 56 of them may take one of 16 samplers. */
+export const MAX_RESTORED_WORDS = 560;
+
+function mayNeedParts(kernel: Kernel): boolean {
+  const declared = [...declaredIn(kernel.body)].reduce((sum, { type }) => sum + scalarCount(type), 0);
+  // The passes that follow add a few variables.
+  return 2 * declared > MAX_RESTORED_WORDS || logStatements(kernel).length > 0;
 }
 
 const sizeOf = (image: Variable, { size }: ImageArguments): Expr =>

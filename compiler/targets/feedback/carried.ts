@@ -3,16 +3,14 @@ import { MAX_CAPTURED_WORDS } from '../../../runtime/webgl2/program.js';
 import { construct, extend, load, read, zero } from '../../ir/build.js';
 import { addTo } from '../../ir/collections.js';
 import type { Block, Place, Variable } from '../../ir/nodes.js';
-import { scalarsOf } from '../../ir/scalars-of.js';
+import { scalarCount, scalarsOf } from '../../ir/scalars-of.js';
 import { declare, elementAt, safeIndex, storeTo } from '../../ir/statements.js';
 import { arrayType, U32 } from '../../ir/types.js';
-import { fromWords, strideInWords, toWords, usedWords } from '../../memory/words.js';
+import { fromWords, toWords, usedWords } from '../../memory/words.js';
 import { variablesRead, variablesSet } from '../../passes/lower/cut/facts.js';
 import type { Cut, Phase } from '../../passes/lower/cut/index.js';
-import { assertFewWords } from './refusals.js';
-import { hasConstLength } from '../../ir/formulas.js';
-import { SavedArray } from './saved-arrays.js';
-import type { Extended } from './arguments.js';
+import { SavedInParts } from './saved-arrays.js';
+import { MAX_RESTORED_WORDS, type Extended } from './arguments.js';
 
 /** A uniform for each scalar that the schedule gives the phase, and the declarations that read them. */
 export function scheduleValues(
@@ -39,27 +37,16 @@ export class SavedVariables {
   /** For each of the variable's `usedWords`. */
   private readonly places = new Map<Variable, Place[]>();
 
-  readonly arrays = new Map<Variable, SavedArray>();
+  readonly inParts = new Map<Variable, SavedInParts>();
 
-  constructor({ saved, phases }: Cut, marker: Variable, extended: Extended) {
-    const groups = new Map<string, Variable[]>();
-    let total = 0;
-    for (const variable of saved) {
-      if (hasConstLength(variable.type)) {
-        this.arrays.set(variable, new SavedArray(variable, marker, extended));
+  constructor(cut: Cut, marker: Variable, extended: Extended) {
+    for (const group of groupsOf(cut)) {
+      if (extended.parts && wordsIn(group) > MAX_RESTORED_WORDS) {
+        const together = new SavedInParts(group, marker, extended);
+        for (const variable of group) this.inParts.set(variable, together);
         continue;
       }
-      total += strideInWords(variable.type);
-      assertFewWords(
-        `What a thread keeps across a barrier or scattering loop, with '${variable.name}',`,
-        total,
-        variable.span,
-      );
-      const key = [...phases.values()].map(({ saves }) => Number(saves.includes(variable))).join('');
-      addTo(groups, key, variable);
-      this.places.set(variable, []);
-    }
-    for (const group of groups.values()) {
+      for (const variable of group) this.places.set(variable, []);
       const owners = group.flatMap((variable) => usedWords(variable.type).map(() => variable));
       while (owners.length > 0) {
         const chunk = owners.splice(0, MAX_CAPTURED_WORDS);
@@ -75,22 +62,58 @@ export class SavedVariables {
 
   /** Declares those that the phase uses. */
   restore({ body, restores }: Phase): Block {
-    return [...variablesSet(body, variablesRead(body))].flatMap((variable) => {
-      if (!this.places.has(variable)) return this.arrays.get(variable)?.declare(restores.includes(variable)) ?? [];
+    const used = variablesUsed(body);
+    const whole = used.flatMap((variable) => {
+      const places = this.places.get(variable);
+      if (!places) return [];
       const { type } = variable;
-      const [places, words] = [this.places.get(variable)!, usedWords(type)];
+      const words = usedWords(type);
       return declare(
         variable,
         restores.includes(variable) ? fromWords(type, (word) => load(places[words.indexOf(word)])) : zero(type),
       );
     });
+    return [...whole, ...this.partsOf(used).flatMap((each) => each.declare(restores))];
   }
 
   save({ saves, span }: Phase): Block {
-    return saves.flatMap((variable) => {
+    const whole = saves.flatMap((variable) => {
       const places = this.places.get(variable);
-      if (!places) return this.arrays.get(variable)!.save(span);
-      return toWords(read(variable)).map((value, k) => storeTo(places[k], value, span));
+      return places ? toWords(read(variable)).map((value, k) => storeTo(places[k], value, span)) : [];
     });
+    return [...whole, ...this.partsOf(saves).flatMap((each) => each.save(span))];
   }
+
+  partsOf(variables: Iterable<Variable> = this.inParts.keys()): SavedInParts[] {
+    return [...new Set([...variables].flatMap((variable) => this.inParts.get(variable) ?? []))];
+  }
+}
+
+const variablesUsed = (body: Block): Variable[] => [...variablesSet(body, variablesRead(body))];
+
+/** Infinity if a `Const` sizes one. */
+const wordsIn = (group: readonly Variable[]): number => group.reduce((sum, { type }) => sum + scalarCount(type), 0);
+
+/** Variables that the same phases change go together. So do those of a phase that would run out of samplers. */
+function groupsOf({ saved, phases }: Cut): Set<Variable[]> {
+  const savers = new Map<Variable, number[]>();
+  [...phases.values()].forEach(({ saves }, index) => saves.forEach((variable) => addTo(savers, variable, index)));
+  const byKey = new Map<unknown, Variable[]>();
+  const isLarge = (group: Variable[]): boolean => wordsIn(group) > MAX_RESTORED_WORDS;
+  const groups = new Map<Variable, Variable[]>();
+  for (const variable of saved) {
+    const key = isLarge([variable]) ? variable : String(savers.get(variable));
+    addTo(byKey, key, variable);
+    groups.set(variable, byKey.get(key)!);
+  }
+  for (const { body } of phases.values()) {
+    const used = [...new Set(variablesUsed(body).map((variable) => groups.get(variable) ?? []))].filter(
+      (group) => !isLarge(group),
+    );
+    const buffers = used.reduce((sum, group) => sum + Math.ceil(wordsIn(group) / MAX_CAPTURED_WORDS), 0);
+    if (buffers <= MAX_RESTORED_WORDS / MAX_CAPTURED_WORDS) continue;
+    const merged = used.flat();
+    for (const variable of merged) groups.set(variable, merged);
+  }
+  return new Set(groups.values());
 }

@@ -2,15 +2,14 @@ import type { Block, Jump, Kernel, Statement, StatementOf, Variable } from '../.
 import { rewriteStatements } from '../../ir/rewrite.js';
 import { blocksOf, isJump, jumpsOutOf, labelsIn } from '../../ir/walk.js';
 import { holdsCut } from '../../passes/lower/cut/facts.js';
-import { capturedIn, isWrite } from './own-indices.js';
+import { scatterTest } from './own-indices.js';
 
 /**
  * A thread's record has room for one write of each statement. So a loop that may scatter in more than one iteration gets a
  * barrier, at which the kernel will be cut and the records applied. That needs no uniform control flow.
  */
 export function flushLoops(kernel: Kernel, marker: Variable): Kernel {
-  const captured = capturedIn(kernel.body, marker);
-  const scatters = (statement: Statement): boolean => isWrite(statement) && !captured.has(statement.place.root);
+  const scatters = scatterTest(kernel.body, marker);
   const body = rewriteStatements(kernel.body, (statement) => {
     if (statement.kind !== 'loop' || holdsCut(statement) || !mayRepeat(statement, scatters)) return statement;
     return { ...statement, body: [{ kind: 'barrier', memory: 'buffer', span: statement.span }, ...statement.body] };

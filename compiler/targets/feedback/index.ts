@@ -3,12 +3,13 @@ import type { Webgl2Program } from '../../../runtime/webgl2/program.js';
 import { interfaceOf } from '../../analysis/interface.js';
 import { I32 } from '../../ir/types.js';
 import { removeDeadCode } from '../../passes/optimise/dead-code.js';
-import { dropLogs } from '../../passes/lower/drop-logs.js';
 import { packMemory } from '../../passes/lower/packed/index.js';
 import { OPTIMISE } from '../../passes/optimise/index.js';
 import { runPasses } from '../../passes/run.js';
 import type { Target } from '../target.js';
 import { extendArguments, type Extended } from './arguments.js';
+import { splitLargeAccesses } from './large-accesses.js';
+import { numberLogs } from './logs.js';
 import { findNumbering } from './own-indices.js';
 import { compilePlan, type CompiledPlan } from './plan.js';
 import { reflect } from './reflection.js';
@@ -18,10 +19,15 @@ export const webgl2: Target = {
   name: 'webgl2',
   cites: 'lines',
   emit(source, described, { optimize }) {
-    const silent = dropLogs(source);
-    assertRunnable(silent);
+    assertRunnable(source);
     const extended = extendArguments(
-      runPasses(silent, [removeDeadCode, ...(optimize ? OPTIMISE : []), packMemory({ forWebgl2: true })]),
+      runPasses(source, [
+        numberLogs,
+        removeDeadCode,
+        ...(optimize ? OPTIMISE : []),
+        packMemory({ forWebgl2: true }),
+        splitLargeAccesses,
+      ]),
     );
     // Only the launch can tell whether an index is the thread's own, so a plan that assumes nothing comes last.
     const numbering = findNumbering(extended.kernel);
@@ -29,9 +35,15 @@ export const webgl2: Target = {
       compilePlan(extended, described.parameters.length, assumed),
     );
     const layout = uniformLayout(extended, plans);
-    return { ...reflect(described, layout, plans), program: { code: programScript(layout, plans), mappings: [] } };
+    const program = { code: programScript(layout, plans), mappings: [], wrappers: wrappersFor(plans[0]) };
+    return { ...reflect(described, layout, plans), program };
   },
 };
+
+function wrappersFor({ phases, log }: CompiledPlan): string[] {
+  const hasRequests = phases.some(({ scatters }) => scatters.some(({ answers }) => answers !== undefined));
+  return [...(hasRequests ? ['withWebgl2Requests'] : []), ...(log ? ['withWebgl2Logs'] : [])];
+}
 
 export type UniformLayout = Omit<Webgl2Program, 'plans'>;
 
@@ -53,9 +65,9 @@ function uniformLayout({ kernel, firstThread, images }: Extended, plans: readonl
 
 function programScript(layout: UniformLayout, plans: readonly CompiledPlan[]): string {
   const members = (data: object): string => JSON.stringify(data).slice(1, -1);
-  const scripts = plans.map(({ applies, schedule, scratch, phases, poll }) => {
+  const scripts = plans.map(({ applies, schedule, scratch, phases, poll, log }) => {
     const functions = Object.entries({ applies, schedule }).flatMap(([key, code]) => (code ? `${key}: ${code}, ` : []));
-    return `{ ${functions.join('')}${members({ scratch, phases, poll })} }`;
+    return `{ ${functions.join('')}${members({ scratch, phases, poll, log })} }`;
   });
   return `{ ${members(layout)}, plans: [${scripts.join(', ')}] }`;
 }

@@ -29,8 +29,8 @@ export interface Inputs extends Partial<Record<InputName, Expr>> {
   readonly group: Expr;
 }
 
-/** Declares every input. The kernel has its uniform block. `line` promises a launch along x alone. */
-export function declareInputs(kernel: Kernel, firstThread: Expr, order: Order, out: Emitter): Inputs {
+/** Declares every input. The kernel has its uniform block. `line` promises a launch along x alone. `inBatch` is the thread's number there. */
+export function declareInputs(kernel: Kernel, firstThread: Expr, inBatch: Expr, order: Order, out: Emitter): Inputs {
   const bind = (name: string, value: Expr): Expr => read(out.bind(name, value));
   const unfold = (name: string, number: Expr, extents: Expr): Expr => {
     const row = bind('row', binary('/', number, member(extents, 0)));
@@ -46,13 +46,13 @@ export function declareInputs(kernel: Kernel, firstThread: Expr, order: Order, o
   const invocations = threadsIn(sides);
   const threadCount = blockField(kernel, LAUNCH_OFFSETS.threads);
   const numWorkgroups = blockField(kernel, LAUNCH_OFFSETS.workgroups);
-  const thread = bind('thread', plus(firstThread, VERTEX));
+  const thread = bind('thread', plus(firstThread, inBatch));
   const common = {
     thread,
     threadCount,
     numWorkgroups,
     workgroupSize,
-    group: bind('group', binary('/', VERTEX, invocations)),
+    group: bind('group', binary('/', inBatch, invocations)),
   };
 
   if (order === 'workgroups') {

@@ -13,7 +13,6 @@ import { insertField, onesOf, shifted } from '../../memory/bit-fields.js';
 import { fromWords, rowType, strideInWords, toWords, usedWords } from '../../memory/words.js';
 import { combine } from '../../passes/lower/cpu/plain-atomics.js';
 import { isMemory, isOwn, type Write } from './own-indices.js';
-import { assertFewWords } from './refusals.js';
 import type { OwnElement } from './streams.js';
 
 /** Where a buffer, or this workgroup's shared array, is. */
@@ -26,10 +25,9 @@ export interface Location {
 }
 
 /** Writes that the thread may have made, and that its memory does not hold yet. */
-interface Pending extends Pick<Scatter, 'operation' | 'scalar' | 'offsets'> {
+interface Pending extends Pick<Scatter, 'scalar' | 'offsets'>, Omit<Offset, 'varying'> {
+  readonly operation: Exclude<Operation, 'compareExchange'>;
   readonly address: Expr;
-  /** The address's place in its element, if the compiler knows it. */
-  readonly fixed?: number;
   readonly values: readonly Expr[];
 }
 
@@ -37,13 +35,19 @@ interface Pending extends Pick<Scatter, 'operation' | 'scalar' | 'offsets'> {
 interface Offset {
   readonly fixed: number;
   readonly varying?: Expr;
+  /** The rest, and the start of the element, are multiples of this. */
+  readonly period: number;
 }
+
+const commonDivisor = (a: number, b: number): number => (b === 0 ? a : commonDivisor(b, a % b));
 
 function offsetInElement({ root, path }: Place): Offset {
   const { offset, terms } = addressOf(memberType(root.type), path.slice(1));
-  // All of a shared array spans many elements, so no word of it has a known place in one.
-  const isFixed = path.length > 0 && terms.length === 0;
-  return { fixed: offset / 4, varying: isFixed ? undefined : inUnits({ offset: 0, terms }, 4) };
+  const period = terms.reduce(
+    (divisor, { stride }) => commonDivisor(divisor, stride / 4),
+    strideInWords(memberType(root.type)),
+  );
+  return { fixed: offset / 4, varying: terms.length > 0 ? inUnits({ offset: 0, terms }, 4) : undefined, period };
 }
 
 /** Stays negative whatever offset is added. */
@@ -61,12 +65,13 @@ export class MemoryLowering {
   readonly record: Expr[] = [];
   private readonly pending = new Map<Variable, Pending[]>();
 
-  /** `opening` takes the declarations that must come before the lowered code. */
+  /** `opening` takes the declarations that must come before the lowered code. With `soleOutput`, no other memory is scattered to. */
   constructor(
     private readonly locate: (memory: Variable) => Location,
     private readonly elements: ReadonlyMap<Variable, OwnElement>,
     private readonly marker: Variable,
     private readonly opening: Emitter,
+    private readonly soleOutput?: Variable,
   ) {
     for (const [memory, element] of elements) this.declareRegister(memory, element);
   }
@@ -116,7 +121,9 @@ export class MemoryLowering {
     this.registers.set(memory, register);
     if (!captured) return;
     const values = upTo(words).map((word) => load(elementAt(register, word)));
-    this.pending.set(memory, [{ operation: 'store', scalar: 'u32', address, fixed: 0, offsets: upTo(words), values }]);
+    this.pending.set(memory, [
+      { operation: 'store', scalar: 'u32', address, fixed: 0, period: words, offsets: upTo(words), values },
+    ]);
   }
 
   private fetch(memory: Variable, address: Expr): Expr {
@@ -136,8 +143,7 @@ export class MemoryLowering {
   }
 
   private load(place: Place, out: Emitter): Expr {
-    const { root, type, span } = place;
-    assertFewWords(`This load from '${root.name}'`, strideInWords(type), span);
+    const { root, type } = place;
     const offset = offsetInElement(place);
     const register = isOwn(place, this.marker) ? this.registers.get(root) : undefined;
     const inElement = register && plus(out.temporary('offset', offset.varying ?? int(0)), offset.fixed);
@@ -149,7 +155,7 @@ export class MemoryLowering {
       let value = inElement ? load(elementAt(register, plus(inElement, word))) : this.fetch(root, at);
       for (const write of pending) {
         write.offsets.forEach((written, k) => {
-          if (write.fixed !== undefined && !offset.varying && write.fixed + written !== offset.fixed + word) return;
+          if ((write.fixed + written - offset.fixed - word) % commonDivisor(write.period, offset.period) !== 0) return;
           const old = out.temporary('word', value);
           value = select(binary('==', plus(write.address, written), at), wordAfter(write, old, write.values[k]), old);
         });
@@ -161,7 +167,6 @@ export class MemoryLowering {
   private write(statement: Write, out: Emitter): void {
     const { place, span } = statement;
     const { root } = place;
-    assertFewWords(`This store to '${root.name}'`, strideInWords(place.type), span);
     const [operation, value] = operandOf(statement);
     const [offset, offsets] = [offsetInElement(place), usedWords(place.type)];
     // The words are stored one by one, so they must not read what an earlier one changes.
@@ -173,24 +178,44 @@ export class MemoryLowering {
       words.forEach((word, k) => out.emit(storeTo(elementAt(register, plus(start, offsets[k])), word, span)));
       return;
     }
+    const isComparison = operation === 'compareExchange';
+    const operands = statement.kind === 'atomic' && isComparison ? [...words, ...toWords(statement.args[0])] : words;
     const address = this.opening.local(`${root.name}_address`, int(NO_ADDRESS));
-    const values = words.map(() => this.opening.local(`${root.name}_word`, literal('u32', 0)));
+    const values = operands.map(() => this.opening.local(`${root.name}_word`, literal('u32', 0)));
     out.emit(
-      ...values.map((variable, k) => assign(variable, words[k], span)),
+      ...values.map((variable, k) => assign(variable, operands[k], span)),
       assign(address, this.wordOf(place, offset), span),
     );
     const scalar = operation === 'store' ? 'u32' : (scalarOf(value.type) as Scatter['scalar']);
-    this.scatters.push({ slot: this.locate(root).slot, operation, scalar, position: this.record.length, offsets });
-    this.record.push(convert(read(address), 'u32'), ...values.map(read));
-    const fixed = offset.varying ? undefined : offset.fixed;
-    const write = { operation, scalar, offsets, fixed, address: read(address), values: values.map(read) };
-    addTo(this.pending, root, write);
+    const answers = statement.kind === 'atomic' && statement.answers;
+    if (!this.soleOutput || root === this.soleOutput) {
+      const [slot, position] = [this.locate(root).slot, this.record.length];
+      this.scatters.push({
+        slot,
+        operation,
+        scalar,
+        position,
+        offsets,
+        ...(answers && { answers: this.locate(answers).slot }),
+      });
+      this.record.push(convert(read(address), 'u32'), ...values.map(read));
+    }
+    // No load follows a request in its phase.
+    if (answers || isComparison) return;
+    addTo(this.pending, root, {
+      ...offset,
+      operation,
+      scalar,
+      offsets,
+      address: read(address),
+      values: values.map(read),
+    });
   }
 }
 
 function operandOf(write: Write): [Operation, Expr] {
   if (write.kind === 'store') return ['store', write.value];
-  const [value] = write.args;
+  const value = write.args.at(-1)!;
   if (write.bytes) return [write.bytes === 1 ? 'store8' : 'store16', value];
   if (write.operation === 'sub') return ['add', binary('-', zero(value.type), value)];
   return [write.operation === 'exchange' ? 'store' : (write.operation as Operation), value];

@@ -3,10 +3,11 @@ import type { SourceLocation } from '../../../runtime/core/format.js';
 import { MAX_CAPTURED_WORDS } from '../../../runtime/webgl2/program.js';
 import type { Kernel, Label, Variable } from '../../ir/nodes.js';
 import { locate, type Span } from '../../ir/span.js';
-import { isBarrier, walkStatements } from '../../ir/walk.js';
+import { isBarrier, someStatement, walkStatements } from '../../ir/walk.js';
 import { holdsCut } from '../../passes/lower/cut/facts.js';
 import type { Cut } from '../../passes/lower/cut/index.js';
 import { fitsOnePass, isOwn, writesIn } from './own-indices.js';
+import { needsAnswer } from './requests.js';
 
 /** From the fastest to the slowest. */
 export const METHODS = ['transform-feedback', 'scatter', 'atomics', 'phases', 'polled-phases'] as const;
@@ -16,7 +17,7 @@ export interface Choice extends SourceLocation {
   readonly reason: string;
 }
 
-/** `flushed` is `marked` after `flushLoops`. The slowest method comes first. */
+/** `flushed` is `marked` with all the barriers at which it is cut. The slowest method comes first. */
 export function choicesOf(marked: Kernel, flushed: Kernel, cut: Cut, marker: Variable): Choice[] {
   const choices: Choice[] = [];
   const note = (method: Choice['method'], span: Span, reason: string): void => {
@@ -35,15 +36,26 @@ export function choicesOf(marked: Kernel, flushed: Kernel, cut: Cut, marker: Var
     else note('scatter', stray.span, `an element of ${name} has more than ${4 * MAX_CAPTURED_WORDS} bytes`);
   }
 
-  const loopsWithBarriers = new Set<Label>();
+  const causes = new Map<Label, string>();
+  const explained = new Set<Span>();
   walkStatements(marked.body, (statement) => {
-    if (statement.kind === 'loop' && holdsCut(statement)) loopsWithBarriers.add(statement.label);
-    if (isBarrier(statement)) note('phases', statement.span, 'the kernel is cut at a barrier');
+    if (statement.kind === 'loop' && holdsCut(statement)) causes.set(statement.label, 'holds a barrier');
+    else if (statement.kind === 'loop' && someStatement([statement], needsAnswer))
+      causes.set(statement.label, "needs an atomic update's result");
+    const { span } = statement;
+    if (statement.kind === 'log') note('phases', span, 'the threads run again to find the lines that they log');
+    else if (isBarrier(statement)) note('phases', span, 'the kernel is cut at a barrier');
+    else if (needsAnswer(statement))
+      note('phases', span, `the kernel is cut to put the atomic updates of '${statement.place.root.name}' in order`);
+    else if (statement.kind !== 'loop') return;
+    explained.add(span);
   });
   walkStatements(flushed.body, (statement) => {
+    if (isBarrier(statement) && !explained.has(statement.span))
+      note('phases', statement.span, 'the kernel is cut after a long stretch of scattering');
     if (statement.kind !== 'loop' || !holdsCut(statement)) return;
     const { label, span } = statement;
-    const what = `a loop that ${loopsWithBarriers.has(label) ? 'holds a barrier' : 'scatters'} runs one iteration at a time`;
+    const what = `a loop that ${causes.get(label) ?? 'scatters'} runs one iteration at a time`;
     if (cut.polled.has(label))
       note('polled-phases', span, `${what}, and the GPU is asked whether threads are still in it`);
     else note('phases', span, what);

@@ -36,6 +36,12 @@ export function capturedIn(block: Block, marker: Variable): Set<Variable> {
   return new Set(owned.map(([root]) => root));
 }
 
+/** Tells which of the block's statements go through the thread's record. */
+export function scatterTest(block: Block, marker: Variable): (statement: Statement) => statement is Write {
+  const captured = capturedIn(block, marker);
+  return (statement): statement is Write => isWrite(statement) && !captured.has(statement.place.root);
+}
+
 export const fitsOnePass = (memory: Variable): boolean => strideInWords(memberType(memory.type)) <= MAX_CAPTURED_WORDS;
 
 function indexOf({ root, path: [first] }: Place): Expr | undefined {

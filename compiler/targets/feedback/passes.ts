@@ -9,6 +9,7 @@ import { removeDeadCode } from '../../passes/optimise/dead-code.js';
 import { COMPARISON_WORKAROUNDS } from '../../passes/workarounds/comparisons.js';
 import { runPasses } from '../../passes/run.js';
 import { builtinPasses, lastPasses } from '../glsl/passes.js';
+import { flattenDeepTypes } from './deep-types.js';
 import { printVertexShader, type ShaderInputs } from './print.js';
 
 export interface Output {
@@ -53,7 +54,7 @@ export function compilePasses(kernel: Kernel, outputs: readonly Output[], inputs
         body: [...kernel.body, ...rows.map(({ varying, value }) => assign(varying, value, kernel.span))],
       },
       // Dead code goes first as well: it names the other passes' outputs, and need not be expanded.
-      [removeDeadCode, ...COMPARISON_WORKAROUNDS, ...builtinPasses('300es'), ...lastPasses('300es')],
+      [removeDeadCode, flattenDeepTypes, ...COMPARISON_WORKAROUNDS, ...builtinPasses('300es'), ...lastPasses('300es')],
     );
     return { ...printVertexShader(shader, inputs, groups.length > 1), outputs: group.map(({ stream }) => stream) };
   });

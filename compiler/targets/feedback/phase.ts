@@ -15,13 +15,13 @@ import { elementAt, untilReturn } from '../../ir/statements.js';
 import { memberType, scalarOf } from '../../ir/types.js';
 import { strideInWords } from '../../memory/words.js';
 import { guardBounds } from '../../passes/lower/bounds.js';
-import type { Phase } from '../../passes/lower/cut/index.js';
 import { Emitter } from '../../ir/emitter.js';
 import { runPasses } from '../../passes/run.js';
 import { blockField, uniformBlockOf, useUniformBlock } from '../../passes/lower/uniform-block.js';
 import type { Extended } from './arguments.js';
 import { scheduleValues, type SavedVariables } from './carried.js';
 import { declareInputs, VERTEX, type Order } from './inputs.js';
+import type { RehearsedPhase } from './logs.js';
 import { MemoryLowering, type Location } from './memory.js';
 import { compilePasses, type Output } from './passes.js';
 import { ownElements, waiveOwnChecks } from './streams.js';
@@ -36,23 +36,30 @@ export interface PlanContext {
   /** Buffers that only the plan has. Each has an element for every thread of the batch, or just one. */
   readonly scratch: readonly Variable[];
   slotOf(memory: Variable): Slot;
-  /** The scratch memory for that part of the records, with room for so many words. */
-  recordSlot(part: number, words: number): Slot;
+  /** The scratch memory for that part of the records, with room for so many words: of each thread, or of that many vertices. */
+  recordSlot(part: number, words: number, vertices?: number): Slot;
 }
 
-export function compilePhase(phase: Phase, context: PlanContext): CompiledPhase & { readonly uniformSize: number } {
+export function compilePhase(
+  phase: RehearsedPhase,
+  context: PlanContext,
+): CompiledPhase & { readonly uniformSize: number } {
   const { extended, marker, saved } = context;
   const values = scheduleValues(phase, extended.kernel.parameters);
   const parameters = [...extended.kernel.parameters, ...values.uniforms];
   const described = interfaceOf({ ...extended.kernel, parameters, body: [] });
 
-  const [start, ending] = [[...values.opening, ...saved.restore(phase)], saved.save(phase)];
-  const elements = ownElements([...start, ...phase.body], ending, marker);
+  const { rehearsal } = phase;
+  const vertices = rehearsal?.vertices;
+  const start = [...values.opening, ...saved.restore(phase), ...(rehearsal?.opening ?? [])];
+  const ending = rehearsal?.ending ?? saved.save(phase);
+  const elements = ownElements([...start, ...phase.body], ending, marker, !vertices);
   const body = waiveOwnChecks([...start, ...untilReturn(phase.body, phase.span), ...ending], elements, marker);
-  const kernel = runPasses({ ...extended.kernel, parameters: [...parameters, ...context.scratch, marker], body }, [
-    guardBounds({ lazySelect: true }),
-    useUniformBlock(described),
-  ]);
+  const placeholders = [marker, ...(vertices?.placeholders ?? [])];
+  const kernel = runPasses(
+    { ...extended.kernel, parameters: [...parameters, ...context.scratch, ...placeholders], body },
+    [guardBounds({ lazySelect: true }), useUniformBlock(described)],
+  );
 
   const field = (variable: Variable): Expr => {
     const parameter = described.parameters[parameters.indexOf(variable)];
@@ -61,8 +68,9 @@ export function compilePhase(phase: Phase, context: PlanContext): CompiledPhase 
       'offset' in parameter ? parameter.offset : 'startOffset' in parameter ? parameter.startOffset : -1,
     );
   };
-  const opening = new Emitter(phase.span);
-  const inputs = declareInputs(kernel, field(extended.firstThread), context.order, opening);
+  const [search, opening] = [new Emitter(phase.span), new Emitter(phase.span)];
+  const [inBatch, ...found] = vertices?.start(field(extended.parts!.threads), search) ?? [VERTEX];
+  const inputs = declareInputs(kernel, field(extended.firstThread), inBatch, context.order, opening);
   const locate = (memory: Variable): Location => {
     const slot = context.slotOf(memory);
     if (memory.space === 'shared') {
@@ -71,32 +79,36 @@ export function compilePhase(phase: Phase, context: PlanContext): CompiledPhase 
     }
     return parameters.includes(memory)
       ? { slot, start: memory.isOneRun ? int(0) : field(memory), own: inputs.thread }
-      : { slot, start: int(0), own: VERTEX };
+      : { slot, start: int(0), own: inBatch };
   };
-  const memory = new MemoryLowering(locate, elements, marker, opening);
+  const memory = new MemoryLowering(locate, elements, marker, opening, rehearsal?.memory);
+  const searched = memory.lower(search.statements);
   const withInputs = rewriteExpressions(kernel.body, (expr) => (expr.kind === 'input' ? inputs[expr.name]! : expr));
   // Outside places, the marker is only in the tests of buffers' lengths.
-  const lowered = rewriteExpressions(memory.lower(withInputs), (expr) =>
-    expr.kind === 'load' && expr.place.root === marker ? inputs.thread : expr,
+  const meanings = [inputs.thread, ...found];
+  const lowered = rewriteExpressions(
+    memory.lower(withInputs),
+    (expr) => (expr.kind === 'load' && meanings[placeholders.indexOf(expr.place.root)]) || expr,
   );
 
   const streams: Stream[] = [];
   const outputs: Output[] = [];
   for (const [variable, { words, location, captured }] of elements) {
+    if (rehearsal && location === undefined) continue;
     const register = memory.registers.get(variable)!;
     const contents = upTo(words).map((word) => load(elementAt(register, word)));
-    if (captured) outputs.push({ name: variable.name, stream: streams.length, words: contents });
-    const parts = [...saved.arrays.values()].find((array) => array.captured === variable)?.parts;
+    if (captured && !rehearsal) outputs.push({ name: variable.name, stream: streams.length, words: contents });
+    const parts = saved.partsOf().find((array) => array.captured === variable)?.parts;
     streams.push({ slot: context.slotOf(variable), words, location, ...(parts && { parts: asStored(parts) }) });
   }
   const records = streams.length;
   for (let part = 0; part * MAX_CAPTURED_WORDS < memory.record.length; part++) {
     const words = memory.record.slice(part * MAX_CAPTURED_WORDS, (part + 1) * MAX_CAPTURED_WORDS);
     outputs.push({ name: 'record', stream: streams.length, words });
-    streams.push({ slot: context.recordSlot(part, words.length), words: words.length });
+    streams.push({ slot: context.recordSlot(part, words.length, vertices?.count), words: words.length });
   }
 
-  const passes = compilePasses({ ...kernel, body: [...opening.statements, ...lowered] }, outputs, {
+  const passes = compilePasses({ ...kernel, body: [...searched, ...opening.statements, ...lowered] }, outputs, {
     block: uniformBlockOf(kernel),
     rowShift: field(extended.rowShift),
     attributes: memory.attributes,
@@ -108,6 +120,7 @@ export function compilePhase(phase: Phase, context: PlanContext): CompiledPhase 
     passes,
     scatters: memory.scatters,
     records,
+    ...(vertices && { vertices: vertices.count }),
     floats: values.uniforms.map(({ type }) => scalarOf(type) === 'f32'),
     uniformSize: described.uniformSize,
   };

@@ -1,7 +1,7 @@
 // Compiles one way to run a kernel: cuts it into phases, and gives them their scratch memory.
-import type { Phase as CompiledPhase, Scratch } from '../../../runtime/webgl2/program.js';
+import type { Phase as CompiledPhase, Plan, Scratch } from '../../../runtime/webgl2/program.js';
 import { isKnownToHost } from '../../analysis/affine.js';
-import { interfaceOf } from '../../analysis/interface.js';
+import { interfaceOf, logStatements } from '../../analysis/interface.js';
 import { axesOf, matchesLaunch, type Numbering } from '../../analysis/ownership.js';
 import { int } from '../../ir/arithmetic.js';
 import { binary, literal, read } from '../../ir/build.js';
@@ -14,6 +14,12 @@ import { hostScript, scheduleScript } from '../js/schedule-script.js';
 import type { Extended } from './arguments.js';
 import { SavedVariables } from './carried.js';
 import { flushLoops } from './flush-loops.js';
+import { flushLongRuns } from './flush-runs.js';
+import { LogMemory } from './logs.js';
+import { cutAtRequests, needsAnswer } from './requests.js';
+import { skipQuietIterations } from './skip-iterations.js';
+import { someStatement } from '../../ir/walk.js';
+import { MAX_CAPTURED_WORDS } from '../../../runtime/webgl2/program.js';
 import { countsByWorkgroup, type Order } from './inputs.js';
 import { choicesOf, type Choice } from './methods.js';
 import { markOwnIndices } from './own-indices.js';
@@ -28,6 +34,7 @@ export interface CompiledPlan {
   readonly scratch: readonly Scratch[];
   readonly phases: readonly CompiledPhase[];
   readonly poll?: CompiledPhase;
+  readonly log?: Plan['log'];
   readonly uniformSize: number;
   readonly choices: readonly Choice[];
 }
@@ -42,18 +49,22 @@ export function compilePlan(extended: Extended, parameterCount: number, numberin
   const described = interfaceOf(kernel);
   const marker: Variable = { name: 'own', type: I32, space: 'uniform', span };
   const marked = markOwnIndices(kernel, marker, numbering);
-  const flushed = flushLoops(marked, marker);
-  const cut = cutAtBarriers(
+  const wordArray = (name: string): Variable => ({ name, type: arrayType(U32), space: 'buffer', span });
+  const [flag, answers] = [wordArray('running'), wordArray('answers')];
+  const requesting = cutAtRequests(skipQuietIterations(marked), answers, marker);
+  const flushed = flushLongRuns(flushLoops(requesting, marker), marker);
+  const unrehearsed = cutAtBarriers(
     flushed,
     (leaf) => isKnownToHost(leaf) && (leaf.kind !== 'load' || leaf.place.root !== marker),
   );
-  const saved = new SavedVariables(cut, marker, extended);
-  const flag: Variable = { name: 'running', type: arrayType(U32), space: 'buffer', span };
+  const saved = new SavedVariables(unrehearsed, marker, extended);
+  const log = logStatements(kernel).length > 0 ? new LogMemory(kernel, wordArray('firstLines')) : undefined;
+  const cut = log?.rehearse(unrehearsed) ?? unrehearsed;
 
-  const slots = new Map<Variable | number, number>(parameters.map((parameter, k) => [parameter, k]));
+  const slots = new Map<Variable | string, number>(parameters.map((parameter, k) => [parameter, k]));
   for (const [image, { texels }] of images) slots.set(texels, parameters.indexOf(image));
   const scratch: Scratch[] = [];
-  const reserve = (key: Variable | number, words: Formula, threads: Formula, zeroed: boolean): number => {
+  const reserve = (key: Variable | string, words: Formula, threads: Formula, zeroed: boolean): number => {
     const index = (slots.get(key) ?? parameterCount + scratch.length) - parameterCount;
     const most = scratch[index] ? operation('max', words, scratch[index].words) : words;
     scratch[index] = { words: asStored(most), threads: asStored(threads), zeroed };
@@ -65,18 +76,32 @@ export function compilePlan(extended: Extended, parameterCount: number, numberin
   for (const array of kernel.shared)
     reserve(array, operation('*', lengthFormula(array.type), strideInWords(memberType(array.type))), invocations, true);
   for (const buffer of saved.buffers) reserve(buffer, strideInWords(memberType(buffer.type)), 1, true);
-  const arrays = [...saved.arrays.values()];
-  for (const { captured, fetched, parts, wordsInPart } of arrays)
-    slots.set(fetched, reserve(captured, operation('*', parts, wordsInPart), 1, true));
+  const arrays = saved.partsOf();
+  for (const { captured, fetched, parts } of arrays)
+    slots.set(fetched, reserve(captured, operation('*', parts, MAX_CAPTURED_WORDS), 1, true));
+  if (someStatement(marked.body, needsAnswer)) reserve(answers, 1, 1, false);
+  if (log) {
+    reserve(log.answers, 1, 1, false);
+    slots.set(log.count, reserve(log.lines, log.wordsInLine * (log.mostLines + 1), ALL_THREADS, true));
+  }
 
   const context: PlanContext = {
     extended,
     marker,
     saved,
     order: orderOf(extended, numbering),
-    scratch: [...saved.buffers, flag, ...arrays.flatMap(({ captured, fetched }) => [captured, fetched])],
+    scratch: [
+      ...saved.buffers,
+      flag,
+      answers,
+      ...arrays.flatMap(({ captured, fetched }) => [captured, fetched]),
+      ...(log ? [log.count, log.lines] : []),
+    ],
     slotOf: (memory) => slots.get(memory)!,
-    recordSlot: (part, words) => reserve(part, words, 1, false),
+    recordSlot: (part, words, vertices) =>
+      vertices
+        ? reserve(`lines ${part}`, words * vertices, ALL_THREADS, false)
+        : reserve(`records ${part}`, words, 1, false),
   };
   let { uniformSize } = described;
   const compile = (phase: Phase): CompiledPhase => {
@@ -93,6 +118,7 @@ export function compilePlan(extended: Extended, parameterCount: number, numberin
     scratch,
     phases,
     poll,
+    log: log && { slot: slots.get(log.lines)!, wordsInLine: log.wordsInLine },
     uniformSize,
     choices: choicesOf(marked, flushed, cut, marker),
   };

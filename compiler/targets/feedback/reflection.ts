@@ -13,9 +13,10 @@ export function reflect(
   const memoryAt = (slot: number): object =>
     slot < parameters.length ? { parameter: parameters[slot].name } : { scratch: slot - parameters.length };
 
-  const described = plans.map(({ applies, schedule, scratch, phases, poll, choices }, index) => {
+  const described = plans.map(({ applies, schedule, scratch, phases, poll, log, choices }, index) => {
     let count = 0;
-    const describePhase = ({ streams, textures, passes, scatters }: Phase): object => ({
+    const describePhase = ({ streams, textures, passes, scatters, vertices }: Phase): object => ({
+      vertices,
       attributes: streams.flatMap(({ slot, words, location }) =>
         location === undefined ? [] : { ...memoryAt(slot), words, location },
       ),
@@ -30,7 +31,11 @@ export function reflect(
         }));
         return { suffix, varyings, mode: outputs.length > 1 ? 'separate' : 'interleaved', captures };
       }),
-      scatters: scatters.map(({ slot, ...scatter }) => ({ ...memoryAt(slot), ...scatter })),
+      scatters: scatters.map(({ slot, answers, ...scatter }) => ({
+        ...memoryAt(slot),
+        ...scatter,
+        ...(answers !== undefined && { answers: memoryAt(answers) }),
+      })),
     });
     return {
       choices,
@@ -39,6 +44,7 @@ export function reflect(
       scratch,
       phases: phases.map(describePhase),
       poll: poll && describePhase(poll),
+      log: log && { ...memoryAt(log.slot), wordsInLine: log.wordsInLine },
     };
   });
 

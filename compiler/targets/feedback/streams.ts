@@ -21,8 +21,13 @@ export interface OwnElement {
   readonly location?: number;
 }
 
-/** `ending` runs after `body`, also when that returns. */
-export function ownElements(body: Block, ending: Block, marker: Variable): Map<Variable, OwnElement> {
+/** `ending` runs after `body`, also when that returns. Attributes serve only where vertex `n` runs thread `n`. */
+export function ownElements(
+  body: Block,
+  ending: Block,
+  marker: Variable,
+  hasAttributes: boolean,
+): Map<Variable, OwnElement> {
   const whole = [...body, ...ending];
   const captured = capturedIn(whole, marker);
   const [read, readOwn] = [new Set<Variable>(), new Set<Variable>()];
@@ -43,7 +48,7 @@ export function ownElements(body: Block, ending: Block, marker: Variable): Map<V
     const rows = Math.ceil(words / 4);
     if (!element.isRead && storedWords(sureToRun, memory).size === words)
       elements.set(memory, { ...element, source: 'nowhere' });
-    else if (location + rows <= MAX_ATTRIBUTES) {
+    else if (hasAttributes && location + rows <= MAX_ATTRIBUTES) {
       elements.set(memory, { ...element, source: 'attributes', location });
       location += rows;
     } else if (element.captured) elements.set(memory, { ...element, source: 'texture' });

@@ -15,6 +15,7 @@ import { widenNarrowTexels } from '../../passes/workarounds/medium-precision.js'
 import { boundTanh } from '../../passes/workarounds/tanh-overflow.js';
 import { giveLoopsConditions } from '../../passes/workarounds/only-break.js';
 import { negateForMinusOne } from '../../passes/workarounds/quotient-sign.js';
+import { splitBranches } from '../../passes/workarounds/branch-sides.js';
 import { constantsAsLets, deferFixedIndices } from '../../passes/lower/constants.js';
 
 /** These follow every pass that adds builtins. */
@@ -33,6 +34,7 @@ export const lastPasses = (dialect: GlslDialect): Pass[] => [
   deferFixedIndices,
   flattenJumps,
   removeDeadCode,
+  ...(dialect === '300es' ? [splitBranches] : []),
   zeroInLoops,
   testHugeLoopsInside,
   selectIntegersByComponent,

@@ -51,7 +51,7 @@ export function samplerTests(open: Open) {
       const logged = logging.buffer(f32, 1);
       logging.run(logMiddle, one, pair(logging, 2, 4), logged);
       expect([await contents(out), await contents(logged)]).toEqual([[0], [3]]);
-      expect(JSON.stringify(lines)).toMatch(logging.backend === 'webgl2' ? '[]' : 'middle 3');
+      expect(JSON.stringify(lines)).toMatch('middle 3');
       logging.dispose();
     });
   });

@@ -1,7 +1,7 @@
 import { createDevice, u32, type DeviceOptions } from 'typekernel';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { contents, expectThrow } from '../../runtime/suites/helpers.js';
-import { rotate, takeTickets } from './page.kernel.js';
+import { rotate, sumSubgroups } from './page.kernel.js';
 
 async function open(options?: DeviceOptions) {
   const device = await createDevice(options);
@@ -32,15 +32,15 @@ export function choiceTests() {
 
     test('is the CPU for a kernel that WebGL2 refuses, with the line and the reason', async () => {
       replaceGpu(undefined);
-      const reason = /page\.kernel\.ts:\d+:\d+: takeTickets .* result of the atomic add on 'next'/;
-      const device = await open({ kernels: [rotate, takeTickets] });
+      const reason = /page\.kernel\.ts:\d+:\d+: sumSubgroups .* no subgroups/;
+      const device = await open({ kernels: [rotate, sumSubgroups] });
       expect(device.backend).toBe('cpu');
       expect(device.passedOver[1]).toEqual({ backend: 'webgl2', reason: expect.stringMatching(reason) });
 
       const refusing = await open({ kernels: [rotate] });
-      const [next, tickets] = [refusing.buffer(u32, [5]), refusing.buffer(u32, 2)];
-      expectThrow(() => refusing.run(takeTickets, { threads: 2 }, next, tickets), 'unsupported', reason);
-      expect(await contents(next)).toEqual([5]);
+      const data = refusing.buffer(u32, [5, 6]);
+      expectThrow(() => refusing.run(sumSubgroups, { threads: 2 }, data), 'unsupported', reason);
+      expect(await contents(data)).toEqual([5, 6]);
     });
 
     test('WebGL2 works in a worker', async () => {

@@ -4,14 +4,15 @@ import { loadCases } from '../../conformance/all-cases.js';
 import { runCase } from '../../conformance/case.js';
 import { conformanceTests } from '../../conformance/suite.js';
 import { primitiveTests } from '../../primitives/suite.js';
+import { logTests } from '../../runtime/suites/logs.js';
 import { runtimeTests } from '../../runtime/suites/index.js';
-import { REFUSED_CASES } from '../refused-cases.js';
 import { choiceTests } from './choice.js';
 import { textureTests } from './textures.js';
 import { interopTests } from './interop.js';
 import { lifetimeTests } from './lifetime.js';
 import { limitTests } from './limits.js';
 import { methodTests } from './methods.js';
+import { requestTests } from './requests.js';
 import { sampleTests } from './samples.js';
 import { watchedContext } from './watched-context.js';
 
@@ -21,7 +22,7 @@ const cases = await loadCases();
 export function refusedCases(): string[] {
   const refused = cases.flatMap(({ id, kernel }) => {
     const { refusals, features } = kernel as any;
-    return refusals.webgl2 ? `${features[0] ?? 'atomic result'}: ${id.replace(/#\d+$/, '')}` : [];
+    return refusals.webgl2 ? `${features[0]}: ${id.replace(/#\d+$/, '')}` : [];
   });
   return [...new Set(refused)].sort();
 }
@@ -33,19 +34,29 @@ async function someTopics(name: string, options: DeviceOptions, topics: RegExp) 
   });
 }
 
-await conformanceTests('webgl2', await createDevice({ backend: 'webgl2' }), REFUSED_CASES);
-// These are the topics that use many attributes, varyings and textures.
+await conformanceTests('webgl2', await createDevice({ backend: 'webgl2' }));
+// These are the topics that use many attributes, varyings and textures, or that blend.
 await someTopics(
-  'webgl2 at the minimum limits',
-  { context: watchedContext({ side: 2048 }).gl },
-  /^(own-index|scatter|phases)\//,
+  'webgl2 at the minimum limits, with no extension',
+  { context: watchedContext({ side: 2048, without: 'any' }).gl },
+  /^(own-index|scatter|phases|atomics|narrow|large)\//,
 );
 // All topics run on WebGPU in Node, through the same implementation.
 await someTopics("the browser's webgpu", { backend: 'webgpu' }, /^(language|phases)\//);
 
 describe('webgl2', () => {
   runtimeTests((options) => createDevice({ backend: 'webgl2', ...options }));
-  for (const suite of [methodTests, limitTests, interopTests, textureTests, lifetimeTests, choiceTests, sampleTests])
+  logTests((options) => createDevice({ backend: 'webgl2', ...options }));
+  for (const suite of [
+    methodTests,
+    requestTests,
+    limitTests,
+    interopTests,
+    textureTests,
+    lifetimeTests,
+    choiceTests,
+    sampleTests,
+  ])
     suite();
 });
 

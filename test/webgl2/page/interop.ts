@@ -144,6 +144,7 @@ export function interopTests() {
       ['every extension', ''],
       ['one blending for all draw buffers', 'OES_draw_buffers_indexed'],
       ['no clip control', 'EXT_clip_control'],
+      ['no float blending', 'EXT_float_blend'],
     ])('with %s, is left as it was found, and nothing in it disturbs a kernel', async (_, without) => {
       const { gl } = watchedContext({ without });
       onTestFinished(() => release(gl));

@@ -1,8 +1,8 @@
-import { createDevice, f32, i32 } from 'typekernel';
+import { f32, i32 } from 'typekernel';
 import { describe, expect, test } from 'vitest';
-import { contents, expectEach, expectRejection, expectThrow, range } from '../../runtime/suites/helpers.js';
+import { contents, expectEach, expectThrow, range } from '../../runtime/suites/helpers.js';
 import { watchedDevice } from './helpers.js';
-import { addTo, largeArgument, reverse, rotate, seventeenInputs, total } from './page.kernel.js';
+import { addTo, Block, largeArgument, largeValues, reverse, rotate, seventeenInputs, total } from './page.kernel.js';
 
 export function limitTests() {
   describe('limits', () => {
@@ -69,6 +69,16 @@ export function limitTests() {
       expect(await contents(wide)).toEqual([1 << 17, -119, 1]);
     });
 
+    test('a large value is loaded, kept across a barrier and stored', async () => {
+      const { device } = await watchedDevice({ side: 2048 });
+      const blocks = range(4).map((x) => ({ id: 200 * x, words: range(601, (k) => 1000 * x + k) }));
+      const to = device.buffer(Block, 4);
+      device.run(largeValues, { threads: 4 }, device.buffer(Block, blocks), to);
+      expect((await to.read()).map(({ id, words }) => [id, ...Array.from(words)])).toEqual(
+        [1, 0, 3, 2].map((x) => [200 * x + (x % 2), ...blocks[x].words.with(200 * x, -1)]),
+      );
+    });
+
     test('each limit is named', async () => {
       const { device } = await watchedDevice({ side: 2048 });
       expectThrow(() => device.buffer(i32, 2048 * 2048 + 1), 'limit', /maxBufferSize of 16777216/);
@@ -87,12 +97,6 @@ export function limitTests() {
         'limit',
         /WebGL2 launch/,
       );
-    });
-
-    test('without float blending, atomics are refused and the rest runs', async () => {
-      const { device, gl } = await watchedDevice({ without: 'EXT_float_blend' });
-      expect([device.supports(total), device.supports(rotate)]).toEqual([false, true]);
-      await expectRejection(createDevice({ context: gl, kernels: [total] }), 'unsupported', /EXT_float_blend/);
     });
   });
 }

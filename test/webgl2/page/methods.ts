@@ -2,7 +2,17 @@ import { i32, u32 } from 'typekernel';
 import { describe, expect, test } from 'vitest';
 import { contents, expectEach, expectRejection, range } from '../../runtime/suites/helpers.js';
 import { count, watchedDevice } from './helpers.js';
-import { addTo, age, fillByStride, mirrorGroups, Particle, reverse, rotate, total } from './page.kernel.js';
+import {
+  addTo,
+  age,
+  fillByStride,
+  firstTriples,
+  mirrorGroups,
+  Particle,
+  reverse,
+  rotate,
+  total,
+} from './page.kernel.js';
 
 export function methodTests() {
   describe('methods', () => {
@@ -85,6 +95,14 @@ export function methodTests() {
       expect(calls).not.toContain('getBufferSubData');
       expect(await contents(copied)).toEqual([110, 50, 12, 3, 4, 5, 6, 7, 8]);
       expect(await early).toEqual([10, 11, 12, 3, 4, 5, 6, 7, 8]);
+    });
+
+    test('short loops inside one another end soon after the last thread has left them', async () => {
+      const { device, calls } = await watchedDevice();
+      const out = device.buffer(i32, 6);
+      device.run(firstTriples, { threads: 2 }, 200, 3, out);
+      expect(await contents(out)).toEqual([0, 1, 2, 0, 1, 2]);
+      expect(count(calls, /^getBufferSubData/)).toBeLessThan(6);
     });
 
     test('work that fails later rejects the reads that depend on it, until they are overwritten', async () => {

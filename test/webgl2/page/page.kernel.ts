@@ -1,9 +1,11 @@
 import {
+  copy,
   globalId,
   kernel,
   localIndex,
   shared,
   struct,
+  subgroupAdd,
   threadCount,
   workgroupBarrier,
   type Atomic,
@@ -36,6 +38,16 @@ export const fillByStride = kernel((out: i32[]) => {
   for (let i = globalId.x; i < out.length; i += threadCount.x) out[i] = i;
 });
 
+export const firstTriples = kernel((side: i32, wanted: i32, out: i32[]) => {
+  let found = 0;
+  for (let a = 0; a < side; a++)
+    for (let b = 0; b < side; b++)
+      for (let c = 0; c < side; c++) {
+        out[wanted * globalId.x + found] = 100 * a + 10 * b + c;
+        if (++found === wanted) return;
+      }
+});
+
 export const mirrorGroups = kernel({ workgroupSize: 64 }, (data: i32[]) => {
   // Far more than is used, so that a launch soon needs several batches.
   const tile = shared<i32>(4096);
@@ -45,8 +57,22 @@ export const mirrorGroups = kernel({ workgroupSize: 64 }, (data: i32[]) => {
   data[globalId.x] = tile[64 * (63 - localIndex)] - own;
 });
 
-export const takeTickets = kernel((next: Atomic<u32>[], tickets: u32[]) => {
-  tickets[globalId.x] = next[0].add(1);
+export const sumSubgroups = kernel({ workgroupSize: 8 }, (data: u32[]) => {
+  data[globalId.x] = subgroupAdd(data[globalId.x]);
+});
+
+export const takeTickets = kernel((queues: readonly i32[], next: Atomic<u32>[], tickets: u32[]) => {
+  tickets[globalId.x] = next[queues[globalId.x]].add(1);
+});
+
+export const raise = kernel((values: readonly i32[], highest: Atomic<i32>[], rounds: Atomic<i32>[]) => {
+  let expected = highest[0].load();
+  for (let round = 1; values[globalId.x] > expected; round++) {
+    rounds[0].max(round);
+    const found = highest[0].compareExchange(expected, values[globalId.x]);
+    if (found === expected) break;
+    expected = found;
+  }
 });
 
 export interface Particle {
@@ -122,4 +148,18 @@ export const scatterThenOwn = kernel((a: u32[], b: u32[]) => {
   for (let k = 0; k < 2; k++) a[2 + globalId.x * 2 + k] = 100 + k;
   a[globalId.x] = 1 + globalId.x;
   b[globalId.x] = 1;
+});
+
+export interface Block {
+  id: i32;
+  words: FixedArray<i32, 601>;
+}
+export const Block = struct<Block>();
+
+export const largeValues = kernel({ workgroupSize: 2 }, (from: readonly Block[], to: Block[]) => {
+  const block = copy(from[globalId.x]);
+  block.words[block.id] = -1;
+  workgroupBarrier();
+  block.id += localIndex;
+  to[globalId.x ^ 1] = block;
 });

@@ -7,7 +7,7 @@ export interface Watched {
   readonly live: Set<unknown>;
 }
 
-/** With `side`, it reports and enforces that texture size and the specification's minimum of every other limit. */
+/** With `side`, it reports and enforces that texture size and the specification's minimum of every other limit. It hides the extension that `without` names, or `any`. */
 export function watchedContext({ side = 0, without = '' } = {}): Watched {
   const gl = document.createElement('canvas').getContext('webgl2', { antialias: false })!;
   const [calls, live] = [[] as string[], new Set<unknown>()];
@@ -33,7 +33,8 @@ export function watchedContext({ side = 0, without = '' } = {}): Watched {
       if (calls.length < 1e5) calls.push(name);
       if (side && name === 'getParameter' && limits.has(args[0])) return limits.get(args[0]);
       if (side && fits[name]?.(...args) === false) throw new Error(`${name}(${args}) is past a minimum limit`);
-      if (name === 'getExtension' && args[0] === without) return null;
+      if (name === 'getExtension' && [args[0], 'any'].includes(without) && args[0] !== 'WEBGL_lose_context')
+        return null;
       const result = original.apply(gl, args);
       if (name.startsWith('create') || name === 'fenceSync') live.add(result);
       else if (name.startsWith('delete')) live.delete(args[0]);
