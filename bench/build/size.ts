@@ -8,6 +8,9 @@ import { ALL_VISITORS, visit } from './visit.js';
 const [bundlers = BUNDLERS, apps = Object.keys(APPS)] = process.argv.slice(2).map((list) => list.split(','));
 const kilobytes = (texts: Iterable<string>): number => Number((gzippedSize(texts) / 1000).toFixed(1));
 
+// webpack's worker threads would be given this process's loaders, which they cannot run.
+process.execArgv = [];
+
 const browser = await openModule('');
 try {
   for (const bundler of bundlers as Bundler[]) {

@@ -1,4 +1,6 @@
-import { asKernel, fail, wrongArgument } from '../core/arguments.js';
+import { asKernel } from '../core/arguments.js';
+import { fail } from '../core/errors.js';
+import { wrongArgument } from '../core/scalars.js';
 import type { AnyKernel } from '../lang/index.js';
 import type { GeneralKernel } from './kernel.js';
 

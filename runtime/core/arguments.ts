@@ -12,14 +12,6 @@ import { wrongArgument } from './scalars.js';
 import { tables, type Sharing } from './sharing.js';
 import { typeName } from './type-name.js';
 
-// What is loaded on demand takes these from here. All of it then reaches the same modules, which a bundler makes one
-// chunk and not eight small ones.
-export { fail, wrongArgument };
-export { u32 } from '../lang/scalars.js';
-export { assertOptions } from './options.js';
-export { formatLocation } from './programs.js';
-export { CheckingRecorder } from './recorder.js';
-
 /** Checks one argument and writes its share of the uniform block. Gives what the backend binds, if anything. */
 type Binder = (value: unknown, heap: Heap, graph?: object) => unknown;
 

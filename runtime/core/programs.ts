@@ -1,4 +1,4 @@
-import { fail } from './arguments.js';
+import { fail } from './errors.js';
 import type { CompiledKernel, SourceLocation } from './format.js';
 
 type Programs = CompiledKernel['programs'];

@@ -1,11 +1,11 @@
 // The CPU backend. Memory is ArrayBuffers, and each call has done its work when it returns.
-import { wrongArgument } from '../core/arguments.js';
 import type { Backend, ByteRange, Dispatch, Limits } from '../core/backend.js';
 import { assertWithin, TypekernelError } from '../core/errors.js';
 import { LAUNCH_OFFSETS, MAX_LOG_LINES, MAX_THREADS, type CompiledKernel, type Triple } from '../core/format.js';
 import { droppedLine, logLine, printLine } from '../core/log.js';
 import type { DeviceOptions } from '../core/options.js';
 import { programOf } from '../core/programs.js';
+import { wrongArgument } from '../core/scalars.js';
 import { loadCpuImages } from '../images/load.js';
 import type { CpuImage, CpuRun } from './program.js';
 

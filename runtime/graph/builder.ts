@@ -1,5 +1,4 @@
 import type { Allocation } from '../core/allocation.js';
-import { wrongArgument } from '../core/arguments.js';
 import { allocationSize, asBuffer, DeviceBuffer, isBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import { fail } from '../core/errors.js';
@@ -10,6 +9,7 @@ import { membersOf } from '../core/layout.js';
 import { assertOptions } from '../core/options.js';
 import { CheckingRecorder, type ColumnsKernel, type Commands, type Staging } from '../core/recorder.js';
 import type { ElementType } from '../core/element-type.js';
+import { wrongArgument } from '../core/scalars.js';
 import type { ImageOptions } from '../images/api.js';
 import type { DeviceImage } from '../images/image.js';
 import type { PassOptions } from './api.js';

@@ -1,7 +1,7 @@
-import { wrongArgument } from '../core/arguments.js';
 import type { Backend } from '../core/backend.js';
 import { fail } from '../core/errors.js';
 import type { DeviceOptions } from '../core/options.js';
+import { wrongArgument } from '../core/scalars.js';
 import { loadWebgl2Images } from '../images/load.js';
 import { added } from './added.js';
 import { Webgl2Backend } from './backend.js';

@@ -1,6 +1,6 @@
-import { wrongArgument } from '../core/arguments.js';
 import type { Backend } from '../core/backend.js';
 import type { DeviceOptions } from '../core/options.js';
+import { wrongArgument } from '../core/scalars.js';
 import { loadWebGpuImages } from '../images/load.js';
 import { WebGpuBackend } from './backend.js';
 import { loadProfiles } from './load-tuning.js';

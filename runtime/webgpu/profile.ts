@@ -1,9 +1,9 @@
 // Which variants tuning has chosen, and their stored form.
 import type { Profile } from '../core/api.js';
-import { wrongArgument } from '../core/arguments.js';
 import { assertVersion } from '../core/errors.js';
 import type { CompiledKernel } from '../core/format.js';
 import { memoize } from '../core/layout.js';
+import { wrongArgument } from '../core/scalars.js';
 import type { WebGpuBackend } from './backend.js';
 
 export const PROFILE_FORMAT = 1;

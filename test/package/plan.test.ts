@@ -127,6 +127,7 @@ test.each([
   [false, `${FILL} export const backend = gpu.backend;`],
   [false, `import { sort } from 'typekernel/primitives'; sort(gpu, gpu.buffer(i32, 2)); window.done = true;`],
   [false, 'createDevice().then((other) => (window.name = other.backend));'],
+  [false, `const { backend } = gpu; window.name = 'gpu: ' + backend; // the gpu`],
   [true, `(await import('./paint.js')).paint(gpu);`],
   [true, `gpu['image']('r8unorm', [1, 1]);`],
   [true, 'window.gpu = gpu;'],

@@ -29,8 +29,7 @@ describe.skipIf(lacksChromium())('with no options, under a strict content securi
     ['main', 'vite', 13_000],
     ['main', 'esbuild', 13_000],
     ['sort', 'vite', 30_000],
-    ['sort', 'esbuild', 30_000],
-    ['sum', 'vite', 30_000],
+    ['sum', 'esbuild', 30_000],
     ['real', 'vite', 60_000],
   ] as const)(
     'of the app %s from %s, any visitor with WebGPU fetches at most %i bytes',

@@ -78,7 +78,7 @@ export const BASICS: PartRecord = {
     'webgpu/overwrite',
     'webgpu/compile-ahead',
   ],
-  mention: new RegExp(`${method('copy|clear|prepare')}|${WIDE.source}|\\bthrows['"]?\\s*:`),
+  mention: new RegExp(`${method('copy|clear|prepare|tune')}|${WIDE.source}|\\bthrows['"]?\\s*:`),
 };
 
 export function partNames(names: readonly string[]): Part[] {

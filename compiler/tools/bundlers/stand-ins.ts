@@ -55,6 +55,10 @@ export const importCore = (module: string): string =>
   `import { createDevice as core$ } from ${specifier(module, 'core/create-device')};
 import { addPrograms as add$ } from ${specifier(module, 'core/packs')}; add$.core = core$;`;
 
+/** The lazy modules share these among themselves, and the core is to have them too. */
+const SHARED = `import { programOf } from './programs.js'; import { SCALAR_SIZES } from './scalar-table.js';
+addPrograms.shared = [programOf, SCALAR_SIZES];`;
+
 /** What a plan adds to `standInFor`. */
 export function plannedStandInFor(
   path: string,
@@ -65,6 +69,7 @@ export function plannedStandInFor(
   const packExtension = packs && extname(path);
   const module = runtimeModuleAt(path);
   if (module === BACKEND_TABLE) return packExtension && backendTable(targets, packExtension);
+  if (module === 'core/packs') return `${code}\n${SHARED}`;
   if (LAZY.includes(module)) return packExtension && `${code}\n${importCore(module)}`;
   const part = unused.find((modules) => modules.includes(module));
   if (!part || module === LOG_PRINTER) return undefined;

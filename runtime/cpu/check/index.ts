@@ -1,9 +1,9 @@
 // Checked mode. The backend loads this only when asked to.
-import { wrongArgument } from '../../core/arguments.js';
 import { fail } from '../../core/errors.js';
 import type { CompiledKernel } from '../../core/format.js';
 import type { LogLine } from '../../core/options.js';
 import { programOf, refuse } from '../../core/programs.js';
+import { wrongArgument } from '../../core/scalars.js';
 import type { Engine } from '../index.js';
 import type { CheckedProgram } from '../program.js';
 import { watchConstants } from './captured.js';

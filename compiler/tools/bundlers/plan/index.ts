@@ -70,7 +70,8 @@ function unusedParts(
   const isUsed = ({ mention, inPrimitive }: PartRecord): boolean =>
     isMentioned(mention) || primitives.some(({ code = '' }) => inPrimitive?.test(code));
   const unused = Object.entries(PARTS).filter(([name, part]) => !isUsed(part) && !omit.includes(name as Part));
-  const isBare = ![BASICS, ...Object.values(PARTS)].some(isUsed);
+  // A profile alone needs none of them.
+  const isBare = ![BASICS, ...Object.values(PARTS)].some((part) => part !== PARTS.tuning && isUsed(part));
   return [...unused.map(([, part]) => part.modules), ...(isBare ? [BASICS.modules] : [])];
 }
 

@@ -28,6 +28,9 @@ function keepsItsDevices({ code = '', clauses }: Module, primitives: ReadonlySet
   if (devices.length === 0) return true;
 
   const rest = body
+    .replace(/ \/\/ .*|'[\w :]*'|"[\w :]*"|\{[\w\s,]*\} = [\w$]+;/g, (text) =>
+      /\{.*\bdevice\b.*\}/.test(text) ? text : '',
+    )
     .replace(/([\w$.]+)\(\s*[\w$]+\s*,/g, (call, callee) => (primitives.has(imported.get(callee) ?? '') ? '(' : call))
     .replace(/(?<!export\s+)\b(let|var)\s+[\w$]+/g, '');
   const runsItsOwn = [...body.matchAll(/\.run\(\s*([\w$]+|[^\s)])/g)].every(([, kernel]) => imported.has(kernel));

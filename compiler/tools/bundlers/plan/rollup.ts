@@ -25,7 +25,7 @@ export interface RollupContext {
 }
 
 /** Kernel modules wait for the plan, so a module whose plugin waits for one of them would never load. */
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 60_000;
 
 /** What is neither virtual nor a file is external. */
 const isBundled = (id: string): boolean => id.startsWith('\0') || disk.fileExists(id.replace(/\?.*/, ''));
