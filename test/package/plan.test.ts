@@ -48,8 +48,9 @@ const project = new Project({
   'early.kernel.ts': kernelFile('early', 111111),
   'late.kernel.ts': kernelFile('late', 222222),
   'library.kernel.ts': kernelFile('stored', 333333),
-  'special.kernel.ts': `import { kernel, vec2f, type Const, type i32, type Texture2D } from 'typekernel';
+  'special.kernel.ts': `import { kernel, vec2f, type Atomic, type Const, type i32, type Texture2D } from 'typekernel';
     export const times = kernel((n: Const<i32>, out: i32[]) => { out[0] *= n; });
+    export const ticket = kernel((next: Atomic<i32>[], out: i32[]) => { out[0] = next[0].add(1); });
     export const peek = kernel({ fastMath: true }, (picture: Texture2D, out: i32[]) => {
       out[0] = Math.round(picture.sample(vec2f(0.5)).x * 255);
     });`,
@@ -60,7 +61,7 @@ const project = new Project({
     import { gpu } from './gpu.js';
     import { early } from './early.kernel.ts';
     import * as library from './built/library.kernel.js';
-    import { peek, times } from './special.kernel.ts';
+    import { peek, ticket, times } from './special.kernel.ts';
     const results = [gpu.backend];
     const out = gpu.buffer(i32, 1);
     async function note(kernel, ...args) {
@@ -71,6 +72,7 @@ const project = new Project({
     await note(library.stored);
     await note(peek, gpu.image('rgba8unorm', [1, 1], [7, 0, 0, 0]));
     await note(times, 6);
+    await note(ticket, gpu.buffer(i32, [9]));
     if (location.hash !== '#stay') await note((await import('./late.kernel.ts')).late);
     console.log(results.join());`,
   'paint.js': `export const paint = (device) => device.image('r8unorm', [1, 1]);`,
@@ -91,7 +93,7 @@ describe.skipIf(lacksChromium())('in a browser', () => {
       ['WebGPU in software', '#check', 'cpu'],
     ] as const) {
       const { printed, fetched } = await visit(browser, site, visitor, { hash });
-      expect(printed).toBe(`${backend},111111,333333,7,42,222222`);
+      expect(printed).toBe(`${backend},111111,333333,7,42,9,222222`);
       expect(fetched.join().includes('.touch(')).toBe(hash === '#check');
       expect(fetched.join().includes('#version')).toBe(backend === 'webgl2');
     }
