@@ -9,8 +9,10 @@ export function holdFrames() {
   page.requestAnimationFrame = (callback: FrameRequestCallback) => {
     if (!String(callback).includes('[native code]')) return request(callback);
     held = callback;
-    return 0;
+    return -1;
   };
+  const cancel = cancelAnimationFrame;
+  page.cancelAnimationFrame = (id: number) => (id < 0 ? (held = undefined) : cancel(id));
   page.isHeld = () => held !== undefined;
   page.release = () => {
     const callback = held;
@@ -31,12 +33,12 @@ export function holdFrames() {
   watch(WebGL2RenderingContext.prototype, 'readPixels', () => page.readbacks++);
 }
 
-export const release = (page: Page) => page.evaluate('release()');
+const release = (page: Page) => page.evaluate('release()');
 
-/** Fails with the page's notice if the sample has not started. */
+/** Fails with the stage's message if the sample has not started. */
 async function held(page: Page) {
-  await page.waitForFunction('isHeld() || document.querySelector("#notice.problem")', null, { polling: 20 });
-  if (!(await page.evaluate('isHeld()'))) throw new Error(`The page says: ${await page.textContent('#notice')}`);
+  await page.waitForFunction('isHeld() || document.querySelector("#failure")', null, { polling: 20 });
+  if (!(await page.evaluate('isHeld()'))) throw new Error(`The page says: ${await page.textContent('#failure')}`);
 }
 
 export async function drawFrames(page: Page, count: number) {

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe } from 'vitest';
 import { lacksChromium } from '../support/browser/chromium.js';
 import { checkTests } from './check-page.js';
 import { galleryTests } from './gallery-pages.js';
+import { shellTests } from './gallery-shell.js';
 import { playgroundTests } from './playground-page.js';
 import { openSite, type Site } from './site.js';
 
@@ -11,6 +12,7 @@ describe.skipIf(lacksChromium())('in Chromium', () => {
   afterAll(() => site.close());
 
   describe('the gallery', () => galleryTests(() => site));
+  describe("the gallery's page", () => shellTests(() => site));
   describe('the playground', () => playgroundTests(() => site));
   describe('the check', () => checkTests(() => site));
 });

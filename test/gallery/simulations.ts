@@ -13,7 +13,7 @@ import {
 } from 'typekernel';
 import { expect, test } from 'vitest';
 import { FASTEST, notice, SIGHT, SLOWEST, steered, type Boid } from '../../samples/gallery/boids/boids.kernel.js';
-import { createFlock } from '../../samples/gallery/boids/simulation.js';
+import { createFlock, RULES } from '../../samples/gallery/boids/simulation.js';
 import { createCloth } from '../../samples/gallery/cloth/simulation.js';
 import { createCulling, frustumAt } from '../../samples/gallery/culling/simulation.js';
 import { paintLandscape } from '../../samples/gallery/filters/landscape.kernel.js';
@@ -91,7 +91,7 @@ export function simulationTests(gpu: Device) {
       const neighbours = before.filter((other) => apart(other.pos, boid.pos) < SIGHT);
       for (const other of neighbours) notice(view, boid, other);
       sightings += neighbours.length;
-      const right = steered(boid, view, LONGEST_STEP);
+      const right = steered(boid, view, RULES, LONGEST_STEP);
       // The step has sorted the boids.
       const found = after.filter(({ pos }) => apart(pos, right.pos) < 1e-5);
       expect(found).toHaveLength(1);
@@ -236,9 +236,9 @@ export function simulationTests(gpu: Device) {
 
   test('mandelbrot: at its deepest, f64 gives the picture of plain JavaScript, and f32 one colour', async () => {
     const [width, height, split] = [24, 12, 4];
-    const dive = createDive(gpu, [width, height], split);
+    const dive = createDive(gpu, [width, height]);
     dive.step(2 * DEEPEST);
-    const { re, im, pitch, limit } = viewAt(dive.render(), height);
+    const { re, im, pitch, limit } = viewAt(dive.render(split), height);
     const texels = await dive.picture.read();
     const [inSingles, inDoubles] = [new Set<number>(), new Set<number>()];
     for (let index = 0; index < width * height; index++) {

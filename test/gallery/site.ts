@@ -43,3 +43,10 @@ export type Site = Awaited<ReturnType<typeof openSite>>;
 export const PHONE = { viewport: { width: 360, height: 740 } };
 
 export const overflowOf = (page: Page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+
+/** The id of the element that has the focus, or else its label or its text. */
+export const focusOf = (page: Page) =>
+  page.evaluate(() => {
+    const focused = document.activeElement!;
+    return focused.id || focused.ariaLabel || focused.textContent;
+  });

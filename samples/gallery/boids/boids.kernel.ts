@@ -11,6 +11,12 @@ export const SIDE = 32;
 export const SIGHT = 0.125;
 export const [SLOWEST, FASTEST] = [0.45, 0.8];
 
+/** How hard a boid steers toward its neighbours, and toward their heading. */
+export interface Rules {
+  cohesion: f32;
+  alignment: f32;
+}
+
 /** What a boid has seen of its neighbours. */
 export interface View {
   count: f32;
@@ -30,9 +36,9 @@ export function notice(view: View, self: Readonly<Boid>, other: Readonly<Boid>):
 }
 
 /** Cohesion, alignment and separation, and a turn back at the rim. A boid sees itself, so the count is never 0. */
-export function steered({ pos, vel }: Readonly<Boid>, view: Readonly<View>, dt: f32): Boid {
-  const cohesion = view.offset.mul(30 / view.count);
-  const alignment = view.vel.div(view.count).sub(vel).mul(6);
+export function steered({ pos, vel }: Readonly<Boid>, view: Readonly<View>, rules: Readonly<Rules>, dt: f32): Boid {
+  const cohesion = view.offset.mul(rules.cohesion / view.count);
+  const alignment = view.vel.div(view.count).sub(vel).mul(rules.alignment);
   const separation = view.crowding.mul(-6);
   const homing = pos.mul(-2 * Math.max(length(pos.mul(vec3f(1, 1.6, 1))) - 1.4, 0));
   const wanted = vel.add(cohesion.add(alignment).add(separation).add(homing).mul(dt));
@@ -50,7 +56,7 @@ export const findCells = kernel((boids: readonly Boid[], cells: u32[]) => {
 });
 
 /** The boids are sorted by cell, and `starts` has each cell's first. Three cells in a row are one run of boids. */
-export const steer = kernel((boids: readonly Boid[], starts: readonly u32[], next: Boid[], dt: f32) => {
+export const steer = kernel((boids: readonly Boid[], starts: readonly u32[], next: Boid[], rules: Rules, dt: f32) => {
   const self = boids[globalId.x];
   const low = clamp(cellOf(self.pos).sub(1), 0, SIDE - 1);
   const high = clamp(cellOf(self.pos).add(1), 0, SIDE - 1);
@@ -61,5 +67,5 @@ export const steer = kernel((boids: readonly Boid[], starts: readonly u32[], nex
       for (let other = starts[indexOf(low.x, y, z)]; other < end; other++) notice(view, self, boids[other]);
     }
   }
-  next[globalId.x] = steered(self, view, dt);
+  next[globalId.x] = steered(self, view, rules, dt);
 });

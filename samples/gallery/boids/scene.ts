@@ -1,13 +1,20 @@
 import { paint } from '../drawing/paint.js';
+import { slider } from '../shell/controls.js';
 import type { Scene, Stage } from '../shell/sample.js';
 import { Boid, findCells, steer } from './boids.kernel.js';
-import { createFlock } from './simulation.js';
+import { createFlock, RULES } from './simulation.js';
 
 export const kernels = [findCells, steer];
 
+const rules = { ...RULES };
+export const controls = [
+  slider('Cohesion', rules, 'cohesion', [0, 60, 1]),
+  slider('Alignment', rules, 'alignment', [0, 12, 1]),
+];
+
 export async function start(stage: Stage): Promise<Scene> {
   const count = stage.scaled(32_768);
-  const flock = await createFlock(stage.gpu, count);
+  const flock = await createFlock(stage.gpu, count, rules);
   return paint(stage, flock, `${count.toLocaleString('en')} boids`, [
     {
       shape: 'dots',

@@ -1,7 +1,9 @@
 import { createRandom, curlNoise, randomFloat, u32, vec3f, type Buffer, type Device } from 'typekernel';
 import { histogram, scan, sort } from 'typekernel/primitives';
 import { disposeAll, type Simulation } from '../simulation.js';
-import { Boid, findCells, SIDE, steer } from './boids.kernel.js';
+import { Boid, findCells, SIDE, steer, type Rules } from './boids.kernel.js';
+
+export const RULES: Rules = { cohesion: 30, alignment: 6 };
 
 function hatch(id: number): Boid {
   const random = createRandom(1, id);
@@ -11,7 +13,11 @@ function hatch(id: number): Boid {
   return { pos, vel: curlNoise(pos) };
 }
 
-export async function createFlock(gpu: Device, count: number): Promise<Simulation & { positions: Buffer<Boid> }> {
+export async function createFlock(
+  gpu: Device,
+  count: number,
+  rules = RULES,
+): Promise<Simulation & { positions: Buffer<Boid> }> {
   const boids = gpu.buffer(
     Boid,
     Array.from({ length: count }, (_, id) => hatch(id)),
@@ -33,6 +39,7 @@ export async function createFlock(gpu: Device, count: number): Promise<Simulatio
       boids,
       starts,
       next,
+      graph.input(() => rules),
       graph.input(() => seconds),
     );
     graph.copy(next, boids);

@@ -8,8 +8,10 @@ export interface Cloth extends Simulation {
   readonly weave: Weave;
 }
 
+export const DEFAULTS = { wind: 5, gusts: 1 };
+
 /** A flag, held along its first column. */
-export async function createCloth(gpu: Device, columns: number, rows: number): Promise<Cloth> {
+export async function createCloth(gpu: Device, columns: number, rows: number, settings = DEFAULTS): Promise<Cloth> {
   const weave = { size: vec2i(columns, rows), spacing: 3 / columns };
   const threads = columns * rows;
   const flat = Array.from({ length: threads }, (_, id) => ({
@@ -22,7 +24,9 @@ export async function createCloth(gpu: Device, columns: number, rows: number): P
 
   const frame = await gpu.graph((graph) => {
     const spare = graph.transient(Knot, threads);
-    const wind = graph.input(() => vec3f(5, 0.4, 1.2 * Math.sin(2.3 * time) + 0.8 * Math.sin(5.9 * time)));
+    const wind = graph.input(() =>
+      vec3f(settings.wind, 0.4, settings.gusts * (1.2 * Math.sin(2.3 * time) + 0.8 * Math.sin(5.9 * time))),
+    );
     // A pull travels one knot in a step, so a finer cloth takes more steps.
     const pairs = Math.ceil(columns / 2);
     const dt = graph.input(() => seconds / (2 * pairs));

@@ -1,15 +1,22 @@
 import { flagVisible, writeDrawArguments } from '../../culling/culling.kernel.js';
 import { DOT_VERTICES } from '../drawing/layer.js';
 import { paint } from '../drawing/paint.js';
+import { slider } from '../shell/controls.js';
 import type { Scene, Stage } from '../shell/sample.js';
 import { GraphView } from './graph-view.js';
-import { createCulling } from './simulation.js';
+import { createCulling, DEFAULTS } from './simulation.js';
 
 export const kernels = [flagVisible, writeDrawArguments];
 
+const settings = { ...DEFAULTS };
+export const controls = [
+  slider('Field of view', settings, 'degrees', [10, 160, 1]),
+  slider('Far plane', settings, 'far', [0.4, 2.4, 0.1]),
+];
+
 export async function start(stage: Stage): Promise<Scene> {
   const count = stage.scaled(200_000);
-  const culling = await createCulling(stage.gpu, count, DOT_VERTICES);
+  const culling = await createCulling(stage.gpu, count, DOT_VERTICES, settings);
   const { positions, visible, drawArguments } = culling;
   const radius = 2.2 / Math.sqrt(count);
   const scene = paint(stage, culling, `${count.toLocaleString('en')} instances`, [
@@ -27,8 +34,10 @@ export async function start(stage: Stage): Promise<Scene> {
   return {
     ...scene,
     panel: view.element,
-    async draw(camera) {
-      await scene.draw(camera);
+    otherThreads: { writeDrawArguments: drawArguments.length },
+    async draw(camera, isPaused) {
+      if (isPaused) culling.step(0);
+      await scene.draw(camera, isPaused);
       await view.refresh();
     },
   };

@@ -23,13 +23,18 @@ function placeSphere(id: number): vec4f {
   return vec4f(ground.x, 0.45 * perlinNoise2D(ground.mul(1.3)), ground.y, 0.01);
 }
 
+export const DEFAULTS = { degrees: 74, far: 1.7 };
+
 /** The six planes of a camera that stands at the origin and has turned by `heading`. */
-export function frustumAt(heading: number): vec4f[] {
+export function frustumAt(heading: number, { degrees, far } = DEFAULTS): vec4f[] {
+  const half = (degrees * Math.PI) / 360;
   const ahead = vec3f(Math.cos(heading), 0, Math.sin(heading));
   const up = vec3f(0, 1, 0);
   const right = cross(ahead, up);
-  const sides = [right, right.neg(), up, up.neg()].map((side) => vec4f(side.mul(0.8).add(ahead.mul(0.6)), 0));
-  return [...sides, vec4f(ahead, -0.2), vec4f(ahead.neg(), 1.7)];
+  const sides = [right, right.neg(), up, up.neg()].map((side) =>
+    vec4f(side.mul(Math.cos(half)).add(ahead.mul(Math.sin(half))), 0),
+  );
+  return [...sides, vec4f(ahead, -0.2), vec4f(ahead.neg(), far)];
 }
 
 export interface Culling extends Simulation {
@@ -40,7 +45,12 @@ export interface Culling extends Simulation {
   readonly graph: Graph;
 }
 
-export async function createCulling(gpu: Device, count: number, verticesEach: number): Promise<Culling> {
+export async function createCulling(
+  gpu: Device,
+  count: number,
+  verticesEach: number,
+  settings = DEFAULTS,
+): Promise<Culling> {
   const spheres = gpu.buffer(
     vec4f,
     Array.from({ length: count }, (_, id) => placeSphere(id)),
@@ -56,7 +66,7 @@ export async function createCulling(gpu: Device, count: number, verticesEach: nu
       flagVisible,
       { threads: count },
       spheres,
-      graph.input(() => frustumAt(time / 2)),
+      graph.input(() => frustumAt(time / 2, settings)),
       flags,
     );
     compact(graph, spheres, flags, visible, kept);

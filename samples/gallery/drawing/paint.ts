@@ -18,6 +18,7 @@ export function paint(stage: Stage, simulation: Simulation, caption: string, lay
   return {
     canvas,
     caption,
+    threads: simulation.positions.length,
     step: (dt) => simulation.step(dt),
     draw(camera) {
       const { width, height } = camera;

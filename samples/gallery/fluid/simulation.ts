@@ -10,11 +10,13 @@ export interface Fluid {
   dispose(): void;
 }
 
-/** Pairs of steps on each level. */
-const RELAXATIONS = 2;
+export const DEFAULTS = {
+  /** Pairs of steps on each level. */
+  relaxations: 2,
+};
 
 /** `side` is a power of two, from 4 up. */
-export function createFluid(gpu: Device, side: number): Fluid {
+export function createFluid(gpu: Device, side: number, settings = DEFAULTS): Fluid {
   const size = [side, side] as const;
   const field = (): Image<'rgba16float'> => gpu.image('rgba16float', size);
   // Down to 4 × 4.
@@ -33,7 +35,7 @@ export function createFluid(gpu: Device, side: number): Fluid {
       const [here, other, wanted] = [pressure, spare, divergence].map((image) => image.level(level));
       const launch = { threads: [here.width, here.height] } as const;
       if (level < coarsest) gpu.run(refine, launch, pressure.level(level + 1), here);
-      for (let pair = 0; pair < RELAXATIONS; pair++) {
+      for (let pair = 0; pair < settings.relaxations; pair++) {
         gpu.run(relax, launch, here, wanted, other);
         gpu.run(relax, launch, other, wanted, here);
       }

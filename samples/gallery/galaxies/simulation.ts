@@ -25,7 +25,7 @@ export interface Galaxies extends Simulation {
   readonly velocities: Buffer<vec4f>;
 }
 
-export function createGalaxies(gpu: Device, count: number): Galaxies {
+export function createGalaxies(gpu: Device, count: number, settings = { softening: SOFTENING }): Galaxies {
   const placed = Array.from({ length: count }, (_, id) => placeBody(id, count));
   const bodies = gpu.buffer(
     vec4f,
@@ -40,7 +40,7 @@ export function createGalaxies(gpu: Device, count: number): Galaxies {
     positions: bodies,
     velocities,
     step(dt) {
-      gpu.run(accelerate, { threads: count }, bodies, accelerations, SOFTENING);
+      gpu.run(accelerate, { threads: count }, bodies, accelerations, settings.softening);
       gpu.run(move, { threads: count }, bodies, velocities, accelerations, dt);
     },
     dispose: () => disposeAll(bodies, velocities, accelerations),

@@ -16,18 +16,17 @@ export interface Dive {
   readonly picture: Image<'rgba8unorm'>;
   /** Goes in, and from the deepest view out again. */
   step(dt: number): void;
-  /** Fills the picture, and gives its depth. */
-  render(): number;
+  /** Fills the picture, and gives its depth. The first `split` columns are in f32, for comparison. */
+  render(split: number): number;
 }
 
-/** The first `split` columns are in f32, for comparison. */
-export function createDive(gpu: Device, size: readonly [width: number, height: number], split: number): Dive {
+export function createDive(gpu: Device, size: readonly [width: number, height: number]): Dive {
   const picture = gpu.image('rgba8unorm', size);
   let travelled = 0;
   return {
     picture,
     step: (dt) => (travelled += dt / SECONDS_A_POWER),
-    render() {
+    render(split) {
       const depth = DEEPEST - Math.abs((travelled % (2 * DEEPEST)) - DEEPEST);
       gpu.run(zoom, { threads: size }, viewAt(depth, size[1]), split, picture);
       return depth;

@@ -1,5 +1,5 @@
 import { element, table } from '../shell/dom.js';
-import type { KernelFiles } from '../shell/target-code.js';
+import type { KernelFiles } from '../shell/variants.js';
 import { typeName, type Layout, type Parameter } from './arguments.js';
 
 export function typeOf(parameter: Parameter): string {

@@ -1,6 +1,6 @@
-import { CodeView } from '../shell/code-view.js';
-import { byId, element, setOptions, tabs } from '../shell/dom.js';
-import { SHADER_TARGETS, targetCode } from '../shell/target-code.js';
+import { byId, element, setOptions, Tabs } from '../shell/dom.js';
+import { ShaderView } from '../shell/shader-view.js';
+import { SHADER_TARGETS, variantsOf } from '../shell/variants.js';
 import { startCompiler } from './compiler.js';
 import { Editor } from './editor.js';
 import { EXAMPLES } from './examples.js';
@@ -11,7 +11,8 @@ import { offerKernel, resetRunner } from './runner.js';
 const VIEWS = { ...SHADER_TARGETS, cpu: 'CPU', layouts: 'Layouts' };
 
 const [kernelMenu, exampleMenu] = [byId<HTMLSelectElement>('kernel'), byId<HTMLSelectElement>('examples')];
-const code = new CodeView();
+const shader = new ShaderView();
+const { code } = shader;
 let view: keyof typeof VIEWS = 'wgsl';
 /** The last source that compiled. It stays in sight, dimmed, while the current one has errors. */
 let built: Compiled | undefined;
@@ -23,9 +24,9 @@ function showKernel(): void {
   byId('layouts').hidden = view !== 'layouts';
   code.element.hidden = view === 'layouts';
   byId('layouts').replaceChildren(...(kernel ? layoutViews(kernel) : []));
-  if (!kernel) code.show('', 'text');
-  else if (view === 'cpu') code.show(kernel.cpu, 'typescript');
-  else if (view !== 'layouts') code.show(...targetCode(kernel, view));
+  if (!kernel) shader.show([]);
+  else if (view === 'cpu') shader.show([{ name: kernel.name, text: kernel.cpu, language: 'typescript', suits: true }]);
+  else if (view !== 'layouts') shader.show(variantsOf(kernel, view, { threads: 1 }));
 }
 
 function showCompiled(reply: CompileReply): void {
@@ -83,12 +84,11 @@ exampleMenu.onchange = () => {
   exampleMenu.selectedIndex = 0;
 };
 kernelMenu.onchange = showKernel;
-byId('views').append(
-  ...tabs(VIEWS, view, (chosen) => {
-    view = chosen;
-    showKernel();
-  }),
-);
+new Tabs(byId('views'), VIEWS, (chosen) => {
+  view = chosen;
+  showKernel();
+});
+kernelMenu.after(shader.menu);
 byId('output').append(code.element);
 addEventListener('hashchange', loadAddress);
 loadAddress();

@@ -1,7 +1,7 @@
 // What the page and its two workers send each other.
 import type { BackendName } from 'typekernel';
 import type { Report } from 'typekernel/compiler';
-import type { KernelFiles } from '../shell/target-code.js';
+import type { KernelFiles } from '../shell/variants.js';
 
 export interface Compiled {
   readonly errors: readonly Report[];

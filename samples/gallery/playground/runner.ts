@@ -1,6 +1,6 @@
 // The pane that runs a kernel. Nothing runs but through its button.
 import { byId, element, labelled } from '../shell/dom.js';
-import type { KernelFiles } from '../shell/target-code.js';
+import type { KernelFiles } from '../shell/variants.js';
 import { describeDefault } from './arguments.js';
 import { typeOf } from './layouts.js';
 import type { Result, RunReply, RunRequest } from './messages.js';

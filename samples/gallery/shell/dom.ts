@@ -16,8 +16,12 @@ export function byId<E extends HTMLElement = HTMLElement>(id: string): E {
   return document.getElementById(id) as E;
 }
 
-export function labelled(text: string, control: HTMLElement): HTMLElement {
-  return element('label', {}, element('span', {}, text), control);
+export function labelled(text: string, ...controls: HTMLElement[]): HTMLElement {
+  return element('label', {}, element('span', {}, text), ...controls);
+}
+
+export function button(label: Child, onclick: () => void): HTMLButtonElement {
+  return element('button', { type: 'button', onclick }, label);
 }
 
 export function table(heading: readonly string[], rows: readonly (readonly Child[])[]): HTMLElement {
@@ -26,21 +30,34 @@ export function table(heading: readonly string[], rows: readonly (readonly Child
   return element('table', {}, row('th', heading), ...rows.map((cells) => row('td', cells)));
 }
 
-/** A button for each choice, of which one is pressed. */
-export function tabs<Key extends string>(
-  labels: Record<Key, string>,
-  chosen: Key,
-  choose: (key: Key) => void,
-): HTMLElement[] {
-  const buttons = (Object.keys(labels) as Key[]).map((key) => {
-    const button = element('button', { type: 'button', ariaPressed: `${key === chosen}` }, labels[key]);
-    button.onclick = () => {
-      for (const other of buttons) other.ariaPressed = `${other === button}`;
-      choose(key);
-    };
-    return button;
-  });
-  return buttons;
+/** A button for each choice, of which one is pressed: at the start, the first. */
+export class Tabs<Key extends string> {
+  private readonly buttons = new Map<Key, HTMLElement>();
+  private key!: Key;
+
+  constructor(
+    readonly element: HTMLElement,
+    labels: Record<Key, string>,
+    choose: (key: Key) => void,
+  ) {
+    const keys = Object.keys(labels) as Key[];
+    for (const key of keys)
+      this.buttons.set(key, element.appendChild(button(labels[key], () => choose((this.chosen = key)))));
+    this.chosen = keys[0];
+  }
+
+  get chosen(): Key {
+    return this.key;
+  }
+
+  set chosen(key: Key) {
+    this.key = key;
+    for (const [other, each] of this.buttons) each.ariaPressed = `${other === key}`;
+  }
+
+  focus(): void {
+    this.buttons.get(this.key)?.focus({ preventScroll: true });
+  }
 }
 
 /** Replaces a menu's options, and keeps the choice if it is still among them. */

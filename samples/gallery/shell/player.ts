@@ -1,79 +1,88 @@
-// Runs one sample on one device, frame after frame, until it is stopped or the device is lost.
-import { clamp, createDevice, TypekernelError, type BackendName, type Device } from 'typekernel';
+// Downloads a sample and keeps it running, on a new device if one is lost. If it cannot, it says what would work.
+import { TypekernelError, type BackendName } from 'typekernel';
 import { SAMPLES } from '../samples.js';
 import { LONGEST_STEP } from '../simulation.js';
-import { byId, element } from './dom.js';
-import { Orbit } from './orbit.js';
-import type { Sample, Scene } from './sample.js';
+import { animate } from './animation.js';
+import { button, byId, element, messageOf } from './dom.js';
+import { isPaused } from './pause.js';
+import type { Sample, SampleModule } from './sample.js';
+import { alternativesTo, withSession } from './session.js';
 import { BACKENDS, type Settings } from './settings.js';
+import { showRunning } from './sources.js';
+import { showControls, showFailure, showLoading, showScene } from './stage.js';
 
-/** One JavaScript thread does a GPU's work there, so it gets less. */
-const CPU_SCALE = 0.1;
-const READOUT_MILLISECONDS = 500;
+/** A sample that loses its device this often is itself the likely cause. */
+const MOST_LOSSES = 3;
+/** Seconds to simulate for a sample that starts paused, since some have nothing to show at first. */
+const STILL_SKIP = 0.25;
 
-const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
+export interface Playback {
+  readonly signal: AbortSignal;
+  restart(): void;
+  chooseBackend(backend: BackendName): void;
+}
 
-async function animate(scene: Scene, { view }: Sample, gpu: Device, stopped: () => boolean): Promise<void> {
-  const stage = byId('stage');
-  const orbit = new Orbit(view, scene.canvas);
-  const density = gpu.backend === 'cpu' ? 1 : Math.min(devicePixelRatio, 2);
-  let last = await nextFrame();
-  let [since, frames, dt] = [last, 0, LONGEST_STEP / 2];
-  while (!stopped()) {
-    const [width, height] = [stage.clientWidth, stage.clientHeight].map((side) =>
-      Math.max(Math.round(side * density), 1),
-    );
-    scene.step(dt);
-    await scene.draw({ eye: orbit.advance(dt), width, height });
-    const now = await nextFrame();
-    dt = clamp((now - last) / 1000, 0.001, LONGEST_STEP);
-    last = now;
-    frames++;
-    if (now - since < READOUT_MILLISECONDS || stopped()) continue;
-    byId('frame-time').textContent = `${((now - since) / frames).toFixed(1)} ms`;
-    [since, frames] = [now, 0];
+/** Resolves when it is stopped or, with the reason, when the device is lost. */
+async function playOnce(module: SampleModule, settings: Settings, playback: Playback): Promise<Error | undefined> {
+  const sample: Sample = SAMPLES[settings.sample];
+  const lost = new AbortController();
+  try {
+    await withSession(module, settings, playback, async (session) => {
+      void session.gpu.lost.then((reason) => lost.abort(reason));
+      const skip = settings.skip ?? (isPaused() ? STILL_SKIP : 0);
+      for (let time = 0; time < skip; time += LONGEST_STEP) session.scene.step(LONGEST_STEP);
+      showScene(session, sample.title);
+      showRunning(session);
+      const ended = new AbortController();
+      await animate(session, sample, AbortSignal.any([playback.signal, lost.signal, ended.signal])).finally(() =>
+        ended.abort(),
+      );
+    });
+  } catch (error) {
+    if (error instanceof TypekernelError && error.code === 'lost') return error;
+    if (!lost.signal.aborted) throw error;
+  }
+  return lost.signal.reason as Error | undefined;
+}
+
+async function keepPlaying(module: SampleModule, settings: Settings, playback: Playback): Promise<void> {
+  for (let losses = 1; ; losses++) {
+    const loss = await playOnce(module, settings, playback);
+    if (!loss || playback.signal.aborted) return;
+    if (losses > MOST_LOSSES) throw new Error(`The device was lost ${losses} times. ${loss.message}`);
+    showLoading();
+    showRunning();
+    byId('notice').textContent = 'The device was lost, so the sample has started again on a new one.';
   }
 }
 
-/** Resolves when `signal` has stopped it or, with the reason, when the device is lost. All is freed by then. */
-export async function play(settings: Settings, signal: AbortSignal, restart: () => void): Promise<Error | undefined> {
-  const sample: Sample = SAMPLES[settings.sample];
-  const { kernels, start } = await sample.load();
-  const backend: BackendName[] = settings.backend === 'auto' ? ['webgpu', 'webgl2', 'cpu'] : [settings.backend];
-  // To draw from a buffer on WebGL2, the device must use the context of the canvas.
-  const glCanvas = element('canvas');
-  const context =
-    (backend.includes('webgl2') && glCanvas.getContext('webgl2', { alpha: false, antialias: false })) || undefined;
-  let gpu: Device | undefined;
-  let scene: Scene | undefined;
-  let loss: Error | undefined;
-  try {
-    gpu = await createDevice({ backend, kernels, context });
-    void gpu.lost.then((reason) => (loss = reason));
-    const scale = settings.scale ?? (gpu.backend === 'cpu' ? CPU_SCALE : 1);
-    const canvas = gpu.backend === 'webgl2' ? glCanvas : element('canvas');
-    await gpu.prepare(...kernels);
-    scene = await start({ gpu, canvas, scaled: (count) => Math.ceil(count * scale), restart });
-    if (signal.aborted) return undefined;
-    for (let time = 0; time < settings.skip; time += LONGEST_STEP) scene.step(LONGEST_STEP);
+function offer(backends: readonly BackendName[], { chooseBackend }: Playback): HTMLElement {
+  if (backends.length === 0) return element('p', {}, 'No other backend runs this sample in this browser.');
+  const buttons = backends.map((name) => button(BACKENDS[name], () => chooseBackend(name)));
+  return element('p', { className: 'remedy' }, 'It works on', ...buttons.flatMap((each) => [' ', each]));
+}
 
-    Object.assign(scene.canvas, { role: 'img', ariaLabel: sample.title });
-    byId('stage').replaceChildren(scene.canvas);
-    byId('panel').replaceChildren(scene.panel ?? '');
-    byId('backend').textContent = BACKENDS[gpu.backend];
-    byId('caption').textContent = scene.caption;
-    byId('notice').append(
-      ...gpu.passedOver.map(({ backend, reason }) => ` ${BACKENDS[backend]} was passed over: ${reason}.`),
-    );
-    await animate(scene, sample, gpu, () => signal.aborted || loss !== undefined);
-    return loss;
+export async function play(settings: Settings, playback: Playback): Promise<void> {
+  const { title, load }: Sample = SAMPLES[settings.sample];
+  let module: SampleModule | undefined;
+  showLoading();
+  showRunning();
+  try {
+    module = await load();
+    playback.signal.throwIfAborted();
+    showControls(module.controls);
+    await keepPlaying(module, settings, playback);
   } catch (error) {
-    if (loss || (error instanceof TypekernelError && error.code === 'lost')) return loss ?? (error as Error);
-    throw error;
-  } finally {
-    scene?.dispose();
-    gpu?.dispose();
-    // A page may hold only a few contexts.
-    context?.getExtension('WEBGL_lose_context')?.loseContext();
+    if (playback.signal.aborted) return;
+    showRunning();
+    if (!module) {
+      // A browser remembers that a module failed, until the page is loaded again.
+      const retry = button('Try again', () => location.reload());
+      return showFailure(`${title} could not be downloaded.`, messageOf(error)).append(retry);
+    }
+    const where = settings.backend === 'auto' ? '' : ` on ${BACKENDS[settings.backend]}`;
+    const reason = messageOf(error).replace(/^No backend will do\.\n\w+: (?=.*$)/, '');
+    const failure = showFailure(`${title} cannot run${where} here.`, reason);
+    failure.append(offer(await alternativesTo(settings.backend, module, playback), playback));
   }
 }

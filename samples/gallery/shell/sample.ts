@@ -16,10 +16,25 @@ export interface Scene {
   readonly canvas: HTMLCanvasElement;
   /** How much it computes. */
   readonly caption: string;
+  /** The threads of its kernels' runs, by which WebGPU chooses among their variants. */
+  readonly threads: number;
+  /** By name, the kernels that have another number. */
+  readonly otherThreads?: Readonly<Record<string, number>>;
+  /** The picture does not turn. */
+  readonly isFlat?: boolean;
   readonly panel?: HTMLElement;
   step(dt: number): void;
-  draw(camera: Camera): void | Promise<void>;
+  /** While the page is paused, it draws without steps: when the camera or a setting has changed. */
+  draw(camera: Camera, isPaused: boolean): void | Promise<void>;
   dispose(): void;
+}
+
+/** A sample's scene.ts. */
+export interface SampleModule {
+  readonly kernels: readonly AnyKernel[];
+  /** They belong to no scene, so they outlast a change of backend or size. */
+  readonly controls: readonly HTMLElement[];
+  start(stage: Stage): Scene | Promise<Scene>;
 }
 
 export interface Sample {
@@ -29,5 +44,5 @@ export interface Sample {
   readonly sources: readonly string[];
   /** Where the camera starts, and how fast it circles by itself, in radians a second. */
   readonly view: { readonly distance: number; readonly pitch: number; readonly spin: number };
-  load(): Promise<{ kernels: readonly AnyKernel[]; start(stage: Stage): Scene | Promise<Scene> }>;
+  load(): Promise<SampleModule>;
 }

@@ -35,7 +35,7 @@ export function createWorld(): Bvh {
 export interface Tracer {
   /** Each pixel's mean, row by row. */
   readonly light: Buffer<vec3f>;
-  /** Adds a path to each pixel. Once the camera has moved, the mean starts again. */
+  /** Adds a path to each pixel. Once the camera has changed, the mean starts again. */
   step(camera: Camera): void;
   develop(): Image<'rgba8unorm'>;
   dispose(): void;
@@ -46,13 +46,14 @@ export function createTracer(gpu: Device, world: Bvh, size: readonly [width: num
   const nodes = gpu.buffer(Nodes, world.nodes);
   const light = gpu.buffer(vec3f, size[0] * size[1]);
   const picture = gpu.image('rgba8unorm', size);
-  let [frame, paths, lastEye] = [0, 0, vec3f(0)];
+  let [frame, paths] = [0, 0];
+  let last: Camera | undefined;
 
   return {
     light,
     step(camera) {
-      paths = distance(camera.eye, lastEye) === 0 ? paths + 1 : 1;
-      lastEye = camera.eye;
+      paths = last?.focalLength === camera.focalLength && distance(camera.eye, last.eye) === 0 ? paths + 1 : 1;
+      last = camera;
       gpu.run(trace, { threads: size }, spheres, nodes, camera, vec2i(...size), frame++, 1 / paths, light);
     },
     develop() {

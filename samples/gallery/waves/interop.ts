@@ -40,6 +40,8 @@ async function interopFor(gpu: Device, canvas: HTMLCanvasElement): Promise<Inter
     };
   }
 
+  if (!canvas.getContext('webgl2'))
+    throw new Error('three.js needs WebGL to draw what the CPU computes, and this browser has no WebGL.');
   // On the CPU each is ordinary memory, which three.js uploads whenever its version has changed.
   return {
     renderer: new WebGLRenderer({ canvas }),

@@ -1,12 +1,16 @@
 import * as THREE from 'three';
 import { BACKGROUND, gridTriangles } from '../drawing/layer.js';
+import { slider } from '../shell/controls.js';
 import type { Scene, Stage } from '../shell/sample.js';
 import { disposeAll } from '../simulation.js';
 import { connectThree } from './interop.js';
-import { createPool } from './simulation.js';
+import { createPool, DEFAULTS } from './simulation.js';
 import { findNormals, ripple, splash } from './waves.kernel.js';
 
 export const kernels = [ripple, splash, findNormals];
+
+const settings = { ...DEFAULTS };
+export const controls = [slider('Drops a second', settings, 'dropsASecond', [0, 10, 0.5])];
 
 function light(color: string, intensity: number, x: number, y: number, z: number): THREE.Light {
   const lamp = new THREE.DirectionalLight(color, intensity);
@@ -16,7 +20,7 @@ function light(color: string, intensity: number, x: number, y: number, z: number
 
 export async function start({ gpu, canvas, scaled }: Stage): Promise<Scene> {
   const side = Math.ceil(Math.sqrt(scaled(320 ** 2)));
-  const pool = createPool(gpu, side);
+  const pool = createPool(gpu, side, settings);
   const { renderer, attributeOf, render } = await connectThree(gpu, canvas);
 
   const geometry = new THREE.BufferGeometry()
@@ -37,6 +41,7 @@ export async function start({ gpu, canvas, scaled }: Stage): Promise<Scene> {
   return {
     canvas,
     caption: `${side} × ${side} points`,
+    threads: side ** 2,
     step: pool.step,
     draw: (camera) => render(world, camera),
     dispose: () => disposeAll(renderer, pool),
