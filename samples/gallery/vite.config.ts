@@ -32,12 +32,19 @@ const languageSources: Plugin = {
   load: (id) => (id === '\0language-sources' ? languageSourcesModule() : undefined),
 };
 
+/** All that tsc needs to know typekernel's types, for the playground. */
+const runtimeSources: Plugin = {
+  name: 'runtime-sources',
+  resolveId: (id) => (id === 'virtual:typekernel-sources' ? '\0runtime-sources' : undefined),
+  load: (id) => (id === '\0runtime-sources' ? languageSourcesModule(['runtime/index.ts']) : undefined),
+};
+
 export default defineConfig({
   root: here('.'),
   base: './',
-  plugins: [typekernel(), shaders, languageSources],
+  plugins: [typekernel(), shaders, languageSources, runtimeSources],
   resolve: { alias: browserAliases },
-  worker: { format: 'es', plugins: () => [typekernel(), languageSources] },
+  worker: { format: 'es', plugins: () => [typekernel(), languageSources, runtimeSources] },
   // A dependency that Vite finds only when a worker starts would make it reload the page.
   optimizeDeps: { entries: ['**/*.html', 'playground/*.worker.ts'] },
   build: {

@@ -3,6 +3,7 @@ import { lacksChromium } from '../support/browser/chromium.js';
 import { checkTests } from './check-page.js';
 import { galleryTests } from './gallery-pages.js';
 import { shellTests } from './gallery-shell.js';
+import { draftTests } from './playground-drafts.js';
 import { playgroundTests } from './playground-page.js';
 import { openSite, type Site } from './site.js';
 
@@ -14,5 +15,6 @@ describe.skipIf(lacksChromium())('in Chromium', () => {
   describe('the gallery', () => galleryTests(() => site));
   describe("the gallery's page", () => shellTests(() => site));
   describe('the playground', () => playgroundTests(() => site));
+  describe("the playground's drafts", () => draftTests(() => site));
   describe('the check', () => checkTests(() => site));
 });

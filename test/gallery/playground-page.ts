@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { overflowOf, PHONE, type Site, type Visit } from './site.js';
+import { choose, compiled, field, resultsOf, retype, sourceOf } from './playground-driver.js';
+import { focusOf, overflowOf, PHONE, type Site, type Visit } from './site.js';
 
 const IMPORTS =
   "import { globalId, kernel, subgroupAdd, type f32, type i32, type u32, type Atomic } from 'typekernel';\n";
@@ -8,21 +9,17 @@ const IMPORTS =
 export function playgroundTests(site: () => Site) {
   let visit: Visit;
   let page: Page;
-  const compiled = () => page.waitForSelector('#diagnostics[aria-busy=false]');
-  const diagnostics = async () => (await compiled()).textContent();
+  const diagnostics = async () => (await compiled(page)).textContent();
 
   async function type(source: string) {
-    await page.click('#editor .cm-content');
-    await page.keyboard.press('ControlOrMeta+a');
-    await page.keyboard.insertText(source);
-    await compiled();
+    await retype(page, source);
+    await compiled(page);
   }
 
   async function run(backend = 'checked-cpu') {
     await page.selectOption('#backend', backend);
     await page.click('#run');
-    await page.waitForSelector('#stop:disabled');
-    return page.textContent('#results');
+    return resultsOf(page);
   }
 
   async function output(view: string) {
@@ -35,7 +32,7 @@ export function playgroundTests(site: () => Site) {
       ...PHONE,
       permissions: ['clipboard-read', 'clipboard-write'],
     }));
-    await compiled();
+    await compiled(page);
   });
   afterEach(() => expect(visit.problems.splice(0)).toEqual([]));
   afterAll(() => page.close());
@@ -52,6 +49,28 @@ export function playgroundTests(site: () => Site) {
     );
     expect(await output('WGSL')).toContain('struct ');
     expect(await overflowOf(page)).toBe(0);
+    expect(await page.$eval('#views', (tabs) => tabs.scrollWidth - tabs.clientWidth)).toBe(0);
+  });
+
+  test('the shader pane stays where it is as the source is typed', async () => {
+    const pane = page.locator('#output .cm-scroller');
+    const topLine = () =>
+      pane.evaluate(async (scroller) => {
+        await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+        const numbers = [...scroller.querySelectorAll('.cm-lineNumbers > *')];
+        return numbers.find((each) => each.getBoundingClientRect().top >= scroller.getBoundingClientRect().top)!
+          .textContent;
+      });
+    await page.setViewportSize({ width: 1000, height: 600 });
+    await pane.evaluate((scroller) => (scroller.scrollTop = 150));
+    const line = await topLine();
+    expect(Number(line)).toBeGreaterThan(3);
+    const source = await sourceOf(page);
+    for (const gravity of ['-1', '-12', '-10']) {
+      await type(source.replace('-10', gravity));
+      expect(await topLine()).toBe(line);
+    }
+    await page.setViewportSize(PHONE.viewport);
   });
 
   test.each(['checked-cpu', 'cpu', 'webgpu', 'webgl2'])('runs on %s', async (backend) => {
@@ -64,12 +83,62 @@ export function playgroundTests(site: () => Site) {
     expect(await run()).toContain('dt must be JSON');
     await page.fill('label:has-text("dt: f32") input', '[1, 2]');
     expect(await run()).toMatch(/dt.* must be/);
+    await field(page, 'particles').fill('[{ "pos": 1 }]');
+    expect(await run()).toMatch(/^particles\[0\]\.pos must be/);
     await page.fill('#threads', '1e9');
     expect(await run()).toContain('at most 1048576 threads');
   });
 
+  test('Ctrl+Enter runs what was just typed, the focus stays, and results are marked once they are old', async () => {
+    await page.fill('#threads', '1,024');
+    const source = `${IMPORTS}export const k = kernel((out: f32[], x: f32) => { out[globalId.x] = 1234566.5 + x; });`;
+    await retype(page, source);
+    await page.keyboard.press('Control+Enter');
+    expect(await resultsOf(page)).toMatch(/with 1024 threads.*out1234567\.5, /);
+    expect([await focusOf(page), await sourceOf(page)]).toEqual(['Kernel source', source]);
+    expect(await page.isVisible('#outdated')).toBe(false);
+
+    await retype(page, `${source} `);
+    await field(page, 'x: f32').focus();
+    await compiled(page);
+    await page.keyboard.type('2');
+    expect(await page.isVisible('#outdated')).toBe(true);
+    await page.press('#run', 'Enter');
+    expect(await resultsOf(page)).toContain('1234568.5');
+    expect([await focusOf(page), await page.isVisible('#outdated')]).toEqual(['run', false]);
+  });
+
+  test('makes up arguments for objects of buffers, columns, bigints and unions, in a kernel that throws', async () => {
+    await type(`import { globalId, kernel, type Columns, type f32, type u64 } from 'typekernel';
+      interface Point { x: f32; y: f32 }
+      export const k = kernel((io: { ids: u64[]; by: u64 }, points: Columns<Point>, mode: 'add' | 'cut') => {
+        if (mode === 'cut') throw new Error('no cuts');
+        io.ids[globalId.x] += io.by;
+        points[globalId.x].y += 10;
+      });`);
+    await page.fill('#threads', '2');
+    await field(page, 'io.by').fill('"9007199254740993"');
+    expect(await run()).toMatch(/9007199254740993, 9007199254740994.*\{ x: 1, y: 11 \}/s);
+  });
+
+  test("shows tsc's errors, types on hover, and completions that import", async () => {
+    await type(`${IMPORTS}const name: string = 1;\nexport const k = kernel((out: f32[]) => { out[globalId.x] = 1; });`);
+    expect(await diagnostics()).toBe("Line 2: TS2322: Type 'number' is not assignable to type 'string'.");
+    expect(await page.isDisabled('#run')).toBe(false);
+    await page.locator('#editor .cm-line').last().getByText('out', { exact: true }).first().hover();
+    expect(await page.textContent('.cm-tooltip .description')).toBe('(parameter) out: f32[]');
+
+    await page.keyboard.press('ControlOrMeta+End');
+    await page.keyboard.type('\nglobalId.');
+    await page.waitForSelector('.cm-completionLabel:text-is("xy")');
+    await page.keyboard.type('x; smoothste');
+    await page.waitForSelector('.cm-completionInfo:has-text("smoothstep")');
+    await page.click('.cm-completionLabel:has-text("smoothstep")');
+    expect(await sourceOf(page)).toMatch(/^import \{ smoothstep, globalId,[^]*globalId\.x; smoothstep$/);
+  });
+
   test('reports a race with both of its lines, and the results once it is mended', async () => {
-    await page.selectOption('#examples', 'A race');
+    await choose(page, '#examples', 'A race');
     expect(await run()).toMatch(
       /race[^]*main\.kernel\.ts:8:[^]*main\.kernel\.ts:6:|race[^]*main\.kernel\.ts:6:[^]*main\.kernel\.ts:8:/,
     );
@@ -79,7 +148,8 @@ export function playgroundTests(site: () => Site) {
   });
 
   test('shows images and logs', async () => {
-    await page.selectOption('#examples', 'Mandelbrot');
+    await choose(page, '#examples', 'Mandelbrot');
+    expect(await diagnostics()).toBe('No errors.');
     await page.fill('#threads', '24, 24');
     await run();
     const colors = await page.$eval(
@@ -87,7 +157,8 @@ export function playgroundTests(site: () => Site) {
       (canvas) => new Set(new Uint32Array(canvas.getContext('2d')!.getImageData(0, 0, 24, 24).data.buffer)).size,
     );
     expect(colors).toBeGreaterThan(10);
-    await page.selectOption('#examples', 'Logging');
+    await choose(page, '#examples', 'Logging');
+    expect(await diagnostics()).toBe('No errors.');
     expect(await run()).toMatch(/0, 1, 7, 2, 5, 8, 16, 3.*thread 6, 0, 0: starting from 7 takes 16/s);
   });
 
@@ -97,6 +168,7 @@ export function playgroundTests(site: () => Site) {
     expect((await page.locator('.cm-lintRange-error').allTextContents()).join('')).toBe('out[globalId.x]');
     expect(await page.isDisabled('#run')).toBe(true);
     await type('');
+    await page.reload();
     expect(await diagnostics()).toBe('No errors, and no kernel yet.');
   });
 
@@ -118,20 +190,39 @@ export function playgroundTests(site: () => Site) {
     expect(await run('webgl2')).toContain('main.kernel.ts:2');
   });
 
-  test('stops an endless loop', async () => {
-    await type(`${IMPORTS}export const k = kernel((out: f32[]) => { while (out[0] >= 0) out[0] += 1; });`);
+  test('stops an endless loop and keeps its logs, and does not send one to the GPU', async () => {
+    await type(
+      `${IMPORTS}export const k = kernel((out: f32[]) => { console.log('in'); while (out[0] >= 0) out[0] += 1; });`,
+    );
     await page.selectOption('#backend', 'cpu');
     const [worker] = await Promise.all([page.waitForEvent('worker'), page.click('#run')]);
-    await page.waitForTimeout(1500);
-    expect(await page.textContent('#results')).toBe('Running…');
+    await page.waitForSelector('#logs pre');
+    expect(await page.textContent('#outcome')).toBe('Running…');
     await Promise.all([worker.waitForEvent('close'), page.click('#stop')]);
-    expect(await page.textContent('#results')).toBe('Stopped.');
+    expect(await resultsOf(page)).toBe('Stopped.consolethread 0, 0, 0: in\n');
+    expect(await run('webgpu')).toMatch(/^Not sent to the GPU.*main\.kernel\.ts:2.*0: in/s);
   });
 
-  test('a link brings the source back as text, and runs nothing until asked', async () => {
+  test('says that a shader on the GPU runs on after Stop', async () => {
+    // The read never ends, as behind an endless shader.
+    await type(
+      `${IMPORTS}(globalThis as any).GPUBuffer.prototype.mapAsync = () => new Promise(() => {});
+      export const k = kernel((out: f32[]) => { out[globalId.x] = 1; });`,
+    );
+    await page.click('#run');
+    await page.waitForSelector('#outcome :text("Running on WebGPU")');
+    await page.click('#stop');
+    expect(await resultsOf(page)).toContain('the shader still runs');
+  });
+
+  test('a link and a reload bring all the work back, as text, and run nothing until asked', async () => {
     const markup = '<img src=x onerror=alert(1)> größe 100% & a+b #';
-    const source = `${IMPORTS}new BroadcastChannel('ran').postMessage(1);\nexport const k = kernel(() => console.log('${markup}'));`;
+    const source = `${IMPORTS}new BroadcastChannel('ran').postMessage(1);\nconst first = kernel(() => {});\nconst k = kernel((n: i32) => console.log('${markup}', n));`;
     await type(source);
+    await page.selectOption('#kernel', 'k');
+    await field(page, 'n: i32').fill('41');
+    await page.fill('#threads', '3');
+    await page.selectOption('#backend', 'cpu');
     await page.click('#share');
     await page.waitForSelector('#share:text("Link copied")');
     const link = await page.evaluate(() => navigator.clipboard.readText());
@@ -144,10 +235,15 @@ export function playgroundTests(site: () => Site) {
     };
     ({ page } = visit = await site().visit(link, PHONE, countRuns));
     expect(await diagnostics()).toBe('No errors.');
-    expect((await page.locator('#editor .cm-line').allTextContents()).join('\n')).toBe(source);
+    expect(await sourceOf(page)).toBe(source);
+    expect(await field(page, 'n: i32').inputValue()).toBe('41');
+    await field(page, 'n: i32').fill('42');
+    await page.reload();
+    await compiled(page);
     expect([await page.evaluate('runs'), page.workers().length]).toEqual([0, 1]);
 
-    expect(await run()).toContain(markup);
+    await page.click('#run');
+    expect(await resultsOf(page)).toContain(`Ran on CPU, with 3 threads.consolethread 0, 0, 0: ${markup} 42`);
     await page.waitForFunction('runs === 1');
     expect(await page.locator('img').count()).toBe(0);
   });

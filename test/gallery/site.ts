@@ -12,6 +12,8 @@ export interface Visit {
 /** What Chromium says when a context is given up on purpose, and when a screenshot reads a canvas. */
 const HARMLESS = /CONTEXT_LOST_WEBGL: loseContext|GPU stall due to ReadPixels/;
 
+const PATIENCE = 110_000;
+
 export async function openSite() {
   const server = await createServer({
     configFile: 'samples/gallery/vite.config.ts',
@@ -19,12 +21,19 @@ export async function openSite() {
     server: { host: '127.0.0.1', port: 0, watch: null },
   });
   const [browser] = await Promise.all([launchChromium(), server.listen()]);
+  const baseURL = server.resolvedUrls!.local[0];
   return {
+    /** For several tabs that share their storage. */
+    async newContext(options: BrowserContextOptions) {
+      const context = await browser.newContext({ baseURL, ...options });
+      context.setDefaultTimeout(PATIENCE);
+      return context;
+    },
     /** `prepare` runs in the page before its own scripts. */
     async visit(address: string, options: BrowserContextOptions = {}, ...prepare: (() => void)[]): Promise<Visit> {
-      const page = await browser.newPage({ baseURL: server.resolvedUrls!.local[0], ...options });
+      const page = await browser.newPage({ baseURL, ...options });
       const problems: string[] = [];
-      page.setDefaultTimeout(110_000);
+      page.setDefaultTimeout(PATIENCE);
       page.on('pageerror', (error) => problems.push(error.stack ?? error.message));
       page.on('console', (message) => {
         if (['error', 'warning'].includes(message.type()) && !HARMLESS.test(message.text()))

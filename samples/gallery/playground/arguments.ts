@@ -4,20 +4,28 @@ import type { Reflection } from 'typekernel/compiler';
 export type Parameter = Reflection['parameters'][number];
 export type Layout = Extract<Parameter, { kind: 'buffer' }>['element'];
 
-const MOST_THREADS = 2 ** 20;
+export type Described = Omit<Reflection, 'version' | 'targets' | 'refusals'>;
+/** A parameter that the caller gives. */
+export type Input = Parameter & { readonly inColumns?: boolean };
 
-export function parseThreads(text: string): [x: number, y: number, z: number] {
-  const sides = text
-    .trim()
-    .split(/[\s,x×]+/)
-    .map(Number);
-  const [x, y = 1, z = 1] = sides;
-  if (sides.length > 3 || !sides.every((side) => Number.isInteger(side) && side > 0)) {
-    throw new RangeError(`Threads must be one to three whole numbers above 0, such as "64" or "8, 8", not "${text}".`);
+/** Columns count as one. Left out are those that the runtime adds: tables, the flag for throws and merged columns. */
+export function inputsOf({ parameters, columns = [], merges, throws }: Described): Input[] {
+  const own = parameters.slice(0, throws?.parameter).slice(0, merges?.[0]?.parameter);
+  const inputs: Input[] = own.filter((parameter) => !('contents' in parameter));
+  for (const { name, element, first } of columns.toReversed()) {
+    const whole = { name, element, stride: element.size, access: 'read-write', inColumns: true };
+    inputs.splice(first, element.fields.length, { ...inputs[first], ...whole } as Input);
   }
-  if (x * y * z > MOST_THREADS) throw new RangeError(`The playground runs at most ${MOST_THREADS} threads.`);
-  return [x, y, z];
+  return inputs;
 }
+
+export function typeOf(input: Input): string {
+  if (input.kind === 'image') return `Image${input.dimensions}D<${input.format}>`;
+  if (input.kind === 'uniform') return typeName(input.layout);
+  return input.inColumns ? `Columns<${typeName(input.element)}>` : `${typeName(input.element)}[]`;
+}
+
+export const labelOf = (input: Input): string => `${input.name}: ${typeOf(input)}`;
 
 /** A type as a kernel writes it. */
 export function typeName(layout: Layout): string {
@@ -41,8 +49,17 @@ export function filled(layout: Layout, number: number): unknown {
     case 'array':
       return Array.from({ length: layout.length }, () => filled(layout.element, number));
     case 'struct':
-      return Object.fromEntries(layout.fields.map((field) => [field.name, filled(field.layout, number)]));
+      return filledStruct(layout, number);
   }
+}
+
+/** A union gets its first variant or string, and an optional value is there. */
+function filledStruct({ fields, cases, variants }: Extract<Layout, { kind: 'struct' }>, number: number): unknown {
+  const valueAt = (field: number): unknown => filled(fields[field].layout, number);
+  if (cases) return cases.find((each) => each.kind === 'string')?.text ?? valueAt(1);
+  if (!variants) return Object.fromEntries(fields.map(({ name }, field) => [name, valueAt(field)]));
+  const [{ tag, fields: own }] = variants;
+  return Object.fromEntries([[fields[0].name, tag], ...own.map(({ name, field }) => [name, valueAt(field)])]);
 }
 
 /** What a parameter gets if nothing is typed for it. */
@@ -50,12 +67,4 @@ export function describeDefault(parameter: Parameter): string {
   if (parameter.kind === 'uniform') return JSON.stringify(filled(parameter.layout, 1));
   const contents = parameter.access.startsWith('read') ? '0, 1, 2, …' : 'zeros';
   return `${contents} (${parameter.kind === 'image' ? 'a texel' : 'an element'} for each thread)`;
-}
-
-export function parseArgument({ name }: Parameter, text: string): unknown {
-  try {
-    return text.trim() ? JSON.parse(text) : undefined;
-  } catch (error) {
-    throw new SyntaxError(`${name} must be JSON. ${(error as Error).message}`, { cause: error });
-  }
 }

@@ -1,7 +1,11 @@
 import { ts } from 'ts-morph';
 import { compile } from 'typekernel/compiler';
 import { messageOf } from '../shell/dom.js';
-import type { Compiled, CompileReply } from './messages.js';
+import { complete, describeSuggestion, hover, typeFaultsOf } from './language-service.js';
+import { FILE, type Answer, type Compiled, type Question, type Questions } from './messages.js';
+
+/** Among others, the compiler's error for a file that would overflow TypeScript's stack. */
+const PAST_A_LIMIT = 'TK1011';
 
 /** A module's imports take effect first wherever they stand, and the `require` calls that replace them do not. */
 function asScript(module: string): string {
@@ -33,18 +37,24 @@ function cpuPrograms(module: string): Map<string, string> {
 }
 
 async function build(source: string): Promise<Compiled> {
-  const { errors, warnings, kernels, files } = await compile({ files: { 'main.kernel.ts': source } });
-  const module = files['main.kernel.js'] ?? '';
+  const { errors, warnings, kernels, files } = await compile({ files: { [FILE]: source } });
+  const module = files[FILE.replace(/ts$/, 'js')] ?? '';
   const programs = cpuPrograms(module);
   return {
     errors,
     warnings,
+    typeFaults: errors.some(({ code }) => code === PAST_A_LIMIT) ? [] : typeFaultsOf(source),
     kernels: kernels.map((kernel) => ({ ...kernel, cpu: programs.get(kernel.name) ?? '' })),
     script: asScript(module),
   };
 }
 
-onmessage = async ({ data }: MessageEvent<string>) => {
-  const reply: CompileReply = await build(data).catch((error) => ({ failure: messageOf(error) }));
-  postMessage(reply);
+const ANSWERS: Questions = { compile: build, complete, describeSuggestion, hover };
+
+onmessage = async ({ data: { id, name, args } }: MessageEvent<Question>) => {
+  try {
+    postMessage({ id, value: await Reflect.apply(ANSWERS[name], undefined, args) } satisfies Answer);
+  } catch (error) {
+    postMessage({ id, failure: messageOf(error) } satisfies Answer);
+  }
 };

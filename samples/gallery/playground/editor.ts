@@ -1,80 +1,70 @@
 import { lintGutter, setDiagnostics } from '@codemirror/lint';
-import { EditorView } from '@codemirror/view';
+import { EditorView, tooltips } from '@codemirror/view';
 import { basicSetup } from 'codemirror';
-import type { Report } from 'typekernel/compiler';
 import { LANGUAGES, THEME } from '../shell/code-view.js';
 import { byId, element } from '../shell/dom.js';
-
-type Place = Pick<Report, 'file' | 'line' | 'column' | 'endLine' | 'endColumn'>;
-
-const isHere = ({ file }: Place): boolean => file === 'main.kernel.ts';
-const where = (place: Place): string => (isHere(place) ? `Line ${place.line}` : `${place.file}:${place.line}`);
+import { ASSISTANCE } from './assistance.js';
+import type { Compiled } from './messages.js';
+import { problemsOf, type Problem } from './problems.js';
 
 /** The source, with its errors and warnings marked in it and listed below it. */
 export class Editor {
   private readonly view: EditorView;
+  private isOpening = false;
 
-  constructor(changed: () => void) {
+  /** `edited` hears of the user's edits alone. */
+  constructor(doc: string, edited: () => void) {
     const extensions = [
-      basicSetup,
-      THEME,
-      LANGUAGES.typescript,
-      lintGutter(),
+      [basicSetup, THEME, LANGUAGES.typescript, ASSISTANCE, lintGutter()],
+      // The pane would cut them off.
+      tooltips({ parent: byId('tooltips') }),
       EditorView.contentAttributes.of({ 'aria-label': 'Kernel source' }),
-      EditorView.updateListener.of(({ docChanged }) => docChanged && changed()),
+      EditorView.updateListener.of(({ docChanged }) => docChanged && !this.isOpening && edited()),
     ];
-    this.view = new EditorView({ parent: byId('editor'), extensions });
+    this.view = new EditorView({ doc, parent: byId('editor'), extensions });
   }
 
   get text(): string {
     return this.view.state.doc.toString();
   }
 
-  /** As an edit, so that undo brings back what was there. */
+  /** Undo brings back what was there. */
   set text(insert: string) {
-    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
+    if (insert === this.text) return;
+    this.isOpening = true;
+    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert }, userEvent: 'open' });
+    this.isOpening = false;
   }
 
-  showReports(reports: readonly Report[], otherwise: HTMLElement): void {
-    const marks = reports.map((report) => ({
-      ...this.rangeOf(report),
-      severity: report.severity ?? ('error' as const),
-      source: report.code,
-      message: `${report.message}\n${report.fix}`,
+  showProblems(compiled: Compiled | undefined, otherwise: HTMLElement): void {
+    const problems = compiled ? problemsOf(compiled, this.view.state.doc) : [];
+    const marks = problems.map(({ from, to, severity, code, message, details }) => ({
+      from,
+      to,
+      severity,
+      source: code,
+      message: [message, ...details].join('\n'),
     }));
     this.view.dispatch(setDiagnostics(this.view.state, marks));
-    byId('diagnostics').replaceChildren(
-      ...(reports.length > 0 ? reports.map((report) => this.entryOf(report)) : [otherwise]),
-    );
+    const list = byId('diagnostics');
+    const focused = [...list.children].indexOf(document.activeElement!);
+    const entries = problems.map((problem) => this.entryOf(problem));
+    list.replaceChildren(...(entries.length > 0 ? entries : [otherwise]));
+    if (focused >= 0) (entries[focused] ?? this.view).focus();
   }
 
-  private entryOf(report: Report): HTMLElement {
+  private entryOf({ from, to, severity, where, code, message, details }: Problem): HTMLElement {
     const onclick = (): void => {
-      const { from, to } = this.rangeOf(report);
-      this.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
+      const [anchor, head] = [from, to].map((offset) => Math.min(offset, this.view.state.doc.length));
+      this.view.dispatch({ selection: { anchor, head }, scrollIntoView: true });
       this.view.focus();
     };
+    const [className, prefix] = severity === 'warning' ? ['warning', 'warning '] : ['problem', ''];
     return element(
       'button',
       { type: 'button', onclick },
-      element(
-        'span',
-        { className: report.severity ?? 'problem' },
-        `${where(report)}: ${report.severity ? 'warning ' : ''}${report.code}: ${report.message}`,
-      ),
-      ...report.notes.map((note) => element('span', {}, `${where(note)}: ${note.message}`)),
-      element('span', {}, report.fix),
+      element('span', { className }, `${where}: ${prefix}${code}: ${message}`),
+      ...details.map((detail) => element('span', {}, detail)),
     );
-  }
-
-  /** An error inside the library is marked at the call that led there. */
-  private rangeOf(report: Report): { from: number; to: number } {
-    const { doc } = this.view.state;
-    const place = [report, ...report.notes].find(isHere);
-    const offset = (line: number, column: number): number =>
-      Math.min(doc.line(Math.min(line, doc.lines)).from + column - 1, doc.length);
-    return place
-      ? { from: offset(place.line, place.column), to: offset(place.endLine, place.endColumn) }
-      : { from: 0, to: 0 };
   }
 }

@@ -1,11 +1,6 @@
 import { element, table } from '../shell/dom.js';
 import type { KernelFiles } from '../shell/variants.js';
-import { typeName, type Layout, type Parameter } from './arguments.js';
-
-export function typeOf(parameter: Parameter): string {
-  if (parameter.kind === 'image') return `Image${parameter.dimensions}D<${parameter.format}>`;
-  return parameter.kind === 'buffer' ? `${typeName(parameter.element)}[]` : typeName(parameter.layout);
-}
+import { typeName, typeOf, type Layout } from './arguments.js';
 
 /** A kernel's parameters, and where each field of their structs lies. */
 export function layoutViews({ reflection: { parameters } }: KernelFiles): HTMLElement[] {

@@ -1,94 +1,111 @@
-import { byId, element, setOptions, Tabs } from '../shell/dom.js';
-import { ShaderView } from '../shell/shader-view.js';
-import { SHADER_TARGETS, variantsOf } from '../shell/variants.js';
-import { startCompiler } from './compiler.js';
+import { byId, element, setOptions } from '../shell/dom.js';
+import { compileLatest, type CompileReply } from './compiler.js';
+import { Desk } from './desk.js';
 import { Editor } from './editor.js';
 import { EXAMPLES } from './examples.js';
-import { layoutViews } from './layouts.js';
-import type { Compiled, CompileReply } from './messages.js';
-import { offerKernel, resetRunner } from './runner.js';
+import { RunForm } from './form.js';
+import { offerLibrary } from './library.js';
+import type { Compiled } from './messages.js';
+import { showOutput } from './output.js';
+import { Runner } from './runner.js';
+import { countThreads } from './threads.js';
+import { workOf, type Work } from './work.js';
 
-const VIEWS = { ...SHADER_TARGETS, cpu: 'CPU', layouts: 'Layouts' };
-
-const [kernelMenu, exampleMenu] = [byId<HTMLSelectElement>('kernel'), byId<HTMLSelectElement>('examples')];
-const shader = new ShaderView();
-const { code } = shader;
-let view: keyof typeof VIEWS = 'wgsl';
+const desk = new Desk(workOf(EXAMPLES.Particles));
+const firstWork = desk.openAddress();
+const kernelMenu = byId<HTMLSelectElement>('kernel');
+const compile = compileLatest(showCompiled);
+const form = new RunForm(() => {
+  keepEdit();
+  showCode();
+});
+const runner = new Runner(currentWork);
+const editor = new Editor(firstWork.source, () => {
+  keepEdit();
+  startCompiling();
+});
+let chosenKernel = '';
 /** The last source that compiled. It stays in sight, dimmed, while the current one has errors. */
 let built: Compiled | undefined;
 let isCurrent = false;
 
+function currentWork(): Work {
+  return { source: editor.text, kernel: chosenKernel, ...form.values };
+}
+
+function keepEdit(): void {
+  byId('unsaved').hidden = desk.edit(currentWork());
+  byId('share').textContent = 'Share';
+  runner.noteEdit();
+}
+
+function startCompiling(): void {
+  isCurrent = false;
+  runner.offer('compiling');
+  byId('diagnostics').ariaBusy = 'true';
+  void compile(editor.text);
+}
+
+function showCode(): void {
+  showOutput(built?.kernels[kernelMenu.selectedIndex], countThreads(form.values.threads));
+}
+
 function showKernel(): void {
   const kernel = built?.kernels[kernelMenu.selectedIndex];
-  offerKernel(isCurrent ? kernel : undefined, built?.script);
-  byId('layouts').hidden = view !== 'layouts';
-  code.element.hidden = view === 'layouts';
-  byId('layouts').replaceChildren(...(kernel ? layoutViews(kernel) : []));
-  if (!kernel) shader.show([]);
-  else if (view === 'cpu') shader.show([{ name: kernel.name, text: kernel.cpu, language: 'typescript', suits: true }]);
-  else if (view !== 'layouts') shader.show(variantsOf(kernel, view, { threads: 1 }));
+  showCode();
+  form.showParameters(kernel);
+  if (built && isCurrent) runner.offer(kernel && { script: built.script, kernel: kernel.name });
 }
 
 function showCompiled(reply: CompileReply): void {
-  if ('failure' in reply) editor.showReports([], element('p', { className: 'problem' }, reply.failure));
+  if ('failure' in reply) editor.showProblems(undefined, element('p', { className: 'problem' }, reply.failure));
   else {
     const verdict = reply.kernels.length > 0 ? 'No errors.' : 'No errors, and no kernel yet.';
-    editor.showReports([...reply.errors, ...reply.warnings], element('p', { className: 'fine' }, verdict));
+    editor.showProblems(reply, element('p', { className: 'fine' }, verdict));
     isCurrent = reply.errors.length === 0;
     if (isCurrent) built = reply;
   }
   byId('diagnostics').ariaBusy = 'false';
   byId('output').classList.toggle('stale', !isCurrent);
-  if (!isCurrent) return;
-  setOptions(kernelMenu, built?.kernels.map(({ name }) => name) ?? []);
+  if (!isCurrent) runner.offer(undefined);
+  setOptions(kernelMenu, built?.kernels.map(({ name }) => name) ?? [], chosenKernel);
   showKernel();
 }
 
-const compile = startCompiler(showCompiled);
-const editor = new Editor(() => {
-  isCurrent = false;
-  offerKernel();
-  byId('diagnostics').ariaBusy = 'true';
+function show(work: Work): void {
+  [form.values, chosenKernel, built] = [work, work.kernel, undefined];
+  editor.text = work.source;
   byId('share').textContent = 'Share';
-  sessionStorage.setItem('draft', JSON.stringify({ hash: location.hash, source: editor.text }));
-  compile(editor.text);
-});
-
-function load({ source, threads }: (typeof EXAMPLES)[string]): void {
-  resetRunner(threads);
-  editor.text = source;
+  runner.reset();
+  startCompiling();
 }
 
-/** What was being typed here before a reload, or else what the link holds, or else the first example. */
-function loadAddress(): void {
-  const link = new URLSearchParams(location.hash.slice(1));
-  const draft = JSON.parse(sessionStorage.getItem('draft') ?? '{}') as { hash?: string; source?: string };
-  const source = (draft.hash === location.hash ? draft.source : link.get('source')) ?? EXAMPLES.Particles.source;
-  load({ source, threads: link.get('threads') ?? EXAMPLES.Particles.threads });
-}
+kernelMenu.onchange = () => {
+  chosenKernel = kernelMenu.value;
+  keepEdit();
+  showKernel();
+};
 
 byId('share').onclick = async () => {
-  // After the #, the source is never sent to a server.
-  const link = new URLSearchParams({ threads: byId<HTMLInputElement>('threads').value, source: editor.text });
-  history.replaceState(null, '', `#${link}`);
+  const link = desk.share();
   byId('share').textContent = 'The link is in the address bar';
-  await navigator.clipboard?.writeText(location.href).then(
+  await navigator.clipboard?.writeText(link).then(
     () => (byId('share').textContent = 'Link copied'),
     () => {},
   );
 };
 
-exampleMenu.append(...['Examples', ...Object.keys(EXAMPLES)].map((name) => new Option(name)));
-exampleMenu.onchange = () => {
-  load(EXAMPLES[exampleMenu.value]);
-  exampleMenu.selectedIndex = 0;
-};
-kernelMenu.onchange = showKernel;
-new Tabs(byId('views'), VIEWS, (chosen) => {
-  view = chosen;
-  showKernel();
-});
-kernelMenu.after(shader.menu);
-byId('output').append(code.element);
-addEventListener('hashchange', loadAddress);
-loadAddress();
+function runOnShortcut(event: KeyboardEvent): void {
+  if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+  // The editor would add a line.
+  event.preventDefault();
+  event.stopPropagation();
+  runner.run();
+}
+
+addEventListener('keydown', runOnShortcut, { capture: true });
+addEventListener('popstate', () => show(desk.openAddress()));
+// A page that the browser kept whole may be behind the draft, which a later page has edited.
+addEventListener('pageshow', ({ persisted }) => persisted && show(desk.openAddress()));
+offerLibrary((draft) => show(desk.open(draft)), currentWork);
+show(firstWork);

@@ -61,8 +61,7 @@ export class Tabs<Key extends string> {
 }
 
 /** Replaces a menu's options, and keeps the choice if it is still among them. */
-export function setOptions(menu: HTMLSelectElement, names: readonly string[]): void {
-  const chosen = menu.value;
+export function setOptions(menu: HTMLSelectElement, names: readonly string[], chosen = menu.value): void {
   menu.replaceChildren(...names.map((name) => new Option(name, name, false, name === chosen)));
 }
 
