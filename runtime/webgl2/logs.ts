@@ -40,6 +40,8 @@ export const watchLogs = memoize((backend: Webgl2Backend): ((kernel: CompiledKer
         if (isLastBatch && dropped) sink(droppedLine(kernel, dropped));
       };
       delivered = delivered ? delivered.finally(deliver) : deliver();
+      // The next read takes the rejection.
+      delivered.catch(() => {});
     };
   };
 });

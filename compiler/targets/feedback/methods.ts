@@ -52,7 +52,11 @@ export function choicesOf(marked: Kernel, flushed: Kernel, cut: Cut, marker: Var
   });
   walkStatements(flushed.body, (statement) => {
     if (isBarrier(statement) && !explained.has(statement.span))
-      note('phases', statement.span, 'the kernel is cut after a long stretch of scattering');
+      note(
+        'phases',
+        statement.span,
+        'the kernel is cut where a shader would scatter too much, or reach too many buffers',
+      );
     if (statement.kind !== 'loop' || !holdsCut(statement)) return;
     const { label, span } = statement;
     const what = `a loop that ${causes.get(label) ?? 'scatters'} runs one iteration at a time`;

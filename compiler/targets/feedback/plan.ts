@@ -41,9 +41,23 @@ export interface CompiledPlan {
 
 /** More than any batch has. */
 const ALL_THREADS = 2 ** 30;
+/** That the vertex shaders of every device have. */
+const MAX_TEXTURES = 16;
 
 /** `parameterCount` is the source's. Without a numbering, no buffer's index counts as the thread's own. */
 export function compilePlan(extended: Extended, parameterCount: number, numbering?: Numbering): CompiledPlan {
+  const plan = planWithin(extended, parameterCount, numbering);
+  const fits = plan.phases.every(({ textures }) => textures.length <= MAX_TEXTURES);
+  // The other half are for the variables that phases keep.
+  return fits ? plan : planWithin(extended, parameterCount, numbering, MAX_TEXTURES / 2);
+}
+
+function planWithin(
+  extended: Extended,
+  parameterCount: number,
+  numbering?: Numbering,
+  mostMemories?: number,
+): CompiledPlan {
   const { kernel, images } = extended;
   const { span, parameters } = kernel;
   const described = interfaceOf(kernel);
@@ -52,7 +66,7 @@ export function compilePlan(extended: Extended, parameterCount: number, numberin
   const wordArray = (name: string): Variable => ({ name, type: arrayType(U32), space: 'buffer', span });
   const [flag, answers] = [wordArray('running'), wordArray('answers')];
   const requesting = cutAtRequests(skipQuietIterations(marked), answers, marker);
-  const flushed = flushLongRuns(flushLoops(requesting, marker), marker);
+  const flushed = flushLongRuns(flushLoops(requesting, marker), marker, mostMemories);
   const unrehearsed = cutAtBarriers(
     flushed,
     (leaf) => isKnownToHost(leaf) && (leaf.kind !== 'load' || leaf.place.root !== marker),

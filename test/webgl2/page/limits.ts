@@ -2,7 +2,17 @@ import { f32, i32 } from 'typekernel';
 import { describe, expect, test } from 'vitest';
 import { contents, expectEach, expectThrow, range } from '../../runtime/suites/helpers.js';
 import { watchedDevice } from './helpers.js';
-import { addTo, Block, largeArgument, largeValues, reverse, rotate, seventeenInputs, total } from './page.kernel.js';
+import {
+  addTo,
+  Block,
+  largeArgument,
+  largeValues,
+  reverse,
+  rotate,
+  seventeenInputs,
+  total,
+  wander,
+} from './page.kernel.js';
 
 export function limitTests() {
   describe('limits', () => {
@@ -49,24 +59,13 @@ export function limitTests() {
       expect(await contents(sum)).toEqual([model.reduce((a, b) => a + b)]);
     });
 
-    test('more inputs than there are attributes come through textures', async () => {
+    test('a kernel reads more inputs than there are attributes or samplers', async () => {
       const { device } = await watchedDevice({ side: 2048 });
       const inputs = range(17).map((k) => device.buffer(i32, k === 16 ? [1 << k] : [1 << k, -k]));
       const out = device.buffer(i32, [1, 1, 1]);
-      expectThrow(
-        () => (device as any).run(seventeenInputs, { threads: 3 }, ...inputs, out),
-        'limit',
-        /MAX_VERTEX_TEXTURE_IMAGE_UNITS of 16/,
-      );
-      const roomy = (await watchedDevice()).device;
-      const wide = roomy.buffer(i32, [1, 1, 1]);
-      (roomy as any).run(
-        seventeenInputs,
-        { threads: 3 },
-        ...range(17).map((k) => roomy.buffer(i32, k === 16 ? [1 << k] : [1 << k, -k])),
-        wide,
-      );
-      expect(await contents(wide)).toEqual([1 << 17, -119, 1]);
+      (device as any).run(seventeenInputs, { threads: 3 }, ...inputs, out);
+      (device as any).run(seventeenInputs, { threads: [1, 2] }, ...inputs, out.subarray(2));
+      expect(await contents(out)).toEqual([1 << 17, -119, 1 << 17]);
     });
 
     test('a large value is loaded, kept across a barrier and stored', async () => {
@@ -77,6 +76,14 @@ export function limitTests() {
       expect((await to.read()).map(({ id, words }) => [id, ...Array.from(words)])).toEqual(
         [1, 0, 3, 2].map((x) => [200 * x + (x % 2), ...blocks[x].words.with(200 * x, -1)]),
       );
+    });
+
+    test('a loop with many branches compiles', async () => {
+      const { device } = await watchedDevice();
+      const [steps, out] = [[3, 1, 4, 1, 5, 9, 2, 6], device.buffer(i32, 1)];
+      device.run(wander, { threads: 1 }, 2, device.buffer(i32, steps), out);
+      const step = (at: number) => (at % 2 ? at + steps[at % 8] : Math.floor((7 * at) / 2)) % 101;
+      expect(await contents(out)).toEqual([range(64).reduce(step, 1)]);
     });
 
     test('each limit is named', async () => {

@@ -163,3 +163,12 @@ export const largeValues = kernel({ workgroupSize: 2 }, (from: readonly Block[],
   block.id += localIndex;
   to[globalId.x ^ 1] = block;
 });
+
+export const wander = kernel((two: i32, steps: readonly i32[], out: i32[]) => {
+  const one = (at: i32): i32 => (at % two ? at + steps[at % 8] : Math.floor((7 * at) / two)) % 101;
+  const four = (at: i32): i32 => one(one(one(one(at))));
+  const sixteen = (at: i32): i32 => four(four(four(four(at))));
+  let at = 1;
+  for (let k = 0; k < two; k++) at = sixteen(sixteen(at));
+  out[globalId.x] = at;
+});
