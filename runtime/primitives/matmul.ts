@@ -5,15 +5,7 @@ import { describeValue } from '../core/scalars.js';
 import type { AnyBuffer, Buffer, BufferOf, Input, Recorder } from '../index.js';
 import { f16, f32 } from '../lang/index.js';
 import { halfElements, halfTeams } from './kernels/halves-matmul.kernel.js';
-import {
-  addParts,
-  blocks,
-  floatElements,
-  floatTeams,
-  largeTiles,
-  mediumTiles,
-  smallTiles,
-} from './kernels/matmul.kernel.js';
+import { addParts, blocks, floatElements, floatTeams, largeTiles, smallTiles } from './kernels/matmul.kernel.js';
 import { TEAM, TEAMS } from './kernels/product-thin.js';
 import type { ProductTiles } from './kernels/product-tiles.js';
 import type { Product } from './kernels/product.js';
@@ -86,11 +78,10 @@ class Multiplier {
       Math.ceil(shape.m / rows),
     ];
     const countOf = (tiles: ProductTiles): number => gridOf(tiles)[0] * gridOf(tiles)[1] * shape.batch;
-    const suits = (tiles: ProductTiles): boolean =>
-      countOf(tiles) >= ENOUGH_WORKGROUPS && countOf(tiles) * tiles.rows * tiles.columns < 1.3 * this.output.length;
-    const larger = [...(routeOf(on.device) === 'roomy' ? [largeTiles.roomy] : []), mediumTiles.workgroups];
-    const tiles = larger.find(suits) ?? smallTiles.workgroups;
-    this.#inParts((4 * ENOUGH_WORKGROUPS) / countOf(tiles), 64, (sums, product, layers) =>
+    const large = largeTiles.workgroups;
+    const wastesLittle = countOf(large) * large.rows * large.columns < 1.3 * this.output.length;
+    const tiles = wastesLittle && countOf(large) >= ENOUGH_WORKGROUPS ? large : smallTiles.workgroups;
+    this.#inParts(((tiles === large ? 2 : 4) * ENOUGH_WORKGROUPS) / countOf(tiles), 64, (sums, product, layers) =>
       on.run(tiles.multiply, { workgroups: [...gridOf(tiles), layers] }, aByTerms, bByTerms, a, b, sums, product),
     );
   }

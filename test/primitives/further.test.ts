@@ -1,12 +1,13 @@
 import { createDevice, f32, f64, u32, vec2f, vec3f, type Device, type GraphBuilder } from 'typekernel';
 import { fft, matmul, reduceByKey, repeat, segmentedReduce, segmentedScan, topK } from 'typekernel/primitives';
 import { afterAll, describe, expect, test, vi } from 'vitest';
+import { largeTiles } from '../../runtime/primitives/kernels/matmul.kernel.js';
 import { forcedRoutes, type Route } from '../../runtime/primitives/route.js';
 import { createWebgl2 } from '../native/webgl2.js';
 import { withDevice, type Open } from '../runtime/suites/helpers.js';
 import { findBackend, reportMissing } from '../support/backends.js';
 import { furtherTests } from './further.js';
-import { expectSame } from './inputs.js';
+import { expectSame, randomWords } from './inputs.js';
 import { composeMaps } from './operators.kernel.js';
 import { increment } from './repeat.kernel.js';
 import { composeRuns } from './segments.kernel.js';
@@ -27,6 +28,8 @@ function onRoute(open: Open, route?: Route): () => Device {
   withDevice(open, (device) => {
     opened = device;
     if (route) forcedRoutes.set(device, route);
+    // So small inputs are past one dispatch's limit.
+    if (device.backend === 'webgpu') (device as any).heap.backend.dispatcher.maxWorkgroups = 2;
   });
   return () => opened;
 }
@@ -37,7 +40,7 @@ describe.skipIf(!webgpu)('on WebGPU', () => furtherTests(onRoute(webgpu!), 2));
 describe.skipIf(!context)('on WebGL2', () =>
   furtherTests(
     onRoute(() => createDevice({ context })),
-    3,
+    2,
   ),
 );
 
@@ -49,7 +52,7 @@ describe('gathering under the race detector', () => {
 
 describe('tiles under the race detector', () => {
   const deviceOf = onRoute(checked, 'roomy');
-  segmentTests(deviceOf, [0, 1, 469, 1920, 4221], 3);
+  segmentTests(deviceOf, [0, 1, 469, 1920, 4221], 2);
   productTests(deviceOf);
   fftTests(deviceOf);
   describe('of the smallest device', () =>
@@ -64,6 +67,32 @@ describe.skipIf(!webgpu)('tiles on WebGPU', () => {
   const deviceOf = onRoute(webgpu!, 'roomy');
   productTests(deviceOf, [PRODUCTS[4], PRODUCTS[8]]);
   fftTests(deviceOf, [[32, 3]]);
+});
+
+test('the large tiles of a product stay inside matrices that do not fill them', async () => {
+  using device = await checked();
+  const [m, k, n] = [70, 19, 131];
+  const [a, b] = [m * k, k * n].map((length) => Array.from(randomWords(length, length, 7)));
+  const output = device.buffer(f32, m * n);
+  const product = {
+    m,
+    n,
+    k,
+    batch: 1,
+    span: k,
+    a: { matrix: 0, outer: k, inner: 1 },
+    b: { matrix: 0, outer: 1, inner: n },
+  };
+  const { multiply, rows, columns } = largeTiles.workgroups;
+  const workgroups = [Math.ceil(n / columns), Math.ceil(m / rows)] as const;
+  device.run(multiply, { workgroups }, true, false, device.buffer(f32, a), device.buffer(f32, b), output, product);
+  const rowOf = (at: number) => a.slice(Math.floor(at / n) * k).slice(0, k);
+  const results = await output.read();
+  expectSame(
+    results,
+    results.map((_, at) => rowOf(at).reduce((sum, x, term) => sum + x * b[term * n + (at % n)], 0)),
+  );
+  expect((multiply as any).sharedSize).toBeLessThanOrEqual(16384);
 });
 
 test('a million tenths keep their sum, by key and in segments', async () => {

@@ -4,13 +4,10 @@ import { byElements, byTeams } from './product-thin.js';
 import { tileProduct } from './product-tiles.js';
 
 export const largeTiles = {
-  roomy: tileProduct({ across: 16, down: 16, rowQuads: 2, columnQuads: 2, depth: 16, lanes: 16, stages: 1 }),
-};
-export const mediumTiles = {
-  workgroups: tileProduct({ across: 16, down: 8, rowQuads: 2, columnQuads: 1, depth: 16, lanes: 16, stages: 1 }),
+  workgroups: tileProduct({ across: 16, down: 8, rowQuads: 2, columnQuads: 2, writesOutTerms: true }),
 };
 export const smallTiles = {
-  workgroups: tileProduct({ across: 8, down: 8, rowQuads: 1, columnQuads: 1, depth: 16, lanes: 8, stages: 1 }),
+  workgroups: tileProduct({ across: 8, down: 8, rowQuads: 1, columnQuads: 1, writesOutTerms: false }),
 };
 
 /** A thread works out 4 × 4 numbers, which saves a processor three loads in four. */

@@ -9,6 +9,7 @@ import {
   workgroupId,
   type Const,
   type f32,
+  type FixedArray,
   type i32,
   type Kernel,
 } from '../../lang/index.js';
@@ -20,11 +21,8 @@ interface Tiling {
   down: number;
   rowQuads: number;
   columnQuads: number;
-  /** The terms that are staged at a time. */
-  depth: number;
-  lanes: number;
-  stages: number;
-  loose?: boolean;
+  /** A driver keeps the loop over the terms, and then cannot load one while it multiplies the one before. */
+  writesOutTerms: boolean;
 }
 
 export interface ProductTiles {
@@ -43,17 +41,21 @@ export interface ProductTiles {
   readonly columns: number;
 }
 
+/** The terms that are staged at a time. */
+const DEPTH = 16;
+
+/** One more than that, which keeps neighbouring quads on different banks. */
+type StagedTerms = FixedArray<vec4f, 17>;
+
+function fourTimes(first: i32, work: (k: i32) => void): void {
+  work(first);
+  work(first + 1);
+  work(first + 2);
+  work(first + 3);
+}
+
 /** A quad holds four rows or columns that are a quarter of the tile apart, so that single loads and stores coalesce. */
-export function tileProduct({
-  across,
-  down,
-  rowQuads,
-  columnQuads,
-  depth,
-  lanes,
-  stages,
-  loose = false,
-}: Tiling): ProductTiles {
+export function tileProduct({ across, down, rowQuads, columnQuads, writesOutTerms }: Tiling): ProductTiles {
   const threads = across * down;
   const [height, width] = [down * rowQuads, across * columnQuads];
 
@@ -68,34 +70,28 @@ export function tileProduct({
     quads: number,
     byTerms: boolean,
   ) => {
-    // The odd pitch keeps neighbouring terms on different banks.
-    const tile = shared<vec4f>(stages * depth * (quads + 1));
-    const waiting = array<vec4f>((quads * depth) / threads);
+    const tile = shared<StagedTerms>(quads);
+    const waiting = array<vec4f>((quads * DEPTH) / threads);
     const termOf = (turn: i32): i32 =>
-      byTerms ? localIndex % depth : Math.trunc(localIndex / quads) + turn * (threads / quads);
+      byTerms ? localIndex % DEPTH : Math.trunc(localIndex / quads) + turn * (threads / quads);
     const quadOf = (turn: i32): i32 =>
-      byTerms ? Math.trunc(localIndex / depth) + turn * (threads / depth) : localIndex % quads;
+      byTerms ? Math.trunc(localIndex / DEPTH) + turn * (threads / DEPTH) : localIndex % quads;
     const [outer, inner] = [byTerms ? strides.outer : 1, byTerms ? 1 : strides.inner];
     return {
-      at: (stage: i32, term: i32, quad: i32): vec4f => tile[(stage * depth + term) * (quads + 1) + quad],
+      at: (quad: i32, term: i32): vec4f => tile[quad][term],
       load: (from: i32): void => {
         for (let turn = 0; turn < waiting.length; turn++) {
-          const term = from + termOf(turn);
+          const along = Math.min(from + termOf(turn), end - 1) * inner;
           // The copies of the last row or column reach only sums that are never stored.
           const get = (k: i32): f32 =>
-            input[
-              term * inner +
-                (origin +
-                  (loose ? first + quadOf(turn) + k * quads : Math.min(first + quadOf(turn) + k * quads, side - 1)) *
-                    outer)
-            ];
-          waiting[turn] = vec4f();
-          if (term < end) waiting[turn] = vec4f(get(0), get(1), get(2), get(3));
+            input[along + (origin + Math.min(first + quadOf(turn) + k * quads, side - 1) * outer)];
+          waiting[turn] = vec4f(get(0), get(1), get(2), get(3));
         }
       },
-      store: (stage: i32): void => {
+      /** Terms past the end become zeros only here, so that no load is behind a branch. */
+      store: (from: i32): void => {
         for (let turn = 0; turn < waiting.length; turn++)
-          tile[(stage * depth + termOf(turn)) * (quads + 1) + quadOf(turn)] = waiting[turn];
+          tile[quadOf(turn)][termOf(turn)] = from + termOf(turn) >= end ? vec4f() : waiting[turn];
       },
     };
   };
@@ -115,31 +111,31 @@ export function tileProduct({
       const [top, left] = [workgroupId.y * 4 * height, workgroupId.x * 4 * width];
       const rows = staging(a, terms.a, product.a, top, m, terms.end, height, aByTerms);
       const columns = staging(b, terms.b, product.b, left, n, terms.end, width, bByTerms);
-      const x = (localIndex % lanes) + lanes * Math.trunc(localIndex / (lanes * down));
-      const y = Math.trunc(localIndex / lanes) % down;
+      const [x, y] = [localIndex % across, Math.trunc(localIndex / across)];
       const sums = array<vec4f>(4 * rowQuads * columnQuads);
+
+      const addTerm = (term: i32): void => {
+        for (let i = 0; i < rowQuads; i++) {
+          const factors = rows.at(y + i * down, term);
+          for (let j = 0; j < columnQuads; j++) {
+            const quad = columns.at(x + j * across, term);
+            for (let k = 0; k < 4; k++)
+              sums[4 * (i * columnQuads + j) + k] = sums[4 * (i * columnQuads + j) + k].add(quad.mul(factors[k]));
+          }
+        }
+      };
 
       rows.load(terms.first);
       columns.load(terms.first);
-      let stage = 0;
-      for (let first = terms.first; first < terms.end; first += depth) {
-        rows.store(stage);
-        columns.store(stage);
+      for (let first = terms.first; first < terms.end; first += DEPTH) {
+        rows.store(first);
+        columns.store(first);
         workgroupBarrier();
-        rows.load(first + depth);
-        columns.load(first + depth);
-        for (let term = 0; term < depth; term++) {
-          for (let i = 0; i < rowQuads; i++) {
-            const factors = rows.at(stage, term, y + i * down);
-            for (let j = 0; j < columnQuads; j++) {
-              const quad = columns.at(stage, term, x + j * across);
-              for (let k = 0; k < 4; k++)
-                sums[4 * (i * columnQuads + j) + k] = sums[4 * (i * columnQuads + j) + k].add(quad.mul(factors[k]));
-            }
-          }
-        }
-        if (stages === 1) workgroupBarrier();
-        else stage ^= 1;
+        rows.load(first + DEPTH);
+        columns.load(first + DEPTH);
+        if (writesOutTerms) fourTimes(0, (k) => fourTimes(4 * k, addTerm));
+        else for (let term = 0; term < DEPTH; term++) addTerm(term);
+        workgroupBarrier();
       }
 
       const store = (row: i32, column: i32, quad: vec4f): void => {
