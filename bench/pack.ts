@@ -10,6 +10,7 @@ await build({
   outfile,
   bundle: true,
   platform: 'node',
+  target: 'node20',
   format: 'esm',
   external: ['webgpu', 'koffi'],
   alias: sourceAliases,

@@ -5,7 +5,7 @@ import type { Bench } from './harness.js';
 /** The conjugate-gradient sample by the wall clock, against the same iterations with a readback after each. */
 export default async function timeLoops(bench: Bench): Promise<void> {
   const { gpu } = bench;
-  const [side, max] = bench.small ? [8, 32] : [64, 200];
+  const [side, max] = bench.small ? [8, 32] : [64, 256];
   const right = randomFloats(side * side, 41).map((value) => value - 0.5);
   const solver = createSolver(gpu, side, side, 1e-4);
   solver.sources.write(laplaceOf(right, side));
