@@ -16,7 +16,8 @@ export function unrollMarked(code: string, size: Evaluate): string {
       if (!(count >= 0 && count <= MOST_ITERATIONS && length <= Math.min(LARGEST_LOOP, allowance)))
         return loop.replace(inner, () => body);
       allowance -= length;
-      return Array.from({ length: count }, (_, k) => `{ let ${counter} = ${k}${suffix};\n${body}}\n`).join('');
+      // naga would look through a `let`, and reject an index that is out of range even behind its guard.
+      return Array.from({ length: count }, (_, k) => `{ var ${counter} = ${k}${suffix};\n${body}}\n`).join('');
     });
   return unrollIn(code);
 }

@@ -145,4 +145,10 @@ export default [
     expect: { 2: [0, 0.25, 0.75, 1] },
     tolerance: 0.01,
   },
+  {
+    kernel: kernels.readsPastEnds,
+    launch: { threads: 1 },
+    args: [...values(3, -9), { buffer: i32, data: [1, 2, 3, 0] }],
+    expect: { 2: [20, 31, 2, 4] },
+  },
 ] satisfies Case[];

@@ -184,3 +184,14 @@ export const outerProducts = kernel((n: Const<u32>, stop: i32, out: i32[]) => {
     out[k] = cells[k];
   }
 });
+
+const DIGITS = [3, 1, 4, 1];
+
+/** Some indices are constants, and out of range, once the constants are known and the loop is written out. */
+export const readsPastEnds = kernel((count: Const<i32>, far: Const<i32>, out: i32[]) => {
+  const kept = array<i32>(count);
+  for (let k = 0; k < count; k++) kept[k] = out[k];
+  for (let k = 0; k < count; k++) out[k] = kept[k - 1] + 10 * kept[k + 1];
+  const at = far;
+  out[count] = DIGITS[at] + DIGITS[at + 11];
+});

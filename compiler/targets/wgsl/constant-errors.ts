@@ -5,7 +5,7 @@ import { cached } from '../../ir/collections.js';
 import type { Block, Expr, Kernel, Place, Statement, Variable } from '../../ir/nodes.js';
 import { mapIndices, mapOperands, mapPlaces, rewriteBodies } from '../../ir/rewrite.js';
 import { F32, isFloat, isInteger, scalarOf } from '../../ir/types.js';
-import { operandsOf, someExpr } from '../../ir/walk.js';
+import { operandsOf, someExpr, walkStatements } from '../../ir/walk.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import { functionCaller } from '../../ir/functions.js';
 import { roundedTo } from './literals.js';
@@ -54,7 +54,7 @@ export function avoidConstantErrors(kernel: Kernel): Kernel {
       const copy = copies.get(variable);
       return copy ? [{ kind: 'let', variable: copy, value, span: variable.span }] : [];
     });
-    return lowerExpressions([...declarations, ...moved], lowerExpr, deferredArguments);
+    return deferConstantIndices(lowerExpressions([...declarations, ...moved], lowerExpr, deferredArguments));
   });
   return { ...lowered, constants: kernel.constants.filter((constant) => !tables.includes(constant)) };
 }
@@ -62,8 +62,23 @@ export function avoidConstantErrors(kernel: Kernel): Kernel {
 const defer = (expr: Expr, out: Emitter): Expr => read(out.bind('constant', expr));
 
 /** The bounds guards have dealt with literal indices. For an index, naga looks through a `let`. */
-const deferIndices = (place: Place, out: Emitter): Place =>
-  mapIndices(place, (index) => (isHarmless(index, () => true) ? index : read(out.local('index', index))));
+function deferConstantIndices(body: Block): Block {
+  const lets = new Set<Variable>();
+  const isKnown = (expr: Expr): boolean =>
+    !RUNTIME_KINDS.includes(expr.kind) &&
+    (expr.kind !== 'load' || lets.has(expr.place.root) || expr.place.root.space === 'constant' || isConst(expr)) &&
+    operandsOf(expr).every(isKnown);
+  walkStatements(body, (each) => each.kind === 'let' && isKnown(each.value) && lets.add(each.variable));
+  const deferred = (place: Place, out: Emitter): Place =>
+    mapIndices(place, (index) =>
+      index.kind === 'literal' || !isKnown(index) ? index : read(out.local('index', index)),
+    );
+  return lowerExpressions(
+    body,
+    (expr, out) => (expr.kind === 'load' ? { ...expr, place: deferred(expr.place, out) } : expr),
+    (statement, out) => ('place' in statement ? { ...statement, place: deferred(statement.place, out) } : statement),
+  );
+}
 
 /** Integers that have a type wrap. Left as constants, they let WebGPU see how long a loop is. */
 const isSafeForAnyConst = (expr: Expr): boolean =>
@@ -72,7 +87,6 @@ const isSafeForAnyConst = (expr: Expr): boolean =>
   someExpr(expr, isConst);
 
 function deferred(expr: Expr, out: Emitter): Expr {
-  if (expr.kind === 'load') return { ...expr, place: deferIndices(expr.place, out) };
   if (expr.kind === 'binary' && isInteger(scalarOf(expr.type))) {
     const { operator, right } = expr;
     const mayDivideByZero = (operator === '/' || operator === '%') && !isHarmless(right, (value) => value !== 0);
@@ -89,7 +103,6 @@ function deferred(expr: Expr, out: Emitter): Expr {
 }
 
 function deferredArguments(statement: Statement, out: Emitter): Statement {
-  if ('place' in statement) return { ...statement, place: deferIndices(statement.place, out) };
   if (statement.kind !== 'subgroup' || !statement.name.startsWith('subgroupShuffle')) return statement;
   const [value, lane] = statement.args;
   return isHarmless(lane, (at) => at >= 0 && at < LANES)
