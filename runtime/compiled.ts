@@ -16,6 +16,7 @@ import { addNarrowScalars, allowUnaligned } from './core/narrow.js';
 import { addWidePrinters, addWideScalars } from './core/wide.js';
 
 // In modules of their own, so that a bundler can put them with the backend.
+export { withWebgl2Fragments } from './webgl2/fragments/index.js';
 export { withWebgl2Logs } from './webgl2/logs.js';
 export { withWebgl2Requests } from './webgl2/ordered.js';
 

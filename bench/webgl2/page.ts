@@ -56,7 +56,11 @@ export function createContest(
       const finish = contender.finish ?? (() => idle(contender.gl));
       await finish();
       const began = performance.now();
-      for (let k = 0; k < steps; k++) contender.step(frame++);
+      for (let k = 0; k < steps; k++) {
+        contender.step(frame++);
+        // As the end of a frame would. The GPU would otherwise idle while the driver gathers commands.
+        contender.gl.flush();
+      }
       const called = performance.now();
       await finish();
       return [(performance.now() - began) / steps, (called - began) / steps];

@@ -53,7 +53,8 @@ function webgl2For(program: Webgl2Program, size: Evaluate, lines?: string): Webg
     phases: plan.phases.map(phaseFor),
     poll: plan.poll && phaseFor(plan.poll),
   }));
-  return { ...program, plans };
+  const { fragments } = program;
+  return { ...program, plans, fragments: fragments && { ...fragments, fragment: `\n${lines}${fragments.fragment}` } };
 }
 
 function cpuFor({ load, checked }: CpuProgram, size: Evaluate): CpuProgram {

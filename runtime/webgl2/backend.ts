@@ -55,7 +55,8 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   async prepare(kernel: CompiledKernel): Promise<void> {
     const { gl, context } = this;
     this.queue.assertAlive();
-    const passes = programOf(kernel, 'webgl2').plans[0].phases.flatMap((phase) => phase.passes);
+    const { plans, fragments = [] } = programOf(kernel, 'webgl2');
+    const passes = [fragments, ...plans[0].phases.map((phase) => phase.passes)].flat();
     const started = passes.map((pass) => context.programs.start(pass).program);
     const parallel = gl.getExtension('KHR_parallel_shader_compile');
     do await new Promise((resolve) => setTimeout(resolve));
@@ -99,9 +100,15 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
 
   write(to: Range, given: Uint8Array): void {
     const bytes = this.queue.idle ? given : given.slice();
-    this.#replace([], to, ({ memory, offset, size }) =>
-      this.context.withBuffer(memory.overwrite(offset, size), (target) => this.gl.bufferSubData(target, offset, bytes)),
-    );
+    const { context, gl } = this;
+    this.#replace([], to, ({ memory, offset, size }) => {
+      const buffer = memory.overwrite(offset, size);
+      if ((offset | size) % 4 === 0)
+        return context.withBuffer(buffer, (target) => gl.bufferSubData(target, offset, bytes));
+      // NVIDIA 580 lets an upload that is not of whole words overtake earlier work on the buffer, so it is copied in.
+      context.withBuffer(context.uniforms, (target) => gl.bufferData(target, bytes, gl.STREAM_DRAW));
+      context.copy(context.uniforms, 0, buffer, offset, size);
+    });
   }
 
   read(from: Range): Promise<ArrayBuffer> {

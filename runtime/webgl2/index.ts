@@ -13,5 +13,7 @@ export async function createBackend({ context, log }: DeviceOptions, gl: WebGL2R
   const backend = new Webgl2Backend(gl, context !== undefined, log);
   if (!backend.context.blends) added.Orderer = (await import('./ordered.js')).Orderer;
   addImages(backend);
+  const dispatch = backend.dispatch.bind(backend);
+  backend.dispatch = (run) => (added.dispatchAsFragments ?? dispatch)(run, backend, dispatch);
   return backend;
 }

@@ -2,6 +2,7 @@
 // which is made on first use. Each is brought up to date from the other when it is needed, on the GPU.
 import { assertWithin, fail } from '../core/errors.js';
 import { ZERO_BYTES, type CaptureRange, type Context } from './context.js';
+import type { Planes } from './fragments/planes.js';
 import { DOWNLOAD } from './shaders.js';
 import { roundUp } from '../core/layout.js';
 
@@ -14,6 +15,8 @@ export class Memory {
   error?: unknown;
   /** How many buffers wrap it. */
   wraps = 0;
+  /** A third side, for fragment shaders. */
+  declare planes?: Planes;
   readonly width: number;
   readonly height: number;
   #handle: WebGLBuffer;
@@ -44,6 +47,7 @@ export class Memory {
 
   /** The buffer, up to date. */
   buffer(): WebGLBuffer {
+    this.planes?.settle();
     const { stale, context } = this;
     if (stale?.side !== 'buffer') return this.#handle;
     this.stale = undefined;
@@ -58,6 +62,7 @@ export class Memory {
 
   /** The texture, up to date. It may change what texture unit 0 holds. */
   texture(): WebGLTexture {
+    this.planes?.settle();
     const { stale, context, width } = this;
     const { gl, state } = context;
     this.#image ??= context.createTexture(gl.R32UI, width, this.height);
@@ -105,6 +110,7 @@ export class Memory {
   /** Notes a change to a side that was up to date. */
   changed(side: Side, offset: number, size: number): void {
     if (!size) return;
+    this.planes?.outdate();
     this.stale = {
       side: side === 'buffer' ? 'texture' : 'buffer',
       from: Math.min(this.stale?.from ?? offset, offset & ~3),
@@ -139,6 +145,7 @@ export class Memory {
   destroy(): void {
     const { gl } = this.context;
     this.#destroyed = true;
+    this.planes?.destroy();
     if (!this.borrowed) gl.deleteBuffer(this.#handle);
     gl.deleteBuffer(this.#twin?.buffer ?? null);
     gl.deleteTexture(this.#image ?? null);

@@ -1,5 +1,6 @@
 // What the `webgl2` target compiles a kernel to. docs/backends.md explains the methods.
 // All memory is 32-bit words, an image is a buffer of its texels, and one vertex runs one thread.
+import type { Fragments } from './fragments/format.js';
 
 /** A parameter's index, or the number of parameters plus an index into `Plan.scratch`. */
 export type Slot = number;
@@ -105,4 +106,6 @@ export interface Webgl2Program {
   readonly valuesWord: number;
   /** The first that applies is used. The last always applies. */
   readonly plans: readonly Plan[];
+  /** A faster way for some runs. */
+  readonly fragments?: Fragments;
 }

@@ -67,7 +67,7 @@ export class Programs {
     const block = gl.getUniformBlockIndex(program, 'Uniforms');
     if (block !== gl.INVALID_INDEX) gl.uniformBlockBinding(program, block, UNIFORM_BINDING);
     this.state.useProgram(program);
-    for (const [, name, unit] of shader.code.matchAll(/sampler.D (memory(\d+));/g)) {
+    for (const [, name, unit] of (shader.fragment + shader.code).matchAll(/sampler.D (memory(\d+));/g)) {
       gl.uniform1i(gl.getUniformLocation(program, name), Number(unit));
     }
     return {};

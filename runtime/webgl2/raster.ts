@@ -11,7 +11,7 @@ interface ClipControl {
 
 export class Raster {
   /** The plain calls set every draw buffer, and the caller may have given each its own mask and blending. */
-  private readonly indexed: OES_draw_buffers_indexed | null;
+  readonly indexed: OES_draw_buffers_indexed | null;
   private readonly clip: ClipControl | null;
 
   /** Enables the extensions now: in the middle of our draws, that made Chromium drop the caller's later ones. */

@@ -19,7 +19,7 @@ export async function conformanceTests(
   if (!device) return void test.skip(`conformance on ${name}`);
   const cases = (await loadCases()).filter((item) => select(compiledOf(item)));
   // A narrowed run may leave none.
-  if (cases.length === 0 && process.env.TOPIC) return device.dispose();
+  if (cases.length === 0 && globalThis.process?.env.TOPIC) return device.dispose();
   describe(`conformance on ${name}`, () => {
     afterAll(() => device.dispose());
     for (const item of cases) {

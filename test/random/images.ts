@@ -49,16 +49,18 @@ const place = ({ shape }: Image, vector: 'i' | 'f', [x, y, z]: (string | Code)[]
     : code`vec2${vector}(${x}, ${y})${shape === '2D' ? '' : code`, ${z}`}`;
 
 export function images(dice: Dice): Program {
-  const threads = dice.pick(LAUNCHES);
-  const shapes: readonly Shape[] = ['2D', '2D', '3D', '2DArray'];
+  // A filter writes the own texel of one flat image, which WebGL2 does in a fragment shader.
+  const isFilter = dice.chance(30);
+  const threads = dice.pick(isFilter ? LAUNCHES.slice(0, 3) : LAUNCHES);
+  const shapes: readonly Shape[] = isFilter ? ['2D', '2D'] : ['2D', '2D', '3D', '2DArray'];
   const inputs = dice.many(dice.int(1, 3), (k) =>
     imageOf(dice, `in${k}`, dice.pick(shapes), dice.chance(65), [dice.int(1, 9), dice.int(1, 6), dice.int(2, 4)]),
   );
   // Some end before the last threads, and some after.
-  const outputs = dice.many(dice.pick([1, 1, 2]), (k) => {
+  const outputs = dice.many(isFilter ? 1 : dice.pick([1, 1, 2]), (k) => {
     const sides = threads.map((side, axis) => Math.max(side + dice.pick([-1, 0, 0, 0, 2]), axis === 2 ? 2 : 1));
     const image = imageOf(dice, `out${k}`, dice.pick(shapes.slice(threads[2] > 1 ? 2 : 0)), false, sides);
-    const x = dice.pick(['x', 'x', 'x', 'x + base', `${image.name}.size.x - 1 - x`]);
+    const x = isFilter ? 'x' : dice.pick(['x', 'x', 'x', 'x + base', `${image.name}.size.x - 1 - x`]);
     return { ...image, own: x === 'x' && image.shape === '2D' ? code`globalId.xy` : place(image, 'i', [x, 'y', 'z']) };
   });
 
@@ -71,7 +73,7 @@ export function images(dice: Dice): Program {
   const index = (axis: string, level: number): Code =>
     dice.choose([4, () => code`${axis} % 7 + ${dice.int(-1, 1)}`], [level > 0 && 1, () => code`(${value(0)} & 7) - 1`]);
   const loaded = (image: Image, level: number): Code => {
-    const mip = image.isTexture && dice.chance(50) ? code`, ${index('base', 0)}` : '';
+    const mip = image.isTexture && !isFilter && dice.chance(50) ? code`, ${index('base', 0)}` : '';
     return code`${image.name}.load(${place(
       image,
       'i',
@@ -95,7 +97,7 @@ export function images(dice: Dice): Program {
     dice.choose(
       [3, () => channel(input, loaded(input, level))],
       [input.isTexture && FLOATS.includes(input.image) && 3, () => channel(input, sampled(input))],
-      [2, () => channel(output, code`${output.name}.load(${output.own})`)],
+      [!isFilter && 2, () => channel(output, code`${output.name}.load(${output.own})`)],
       [
         1,
         () => code`${dice.pick(['x', 'sum', `${input.name}.size.y`, input.isTexture ? `${input.name}.levels` : 'y'])}`,

@@ -29,7 +29,7 @@ beforeAll(async () => {
 
 describe('random kernels give what plain JavaScript gives', () => {
   for (const name of Object.keys(RUNNERS) as RunnerName[]) {
-    test.skipIf(name === 'es300' ? noOpenGl : LACKING[RUNNERS[name].target])(name, async () => {
+    test.skipIf(name === 'es300' || name === 'fragments' ? noOpenGl : LACKING[RUNNERS[name].target])(name, async () => {
       const session = await RUNNERS[name].open();
       const outcomes: Outcome[] = [];
       for (const prepared of batch) outcomes.push(await compare(name, session, prepared));
@@ -39,8 +39,8 @@ describe('random kernels give what plain JavaScript gives', () => {
         outcomes
           .filter((_, k) => Boolean(batch[k].program.ignoresRules) === ignoring)
           .filter(({ status }) => status === 'agreed' || status === 'reported').length;
-      // Only some kernels have a coarse variant.
-      const least = name === 'coarse' ? 1 : undefined;
+      // Only some kernels have a coarse variant, or a fragment shader.
+      const least = name === 'coarse' || name === 'fragments' ? 1 : undefined;
       expect(compared(false)).toBeGreaterThanOrEqual(least ?? programs + formulas);
       if (!least) expect(compared(true)).toBeGreaterThanOrEqual(javascript / 2);
     });

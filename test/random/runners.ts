@@ -2,6 +2,8 @@
 import { createDevice, type DeviceOptions } from 'typekernel';
 import type { EmittedKernel } from '../../compiler/pipeline.js';
 import type { TargetName } from '../../compiler/targets/target.js';
+import type { RuntimeDevice } from '../../runtime/core/device.js';
+import { forcedStages } from '../../runtime/webgl2/fragments/index.js';
 import type { CompiledKernel } from '../../runtime/core/format.js';
 import type { Api } from '../native/egl.js';
 import { NativeHost } from '../native/host.js';
@@ -79,9 +81,20 @@ function onNative(api: Api) {
   };
 }
 
-async function onNativeWebgl2(): Promise<Session> {
-  const context = createWebgl2();
-  return { ...(await onDevice({ context })()), device: describeWebgl2(context) };
+function onNativeWebgl2(stage: 'vertex' | 'fragment') {
+  return async (): Promise<Session> => {
+    const context = createWebgl2();
+    const device = await createDevice({ context });
+    forcedStages.set((device as unknown as RuntimeDevice).heap.backend, stage);
+    return {
+      device: describeWebgl2(context),
+      async run(emitted, trial) {
+        const kernel = evaluateKernel(kernelText(emitted));
+        return stage === 'vertex' || kernel.programs.webgl2!.fragments ? runTrial(device, kernel, trial) : false;
+      },
+      close: () => device.dispose(),
+    };
+  };
 }
 
 async function inBrowser(): Promise<Session> {
@@ -106,7 +119,8 @@ export const RUNNERS = {
   gl430: { target: 'glsl430', optimize: true, open: onNative('glsl430') },
   es310: { target: 'glsl310es', optimize: true, open: onNative('glsl310es') },
   webgl2: { target: 'webgl2', optimize: true, open: inBrowser },
-  es300: { target: 'webgl2', optimize: true, open: onNativeWebgl2 },
+  es300: { target: 'webgl2', optimize: true, open: onNativeWebgl2('vertex') },
+  fragments: { target: 'webgl2', optimize: true, open: onNativeWebgl2('fragment') },
 } satisfies Record<string, Runner>;
 
 export type RunnerName = keyof typeof RUNNERS;

@@ -7,6 +7,7 @@ import {
   defineStruct,
   defineThrows,
   withConstants,
+  withWebgl2Fragments,
   withWebgl2Requests,
 } from 'typekernel/compiled';
 import type { CompiledKernel } from '../../runtime/core/format.js';
@@ -34,7 +35,7 @@ export function caseOf(kernel: CompiledKernel, { threads, args, expect }: Trial)
     kernel.constants ? withConstants(kernel) : { ...kernel },
   );
   if (kernel.throws) defineThrows(defined);
-  withWebgl2Requests(kernel.programs.webgl2);
+  withWebgl2Fragments(withWebgl2Requests(kernel.programs.webgl2));
   return {
     kernel: kernel.constants ? defineConstants(defined) : defined,
     launch: { threads },

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import * as format1 from '../fixtures/compiled/format-1.js';
 import * as constants from '../fixtures/features/constants.js';
 import * as first from '../fixtures/features/first.js';
+import * as fragments from '../fixtures/features/fragments.js';
 import * as narrow from '../fixtures/features/narrow.js';
 import * as requests from '../fixtures/features/requests.js';
 import * as wide from '../fixtures/features/wide.js';
@@ -89,6 +90,19 @@ export function storedFormatTests(backend: string, open: Open) {
       device.run((requests as any).append, { threads: 5 }, count, list);
       expect([...(await list.read())].sort()).toEqual([0, 0, 1, 3]);
       expect(lines.sort()).toEqual(['at 1', 'at 2']);
+      device.dispose();
+    });
+
+    test('stored kernels with fragment shaders still run', async () => {
+      const { addReversed, swapChannels } = fragments as any;
+      const device = await open();
+      const ramp = Array.from({ length: 20_000 }, (_, k) => k);
+      const [from, to] = [device.buffer(i32, ramp), device.buffer(i32, ramp.length)];
+      for (let run = 0; run < 4; run++) device.run(addReversed, { threads: ramp.length }, from, to);
+      expect([...(await to.read())].join()).toBe(ramp.map((k) => 4 * (ramp.length - 1 - k)).join());
+      const images = [device.image('rgba8uint', [1, 1], [1, 2, 3, 4]), device.image('rgba8uint', [1, 1])];
+      device.run(swapChannels, { threads: [1, 1] }, ...images);
+      expect([...(await images[1].read())]).toEqual([4, 3, 2, 1]);
       device.dispose();
     });
 

@@ -8,6 +8,7 @@ import { OPTIMISE } from '../../passes/optimise/index.js';
 import { runPasses } from '../../passes/run.js';
 import type { Target } from '../target.js';
 import { extendArguments, type Extended } from './arguments.js';
+import { compileFragments, type CompiledFragments } from './fragments/index.js';
 import { splitLargeAccesses } from './large-accesses.js';
 import { numberLogs } from './logs.js';
 import { findNumbering } from './own-indices.js';
@@ -20,22 +21,24 @@ export const webgl2: Target = {
   cites: 'lines',
   emit(source, described, { optimize }) {
     assertRunnable(source);
-    const extended = extendArguments(
-      runPasses(source, [
-        numberLogs,
-        removeDeadCode,
-        ...(optimize ? OPTIMISE : []),
-        packMemory({ forWebgl2: true }),
-        splitLargeAccesses,
-      ]),
-    );
+    const prepared = runPasses(source, [
+      numberLogs,
+      removeDeadCode,
+      ...(optimize ? OPTIMISE : []),
+      packMemory({ forWebgl2: true }),
+      splitLargeAccesses,
+    ]);
+    const extended = extendArguments(prepared);
     // Only the launch can tell whether an index is the thread's own, so a plan that assumes nothing comes last.
     const numbering = findNumbering(extended.kernel);
     const plans = [...(numbering ? [numbering] : []), undefined].map((assumed) =>
       compilePlan(extended, described.parameters.length, assumed),
     );
     const layout = uniformLayout(extended, plans);
-    const program = { code: programScript(layout, plans), mappings: [], wrappers: wrappersFor(plans[0]) };
+    const fragments = compileFragments(prepared, extended);
+    // The runtime's part would be a tenth of the smallest programs, so a plain kernel uses it only if another brings it.
+    const wrappers = [...wrappersFor(plans[0]), ...(fragments && !fragments.isPlain ? ['withWebgl2Fragments'] : [])];
+    const program = { code: programScript(layout, plans, fragments), mappings: [], wrappers };
     return { ...reflect(described, layout, plans), program };
   },
 };
@@ -45,7 +48,7 @@ function wrappersFor({ phases, log }: CompiledPlan): string[] {
   return [...(hasRequests ? ['withWebgl2Requests'] : []), ...(log ? ['withWebgl2Logs'] : [])];
 }
 
-export type UniformLayout = Omit<Webgl2Program, 'plans'>;
+export type UniformLayout = Omit<Webgl2Program, 'plans' | 'fragments'>;
 
 function uniformLayout({ kernel, firstThread, images }: Extended, plans: readonly CompiledPlan[]): UniformLayout {
   const value = { name: 'value', type: I32, space: 'uniform', span: kernel.span } as const;
@@ -63,11 +66,13 @@ function uniformLayout({ kernel, firstThread, images }: Extended, plans: readonl
   };
 }
 
-function programScript(layout: UniformLayout, plans: readonly CompiledPlan[]): string {
+function programScript(layout: UniformLayout, plans: readonly CompiledPlan[], fragments?: CompiledFragments): string {
   const members = (data: object): string => JSON.stringify(data).slice(1, -1);
   const scripts = plans.map(({ applies, schedule, scratch, phases, poll, log }) => {
     const functions = Object.entries({ applies, schedule }).flatMap(([key, code]) => (code ? `${key}: ${code}, ` : []));
     return `{ ${functions.join('')}${members({ scratch, phases, poll, log })} }`;
   });
-  return `{ ${members(layout)}, plans: [${scripts.join(', ')}] }`;
+  const { applies, ...shader } = { ...fragments, isPlain: undefined };
+  const second = fragments ? `, fragments: { applies: ${applies}, ${members(shader)} }` : '';
+  return `{ ${members(layout)}, plans: [${scripts.join(', ')}]${second} }`;
 }

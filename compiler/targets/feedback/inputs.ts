@@ -29,8 +29,14 @@ export interface Inputs extends Partial<Record<InputName, Expr>> {
   readonly group: Expr;
 }
 
-/** Declares every input. The kernel has its uniform block. `line` promises a launch along x alone. `inBatch` is the thread's number there. */
-export function declareInputs(kernel: Kernel, firstThread: Expr, inBatch: Expr, order: Order, out: Emitter): Inputs {
+/** Declares every input. The kernel has its uniform block. `line` promises a launch along x alone, and an expression is `globalId` itself. `inBatch` is the thread's number there. */
+export function declareInputs(
+  kernel: Kernel,
+  firstThread: Expr,
+  inBatch: Expr,
+  order: Order | Expr,
+  out: Emitter,
+): Inputs {
   const bind = (name: string, value: Expr): Expr => read(out.bind(name, value));
   const unfold = (name: string, number: Expr, extents: Expr): Expr => {
     const row = bind('row', binary('/', number, member(extents, 0)));
@@ -64,9 +70,11 @@ export function declareInputs(kernel: Kernel, firstThread: Expr, inBatch: Expr, 
   }
   const extents = kernel.wholeWorkgroups ? bind('extents', binary('*', numWorkgroups, workgroupSize)) : threadCount;
   const globalId =
-    order === 'line'
-      ? bind('globalId', construct(VEC3I, [thread, int(0), int(0)]))
-      : unfold('globalId', thread, extents);
+    typeof order !== 'string'
+      ? order
+      : order === 'line'
+        ? bind('globalId', construct(VEC3I, [thread, int(0), int(0)]))
+        : unfold('globalId', thread, extents);
   const localId = bind('localId', binary('%', globalId, workgroupSize));
   const [x, y, z] = [0, 1, 2].map((axis) => member(localId, axis));
   const localIndex = bind(

@@ -22,6 +22,15 @@ export interface Output {
 /** Every device captures this many varyings, of up to four words, into buffers of their own. */
 const MAX_SEPARATE_OUTPUTS = 4;
 
+/** Dead code goes first as well: it names the other passes' outputs, and need not be expanded. */
+export const SHADER_PASSES = [
+  removeDeadCode,
+  flattenDeepTypes,
+  ...COMPARISON_WORKAROUNDS,
+  ...builtinPasses('300es'),
+  ...lastPasses('300es'),
+];
+
 export function compilePasses(kernel: Kernel, outputs: readonly Output[], inputs: ShaderInputs): Pass[] {
   const small = outputs.filter(({ words }) => words.length <= 4);
   const groups = outputs.filter((output) => !small.includes(output)).map((output) => [output]);
@@ -53,8 +62,7 @@ export function compilePasses(kernel: Kernel, outputs: readonly Output[], inputs
         shared: rows.map(({ varying }) => varying),
         body: [...kernel.body, ...rows.map(({ varying, value }) => assign(varying, value, kernel.span))],
       },
-      // Dead code goes first as well: it names the other passes' outputs, and need not be expanded.
-      [removeDeadCode, flattenDeepTypes, ...COMPARISON_WORKAROUNDS, ...builtinPasses('300es'), ...lastPasses('300es')],
+      SHADER_PASSES,
     );
     return { ...printVertexShader(shader, inputs, groups.length > 1), outputs: group.map(({ stream }) => stream) };
   });

@@ -19,7 +19,11 @@ import { Textures, type GlImage, type GlLevel } from './textures.js';
 
 export interface Webgl2Images {
   /** A run's resource, which binds the level's texture and that sampler to a unit. */
-  sampling(level: GlLevel, sampler: WebGLSampler, unit: number): Resource & { prepare(): void };
+  sampling(level: GlLevel, sampler: WebGLSampler | undefined, unit: number): Resource & { prepare(): void };
+  /** Whether a shader can draw to the level's texture. */
+  canDrawOn(level: GlLevel): boolean;
+  /** `submit` queues work that draws to some of the level's texture. */
+  drawOn(level: GlLevel, submit: () => void): void;
 }
 
 export function install(backend: Webgl2Backend): void {
@@ -27,6 +31,7 @@ export function install(backend: Webgl2Backend): void {
   const { gl } = context;
   const textures = new Textures(context);
   const raster = new Raster(gl, context.state);
+  const drawsFloats = gl.getExtension('EXT_color_buffer_float');
   /** The images whose textures are out. */
   const byHandle = new WeakMap<WebGLTexture, GlLevel>();
 
@@ -64,6 +69,18 @@ export function install(backend: Webgl2Backend): void {
     backend.change([level.memory], [level.memory], () => textures.push(level));
   }
 
+  function prepareTexture(level: GlLevel): void {
+    updateTexture(level);
+    if (!level.image.texture) backend.change([], [level.memory], () => void textures.use(level));
+  }
+
+  function drawOn(level: GlLevel, submit: () => void): void {
+    submit();
+    level.newer = 'texture';
+    level.version++;
+    if (level.image.exposed) queue.drain();
+  }
+
   function fetch(level: GlLevel): void {
     const { exposed } = level.image;
     if (level.newer === 'texture' || exposed)
@@ -92,10 +109,9 @@ export function install(backend: Webgl2Backend): void {
     restore(carrier, level) {
       if (!canDrawOn(level)) return false;
       updateTexture(carrier);
-      backend.change([carrier.memory], [level.memory], () => drawOnTexture(textures, raster, carrier, level));
-      level.newer = 'texture';
-      level.version++;
-      if (level.image.exposed) queue.drain();
+      drawOn(level, () =>
+        backend.change([carrier.memory], [level.memory], () => drawOnTexture(textures, raster, carrier, level)),
+      );
       return true;
     },
     resource: (level): Resource => ({ ...bytesOfLevel(level), shape: level.shape }),
@@ -151,14 +167,17 @@ export function install(backend: Webgl2Backend): void {
       });
       if (other) copyCanvas(gl.canvas, other);
     },
+    canDrawOn: ({ shape: { format, levels } }) =>
+      levels === 1 && !/snorm|depth/.test(format) && !(format.endsWith('float') && !drawsFloats),
+    drawOn(level, submit) {
+      prepareTexture(level);
+      drawOn(level, submit);
+    },
     sampling: (level, sampler, unit) => ({
       memory: level.memory,
       offset: 0,
       size: 0,
-      prepare() {
-        updateTexture(level);
-        backend.change([], [level.memory], () => void textures.use(level));
-      },
+      prepare: () => prepareTexture(level),
       attach: () => textures.bind(level.image.texture!, level.shape, unit, sampler),
     }),
   };

@@ -1,4 +1,5 @@
 // The shaders that read an image's real texture.
+import { TRIANGLE } from '../../webgl2/fragments/format.js';
 import { GLSL_HEADER, type Shader } from '../../webgl2/programs.js';
 import type { ImageShape } from '../backend.js';
 
@@ -78,10 +79,9 @@ void main() { captured = textureSize(memory0, 0); }`,
   varyings: ['captured'],
 });
 
-/** One triangle over the target. A canvas's rows count from the bottom. */
+/** A canvas's rows count from the bottom. */
 export const DRAW: Shader = {
-  code: `${GLSL_HEADER}
-void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }`,
+  code: TRIANGLE,
   fragment: `
 uniform highp sampler2D picture;
 uniform int level, height, flips, isSrgb, premultiplies;

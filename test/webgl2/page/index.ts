@@ -1,5 +1,6 @@
 import { createDevice, type DeviceOptions } from 'typekernel';
 import { describe, test } from 'vitest';
+import type { CompiledKernel } from '../../../runtime/core/format.js';
 import { loadCases } from '../../conformance/all-cases.js';
 import { runCase } from '../../conformance/case.js';
 import { conformanceTests } from '../../conformance/suite.js';
@@ -7,6 +8,7 @@ import { primitiveTests } from '../../primitives/suite.js';
 import { logTests } from '../../runtime/suites/logs.js';
 import { runtimeTests } from '../../runtime/suites/index.js';
 import { choiceTests } from './choice.js';
+import { fragmentTests, openWithStage } from './fragments.js';
 import { textureTests } from './textures.js';
 import { interopTests } from './interop.js';
 import { lifetimeTests } from './lifetime.js';
@@ -35,6 +37,13 @@ async function someTopics(name: string, options: DeviceOptions, topics: RegExp) 
 }
 
 await conformanceTests('webgl2', await createDevice({ backend: 'webgl2' }));
+// Unasked, a kernel that can run as fragments does so only if it has images, since the cases are small.
+const hasImages = ({ parameters }: CompiledKernel) => parameters.some(({ kind }) => kind === 'image');
+for (const stage of ['vertex', 'fragment'] as const) {
+  const isOtherWay = (kernel: CompiledKernel) =>
+    kernel.programs.webgl2?.fragments && hasImages(kernel) === (stage === 'vertex');
+  await conformanceTests(`webgl2's ${stage} shaders`, await openWithStage(stage), {}, isOtherWay);
+}
 // These are the topics that use many attributes, varyings and textures, or that blend.
 await someTopics(
   'webgl2 at the minimum limits, with no extension',
@@ -49,6 +58,7 @@ describe('webgl2', () => {
   logTests((options) => createDevice({ backend: 'webgl2', ...options }));
   for (const suite of [
     methodTests,
+    fragmentTests,
     requestTests,
     limitTests,
     interopTests,
