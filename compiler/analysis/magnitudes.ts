@@ -7,13 +7,14 @@ import type { HostTerms, Requirement, Term } from './host-terms.js';
 
 type Requirements = readonly Requirement[];
 
-/** Of a scalar, or of each component of a vector. It is finite, if the requirements hold. */
+/** Of a scalar, or of each component of a vector. It holds if the requirements do, and then rules out the infinities. */
 export interface Magnitude {
   readonly most: Term;
   readonly least?: Term;
   readonly requires: Requirements;
   /** What it takes besides for it not to be negative, if that can be told. */
   readonly naturalIf?: Requirements;
+  readonly mayBeNaN?: boolean;
 }
 
 type Maybe = Magnitude | undefined;
@@ -79,7 +80,13 @@ export class Magnitudes {
     const { terms } = this;
     const most = terms.apply('power', terms.apply('max', base.most, 1), terms.typically(exponent.most, 4));
     const requires = joined(base.requires, exponent.requires, [[exponent.most, terms.constant(LARGEST_EXPONENT)]]);
-    return this.limited({ most, requires, naturalIf: base.naturalIf });
+    return this.limited({ ...base, most, least: undefined, requires });
+  }
+
+  /** Of any float, once it is clamped. */
+  between(limits: readonly Maybe[]): Maybe {
+    const either = this.anyOf(limits);
+    return either && { ...either, least: undefined, mayBeNaN: true };
   }
 
   upTo(most: number): Magnitude {
@@ -91,7 +98,11 @@ export class Magnitudes {
     const { type } = expr;
     if ((type.kind !== 'scalar' && type.kind !== 'vector') || !FOLLOWED.includes(type.scalar)) return this.ofType(type);
     const found = this.ofOperation(expr, operands);
-    return (found && isInteger(type.scalar) ? this.wrapped(found, type.scalar) : found) ?? this.ofType(type);
+    if (!found) return this.ofType(type);
+    // The total conversions make zero of a NaN.
+    const mayBeNaN = !isInteger(type.scalar) && operands.some((operand) => operand?.mayBeNaN);
+    if (isInteger(type.scalar)) return this.wrapped({ ...found, mayBeNaN }, type.scalar) ?? this.ofType(type);
+    return mayBeNaN ? { ...found, mayBeNaN } : found;
   }
 
   /** Wrapping makes no number larger, unless it is negative and becomes a u32. */
@@ -242,6 +253,7 @@ export class Magnitudes {
       most: parts.map(({ most }) => most).reduce((a, b) => this.terms.apply(operation, a, b)),
       requires: joined(...parts.map(({ requires }) => requires)),
       naturalIf: ifAllNatural(parts),
+      mayBeNaN: parts.some(({ mayBeNaN }) => mayBeNaN),
     };
   }
 

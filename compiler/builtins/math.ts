@@ -29,7 +29,8 @@ const power: Expansion = ([x, y], body) => {
   body.if(multiplies, () => {
     const factor = body.var('factor', x);
     const rest = body.var('rest', count);
-    body.while(rest.value.gt(0), () => {
+    // A driver writes this out. A loop of unknown length would keep it from writing out those around the call too.
+    body.repeat(Math.log2(MOST_MULTIPLICATIONS) + 1, () => {
       result.set(result.value.unless(rest.value.and(1).ne(0), result.value.mul(factor.value)));
       factor.set(factor.value.mul(factor.value));
       rest.set(rest.value.shr(1));

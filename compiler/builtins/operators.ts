@@ -44,7 +44,7 @@ function decompose(name: string, x: Term, body: Body): { significand: Term; expo
 }
 
 /** Long division of the significands, eight bits a step: the shaders' own formula rounds, and can give `41 % 41 = 41`. */
-const exactRemainder: Expansion = ([x, y], body) => {
+function remainderByDivision(x: Term, y: Term, body: Body): Term {
   const dividend = decompose('dividend', x, body);
   const divisor = decompose('divisor', y, body);
   const rest = body.var('rest', dividend.significand);
@@ -53,8 +53,16 @@ const exactRemainder: Expansion = ([x, y], body) => {
     rest.set(rest.value.shl(gap.value.call('min', 8).to('u32')).op('%', divisor.significand.call('max', 1)));
     gap.set(gap.value.sub(8).unless(gap.value.eq(8), -1));
   });
-  const size = apply('ldexp', x.type, rest.value.to('f32'), divisor.exponent.to('i32').sub(150));
-  return withSignOf(size, x).unless(magnitudeBits(x).lt(magnitudeBits(y)), x);
+  return apply('ldexp', x.type, rest.value.to('f32'), divisor.exponent.to('i32').sub(150));
+}
+
+/** Below twice the divisor, as where an angle or a position wraps around, one subtraction is exact. */
+const exactRemainder: Expansion = ([x, y], body) => {
+  const gap = body.let('gap', magnitudeBits(x).sub(magnitudeBits(y)).to('i32'));
+  const size = body.var('size', x.call('abs').sub(y.call('abs')));
+  const isExtreme = magnitudeBits(y).sub(0x10000000).gt(0x60000000);
+  body.if(gap.gt(0x7fffff).or(isExtreme), () => size.set(remainderByDivision(x, y, body)));
+  return withSignOf(size.value, x).unless(gap.lt(0), x);
 };
 
 function fromFloat(name: string, scalar: 'i32' | 'u32', js: Spelling, expand: Expansion): BuiltinTable {

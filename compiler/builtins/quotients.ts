@@ -14,19 +14,16 @@ function quotients(rounding: string, keptOff: 'halves' | 'wholes'): BuiltinTable
     const isInteger = !isFloat(given.scalar);
     const a = isInteger ? body.let('rounded', given.to('f32')) : given;
     const result = body.var('result', a.div(b).call('Math.fround'));
-    const twice = body.let('twice', result.value.mul(2));
-    const nearest = body.let('nearest', twice.call('round'));
-    const size = body.let('size', nearest.call('abs'));
-    const isNear = twice
-      .sub(nearest)
-      .call('abs')
-      .lt(size.mul(2 ** -20));
-    body.if(
-      isNear
-        .and(size.lt(2 ** 30))
-        .and(isWhole(a))
-        .and(isWhole(b)),
-      () => {
+    // The divisor is mostly the same for all threads, so this branch is nearly free.
+    body.if(isWhole(b), () => {
+      const twice = body.let('twice', result.value.mul(2));
+      const nearest = body.let('nearest', twice.call('round'));
+      const size = body.let('size', nearest.call('abs'));
+      const isNear = twice
+        .sub(nearest)
+        .call('abs')
+        .lt(size.mul(2 ** -20));
+      body.if(isNear.and(size.lt(2 ** 30)).and(isWhole(a)), () => {
         // What is left over is small, so arithmetic that wraps gives it exactly.
         const [dividend, divisor] = [
           body.let('dividend', (isInteger ? given.to('i32') : bitsOfWhole(a)).mul(2)),
@@ -44,8 +41,8 @@ function quotients(rounding: string, keptOff: 'halves' | 'wholes'): BuiltinTable
         const bits = body.let('bits', better.mul(0.5).bits());
         const moved = bits.sub(1).unless(isLarger, bits.add(1));
         result.set(bits.unless(isWhole(better).and(rest.ne(0)).and(hasRoom), moved).asFloat());
-      },
-    );
+      });
+    });
     return result.value;
   };
   const name = `quotientTo${rounding}`;

@@ -1,7 +1,7 @@
 // A small notation for writing polyfills as IR.
 import { binary, builtin, construct, convert, filled, member, read, select, splat, unary } from '../ir/build.js';
 import type { BinaryOperator, Expr } from '../ir/nodes.js';
-import { assign, when } from '../ir/statements.js';
+import { assign, countedLoop, when } from '../ir/statements.js';
 import { memberCount, scalarOf, vectorType, withScalar, type ScalarKind, type Size, type Type } from '../ir/types.js';
 import { Emitter } from '../ir/emitter.js';
 import type { Dialect } from './builtin.js';
@@ -144,6 +144,11 @@ export class Body {
   while(condition: Term, iteration: () => void): void {
     const { statements: body, span } = this.nest(iteration);
     this.out.emit({ kind: 'loop', label: { name: 'steps' }, condition: condition.expr, body, continuing: [], span });
+  }
+
+  repeat(times: number, iteration: () => void): void {
+    const { statements, span } = this.nest(iteration);
+    this.out.emit(...countedLoop(times, span, () => statements));
   }
 
   private nest(build: () => void): Emitter {

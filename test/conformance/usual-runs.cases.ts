@@ -141,7 +141,21 @@ function coordinates(name: string, scale: number, by: number, n: number): Case {
   };
 }
 
+function clamped(most: number): Case {
+  const values = [0, 2.5, -2.5, 300, -300, 2 ** 31, -(2 ** 40), 2 ** 100];
+  const right = values.map((x) => Math.round(clamp(x, -most, most)) ^ Math.min(4 * clamp(x, 0, most), 2 ** 31 - 1));
+  return {
+    name: `convertsClamped, to ${most}`,
+    kernel: kernels.convertsClamped,
+    launch: { threads: values.length },
+    args: [{ buffer: f32, data: values }, { buffer: i32, length: values.length }, { value: most }],
+    expect: { 1: right },
+  };
+}
+
 export default [
+  clamped(255),
+  clamped(2 ** 33),
   coordinates('small ones', 2.75, -2, 5),
   coordinates('negative ones', -2.75, 2, 5),
   coordinates('huge ones', 2 ** 30, 1, 0),

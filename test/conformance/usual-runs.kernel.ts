@@ -148,6 +148,11 @@ export const scalesToFloat = kernel((out: f32[], scale: i32) => {
   out[2 * globalId.x] = (globalId.x * (scale - 1)) / 4;
 });
 
+export const convertsClamped = kernel((values: readonly f32[], out: i32[], most: f32) => {
+  const x = values[globalId.x];
+  out[globalId.x] = Math.round(Math.min(most, Math.max(-most, x))) ^ i32(4 * clamp(x, 0, most));
+});
+
 const cell = (x: f32): i32 => Math.floor(x) & 1023;
 
 /** The host can bound each of these floats, so a usual run converts them with the plain instruction. */

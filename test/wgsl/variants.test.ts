@@ -98,6 +98,7 @@ describe.skipIf(!gpu)('variants', () => {
     }
     expect(refused).toMatchInlineSnapshot(`
       [
+        "convertsClamped, to 8589934592",
         "convertsCoordinates, negative ones",
         "convertsCoordinates, huge ones",
         "convertsCoordinates, ones that grow huge",

@@ -1,13 +1,14 @@
 // Turning a float into an integer takes up to fifteen instructions, for the sake of NaN and of huge numbers. A float that
 // comes from the launch and the arguments, as a coordinate does, is neither in a usual run, and the host can see that.
+// One that is clamped needs only the test for NaN.
 import type { KernelInterface } from '../../../runtime/core/format.js';
 import { holdsTypically, type HostTerms, type Requirement } from '../../analysis/host-terms.js';
 import { FITS_INTEGER, Magnitudes, type Magnitude } from '../../analysis/magnitudes.js';
-import { convert } from '../../ir/build.js';
-import { lowerExpressions } from '../../ir/emitter.js';
+import { builtin, convert, select, zero } from '../../ir/build.js';
+import { lowerExpressions, type LowerExpr } from '../../ir/emitter.js';
 import type { Block, Expr, ExprOf, Kernel, Place, StatementOf, Variable } from '../../ir/nodes.js';
 import { rewriteBodies } from '../../ir/rewrite.js';
-import { isInteger, scalarOf } from '../../ir/types.js';
+import { isInteger, scalarOf, withScalar } from '../../ir/types.js';
 import {
   assignedIn,
   blocksOf,
@@ -44,18 +45,28 @@ export function withPlainConversions(
   if (!hasConversions(kernel)) return { kernel, required: [] };
   const walker = new MagnitudeWalker(kernel, described, new Magnitudes(terms));
   walker.block(kernel.body);
-  const proven = new Set<Expr>();
+  const proven = new Map<Expr, Magnitude>();
   const required: Requirement[] = [];
   for (const [conversion, operand] of walker.isComplete ? walker.converted : []) {
     const ofSign = scalarOf(conversion.type) === 'u32' ? operand?.naturalIf : [];
     if (!operand || !ofSign) continue;
     const requires: Requirement[] = [...operand.requires, ...ofSign, [operand.most, terms.constant(FITS_INTEGER)]];
     if (!requires.every(holdsTypically)) continue;
-    proven.add(conversion);
+    proven.set(conversion, operand);
     required.push(...requires);
   }
-  const plain = (expr: Expr, _: unknown, original: Expr): Expr =>
-    proven.has(original) ? convert(operandsOf(expr)[0], scalarOf(expr.type)) : expr;
+  const plain: LowerExpr = (expr, out, original) => {
+    const magnitude = proven.get(original);
+    if (!magnitude) return expr;
+    const [operand] = operandsOf(expr);
+    if (!magnitude.mayBeNaN) return convert(operand, scalarOf(expr.type));
+    const x = out.temporary('clamped', operand);
+    return select(
+      builtin('Number.isNaN', withScalar(x.type, 'bool'), x),
+      zero(expr.type),
+      convert(x, scalarOf(expr.type)),
+    );
+  };
   return { kernel: rewriteBodies(kernel, (body) => lowerExpressions(body, plain)), required };
 }
 
@@ -67,8 +78,8 @@ class MagnitudeWalker {
   private readonly ever = new Map<Variable, Maybe>();
   private returned: Maybe[] = [];
   private steps = 0;
-  /** Above zero while it looks at parts of a loop that the walk is yet to reach, knowing less than it will then. */
-  private lookaheads = 0;
+  /** Above zero while it looks at code out of turn, when it may know less than it does on the walk. */
+  private asides = 0;
 
   constructor(
     private readonly kernel: Kernel,
@@ -111,10 +122,10 @@ class MagnitudeWalker {
   private enter(loop: Loop): void {
     const starts = new Map([...assignedIn([loop])].map((variable) => [variable, this.current.get(variable)]));
     for (const variable of [...starts.keys(), ...declaredIn([loop])]) this.current.delete(variable);
-    this.lookaheads++;
+    this.asides++;
     const iterations = this.iterationsOf(loop, starts);
     const bounds = [...starts].map(([variable, start]) => this.carried(variable, start, loop, iterations));
-    this.lookaheads--;
+    this.asides--;
     [...starts.keys()].forEach((variable, k) => this.assign(variable, bounds[k]));
   }
 
@@ -151,10 +162,10 @@ class MagnitudeWalker {
     if (++this.steps > MOST_STEPS) return undefined;
     const { magnitudes, converted } = this;
     const operands = operandsOf(expr).map((operand) => this.expr(operand));
-    if (isConversion(expr) && this.lookaheads === 0)
+    if (isConversion(expr) && this.asides === 0)
       converted.set(expr, magnitudes.anyOf(converted.has(expr) ? [converted.get(expr), operands[0]] : operands));
     if (expr.kind === 'load') return this.load(expr.place) ?? magnitudes.ofType(expr.type);
-    if (expr.kind !== 'call') return magnitudes.of(expr, operands);
+    if (expr.kind !== 'call') return magnitudes.of(expr, operands) ?? this.clamped(expr, operands);
 
     const outer = this.returned;
     const returned = (this.returned = []);
@@ -162,6 +173,21 @@ class MagnitudeWalker {
     this.block(expr.callee.body);
     this.returned = outer;
     return magnitudes.anyOf(returned) ?? magnitudes.ofType(expr.type);
+  }
+
+  /** `clamp(x, a, b)`, `min(max(x, a), b)` and their like, whatever `x` is. */
+  private clamped(expr: Expr, operands: readonly Maybe[]): Maybe {
+    if (expr.kind !== 'builtin' || !('scalar' in expr.type) || expr.type.scalar !== 'f32') return undefined;
+    const { magnitudes } = this;
+    if (expr.name === 'saturate') return magnitudes.between([magnitudes.upTo(1)]);
+    if (expr.name === 'clamp') return magnitudes.between(operands.slice(1));
+    const opposite = expr.name === 'min' ? 'max' : expr.name === 'max' ? 'min' : undefined;
+    const k = expr.args.findIndex((arg, at) => arg.kind === 'builtin' && arg.name === opposite && !operands[at]);
+    if (k < 0) return undefined;
+    this.asides++;
+    const inner = operandsOf(expr.args[k]).map((arg) => this.expr(arg));
+    this.asides--;
+    return magnitudes.between([operands[1 - k], inner.find(Boolean)]);
   }
 
   private load({ root, path }: Place): Maybe {

@@ -44,6 +44,7 @@ const MOST_WORK_AN_ACCESS = 200;
 const LARGEST_COARSENED = 700;
 /** Of a thread's local arrays, which must stay in registers. */
 const MOST_LOCAL_BYTES = 64;
+const LARGEST_TINY = 16;
 const MOST_ATOMICS = 4;
 const FEWEST_REPEATED_LOADS = 12;
 /** A tile's threads along an axis. */
@@ -148,12 +149,19 @@ export const outgrowsDriver = (body: Block, iterations: number): boolean =>
   !hasLongLoop(body) &&
   !someStatement(body, ({ kind }) => kind === 'barrier' || kind === 'atomic');
 
-export const copiesOfBody = ({ condition, body, continuing, span }: StatementOf<'loop'>): number =>
-  largestThatFits(
+export function copiesOfBody({ condition, body, continuing, span }: StatementOf<'loop'>): number {
+  // Such a loop is short, and a driver may make a chain of choices of each access.
+  const fillsLocalArray = (each: Statement): boolean =>
+    each.kind === 'store' &&
+    each.place.root.space === 'local' &&
+    indicesOf(each.place).some(({ kind }) => kind !== 'literal');
+  if (someStatement(body, fillsLocalArray)) return 1;
+  return largestThatFits(
     [4],
     workOf([...body, ...continuing, { kind: 'return', value: condition, span }]),
     MOST_WORK_REPEATED,
   );
+}
 
 const isShort = (step: Expr): boolean => step.kind === 'literal' && Math.abs(Number(step.value)) <= 4;
 
@@ -194,7 +202,12 @@ export function workgroupSizesOf(kernel: Kernel): readonly Sides[] {
   const sizes = defaultWorkgroupSizes(kernel);
   const dimensions = dimensionsOf(kernel);
   if (kernel.workgroupSize) return sizes;
-  if (!isLongRunning(kernel)) return dimensions === 2 && isTransposed(kernel) ? [[8, 32, 1], sizes[1]] : sizes;
+  if (!isLongRunning(kernel)) {
+    if (dimensions !== 2) return sizes;
+    if (isTransposed(kernel)) return [[8, 32, 1], sizes[1]];
+    const wide = loadsOf(kernel.body).filter(({ expr }) => expr.kind === 'load' && layoutOf(expr.type).size >= 12);
+    return weightOf(wide) > 4 ? [[64, 4, 1], sizes[1]] : sizes;
+  }
   // Threads that are close in both directions tend to leave a loop together.
   const mayDiverge = !loadsOf(kernel.body).some(({ weight }) => weight > 1);
   const width = mayDiverge || isTransposed(kernel) || walksRows(kernel) ? 8 : dimensions === 2 ? 32 : 16;
@@ -242,6 +255,10 @@ function waitsForLoads(kernel: Kernel): boolean {
 const divided = (side: Side, by: number): Side =>
   typeof side === 'number' ? side / by : by === 1 ? side : binary('/', side, int(by));
 
+/** Its polyfill branches on the second argument, and a driver does not mix the work of a tile's threads across a branch. */
+const hidesBranch = (expr: Expr): boolean =>
+  expr.kind === 'builtin' && /^(Math\.pow|quotientTo)/.test(expr.name) && !isKnownToDriver(expr.args[1]);
+
 /** Wide or many loads keep enough bytes in flight with fewer threads, and in a loop they soon fill the registers. */
 function sideForLoads(loads: readonly Load[], body: Block, isRow: boolean): number {
   const sizes = loads.map(({ expr }) => (expr.kind === 'load' ? layoutOf(expr.type).size : 4));
@@ -252,7 +269,9 @@ function sideForLoads(loads: readonly Load[], body: Block, isRow: boolean): numb
     each.kind === 'store' && each.place.root.space === 'buffer' && layoutOf(each.place.type).size >= 16;
   const movesMore = loads.length > 1 || someStatement(body, storesWide);
   const room = someStatement(body, isLoop) || (widest >= 16 && movesMore) ? 16 : 32;
-  return largestThatFits(hasEnough ? [2] : [TILE_SIDE, 2], widest, room);
+  const side = largestThatFits(hasEnough ? [2] : [TILE_SIDE, 2], widest, room);
+  const branches = someStatement(body, (each) => expressionsOf(each).some((root) => someExpr(root, hidesBranch)));
+  return branches ? Math.ceil(side / 2) : side;
 }
 
 /** The tile that saves the most loads, or else the one that keeps enough in flight. */
@@ -285,6 +304,9 @@ function tileOf(kernel: Kernel, body: Block): Triple {
   return [along(0), along(1), along(2)];
 }
 
+/** Arithmetic on a number or two, as in `a[i] + b[i]`. */
+export const isTiny = (kernel: Kernel): boolean => inlinedSize(kernel.body) <= LARGEST_TINY;
+
 /** A workgroup of one thread is for a little bookkeeping, which needs no second shader. */
 export const isSerial = ({ workgroupSize }: Kernel): boolean => workgroupSize?.every((side) => side === 1) ?? false;
 
@@ -300,10 +322,11 @@ export function coarseningOf(kernel: Kernel): Coarsening | undefined {
   const runsApart = (statement: Statement): boolean =>
     (statement.kind === 'if' || statement.kind === 'loop') && dependence.modeOf(statement) === 'apart';
   if (someStatement(body, (statement) => runsApart(statement) && someStatement([statement], isLoop))) return undefined;
-  // A loop that ends at a different time for each thread gains more from batches.
+  // A loop that ends at a different time for each thread gains more from batches, unless its barriers get far cheaper.
   const endsApart = (statement: Statement): boolean =>
     statement.kind === 'loop' && dependence.modeOf(statement) === 'masked';
-  if (!kernel.wholeWorkgroups && someStatement(body, endsApart)) return undefined;
+  const shrinksWorkgroup = kernel.wholeWorkgroups && Math.max(...tile) >= TILE_SIDE;
+  if (!shrinksWorkgroup && someStatement(body, endsApart)) return undefined;
 
   const [x, y, z] = kernel.workgroupSize ?? invocationsOf(kernel);
   return {

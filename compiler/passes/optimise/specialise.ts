@@ -10,7 +10,7 @@ import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { findInKernel, operandsOf, someStatement, walkExpressions, walkPlaces } from '../../ir/walk.js';
 import { holdsSmall } from '../../memory/packed.js';
 import { hasConversions, withPlainConversions } from './conversions.js';
-import { isSerial } from './cost.js';
+import { isSerial, isTiny } from './cost.js';
 import { removeDeadCode } from './dead-code.js';
 import { foldConstants } from './fold.js';
 import { CARRIED, isMixedComparison, RangeWalker } from './ranges.js';
@@ -42,7 +42,7 @@ export interface Specialisation {
 
 /** Gives nothing where a second shader would gain too little. */
 export function specialise(kernel: Kernel, described: KernelInterface): Specialisation | undefined {
-  if (isSerial(kernel) || (isElementwise(kernel) && !hasConversions(kernel))) return undefined;
+  if (isSerial(kernel) || (isTiny(kernel) && isElementwise(kernel) && !hasConversions(kernel))) return undefined;
   // An index can be followed only once the carries that it depends on are gone.
   const first = hasCarries(kernel) ? prove(kernel, described, new Set(kernel.parameters)) : undefined;
   const plain = first ? removeDeadCode(foldConstants(first.kernel)) : kernel;
