@@ -1,14 +1,15 @@
 // Reductions with a map, against a plain sum of as many bytes as they read.
 import { f32 } from 'typekernel';
 import { reduce } from 'typekernel/primitives';
-import { expectSame, randomWords } from './gpu/data.js';
+import { expectSame, randomFloats } from './gpu/data.js';
 import type { Bench } from './harness.js';
 import { argmax, Best, dot } from './maps.kernel.js';
 
 export default async function timeMaps(bench: Bench): Promise<void> {
   const { gpu, elements } = bench;
   // No order of adding these rounds.
-  const values = Float32Array.from(randomWords(2 * elements, 5), (word) => (word % 3) - 1);
+  const values = randomFloats(2 * elements, 5);
+  for (let i = 0; i < values.length; i++) values[i] = Math.floor(3 * values[i]) - 1;
   const index = elements - 77;
   values[index] = 2;
   const [both, total, best] = [gpu.buffer(f32, values), gpu.buffer(f32, 1), gpu.buffer(Best, 1)];

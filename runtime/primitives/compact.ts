@@ -4,9 +4,9 @@ import { u32, u8 } from '../lang/index.js';
 import { scanCounts } from './folder.js';
 import { compactions, FLAGS_A_MASK, maskFlags, moveKept, takeLast } from './kernels/compact.kernel.js';
 import { WORDS_A_TILE } from './kernels/look-back.js';
-import { firstOf, nothing, Operands, wordsEach, type CountOption } from './operands.js';
+import { firstOf, NO_OPTIONS, nothing, Operands, wordsEach, type CountOption } from './operands.js';
 import { PATIENCE, zeroed } from './posts.js';
-import { chooseTiled, ONE_WORKGROUP } from './route.js';
+import { chooseTiled, TILES_ALONE } from './route.js';
 import { readWords, writeWords } from './words.js';
 
 /** Packs, in order, the elements whose flag is not zero. `kept[0]` gets their full number, even if `output` is too short. */
@@ -16,7 +16,7 @@ export function compact<T>(
   flags: BufferOf<u32> | BufferOf<u8>,
   output: BufferOf<NoInfer<T>>,
   kept: BufferOf<u32>,
-  options: CountOption = {},
+  options: CountOption = NO_OPTIONS,
 ): void {
   const operands = new Operands('compact', on);
   const from = operands.take('input', input, 'read');
@@ -32,7 +32,7 @@ export function compact<T>(
     const tiled = chooseTiled(on.device, compactions, ({ kernel }) => kernel);
     writeWords(on, scratch, to, total, (moved) => {
       if (tiled) {
-        const workgroups = from.length > ONE_WORKGROUP ? Math.ceil(from.length / tiled.tile) : 1;
+        const workgroups = from.length > TILES_ALONE * tiled.tile ? Math.ceil(from.length / tiled.tile) : 1;
         const posts = workgroups > 1 ? zeroed(on, scratch, WORDS_A_TILE * workgroups) : scratch(u32, 0);
         return on.run(
           tiled.kernel,

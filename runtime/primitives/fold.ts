@@ -8,7 +8,7 @@ import { floatFolds, integerFolds, integerSums } from './kernels/folds.kernel.js
 import { MODES } from './kernels/monoid.js';
 import { bigintFolds, doubleFolds } from './kernels/wide-folds.kernel.js';
 import { isNamed, outputTypes, withNamedOperator, type Family, type Output } from './named-operators.js';
-import { firstOf, isSameMemory, Operands, type CountOption, type Words } from './operands.js';
+import { firstOf, isSameMemory, NO_OPTIONS, Operands, type CountOption, type Words } from './operands.js';
 import type { Combiner, MapCombiner } from './operator.js';
 import { asCombiner } from './operator-format.js';
 
@@ -118,7 +118,7 @@ export function reduce<T, Inputs>(
 ): void;
 /** Combines all the elements, in order, into `output[0]`. With none, that is the operator's identity. */
 export function reduce<T>(on: Recorder, input: Buffer<T>, output: Output<NoInfer<T>>, options?: ReduceOptions<T>): void;
-export function reduce(on: Recorder, input: unknown, output: unknown, options: CountOption = {}): void {
+export function reduce(on: Recorder, input: unknown, output: unknown, options: CountOption = NO_OPTIONS): void {
   fold(new Operands('reduce', on), input, output, options, false);
 }
 
@@ -131,6 +131,6 @@ export function scan<T, Inputs>(
 ): void;
 /** Gives each element the combination of those before it. Exclusive unless told otherwise. `output` may be `input`. */
 export function scan<T>(on: Recorder, input: Buffer<T>, output: Output<NoInfer<T>>, options?: ScanOptions<T>): void;
-export function scan(on: Recorder, input: unknown, output: unknown, options: CountOption = {}): void {
+export function scan(on: Recorder, input: unknown, output: unknown, options: CountOption = NO_OPTIONS): void {
   fold(new Operands('scan', on), input, output, options, true);
 }

@@ -1,17 +1,20 @@
+import { asBuffer } from '../core/buffer.js';
 import type { Scratch } from '../core/internals.js';
-import type { AnyKernel, DataType, Kernel, Launch, Recorder } from '../index.js';
+import { memoize } from '../core/layout.js';
+import type { AnyKernel, DataType, Device, Kernel, Launch, Recorder } from '../index.js';
 import { u32 } from '../lang/index.js';
 import type { Folds, MappedFolds } from './kernels/folds.js';
 import { integerSums } from './kernels/folds.kernel.js';
 import { WORDS_A_TILE } from './kernels/look-back.js';
 import { MODES } from './kernels/monoid.js';
 import type { OnePassScan } from './kernels/one-pass.js';
+import type { OneRunSum } from './kernels/one-run-sum.js';
 import { isPacked, isSameMemory, nothing, type Words } from './operands.js';
 import { PATIENCE, zeroed } from './posts.js';
-import { chooseTiled, ONE_WORKGROUP, type ByRoute } from './route.js';
+import { chooseTiled, TILES_ALONE, type ByRoute } from './route.js';
 
 // The host never looks at an element, so it types them all as words.
-type Kernels = Folds<u32> & { readonly onePass?: OnePassScan };
+type Kernels = Folds<u32> & { readonly onePass?: OnePassScan; readonly oneRun?: OneRunSum };
 type Mapped = MappedFolds<u32, unknown>;
 
 export interface Choices extends ByRoute<Kernels> {
@@ -25,7 +28,12 @@ export type Source = Words | { readonly inputs: unknown; readonly length: number
 
 const ELEMENTS_A_THREAD = 8;
 /** Enough workgroups to fill a large GPU. */
-const MAX_PARTS = 2048;
+const MANY_PARTS = 1024;
+/** Enough that little of it idles while the last ones run. */
+const MAX_PARTS = 4096;
+
+/** Every run that uses these words leaves them zero, so they need no run to clear them. */
+const tallyOf = memoize((device: Device) => device.buffer(u32, 3));
 
 /** The runs that make up a reduction or a scan with one operator. */
 export class Folder {
@@ -41,9 +49,12 @@ export class Folder {
     return chooseTiled(this.on.device, choices, (folds) => folds.scan) ?? choices.threads;
   }
 
-  #spanFor({ tile }: Kernels, length: number): number {
+  #spanFor({ tile, reduceTile = tile }: Kernels, length: number, scans: boolean): number {
     if (!tile) return ELEMENTS_A_THREAD;
-    return tile * Math.max(Math.ceil(length / tile / (length > ONE_WORKGROUP ? MAX_PARTS : 1)), 1);
+    // Short parts keep more of the GPU busy, until there are enough of them.
+    const unit = scans && length < reduceTile * MANY_PARTS ? tile : reduceTile;
+    const most = length > TILES_ALONE * unit ? Math.min(MAX_PARTS, TILES_ALONE * tile) : 1;
+    return unit * Math.max(Math.ceil(length / unit / most), 1);
   }
 
   /** An empty input. A graph's input of packed elements may start where no word does. */
@@ -65,7 +76,23 @@ export class Folder {
   /** `output` has one element. */
   reduce(source: Source, output: Words, count?: Words): void {
     const folds = this.#foldsFor(source);
-    const span = this.#spanFor(folds, source.length);
+    if (folds.oneRun) {
+      const { kernel, tile, most } = folds.oneRun;
+      const tally = tallyOf(this.on.device);
+      // As with scratch memory, the failure of an earlier run is nothing to this one.
+      const { heap, memory } = asBuffer('tally', tally).allocation;
+      heap.backend.recycle?.(memory);
+      const tiles = Math.ceil(source.length / tile);
+      return this.#run(
+        kernel,
+        { workgroups: tiles > TILES_ALONE ? Math.min(tiles, most) : 1 },
+        source,
+        count,
+        tally,
+        output,
+      );
+    }
+    const span = this.#spanFor(folds, source.length, false);
     const parts = Math.ceil(source.length / span);
     const totals = this.#totals(folds, source, count, span, parts > 1 ? this.scratch(output.type, parts) : output);
     if (parts > 1) this.reduce(totals, output);
@@ -75,7 +102,7 @@ export class Folder {
     const { on, scratch, mode } = this;
     const { length } = source;
     const folds = this.#foldsFor(source);
-    const span = this.#spanFor(folds, length);
+    const span = this.#spanFor(folds, length, true);
     const parts = Math.max(Math.ceil(length / span), 1);
     const isInPlace = isSameMemory(source, output);
     if (isInPlace && !folds.scanInPlace) {

@@ -54,6 +54,9 @@ export type NumberKind = 'u' | 'i' | 'f';
 /** One object of options may serve several primitives. */
 const ALL_OPTIONS = ['count', 'op', 'inclusive', 'values', 'descending', 'min', 'max'];
 
+/** The default, which needs no checking. */
+export const NO_OPTIONS = {};
+
 export class Operands {
   readonly #seen: { name: string; memory: unknown; buffer: DeviceBuffer; written: boolean }[] = [];
 
@@ -76,13 +79,17 @@ export class Operands {
     const { heap } = original(this.on.device) as unknown as RuntimeDevice;
     // Whether it belongs to this very graph is left to `run`: a graph that throws runs nothing.
     const memory = buffer.memoryFor(what, heap, buffer.allocation.graph);
-    const [given, ...wanted] = [buffer.type, ...(types ?? [])].map((type) => typeName(type.layout));
-    if (types && !wanted.includes(given))
-      this.reject(`${name} must be a buffer of ${wanted.join(' or ')}, not of ${given}`);
+    if (types && !types.includes(buffer.type as DataType<unknown>)) {
+      const [given, ...wanted] = [buffer.type, ...types].map((type) => typeName(type.layout));
+      if (!wanted.includes(given)) this.reject(`${name} must be a buffer of ${wanted.join(' or ')}, not of ${given}`);
+    }
     if (buffer.length < minLength) this.reject(`${name} has ${buffer.length} elements, and needs ${minLength}`);
     const taken = buffer as unknown as AnyBuffer;
-    const size = `${what}'s size in bytes${isPacked(taken) ? ', once it is spread over words,' : ''}`;
-    assertWithin(size, 4 * wordsEach(taken) * buffer.length, 'maxBindingSize', heap.backend.limits.maxBindingSize);
+    const [size, most] = [4 * wordsEach(taken) * buffer.length, heap.backend.limits.maxBindingSize];
+    if (size > most) {
+      const spread = isPacked(taken) ? ', once it is spread over words,' : '';
+      assertWithin(`${what}'s size in bytes${spread}`, size, 'maxBindingSize', most);
+    }
 
     const written = access === 'write';
     const other = this.#seen.find(
@@ -99,10 +106,13 @@ export class Operands {
 
   /** Checks the options, of which `names` are this primitive's own, and gives `count`, which all take. */
   options(options: CountOption, ...names: string[]): Words | undefined {
+    if (options === NO_OPTIONS) return undefined;
     assertOptions(options, ALL_OPTIONS, `${this.primitive}: options`);
-    const absent = ['count', ...names].filter((name) => !(name in options));
     for (const name of Object.keys(options).filter((key) => !ALL_OPTIONS.includes(key))) {
-      const meant = closestTo(name, absent);
+      const meant = closestTo(
+        name,
+        ['count', ...names].filter((known) => !(known in options)),
+      );
       if (meant) this.reject(`there is no option ${name}. Did you mean ${meant}?`);
     }
     const { count } = options;

@@ -1,7 +1,6 @@
 import { copy, type i32 } from '../lang/index.js';
 import { byThreads, byTiles, foldsOf, mappedFoldsOf } from './kernels/folds.js';
 import { monoidOf } from './kernels/monoid.js';
-import { portableTeam } from './kernels/team.js';
 
 /** An operator of one's own, for `reduce` and `scan`. */
 export interface Combiner<T> {
@@ -31,7 +30,7 @@ export function operator<T, Inputs>(
   map?: (inputs: Inputs, index: i32) => NoInfer<T>,
 ): unknown {
   const monoid = monoidOf<T>(identity, combine);
-  const [tiles, threads] = [byTiles<T>(portableTeam<T>(monoid, 128), 7), byThreads<T>(monoid)];
+  const [tiles, threads] = [byTiles<T>(monoid, { size: 128, chunks: 1, items: 7 }), byThreads<T>(monoid)];
   const compiled = { format: OPERATOR_FORMAT, workgroups: foldsOf<T>(tiles), threads: foldsOf<T>(threads) };
   if (!map) return compiled;
   const element = (inputs: Inputs, index: i32): T => copy(map(inputs, index));

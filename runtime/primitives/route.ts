@@ -13,8 +13,8 @@ export type ByRoute<Kernels> = Readonly<Partial<Record<TiledRoute, Kernels>>>;
  */
 export type Route = TiledRoute | 'serial' | 'gather';
 
-/** Up to this many elements, one workgroup is done sooner than a second run would be. */
-export const ONE_WORKGROUP = 2 ** 14;
+/** Up to this many tiles, one workgroup is done sooner than a second run would be. */
+export const TILES_ALONE = 3;
 
 /** For tests and benchmarks, which run every route on one device. */
 export const forcedRoutes = new WeakMap<Device, Route>();

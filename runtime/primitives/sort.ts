@@ -3,7 +3,7 @@ import type { AnyBuffer, Buffer, Recorder } from '../index.js';
 import { u32 } from '../lang/index.js';
 import { DIGIT_BITS, DIGITS, keyOrder, PASSES, STARTS, type KeyOrder } from './kernels/key-order.js';
 import { gatherHalves, gatherWords, mergeRuns, numberPlaces, radixPasses } from './kernels/sort.kernel.js';
-import { firstOf, nothing, Operands, viewAs, wordsEach, type CountOption, type Words } from './operands.js';
+import { firstOf, NO_OPTIONS, nothing, Operands, viewAs, wordsEach, type CountOption, type Words } from './operands.js';
 import { PATIENCE, zeroed } from './posts.js';
 import { chooseTiled, fits, routeOf } from './route.js';
 import { changeWords } from './words.js';
@@ -140,7 +140,7 @@ export function sortWords(
 }
 
 /** Sorts numbers of any width. Stable and in place. */
-export function sort<T, V>(on: Recorder, keys: Buffer<T>, options: SortOptions<V> = {}): void {
+export function sort<T, V>(on: Recorder, keys: Buffer<T>, options: SortOptions<V> = NO_OPTIONS): void {
   const operands = new Operands('sort', on);
   const given = operands.take('keys', keys, 'write');
   const { length } = given;

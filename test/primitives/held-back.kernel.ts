@@ -5,6 +5,6 @@ import { sweep } from '../../runtime/primitives/kernels/radix-sweep.js';
 
 const backwards = (): i32 => numWorkgroups.x - 1 - workgroupId.x;
 
-export const lateScan = onePassScan(32, 3, 4, backwards);
+export const lateScan = onePassScan({ size: 32, chunks: 3, items: 1 }, 4, backwards);
 export const lateCompact = onePassCompact(32, 3, 4, backwards);
-export const lateSweep = sweep(128, 2, 2, backwards);
+export const lateSweep = sweep(128, 2, 2, 2, backwards);

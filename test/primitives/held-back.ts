@@ -3,6 +3,8 @@ import { DIGITS, STARTS } from '../../runtime/primitives/kernels/key-order.js';
 import { WORDS_A_TILE } from '../../runtime/primitives/kernels/look-back.js';
 import { lateCompact, lateScan, lateSweep } from './held-back.kernel.js';
 
+const secondByte = (word: number) => (word >>> 8) & 255;
+
 /** Each kernel's results, beside the right ones. */
 export async function runHeldBack(
   device: Device,
@@ -27,7 +29,10 @@ export async function runHeldBack(
   workgroups = Math.ceil(length / lateSweep.tile);
   const posts = DIGITS * workgroups;
   const state = device.buffer(u32, STARTS + 2 * posts);
-  state.write(Array.from({ length: DIGITS }, (_, digit) => words.filter((word) => word % DIGITS < digit).length));
+  state.write(
+    Array.from({ length: DIGITS }, (_, digit) => words.filter((word) => secondByte(word) < digit).length),
+    DIGITS,
+  );
   const [order, noValues] = [{ always: 0, ifNegative: 0 }, device.buffer(u32, 0)];
   device.run(
     lateSweep.kernel,
@@ -39,7 +44,7 @@ export async function runHeldBack(
     moved,
     noValues,
     order,
-    0,
+    1,
     STARTS,
     STARTS + posts,
     patience,
@@ -49,6 +54,6 @@ export async function runHeldBack(
   return [
     [await sums.read(), words.map((word) => (sum = (sum + word) >>> 0))],
     [await odd.read(0, (await kept.read())[0]), words.filter((word) => word & 1)],
-    [await moved.read(), words.toSorted((a, b) => (a % DIGITS) - (b % DIGITS))],
+    [await moved.read(), words.toSorted((a, b) => secondByte(a) - secondByte(b))],
   ];
 }

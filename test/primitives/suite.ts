@@ -4,10 +4,10 @@ import { f32, u32, vec3u, type Device } from 'typekernel';
 import { compact, histogram, reduce, scan, sort } from 'typekernel/primitives';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { compactions } from '../../runtime/primitives/kernels/compact.kernel.js';
-import { integerFolds } from '../../runtime/primitives/kernels/folds.kernel.js';
+import { floatFolds, integerFolds } from '../../runtime/primitives/kernels/folds.kernel.js';
 import { MAX_SHARED_BINS, TILE } from '../../runtime/primitives/kernels/histogram.kernel.js';
 import { radixPasses } from '../../runtime/primitives/kernels/sort.kernel.js';
-import { forcedRoutes, ONE_WORKGROUP, type Route } from '../../runtime/primitives/route.js';
+import { forcedRoutes, TILES_ALONE, type Route } from '../../runtime/primitives/route.js';
 import {
   around,
   ARRAYS,
@@ -68,8 +68,8 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
   if (!tiled) widthTests(() => device);
 
   const foldEdges = (tile: number) =>
-    tiled ? [...around(tile), 129, ONE_WORKGROUP, ONE_WORKGROUP + 1] : around(8, 64, 512);
-  mapTests(() => device, tiled ? [0, 1, 897, ONE_WORKGROUP + 3] : [0, 1, 9, 513], TIMEOUT);
+    tiled ? [...around(tile), 129, TILES_ALONE * tile, TILES_ALONE * tile + 1] : around(8, 64, 512);
+  mapTests(() => device, tiled ? [0, 1, 897, 8003] : [0, 1, 9, 513], TIMEOUT);
 
   async function checkFolds(
     fixture: Fixture,
@@ -132,7 +132,7 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
   test.each(['add', 'mul', 'min', 'max'])(
     'reduce and scan with %s',
     (op) => {
-      const { tile } = integerFolds.workgroups;
+      const { tile } = route === 'roomy' && op === 'add' ? floatFolds.roomy : integerFolds.workgroups;
       return forLengths(
         foldEdges(tile),
         fc.tuple(scalars, placements),
@@ -230,7 +230,7 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
         placement: placements,
       });
       const lengths = tiled
-        ? [...around(compactions.workgroups.tile), ONE_WORKGROUP, 5 * compactions.workgroups.tile, 20_011]
+        ? [...around(compactions.workgroups.tile), 10_000, 5 * compactions.workgroups.tile, 20_011]
         : around(16, 1024);
       return forLengths(
         lengths,

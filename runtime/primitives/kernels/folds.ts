@@ -7,6 +7,7 @@ import {
   localIndex,
   numWorkgroups,
   shared,
+  storageBarrier,
   workgroupBarrier,
   workgroupId,
   type i32,
@@ -15,7 +16,7 @@ import {
 } from '../../lang/index.js';
 import { inUse } from './in-use.js';
 import type { Monoid } from './monoid.js';
-import type { Team } from './team.js';
+import { tileScan, type Read, type Tiling } from './tile-scan.js';
 
 /** `From` is what gives the elements. `span` is the number of them in a part. */
 export interface Folds<T, From extends unknown[] = [input: readonly T[]]> {
@@ -31,10 +32,9 @@ export interface Folds<T, From extends unknown[] = [input: readonly T[]]> {
   >;
   /** A part is a workgroup's, and spans a multiple of this. With 0 it is a thread's, and `scan` has a thread for each element. */
   readonly tile: number;
+  /** What `reduce` takes at a time, if that is more. */
+  readonly reduceTile?: number;
 }
-
-/** Gives the element at an index. */
-type Read<T> = (index: i32) => T;
 
 /** The bodies of the kernels, wherever their elements come from. `length` is the number in use. */
 export interface Method<T> {
@@ -47,8 +47,10 @@ export interface Method<T> {
     span: i32,
     inclusive: boolean,
     mode: i32,
+    isInPlace?: boolean,
   ) => void;
   readonly tile: number;
+  readonly reduceTile: number;
   readonly options: { readonly workgroupSize?: number; readonly boundsChecks?: boolean };
 }
 
@@ -72,98 +74,92 @@ export function byThreads<T>({ identity, combine }: Monoid<T>): Method<T> {
       output[globalId.x] = total;
     },
     tile: 0,
+    reduceTile: 0,
     options: {},
   };
 }
 
-/**
- * A workgroup reads a tile in coalesced rows, and passes it through shared memory so that each thread holds `items`
- * neighbours. An odd `items` keeps those reads on different banks.
- */
-export function byTiles<T>(team: Team<T>, items: number): Method<T> {
-  const { identity, combine, commutative } = team.monoid;
-  const { size } = team;
-  const tile = size * items;
+/** Where the order matters, a thread of a reduction reads this many neighbours, which the cache serves. */
+const NEIGHBOURS = 4;
+/** It does so in this many rows, whose totals go through shared memory. */
+const ORDERED_ROWS = 5;
 
-  /** A whole tile has no test between its loads, so that all are in flight at once. */
-  const loadRows = (read: Read<T>, base: i32, end: i32, mode: i32, take: (row: i32, value: T) => void): void => {
-    const loaded = array<T>(items);
-    const first = base + localIndex;
-    if (base + tile <= end) for (let row = 0; row < items; row++) loaded[row] = read(first + row * size);
-    else {
-      for (let row = 0; row < items; row++) {
-        loaded[row] = identity(mode);
-        if (first + row * size < end) loaded[row] = read(first + row * size);
+/** A workgroup takes its part a tile at a time. */
+export function byTiles<T>(monoid: Monoid<T>, tiling: Tiling): Method<T> {
+  const { identity, combine, commutative } = monoid;
+  const { size, items } = tiling;
+  const scanner = tileScan<T>(monoid, tiling);
+  const { team } = scanner;
+  const [rows, neighbours] = commutative ? [tiling.chunks * items, 1] : [ORDERED_ROWS, NEIGHBOURS];
+  const tile = size * rows * neighbours;
+
+  /** The total of this thread's neighbours in each row. No load is behind a test, so all are in flight at once. */
+  const loadRows = (read: Read<T>, base: i32, end: i32, mode: i32, isWhole: boolean): T[] => {
+    const totals = array<T>(rows);
+    for (let row = 0; row < rows; row++) {
+      for (let k = 0; k < neighbours; k++) {
+        const index = base + localIndex * neighbours + (row * size * neighbours + k);
+        const value = read(isWhole ? index : Math.min(index, end - 1));
+        const kept: T = isWhole || index < end ? value : identity(mode);
+        totals[row] = k === 0 ? kept : combine(totals[row], kept, mode);
       }
     }
-    for (let row = 0; row < items; row++) take(row, loaded[row]);
-  };
-
-  /** Leaves the tile in `staged`, and gives the total of this thread's neighbours. */
-  const stage = (read: Read<T>, base: i32, end: i32, staged: T[], mode: i32): T => {
-    loadRows(read, base, end, mode, (row, value) => {
-      staged[row * size + localIndex] = value;
-    });
-    workgroupBarrier();
-    let total = identity(mode);
-    for (let k = 0; k < items; k++) total = combine(total, staged[localIndex * items + k], mode);
-    return total;
+    return totals;
   };
 
   return {
     reduce: (read, length, output, span, mode) => {
       const memory = shared<T>(team.memory);
+      const staged = shared<T>(commutative ? 1 : size * rows);
       const first = workgroupId.x * span;
       const end = Math.min(first + span, length);
       let total = identity(mode);
-      if (commutative) {
-        for (let base = first; base < end; base += tile) {
-          loadRows(read, base, end, mode, (_, value) => {
-            total = combine(total, value, mode);
-          });
+      const take = (totals: T[]): void => {
+        for (let row = 0; row < rows; row++) {
+          if (commutative) total = combine(total, totals[row], mode);
+          else staged[row * size + localIndex] = totals[row];
         }
-        total = combine(identity(mode), team.scan(memory, localIndex, total, mode).total, mode);
-      } else {
-        const staged = shared<T>(tile);
-        for (let base = first; base < end; base += tile) {
-          const own = stage(read, base, end, staged, mode);
-          total = combine(total, team.scan(memory, localIndex, own, mode).total, mode);
-        }
+      };
+      for (let base = first; base < end; base += tile) {
+        if (base + tile <= end) take(loadRows(read, base, end, mode, true));
+        else take(loadRows(read, base, end, mode, false));
+        if (commutative) continue;
+        workgroupBarrier();
+        let own = identity(mode);
+        for (let k = 0; k < rows; k++) own = combine(own, staged[localIndex * rows + k], mode);
+        total = combine(total, team.total(memory, own, mode), mode);
       }
+      if (commutative) total = team.total(memory, total, mode);
       if (localIndex === 0) output[workgroupId.x] = total;
     },
-    scan: (read, length, starts, output, span, inclusive, mode) => {
-      const memory = shared<T>(team.memory);
-      const staged = shared<T>(tile);
+    scan: (read, length, starts, output, span, inclusive, mode, isInPlace = false) => {
+      const memory = {
+        staged: shared<T>(scanner.chunk),
+        starts: shared<T>(size * tiling.chunks),
+        team: shared<T>(team.memory),
+      };
       // Backwards, since the cache still holds what `reduce` read last.
       const part = numWorkgroups.x - 1 - workgroupId.x;
       const end = Math.min((part + 1) * span, length);
       let carried = identity(mode);
       if (starts.length > 0) carried = combine(carried, starts[part], mode);
 
-      for (let base = part * span; base < end; base += tile) {
-        const { before, total } = team.scan(memory, localIndex, stage(read, base, end, staged, mode), mode);
-        let running = combine(carried, before, mode);
-        for (let k = 0; k < items; k++) {
-          const next = combine(running, staged[localIndex * items + k], mode);
-          staged[localIndex * items + k] = inclusive ? next : running;
-          running = next;
-        }
+      for (let base = part * span; base < end; base += scanner.tile) {
+        const values = scanner.load(read, base, end);
+        const total = scanner.scan(memory, values, mode);
+        if (isInPlace) storageBarrier();
+        scanner.store(memory, values, carried, output, base, end, inclusive, mode);
         carried = combine(carried, total, mode);
-        workgroupBarrier();
-        for (let row = 0; row < items; row++) {
-          const place = row * size + localIndex;
-          if (base + place < end) output[base + place] = staged[place];
-        }
       }
     },
-    tile,
+    tile: scanner.tile,
+    reduceTile: tile,
     options: { workgroupSize: size, boundsChecks: false },
   };
 }
 
 /** The kernels for the elements of one buffer. */
-export function foldsOf<T>({ reduce, scan, tile, options }: Method<T>): Folds<T> {
+export function foldsOf<T>({ reduce, scan, tile, reduceTile, options }: Method<T>): Folds<T> {
   return {
     reduce: kernel(options, (input: readonly T[], count: readonly u32[], output: T[], span: i32, mode: i32) => {
       reduce((i) => input[i], inUse(input.length, count), output, span, mode);
@@ -183,17 +179,18 @@ export function foldsOf<T>({ reduce, scan, tile, options }: Method<T>): Folds<T>
       },
     ),
     tile,
+    reduceTile,
   };
 }
 
-/** With one more kernel. In a tile, each thread writes just the elements that it has read. */
+/** With one more kernel, for a method by tiles. */
 export function inPlaceFoldsOf<T>(method: Method<T>): Folds<T> {
   return {
     ...foldsOf<T>(method),
     scanInPlace: kernel(
       method.options,
       (count: readonly u32[], starts: readonly T[], data: T[], span: i32, inclusive: boolean, mode: i32) => {
-        method.scan((i) => data[i], inUse(data.length, count), starts, data, span, inclusive, mode);
+        method.scan((i) => data[i], inUse(data.length, count), starts, data, span, inclusive, mode, true);
       },
     ),
   };
@@ -203,7 +200,7 @@ export type MappedFolds<T, Inputs> = Folds<T, [inputs: Inputs, length: i32]>;
 
 /** The kernels for what `map` makes of each index. It is the user's, so its reads are checked. */
 export function mappedFoldsOf<T, Inputs>(
-  { reduce, scan, tile, options }: Method<T>,
+  { reduce, scan, tile, reduceTile, options }: Method<T>,
   map: (inputs: Inputs, index: i32) => T,
 ): MappedFolds<T, Inputs> {
   const checked = { ...options, boundsChecks: true };
@@ -227,5 +224,6 @@ export function mappedFoldsOf<T, Inputs>(
       },
     ),
     tile,
+    reduceTile,
   };
 }

@@ -39,8 +39,10 @@ function post(posts: Atomic<u32>[], tile: i32, status: u32, sum: u32): void {
     );
 }
 
+export const postOwn = (posts: Atomic<u32>[], tile: i32, sum: u32): void => post(posts, tile, OWN, sum);
+
 /**
- * The sum of the tiles before `tile`, whose own is `own`. `posts` starts as zeros. Each of `window` threads reads one
+ * The sum of the tiles before `tile`, which has posted `own`. `posts` starts as zeros. Each of `window` threads reads one
  * earlier tile's post, up to `patience` times. `shareOf` gives this thread's share of any tile's sum.
  */
 export function sumBefore(
@@ -55,7 +57,6 @@ export function sumBefore(
   const common = shared<i32>(1);
   // What has been read or worked out so far, and of that, the last tile that was worked out.
   const sums = shared<Atomic<u32>>(2);
-  post(posts, tile, OWN, own);
 
   let end = tile;
   while (end > 0) {
@@ -80,7 +81,7 @@ export function sumBefore(
       sums[0].add(share);
       sums[1].add(share);
       workgroupBarrier();
-      post(posts, stop, OWN, sums[1].load());
+      postOwn(posts, stop, sums[1].load());
       workgroupBarrier();
       sums[1].store(0);
       end = stop;

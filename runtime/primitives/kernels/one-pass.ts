@@ -13,10 +13,11 @@ import {
   type u32,
 } from '../../lang/index.js';
 import { inUse } from './in-use.js';
-import { inOrder, sumBefore } from './look-back.js';
+import { inOrder, postOwn, sumBefore } from './look-back.js';
 import { INTEGER_SUM, MODES } from './monoid.js';
 import { rowLoader } from './rows.js';
 import { portableTeam } from './team.js';
+import { tileScan, type Tiling } from './tile-scan.js';
 
 export interface OnePass<Parameters extends unknown[]> {
   /** A workgroup for each tile. */
@@ -28,11 +29,10 @@ export type OnePassScan = OnePass<
   [input: readonly u32[], count: readonly u32[], posts: Atomic<u32>[], output: u32[], inclusive: boolean, patience: i32]
 >;
 
-/** An odd `items` keeps the threads on different banks when each reads its neighbours. */
-export function onePassScan(size: number, items: number, window: number, ownTile = inOrder): OnePassScan {
-  const tile = size * items;
-  const team = portableTeam<u32>(INTEGER_SUM, size);
-  const loadRows = rowLoader(items, size);
+export function onePassScan(tiling: Tiling, window: number, ownTile = inOrder): OnePassScan {
+  const { size, chunks, items } = tiling;
+  const scanner = tileScan<u32>(INTEGER_SUM, tiling);
+  const { tile } = scanner;
   const scan = kernel(
     { workgroupSize: size, boundsChecks: false },
     (
@@ -43,36 +43,31 @@ export function onePassScan(size: number, items: number, window: number, ownTile
       inclusive: boolean,
       patience: i32,
     ) => {
-      const staged = shared<u32>(tile);
-      const memory = shared<u32>(team.memory);
+      const memory = {
+        staged: shared<u32>(scanner.chunk),
+        starts: shared<u32>(size * chunks),
+        team: shared<u32>(scanner.team.memory),
+      };
+      const total = shared<Atomic<u32>>(1);
       const base = ownTile() * tile;
       const end = inUse(input.length, count);
       if (base >= end) return;
 
-      // What lies past the end adds only to what is never stored.
-      const rows = loadRows(input, base + localIndex, end);
-      for (let row = 0; row < items; row++) staged[row * size + localIndex] = rows[row];
-      workgroupBarrier();
+      // Others wait for the total, so it is posted before the tile is scanned.
+      const values = scanner.load((i) => input[i], base, end);
       let own: u32 = 0;
-      for (let k = 0; k < items; k++) own += staged[localIndex * items + k];
-      const { before, total } = team.scan(memory, localIndex, own, MODES.add);
-      let running =
-        before +
-        sumBefore(posts, ownTile(), total, window, patience, (other) => {
-          let share: u32 = 0;
-          for (let i = other * tile + localIndex; i < (other + 1) * tile; i += size) share += input[i];
-          return share;
-        });
-      for (let k = 0; k < items; k++) {
-        const next = running + staged[localIndex * items + k];
-        staged[localIndex * items + k] = inclusive ? next : running;
-        running = next;
-      }
+      for (let k = 0; k < chunks * items; k++) own += values[k];
+      total[0].add(own);
       workgroupBarrier();
-      for (let row = 0; row < items; row++) {
-        const place = row * size + localIndex;
-        if (base + place < end) output[base + place] = staged[place];
-      }
+      own = total[0].load();
+      postOwn(posts, ownTile(), own);
+      scanner.scan(memory, values, MODES.add);
+      const before = sumBefore(posts, ownTile(), own, window, patience, (other) => {
+        let share: u32 = 0;
+        for (let i = other * tile + localIndex; i < (other + 1) * tile; i += size) share += input[i];
+        return share;
+      });
+      scanner.store(memory, values, before, output, base, end, inclusive, MODES.add);
     },
   );
   return { kernel: scan, tile };
@@ -140,6 +135,7 @@ export function onePassCompact(size: number, items: number, window: number, ownT
       for (let base = first; base < last; base += tile) {
         const total = listKept(flags, base, end, sources, memory);
         if (numWorkgroups.x > 1) {
+          postOwn(posts, ownTile(), total >>> 0);
           start =
             sumBefore(posts, ownTile(), total >>> 0, window, patience, (other) => {
               let share: u32 = 0;

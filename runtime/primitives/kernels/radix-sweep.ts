@@ -38,9 +38,10 @@ export function digitCounter(size: number, items: number): DigitCounter {
       for (let first = workgroupId.x * size * items + localIndex; first < end; first += step) {
         const rows = loadRows(keys, first, end);
         for (let row = 0; row < items; row++) {
-          const bits = sortBits(rows[row], order);
+          // Places past the end count as the highest digit, whose count no start depends on.
+          const bits = sortBits(rows[row], order) | (first + row * size < end ? 0 : -1);
           for (let pass = 0; pass < PASSES; pass++)
-            seen[pass * DIGITS + ((bits >>> (pass * DIGIT_BITS)) & (DIGITS - 1))].add(first + row * size < end ? 1 : 0);
+            seen[pass * DIGITS + ((bits >>> (pass * DIGIT_BITS)) & (DIGITS - 1))].add(1);
         }
       }
       workgroupBarrier();
@@ -76,15 +77,27 @@ export interface Sweep {
   readonly tile: number;
 }
 
+const PLACE_BITS = 16;
 const SUM_MASK = (1 << STATUS_SHIFT) - 1;
 
-/** A workgroup sorts its tile in shared memory first, so that keys of one digit leave side by side. */
-export function sweep(size: number, items: number, reach: number, ownTile = inOrder): Sweep {
+/**
+ * A workgroup sorts its tile in shared memory first, so that keys of one digit leave side by side. It holds
+ * the tile in registers, and passes it through in `stages`, which leaves room for more workgroups.
+ */
+export function sweep(size: number, items: number, stages: number, reach: number, ownTile = inOrder): Sweep {
   const tile = size * items;
-  const ranker = ranking(size, items);
+  const ranker = ranking(size, items, stages);
+  const rowsAStage = items / stages;
+  const stageSize = size * rowsAStage;
   const { digitsEach } = ranker;
   const loadRows = rowLoader(items, SQUAD);
   const hasDigits = (): boolean => size <= DIGITS || localIndex < DIGITS;
+
+  /** One stage or two. They are written out, since a loop that a driver leaves whole would put the tile in memory. */
+  const inStages = (work: (stage: i32) => void): void => {
+    work(0);
+    if (stages > 1) work(1);
+  };
 
   /** Posts the tile's count of a digit. A tile's posts lie side by side. */
   const post = (state: Atomic<u32>[], slot: i32, status: u32, sum: i32): void => {
@@ -167,6 +180,8 @@ export function sweep(size: number, items: number, reach: number, ownTile = inOr
       const places = ranker.rank(
         table,
         (row) => digitOf(rows[row], order, shift) | (first + row * SQUAD < end ? 0 : DIGITS - 1),
+        // Keys alone have no order to keep in the first pass.
+        pass > 0 || values.length > 0 || base + tile > end,
       );
       const counts = ranker.count(table);
       if (hasDigits()) {
@@ -176,7 +191,13 @@ export function sweep(size: number, items: number, reach: number, ownTile = inOr
         }
       }
       let start = ranker.place(table, memory, counts, places);
-      for (let row = 0; row < items; row++) table[places[row]].store(rows[row]);
+      const scatter = (words: u32[], stage: i32): void => {
+        for (let row = 0; row < items; row++) {
+          const place = (places[row] & ((1 << PLACE_BITS) - 1)) - stage * stageSize;
+          if (place >>> 0 < stageSize) table[place].store(words[row]);
+        }
+      };
+      scatter(rows, 0);
 
       for (let k = 0; k < digitsEach; k++) {
         const digit = firstDigit + k;
@@ -188,25 +209,33 @@ export function sweep(size: number, items: number, reach: number, ownTile = inOr
         }
         start += counts[k];
       }
-      workgroupBarrier();
 
-      const targets = array<i32>(items);
-      for (let row = 0; row < items; row++) {
-        const place = row * size + localIndex;
-        const key = table[place].load();
-        targets[row] = offsets[digitOf(key, order, shift)] + place;
-        if (base + place < end) movedKeys[targets[row]] = key;
-      }
+      inStages((stage) => {
+        if (stage > 0) scatter(rows, stage);
+        workgroupBarrier();
+        for (let k = 0; k < rowsAStage; k++) {
+          const place = stage * stageSize + k * size + localIndex;
+          const key = table[k * size + localIndex].load();
+          const digit = digitOf(key, order, shift);
+          if (base + place < end) movedKeys[offsets[digit] + place] = key;
+          // The value that leaves from here needs the digit too.
+          places[stage * rowsAStage + k] |= digit << PLACE_BITS;
+        }
+        workgroupBarrier();
+      });
       if (values.length === 0) return;
 
       const carried = loadRows(values, first, end);
-      workgroupBarrier();
-      for (let row = 0; row < items; row++) table[places[row]].store(carried[row]);
-      workgroupBarrier();
-      for (let row = 0; row < items; row++) {
-        const place = row * size + localIndex;
-        if (base + place < end) movedValues[targets[row]] = table[place].load();
-      }
+      inStages((stage) => {
+        scatter(carried, stage);
+        workgroupBarrier();
+        for (let k = 0; k < rowsAStage; k++) {
+          const place = stage * stageSize + k * size + localIndex;
+          const digit = places[stage * rowsAStage + k] >> PLACE_BITS;
+          if (base + place < end) movedValues[offsets[digit] + place] = table[k * size + localIndex].load();
+        }
+        workgroupBarrier();
+      });
     },
   );
   return { kernel: moveKeys, tile };
@@ -239,6 +268,7 @@ export function tileSort(size: number, items: number): TileSort {
         const places = ranker.rank(
           table,
           (row) => digitOf(rows[row], order, pass * DIGIT_BITS) | (first + row * SQUAD < end ? 0 : DIGITS - 1),
+          true,
         );
         ranker.place(table, memory, ranker.count(table), places);
         const move = (words: u32[]): void => {

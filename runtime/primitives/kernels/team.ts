@@ -17,6 +17,8 @@ export interface Team<T> {
   readonly rank: () => i32;
   /** Holds barriers. Another must come before the next call that uses this memory. */
   readonly scan: (memory: T[], rank: i32, value: T, mode: i32) => Scanned<T>;
+  /** The same, but quicker: it gives only the total, and only to the first thread. */
+  readonly total: (memory: T[], value: T, mode: i32) => T;
 }
 
 const ROW_BITS = 4;
@@ -57,5 +59,17 @@ export function portableTeam<T>(monoid: Monoid<T>, size: number): Team<T> {
       total: combine(identity(mode), memory[starts + rows], mode),
     };
   };
-  return { monoid, size, memory: starts + rows + 1, rank: () => localIndex, scan };
+  const total = (memory: T[], value: T, mode: i32): T => {
+    const sumOf = (first: i32, count: number): T => {
+      let sum = identity(mode);
+      for (let k = 0; k < count; k++) sum = combine(sum, memory[first + k], mode);
+      return sum;
+    };
+    memory[localIndex + (localIndex >> ROW_BITS)] = value;
+    workgroupBarrier();
+    if (localIndex < rows) memory[starts + localIndex] = sumOf(localIndex * stride, ROW);
+    workgroupBarrier();
+    return localIndex === 0 ? sumOf(starts, rows) : identity(mode);
+  };
+  return { monoid, size, total, memory: starts + rows + 1, rank: () => localIndex, scan };
 }
