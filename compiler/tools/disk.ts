@@ -4,7 +4,7 @@ import { dirname, join, normalize } from 'pathe';
 import { globSync } from 'tinyglobby';
 import { ancestorsOf, type FileSystem } from '../front/workspace/file-system.js';
 
-function stat(path: string): Stats | undefined {
+export function stat(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch {

@@ -5,24 +5,29 @@ import { disk, packageDirectory } from '../disk.js';
 import { findInputs, requireKernelFiles } from '../inputs.js';
 import { buildOptions, EXIT, type Flags } from './flags.js';
 import { andWarnings, count, methodOf, printReports, refusalLines } from './messages.js';
+import { ObservedDisk } from './observed-disk.js';
+import { watch } from './watch.js';
 import { writeOutput } from './write.js';
 
 export async function build(inputs: string[], flags: Flags): Promise<number> {
   const rootDirectory = disk.realpath('.');
   const out = resolve(rootDirectory, flags.out);
-  const { baseDirectory, folders, kernelFiles } = findInputs(inputs, rootDirectory, disk);
-  const options = { rootDirectory, packageDirectory, baseDirectory, fileSystem: disk };
+  const { baseDirectory, folders } = findInputs(inputs, rootDirectory, disk);
+  const observed = new ObservedDisk();
+  const fileSystem = flags.watch ? observed.fileSystem : disk;
+  const options = { rootDirectory, packageDirectory, baseDirectory, fileSystem };
   const builder = new Build(options, await pipelineOptions(buildOptions(flags)));
   const announced = new WeakSet<BuiltKernel>();
+  let written: readonly string[] = [];
 
   const run = (): number => {
-    const result = builder.run(requireKernelFiles(findInputs(inputs, rootDirectory, disk), inputs));
+    const result = builder.run(requireKernelFiles(findInputs(inputs, rootDirectory, fileSystem), inputs));
     printReports(result);
     if (result.errors.length > 0) {
       console.error('Nothing was written.');
       return EXIT.errors;
     }
-    writeOutput(result, out, builder.sources);
+    written = writeOutput(result, out, builder.sources, written);
     for (const kernel of result.kernels) {
       if (!announced.has(kernel)) console.log(summaryOf(kernel));
       announced.add(kernel);
@@ -34,8 +39,7 @@ export async function build(inputs: string[], flags: Flags): Promise<number> {
   };
 
   if (!flags.watch) return run();
-  const { watch } = await import('./watch.js');
-  await watch(builder, [...folders, ...kernelFiles], run);
+  watch(builder, observed, folders, run);
   return EXIT.success;
 }
 

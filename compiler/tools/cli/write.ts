@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'pathe';
 import { globSync } from 'tinyglobby';
 import type { CompileResult } from '../../build.js';
@@ -9,16 +9,24 @@ import { EarlierOutput, kernelFilesIn } from './earlier-output.js';
 
 /**
  * Writes what changed, unless that would replace something that no build wrote. All files are staged before any is put
- * in place, so a full disk leaves the last output whole. `sources` are the files that were read.
+ * in place, so a full disk leaves the last output whole. `sources` are the files that were read. Gives the paths of the
+ * output, which a rebuild passes as `last`.
  */
-export function writeOutput({ files }: CompileResult, out: string, sources: readonly string[]): void {
+export function writeOutput(
+  { files }: CompileResult,
+  out: string,
+  sources: readonly string[],
+  last: readonly string[],
+): string[] {
   const wanted = new Map(Object.entries(files).map(([name, text]) => [join(out, name), text]));
-  const directories = [...wanted.keys()].flatMap((path) => /^(.*)\.kernel\.m?js$/.exec(path)?.[1] ?? []);
+  const paths = [...wanted.keys()];
+  const directories = paths.flatMap((path) => /^(.*)\.kernel\.m?js$/.exec(path)?.[1] ?? []);
   const unwanted = directories
     .filter(disk.directoryExists)
     .flatMap((cwd) => [...kernelFilesIn(cwd), ...globSync('*.{wgsl,glsl}', { cwd, absolute: true })])
+    .concat(last)
     .filter((path) => !wanted.has(path));
-  const earlier = new EarlierOutput(out, [...wanted.keys(), ...unwanted]);
+  const earlier = new EarlierOutput(out, [...paths, ...unwanted]);
   const differs = ([path, text]: [string, string]): boolean => disk.readFile(path) !== text;
 
   const obstacles = new Set([...wanted].filter(differs).flatMap(([path]) => obstacleTo(path, earlier, sources) ?? []));
@@ -43,6 +51,12 @@ export function writeOutput({ files }: CompileResult, out: string, sources: read
   } finally {
     for (const [temporary] of staged) rmSync(temporary, { force: true });
   }
+  for (const directory of stale.flatMap(ancestorsOf)) {
+    const isEmpty =
+      directory.startsWith(`${out}/`) && disk.directoryExists(directory) && readdirSync(directory).length === 0;
+    if (isEmpty) rmdirSync(directory);
+  }
+  return paths;
 }
 
 function obstacleTo(path: string, earlier: EarlierOutput, sources: readonly string[]): string | undefined {
