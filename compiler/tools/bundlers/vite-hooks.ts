@@ -1,5 +1,5 @@
 import { normalize } from 'pathe';
-import type { EnvironmentModuleGraph, Plugin, Rollup } from 'vite';
+import type { EnvironmentModuleGraph, EnvironmentModuleNode, Plugin, Rollup } from 'vite';
 import { onceEach, type Report } from '../../diagnostics/report.js';
 import { KERNEL_FILE } from '../disk.js';
 import { cached } from '../../ir/collections.js';
@@ -30,6 +30,11 @@ export function viteHooks(modules: Modules): Partial<Plugin> {
       () => new Bundling(modules, () => rollupGraph(context, inputsOf.get(environment) ?? [], splits)),
     );
   }
+
+  const compiledFrom = (graph: EnvironmentModuleGraph, path: string): EnvironmentModuleNode[] =>
+    [...(graphs.get(graph) ?? [])].flatMap(
+      ([id, dependencies]) => (dependencies.includes(normalize(path)) && graph.getModuleById(id)) || [],
+    );
 
   function track(graph: EnvironmentModuleGraph, id: string, dependencies: readonly string[]): void {
     graphs.set(graph, (graphs.get(graph) ?? new Map()).set(id, dependencies));
@@ -89,12 +94,15 @@ export function viteHooks(modules: Modules): Partial<Plugin> {
     // When a file changes, Vite keeps the code of the modules that import it. But a helper's body is in the kernel's code.
     watchChange(changed) {
       isNewSinceEdit = onceEach();
-      for (const [graph, compiled] of graphs) {
-        for (const [id, dependencies] of compiled) {
-          const kernels = dependencies.includes(normalize(changed)) && graph.getModuleById(id);
-          if (kernels) graph.invalidateModule(kernels);
-        }
+      for (const graph of graphs.keys()) {
+        for (const kernels of compiledFrom(graph, changed)) graph.invalidateModule(kernels);
       }
+    },
+
+    // Vite would reload the page for a helper that only kernels use, since no module that it has served imports it.
+    hotUpdate({ file, modules: changed }) {
+      const kernels = compiledFrom(this.environment.moduleGraph, file);
+      return kernels.length > 0 ? [...new Set([...kernels, ...changed.filter(({ id }) => id !== null)])] : undefined;
     },
   };
 }
