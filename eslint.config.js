@@ -4,7 +4,7 @@ import tseslint from 'typescript-eslint';
 import { imports } from './scripts/lint-imports.js';
 
 export default defineConfig(
-  { ignores: ['**/dist/', 'out/', '.gpu/', 'test/fixtures/'] },
+  { ignores: ['**/dist/', '**/out/', '.gpu/', 'test/fixtures/'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

@@ -10,7 +10,7 @@ const { chosenTargets } = await tsImport('./scripts/targets.ts', import.meta.url
 /** These install the package, or run it in other people's tools. They are slow, so `npm run test:toolchains` has them. */
 const TOOLCHAINS = [
   'test/package/{install,bundlers,vite-dev,commands,cli,warnings,plan}.test.ts',
-  'test/browsers/*.test.ts',
+  'test/{browsers,toolchains}/*.test.ts',
   'test/gallery/pages.test.ts',
 ];
 

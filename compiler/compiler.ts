@@ -15,7 +15,7 @@ import {
 import { loadTargets, TARGET_NAMES, targetNames } from './targets/index.js';
 import { OutputMemo } from './targets/memo.js';
 import type { ShaderFunctionCode } from './targets/shader-function.js';
-import type { TargetName } from './targets/target.js';
+import type { Target, TargetName } from './targets/target.js';
 
 /** What to build. Every tool takes these. */
 export interface BuildOptions {
@@ -38,19 +38,18 @@ export interface CompiledFile extends WorkspaceFile {
   readonly checkable: boolean;
 }
 
-export async function pipelineOptions(
-  options: BuildOptions & Pick<PipelineOptions, 'allowRefusals'>,
-): Promise<PipelineOptions> {
-  const {
-    targets = TARGET_NAMES,
-    require = [],
-    optimize = true,
-    checkable = true,
-    warningsAsErrors,
-    allowRefusals,
-  } = options;
+type Options = BuildOptions & Pick<PipelineOptions, 'allowRefusals'>;
+
+export async function pipelineOptions(options: Options): Promise<PipelineOptions> {
+  const { targets = TARGET_NAMES, require = [] } = options;
+  return withTargets(await loadTargets([...targets, ...require]), options);
+}
+
+/** `pipelineOptions`, for a caller that has loaded the targets. */
+export function withTargets(targets: readonly Target[], options: Options): PipelineOptions {
+  const { require = [], optimize = true, checkable = true, warningsAsErrors, allowRefusals } = options;
   return {
-    targets: await loadTargets([...targets, ...require]),
+    targets,
     require: targetNames(require),
     optimize,
     checkable,

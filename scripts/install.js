@@ -1,8 +1,10 @@
 // Installs the npm packages unless they are there already. Plain JavaScript, since it runs before any of them.
+// An argument names another folder with a package.json.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 
-const root = new URL('../', import.meta.url);
+const root = process.argv[2] ? pathToFileURL(`${process.argv[2]}/`) : new URL('../', import.meta.url);
 const packagesIn = (lock) => JSON.parse(readFileSync(new URL(lock, root), 'utf8')).packages;
 
 // npm's record of what it has installed.

@@ -1,11 +1,13 @@
 // `npm test`: gets the backends if it may, runs vitest, and ends by saying what did not run.
 import { parseCLI, startVitest } from 'vitest/node';
 import { installSystemPackages, missingPackagesNotice } from './system-packages.js';
+import { installToolchains } from './toolchains.js';
 
 const RULE = '!'.repeat(100);
 
 installSystemPackages();
 const { filter, options } = parseCLI(['vitest', 'run', ...process.argv.slice(2)]);
+if (options.mode === 'toolchains') installToolchains();
 const vitest = await startVitest('test', filter, { ...options, run: true });
 
 const skipped = vitest.state.getTestModules().flatMap((file) => {

@@ -25,6 +25,9 @@ export function targetNames(names: readonly string[]): TargetName[] {
   return TARGET_NAMES.filter((name) => names.includes(name));
 }
 
+/** Adds what every target does in the same way. */
+export const completed = (target: Target): Target => withWideNumbers(withFastMath(target));
+
 export function loadTargets(names: readonly string[]): Promise<Target[]> {
-  return Promise.all(targetNames(names).map((name) => LOADERS[name]().then(withFastMath).then(withWideNumbers)));
+  return Promise.all(targetNames(names).map((name) => LOADERS[name]().then(completed)));
 }

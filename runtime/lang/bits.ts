@@ -6,10 +6,10 @@ import type { Operand } from './vector.js';
 
 type OfBits = Unary<IntegerVector>;
 
-interface Bitcast<S> {
+type Bitcast<S> = {
   (x: number): S;
   <V extends NumberVector>(x: V): VecOf<V['__shape'][0], S>;
-}
+};
 
 /** Like `lift`, for a function that is told whether its first argument is signed, and whose result is wrapped likewise. */
 function liftBits<Lifted>(apply: (signed: boolean, ...components: number[]) => number): Lifted {

@@ -29,6 +29,8 @@ export * from './subgroups.js';
 export type { Vec2, Vec3, Vec4 } from './vector-types.js';
 export * from './vectors.js';
 export { f64, i64, u64 } from './wide-scalars.js';
+// TypeScript names a type only by way of a file that is in the program.
+export type {} from './inferred.js';
 // Brings the source of `sample` and of the array methods into every program that imports this file.
 export type {} from './arrays.js';
 export type {} from './standard.js';

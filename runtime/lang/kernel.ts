@@ -38,7 +38,7 @@ export interface KernelOptions {
 }
 
 const HOW_TO_LOAD =
-  'load that file through the plugin (typekernel/vite, /esbuild, /rollup or /webpack), with node --import typekernel/register, or from the output of typekernel build.';
+  'load that file through typekernel/vite, /esbuild, /rollup, /webpack, /loader or /jest, with node --import typekernel/register, or from the output of typekernel build.';
 
 function notCompiled(message: string): never {
   throw Object.assign(new Error(message), { name: 'TypekernelError', code: 'not-compiled' });

@@ -10,7 +10,7 @@ type Repeat<N extends Size, T extends unknown[]> = {
   4: [...T, ...T, ...T, ...T];
 }[N];
 
-interface Make<Columns extends Size, Rows extends Size, S> extends DataType<Mat<Columns, Rows, S>> {
+type Make<Columns extends Size, Rows extends Size, S> = DataType<Mat<Columns, Rows, S>> & {
   /** All zero. */
   (): Mat<Columns, Rows, S>;
   (...columns: Repeat<Columns, [NumberVector<Rows>]>): Mat<Columns, Rows, S>;
@@ -20,7 +20,7 @@ interface Make<Columns extends Size, Rows extends Size, S> extends DataType<Mat<
   identity(): Mat<Columns, Rows, S>;
   /** Column by column. */
   (...numbers: Repeat<Columns, Repeat<Rows, [number]>>): Mat<Columns, Rows, S>;
-}
+};
 
 function matrixType<M>(scalar: 'f32' | 'f16', columns: Size, rows: Size): M {
   const count = columns * rows;

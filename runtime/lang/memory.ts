@@ -10,9 +10,9 @@ export type FixedArray<T, N extends number> = T[] & { readonly __length?: N };
  */
 export type Columns<T extends object> = T[] & { readonly __inColumns?: true };
 
-interface OfIntegers {
+type OfIntegers = {
   load(): i32 | u32;
-}
+};
 
 /** Each update returns the value before it. An `Atomic<u32>[]` parameter takes a `Buffer<u32>`. */
 export interface Atomic<T> {

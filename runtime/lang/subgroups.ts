@@ -5,10 +5,10 @@ import { vec4u } from './vectors.js';
 
 type OfNumbers = Unary<NumberVector>;
 
-interface FromThread {
+type FromThread = {
   (x: number, thread: number): number;
   <V extends NumberVector>(x: V, thread: number): V;
-}
+};
 
 const own = <T>(x: T): T => x;
 

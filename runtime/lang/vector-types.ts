@@ -7,9 +7,9 @@ type Swizzles<Position extends string, Colour extends string, One, Two, Three, F
   Readonly<Record<`${Position}${Position}${Position}` | `${Colour}${Colour}${Colour}`, Three>> &
   Readonly<Record<`${Position}${Position}${Position}${Position}` | `${Colour}${Colour}${Colour}${Colour}`, Four>>;
 
-interface Integers {
+type Integers = {
   readonly x: i32 | u32;
-}
+};
 
 /** A vector's methods give a new one. They work by component, and repeat a scalar operand. */
 interface Arithmetic<Self, S, N extends Size, Key extends string, Mask> {

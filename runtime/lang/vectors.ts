@@ -8,21 +8,21 @@ type One = number | boolean;
 type Two = AnyVector<2>;
 type Three = AnyVector<3>;
 
-interface Fill<V> extends DataType<V> {
+type Fill<V> = DataType<V> & {
   /** Zero, or one scalar in every component. */
   (all?: One): V;
-}
-interface Make2<V> extends Fill<V> {
+};
+type Make2<V> = {
   (x: One, y: One): V;
   (xy: Two): V;
-}
-interface Make3<V> extends Fill<V> {
+} & Fill<V>;
+type Make3<V> = {
   (x: One, y: One, z: One): V;
   (xy: Two, z: One): V;
   (x: One, yz: Two): V;
   (xyz: Three): V;
-}
-interface Make4<V> extends Fill<V> {
+} & Fill<V>;
+type Make4<V> = {
   (x: One, y: One, z: One, w: One): V;
   (xyz: Three, w: One): V;
   (x: One, yzw: Three): V;
@@ -31,7 +31,7 @@ interface Make4<V> extends Fill<V> {
   (x: One, yz: Two, w: One): V;
   (x: One, y: One, zw: Two): V;
   (xyzw: AnyVector<4>): V;
-}
+} & Fill<V>;
 
 function componentsOf(part: Operand, scalar: ScalarKind): Component[] {
   if (typeof part !== 'object') return [part];

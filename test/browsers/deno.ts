@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
 import { useSwiftShader } from '../support/backends.js';
 
-const DENO = createRequire(import.meta.url)('deno/install_api.cjs').runInstall();
+export const DENO: string = createRequire(import.meta.url)('deno/install_api.cjs').runInstall();
 
 /** Starts Deno on a module's file. The assertions read the environment, to choose their colours. */
 export function spawnDeno(file: string) {

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import type { TestProject } from 'vitest/node';
 
 export default function setup({ vitest, config }: TestProject) {
-  const isNeeded = vitest.state.getPaths().some((path) => path.includes('/test/package/'));
+  const isNeeded = vitest.state.getPaths().some((path) => /\/test\/(package|toolchains)\//.test(path));
   if (!isNeeded || process.env.KEEP_DIST) return;
   const env = { ...process.env, TYPEKERNEL_VALIDATE: '' };
   execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build.ts'], { cwd: config.root, env, stdio: 'inherit' });

@@ -1,8 +1,9 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'pathe';
 import { describe, expect, test } from 'vitest';
 import { packageDirectory } from '../../compiler/tools/disk.js';
 import manifest from '../../package.json' with { type: 'json' };
+import * as language from '../../runtime/lang/index.js';
 import { CLI, PATIENCE, Project } from '../support/project.js';
 import { APP, BROKEN_FACTOR, factor, KERNELS, MAIN, PRINTS } from './app.js';
 
@@ -137,6 +138,72 @@ describe('build', () => {
     watched.write({ 'src/new/tickets.kernel.ts': TICKETS });
     await expect.poll(() => watched.read('out/new/tickets/tickets.wgsl'), PATIENCE).toContain('atomicAdd');
     await running.stop();
+  });
+
+  test('--watch outlives deleted folders, sees imports appear, and removes the output of a renamed file', async () => {
+    const watched = new Project({ 'src/deep/scale.kernel.ts': KERNELS.replace('./helper', '../../lib/maths/helper') });
+    const running = watched.start(process.execPath, [CLI, 'build', 'src', '--watch', '-t', 'wgsl']);
+    const helper = (value: number) => ({ 'lib/maths/helper.js': `export const scaled = (x) => x * ${value};` });
+    const builds = (value: number, name = 'deep/scale') =>
+      expect.poll(() => watched.read(`out/${name}/scale.wgsl`), PATIENCE).toContain(String(value));
+    const fails = async (change: () => void, message: RegExp) => {
+      running.stderr = '';
+      change();
+      await expect.poll(() => running.stderr, PATIENCE).toMatch(message);
+    };
+
+    await fails(() => {}, /scaled is not available/);
+    watched.write(helper(1001));
+    await builds(1001);
+
+    // As a switch of branches does it: at once, and then with a build in between.
+    rmSync(watched.path('lib'), { recursive: true });
+    watched.write(helper(1002));
+    await builds(1002);
+    await fails(() => rmSync(watched.path('lib'), { recursive: true }), /scaled is not available/);
+    watched.write(helper(1003));
+    await builds(1003);
+    watched.write(helper(1004));
+    await builds(1004);
+
+    const kernels = watched.read('src/deep/scale.kernel.ts');
+    await fails(() => renameSync(watched.path('src'), watched.path('away')), /no file or folder "src"/);
+    await fails(() => mkdirSync(watched.path('src/deep'), { recursive: true }), /no \*\.kernel\.ts file/);
+    watched.write({ 'src/deep/scale.kernel.ts': kernels, ...helper(1005) });
+    await builds(1005);
+
+    renameSync(watched.path('src/deep'), watched.path('src/moved'));
+    await builds(1005, 'moved/scale');
+    await expect.poll(() => readdirSync(watched.path('out')), PATIENCE).toEqual(['.typekernel.json', '_.._', 'moved']);
+    await running.stop();
+  });
+
+  test("the types of a module may name any of the language's types, as may those that tsc writes", async () => {
+    const source = [
+      `import * as tk from 'typekernel';`,
+      `import { transpose, type mat3x3f, type vec3f, type Image2D, type ImageFormat, type Vec3 } from 'typekernel';`,
+      `export const flip = (m: mat3x3f) => transpose(m);`,
+      `export const derived = (m: mat3x3f, v: vec3f) => [m.mul(m), m[0], v.lt(1), v.xy.eq(v.zz).not(), v.xxyy.gt(0)] as const;`,
+      `export const texel = <F extends ImageFormat>(image: Image2D<F>) => image.load(tk.vec2i());`,
+      `export const shape = <S>(v: Vec3<S>) => v.__shape;`,
+      `export const methods = (m: mat3x3f, v: tk.vec2u, a: tk.Atomic<tk.u32>) => [m.mul, v.mul, v.and, v.with, a.or] as const;`,
+      ...Object.keys(language)
+        .filter((name) => !/^(kernel|struct|shaderFunction)$/.test(name))
+        .map((name) => `export const $${name} = () => ({ value: tk.${name} });`),
+    ].join('\n');
+    const typed = new Project({ 'all.kernel.ts': source }, Object.keys(manifest.dependencies));
+    // Of a linked package, TypeScript would name any file by its path.
+    typed.copyPackage();
+    await typed.node(`node_modules/typekernel/${manifest.bin.typekernel}`, 'build', '-t', 'cpu');
+    expect(typed.read('out/all.kernel.d.ts')).not.toMatch(/(?<!\$)\bany\b/);
+    typed.write({
+      'use.ts': `import { mat3x3f } from 'typekernel';
+        import { flip } from './out/all.kernel.js';
+        export const flipped: mat3x3f = flip(mat3x3f());`,
+    });
+    const tsc = join(packageDirectory, 'node_modules/typescript/bin/tsc');
+    const flags = '--strict --module nodenext --declaration --skipDefaultLibCheck --outDir theirs'.split(' ');
+    expect(await typed.node(tsc, ...flags, 'all.kernel.ts', 'use.ts')).toBe('');
   });
 });
 

@@ -49,7 +49,7 @@ describe('from npm pack', () => {
   test("it runs the README's first example, and has types under TypeScript 5, 6 and 7", { timeout: SLOW }, async () => {
     const project = await installAndRun(tarball);
     const entries = ['', '/primitives', '/testing', '/compiled', '/compiler'].map((path) => `typekernel${path}`);
-    const plugins = ['vite', 'esbuild', 'rollup', 'webpack'].map((name) => `typekernel/${name}`);
+    const plugins = ['vite', 'esbuild', 'rollup', 'webpack', 'loader', 'jest'].map((name) => `typekernel/${name}`);
     const imports = (names: string[]) => names.map((name) => `import '${name}';\n`).join('');
     project.write({ 'entries.ts': imports(entries), 'all.js': imports([...entries, ...plugins]) });
     expect(await project.node('all.js')).toBe('');

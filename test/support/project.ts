@@ -1,12 +1,22 @@
 // Throw-away projects on the disk, outside the checkout.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'pathe';
 import { globSync } from 'tinyglobby';
 import { afterAll } from 'vitest';
 import { packageDirectory } from '../../compiler/tools/disk.js';
+import manifest from '../../package.json' with { type: 'json' };
 
 const cleanups: (() => unknown)[] = [];
 afterAll(async () => {
@@ -23,13 +33,15 @@ const environment = () => ({
 
 export const CLI = join(packageDirectory, 'dist/compiler/tools/cli/main.js');
 
+/** Tests get a path with a space and a letter outside ASCII. */
+const ODD_PREFIX = join(tmpdir(), 'typekernel größe ');
+
 export class Project {
   readonly root: string;
 
   /** `linked` names packages of this checkout, itself included, to link into node_modules. */
-  constructor(files: Record<string, string>, linked = ['typekernel']) {
-    // Every test gets a path with a space and a letter outside ASCII.
-    this.root = realpathSync(mkdtempSync(join(tmpdir(), 'typekernel größe ')));
+  constructor(files: Record<string, string>, linked = ['typekernel'], prefix = ODD_PREFIX) {
+    this.root = realpathSync(mkdtempSync(prefix));
     cleanups.push(() => rmSync(this.root, { recursive: true, force: true }));
     this.write({ 'package.json': '{ "type": "module" }', ...files });
     for (const name of linked) {
@@ -51,6 +63,12 @@ export class Project {
   link(name: string, target: string): void {
     mkdirSync(dirname(this.path(name)), { recursive: true });
     symlinkSync(target, this.path(name), 'junction');
+  }
+
+  /** Puts the package in node_modules as npm would, but without its dependencies. */
+  copyPackage(): void {
+    for (const name of [...manifest.files, 'package.json'])
+      cpSync(join(packageDirectory, name), this.path(`node_modules/typekernel/${name}`), { recursive: true });
   }
 
   read(name: string): string {

@@ -11,7 +11,7 @@ import { globalsAround, importersAround } from './globals.js';
 import { COMPILER_OPTIONS, LIBRARY_DIRECTORY, readLibraryFile } from './library.js';
 import { NearDeclarations } from './near-declarations.js';
 import { isStackOverflow, isTooDeep, parseFile } from './parse.js';
-import { Resolver, isDeclaration, isPackageScript } from './resolver.js';
+import { Resolver, isDeclaration, isPackageScript, OWN_SOURCES } from './resolver.js';
 import { fromTypeScript, Sources, sourceTextOf, tooDeepError } from './sources.js';
 import { cached } from '../../ir/collections.js';
 import type { WideLibrary } from '../../ir/nodes.js';
@@ -153,10 +153,18 @@ export class Workspace {
   }
 
   private load(roots: readonly string[], fileSystem: FileSystem, resolver: Resolver, types: Types): Loaded {
+    // By these a .d.ts names the language's types.
+    const paths = Object.fromEntries(
+      [...OWN_SOURCES].map(([name, path]) => [name, [join(this.options.packageDirectory, path)]]),
+    );
     const create = (follow?: Follow): Pick<Loaded, 'program' | 'imports'> => {
       const imports = new Map<string, string[]>();
       return {
-        program: ts.createProgram(roots, COMPILER_OPTIONS, this.host(fileSystem, resolver, imports, follow)),
+        program: ts.createProgram(
+          roots,
+          { ...COMPILER_OPTIONS, paths },
+          this.host(fileSystem, resolver, imports, follow),
+        ),
         imports,
       };
     };

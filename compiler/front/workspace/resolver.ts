@@ -7,8 +7,9 @@ import { ProjectConfigs, type ProjectConfig } from './tsconfig.js';
 const OWN_PACKAGE = /^typekernel(\/|$)/;
 
 /** Where the compiler reads the entry points that kernels use, within its own package. */
-const OWN_SOURCES = new Map([
+export const OWN_SOURCES = new Map([
   ['typekernel', 'runtime/lang/index.ts'],
+  ['typekernel/inferred', 'runtime/lang/inferred.ts'],
   ['typekernel/primitives', 'runtime/primitives/index.ts'],
 ]);
 

@@ -11,6 +11,31 @@ export interface Transpiled {
 
 /** One TypeScript module as JavaScript, with no look at other files. Imports that only types used are dropped. */
 export function transpile(text: string, path: string, relink?: Relink, jsx: ts.CompilerOptions = {}): Transpiled {
+  return emit(text, path, { ...jsx, module: ts.ModuleKind.ESNext }, { after: relink && [relinker(relink)] });
+}
+
+/** An ES module as CommonJS. */
+export function toCommonJs(text: string, path: string): Transpiled {
+  // TypeScript leaves each `require` where its import stood, and a kernel module has imports at its end.
+  const importsFirst = (file: ts.SourceFile): ts.SourceFile =>
+    ts.factory.updateSourceFile(file, [
+      ...file.statements.filter(ts.isImportDeclaration),
+      ...file.statements.filter((statement) => !ts.isImportDeclaration(statement)),
+    ]);
+  return emit(
+    text,
+    path.replace(/\.m?ts$/, '.js'),
+    { module: ts.ModuleKind.CommonJS },
+    { before: [() => importsFirst] },
+  );
+}
+
+function emit(
+  text: string,
+  path: string,
+  options: ts.CompilerOptions,
+  transformers: ts.CustomTransformers,
+): Transpiled {
   const {
     outputText,
     sourceMapText = '',
@@ -19,14 +44,13 @@ export function transpile(text: string, path: string, relink?: Relink, jsx: ts.C
     fileName: path,
     reportDiagnostics: true,
     compilerOptions: {
-      ...jsx,
+      ...options,
       target: ts.ScriptTarget.ES2022,
-      module: ts.ModuleKind.ESNext,
       newLine: ts.NewLineKind.LineFeed,
       sourceMap: true,
       inlineSources: true,
     },
-    transformers: { after: relink && [relinker(relink)] },
+    transformers,
   });
   // TypeScript would write its best guess, which may well run.
   for (const { file, start = 0, messageText } of diagnostics) {

@@ -5,28 +5,28 @@ import { normalize } from 'pathe';
 import { formatReport, reportOf } from '../../diagnostics/report.js';
 import { readText } from '../../front/workspace/file-system.js';
 import { isStackOverflow, parseFile } from '../../front/workspace/parse.js';
-import { isDeclaration, Resolver } from '../../front/workspace/resolver.js';
 import { tooDeepError } from '../../front/workspace/sources.js';
 import { transpile } from '../../front/workspace/transpile.js';
-import { disk, packageDirectory } from '../disk.js';
+import { disk } from '../disk.js';
 import { withInlineMap } from '../inline-map.js';
+import { localImport, resolver, TYPESCRIPT_FILE } from '../local-imports.js';
 
-const resolver = new Resolver(disk, packageDirectory);
+const isTypeScript = (url: string): boolean => url.startsWith('file:') && TYPESCRIPT_FILE.test(new URL(url).pathname);
 
-const isTypeScript = (url: string): boolean =>
-  url.startsWith('file:') && /\.([cm]?ts|[jt]sx)$/.test(new URL(url).pathname);
+/** `registerHooks` also shows what `require` loads, which stays Node's. Some versions give the conditions as a set. */
+const isRequired = ({ conditions = [] }: { conditions?: Iterable<string> }): boolean =>
+  [...conditions].includes('require');
 
-/** Finds what the compiler finds: `./add.kernel.js` or `./add.kernel` for add.kernel.ts, and tsconfig's `paths`. */
-export const resolve: ResolveHook = async (specifier, context, next) => {
+export const resolve: ResolveHook = (specifier, context, next) => {
   const { parentURL } = context;
-  const isOwnCode =
-    parentURL?.startsWith('file:') && (isTypeScript(parentURL) || !parentURL.includes('/node_modules/'));
-  const local = parentURL && isOwnCode && resolver.localImport(specifier, normalize(fileURLToPath(parentURL)));
-  return next(local && !isDeclaration(local) ? pathToFileURL(local).href : specifier, context);
+  const local =
+    parentURL?.startsWith('file:') && !isRequired(context) && localImport(specifier, fileURLToPath(parentURL));
+  return next(local ? pathToFileURL(local).href : specifier, context);
 };
 
-export const load: LoadHook = async (url, context, next) => {
-  if (!isTypeScript(url)) return next(url, context);
+export const load: LoadHook = (url, context, next) => {
+  // Deno strips types itself, by its own config.
+  if (!isTypeScript(url) || isRequired(context) || process.versions.deno) return next(url, context);
   const path = normalize(fileURLToPath(url));
   const text = readText(disk, path) ?? '';
   // A .cts file that uses CommonJS's own exports is Node's to load.
