@@ -64,7 +64,8 @@ function bigint(dice: Dice, depth: number): Sized {
 }
 
 function condition(dice: Dice, depth: number): Code {
-  const side = (isBigint: boolean) => (isBigint ? within(dice, bigint(dice, depth), 126)[0] : double(dice, depth));
+  // Plain numbers would be compared as f32.
+  const side = (isBigint: boolean) => (isBigint ? within(dice, bigint(dice, depth), 126)[0] : code`f64(${double(dice, depth)})`);
   const isBigint = dice.chance(75);
   // TypeScript may read `<` as the start of type arguments.
   const operator = dice.pick(['<=', '>', '>=', '===', '!==']);
@@ -109,7 +110,7 @@ function statement(dice: Dice, depth: number): Code {
 
 export function wide(dice: Dice): Program {
   const lines = [
-    `import { globalId, i64, kernel, u64, type f64, type i32 } from 'typekernel';`,
+    `import { f64, globalId, i64, kernel, u64, type i32 } from 'typekernel';`,
     'const shifted = (x: bigint, count: bigint): bigint => x << count;',
     'function larger(x: bigint, y: bigint): bigint { if (y > x) x = y; return x; }',
     'export const main = kernel((ints: readonly i32[], given: readonly f64[], words: i32[], doubles: f64[]) => {',
