@@ -4,6 +4,18 @@ import { globalId, kernel, vec3f, vec3i, vec4f, vec4i, vec4u, type i32, type Ima
 export type Rule = (t: i32, x: i32) => number;
 
 export const rules: Rule[] = [
+  (t, x) => {
+    const list = [
+      { a: 0, b: 77 },
+      { a: 0, b: 0 },
+    ];
+    let digest = t;
+    for (let k = 0; k < 3; k++) {
+      list[x & 1] = { a: list[0].b, b: digest };
+      digest = Math.imul(digest, 31);
+    }
+    return list[0].b * 3 + list[1].a;
+  },
   (t, x) =>
     vec3i(x, x, Math.min(x, x))
       .div(7)

@@ -16,6 +16,7 @@ import { unfuseRangeTests } from '../../compiler/passes/workarounds/range-tests.
 import { zeroInLoops } from '../../compiler/passes/workarounds/large-zeros.js';
 import { boundTanh } from '../../compiler/passes/workarounds/tanh-overflow.js';
 import { returnAfterLoops } from '../../compiler/passes/workarounds/final-return.js';
+import { branchOnStoredIndex } from '../../compiler/passes/workarounds/whole-stores.js';
 import { clampIntegerTexels } from '../../compiler/passes/workarounds/integer-texels.js';
 import { rewriteKernelExpressions } from '../../compiler/ir/rewrite.js';
 import { widenNarrowTexels, widenUnpackedHalves } from '../../compiler/passes/workarounds/medium-precision.js';
@@ -510,4 +511,30 @@ test('splitBranches leaves no branch with two sides where a loop has many', asyn
     false,
   ]);
   await expect(beforeAndAfter(splitBranches, branches(14))).rejects.toThrow('leaves this kernel as it is');
+});
+
+test('branchOnStoredIndex stores a struct at constant indices alone', async () => {
+  const source = `(out: i32[], k: i32) => { const list = [{ a: k }, { a: k }]; list[k & 1] = { a: 7 }; out[0] = list[0].a; }`;
+  expect(await beforeAndAfter(branchOnStoredIndex, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(out: i32[], k: i32) {
+      var list: FixedArray<Fields, 2> = FixedArray<Fields, 2>(Fields(k), Fields(k))
+      list[(k & 1i32)] = Fields(7i32)
+      out[0i32] = list[!0i32].a
+    }
+    ⇩
+    kernel k(out: i32[], k: i32) {
+      var list: FixedArray<Fields, 2> = FixedArray<Fields, 2>(Fields(k), Fields(k))
+      let index: i32 = (k & 1i32)
+      let item: Fields = Fields(7i32)
+      if (index == 0i32) {
+        list[!0i32] = item
+      }
+      if (index == 1i32) {
+        list[!1i32] = item
+      }
+      out[0i32] = list[!0i32].a
+    }
+    "
+  `);
 });

@@ -65,7 +65,8 @@ function bigint(dice: Dice, depth: number): Sized {
 
 function condition(dice: Dice, depth: number): Code {
   // Plain numbers would be compared as f32.
-  const side = (isBigint: boolean) => (isBigint ? within(dice, bigint(dice, depth), 126)[0] : code`f64(${double(dice, depth)})`);
+  const side = (isBigint: boolean) =>
+    isBigint ? within(dice, bigint(dice, depth), 126)[0] : code`f64(${double(dice, depth)})`;
   const isBigint = dice.chance(75);
   // TypeScript may read `<` as the start of type arguments.
   const operator = dice.pick(['<=', '>', '>=', '===', '!==']);
