@@ -6,7 +6,7 @@ import type { Diagnostic } from '../../compiler/diagnostics/diagnostic.js';
 import { emitKernel } from '../../compiler/pipeline.js';
 import { compileSource, diagnosticsOf, loadKernels, lowerKernels } from '../support/compile.js';
 
-const IMPORTS = `import { globalId, kernel, localIndex, struct, workgroupBarrier, type Atomic, type f32, type u32 } from 'typekernel';\n`;
+const IMPORTS = `import { globalId, kernel, localIndex, struct, subgroupExclusiveAdd, workgroupBarrier, type Atomic, type f32, type u32 } from 'typekernel';\n`;
 const device = await createDevice({ backend: 'cpu' });
 
 async function resultOf(kernel: any, input: number) {
@@ -78,18 +78,18 @@ export const after = 'marker';`,
 describe('the pipeline', () => {
   const tickets = (
     options: string,
-  ) => `${IMPORTS}export const tickets = kernel(${options}, (next: Atomic<u32>[], mine: u32[]) => {
-    mine[globalId.x] = next[0].add(1);
+  ) => `${IMPORTS}export const tickets = kernel({ workgroupSize: 64, ${options} }, (mine: u32[]) => {
+    mine[globalId.x] = subgroupExclusiveAdd(mine[globalId.x]);
   });`;
 
   test('a refusal is kept with the kernel, and is an error only where the kernel or the build requires the target', async () => {
-    const loaded = await loadKernels(tickets('{}'), { targets: ['webgl2', 'cpu'] });
+    const loaded = await loadKernels(tickets(''), { targets: ['webgl2', 'cpu'] });
     expect(loaded.tickets.refusals).toEqual({ webgl2: expect.objectContaining({ file: 'main.kernel.ts', line: 3 }) });
     expect(Object.keys(loaded.tickets.programs)).toEqual(['cpu']);
 
     const error = { line: 3, message: expect.stringContaining('must build for webgl2') };
-    expect(await diagnosticsOf(tickets('{}'), { require: ['webgl2'] })).toMatchObject([error]);
-    expect(await diagnosticsOf(tickets(`{ targets: ['webgl2'] }`), { targets: ['webgl2'] })).toMatchObject([error]);
+    expect(await diagnosticsOf(tickets(''), { require: ['webgl2'] })).toMatchObject([error]);
+    expect(await diagnosticsOf(tickets(`targets: ['webgl2']`), { targets: ['webgl2'] })).toMatchObject([error]);
   });
 
   test('a barrier that only some threads reach builds only in a kernel that is meant for the CPU alone', async () => {
@@ -102,7 +102,7 @@ describe('the pipeline', () => {
   });
 
   test("a target's crash is TK4003 at the kernel, never a refusal", async () => {
-    const kernel = (await lowerKernels(tickets('{}'))).tickets;
+    const kernel = (await lowerKernels(tickets(''))).tickets;
     const crashing = { name: 'wgsl' as const, emit: () => JSON.parse('{') };
     const errors: Diagnostic[] = [];
     expect(

@@ -32,7 +32,13 @@ test("the samples, the playground's examples and the package's own kernels get n
     Object.values(EXAMPLES).map(({ source }, index) => [`samples/example${index}.kernel.ts`, source]),
   );
   const inputs = ['samples', 'runtime', 'compiler'];
-  const { errors, warnings, kernels } = await compile({ root: packageDirectory, inputs, files, targets: ['wgsl'] });
+  const { errors, warnings, kernels } = await compile({
+    root: packageDirectory,
+    inputs,
+    files,
+    targets: ['wgsl'],
+    optimize: false,
+  });
   expect([...errors, ...warnings].map(formatReport)).toEqual([]);
   expect(kernels.map(({ name }) => name)).toEqual(expect.arrayContaining(['mandelbrot', 'add', 'square']));
 });
