@@ -7,10 +7,10 @@ import * as language from '../../runtime/lang/index.js';
 import { CLI, PATIENCE, Project } from '../support/project.js';
 import { APP, BROKEN_FACTOR, factor, KERNELS, MAIN, PRINTS } from './app.js';
 
-const TICKETS = `import { globalId, kernel, type Atomic, type f32, type u32, type vec3f } from 'typekernel';
+const TICKETS = `import { globalId, kernel, subgroupAdd, type Atomic, type f32, type u32, type vec3f } from 'typekernel';
 interface Body { mass: f32; position: vec3f }
-export const tickets = kernel((next: Atomic<u32>[], bodies: Body[], dt: f32) => {
-  bodies[globalId.x].mass = next[0].add(1) * dt;
+export const tickets = kernel({ workgroupSize: 64 }, (next: Atomic<u32>[], bodies: Body[], dt: f32) => {
+  bodies[globalId.x].mass = subgroupAdd(next[0].add(1)) * dt;
 });
 `;
 
@@ -231,7 +231,7 @@ describe('other commands', () => {
     const lines = stdout.split('\n').map((line) => line.trim().replace(/ {2,}/g, ' | '));
     expect(lines).toEqual(
       expect.arrayContaining([
-        'features: none',
+        'features: subgroups',
         'bodies | Body[], stride 32 | write | 2',
         'struct Body: 32 bytes, aligned to 16',
         '4 | 12 | (padding)',
