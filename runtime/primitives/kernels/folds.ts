@@ -80,7 +80,7 @@ export function byThreads<T>({ identity, combine }: Monoid<T>): Method<T> {
 }
 
 /** Where the order matters, a thread of a reduction reads this many neighbours, which the cache serves. */
-const NEIGHBOURS = 4;
+const NEIGHBOURS = 5;
 /** It does so in this many rows, whose totals go through shared memory. */
 const ORDERED_ROWS = 5;
 

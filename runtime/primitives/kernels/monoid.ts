@@ -66,4 +66,3 @@ export function anyFloatOperator<T extends number>(): Monoid<T> {
 }
 
 export const INTEGER_SUM: Monoid<u32> = { identity: () => 0, combine: (a, b) => a + b, commutative: true };
-export const FLOAT_SUM: Monoid<f32> = { identity: () => 0, combine: (a, b) => a + b, commutative: true };
