@@ -31,6 +31,12 @@ export function webpackHooks(modules: Modules, options: PluginOptions): Omit<Unp
       if (cache && cache.type === 'filesystem') cache.version = `${cache.version ?? ''} ${JSON.stringify(options)}`;
       // webpack caches a warning with its module, so each module gets all of its own, and repeats are dropped at the end.
       hooks.thisCompilation.tap(NAME, (compilation) => compilation.hooks.processWarnings.tap(NAME, withoutRepeats));
+      // For `typekernel/compiler` in a browser: webpack applies ts-morph's `browser` field only to names without the scheme.
+      hooks.normalModuleFactory.tap(NAME, (factory) =>
+        factory.hooks.beforeResolve.tap(NAME, (data) => {
+          if (data.context.includes('@ts-morph')) data.request = data.request.replace(/^node:/, '');
+        }),
+      );
       if (mode === 'production')
         hooks.finishMake.tapPromise(NAME, async (compilation) => {
           if (!compilation.compiler.isChild()) await buildToPlan(compilation);
