@@ -18,7 +18,7 @@ import { addWidePrinters, addWideScalars } from './core/wide.js';
 // In modules of their own, so that a bundler can put them with the backend.
 export { withWebgl2Fragments } from './webgl2/fragments/index.js';
 export { withWebgl2Logs } from './webgl2/logs.js';
-export { withWebgl2Requests } from './webgl2/ordered.js';
+export { withWebgl2Requests } from './webgl2/requests.js';
 
 /** Turns the compiler's output into a kernel. For generated code only. */
 export function defineKernel<Params extends unknown[]>(compiled: CompiledKernel): Kernel<Params> {

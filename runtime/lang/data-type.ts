@@ -1,6 +1,7 @@
 import type { Layout, ScalarKind } from '../core/format.js';
 import { SCALAR_SIZES } from '../core/scalar-table.js';
 
+/** How many components a vector has, or columns or rows a matrix. */
 export type Size = 2 | 3 | 4;
 
 /** How values of a type lie in memory, in bytes. */

@@ -1,14 +1,17 @@
 import type { ScalarKind } from '../core/format.js';
 import { componentOf, vectorFrom, type Operand, type Vector } from './vector.js';
 
+/** A function of one number or vector. */
 export interface Unary<Vectors> {
   (x: number): number;
   <V extends Vectors>(x: V): V;
 }
+/** A function of two numbers or vectors. */
 export interface Binary<Vectors> {
   (a: number, b: number): number;
   <V extends Vectors>(a: V | number, b: V | number): V;
 }
+/** A function of three numbers or vectors. */
 export interface Ternary<Vectors> {
   (a: number, b: number, c: number): number;
   <V extends Vectors>(a: V | number, b: V | number, c: V | number): V;

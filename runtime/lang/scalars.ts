@@ -36,6 +36,7 @@ type WordName<T> = '__u32' extends keyof T
             ? 'f32'
             : 'i32';
 
+/** A buffer's element type that also converts a number. */
 export type ScalarType<T> = DataType<T> & ((x: number | boolean) => T);
 
 export const saturateToI32 = (x: number): number => Math.min(Math.max(x, -0x80000000), 0x7fffffff) | 0;

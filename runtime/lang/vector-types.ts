@@ -75,16 +75,20 @@ export interface Vec4<in out S>
   readonly __shape: [4, ScalarName<S>];
 }
 
+/** Two booleans. */
 export interface Bool2 extends Logic<Bool2, XY>, Swizzles<XY, RG, boolean, Bool2, Bool3, Bool4> {
   readonly __shape: [2, 'bool'];
 }
+/** Three booleans. */
 export interface Bool3 extends Logic<Bool3, XYZ>, Swizzles<XYZ, RGB, boolean, Bool2, Bool3, Bool4> {
   readonly __shape: [3, 'bool'];
 }
+/** Four booleans. */
 export interface Bool4 extends Logic<Bool4, XYZW>, Swizzles<XYZW, RGBA, boolean, Bool2, Bool3, Bool4> {
   readonly __shape: [4, 'bool'];
 }
 
+/** The vector of `N` components of type `S`. */
 export type VecOf<N extends Size, S> = { 2: Vec2<S>; 3: Vec3<S>; 4: Vec4<S> }[N];
 
 /** Matrices are column-major: `m[c]` is a column. */
@@ -100,11 +104,15 @@ export interface Mat<in out Columns extends Size, in out Rows extends Size, in o
   mul<Others extends Size>(other: Mat<Others, Columns, S>): Mat<Others, Rows, S>;
 }
 
-// Constraints that look at the shape alone.
+/** Any vector of that size and kind. It looks at the shape alone, and so is quick to check. */
 export interface Shaped<N extends Size, Kind> {
   readonly __shape: [N, Kind];
 }
+/** Any vector of floats. */
 export type FloatVector = Shaped<Size, 'f32' | 'f16'>;
+/** Any vector of integers. */
 export type IntegerVector = Shaped<Size, 'i32' | 'u32'>;
+/** Any vector of numbers. */
 export type NumberVector<N extends Size = Size> = Shaped<N, 'f32' | 'f16' | 'i32' | 'u32'>;
+/** Any vector. */
 export type AnyVector<N extends Size = Size> = Shaped<N, string>;

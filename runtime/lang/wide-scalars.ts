@@ -10,6 +10,7 @@ export type i64 = bigint & { readonly __i64?: true };
 export type u64 = bigint & { readonly __u64?: true };
 
 type Convertible = number | bigint | boolean;
+/** A buffer's element type of 64 bits that also converts a number or a bigint. */
 export type WideType<T> = DataType<T> & ((x: Convertible) => T);
 
 const wideType = <T>(scalar: WideKind, convert: (x: Convertible) => T): WideType<T> =>

@@ -34,7 +34,9 @@ export async function timeByTimestamps(backend: WebGpuBackend, steps: readonly S
     pass.dispatchWorkgroups(1);
     pass.end();
   };
-  const encode = ({ inPass, issue }: Step, querySet: GPUQuerySet, begin: number): void => {
+  const idle = new Set<Step>();
+  const encode = (step: Step, querySet: GPUQuerySet, begin: number): void => {
+    const { inPass, issue } = step;
     const end = { querySet, endOfPassWriteIndex: begin + 1 };
     const both = { ...end, beginningOfPassWriteIndex: begin };
     const later = { timestampWrites: end };
@@ -50,7 +52,10 @@ export async function timeByTimestamps(backend: WebGpuBackend, steps: readonly S
       };
     }
     issue();
-    if (stream.passDescriptor !== later) mark(inPass ? both : end);
+    if (stream.passDescriptor !== later) {
+      mark(inPass ? both : end);
+      if (inPass) idle.add(step);
+    }
     stream.passDescriptor = undefined;
   };
   try {
@@ -68,7 +73,9 @@ export async function timeByTimestamps(backend: WebGpuBackend, steps: readonly S
     const stamps = new BigInt64Array(await backend.read({ memory: results, offset: 0, size }));
     if (!stamps.some(Boolean)) return void stopped.add(backend);
     // A GPU's clock may step back.
-    return steps.map((_, index) => Math.max(Number(stamps[index * 2 + 1] - stamps[index * 2]), 0) / 1e6);
+    return steps.map((step, index) =>
+      idle.has(step) ? 0 : Math.max(Number(stamps[index * 2 + 1] - stamps[index * 2]), 0) / 1e6,
+    );
   } finally {
     stream.passDescriptor = undefined;
     stream.flush();
