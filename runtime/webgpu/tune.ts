@@ -117,7 +117,9 @@ class Rehearsal {
     const sample = Math.max(SAMPLE_MILLISECONDS, WAITS_A_SAMPLE * wait);
     const mostRepeats = (MAX_REPEATS * sample) / SAMPLE_MILLISECONDS;
     let repeats = 1;
-    while (repeats < mostRepeats && (await this.#time([variants[0]], repeats, log))[0] < sample) repeats *= 4;
+    // Twice, so that one hiccup does not make the samples too short.
+    const twice = [variants[0], variants[0]];
+    while (repeats < mostRepeats && Math.min(...(await this.#time(twice, repeats, log))) < sample) repeats *= 4;
     this.uncertainty = wait / repeats;
 
     let best = variants.map(() => Infinity);
