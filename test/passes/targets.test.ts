@@ -11,6 +11,8 @@ import { flushLoops } from '../../compiler/targets/feedback/flush-loops.js';
 import { findNumbering, markOwnIndices } from '../../compiler/targets/feedback/own-indices.js';
 import { avoidConstantErrors } from '../../compiler/targets/wgsl/constant-errors.js';
 import { logsAsRecords } from '../../compiler/targets/wgsl/logs.js';
+import { restoreExits } from '../../compiler/targets/wgsl/refusals.js';
+import { rewriteLoops } from '../../compiler/ir/rewrite.js';
 import { splitDeepExpressions } from '../../compiler/targets/wgsl/shallow-expressions.js';
 import { retryWeakExchanges } from '../../compiler/targets/wgsl/strong-exchange.js';
 import { beforeAndAfter, irOf } from './harness.js';
@@ -303,4 +305,26 @@ test('markOwnIndices marks the accesses to the thread’s own element', async ()
    }
    "
  `);
+});
+
+test('restoreExits gives back an exit that the optimiser took', async () => {
+  const source = `(out: i32[]) => { while (out[0] <= out[0]) out[1]++; }`;
+  const withoutTests = (kernel: any) => rewriteLoops(kernel, (loop) => ({ ...loop, condition: undefined }));
+  expect(
+    await beforeAndAfter(restoreExits(await irOf(source)), source, { after: [withoutTests] }),
+  ).toMatchInlineSnapshot(`
+    "
+    kernel k(out: i32[]) {
+      loop loop {
+        out[1i32] = (out[1i32] + 1i32)
+      }
+    }
+    ⇩
+    kernel k(out: i32[]) {
+      loop loop {
+        out[1i32] = (out[1i32] + 1i32)
+      } break if false
+    }
+    "
+  `);
 });

@@ -29,7 +29,7 @@ import { builtinPasses, LAST_PASSES } from './passes.js';
 import { localBytesOf } from './locals.js';
 import { variantsScript } from './packed-dots.js';
 import { printWgsl } from './printer.js';
-import { assertLoopsCanEnd, assertShallow } from './refusals.js';
+import { assertLoopsCanEnd, assertShallow, restoreExits } from './refusals.js';
 import { retryWeakExchanges } from './strong-exchange.js';
 import { variantsForConstants } from './constant-variants.js';
 
@@ -63,7 +63,6 @@ const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoars
   ...(optimize ? [mergeEqualBranches, mergeNestedBranches] : []),
   // After the comparisons' workarounds, which look for `&&`.
   makeTestsEager,
-  ...LAST_PASSES,
 ];
 
 export const wgsl: Target = {
@@ -80,7 +79,11 @@ export const wgsl: Target = {
         const lower = (kernel: Kernel, isSpecialised: boolean, startsAtZero: boolean): Kernel => {
           const ask = isSpecialised ? specialisation?.askOf(shape.threadsPerWorkgroup) : undefined;
           const packing = { grouping, optimize, hasHalves: shape.features?.includes('f16'), startsAtZero, ask };
-          const result = runPasses(kernel, lowering(described, { optimize, isSpecialised, isCoarsened, packing }));
+          const result = runPasses(kernel, [
+            ...lowering(described, { optimize, isSpecialised, isCoarsened, packing }),
+            restoreExits(source),
+            ...LAST_PASSES,
+          ]);
           assertShallow(result);
           assertLoopsCanEnd(result);
           return result;
