@@ -15,10 +15,7 @@ import { generalKernel, routeToSpecialisations, type GeneralKernel } from './con
 import { addNarrowScalars, allowUnaligned } from './core/narrow.js';
 import { addWidePrinters, addWideScalars } from './core/wide.js';
 
-// In modules of their own, so that a bundler can put them with the backend.
-export { withWebgl2Fragments } from './webgl2/fragments/index.js';
-export { withWebgl2Logs } from './webgl2/logs.js';
-export { withWebgl2Requests } from './webgl2/requests.js';
+export { withWebgl2Fragments, withWebgl2Logs, withWebgl2Requests } from './compiled-webgl2.js';
 
 /** Turns the compiler's output into a kernel. For generated code only. */
 export function defineKernel<Params extends unknown[]>(compiled: CompiledKernel): Kernel<Params> {

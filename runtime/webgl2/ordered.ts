@@ -6,6 +6,7 @@
 // Comparisons have no total. Of those that would change a word, one wins, and the others come after it and fail. They
 // claim the word by storing their thread's number in it, and the last to do so is the winner.
 import type { ByteRange } from '../core/backend.js';
+import { added } from './added.js';
 import type { Attribute, Context } from './context.js';
 import type { Memory } from './memory.js';
 import { ANSWER, APPLY, CLAIM, EACH_REQUEST, JUDGE, KINDS, LIST, MERGE } from './ordered-shaders.js';
@@ -115,3 +116,9 @@ const UNUSED_ATTRIBUTES: readonly Attribute[] = [
   [1, 1],
   [2, 1],
 ];
+
+/** Prepares a WebGL2 program that uses the results of atomic updates. For generated code only. */
+export function withWebgl2Requests<T>(program: T): T {
+  added.Orderer = Orderer;
+  return program;
+}

@@ -310,9 +310,8 @@ test('markOwnIndices marks the accesses to the thread’s own element', async ()
 test('restoreExits gives back an exit that the optimiser took', async () => {
   const source = `(out: i32[]) => { while (out[0] <= out[0]) out[1]++; }`;
   const withoutTests = (kernel: any) => rewriteLoops(kernel, (loop) => ({ ...loop, condition: undefined }));
-  expect(
-    await beforeAndAfter(restoreExits(await irOf(source)), source, { after: [withoutTests] }),
-  ).toMatchInlineSnapshot(`
+  expect(await beforeAndAfter(restoreExits(await irOf(source)), source, { after: [withoutTests] }))
+    .toMatchInlineSnapshot(`
     "
     kernel k(out: i32[]) {
       loop loop {

@@ -85,7 +85,7 @@ export class Packs {
         ? importCore('core/packs')
         : '',
       pieces.some(({ code }) => code.includes(EXPAND)) ? `import { ${EXPAND} } from './steps.js';` : '',
-      ...[...prefixes].map((prefix) => `import * as ${prefix} from '../compiled.js';`),
+      ...[...prefixes].map((prefix) => `import * as ${prefix} from '../webgl2/parts.js';`),
       ...this.exportsOf(pack),
       'const programs = {\n',
     ].join('\n');
