@@ -196,7 +196,10 @@ describe('options', () => {
       console.log((await sums.read()).join());`;
     const project = await bundle(main, { targets: ['cpu'], checkable: false });
     expect(await project.node('out/main.js')).toBe('0,4,9');
-    expect(scriptsOf(project).match(/@compute|#version|checker\.touch/g)).toBeNull();
+    // A kernel's WGSL is told by its variants, since graphs and buffers of bytes have a shader of their own.
+    const marksIn = (built: Project) =>
+      new Set(scriptsOf(built).match(/"threadsPerWorkgroup":|#version|checker\.touch/g));
+    expect([marksIn(project).size, marksIn(await bundle(main, {})).size]).toEqual([0, 3]);
   });
 
   test('an unknown target is refused at once', () => {
