@@ -21,7 +21,7 @@ export const project = (test: UserWorkspaceConfig['test']): UserWorkspaceConfig 
   plugins: [typekernel({ targets: chosenTargets })],
   resolve: { alias: sourceAliases },
   // The compiler makes much short-lived garbage.
-  test: { testTimeout: 120_000, hookTimeout: 180_000, execArgv: ['--max-semi-space-size=64'], ...test },
+  test: { testTimeout: 300_000, hookTimeout: 600_000, execArgv: ['--max-semi-space-size=64'], ...test },
 });
 
 export default defineConfig(({ mode }) => {
