@@ -87,7 +87,8 @@ describe.skipIf(!open)('variants', () => {
 
   test.each(['gpu', 'wall'] as const)('slow reads do not hide the faster variant from the %s clock', async (clock) => {
     using device = await withSlowReads(clock);
-    const kernel = withVariants(variant(1, 200_000), variant(2, 0));
+    // Far longer than a dispatch, and shorter than the wait for a read.
+    const kernel = withVariants(variant(1, 2_000_000), variant(2, 0));
     const profile = await device.tune(kernel, { threads: 1 }, device.buffer(i32, 2), 0);
     expect(profile).toMatchObject({ adapter: '', choices: [{ variant: 1 }] });
     expect(await markOf(device, kernel, 1)).toBe(2);
