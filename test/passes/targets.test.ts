@@ -11,7 +11,7 @@ import { flushLoops } from '../../compiler/targets/feedback/flush-loops.js';
 import { findNumbering, markOwnIndices } from '../../compiler/targets/feedback/own-indices.js';
 import { avoidConstantErrors } from '../../compiler/targets/wgsl/constant-errors.js';
 import { logsAsRecords } from '../../compiler/targets/wgsl/logs.js';
-import { restoreExits } from '../../compiler/targets/wgsl/refusals.js';
+import { restoreExits } from '../../compiler/targets/wgsl/loop-exits.js';
 import { rewriteLoops } from '../../compiler/ir/rewrite.js';
 import { splitDeepExpressions } from '../../compiler/targets/wgsl/shallow-expressions.js';
 import { retryWeakExchanges } from '../../compiler/targets/wgsl/strong-exchange.js';

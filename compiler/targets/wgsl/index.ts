@@ -29,7 +29,8 @@ import { builtinPasses, LAST_PASSES } from './passes.js';
 import { localBytesOf } from './locals.js';
 import { variantsScript } from './packed-dots.js';
 import { printWgsl } from './printer.js';
-import { assertLoopsCanEnd, assertShallow, restoreExits } from './refusals.js';
+import { assertLoopsCanEnd, assertShallow } from './refusals.js';
+import { restoreExits } from './loop-exits.js';
 import { retryWeakExchanges } from './strong-exchange.js';
 import { variantsForConstants } from './constant-variants.js';
 
