@@ -183,6 +183,7 @@ export class Magnitudes {
       case 'round':
       case 'trunc':
       case 'Math.round':
+      case 'floatAsIndex':
       case 'saturateToI32':
       case 'wrapToI32':
         return this.sum(a, this.upTo(1));

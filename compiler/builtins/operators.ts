@@ -13,6 +13,8 @@ import {
 } from './forms.js';
 import { apply, type Body, type Term } from './term.js';
 
+const ONE_F32 = { scalar: 'f32', size: 1 } as const;
+
 const magnitude = (x: Term): Term => x.to('u32').unless(x.lt(0), x.to('u32').neg());
 const signsDiffer = (a: Term, b: Term): Term => a.op('^', b).lt(0);
 
@@ -122,6 +124,19 @@ export const OPERATORS: BuiltinTable = {
     js: ([x, y]) => `(${x} % ${y})`,
     expand: inF32('floatRemainder', byComponent('floatRemainder', exactRemainder)),
   },
+  // The third argument if the first is smaller in magnitude than the second. Otherwise, and for NaN, the fourth.
+  ifSmall: {
+    signature: { parameters: [ONE_F32, ONE_F32, 'T', 'T'], result: 'T', scalars: [...INTEGERS, 'bool'], sizes: [1] },
+    js: ([x, limit, small, other]) => `(Math.abs(${x}) < ${limit} ? ${small} : ${other})`,
+    expand: ([x, limit, small, other]) => other.unless(magnitudeBits(x).lt(limit.bits()), small),
+  },
+  // Past an i32, and for NaN, it is out of range.
+  ...fromFloat(
+    'floatAsIndex',
+    'i32',
+    ([x]) => `(Math.abs(${x}) < ${2 ** 31} ? ${x} | 0 : -1)`,
+    ([x]) => x.to('i32').unless(magnitudeBits(x).gt(0x4effffff), -1),
+  ),
   ...saturating('saturateToI32', 'i32', -(2 ** 31), 2 ** 31 - 1),
   ...saturating('saturateToU32', 'u32', 0, 2 ** 32 - 1),
   ...fromFloat(

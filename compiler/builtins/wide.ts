@@ -40,6 +40,7 @@ const IRREGULAR: Readonly<Record<string, string>> = {
   round: 'roundEven',
   floatRemainder: 'remainder',
   wrapToI32: 'toInt32',
+  floatAsIndex: 'indexFrom',
   saturateToI32: 'i32From',
   saturateToU32: 'u32From',
 };

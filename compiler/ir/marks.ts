@@ -39,6 +39,10 @@ export interface Marks {
   readonly overflow?: Overflow;
   /** Of an operation on bigints: where it is written. */
   readonly written?: { readonly span: Span };
+  /** Of a comparison, division or conversion to an integer: its operands are floats that are whole numbers. */
+  readonly ofWholes?: boolean;
+  /** Of a `wrapToI32`, for the checked CPU: the magnitude from which the float's last digits change no result. */
+  readonly shownBelow?: number;
   /** In the order in which they happen. */
   readonly readings?: readonly Reading[];
 }

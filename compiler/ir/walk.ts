@@ -159,3 +159,6 @@ export function jumpsOutOf(block: Block): Jump[] {
   });
   return jumps;
 }
+
+/** Whether it is one number of a vector. */
+export const isComponent = (place: Place): boolean => stepsOf(place).at(-1)?.[1].kind === 'vector';

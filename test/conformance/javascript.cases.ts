@@ -54,6 +54,10 @@ export default [
     [i32, i32],
   ),
   caseOf(k.floatQuotients, k.floatQuotientRules, [...pairsOf(wholes, divisors), ...multiples], [f32, i32]),
+  caseOf(k.rounded, k.roundedRules, pairsOf([-123456789, 0, 16777217, 2147400000], [-16397, -2, 1, 9, 31, 20013]), [
+    i32,
+    i32,
+  ]),
   caseOf(k.classes, k.classRules, pairsOf(odd), [f32, i32]),
   caseOf(k.logarithms, k.logarithmRules, pairsOf([0, -0, -1, -4, 1, 8, Infinity, NaN], [0]), [f32, f32], 1e-5),
 ];

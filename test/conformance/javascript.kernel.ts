@@ -198,6 +198,34 @@ export const floatQuotientRules: Rule<f32>[] = [
 ];
 export const floatQuotients = each<f32, i32>(floatQuotientRules);
 
+const indexOf = (x: number, y: number, width: number) => y * width + x;
+
+function cellOf(position: f32, base: i32) {
+  const cell = { at: base + Math.floor(position), rest: fract(position) };
+  if (position > 3) cell.at++;
+  return cell;
+}
+
+const PRIMES = [2, 3, 5, 7, 11];
+
+/** Each adds a rounded float to an integer, past the digits of an f32. */
+export const roundedRules: Rule<i32>[] = [
+  (a, b) => a + Math.floor(b / 4.0),
+  (a, b) => (PRIMES[a + Math.ceil(b * 0.25) - (a - 2)] ?? 1) + (PRIMES[Math.floor(Math.log(b - 20))] ?? 1),
+  (_, b) => (Math.floor(b * 0.25) * 73856093) ^ (Math.trunc(b * 0.75) * 2654435761),
+  (a, b) => clamp(Math.round(b * 1024.0), 0, a - 1) + Math.min(Math.floor(b * 0.25) + a, a + 1),
+  (a, b) => Math.abs(Math.floor(b * 0.25) - a) + i32(a - Math.floor(b * 0.25)),
+  (a, b) => indexOf(Math.floor(b * 0.25), Math.floor(b * 0.5), 8191) + cellOf(b * 0.25, a).at,
+  (a, b) => {
+    const at = a + Math.floor(b * 0.25);
+    let mixed = at === a ? 1 : 0;
+    for (let k = at; k < at + 3; k++) mixed ^= k;
+    return mixed;
+  },
+  (a, b) => (((a >> 1) + Math.floor(b * 0.25)) % 1000) + Math.floor(((a >> 1) + Math.floor(b * 0.25)) / 7),
+];
+export const rounded = each<i32, i32>(roundedRules);
+
 const flags = (...all: boolean[]) => {
   let packed = 0;
   for (const flag of all) packed = packed * 2 + i32(flag);

@@ -44,6 +44,7 @@ export const OF_DOUBLES: Record<string, Operation> = {
   toF32: (a) => plain(bitcastToU32(w.f32FromF64(a))),
   toInt32: (a) => word(w.toInt32F64(a)),
   toI32: (a) => word(w.i32FromF64(a)),
+  toIndex: (a) => word(w.indexFromF64(a)),
   toU32: (a) => word(w.u32FromF64(a)),
   toI64: (a) => w.i64FromF64(a),
   toU64: (a) => w.u64FromF64(a),

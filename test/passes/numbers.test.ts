@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { unwrapFloats, unwrapSaturations } from '../../compiler/passes/lower/carries/index.js';
 import { probeFloats } from '../../compiler/passes/lower/cpu/probe-floats.js';
 import { probeWraps } from '../../compiler/passes/lower/cpu/probe-wraps.js';
+import { keepLowBits } from '../../compiler/passes/lower/low-bits.js';
 import { exactQuotients } from '../../compiler/passes/lower/quotients.js';
 import { beforeAndAfter, irOf } from './harness.js';
 
@@ -55,6 +56,28 @@ test('unwrapSaturations lets i32() see that a difference of two u32 is negative'
       let carry: f32 = @carryOfDifference(a, 0f32, b, 0f32)
       out[0i32] = i32(((carry < 0f32) ? ((carry == -1f32) ? @max(bits, 2147483648u32) : 2147483648u32) : ((carry == 0f32) ? @min(bits, 2147483647u32) : 2147483647u32)))
       out[1i32] = i32(@min(a, 2147483647u32))
+    }
+    "
+  `);
+});
+
+test('keepLowBits gives an index the digits that its float lacks, and leaves alone a float that has them all', async () => {
+  const source = `(out: f32[], row: i32, f: f32) => {
+    const at = row + Math.floor(f);
+    out[at] = out[Math.floor(f)];
+  }`;
+  expect(await beforeAndAfter(keepLowBits, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(out: f32[], row: i32, f: f32) {
+      let at: f32 = (f32(row) + @floor(f))
+      out[@floatAsIndex(at)] = out[@floatAsIndex(@floor(f))]
+    }
+    ⇩
+    kernel k(out: f32[], row: i32, f: f32) {
+      let rounded: f32 = @floor(f)
+      let atBits: i32 = (row + @wrapToI32(rounded))
+      let at: f32 = (f32(row) + rounded)
+      out[@ifSmall(at, 2147483648f32, atBits, -1i32)] = out[@floatAsIndex(@floor(f))]
     }
     "
   `);

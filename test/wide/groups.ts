@@ -86,6 +86,7 @@ export const GROUPS: readonly Group[] = [
       toF32: ofDoubles((a) => words(bitcastToU32(a) & (isPlain(bitcastToU32(a)) ? -1 : 0x7f800000))),
       toInt32: ofDoubles((a) => words(a | 0)),
       toI32: ofDoubles((a) => words(i32(a))),
+      toIndex: ofDoubles((a) => words(Number.isNaN(a) ? -1 : i32(a))),
       toU32: ofDoubles((a) => words(u32(a))),
       toI64: ofDoubles((a) => clamp(whole(a), -(2n ** 63n), 2n ** 63n - 1n)),
       toU64: ofDoubles((a) => clamp(whole(a), 0n, 2n ** 64n - 1n)),

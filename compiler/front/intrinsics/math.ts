@@ -20,6 +20,7 @@ import { divideExactly, nearestQuotient } from '../numbers/division.js';
 import { resultOf } from '../numbers/ranges.js';
 import { extreme } from '../numbers/ordering.js';
 import { PROBLEMS } from '../problems.js';
+import { isWhole } from '../types/shapes.js';
 import {
   constant,
   isNumeric,
@@ -94,7 +95,7 @@ function onIntegers({ cx }: Call, name: string, x: Numeric): Value | undefined {
   if (x.quotient && (name === 'floor' || name === 'ceil' || name === 'trunc'))
     return divideExactly(cx, name, ...x.quotient);
   if (x.quotient && name === 'round') return nearestQuotient(cx, 'even', ...x.quotient);
-  if (isRounding(name)) return isIntegral(x) || x.exact ? x : undefined;
+  if (isRounding(name)) return isWhole(x.shape) || x.exact ? x : undefined;
   if (!isIntegral(x) || (name !== 'abs' && name !== 'sign')) return undefined;
   const value = requireSign(cx, x) as RuntimeValue;
   if (scalarKind(x) === 'u32')

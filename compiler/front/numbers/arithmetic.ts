@@ -15,6 +15,7 @@ import {
   exprAs,
   integerAs,
   isIntegral,
+  markedIfWhole,
   numberShape,
   requireSign,
   scalarKind,
@@ -152,10 +153,11 @@ export function asFloats(cx: Context, a: Numeric, b: Numeric): [Expr, Expr] {
 }
 
 function divide(cx: Context, a: Numeric, b: Numeric): Numeric {
-  const result = runtime(binary('/', ...asFloats(cx, a, b)));
+  const division = binary('/', ...asFloats(cx, a, b));
   const [dividend, divisor] = [a, b].map(integerForm);
   const isSure = (value?: Numeric): value is Numeric => value !== undefined && numberShape(value).trait !== 'mixed';
-  return isSure(dividend) && isSure(divisor) ? { ...result, quotient: [dividend, divisor] } : result;
+  if (isSure(dividend) && isSure(divisor)) return { ...runtime(division), quotient: [dividend, divisor] };
+  return runtime(markedIfWhole(division, a, b));
 }
 
 function remainder(cx: Context, a: Numeric, b: Numeric): Numeric {
@@ -169,7 +171,8 @@ function remainder(cx: Context, a: Numeric, b: Numeric): Numeric {
     return isUnsigned ? runtime(withReading(exprAs(a, 'u32'))) : requireSign(cx, a, 'divided');
   }
   const [left, right] = asFloats(cx, a, b);
-  return runtime(builtin('floatRemainder', left.type, left, right), joinNumbers(numberShape(a), numberShape(b)).trait);
+  const rest = markedIfWhole(builtin('floatRemainder', left.type, left, right), a, b);
+  return runtime(rest, joinNumbers(numberShape(a), numberShape(b)).trait);
 }
 
 const LARGEST_EXPANDED_EXPONENT = 8;

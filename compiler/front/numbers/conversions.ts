@@ -16,7 +16,7 @@ import {
 } from '../../ir/types.js';
 import { fail, spanOf, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
-import { constantShape, type Shape } from '../types/shapes.js';
+import { constantShape, isWhole, type Shape } from '../types/shapes.js';
 import {
   constant,
   describe,
@@ -41,6 +41,16 @@ export const RANGES = { i32: allValuesOf(I32), u32: allValuesOf(U32) };
 export const numberShape = (value: Numeric): Shape => (value.kind === 'constant' ? constantShape(value) : value.shape);
 export const scalarKind = (value: Numeric): ScalarKind => scalarOf(numberShape(value).type);
 export const isIntegral = (value: Numeric): boolean => isInteger(scalarKind(value));
+
+/** Marks an operation on floats if these, its operands, are whole numbers: see passes/lower/low-bits.ts. */
+export const markedIfWhole = (operation: Expr, ...operands: Numeric[]): Expr =>
+  operands.map(numberShape).every(isWhole) ? { ...operation, ofWholes: true } : operation;
+
+/** What a conversion to an integer starts from. */
+const truncated = (value: RuntimeValue): RuntimeValue =>
+  value.expr.ofWholes && value.expr.kind === 'binary'
+    ? runtime(builtin('trunc', value.expr.type, value.expr), 'whole')
+    : value;
 
 export const digitsOf = ({ digits, value }: NumberConstant): number => digits ?? value;
 
@@ -144,13 +154,16 @@ export function bitsOf(cx: Context, value: Numeric): Expr {
   if (isIntegral(value)) return value.expr;
   if (value.exact) return bitsOf(cx, value.exact);
   if (value.quotient) return bitsOf(cx, divideExactly(cx, 'trunc', ...value.quotient));
-  return builtin('wrapToI32', I32, atLeastF32(value.expr));
+  const float = truncated(value);
+  return markedIfWhole(builtin('wrapToI32', I32, atLeastF32(float.expr)), float);
 }
 
-/** The number as an index. One too large for 32 bits stays out of range, where wrapping might bring it back. */
+/** The number as an index. NaN is out of range. One too large for 32 bits stays out of range, where wrapping might bring it back. */
 export function indexOf(cx: Context, value: Value): Expr {
   const whole = requireWhole(cx, requireNumber(cx, value));
-  return isIntegral(whole) ? exprAs(whole) : exprAs(saturated(cx, whole, 'i32'));
+  if (isIntegral(whole)) return exprAs(whole);
+  if (whole.kind === 'constant') return exprAs(saturated(cx, whole, 'i32'));
+  return markedIfWhole(builtin('floatAsIndex', I32, atLeastF32(whole.expr)), whole);
 }
 
 /** What `i32(x)` and `u32(x)` give. */
@@ -162,7 +175,10 @@ export function saturated(cx: Context, given: Numeric, scalar: IntegerKind): Num
   const from = scalarKind(given);
   const value = requireSign(cx, given, from === 'u32' && scalar === 'i32' ? 'saturated' : 'converted') as RuntimeValue;
   if (from === scalar) return value;
-  if (isFloat(from)) return runtime(saturateFloats(value.expr, scalar));
+  if (isFloat(from)) {
+    const float = truncated(value);
+    return runtime(markedIfWhole(saturateFloats(float.expr, scalar), float));
+  }
   const trait = scalar === 'i32' ? 'natural' : undefined;
   if (isNonNegative(value.expr)) return runtime(convert(value.expr, scalar), trait);
   const { type } = value.expr;

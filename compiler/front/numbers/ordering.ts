@@ -20,6 +20,7 @@ import {
   RANGES,
   exprAs,
   isIntegral,
+  markedIfWhole,
   numberShape,
   requireSign,
   saturated,
@@ -47,8 +48,12 @@ export function compare(cx: Context, operator: Comparison, a: Numeric, b: Numeri
   const signMatters = (other: Numeric): boolean => !isEquality || !isIntegral(other) || !isNonNegative(exprAs(other));
   if (signMatters(b)) requireSign(cx, a);
   if (signMatters(a)) requireSign(cx, b);
-  if (!isIntegral(a) || (!isIntegral(b) && b.kind !== 'constant'))
-    return runtime(compareFloats(operator, ...asFloats(cx, a, b)));
+  if (!isIntegral(a) || (!isIntegral(b) && b.kind !== 'constant')) {
+    const test = compareFloats(operator, ...asFloats(cx, a, b));
+    return runtime(
+      test.kind === 'unary' ? { ...test, operand: markedIfWhole(test.operand, a, b) } : markedIfWhole(test, a, b),
+    );
+  }
   // A wrapped number is as good as the whole one for telling it from what it might well equal.
   const use = isEquality && !(b.kind === 'constant' && b.value < 0) ? 'equated' : 'compared';
   const [left, right] = [a, b].map((value) =>

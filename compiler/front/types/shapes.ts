@@ -220,7 +220,7 @@ export function joinAll(shapes: readonly (Shape | undefined)[]): Shape | undefin
 }
 
 const isNumber = ({ type }: Shape): boolean => type.kind === 'scalar' && type.scalar !== 'bool';
-const isWhole = (shape: Shape): boolean => isInteger(scalarOf(shape.type)) || shape.trait === 'whole';
+export const isWhole = (shape: Shape): boolean => isInteger(scalarOf(shape.type)) || shape.trait === 'whole';
 
 /** The shape that holds the values of both, or undefined if there is none. */
 export const join = (a: Shape, b: Shape): Shape | undefined => combine(a, b, joinNumbers);

@@ -4,7 +4,8 @@
 import type { KernelInterface } from '../../../runtime/core/format.js';
 import { holdsTypically, type HostTerms, type Requirement } from '../../analysis/host-terms.js';
 import { FITS_INTEGER, Magnitudes, type Magnitude } from '../../analysis/magnitudes.js';
-import { builtin, convert, select, zero } from '../../ir/build.js';
+import { literalOf } from '../../builtins/forms.js';
+import { builtin, convert, filled, select } from '../../ir/build.js';
 import { lowerExpressions, type LowerExpr } from '../../ir/emitter.js';
 import type { Block, Expr, ExprOf, Kernel, Place, StatementOf, Variable } from '../../ir/nodes.js';
 import { rewriteBodies } from '../../ir/rewrite.js';
@@ -29,7 +30,11 @@ const MOST_STEPS = 20_000;
 const MOST_ITERATIONS = 2 ** 20;
 
 const isConversion = (expr: Expr): expr is ExprOf<'builtin'> =>
-  expr.kind === 'builtin' && ['saturateToI32', 'saturateToU32', 'wrapToI32'].includes(expr.name);
+  expr.kind === 'builtin' &&
+  ['saturateToI32', 'saturateToU32', 'wrapToI32', 'floatAsIndex', 'ifSmall'].includes(expr.name);
+
+/** Of an `ifSmall`. */
+const limitOf = (conversion: Expr): number | undefined => operandsOf(conversion).slice(1, 2).map(literalOf)[0];
 
 export const hasConversions = (kernel: Kernel): boolean => findInKernel(kernel, isConversion).length > 0;
 
@@ -48,9 +53,11 @@ export function withPlainConversions(
   const proven = new Map<Expr, Magnitude>();
   const required: Requirement[] = [];
   for (const [conversion, operand] of walker.isComplete ? walker.converted : []) {
-    const ofSign = scalarOf(conversion.type) === 'u32' ? operand?.naturalIf : [];
+    const limit = limitOf(conversion);
+    const ofSign = scalarOf(conversion.type) === 'u32' && !limit ? operand?.naturalIf : [];
     if (!operand || !ofSign) continue;
-    const requires: Requirement[] = [...operand.requires, ...ofSign, [operand.most, terms.constant(FITS_INTEGER)]];
+    const most = terms.constant(limit ? limit / 2 : FITS_INTEGER);
+    const requires: Requirement[] = [...operand.requires, ...ofSign, [operand.most, most]];
     if (!requires.every(holdsTypically)) continue;
     proven.set(conversion, operand);
     required.push(...requires);
@@ -58,12 +65,13 @@ export function withPlainConversions(
   const plain: LowerExpr = (expr, out, original) => {
     const magnitude = proven.get(original);
     if (!magnitude) return expr;
-    const [operand] = operandsOf(expr);
+    const [operand, , ifSmall] = operandsOf(expr);
+    if (ifSmall) return magnitude.mayBeNaN ? expr : ifSmall;
     if (!magnitude.mayBeNaN) return convert(operand, scalarOf(expr.type));
     const x = out.temporary('clamped', operand);
     return select(
       builtin('Number.isNaN', withScalar(x.type, 'bool'), x),
-      zero(expr.type),
+      filled(expr.type, expr.kind === 'builtin' && expr.name === 'floatAsIndex' ? -1 : 0),
       convert(x, scalarOf(expr.type)),
     );
   };

@@ -111,3 +111,7 @@ export function u32FromF64(a: vec2u): u32 {
 export function i32FromF64(a: vec2u): i32 {
   return i32FromI64(i64FromF64(a));
 }
+
+export function indexFromF64(a: vec2u): i32 {
+  return isNaNF64(a) ? -1 : i32FromF64(a);
+}

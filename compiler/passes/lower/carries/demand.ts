@@ -1,12 +1,12 @@
 // Which integers need a carry: those that may wrap, on their way to a sink.
 import { isIntegerScalar } from '../../../analysis/facts.js';
-import { flowsOf, sourceOf, type Source } from '../../../analysis/flows.js';
-import { addTo } from '../../../ir/collections.js';
+import { sourceOf, type Source } from '../../../analysis/flows.js';
 import type { Emitter } from '../../../ir/emitter.js';
 import { integerKindOf, isReinterpretation, type IntegerKind, type Overflow, type Reading } from '../../../ir/marks.js';
-import type { Expr, Kernel, Place } from '../../../ir/nodes.js';
+import type { Expr, Kernel } from '../../../ir/nodes.js';
 import { containsType, type Type } from '../../../ir/types.js';
-import { operandsOf, stepsOf } from '../../../ir/walk.js';
+import { isComponent, operandsOf } from '../../../ir/walk.js';
+import { OWN, sourcesWithTwins } from '../twins.js';
 
 /** A use that needs the carry that an expression has when one of its readings comes. */
 export interface Sink {
@@ -50,34 +50,17 @@ export const uncompared = ({ readings = [] }: Expr): View => ({
 /** Vectors wrap in JavaScript too, so they have no carries. */
 export const holdsIntegers = (type: Type): boolean => containsType(type, isIntegerScalar);
 
-const isComponent = (place: Place): boolean => stepsOf(place).at(-1)?.[1].kind === 'vector';
-
-const OWN = 'a carry of its own';
-
 export class Demand {
   /** The variables and functions that keep carries. */
-  readonly needed = new Set<Source>();
+  readonly needed: Set<Source>;
 
   constructor(
     kernel: Kernel,
     private readonly rules: CarryRules,
     sinks: readonly Sink[],
   ) {
-    const readers = new Map<Source, Source[]>();
-    const inputs = new Map<Source, Source[]>();
-    for (const { into, value } of flowsOf(kernel)) {
-      const isVariable = typeof into === 'object' && 'space' in into;
-      if (isVariable && !((into.space === 'local' || into.space === 'value') && rules.hasRoom(into.type))) continue;
-      for (const origin of this.originsOf(value)) {
-        addTo(readers, origin, into);
-        addTo(inputs, into, origin);
-      }
-    }
-    const tracked = new Set(readers.get(OWN));
-    for (const source of tracked) for (const reader of readers.get(source) ?? []) tracked.add(reader);
-    const need = (source: Source): unknown => tracked.has(source) && this.needed.add(source);
-    for (const sink of sinks) this.originsOf(sink.of, viewOf(sink)).forEach(need);
-    for (const source of this.needed) inputs.get(source)?.forEach(need);
+    const wanted = sinks.flatMap((sink) => this.originsOf(sink.of, viewOf(sink)));
+    this.needed = sourcesWithTwins(kernel, (value) => this.originsOf(value), wanted, rules.hasRoom);
   }
 
   hasCarry(expr: Expr, view?: View): boolean {

@@ -4,15 +4,10 @@ import { binary, builtin, convert, literal, select } from '../../../ir/build.js'
 import { bitsBehind, withReading, type Reading } from '../../../ir/marks.js';
 import type { Expr, Kernel } from '../../../ir/nodes.js';
 import { F32, isFloat, scalarOf, type ScalarKind } from '../../../ir/types.js';
-import { layoutOf } from '../../../memory/layout.js';
+import { hasRoomInShader } from '../twins.js';
 import { boundedSteps } from './bounded-steps.js';
-import type { CarryRules, Sink } from './demand.js';
+import type { Sink } from './demand.js';
 import { trackCarries } from './track.js';
-
-/** A larger local keeps no carries in a shader, where its twin might not fit. */
-const LARGEST_TWIN = 256;
-
-const hasRoom: CarryRules['hasRoom'] = (type) => layoutOf(type).size <= LARGEST_TWIN;
 
 function sinkBehind(
   operand: Expr,
@@ -38,7 +33,7 @@ export function unwrapFloats(kernel: Kernel): Kernel {
     keepsCarry: (mark) => steps.has(mark),
     changesWithType: () => false,
     ordersWhole: true,
-    hasRoom,
+    hasRoom: hasRoomInShader,
     sinkAt: (expr) =>
       expr.kind === 'convert' && isFloat(scalarOf(expr.type))
         ? sinkBehind(
@@ -66,7 +61,7 @@ export function unwrapSaturations(kernel: Kernel): Kernel {
     follows: () => true,
     mayOverflow: () => true,
     changesWithType: () => true,
-    hasRoom,
+    hasRoom: hasRoomInShader,
     sinkAt: (expr) =>
       expr.kind === 'builtin' && expr.name === 'min'
         ? sinkBehind(expr.args[0], (reading) => saturations.has(reading), saturate)

@@ -1,28 +1,26 @@
 // Keeps a carry beside each integer that may wrap: how many times 2^32 its bits have lost of the number that JavaScript
-// has. A variable gets a twin for its carries, and a function more parameters and a pair for a result.
+// has.
+import type { Source } from '../../../analysis/flows.js';
 import {
   allOf,
   binary,
   builtin,
   construct,
   convert,
-  follow,
   literal,
   load,
   member,
-  placeOf,
-  read,
   select,
   unary,
   zero,
 } from '../../../ir/build.js';
-import { cached } from '../../../ir/collections.js';
-import { lowerExpressions, type Emitter } from '../../../ir/emitter.js';
+import type { Emitter } from '../../../ir/emitter.js';
 import { integerKindOf, isReinterpretation } from '../../../ir/marks.js';
-import type { Block, Expr, ExprOf, Func, Kernel, Place, Statement, Variable } from '../../../ir/nodes.js';
+import type { Expr, ExprOf, Kernel, StatementOf } from '../../../ir/nodes.js';
 import { mapOperands } from '../../../ir/rewrite.js';
-import { arrayType, containsType, F32, I32, type Type } from '../../../ir/types.js';
-import { calledFunctions, findInKernel } from '../../../ir/walk.js';
+import { F32, I32 } from '../../../ir/types.js';
+import { findInKernel } from '../../../ir/walk.js';
+import { Twins, type Pair } from '../twins.js';
 import {
   Demand,
   holdsIntegers,
@@ -41,16 +39,9 @@ interface Carried {
 
 const OPERATIONS: Record<string, string> = { '+': 'carryOfSum', '-': 'carryOfDifference', '*': 'carryOfProduct' };
 
-function carryType(type: Type): Type {
-  if (type.kind === 'array') return { ...arrayType(carryType(type.element), type.length), sizedBy: type.sizedBy };
-  if (type.kind !== 'struct') return F32;
-  const fields = type.fields.map((field) => ({ ...field, type: carryType(field.type) }));
-  return { kind: 'struct', name: `${type.name}Carries`, fields };
-}
-
 /** The magnitude of −2^31, and its quotient by −1, come out negative. */
 function carryOfBuiltin(call: ExprOf<'builtin'>): Expr {
-  if (call.name === 'wrapToI32') return builtin('carryOfFloat', F32, ...call.args);
+  if (['wrapToI32', 'ifSmall'].includes(call.name)) return builtin('carryOfFloat', F32, call.args[0]);
   const [a, b = literal('i32', -1)] = call.args;
   return convert(allOf([binary('==', a, literal('i32', -(2 ** 31))), binary('==', b, literal('i32', -1))]), 'f32');
 }
@@ -59,15 +50,12 @@ export function trackCarries(kernel: Kernel, rules: CarryRules): Kernel {
   const sinks = findInKernel(kernel, rules.sinkAt);
   if (sinks.length === 0) return kernel;
   const tracker = new Tracker(kernel, rules, sinks);
-  if (!sinks.some((sink) => tracker.demand.hasCarry(sink.of, viewOf(sink)))) return kernel;
-  for (const func of calledFunctions(kernel.body)) tracker.func(func);
-  return { ...kernel, body: tracker.body(kernel.body) };
+  return sinks.some((sink) => tracker.demand.hasCarry(sink.of, viewOf(sink))) ? tracker.rewrite(kernel) : kernel;
 }
 
-class Tracker {
+class Tracker extends Twins {
   readonly demand: Demand;
-  private readonly twins = new Map<Variable, Variable>();
-  private readonly functions = new Map<Func, Func>();
+  protected readonly needed: Set<Source>;
   /** The rules know expressions as they were. */
   private readonly originals = new Map<Expr, Expr>();
 
@@ -76,96 +64,33 @@ class Tracker {
     private readonly rules: CarryRules,
     sinks: readonly Sink[],
   ) {
+    super('Carry', F32);
     const changesWithType = (expr: Expr): boolean => rules.changesWithType(this.originals.get(expr) ?? expr);
     this.demand = new Demand(kernel, { ...rules, changesWithType }, sinks);
+    this.needed = this.demand.needed;
   }
 
-  func(func: Func): void {
-    const { needed } = this.demand;
-    const twins = func.parameters.filter((each) => needed.has(each)).map((each) => this.twinOf(each));
-    const fields = [
-      { name: 'value', type: func.returns },
-      { name: 'carry', type: carryType(func.returns) },
-    ];
-    const pair: Type | undefined = needed.has(func) ? { kind: 'struct', name: 'Carried', fields } : undefined;
-    const parameters = [...func.parameters, ...twins];
-    this.functions.set(func, { ...func, parameters, returns: pair ?? func.returns, body: this.body(func.body, pair) });
+  protected lower(expr: Expr, out: Emitter, original: Expr): Expr {
+    this.originals.set(expr, original);
+    const sink = this.rules.sinkAt(expr);
+    if (!sink || !this.demand.hasCarry(sink.of, viewOf(sink))) return expr;
+    const { value, carry } = this.carried(sink.of, out, viewOf(sink));
+    const replaced = sink.replace(convert({ ...value, readings: undefined }, sink.reading.as), carry, out);
+    this.originals.set(replaced, original);
+    return replaced;
   }
 
-  body(body: Block, pair?: Type): Block {
-    return lowerExpressions(
-      body,
-      (given, out, original) => {
-        let expr = given.kind === 'call' ? this.call(given, out) : given;
-        this.originals.set(expr, original);
-        const sink = this.rules.sinkAt(expr);
-        if (!sink || !this.demand.hasCarry(sink.of, viewOf(sink))) return expr;
-        const { value, carry } = this.carried(sink.of, out, viewOf(sink));
-        expr = sink.replace(convert({ ...value, readings: undefined }, sink.reading.as), carry, out);
-        this.originals.set(expr, original);
-        return expr;
-      },
-      (statement, out) => this.statement(statement, out, pair),
-    );
+  protected changesTwin({ place, value: { overflow } }: StatementOf<'store'>): boolean {
+    return holdsIntegers(place.type) && !(overflow && this.rules.keepsCarry?.(overflow));
   }
 
-  private statement(statement: Statement, out: Emitter, pair?: Type): Statement | Block {
-    const { needed } = this.demand;
-    if (statement.kind === 'return' && pair && statement.value) {
-      const { value, carry } = this.carried(statement.value, out);
-      return { ...statement, value: construct(pair, [value, carry]) };
-    }
-    if ((statement.kind === 'let' || statement.kind === 'var') && needed.has(statement.variable)) {
-      const { value, carry } = this.carried(statement.value, out);
-      return [
-        { ...statement, variable: this.twinOf(statement.variable), value: carry },
-        { ...statement, value },
-      ];
-    }
-    if (statement.kind !== 'store' || !needed.has(statement.place.root) || !holdsIntegers(statement.place.type))
-      return statement;
-    if (statement.value.overflow && this.rules.keepsCarry?.(statement.value.overflow)) return statement;
-    const place = out.temporaryIndices(statement.place);
-    const { value, carry } = this.carried(statement.value, out);
-    // The value may read the twin, and the carry the variable.
-    const stored = read(out.bind('stored', value));
-    return [
-      { ...statement, place: this.twinPlace(place), value: carry },
-      { ...statement, place, value: stored },
-    ];
-  }
-
-  private call(call: ExprOf<'call'>, out: Emitter): Expr {
-    const { needed } = this.demand;
-    const carries: Expr[] = [];
-    const args = call.args.map((arg, k) => {
-      if (!needed.has(call.callee.parameters[k])) return arg;
-      const { value, carry } = this.carried(arg, out);
-      carries.push(carry);
-      return value;
-    });
-    const callee = this.functions.get(call.callee)!;
-    const result = { ...call, type: callee.returns, callee, args: [...args, ...carries] };
-    if (!needed.has(call.callee)) return result;
-    const pair = read(out.bind('carried', { ...result, readings: undefined }));
-    const variable = out.bind(callee.name, member(pair, 0));
-    needed.add(variable);
-    out.emit({ kind: 'let', variable: this.twinOf(variable), value: member(pair, 1), span: out.span });
-    return { ...read(variable), readings: call.readings };
-  }
-
-  private twinOf(variable: Variable): Variable {
-    // An array's twin has its name, so that the checked CPU takes an index out of range in both for one finding.
-    const name = containsType(variable.type, ({ kind }) => kind === 'array') ? variable.name : `${variable.name}Carry`;
-    return cached(this.twins, variable, () => ({ ...variable, name, type: carryType(variable.type) }));
-  }
-
-  private twinPlace({ root, path, span }: Place): Place {
-    return follow(placeOf(this.twinOf(root), span), path);
+  protected paired(expr: Expr, out: Emitter): Pair {
+    const { value, carry } = this.carried(expr, out);
+    return { value, twin: carry };
   }
 
   private carried(expr: Expr, out: Emitter, view: View = {}): Carried {
-    const none = zero(carryType(expr.type));
+    const none = zero(this.twinType(expr.type));
     if (!this.demand.hasCarry(expr, view)) return { value: expr, carry: none };
     const { as = integerKindOf(expr), readings = expr.readings?.length ?? 0 } = view;
     if (this.rules.ordersWhole && readings === 0 && isOrdering(expr))
@@ -220,7 +145,7 @@ class Tracker {
       return parts.at(-1)!.value;
     });
     const carries = parts.map(({ carry }) => carry);
-    if (value.kind === 'construct') return { value, carry: construct(carryType(expr.type), carries) };
+    if (value.kind === 'construct') return { value, carry: construct(this.twinType(expr.type), carries) };
     if (value.kind === 'member') return { value, carry: member(carries[0], value.index) };
     if (value.kind === 'select') return { value, carry: select(value.condition, carries[1], carries[2]) };
     if (value.kind === 'builtin') return { value, carry: carryOfBuiltin(value) };

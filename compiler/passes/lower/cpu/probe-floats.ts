@@ -1,13 +1,15 @@
 // Tells the checker of floats that give a GPU another answer than JavaScript, and by more than a rounding.
 import { mayComeFrom } from '../../../analysis/flows.js';
 import { literalOf } from '../../../builtins/forms.js';
-import { literal } from '../../../ir/build.js';
+import { binary, builtin, literal } from '../../../ir/build.js';
 import { lowerLazily } from '../../../ir/emitter.js';
 import type { Expr, Kernel } from '../../../ir/nodes.js';
 import { rewriteBodies } from '../../../ir/rewrite.js';
 import { scalarsOf } from '../../../ir/scalars-of.js';
-import { isFloat, isInteger } from '../../../ir/types.js';
+import { when } from '../../../ir/statements.js';
+import { F32, isFloat, isInteger } from '../../../ir/types.js';
 import { findInKernel, operandsOf } from '../../../ir/walk.js';
+import { PAST_DOUBLES } from '../low-bits.js';
 import { callHost } from './host.js';
 import { EXACT_BUILTINS } from './rounding.js';
 
@@ -15,6 +17,7 @@ import { EXACT_BUILTINS } from './rounding.js';
 const DIGIT_USES = new Map([
   ['wrapToI32', Infinity],
   ['floatRemainder', Infinity],
+  ['floatAsIndex', 2 ** 31],
   ['saturateToI32', 2 ** 31],
   ['saturateToU32', 2 ** 32],
 ]);
@@ -55,7 +58,13 @@ export function probeFloats(kernel: Kernel): Kernel {
           if (scalar.kind !== 'literal') out.emit(callHost('ordered', [scalar], out.span));
         return { ...expr, args };
       }
-      const limit = DIGIT_USES.get(expr.name);
+      if (expr.name === 'ifSmall' && literalOf(expr.args[1]) === PAST_DOUBLES) {
+        const used = out.temporary('used', expr.args[0]);
+        const isPast = binary('>=', builtin('abs', F32, used), expr.args[1]);
+        out.emit(when(isPast, [callHost('digitsUsed', [used, literal('f32', Infinity)], out.span)], out.span));
+        return { ...expr, args: expr.args.with(0, used) };
+      }
+      const limit = expr.shownBelow ?? DIGIT_USES.get(expr.name);
       if (!limit || !mayHaveRounded(operandsOf(original)[0])) return expr;
       const used = out.temporary('used', expr.args[0]);
       for (const scalar of scalarsOf(used)) out.emit(callHost('digitsUsed', [scalar, literal('f32', limit)], out.span));

@@ -40,7 +40,8 @@ function lowerOperation({ call }: WideLibrary, original: Expr, operands: readonl
   if (integer && original.kind === 'convert') return convert(integer, scalarOf(original.type));
   if (integer && original.kind === 'builtin') {
     const isKept =
-      original.name === 'wrapToI32' || original.name === `saturateTo${scalarOf(integer.type).toUpperCase()}`;
+      ['wrapToI32', 'floatAsIndex'].includes(original.name) ||
+      original.name === `saturateTo${scalarOf(integer.type).toUpperCase()}`;
     if (isKept) return convert(integer, scalarOf(original.type));
   }
   switch (original.kind) {

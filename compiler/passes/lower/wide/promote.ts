@@ -7,10 +7,8 @@ import { convert, isComparison } from '../../../ir/build.js';
 import type { Expr, Kernel, Place } from '../../../ir/nodes.js';
 import { mapOperands } from '../../../ir/rewrite.js';
 import { containsType, F64, isDoubleType, isFloat, isSingleType, memberType, scalarOf } from '../../../ir/types.js';
-import { findInKernel, operandsOf, stepsOf } from '../../../ir/walk.js';
+import { findInKernel, isComponent, operandsOf } from '../../../ir/walk.js';
 import { feeding, represent } from './representation.js';
-
-const isComponent = (place: Place): boolean => stepsOf(place).at(-1)?.[1].kind === 'vector';
 
 /** Whether its scalars can change their type, since neither the host nor another thread sees them. */
 export const isOwnScalar = (place: Place): boolean =>

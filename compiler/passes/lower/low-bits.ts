@@ -1,0 +1,242 @@
+// A rounded float stays a float, so `y * width + Math.floor(f)` is an f32, which has 24 bits where JavaScript has 53. On
+// its way to a use that needs an integer, such a whole float gets a twin: the low 32 bits of JavaScript's number. The
+// twin gives the digits, and the float tells whether the number is out of range or no number at all.
+import { mayComeFrom, sourceOf, type Source } from '../../analysis/flows.js';
+import { allValuesOf } from '../../analysis/intervals.js';
+import {
+  allOf,
+  binary,
+  builtin,
+  construct,
+  convert,
+  follow,
+  isComparison,
+  literal,
+  load,
+  member,
+  placeOf,
+  read,
+  select,
+  unary,
+  zero,
+} from '../../ir/build.js';
+import { int } from '../../ir/arithmetic.js';
+import type { Emitter } from '../../ir/emitter.js';
+import { integerKindOf } from '../../ir/marks.js';
+import type { Expr, ExprOf, Kernel, StatementOf } from '../../ir/nodes.js';
+import { mapOperands } from '../../ir/rewrite.js';
+import { assign, when } from '../../ir/statements.js';
+import { containsType, F32, I32, isSingleType, type Type } from '../../ir/types.js';
+import { findInKernel, isComponent, operandsOf } from '../../ir/walk.js';
+import { assemble } from './retype.js';
+import { hasRoomInShader, OWN, sourcesWithTwins, Twins, type Pair } from './twins.js';
+
+/** From here on JavaScript's own low bits are rounded away, and those of an f32 are zero. */
+export const PAST_DOUBLES = 2 ** 55;
+const PAST_I32 = 2 ** 31;
+/** Two floats so near each other differ by what their twins differ by, whatever rounding they have had. */
+const NEAR = 2 ** 30;
+
+const ORDERINGS = ['min', 'max', 'clamp', 'abs'];
+const DIVISIONS: Partial<Record<string, string>> = {
+  floor: 'floorDivide',
+  ceil: 'ceilDivide',
+  trunc: 'intDivide',
+  floatRemainder: 'intRemainder',
+};
+
+const holdsFloats = (type: Type): boolean => containsType(type, isSingleType);
+const isArithmetic = (expr: Expr): expr is ExprOf<'binary'> =>
+  expr.kind === 'binary' && ['+', '-', '*'].includes(expr.operator) && isSingleType(expr.type);
+const isFromInteger = (expr: Expr): boolean =>
+  expr.kind === 'builtin' ? expr.name === 'unwrap' : expr.kind === 'convert' && !!integerKindOf(expr.operand);
+
+/** The operation that has the dividend and the divisor, if this is a remainder or a rounded quotient of whole floats. */
+function divisionIn(expr: Expr): Expr | undefined {
+  if (expr.kind !== 'builtin' || !DIVISIONS[expr.name] || !isSingleType(expr.type)) return undefined;
+  if (expr.name === 'floatRemainder') return expr.ofWholes ? expr : undefined;
+  return expr.args[0].kind === 'binary' && expr.args[0].ofWholes ? expr.args[0] : undefined;
+}
+
+/** The whole floats whose digits this shows. */
+function wholesUsedBy(expr: Expr): readonly Expr[] {
+  const user = divisionIn(expr) ?? (expr.ofWholes && !isSingleType(expr.type) ? expr : undefined);
+  return user ? operandsOf(user).filter(({ type }) => isSingleType(type)) : [];
+}
+
+const passesOn = (expr: Expr): boolean =>
+  expr.kind === 'builtin'
+    ? ORDERINGS.includes(expr.name)
+    : ['unary', 'select', 'construct', 'member'].includes(expr.kind);
+
+/** Where a value may have lost digits. */
+function originsOf(expr: Expr): Source[] {
+  if (!holdsFloats(expr.type) || (expr.kind === 'load' && isComponent(expr.place))) return [];
+  if (expr.kind === 'load' || expr.kind === 'call') return [sourceOf(expr)!];
+  if (expr.kind === 'literal') return Number.isInteger(expr.digits) ? [OWN] : [];
+  if (isFromInteger(expr)) return [OWN];
+  if (isArithmetic(expr)) return [OWN, ...operandsOf(expr).flatMap(originsOf)];
+  return (passesOn(expr) ? operandsOf(expr) : wholesUsedBy(expr)).flatMap(originsOf);
+}
+
+/** Runs after `unwrapFloats`, and before `exactQuotients`. */
+export function keepLowBits(kernel: Kernel): Kernel {
+  // A coordinate and its neighbours compare as floats, which keeps a loop over them as simple as it was written.
+  const isStep = ({ operator, left, right }: ExprOf<'binary'>): boolean =>
+    operator !== '*' && [left, right].some((each) => each.kind === 'literal' && Math.abs(Number(each.value)) < 2 ** 16);
+  const mayBeLarge = mayComeFrom(
+    kernel,
+    (expr) => isArithmetic(expr) && !isStep(expr),
+    (expr) =>
+      holdsFloats(expr.type) && (isArithmetic(expr) || passesOn(expr) || !!(sourceOf(expr) ?? divisionIn(expr))),
+  );
+  const isUse = (expr: Expr): boolean =>
+    wholesUsedBy(expr).some((whole) => expr.kind !== 'binary' || mayBeLarge(whole));
+  const uses = findInKernel(kernel, (expr) => isUse(expr) && expr);
+  const wanted = uses.flatMap(wholesUsedBy).flatMap(originsOf);
+  if (wanted.length === 0) return kernel;
+  const needed = sourcesWithTwins(kernel, originsOf, wanted, hasRoomInShader);
+  if (needed.size === 0 && !wanted.includes(OWN)) return kernel;
+  return new LowBits(needed, new Set(uses)).rewrite(kernel);
+}
+
+const ifSmall = (float: Expr, limit: number, small: Expr, other: Expr): Expr =>
+  builtin('ifSmall', small.type, float, literal('f32', limit), small, other);
+
+const wrapped = (float: Expr, shownBelow = PAST_I32): Expr =>
+  float.kind === 'literal'
+    ? int(Number(float.digits ?? float.value) | 0)
+    : { ...builtin('wrapToI32', I32, float), shownBelow };
+
+const fitsI32 = ({ value }: Pair): Expr => ifSmall(value, PAST_I32, literal('bool', true), literal('bool', false));
+
+class LowBits extends Twins {
+  constructor(
+    protected readonly needed: Set<Source>,
+    private readonly uses: ReadonlySet<Expr>,
+  ) {
+    super('Bits', I32);
+  }
+
+  protected changesTwin({ place }: StatementOf<'store'>): boolean {
+    return holdsFloats(place.type) && !isComponent(place);
+  }
+
+  protected lower(expr: Expr, out: Emitter, original: Expr): Expr {
+    const wholes = this.uses.has(original) ? wholesUsedBy(expr) : [];
+    if (!wholes.some((whole) => this.hasTwin(whole))) return expr;
+    const shownBelow = expr.kind !== 'builtin' ? 0 : expr.name === 'wrapToI32' ? Infinity : PAST_I32;
+    const [a, b] = wholes.map((whole) => this.held(this.paired(whole, out, shownBelow), out));
+    if (expr.kind === 'binary' && isComparison(expr.operator)) {
+      const byBits = binary(expr.operator, binary('-', a.twin, b.twin), int(0));
+      return ifSmall(binary('-', a.value, b.value), NEAR, byBits, binary(expr.operator, a.value, b.value));
+    }
+    const call = expr as ExprOf<'builtin'>;
+    if (DIVISIONS[call.name]) return this.divided(call, a, b, out);
+    const { overflow, readings } = call;
+    return { ...asInteger(call, a), overflow, readings };
+  }
+
+  protected paired(expr: Expr, out: Emitter, shownBelow?: number): Pair {
+    if (!this.hasTwin(expr) || expr.kind === 'literal') return this.exact(expr, out, shownBelow);
+    if (expr.kind === 'load') {
+      const place = out.temporaryIndices(expr.place);
+      return { value: { ...expr, place }, twin: load(this.twinPlace(place)) };
+    }
+    if (isFromInteger(expr)) {
+      const value = mapOperands(expr, (operand) => out.temporary('integer', operand));
+      return { value, twin: convert(operandsOf(value)[0], 'i32') };
+    }
+    if (expr.kind === 'select') {
+      const condition = out.temporary('condition', expr.condition);
+      const [a, b] = [expr.ifTrue, expr.ifFalse].map((side) => this.paired(side, out, shownBelow));
+      return { value: select(condition, a.value, b.value), twin: select(condition, a.twin, b.twin) };
+    }
+    const parts = operandsOf(expr).map((operand) =>
+      this.paired(operand, out, expr.kind === 'builtin' ? 0 : shownBelow),
+    );
+    if (expr.kind === 'builtin') return this.ordered(expr.name, parts, out);
+    const [values, twins] = [parts.map(({ value }) => value), parts.map(({ twin }) => twin)];
+    const value = mapOperands(expr, () => values.shift()!);
+    if (expr.kind === 'binary') return { value, twin: binary(expr.operator, twins[0], twins[1]) };
+    if (expr.kind === 'member') return { value, twin: member(twins[0], expr.index) };
+    return { value, twin: expr.kind === 'unary' ? unary('-', twins[0]) : construct(this.twinType(expr.type), twins) };
+  }
+
+  private hasTwin(expr: Expr): boolean {
+    return originsOf(expr).some((origin) => origin === OWN || this.needed.has(origin));
+  }
+
+  private held({ value, twin }: Pair, out: Emitter): Pair {
+    return { value: out.temporary('whole', value), twin: out.temporary('bits', twin) };
+  }
+
+  /** For a value whose floats have lost nothing. */
+  private exact(expr: Expr, out: Emitter, shownBelow?: number): Pair {
+    const { type } = expr;
+    if (!holdsFloats(type) || expr.kind === 'zero') return { value: expr, twin: zero(this.twinType(type)) };
+    if (type.kind === 'scalar') {
+      const value = out.temporary('rounded', expr);
+      return { value, twin: wrapped(value, shownBelow) };
+    }
+    const whole = placeOf(out.bind('value', expr));
+    const twin = assemble(this.twinType(type), out, (path) => {
+      const part = load(follow(whole, path));
+      return isSingleType(part.type) ? wrapped(part, 0) : int(0);
+    });
+    return { value: load(whole), twin };
+  }
+
+  private ordered(name: string, parts: readonly Pair[], out: Emitter): Pair {
+    const [a, b, c] = parts.map((part) => this.held(part, out));
+    if (name === 'clamp') {
+      const { twin } = this.ordered('min', [this.ordered('max', [a, b], out), c], out);
+      return { value: builtin(name, F32, a.value, b.value, c.value), twin };
+    }
+    if (name === 'abs') {
+      const far = select(binary('<', a.value, zero(F32)), unary('-', a.twin), a.twin);
+      return { value: builtin(name, F32, a.value), twin: ifSmall(a.value, NEAR, builtin(name, I32, a.twin), far) };
+    }
+    const value = out.temporary(name, builtin(name, F32, a.value, b.value));
+    const near = binary('+', b.twin, builtin(name, I32, binary('-', a.twin, b.twin), int(0)));
+    const far = select(binary('==', value, a.value), a.twin, b.twin);
+    return { value, twin: ifSmall(binary('-', a.value, b.value), NEAR, near, far) };
+  }
+
+  private divided(call: ExprOf<'builtin'>, a: Pair, b: Pair, out: Emitter): Expr {
+    const { span } = out;
+    const [value, twin] = [out.local('divided', zero(F32)), out.local('dividedBits', int(0))];
+    const ofFloats =
+      call.name === 'floatRemainder'
+        ? builtin(call.name, F32, a.value, b.value)
+        : builtin(call.name, F32, binary('/', a.value, b.value));
+    out.emit(
+      when(
+        allOf([fitsI32(a), fitsI32(b), binary('!=', b.twin, int(0))]),
+        [
+          assign(twin, builtin(DIVISIONS[call.name]!, I32, a.twin, b.twin), span),
+          assign(value, convert(read(twin), 'f32'), span),
+        ],
+        span,
+        [assign(value, ofFloats, span), assign(twin, wrapped(read(value)), span)],
+      ),
+    );
+    return this.bindPair('divided', { value: read(value), twin: read(twin) }, out);
+  }
+}
+
+function asInteger(call: ExprOf<'builtin'>, { value, twin }: Pair): Expr {
+  if (call.name === 'wrapToI32') return ifSmall(value, PAST_DOUBLES, twin, int(0));
+  if (call.name === 'floatAsIndex') return ifSmall(value, PAST_I32, twin, int(-1));
+  const scalar = integerKindOf(call)!;
+  const bits = convert(twin, scalar);
+  const [least, most] = allValuesOf(call.type).map((end) => literal(scalar, end));
+  const beyond = select(
+    binary('>', value, zero(F32)),
+    most,
+    select(binary('<', value, zero(F32)), least, zero(call.type)),
+  );
+  // The twin is the number itself just if it is near the float.
+  const large = ifSmall(binary('-', value, convert(bits, 'f32')), NEAR, bits, beyond);
+  return ifSmall(value, NEAR, scalar === 'u32' ? convert(builtin('max', I32, twin, int(0)), scalar) : bits, large);
+}
