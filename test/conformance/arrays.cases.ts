@@ -16,7 +16,7 @@ const caseOf = (kernel: Case['kernel'], rules: k.Rule[]): Case => ({
 });
 
 export default [
-  ...k.methods.map((kernel, group) => ({ ...caseOf(kernel, k.methodGroups[group]), name: 'methods' })),
+  caseOf(k.methods, k.methodRules),
   caseOf(k.rows, k.rowRules),
   caseOf(k.holes, k.holeRules),
   caseOf(k.typed, k.typedRules),

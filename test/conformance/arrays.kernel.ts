@@ -51,9 +51,7 @@ export const methodRules: Rule[] = [
   },
   (x, i) => [three(x, i), three(x, 0)].map((row) => digits(row.map((item) => item + 1)))[i & 1],
 ];
-// Firefox's WebGL2 on llvmpipe takes minutes over them all in one kernel.
-export const methodGroups = [0, 1, 2, 3].map((group) => methodRules.filter((_, k) => k % 4 === group));
-export const methods = methodGroups.map((rules) => each(rules));
+export const methods = each(methodRules);
 
 export const rowRules: Rule[] = [
   (x, i) => digits(x.slice(i, i + 3)),

@@ -6,6 +6,7 @@ import { selectIntegersByComponent } from '../../compiler/passes/workarounds/boo
 import { clampCounterIndices } from '../../compiler/passes/workarounds/counter-indices.js';
 import { awaitZeroedMemory } from '../../compiler/passes/workarounds/first-barrier.js';
 import { testHugeLoopsInside } from '../../compiler/passes/workarounds/huge-loops.js';
+import { interruptLoopRows } from '../../compiler/passes/workarounds/loop-rows.js';
 import { moveLoopStepsInside } from '../../compiler/passes/workarounds/loop-steps.js';
 import { separateComparisons } from '../../compiler/passes/workarounds/mixed-comparisons.js';
 import { protectNegatedExtremes } from '../../compiler/passes/workarounds/negated-extremes.js';
@@ -454,6 +455,16 @@ test('splitBranches leaves no branch with two sides where a loop has many', asyn
     false,
   ]);
   await expect(beforeAndAfter(splitBranches, branches(14))).rejects.toThrow('leaves this kernel as it is');
+});
+
+test('interruptLoopRows nests every sixth loop of many, and the first of a function', async () => {
+  const nested = async (source: string) =>
+    (await beforeAndAfter(interruptLoopRows, source)).match(/var once/g)!.length / 2;
+  const loops = (count: number) => `(a: i32[], n: i32) => { ${'for (let k = 0; k < n; k++) a[k]++;'.repeat(count)} }`;
+  const halve = 'const halve = (x: i32) => { while (x > 9) x >>= 1; return x; };';
+  expect(await nested(loops(12))).toBe(2);
+  expect(await nested(`(a: i32[]) => { ${halve} ${'a[0] += halve(a[0]);'.repeat(11)} }`)).toBe(1);
+  await expect(nested(loops(10))).rejects.toThrow('leaves this kernel as it is');
 });
 
 test('branchOnStoredIndex stores a struct at constant indices alone', async () => {

@@ -1,12 +1,12 @@
 // SwiftShader visits every path through a loop, so each branch with two sides in one doubles the time and memory that it
 // takes to compile. Thirty exhaust a machine. A `?:` is such a branch, unless its sides are ready.
+import { inlinedCounter } from '../../analysis/counts.js';
 import { read, unary } from '../../ir/build.js';
-import { cached } from '../../ir/collections.js';
 import { isTrivial, lowerExpressions, lowerLazily } from '../../ir/emitter.js';
 import type { Block, Expr, ExprOf, Kernel, Statement, StatementOf } from '../../ir/nodes.js';
 import { rewriteBodies } from '../../ir/rewrite.js';
 import { when } from '../../ir/statements.js';
-import { allBodies, fallsThrough, isLoop, someStatement, walkExpressions, walkStatements } from '../../ir/walk.js';
+import { allBodies, fallsThrough, isLoop, someStatement } from '../../ir/walk.js';
 
 const MOST_IN_A_LOOP = 14;
 
@@ -29,17 +29,7 @@ const mustWait = (expr: Expr): boolean =>
 
 /** Where some loop has many, each `if` becomes two with one side, and each `?:` such an `if` or a choice of ready values. Takes flat jumps. */
 export function splitBranches(kernel: Kernel): Kernel {
-  const counts = new Map<Block, number>();
-  const countIn = (block: Block): number =>
-    cached(counts, block, () => {
-      let count = 0;
-      walkStatements(block, (statement) => (count += Number(hasTwoSides(statement))));
-      walkExpressions(
-        block,
-        (expr) => (count += expr.kind === 'call' ? countIn(expr.callee.body) : Number(isBranch(expr))),
-      );
-      return count;
-    });
+  const countIn = inlinedCounter({ statement: hasTwoSides, expr: isBranch });
   const hasMany = (body: Block): boolean =>
     someStatement(body, (each) => isLoop(each) && countIn([each]) > MOST_IN_A_LOOP);
   if (!allBodies(kernel).some(hasMany)) return kernel;

@@ -1,9 +1,9 @@
 // Each `&&` or `||` in a loop doubles the time and memory that SwiftShader takes to compile it. Thirty exhaust a machine.
+import { inlinedCounter } from '../../analysis/counts.js';
 import { binary } from '../../ir/build.js';
-import { cached } from '../../ir/collections.js';
 import type { Block, Expr, ExprOf, Kernel } from '../../ir/nodes.js';
 import { rewriteKernelExpressions } from '../../ir/rewrite.js';
-import { allBodies, indicesOf, isLoop, someExpr, someStatement, walkExpressions } from '../../ir/walk.js';
+import { allBodies, indicesOf, isLoop, someExpr, someStatement } from '../../ir/walk.js';
 
 const MOST_IN_A_LOOP = 10;
 
@@ -18,13 +18,7 @@ const mustWait = (expr: Expr): boolean =>
 
 /** Where some loop has many of them, they become `&` and `|`, if the right side can always run. */
 export function makeTestsEager(kernel: Kernel): Kernel {
-  const counts = new Map<Block, number>();
-  const countIn = (block: Block): number =>
-    cached(counts, block, () => {
-      let count = 0;
-      walkExpressions(block, (expr) => (count += expr.kind === 'call' ? countIn(expr.callee.body) : +isLazy(expr)));
-      return count;
-    });
+  const countIn = inlinedCounter({ expr: isLazy });
   const hasMany = (body: Block): boolean =>
     someStatement(body, (each) => isLoop(each) && countIn([each]) > MOST_IN_A_LOOP);
   if (!allBodies(kernel).some(hasMany)) return kernel;

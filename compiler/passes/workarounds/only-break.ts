@@ -5,7 +5,8 @@ import { rewriteBodies, rewriteStatements } from '../../ir/rewrite.js';
 import { withFinalReturn } from '../../ir/statements.js';
 import { BOOL } from '../../ir/types.js';
 
-const ALWAYS = builtin('opaqueCondition', BOOL, literal('bool', true));
+/** True, though no driver can tell. */
+export const ALWAYS = builtin('opaqueCondition', BOOL, literal('bool', true));
 
 export function giveLoopsConditions(kernel: Kernel): Kernel {
   const give = (each: Statement): Statement =>

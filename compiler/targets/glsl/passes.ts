@@ -6,6 +6,7 @@ import type { Pass } from '../../passes/run.js';
 import { selectIntegersByComponent } from '../../passes/workarounds/boolean-masks.js';
 import { clampCounterIndices } from '../../passes/workarounds/counter-indices.js';
 import { testHugeLoopsInside } from '../../passes/workarounds/huge-loops.js';
+import { interruptLoopRows } from '../../passes/workarounds/loop-rows.js';
 import { moveLoopStepsInside } from '../../passes/workarounds/loop-steps.js';
 import { addVectorsByComponent } from '../../passes/workarounds/built-vectors.js';
 import { protectNegatedExtremes } from '../../passes/workarounds/negated-extremes.js';
@@ -41,6 +42,8 @@ export const lastPasses = (dialect: GlslDialect): Pass[] => [
   testHugeLoopsInside,
   selectIntegersByComponent,
   // Conditions come last, since the passes before take some away.
-  ...(dialect === '300es' ? [moveLoopStepsInside, giveLoopsConditions] : [clampCounterIndices, moveLoopStepsInside]),
+  ...(dialect === '300es'
+    ? [moveLoopStepsInside, giveLoopsConditions, interruptLoopRows]
+    : [clampCounterIndices, moveLoopStepsInside]),
   constantsAsLets,
 ];
