@@ -3,7 +3,7 @@ import { wrongArgument } from '../../runtime/core/scalars.js';
 
 const LISTS = ['targets', 'require', 'inputs'];
 /** One object of options may serve both `compile` and a plugin. */
-const NAMES = [...LISTS, 'optimize', 'checkable', 'warningsAsErrors', 'omit', 'files', 'root'];
+const NAMES = [...LISTS, 'optimize', 'checkable', 'warningsAsErrors', 'omit', 'fragments', 'files', 'root'];
 
 const isText = (value: unknown): boolean => typeof value === 'string';
 

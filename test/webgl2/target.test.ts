@@ -101,6 +101,11 @@ describe('the reflection data', async () => {
   });
 });
 
+test('the plainest kernel brings the code that runs its fragment shader', async () => {
+  const source = `${IMPORTS} export const k = kernel((a: f32[]) => { a[globalId.x] *= 2; });`;
+  expect((await compileSource(source, { targets: ['webgl2'] })).module.code).toContain('withWebgl2Fragments(');
+});
+
 test('TK3202 refuses subgroups at their line', async () => {
   const source = `${IMPORTS}\nexport const refused = kernel(GROUP, (a: i32[]) => {\n a[0] = subgroupAdd(a[1]); });`;
   const reports = await diagnosticsOf(source, { require: ['webgl2'] });

@@ -36,8 +36,7 @@ export const webgl2: Target = {
     );
     const layout = uniformLayout(extended, plans);
     const fragments = compileFragments(prepared, extended);
-    // The runtime's part would be a tenth of the smallest programs, so a plain kernel uses it only if another brings it.
-    const wrappers = [...wrappersFor(plans[0]), ...(fragments && !fragments.isPlain ? ['withWebgl2Fragments'] : [])];
+    const wrappers = [...wrappersFor(plans[0]), ...(fragments ? ['withWebgl2Fragments'] : [])];
     const program = { code: programScript(layout, plans, fragments), mappings: [], wrappers };
     return { ...reflect(described, layout, plans), program };
   },
@@ -72,7 +71,7 @@ function programScript(layout: UniformLayout, plans: readonly CompiledPlan[], fr
     const functions = Object.entries({ applies, schedule }).flatMap(([key, code]) => (code ? `${key}: ${code}, ` : []));
     return `{ ${functions.join('')}${members({ scratch, phases, poll, log })} }`;
   });
-  const { applies, ...shader } = { ...fragments, isPlain: undefined };
+  const { applies, ...shader } = { ...fragments };
   const second = fragments ? `, fragments: { applies: ${applies}, ${members(shader)} }` : '';
   return `{ ${members(layout)}, plans: [${scripts.join(', ')}]${second} }`;
 }

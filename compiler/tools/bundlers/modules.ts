@@ -12,6 +12,8 @@ import { RUNTIME_MODULE, standInFor, type Wanted } from './stand-ins.js';
 export interface PluginOptions extends BuildOptions {
   /** Parts of the runtime that the program does not use, to keep out of the bundle. Using one then throws. */
   readonly omit?: readonly Part[];
+  /** Whether WebGL2 runs kernels as fragment shaders where that is faster. Default: true. */
+  readonly fragments?: boolean;
 }
 
 /** Matches every file that `Bundling` may replace, with or without a pack's query. It is also a valid regular expression for esbuild, in Go. */
@@ -33,8 +35,13 @@ export class Modules {
 
   constructor(private readonly options: PluginOptions) {
     assertToolOptions(options);
-    const { targets = RUNTIME_TARGETS, require = [], checkable = true, omit = [] } = options;
-    this.wanted = { targets: targetNames([...targets, ...require]), checkable, omit: partNames([omit].flat()) };
+    const { targets = RUNTIME_TARGETS, require = [], checkable = true, fragments = true, omit = [] } = options;
+    this.wanted = {
+      targets: targetNames([...targets, ...require]),
+      checkable,
+      fragments,
+      omit: partNames([omit].flat()),
+    };
   }
 
   /** A file's path from the name that a report gives it. */

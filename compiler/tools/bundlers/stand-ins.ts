@@ -9,6 +9,7 @@ import { BASICS, PARTS, type Part } from './parts.js';
 export interface Wanted {
   readonly targets: readonly TargetName[];
   readonly checkable: boolean;
+  readonly fragments: boolean;
   readonly omit: readonly Part[];
 }
 
@@ -18,6 +19,7 @@ export const backendsFor = (targets: readonly TargetName[]): string[] =>
 
 const BACKEND_TABLE = 'core/backends';
 const CHECKER = 'cpu/check/index';
+const FRAGMENTS = 'webgl2/fragments/index';
 /** A checked device prints through it, whatever its kernels do. */
 const LOG_PRINTER = 'core/log';
 
@@ -29,7 +31,12 @@ const LAZY = [
   ...['webgpu/index', 'webgl2/index', 'cpu'].map((name) => `images/${name}`),
 ];
 
-const REPLACEABLE = [BACKEND_TABLE, ...LAZY, ...[BASICS, ...Object.values(PARTS)].flatMap(({ modules }) => modules)];
+const REPLACEABLE = [
+  BACKEND_TABLE,
+  FRAGMENTS,
+  ...LAZY,
+  ...[BASICS, ...Object.values(PARTS)].flatMap(({ modules }) => modules),
+];
 
 /** Matches every file that may have a stand-in. It is also a valid regular expression for esbuild, in Go. */
 export const RUNTIME_MODULE = `runtime/(${REPLACEABLE.join('|')})\\.[jt]s$`.replaceAll('/', '[\\\\/]');
@@ -38,9 +45,10 @@ export const RUNTIME_MODULE = `runtime/(${REPLACEABLE.join('|')})\\.[jt]s$`.repl
 export const packSpecifier = (pack: string, extension: string): string => `./packs${extension}?pack=${pack}`;
 export const PACK_QUERY = /[\\/]packs\.[jt]s\?pack=(\w+)$/;
 
-export function standInFor(path: string, { targets, checkable, omit }: Wanted): string | undefined {
+export function standInFor(path: string, { targets, checkable, fragments, omit }: Wanted): string | undefined {
   const module = runtimeModuleAt(path);
   if (module === BACKEND_TABLE) return backendTable(targets);
+  if (module === FRAGMENTS && !fragments) return 'export const withWebgl2Fragments = (program) => program;';
   if (module === CHECKER && !checkable)
     return refusing(path, module, refusal('unavailable', "remove the plugin's `checkable: false`"));
   const part = omit.find((name) => PARTS[name].modules.includes(module));

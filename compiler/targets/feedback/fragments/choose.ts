@@ -17,8 +17,6 @@ export interface Choice {
   readonly numbering?: Numbering;
   /** See `Fragments`. */
   readonly keeps: boolean;
-  /** Each thread reads and writes single words of its own. */
-  readonly isPlain?: boolean;
 }
 
 export const wordsOf = (buffer: Variable): number => strideInWords(memberType(buffer.type));
@@ -66,6 +64,5 @@ function toBuffers(kernel: Kernel, marker: Variable): Choice | undefined {
   const isReplaced =
     accessesOf(body).get(first) === 'write' &&
     writes.get(first)!.every(({ place }) => usedWords(place.type).length === wordsOf(first));
-  const isPlain = places.every((place) => isOwn(place, marker) && wordsOf(place.root) === 1);
-  return { body, targets, numbering, isPlain, keeps: targets.length > 1 || !isReplaced };
+  return { body, targets, numbering, keeps: targets.length > 1 || !isReplaced };
 }

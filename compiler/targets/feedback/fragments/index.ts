@@ -41,7 +41,7 @@ import { printFragmentShader } from './print.js';
 const MOST_UNITS = 16;
 
 /** A `Fragments`, with its function as source text. */
-export type CompiledFragments = Omit<Fragments, 'applies'> & { readonly applies?: string; readonly isPlain?: boolean };
+export type CompiledFragments = Omit<Fragments, 'applies'> & { readonly applies?: string };
 
 /** The id of that thread, in rows of that width. A float finds the row or the one before, far faster than a division. */
 function idInRows(thread: Expr, width: Expr, out: Emitter): Expr {
@@ -177,6 +177,5 @@ export function compileFragments(source: Kernel, extended: Extended): CompiledFr
     inputs: inputs.map(({ at }) => at),
     targets: targets.map((each) => parameters.indexOf(each)),
     keeps,
-    isPlain: choice.isPlain,
   };
 }
