@@ -1,4 +1,7 @@
 // What the bundle for a GPU host runs: the conformance suite on WebGPU, WebGL2, OpenGL 4.3 and OpenGL ES 3.1.
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { parseArgs } from 'node:util';
 import { createDevice, type Device } from 'typekernel';
 import { create } from 'webgpu';
 import type { NamedCase } from '../conformance/case.js';
@@ -52,16 +55,32 @@ async function onWebGl2(cases: readonly NamedCase[]) {
   await onDevice(`WebGL2 on ${describeWebgl2(context)}`, await createDevice({ context }), cases);
 }
 
-/** The arguments narrow the run to `webgpu`, `webgl2`, `glsl430` or `glsl310es`. */
+async function runOn(name: string, cases: readonly NamedCase[], shaders: readonly BuiltKernel[]) {
+  if (name === 'webgpu') return onWebGpu(cases);
+  if (name === 'webgl2') return onWebGl2(cases);
+  const [host, suite] = [new NativeHost(name as Api), new NativeSuite(shaders)];
+  await report(`${name}, ${host.describe()}`, cases, (item) => suite.check(host, item));
+  host.dispose();
+}
+
+/**
+ * The arguments narrow the run to `webgpu`, `webgl2`, `glsl430` or `glsl310es`. The driver's compiler takes most of the
+ * time, so `--jobs` splits the cases of each over that many processes, which report one by one.
+ */
 export async function main(cases: readonly NamedCase[], shaders: readonly BuiltKernel[]): Promise<void> {
-  const suite = new NativeSuite(shaders);
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['webgpu', 'webgl2', ...APIS]) {
-    if (name === 'webgpu') await onWebGpu(cases);
-    else if (name === 'webgl2') await onWebGl2(cases);
+  const { values, positionals } = parseArgs({
+    options: { jobs: { type: 'string', default: '1' }, job: { type: 'string' } },
+    allowPositionals: true,
+  });
+  const jobs = Number(values.jobs);
+  if (!Number.isInteger(jobs) || jobs < 1) throw new RangeError('--jobs takes a whole number from 1 up');
+  const mine = cases.filter((_, k) => k % jobs === Number(values.job ?? 0));
+  for (const name of positionals.length > 0 ? positionals : ['webgpu', 'webgl2', ...APIS]) {
+    if (jobs === 1 || values.job) await runOn(name, mine, shaders);
     else {
-      const host = new NativeHost(name as Api);
-      await report(`${name}, ${host.describe()}`, cases, (item) => suite.check(host, item));
-      host.dispose();
+      const start = (job: number) => fork(process.argv[1], [name, `--jobs=${jobs}`, `--job=${job}`]);
+      const ends = await Promise.all(Array.from({ length: jobs }, (_, job) => once(start(job), 'close')));
+      if (ends.some(([code]) => code !== 0)) process.exitCode = 1;
     }
   }
 }
