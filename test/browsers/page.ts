@@ -1,8 +1,10 @@
 // What each of the other implementations runs: in a page of Firefox, or in Deno.
-import { createDevice, i32 } from 'typekernel';
-import { describe, expect, test } from 'vitest';
+import { createDevice, i32, type Device } from 'typekernel';
+import { afterAll, describe, expect, test } from 'vitest';
 import { conformanceTests } from '../conformance/suite.js';
+import { furtherTests } from '../primitives/further.js';
 import { primitiveTests } from '../primitives/suite.js';
+import { withDevice } from '../runtime/suites/helpers.js';
 import { fill } from '../runtime/suites/kernels.kernel.js';
 import { runTest, testNames } from '../support/browser/vitest-in-page.js';
 
@@ -33,14 +35,35 @@ function webGpuTests(): void {
     });
     expect((await graph.time()).milliseconds[1]).toBeGreaterThan(0);
   });
+
+  afterAll(() => navigator.userAgent.includes('Firefox') && hurryReads());
+}
+
+/** Firefox looks for finished work at each submit, and otherwise only every 100 ms, which would be most of the suites' time. */
+function hurryReads(): void {
+  const [{ submit }, { mapAsync }] = [GPUQueue.prototype, GPUBuffer.prototype];
+  let poll: () => unknown;
+  GPUQueue.prototype.submit = function (commands) {
+    poll = submit.bind(this, []);
+    return submit.call(this, commands);
+  };
+  GPUBuffer.prototype.mapAsync = function (...args) {
+    const timer = setInterval(poll, 4);
+    return mapAsync.apply(this, args).finally(() => clearInterval(timer));
+  };
 }
 
 /** Reports each test as it ends. */
 export async function run(backend: Backend, report: (result: Result) => unknown): Promise<void> {
   const open = () => createDevice({ backend });
+  if (backend === 'webgpu') describe('at its own pace', webGpuTests);
   await conformanceTests(backend, await open());
   describe('primitives', () => primitiveTests(open, backend === 'webgl2' ? 'gather' : 'workgroups'));
-  if (backend === 'webgpu') webGpuTests();
+  describe('further primitives', () => {
+    let device: Device;
+    withDevice(open, (opened) => (device = opened));
+    furtherTests(() => device, 1);
+  });
   for (const [index, name] of testNames().entries()) {
     const start = performance.now();
     const failure = await runTest(index).then(

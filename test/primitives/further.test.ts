@@ -6,6 +6,7 @@ import { forcedRoutes, type Route } from '../../runtime/primitives/route.js';
 import { createWebgl2 } from '../native/webgl2.js';
 import { withDevice, type Open } from '../runtime/suites/helpers.js';
 import { findBackend, reportMissing } from '../support/backends.js';
+import { leastContext } from '../webgl2/page/watched-context.js';
 import { furtherTests } from './further.js';
 import { expectSame, randomWords } from './inputs.js';
 import { composeMaps } from './operators.kernel.js';
@@ -17,7 +18,7 @@ import { fftTests, productTests, PRODUCTS } from './transforms.js';
 const webgpu = await findBackend('webgpu');
 let context: WebGL2RenderingContext | undefined;
 try {
-  context = createWebgl2();
+  context = leastContext(createWebgl2());
 } catch (error) {
   reportMissing('OpenGL ES', (error as Error).message);
 }
@@ -37,7 +38,7 @@ function onRoute(open: Open, route?: Route): () => Device {
 describe('under the race detector', () => furtherTests(onRoute(checked)));
 describe.skipIf(!webgpu)('on WebGPU', () => furtherTests(onRoute(webgpu!), 2));
 
-describe.skipIf(!context)('on WebGL2', () =>
+describe.skipIf(!context)('on WebGL2 at the minimum limits, with no extension', () =>
   furtherTests(
     onRoute(() => createDevice({ context })),
     2,

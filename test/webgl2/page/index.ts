@@ -16,7 +16,7 @@ import { limitTests } from './limits.js';
 import { methodTests } from './methods.js';
 import { requestTests } from './requests.js';
 import { sampleTests } from './samples.js';
-import { watchedContext } from './watched-context.js';
+import { leastContext } from './watched-context.js';
 
 const cases = await loadCases();
 
@@ -47,7 +47,7 @@ for (const stage of ['vertex', 'fragment'] as const) {
 // These are the topics that use many attributes, varyings and textures, or that blend.
 await someTopics(
   'webgl2 at the minimum limits, with no extension',
-  { context: watchedContext({ side: 2048, without: 'any' }).gl },
+  { context: leastContext() },
   /^(own-index|scatter|phases|atomics|narrow|large)\//,
 );
 // All topics run on WebGPU in Node, through the same implementation.
@@ -70,4 +70,6 @@ describe('webgl2', () => {
     suite();
 });
 
-describe('primitives on webgl2', () => primitiveTests(() => createDevice({ backend: 'webgl2' }), 'gather'));
+// Firefox runs them with its own limits and extensions.
+describe('primitives on webgl2 at the minimum limits, with no extension', () =>
+  primitiveTests(() => createDevice({ context: leastContext() }), 'gather'));

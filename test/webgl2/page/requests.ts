@@ -1,5 +1,4 @@
 import { i32, u32 } from 'typekernel';
-import { histogram } from 'typekernel/primitives';
 import { describe, expect, test } from 'vitest';
 import { contents, expectEach, range } from '../../runtime/suites/helpers.js';
 import { count, watchedDevice } from './helpers.js';
@@ -64,14 +63,5 @@ export function requestTests() {
         expect((await rounds.read())[0]).toBeLessThan(30);
       },
     );
-
-    test('a histogram needs no extension', async () => {
-      const { device, gl } = await watchedDevice({ side: 2048, without: 'any' });
-      const values = range(5000, (i) => (i * i) % 11);
-      const bins = device.buffer(u32, 11);
-      histogram(device, device.buffer(u32, values), bins, { min: 0, max: 11 });
-      expect(await contents(bins)).toEqual(range(11, (bin) => values.filter((value) => value === bin).length));
-      expect(gl.getError()).toBe(gl.NO_ERROR);
-    });
   });
 }

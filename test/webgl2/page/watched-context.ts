@@ -8,8 +8,10 @@ export interface Watched {
 }
 
 /** With `side`, it reports and enforces that texture size and the specification's minimum of every other limit. It hides the extension that `without` names, or `any`. */
-export function watchedContext({ side = 0, without = '' } = {}): Watched {
-  const gl = document.createElement('canvas').getContext('webgl2', { antialias: false })!;
+export function watchedContext(
+  { side = 0, without = '' } = {},
+  gl = document.createElement('canvas').getContext('webgl2', { antialias: false })!,
+): Watched {
   const [calls, live] = [[] as string[], new Set<unknown>()];
   const limits = new Map<number, unknown>([
     [gl.MAX_TEXTURE_SIZE, side],
@@ -26,7 +28,7 @@ export function watchedContext({ side = 0, without = '' } = {}): Watched {
     transformFeedbackVaryings: (_program, names, mode) => names.length <= (mode === gl.SEPARATE_ATTRIBS ? 4 : 14),
   };
 
-  for (const name of Object.keys(WebGL2RenderingContext.prototype)) {
+  for (const name in gl) {
     const original = (gl as any)[name];
     if (typeof original !== 'function') continue;
     (gl as any)[name] = (...args: any[]) => {
@@ -43,6 +45,9 @@ export function watchedContext({ side = 0, without = '' } = {}): Watched {
   }
   return { gl, calls, live };
 }
+
+/** The least that the specification allows: the minimum of each limit, and no extension. */
+export const leastContext = (gl?: WebGL2RenderingContext) => watchedContext({ side: 2048, without: 'any' }, gl).gl;
 
 /** A browser keeps only a few contexts. */
 export const release = (gl: WebGL2RenderingContext) => gl.getExtension('WEBGL_lose_context')?.loseContext();
