@@ -9,7 +9,6 @@ import {
   workgroupId,
   type Atomic,
   type i32,
-  type Kernel,
   type u32,
 } from '../../lang/index.js';
 import { BINNINGS, binOf, NO_BIN, type Binning } from './binning.js';
@@ -20,10 +19,8 @@ const ITEMS = 16;
 export const TILE = SIZE * ITEMS;
 export const MAX_SHARED_BINS = 2048;
 
-type Counter = Kernel<[input: readonly u32[], count: readonly u32[], bins: Atomic<u32>[], binning: Binning]>;
-
 /** Each workgroup counts many tiles in shared memory, and adds its counts to the bins once. */
-const countInTiles = (kind: i32): Counter =>
+const countInTiles = (kind: i32) =>
   kernel(
     { workgroupSize: SIZE, boundsChecks: false },
     (input: readonly u32[], count: readonly u32[], bins: Atomic<u32>[], binning: Binning) => {

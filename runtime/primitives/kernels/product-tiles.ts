@@ -11,7 +11,6 @@ import {
   type f32,
   type FixedArray,
   type i32,
-  type Kernel,
 } from '../../lang/index.js';
 import { termsOf, type Product, type Strides } from './product.js';
 
@@ -25,21 +24,7 @@ interface Tiling {
   writesOutTerms: boolean;
 }
 
-export interface ProductTiles {
-  /** The first two arguments say whether the terms of `a`, and of `b`, are neighbours in memory. */
-  readonly multiply: Kernel<
-    [
-      aByTerms: Const<boolean>,
-      bByTerms: Const<boolean>,
-      a: readonly f32[],
-      b: readonly f32[],
-      output: f32[],
-      product: Product,
-    ]
-  >;
-  readonly rows: number;
-  readonly columns: number;
-}
+export type ProductTiles = ReturnType<typeof tileProduct>;
 
 /** The terms that are staged at a time. */
 const DEPTH = 16;
@@ -55,7 +40,7 @@ function fourTimes(first: i32, work: (k: i32) => void): void {
 }
 
 /** A quad holds four rows or columns that are a quarter of the tile apart, so that single loads and stores coalesce. */
-export function tileProduct({ across, down, rowQuads, columnQuads, writesOutTerms }: Tiling): ProductTiles {
+export function tileProduct({ across, down, rowQuads, columnQuads, writesOutTerms }: Tiling) {
   const threads = across * down;
   const [height, width] = [down * rowQuads, across * columnQuads];
 
@@ -96,6 +81,7 @@ export function tileProduct({ across, down, rowQuads, columnQuads, writesOutTerm
     };
   };
 
+  /** The first two arguments say whether the terms of `a`, and of `b`, are neighbours in memory. */
   const multiply = kernel(
     { workgroupSize: threads, boundsChecks: false },
     (
