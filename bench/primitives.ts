@@ -179,20 +179,11 @@ export async function primitiveWorks({ gpu, elements, small }: Bench): Promise<W
   ];
 }
 
-const CALLS = 200;
-
-/** At a frame's sizes the host counts too: from the first of many calls until the GPU is done, against the GPU's own time. */
-async function timeWithHost(bench: Bench, length: number, size: string): Promise<void> {
-  const { gpu } = bench;
+/** The calls that a frame might make, on `length` elements. */
+export function frameWorks(gpu: Device, length: number, size: string): Work[] {
   const words = randomWords(length, 13);
   const [sum, sums] = foldsOf(gpu, words, size);
-  const [sorting] = sortsOf(gpu, words, size);
-  const calls = bench.small ? 1 : CALLS;
-  for (const work of [sum, sums, floatFoldsOf(gpu, words, size)[2], sorting, compactOf(gpu, words, size)]) {
-    const { onGpu } = await bench.time({ onGpu: work });
-    const { whole } = await bench.timeOnHost({ whole: () => bench.runAndWait(work, calls) });
-    bench.report(`${work.name}, wall time`, whole / calls, 'Its GPU time', onGpu, 2);
-  }
+  return [sum, sums, floatFoldsOf(gpu, words, size)[2], sortsOf(gpu, words, size)[0], compactOf(gpu, words, size)];
 }
 
 export default async function timePrimitives(bench: Bench): Promise<void> {
@@ -204,6 +195,4 @@ export default async function timePrimitives(bench: Bench): Promise<void> {
     const portable = await bench.time({ ours: work, copy: bench.copy }).finally(() => forcedRoutes.delete(bench.gpu));
     bench.report(`${work.name}, within the least limits`, portable.ours, 'Copy', portable.copy);
   }
-  await timeWithHost(bench, 10_000, '10⁴');
-  await timeWithHost(bench, bench.small ? 20_000 : 1_000_000, '10⁶');
 }

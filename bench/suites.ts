@@ -19,6 +19,7 @@ export const SUITES: Readonly<Record<string, () => Promise<{ default: Suite }>>>
   maths: () => import('./gpu/maths.js'),
   widths: () => import('./gpu/widths.js'),
   primitives: () => import('./primitives.js'),
+  frames: () => import('./frames.js'),
   maps: () => import('./maps.js'),
   segments: () => import('./segments.js'),
   matmul: () => import('./matmul.js'),
