@@ -1,16 +1,15 @@
 // How each backend leaves out the iterations that come after a loop's flag is set.
-import { isBuffer, type DeviceBuffer } from '../core/buffer.js';
+import type { DeviceBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import type { CompiledKernel } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
 import type { CheckingRecorder } from '../core/recorder.js';
-import type { AnyBuffer, Recorder } from '../index.js';
+import type { AnyBuffer } from '../index.js';
 import { u32, u8 } from '../lang/index.js';
 import type { Webgl2Backend } from '../webgl2/backend.js';
 import type { Memory as GlMemory } from '../webgl2/memory.js';
 import type { Work } from '../webgl2/queue.js';
-import type { WebGpuBackend } from '../webgpu/backend.js';
-import type { Memory } from '../webgpu/tracked.js';
+import { behindGate } from './gated-runs.js';
 import { copyBytes } from './kernels/bytes-repeat.kernel.js';
 import { copyWords, gates } from './kernels/repeat.kernel.js';
 import { nothing, viewAs, type Words } from './operands.js';
@@ -22,10 +21,8 @@ export interface Loop {
   readonly device: RuntimeDevice;
   readonly max: number;
   readonly flag: DeviceBuffer;
-  /** Three words for each run, and three more. */
+  /** One word, which on WebGPU is zero once the loop has stopped. */
   readonly gate: Words;
-  /** Three words. */
-  readonly counts: Words;
   /** Issues one iteration. */
   body(on: Issuer): void;
 }
@@ -59,73 +56,26 @@ abstract class Gate implements Issuer {
 
   clear(buffer: AnyBuffer): void {
     if (this.isChecking) this.on.clear(buffer);
-    this.copy(nothing(this.loop.counts, u32), buffer);
+    this.copy(nothing(this.loop.gate, u32), buffer);
   }
 }
 
-/** Every dispatch becomes an indirect one, of no workgroups once the gate has closed. */
+/** A run before each iteration keeps the gate open, or closes it for good. */
 class WebGpuGate extends Gate {
-  /** Where the gate has each shape of dispatch. The first stands for the gate itself. */
-  readonly #places = new Map([['1,1,1', 0]]);
-  /** A first iteration dispatches nothing, and only notes the shapes. */
-  #isLearning = true;
+  readonly #gated = behindGate(this.on, this.loop.device, this.loop.gate);
 
   repeat(): void {
-    if (this.outer && this.outer.#isLearning && !this.isChecking) return;
     const { gate, flag, max, body } = this.loop;
-    const on = this.on as unknown as Recorder;
-    body(this);
-    this.#isLearning = false;
     const outer = this.outer?.loop.gate ?? nothing(flag as unknown as Words, u32);
-    for (const [shape, at] of this.#places)
-      on.run(gates.open, { threads: 3 }, outer, gate, at, shape.split(',').map(Number));
-    for (let iteration = 0; iteration < max; iteration++) {
-      on.run(gates.close, { threads: 3 * this.#places.size }, flag as unknown as Words, gate);
-      if (this.isChecking) return;
+    for (let iteration = 0; iteration < (this.isChecking ? 1 : max); iteration++) {
+      const args = [outer, flag, gate, iteration === 0];
+      this.on.issue(gates.update as unknown as CompiledKernel, { threads: 1 }, args);
       body(this);
     }
   }
 
   issue(kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]): void {
-    const { on, loop } = this;
-    const key = launch.indirect ? 'indirect' : 'threads';
-    const given = launch[key];
-    if (this.isChecking) on.issue(kernel, launch, args);
-    if (isBuffer(given)) {
-      if (this.#isLearning && !this.isChecking) return;
-      const counts = given.subarray(launch.offset ?? 0) as unknown as Words;
-      (on as unknown as Recorder).run(
-        gates.passCounts,
-        { threads: Math.min(counts.length, 3) },
-        loop.gate,
-        counts,
-        loop.counts,
-      );
-      return on.issue(kernel, { [key]: loop.counts }, args);
-    }
-    if (this.isChecking) return;
-
-    // Only the dispatcher knows a run's shape, so this stands between it and the compute pass.
-    const { stream } = loop.device.heap.backend as WebGpuBackend;
-    const open = stream.pass;
-    stream.pass = (pipeline) => {
-      const pass = open.call(stream, pipeline);
-      const dispatchWorkgroups = (...shape: number[]): void => this.#dispatch(pass, shape.join());
-      return { setBindGroup: pass.setBindGroup.bind(pass), dispatchWorkgroups } as GPUComputePassEncoder;
-    };
-    try {
-      on.issue(kernel, launch, args);
-    } finally {
-      stream.pass = open;
-    }
-  }
-
-  #dispatch(pass: GPUComputePassEncoder, shape: string): void {
-    const places = this.#places;
-    const { allocation } = this.loop.gate as unknown as DeviceBuffer;
-    if (!this.#isLearning)
-      pass.dispatchWorkgroupsIndirect((allocation.memory as Memory).handle, 4 * places.get(shape)!);
-    else if (!places.has(shape)) places.set(shape, 3 * places.size);
+    this.#gated.issue(kernel, launch, args);
   }
 }
 

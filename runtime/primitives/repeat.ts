@@ -59,21 +59,21 @@ export function repeat(graph: GraphBuilder, options: RepeatOptions, body: () => 
   const steps = max * inner.reduce((sum, node) => sum + (stepsOfLoops.get(node) ?? 1), 1);
   assertWithin('repeat: max times the nodes of an iteration', steps, 'maxSteps', MAX_STEPS);
 
-  const own = [3 * added.length, 3].map((length) => builder.scratch(u32, length));
+  const word = builder.scratch(u32, 1);
   const loop: Node = {
     kind: 'pass',
     name: 'repeat',
     // All that it uses lives through all of it, and there may be no iteration to replace anything.
     uses: [
       ...added.flatMap(({ uses }) => uses.map((use) => ({ ...use, replaces: false }))),
-      ...own.map((resource) => ({ name: 'its gate', resource, reads: false, writes: true })),
+      { name: 'its gate', resource: word, reads: false, writes: true },
     ],
     issue(replay, on) {
       const flag = replay.resolve(until) as DeviceBuffer;
       flag.memoryFor('repeat: until');
-      const [gate, counts] = own.map(replay.resolve) as Words[];
+      const gate = replay.resolve(word) as Words;
       issueLoop(
-        { device, max, flag, gate, counts, body: (to) => inner.forEach((node) => replay.issue(node, to as typeof on)) },
+        { device, max, flag, gate, body: (to) => inner.forEach((node) => replay.issue(node, to as typeof on)) },
         on,
       );
     },

@@ -98,9 +98,7 @@ export class Dispatcher {
       const isUsual = grid.kind === 'threads' && kernel.programs.wgsl!.isUsual?.(uniforms, covered);
       const pipeline = program.pipeline((isUsual && specialised) || variant.code);
       stream.use([{ memory: pipeline }, ...bindings, ...more]);
-      const pass = stream.pass(pipeline.handle);
-      pass.setBindGroup(0, program.bindGroup(stream.uniforms, bindings), [offset]);
-      return pass;
+      return stream.pass(pipeline.handle, program.bindGroup(stream.uniforms, bindings), offset);
     };
     if (grid.kind !== 'threads') return dispatchIndirect(this, dispatch, grid.counts, covered, begin);
     const [x, y, z] = this.#shape(grid.threads, covered, uniforms);

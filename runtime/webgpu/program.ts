@@ -102,9 +102,10 @@ export class Program {
     })));
   }
 
-  describe(code: string): GPUComputePipelineDescriptor {
+  /** `more` are for the groups after the kernel's own. */
+  describe(code: string, ...more: GPUBindGroupLayout[]): GPUComputePipelineDescriptor {
     const label = this.kernel.name;
-    const layout = this.#device.createPipelineLayout({ bindGroupLayouts: [this.#groupLayout().handle] });
+    const layout = this.#device.createPipelineLayout({ bindGroupLayouts: [this.#groupLayout().handle, ...more] });
     return { label, layout, compute: { module: this.#device.createShaderModule({ label, code }) } };
   }
 

@@ -26,6 +26,8 @@ export class Stream {
 
   #pass?: GPUComputePassEncoder;
   #pipeline?: GPUComputePipeline;
+  #group?: GPUBindGroup;
+  #offset?: number;
   #commands: (readonly Use[])[] = [];
   readonly #used = new Set<Tracked>();
   #exposed = false;
@@ -52,7 +54,7 @@ export class Stream {
 
   endPass(): void {
     this.#pass?.end();
-    this.#pass = this.#pipeline = undefined;
+    this.#pass = this.#pipeline = this.#group = undefined;
   }
 
   /** The encoder, outside any pass. */
@@ -61,10 +63,13 @@ export class Stream {
     return this.#open();
   }
 
-  pass(pipeline: GPUComputePipeline): GPUComputePassEncoder {
-    this.#pass ??= this.#open().beginComputePass(this.passDescriptor ?? {});
-    if (pipeline !== this.#pipeline) this.#pass.setPipeline((this.#pipeline = pipeline));
-    return this.#pass;
+  /** The pass, ready for a dispatch whose uniforms are at `offset`. */
+  pass(pipeline: GPUComputePipeline, group: GPUBindGroup, offset: number): GPUComputePassEncoder {
+    const pass = (this.#pass ??= this.#open().beginComputePass(this.passDescriptor ?? {}));
+    if (pipeline !== this.#pipeline) pass.setPipeline((this.#pipeline = pipeline));
+    if (group !== this.#group || offset !== this.#offset)
+      pass.setBindGroup(0, (this.#group = group), [(this.#offset = offset)]);
+    return pass;
   }
 
   /** Notes what the next command does. */

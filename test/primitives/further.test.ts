@@ -1,9 +1,10 @@
 import { createDevice, f32, f64, u32, vec2f, vec3f, type Device, type GraphBuilder } from 'typekernel';
 import { fft, matmul, reduceByKey, repeat, segmentedReduce, segmentedScan, topK } from 'typekernel/primitives';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
 import { largeTiles } from '../../runtime/primitives/kernels/matmul.kernel.js';
 import { forcedRoutes, type Route } from '../../runtime/primitives/route.js';
 import { createWebgl2 } from '../native/webgl2.js';
+import { spyOn } from '../runtime/spy.js';
 import { withDevice, type Open } from '../runtime/suites/helpers.js';
 import { findBackend, reportMissing } from '../support/backends.js';
 import { leastContext } from '../webgl2/page/watched-context.js';
@@ -117,17 +118,17 @@ test.each([1, 255, 256, 65_535, 65_536])('keys fill an output of %i, and the nex
   expectSame(await totals.read(), new Uint32Array(length).fill(9, -1));
 });
 
-test.skipIf(!webgpu)('a loop on WebGPU is one submit, and reads nothing back', async () => {
+test.skipIf(!webgpu)('a loop on WebGPU is one submit, and compiles and reads back nothing', async () => {
   using device = await webgpu!();
   const raw = device.raw as GPUDevice;
   const flag = device.buffer(u32, 1);
   using graph = await device.graph((graph) =>
     repeat(graph, { until: flag, max: 50 }, () => graph.run(increment, { threads: 1 }, flag)),
   );
-  const [submit, createBuffer] = [vi.spyOn(raw.queue, 'submit'), vi.spyOn(raw, 'createBuffer')];
+  const spy = spyOn(raw);
   graph.run();
   await raw.queue.onSubmittedWorkDone();
-  expect([submit.mock.calls.length, createBuffer.mock.calls.length]).toEqual([1, 0]);
+  expect(spy.take()).toEqual({ createCommandEncoder: 1, beginComputePass: 1, submit: 1 });
   expect([...(await flag.read())]).toEqual([1]);
 });
 

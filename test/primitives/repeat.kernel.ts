@@ -1,4 +1,4 @@
-import { globalId, kernel, type u32 } from 'typekernel';
+import { globalId, kernel, localIndex, shared, vec4f, workgroupBarrier, type Image2D, type u32 } from 'typekernel';
 
 export const increment = kernel((counters: u32[]) => {
   counters[globalId.x]++;
@@ -6,4 +6,13 @@ export const increment = kernel((counters: u32[]) => {
 
 export const reaches = kernel((counter: readonly u32[], flag: u32[], goal: u32) => {
   flag[globalId.x] = counter[0] >= goal ? 256 : 0;
+});
+
+/** Each of two threads takes the other's number, and adds to its texel. */
+export const trade = kernel({ workgroupSize: 2 }, (from: readonly u32[], to: u32[], image: Image2D<'rgba32float'>) => {
+  const offers = shared<u32>(2);
+  offers[localIndex] = from[localIndex];
+  workgroupBarrier();
+  to[localIndex] += offers[1 - localIndex];
+  image.store(globalId.xy, image.load(globalId.xy).add(vec4f(1)));
 });

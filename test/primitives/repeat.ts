@@ -2,7 +2,7 @@
 import { u32, u8, type Device } from 'typekernel';
 import { repeat, scan } from 'typekernel/primitives';
 import { expect, test } from 'vitest';
-import { increment, reaches } from './repeat.kernel.js';
+import { increment, reaches, trade } from './repeat.kernel.js';
 
 const ONE = { threads: 1 };
 const contents = async (...buffers: any[]) =>
@@ -82,6 +82,20 @@ export function repeatTests(deviceOf: () => Device) {
       [3, 2, 1, 0, 0],
       [4, 1],
     ]);
+  });
+
+  test('a run with a barrier, an image and two parts of one buffer stops with its loop', async () => {
+    const device = deviceOf();
+    const [arena, flag] = [device.buffer(u32, [1, 10, 0, 0]), device.buffer(u32, 1)];
+    const image = device.image('rgba32float', [2, 1]);
+    using graph = await device.graph((graph) =>
+      repeat(graph, { until: flag, max: 5 }, () => {
+        graph.run(trade, { workgroups: 1 }, arena.subarray(0, 2), arena.subarray(2), image);
+        graph.run(reaches, ONE, arena.subarray(3), flag, 3);
+      }),
+    );
+    graph.run();
+    expect(await contents(arena, image)).toEqual([[1, 10, 30, 3], Array(8).fill(3)]);
   });
 
   test('a loop may hold another', async () => {
