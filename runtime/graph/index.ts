@@ -13,10 +13,10 @@ import { hasTimestamps, timeByTimestamps } from '../webgpu/timestamps.js';
 import type { Graph, GraphBuilder, GraphNode } from './api.js';
 import { Builder, Checker, NO_COMMANDS } from './builder.js';
 import { toMermaid } from './mermaid.js';
-import { memoryOf, type Node } from './node.js';
+import { memoryOf, webGpuOf, type Node } from './node.js';
 import { Replay } from './replay.js';
 import { assignBlocks, dependencies, liveNodes } from './schedule.js';
-import { usageChecks, warmUp, webGpuOf } from './webgpu.js';
+import { usageChecks, warmUp } from './webgpu.js';
 
 const totalSize = (items: readonly { size: number }[]): number => items.reduce((sum, { size }) => sum + size, 0);
 

@@ -1,12 +1,17 @@
 import type { Allocation, Resource } from '../core/allocation.js';
 import type { DeviceBuffer } from '../core/buffer.js';
+import type { RuntimeDevice } from '../core/device.js';
 import type { CompiledKernel } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
 import type { Staging, CheckingRecorder } from '../core/recorder.js';
 import type { GeneralKernel } from '../constants/kernel.js';
 import type { Level } from '../images/backend.js';
 import type { DeviceImage, Region } from '../images/image.js';
+import type { WebGpuBackend } from '../webgpu/backend.js';
 import type { Replay } from './replay.js';
+
+export const webGpuOf = (device: RuntimeDevice): WebGpuBackend | undefined =>
+  device.backend === 'webgpu' ? (device.heap.use() as WebGpuBackend) : undefined;
 
 /** A value that is read afresh for each replay. */
 export class Input {

@@ -8,10 +8,23 @@ import { typeName } from '../core/type-name.js';
 import type { CheckingRecorder } from '../core/recorder.js';
 import type { DeviceImage } from '../images/image.js';
 import type { Builder } from './builder.js';
-import { identityOf, Input, isImage, issueNow, rootOf, type Node, type RecordPass } from './node.js';
-import { encoderFor, webGpuOf } from './webgpu.js';
+import { identityOf, Input, isImage, issueNow, rootOf, webGpuOf, type Node, type RecordPass } from './node.js';
+import { encoderFor } from './webgpu.js';
 
 const contentsOf = ({ length, type }: DeviceBuffer): string => `${length} of ${typeName(type.layout)}`;
+
+type RunNode = Node & { kind: 'run' };
+
+/** A run, with real buffers and values in it. */
+interface Resolved {
+  readonly launch: AnyLaunch;
+  readonly args: unknown[];
+}
+
+/** The runs that take no input, and so are the same in every replay. */
+const fixedRuns = new WeakMap<Node, Resolved>();
+
+const isInput = (value: unknown): boolean => value instanceof Input || !!(value as Resource)?.allocation?.moves;
 
 /** One replay: what the graph's inputs and stand-ins mean this time. */
 export class Replay {
@@ -19,6 +32,7 @@ export class Replay {
   readonly #values: Map<Input, unknown>;
   readonly #buffers = new Map<Allocation, DeviceBuffer>();
   readonly #blocks: ReadonlyMap<Allocation, Resource>;
+  readonly #runs = new Map<Node, Resolved>();
 
   /** `blocks` has the memory of each transient. */
   constructor({ device, inputs, standIns }: Builder, blocks: ReadonlyMap<Allocation, Resource>) {
@@ -49,22 +63,32 @@ export class Replay {
       : value;
   };
 
-  #launchOf({ launch: given, uses }: Node & { kind: 'run' }): AnyLaunch {
+  #launchOf({ launch: given, uses }: RunNode): AnyLaunch {
     const launch = this.resolve(given) as AnyLaunch | undefined;
     // An input may name a transient only if it did when the memory was shared out.
     const counts = (value: unknown): unknown =>
       value instanceof Input || uses.some((use) => identityOf(use) === (value as DeviceBuffer)?.allocation)
         ? this.resolve(value)
         : value;
-    return { ...launch, threads: counts(launch?.threads), indirect: counts(launch?.indirect) };
+    const { threads, workgroups, indirect, offset } = launch ?? {};
+    return { threads: counts(threads), workgroups, indirect: counts(indirect), offset };
+  }
+
+  #resolveRun(node: RunNode): Resolved {
+    const run = { launch: this.#launchOf(node), args: node.args.map(this.resolve) };
+    const varies = [node.launch, ...Object.values(node.launch), ...node.args].some(isInput);
+    (varies ? this.#runs : fixedRuns).set(node, run);
+    return run;
   }
 
   /** Gives a node to a recorder. A pass of the caller's is only checked, unless that is the device. */
   issue(node: Node, on: CheckingRecorder): void {
     const resolve = this.resolve;
     switch (node.kind) {
-      case 'run':
-        return issueNow(on, node.kernel, this.#launchOf(node), node.args.map(resolve));
+      case 'run': {
+        const { launch, args } = fixedRuns.get(node) ?? this.#runs.get(node) ?? this.#resolveRun(node);
+        return issueNow(on, node.kernel, launch, args);
+      }
       case 'copy':
         return on.copy(resolve(node.from), resolve(node.to));
       case 'clear':

@@ -1,15 +1,11 @@
 // What a graph does on WebGPU alone. It imports no code of that backend, which a bundler would make one more chunk.
 import type { ByteRange, Dispatch } from '../core/backend.js';
 import type { Resource } from '../core/allocation.js';
-import type { RuntimeDevice } from '../core/device.js';
 import type { Commands } from '../core/recorder.js';
 import type { WebGpuBackend } from '../webgpu/backend.js';
 import { COPY_DST, COPY_SRC } from '../webgpu/flags.js';
 import type { Memory, Texture } from '../webgpu/tracked.js';
 import { memoryOf } from './node.js';
-
-export const webGpuOf = (device: RuntimeDevice): WebGpuBackend | undefined =>
-  device.backend === 'webgpu' ? (device.heap.use() as WebGpuBackend) : undefined;
 
 const allows = ({ memory }: ByteRange<Memory>, usage: number): boolean => (memory.usage & usage) !== 0;
 

@@ -1,4 +1,5 @@
 // Times work by the GPU's own clock, for graphs and for tuning.
+import { memoize } from '../core/layout.js';
 import type { WebGpuBackend } from './backend.js';
 import { COPY_SRC, QUERY_RESOLVE } from './flags.js';
 
@@ -17,6 +18,11 @@ const stopped = new WeakSet<WebGpuBackend>();
 export const hasTimestamps = (backend: WebGpuBackend): boolean =>
   backend.raw.features.has('timestamp-query') && !stopped.has(backend);
 
+const emptyPipelineOf = memoize((device: GPUDevice) => {
+  const module = device.createShaderModule({ code: '@compute @workgroup_size(1) fn main() {}' });
+  return device.createComputePipeline({ layout: 'auto', compute: { module } });
+});
+
 /** The milliseconds of each step, or nothing if the clock turns out not to run. */
 export async function timeByTimestamps(backend: WebGpuBackend, steps: readonly Step[]): Promise<number[] | undefined> {
   const { raw: device, stream } = backend;
@@ -24,13 +30,11 @@ export async function timeByTimestamps(backend: WebGpuBackend, steps: readonly S
   const handle = device.createBuffer({ size, usage: QUERY_RESOLVE | COPY_SRC });
   const results = backend.createBuffer(size);
   const sets: GPUQuerySet[] = [];
-  const module = device.createShaderModule({ code: '@compute @workgroup_size(1) fn main() {}' });
-  const nothing = device.createComputePipeline({ layout: 'auto', compute: { module } });
 
   // On Metal a pass without a dispatch has no timestamps.
   const mark = (timestampWrites: GPUComputePassTimestampWrites): void => {
     const pass = stream.encoder().beginComputePass({ timestampWrites });
-    pass.setPipeline(nothing);
+    pass.setPipeline(emptyPipelineOf(device));
     pass.dispatchWorkgroups(1);
     pass.end();
   };

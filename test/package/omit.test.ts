@@ -137,6 +137,21 @@ test('parts are omitted where the bundler does not follow the link to the packag
   expect(project.read('out/main.js')).not.toContain('toMermaid');
 });
 
+test("without the target 'wgsl', graphs and their loops bring no code for WebGPU", async () => {
+  project.write({
+    'loop.js': `import { createDevice, u32 } from 'typekernel';
+import { repeat } from 'typekernel/primitives';
+import { fill } from './fill.kernel.js';
+const device = await createDevice();
+const out = device.buffer(u32, 3);
+const graph = await device.graph((on) => repeat(on, { until: out, max: 2 }, () => on.run(fill, { threads: 3 }, out, 4)));
+console.log((await graph.time()).clock, (await out.read()).join());`,
+  });
+  await bundle('loop.js', [], { plugins: [typekernel({ targets: ['cpu'] })] });
+  expect(await project.node('out/main.js')).toBe('wall 0,4,8');
+  expect(project.read('out/main.js').match(/@compute|createQuerySet|createBindGroup/g)).toBeNull();
+});
+
 test('an unknown part is refused at once', () => {
   expect(() => typekernel({ omit: ['textures' as any] })).toThrow('There is no part "textures"');
 });

@@ -253,5 +253,8 @@ describe.skipIf(!open)("the caller's WebGPU", () => {
     });
     const { clock, milliseconds } = await graph.time();
     expect([clock, milliseconds[0] > 0, milliseconds[1]]).toEqual(['gpu', true, 0]);
+    const spy = spyOn(gpu.raw as GPUDevice);
+    await graph.time();
+    expect(spy.take()).not.toHaveProperty('createComputePipeline');
   });
 });

@@ -31,10 +31,14 @@ const LAZY = [
   ...['webgpu/index', 'webgl2/index', 'cpu'].map((name) => `images/${name}`),
 ];
 
+/** Code for every backend imports these, and calls them only on WebGPU. */
+const WEBGPU_ONLY = ['webgpu/timestamps', 'graph/webgpu', 'primitives/gated-runs'];
+
 const REPLACEABLE = [
   BACKEND_TABLE,
   FRAGMENTS,
   ...LAZY,
+  ...WEBGPU_ONLY,
   ...[BASICS, ...Object.values(PARTS)].flatMap(({ modules }) => modules),
 ];
 
@@ -51,6 +55,8 @@ export function standInFor(path: string, { targets, checkable, fragments, omit }
   if (module === FRAGMENTS && !fragments) return 'export const withWebgl2Fragments = (program) => program;';
   if (module === CHECKER && !checkable)
     return refusing(path, module, refusal('unavailable', "remove the plugin's `checkable: false`"));
+  if (WEBGPU_ONLY.includes(module) && !targets.includes('wgsl'))
+    return refusing(path, module, refusal('unavailable', "add 'wgsl' to the plugin's targets"));
   const part = omit.find((name) => PARTS[name].modules.includes(module));
   return part && omitted(path, PARTS[part].modules, `remove '${part}' from the plugin's omit`);
 }
