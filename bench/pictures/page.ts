@@ -9,11 +9,33 @@ interface Way {
   finish(): Promise<unknown>;
 }
 
-/** Gray, with a luma that tells frames apart. */
-function frameOf(luma: number): VideoFrame {
-  const planes = new Uint8Array(1.5 * WIDTH * HEIGHT).fill(128).fill(luma, 0, WIDTH * HEIGHT);
-  return new VideoFrame(planes, { format: 'I420', codedWidth: WIDTH, codedHeight: HEIGHT, timestamp: 0 });
-}
+const PIXELS = WIDTH * HEIGHT;
+
+const fromBytes = (format: VideoPixelFormat, bytes: Uint8Array): VideoFrame =>
+  new VideoFrame(bytes, { format, codedWidth: WIDTH, codedHeight: HEIGHT, timestamp: 0 });
+
+const planes = (count: number, gray: number): Uint8Array =>
+  new Uint8Array(count * PIXELS)
+    .fill(16 + (gray * 219) / 255 + 0.5, 0, PIXELS)
+    .fill(128, PIXELS, 1.5 * PIXELS)
+    .fill(255, 1.5 * PIXELS);
+
+/** Opaque frames of one gray. */
+const FRAMES = {
+  I420: (gray: number) => fromBytes('I420', planes(1.5, gray)),
+  I420A: (gray: number) => fromBytes('I420A', planes(2.5, gray)),
+  RGBA: (gray: number) =>
+    fromBytes('RGBA', new Uint8Array(new Uint32Array(PIXELS).fill(0xff000000 + 0x10101 * gray).buffer)),
+  RGBX: (gray: number) => fromBytes('RGBX', new Uint8Array(4 * PIXELS).fill(gray)),
+  canvas(gray: number) {
+    const context = new OffscreenCanvas(WIDTH, HEIGHT).getContext('2d')!;
+    context.fillStyle = `rgb(${gray} ${gray} ${gray})`;
+    context.fillRect(0, 0, WIDTH, HEIGHT);
+    return new VideoFrame(context.canvas, { timestamp: 0 });
+  },
+};
+
+export const kinds = (): string[] => Object.keys(FRAMES);
 
 function rawWay(gpu: Device): Way {
   if (gpu.backend === 'webgpu') {
@@ -50,9 +72,9 @@ export async function start(backend: 'webgpu' | 'webgl2'): Promise<void> {
 }
 
 /** New ones each time, since a browser keeps the last that it converted. The last is middle gray. */
-export function makeFrames(count: number): void {
+export function makeFrames(kind: keyof typeof FRAMES, count: number): void {
   for (const frame of frames) frame.close();
-  frames = Array.from({ length: count }, (_, k) => frameOf(k === count - 1 ? 126 : 16 + k));
+  frames = Array.from({ length: count }, (_, k) => FRAMES[kind](k === count - 1 ? 128 : k));
 }
 
 export async function time(name: keyof typeof ways): Promise<number> {

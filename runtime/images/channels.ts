@@ -40,3 +40,13 @@ export function unpackTexels(format: AnyImageFormat, bytes: ArrayBuffer): ArrayL
   const stored = new (texelFormat(format).Channels)(bytes);
   return holdsHalves(format) ? Float32Array.from(stored, fromHalfBits) : stored;
 }
+
+/** In place. */
+export function swapRedAndBlue(pixels: Uint8Array): Uint8Array {
+  const words = new Int32Array(pixels.buffer, pixels.byteOffset, pixels.length / 4);
+  for (let k = 0; k < words.length; k++) {
+    const word = words[k];
+    words[k] = (word & 0xff00ff00) | ((word >> 16) & 0xff) | ((word & 0xff) << 16);
+  }
+  return pixels;
+}

@@ -7,7 +7,7 @@ import type { CheckingRecorder } from '../core/recorder.js';
 import { wrongArgument } from '../core/scalars.js';
 import type { Box, Images, ImageShape, Level } from './backend.js';
 import { assertWritable, packTexels, unpackTexels } from './channels.js';
-import { writePicture } from './pictures.js';
+import { writePicture } from './upload.js';
 import { texelCount } from './shape.js';
 
 /** More than any level has. */

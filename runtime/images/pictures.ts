@@ -1,15 +1,12 @@
-// Checks the browser's pictures, and works around the sources that its uploads get wrong.
-import { fail, TypekernelError } from '../core/errors.js';
+// Tells the browser's pictures apart, and measures them.
+import { fail } from '../core/errors.js';
 import type { AnyImageFormat } from '../core/format.js';
 import { wrongArgument } from '../core/scalars.js';
-import { isBgra } from '../core/texels.js';
-import type { Box, ImageBackend } from './backend.js';
-import { packTexels } from './channels.js';
 
 /** By name, since a picture may come from another frame, and a worker lacks the classes of elements. */
 export const kindOf = (source: unknown): string => Object.prototype.toString.call(source).slice(8, -1);
 
-const hasPixels = (source: unknown): source is ImageData => Boolean((source as ImageData | undefined)?.data);
+export const hasPixels = (source: unknown): source is ImageData => Boolean((source as ImageData | undefined)?.data);
 
 /** Zero while there is nothing to show. */
 function measure(source: TexImageSource): [width: number, height: number] {
@@ -56,27 +53,11 @@ export function redraw(
   return context;
 }
 
-export function writePixels(images: Pick<ImageBackend, 'write'>, to: Box, data: ArrayLike<number>): void {
-  const { format } = to.level.shape;
-  const isFloat = kindOf(data).startsWith('Float');
-  const bytes = packTexels({ format, size: to.size }, isFloat ? Uint8ClampedArray.from(data, (x) => 255 * x) : data);
-  images.write(to, isBgra(format) ? bytes.map((_, k) => bytes[k % 2 ? k : k ^ 2]) : bytes);
-}
-
-export function writePicture(images: ImageBackend, to: Box, source: TexImageSource): void {
-  const [width, height] = sizeOfPicture(to.level.shape.format, source);
-  if (width !== to.size[0]) fail('argument', `The picture is ${width} wide, not ${to.size[0]}`);
-  if (height !== to.size[1]) fail('argument', `The picture is ${height} high, not ${to.size[1]}`);
-  if (to.size[2] !== 1) fail('argument', 'A picture fills one layer: write it to image.region([0, 0, layer], size)');
-  if (hasPixels(source)) return writePixels(images, to, source.data);
-  // Chromium takes the unused byte of RGBX and BGRX for alpha.
-  const isPadded = kindOf(source) === 'VideoFrame' && (source as VideoFrame).format?.endsWith('X');
+export function withFrame<T>(source: CanvasImageSource, use: (frame: VideoFrame) => T, init?: VideoFrameInit): T {
+  const frame = new VideoFrame(source, { timestamp: 0, ...init });
   try {
-    images.upload(to, isPadded ? redraw(source, { alpha: false }).canvas : source);
-  } catch (cause) {
-    if (cause instanceof TypekernelError) throw cause;
-    const { name, message } = cause as Error;
-    const reason = name === 'SecurityError' ? 'It comes from another origin, without CORS' : message;
-    throw new TypekernelError('argument', `The browser cannot read the picture: ${reason}`, { cause });
+    return use(frame);
+  } finally {
+    frame.close();
   }
 }

@@ -5,6 +5,10 @@ import { brighten } from './suites/images.kernel.js';
 
 const PIXELS = [255, 0, 0, 255, 0, 128, 0, 255, 0, 0, 255, 255, 9, 8, 7, 255];
 const TRANSLUCENT = [200, 100, 50, 3, 200, 100, 50, 128, 10, 20, 30, 255, 90, 80, 70, 0];
+/** No colour is above its alpha, so these might be premultiplied. */
+const DARK = [3, 2, 1, 3, 100, 50, 25, 128, 10, 20, 30, 255, 0, 0, 0, 0];
+
+const swapped = (pixels: number[]) => pixels.map((_, k) => pixels[k % 2 ? k : k ^ 2]);
 
 const frameOf = (format: VideoPixelFormat, bytes: number[], more = {}) =>
   new VideoFrame(new Uint8Array(bytes), { format, codedWidth: 2, codedHeight: 2, timestamp: 0, ...more });
@@ -71,13 +75,10 @@ for (const backend of ['webgpu', 'webgl2', 'cpu'] as const) {
       const source = await make();
       const [made, written] = [gpu.image('rgba8unorm', source), gpu.image('rgba8unorm', [2, 2])];
       written.write(source);
-      const [curved, swapped] = [gpu.image('rgba8unorm-srgb', source), gpu.image('bgra8unorm', source)];
+      const [curved, blueFirst] = [gpu.image('rgba8unorm-srgb', source), gpu.image('bgra8unorm', source)];
       if ('close' in source) source.close();
       expect([made.width, await contents(made), await contents(written)]).toEqual([2, PIXELS, PIXELS]);
-      expect([await contents(curved), await contents(swapped)]).toEqual([
-        PIXELS,
-        PIXELS.map((_, k) => PIXELS[k % 2 ? k : k ^ 2]),
-      ]);
+      expect([await contents(curved), await contents(blueFirst)]).toEqual([PIXELS, swapped(PIXELS)]);
     });
 
     test('colours are not multiplied by alpha', async () => {
@@ -86,6 +87,47 @@ for (const backend of ['webgpu', 'webgl2', 'cpu'] as const) {
       expect(await contents(gpu.image('rgba8unorm', await bitmap('none')))).toEqual(TRANSLUCENT);
       const rounded = await contents(gpu.image('rgba8unorm', await bitmap('premultiply')));
       expect(farthest(rounded.slice(4), TRANSLUCENT.slice(4, 12))).toBeLessThanOrEqual(1);
+    });
+
+    const read = async (frame: VideoFrame) => {
+      const image = gpu.image('rgba8unorm', frame);
+      frame.close();
+      return contents(image);
+    };
+
+    test("a frame's translucent pixels keep their colours", async () => {
+      for (const pixels of [TRANSLUCENT, DARK]) {
+        const bitmap = await createImageBitmap(imageData(pixels), { premultiplyAlpha: 'none' });
+        expect(await read(frameOf('RGBA', pixels))).toEqual(pixels);
+        expect(await read(frameOf('BGRA', swapped(pixels)))).toEqual(pixels);
+        expect(await read(new VideoFrame(bitmap, { timestamp: 0 }))).toEqual(pixels);
+      }
+      const visibleRect = { x: 1, y: 0, width: 1, height: 2 };
+      expect(await read(frameOf('RGBA', TRANSLUCENT, { visibleRect }))).toEqual([200, 100, 50, 128, 90, 80, 70, 0]);
+
+      const [planes, alphas] = [
+        [126, 126, 126, 126, 100, 160],
+        [3, 128, 255, 0],
+      ];
+      const opaque = await read(frameOf('I420', planes));
+      const texels = await read(frameOf('I420A', [...planes, ...alphas]));
+      expect(texels.filter((_, k) => k % 4 === 3)).toEqual(alphas);
+      // The browser's conversions of YUV differ among themselves.
+      expect(
+        farthest(
+          texels.map((byte, k) => (k % 4 === 3 ? 255 : byte)),
+          opaque,
+        ),
+      ).toBeLessThanOrEqual(3);
+    });
+
+    test('a frame of a premultiplied picture is not multiplied again', async () => {
+      const context = new OffscreenCanvas(2, 2).getContext('2d', { willReadFrequently: true })!;
+      context.putImageData(imageData(TRANSLUCENT), 0, 0);
+      const image = Object.assign(new Image(), { src: URL.createObjectURL(await context.canvas.convertToBlob()) });
+      await image.decode();
+      for (const source of [context.canvas, image, await createImageBitmap(image)])
+        expect(await read(new VideoFrame(source, { timestamp: 0 }))).toEqual(shown(context.canvas));
     });
 
     test('a playing video gives its current frame', async () => {
