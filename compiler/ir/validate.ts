@@ -1,4 +1,5 @@
 // Checks the rules that nodes.ts states. A failure is a bug in the compiler, never in the user's kernel.
+import { cached } from './collections.js';
 import type { Block, Expr, Func, Kernel, Label, Statement, StatementOf, Variable } from './nodes.js';
 import { locate } from './span.js';
 import { BOOL, scalarType, texelType, typeName, type StructType, type Type } from './types.js';
@@ -39,6 +40,28 @@ export function validate(kernel: Kernel, checkCall: CallCheck): void {
   new BodyValidator(checkCall, [...constants, ...kernel.parameters, ...kernel.shared]).block(kernel.body);
 }
 
+/** What an expression needs of the place where it stands. */
+interface Uses {
+  readonly variables: Variable[];
+  input?: string;
+}
+
+/** A pass leaves most expressions as they were, and their types need no second check. */
+const checkedExpressions = new WeakMap<Expr, Uses>();
+
+function checkExpression(root: Expr, checkCall: CallCheck): Uses {
+  const uses: Uses = { variables: [] };
+  walkExpr(root, (expr) => {
+    checkExprType(expr);
+    if (expr.kind === 'load') uses.variables.push(expr.place.root);
+    else if (expr.kind === 'builtin') checkCall(expr);
+    else if (expr.kind === 'length') uses.variables.push(expr.buffer);
+    else if ('image' in expr) uses.variables.push(expr.image);
+    else if (expr.kind === 'input') uses.input = expr.name;
+  });
+  return uses;
+}
+
 const EFFECTS: readonly Statement['kind'][] = ['barrier', 'uniformLoad', 'atomic', 'subgroup', 'imageStore', 'log'];
 
 class BodyValidator {
@@ -65,21 +88,14 @@ class BodyValidator {
   }
 
   expression(root: Expr): void {
-    walkExpr(root, (expr) => {
-      checkExprType(expr);
-      if (expr.kind === 'load') this.use(expr.place.root);
-      else if (expr.kind === 'builtin') this.checkCall(expr);
-      else if (expr.kind === 'length') this.use(expr.buffer);
-      else if ('image' in expr) this.use(expr.image);
-      else if (expr.kind === 'input') ensure(!this.func, `A function reads ${expr.name}`);
-    });
+    const { variables, input } = cached(checkedExpressions, root, () => checkExpression(root, this.checkCall));
+    for (const variable of variables) this.use(variable);
+    if (input) ensure(!this.func, `A function reads ${input}`);
   }
 
   private use(variable: Variable): void {
-    ensure(
-      variable.space === 'static' || this.visible.has(variable.view?.of ?? variable),
-      `${variable.name} is not in scope`,
-    );
+    if (variable.space !== 'static' && !this.visible.has(variable.view?.of ?? variable))
+      throw new Error(`${variable.name} is not in scope`);
   }
 
   private statement(statement: Statement): void {
