@@ -1,18 +1,22 @@
 // Builds dist/: tsc's output, with the package's own kernel files compiled, so that its users need no plugin for them.
+import './v8-flags.cjs';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'pathe';
 import { globSync } from 'tinyglobby';
-import { Compiler, pipelineOptions, type CompiledFile } from '../compiler/compiler.js';
+import { Compiler, withTargets, type CompiledFile } from '../compiler/compiler.js';
 import { CompileError, reportOf } from '../compiler/diagnostics/report.js';
 import { javaScriptModule } from '../compiler/output/module.js';
-import { RUNTIME_TARGETS } from '../compiler/targets/index.js';
+import { emitKernel } from '../compiler/pipeline.js';
+import { loadTargets, RUNTIME_TARGETS } from '../compiler/targets/index.js';
 import { cpu } from '../compiler/targets/js/index.js';
+import type { Target, TargetOutput } from '../compiler/targets/target.js';
 import { uncheckedTwin } from '../compiler/tools/bundlers/modules.js';
 import { disk, packageDirectory } from '../compiler/tools/disk.js';
 import type { KernelInterface } from '../runtime/core/format.js';
+import { hashOfSources } from './hashes.js';
 import { languageSourcesModule } from './language-sources.js';
 import { minifyGlsl } from './minify-glsl.js';
 
@@ -30,9 +34,10 @@ async function runTsc(outDir: string): Promise<void> {
 
 /** The file as `checkable: false` would give it. Only the CPU's code differs. */
 function unchecked(file: CompiledFile): CompiledFile {
+  const options = withTargets([cpu], { checkable: false });
   const kernels = file.kernels.map((emitted) => {
-    const output = cpu.emit(emitted.kernel, emitted.described, { optimize: true, checkable: false });
-    return { ...emitted, outputs: new Map(emitted.outputs).set('cpu', output) };
+    const output = emitted.outputs.has('cpu') && emitKernel(emitted.kernel, options, [])!.outputs.get('cpu');
+    return output ? { ...emitted, outputs: new Map(emitted.outputs).set('cpu', output) } : emitted;
   });
   return { ...file, kernels };
 }
@@ -45,10 +50,18 @@ function isRun({ name, sharedSize }: KernelInterface, target: string): boolean {
   return !name.includes('_serial') || target !== 'webgl2';
 }
 
+const NOTHING: TargetOutput = { files: [], reflection: {} };
+
+const onlyWhereRun = (target: Target): Target => ({
+  ...target,
+  emit: (kernel, described, options) =>
+    isRun(described, target.name) ? target.emit(kernel, described, options) : NOTHING,
+});
+
 function withoutUnusedPrograms(file: CompiledFile): CompiledFile {
   const kernels = file.kernels.map((emitted) => ({
     ...emitted,
-    outputs: new Map([...emitted.outputs].filter(([target]) => isRun(emitted.described, target))),
+    outputs: new Map([...emitted.outputs].filter(([, output]) => output !== NOTHING)),
   }));
   return { ...file, kernels };
 }
@@ -58,20 +71,25 @@ async function compileKernels(): Promise<Map<string, string>> {
   const modules = new Map<string, string>();
   for (const name of globSync('{compiler,runtime}/**/*.kernel.ts', { cwd: packageDirectory })) {
     // The WebGPU backend's own kernels run nowhere else.
-    const options = await pipelineOptions({ targets: name.startsWith('runtime/webgpu/') ? ['wgsl'] : RUNTIME_TARGETS });
-    const [file] = compiler.compile([join(packageDirectory, name)], disk, options);
+    const targets = await loadTargets(name.startsWith('runtime/webgpu/') ? ['wgsl'] : RUNTIME_TARGETS);
+    const options = withTargets(targets.map(onlyWhereRun), {});
+    const [file] = compiler.compile([join(packageDirectory, name)], disk, options).map(withoutUnusedPrograms);
     if (file.diagnostics.length > 0) throw new CompileError(file.diagnostics.map(reportOf));
     const script = name.replace(/\.ts$/, '.js');
-    modules.set(script, javaScriptModule(withoutUnusedPrograms(file)).code);
+    modules.set(script, javaScriptModule(file).code);
     if (name.startsWith('runtime/primitives/'))
-      modules.set(uncheckedTwin(script), javaScriptModule(withoutUnusedPrograms(unchecked(file))).code);
+      modules.set(uncheckedTwin(script), javaScriptModule(unchecked(file)).code);
   }
   return modules;
 }
 
+const dist = join(packageDirectory, 'dist');
+const [STAMP, sources] = ['.sources', hashOfSources()];
+// An install from git asks for the build twice, and so does CI.
+if (disk.readFile(join(dist, STAMP)) === sources) process.exit(0);
+
 // dist/ is replaced only by a build that is whole.
 const staging = join(packageDirectory, `out/dist-${process.pid}`);
-const dist = join(packageDirectory, 'dist');
 const tsc = runTsc(staging);
 try {
   const [modules] = await Promise.all([compileKernels(), tsc]);
@@ -80,6 +98,7 @@ try {
     writeFileSync(shaders, minifyGlsl(readFileSync(shaders, 'utf8')));
   writeFileSync(join(staging, 'compiler/language-sources.js'), languageSourcesModule());
   chmodSync(join(staging, 'compiler/tools/cli/main.js'), 0o755);
+  writeFileSync(join(staging, STAMP), sources);
   rmSync(dist, { recursive: true, force: true });
   renameSync(staging, dist);
 } finally {
