@@ -1,11 +1,7 @@
 import { availableParallelism } from 'node:os';
-import { tsImport } from 'tsx/esm/api';
 import { defaultExclude, defineConfig, type UserWorkspaceConfig } from 'vitest/config';
+import { cachingVitePlugin } from './scripts/kernel-cache.js';
 import { sourceAliases } from './scripts/source-aliases.js';
-
-// Vite would bundle a static import, and with it the whole compiler, before any test could start.
-const { default: typekernel } = await tsImport('./compiler/tools/bundlers/vite.ts', import.meta.url);
-const { chosenTargets } = await tsImport('./scripts/targets.ts', import.meta.url);
 
 /** These install the package, or run it in other people's tools. They are slow, so `npm run test:toolchains` has them. */
 const TOOLCHAINS = [
@@ -18,7 +14,7 @@ const TOOLCHAINS = [
 const COMPILER = ['test/{front,passes,packages,tools}/*.test.ts'];
 
 export const project = (test: UserWorkspaceConfig['test']): UserWorkspaceConfig => ({
-  plugins: [typekernel({ targets: chosenTargets })],
+  plugins: [cachingVitePlugin()],
   resolve: { alias: sourceAliases },
   // The compiler makes much short-lived garbage.
   test: { testTimeout: 300_000, hookTimeout: 600_000, execArgv: ['--max-semi-space-size=64'], ...test },

@@ -1,6 +1,7 @@
 // The gallery as `npm run gallery` serves it, in Chromium.
 import type { BrowserContextOptions, Page } from 'playwright-core';
-import { createServer } from 'vite';
+import { createServer, loadConfigFromFile, type Plugin } from 'vite';
+import { cachingVitePlugin } from '../../scripts/kernel-cache.js';
 import { launchChromium } from '../support/browser/chromium.js';
 
 export interface Visit {
@@ -15,8 +16,16 @@ const HARMLESS = /CONTEXT_LOST_WEBGL: loseContext|GPU stall due to ReadPixels/;
 const PATIENCE = 110_000;
 
 export async function openSite() {
+  const { config } = (await loadConfigFromFile(
+    { command: 'serve', mode: 'development' },
+    'samples/gallery/vite.config.ts',
+  ))!;
   const server = await createServer({
-    configFile: 'samples/gallery/vite.config.ts',
+    ...config,
+    configFile: false,
+    plugins: (config.plugins as Plugin[]).map((plugin) =>
+      plugin.name === 'typekernel' ? { ...plugin, ...cachingVitePlugin() } : plugin,
+    ),
     logLevel: 'error',
     server: { host: '127.0.0.1', port: 0, watch: null },
   });

@@ -1,10 +1,9 @@
 import { normalize } from 'pathe';
-import type { CompiledFile } from '../../compiler.js';
 import { cached } from '../../ir/collections.js';
 import type { MappedCode } from '../../output/mapped-text.js';
 import { disk, KERNEL_FILE } from '../disk.js';
 import type { Loaded } from '../module-builder.js';
-import type { Modules } from './modules.js';
+import type { KernelModule, Modules } from './modules.js';
 import type { ModuleGraph } from './plan/graph.js';
 import { NO_PLAN, planBundle, type Plan } from './plan/index.js';
 import { PACK_QUERY, plannedStandInFor, runtimeModuleAt } from './stand-ins.js';
@@ -13,7 +12,7 @@ const hasPrograms = (code: string): boolean => code.includes('\n//#target ');
 
 /** One run of a bundler, for production. It sees the whole program first, and then cuts its modules to fit. */
 export class Bundling {
-  private readonly compiled = new Map<string, Promise<CompiledFile>>();
+  private readonly compiled = new Map<string, Promise<KernelModule>>();
   private planning: Promise<Plan> | undefined;
 
   constructor(
@@ -30,7 +29,7 @@ export class Bundling {
     const file = isEdited
       ? this.modules.compile(id, text)
       : cached(this.compiled, normalize(id), () => this.modules.compile(id));
-    return this.modules.moduleOf(await file, language);
+    return (await file)(language);
   }
 
   /** What the plan makes of a module's code, if that is different. A kernel module's source map stays true. */

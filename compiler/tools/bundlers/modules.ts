@@ -1,5 +1,5 @@
 import { normalize, resolve } from 'pathe';
-import type { BuildOptions, CompiledFile } from '../../compiler.js';
+import type { BuildOptions } from '../../compiler.js';
 import { keepTargets } from '../../output/sections.js';
 import { RUNTIME_TARGETS, targetNames } from '../../targets/index.js';
 import { disk } from '../disk.js';
@@ -23,6 +23,9 @@ export const CANDIDATES = new RegExp(
 
 /** Where the package keeps one of its own kernel modules as it is with `checkable: false`. */
 export const uncheckedTwin = (path: string): string => path.replace(/\.js$/, '.unchecked.js');
+
+/** Prints a kernel file that has been compiled. */
+export type KernelModule = (language: 'ts' | 'js') => Loaded;
 
 // It takes a while, which a build without kernels need not wait for.
 const loadCompiler = (): Promise<typeof import('../module-builder.js')> => import('../module-builder.js');
@@ -50,15 +53,12 @@ export class Modules {
   }
 
   /** Compiles a kernel file. `text` stands in for what is on the disk. */
-  async compile(path: string, text?: string): Promise<CompiledFile> {
-    const { ModuleBuilder } = await loadCompiler();
+  async compile(path: string, text?: string): Promise<KernelModule> {
+    const { ModuleBuilder, moduleOf } = await loadCompiler();
     this.builder ??= new ModuleBuilder(this.root, this.options);
-    return this.builder.compile(path, text);
-  }
-
-  async moduleOf(file: CompiledFile, language: 'ts' | 'js'): Promise<Loaded> {
+    const file = this.builder.compile(path, text);
     const errors = file.kernels.flatMap((kernel) => omittedNeeds(kernel, this.wanted.omit));
-    return (await loadCompiler()).moduleOf(file, language, errors);
+    return (language) => moduleOf(file, language, errors);
   }
 
   /** A module that was built earlier, the runtime's or a library's, without what the options leave out. */

@@ -75,7 +75,7 @@ export function viteHooks(modules: Modules): Partial<Plugin> {
         if (!KERNEL_ID.test(id)) return bundling && fitted(bundling, id, text);
         const path = id.replace(/\?v=\w+$/, '');
         const { code, map, errors, warnings, dependencies } =
-          (await bundling?.load(path, 'ts', text)) ?? (await modules.moduleOf(await modules.compile(path, text), 'ts'));
+          (await bundling?.load(path, 'ts', text)) ?? (await modules.compile(path, text))('ts');
         for (const dependency of dependencies) this.addWatchFile(dependency);
         if (this.environment.mode === 'dev') {
           track(this.environment.moduleGraph, id, dependencies);

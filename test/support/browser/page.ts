@@ -3,11 +3,9 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { build, type BuildOptions } from 'esbuild';
 import type { Page } from 'playwright-core';
-import typekernel from '../../../compiler/tools/bundlers/esbuild.js';
+import { cachingEsbuildPlugin } from '../../../scripts/kernel-cache.js';
 import { sourceAliases } from '../../../scripts/source-aliases.js';
-import { chosenTargets } from '../../../scripts/targets.js';
 import { launchChromium } from './chromium.js';
-import { withKernelCache } from './kernel-cache.js';
 
 /** A file's path, or TypeScript source whose imports are relative to the repository. */
 export type Entry = string | { source: string };
@@ -23,7 +21,7 @@ export async function bundle(entry: Entry, options: BuildOptions = {}): Promise<
     target: 'es2022',
     logLevel: 'silent',
     ...options,
-    plugins: [...(options.plugins ?? []), withKernelCache(typekernel({ targets: chosenTargets }), `${chosenTargets}`)],
+    plugins: [...(options.plugins ?? []), cachingEsbuildPlugin()],
     alias: { ...sourceAliases, ...options.alias },
     write: false,
   });
