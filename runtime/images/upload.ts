@@ -13,6 +13,26 @@ export function writePixels(images: Pick<ImageBackend, 'write'>, to: Box, data: 
   images.write(to, isBgra(format) ? swapRedAndBlue(bytes.slice()) : bytes);
 }
 
+/** An SVG that gives no size of its own is fitted into 300 × 150, and no frame can be made of it. */
+function isSizeless(image: HTMLImageElement): boolean {
+  try {
+    return (image.naturalWidth === 300 || image.naturalHeight === 150) && withFrame(image, () => false);
+  } catch {
+    return true;
+  }
+}
+
+/** Uploads crop an image that `srcset` has made denser. WebGL draws an SVG at its element's size, and needs it to have one. */
+function atNaturalSize(image: HTMLImageElement): TexImageSource {
+  const { width, height, naturalWidth, naturalHeight, src, srcset, currentSrc, crossOrigin } = image;
+  const isPlain = width === naturalWidth && height === naturalHeight && !srcset && src === currentSrc;
+  // An image that the page has loaded is complete at once.
+  const plain = isPlain
+    ? image
+    : Object.assign(image.ownerDocument.createElement('img'), { crossOrigin, src: currentSrc });
+  return plain.complete && plain.naturalWidth === naturalWidth && !isSizeless(plain) ? plain : redraw(image).canvas;
+}
+
 function writeFrame(images: ImageBackend, to: Box, frame: VideoFrame, source: TexImageSource): void {
   const pixels = exactPixels(frame, to.size[0], to.size[1]);
   if (pixels) return writePixels(images, to, pixels);
@@ -30,7 +50,7 @@ export function writePicture(images: ImageBackend, to: Box, source: TexImageSour
     if (kind === 'VideoFrame') writeFrame(images, to, source as VideoFrame, source);
     else if (kind === 'HTMLVideoElement' && globalThis.VideoFrame)
       withFrame(source as HTMLVideoElement, (frame) => writeFrame(images, to, frame, source));
-    else images.upload(to, source);
+    else images.upload(to, kind === 'HTMLImageElement' ? atNaturalSize(source as HTMLImageElement) : source);
   } catch (cause) {
     if (cause instanceof TypekernelError) throw cause;
     const { name, message } = cause as Error;

@@ -30,12 +30,14 @@ function canvas() {
   return element;
 }
 
-async function element() {
-  // Its size on the page is not its own.
-  const image = Object.assign(new Image(50, 50), { src: canvas().toDataURL() });
+const loaded = async (attributes: Partial<HTMLImageElement>) => {
+  const image = Object.assign(new Image(), attributes);
   await image.decode();
   return image;
-}
+};
+
+// Its size on the page is not its own.
+const element = () => loaded({ src: canvas().toDataURL(), width: 50, height: 50 });
 
 const SOURCES: [string, () => TexImageSource | Promise<TexImageSource>][] = [
   ['ImageData', imageData],
@@ -124,10 +126,33 @@ for (const backend of ['webgpu', 'webgl2', 'cpu'] as const) {
     test('a frame of a premultiplied picture is not multiplied again', async () => {
       const context = new OffscreenCanvas(2, 2).getContext('2d', { willReadFrequently: true })!;
       context.putImageData(imageData(TRANSLUCENT), 0, 0);
-      const image = Object.assign(new Image(), { src: URL.createObjectURL(await context.canvas.convertToBlob()) });
-      await image.decode();
+      const image = await loaded({ src: URL.createObjectURL(await context.canvas.convertToBlob()) });
       for (const source of [context.canvas, image, await createImageBitmap(image)])
         expect(await read(new VideoFrame(source, { timestamp: 0 }))).toEqual(shown(context.canvas));
+    });
+
+    test.each(['viewBox="0 0 4 1"', '', 'width="20"', 'width="20" height="10"'])(
+      'an SVG with <svg %s>',
+      async (size) => {
+        const shapes = '<rect width="100%" height="100%" fill="red"/><rect width="50%" height="100%" fill="blue"/>';
+        const text = `<svg xmlns="http://www.w3.org/2000/svg" ${size}>${shapes}</svg>`;
+        const src = URL.createObjectURL(new Blob([text], { type: 'image/svg+xml' }));
+        for (const svg of [await loaded({ src }), await loaded({ src, width: 7, height: 9 })]) {
+          const { naturalWidth: width, naturalHeight: height } = svg;
+          const row = range(width).flatMap((x) => (x < width / 2 ? [0, 0, 255, 255] : [255, 0, 0, 255]));
+          expect(await contents(gpu.image('rgba8unorm', svg).region([0, height - 1], [width, 1]))).toEqual(row);
+        }
+      },
+    );
+
+    test('an image element keeps its colours at any size on the page, and is whole at any density', async () => {
+      const straight = new OffscreenCanvas(2, 2);
+      const bitmap = await createImageBitmap(imageData(TRANSLUCENT), { premultiplyAlpha: 'none' });
+      straight.getContext('bitmaprenderer')!.transferFromImageBitmap(bitmap);
+      const src = URL.createObjectURL(await straight.convertToBlob());
+      expect(await contents(gpu.image('rgba8unorm', await loaded({ src, width: 9 })))).toEqual(TRANSLUCENT);
+      const dense = gpu.image('rgba8unorm', await loaded({ srcset: `${canvas().toDataURL()} 2x` }));
+      expect(farthest(await contents(dense), [66, 34, 66, 255])).toBeLessThanOrEqual(1);
     });
 
     test('a playing video gives its current frame', async () => {

@@ -6,17 +6,9 @@ export function forWebGl(source: TexImageSource, upload: (picture: TexImageSourc
   // WebGL takes a bitmap as it is, and nothing tells whether that is premultiplied. A frame made from it knows.
   if (kind === 'ImageBitmap' && globalThis.VideoFrame) return withFrame(source as ImageBitmap, upload);
   const { visibleRect, displayWidth, displayHeight } = source as VideoFrame;
-  const { width, height, naturalWidth, naturalHeight, currentSrc } = source as HTMLImageElement;
   const isStretched = visibleRect && (visibleRect.width !== displayWidth || visibleRect.height !== displayHeight);
-  // WebGL draws an SVG at its element's size.
-  const mayBeScaled =
-    kind === 'HTMLImageElement' &&
-    (width !== naturalWidth || height !== naturalHeight) &&
-    /svg|^blob:/i.test(currentSrc);
   // Chromium copies nothing from an OffscreenCanvas that has no context yet.
-  upload(
-    kind === 'ImageBitmap' || kind === 'OffscreenCanvas' || isStretched || mayBeScaled ? redraw(source).canvas : source,
-  );
+  upload(kind === 'ImageBitmap' || kind === 'OffscreenCanvas' || isStretched ? redraw(source).canvas : source);
 }
 
 /** WebGL alone can read a picture without multiplying its colours by their alpha. */
