@@ -12,7 +12,12 @@ export default async function timeFrames(bench: Bench): Promise<void> {
   ] as const) {
     for (const work of frameWorks(gpu, length, size)) {
       const { onGpu } = await bench.time({ onGpu: work });
-      const ours = (): Promise<void> => bench.runAndWait(work, calls);
+      const ours = async (): Promise<void> => {
+        for (let call = 0; call < calls; call++) work.run(undefined as never);
+        // A device submits what it has gathered in a microtask.
+        await Promise.resolve();
+        await raw.queue.onSubmittedWorkDone();
+      };
       const floor = await floorOf(raw, ours);
       const times = await bench.timeOnHost({ ours, floor });
       bench.report(`${work.name}, wall time`, times.ours / calls, 'Its GPU time', onGpu, 2);
@@ -22,6 +27,9 @@ export default async function timeFrames(bench: Bench): Promise<void> {
       await Promise.resolve();
       await floor();
       await work.check?.();
+
+      const { batched } = await bench.timeOnHost({ batched: () => bench.runAndWait(work, calls) });
+      bench.report(`${work.name}, wall time in one batch`, batched / calls, 'Its GPU time', onGpu, 2);
     }
   }
 }

@@ -55,7 +55,8 @@ export interface Backend<Memory = unknown, Texture = unknown> {
   assertSupports(kernel: CompiledKernel): void;
   /** Does ahead of time whatever a kernel's first run would. */
   prepare(kernel: CompiledKernel): Promise<void>;
-  dispatch(dispatch: Dispatch<Memory, Texture>): void;
+  /** May give a quicker way to dispatch the same again, inside a batch, for a caller that leaves `uniforms` as they are. */
+  dispatch(dispatch: Dispatch<Memory, Texture>): (() => void) | void;
 
   /** Zeroed. The size is a multiple of 4, and may be 0. */
   createBuffer(size: number): Memory;

@@ -23,7 +23,11 @@ const MAX_IDLE_BLOCKS = 16;
 /** A device's idle blocks, the longest idle first. */
 const poolOf = memoize((_: RuntimeDevice): Block[] => []);
 
+/** How many blocks have left the pool of any device. */
+export const pools = { releases: 0 };
+
 function release(block: Block): void {
+  pools.releases++;
   if (!block.recorded) block.buffer.dispose();
 }
 

@@ -11,6 +11,7 @@ import { assertOnly } from './own-options.js';
 import { SegmentOperator } from './segment-tree.js';
 import type { SegmentedOptions } from './segments.js';
 import { sort, sortWords } from './sort.js';
+import { throughCache } from './through-cache.js';
 import { changeWords, readWords } from './words.js';
 
 /** What `reduceByKey` takes. */
@@ -88,6 +89,7 @@ export function reduceByKey<K, T>(
   output: Output<NoInfer<T>>,
   options: ReduceByKeyOptions<K, T> = {},
 ): void {
+  if (throughCache(reduceByKey, on, [keys, values, output, options])) return;
   const operands = new Operands('reduceByKey', on);
   const labels = operands.take('keys', keys, 'read') as Buffer<unknown>;
   const kind = operands.kindOf('keys', labels);

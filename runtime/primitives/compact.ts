@@ -7,6 +7,7 @@ import { WORDS_A_TILE } from './kernels/look-back.js';
 import { firstOf, NO_OPTIONS, nothing, Operands, wordsEach, type CountOption } from './operands.js';
 import { PATIENCE, zeroed } from './posts.js';
 import { chooseTiled, TILES_ALONE } from './route.js';
+import { throughCache } from './through-cache.js';
 import { readWords, writeWords } from './words.js';
 
 /** Packs, in order, the elements whose flag is not zero. `kept[0]` gets their full number, even if `output` is too short. */
@@ -18,6 +19,7 @@ export function compact<T>(
   kept: BufferOf<u32>,
   options: CountOption = NO_OPTIONS,
 ): void {
+  if (throughCache(compact, on, [input, flags, output, kept, options])) return;
   const operands = new Operands('compact', on);
   const from = operands.take('input', input, 'read');
   const marks = operands.take('flags', flags, 'read', [u32, u8], from.length);

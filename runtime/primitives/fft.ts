@@ -6,6 +6,7 @@ import { joinByGathering, joinInThreads, joinInTiles, LEVELS, type Pass } from '
 import { firstOf, isSameMemory, Operands } from './operands.js';
 import { assertOnly } from './own-options.js';
 import { routeOf } from './route.js';
+import { throughCache } from './through-cache.js';
 
 /** What `fft` takes. */
 export interface FftOptions {
@@ -50,6 +51,7 @@ function runTiles(on: Recorder, levels: number, from: Points, to: Points, pass: 
 
 /** The discrete Fourier transform of complex numbers, each a `vec2f`. An input longer than `size` is a batch. */
 export function fft(on: Recorder, input: BufferOf<vec2f>, output: BufferOf<vec2f>, options: FftOptions = {}): void {
+  if (throughCache(fft, on, [input, output, options])) return;
   const operands = new Operands('fft', on);
   const isInPlace = isSameMemory(input, output);
   const source = operands.take('input', input, 'read', [vec2f]) as Points;

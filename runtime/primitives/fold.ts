@@ -11,6 +11,7 @@ import { isNamed, outputTypes, withNamedOperator, type Family, type Output } fro
 import { firstOf, isSameMemory, NO_OPTIONS, Operands, type CountOption, type Words } from './operands.js';
 import type { Combiner, MapCombiner } from './operator.js';
 import { asCombiner } from './operator-format.js';
+import { throughCache } from './through-cache.js';
 
 /** The named operators take numbers of any width. */
 export type Operator<T> = 'add' | 'mul' | 'min' | 'max' | Combiner<NoInfer<T>>;
@@ -119,6 +120,7 @@ export function reduce<T, Inputs>(
 /** Combines all the elements, in order, into `output[0]`. With none, that is the operator's identity. */
 export function reduce<T>(on: Recorder, input: Buffer<T>, output: Output<NoInfer<T>>, options?: ReduceOptions<T>): void;
 export function reduce(on: Recorder, input: unknown, output: unknown, options: CountOption = NO_OPTIONS): void {
+  if (throughCache(reduce, on, [input, output, options])) return;
   fold(new Operands('reduce', on), input, output, options, false);
 }
 
@@ -132,5 +134,6 @@ export function scan<T, Inputs>(
 /** Gives each element the combination of those before it. Exclusive unless told otherwise. `output` may be `input`. */
 export function scan<T>(on: Recorder, input: Buffer<T>, output: Output<NoInfer<T>>, options?: ScanOptions<T>): void;
 export function scan(on: Recorder, input: unknown, output: unknown, options: CountOption = NO_OPTIONS): void {
+  if (throughCache(scan, on, [input, output, options])) return;
   fold(new Operands('scan', on), input, output, options, true);
 }

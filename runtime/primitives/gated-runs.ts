@@ -1,15 +1,16 @@
 // On WebGPU, each shader of a loop's body first looks at the loop's gate, and returns if that is closed. Indirect
 // dispatches could do the same, but WebGPU validates each with a dispatch of its own, which costs far more.
-import type { Dispatch } from '../core/backend.js';
 import { asBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import type { CompiledKernel } from '../core/format.js';
 import { memoize } from '../core/layout.js';
-import { CheckingRecorder } from '../core/recorder.js';
+import type { CheckingRecorder, Commands } from '../core/recorder.js';
 import type { WebGpuBackend } from '../webgpu/backend.js';
 import { COMPUTE_STAGE } from '../webgpu/flags.js';
+import type { Stream } from '../webgpu/stream.js';
 import type { Memory } from '../webgpu/tracked.js';
 import type { Words } from './operands.js';
+import { recorderOf } from './tape.js';
 
 const GATE = 'typekernel_gate';
 
@@ -34,19 +35,27 @@ const gatingOf = memoize(({ raw, dispatcher }: WebGpuBackend) => {
   };
 });
 
+/** Hands runs on to `commands`, for use within `withGate`. */
+export function gatedRecorder(device: RuntimeDevice, commands: Commands): CheckingRecorder {
+  const { kernelFor } = gatingOf(device.heap.backend as WebGpuBackend);
+  return recorderOf(device, {
+    dispatch: (run) => commands.dispatch({ ...run, kernel: kernelFor(run.kernel) }),
+    // A run copies only to keep its subarrays apart. That is there and back, which changes nothing if the run is left out.
+    copy: (from, to) => commands.copy(from, to),
+    clear: (range) => commands.clear(range),
+  });
+}
+
 /** The gate that each pass has bound. */
 const boundGates = new WeakMap<GPUComputePassEncoder, GPUBindGroup>();
 
-/** Hands runs on to `on`. They do nothing if the first word of `gate`, which starts its buffer, is zero. */
-export function behindGate({ commands }: CheckingRecorder, device: RuntimeDevice, gate: Words): CheckingRecorder {
+/** The gated runs of `work` do nothing if the first word of `gate`, which starts its buffer, is zero. */
+export function withGate(device: RuntimeDevice, gate: Words, work: () => void): void {
   const backend = device.heap.backend as WebGpuBackend;
-  const { kernelFor, groupFor } = gatingOf(backend);
-  const memory = asBuffer('gate', gate).allocation.memory as Memory;
-  const group = groupFor(memory);
+  const group = gatingOf(backend).groupFor(asBuffer('gate', gate).allocation.memory as Memory);
   const { stream } = backend;
-  const open = stream.pass;
-
-  const openWithGate: typeof open = (pipeline, own, offset) => {
+  const [outer, open] = [stream.pass, (Object.getPrototypeOf(stream) as Stream).pass];
+  stream.pass = (pipeline, own, offset) => {
     const pass = open.call(stream, pipeline, own, offset);
     if (boundGates.get(pass) !== group) {
       boundGates.set(pass, group);
@@ -54,19 +63,9 @@ export function behindGate({ commands }: CheckingRecorder, device: RuntimeDevice
     }
     return pass;
   };
-  const dispatch = (run: Dispatch<unknown, unknown>): void => {
-    stream.pass = openWithGate;
-    try {
-      commands.dispatch({ ...run, kernel: kernelFor(run.kernel) });
-    } finally {
-      stream.pass = open;
-    }
-  };
-  // A run copies only to keep its subarrays apart. That is there and back, which changes nothing if the run is left out.
-  const recorder = new CheckingRecorder(device.heap, {
-    dispatch,
-    copy: (from, to) => commands.copy(from, to),
-    clear: (range) => commands.clear(range),
-  });
-  return Object.assign(recorder, { device });
+  try {
+    work();
+  } finally {
+    stream.pass = outer;
+  }
 }

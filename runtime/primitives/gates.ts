@@ -3,16 +3,17 @@ import type { DeviceBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import type { CompiledKernel } from '../core/format.js';
 import type { AnyLaunch } from '../core/launch.js';
-import type { CheckingRecorder } from '../core/recorder.js';
+import type { CheckingRecorder, Commands } from '../core/recorder.js';
 import type { AnyBuffer } from '../index.js';
 import { u32, u8 } from '../lang/index.js';
 import type { Webgl2Backend } from '../webgl2/backend.js';
 import type { Memory as GlMemory } from '../webgl2/memory.js';
 import type { Work } from '../webgl2/queue.js';
-import { behindGate } from './gated-runs.js';
+import { gatedRecorder, withGate } from './gated-runs.js';
 import { copyBytes } from './kernels/bytes-repeat.kernel.js';
 import { copyWords, gates } from './kernels/repeat.kernel.js';
 import { nothing, viewAs, type Words } from './operands.js';
+import { recorderOf, Tape } from './tape.js';
 
 export type Issuer = Pick<CheckingRecorder, 'issue' | 'copy' | 'clear'>;
 
@@ -60,18 +61,36 @@ abstract class Gate implements Issuer {
   }
 }
 
-/** A run before each iteration keeps the gate open, or closes it for good. */
+/** A run before each iteration keeps the gate open, or closes it for good. The first iteration's commands serve for all. */
 class WebGpuGate extends Gate {
-  readonly #gated = behindGate(this.on, this.loop.device, this.loop.gate);
+  readonly #iteration = new Tape(this.loop.device.heap.backend);
+  readonly #gated = gatedRecorder(this.loop.device, this.isChecking ? this.on.commands : this.#iteration);
+
+  #update(commands: Commands, isFirst: boolean): void {
+    const { device, gate, flag } = this.loop;
+    const outer = this.outer?.loop.gate ?? nothing(flag as unknown as Words, u32);
+    const kernel = gates.update as unknown as CompiledKernel;
+    recorderOf(device, commands).issue(kernel, { threads: 1 }, [outer, flag, gate, isFirst]);
+  }
 
   repeat(): void {
-    const { gate, flag, max, body } = this.loop;
-    const outer = this.outer?.loop.gate ?? nothing(flag as unknown as Words, u32);
-    for (let iteration = 0; iteration < (this.isChecking ? 1 : max); iteration++) {
-      const args = [outer, flag, gate, iteration === 0];
-      this.on.issue(gates.update as unknown as CompiledKernel, { threads: 1 }, args);
-      body(this);
+    const { device, gate, max, body } = this.loop;
+    if (this.isChecking) {
+      this.#update(this.on.commands, true);
+      return withGate(device, gate, () => body(this));
     }
+    if (max === 0) return;
+    const [start, iteration] = [new Tape(device.heap.backend), this.#iteration];
+    const repeatFrom = (first: number): void => {
+      for (let done = first; done < max; done++) iteration.play();
+    };
+    withGate(device, gate, () => {
+      this.#update(start, true);
+      body(this);
+      this.#update(iteration, false);
+      repeatFrom(1);
+    });
+    if (this.outer) this.outer.#iteration.steps.push(start.play, () => withGate(device, gate, () => repeatFrom(0)));
   }
 
   issue(kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]): void {

@@ -7,6 +7,7 @@ import { readNumbers } from './numbers.js';
 import { nameOf, nothing, Operands, wordsEach, type CountOption } from './operands.js';
 import { planBins } from './plan-bins.js';
 import { chooseTiled } from './route.js';
+import { throughCache } from './through-cache.js';
 
 /** What `histogram` takes. Values outside the range are not counted. */
 export interface HistogramOptions extends CountOption {
@@ -19,6 +20,7 @@ const MAX_WORKGROUPS = 1024;
 
 /** Counts values into `bins.length` equal bins from `min` up to, but not including, `max`. It replaces the old counts. */
 export function histogram<T>(on: Recorder, input: Buffer<T>, bins: BufferOf<u32>, options: HistogramOptions): void {
+  if (throughCache(histogram, on, [input, bins, options])) return;
   const operands = new Operands('histogram', on);
   const from = operands.take('input', input, 'read');
   const kind = operands.kindOf('input', from);

@@ -13,6 +13,7 @@ import { readNumbers, writeNumbers } from './numbers.js';
 import { firstOf, nameOf, Operands, viewAs } from './operands.js';
 import { assertOnly } from './own-options.js';
 import { routeOf } from './route.js';
+import { throughCache } from './through-cache.js';
 
 /** What `matmul` takes. It multiplies `m` × `k` by `k` × `n`, all stored by rows. */
 export interface MatmulOptions {
@@ -114,6 +115,7 @@ class Multiplier {
 
 /** Multiplies matrices of `f32` or `f16`, in any mix. The sums are in `f32`. */
 export function matmul(on: Recorder, a: Matrices, b: Matrices, output: Matrices, options: MatmulOptions): void {
+  if (throughCache(matmul, on, [a, b, output, options])) return;
   const operands = new Operands('matmul', on);
   assertOnly(operands, options, 'm', 'k', 'n', 'batch', 'broadcast', 'transposeA', 'transposeB');
   const [m, k, n] = (['m', 'k', 'n'] as const).map((name) => wholeNumber(`matmul: ${name}`, options[name]));

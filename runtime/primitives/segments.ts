@@ -8,6 +8,7 @@ import { firstOf, isSameMemory, Operands, type CountOption, type Words } from '.
 import { assertOnly } from './own-options.js';
 import type { SegmentedCombiner } from './segment-operator.js';
 import { SegmentOperator } from './segment-tree.js';
+import { throughCache } from './through-cache.js';
 
 /** What `segmentedReduce` takes. */
 export interface SegmentedOptions<T> extends CountOption {
@@ -55,6 +56,7 @@ export function segmentedReduce<T>(
   output: Output<NoInfer<T>>,
   options: SegmentedOptions<T> = {},
 ): void {
+  if (throughCache(segmentedReduce, on, [input, segments, output, options])) return;
   const operands = new Operands('segmentedReduce', on);
   const from = operands.take('input', input, 'read');
   const { length, longest, offsets } = takeSegments(operands, segments, from, 1);
@@ -83,6 +85,7 @@ export function segmentedScan<T>(
   output: Output<NoInfer<T>>,
   options: SegmentedOptions<T> & { inclusive?: boolean } = {},
 ): void {
+  if (throughCache(segmentedScan, on, [input, segments, output, options])) return;
   const operands = new Operands('segmentedScan', on);
   const isInPlace = isSameMemory(input, output);
   const from = operands.take('input', input, isInPlace ? 'write' : 'read');

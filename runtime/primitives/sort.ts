@@ -6,6 +6,7 @@ import { gatherHalves, gatherWords, mergeRuns, numberPlaces, radixPasses } from 
 import { firstOf, NO_OPTIONS, nothing, Operands, viewAs, wordsEach, type CountOption, type Words } from './operands.js';
 import { PATIENCE, zeroed } from './posts.js';
 import { chooseTiled, fits, routeOf } from './route.js';
+import { throughCache } from './through-cache.js';
 import { changeWords } from './words.js';
 
 /** What `sort` takes. */
@@ -141,6 +142,7 @@ export function sortWords(
 
 /** Sorts numbers of any width. Stable and in place. */
 export function sort<T, V>(on: Recorder, keys: Buffer<T>, options: SortOptions<V> = NO_OPTIONS): void {
+  if (throughCache(sort, on, [keys, options])) return;
   const operands = new Operands('sort', on);
   const given = operands.take('keys', keys, 'write');
   const { length } = given;

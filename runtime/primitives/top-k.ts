@@ -5,6 +5,7 @@ import { copyOf } from './copy-of.js';
 import { keyOrder, type KeyOrder } from './kernels/key-order.js';
 import { listCandidates, rankBlocks, takeBest } from './kernels/top-k.kernel.js';
 import { numberPlaces } from './kernels/sort.kernel.js';
+import { throughCache } from './through-cache.js';
 import { readWords, writeWords } from './words.js';
 import { isPacked, nothing, Operands, wordsEach, type CountOption, type Words } from './operands.js';
 import { assertOnly } from './own-options.js';
@@ -67,6 +68,7 @@ function sortedPlaces(on: Recorder, scratch: Scratch, keys: AnyBuffer, descendin
 
 /** Fills `output` with the largest numbers, the largest first. Of equal ones, the earlier comes first. */
 export function topK<T>(on: Recorder, input: Buffer<T>, output: BufferOf<NoInfer<T>>, options: TopKOptions = {}): void {
+  if (throughCache(topK, on, [input, output, options])) return;
   const operands = new Operands('topK', on);
   const from = operands.take('input', input, 'read');
   const kind = operands.kindOf('input', from);

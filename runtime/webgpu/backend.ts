@@ -9,7 +9,7 @@ import { COPY_DST, COPY_SRC, INDEX, INDIRECT, STORAGE, UNIFORM, VERTEX } from '.
 import { adopt } from './interop.js';
 import { recordInto } from './ledger.js';
 import { Logs } from './logs.js';
-import { overwrite } from './overwrite.js';
+import { overwrite, recycle } from './overwrite.js';
 import { featuresOf } from './program.js';
 import { lostError, Reader } from './reader.js';
 import { Stream } from './stream.js';
@@ -62,10 +62,12 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
     return compileAhead(this.dispatcher, kernel);
   }
 
-  dispatch(dispatch: Dispatch<Memory, Texture>): void {
-    if (dispatch.kernel.logSites.length) (this.#logs ??= new Logs(this, this.#options.log)).dispatch(dispatch);
-    else this.dispatcher.encode(dispatch);
+  dispatch(dispatch: Dispatch<Memory, Texture>): (() => void) | void {
+    const again = dispatch.kernel.logSites.length
+      ? (this.#logs ??= new Logs(this, this.#options.log)).dispatch(dispatch)
+      : this.dispatcher.encode(dispatch);
     this.stream.settle();
+    return again;
   }
 
   createBuffer(size: number): Memory {
@@ -114,8 +116,7 @@ export class WebGpuBackend implements Backend<Memory, Texture> {
   }
 
   recycle(memory: Memory): void {
-    memory.internal = true;
-    this.stream.use([{ memory, writes: true, replaces: true }]);
+    recycle(this, memory);
   }
 
   expose(memory: Memory): GPUBuffer {

@@ -51,9 +51,9 @@ export class Dispatcher {
   }
 
   /** Fills in the launch, and gives the dispatch's own shape. */
-  #shape(threads: Triple, covered: Triple, uniforms: Int32Array): number[] {
+  #shape(threads: Triple, covered: Triple, uniforms: Int32Array): Triple {
     const most = this.maxWorkgroups;
-    const workgroups = [0, 0, 0];
+    const workgroups: [number, number, number] = [0, 0, 0];
     let folded = 0;
     // The words of LAUNCH_OFFSETS, which the stored format fixes. Naming them would add to every bundle.
     for (let axis = 0; axis < 3; axis++) {
@@ -69,7 +69,8 @@ export class Dispatcher {
     return [Math.ceil(total / rows), rows, 1];
   }
 
-  encode(dispatch: Dispatch<Memory, Texture>, log?: Memory, forced?: ShaderVariant): void {
+  /** May give a function that encodes the same run again. */
+  encode(dispatch: Dispatch<Memory, Texture>, log?: Memory, forced?: ShaderVariant): (() => void) | void {
     const { kernel, grid, resources, uniforms } = dispatch;
     const { parameters } = kernel;
     const { stream } = this;
@@ -94,14 +95,19 @@ export class Dispatcher {
     if (log) bindings.push({ binding: parameters.length + 1, writes: true, ...whole(log) });
 
     const covered = variant.threadsPerWorkgroup;
-    const begin = (offset: number, ...more: Use[]): GPUComputePassEncoder => {
-      const isUsual = grid.kind === 'threads' && kernel.programs.wgsl!.isUsual?.(uniforms, covered);
-      const pipeline = program.pipeline((isUsual && specialised) || variant.code);
-      stream.use([{ memory: pipeline }, ...bindings, ...more]);
-      return stream.pass(pipeline.handle, program.bindGroup(stream.uniforms, bindings), offset);
+    const shape = grid.kind === 'threads' && this.#shape(grid.threads, covered, uniforms);
+    const pipeline = program.pipeline(
+      (shape && kernel.programs.wgsl!.isUsual?.(uniforms, covered) && specialised) || variant.code,
+    );
+    const group = program.bindGroup(stream.uniforms, bindings);
+    const uses: Use[] = [{ memory: pipeline }, ...bindings];
+    const begin = (offset: number): GPUComputePassEncoder => {
+      stream.use(uses);
+      return stream.pass(pipeline.handle, group, offset);
     };
-    if (grid.kind !== 'threads') return dispatchIndirect(this, dispatch, grid.counts, covered, begin);
-    const [x, y, z] = this.#shape(grid.threads, covered, uniforms);
-    begin(stream.placeUniforms(uniforms)).dispatchWorkgroups(x, y, z);
+    if (!shape) return dispatchIndirect(this, dispatch, covered, uses, begin);
+    const encode = (): void => begin(stream.placeUniforms(uniforms)).dispatchWorkgroups(...shape);
+    encode();
+    return encode;
   }
 }

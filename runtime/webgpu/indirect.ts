@@ -42,15 +42,16 @@ function planIndirect(dispatcher: Dispatcher, counts: ByteRange<Memory>, scale: 
   return plan;
 }
 
-/** `begin` gives the pass, with the kernel and the uniforms at that offset bound. */
+/** `begin` gives the pass, with the kernel and the uniforms at that offset bound, and notes the `uses`. */
 export function dispatchIndirect(
   dispatcher: Dispatcher,
   { kernel, grid, uniforms }: Dispatch<Memory, Texture>,
-  counts: ByteRange<Memory>,
   covered: Triple,
-  begin: (offset: number, plan: Use) => GPUComputePassEncoder,
+  uses: Use[],
+  begin: (offset: number) => GPUComputePassEncoder,
 ): void {
   const { stream } = dispatcher;
+  const { counts } = grid as { counts: ByteRange<Memory> };
   const plan = planIndirect(
     dispatcher,
     counts,
@@ -61,5 +62,6 @@ export function dispatchIndirect(
   uniforms[LAUNCH_OFFSETS.folded / 4] = -1;
   const offset = stream.placeUniforms(uniforms);
   stream.encoder().copyBufferToBuffer(plan.handle, 0, stream.uniforms.handle, offset, LAUNCH_SIZE);
-  begin(offset, { memory: plan }).dispatchWorkgroupsIndirect(plan.handle, LAUNCH_SIZE);
+  uses.push({ memory: plan });
+  begin(offset).dispatchWorkgroupsIndirect(plan.handle, LAUNCH_SIZE);
 }

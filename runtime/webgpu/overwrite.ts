@@ -18,3 +18,9 @@ export function overwrite(backend: WebGpuBackend, to: ByteRange<Memory>, from?: 
   }
   stream.settle();
 }
+
+/** Scratch memory counts as replaced, with no command. */
+export function recycle({ stream }: WebGpuBackend, memory: Memory): void {
+  memory.internal = true;
+  stream.use([{ memory, writes: true, replaces: true }]);
+}

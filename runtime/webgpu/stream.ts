@@ -6,6 +6,8 @@ import { createMemory, firstError, propagate, watch, type Memory, type Tracked, 
 
 /** Room for 4,096 small dispatches a submit. */
 const UNIFORM_BYTES = 2 ** 20;
+/** Of a block of uniforms. No device asks for more. */
+const ALIGNMENT = 256;
 
 export class Stream {
   readonly uniforms: Memory;
@@ -19,8 +21,6 @@ export class Stream {
   pending?: GPUCommandEncoder;
 
   readonly #device: GPUDevice;
-  readonly #queue: GPUQueue;
-  readonly #alignment: number;
   readonly #words = new Int32Array(UNIFORM_BYTES / 4);
   #uniformEnd = 0;
 
@@ -36,8 +36,6 @@ export class Stream {
 
   constructor(device: GPUDevice) {
     this.#device = device;
-    this.#queue = device.queue;
-    this.#alignment = device.limits.minUniformBufferOffsetAlignment;
     this.uniforms = createMemory(device, UNIFORM_BYTES, UNIFORM | COPY_DST);
   }
 
@@ -87,8 +85,8 @@ export class Stream {
     const size = words.byteLength;
     // A GPU still has the last dispatch's words in its cache, and an iterative method repeats them.
     const last = this.#uniformEnd - size;
-    if (!(last % this.#alignment) && words.every((word, k) => word === this.#words[last / 4 + k])) return last;
-    let offset = roundUp(this.#uniformEnd, this.#alignment);
+    if (!(last % ALIGNMENT) && words.every((word, k) => word === this.#words[last / 4 + k])) return last;
+    let offset = roundUp(this.#uniformEnd, ALIGNMENT);
     if (offset && offset + size > (this.target ? this.ledger!.window : UNIFORM_BYTES)) {
       this.flush();
       offset = 0;
@@ -106,7 +104,12 @@ export class Stream {
 
   expose(object: Tracked): void {
     object.exposed = true;
-    if (this.#used.has(object)) this.#exposed = true;
+    if (this.#used.has(object)) this.hurry();
+  }
+
+  /** Submits now, or at the end of the batch. */
+  hurry(): void {
+    this.#exposed = true;
     this.settle();
   }
 
@@ -123,7 +126,7 @@ export class Stream {
   /** Writes to an object through the queue, which would overtake the pending commands. */
   upload(object: Tracked, whole: boolean, write: (queue: GPUQueue) => void): void {
     if (this.#used.has(object)) this.flush();
-    const written = watch(this.#device, () => write(this.#queue));
+    const written = watch(this.#device, () => write(this.#device.queue));
     object.outcome = firstError([whole ? object.created : object.outcome, written]);
   }
 
@@ -138,7 +141,7 @@ export class Stream {
   flush(): void {
     this.endPass();
     const encoder = this.pending;
-    const queue = this.#queue;
+    const { queue } = this.#device;
     const size = this.#uniformEnd;
     if (size && this.target) this.ledger!.fill(this.#words.buffer, size);
     const submit = (): void => {
