@@ -5,7 +5,7 @@ import { reportOf, warningOf, type Report } from './diagnostics/report.js';
 import type { WorkspaceOptions } from './front/workspace/index.js';
 import { KERNEL_FILE } from './kernel-file.js';
 import { kernelOutputs, type KernelOutput } from './output/kernel-files.js';
-import { libraryOf, outputPath, type LibraryOptions } from './output/library.js';
+import { libraryOf, outputPath, type LibraryModule, type LibraryOptions } from './output/library.js';
 import type { PipelineOptions } from './pipeline.js';
 
 /** One compiled kernel. */
@@ -60,10 +60,11 @@ export class Build {
 
   run(paths: readonly string[]): CompileResult {
     const built = new Map<string, BuiltFile>();
+    const written = new Map<string, LibraryModule>();
     for (let wanted = paths; wanted.length > 0;) {
       const missing = wanted.filter((path) => !this.built.has(path));
       const compiled = missing.length > 0 ? this.compiler.compile(missing, this.options.fileSystem, this.pipeline) : [];
-      for (const file of compiled) this.built.set(file.source.path, this.builtFileOf(file));
+      for (const file of compiled) this.built.set(file.source.path, this.builtFileOf(file, written));
       for (const path of wanted) built.set(path, this.built.get(path) as BuiltFile);
       const imported = [...built.values()].flatMap(({ kernelFiles }) => kernelFiles);
       wanted = [...new Set(imported)].filter((path) => !built.has(path));
@@ -78,7 +79,7 @@ export class Build {
     return { errors, warnings, kernels: all.flatMap(({ kernels }) => kernels), files };
   }
 
-  private builtFileOf(file: CompiledFile): BuiltFile {
+  private builtFileOf(file: CompiledFile, written: Map<string, LibraryModule>): BuiltFile {
     const { path } = file.source;
     const failed = {
       sources: [path, ...file.dependencies],
@@ -89,7 +90,7 @@ export class Build {
     };
     if (file.diagnostics.length > 0) return { ...failed, diagnostics: file.diagnostics };
     try {
-      const { files, kernelFiles } = libraryOf(file, this.options);
+      const { files, kernelFiles } = libraryOf(file, this.options, written);
       const directory = outputPath(path, this.options.baseDirectory).replace(KERNEL_FILE, '');
       const kernels = kernelOutputs(file).map((kernel) => ({ ...kernel, directory }));
       const functions = file.shaderFunctions.map(({ name, wgsl, glsl }) => ({

@@ -3,6 +3,7 @@ import type { CompiledFile } from '../compiler.js';
 import { readText, type FileSystem } from '../front/workspace/file-system.js';
 import { isDeclaration } from '../front/workspace/resolver.js';
 import { transpile, type Relink } from '../front/workspace/transpile.js';
+import { cached } from '../ir/collections.js';
 import { KERNEL_FILE } from '../kernel-file.js';
 import { javaScriptModule } from './module.js';
 
@@ -28,45 +29,61 @@ export interface Library {
   readonly kernelFiles: readonly string[];
 }
 
-/** A kernel file as a module that needs no plugin, with its types, and the same for the local modules that it still imports. */
-export function libraryOf(
-  file: CompiledFile,
-  { baseDirectory, packageDirectory, fileSystem }: LibraryOptions,
-): Library {
+/** The output of one source file, and the local modules that this still imports. */
+export interface LibraryModule {
+  readonly files: readonly (readonly [path: string, text: string])[];
+  readonly imports: ReadonlySet<string>;
+}
+
+/**
+ * A kernel file as a module that needs no plugin, with its types, and the same for the local modules that it still imports.
+ * `written` holds those that other kernel files of the build have needed.
+ */
+export function libraryOf(file: CompiledFile, options: LibraryOptions, written: Map<string, LibraryModule>): Library {
   const files = new Map<string, string>();
   const modules = new Set([file.source.path]);
   const kernelFiles = new Set<string>();
-  const renamed = (source: string, extension: string): string =>
-    outputPath(source, baseDirectory).replace(SOURCE_EXTENSION, extension);
-
   for (const path of modules) {
-    const relink: Relink = (specifier) => {
-      const target = file.sources.localImport(specifier, path);
-      if (target === undefined) return specifier;
-      if (target.startsWith(join(packageDirectory, 'runtime/lang/'))) return 'typekernel';
-      (KERNEL_FILE.test(target) ? kernelFiles : modules).add(target);
-      return `./${relative(dirname(join('/', renamed(path, ''))), join('/', renamed(target, '.$1js')))}`.replace(
-        /^\.\/(?=\.\.\/)/,
-        '',
-      );
-    };
-    const text = readText(fileSystem, path) ?? '';
-    if (isDeclaration(path) || !SOURCE_EXTENSION.test(path)) {
-      files.set(outputPath(path, baseDirectory), text);
-      continue;
-    }
-    const { sources } = file;
-    const { code, map } =
-      path === file.source.path
-        ? javaScriptModule(file, relink)
-        : sources.withinStack(path, () => transpile(text, path, relink, sources.jsxOptions(path)));
-    const script = renamed(path, '.$1js');
-    files.set(script, `${code}//# sourceMappingURL=${encodeURIComponent(basename(script))}.map\n`);
-    files.set(`${script}.map`, typeof map === 'string' ? map : JSON.stringify(map));
-    files.set(
-      renamed(path, '.d.$1ts'),
-      sources.withinStack(path, () => sources.declarations(path, relink)),
-    );
+    const module = cached(written, path, () => moduleAt(path, file, options));
+    for (const [name, text] of module.files) files.set(name, text);
+    for (const target of module.imports) (KERNEL_FILE.test(target) ? kernelFiles : modules).add(target);
   }
   return { files, kernelFiles: [...kernelFiles] };
+}
+
+function moduleAt(
+  path: string,
+  file: CompiledFile,
+  { baseDirectory, packageDirectory, fileSystem }: LibraryOptions,
+): LibraryModule {
+  const { sources } = file;
+  const imports = new Set<string>();
+  const renamed = (source: string, extension: string): string =>
+    outputPath(source, baseDirectory).replace(SOURCE_EXTENSION, extension);
+  const relink: Relink = (specifier) => {
+    const target = sources.localImport(specifier, path);
+    if (target === undefined) return specifier;
+    if (target.startsWith(join(packageDirectory, 'runtime/lang/'))) return 'typekernel';
+    imports.add(target);
+    return `./${relative(dirname(join('/', renamed(path, ''))), join('/', renamed(target, '.$1js')))}`.replace(
+      /^\.\/(?=\.\.\/)/,
+      '',
+    );
+  };
+  const text = readText(fileSystem, path) ?? '';
+  if (isDeclaration(path) || !SOURCE_EXTENSION.test(path))
+    return { files: [[outputPath(path, baseDirectory), text]], imports };
+  const { code, map } =
+    path === file.source.path
+      ? javaScriptModule(file, relink)
+      : sources.withinStack(path, () => transpile(text, path, relink, sources.jsxOptions(path)));
+  const script = renamed(path, '.$1js');
+  return {
+    files: [
+      [script, `${code}//# sourceMappingURL=${encodeURIComponent(basename(script))}.map\n`],
+      [`${script}.map`, typeof map === 'string' ? map : JSON.stringify(map)],
+      [renamed(path, '.d.$1ts'), sources.withinStack(path, () => sources.declarations(path, relink))],
+    ],
+    imports,
+  };
 }
