@@ -32,7 +32,7 @@ export default defineConfig(({ mode }) => {
   return {
     test: {
       projects: (mode === 'toolchains' ? [{ name: 'toolchains', include: TOOLCHAINS }] : tests).map(project),
-      globalSetup: 'test/package/build-once.ts',
+      globalSetup: 'test/support/global-setup.ts',
       // vitest's default leaves one core idle, which on two is half of them.
       maxWorkers: Math.max(2, availableParallelism() - 1),
     },

@@ -34,7 +34,7 @@ const directory = openCache();
 /** Its root is the repository's, whatever a bundler's is, since a module names its source from there. */
 const compiler = Object.assign(new Modules({ targets: chosenTargets }), { root: packageDirectory });
 
-class CachedModules extends Modules {
+export class CachedModules extends Modules {
   constructor() {
     super({ targets: chosenTargets });
   }
