@@ -5,11 +5,11 @@ import { fail } from '../core/errors.js';
 import { original } from '../core/handle.js';
 import type { AnyLaunch } from '../core/launch.js';
 import { typeName } from '../core/type-name.js';
-import type { CheckingRecorder } from '../core/recorder.js';
+import { CheckingRecorder } from '../core/recorder.js';
 import type { DeviceImage } from '../images/image.js';
 import type { Builder } from './builder.js';
 import { identityOf, Input, isImage, issueNow, rootOf, webGpuOf, type Node, type RecordPass } from './node.js';
-import { encoderFor } from './webgpu.js';
+import { encoderFor, FixedRun } from './webgpu.js';
 
 const contentsOf = ({ length, type }: DeviceBuffer): string => `${length} of ${typeName(type.layout)}`;
 
@@ -19,6 +19,7 @@ type RunNode = Node & { kind: 'run' };
 interface Resolved {
   readonly launch: AnyLaunch;
   readonly args: unknown[];
+  readonly fixed?: FixedRun;
 }
 
 /** The runs that take no input, and so are the same in every replay. */
@@ -75,8 +76,11 @@ export class Replay {
   }
 
   #resolveRun(node: RunNode): Resolved {
-    const run = { launch: this.#launchOf(node), args: node.args.map(this.resolve) };
+    const [launch, args] = [this.#launchOf(node), node.args.map(this.resolve)];
     const varies = [node.launch, ...Object.values(node.launch), ...node.args].some(isInput);
+    const fixed =
+      !varies && webGpuOf(this.#device) ? new FixedRun(this.#device, [node.kernel, launch, args]) : undefined;
+    const run = { launch, args, fixed };
     (varies ? this.#runs : fixedRuns).set(node, run);
     return run;
   }
@@ -86,8 +90,9 @@ export class Replay {
     const resolve = this.resolve;
     switch (node.kind) {
       case 'run': {
-        const { launch, args } = fixedRuns.get(node) ?? this.#runs.get(node) ?? this.#resolveRun(node);
-        return issueNow(on, node.kernel, launch, args);
+        const { launch, args, fixed } = fixedRuns.get(node) ?? this.#runs.get(node) ?? this.#resolveRun(node);
+        // A loop's gate is no recorder, and keeps its own commands.
+        return fixed && on instanceof CheckingRecorder ? fixed.issue(on) : issueNow(on, node.kernel, launch, args);
       }
       case 'copy':
         return on.copy(resolve(node.from), resolve(node.to));

@@ -40,25 +40,23 @@ const adapterOf = memoize(
     rendererOfWebGl(),
 );
 
-/** A backend's choices, by the kernel's hash. Asking for them puts them into effect. */
-const choicesOf = memoize((backend: WebGpuBackend) => {
-  const byHash = new Map<number, Choice[]>();
-  backend.dispatcher.choose = (kernel, threads) => {
-    let best: number | undefined;
-    let nearest = REACH;
-    for (const choice of byHash.get(hashOf(kernel)) ?? []) {
-      const distance = Math.max(choice.threads / threads, threads / choice.threads);
-      if (distance <= nearest) [best, nearest] = [choice.variant, distance];
-    }
-    return best;
-  };
-  return byHash;
-});
+/** A backend's choices, by the kernel's hash. */
+const choicesOf = memoize((_: WebGpuBackend) => new Map<number, Choice[]>());
 
 export function addChoice(backend: WebGpuBackend, choice: Choice): void {
   const byHash = choicesOf(backend);
   const others = byHash.get(choice.hash)?.filter(({ threads }) => threads !== choice.threads) ?? [];
   byHash.set(choice.hash, [...others, choice]);
+  // A new function each time tells a graph that its runs may get other variants.
+  backend.dispatcher.choose = (kernel, threads) => {
+    let best: number | undefined;
+    let nearest = REACH;
+    for (const each of byHash.get(hashOf(kernel)) ?? []) {
+      const distance = Math.max(each.threads / threads, threads / each.threads);
+      if (distance <= nearest) [best, nearest] = [each.variant, distance];
+    }
+    return best;
+  };
 }
 
 export function profileOf(backend: WebGpuBackend): Profile {

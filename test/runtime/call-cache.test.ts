@@ -1,8 +1,9 @@
-// On WebGPU a primitive that is called as before plays its earlier commands. Nothing that has changed may go unseen.
+// On WebGPU a primitive that is called as before, and a graph's run, plays its earlier commands. Nothing that has changed may go unseen.
 import { f32, i32, u32, type Device } from 'typekernel';
 import { reduce, scan, sort, topK } from 'typekernel/primitives';
 import { describe, expect, test, vi } from 'vitest';
 import { COPY_DST, COPY_SRC, STORAGE } from '../../runtime/webgpu/flags.js';
+import { addChoice } from '../../runtime/webgpu/profile.js';
 import { findBackend } from '../support/backends.js';
 import { spyOn } from './spy.js';
 import { scaledSum, refuse } from './call-cache.kernel.js';
@@ -104,5 +105,34 @@ describe.skipIf(!open)('a repeated call', () => {
     expect(await submitsOf(many)).toBe(4);
     gpu.batch(() => (many(), expect(spy.take().submit).toBeUndefined()));
     expect(await contents(total)).toEqual([3]);
+  });
+
+  test("in a graph sees a tuner's choice, and a throw", async () => {
+    using device = await open({ device: raw });
+    const { backend } = (device as any).heap;
+    const [input, total] = [device.buffer(u32, [0, 5]), device.buffer(u32, 1)];
+    using graph = await device.graph((builder) => reduce(builder, input, total));
+    const encode = vi.spyOn(backend.dispatcher, 'encode');
+    const plans = () => (encode.mockClear(), graph.run(), encode.mock.calls.length);
+    expect([plans(), plans()]).toEqual([1, 0]);
+    addChoice(backend, { kernel: 'another', hash: 0, threads: 1, variant: 0, milliseconds: [] });
+    expect([plans(), plans()]).toEqual([1, 0]);
+    expect(await contents(total)).toEqual([5]);
+
+    device.run(refuse, { threads: 1 }, input);
+    graph.run();
+    await expectRejection(total.read(), 'thrown', /no input/);
+  });
+
+  test('in a graph changes nothing if a buffer was disposed since', async () => {
+    const [data, other] = [gpu.buffer(u32, [1, 0]), gpu.buffer(u32, 1)];
+    using graph = await gpu.graph((builder) => {
+      scan(builder, data, data, { inclusive: true });
+      reduce(builder, data, other);
+    });
+    range(2).forEach(() => graph.run());
+    other.dispose();
+    expectThrow(() => graph.run(), 'disposed', /disposed/);
+    expect(await contents(data)).toEqual([1, 2]);
   });
 });
