@@ -7,12 +7,15 @@ const WANTED_FEATURES = [
 ] as GPUFeatureName[];
 
 /** A device with all that its adapter can give. */
-export function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
+export async function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
   const requiredLimits: Record<string, number> = {};
   for (const name in adapter.limits) {
     if (/^max(Buffer|Compute|Storage|Texture|Sample|Uniform)/.test(name))
       requiredLimits[name] = adapter.limits[name as 'maxBufferSize'];
   }
   const requiredFeatures = WANTED_FEATURES.filter((feature) => adapter.features.has(feature));
-  return adapter.requestDevice({ requiredFeatures, requiredLimits });
+  const device = await adapter.requestDevice({ requiredFeatures, requiredLimits });
+  // Holds on to the adapter: once that is collected, reading `adapterInfo` crashes Deno.
+  void device.lost.then(() => adapter);
+  return device;
 }

@@ -11,7 +11,16 @@ export function spawnDeno(file: string) {
   useSwiftShader();
   const child = spawn(
     DENO,
-    ['run', '--unstable-webgpu', '--no-config', '--no-remote', '--no-npm', '--allow-env', file],
+    [
+      'run',
+      '--unstable-webgpu',
+      '--no-config',
+      '--no-remote',
+      '--no-npm',
+      '--allow-env',
+      '--v8-flags=--expose-gc',
+      file,
+    ],
     {
       env: { ...process.env, DENO_NO_UPDATE_CHECK: '1' },
       stdio: ['pipe', 'pipe', 'inherit'],

@@ -25,6 +25,8 @@ function webGpuTests(): void {
 
   test('tuning and graphs get times, and a profile names the GPU', async () => {
     using device = await createDevice({ backend: 'webgpu' });
+    // In Deno, a device must keep its adapter from being collected.
+    await new Promise((resolve) => setTimeout(resolve)).then(() => globalThis.gc?.());
     const out = device.buffer(i32, 100_000);
     const { adapter, choices } = await device.tune(fill, { threads: out.length }, out, 1);
     expect(adapter).not.toBe('');
