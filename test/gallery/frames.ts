@@ -37,8 +37,10 @@ const release = (page: Page) => page.evaluate('release()');
 
 /** Fails with the stage's message if the sample has not started. */
 async function held(page: Page) {
-  await page.waitForFunction('isHeld() || document.querySelector("#failure")', null, { polling: 20 });
-  if (!(await page.evaluate('isHeld()'))) throw new Error(`The page says: ${await page.textContent('#failure')}`);
+  // In one look, since a lost device takes its held frame back.
+  const question = 'isHeld() || document.querySelector("#failure")?.textContent';
+  const state = await (await page.waitForFunction(question, null, { polling: 20 })).jsonValue();
+  if (state !== true) throw new Error(`The page says: ${state}`);
 }
 
 export async function drawFrames(page: Page, count: number) {
