@@ -66,7 +66,7 @@ export function fft(on: Recorder, input: BufferOf<vec2f>, output: BufferOf<vec2f
     if (options.size === undefined)
       operands.reject(`input has ${length} points, which is no power of two. For a batch, give a size`);
     operands.reject(
-      `size must be a power of two, or a width and a height that are, not ${Array.isArray(size) ? `[${size.join(', ')}]` : describeValue(size)}`,
+      `size must be a power of two, or a width and a height that are, not ${Array.isArray(size) ? `[${size.map(describeValue).join(', ')}]` : describeValue(size)}`,
     );
   }
   if (length % sides.reduce((a, b) => a * b))

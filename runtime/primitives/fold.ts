@@ -95,6 +95,9 @@ function fold(
   const taker = isInPlace ? new Operands(operands.primitive, on) : operands;
   const to = firstOf(taker.take('output', output, 'write', types, length), length);
   const count = operands.options(options, 'op', ...(scans ? ['inclusive'] : []), ...(mapped ? ['length'] : []));
+  // Other options that a call lacks are passed over, but this one would be meant to change the result.
+  if (!mapped && typeof options.length === 'number' && options.length !== from.length)
+    operands.reject('the option length is for an operator with a map. For part of a buffer, take a subarray');
   const inclusive = scans && operands.flag('inclusive', options.inclusive);
 
   withScratch(on, (scratch) => {

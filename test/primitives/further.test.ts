@@ -1,5 +1,5 @@
 import { createDevice, f32, f64, u32, vec2f, vec3f, type Device, type GraphBuilder } from 'typekernel';
-import { fft, matmul, reduceByKey, repeat, segmentedReduce, segmentedScan, topK } from 'typekernel/primitives';
+import { fft, matmul, reduce, reduceByKey, repeat, segmentedReduce, segmentedScan, topK } from 'typekernel/primitives';
 import { afterAll, describe, expect, test } from 'vitest';
 import { largeTiles } from '../../runtime/primitives/kernels/matmul.kernel.js';
 import { forcedRoutes, type Route } from '../../runtime/primitives/route.js';
@@ -178,6 +178,8 @@ describe('a bad argument is named, and changes nothing', async () => {
     ['argument', /12 points, which is no power of two/, () => fft(device, points, points)],
     ['argument', /size must be a power of two.*\[4, 3\]/, () => fft(device, points, points, { size: [4, 3] })],
     ['argument', /size must be a power of two/, () => fft(device, points, points, { size: 0 })],
+    ['argument', /size must be a power of two.*\[4, "1"\]/, () => fft(device, points, points, { size: any([4, '1']) })],
+    ['argument', /length is for an operator with a map/, () => reduce(device, a, c, any({ op: 'add', length: 2 }))],
     ['argument', /no whole number of transforms of 8/, () => fft(device, points, points, { size: 8 })],
     ['argument', /a graph that is being built/, () => repeat(any(device), { until: words, max: 1 }, () => {})],
   ])('%s: %s', async (code, message, call) => {
