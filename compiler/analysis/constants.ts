@@ -29,7 +29,7 @@ export function describeConstants({ parameters, sizeLimits = [] }: Kernel): Cons
     derived: parameters.flatMap(({ formula, name }, parameter) =>
       formula === undefined || formula === name ? [] : { parameter, formula },
     ),
-    limits: sizeLimits.map(({ what, formula, most, span }) => ({ what, formula, most, ...locate(span) })),
+    limits: sizeLimits.map(({ variable: _, span, ...limit }) => ({ ...limit, ...locate(span) })),
   };
 }
 

@@ -84,3 +84,8 @@ export const PROBLEMS = {
   /** A `shaderFunction` is not pure, or has a type that another shader cannot hold. */
   badShaderFunction: { code: 'TK1303', fix: 'Pass what it needs as arguments, and return what it finds.' },
 } as const satisfies Record<string, Problem>;
+
+/** For code that looks at the same bytes as another type. */
+export const VIEW_FIX =
+  'A kernel has no ArrayBuffer or DataView. Reinterpret a word with bitcastToF32 or bitcastToU32, and join bytes with | and <<.';
+export const isView = (name: string): boolean => name === 'ArrayBuffer' || name === 'DataView';

@@ -252,10 +252,11 @@ export interface Constant {
 export type Side = number | Expr;
 export type Sides = readonly [Side, Side, Side];
 
-/** The host runs the kernel only if the size is from 1 to `most`. */
+/** The host runs the kernel only if the size is from `least`, or else 1, to `most`. */
 export interface SizeLimit {
   readonly what: string;
   readonly formula: Formula;
+  readonly least?: number;
   readonly most: number;
   /** The parameter that holds it, if one does. */
   readonly variable?: Variable;

@@ -8,10 +8,11 @@ export type Operator =
 /** A whole number that follows from the constants: itself, the name of a `Const` parameter, or an operation. */
 export type Formula = number | string | readonly [Operator, Formula, Formula];
 
-/** A size that must be from 1 to `most`. */
+/** A size that must be from `least`, or else 1, to `most`. */
 export interface SizeLimit extends SourceLocation {
   readonly what: string;
   readonly formula: Formula;
+  readonly least?: number;
   readonly most: number;
 }
 

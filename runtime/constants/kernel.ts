@@ -49,13 +49,13 @@ export function generalKernel(template: CompiledKernel): GeneralKernel {
       definitions.map(({ scalar, bits }, k) => [parameters[k].name, scalar === 'u32' ? bits >>> 0 : bits]),
     );
     const size: Evaluate = (formula) => evaluate(formula, values);
-    for (const { what, formula, most, ...at } of limits) {
+    for (const { what, formula, least = 1, most, ...at } of limits) {
       const value = size(formula);
-      if (isI32(value) && value >= 1 && value <= most) continue;
+      if (isI32(value) && value >= least && value <= most) continue;
       fail(
         'limit',
         `${template.name}: with ${spell(namesIn(formula))}, ${what} is ${value}, but it must be a whole number ` +
-          `from 1 to ${most} (${formatLocation(at)})`,
+          `from ${least} to ${most} (${formatLocation(at)})`,
       );
     }
     // Whatever a backend says of it, such as that it is past a limit of the device, then names the values.

@@ -30,6 +30,12 @@ export const scripts = {
     inner.tag++;
     return item.key + inner.tag;
   },
+  sameSumIsSamePlace(items, i, j) {
+    const item = items[(i + j) >> 1];
+    items[(i + j) >> 1] = fresh(70);
+    items[j].key++;
+    return item.key;
+  },
   indexIsEvaluatedOnce(items, i, j) {
     const item = items[i];
     i = j;

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { diagnosticsOf, warningsOf } from '../support/compile.js';
 
 const sourceOf = (kernel: string) =>
-  `import { kernel, type Atomic, type f32, type u16, type u8 } from 'typekernel';\nexport const k = kernel(${kernel});`;
+  `import { kernel, type Atomic, type Const, type f32, type u16, type u32, type u8 } from 'typekernel';\nexport const k = kernel(${kernel});`;
 
 test.each([
   ['TK1105', /cannot be atomic/, '(bytes: Atomic<u8>[]) => { bytes[0].add(1); }'],
@@ -12,6 +12,18 @@ test.each([
   expect(await diagnosticsOf(sourceOf(kernel))).toMatchObject([
     { code, line: 2, message: expect.stringMatching(message) },
   ]);
+});
+
+test.each([
+  '(a: Uint32Array, f: f32[]) => { f[0] = new Float32Array(a.buffer)[0]; }',
+  '(a: Uint8Array, f: f32[]) => { f[0] = new DataView(a).getInt16(0); }',
+])('a view is told what to write instead: %s', async (kernel) => {
+  expect(await diagnosticsOf(sourceOf(kernel))).toMatchObject([{ fix: expect.stringMatching(/bitcastToF32/) }]);
+});
+
+test('rows whose length is a Const are told to share one array', async () => {
+  const kernel = '(n: Const<u32>, f: f32[]) => { f[0] = Array.from({ length: n }, () => new Float32Array(n))[0][0]; }';
+  expect(await diagnosticsOf(sourceOf(kernel))).toMatchObject([{ code: 'TK1204', fix: expect.stringMatching(/rows/) }]);
 });
 
 test('products that fit, or are used as bits or floats, get no warning', async () => {

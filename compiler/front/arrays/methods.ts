@@ -166,6 +166,10 @@ function arrayFrom(call: Call): Value {
   const [source, make] = call.expect(1, 2);
   if (isUnrolled(cx)) {
     const length = source.kind === 'record' && propertyOf(cx, source, 'length');
+    if (length && !isNumberConstant(length))
+      fail(cx, PROBLEMS.notStorable, 'Memory cannot hold these elements, so the build must know how many there are.', {
+        fix: 'For rows whose length is a Const, index one array(rows * n). Otherwise give a length that is a literal.',
+      });
     const items = length && isNumberConstant(length) ? Array(length.value).fill(UNDEFINED) : itemsOf(cx, source);
     return make ? mapEach(cx, items, make) : listOf([...items]);
   }

@@ -1,7 +1,7 @@
 // JavaScript's globals, as far as the build has them. Code holds only their names.
 import { cached } from '../../ir/collections.js';
 import { fail, type Context } from '../lowering/context.js';
-import { PROBLEMS } from '../problems.js';
+import { isView, PROBLEMS, VIEW_FIX } from '../problems.js';
 import { call } from './calls.js';
 import {
   Opaque,
@@ -180,10 +180,11 @@ export function callGlobal(cx: Context, name: string, args: Datum[], otherwise: 
 
 export function constructArray(cx: Context, callee: Datum, args: Datum[]): Datum {
   if (callee === intrinsic('RegExp')) return call(cx, callee, args);
-  const type = callee instanceof Opaque && callee.value.kind === 'intrinsic' && ARRAYS.get(callee.value.name);
+  const name = callee instanceof Opaque && callee.value.kind === 'intrinsic' ? callee.value.name : '';
+  const type = ARRAYS.get(name);
   if (!type)
     fail(cx, PROBLEMS.unsupported, 'The build has `new` only for arrays, and for classes that have source.', {
-      fix: 'Use an array or an object literal.',
+      fix: isView(name) ? VIEW_FIX : 'Use an array or an object literal.',
     });
   if (type === Array) return call(cx, callee, args);
   const [source] = args;

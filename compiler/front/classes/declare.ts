@@ -3,7 +3,7 @@ import { ts } from 'ts-morph';
 import { classOfFunction } from '../build-time/index.js';
 import { Scope, at, fail, type Context } from '../lowering/context.js';
 import { bindAsItIs } from '../names/locals.js';
-import { PROBLEMS } from '../problems.js';
+import { isView, PROBLEMS, VIEW_FIX } from '../problems.js';
 import { evaluate } from '../syntax/expressions.js';
 import { functionValue, propertyName } from '../syntax/literals.js';
 import { describe, type Value } from '../values/values.js';
@@ -60,7 +60,10 @@ export function requireClass(cx: Context, value: Value): ClassValue {
   if (value.kind === 'class') return value;
   if (value.kind === 'function' && !ts.isArrowFunction(value.node)) return classOfFunction(cx, value);
   return fail(cx, PROBLEMS.unsupported, `A class with source is needed here, but this is ${describe(value)}.`, {
-    fix: 'Use a class of your own, an object literal for a struct, or array<T>(n) for an array.',
+    fix:
+      value.kind === 'intrinsic' && isView(value.name)
+        ? VIEW_FIX
+        : 'Use a class of your own, an object literal for a struct, or array<T>(n) for an array.',
   });
 }
 

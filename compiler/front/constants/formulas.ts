@@ -16,6 +16,9 @@ export function noteDefinition(statement: Statement): void {
     definitions.set(statement.variable, statement.value);
 }
 
+export const valueOfLet = (variable: Variable): Expr | undefined =>
+  variable.space === 'value' ? definitions.get(variable) : undefined;
+
 /** A chain of definitions can stand for an exponentially large formula. */
 const MOST_STEPS = 500;
 

@@ -21,6 +21,7 @@ import type { Session } from '../lowering/session.js';
 import { poisonPattern } from '../syntax/patterns.js';
 import { lowerBody } from '../syntax/statements.js';
 import { type KernelValue, type Value } from '../values/values.js';
+import { withFewestWholeQuotients } from '../constants/quotients.js';
 import { resolveSides, sizesOf, checkSizes } from '../constants/sizes.js';
 import { settleWideNumbers } from './wide.js';
 
@@ -48,10 +49,9 @@ export function lowerKernel(
   value: KernelValue,
   name: string,
 ): { kernel?: Kernel; diagnostics: Diagnostic[]; warnings: Diagnostic[]; captures: ReadonlySet<Capture> } {
-  const [kernel, { diagnostics, warnings, captures }] = untilTypesSettle(
-    topLevelContext(session, value.call),
-    'kernel',
-    (outer) => {
+  const [kernel, { diagnostics, warnings, captures }] = withFewestWholeQuotients((start) => {
+    const lowered = untilTypesSettle(topLevelContext(session, value.call), 'kernel', (outer) => {
+      start(outer.attempt);
       const callee = value.body;
       const frame = { callee, signature: '', label: { name }, wanted: undefined, returns: [], failuresBefore: 0 };
       const cx: Context = { ...outer, scope: new Scope(callee.scope), frame };
@@ -72,9 +72,10 @@ export function lowerKernel(
       declareScratch(cx);
       lowerBody(cx, callee.node.body);
       return cx.attempt.retry || cx.attempt.failures > 0 ? undefined : assemble(cx, value, name, parameters);
-    },
-  );
-  session.scratch.clear();
+    });
+    session.scratch.clear();
+    return lowered;
+  });
   if (!kernel && diagnostics.length === 0) throw new Error(`Part of ${name} was dropped without an error`);
   return { kernel: kernel && settleWideNumbers(session, kernel), diagnostics, warnings, captures };
 }

@@ -6,6 +6,7 @@ import { operandsOf, someExpr } from '../../ir/walk.js';
 import type { Expr, Place } from '../../ir/nodes.js';
 import { F32, I32, U32, isFloat, scalarOf, isDoubleType, type ScalarKind } from '../../ir/types.js';
 import { isHashMultiplier } from '../../analysis/wraps/doubts.js';
+import { asWholeQuotient } from '../constants/quotients.js';
 import { spanOf, type Context } from '../lowering/context.js';
 import { temporary } from '../lowering/emit.js';
 import { fitsSigned, joinNumbers, type Shape } from '../types/shapes.js';
@@ -156,7 +157,8 @@ function divide(cx: Context, a: Numeric, b: Numeric): Numeric {
   const division = binary('/', ...asFloats(cx, a, b));
   const [dividend, divisor] = [a, b].map(integerForm);
   const isSure = (value?: Numeric): value is Numeric => value !== undefined && numberShape(value).trait !== 'mixed';
-  if (isSure(dividend) && isSure(divisor)) return { ...runtime(division), quotient: [dividend, divisor] };
+  if (isSure(dividend) && isSure(divisor))
+    return asWholeQuotient(cx, { ...runtime(division), quotient: [dividend, divisor] });
   return runtime(markedIfWhole(division, a, b));
 }
 

@@ -1,7 +1,9 @@
 // References as the front end makes them, and how two places can overlap.
 import { load } from '../../ir/build.js';
+import { sameExpr } from '../../ir/equal.js';
 import type { Expr, Place, StatementOf, Step, Variable } from '../../ir/nodes.js';
 import { mapIndices } from '../../ir/rewrite.js';
+import { valueOfLet } from '../constants/formulas.js';
 import type { Context } from '../lowering/context.js';
 import { emit, isUnchanging, newVariable, snapshotExpr } from '../lowering/emit.js';
 import { isCopyable, isImmutable, type ReferenceValue } from '../values/values.js';
@@ -69,9 +71,16 @@ function surelySame(a: Step, b: Step): boolean {
   return a.kind === 'field' && b.kind === 'field' && a.field === b.field;
 }
 
-function sameIndex(a: Expr, b: Expr): boolean {
+/** What a `let` was made of, if that is still its value. */
+function opened(index: Expr): Expr {
+  const value = index.kind === 'load' && index.place.path.length === 0 && valueOfLet(index.place.root);
+  return value && isUnchanging(value) ? value : index;
+}
+
+function sameIndex(first: Expr, second: Expr): boolean {
+  const [a, b] = [opened(first), opened(second)];
+  if (sameExpr(a, b) || sameExpr(a, second) || sameExpr(first, b)) return true;
   if (a.kind === 'literal' && b.kind === 'literal') return a.value === b.value;
-  if (a.kind === 'input' && b.kind === 'input') return a.name === b.name;
   if (a.kind === 'swizzle' && b.kind === 'swizzle') return a.components[0] === b.components[0] && sameIndex(a.of, b.of);
   return (
     a.kind === 'load' &&

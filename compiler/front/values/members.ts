@@ -20,7 +20,7 @@ import { namespaceMember } from '../names/look-up.js';
 import { indexOf } from '../numbers/conversions.js';
 import { propertyOfFunction } from '../packages/added-members.js';
 import { isJavaScript } from '../packages/module.js';
-import { PROBLEMS } from '../problems.js';
+import { PROBLEMS, VIEW_FIX } from '../problems.js';
 import { snapshotIndices } from '../references/places.js';
 import {
   isTuple,
@@ -70,7 +70,10 @@ type InMemory = RuntimeValue | ReferenceValue;
 
 export function propertyOf(cx: Context, given: Value, name: string): Value {
   const object = byClass(cx, opened(cx, definite(cx, given)));
-  const missing = (): never => fail(cx, PROBLEMS.noSuchMember, `There is no ${name} in ${describe(object)}.`);
+  const missing = (): never =>
+    fail(cx, PROBLEMS.noSuchMember, `There is no ${name} in ${describe(object)}.`, {
+      fix: name === 'buffer' && typeOf(object)?.kind === 'array' ? VIEW_FIX : undefined,
+    });
   switch (object.kind) {
     case 'namespace':
       return namespaceMember(cx, object.symbol, name);

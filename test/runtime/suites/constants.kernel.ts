@@ -58,3 +58,7 @@ export const lengthOfHalf = kernel((n: Const<i32>, out: i32[]) => {
 export const lastOfTile = kernel({ workgroupSize: 1 }, (n: Const<i32>, out: i32[]) => {
   out[0] = shared<i32>(n)[n - 1];
 });
+
+export const headOffsets = kernel((dim: Const<i32>, heads: Const<i32>, out: i32[]) => {
+  out[0] = dim / heads;
+});

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { f32, i32, specialise, type Device } from 'typekernel';
-import { attend, lengthOfHalf, project, rmsNorm } from './constants.kernel.js';
+import { attend, headOffsets, lengthOfHalf, project, rmsNorm } from './constants.kernel.js';
 import { contents, expectThrow, range, withDevice, type Open } from './helpers.js';
 
 const one = { threads: 1 };
@@ -70,6 +70,8 @@ export function constantTests(open: Open) {
       );
       expectThrow(half(7), 'limit', /with n = 7, the length of half is 3\.5/);
       expectThrow(half(-2), 'limit', /with n = -2/);
+      const uneven = () => gpu.run(headOffsets, one, 10, 4, out);
+      expectThrow(uneven, 'limit', /with dim = 10, heads = 4, a quotient that serves as an integer is 2\.5/);
       for (const bad of [2.5, '4', undefined, NaN, out]) expectThrow(half(bad), 'argument', /^lengthOfHalf: n /);
       expectThrow(() => gpu.run(rmsNorm, one, 2048, x, y), 'limit', /size = 2048, the workgroup's size is 2048/);
       const huge = { heads: 1, headSize: 1e6 };
