@@ -1,4 +1,5 @@
-import { globalId, kernel, type f16, type f32, type i32, type u8 } from 'typekernel';
+import { globalId, kernel, localIndex, shared, threadCount, workgroupBarrier, workgroupId } from 'typekernel';
+import type { Const, f16, f32, i32, u8 } from 'typekernel';
 
 export const brighten = kernel((from: readonly u8[], to: u8[]) => {
   to[globalId.x] = from[globalId.x] * 3 + 1;
@@ -36,4 +37,35 @@ export const shuffle = kernel((from: readonly u8[], to: u8[]) => {
 
 export const scaleHalves = kernel((from: readonly f16[], to: f16[], factor: f32) => {
   to[globalId.x] = from[globalId.x] * factor;
+});
+
+export const invertChannels = kernel((from: Uint8Array, to: Uint8Array, channels: i32) => {
+  const at = globalId.x * channels;
+  for (let c = 0; c < channels; c++) to[at + c] = 255 - from[at + c];
+});
+
+export const invertConstChannels = kernel((from: Uint8Array, to: Uint8Array, channels: Const<i32>) => {
+  const at = globalId.x * channels;
+  for (let c = 0; c < channels; c++) to[at + c] = 255 - from[at + c];
+});
+
+export const invertStrided = kernel((from: Uint8Array, to: Uint8Array) => {
+  for (let i = globalId.x; i < from.length; i += threadCount.x) to[i] = 255 - from[i];
+});
+
+export const invertRowByWorkgroup = kernel({ workgroupSize: 256 }, (from: Uint8Array, to: Uint8Array, width: i32) => {
+  const row = workgroupId.x * width;
+  for (let x = localIndex; x < width; x += 256) to[row + x] = 255 - from[row + x];
+});
+
+export const mirrorTiles = kernel({ workgroupSize: 256 }, (from: Uint8Array, to: Uint8Array) => {
+  const tile = shared<i32>(256);
+  tile[localIndex] = from[globalId.x];
+  workgroupBarrier();
+  to[globalId.x] = tile[255 - localIndex];
+});
+
+export const invertVolume = kernel((from: Uint8Array, to: Uint8Array, width: i32, height: i32) => {
+  const i = (globalId.z * height + globalId.y) * width + globalId.x;
+  to[i] = 255 - from[i];
 });

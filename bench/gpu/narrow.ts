@@ -4,8 +4,14 @@ import type { Bench } from '../harness.js';
 import { expectEach, expectSame, randomWords } from './data.js';
 import {
   brighten,
+  invertChannels,
+  invertConstChannels,
   invertRgba,
+  invertRowByWorkgroup,
   invertRows,
+  invertStrided,
+  invertVolume,
+  mirrorTiles,
   reverse,
   scaleHalves,
   shuffle,
@@ -71,10 +77,46 @@ export default async function mapNarrowNumbers(bench: Bench): Promise<void> {
     1.2,
   );
   await time(
+    'Byte to byte, in rows of 1,001',
+    () => gpu.run(invertRows, { threads: [1001, Math.ceil(threads / 1001)] }, from, to, 1001),
+    (i) => 255 - bytes[i],
+    1.2,
+  );
+  await time(
     'Bytes reversed',
     () => gpu.run(reverse, { threads }, from, to),
     (i) => bytes[threads - 1 - i],
     1.2,
+  );
+  const inverted = (i: number): number => 255 - bytes[i];
+  for (const side of bench.small ? [32, 31] : [512, 511]) {
+    const size = [side, side, Math.ceil(threads / side ** 2)] as const;
+    const run = (): void => gpu.run(invertVolume, { threads: size }, from, to, side, side);
+    await time(`Byte to byte, in slices of ${side}²`, run, inverted, 1.2);
+  }
+  for (const channels of [3, 4]) {
+    const out = to.subarray(0, threads - (threads % (4 * channels)));
+    const launch = { threads: out.length / channels };
+    const work = `A loop over ${channels} channels`;
+    await time(
+      `${work}, a parameter`,
+      () => gpu.run(invertChannels, launch, from, out, channels),
+      inverted,
+      undefined,
+      out,
+    );
+    await time(`${work}, a Const`, () => gpu.run(invertConstChannels, launch, from, out, channels), inverted, 1.2, out);
+  }
+  await time('A grid-stride loop', () => gpu.run(invertStrided, { threads: threads / 128 }, from, to), inverted);
+  await time(
+    'A workgroup for each row',
+    () => gpu.run(invertRowByWorkgroup, { workgroups: threads / 4096 }, from, to, 4096),
+    inverted,
+  );
+  await time(
+    'Tiles mirrored in shared memory',
+    () => gpu.run(mirrorTiles, { threads }, from, to),
+    (i) => bytes[i ^ 255],
   );
   const height = threads / 4096;
   await time(

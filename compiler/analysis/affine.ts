@@ -1,6 +1,7 @@
 // Writes an index as `a·x + b·y + c·z + d`, where x, y and z are a thread's id and the rest is the same for all threads.
 import { int, isLiteral, plus, times } from '../ir/arithmetic.js';
-import { convert, member, vectorInput } from '../ir/build.js';
+import { AXES, convert, member, vectorInput } from '../ir/build.js';
+import { sameExpr } from '../ir/equal.js';
 import type { Expr, Kernel, Variable, Sides } from '../ir/nodes.js';
 import { mapOperands } from '../ir/rewrite.js';
 import { isInteger, memberCount, scalarOf } from '../ir/types.js';
@@ -21,7 +22,10 @@ export function isKnownToHost(leaf: Expr): boolean {
   return leaf.kind === 'length' || (leaf.kind === 'load' && ['uniform', 'constant'].includes(leaf.place.root.space));
 }
 
-const isUniform = (affine: Affine): boolean => affine.slice(0, 3).every((term) => isLiteral(term, 0));
+/** The numbers that an index is written in: an id's three components, or any ids' and variables' values. */
+type Unknowns = Id | readonly Expr[];
+
+export const isUniform = (affine: Affine): boolean => affine.slice(0, -1).every((term) => isLiteral(term, 0));
 const alongAxis = (k: number, offset = int(0)): Affine => [...[0, 1, 2].map((axis) => int(Number(axis === k))), offset];
 
 export class AffineAnalysis {
@@ -47,17 +51,35 @@ export class AffineAnalysis {
     return this.component(index, 0, id);
   }
 
-  private component(expr: Expr, k: number, id: Id): Affine | undefined {
+  /** Likewise, with a factor for each of the unknowns, and then the rest. */
+  over(index: Expr, unknowns: readonly Expr[]): Affine | undefined {
+    this.steps = 0;
+    return this.component(index, 0, unknowns);
+  }
+
+  /** The value, and each that it is the least of. */
+  upperBoundsOf(value: Expr): Expr[] {
+    const definition = this.definitionOf(value);
+    if (definition) return this.upperBoundsOf(definition);
+    return value.kind === 'builtin' && value.name === 'min' ? [value, ...value.args] : [value];
+  }
+
+  private component(expr: Expr, k: number, id: Unknowns): Affine | undefined {
     if (++this.steps > MAX_STEPS || !('scalar' in expr.type) || !isInteger(expr.type.scalar)) return undefined;
     const of = (inner: Expr, component = k): Affine | undefined => this.component(inner, component, id);
     const definition = this.definitionOf(expr);
     if (definition) return of(definition);
-    if (expr.kind === 'input') {
+    const uniform = (rest: Expr): Affine => [...(typeof id === 'string' ? AXES : id).map(() => int(0)), rest];
+    if (expr.kind === 'input' && expr.name === 'workgroupSize') return uniform(int(this.group[k]));
+    if (typeof id !== 'string') {
+      const scalar = expr.type.kind === 'vector' ? member(expr, k) : expr;
+      const position = id.findIndex((unknown) => sameExpr(unknown, scalar));
+      if (position >= 0) return uniform(int(0)).with(position, int(1));
+    } else if (expr.kind === 'input') {
       const { group } = this;
       if (expr.name === id) return alongAxis(k);
       if (expr.name === 'globalId') return alongAxis(k, times(member(vectorInput('workgroupId'), k), group[k]));
       if (expr.name === 'localIndex' && id === 'localId') return [1, group[0], times(group[0], group[1]), 0].map(int);
-      if (expr.name === 'workgroupSize') return [0, 0, 0, group[k]].map(int);
     }
     if (expr.kind === 'swizzle') return of(expr.of, expr.components[k]);
     if (expr.kind === 'convert' && isInteger(scalarOf(expr.operand.type))) return of(expr.operand);
@@ -77,10 +99,10 @@ export class AffineAnalysis {
       const sign = expr.operator === '-' ? -1 : 1;
       if (expr.operator !== '*') return left.map((term, axis) => plus(term, times(right[axis], sign)));
       const [other, factor] = isUniform(right) ? [left, right] : [right, left];
-      return isUniform(factor) ? other.map((term) => times(term, factor[3])) : undefined;
+      return isUniform(factor) ? other.map((term) => times(term, factor.at(-1)!)) : undefined;
     }
     const known = this.asUniform(expr, id);
-    return known && [int(0), int(0), int(0), convert(known.type.kind === 'vector' ? member(known, k) : known, 'i32')];
+    return known && uniform(convert(known.type.kind === 'vector' ? member(known, k) : known, 'i32'));
   }
 
   private definitionOf(expr: Expr): Expr | undefined {
@@ -88,7 +110,7 @@ export class AffineAnalysis {
   }
 
   /** The expression without local variables, if it is the same for all threads. */
-  private asUniform(root: Expr, id: Id): Expr | undefined {
+  private asUniform(root: Expr, id: Unknowns): Expr | undefined {
     let possible = true;
     const substitute = (expr: Expr): Expr => {
       const definition = this.definitionOf(expr);

@@ -197,6 +197,8 @@ export type Statement = { readonly span: Span } & (
       readonly place: Place;
       readonly args: readonly Expr[];
       readonly result?: Variable;
+      /** A load or store that is atomic only because other accesses to its array are, which GLSL does not ask. */
+      readonly mayBePlain?: boolean;
       /** Only for WebGL2: it stores just so many bytes. The argument's high half says how many bits up the word they go. */
       readonly bytes?: number;
       /** Only for WebGL2: once the phase has ended, the thread's element of this holds the value before. */

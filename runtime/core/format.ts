@@ -211,7 +211,7 @@ export interface ShaderVariant {
   readonly threadsPerWorkgroup: Triple;
   /** A launch of fewer threads does not get this variant by default. */
   readonly minThreads?: number;
-  /** Only in a kernel with constants: it suits the values for which this is not 0. */
+  /** Only in a kernel with constants: it is for the values for which this is not 0. */
   readonly when?: Formula;
   /** A GPU that is emulated in software does not get this variant by default. */
   readonly hardwareOnly?: boolean;

@@ -1,4 +1,4 @@
-import { f32, i16, i32, i8, u16, u8 } from 'typekernel';
+import { f16, f32, i16, i32, i8, u16, u8 } from 'typekernel';
 import type { Case } from './case.js';
 import { mapCase } from './map-case.js';
 import * as k from './narrow.kernel.js';
@@ -80,7 +80,64 @@ function turning(width: number, height: number): Case {
   };
 }
 
+function stretches(size: number, pitch: number): Case {
+  const right = BYTES.slice(0, 21 * pitch);
+  for (const x of upTo(21)) for (const n of upTo(Math.min(size, x + 2))) right[x * pitch + n] += right[x * pitch] + n;
+  return {
+    name: `fillsStretches, ${pitch} apart`,
+    kernel: k.fillsStretches,
+    launch: { threads: 21 },
+    args: [{ buffer: u8, data: BYTES.slice(0, 21 * pitch) }, { value: size }, { value: pitch }],
+    expect: { 0: right },
+  };
+}
+
+function mirroring(width: number): Case {
+  const rows = BYTES.slice(0, 3 * width).map((byte, i) => byte + (i % width));
+  return {
+    name: `mirrorsRows, ${width} wide`,
+    kernel: k.mirrorsRows,
+    launch: { workgroups: 3 },
+    args: [{ buffer: u8, data: BYTES.slice(0, 3 * width) }, { buffer: i16, length: 3 * width }, { value: width }],
+    expect: { 0: rows, 1: upTo(3 * width).map((i) => 0 - rows[i + width - 1 - 2 * (i % width)]) },
+  };
+}
+
+/** With fewer rows than `height`, its slices do not follow each other. */
+function splitting(width: number, height: number, rows: number): Case {
+  const length = width * height * 6;
+  const from = upTo(length).map((i) => (Math.floor(i / width) % height < rows ? BYTES[i] : 0));
+  return {
+    name: `splitsVolume, ${rows} rows of ${height}`,
+    kernel: k.splitsVolume,
+    launch: { threads: [width + 2, rows, 6] },
+    args: [
+      { buffer: u8, data: BYTES.slice(0, length) },
+      { buffer: u8, length },
+      { buffer: i16, length },
+      { value: width },
+      { value: height },
+    ],
+    expect: { 1: from.map((byte) => byte & 15), 2: from.map((byte) => 0 - byte) },
+  };
+}
+
 export default [
+  splitting(67, 5, 5),
+  splitting(67, 5, 4),
+  stretches(7, 8),
+  stretches(3, 3),
+  mirroring(20),
+  mirroring(13),
+  {
+    kernel: k.centresTiles,
+    launch: { workgroups: 3 },
+    args: [{ buffer: u8, data: BYTES.slice(0, 24) }, { buffer: f16, length: 24 }, { value: 21 }],
+    expect: {
+      0: upTo(24).map((i) => toU8(BYTES[i] - (i < 21 ? BYTES[i & ~7] : 0))),
+      1: upTo(24).map((i) => (i < 21 ? BYTES[i ^ 7] / 4 : 0)),
+    },
+  },
   mapCase(k.mapBytes, u8, [...BYTES], u8, (x) => toU8(x * 3 + 1)),
   {
     name: 'mapBytes, over a short input and a longer output',

@@ -7,13 +7,15 @@ import {
   kernel,
   localIndex,
   shared,
+  storageBarrier,
   struct,
   u16,
   u8,
   workgroupBarrier,
+  workgroupId,
   workgroupUniformLoad,
 } from 'typekernel';
-import type { Atomic, Columns, Const, f32, f64, FixedArray, i32, vec3f, vec3h } from 'typekernel';
+import type { Atomic, Columns, Const, f16, f32, f64, FixedArray, i32, vec3f, vec3h } from 'typekernel';
 
 export const mapBytes = kernel((from: readonly u8[], to: u8[]) => {
   to[globalId.x] = from[globalId.x] * 3 + 1;
@@ -228,4 +230,36 @@ const STEPS: readonly i8[] = [-1, 0, 1];
 export const looksUp = kernel((keys: readonly u16[], out: i16[]) => {
   const key = keys[globalId.x];
   out[globalId.x] = LEVELS[key] * STEPS[key % 3];
+});
+
+export const fillsStretches = kernel((out: u8[], size: i32, pitch: i32) => {
+  for (let k = 0; k < size; k++) {
+    if (k === globalId.x + 2) return;
+    out[globalId.x * pitch + k] += out[globalId.x * pitch] + k;
+  }
+});
+
+/** Its second loop reads what other threads stored in the first. */
+export const mirrorsRows = kernel({ workgroupSize: 8 }, (rows: u8[], mirrored: i16[], width: i32) => {
+  const row = workgroupId.x * width;
+  for (let x = localIndex; x < width; x += 8) rows[row + x] += x;
+  storageBarrier();
+  for (let x = localIndex; x < width; x += 8) mirrored[row + x] = -rows[row + width - 1 - x];
+});
+
+export const centresTiles = kernel({ workgroupSize: 8 }, (bytes: u8[], halves: f16[], count: i32) => {
+  const tile = shared<i32>(8);
+  tile[localIndex] = bytes[globalId.x];
+  workgroupBarrier();
+  if (globalId.x >= count) return;
+  bytes[globalId.x] -= tile[0];
+  halves[globalId.x] = tile[7 - localIndex] / 4;
+});
+
+export const splitsVolume = kernel((from: readonly u8[], low: u8[], negated: i16[], width: i32, height: i32) => {
+  const { x, y, z } = globalId;
+  if (x >= width) return;
+  const i = (z * height + y) * width + x;
+  low[i] = from[i] & 15;
+  negated[i] = -from[i];
 });

@@ -1,4 +1,4 @@
-import { f32, i32, u32 } from 'typekernel';
+import { f32, i32, u32, u8 } from 'typekernel';
 import type { Case } from './case.js';
 import * as kernels from './specialised.kernel.js';
 
@@ -110,7 +110,21 @@ const outerProducts = (n: number, stop: number): Case => ({
   expect: { 2: series(n * n, (k) => (k < stop ? (Math.floor(k / n) + 2) * ((k % n) + 2) + Number(k < n - 3) : 0)) },
 });
 
+const tinting = (channels: number): Case => ({
+  kernel: kernels.tintsChannels,
+  launch: { threads: 9 },
+  args: [...values(channels), { buffer: u8, data: series(9 * channels, (k) => k) }],
+  expect: { 1: series(9 * channels, (k) => k + (k % channels) + 1) },
+});
+
 export default [
+  ...[3, 4, 5, 8].map(tinting),
+  {
+    kernel: kernels.swapsHalves,
+    launch: { threads: 3 },
+    args: [...values(12, 3), { buffer: f32, data: series(12, (k) => k) }, { buffer: f32, length: 12 }],
+    expect: { 3: series(12, (k) => (k ^ 2) + 3 / 8) },
+  },
   outerProducts(2, 9),
   outerProducts(7, 40),
   ...[1, 5, 60].map(attend),

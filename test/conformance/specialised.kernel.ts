@@ -195,3 +195,14 @@ export const readsPastEnds = kernel((count: Const<i32>, far: Const<i32>, out: i3
   const at = far;
   out[count] = DIGITS[at] + DIGITS[at + 11];
 });
+
+/** Only the quotients that are part of an index must be whole. */
+export const swapsHalves = kernel((dim: Const<i32>, heads: Const<u32>, from: readonly f32[], out: f32[]) => {
+  const size = dim / heads;
+  const at = globalId.x * size;
+  for (let d = 0; d < size; d++) out[at + d] = from[at + ((d + size / 2) % size)] + heads / 8;
+});
+
+export const tintsChannels = kernel((channels: Const<i32>, pixels: Uint8Array) => {
+  for (let c = 0; c < channels; c++) pixels[globalId.x * channels + c] += c + 1;
+});

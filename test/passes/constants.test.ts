@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { constantsAsLets, deferFixedIndices } from '../../compiler/passes/lower/constants.js';
 import { iterationsOf } from '../../compiler/passes/optimise/loops.js';
-import { assumeValues } from '../../compiler/passes/optimise/typical-values.js';
+import { assumeValues, fixValue } from '../../compiler/passes/optimise/typical-values.js';
 import { floatConstantsAsBits } from '../../compiler/targets/wgsl/constants.js';
 import { beforeAndAfter, irOf } from './harness.js';
 
@@ -68,4 +68,19 @@ test('assumeValues tells the cost model how long the loops would be', async () =
     [undefined, Infinity],
     [undefined, undefined],
   ]);
+});
+
+test('fixValue makes a literal of one Const', async () => {
+  const source = '(a: Const<i32>, b: Const<i32>, out: i32[]) => { out[a] = b; }';
+  expect(await beforeAndAfter(fixValue('a', 3), source)).toMatchInlineSnapshot(`
+    "
+    kernel k(a: i32, b: i32, out: i32[]) {
+      out[a] = b
+    }
+    ⇩
+    kernel k(a: i32, b: i32, out: i32[]) {
+      out[3i32] = b
+    }
+    "
+  `);
 });

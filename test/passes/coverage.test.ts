@@ -15,6 +15,7 @@ const HELPERS = [
   'validated',
   'withAxesSwapped',
   'withLibraryTables',
+  'withRoomyShared',
 ];
 
 const namesIn = (files: string, pattern: RegExp) =>

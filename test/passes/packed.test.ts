@@ -2,6 +2,8 @@
 import { expect, test } from 'vitest';
 import { emulateHalves, keepRoundings, widenHalves } from '../../compiler/passes/lower/halves.js';
 import { packMemory, packMemoryInGroups } from '../../compiler/passes/lower/packed/index.js';
+import { relayStores, runNeighboursInStep } from '../../compiler/passes/lower/packed/neighbours.js';
+import type { Pass } from '../../compiler/passes/run.js';
 import { compileSource, loadKernels } from '../support/compile.js';
 import { beforeAndAfter } from './harness.js';
 
@@ -135,8 +137,78 @@ test('packMemoryInGroups gives an invocation the threads of a word', async () =>
   `);
 });
 
-const mapping = (body: string): string => `import { globalId, kernel, type i32 } from 'typekernel';
-  export const map = kernel((from: Uint8Array, to: Uint8ClampedArray, more: Int16Array, w: i32, h: i32) => {
+test('relayStores leaves the stores of neighbours to one thread', async () => {
+  const relay: Pass = (kernel) => relayStores(kernel.parameters, 2)(kernel);
+  const source = `{ workgroupSize: 8 }, (shorts: u16[]) => { shorts[globalId.x] = localIndex; }`;
+  expect(await beforeAndAfter(relay, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(shorts: u16[]) {
+      shorts[@globalId.x] = @localIndex
+    }
+    ⇩
+    shared shorts_indices: FixedArray<i32, 8>
+    shared shorts_values: FixedArray<i32, 8>
+    kernel k(shorts: u16[]) {
+      shorts_indices[!@localIndex] = (@globalId.x + 1i32)
+      shorts_values[!@localIndex] = @localIndex
+      barrier shared
+      if (@localIndex < 4i32) {
+        var k: i32 = 0i32
+        loop each while (k < 2i32) {
+          shorts[(shorts_indices[!((@localIndex * 2i32) + k)] + -1i32)] = shorts_values[!((@localIndex * 2i32) + k)]
+        } continuing {
+          k = (k + 1i32)
+        }
+      }
+    }
+    "
+  `);
+});
+
+test('runNeighboursInStep halves a workgroup whose threads share a loop', async () => {
+  const source = `{ workgroupSize: 8 }, (shorts: u16[], from: readonly i32[], n: i32) => {
+    for (let k = 0; k < n; k += 8) shorts[k + localIndex] = from[k];
+  }`;
+  expect(await beforeAndAfter(runNeighboursInStep(2), source)).toMatchInlineSnapshot(`
+    "
+    kernel k(shorts: u16[], from: i32[], n: i32) {
+      var k: i32 = 0i32
+      loop loop while (k < n) {
+        shorts[(k + @localIndex)] = from[k]
+      } continuing {
+        k = (k + 8i32)
+      }
+    }
+    ⇩
+    kernel k(shorts: u16[], from: i32[], n: i32) {
+      let first_x: i32 = (@globalId.x * 2i32)
+      var k: i32 = 0i32
+      loop loop while (k < n) {
+        var value: FixedArray<i32, 2> = FixedArray<i32, 2>()
+        var t: i32 = 0i32
+        loop each while (t < 2i32) {
+          value[!t] = from[k]
+        } continuing {
+          t = (t + 1i32)
+        }
+        var t#1: i32 = 0i32
+        loop each#1 while (t#1 < 2i32) {
+          shorts[(k + ((@localId.x * 2i32) + t#1))] = value[!t#1]
+        } continuing {
+          t#1 = (t#1 + 1i32)
+        }
+      } continuing {
+        k = (k + 8i32)
+      }
+    }
+    "
+  `);
+});
+
+const mapping = (
+  body: string,
+): string => `import { globalId, kernel, localIndex, threadCount, workgroupId, type i32 } from 'typekernel';
+  export const map = kernel(${/localIndex/.test(body) ? '{ workgroupSize: 64 }, ' : ''}(from: Uint8Array, to: Uint8ClampedArray, more: Int16Array, w: i32, h: i32) => {
     const { x, y, z } = globalId;
     ${body}
   });`;
@@ -158,6 +230,12 @@ test.each([
   'for (let c = 0; c < 4; c++) to[4 * (y * w + x) + c] = from[y * w + x];',
   'to[x] = more[x] = from[x];',
   'to[(z * h + y) * w + x] = x;',
+  'for (let c = 0; c < w; c++) to[x * w + c] = c;',
+  'for (let i = x; i < w; i += threadCount.x) to[i] = i;',
+  'for (let i = x * h; i < Math.min(x * h + h, w); i++) to[i] = i;',
+  'to[x] = to[w + x] = to[2 * w + x] = x;',
+  'to[workgroupId.x * 64 + localIndex] = x;',
+  'for (let i = localIndex; i < w; i += 64) more[workgroupId.x * w + i] = i;',
 ])('a run whose words line up has no atomic for %s', async (body) => {
   const { variants } = (await loadKernels(mapping(body))).map.programs.wgsl!;
   expect(variants[0].code).toMatch(/atomic/);

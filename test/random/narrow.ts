@@ -3,7 +3,7 @@ import { code, joined, optional, print, type Code } from './code.js';
 import type { Dice } from './dice.js';
 import type { Argument, Program, Triple } from './programs.js';
 
-const ARRAYS = [
+export const ARRAYS = [
   ['u8', Uint8Array],
   ['u8', Uint8ClampedArray],
   ['i8', Int8Array],
@@ -21,6 +21,7 @@ const LAUNCHES: readonly Triple[] = [
   [6, 3, 2],
   [5, 9, 1],
   [8, 3, 2],
+  [101, 9, 5],
 ];
 
 const TURNED = [
@@ -38,6 +39,8 @@ interface Memory {
 
 export function narrow(dice: Dice): Program {
   const threads = dice.pick(LAUNCHES);
+  // Such a kernel is a plain map, which never leaves its buffers.
+  const isDense = dice.chance(30);
   const spare = dice.pick([0, 0, 1, 3]);
   const [width, height, depth] = [threads[0] - spare, threads[1], threads[2]];
   const count = width * height * depth;
@@ -49,12 +52,12 @@ export function narrow(dice: Dice): Program {
   const memory = (name: string, isInput: boolean): Memory => {
     const [[element, Kind], step] = [dice.pick(ARRAYS), dice.pick([1, 1, 1, 2, 3, 4])];
     // Sometimes it ends before the last threads' elements.
-    const length = count * step + dice.pick([-3, 0, 6, 6]);
+    const length = count * step + (isDense ? 14 : dice.pick([-3, 0, 6, 6]));
     const seed = dice.word() | 1;
     const data = [...Kind.from({ length }, (_, k) => Math.imul(k + 1, seed * 40503) >> 9)];
     args.push({ name, declared: isInput ? `Readonly<${Kind.name}>` : Kind.name, element, data });
     const first =
-      dice.pick(['i', 'i', 'i', 'i', `(${count - 1} - i)`, ...(height > 1 && depth === 1 ? TURNED : [])]) +
+      dice.pick(['i', 'i', 'i', 'i', `(${count - 1} - i)`, ...(height > 1 && depth === 1 && !isDense ? TURNED : [])]) +
       (step > 1 ? ` * ${step}` : '');
     const offset = dice.pick(['', '', ' + base', ' + 1']);
     return { name, step, at: (position) => `${name}[${first}${offset} + ${position}]` };
@@ -66,9 +69,9 @@ export function narrow(dice: Dice): Program {
   // Out of range, JavaScript reads undefined.
   const value = (level: number): Code =>
     dice.choose(
-      [4, () => code`(${dice.pick(inputs).at(dice.int(-2, 3))} | 0)`],
+      [4, () => code`(${dice.pick(inputs).at(dice.int(isDense ? 0 : -2, 3))} | 0)`],
       [1, () => code`(${own()} | 0)`],
-      [1, () => code`${dice.pick(['i', 'sum', '200', '(-70)'])}`],
+      [1, () => code`${dice.pick([isDense ? 'base' : 'i', 'sum', '200', '(-70)'])}`],
       [level > 0 && 6, () => code`(${value(level - 1)} ${dice.pick(['+', '-', '^', '* 3 +'])} ${value(level - 1)})`],
     );
   const statement = (level: number): Code =>

@@ -4,6 +4,7 @@ import type { NarrowKind } from '../../runtime/core/format.js';
 import { code, joined, optional, print, simplifications, type Code } from './code.js';
 import { helper } from './declarations.js';
 import { Dice } from './dice.js';
+import { digits } from './digits.js';
 import { formulas } from './formulas.js';
 import type { ImageData } from './image-model.js';
 import { images } from './images.js';
@@ -231,6 +232,7 @@ export const KINDS = {
   formulas: new Programs(formulas),
   javascript: new Programs(javascript),
   narrow: new Programs(narrow),
+  digits: new Programs(digits),
   wide: new Programs(wide),
   images: new Programs(images),
 };

@@ -12,6 +12,7 @@ const COUNTS: Partial<Record<Kind, number>> = {
   formulas: 2,
   javascript: 40,
   narrow: 3,
+  digits: 3,
   wide: 2,
   images: 2,
 };

@@ -55,7 +55,11 @@ function coarseVariant(kernel: CompiledKernel): CompiledKernel | undefined {
   if (coarse.length === 0) return undefined;
   // Not every value of a Const allows it.
   const others = kernel.constants ? kernel.programs.wgsl!.variants : [];
-  const variants = [{ ...coarse[0], minThreads: 0, hardwareOnly: false, when: 1 }, ...others];
+  const forced = coarse.map((variant) => {
+    const isForOneValue = JSON.stringify(variant.when ?? 1).includes('"=="');
+    return { ...variant, minThreads: 0, hardwareOnly: false, when: isForOneValue ? variant.when : 1 };
+  });
+  const variants = [...forced, ...others];
   return { ...kernel, programs: { wgsl: { ...kernel.programs.wgsl, variants } } };
 }
 

@@ -252,7 +252,7 @@ function waitsForLoads(kernel: Kernel): boolean {
 }
 
 /** Where a `Const` gives a side, the runtime passes over a variant that cannot divide it. */
-const divided = (side: Side, by: number): Side =>
+export const divided = (side: Side, by: number): Side =>
   typeof side === 'number' ? side / by : by === 1 ? side : binary('/', side, int(by));
 
 /** Its polyfill branches on the second argument, and a driver does not mix the work of a tile's threads across a branch. */

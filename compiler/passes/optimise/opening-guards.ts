@@ -13,7 +13,7 @@ export interface Limits {
   readonly ends: Expr[];
 }
 
-function conjunctsOf(test: Expr): Expr[] {
+export function conjunctsOf(test: Expr): Expr[] {
   if (test.kind === 'binary' && test.operator === '&&') return [test.left, test.right].flatMap(conjunctsOf);
   if (test.kind !== 'unary' || test.operand.kind !== 'binary' || test.operand.operator !== '||')
     return [foldExpr(test)];
@@ -21,7 +21,7 @@ function conjunctsOf(test: Expr): Expr[] {
 }
 
 /** The host follows only sums and products. */
-const isBeyondHost = (expr: Expr): boolean =>
+export const isBeyondHost = (expr: Expr): boolean =>
   expr.kind === 'binary'
     ? !['+', '-', '*'].includes(expr.operator)
     : expr.kind === 'builtin' ||

@@ -42,7 +42,11 @@ export interface Specialisation {
 
 /** Gives nothing where a second shader would gain too little. */
 export function specialise(kernel: Kernel, described: KernelInterface): Specialisation | undefined {
-  if (isSerial(kernel) || (isTiny(kernel) && isElementwise(kernel) && !hasConversions(kernel))) return undefined;
+  const narrow = [...accessesOf(kernel.body)].filter(([{ type }, access]) => access !== 'read' && holdsSmall(type));
+  // Only the host knows whether the words of a narrow output line up with another's, or with a workgroup.
+  const linesUp = narrow.filter(([{ space }]) => space === 'buffer').length > (kernel.wholeWorkgroups ? 0 : 1);
+  if (isSerial(kernel) || (!linesUp && isTiny(kernel) && isElementwise(kernel) && !hasConversions(kernel)))
+    return undefined;
   // An index can be followed only once the carries that it depends on are gone.
   const first = hasCarries(kernel) ? prove(kernel, described, new Set(kernel.parameters)) : undefined;
   const plain = first ? removeDeadCode(foldConstants(first.kernel)) : kernel;
@@ -53,12 +57,12 @@ export function specialise(kernel: Kernel, described: KernelInterface): Speciali
   const { kernel: proven, required: ofFloats } = withPlainConversions(unchecked, described, launch.terms);
 
   const required = [...(first?.launch.required ?? []), ...launch.required, ...ofFloats];
-  if (required.length === 0 && !kernel.parameters.some(({ space }) => space === 'image')) return undefined;
+  if (required.length === 0 && !linesUp && !kernel.parameters.some(({ space }) => space === 'image')) return undefined;
   const isUnfolded: Requirement = [launch.terms.word(LAUNCH_OFFSETS.folded), launch.terms.constant(0)];
   const own: OwnRequirements[] = [];
   return {
     kernel: proven,
-    suitsSubarrays: required.length > 0,
+    suitsSubarrays: required.length > 0 || linesUp,
     requireOf(covered) {
       const requirements: Requirement[] = [];
       own.push({ covered, requirements });
@@ -99,9 +103,6 @@ function prove(
 
 /** Such a kernel has few checks, and waits for memory in any case. */
 function isElementwise(kernel: Kernel): boolean {
-  // Only the host knows whether the words of two narrow outputs line up.
-  const narrow = [...accessesOf(kernel.body)].filter(([{ type }, access]) => access !== 'read' && holdsSmall(type));
-  if (narrow.length > 1) return false;
   const ownership = new Ownership(kernel);
   let isOwn = !someStatement(kernel.body, ({ kind }) => kind === 'loop' || kind === 'imageStore');
   walkPlaces(kernel.body, ({ root, path: [step] }) => {

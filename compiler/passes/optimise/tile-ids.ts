@@ -19,6 +19,8 @@ export interface Coarsening {
   readonly workgroupSize: Sides;
   /** The tile's threads lie a workgroup apart along y and z too. It must be so if the kernel can observe its workgroup. */
   readonly isSpread: boolean;
+  /** They are neighbours along x, as the threads that store to one word are. */
+  readonly isDense?: boolean;
 }
 
 export function coveredThreads({ tile, workgroupSize }: Coarsening): Sides {
@@ -123,7 +125,8 @@ export class TileIds {
   /** The code as the thread with that number in the tile sees it. */
   seenBy(thread: Expr, code: Block): Block {
     const covered = coveredThreads(this.coarsening);
-    const local = this.offsets.map((offset, axis) => plus(along('localId', axis), offset));
+    const { tile, isDense } = this.coarsening;
+    const local = this.offsets.map((offset, k) => plus(times(along('localId', k), isDense ? tile[k] : 1), offset));
     const meanings: Partial<Record<InputName, Expr>> = {
       globalId: construct(VEC3I, this.ids),
       localId: construct(VEC3I, local),
@@ -140,6 +143,7 @@ export class TileIds {
 
   /** Between a tile's threads. Along x, neighbouring invocations should read neighbouring memory. */
   private gap(axis: number): Side {
-    return axis === 0 || this.coarsening.isSpread ? this.coarsening.workgroupSize[axis] : 1;
+    const { isDense, isSpread, workgroupSize } = this.coarsening;
+    return !isDense && (axis === 0 || isSpread) ? workgroupSize[axis] : 1;
   }
 }

@@ -1,13 +1,14 @@
 // The cost model chooses by the lengths of loops and arrays, and by the workgroup's size. Where `Const` parameters give
 // those, it is told typical values. They steer only what is right for any value.
-import { evaluate } from '../../../runtime/constants/formula.js';
+import { evaluate, namesIn } from '../../../runtime/constants/formula.js';
 import { literal } from '../../ir/build.js';
 import { isConst } from '../../ir/formulas.js';
-import type { Block, Kernel, Label } from '../../ir/nodes.js';
-import { rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
+import type { Block, Expr, Kernel, Label } from '../../ir/nodes.js';
+import { rewriteExpr, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
 import { isInteger, scalarOf } from '../../ir/types.js';
 import { blocksOf } from '../../ir/walk.js';
 import type { Pass } from '../run.js';
+import { foldExpr } from './fold-expr.js';
 import { foldConstants } from './fold.js';
 import { countingOf, iterationsOf } from './loops.js';
 import { indexesRegisters } from './unroll.js';
@@ -28,13 +29,27 @@ function countsIn(block: Block, counts = new Map<Label, number>()): Map<Label, n
   return counts;
 }
 
+function asLiteral(expr: Expr, values: ReadonlyMap<string, number>): Expr {
+  if (expr.kind !== 'load' || !isConst(expr) || !isInteger(scalarOf(expr.type))) return expr;
+  const formula = expr.place.root.formula!;
+  const isKnown = namesIn(formula).every((name) => values.has(name));
+  return isKnown ? literal(scalarOf(expr.type), evaluate(formula, values) | 0) : expr;
+}
+
+export const typicalOf = (expr: Expr, values: ReadonlyMap<string, number> = new Map()): Expr =>
+  rewriteExpr(expr, (each) => foldExpr(asLiteral(each, values)));
+
+/** The result is right only for that value of the `Const`. */
+export const fixValue = (name: string, value: number): Pass =>
+  function fixValue(kernel: Kernel) {
+    const values = new Map([[name, value]]);
+    return { ...kernel, body: rewriteExpressions(kernel.body, (expr) => asLiteral(expr, values)) };
+  };
+
 /** `values` has a number for each `Const` parameter, by name. */
 export const assumeValues = (values: ReadonlyMap<string, number>): Pass =>
   function assumeValues(kernel: Kernel) {
-    const withLiterals = rewriteExpressions(kernel.body, (expr) => {
-      if (expr.kind !== 'load' || !isConst(expr) || !isInteger(scalarOf(expr.type))) return expr;
-      return literal(scalarOf(expr.type), evaluate(expr.place.root.formula!, values) | 0);
-    });
+    const withLiterals = rewriteExpressions(kernel.body, (expr) => asLiteral(expr, values));
     const [known, typical] = [kernel.body, foldConstants({ ...kernel, body: withLiterals }).body].map((body) =>
       countsIn(body),
     );

@@ -53,8 +53,9 @@ function computeExpr(printer: GlslPrinter, expr: Expr, isSampled: (image: Variab
     : `imageLoad(${image}, ${at})`;
 }
 
-function atomicText(printer: GlslPrinter, { operation, place, args }: StatementOf<'atomic'>): string {
+function atomicText(printer: GlslPrinter, { operation, place, args, mayBePlain }: StatementOf<'atomic'>): string {
   const target = printer.place(place);
+  if (mayBePlain) return operation === 'load' ? target : `${target} = ${printer.expr(args[0])}`;
   if (operation === 'load') return call(ATOMICS.load, [target, scalarOf(place.type) === 'u32' ? '0u' : '0']);
   if (operation === 'sub') return call(ATOMICS.sub, [target, `-${printer.operand(args[0])}`]);
   return call(ATOMICS[operation], [target, ...args.map((arg) => printer.expr(arg))]);

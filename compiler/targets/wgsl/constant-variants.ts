@@ -3,13 +3,17 @@
 import type { Formula } from '../../../runtime/constants/format.js';
 import { namesIn } from '../../../runtime/constants/formula.js';
 import { isGiven } from '../../analysis/constants.js';
+import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
 import { formulaOf, hasConstLength, operation, threadsIn } from '../../ir/formulas.js';
 import type { Kernel } from '../../ir/nodes.js';
 import { isInteger, scalarOf } from '../../ir/types.js';
-import { walkStatements } from '../../ir/walk.js';
+import { someExpr, walkStatements } from '../../ir/walk.js';
+import { sharingsOf } from '../../passes/lower/packed/index.js';
 import { FEWEST_INVOCATIONS } from '../../passes/optimise/cost.js';
+import { SIMPLIFY } from '../../passes/optimise/index.js';
 import { hasLongLoop } from '../../passes/optimise/loops.js';
-import { assumeValues } from '../../passes/optimise/typical-values.js';
+import { assumeValues, fixValue } from '../../passes/optimise/typical-values.js';
+import { runPasses, type Pass } from '../../passes/run.js';
 import { variantsOf, type Variant } from './variants.js';
 
 /** Each stands for the values down to the one before, and the last for all above too. */
@@ -17,9 +21,16 @@ const TYPICAL_VALUES = [4, 8, 16, 64, 1024];
 /** Each stands for the workgroups up to the next, and the first for all below too. */
 const TYPICAL_THREADS = [1, 2, 4].map((tile) => tile * FEWEST_INVOCATIONS);
 
+/** Of a pixel. With literals, its bytes stay in registers. */
+const CHANNELS = [3, 4];
+/** Stands for each other stride that is no multiple of 4. */
+const ODD_STRIDE = 7;
+
 interface Range {
   readonly values: readonly (readonly [name: string, value: number])[];
   readonly when: Formula;
+  /** What makes literals of the values, where `when` allows no others. */
+  readonly fixing?: readonly Pass[];
 }
 
 const ANY: Range = { values: [], when: 1 };
@@ -70,6 +81,27 @@ function lengthRanges(names: readonly string[]): Range[] {
   }));
 }
 
+/** A `Const` that says how many narrow numbers each thread stores decides which threads share a word. */
+function withStrides(lengths: readonly Range[], kernel: Kernel, names: readonly string[]): readonly Range[] {
+  const [workgroupSize] = defaultWorkgroupSizes(kernel);
+  const steps = sharingsOf({ ...kernel, workgroupSize })?.small.indices.flatMap(({ lane }) => lane?.step ?? []) ?? [];
+  const isStride = (name: string): boolean =>
+    steps.some((step) => someExpr(step, (each) => each.kind === 'load' && each.place.root.formula === name));
+  const name = kernel.wholeWorkgroups ? undefined : names.find(isStride);
+  if (!name || hasLongLoop(assumeValues(new Map(names.map((each) => [each, ODD_STRIDE])))(kernel).body)) return lengths;
+  const exact = CHANNELS.map((value): Range => {
+    const fixing = [fixValue(name, value), ...SIMPLIFY];
+    return { values: [[name, value]], when: operation('==', name, value), fixing };
+  });
+  const isOther = CHANNELS.map((value) => operation('!=', name, value)).reduce(both);
+  const withRest = (test: '==' | '!='): Formula => both(isOther, operation(test, operation('&', name, 3), 0));
+  return [
+    ...exact,
+    { values: [[name, ODD_STRIDE]], when: withRest('!=') },
+    ...lengths.map((range) => ({ ...range, when: both(range.when, withRest('==')) })),
+  ];
+}
+
 /** Like `variantsOf`, whose order it keeps among the variants that apply to any one set of values. */
 export function variantsForConstants(kernel: Kernel, optimize: boolean): Variant[] {
   const names = kernel.parameters
@@ -77,7 +109,8 @@ export function variantsForConstants(kernel: Kernel, optimize: boolean): Variant
     .map(({ name }) => name);
   if (!optimize || names.length === 0) return variantsOf(kernel, optimize);
   const groups = workgroupRanges(kernel);
-  const lengths = lengthRanges(lengthNames(kernel, names).filter((name) => !new Map(groups[0].values).has(name)));
+  const sizing = lengthNames(kernel, names).filter((name) => !new Map(groups[0].values).has(name));
+  const lengths = withStrides(lengthRanges(sizing), kernel, names);
 
   const found = new Map<string, { variant: Variant; whens: Formula[] }>();
   let order: string[] = [];
@@ -86,15 +119,17 @@ export function variantsForConstants(kernel: Kernel, optimize: boolean): Variant
       const assume = assumeValues(
         new Map([...names.map((name) => [name, 64] as const), ...group.values, ...length.values]),
       );
-      const typical = assume(kernel);
+      const { fixing = [] } = length;
+      const typical = assume(runPasses(kernel, fixing));
       const variants = variantsOf(typical, optimize);
       if (variants.length > order.length) order = variants.map(({ suffix }) => suffix);
       for (const { passes, ...shape } of variants) {
         const key = JSON.stringify([
-          shape,
+          { ...shape, sharing: [shape.sharing?.grouping, shape.sharing?.neighbours] },
+          length.fixing && length.when,
           shape.isFallback || [hasLongLoop(typical.body), lengthsIn(typical, Number.isFinite)],
         ]);
-        const variant: Variant = { ...shape, passes: (require) => [assume, ...passes(require)] };
+        const variant: Variant = { ...shape, passes: (require) => [...fixing, assume, ...passes(require)] };
         found.set(key, { variant, whens: [...(found.get(key)?.whens ?? []), both(group.when, length.when)] });
       }
     }

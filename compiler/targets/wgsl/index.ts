@@ -76,10 +76,10 @@ export const wgsl: Target = {
     ]);
     const specialisation = optimize ? specialise(prepared, described) : undefined;
     const shaders = variantsForConstants(prepared, optimize).map(
-      ({ passes, suffix, isFallback, isCoarsened, grouping, ...shape }, _, [first]) => {
+      ({ passes, suffix, isFallback, isCoarsened, sharing, ...shape }, _, [first]) => {
         const lower = (kernel: Kernel, isSpecialised: boolean, startsAtZero: boolean): Kernel => {
           const ask = isSpecialised ? specialisation?.askOf(shape.threadsPerWorkgroup) : undefined;
-          const packing = { grouping, optimize, hasHalves: shape.features?.includes('f16'), startsAtZero, ask };
+          const packing = { sharing, optimize, hasHalves: shape.features?.includes('f16'), startsAtZero, ask };
           const result = runPasses(kernel, [
             ...lowering(described, { optimize, isSpecialised, isCoarsened, packing }),
             restoreExits(source),

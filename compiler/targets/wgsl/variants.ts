@@ -4,8 +4,10 @@ import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
 import type { Kernel, Sides } from '../../ir/nodes.js';
 import { holdsHalves, holdsNarrow } from '../../memory/narrow.js';
 import { hasMergedColumns } from '../../passes/lower/columns/merge.js';
-import { coveredByGroups, type Grouping } from '../../passes/lower/packed/groups.js';
-import { groupingOf } from '../../passes/lower/packed/index.js';
+import { coveredByGroups } from '../../passes/lower/packed/groups.js';
+import { sharingsOf } from '../../passes/lower/packed/index.js';
+import { denseTile, storesInLoop } from '../../passes/lower/packed/neighbours.js';
+import type { Sharing } from '../../passes/lower/packed/sharing.js';
 import { batchIterations } from '../../passes/optimise/batch-iterations.js';
 import { checkChasesWithoutBranches, checkElementsWithoutBranches } from '../../passes/optimise/branchless-loads.js';
 import { coarsenThreads } from '../../passes/optimise/coarsen.js';
@@ -19,14 +21,13 @@ import {
   repeatsLoads,
   workgroupSizesOf,
 } from '../../passes/optimise/cost.js';
-import { hasLongLoop } from '../../passes/optimise/loops.js';
 import { DROP_CHECKS } from '../../passes/optimise/index.js';
 import { accumulatorsOf, privatiseAtomics } from '../../passes/optimise/privatise-atomics.js';
 import { reuseTexels } from '../../passes/optimise/reuse-texels.js';
 import type { Require } from '../../passes/optimise/specialise.js';
 import { coveredThreads } from '../../passes/optimise/tile-ids.js';
 import type { Pass } from '../../passes/run.js';
-import { storedSides } from '../../ir/formulas.js';
+import { areFixed, storedSides } from '../../ir/formulas.js';
 
 /** One way to run a kernel. All give the same results. */
 export interface Variant extends Omit<ShaderVariant, 'code' | 'specialised' | 'shifted'> {
@@ -37,7 +38,7 @@ export interface Variant extends Omit<ShaderVariant, 'code' | 'specialised' | 's
   /** Only for devices that can run no other. */
   readonly isFallback?: boolean;
   readonly isCoarsened: boolean;
-  readonly grouping?: Grouping;
+  readonly sharing?: Sharing;
 }
 
 const withSize =
@@ -76,36 +77,63 @@ function shapesOf(kernel: Kernel, optimize: boolean, hasHalves: boolean): Varian
     workgroupSize: storedSides(workgroupSize),
     threadsPerWorkgroup: storedSides(workgroupSize),
   }));
-  const grouping = groupingOf(kernel, hasHalves);
-  if (grouping) {
-    const groups = optimize ? groupsAnInvocation(kernel, grouping.threads) : 1;
-    const large = {
-      ...inGroups(plain[0], { ...grouping, groups }),
+  // So many columns keep enough loads in flight, and their tests, repeated, take SwiftShader minutes to compile.
+  const coarsened = (): Variant[] => (optimize && !hasMergedColumns(kernel) ? largeVariants(kernel, sizes[0]) : []);
+  const all = sizes.map((workgroupSize) => sharingsOf({ ...kernel, workgroupSize }, hasHalves));
+  if (!all[0]) return [...coarsened(), ...plain];
+
+  const { large, small } = all[0];
+  const shaped = plain.map((each, k) => withSharing(each, all[k]!.small, kernel, sizes[k]));
+  if (large.grouping) {
+    const groups = optimize ? groupsAnInvocation(kernel, large.grouping.threads) : 1;
+    const first = {
+      ...withSharing(plain[0], { ...large, grouping: { ...large.grouping, groups } }, kernel, sizes[0]),
       suffix: '.large.wgsl',
       minThreads: FEWEST_FOR_GROUPS * groups,
       hardwareOnly: true,
     };
-    // Beside a long loop an atomic costs little, and a small launch needs all its threads apart.
-    if (hasLongLoop(kernel.body)) return [large, ...plain];
-    return [...(groups > 1 ? [large] : []), ...plain.map((each) => inGroups(each, grouping))];
+    return groups > 1 || large !== small ? [first, ...shaped] : shaped;
   }
-  // So many columns keep enough loads in flight, and their tests, repeated, take SwiftShader minutes to compile.
-  const large = optimize && !hasMergedColumns(kernel) && largeVariant(kernel, sizes[0]);
-  return large ? [large, ...plain] : plain;
+  const { indices, neighbours } = small;
+  const apart = (variant: Variant): Variant => ({ ...variant, sharing: { indices } });
+  // A `Const` may give a size that the neighbours do not divide.
+  if (neighbours && !areFixed(sizes[0])) return [{ ...shaped[0], suffix: '.words.wgsl' }, ...plain.map(apart)];
+  // A tile's threads would take turns at the one word that is held.
+  if (neighbours?.isInStep || indices.some(({ buffer }) => storesInLoop(kernel.body, [buffer]))) return shaped;
+  const relayed = (variant: Variant): Variant =>
+    neighbours && kernel.wholeWorkgroups
+      ? { ...variant, sharing: small, passes: (require) => [neighbours.pass(), ...variant.passes(require)] }
+      : apart(variant);
+  return [...coarsened().map(relayed), ...shaped];
 }
 
-function inGroups(variant: Variant, grouping: Grouping): Variant {
-  const [x, y, z] = variant.workgroupSize.map((side, k) =>
-    k === grouping.axis ? coveredByGroups(grouping, side) : side,
-  );
-  return { ...variant, grouping, threadsPerWorkgroup: [x, y, z] };
+function withSharing(variant: Variant, sharing: Sharing, { wholeWorkgroups }: Kernel, size: Sides): Variant {
+  const { grouping, neighbours } = sharing;
+  if (grouping) {
+    const [x, y, z] = variant.workgroupSize.map((side, k) =>
+      k === grouping.axis ? coveredByGroups(grouping, side) : side,
+    );
+    return { ...variant, sharing, threadsPerWorkgroup: [x, y, z] };
+  }
+  if (!neighbours) return { ...variant, sharing };
+  const { threads, isInStep, pass } = neighbours;
+  if (!isInStep) return { ...variant, sharing, passes: () => [...variant.passes(), pass()] };
+  const coarsening = denseTile({ wholeWorkgroups, workgroupSize: size }, threads);
+  return {
+    ...variant,
+    sharing,
+    passes: (require) => [withSize(size), pass(require), ...DROP_CHECKS],
+    isCoarsened: true,
+    workgroupSize: storedSides(coarsening.workgroupSize),
+    threadsPerWorkgroup: storedSides(coveredThreads(coarsening)),
+  };
 }
 
-function largeVariant(kernel: Kernel, plainSize: Sides): Variant | undefined {
+function largeVariants(kernel: Kernel, plainSize: Sides): Variant[] {
   const coarsening = coarseningOf(kernel);
   const accumulates = !kernel.wholeWorkgroups && accumulatorsOf(kernel).length > 0;
-  if (!coarsening && !accumulates) return undefined;
-  return {
+  if (!coarsening && !accumulates) return [];
+  const variant: Variant = {
     suffix: '.large.wgsl',
     passes: (require) => [
       ...(coarsening ? [coarsenThreads(coarsening, require), ...DROP_CHECKS] : [withSize(plainSize)]),
@@ -120,4 +148,5 @@ function largeVariant(kernel: Kernel, plainSize: Sides): Variant | undefined {
     hardwareOnly: true,
     isCoarsened: coarsening !== undefined,
   };
+  return [variant];
 }

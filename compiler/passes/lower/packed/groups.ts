@@ -41,7 +41,8 @@ import { withoutOpeningGuards, type Limits } from '../../optimise/opening-guards
 import type { Ask, Inequality } from '../../optimise/specialise.js';
 import { extreme } from '../../optimise/tile-ids.js';
 import { replaceInputs } from '../launch.js';
-import { MOST_BYTES, ownBlocks, pitchOf, type OwnBlock } from './own-blocks.js';
+import { fillsWords, magnitude } from './digits.js';
+import { MOST_BYTES, ownBlocks, pitchOf, splitBuffers, type OwnBlock } from './own-blocks.js';
 import { swapAxes, withAxesSwapped } from './swap-axes.js';
 import { elementsFrom } from './variable.js';
 import { wrappedValue } from './wrap.js';
@@ -55,8 +56,9 @@ export interface Grouping {
   readonly groups: number;
 }
 
-/** The fewest threads whose blocks make up whole words. */
-const threadsToFill = ({ step, stride }: OwnBlock): number => [1, 4, 2, 4][(step * stride) & 3];
+/** The fewest threads that make up whole words, with so many bytes each. */
+export const threadsToFill = (bytes: number): number => [1, 4, 2, 4][bytes & 3];
+const threadsOf = ({ step, stride }: OwnBlock): number => threadsToFill(step * stride);
 
 /** One group an invocation, if the kernel has use for groups. `packed` are the variables that its shader sees as words. */
 export function findGrouping(kernel: Kernel, packed: readonly Variable[]): Grouping | undefined {
@@ -70,45 +72,40 @@ export function findGrouping(kernel: Kernel, packed: readonly Variable[]): Group
 }
 
 function threadsInGroup(kernel: Kernel, packed: readonly Variable[]): number | undefined {
-  const splitsWord = ({ root, path }: Place): boolean => {
-    const { offset, terms } = addressOf(root.type, path);
-    return [offset, layoutAt(root.type, path).size, ...terms.map(({ stride }) => stride)].some((bytes) => bytes % 4);
-  };
-  const owned = ownBlocks(kernel.body, new AffineAnalysis(kernel)).filter(
-    ({ buffer }) =>
-      packed.includes(buffer) &&
-      someStatement(
-        kernel.body,
-        (each) => each.kind === 'store' && each.place.root === buffer && splitsWord(each.place),
-      ),
-  );
-  return owned.length > 0 ? Math.max(...owned.map(threadsToFill)) : undefined;
+  const split = splitBuffers(kernel.body, packed);
+  const owned = ownBlocks(kernel.body, new AffineAnalysis(kernel)).filter(({ buffer }) => split.includes(buffer));
+  return owned.length > 0 ? Math.max(...owned.map(threadsOf)) : undefined;
 }
 
 /** The threads along the axis that a workgroup is sure to cover. A subarray's first word may have room for just one. */
 export const coveredByGroups = ({ threads, groups }: Grouping, invocations: number): number =>
   invocations * groups * threads - (threads - 1);
 
-/**
- * Needs a workgroup size. The result has places that only `PackedVariable` knows. `exclusive` are the buffers in which
- * no two invocations store to one word: in any run, or in those that the host is asked for.
- */
-export function groupThreads(
-  kernel: Kernel,
-  grouping: Grouping,
-  packed: readonly Variable[],
-  ask?: Ask,
-): { kernel: Kernel; exclusive: Variable[] } {
+export interface Grouped {
+  /** It has places that only `PackedVariable` knows. */
+  readonly kernel: Kernel;
+  /** The buffers whose words whole groups store from registers. */
+  readonly stored: readonly Variable[];
+  /** Those in which no two invocations store to one word: in any run, or in those that the host is asked for. */
+  readonly exclusive: readonly Variable[];
+  /** One invocation runs the threads along x whose ids have the same quotient by this. */
+  readonly neighbours: number;
+}
+
+/** Needs a workgroup size. */
+export function groupThreads(kernel: Kernel, grouping: Grouping, packed: readonly Variable[], ask?: Ask): Grouped {
   if (grouping.axis === 1) {
     const askSwapped: Ask | undefined =
       ask && ((all) => ask(all.map(([small, large]) => [swapAxes(small), swapAxes(large)])));
     const grouped = groupThreads(withAxesSwapped(kernel), { ...grouping, axis: 0 }, packed, askSwapped);
-    return { ...grouped, kernel: withAxesSwapped(grouped.kernel) };
+    return { ...grouped, kernel: withAxesSwapped(grouped.kernel), neighbours: 1 };
   }
   const groups = new Groups(kernel, grouping, packed, ask);
   return {
     kernel: { ...kernel, wholeWorkgroups: true, body: groups.code() },
+    stored: groups.stored.map(({ buffer }) => buffer),
     exclusive: groups.exclusive.map(({ buffer }) => buffer),
+    neighbours: groups.lead ? 1 : grouping.threads,
   };
 }
 
@@ -120,8 +117,8 @@ class Groups {
   private readonly body: Block;
   private readonly blocks: OwnBlock[];
   /** The blocks of packed buffers that are stored to. Groups start where the words of `lead` do. */
-  private readonly stored: OwnBlock[];
-  private readonly lead?: OwnBlock;
+  readonly stored: OwnBlock[];
+  readonly lead?: OwnBlock;
   /** Threads that differ only on further axes would all do the same, so one does it. */
   private readonly axes: number;
   /** How many threads apart the rows of `lead` lie, if one invocation runs all the rows that meet in a word. */
@@ -140,10 +137,10 @@ class Groups {
     this.body = withoutOpeningGuards({ ...kernel, body: structuredBody(kernel) }, this.limits);
     const isStored = ({ buffer, isWritten }: OwnBlock): boolean => isWritten && packed.includes(buffer);
     this.blocks = ownBlocks(this.body, new AffineAnalysis({ ...kernel, body: this.body })).filter(
-      (block) => !isStored(block) || threadsToFill(block) <= grouping.threads,
+      (block) => !isStored(block) || threadsOf(block) <= grouping.threads,
     );
     this.stored = this.blocks.filter(isStored);
-    this.lead = this.stored.find((block) => threadsToFill(block) === grouping.threads);
+    this.lead = this.stored.find((block) => threadsOf(block) === grouping.threads);
     const ownership = new Ownership(kernel);
     const counts = someStatement(kernel.body, ({ kind }) => kind === 'atomic');
     this.axes = [1, 2].find((axes) => !counts && ownership.seesOnly(axes)) ?? 3;
@@ -285,10 +282,7 @@ class Groups {
   private toKeepApart(block: OwnBlock): Inequality[] {
     const { row, slice, stride } = block;
     const start = this.byteOf({ ...block, row: int(0), slice: int(0) }, int(0));
-    const tests = [start, times(row, stride), times(slice, stride)].map((bytes): Inequality => [
-      bytes,
-      times(shifted(bytes, '>>', 2), 4),
-    ]);
+    const tests = [start, times(row, stride), times(slice, stride)].map(fillsWords);
     let taken = int(block.width);
     [int(block.step), row, slice].slice(0, this.axes).forEach((step, axis) => {
       const count = extreme('min', this.endsOf(axis));
@@ -385,9 +379,6 @@ const asThread = (x: Expr, code: Block, y = along('globalId', 1)): Block =>
   replaceInputs(code, { globalId: construct(VEC3I, [x, y, along('globalId', 2)]) });
 
 const quotient = (a: Expr, b: Expr): Expr => (isLiteral(b, 1) ? a : builtin('intDivide', I32, a, b));
-
-const magnitude = (step: Expr): Expr =>
-  step.kind === 'literal' ? int(Math.abs(Number(step.value))) : extreme('max', [step, times(step, -1)]);
 
 /** Drivers unroll these loops, and then keep the arrays in registers. */
 const repeated = (count: number, name: string, { span }: Emitter, code: (k: Expr) => Block): Block =>

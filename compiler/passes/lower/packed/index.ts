@@ -1,25 +1,28 @@
 // Keeps numbers of 8 and 16 bits in words. Afterwards no memory has a narrow integer, and no uniform has an f16.
 import { int } from '../../../ir/arithmetic.js';
 import { startOf } from '../../../ir/build.js';
-import { lowerLazily, lowerStatements } from '../../../ir/emitter.js';
-import { hasConstLength } from '../../../ir/formulas.js';
+import { Emitter, lowerLazily } from '../../../ir/emitter.js';
+import { areFixed } from '../../../ir/formulas.js';
 import type { Expr, Kernel, Variable } from '../../../ir/nodes.js';
-import { someStatement } from '../../../ir/walk.js';
-import { layoutOf, offsetOf, roundUp } from '../../../memory/layout.js';
-import { holdsNarrow, unpacked, widenedType } from '../../../memory/narrow.js';
+import { collect } from '../../../ir/walk.js';
+import { offsetOf } from '../../../memory/layout.js';
+import { holdsNarrow } from '../../../memory/narrow.js';
 import { holdsSmall, isAllSmall } from '../../../memory/packed.js';
-import { hasLongLoop } from '../../optimise/loops.js';
 import { findOwnElement } from '../../optimise/own-elements.js';
 import type { Ask } from '../../optimise/specialise.js';
 import type { Pass } from '../../run.js';
 import { guardBounds } from '../bounds.js';
 import { emulateHalves, keepRoundings } from '../halves.js';
-import { retypeMemory } from '../retype.js';
-import { findGrouping, groupThreads, type Grouping } from './groups.js';
+import { groupAsOneRow } from './collapse.js';
+import { toOwnWords } from './digits.js';
+import { groupThreads } from './groups.js';
+import { withFlushes } from './held-word.js';
 import { joinLoads } from './join-loads.js';
-import type { FieldStores } from './run.js';
+import { storesInLoop } from './neighbours.js';
+import { tightShared, withRoomyShared } from './shared.js';
+import { findSharings, type Sharing, type Sharings } from './sharing.js';
 import { PackedVariable } from './variable.js';
-import { wrappedValue } from './wrap.js';
+import type { FieldStores } from './words.js';
 
 export interface Packing {
   /** Otherwise no f16 is left at all. */
@@ -28,79 +31,76 @@ export interface Packing {
   /** Every buffer starts with its binding. */
   readonly startsAtZero?: boolean;
   readonly optimize?: boolean;
-  readonly grouping?: Grouping;
+  /** Its pass, if it has one, has run. */
+  readonly sharing?: Sharing;
   /** For a shader that only usual runs get. */
   readonly ask?: Ask;
 }
-
-/** The shared memory that every device has. */
-const LEAST_SHARED_BYTES = 16384;
 
 /** Whether a shader sees the variable as words. */
 const isPacked = ({ type, space }: Variable, hasHalves = false): boolean =>
   hasHalves && space !== 'uniform' ? holdsNarrow(type) : holdsSmall(type);
 
 export function packMemory(packing: Packing = {}): Pass {
-  const { hasHalves, forWebgl2, grouping, optimize } = packing;
+  const { hasHalves, forWebgl2, sharing, optimize, ask } = packing;
+  const grouping = sharing?.grouping;
   return function packMemory(source: Kernel): Kernel {
     const tight = forWebgl2 ? [] : tightShared(source, hasHalves);
     const variables = [...source.parameters, ...tight].filter((variable) => isPacked(variable, hasHalves));
     let kernel = withRoomyShared(source, tight);
     if (variables.length > 0) {
       if (optimize && !grouping) kernel = { ...kernel, body: joinLoads(kernel, variables) };
-      const grouped = grouping && groupThreads(kernel, grouping, variables, packing.ask);
+      const grouped =
+        grouping &&
+        ((ask && groupAsOneRow(kernel, grouping, variables, ask)) ?? groupThreads(kernel, grouping, variables, ask));
       // A vertex sees memory as it was before any thread ran, so threads that repeat each other do no harm.
       const ownsWords = (buffer: Variable): boolean =>
         buffer.space === 'buffer' && offsetOf(buffer.type, 1) % 4 === 0 && !!findOwnElement(source, buffer);
-      const exclusive = grouped?.exclusive ?? (forWebgl2 ? variables.filter(ownsWords) : []);
-      kernel = inWords(guardBounds({ lazySelect: false })(grouped?.kernel ?? kernel), variables, exclusive, packing);
+      const exclusive = forWebgl2 ? variables.filter(ownsWords) : [...(grouped?.exclusive ?? [])];
+      if (ask && sharing) exclusive.push(...confirmedBy(ask, sharing, exclusive, grouped?.neighbours));
+      kernel = grouped?.kernel ?? kernel;
+      const held = variables.filter(
+        (each) => !forWebgl2 && !grouped?.stored.includes(each) && storesOften(kernel, each),
+      );
+      kernel = inWords(guardBounds({ lazySelect: false })(kernel), variables, { exclusive, held }, packing);
     }
     return hasHalves ? keepRoundings(kernel) : emulateHalves(kernel);
   };
 }
 
-/** Which threads make a group, if groups help. */
-export const groupingOf = (kernel: Kernel, hasHalves?: boolean): Grouping | undefined =>
-  findGrouping(
+/** Undefined if no store splits a word. Needs a workgroup size. */
+export const sharingsOf = (kernel: Kernel, hasHalves?: boolean): Sharings | undefined =>
+  findSharings(
     kernel,
     kernel.parameters.filter((variable) => isPacked(variable, hasHalves)),
   );
 
-/** For a host that starts an invocation for each thread. With groups, those that are left over end at once. */
+/** For a host that starts an invocation for each thread, and has one shader. Those that are left over end at once. */
 export function packMemoryInGroups(kernel: Kernel): Kernel {
-  return packMemory({ grouping: hasLongLoop(kernel.body) ? undefined : groupingOf(kernel) })(kernel);
+  const sharing = areFixed(kernel.workgroupSize!) ? sharingsOf(kernel)?.small : undefined;
+  return packMemory({ sharing })(sharing?.neighbours?.pass()(kernel) ?? kernel);
 }
 
-/** The shared variables to pack. Where there is room, a word for each number spares every store an atomic. */
-function tightShared({ shared, body }: Kernel, hasHalves?: boolean): readonly Variable[] {
-  if (shared.some(({ type }) => hasConstLength(type))) return [];
-  const roomyBytes = ({ type }: Variable): number =>
-    roundUp(layoutOf(unpacked(hasHalves ? type : widenedType(type))).size, 16);
-  if (shared.reduce((sum, variable) => sum + roomyBytes(variable), 0) <= LEAST_SHARED_BYTES) return [];
-  // No uniform load takes an atomic.
-  return shared.filter(
-    (variable) => !someStatement(body, (each) => each.kind === 'uniformLoad' && each.place.root === variable),
-  );
+/** The further buffers whose words each have one writer, in the runs that the host is asked for. */
+function confirmedBy(ask: Ask, { indices, neighbours }: Sharing, known: readonly Variable[], inGroup = 1): Variable[] {
+  return indices.flatMap((each) => {
+    const together = neighbours?.buffers.includes(each.buffer) ? neighbours.threads : inGroup;
+    const tests = !known.includes(each.buffer) && toOwnWords(each, together);
+    return tests && ask(tests) ? each.buffer : [];
+  });
 }
 
-function withRoomyShared(kernel: Kernel, tight: readonly Variable[]): Kernel {
-  const roomy = kernel.shared.filter((variable) => holdsNarrow(variable.type) && !tight.includes(variable));
-  if (roomy.length === 0) return kernel;
-  const body = lowerStatements(kernel.body, (statement, out) =>
-    statement.kind === 'store' && roomy.includes(statement.place.root)
-      ? { ...statement, value: wrappedValue(statement, out) }
-      : statement,
-  );
-  return retypeMemory({ ...kernel, body }, (variable) =>
-    roomy.includes(variable) ? unpacked(variable.type) : variable.type,
-  );
+/** Whether an invocation may store to several parts of one word. */
+function storesOften({ body }: Kernel, variable: Variable): boolean {
+  const stores = collect(body, (each) => each.kind === 'store' && each.place.root === variable && each);
+  return stores.size > 1 || storesInLoop(body, [variable]);
 }
 
-/** `exclusive`: the buffers in which no two invocations store to one word. */
+/** `exclusive`: the buffers in which no two invocations store to one word. `held`: those whose stores wait in a register. */
 function inWords(
   kernel: Kernel,
   variables: readonly Variable[],
-  exclusive: readonly Variable[],
+  { exclusive, held }: Record<'exclusive' | 'held', readonly Variable[]>,
   { forWebgl2, startsAtZero }: Packing,
 ): Kernel {
   const start = (buffer: Variable): Expr => (startsAtZero ? int(0) : startOf(buffer));
@@ -113,10 +113,17 @@ function inWords(
   const plain = new Map(variables.map((variable) => pack(variable, 'plain')));
   const lowered = lowerAccesses(kernel, plain, startsAtZero);
   // Only the attempt shows which words threads share.
-  const contested = variables.filter((variable) => plain.get(variable)!.splitsWords && !exclusive.includes(variable));
-  if (contested.length === 0) return lowered;
-  const atomic = contested.map((variable) => pack(variable, forWebgl2 ? 'scatter' : 'exchange'));
-  return lowerAccesses(kernel, new Map([...plain, ...atomic]), startsAtZero);
+  const split = variables.filter((variable) => plain.get(variable)!.splitsWords);
+  if (split.length === 0) return lowered;
+  const out = new Emitter(kernel.span);
+  const again = split.map((variable) => {
+    const entry = pack(variable, exclusive.includes(variable) ? 'plain' : forWebgl2 ? 'scatter' : 'exchange');
+    if (held.includes(variable)) entry[1].holdWords(out);
+    return entry;
+  });
+  const result = lowerAccesses(kernel, new Map([...plain, ...again]), startsAtZero);
+  const words = again.flatMap(([, each]) => each.held ?? []);
+  return { ...result, body: [...out.statements, ...withFlushes(result.body, words, out)] };
 }
 
 function lowerAccesses(kernel: Kernel, packed: ReadonlyMap<Variable, PackedVariable>, startsAtZero?: boolean): Kernel {

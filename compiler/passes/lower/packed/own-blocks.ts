@@ -6,7 +6,8 @@ import { convert } from '../../../ir/build.js';
 import { isReinterpretation } from '../../../ir/marks.js';
 import { sameExpr } from '../../../ir/equal.js';
 import type { Block, Expr, Place, Variable } from '../../../ir/nodes.js';
-import { indicesOf, walkPlaces } from '../../../ir/walk.js';
+import { indicesOf, someStatement, walkPlaces } from '../../../ir/walk.js';
+import { addressOf, layoutAt } from '../../../memory/address.js';
 import { offsetOf } from '../../../memory/layout.js';
 
 /** A thread's block is the `width` elements from `step·x + row·y + slice·z + base` on. */
@@ -28,6 +29,19 @@ export interface OwnBlock {
 
 /** Of a block that is kept in registers. */
 export const MOST_BYTES = 64;
+
+/** Those of the buffers that have a store to a part of a word. */
+export function splitBuffers(body: Block, packed: readonly Variable[]): Variable[] {
+  const splitsWord = ({ root, path }: Place): boolean => {
+    const { offset, terms } = addressOf(root.type, path);
+    return [offset, layoutAt(root.type, path).size, ...terms.map(({ stride }) => stride)].some((bytes) => bytes % 4);
+  };
+  return packed.filter(
+    (buffer) =>
+      buffer.space === 'buffer' &&
+      someStatement(body, (each) => each.kind === 'store' && each.place.root === buffer && splitsWord(each.place)),
+  );
+}
 
 export function ownBlocks(body: Block, affine: AffineAnalysis): OwnBlock[] {
   return [...accessesOf(body)].flatMap(([buffer, access]) => {
@@ -67,7 +81,7 @@ export function ownBlocks(body: Block, affine: AffineAnalysis): OwnBlock[] {
 }
 
 /** From one row to the next, in threads, if that is plainly a whole number. Rows that all coincide have none. */
-export function pitchOf({ row, step }: OwnBlock): Expr | undefined {
+export function pitchOf({ row, step }: Pick<OwnBlock, 'row' | 'step'>): Expr | undefined {
   const divided = (product: Expr): Expr | undefined => {
     if (Math.abs(step) === 1) return times(product, step);
     if (product.kind === 'literal') return Number(product.value) % step ? undefined : int(Number(product.value) / step);

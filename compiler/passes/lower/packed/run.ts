@@ -2,24 +2,15 @@
 import type { Slot } from '../../../../runtime/core/layout.js';
 import { SCALARS } from '../../../../runtime/core/scalar-table.js';
 import { plus } from '../../../ir/arithmetic.js';
-import { binary, convert, extend, load, read } from '../../../ir/build.js';
+import { binary, convert } from '../../../ir/build.js';
 import { addTo, cached } from '../../../ir/collections.js';
 import type { Emitter } from '../../../ir/emitter.js';
-import type { Expr, Place, Variable } from '../../../ir/nodes.js';
-import { safeIndex, storeTo } from '../../../ir/statements.js';
-import { memberType, U32 } from '../../../ir/types.js';
+import type { Expr } from '../../../ir/nodes.js';
 import { inUnits, type Address } from '../../../memory/address.js';
-import { extractField, fieldBits, insertField, shifted, uint, type SmallKind } from '../../../memory/bit-fields.js';
-import { updateAtomically } from '../float-atomics.js';
-
-/**
- * How a thread stores part of a word: by loading and storing the word, which is right only if no other thread changes
- * it; by compare-and-exchange; or, on WebGL2, by asking the runtime.
- */
-export type FieldStores = 'plain' | 'exchange' | 'scatter';
+import { extractField, fieldBits, shifted, uint, type SmallKind } from '../../../memory/bit-fields.js';
+import type { WordAccess } from './words.js';
 
 export class Run {
-  private readonly isAtomic: boolean;
   /** The word that the address is in. */
   private readonly first: Expr;
   /** The address in bytes, if its place in that word is known only at run time. */
@@ -28,12 +19,11 @@ export class Run {
 
   /** `isAligned` promises that the address is a multiple of 4. */
   constructor(
-    private readonly words: Place,
+    private readonly words: WordAccess,
     address: Address,
     private readonly out: Emitter,
     isAligned = false,
   ) {
-    this.isAtomic = memberType(words.type).kind === 'atomic';
     if (address.terms.every(({ stride }) => stride % 4 === 0)) {
       this.first = out.temporary('word', inUnits(address, 4));
       this.lead = address.offset % 4;
@@ -67,7 +57,7 @@ export class Run {
   }
 
   /** Replaces the `size` bytes at the address, padding too. Says whether it had to store a part of a word. */
-  store(slots: readonly Slot[], values: readonly Expr[], size: number, how: FieldStores): boolean {
+  store(slots: readonly Slot[], values: readonly Expr[], size: number): boolean {
     const { byte, first, lead, out } = this;
     const whole = new Map<number, Expr[]>();
     let splitsWord = false;
@@ -79,50 +69,20 @@ export class Run {
       splitsWord = true;
       const at = byte && offset > 0 ? out.temporary('byte', binary('+', byte, uint(offset))) : byte;
       const index = at && offset > 0 ? this.wordAt(at) : plus(first, word);
-      this.storeField(index, bits, at ? out.temporary('shift', shiftAt(at)) : uint(shift), SCALARS[kind].size, how);
+      const up = at ? out.temporary('shift', shiftAt(at)) : uint(shift);
+      this.words.storeField(index, out.temporary('bits', bits), up, SCALARS[kind].size, out);
     });
     for (const [word, fields] of whole)
-      this.storeWord(
+      this.words.store(
         plus(first, word),
         fields.reduce((a, b) => binary('|', a, b)),
+        out,
       );
     return splitsWord;
   }
 
-  private storeField(index: Expr, value: Expr, shift: Expr, bytes: number, how: FieldStores): void {
-    const { out } = this;
-    const bits = out.temporary('bits', value);
-    const [place, update] = [this.placeOf(index), (word: Expr): Expr => insertField(word, bits, shift, bytes)];
-    if (how === 'plain') this.storeWord(index, update(this.loadWord(index)));
-    else if (how === 'exchange') updateAtomically(place, update, out);
-    else
-      out.emit({
-        kind: 'atomic',
-        operation: 'store',
-        place,
-        args: [binary('|', bits, shifted(shift, '<<', 16))],
-        bytes,
-        span: out.span,
-      });
-  }
-
   private loadWord(index: Expr): Expr {
-    const { out } = this;
-    if (!this.isAtomic) return out.temporary('bits', load(this.placeOf(index)));
-    const result: Variable = { name: 'bits', type: U32, space: 'value', span: out.span };
-    out.emit({ kind: 'atomic', operation: 'load', place: this.placeOf(index), args: [], result, span: out.span });
-    return read(result);
-  }
-
-  private storeWord(index: Expr, value: Expr): void {
-    const [place, { span }] = [this.placeOf(index), this.out];
-    this.out.emit(
-      this.isAtomic ? { kind: 'atomic', operation: 'store', place, args: [value], span } : storeTo(place, value, span),
-    );
-  }
-
-  private placeOf(index: Expr): Place {
-    return extend(this.words, safeIndex(index));
+    return this.words.load(index, this.out);
   }
 
   private wordAt(byte: Expr): Expr {

@@ -11,7 +11,9 @@ import { arrayType, memberCount, membersOf, memberType, U32, type Type } from '.
 import { layoutAt } from '../../../memory/address.js';
 import { layoutOf, memberLayout, offsetOf } from '../../../memory/layout.js';
 import { holdsSmall, locatePacked, packedType, partsOf, type Located } from '../../../memory/packed.js';
-import { Run, type FieldStores } from './run.js';
+import { HeldWord } from './held-word.js';
+import { Run } from './run.js';
+import { Words, type FieldStores, type WordAccess } from './words.js';
 
 /** An array of more numbers is moved by a loop. */
 const MOST_SPELLED = 64;
@@ -33,6 +35,7 @@ export class PackedVariable {
   readonly stored: Variable;
   /** Whether some store so far has been to a part of a word. */
   splitsWords = false;
+  held?: HeldWord;
 
   /** With `start`, a buffer of small numbers alone is one run, in which its first element has that index. */
   constructor(
@@ -47,6 +50,12 @@ export class PackedVariable {
     this.stored = { ...source, type: packed, ...(start && { isOneRun: true }) };
   }
 
+  /** From here on its stores wait in a register, if it is one run. */
+  holdWords(out: Emitter): void {
+    const { start, stored, fieldStores } = this;
+    if (start) this.held = new HeldWord(new Words(placeOf(stored), fieldStores), stored.name, out);
+  }
+
   /** Every index must be in range, and cheap to repeat. */
   load(place: Place, out: Emitter): Expr {
     const { type } = place;
@@ -54,7 +63,7 @@ export class PackedVariable {
     if (!address && !holdsSmall(type)) return load(inner);
     if (address && !this.goesByMembers(place)) {
       const layout = this.layoutOf(place);
-      const numbers = new Run(inner, address, out).load(slotsOf(layout), layout.size);
+      const numbers = new Run(this.wordsOf(inner, place), address, out).load(slotsOf(layout), layout.size);
       return fromScalars(type, (k) => numbers[k]);
     }
     if (!isLong(type))
@@ -79,8 +88,8 @@ export class PackedVariable {
     const value = type.kind === 'scalar' ? given : out.temporary('value', given);
     if (address && !this.goesByMembers(place)) {
       const layout = this.layoutOf(place);
-      const run = new Run(inner, address, out, isElements(place));
-      return this.note(run.store(slotsOf(layout), scalarsOf(value), layout.size, this.fieldStores));
+      const run = new Run(this.wordsOf(inner, place), address, out, isElements(place));
+      return this.note(run.store(slotsOf(layout), scalarsOf(value), layout.size));
     }
     if (isLong(type)) {
       const elements = out.local('elements', value);
@@ -96,13 +105,12 @@ export class PackedVariable {
       if (!isRun || fields.some((k) => scalarCount(memberType(type, k)) > MOST_SPELLED))
         return fields.forEach(storeMember);
       const slots = fields.flatMap((k) => slotsOf(memberLayout(type, k), offsetOf(type, k) - offset));
-      const run = new Run(extend(inner, { kind: 'field', field }), { offset: 0, terms: [] }, out);
+      const run = new Run(this.wordsOf(extend(inner, { kind: 'field', field }), place), { offset: 0, terms: [] }, out);
       this.note(
         run.store(
           slots,
           fields.flatMap((k) => scalarsOf(member(value, k))),
           size,
-          this.fieldStores,
         ),
       );
     });
@@ -114,6 +122,11 @@ export class PackedVariable {
     if (source.space !== 'buffer' || first.kind !== 'index') return locatePacked(source.type, whole, path);
     if (!start) return locatePacked(memberType(source.type), extend(whole, first), rest);
     return locatePacked(source.type, whole, [safeIndex(plus(start(stored), convert(first.index, 'i32'))), ...rest]);
+  }
+
+  /** Whole groups have words to themselves, so none of theirs is held. */
+  private wordsOf(array: Place, source: Place): WordAccess {
+    return this.held && !isElements(source) ? this.held : new Words(array, this.fieldStores);
   }
 
   private note(splitsWord: boolean): void {
