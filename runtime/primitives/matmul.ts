@@ -104,7 +104,8 @@ class Multiplier {
     const [elements, teams] =
       nameOf(right) === 'f16' ? [halfElements as never, halfTeams as never] : [floatElements, floatTeams];
     const wanted = isTiled ? ENOUGH_THREADS / this.output.length : 1;
-    if (isTiled && shape.b.inner === 1 && k >= TEAM) {
+    // Where single threads fill the GPU, short sums do not pay for a team's last step.
+    if (isTiled && shape.b.inner === 1 && k >= (wanted > 4 ? TEAM : 4 * TEAM)) {
       return this.#inParts(wanted / TEAM, 1024, (sums, product, layers) =>
         on.run(teams.workgroups, { workgroups: [Math.ceil(n / TEAMS), m, layers] }, a, b, sums, product),
       );
