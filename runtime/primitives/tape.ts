@@ -35,6 +35,7 @@ export class Tape implements Commands {
   }
 
   readonly play = (): void => {
-    for (const step of this.steps) step();
+    const { steps } = this;
+    for (let k = 0; k < steps.length; k++) steps[k]();
   };
 }

@@ -16,3 +16,8 @@ export const trade = kernel({ workgroupSize: 2 }, (from: readonly u32[], to: u32
   to[localIndex] += offers[1 - localIndex];
   image.store(globalId.xy, image.load(globalId.xy).add(vec4f(1)));
 });
+
+export const paint = kernel((colours: Image2D<'rgba8unorm-srgb'>, grey: Image2D<'r8unorm'>) => {
+  colours.store(globalId.xy, vec4f(1));
+  grey.store(globalId.xy, vec4f(1));
+});

@@ -2,7 +2,7 @@
 import { u32, u8, type Device } from 'typekernel';
 import { repeat, scan } from 'typekernel/primitives';
 import { expect, test } from 'vitest';
-import { increment, reaches, trade } from './repeat.kernel.js';
+import { increment, paint, reaches, trade } from './repeat.kernel.js';
 
 const ONE = { threads: 1 };
 const contents = async (...buffers: any[]) =>
@@ -96,6 +96,22 @@ export function repeatTests(deviceOf: () => Device) {
     );
     graph.run();
     expect(await contents(arena, image)).toEqual([[1, 10, 30, 3], Array(8).fill(3)]);
+  });
+
+  test('a loop that has stopped leaves alone the images that a GPU stores to through another format', async () => {
+    const device = deviceOf();
+    const flag = device.buffer(u32, 1);
+    const [colours, grey] = [device.image('rgba8unorm-srgb', [64, 1]), device.image('r8unorm', [256, 1])];
+    using graph = await device.graph((graph) =>
+      repeat(graph, { until: flag, max: 3 }, () => graph.run(paint, { threads: 64 }, colours, grey)),
+    );
+    graph.run();
+    expect((await contents(colours))[0]).toEqual(Array(256).fill(255));
+    const levels = Array.from({ length: 256 }, (_, k) => k);
+    [colours, grey].forEach((image) => image.write(Uint8Array.from(levels)));
+    flag.write([1]);
+    graph.run();
+    expect(await contents(colours, grey)).toEqual([levels, levels]);
   });
 
   test('a loop may hold another', async () => {

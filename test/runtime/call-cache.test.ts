@@ -1,9 +1,10 @@
 // On WebGPU a primitive that is called as before, and a graph's run, plays its earlier commands. Nothing that has changed may go unseen.
-import { f32, i32, u32, type Device } from 'typekernel';
+import { f32, i32, u32, type Device, type Recorder } from 'typekernel';
 import { reduce, scan, sort, topK } from 'typekernel/primitives';
 import { describe, expect, test, vi } from 'vitest';
 import { COPY_DST, COPY_SRC, STORAGE } from '../../runtime/webgpu/flags.js';
 import { addChoice } from '../../runtime/webgpu/profile.js';
+import { randomWords } from '../primitives/inputs.js';
 import { findBackend } from '../support/backends.js';
 import { spyOn } from './spy.js';
 import { scaledSum, refuse } from './call-cache.kernel.js';
@@ -95,6 +96,83 @@ describe.skipIf(!open)('a repeated call', () => {
     device.run(refuse, { threads: 1 }, input);
     range(3).forEach(() => reduce(device, input, total));
     await expectRejection(total.read(), 'thrown', /no input/);
+  });
+
+  test('is refused each time if its first run is, and works once it is put right', async () => {
+    const [values, total] = [gpu.buffer(f32, [1, 2]), gpu.buffer(f32, 1)];
+    const inputs = { values, scale: [1, 'two'] as any };
+    const call = () => reduce(gpu, inputs, total, { op: scaledSum });
+    range(2).forEach(() => expectThrow(call, 'argument', /scale/));
+    inputs.scale[1] = 2;
+    call();
+    expect(await contents(total)).toEqual([6]);
+  });
+
+  test('is submitted at once when a handle has gone out since', async () => {
+    const [input, total] = [gpu.buffer(u32, [1, 2]), gpu.buffer(u32, 1)];
+    range(3).forEach(() => reduce(gpu, input, total));
+    const handle = input.raw as GPUBuffer;
+    reduce(gpu, input, total);
+    raw.queue.writeBuffer(handle, 0, Uint32Array.of(10));
+    expect(await contents(total)).toEqual([3]);
+  });
+
+  test('on a lost device rejects its reads', async () => {
+    using doomed = await open();
+    const [input, total] = [doomed.buffer(u32, 2), doomed.buffer(u32, 1)];
+    range(3).forEach(() => reduce(doomed, input, total));
+    (doomed.raw as GPUDevice).destroy();
+    reduce(doomed, input, total);
+    await expectRejection(total.read(), 'lost', /lost/);
+  });
+
+  test('keeps its own uniforms past the room that a submit or a recorder has for them', async () => {
+    const data = gpu.buffer(u32, [1, 0, 0]);
+    const many = (on: Recorder) =>
+      gpu.batch(() => range(4200).forEach((k) => scan(on, data.subarray(0, 2 + (k % 2)), data, { inclusive: true })));
+    const encoder = raw.createCommandEncoder();
+    [gpu, gpu.record(encoder)].forEach(many);
+    raw.queue.submit([encoder.finish()]);
+    expect(await contents(data)).toEqual([1, 8400, 4200 * 4201]);
+  });
+
+  test('agrees with JavaScript among other calls, subarrays, new buffers and recorders', async () => {
+    using device = await open({ device: raw });
+    const choices = [...randomWords(6000, 7)];
+    const pick = <T>(items: readonly T[]) => items[(choices.pop()! >>> 8) % items.length];
+    const fresh = () => {
+      const model = randomWords(pick([40, 70, 130, 250]), choices.pop()!, 255);
+      return { model, buffer: device.buffer(u32, model) };
+    };
+    const slots = range(3).map(fresh);
+    for (let round = 0; round < 60; round++) {
+      const encoder = pick([false, true]) && raw.createCommandEncoder();
+      const on = encoder ? device.record(encoder) : device;
+      for (let step = 0; step < 8; step++) {
+        const index = pick([0, 1, 2]);
+        const [from, to, start] = [slots[index], slots[(index + 1) % 3], pick([0, 3])];
+        const [input, numbers] = [from.buffer.subarray(start), from.model.subarray(start)];
+        const flag = pick([false, true]);
+        pick([
+          () => {
+            sort(on, input, { descending: flag });
+            numbers.sort((a, b) => (flag ? b - a : a - b));
+          },
+          () => {
+            scan(on, input, input, { inclusive: flag });
+            let sum = 0;
+            numbers.set(numbers.map((each) => (sum += each) - (flag ? 0 : each)));
+          },
+          () => {
+            topK(on, input, to.buffer.subarray(0, 5));
+            to.model.set(numbers.toSorted().reverse().subarray(0, 5));
+          },
+        ])();
+      }
+      if (encoder) raw.queue.submit([encoder.finish()]);
+      for (const { buffer, model } of slots) expect(await buffer.read()).toEqual(model);
+      if (round % 10 === 9) slots.splice(pick([0, 1, 2]), 1, fresh())[0].buffer.dispose();
+    }
   });
 
   test('is submitted with at most 64 runs, unless it is in a batch', async () => {
