@@ -11,7 +11,7 @@ import {
   withSignOf,
   wrapped,
 } from './forms.js';
-import { apply, type Body, type Term } from './term.js';
+import { apply, sum, type Body, type Term } from './term.js';
 
 const ONE_F32 = { scalar: 'f32', size: 1 } as const;
 
@@ -77,6 +77,9 @@ function fromFloat(name: string, scalar: 'i32' | 'u32', js: Spelling, expand: Ex
   };
 }
 
+/** Of the largest f32 that an i32 holds. */
+const BITS_BELOW_2_31 = 0x4effffff;
+
 function saturating(name: string, scalar: 'i32' | 'u32', low: number, high: number): BuiltinTable {
   const highestFloat = (high + 1) * (1 - 2 ** -24);
   return fromFloat(
@@ -85,7 +88,13 @@ function saturating(name: string, scalar: 'i32' | 'u32', low: number, high: numb
     ([x]) => `(${x} >= ${high} ? ${high} : ${x} <= ${low} ? ${low} : ${x} ${scalar === 'i32' ? '|' : '>>>'} 0)`,
     ([x], body) => {
       const inRange = body.dialect === 'wgsl' ? x : x.call('clamp', low, highestFloat);
-      return inRange.to(scalar).unless(x.gt(highestFloat), high).unless(isNaNTerm(x), 0);
+      const saturated = inRange.to(scalar).unless(x.gt(highestFloat), high).unless(isNaNTerm(x), 0);
+      if (body.dialect === 'wgsl' || x.type.kind === 'scalar') return saturated;
+      // One test of a vector's size spares nearly every thread the tests of each component. A NaN's bits are large too.
+      const result = body.var('result', (scalar === 'u32' ? x.call('max', 0) : x).to(scalar));
+      const size = sum(x.call('abs').parts);
+      body.if(size.bits().gt(BITS_BELOW_2_31), () => result.set(saturated));
+      return result.value;
     },
   );
 }
@@ -135,7 +144,7 @@ export const OPERATORS: BuiltinTable = {
     'floatAsIndex',
     'i32',
     ([x]) => `(Math.abs(${x}) < ${2 ** 31} ? ${x} | 0 : -1)`,
-    ([x]) => x.to('i32').unless(magnitudeBits(x).gt(0x4effffff), -1),
+    ([x]) => x.to('i32').unless(magnitudeBits(x).gt(BITS_BELOW_2_31), -1),
   ),
   ...saturating('saturateToI32', 'i32', -(2 ** 31), 2 ** 31 - 1),
   ...saturating('saturateToU32', 'u32', 0, 2 ** 32 - 1),

@@ -1,4 +1,4 @@
-import { f32, i32, u32, type DataType } from 'typekernel';
+import { f32, i32, u32, vec2f, vec2i, vec2u, type DataType } from 'typekernel';
 import type { Case } from './case.js';
 import * as k from './numbers.kernel.js';
 
@@ -26,8 +26,19 @@ function caseOf(
   };
 }
 
+const edges = [...floats, 2 ** 31 - 128, -(2 ** 31), 2 ** 30, NaN, Infinity, -Infinity];
+const pairs = edges.flatMap((x) => edges.map((y) => [x, y]));
+const saturated = (low: number, high: number) =>
+  pairs.map((pair) => pair.map((x) => Math.min(Math.max(Math.trunc(x), low), high) || 0));
+
 export default [
   caseOf(k.byValue, k.byValueRules, i32, (x) => x | 0),
   caseOf(k.width, k.widthRules, u32, (x) => x >>> 0),
   caseOf(k.inference, k.inferenceRules, f32, (x) => x, 1e-4),
-];
+  {
+    kernel: k.saturatedVectors,
+    launch: { threads: pairs.length },
+    args: [{ buffer: vec2f, data: pairs }, ...[vec2i, vec2u].map((buffer) => ({ buffer, length: pairs.length }))],
+    expect: { 1: saturated(-(2 ** 31), 2 ** 31 - 1), 2: saturated(0, 2 ** 32 - 1) },
+  },
+] satisfies Case[];

@@ -1,5 +1,5 @@
 // Integers of both signs and floats, where they meet. The cases call the same rules as plain JavaScript.
-import { clamp, f32, globalId, i32, kernel, u32, vec2i, vec2u } from 'typekernel';
+import { clamp, f32, globalId, i32, kernel, u32, vec2i, vec2u, type vec2f } from 'typekernel';
 
 export type Rule = (s: i32, u: u32, x: f32) => number;
 
@@ -107,3 +107,8 @@ export const inferenceRules: Rule[] = [
   (s, u) => f32(s) + f32(u) / 3,
 ];
 export const inference = each<f32>(inferenceRules);
+
+export const saturatedVectors = kernel((floats: readonly vec2f[], signed: vec2i[], unsigned: vec2u[]) => {
+  signed[globalId.x] = vec2i(floats[globalId.x]);
+  unsigned[globalId.x] = vec2u(floats[globalId.x]);
+});
