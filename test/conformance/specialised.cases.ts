@@ -165,4 +165,10 @@ export default [
     args: [...values(3, -9), { buffer: i32, data: [1, 2, 3, 0] }],
     expect: { 2: [20, 31, 2, 4] },
   },
+  ...[2, 1000].map((n) => ({
+    kernel: kernels.indexesIfEqual,
+    launch: { threads: 2 },
+    args: [...values(n), { buffer: i32, data: [1, 6] }],
+    expect: { 1: [-1, n === 2 ? 4 : -1] },
+  })),
 ] satisfies Case[];

@@ -196,6 +196,11 @@ export const readsPastEnds = kernel((count: Const<i32>, far: Const<i32>, out: i3
   out[count] = DIGITS[at] + DIGITS[at + 11];
 });
 
+/** The test shows the index to be in range wherever it is used, and no driver can tell that it never is used. */
+export const indexesIfEqual = kernel((n: Const<i32>, out: i32[]) => {
+  out[globalId.x] = (out[globalId.x] & 3) === n ? DIGITS[n] : -1;
+});
+
 /** Only the quotients that are part of an index must be whole. */
 export const swapsHalves = kernel((dim: Const<i32>, heads: Const<u32>, from: readonly f32[], out: f32[]) => {
   const size = dim / heads;

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { constantsAsLets, deferFixedIndices } from '../../compiler/passes/lower/constants.js';
 import { iterationsOf } from '../../compiler/passes/optimise/loops.js';
 import { assumeValues, fixValue } from '../../compiler/passes/optimise/typical-values.js';
+import { clampFoldedIndices } from '../../compiler/passes/workarounds/constant-indices.js';
 import { floatConstantsAsBits } from '../../compiler/targets/wgsl/constants.js';
 import { beforeAndAfter, irOf } from './harness.js';
 
@@ -19,6 +20,27 @@ test('deferFixedIndices hides an index that is past the end for some lengths', a
       var items: f32[] = f32[]()
       var index: i32 = 2i32
       out[0i32] = items[index]
+    }
+    "
+  `);
+});
+
+test('clampFoldedIndices clamps an index unless it differs by thread or by run', async () => {
+  const source = `(n: Const<i32>, out: i32[]) => { const [items, k] = [[n, 2], out[n] + n]; out[0] = items[n] + items[k]; }`;
+  expect(await beforeAndAfter(clampFoldedIndices, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(n: i32, out: i32[]) {
+      let held: i32 = (out[n] + n)
+      var items: FixedArray<i32, 2> = FixedArray<i32, 2>(n, 2i32)
+      let k: i32 = held
+      out[0i32] = (items[n] + items[k])
+    }
+    ⇩
+    kernel k(n: i32, out: i32[]) {
+      let held: i32 = (out[n] + n)
+      var items: FixedArray<i32, 2> = FixedArray<i32, 2>(n, 2i32)
+      let k: i32 = held
+      out[0i32] = (items[@min(u32(n), 1u32)] + items[k])
     }
     "
   `);

@@ -4,6 +4,7 @@ import { flattenJumps } from '../../passes/lower/jumps.js';
 import { removeDeadCode } from '../../passes/optimise/dead-code.js';
 import type { Pass } from '../../passes/run.js';
 import { selectIntegersByComponent } from '../../passes/workarounds/boolean-masks.js';
+import { clampFoldedIndices } from '../../passes/workarounds/constant-indices.js';
 import { clampCounterIndices } from '../../passes/workarounds/counter-indices.js';
 import { testHugeLoopsInside } from '../../passes/workarounds/huge-loops.js';
 import { interruptLoopRows } from '../../passes/workarounds/loop-rows.js';
@@ -22,6 +23,7 @@ import { constantsAsLets, deferFixedIndices } from '../../passes/lower/constants
 
 /** These follow every pass that adds builtins. */
 export const builtinPasses = (dialect: GlslDialect): Pass[] => [
+  clampFoldedIndices,
   expandBuiltins(dialect),
   boundTanh,
   ...(dialect === '310es' ? [widenNarrowTexels] : []),
