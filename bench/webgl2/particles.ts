@@ -93,7 +93,7 @@ const fragments =
     };
   };
 
-/** `drawn` takes the buffer's handle, as a renderer would. The handle must then stay the same, which costs a copy. */
+/** `drawn` takes the buffer's handle, as a renderer would. The buffer must then be read and written at every step. */
 const ours =
   (step: Step, drawn: boolean): Version =>
   async (context, initial) => {

@@ -2,7 +2,7 @@ import { createDevice, f32 } from 'typekernel';
 import { diffusedAt } from '../../samples/stencil/main.js';
 import { diffuse } from '../../samples/stencil/stencil.kernel.js';
 import { inFragments, overGrid, type Texels } from './by-hand.js';
-import type { Work } from './work.js';
+import type { Start, Work } from './work.js';
 
 const [WIDTH, HEIGHT] = [2000, 1000];
 const RATE = 0.2;
@@ -24,6 +24,22 @@ const texelsOf = (gl: WebGL2RenderingContext): Texels => ({
   size: [WIDTH, HEIGHT],
   format: [gl.R32F, gl.RED, gl.FLOAT],
 });
+
+/** `drawn` takes the buffers' handles, as a renderer would. */
+const ours =
+  (drawn: boolean): Start<Float32Array> =>
+  async (context, initial) => {
+    const device = await createDevice({ context });
+    const sides = [device.buffer(f32, initial), device.buffer(f32, initial.length)];
+    if (drawn) for (const side of sides) void side.raw;
+    return {
+      step() {
+        device.run(diffuse, { threads: [WIDTH, HEIGHT] }, sides[0], sides[1], WIDTH, HEIGHT, RATE);
+        sides.reverse();
+      },
+      read: () => sides[0].read(),
+    };
+  };
 
 export const stencil: Work<Float32Array> = {
   initial: () => Float32Array.from({ length: WIDTH * HEIGHT }, (_, i) => Math.sin(i * i)),
@@ -48,16 +64,7 @@ export const stencil: Work<Float32Array> = {
         read: () => read(new Float32Array(4 * initial.length)).filter((_, k) => k % 4 === 0),
       };
     },
-    async typekernel(context, initial) {
-      const device = await createDevice({ context });
-      const sides = [device.buffer(f32, initial), device.buffer(f32, initial.length)];
-      return {
-        step() {
-          device.run(diffuse, { threads: [WIDTH, HEIGHT] }, sides[0], sides[1], WIDTH, HEIGHT, RATE);
-          sides.reverse();
-        },
-        read: () => sides[0].read(),
-      };
-    },
+    typekernel: ours(false),
+    'typekernel, drawn from': ours(true),
   },
 };

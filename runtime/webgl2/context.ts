@@ -120,12 +120,18 @@ export class Context {
     );
   }
 
-  /** Makes the next draws run that program, and colour that texture or none. */
-  begin(program: WebGLProgram, target?: WebGLTexture): void {
+  /** Makes the next draws run that program. */
+  use(program: WebGLProgram): void {
     const { gl, state } = this;
     state.useProgram(program);
     state.set(gl.VERTEX_ARRAY_BINDING, this.#vertexArray, (value) => gl.bindVertexArray(value));
     this.bindFeedback();
+  }
+
+  /** The same, and they colour that texture or none. */
+  begin(program: WebGLProgram, target?: WebGLTexture): void {
+    const { gl, state } = this;
+    this.use(program);
     state.bindFramebuffer(this.#framebuffer);
     gl.framebufferTexture2D(gl.DRAW_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, target ?? this.#idle, 0);
     state.enable(gl.RASTERIZER_DISCARD, !target);

@@ -69,18 +69,24 @@ export class Memory {
     if (stale?.side !== 'texture') return this.#image;
     this.stale = undefined;
     state.bindTexture(0, this.#image);
+    this.upload(stale.from / 4, stale.to / 4, width, gl.RED_INTEGER, 4);
+    return this.#image;
+  }
+
+  /** Fills those texels of the bound texture, which has rows of that width and texels of `stride` bytes, from the buffer. */
+  upload(from: number, to: number, width: number, channels: GLenum, stride: number): void {
+    const { gl } = this.context;
     this.unpack(() => {
       // At most three rectangles: the rest of a row, whole rows, and the start of a row.
-      for (let word = stale.from / 4, end = stale.to / 4; word < end;) {
-        const x = word % width;
-        const columns = Math.min(width - x, end - word);
-        const rows = columns < width ? 1 : Math.floor((end - word) / width);
-        const y = (word - x) / width;
-        gl.texSubImage2D(gl.TEXTURE_2D, 0, x, y, columns, rows, gl.RED_INTEGER, gl.UNSIGNED_INT, 4 * word);
-        word += columns * rows;
+      for (let texel = from; texel < to;) {
+        const x = texel % width;
+        const columns = Math.min(width - x, to - texel);
+        const rows = columns < width ? 1 : Math.floor((to - texel) / width);
+        const y = (texel - x) / width;
+        gl.texSubImage2D(gl.TEXTURE_2D, 0, x, y, columns, rows, channels, gl.UNSIGNED_INT, stride * texel);
+        texel += columns * rows;
       }
     });
-    return this.#image;
   }
 
   /** For calls that fill a texture from the buffer, whose rows are packed. */

@@ -7,8 +7,8 @@ import { added } from '../added.js';
 import type { Webgl2Backend } from '../backend.js';
 import type { Resource } from '../launch.js';
 import type { Memory } from '../memory.js';
-import { drawOver } from './draw.js';
-import { MAX_ROWS, PLANE_SHIFT, type Fragments } from './format.js';
+import { drawOnImage, drawOnPlanes } from './draw.js';
+import { MAX_ROWS, type Fragments } from './format.js';
 import { Planes, rowsFor } from './planes.js';
 
 type Run = Dispatch<Memory, Resource>;
@@ -17,8 +17,8 @@ type Run = Dispatch<Memory, Resource>;
 const FEWEST_THREADS = 16_384;
 /** Moving a buffer into planes and out again costs more than a run of vertices, so it must look like staying there. */
 const RUNS_BEFORE_MOVING = 2;
-/** Firefox refuses draws of more than 30 million vertices, which moving out of planes takes. */
-const MOST_ELEMENTS = 16_777_216;
+/** A buffer whose handle is out moves in and out at every run. With more words a thread, that takes longer than vertices do. */
+const MOST_EXPOSED_WORDS = 8;
 
 /** For tests: the stage that a backend uses wherever it can. */
 export const forcedStages = new WeakMap<object, 'vertex' | 'fragment'>();
@@ -47,8 +47,8 @@ function partsOf({ context }: Webgl2Backend, run: Run, { inputs, targets }: Frag
     const words = stride % 4 ? 1 : stride / 4;
     const elements = Math.floor(memory.size / 4 / words);
     const isWritten = targets.includes(parameter);
-    if (isWritten ? offset || memory.exposed : stride % 4 === 0 && offset % stride) return undefined;
-    if (!elements || elements > MOST_ELEMENTS || rowsFor(elements) > 1 << context.rowShift) return undefined;
+    if (isWritten ? offset : stride % 4 === 0 && offset % stride) return undefined;
+    if (!elements || rowsFor(elements) > 1 << context.rowShift) return undefined;
     for (const other of parts.values())
       if (other.memory === memory && (other.words !== words || targets.includes(other.parameter))) return undefined;
     parts.set(parameter, {
@@ -110,18 +110,13 @@ function draw(
     gl.bufferData(gl.UNIFORM_BUFFER, uniforms, gl.STREAM_DRAW);
     const program = context.programs.get(shader);
     if (level) {
-      const [width, height] = level.shape.size;
-      return drawOver(
-        context,
-        program,
-        [level.image.texture!],
-        Math.min(width, threads[0]),
-        Math.min(height, threads[1]),
-      );
+      const corner = [0, 1].map((axis) => Math.min(level.shape.size[axis], threads[axis]));
+      return drawOnImage(context, program, level.image.texture!, corner);
     }
     const drawn = Math.min(outputs[0].elements, keeps ? Infinity : threads[0] * threads[1] * threads[2]);
-    drawOver(context, program, sets.flat(), 1 << PLANE_SHIFT, rowsFor(drawn));
+    drawOnPlanes(context, program, sets.flat(), rowsFor(drawn));
     outputs.forEach((part, k) => part.planes.drawn(sets[k]));
+    for (const { memory } of outputs) if (memory.exposed) memory.buffer();
   };
   const isRead = ({ parameter }: Part): boolean =>
     (run.kernel.parameters[parameter] as BufferParameter).access !== 'write';
@@ -160,6 +155,8 @@ export function dispatchAsFragments(run: Run, backend: Webgl2Backend, asVertices
   const isDrawable = ({ elements }: Part): boolean =>
     rowsFor(elements) === rowsFor(outputs[0].elements) && (isForced || !shader.keeps || 2 * total >= elements);
   if (shader.applies?.(uniforms) === false || !outputs.every(isDrawable)) return asVertices(run);
+  const exposedWords = outputs.reduce((sum, part) => sum + (part.memory.exposed ? part.words * part.elements : 0), 0);
+  if (!isForced && exposedWords > MOST_EXPOSED_WORDS * total) return asVertices(run);
 
   const all = [...parts.values()];
   // A small input is moved for next to nothing.

@@ -1,38 +1,52 @@
 // A memory's words as a fragment shader has them: a texel for each element, in a texture for every four of its words.
 import type { Context } from '../context.js';
 import type { Memory } from '../memory.js';
+import { MAX_CAPTURED_WORDS } from '../program.js';
 import { GLSL_HEADER, type Shader } from '../programs.js';
-import { drawOver } from './draw.js';
+import { deletePlane, drawOnPlanes } from './draw.js';
 import { PLANE_SHIFT, TRIANGLE } from './format.js';
 
 const WIDTH = 2048;
 
 const each = <T>(count: number, make: (index: number) => T): T[] => Array.from({ length: count }, (_, k) => make(k));
-const wordsByPlane = (words: number): number[] => each(Math.ceil(words / 4), (k) => Math.min(4, words - 4 * k));
+const inFours = (words: number): number[] => each(Math.ceil(words / 4), (k) => Math.min(4, words - 4 * k));
 const typeOf = (words: number): string => (words > 1 ? `uvec${words}` : 'uint');
 
-/** What fills the planes from the memory's texture of words, and what captures them. */
-function moversFor(words: number): Record<'up' | 'down', Shader> {
-  const planes = wordsByPlane(words);
-  const forEach = (line: (plane: number, count: number) => string): string =>
-    planes.map((count, plane) => line(plane, count)).join('');
+/** Fills the planes from the memory's texture of words. */
+function fillerFor(words: number): Shader {
+  const planes = inFours(words).map((_, plane) => plane);
+  const wordsIn = (plane: number): string[] => each(4, (k) => `word(${Math.min(4 * plane + k, words - 1)})`);
   return {
-    up: {
-      code: TRIANGLE,
-      fragment: `uniform int rowShift;uniform highp usampler2D memory0;
-${forEach((plane) => `layout(location=${plane})out uvec4 plane${plane};`)}
+    code: TRIANGLE,
+    fragment: `uniform int rowShift;uniform highp usampler2D memory0;
+${planes.map((plane) => `layout(location=${plane})out uvec4 plane${plane};`).join('')}
 uint word(int k){k+=((int(gl_FragCoord.y)<<${PLANE_SHIFT})+int(gl_FragCoord.x))*${words};
 return texelFetch(memory0,ivec2(k&(1<<rowShift)-1,k>>rowShift),0).x;}
-void main(){${forEach((plane) => `plane${plane}=uvec4(${each(4, (k) => `word(${Math.min(4 * plane + k, words - 1)})`)});`)}}`,
-    },
-    down: {
-      code: `${GLSL_HEADER}
-${forEach((plane, count) => `uniform highp usampler2D memory${plane};flat out ${typeOf(count)} plane${plane};`)}
-void main(){ivec2 at=ivec2(gl_VertexID&${WIDTH - 1},gl_VertexID>>${PLANE_SHIFT});
-${forEach((plane, count) => `plane${plane}=${typeOf(count)}(texelFetch(memory${plane},at,0));`)}}`,
-      varyings: planes.map((_, plane) => `plane${plane}`),
-    },
+void main(){${planes.map((plane) => `plane${plane}=uvec4(${wordsIn(plane)});`).join('')}}`,
   };
+}
+
+/** Captures so many elements of the planes with each vertex. */
+function capturerFor(words: number, elements: number): Shader {
+  const rows = inFours(words * elements);
+  const wordAt = (k: number): string => `fetch(memory${(k % words) >> 2},${Math.floor(k / words)})[${(k % words) & 3}]`;
+  return {
+    code: `${GLSL_HEADER}
+${inFours(words)
+  .map((_, plane) => `uniform highp usampler2D memory${plane};`)
+  .join('')}
+${rows.map((count, row) => `flat out ${typeOf(count)} row${row};`).join('')}
+uvec4 fetch(highp usampler2D plane,int k){k+=gl_VertexID*${elements};
+return texelFetch(plane,ivec2(k&${WIDTH - 1},k>>${PLANE_SHIFT}),0);}
+void main(){${rows.map((count, row) => `row${row}=${typeOf(count)}(${each(count, (k) => wordAt(4 * row + k))});`).join('')}}`,
+    varyings: rows.map((_, row) => `row${row}`),
+  };
+}
+
+/** A vertex takes about as long however much it captures, so `bulk` takes as many elements as it can. */
+function moversFor(words: number): { up: Shader; bulk: Shader; rest: Shader; inBulk: number } {
+  const inBulk = Math.floor(MAX_CAPTURED_WORDS / words);
+  return { up: fillerFor(words), bulk: capturerFor(words, inBulk), rest: capturerFor(words, 1), inBulk };
 }
 
 const movers: ReturnType<typeof moversFor>[] = [];
@@ -69,12 +83,19 @@ export class Planes {
       this.#words = words;
     }
     this.#fill(this.#textures);
-    if (this.newer === 'memory') {
-      context.state.bindTexture(0, memory.texture());
+    if (this.newer !== 'memory') return this.#textures;
+    const { gl, state } = context;
+    // An exposed buffer comes in at every run. Where an element is a whole texel, the one plane is laid out as it is.
+    const channels = [gl.RED_INTEGER, gl.RG_INTEGER, undefined, gl.RGBA_INTEGER][words - 1];
+    if (channels && memory.exposed) {
+      state.bindTexture(0, this.#textures[0]);
+      memory.upload(0, this.#elements, WIDTH, channels, 4 * words);
+    } else {
+      state.bindTexture(0, memory.texture());
       const program = context.programs.get(shadersFor(words).up, { rowShift: context.rowShift });
-      drawOver(context, program, this.#textures, WIDTH, rowsFor(this.#elements));
-      this.newer = undefined;
+      drawOnPlanes(context, program, this.#textures, rowsFor(this.#elements));
     }
+    this.newer = undefined;
     return this.#textures;
   }
 
@@ -91,15 +112,25 @@ export class Planes {
 
   /** The memory is about to be used in another way, so it must be up to date. */
   settle(): void {
-    const { context } = this;
+    const { context, memory } = this;
     this.#interrupt();
     if (this.newer !== 'planes') return;
     this.newer = undefined;
-    const size = 4 * this.#words * this.#elements;
-    const buffer = this.memory.overwrite(0, size);
-    context.begin(context.programs.get(shadersFor(this.#words).down));
+    const [stride, elements] = [4 * this.#words, this.#elements];
+    const size = stride * elements;
+    // The caller may have bound it, and then it cannot capture.
+    const buffer = memory.exposed ? memory.twinRange(size)[0] : memory.overwrite(0, size);
     this.#textures.forEach((texture, unit) => context.state.bindTexture(unit, texture));
-    context.capture([[buffer, 0, size]], () => context.draw(0, this.#elements, []));
+    const capture = (shader: Shader, first: number, vertices: number, bytes: number): void => {
+      if (!vertices) return;
+      context.begin(context.programs.get(shader));
+      context.capture([[buffer, first * bytes, vertices * bytes]], () => context.draw(first, vertices, []));
+    };
+    const { bulk, rest, inBulk } = shadersFor(this.#words);
+    const left = elements % inBulk;
+    capture(bulk, 0, (elements - left) / inBulk, stride * inBulk);
+    capture(rest, elements - left, left, stride);
+    if (memory.exposed) memory.takeFromTwin(0, size);
     this.newer = undefined;
   }
 
@@ -113,8 +144,7 @@ export class Planes {
   }
 
   destroy(): void {
-    for (const texture of [...this.#textures.splice(0), ...this.#spare.splice(0)])
-      this.context.gl.deleteTexture(texture);
+    for (const texture of [...this.#textures.splice(0), ...this.#spare.splice(0)]) deletePlane(this.context, texture);
     this.newer = 'memory';
   }
 

@@ -74,6 +74,23 @@ export function fragmentTests() {
       expect(gl.getError()).toBe(gl.NO_ERROR);
     });
 
+    test('a buffer whose handle is out holds their results at once, and they see what its owner writes', async () => {
+      const { device, gl, calls } = await watchedDevice({ side: 2048 });
+      const data = device.buffer(i32, range(LENGTH));
+      const seen = new Int32Array(LENGTH);
+      gl.bindBuffer(gl.ARRAY_BUFFER, data.raw as WebGLBuffer);
+      for (let step = 1; step <= 4; step++) {
+        gl.bufferSubData(gl.ARRAY_BUFFER, 4 * (LENGTH - 2), Int32Array.of(-step));
+        calls.length = 0;
+        device.run(addTo, { threads: LENGTH - 1 }, data, 10);
+        gl.getBufferSubData(gl.ARRAY_BUFFER, 0, seen);
+        expectEach(seen, LENGTH, (i) => (i < LENGTH - 2 ? i + 10 * step : i < LENGTH - 1 ? 10 - step : i));
+      }
+      // Only pixels read a buffer's own element from a texture.
+      expect(calls).toContain('texSubImage2D');
+      expect(gl.getError()).toBe(gl.NO_ERROR);
+    });
+
     test("they keep the bits that they do not write, and the caller's state", async () => {
       const { gl, calls } = watchedContext();
       onTestFinished(() => release(gl));
