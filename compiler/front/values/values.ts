@@ -226,6 +226,7 @@ export function describe(value: Value): string {
   switch (value.kind) {
     case 'constant':
       if (typeof value.value === 'bigint') return `the bigint ${value.value}n`;
+      if (typeof value.value === 'number') return `the number ${value.value}`;
       return isNullish(value) ? String(value.value) : `the ${typeof value.value} ${JSON.stringify(value.value)}`;
     case 'runtime':
     case 'reference':
