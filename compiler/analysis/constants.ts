@@ -8,6 +8,7 @@ import { I32 } from '../ir/types.js';
 import { layoutOf, roundUp, strideOf } from '../memory/layout.js';
 import { unpacked, widenedType } from '../memory/narrow.js';
 import { Facts } from './facts.js';
+import { localBytesFormula } from './locals.js';
 import type { Values } from './values.js';
 
 export const isGiven = ({ formula, name }: Variable): boolean => formula === name;
@@ -19,17 +20,20 @@ export function symbolOf(name: string): string {
   return `CODES_${[...name].map((letter) => letter.codePointAt(0)!.toString(16)).join('_')}`;
 }
 
-export function describeConstants({ parameters, sizeLimits = [] }: Kernel): Constants | undefined {
+export function describeConstants(kernel: Kernel): Constants | undefined {
+  const { parameters, sizeLimits = [] } = kernel;
   const given = parameters.flatMap((each, parameter) =>
     isGiven(each) ? { parameter, symbol: symbolOf(each.name) } : [],
   );
   if (given.length === 0) return undefined;
+  const localBytes = localBytesFormula(kernel);
   return {
     given,
     derived: parameters.flatMap(({ formula, name }, parameter) =>
       formula === undefined || formula === name ? [] : { parameter, formula },
     ),
     limits: sizeLimits.map(({ variable: _, span, ...limit }) => ({ ...limit, ...locate(span) })),
+    ...(localBytes && { localBytes }),
   };
 }
 

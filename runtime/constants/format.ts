@@ -26,6 +26,11 @@ export interface Constants {
   /** Uniform i32 parameters that follow the source's. Shaders work these out for themselves. */
   readonly derived: readonly { readonly parameter: number; readonly formula: Formula }[];
   readonly limits: readonly SizeLimit[];
+  /** The most bytes of variables that one function has, where constants size some. A specialisation has the number. */
+  readonly localBytes?: Formula;
 }
+
+/** What WGSL promises a function for all its variables together. */
+export const GUARANTEED_LOCAL_BYTES = 8192;
 
 export type Evaluate = (formula: Formula) => number;

@@ -24,7 +24,7 @@ interface Specialisation extends GeneralKernel {
 }
 
 export function generalKernel(template: CompiledKernel): GeneralKernel {
-  const { given, derived, limits } = template.constants!;
+  const { given, derived, limits, localBytes = 0 } = template.constants!;
   const parameters = given.map(({ parameter }) => template.parameters[parameter] as UniformParameter);
   const packers = parameters.map(({ layout, name }) => valuePacker(layout, `${template.name}: ${name}`));
   const bits = new Int32Array(given.length);
@@ -60,7 +60,8 @@ export function generalKernel(template: CompiledKernel): GeneralKernel {
     }
     // Whatever a backend says of it, such as that it is past a limit of the device, then names the values.
     const name = `${template.name}(${spell([...written.keys()])})`;
-    const kernel = { ...general, ...sized(size, definitions), name, specialise: undefined };
+    const constants = { ...general.constants!, localBytes: size(localBytes) };
+    const kernel = { ...general, ...sized(size, definitions), constants, name, specialise: undefined };
     return { ...(general.complete?.(kernel) ?? kernel), sizes: derived.map(({ formula }) => size(formula)) };
   }
 

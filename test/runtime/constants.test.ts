@@ -1,12 +1,12 @@
 // When kernels with Const parameters are compiled, and for how long they are kept.
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { i32, specialise, type Device } from 'typekernel';
+import { createDevice, i32, specialise, type Device } from 'typekernel';
 import { describe, expect, test } from 'vitest';
 import { MAX_SPECIALISATIONS } from '../../runtime/constants/cache.js';
 import { findBackend } from '../support/backends.js';
 import { spyOn } from './spy.js';
-import { attend, lastOfTile, lengthOfHalf } from './suites/constants.kernel.js';
+import { attend, lastOfTile, lengthOfHalf, twoRows } from './suites/constants.kernel.js';
 import { contents, expectThrow, range, withDevice } from './suites/helpers.js';
 
 const open = (await findBackend('webgpu'))!;
@@ -25,6 +25,19 @@ test('the cache keeps the latest values and those that are held, and no others',
 
 test("an object's field goes by its own name too", () => {
   expect(specialise(attend, { headSize: 4, tokens: 2 }).name).toMatch(/headSize = 4, tokens = 2/);
+});
+
+test('a checked device warns once of values whose variables Safari has no room for', async () => {
+  const lines: string[] = [];
+  using device = await createDevice({
+    backend: 'cpu',
+    check: true,
+    log: (line) => lines.push(`${line.kernel}: ${line.text}`),
+  });
+  const out = device.buffer(i32, 1);
+  for (const n of [1000, 1100, 1100]) device.run(twoRows, one, n, out);
+  expect(await contents(out)).toEqual([6]);
+  expect(lines).toEqual([expect.stringMatching(/^twoRows\(n = 1100\): one function has 8400 bytes/)]);
 });
 
 describe.skipIf(!open)('on WebGPU', () => {

@@ -1,4 +1,5 @@
 // Checked mode. The backend loads this only when asked to.
+import { GUARANTEED_LOCAL_BYTES } from '../../constants/format.js';
 import { fail } from '../../core/errors.js';
 import type { CompiledKernel } from '../../core/format.js';
 import type { LogLine } from '../../core/options.js';
@@ -40,6 +41,13 @@ const checkedProgramOf = (kernel: CompiledKernel): CheckedProgram =>
   programOf(kernel, 'cpu').checked ??
   refuse(kernel, 'checked cpu', 'it was built with `checkable: false` or `--no-checkable`');
 
+/** The build warns of this only where it knows the sizes. */
+function warnOfLargeLocals({ name, source, constants }: CompiledKernel, log: (line: LogLine) => void): void {
+  const bytes = Number(constants?.localBytes);
+  const text = `one function has ${bytes} bytes of variables. WGSL guarantees ${GUARANTEED_LOCAL_BYTES}, and Safari rejects more.`;
+  if (bytes > GUARANTEED_LOCAL_BYTES) log({ level: 'warning', kernel: name, source, text });
+}
+
 export function checkingEngine(given: CheckOptions, log: (line: LogLine) => void): Engine {
   assertValid(given);
   const options = { ...given };
@@ -56,6 +64,7 @@ export function checkingEngine(given: CheckOptions, log: (line: LogLine) => void
     assertSupports: checkedProgramOf,
     load(kernel) {
       const checker = new KernelChecker(kernel, checkedProgramOf(kernel), options, report, log, random);
+      warnOfLargeLocals(kernel, log);
       const compareConstants = watchConstants(kernel, log);
       return (run) => {
         compareConstants();

@@ -62,3 +62,10 @@ export const lastOfTile = kernel({ workgroupSize: 1 }, (n: Const<i32>, out: i32[
 export const headOffsets = kernel((dim: Const<i32>, heads: Const<i32>, out: i32[]) => {
   out[0] = dim / heads;
 });
+
+export const twoRows = kernel((n: Const<i32>, out: i32[]) => {
+  const sized = array<i32>(n);
+  const fixed = array<i32>(1000);
+  sized[out[0]] = fixed[out[0]] = 1;
+  out[0] += sized[out[0]] + fixed[out[0]];
+});
