@@ -37,6 +37,8 @@ export type Case = Shader &
     readonly args: Readonly<Record<string, Argument>>;
     /** Where the algorithm allows only these. */
     readonly workgroupSizes?: readonly (readonly number[])[];
+    /** For a kernel that mostly takes sines, which has the targets of exact maths: the same with `fastMath`. */
+    readonly withFastMath?: AnyKernel;
     readonly tuned?: TunedShader;
     /** For floats, as a part of max(1, |value|). The default is 10⁻⁴. */
     readonly tolerance?: number;
