@@ -7,7 +7,17 @@ import type { Emitter } from '../ir/emitter.js';
 import type { Expr, Place, ExprOf } from '../ir/nodes.js';
 import { fromScalars, scalarsOf } from '../ir/scalars-of.js';
 import { safeIndex } from '../ir/statements.js';
-import { membersOf, scalarOf, U32, vectorType, isWide, type ScalarKind, type Size, type Type } from '../ir/types.js';
+import {
+  membersOf,
+  memberType,
+  scalarOf,
+  U32,
+  vectorType,
+  isWide,
+  type ScalarKind,
+  type Size,
+  type Type,
+} from '../ir/types.js';
 import { inUnits, type Address } from './address.js';
 import { layoutOf, strideOf } from './layout.js';
 import { unpacked } from './narrow.js';
@@ -39,15 +49,16 @@ export function fromWords(type: Type, word: (index: number) => Expr): Expr {
 /** One for each of `usedWords`, of a value of 32-bit scalars. Each repeats the value, so that should be cheap. */
 export const toWords = (value: Expr): Expr[] => scalarsOf(value).map((scalar) => bitcast(toStored(scalar), 'u32'));
 
-/** Reads the scalar or vector at that address in an array of rows. */
+/** Reads the scalar or vector at that address in an array of rows. Those of under four words need a constant address. */
 export function readRows(rows: Place, address: Address, type: Type, out: Emitter): Expr {
   const scalar = scalarOf(type);
   const components = type.kind === 'vector' ? membersOf(type) : [0];
+  const size = layoutOf(memberType(rows.type)).size;
   // Alignment keeps a vector within one row.
-  if (address.terms.every(({ stride }) => stride % 16 === 0)) {
-    const row = load(extend(rows, safeIndex(inUnits(address, 16))));
-    const picked = components.map((k) => (address.offset % 16) / 4 + k);
-    return decode(picked.length === 4 ? row : swizzle(row, picked), scalar);
+  if (address.terms.every(({ stride }) => stride % size === 0)) {
+    const row = load(extend(rows, safeIndex(inUnits(address, size))));
+    const picked = components.map((k) => (address.offset % size) / 4 + k);
+    return decode(picked.length === size / 4 ? row : swizzle(row, picked), scalar);
   }
   const parts = components.map((k) => {
     const word = out.temporary('at', inUnits({ ...address, offset: address.offset + 4 * k }, 4));

@@ -129,4 +129,16 @@ export default [
     i32,
     (x, i) => (i === 7 ? 0 : x + i),
   ),
+  {
+    kernel: kernels.movesNarrowRows,
+    launch: { threads: 6 },
+    args: [
+      { buffer: kernels.Triple, data: list(5, (a) => ({ a, marks: [10, 20] })) },
+      { buffer: kernels.Disc, data: list(5, (size) => ({ size, at: [1, 2], hits: 7 })) },
+    ],
+    expect: {
+      0: list(5, (a) => ({ a, marks: a & 1 ? [10, 20 + a] : [10 + a, 20] })),
+      1: list(5, (size) => ({ size, at: [1, 22 + (size & 1 ? size : 0)], hits: size > 2 ? 8 : 7 })),
+    },
+  },
 ] satisfies Case[];

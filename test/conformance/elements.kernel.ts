@@ -119,3 +119,24 @@ export const throughVector = kernel((input: readonly i32[], out: i32[]) => {
   if (pair.x === 7) return;
   out[pair.x] = x + y;
 });
+
+export interface Triple {
+  a: i32;
+  marks: FixedArray<i32, 2>;
+}
+export const Triple = struct<Triple>();
+
+export interface Disc {
+  size: i32;
+  at: vec2f;
+  hits: i32;
+}
+export const Disc = struct<Disc>();
+
+/** Rows of one word, and of two with padding. */
+export const movesNarrowRows = kernel((triples: Triple[], discs: Disc[]) => {
+  const [triple, disc] = [triples[globalId.x], discs[globalId.x]];
+  triple.marks[triple.a & 1] += disc.size;
+  disc.at.y += triple.marks[1];
+  if (triple.a > 2) disc.hits++;
+});

@@ -1,5 +1,5 @@
 // Field by field, a struct takes many narrow loads and stores. Where a thread has an element of a buffer to itself, it
-// can load the 16-byte rows that it needs once, work in registers, and store the rows that changed.
+// can load the rows of up to 16 bytes that it needs once, work in registers, and store the rows that changed.
 import { accessesOf } from '../../analysis/access.js';
 import { changedFields } from '../../analysis/changed-fields.js';
 import { addressOf } from '../../memory/address.js';
@@ -20,21 +20,22 @@ import {
 } from '../../ir/build.js';
 import type { Block, Expr, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
+import { scalarsOf } from '../../ir/scalars-of.js';
 import type { Span } from '../../ir/span.js';
 import { assign, safeIndex, when } from '../../ir/statements.js';
-import { arrayType, containsType, memberType, vectorType, type StructType, type Type } from '../../ir/types.js';
+import { arrayType, containsType, memberType, type StructType, type Type } from '../../ir/types.js';
 import { assignedIn, blocksOf, fallsThrough, indicesOf, jumpsOutOf, walkPlaces } from '../../ir/walk.js';
 import { Emitter } from '../../ir/emitter.js';
-import { readRows, strideInWords, toWords, usedWords } from '../../memory/words.js';
+import { readRows, rowType, strideInWords, toWords, usedWords } from '../../memory/words.js';
 import { assemble } from '../lower/retype.js';
 import { holdsNarrow } from '../../memory/narrow.js';
 
-const ROW = vectorType('u32', 4);
 /** Each way out needs its own copy of the stores. */
 const MOST_EXITS = 8;
-const MOST_ROWS = 8;
+const MOST_WORDS = 32;
 
-const rowCount = (element: Type): number => strideInWords(element) / 4;
+const wordsInRow = (element: Type): number => [4, 2].find((words) => strideInWords(element) % words === 0) ?? 1;
+const rowCount = (element: Type): number => strideInWords(element) / wordsInRow(element);
 
 function fitsRows(element: Type): boolean {
   const isAwkward = (part: Type): boolean =>
@@ -42,7 +43,7 @@ function fitsRows(element: Type): boolean {
     ('scalar' in part && (part.scalar === 'f16' || part.scalar === 'bool')) ||
     (part.kind === 'array' && part.length! > 16);
   if (holdsNarrow(element)) return false;
-  return Number.isInteger(rowCount(element)) && rowCount(element) <= MOST_ROWS && !containsType(element, isAwkward);
+  return strideInWords(element) <= MOST_WORDS && !containsType(element, isAwkward);
 }
 
 /** Retypes such buffers as rows of words, with the same stride. Padding keeps its bytes. */
@@ -51,6 +52,9 @@ export function moveOwnElementsAsRows(kernel: Kernel): Kernel {
     const element = buffer.space === 'buffer' ? memberType(buffer.type) : undefined;
     if (element?.kind !== 'struct' || !fitsRows(element)) return current;
     const accesses = accessesOf(current.body);
+    // Narrower rows are no faster than fields, but they spare the loads of what was just stored.
+    if (wordsInRow(element) < 4 && (accesses.get(buffer) === 'read' || accesses.get(buffer) === 'write'))
+      return current;
     // Padding can be kept only by loading it, which a kernel that never reads would pay for.
     if (accesses.get(buffer) === 'write' && usedWords(element).length < strideInWords(element)) return current;
     const owned = findOwnElement(current, buffer);
@@ -107,6 +111,7 @@ function replaceRun(block: Block, run: Block, replacement: Block): Block {
 
 class OwnElement {
   readonly stored: Variable;
+  private readonly width: number;
   private readonly out: Emitter;
   private readonly exists: Expr;
   private fields: readonly Variable[] = [];
@@ -120,7 +125,8 @@ class OwnElement {
     private readonly changed: ReadonlySet<number>,
     private readonly span: Span,
   ) {
-    this.stored = { ...buffer, type: arrayType(arrayType(ROW, rowCount(element))) };
+    this.width = wordsInRow(element);
+    this.stored = { ...buffer, type: arrayType(arrayType(rowType(this.width), rowCount(element))) };
     this.out = new Emitter(span);
     this.exists = isBelow(index, lengthOf(buffer));
   }
@@ -136,7 +142,7 @@ class OwnElement {
       (place) => place.root === buffer && this.rowsOf(this.fieldsAt(place)).forEach((row) => used.add(row)),
     );
     const loads = Array.from({ length: rowCount(element) }, (_, row) =>
-      used.has(row) ? load(this.rowPlace(row)) : zero(ROW),
+      used.has(row) ? load(this.rowPlace(row)) : zero(rowType(this.width)),
     );
     const rows = placeOf(out.bind(`${buffer.name}_rows`, construct(memberType(this.stored.type), loads)));
     this.fields = element.fields.map(({ name, type }, field) => {
@@ -182,7 +188,9 @@ class OwnElement {
   }
 
   private rowsOf(fields: readonly number[]): number[] {
-    return [...new Set(fields.flatMap((field) => this.wordsOf(field).map((word) => word >> 2)))].sort();
+    return [
+      ...new Set(fields.flatMap((field) => this.wordsOf(field).map((word) => Math.floor(word / this.width)))),
+    ].sort((a, b) => a - b);
   }
 
   private rowsStoredBy({ place }: StatementOf<'store'>): number[] {
@@ -231,14 +239,15 @@ class OwnElement {
   }
 
   private storeRows(rows: Place): Block {
-    const { span } = this;
+    const { span, width } = this;
     const changed = [...this.changed];
     const positions = changed.flatMap((field) => this.wordsOf(field));
     const words = changed.flatMap((field) => toWords(read(this.fields[field])));
     return this.rowsOf(changed).map((row) => {
       const kept = load(follow(rows, [safeIndex(row)]));
-      const parts = [0, 1, 2, 3].map((k) => words[positions.indexOf(row * 4 + k)] ?? member(kept, k));
-      const store: Statement = { kind: 'store', place: this.rowPlace(row), value: construct(ROW, parts), span };
+      const parts = scalarsOf(kept).map((word, k) => words[positions.indexOf(row * width + k)] ?? word);
+      const value = width === 1 ? parts[0] : construct(kept.type, parts);
+      const store: Statement = { kind: 'store', place: this.rowPlace(row), value, span };
       const flag = this.dirty.get(row);
       return flag ? when(read(flag), [store], span) : store;
     });
