@@ -68,6 +68,7 @@ export class HostTerms {
     const [evaluate, spell] = OPERATIONS[name];
     const typical = evaluate(a.typical, b.typical);
     if (a.isConstant && b.isConstant) return this.constant(typical);
+    if (a.isConstant && a.typical === 1 && name === 'power') return a;
     if (a.isConstant && (name === 'plus' || name === 'times')) return this.apply(name, b, a);
     const constant = b.isConstant ? b.typical : undefined;
     if (constant === 0 && name === 'times') return b;

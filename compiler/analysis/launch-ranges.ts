@@ -25,6 +25,9 @@ const MOST_STEPS = 500;
 const FAR = 2 ** 29;
 
 const isNear = (term: Term): boolean => Math.abs(term.typical) < FAR;
+/** A sum with any number of its type fits only while the other term is zero, as in a typical launch it may be. */
+const holdsWithRoom = ([a, b]: Requirement): boolean =>
+  a.typical + ((a.isConstant && b.isConstant) || isNear(a) ? 0 : 1) <= b.typical;
 const requirementsOf = (...ranges: Range[]): Requirement[] => [...new Set(ranges.flatMap(({ requires }) => requires))];
 
 const isSum = ({ operation, operands }: Value): boolean =>
@@ -53,6 +56,8 @@ export class LaunchRanges {
   private readonly known = new Map<Value, Range>();
   /** By dividend and divisor. */
   private readonly divisions = new Map<Value, Map<Value | number, Parts>>();
+  /** By their left operand. */
+  private readonly sums = new Map<Value, Set<Value>>();
   private readonly ofIndices = new Set<Requirement>();
   private readonly visiting = new Set<Value>();
   private steps = 0;
@@ -137,6 +142,12 @@ export class LaunchRanges {
     }
     const byDivisor = cached(this.divisions, bitsOf(operands[0]), () => new Map<Value | number, Parts>());
     cached(byDivisor, divisor, (): Parts => ({}))[isQuotient ? 'quotient' : 'remainder'] = value;
+  }
+
+  /** Likewise, what is later known of `i + n` or `i - n` bounds `i`. */
+  noteSum(value: Value): void {
+    if (isSum(value) && isIntegerScalar(value.type) && this.known.has(bitsOf(value.operands[1])))
+      cached(this.sums, value.operands[0], () => new Set<Value>()).add(value);
   }
 
   /** Makes it a fact, if the host knows the value. */
@@ -301,7 +312,7 @@ export class LaunchRanges {
     const mayWrap = ['+', '-', '*', '<<', 'convert'].includes(value.operation as string);
     let { low, high, requires } = !mayWrap
       ? exact
-      : fits.every(holdsTypically)
+      : fits.every(holdsWithRoom)
         ? { ...exact, requires: [...exact.requires, ...fits] }
         : this.fixed(value);
     if (low === high || this.visiting.has(value)) return { low, high, requires };
@@ -321,8 +332,26 @@ export class LaunchRanges {
     }
     let range: Range = { low, high, requires };
     for (const [divisor, parts] of this.divisions.get(value) ?? []) range = this.withParts(range, divisor, parts);
+    for (const sum of this.sums.get(value) ?? []) range = this.withSum(range, sum);
     this.visiting.delete(value);
     return range;
+  }
+
+  private withSum(term: Range, sum: Value): Range {
+    if (this.visiting.has(sum) || this.facts.relationsOf(sum).length === 0) return term;
+    const { terms } = this;
+    const other = this.wrapped(sum.operands[1]);
+    const exact = this.combine(sum.operation, [term, other])!;
+    const [least, most] = allValuesOf(sum.type);
+    const fits: Requirement[] = [this.atLeast(exact, least), [exact.high, terms.constant(most)]];
+    if (other.low !== other.high || !fits.every(holdsWithRoom)) return term;
+    const tested = this.wrapped(sum);
+    const { low, high } = this.combine(sum.operation === '+' ? '-' : '+', [tested, other])!;
+    return {
+      low: terms.apply('max', term.low, low),
+      high: terms.apply('min', term.high, high),
+      requires: [...requirementsOf(term, other, tested), ...fits],
+    };
   }
 
   /** A dividend is `quotient · divisor + remainder`, so `i % w > 0` keeps `i - 1` from being negative. */

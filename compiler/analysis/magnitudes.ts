@@ -35,7 +35,11 @@ const areKnown = (parts: readonly Maybe[]): parts is readonly Magnitude[] => par
 
 /** The arithmetic of magnitudes. An operand that is `undefined` may be anything, and so may such a result. */
 export class Magnitudes {
-  constructor(readonly terms: HostTerms) {}
+  /** `typicalThreads`: along each axis, if that is to be more than a typical size. */
+  constructor(
+    readonly terms: HostTerms,
+    private readonly typicalThreads?: number,
+  ) {}
 
   /** What its type alone says. */
   ofType(type: Type): Maybe {
@@ -195,6 +199,10 @@ export class Magnitudes {
       case 'max':
       case 'clamp':
         return this.anyOf(operands);
+      case 'length':
+        return { ...this.product(a, this.upTo(2))!, naturalIf: [] };
+      case 'floatRemainder':
+        return this.quotient(a, b) && { ...this.quotient(a, b)!, most: b.most, naturalIf: a.naturalIf };
       case 'fract':
       case 'saturate':
         return withinOne;
@@ -229,7 +237,7 @@ export class Magnitudes {
     return this.sum(this.quotient(a, { ...b, least }), this.upTo(1));
   }
 
-  private quotient(a: Magnitude, b: Magnitude): Maybe {
+  quotient(a: Magnitude, b: Magnitude): Maybe {
     if (!b.least) return undefined;
     const { terms } = this;
     const requires = joined(b.requires, [[terms.constant(1 / LARGEST_FACTOR), b.least]]);
@@ -240,7 +248,12 @@ export class Magnitudes {
   private ofLaunch(name: InputName, axes: readonly number[]): Maybe {
     const workgroup = this.upTo(MOST_THREADS);
     if (!['globalId', 'workgroupId', 'threadCount', 'numWorkgroups'].includes(name)) return workgroup;
-    const threads = axes.map((axis) => ({ ...workgroup, most: this.terms.word(LAUNCH_OFFSETS.threads + 4 * axis) }));
+    const { terms, typicalThreads } = this;
+    const counts = axes.map((axis) => terms.word(LAUNCH_OFFSETS.threads + 4 * axis));
+    const threads = counts.map((count) => ({
+      ...workgroup,
+      most: typicalThreads ? terms.typically(count, typicalThreads) : count,
+    }));
     return this.sum(this.anyOf(threads), workgroup);
   }
 

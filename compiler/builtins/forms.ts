@@ -8,6 +8,7 @@ import { apply, gather, type Term } from './term.js';
 export const FLOATS = ['f32', 'f16'] as const;
 export const INTEGERS = ['i32', 'u32'] as const;
 export const NUMBERS = [...FLOATS, ...INTEGERS] as const;
+export const ONE_F32 = { scalar: 'f32', size: 1 } as const;
 export const ONE_U32 = { scalar: 'u32', size: 1 } as const;
 
 /** That many arguments and a result, all of one scalar or vector type. */
@@ -48,6 +49,12 @@ export function byComponent(name: string, expand: Expansion): Expansion {
 
 /** 2 to the power of an i32 from −126 to 127. */
 export const powerOfTwo = (exponent: Term): Term => exponent.add(127).shl(23).asFloat();
+
+/** Added to a whole f32 of up to 2²², this leaves that number in the low bits, which is quicker than a conversion. */
+export const UNITS_LAST = 1.5 * 2 ** 23;
+
+/** The i32 nearest to an f32 of up to 2²². A driver might regroup a sum with this one, so the f32 must be none. */
+export const nearestByAddition = (x: Term): Term => x.add(UNITS_LAST).bits().to('i32').sub(0x4b400000);
 
 /** The bits of an f32 without its sign. They order as the magnitudes do. */
 export const magnitudeBits = (x: Term): Term => x.bits().and(0x7fffffff);

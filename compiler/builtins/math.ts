@@ -2,12 +2,18 @@
 import type { Builtin, BuiltinTable, Expansion, Spelling } from './builtin.js';
 import { FLOATS, inF32, magnitudeBits, uniform, withSignOf } from './forms.js';
 import { polynomial, type Body, type Term } from './term.js';
-import { arcTangent, cosine, sine, tangent } from './trigonometry.js';
+import { arcTangent, cosine, sine, tangent, type Reduction, reduceAngle, reduceShortAngle } from './trigonometry.js';
 
 function math(name: string, arity: number, expand: Expansion, more: Partial<Builtin> = {}): BuiltinTable {
   const key = `Math.${name}`;
   return { [key]: { signature: uniform(arity, FLOATS, { sizes: [1] }), js: key, expand: inF32(key, expand), ...more } };
 }
+
+/** With a second form, for an argument that is known to be at most `LARGEST_SHORT_ANGLE`. */
+const ofAngle = (name: string, after: (reduce: Reduction) => Expansion): BuiltinTable => ({
+  ...math(name, 1, after(reduceAngle)),
+  [`${name}OfShort`]: { signature: uniform(1, ['f32'], { sizes: [1] }), expand: after(reduceShortAngle) },
+});
 
 /** A function for which f(−x) is −f(x), from its values on the positive side. */
 const odd =
@@ -16,15 +22,18 @@ const odd =
     withSignOf(positive(body.let('size', x.call('abs')), body), x);
 
 const MOST_MULTIPLICATIONS = 64;
+/** Any float that has these bits is a NaN. */
+const QUIET_NAN = 0x7fc00000;
 
 /** Small whole exponents multiply, so that `10 ** 2` is exactly 100. */
 const power: Expansion = ([x, y], body) => {
-  const isWhole = body.let('isWhole', y.call('floor').eq(y));
-  const multiplies = body.let('multiplies', isWhole.and(y.call('abs').op('<=', MOST_MULTIPLICATIONS)));
-  // Ahead of the branches, so that calls with one exponent share these.
-  const count = body.let('count', y.call('abs').to('i32'));
+  // Ahead of the branches, so that calls with one exponent share these. From 2^24 on, every float is even.
+  const limited = body.let('limited', y.call('abs').call('min', 2 ** 24));
+  const count = body.let('count', limited.to('i32'));
+  const isWhole = body.let('isWhole', count.to('f32').eq(limited));
+  const multiplies = body.let('multiplies', isWhole.and(count.op('<=', MOST_MULTIPLICATIONS)));
   const ofZero = body.let('ofZero', x.like(0).unless(y.lt(0), Infinity));
-  const isOdd = body.let('isOdd', y.mul(0.5).call('fract').ne(0));
+  const ofNegative = body.let('ofNegative', count.shl(31).to('u32').unless(isWhole.not(), QUIET_NAN));
   const result = body.var('result', x.like(1));
   body.if(multiplies, () => {
     const factor = body.var('factor', x);
@@ -39,8 +48,7 @@ const power: Expansion = ([x, y], body) => {
   });
   body.if(multiplies.not(), () => {
     const size = body.let('size', x.call('abs').call('pow', y).unless(x.eq(0), ofZero));
-    const ofNegative = size.unless(isOdd, size.neg()).unless(isWhole.not(), NaN);
-    result.set(size.unless(x.lt(0), ofNegative));
+    result.set(size.unless(x.lt(0), size.bits().or(ofNegative).asFloat()));
   });
   return result.value;
 };
@@ -50,8 +58,8 @@ const cosineOfArc = (x: Term): Term => x.like(1).sub(x).mul(x.add(1)).call('sqrt
 const LARGE = 1e4;
 /** A logarithm's hardware result, but JavaScript's where x is zero, negative, infinite or NaN. */
 function withEdges(logarithm: Term, x: Term): Term {
-  const edge = x.unless(x.bits().gt(0x7f800000), NaN).unless(magnitudeBits(x).eq(0), -Infinity);
-  return logarithm.unless(x.bits().sub(1).gt(0x7f7ffffe), edge);
+  const edge = x.bits().call('min', QUIET_NAN);
+  return logarithm.bits().unless(x.bits().gt(0x7f7fffff), edge).unless(magnitudeBits(x).eq(0), 0xff800000).asFloat();
 }
 const logOfTwice = (x: Term): Term => x.call('log').add(Math.LN2);
 
@@ -89,15 +97,10 @@ export const MATH: BuiltinTable = {
     'hypot',
     2,
     ([a, b], body) => {
-      const larger = body.let('larger', a.call('abs').call('max', b.call('abs')));
-      const unit = body.let(
-        'unit',
-        a
-          .like(1)
-          .unless(larger.gt(2 ** 60), 2 ** 70)
-          .unless(larger.lt(2 ** -60), 2 ** -90),
-      );
-      const [x, y] = [body.let('x', a.div(unit)), body.let('y', b.div(unit))];
+      // The top two bits of the larger exponent choose a unit, 2^-95, 2^-31, 2^33 or 2^97, in which no square overflows.
+      const top = body.let('top', a.call('abs').call('max', b.call('abs')).bits().and(0x60000000));
+      const [unit, inverse] = [top.or(0x10000000).asFloat(), body.let('inverse', top.op('^', 0x6f000000).asFloat())];
+      const [x, y] = [body.let('x', a.mul(inverse)), body.let('y', b.mul(inverse))];
       return x.mul(x).add(y.mul(y)).call('sqrt').mul(unit);
     },
     {
@@ -131,9 +134,9 @@ export const MATH: BuiltinTable = {
     return x.call('exp').sub(1).unless(x.call('abs').lt(0.5), series);
   }),
 
-  ...math('sin', 1, sine),
-  ...math('cos', 1, cosine),
-  ...math('tan', 1, tangent),
+  ...ofAngle('sin', sine),
+  ...ofAngle('cos', cosine),
+  ...ofAngle('tan', tangent),
   ...math('atan2', 2, arcTangent),
   ...math('atan', 1, ([x]) => x.call('Math.atan2', 1)),
   ...math('asin', 1, ([x]) => x.call('Math.atan2', cosineOfArc(x))),

@@ -7,13 +7,14 @@ import {
   INTEGERS,
   isNaNTerm,
   magnitudeBits,
+  nearestByAddition,
+  ONE_F32,
   uniform,
   withSignOf,
   wrapped,
 } from './forms.js';
 import { apply, sum, type Body, type Term } from './term.js';
-
-const ONE_F32 = { scalar: 'f32', size: 1 } as const;
+import { I32 } from '../ir/types.js';
 
 const magnitude = (x: Term): Term => x.to('u32').unless(x.lt(0), x.to('u32').neg());
 const signsDiffer = (a: Term, b: Term): Term => a.op('^', b).lt(0);
@@ -58,12 +59,31 @@ function remainderByDivision(x: Term, y: Term, body: Body): Term {
   return apply('ldexp', x.type, rest.value.to('f32'), divisor.exponent.to('i32').sub(150));
 }
 
+/** Up to this many more bits in the dividend's exponent, a GPU's quotient is off by less than a half. */
+export const MOST_ESTIMATED_BITS = 18;
+
+/** For normal numbers. The estimate is the quotient or one more, and arithmetic that wraps gives the small rest exactly. */
+function remainderByEstimate(x: Term, y: Term, body: Body): Term {
+  const significandOf = (of: Term): Term => of.bits().and(0x7fffff).or(0x800000);
+  const [divisor, scale] = [body.let('significand', significandOf(y)), body.let('scale', y.bits().and(0x7f800000))];
+  const estimate = nearestByAddition(x.div(y).call('abs'));
+  const dividend = significandOf(x).shl(x.bits().sub(scale).shr(23).and(31));
+  const left = body.let('left', dividend.to('i32').sub(divisor.to('i32').mul(estimate)));
+  return left
+    .unless(left.lt(0), left.add(divisor.to('i32')))
+    .to('f32')
+    .mul(scale.sub(23 << 23).asFloat());
+}
+
 /** Below twice the divisor, as where an angle or a position wraps around, one subtraction is exact. */
 const exactRemainder: Expansion = ([x, y], body) => {
   const gap = body.let('gap', magnitudeBits(x).sub(magnitudeBits(y)).to('i32'));
   const size = body.var('size', x.call('abs').sub(y.call('abs')));
-  const isExtreme = magnitudeBits(y).sub(0x10000000).gt(0x60000000);
-  body.if(gap.gt(0x7fffff).or(isExtreme), () => size.set(remainderByDivision(x, y, body)));
+  const isExtreme = body.let('isExtreme', magnitudeBits(y).sub(0x10000000).gt(0x60000000));
+  body.if(gap.gt(0x7fffff).or(isExtreme), () => {
+    size.set(remainderByEstimate(x, y, body));
+    body.if(gap.gt(MOST_ESTIMATED_BITS << 23).or(isExtreme), () => size.set(remainderByDivision(x, y, body)));
+  });
   return withSignOf(size.value, x).unless(gap.lt(0), x);
 };
 
@@ -79,6 +99,12 @@ function fromFloat(name: string, scalar: 'i32' | 'u32', js: Spelling, expand: Ex
 
 /** Of the largest f32 that an i32 holds. */
 const BITS_BELOW_2_31 = 0x4effffff;
+const BITS_OF_2_22 = 0x4a800000;
+
+const ofOneFloat = (expand: Expansion): Builtin => ({
+  signature: { parameters: ['T'], result: { scalar: 'i32' }, scalars: ['f32'], sizes: [1] },
+  expand,
+});
 
 function saturating(name: string, scalar: 'i32' | 'u32', low: number, high: number): BuiltinTable {
   const highestFloat = (high + 1) * (1 - 2 ** -24);
@@ -133,6 +159,11 @@ export const OPERATORS: BuiltinTable = {
     js: ([x, y]) => `(${x} % ${y})`,
     expand: inF32('floatRemainder', byComponent('floatRemainder', exactRemainder)),
   },
+  // For a divisor of 2^±60, and a quotient that `remainderByEstimate` can take.
+  remainderOfSmall: {
+    signature: uniform(2, ['f32'], { sizes: [1] }),
+    expand: ([x, y], body) => withSignOf(remainderByEstimate(x, y, body), x).unless(x.call('abs').lt(y.call('abs')), x),
+  },
   // The third argument if the first is smaller in magnitude than the second. Otherwise, and for NaN, the fourth.
   ifSmall: {
     signature: { parameters: [ONE_F32, ONE_F32, 'T', 'T'], result: 'T', scalars: [...INTEGERS, 'bool'], sizes: [1] },
@@ -146,6 +177,23 @@ export const OPERATORS: BuiltinTable = {
     ([x]) => `(Math.abs(${x}) < ${2 ** 31} ? ${x} | 0 : -1)`,
     ([x]) => x.to('i32').unless(magnitudeBits(x).gt(BITS_BELOW_2_31), -1),
   ),
+  // These two are `wrapToI32` for a number that is mostly small: any float, and a whole one.
+  wrapOfSmall: ofOneFloat(([x], body) => {
+    const result = body.var('result', x.to('i32'));
+    body.if(magnitudeBits(x).gt(BITS_BELOW_2_31), () => {
+      const size = body.let(
+        'size',
+        x.bits().or(0x800000).shl(8).shl(magnitudeBits(x).shr(23).sub(158).call('min', 31)),
+      );
+      result.set(size.unless(x.lt(0), size.neg()).to('i32'));
+    });
+    return result.value;
+  }),
+  wrapOfWhole: ofOneFloat(([x], body) => {
+    const result = body.var('result', nearestByAddition(x));
+    body.if(magnitudeBits(x).gt(BITS_OF_2_22), () => result.set(apply('wrapToI32', I32, x)));
+    return result.value;
+  }),
   ...saturating('saturateToI32', 'i32', -(2 ** 31), 2 ** 31 - 1),
   ...saturating('saturateToU32', 'u32', 0, 2 ** 32 - 1),
   ...fromFloat(
@@ -153,10 +201,12 @@ export const OPERATORS: BuiltinTable = {
     'i32',
     ([x]) => `(${x} | 0)`,
     ([x], body) => {
-      const { significand, exponent } = decompose('significand', x, body);
-      const raised = significand.shl(exponent.sub(150).and(31)).unless(exponent.gt(181), 0);
-      const lowered = significand.shr(exponent.like(150).sub(exponent).call('min', 31));
-      const size = body.let('size', raised.unless(exponent.lt(150), lowered));
+      // Its top and bottom bits are clear, so that the shift which does not apply, cut to 31, leaves nothing.
+      const significand = body.let('significand', x.bits().and(0x7fffff).or(0x800000).shl(7));
+      const exponent = body.let('exponent', magnitudeBits(x).shr(23));
+      const raised = significand.shl(exponent.sub(157).call('min', 31));
+      const lowered = significand.shr(exponent.like(157).sub(exponent).call('min', 31));
+      const size = body.let('size', raised.or(lowered));
       return size.unless(x.lt(0), size.neg()).to('i32');
     },
   ),

@@ -1,6 +1,6 @@
 // Shaders promise only 11 bits of a sine, and only from −π to π. These give an f32's worth, for every finite argument.
 import type { Expansion } from './builtin.js';
-import { magnitudeBits, withSignOf } from './forms.js';
+import { magnitudeBits, UNITS_LAST, withSignOf } from './forms.js';
 import { polynomial, type Body, type Term } from './term.js';
 
 /** The bits of 1 / 2π, starting with the word before the binary point. */
@@ -31,16 +31,23 @@ function phaseOf(x: Term, body: Body): Term {
 }
 
 /** Below this there are fewer than 2¹⁶ half turns, so their products with the first two parts of π are exact. */
-const LARGEST_SHORT_ANGLE = 1e5;
+export const LARGEST_SHORT_ANGLE = 1e5;
 /** π, as two numbers of eight bits and what is left. */
 const HALF_TURN = [201 / 2 ** 6, 127 / 2 ** 17, Math.PI - 201 / 2 ** 6 - 127 / 2 ** 17];
 
 /** An angle as a rest of about −π/2 to π/2, and a top bit that is set if an odd number of half turns came off. */
-function reduceAngle(x: Term, body: Body): { rest: Term; flip: Term } {
+export type Reduction = (x: Term, body: Body) => { rest: Term; flip: Term };
+
+export const reduceShortAngle: Reduction = (x, body) => {
   const halves = body.let('halves', x.mul(1 / Math.PI).call('round'));
   // The minima change nothing, but keep a shader compiler from adding up the parts first.
   const short = HALF_TURN.reduce((left, part, k) => (k > 0 ? left.call('min', 64) : left).sub(halves.mul(part)), x);
-  const [rest, flip] = [body.var('rest', short), body.var('flip', halves.to('i32').to('u32').shl(31))];
+  return { rest: body.let('rest', short), flip: halves.add(UNITS_LAST).bits().shl(31) };
+};
+
+export const reduceAngle: Reduction = (x, body) => {
+  const short = reduceShortAngle(x, body);
+  const [rest, flip] = [body.var('rest', short.rest), body.var('flip', short.flip)];
   body.if(x.call('abs').gt(LARGEST_SHORT_ANGLE), () => {
     const phase = body.let('turn', phaseOf(x, body));
     flip.set(phase.add(2 ** 30).and(0x80000000));
@@ -48,7 +55,7 @@ function reduceAngle(x: Term, body: Body): { rest: Term; flip: Term } {
     rest.set(within.to('f32').mul(Math.PI / 2 ** 31));
   });
   return { rest: rest.value, flip: flip.value };
-}
+};
 
 // Minimax fits up to 1.59, which with rounding are within 3 · 10⁻⁷. The sine's leans up at π/2, so that it reaches 1.
 const SINE = [1, -0.166666597, 0.00833306555, -0.000198090653, 0.00000260600677];
@@ -57,28 +64,34 @@ const COSINE = [1, -0.499999255, 0.0416637883, -0.00138543185, 0.0000231560334];
 const nearSine = (x: Term, body: Body): Term => x.mul(polynomial(body.let('square', x.mul(x)), SINE));
 const flipped = (x: Term, signBit: Term): Term => x.bits().op('^', signBit).asFloat();
 
-export const sine: Expansion = ([x], body) => {
-  const { rest, flip } = reduceAngle(x, body);
-  const size = nearSine(body.let('size', rest.call('abs')), body).call('min', 1);
-  return flipped(size, rest.bits().op('^', flip).and(0x80000000));
-};
+export const sine =
+  (reduce: Reduction): Expansion =>
+  ([x], body) => {
+    const { rest, flip } = reduce(x, body);
+    const size = nearSine(body.let('size', rest.call('abs')), body).call('min', 1);
+    return flipped(size, rest.bits().op('^', flip).and(0x80000000));
+  };
 
-export const cosine: Expansion = ([x], body) => {
-  const { rest, flip } = reduceAngle(x, body);
-  return flipped(polynomial(body.let('square', rest.mul(rest)), COSINE), flip);
-};
+export const cosine =
+  (reduce: Reduction): Expansion =>
+  ([x], body) => {
+    const { rest, flip } = reduce(x, body);
+    return flipped(polynomial(body.let('square', rest.mul(rest)), COSINE), flip);
+  };
 
 /** The cosine is the sine of the way to the pole, which keeps its digits there. */
-export const tangent: Expansion = ([x], body) => {
-  const { rest } = reduceAngle(x, body);
-  const pole = Math.fround(Math.PI / 2);
-  const way = x
-    .like(pole)
-    .sub(rest.call('abs'))
-    .call('min', 64)
-    .add(Math.PI / 2 - pole);
-  return nearSine(rest, body).div(nearSine(body.let('way', way), body));
-};
+export const tangent =
+  (reduce: Reduction): Expansion =>
+  ([x], body) => {
+    const { rest } = reduce(x, body);
+    const pole = Math.fround(Math.PI / 2);
+    const way = x
+      .like(pole)
+      .sub(rest.call('abs'))
+      .call('min', 64)
+      .add(Math.PI / 2 - pole);
+    return nearSine(rest, body).div(nearSine(body.let('way', way), body));
+  };
 
 /** JavaScript's atan2, on the axes too. */
 export const arcTangent: Expansion = ([y, x], body) => {

@@ -43,6 +43,8 @@ export interface Marks {
   readonly ofWholes?: boolean;
   /** Of a `wrapToI32`, for the checked CPU: the magnitude from which the float's last digits change no result. */
   readonly shownBelow?: number;
+  /** On a comparison: no other one in the shader has these operands. */
+  readonly isUnmatched?: boolean;
   /** In the order in which they happen. */
   readonly readings?: readonly Reading[];
 }

@@ -1,5 +1,5 @@
 // Reading the IR. To change it, see rewrite.ts.
-import type { Block, Expr, Func, Jump, Kernel, Label, Place, Statement, Step, Variable } from './nodes.js';
+import type { Block, Expr, ExprOf, Func, Jump, Kernel, Label, Place, Statement, Step, Variable } from './nodes.js';
 import { mapExpressions, mapIndices, mapOperands } from './rewrite.js';
 import { memberType, type Type } from './types.js';
 
@@ -162,3 +162,7 @@ export function jumpsOutOf(block: Block): Jump[] {
 
 /** Whether it is one number of a vector. */
 export const isComponent = (place: Place): boolean => stepsOf(place).at(-1)?.[1].kind === 'vector';
+
+/** `&&` and `||`, whose right side may not run. */
+export const isLazy = (expr: Expr): expr is ExprOf<'binary'> & { readonly operator: '&&' | '||' } =>
+  expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||');

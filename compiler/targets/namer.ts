@@ -4,8 +4,8 @@ export interface NameRules {
   isReserved(name: string): boolean;
   /** Whether identifiers may hold letters beyond ASCII. */
   readonly unicode: boolean;
-  /** What to give in place of these names. */
-  readonly abbreviations?: ReadonlyMap<string, string>;
+  /** What to give in place of a name. */
+  readonly abbreviate?: (name: string) => string;
 }
 
 const LONGEST_STEM = 56;
@@ -31,7 +31,7 @@ export class Namer {
   }
 
   fresh(wanted: string): string {
-    let stem = this.rules.abbreviations?.get(wanted) ?? this.stemOf(wanted);
+    let stem = this.stemOf(this.rules.abbreviate?.(wanted) ?? wanted);
     // Some rules reserve a whole prefix, which no suffix gets away from.
     if (this.rules.isReserved(stem) && this.rules.isReserved(`${stem}_1`)) stem = `v_${stem}`;
     let name = stem;
@@ -51,8 +51,8 @@ export class Namer {
   }
 
   /** A namer for one function. It avoids the names that this one has given, so give those first. */
-  scope(): Namer {
-    return new Namer(this.rules, this);
+  scope(givesLetters = false): Namer {
+    return new (givesLetters ? LetterNamer : Namer)(this.rules, this);
   }
 
   private lookUp(key: object | string): string | undefined {
@@ -70,6 +70,15 @@ export class Namer {
       : wanted.normalize('NFD').replace(/\p{M}/gu, '').replace(/\W/g, '_');
     const stem = letters.replace(/_+/g, '_').replace(/^_/, '').slice(0, LONGEST_STEM);
     return /^(\d|$)/.test(stem) ? `v${stem}` : stem;
+  }
+}
+
+/** Names everything by the next letter of the alphabet. */
+class LetterNamer extends Namer {
+  private count = 0;
+
+  override fresh(): string {
+    return super.fresh(String.fromCharCode(97 + (this.count++ % 26)));
   }
 }
 

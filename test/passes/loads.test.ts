@@ -8,6 +8,12 @@ import {
 import { makeTestsEager } from '../../compiler/passes/workarounds/lazy-tests.js';
 import { reuseLoads } from '../../compiler/passes/optimise/reuse-loads.js';
 import { reuseTexels } from '../../compiler/passes/optimise/reuse-texels.js';
+import type { Kernel } from '../../compiler/ir/nodes.js';
+import { guardBounds } from '../../compiler/passes/lower/bounds.js';
+import { keepLowBits } from '../../compiler/passes/lower/low-bits.js';
+import { hoistLoopBounds } from '../../compiler/passes/optimise/loop-bounds.js';
+import { shortenChecks } from '../../compiler/passes/optimise/short-checks.js';
+import { unrollShortLoops } from '../../compiler/passes/optimise/unroll.js';
 import { beforeAndAfter } from './harness.js';
 
 test('batchIterations runs whole batches ahead of a counting loop', async () => {
@@ -98,7 +104,7 @@ test('checkTexelsWithoutBranches chooses the place and then the value', async ()
     ⇩
     kernel k(image: Texture2D, out: vec4f[]) {
       let inside: boolean = (@all((@globalId.xy >= vec2i(0i32))) && @all((@globalId.xy < image.size)))
-      out[0i32] = (inside ? image[!(inside ? @globalId.xy : vec2i())] : vec4f())
+      out[0i32] = (inside ? image[!@globalId.xy] : vec4f())
     }
     "
   `);
@@ -137,11 +143,11 @@ test('checkChasesWithoutBranches leaves the two loads alike', async () => {
       var k: u32 = next[0i32]
       loop loop {
         let inside: boolean = (k < u32(next.length))
-        if !((inside ? next[!(inside ? k : 0u32)] : 0u32) != k) {
+        if !((inside ? next[!@min(k, u32((@max(next.length, 1i32) + -1i32)))] : 0u32) != k) {
           break loop
         }
         let inside#1: boolean = (k < u32(next.length))
-        k = (inside#1 ? next[!(inside#1 ? k : 0u32)] : 0u32)
+        k = (inside#1 ? next[!@min(k, u32((@max(next.length, 1i32) + -1i32)))] : 0u32)
       }
       next[1i32] = k
     }
@@ -259,4 +265,71 @@ test('makeTestsEager leaves lazy only the test that guards a load', async () => 
   const source = `(a: i32[], n: i32) => { for (let k = 0; k < n; k++) if (${tests} && a[k] > 0) a[k] = 0; }`;
   const [, after] = (await beforeAndAfter(makeTestsEager, source)).split('⇩');
   expect(after.match(/&+/g)).toEqual([...Array(10).fill('&'), '&&']);
+});
+
+test('reuseLoads loads ahead of a loop what each iteration would', async () => {
+  const source = `(a: readonly i32[], out: i32[]) => { for (let k = 0; k < 9; k++) out[k] = a[k] + a[globalId.x]; }`;
+  expect((await beforeAndAfter(reuseLoads, source)).split('⇩')[1]).toMatchInlineSnapshot(`
+    "
+    kernel k(a: i32[], out: i32[]) {
+      let a_at: i32 = a[@globalId.x]
+      var k: i32 = 0i32
+      loop loop while (k < 9i32) {
+        out[k] = (a[k] + a_at)
+      } continuing {
+        k = (k + 1i32)
+      }
+    }
+    "
+  `);
+});
+
+test('hoistLoopBounds gives a loop its test back, unless the loop changes what that reads', async () => {
+  const source = `(ends: readonly i32[], out: i32[], f: f32, w: i32) => {
+    for (let k = 0; k < ends[Math.floor(f) * w]; k++) out[k] = 1;
+    for (let k = 0; k < ends[Math.floor(f) * k]; k++) out[k] = 3;
+  }`;
+  const [, after] = (await beforeAndAfter((kernel) => hoistLoopBounds(keepLowBits(kernel)), source)).split('⇩');
+  expect(after.match(/loop loop\S* \S+/g)).toEqual(['loop loop while', 'loop loop#1 {']);
+});
+
+test('unrollShortLoops writes out a short loop that loads and hides a branch', async () => {
+  const source = `(a: readonly f32[], out: f32[]) => {
+    for (let k = 0; k < 2; k++) out[k] = Math.sin(a[k]);
+    for (let k = 0; k < 2; k++) out[k] += Math.sqrt(a[k]);
+  }`;
+  expect((await beforeAndAfter(unrollShortLoops, source)).split('⇩')[1]).toMatchInlineSnapshot(`
+    "
+    kernel k(a: f32[], out: f32[]) {
+      var k: i32 = 0i32
+      out[0i32] = @Math.sin(a[0i32])
+      out[1i32] = @Math.sin(a[1i32])
+      k = 2i32
+      var k#1: i32 = 0i32
+      loop loop while (k#1 < 2i32) {
+        let index: i32 = k#1
+        out[index] = (out[index] + @sqrt(a[k#1]))
+      } continuing {
+        k#1 = (k#1 + 1i32)
+      }
+    }
+    "
+  `);
+});
+
+test('shortenChecks tests both ends of an index at once', async () => {
+  const pass = (kernel: Kernel): Kernel => shortenChecks(guardBounds({ lazySelect: true })(kernel));
+  const source = `(a: readonly i32[], out: i32[], k: i32) => { if (k < a.length) out[0] = a[k]; }`;
+  expect((await beforeAndAfter(pass, source)).split('⇩')[1]).toMatchInlineSnapshot(`
+    "
+    kernel k(a: i32[], out: i32[], k: i32) {
+      let limit: u32 = (u32(a.length) | (u32(a.start) >> 31u32))
+      if (k < a.length) {
+        if (0i32 < out.length) {
+          out[!0i32] = ((u32(k) < limit) ? a[!k] : 0i32)
+        }
+      }
+    }
+    "
+  `);
 });

@@ -3,6 +3,8 @@ import { interfaceOf } from '../../compiler/analysis/interface.js';
 import type { Kernel } from '../../compiler/ir/nodes.js';
 import { addUnfoldedPrologue } from '../../compiler/passes/lower/launch.js';
 import { useUniformBlock } from '../../compiler/passes/lower/uniform-block.js';
+import { exactQuotients } from '../../compiler/passes/lower/quotients.js';
+import { fuseRoundings } from '../../compiler/passes/optimise/roundings.js';
 import { specialise } from '../../compiler/passes/optimise/specialise.js';
 import { beforeAndAfter } from './harness.js';
 
@@ -101,4 +103,40 @@ test('specialise converts plainly the floats that the host can bound, in helpers
   const totalConversions = /\w+ToI32\(@?\w+/g;
   expect(before.match(totalConversions)).toHaveLength(3);
   expect(after.match(totalConversions)).toEqual(['saturateToI32(squared', 'saturateToI32(a']);
+});
+
+const specialised = async (source: string): Promise<string> =>
+  (await beforeAndAfter((kernel) => specialise(kernel, interfaceOf(kernel))!.kernel, source)).split('⇩')[1];
+
+test('specialise bounds an index by a test of its sum with a length', async () => {
+  const source = `(a: readonly i32[], b: readonly i32[], out: i32[]) => {
+    if (globalId.x + b.length <= a.length) out[globalId.x] = a[globalId.x + b.length - 1];
+  }`;
+  let test = '';
+  await beforeAndAfter((kernel) => {
+    const made = specialise(kernel, interfaceOf(kernel))!;
+    test = made.test();
+    return made.kernel;
+  }, source);
+  const isUsual = new Function(`return ${test}`)() as (uniforms: number[]) => boolean;
+  const run = (out: number): boolean => isUsual([1000, 1, 1, 0, 0, 0, 0, 900, 0, 8, 0, out, 0]);
+  expect([run(893), run(892)]).toEqual([true, false]);
+});
+
+test('specialise takes the branch for huge arguments out of the maths that the host can bound', async () => {
+  const after = await specialised(`(a: readonly f32[], out: f32[], f: f32) => {
+    out[globalId.y] = Math.sin(globalId.x * f) + Math.cos(a[0]) + ((globalId.x * f) % f) + (a[0] % f);
+  }`);
+  expect(after.match(/@(Math\.)?(sin|cos|remainder|floatRemainder)\w*/g)).toEqual([
+    '@sinOfShort',
+    '@Math.cos',
+    '@remainderOfSmall',
+    '@floatRemainder',
+  ]);
+});
+
+test('fuseRoundings shortens the floor of a quotient, and the wrapping of a float', async () => {
+  const source = `(a: readonly f32[], out: i32[], f: f32) => { out[0] = Math.floor(a[0] / f) ^ (a[1] | 0); }`;
+  const [, after] = (await beforeAndAfter((kernel) => fuseRoundings(exactQuotients(kernel)), source)).split('⇩');
+  expect(after.match(/@\w+/g)).toEqual(['@wrapOfWhole', '@floorOfQuotient', '@wrapOfSmall']);
 });

@@ -51,6 +51,11 @@ const isArithmetic = (expr: Expr): expr is ExprOf<'binary'> =>
 const isFromInteger = (expr: Expr): boolean =>
   expr.kind === 'builtin' ? expr.name === 'unwrap' : expr.kind === 'convert' && !!integerKindOf(expr.operand);
 
+const isI32 = (expr: Expr): boolean =>
+  expr.kind === 'literal'
+    ? Number.isInteger(expr.value) && Math.abs(Number(expr.value)) < 2 ** 24
+    : expr.kind === 'convert' && integerKindOf(expr.operand) === 'i32';
+
 /** The operation that has the dividend and the divisor, if this is a remainder or a rounded quotient of whole floats. */
 function divisionIn(expr: Expr): Expr | undefined {
   if (expr.kind !== 'builtin' || !DIVISIONS[expr.name] || !isSingleType(expr.type)) return undefined;
@@ -152,6 +157,8 @@ class LowBits extends Twins {
       const [a, b] = [expr.ifTrue, expr.ifFalse].map((side) => this.paired(side, out, shownBelow));
       return { value: select(condition, a.value, b.value), twin: select(condition, a.twin, b.twin) };
     }
+    const clamped = this.clamped(expr, out);
+    if (clamped) return clamped;
     const parts = operandsOf(expr).map((operand) =>
       this.paired(operand, out, expr.kind === 'builtin' ? 0 : shownBelow),
     );
@@ -185,6 +192,33 @@ class LowBits extends Twins {
       return isSingleType(part.type) ? wrapped(part, 0) : int(0);
     });
     return { value: load(whole), twin };
+  }
+
+  /** For a float that has lost nothing, between two i32s. To saturate it changes no comparison with them. */
+  private clamped(expr: Expr, out: Emitter): Pair | undefined {
+    if (expr.kind !== 'builtin') return undefined;
+    const opposite = expr.name === 'min' ? 'max' : expr.name === 'max' ? 'min' : undefined;
+    const inner = expr.args.find((arg) => arg.kind === 'builtin' && arg.name === opposite);
+    if (!inner && expr.name !== 'clamp') return undefined;
+    const leaves = expr.args.flatMap((arg) => (arg === inner ? operandsOf(arg) : arg));
+    const [free, other] = leaves.filter((leaf) => !isI32(leaf));
+    // A limit of the outer call would leave one side open.
+    const isInnermost = inner ? operandsOf(inner).includes(free) : free === expr.args[0];
+    if (other || !isInnermost || this.hasTwin(free)) return undefined;
+    const pairOf = (part: Expr): Pair => {
+      if (part === free) {
+        const value = out.temporary('rounded', part);
+        return { value, twin: { ...builtin('saturateToI32', I32, value), shownBelow: 0 } };
+      }
+      if (part !== expr && part !== inner) return this.paired(part, out);
+      const { name, args } = part as ExprOf<'builtin'>;
+      const pairs = args.map(pairOf);
+      return {
+        value: builtin(name, F32, ...pairs.map(({ value }) => value)),
+        twin: builtin(name, I32, ...pairs.map(({ twin }) => twin)),
+      };
+    };
+    return pairOf(expr);
   }
 
   private ordered(name: string, parts: readonly Pair[], out: Emitter): Pair {

@@ -6,7 +6,7 @@ import { addTo, cached } from '../../ir/collections.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import type { Block, Expr, ExprOf, Func, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { arrayType, containsType, type Type } from '../../ir/types.js';
-import { calledFunctions } from '../../ir/walk.js';
+import { calledFunctions, someExpr } from '../../ir/walk.js';
 import { layoutOf } from '../../memory/layout.js';
 
 export interface Pair {
@@ -136,9 +136,11 @@ export abstract class Twins {
     const place = out.temporaryIndices(statement.place);
     const { value, twin } = this.paired(statement.value, out);
     // The value may read the twin, and the twin the variable.
-    const stored = read(out.bind('stored', value));
+    const twinPlace = this.twinPlace(place);
+    const readsTwin = someExpr(value, (expr) => expr.kind === 'load' && expr.place.root === twinPlace.root);
+    const stored = readsTwin ? read(out.bind('stored', value)) : value;
     return [
-      { ...statement, place: this.twinPlace(place), value: twin },
+      { ...statement, place: twinPlace, value: twin },
       { ...statement, place, value: stored },
     ];
   }

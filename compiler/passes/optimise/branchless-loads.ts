@@ -1,20 +1,21 @@
 // A load behind a branch cannot be merged with an equal one, and a texel is slow to come however near it is.
-import { isInImage, isInside, lengthOf, select, zero } from '../../ir/build.js';
+import { int, plus } from '../../ir/arithmetic.js';
+import { I32, U32 } from '../../ir/types.js';
+import { builtin, convert, isInImage, isInside, lengthOf, select, zero } from '../../ir/build.js';
 import { lowerExpressions } from '../../ir/emitter.js';
-import { sameExpr } from '../../ir/equal.js';
-import type { Block, Expr, Kernel } from '../../ir/nodes.js';
+import type { Block, Kernel } from '../../ir/nodes.js';
 import { rewriteStatements } from '../../ir/rewrite.js';
 import { safeIndex } from '../../ir/statements.js';
-import { expressionsOf, someExpr, someStatement } from '../../ir/walk.js';
-import { isMemoryLoad } from './thread-dependence.js';
+import { isBarrier, isLoop, jumpsOutOf, someStatement } from '../../ir/walk.js';
+import { countingOf } from './loops.js';
 
-/** Checks an image's load by reading its first texel in place of one that is outside, and then choosing zero. */
+/** Checks an image's load by choosing zero afterwards. WGSL defines a load outside an image, but not its value. */
 export function checkTexelsWithoutBranches(kernel: Kernel): Kernel {
   const body = lowerExpressions(kernel.body, (expr, out) => {
     if (expr.kind !== 'imageLoad' || expr.inRange) return expr;
     const at = out.temporary('at', expr.at);
     const inside = out.temporary('inside', isInImage(expr.image, at));
-    return select(inside, { ...expr, at: select(inside, at, zero(at.type)), inRange: true }, zero(expr.type));
+    return select(inside, { ...expr, at, inRange: true }, zero(expr.type));
   });
   return { ...kernel, body };
 }
@@ -24,21 +25,19 @@ export function checkElementsWithoutBranches(kernel: Kernel): Kernel {
   return { ...kernel, body: withoutBranches(kernel.body) };
 }
 
-/** And for a loop whose body loads what its condition has, as `while (next[k] !== k) k = next[k]` does. */
+/** And for the loops that are not in batches, where each iteration waits for its own loads. */
 export function checkChasesWithoutBranches(kernel: Kernel): Kernel {
   const body = rewriteStatements(kernel.body, (loop) => {
-    if (loop.kind !== 'loop' || !loop.condition) return loop;
-    const isRepeated = (load: Expr): boolean =>
-      isMemoryLoad(load) &&
-      someStatement(loop.body, (each) =>
-        expressionsOf(each).some((root) => someExpr(root, (expr) => sameExpr(expr, load))),
-      );
-    return loop.continuing.length === 0 && someExpr(loop.condition, isRepeated) ? withoutBranches([loop]) : loop;
+    if (loop.kind !== 'loop') return loop;
+    const isChase = !countingOf(loop) || jumpsOutOf(loop.body).some(({ kind }) => kind !== 'continue');
+    return isChase && !someStatement(loop.body, (each) => isLoop(each) || isBarrier(each))
+      ? withoutBranches([loop], true)
+      : loop;
   });
   return { ...kernel, body };
 }
 
-function withoutBranches(block: Block): Block {
+function withoutBranches(block: Block, isChase = false): Block {
   return lowerExpressions(block, (expr, out) => {
     if (expr.kind !== 'load' || expr.place.root.space !== 'buffer') return expr;
     const [step, ...rest] = expr.place.path;
@@ -46,7 +45,10 @@ function withoutBranches(block: Block): Block {
       return expr;
     const index = out.temporary('index', step.index);
     const inside = out.temporary('inside', isInside(index, lengthOf(expr.place.root), step.natural));
-    const place = { ...expr.place, path: [safeIndex(select(inside, index, zero(index.type))), ...rest] };
+    // This does not wait for the test. A binding is never empty.
+    const last = convert(plus(builtin('max', I32, lengthOf(expr.place.root), int(1)), -1), 'u32');
+    const safe = isChase ? builtin('min', U32, convert(index, 'u32'), last) : select(inside, index, zero(index.type));
+    const place = { ...expr.place, path: [safeIndex(safe), ...rest] };
     return select(inside, { ...expr, place }, zero(expr.type));
   });
 }

@@ -36,6 +36,8 @@ const GUESSED_ITERATIONS = 32;
 const WORK_OF_DIVISION = 80;
 /** The most work in a short loop that a driver is trusted to unroll. */
 const DRIVER_UNROLLS = 7000;
+/** The same, for a loop that calls functions with branches. */
+const DRIVER_UNROLLS_BRANCHES = 500;
 const MOST_WORK_A_BATCH = 4000;
 /** Of a loop that may end at any time, once its body is repeated. */
 const MOST_WORK_REPEATED = 200;
@@ -129,6 +131,13 @@ function scatters(body: Block): boolean {
   );
 }
 
+/** The remainder of a float from memory keeps its long division, of which a tile would have too many copies. */
+function dividesAtLength(body: Block): boolean {
+  const isLoaded = loadedIndices(body);
+  const isLong = (expr: Expr): boolean => expr.kind === 'builtin' && expr.name === 'floatRemainder' && isLoaded(expr);
+  return someStatement(body, (each) => expressionsOf(each).some((root) => someExpr(root, isLong)));
+}
+
 /** How many iterations of a counting loop go into a batch. `isKnown`: their number is a constant. */
 export function batchSize({ body, bound, step }: Counting, isKnown: boolean, isCoarsened: boolean): number {
   // A driver does well enough where the count is known, and a stride through shared memory is short.
@@ -143,9 +152,21 @@ export function batchSize({ body, bound, step }: Counting, isKnown: boolean, isC
 export const repeatsLoads = (kernel: Kernel): boolean =>
   !isLongRunning(kernel) && weightOf(loadsOf(kernel.body)) >= FEWEST_REPEATED_LOADS;
 
+const callsBranches = (body: Block): boolean =>
+  someStatement(body, (each) =>
+    expressionsOf(each).some((root) =>
+      someExpr(
+        root,
+        (expr) =>
+          expr.kind === 'call' &&
+          (someStatement(expr.callee.body, ({ kind }) => kind === 'if') || callsBranches(expr.callee.body)),
+      ),
+    ),
+  );
+
 /** Whether a short loop is too much for a driver to unroll. */
 export const outgrowsDriver = (body: Block, iterations: number): boolean =>
-  iterations * workOf(body) > DRIVER_UNROLLS &&
+  iterations * workOf(body) > (callsBranches(body) ? DRIVER_UNROLLS_BRANCHES : DRIVER_UNROLLS) &&
   !hasLongLoop(body) &&
   !someStatement(body, ({ kind }) => kind === 'barrier' || kind === 'atomic');
 
@@ -255,10 +276,6 @@ function waitsForLoads(kernel: Kernel): boolean {
 export const divided = (side: Side, by: number): Side =>
   typeof side === 'number' ? side / by : by === 1 ? side : binary('/', side, int(by));
 
-/** Its polyfill branches on the second argument, and a driver does not mix the work of a tile's threads across a branch. */
-const hidesBranch = (expr: Expr): boolean =>
-  expr.kind === 'builtin' && /^(Math\.pow|quotientTo)/.test(expr.name) && !isKnownToDriver(expr.args[1]);
-
 /** Wide or many loads keep enough bytes in flight with fewer threads, and in a loop they soon fill the registers. */
 function sideForLoads(loads: readonly Load[], body: Block, isRow: boolean): number {
   const sizes = loads.map(({ expr }) => (expr.kind === 'load' ? layoutOf(expr.type).size : 4));
@@ -269,9 +286,7 @@ function sideForLoads(loads: readonly Load[], body: Block, isRow: boolean): numb
     each.kind === 'store' && each.place.root.space === 'buffer' && layoutOf(each.place.type).size >= 16;
   const movesMore = loads.length > 1 || someStatement(body, storesWide);
   const room = someStatement(body, isLoop) || (widest >= 16 && movesMore) ? 16 : 32;
-  const side = largestThatFits(hasEnough ? [2] : [TILE_SIDE, 2], widest, room);
-  const branches = someStatement(body, (each) => expressionsOf(each).some((root) => someExpr(root, hidesBranch)));
-  return branches ? Math.ceil(side / 2) : side;
+  return largestThatFits(hasEnough ? [2] : [TILE_SIDE, 2], widest, room);
 }
 
 /** The tile that saves the most loads, or else the one that keeps enough in flight. */
@@ -313,6 +328,7 @@ export const isSerial = ({ workgroupSize }: Kernel): boolean => workgroupSize?.e
 /** How to coarsen the kernel for a large launch, if that pays. */
 export function coarseningOf(kernel: Kernel): Coarsening | undefined {
   if (isSerial(kernel) || inlinedSize(kernel.body) > LARGEST_COARSENED || !waitsForLoads(kernel)) return undefined;
+  if (dividesAtLength(kernel.body)) return undefined;
   const body = structuredBody(kernel);
   const tile = tileOf(kernel, body);
   const dependence = new ThreadDependence(body, axesOfTile(tile));
@@ -322,6 +338,17 @@ export function coarseningOf(kernel: Kernel): Coarsening | undefined {
   const runsApart = (statement: Statement): boolean =>
     (statement.kind === 'if' || statement.kind === 'loop') && dependence.modeOf(statement) === 'apart';
   if (someStatement(body, (statement) => runsApart(statement) && someStatement([statement], isLoop))) return undefined;
+  // From a flat index, threads share no neighbours, so to mask each visit to one only adds work.
+  const masks = (statement: Statement): boolean => statement.kind === 'if' && dependence.modeOf(statement) === 'masked';
+  const visitsNeighbours = (statement: Statement): boolean =>
+    statement.kind === 'loop' && someStatement(statement.body, masks);
+  if (
+    dimensionsOf(kernel) === 1 &&
+    !kernel.wholeWorkgroups &&
+    !isLongRunning(kernel) &&
+    someStatement(body, visitsNeighbours)
+  )
+    return undefined;
   // A loop that ends at a different time for each thread gains more from batches, unless its barriers get far cheaper.
   const endsApart = (statement: Statement): boolean =>
     statement.kind === 'loop' && dependence.modeOf(statement) === 'masked';

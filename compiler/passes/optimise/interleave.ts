@@ -1,16 +1,27 @@
 // Rewrites one thread's code to run several threads in step.
 import { int, plus } from '../../ir/arithmetic.js';
 import { binary, builtin, convert, lengthOf, literal, read, unary, zero } from '../../ir/build.js';
+import { sizeOf } from '../../ir/clone.js';
 import { Emitter } from '../../ir/emitter.js';
 import type { Block, Expr, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks, mapExpressions, mapOperands } from '../../ir/rewrite.js';
 import type { Span } from '../../ir/span.js';
 import { assign, breakUnless, when } from '../../ir/statements.js';
 import { BOOL, U32 } from '../../ir/types.js';
-import { assignedIn, isLoop, someStatement } from '../../ir/walk.js';
+import { assignedIn, isLazy, isLoop, someStatement } from '../../ir/walk.js';
 import { Segments } from './segments.js';
 import type { Require } from './specialise.js';
-import { readsMemory, writesMemory, type Control, type ThreadDependence } from './thread-dependence.js';
+import {
+  hidesBranch,
+  isMemoryLoad,
+  readsMemory,
+  writesMemory,
+  type Control,
+  type ThreadDependence,
+} from './thread-dependence.js';
+
+/** A driver shares no work between threads that each do it behind a branch. */
+const LARGEST_BEHIND_MASK = 24;
 
 /** Which threads the code is meant for. The others work out its values too, but change nothing outside it. */
 export interface Mask {
@@ -27,6 +38,18 @@ export interface Setting {
   readonly written: ReadonlySet<Variable>;
   readonly require?: Require;
   readonly span: Span;
+}
+
+/** Takes the loads out of a statement that hides a branch, so that all threads can start theirs before it. */
+function withLoadsAhead(statement: Statement): Block {
+  if (isLoop(statement) || !hidesBranch(statement)) return [statement];
+  const out = new Emitter(statement.span);
+  const ahead = (expr: Expr): Expr => {
+    if (isMemoryLoad(expr)) return read(out.bind('loaded', expr));
+    return isLazy(expr) ? { ...expr, left: ahead(expr.left) } : mapOperands(expr, ahead);
+  };
+  out.emit(mapExpressions(statement, ahead));
+  return out.statements;
 }
 
 export class Interleaver {
@@ -68,7 +91,7 @@ export class Interleaver {
     } else if (statement.kind === 'store' && !writesMemory(statement) && !dependence.differs(statement.place.root)) {
       return segments.shared(this.speculated(statement, mask));
     }
-    if (this.isHarmless(statement, mask)) segments.each(this.speculated(statement, mask));
+    if (this.isHarmless(statement, mask)) segments.each(...withLoadsAhead(this.speculated(statement, mask)));
     else this.effect(statement, mask);
   }
 
@@ -86,7 +109,9 @@ export class Interleaver {
     const { span } = original;
     const out = new Emitter(span);
     const loadAhead = (expr: Expr): Expr =>
-      readsMemory(expr) ? read(out.bind('value', this.speculate(expr, mask))) : expr;
+      readsMemory(expr) || (mask?.keepsFacts && sizeOf([{ kind: 'return', value: expr, span }]) > LARGEST_BEHIND_MASK)
+        ? read(out.bind('value', this.speculate(expr, mask)))
+        : expr;
     const statement = isLoop(original) ? original : mapExpressions(original, loadAhead);
     const ifActive = (...statements: Statement[]): Block =>
       mask ? [when(mask.isActive, statements, span)] : statements;
@@ -96,7 +121,7 @@ export class Interleaver {
       out.emit(...ifActive({ ...statement, result: found }, assign(before, read(found), span)));
       out.emit({ kind: 'let', variable: statement.result, value: read(before), span });
     } else out.emit(...ifActive(statement));
-    this.segments.each(...out.statements);
+    this.segments.each(...out.statements.flatMap(withLoadsAhead));
   }
 
   private inner(isInLoop = this.isInLoop): Interleaver {
@@ -172,8 +197,9 @@ export class Interleaver {
   /** The expression in a form that threads which are masked off may work out: what is proven does not hold for them. */
   private speculate(expr: Expr, mask: Mask | undefined): Expr {
     if (!mask || mask.keepsFacts) return expr;
-    const isLazy = expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||');
-    const safe = mapOperands(expr, (operand) => this.speculate(operand, isLazy ? { ...mask, hasAny: false } : mask));
+    const safe = mapOperands(expr, (operand) =>
+      this.speculate(operand, isLazy(expr) ? { ...mask, hasAny: false } : mask),
+    );
     if (safe.kind === 'imageLoad' && !safe.sampling) return { ...safe, inRange: false };
     return safe.kind === 'load' ? { ...safe, place: this.safePlace(safe.place, mask) } : safe;
   }

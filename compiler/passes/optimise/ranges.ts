@@ -311,6 +311,7 @@ export class RangeWalker {
 
     const value = this.values.combine(expr, operands);
     this.launch?.noteDivision(value);
+    this.launch?.noteSum(value);
     const decided = sameType(expr.type, BOOL) ? this.facts.decide(value) : undefined;
     if (decided !== undefined) return { expr: literal('bool', decided), value };
     if (expr.kind === 'select' && expr.ifTrue.kind === 'literal' && sameExpr(expr.ifTrue, expr.ifFalse))

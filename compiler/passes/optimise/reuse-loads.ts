@@ -5,7 +5,7 @@ import { Emitter } from '../../ir/emitter.js';
 import { sameExpr } from '../../ir/equal.js';
 import type { Block, Expr, ExprOf, Kernel, Statement } from '../../ir/nodes.js';
 import { mapBlocks, mapExpressions, mapOperands } from '../../ir/rewrite.js';
-import { assignedIn, isLoop, someExpr } from '../../ir/walk.js';
+import { assignedIn, declaredIn, expressionsOf, isLazy, isLoop, operandsOf, someExpr } from '../../ir/walk.js';
 import { holdsSmall } from '../../memory/packed.js';
 
 /** Each value that is kept takes a register. */
@@ -37,19 +37,24 @@ export function reuseLoads(kernel: Kernel): Kernel {
   const reused = new Set<number>();
   let count = 0;
   const reuseIn = (block: Block, kept: readonly Kept[]): Block =>
-    block.flatMap((statement): Block => {
+    block.flatMap((statement, k): Block => {
       const out = new Emitter(statement.span);
       const visit = (expr: Expr, alwaysRuns: boolean): Expr => {
         const earlier = expr.kind === 'load' && kept.find(({ load }) => sameExpr(load, expr));
         if (earlier) return (reused.add(earlier.id), earlier.value);
-        const isLazy = expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||');
-        const inner = mapOperands(expr, (operand) => visit(operand, alwaysRuns && !(isLazy && operand === expr.right)));
+        const inner = mapOperands(expr, (operand) =>
+          visit(operand, alwaysRuns && !(isLazy(expr) && operand === expr.right)),
+        );
         if (!alwaysRuns || !mayKeep(expr)) return inner;
         const id = count++;
         const value = reused.has(id) ? read(out.bind(`${expr.place.root.name}_at`, inner)) : inner;
         kept = [...kept.slice(1 - MOST_KEPT), { load: expr, id, value }];
         return value;
       };
+      // A counter stays beside its loop.
+      const ahead = block.slice(k, statement.kind === 'var' ? k + 2 : k + 1);
+      if (!isLoop(statement) || block[k - 1]?.kind !== 'var')
+        for (const load of invariantsOf(ahead, mayKeep)) visit(load, true);
       if (isLoop(statement)) kept = survivors(kept, statement);
       const head = mapExpressions(statement, (expr) => visit(expr, !isLoop(statement)));
       out.emit(mapBlocks(head, (inner) => reuseIn(inner, kept)));
@@ -61,6 +66,28 @@ export function reuseLoads(kernel: Kernel): Kernel {
   reuseIn(kernel.body, []);
   count = 0;
   return reused.size > 0 ? { ...kernel, body: reuseIn(kernel.body, []) } : kernel;
+}
+
+/** If these statements end in a loop, the loads at the top of its body that give the same in every iteration. */
+function invariantsOf(statements: Block, mayKeep: (expr: Expr) => boolean): Expr[] {
+  const loop = statements.at(-1)!;
+  if (loop.kind !== 'loop') return [];
+  const changed = new Set([...assignedIn(statements), ...declaredIn(statements)]);
+  const varies = (expr: Expr): boolean => expr.kind === 'load' && changed.has(expr.place.root);
+  // The loop may never get to it.
+  const isChecked = (load: Expr): boolean =>
+    !someExpr(
+      load,
+      (expr) => expr.kind === 'load' && expr.place.path.some((step) => step.kind === 'index' && step.inRange),
+    );
+  const within = (expr: Expr): Expr[] => {
+    if (mayKeep(expr) && isChecked(expr) && !someExpr(expr, varies)) return [expr];
+    return isLazy(expr) ? within(expr.left) : operandsOf(expr).flatMap(within);
+  };
+  return loop.body
+    .filter((each) => !isLoop(each))
+    .flatMap(expressionsOf)
+    .flatMap(within);
 }
 
 /** Those whose indices the statement leaves as they are. */

@@ -7,7 +7,16 @@ import { sameExpr } from '../../ir/equal.js';
 import type { Block, Expr, ExprOf, Kernel, Statement, Variable } from '../../ir/nodes.js';
 import { mapBlocks, mapExpressions, rewriteExpr } from '../../ir/rewrite.js';
 import { assign, when } from '../../ir/statements.js';
-import { expressionsOf, isBarrier, isLoop, operandsOf, someExpr, someStatement, walkExpr } from '../../ir/walk.js';
+import {
+  expressionsOf,
+  isBarrier,
+  isLoop,
+  operandsOf,
+  someExpr,
+  someStatement,
+  walkExpr,
+  isLazy,
+} from '../../ir/walk.js';
 
 type Load = ExprOf<'imageLoad'>;
 
@@ -22,8 +31,6 @@ interface Box {
   /** Which of those each load uses. */
   readonly pattern: string;
 }
-
-const isLazy = (expr: Expr): boolean => expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||');
 
 function boxIn(statement: Statement): Box | undefined {
   const roots = isLoop(statement) ? [] : expressionsOf(statement);

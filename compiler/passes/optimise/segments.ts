@@ -5,17 +5,17 @@ import { Emitter } from '../../ir/emitter.js';
 import type { Block, Label, Statement, Variable } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
 import { assignedIn, declaredBy, someStatement } from '../../ir/walk.js';
-import { hasLoads, writesMemory } from './thread-dependence.js';
+import { hasLoads, hidesBranch, writesMemory } from './thread-dependence.js';
 
 /** Marks the `block` statements that stand for segments. */
 export const SEGMENT: Label = { name: 'segment' };
 
-/** A driver keeps loads behind the stores that come before them, so all threads' loads get a segment ahead of the stores. */
+/** A driver keeps loads behind the stores and branches before them, so all threads' loads get a segment ahead of those. */
 export class Segments {
   /** Whatever is emitted here goes ahead of the segments that have not ended. */
   readonly done: Emitter;
   private early: Statement[] = [];
-  /** From the first store on. */
+  /** From the first store, or hidden branch, on. */
   private late: Statement[] = [];
 
   /** `written`: the memory that the kernel changes anywhere. */
@@ -29,7 +29,8 @@ export class Segments {
   /** For each thread. */
   each(...statements: Statement[]): void {
     for (const statement of statements) {
-      if (someStatement([statement], writesMemory)) this.late.push(statement);
+      if (someStatement([statement], writesMemory) || (hidesBranch(statement) && !hasLoads([statement])))
+        this.late.push(statement);
       else if (this.late.length === 0) this.early.push(statement);
       else if (statement.kind === 'let' && this.mayOvertake(statement, this.late)) this.early.push(statement);
       else if (!hasLoads([statement])) this.late.push(statement);

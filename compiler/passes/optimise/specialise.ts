@@ -9,6 +9,7 @@ import { Values } from '../../analysis/values.js';
 import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { findInKernel, operandsOf, someStatement, walkExpressions, walkPlaces } from '../../ir/walk.js';
 import { holdsSmall } from '../../memory/packed.js';
+import { withBoundedMaths } from './bounded-maths.js';
 import { hasConversions, withPlainConversions } from './conversions.js';
 import { isSerial, isTiny } from './cost.js';
 import { removeDeadCode } from './dead-code.js';
@@ -54,9 +55,10 @@ export function specialise(kernel: Kernel, described: KernelInterface): Speciali
   // A buffer that is overrun at its start on purpose is likely to be at its end too, which would fail every run.
   const { overrun } = attempt.launch;
   const { kernel: unchecked, launch, values } = overrun.size > 0 ? prove(plain, described, overrun) : attempt;
-  const { kernel: proven, required: ofFloats } = withPlainConversions(unchecked, described, launch.terms);
+  const converted = withPlainConversions(unchecked, described, launch.terms);
+  const { kernel: proven, required: ofMaths } = withBoundedMaths(converted.kernel, described, launch.terms);
 
-  const required = [...(first?.launch.required ?? []), ...launch.required, ...ofFloats];
+  const required = [...(first?.launch.required ?? []), ...launch.required, ...converted.required, ...ofMaths];
   if (required.length === 0 && !linesUp && !kernel.parameters.some(({ space }) => space === 'image')) return undefined;
   const isUnfolded: Requirement = [launch.terms.word(LAUNCH_OFFSETS.folded), launch.terms.constant(0)];
   const own: OwnRequirements[] = [];

@@ -1,4 +1,5 @@
 // Which of a kernel's values differ between the threads that one invocation runs, and so how its control flow can run.
+import { isKnownToDriver } from '../../ir/formulas.js';
 import type { Block, Expr, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { blocksOf, expressionsOf, jumpsOutOf, operandsOf, someExpr, someStatement } from '../../ir/walk.js';
 
@@ -24,6 +25,17 @@ export const readsMemory = (expr: Expr): boolean => someExpr(expr, isMemoryLoad)
 
 export const hasLoads = (block: Block): boolean =>
   someStatement(block, (each) => expressionsOf(each).some(readsMemory));
+
+const hasBranch = (expr: Expr): boolean =>
+  expr.kind === 'call'
+    ? someStatement(expr.callee.body, hidesBranch)
+    : expr.kind === 'builtin' &&
+      (/^(Math\.(sin|cos|tan)$|quotientTo|floorOfQuotient|floatRemainder|wrapOfWhole)/.test(expr.name) ||
+        (expr.name === 'Math.pow' && !isKnownToDriver(expr.args[1])));
+
+/** Whether it calls for a polyfill that branches. */
+export const hidesBranch = (statement: Statement): boolean =>
+  expressionsOf(statement).some((root) => someExpr(root, hasBranch));
 
 export const writesMemory = (statement: Statement): boolean =>
   statement.kind === 'store'

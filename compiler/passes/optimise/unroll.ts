@@ -1,4 +1,5 @@
 // A local array lives in registers only if every index into it is a constant, and in slow memory otherwise.
+import { INTEGER_DIVISIONS } from '../../builtins/operators.js';
 import { sizeOf } from '../../ir/clone.js';
 import type { Block, Expr, Kernel, Statement, Variable } from '../../ir/nodes.js';
 import { mapBlocks, rewriteBodies } from '../../ir/rewrite.js';
@@ -6,6 +7,7 @@ import { assign } from '../../ir/statements.js';
 import { scalarOf } from '../../ir/types.js';
 import {
   assignedIn,
+  expressionsOf,
   indicesOf,
   isLoop,
   jumpsOutOf,
@@ -17,6 +19,7 @@ import {
 import { isAllSmall } from '../../memory/packed.js';
 import { outgrowsDriver } from './cost.js';
 import { counterValues, withCounter } from './loops.js';
+import { hasLoads, hidesBranch } from './thread-dependence.js';
 
 /** In statements and expressions: for one loop, and for all of a kernel's. */
 const LARGEST_LOOP = 4_000;
@@ -42,6 +45,23 @@ export const unrollLoops = (kernel: Kernel): Kernel =>
         ? iterations * sizeOf(body)
         : Infinity;
     return size <= LARGEST_LOOP ? size : Infinity;
+  });
+
+/** Such as a pixel's channels, and the levels of a tree in a workgroup. */
+const [FEW_LOADS, FEW_DIVISORS] = [4, 10];
+const LARGEST_SHORT = 1000;
+
+/** Writes out a short loop that hides a branch, so that its loads can go ahead of that, or that divides by its counter. */
+export const unrollShortLoops = (kernel: Kernel): Kernel =>
+  unrollWithin(kernel, LARGEST_SHORT, (body, iterations, counter) => {
+    const isCounter = (expr: Expr): boolean => expr.kind === 'load' && expr.place.root === counter;
+    const divides = (expr: Expr): boolean =>
+      expr.kind === 'builtin' && INTEGER_DIVISIONS.has(expr.name) && someExpr(expr.args[1], isCounter);
+    const gains =
+      (iterations <= FEW_LOADS && hasLoads(body) && someStatement(body, hidesBranch)) ||
+      (iterations <= FEW_DIVISORS &&
+        someStatement(body, (each) => expressionsOf(each).some((root) => someExpr(root, divides))));
+    return gains && !someStatement(body, isLoop) ? iterations * sizeOf(body) : Infinity;
   });
 
 /** For coarsened code, whose arrays must end up in registers and whose loads should merge. Runs once its size is final. */

@@ -1,14 +1,11 @@
 // Each `&&` or `||` in a loop doubles the time and memory that SwiftShader takes to compile it. Thirty exhaust a machine.
 import { inlinedCounter } from '../../analysis/counts.js';
 import { binary } from '../../ir/build.js';
-import type { Block, Expr, ExprOf, Kernel } from '../../ir/nodes.js';
+import type { Block, Expr, Kernel } from '../../ir/nodes.js';
 import { rewriteKernelExpressions } from '../../ir/rewrite.js';
-import { allBodies, indicesOf, isLoop, someExpr, someStatement } from '../../ir/walk.js';
+import { allBodies, indicesOf, isLazy, isLoop, someExpr, someStatement } from '../../ir/walk.js';
 
 const MOST_IN_A_LOOP = 10;
-
-const isLazy = (expr: Expr): expr is ExprOf<'binary'> =>
-  expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||');
 
 /** It may rely on the test to its left. */
 const mustWait = (expr: Expr): boolean =>

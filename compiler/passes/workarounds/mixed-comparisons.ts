@@ -63,7 +63,7 @@ class Families {
 
 /** A test of the sign is left out: its unsigned twin is a constant. */
 function isOrdering(expr: Expr): expr is Comparison {
-  if (expr.kind !== 'binary') return false;
+  if (expr.kind !== 'binary' || expr.isUnmatched) return false;
   if (expr.operator === '<' || expr.operator === '>=') return literalOf(expr.right) !== 0;
   return expr.operator === '>' || expr.operator === '<=';
 }

@@ -16,9 +16,13 @@ import { makeTestsEager } from '../../passes/workarounds/lazy-tests.js';
 import { DROP_CHECKS, SIMPLIFY } from '../../passes/optimise/index.js';
 import { moveOwnElementsAsRows } from '../../passes/optimise/own-elements.js';
 import { reuseLoads } from '../../passes/optimise/reuse-loads.js';
+import { shortenChecks } from '../../passes/optimise/short-checks.js';
+import { hoistLoopBounds } from '../../passes/optimise/loop-bounds.js';
+import { fuseRoundings } from '../../passes/optimise/roundings.js';
 import { specialise } from '../../passes/optimise/specialise.js';
 import { checkTexelsWithoutBranches } from '../../passes/optimise/branchless-loads.js';
-import { unrollForDriver } from '../../passes/optimise/unroll.js';
+import { foldConstants } from '../../passes/optimise/fold.js';
+import { unrollForDriver, unrollShortLoops } from '../../passes/optimise/unroll.js';
 import { runPasses, type Pass } from '../../passes/run.js';
 import { useUniformBlock } from '../../passes/lower/uniform-block.js';
 import type { Target } from '../target.js';
@@ -47,6 +51,7 @@ const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoars
   ...(isCoarsened ? [checkTexelsWithoutBranches] : []),
   packMemory(packing),
   guardBounds({ lazySelect: false }),
+  ...(isSpecialised ? [shortenChecks] : []),
   ...COMPARISON_WORKAROUNDS,
   booleansAsWords,
   floatAtomicsAsLoops,
@@ -72,9 +77,22 @@ export const wgsl: Target = {
   emit(source, described, { optimize }) {
     const prepared = runPasses(source, [
       logsAsRecords,
-      ...(optimize ? [...SIMPLIFY, fuseSquares, moveOwnElementsAsRows, reuseLoads, ...DROP_CHECKS] : []),
+      ...(optimize
+        ? [
+            ...SIMPLIFY,
+            unrollShortLoops,
+            foldConstants,
+            hoistLoopBounds,
+            fuseSquares,
+            moveOwnElementsAsRows,
+            reuseLoads,
+            ...DROP_CHECKS,
+          ]
+        : []),
     ]);
     const specialisation = optimize ? specialise(prepared, described) : undefined;
+    const fused = optimize ? runPasses(prepared, [fuseRoundings]) : prepared;
+    const fusedUsual = specialisation && runPasses(specialisation.kernel, [fuseRoundings]);
     const shaders = variantsForConstants(prepared, optimize).map(
       ({ passes, suffix, isFallback, isCoarsened, sharing, ...shape }, _, [first]) => {
         const lower = (kernel: Kernel, isSpecialised: boolean, startsAtZero: boolean): Kernel => {
@@ -90,10 +108,10 @@ export const wgsl: Target = {
           return result;
         };
         const print = (kernel: Kernel): string => printWgsl(kernel, described, true);
-        const lowered = lower(runPasses(prepared, passes()), false, false);
+        const lowered = lower(runPasses(fused, passes()), false, false);
         let variant: ShaderVariant = { code: print(lowered), ...shape };
         if (specialisation && !isFallback) {
-          const usual = runPasses(specialisation.kernel, passes(specialisation.requireOf(shape.threadsPerWorkgroup)));
+          const usual = runPasses(fusedUsual!, passes(specialisation.requireOf(shape.threadsPerWorkgroup)));
           variant = { ...variant, specialised: print(lower(usual, true, true)) };
           // Every further shader is one more for `prepare` to compile, so only the largest launches have this one.
           if (shape.minThreads === first.minThreads && specialisation.suitsSubarrays)

@@ -35,7 +35,18 @@ const ABBREVIATIONS = new Map([
   ['batches', 'nb'],
   ['batch', 'bi'],
   ['ahead', 'bk'],
+  ['loaded', 'ld'],
+  ['inside', 'ok'],
+  ['chosen', 'ch'],
+  ['integer', 'int'],
+  ['compared', 'cp'],
+  ['limit', 'lim'],
+  ['Number.isNaN_f32', 'nan'],
+  ['floatFromBits_u32', 'float'],
 ]);
+
+const abbreviate = (name: string): string => ABBREVIATIONS.get(name) ?? name.replace(/^.+_value$/, 'v');
+const abbreviateField = (name: string): string => name.replace(/_length$/, '_n').replace(/_start$/, '_s');
 
 /**
  * Prints a kernel that has been through the WGSL target's passes. `isTerse` is for a shader that only the runtime reads:
@@ -44,8 +55,8 @@ const ABBREVIATIONS = new Map([
 export function printWgsl(kernel: Kernel, described: KernelInterface, isTerse = false): string {
   const bindings = bindingsOf(kernel, described);
   const functions = [...calledFunctions(kernel.body)];
-  const globals = new Namer({ ...rulesFor(kernel), ...(isTerse && { abbreviations: ABBREVIATIONS }) });
-  const types = new TypePrinter(globals);
+  const globals = new Namer({ ...rulesFor(kernel), ...(isTerse && { abbreviate }) });
+  const types = new TypePrinter(globals, isTerse ? abbreviateField : undefined);
   const accesses = new Map(bindings.map(({ variable, access }) => [variable, access]));
   const inScope = (names: Namer): ExpressionPrinter => new ExpressionPrinter(names, types, accesses);
   const module = inScope(globals);
@@ -66,7 +77,7 @@ export function printWgsl(kernel: Kernel, described: KernelInterface, isTerse = 
     bindings.map((binding) => bindingText(binding, module)),
     kernel.shared.map((variable) => `var<workgroup> ${declared(variable, module)};`),
     ...kernel.constants.map(({ variable, value }) => [`const ${module.name(variable)} = ${module.text(value)};`]),
-    ...functions.map((func) => functionLines(func, inScope(globals.scope()))),
+    ...functions.map((func) => functionLines(func, inScope(globals.scope(isTerse && func.operation !== undefined)))),
     entryPointLines(kernel, bindings, inScope(globals.scope())),
   ];
   const header = [...featuresOf(kernel).keys()].sort().map((feature) => `enable ${feature};`);
@@ -78,6 +89,7 @@ export function printWgsl(kernel: Kernel, described: KernelInterface, isTerse = 
 const withoutDefaults = (text: string): string =>
   text
     .replace(/^\s+/gm, '')
+    .replace(/,\n([)}])/g, '\n$1')
     .replaceAll('var<storage, read>', 'var<storage>')
     .replace(/(@workgroup_size\(.+?)(, 1)*\)$/m, '$1)');
 

@@ -1,6 +1,6 @@
 import { typeKey, typeName, type StructType, type Type } from '../../ir/types.js';
 import { offsetOf } from '../../memory/layout.js';
-import { Namer } from '../namer.js';
+import { Namer, type NameRules } from '../namer.js';
 import { braced, fieldNamer } from '../text.js';
 import { FIELD_RULES } from './names.js';
 
@@ -9,11 +9,14 @@ export class TypePrinter {
   private readonly structs = new Map<string, StructType>();
   private readonly kept = new Map<string, ReadonlySet<number>>();
   readonly field = fieldNamer(() => {
-    const namer = new Namer(FIELD_RULES);
+    const namer = new Namer({ ...FIELD_RULES, abbreviate: this.abbreviate });
     return (name) => namer.fresh(name);
   });
 
-  constructor(private readonly globals: Namer) {}
+  constructor(
+    private readonly globals: Namer,
+    private readonly abbreviate?: NameRules['abbreviate'],
+  ) {}
 
   text(type: Type): string {
     switch (type.kind) {

@@ -1,0 +1,50 @@
+// Shorter polyfills for what a kernel does to a number just before it rounds it, or just after.
+import { literalOf } from '../../builtins/forms.js';
+import { builtin } from '../../ir/build.js';
+import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
+import { lowerExpressions } from '../../ir/emitter.js';
+import { rewriteBodies } from '../../ir/rewrite.js';
+import { isSingleType, scalarOf } from '../../ir/types.js';
+import { allBodies, walkStatements } from '../../ir/walk.js';
+
+const FLOORS: Partial<Record<string, string>> = {
+  quotientToFloor: 'floorOfQuotient',
+  quotientToFloorOfInteger: 'floorOfQuotient',
+  quotientOfSmall: 'floorOfSmallQuotient',
+};
+
+/** Runs after the analyses, which know only the plain forms, and before coarsening, which hides what is rounded. */
+export function fuseRoundings(kernel: Kernel): Kernel {
+  const isRounded = roundedValues(kernel);
+  const fuse = (expr: Expr, _: unknown, original: Expr): Expr => {
+    if (expr.kind !== 'builtin' || original.kind !== 'builtin') return expr;
+    const [operand] = expr.args;
+    if (!operand || !isSingleType(operand.type)) return expr;
+    // A twin is on its way to an index, where the shorter branch lets the loads of a tile go out together.
+    if (expr.name === 'wrapToI32')
+      return builtin(
+        isRounded(original.args[0]) && expr.shownBelow === undefined ? 'wrapOfWhole' : 'wrapOfSmall',
+        expr.type,
+        operand,
+      );
+    const floor = expr.name === 'floor' && operand.kind === 'builtin' && FLOORS[operand.name];
+    return floor ? builtin(floor, expr.type, ...operand.args) : expr;
+  };
+  return rewriteBodies(kernel, (body) => lowerExpressions(body, fuse));
+}
+
+/** Tells the f32s that come straight from a rounding, so that a driver finds no sum to regroup. */
+export function roundedValues(kernel: Kernel): (expr: Expr) => boolean {
+  const values = new Map<Variable, Expr>();
+  for (const body of allBodies(kernel))
+    walkStatements(body, (each) => each.kind === 'let' && values.set(each.variable, each.value));
+  const isRounded = (expr: Expr): boolean => {
+    if (scalarOf(expr.type) !== 'f32') return false;
+    if (expr.kind === 'load')
+      return expr.place.path.length === 0 && values.has(expr.place.root) && isRounded(values.get(expr.place.root)!);
+    if (expr.kind !== 'builtin') return Number.isInteger(literalOf(expr));
+    if (['min', 'max', 'clamp'].includes(expr.name)) return expr.args.every(isRounded);
+    return ['floor', 'ceil', 'round', 'trunc', 'Math.round'].includes(expr.name);
+  };
+  return isRounded;
+}
