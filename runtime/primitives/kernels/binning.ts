@@ -40,8 +40,8 @@ function binOfFloat(x: f32, binning: Binning, bins: i32): i32 {
   // The quotient can round across an edge, as 41 * (1 / 41) does; the products around it settle which side x is on.
   const guess = Math.floor(above * binning.binsPerUnit);
   const scaled = above * bins;
-  const bin = scaled < guess * binning.range ? guess - 1 : scaled >= (guess + 1) * binning.range ? guess + 1 : guess;
-  return Math.min(Math.max(i32(bin), 0), bins - 1);
+  const step = scaled < guess * binning.range ? -1 : scaled >= (guess + 1) * binning.range ? 1 : 0;
+  return Math.min(Math.max((i32(guess) + step) | 0, 0), bins - 1);
 }
 
 function binOfInteger(above: u32, { slope, offset }: Binning): i32 {
