@@ -187,7 +187,10 @@ export function frameWorks(gpu: Device, length: number, size: string): Work[] {
 }
 
 export default async function timePrimitives(bench: Bench): Promise<void> {
-  for (const work of await primitiveWorks(bench)) {
+  const works = await primitiveWorks(bench);
+  // The GPU has slowed its clock while the host made the data.
+  await bench.runAndWait(bench.copy, bench.small ? 1 : 10_000);
+  for (const work of works) {
     const times = await bench.time({ ours: work, copy: bench.copy });
     bench.report(work.name, times.ours, 'Copy', times.copy, work.atMost);
     if (!work.atMost || work.name.includes('histogram')) continue;

@@ -4,8 +4,7 @@ import { withScratch } from '../core/internals.js';
 import { spreadObjects } from '../core/objects.js';
 import type { AnyBuffer, Arguments, Buffer, BufferOf, Recorder } from '../index.js';
 import { Folder, type Choices, type Source } from './folder.js';
-import { floatFolds, integerFolds, integerSums } from './kernels/folds.kernel.js';
-import { MODES } from './kernels/monoid.js';
+import { floatFolds, integerFolds } from './kernels/folds.kernel.js';
 import { bigintFolds, doubleFolds } from './kernels/wide-folds.kernel.js';
 import { isNamed, outputTypes, withNamedOperator, type Family, type Output } from './named-operators.js';
 import { firstOf, isSameMemory, NO_OPTIONS, Operands, type CountOption, type Words } from './operands.js';
@@ -34,11 +33,9 @@ interface MapOptions<T, Inputs> extends CountOption {
   length?: number;
 }
 
-const kernelsOf = (family: Family, mode: number): Choices =>
+const kernelsOf = (family: Family): Choices =>
   (family === 'integers'
-    ? mode === MODES.add
-      ? integerSums
-      : integerFolds
+    ? integerFolds
     : family === 'floats'
       ? floatFolds
       : family === 'bigints'
@@ -108,7 +105,7 @@ function fold(
     };
     if (!isNamed(op)) return work(op, 0, from, to as Words);
     withNamedOperator(on, scratch, op, buffer, to, scans ? count : undefined, (family, mode, source, target) =>
-      work(kernelsOf(family, mode), mode, source, target),
+      work(kernelsOf(family), mode, source, target),
     );
   });
 }

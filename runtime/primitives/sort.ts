@@ -1,7 +1,8 @@
 import { withScratch, type Scratch } from '../core/internals.js';
 import type { AnyBuffer, Buffer, Recorder } from '../index.js';
 import { u32 } from '../lang/index.js';
-import { DIGIT_BITS, DIGITS, keyOrder, PASSES, STARTS, type KeyOrder } from './kernels/key-order.js';
+import { DIGIT_BITS, DIGITS, keyOrder, PASSES, POSTS, type KeyOrder } from './kernels/key-order.js';
+import type { DigitCounter, Sweep } from './kernels/radix-sweep.js';
 import { gatherHalves, gatherWords, mergeRuns, numberPlaces, radixPasses } from './kernels/sort.kernel.js';
 import { firstOf, NO_OPTIONS, nothing, Operands, viewAs, wordsEach, type CountOption, type Words } from './operands.js';
 import { PATIENCE, zeroed } from './posts.js';
@@ -17,6 +18,8 @@ export interface SortOptions<V> extends CountOption {
   descending?: boolean;
 }
 
+type Tiled = typeof radixPasses.workgroups & { readonly keysAlone?: Sweep };
+
 interface Pairs {
   readonly keys: Words;
   readonly values: Words;
@@ -31,17 +34,21 @@ interface Passes {
 /** Enough to fill a large GPU. Each one more adds its own counts to the starts. */
 const MAX_COUNTING_WORKGROUPS = 1024;
 
+/** With fewer, the optimistic sweep's last tile, which it ranks slowly, costs more than the others save. */
+const MANY_KEYS = 2 ** 21;
+
 function sweepSort(
   on: Recorder,
   scratch: Scratch,
-  { countDigits, sweep }: typeof radixPasses.roomy,
+  countDigits: DigitCounter,
+  sweep: Sweep,
   length: number,
   order: KeyOrder,
   bits: number,
 ): Passes {
   const workgroups = Math.ceil(length / sweep.tile);
   const posts = DIGITS * workgroups;
-  const state = zeroed(on, scratch, STARTS + 2 * posts, STARTS + posts);
+  const state = zeroed(on, scratch, POSTS + 2 * posts, POSTS + posts);
   return {
     length: bits / DIGIT_BITS,
     run(pass, from, to, count) {
@@ -54,11 +61,7 @@ function sweepSort(
           state,
           order,
         );
-      const [digit, own, next] = [
-        PASSES - this.length + pass,
-        STARTS + (pass & 1) * posts,
-        STARTS + (~pass & 1) * posts,
-      ];
+      const [digit, own, next] = [PASSES - this.length + pass, POSTS + (pass & 1) * posts, POSTS + (~pass & 1) * posts];
       on.run(
         sweep.kernel,
         { workgroups },
@@ -114,13 +117,21 @@ export function sortWords(
 ): void {
   const { device } = on;
   const { length } = keys;
-  const tiled = chooseTiled(device, radixPasses, ({ sweep }) => sweep.kernel);
+  const tiled = chooseTiled<Tiled>(device, radixPasses, ({ sweep }) => sweep.kernel);
   if (tiled && length <= tiled.whole.tile && fits(device, tiled.whole.kernel)) {
     const [carried, used] = [values ?? scratch(u32, 0), count ?? scratch(u32, 0)];
     return on.run(tiled.whole.kernel, { workgroups: 1 }, keys, carried, used, order, PASSES - bits / DIGIT_BITS);
   }
   const passes = tiled
-    ? sweepSort(on, scratch, tiled, length, order, bits)
+    ? sweepSort(
+        on,
+        scratch,
+        tiled.countDigits,
+        (!values && length >= MANY_KEYS && tiled.keysAlone) || tiled.sweep,
+        length,
+        order,
+        bits,
+      )
     : routeOf(device) === 'gather'
       ? mergeSort(on, length, order)
       : serialSort(on, scratch, length, order, bits);

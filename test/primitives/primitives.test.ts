@@ -7,7 +7,7 @@ import { countInWorkgroups } from '../../runtime/primitives/kernels/histogram.ke
 import { radixPasses } from '../../runtime/primitives/kernels/sort.kernel.js';
 import { forcedRoutes } from '../../runtime/primitives/route.js';
 import { findBackend } from '../support/backends.js';
-import { runHeldBack } from './held-back.js';
+import { runHeldBack, sweepSecondByte } from './held-back.js';
 import { expectSame, randomWords } from './inputs.js';
 import { argmax, dot } from './maps.kernel.js';
 import { Affine, andThen, composeMaps } from './operators.kernel.js';
@@ -41,11 +41,28 @@ describe.each([
   );
 });
 
+// The CPU runs a thread's rows before the next thread's, so key 32 is ranked before key 1.
+test.each([0, 30, 127, 128, 254])('a sort finds the one pair that its atomics swapped, at place %d', async (place) => {
+  using device = await createDevice({ backend: 'cpu', check: true });
+  const digits = Array.from({ length: 255 }, (_, digit) => digit).filter((digit) => digit !== place);
+  for (const index of [1, 32]) digits.splice(index, 0, place);
+  const words = Uint32Array.from(digits, (digit, index) => 256 * digit + index);
+  expectSame(...(await sweepSecondByte(device, words, 3)));
+});
+
+test('the sweep for many keys sorts tiles that pass their trial, one that fails it, and a part of one', async () => {
+  using device = await createDevice({ backend: 'cpu', check: true });
+  const { keysAlone } = radixPasses.roomy;
+  const words = randomWords(4 * keysAlone.tile + 9, 4).map((word, k) => (k < 2 * keysAlone.tile ? word & ~255 : word));
+  expectSame(...(await sweepSecondByte(device, words, 3, keysAlone)));
+}, 60_000);
+
 test('the portable kernels fit the smallest WebGPU device', () => {
   const { sweep, whole } = radixPasses.workgroups;
   for (const kernel of [
     integerFolds.workgroups.scan,
-    integerSums.workgroups.onePass.kernel,
+    integerFolds.workgroups.oneRun.kernel,
+    integerSums.workgroups.kernel,
     compactions.workgroups.kernel,
     sweep.kernel,
     whole.kernel,

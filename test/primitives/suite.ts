@@ -4,7 +4,7 @@ import { f32, u32, vec3u, type Device } from 'typekernel';
 import { compact, histogram, reduce, scan, sort } from 'typekernel/primitives';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { compactions } from '../../runtime/primitives/kernels/compact.kernel.js';
-import { floatFolds, integerFolds } from '../../runtime/primitives/kernels/folds.kernel.js';
+import { integerFolds } from '../../runtime/primitives/kernels/folds.kernel.js';
 import { MAX_SHARED_BINS, TILE } from '../../runtime/primitives/kernels/histogram.kernel.js';
 import { radixPasses } from '../../runtime/primitives/kernels/sort.kernel.js';
 import { forcedRoutes, TILES_ALONE, type Route } from '../../runtime/primitives/route.js';
@@ -132,7 +132,7 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
   test.each(['add', 'mul', 'min', 'max'])(
     'reduce and scan with %s',
     (op) => {
-      const { tile } = route === 'roomy' && op === 'add' ? floatFolds.roomy : integerFolds.workgroups;
+      const { tile } = route === 'roomy' ? integerFolds.roomy : integerFolds.workgroups;
       return forLengths(
         foldEdges(tile),
         fc.tuple(scalars, placements),
@@ -239,7 +239,7 @@ export function primitiveTests(open: () => Promise<Device>, route: Route) {
           const fixture = new Fixture(device, placement);
           const flags = randomWords(length, placement.seed, mask);
           const [type, elementAt] =
-            wide && length < 2000 ? [vec3u, (i: number) => vec3u(i, 5, i + 1)] : [f32, (i: number) => i / 2];
+            wide && length < 11_000 ? [vec3u, (i: number) => vec3u(i, 5, i + 1)] : [f32, (i: number) => i / 2];
           const data = Array.from(flags.keys(), elementAt as any);
           const { count, inUse } = fixture.count(length);
           const right = data.filter((_, i) => i < inUse && flags[i] !== 0);

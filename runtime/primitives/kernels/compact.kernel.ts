@@ -2,7 +2,7 @@ import { countOneBits, globalId, kernel, type i32, type u32 } from '../../lang/i
 import { inUse } from './in-use.js';
 import { onePassCompact } from './one-pass.js';
 
-export const compactions = { workgroups: onePassCompact(128, 29, 64) };
+export const compactions = { workgroups: onePassCompact(128, 16, 64) };
 
 export const FLAGS_A_MASK = 16;
 

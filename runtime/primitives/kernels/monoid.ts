@@ -21,22 +21,48 @@ export function monoidOf<T>(identity: NoInfer<T>, combine: (a: T, b: T) => T): M
 }
 
 const INFINITY = 0x7f800000;
-const IDENTITIES: readonly u32[] = [0, 1, 0xffffffff, 0, 0x7fffffff, 0x80000000, INFINITY, 0x80000000 + INFINITY];
+
+/** Turns elements into what a monoid combines, and back. */
+export interface Coding<T> {
+  readonly encode: (value: T, mode: i32) => T;
+  readonly decode: (value: T, mode: i32) => T;
+}
+
+export function noCoding<T>(): Coding<T> {
+  return { encode: (value: T): T => copy(value), decode: (value: T): T => copy(value) };
+}
+
+/** Its own inverse. A float's bits then compare as an i32. */
+const ordered = (word: i32, mode: i32): i32 => word ^ ((word >> 31) & (mode >= MODES.floatMin ? 0x7fffffff : 0));
+/** Makes a minimum a maximum. */
+const flip = (mode: i32): i32 => (mode >= MODES.min && (mode & 1) === 0 ? -1 : 0);
+const lowest = (mode: i32): i32 => (mode >= MODES.floatMin ? ~INFINITY : mode >= MODES.signedMin ? 1 << 31 : 0);
+
+/**
+ * For `min` and `max`, a word's distance from the identity: the greatest wins. It wraps, so a NaN of either sign is
+ * furthest of all. `add` and `mul` take words as they are.
+ */
+export const DISTANCES: Coding<u32> = {
+  encode: (word, mode) => ((ordered(word | 0, mode) ^ flip(mode)) - lowest(mode)) >>> 0,
+  decode: (distance, mode) => ordered(((distance | 0) + lowest(mode)) ^ flip(mode), mode) >>> 0,
+};
+
+/** Quicker than `ANY_INTEGER_OPERATOR`, for words that `DISTANCES` has encoded. */
+export const ENCODED_INTEGERS: Monoid<u32> = {
+  identity: (mode): u32 => (mode === MODES.mul ? 1 : 0),
+  combine: (a: u32, b: u32, mode): u32 => (mode === MODES.add ? a + b : mode === MODES.mul ? a * b : Math.max(a, b)),
+  commutative: true,
+};
 
 /**
  * An i32 travels as the u32 that has its bits. So does an f32, for `min` and `max`: their identities are infinities,
  * which a driver's fast maths may assume away.
  */
 export const ANY_INTEGER_OPERATOR: Monoid<u32> = {
-  identity: (mode) => IDENTITIES[mode],
+  identity: (mode): u32 => DISTANCES.decode(ENCODED_INTEGERS.identity(mode), mode),
   combine: (a, b, mode) => {
-    const ifNegative = mode >= MODES.floatMin ? 0x7fffffff : 0;
-    const ordered = (word: u32): i32 => (word | 0) ^ (((word | 0) >> 31) & ifNegative);
-    // The one further from the identity wins. The distance wraps, so a NaN of either sign is furthest of all.
-    const direction = (mode & 1) === 0 ? -1 : 1;
-    const start = Math.imul(ordered(IDENTITIES[mode]), -direction);
-    const distance = (word: u32): u32 => (Math.imul(ordered(word), direction) + start) >>> 0;
-    return mode === MODES.add ? a + b : mode === MODES.mul ? a * b : distance(a) > distance(b) ? a : b;
+    const isFurther = DISTANCES.encode(a, mode) > DISTANCES.encode(b, mode);
+    return mode === MODES.add ? a + b : mode === MODES.mul ? a * b : isFurther ? a : b;
   },
   commutative: true,
 };

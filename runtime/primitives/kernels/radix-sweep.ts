@@ -8,16 +8,17 @@ import {
   storageBarrier,
   workgroupBarrier,
   workgroupId,
+  workgroupUniformLoad,
   type Atomic,
   type i32,
   type Kernel,
   type u32,
 } from '../../lang/index.js';
 import { inUse } from './in-use.js';
-import { DIGIT_BITS, digitOf, DIGITS, PASSES, sortBits, STARTS, type KeyOrder } from './key-order.js';
+import { DIGIT_BITS, digitOf, DIGITS, FAULTED, keyOf, PASSES, sortBits, STARTS, type KeyOrder } from './key-order.js';
 import { agreeOn, INCLUSIVE, inOrder, OWN, STATUS_SHIFT } from './look-back.js';
 import { INTEGER_SUM, MODES } from './monoid.js';
-import { ranking, SQUAD } from './radix-rank.js';
+import { ranking } from './radix-rank.js';
 import { rowLoader } from './rows.js';
 import { portableTeam } from './team.js';
 
@@ -83,20 +84,34 @@ const SUM_MASK = (1 << STATUS_SHIFT) - 1;
 /**
  * A workgroup sorts its tile in shared memory first, so that keys of one digit leave side by side. It holds
  * the tile in registers, and passes it through in `stages`, which leaves room for more workgroups.
+ *
+ * An `optimistic` one takes no values, and ranks its keys in whatever order the atomics happen. Where that is the order of
+ * the lanes, as on NVIDIA's GPUs, the tile comes out sorted. WGSL does not promise it, so a tile that does not is done
+ * again, stably, and later ones are not tried.
  */
-export function sweep(size: number, items: number, stages: number, reach: number, ownTile = inOrder): Sweep {
+export function sweep(
+  size: number,
+  items: number,
+  stages: number,
+  reach: number,
+  optimistic = false,
+  ownTile = inOrder,
+): Sweep {
+  // Larger squads need fewer counters, which leaves room for more workgroups, but are slower to rank stably.
+  const squad = optimistic ? 32 : 16;
   const tile = size * items;
-  const ranker = ranking(size, items, stages);
+  const ranker = ranking(size, items, squad, stages);
   const rowsAStage = items / stages;
   const stageSize = size * rowsAStage;
   const { digitsEach } = ranker;
-  const loadRows = rowLoader(items, SQUAD);
+  const loadRows = rowLoader(items, squad);
   const hasDigits = (): boolean => size <= DIGITS || localIndex < DIGITS;
 
-  /** One stage or two. They are written out, since a loop that a driver leaves whole would put the tile in memory. */
+  /** Up to three stages. They are written out, since a loop that a driver leaves whole would put the tile in memory. */
   const inStages = (work: (stage: i32) => void): void => {
     work(0);
     if (stages > 1) work(1);
+    if (stages > 2) work(2);
   };
 
   /** Posts the tile's count of a digit. A tile's posts lie side by side. */
@@ -111,10 +126,10 @@ export function sweep(size: number, items: number, stages: number, reach: number
     digit: i32,
     patience: i32,
     seen: Atomic<i32>[],
+    missing: Atomic<i32>[],
+    common: i32[],
     digitAt: (index: i32) => i32,
   ): i32 => {
-    const missing = shared<Atomic<i32>>(1);
-    const common = shared<i32>(1);
     let sum = 0;
     let end = hasDigits() ? ownTile() : 0;
     while (true) {
@@ -167,6 +182,8 @@ export function sweep(size: number, items: number, stages: number, reach: number
       const memory = shared<u32>(ranker.memory);
       const seen = shared<Atomic<i32>>(DIGITS);
       const offsets = shared<i32>(DIGITS);
+      const vote = shared<Atomic<i32>>(1);
+      const common = shared<i32>(1);
       const base = ownTile() * tile;
       const end = inUse(keys.length, count);
       if (base >= end) return;
@@ -175,55 +192,85 @@ export function sweep(size: number, items: number, stages: number, reach: number
       const firstDigit = digitsEach * localIndex;
       const slot = ownTile() * DIGITS + firstDigit;
 
-      const rows = loadRows(keys, first, end);
-      // Places past the end take the highest digit, so they stay last. No tile reads the last one's counts.
-      const places = ranker.rank(
-        table,
-        (row) => digitOf(rows[row], order, shift) | (first + row * SQUAD < end ? 0 : DIGITS - 1),
-        // Keys alone have no order to keep in the first pass.
-        pass > 0 || values.length > 0 || base + tile > end,
-      );
-      const counts = ranker.count(table);
-      if (hasDigits()) {
-        for (let k = 0; k < digitsEach; k++) {
-          post(state, posts + slot + k, OWN, counts[k]);
-          state[nextPosts + slot + k].store(0);
-        }
-      }
-      let start = ranker.place(table, memory, counts, places);
+      const places = array<i32>(items);
       const scatter = (words: u32[], stage: i32): void => {
         for (let row = 0; row < items; row++) {
-          const place = (places[row] & ((1 << PLACE_BITS) - 1)) - stage * stageSize;
-          if (place >>> 0 < stageSize) table[place].store(words[row]);
+          const place = (optimistic ? places[row] : places[row] & ((1 << PLACE_BITS) - 1)) - stage * stageSize;
+          // A stage has one key more, to compare its last with.
+          if (stages === 1 || place >>> 0 <= stageSize) table[place].store(words[row]);
         }
       };
-      scatter(rows, 0);
+      /** The digit, and below it the bits that are sorted already. */
+      const upToDigit = (bits: u32): u32 => (bits << (32 - DIGIT_BITS - shift)) >>> 0;
+      const digitIn = (bits: u32): i32 => (upToDigit(bits) >>> (32 - DIGIT_BITS)) | 0;
 
-      for (let k = 0; k < digitsEach; k++) {
-        const digit = firstDigit + k;
-        const inOutput = state[pass * DIGITS + (digit & (DIGITS - 1))].load() | 0;
-        const before = countBefore(state, posts + digit, digit, patience, seen, (i) => digitOf(keys[i], order, shift));
+      /** A trial is of a whole tile, and says whether this thread saw two keys out of order. */
+      const move = (rows: u32[], isStable: boolean, isTrial: boolean): boolean => {
+        // Places past the end take the highest key, so they stay last. No tile reads the last one's counts.
+        for (let row = 0; row < items; row++)
+          rows[row] = (sortBits(rows[row], order) | (isTrial || first + row * squad < end ? 0 : -1)) >>> 0;
+        ranker.rank(table, places, (row) => digitIn(rows[row]), isStable);
+        const counts = ranker.count(table);
         if (hasDigits()) {
-          post(state, posts + slot + k, INCLUSIVE, (before + counts[k]) & SUM_MASK);
-          offsets[digit] = inOutput + before - start;
+          for (let k = 0; k < digitsEach; k++) {
+            post(state, posts + slot + k, OWN, counts[k]);
+            state[nextPosts + slot + k].store(0);
+          }
         }
-        start += counts[k];
-      }
+        let start = ranker.place(table, memory, counts, places);
+        scatter(rows, 0);
 
-      inStages((stage) => {
-        if (stage > 0) scatter(rows, stage);
-        workgroupBarrier();
-        for (let k = 0; k < rowsAStage; k++) {
-          const place = stage * stageSize + k * size + localIndex;
-          const key = table[k * size + localIndex].load();
-          const digit = digitOf(key, order, shift);
-          if (base + place < end) movedKeys[offsets[digit] + place] = key;
-          // The value that leaves from here needs the digit too.
-          places[stage * rowsAStage + k] |= digit << PLACE_BITS;
+        for (let k = 0; k < digitsEach; k++) {
+          const digit = firstDigit + k;
+          const inOutput = state[pass * DIGITS + (digit & (DIGITS - 1))].load() | 0;
+          const before = countBefore(state, posts + digit, digit, patience, seen, vote, common, (i) =>
+            digitOf(keys[i], order, shift),
+          );
+          if (hasDigits()) {
+            post(state, posts + slot + k, INCLUSIVE, (before + counts[k]) & SUM_MASK);
+            offsets[digit] = inOutput + before - start;
+          }
+          start += counts[k];
         }
-        workgroupBarrier();
-      });
-      if (values.length === 0) return;
+
+        let faults = 0;
+        inStages((stage) => {
+          if (stage > 0) scatter(rows, stage);
+          workgroupBarrier();
+          for (let k = 0; k < rowsAStage; k++) {
+            const place = stage * stageSize + k * size + localIndex;
+            const bits = table[k * size + localIndex].load();
+            if (isTrial) {
+              const next = table[k * size + localIndex + 1].load();
+              const isLast = stage === stages - 1 && k === rowsAStage - 1 && localIndex === size - 1;
+              const isFault = upToDigit(bits) > upToDigit(next);
+              faults |= isFault && !isLast ? 1 : 0;
+            }
+            if (isTrial || base + place < end) movedKeys[offsets[digitIn(bits)] + place] = keyOf(bits, order);
+            // The value that leaves from here needs the digit too.
+            if (!optimistic) places[stage * rowsAStage + k] |= digitIn(bits) << PLACE_BITS;
+          }
+          workgroupBarrier();
+        });
+        return faults !== 0;
+      };
+
+      const isWhole = base + tile <= end;
+      if (optimistic && isWhole) {
+        const rows = array<u32>(items);
+        for (let row = 0; row < items; row++) rows[row] = keys[first + row * squad];
+        if (localIndex === 0) common[0] = state[FAULTED].load() | 0;
+        if (workgroupUniformLoad(common, 0) === 0) {
+          if (move(rows, false, true)) vote[0].store(1);
+          if (agreeOn(vote, common) === 0) return;
+          if (localIndex === 0) state[FAULTED].store(1);
+          for (let k = localIndex; k < ranker.table; k += size) table[k].store(0);
+          workgroupBarrier();
+        }
+      }
+      // Keys alone have no order to keep in the first pass.
+      move(loadRows(keys, first, end), optimistic || pass > 0 || values.length > 0 || !isWhole, false);
+      if (optimistic || values.length === 0) return;
 
       const carried = loadRows(values, first, end);
       inStages((stage) => {
@@ -249,8 +296,9 @@ export interface TileSort {
 
 /** All the passes over at most one tile, which never leaves the workgroup between them. */
 export function tileSort(size: number, items: number): TileSort {
-  const ranker = ranking(size, items);
-  const loadRows = rowLoader(items, SQUAD);
+  const squad = 16;
+  const ranker = ranking(size, items, squad);
+  const loadRows = rowLoader(items, squad);
   const sortTile = kernel(
     { workgroupSize: size, boundsChecks: false },
     (keys: u32[], values: u32[], count: readonly u32[], order: KeyOrder, firstPass: i32) => {
@@ -262,19 +310,21 @@ export function tileSort(size: number, items: number): TileSort {
       const rows = loadRows(keys, first, end);
       const carried = array<u32>(items);
       if (values.length > 0) {
-        for (let row = 0; row < items; row++) carried[row] = values[Math.min(first + row * SQUAD, end - 1)];
+        for (let row = 0; row < items; row++) carried[row] = values[Math.min(first + row * squad, end - 1)];
       }
       for (let pass = firstPass; pass < PASSES; pass++) {
-        const places = ranker.rank(
+        const places = array<i32>(items);
+        ranker.rank(
           table,
-          (row) => digitOf(rows[row], order, pass * DIGIT_BITS) | (first + row * SQUAD < end ? 0 : DIGITS - 1),
+          places,
+          (row) => digitOf(rows[row], order, pass * DIGIT_BITS) | (first + row * squad < end ? 0 : DIGITS - 1),
           true,
         );
         ranker.place(table, memory, ranker.count(table), places);
         const move = (words: u32[]): void => {
           for (let row = 0; row < items; row++) table[places[row]].store(words[row]);
           workgroupBarrier();
-          for (let row = 0; row < items; row++) words[row] = table[first + row * SQUAD].load();
+          for (let row = 0; row < items; row++) words[row] = table[first + row * squad].load();
           workgroupBarrier();
         };
         move(rows);
@@ -284,7 +334,7 @@ export function tileSort(size: number, items: number): TileSort {
       }
       storageBarrier();
       for (let row = 0; row < items; row++) {
-        const place = first + row * SQUAD;
+        const place = first + row * squad;
         if (place < end) keys[place] = rows[row];
         if (place < Math.min(end, values.length)) values[place] = carried[row];
       }

@@ -5,7 +5,12 @@ import { serialPass } from './radix-serial.js';
 import { digitCounter, sweep, tileSort } from './radix-sweep.js';
 
 export const radixPasses = {
-  roomy: { countDigits: digitCounter(256, 16), sweep: sweep(256, 20, 1, 4), whole: tileSort(512, 20) },
+  roomy: {
+    countDigits: digitCounter(256, 16),
+    sweep: sweep(256, 20, 1, 4),
+    keysAlone: sweep(256, 24, 2, 4, true),
+    whole: tileSort(512, 20),
+  },
   workgroups: { countDigits: digitCounter(128, 16), sweep: sweep(128, 32, 2, 4), whole: tileSort(128, 24) },
   serial: serialPass(8192),
 };
