@@ -75,16 +75,20 @@ function remainderByEstimate(x: Term, y: Term, body: Body): Term {
     .mul(scale.sub(23 << 23).asFloat());
 }
 
-/** Below twice the divisor, as where an angle or a position wraps around, one subtraction is exact. */
+/** Below four times the divisor, as where an angle or a position wraps around, two subtractions are exact. */
 const exactRemainder: Expansion = ([x, y], body) => {
+  const without = (from: Term, part: Term): Term => body.let('rest', from.unless(from.op('>=', part), from.sub(part)));
+  const divisor = body.let('divisor', y.call('abs'));
+  const size = body.var('size', without(without(x.call('abs'), divisor.mul(2)), divisor));
   const gap = body.let('gap', magnitudeBits(x).sub(magnitudeBits(y)).to('i32'));
-  const size = body.var('size', x.call('abs').sub(y.call('abs')));
   const isExtreme = body.let('isExtreme', magnitudeBits(y).sub(0x10000000).gt(0x60000000));
-  body.if(gap.gt(0x7fffff).or(isExtreme), () => {
+  body.if(gap.gt(0xffffff).or(isExtreme), () => {
     size.set(remainderByEstimate(x, y, body));
-    body.if(gap.gt(MOST_ESTIMATED_BITS << 23).or(isExtreme), () => size.set(remainderByDivision(x, y, body)));
+    body.if(gap.gt(MOST_ESTIMATED_BITS << 23).or(isExtreme), () =>
+      size.set(remainderByDivision(x, y, body).unless(gap.lt(0), x)),
+    );
   });
-  return withSignOf(size.value, x).unless(gap.lt(0), x);
+  return withSignOf(size.value, x);
 };
 
 function fromFloat(name: string, scalar: 'i32' | 'u32', js: Spelling, expand: Expansion): BuiltinTable {
@@ -191,7 +195,7 @@ export const OPERATORS: BuiltinTable = {
   }),
   wrapOfWhole: ofOneFloat(([x], body) => {
     const result = body.var('result', nearestByAddition(x));
-    body.if(magnitudeBits(x).gt(BITS_OF_2_22), () => result.set(apply('wrapToI32', I32, x)));
+    body.if(magnitudeBits(x).gt(BITS_OF_2_22), () => result.set(apply('wrapOfSmall', I32, x)));
     return result.value;
   }),
   ...saturating('saturateToI32', 'i32', -(2 ** 31), 2 ** 31 - 1),

@@ -143,11 +143,11 @@ test('checkChasesWithoutBranches leaves the two loads alike', async () => {
       var k: u32 = next[0i32]
       loop loop {
         let inside: boolean = (k < u32(next.length))
-        if !((inside ? next[!@min(k, u32((@max(next.length, 1i32) + -1i32)))] : 0u32) != k) {
+        if !((inside ? next[!(inside ? k : 0u32)] : 0u32) != k) {
           break loop
         }
         let inside#1: boolean = (k < u32(next.length))
-        k = (inside#1 ? next[!@min(k, u32((@max(next.length, 1i32) + -1i32)))] : 0u32)
+        k = (inside#1 ? next[!(inside#1 ? k : 0u32)] : 0u32)
       }
       next[1i32] = k
     }

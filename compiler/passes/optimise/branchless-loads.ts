@@ -1,7 +1,5 @@
 // A load behind a branch cannot be merged with an equal one, and a texel is slow to come however near it is.
-import { int, plus } from '../../ir/arithmetic.js';
-import { I32, U32 } from '../../ir/types.js';
-import { builtin, convert, isInImage, isInside, lengthOf, select, zero } from '../../ir/build.js';
+import { isInImage, isInside, lengthOf, select, zero } from '../../ir/build.js';
 import { lowerExpressions } from '../../ir/emitter.js';
 import type { Block, Kernel } from '../../ir/nodes.js';
 import { rewriteStatements } from '../../ir/rewrite.js';
@@ -31,13 +29,13 @@ export function checkChasesWithoutBranches(kernel: Kernel): Kernel {
     if (loop.kind !== 'loop') return loop;
     const isChase = !countingOf(loop) || jumpsOutOf(loop.body).some(({ kind }) => kind !== 'continue');
     return isChase && !someStatement(loop.body, (each) => isLoop(each) || isBarrier(each))
-      ? withoutBranches([loop], true)
+      ? withoutBranches([loop])
       : loop;
   });
   return { ...kernel, body };
 }
 
-function withoutBranches(block: Block, isChase = false): Block {
+function withoutBranches(block: Block): Block {
   return lowerExpressions(block, (expr, out) => {
     if (expr.kind !== 'load' || expr.place.root.space !== 'buffer') return expr;
     const [step, ...rest] = expr.place.path;
@@ -45,10 +43,7 @@ function withoutBranches(block: Block, isChase = false): Block {
       return expr;
     const index = out.temporary('index', step.index);
     const inside = out.temporary('inside', isInside(index, lengthOf(expr.place.root), step.natural));
-    // This does not wait for the test. A binding is never empty.
-    const last = convert(plus(builtin('max', I32, lengthOf(expr.place.root), int(1)), -1), 'u32');
-    const safe = isChase ? builtin('min', U32, convert(index, 'u32'), last) : select(inside, index, zero(index.type));
-    const place = { ...expr.place, path: [safeIndex(safe), ...rest] };
+    const place = { ...expr.place, path: [safeIndex(select(inside, index, zero(index.type))), ...rest] };
     return select(inside, { ...expr, place }, zero(expr.type));
   });
 }

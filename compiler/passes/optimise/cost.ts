@@ -131,13 +131,6 @@ function scatters(body: Block): boolean {
   );
 }
 
-/** The remainder of a float from memory keeps its long division, of which a tile would have too many copies. */
-function dividesAtLength(body: Block): boolean {
-  const isLoaded = loadedIndices(body);
-  const isLong = (expr: Expr): boolean => expr.kind === 'builtin' && expr.name === 'floatRemainder' && isLoaded(expr);
-  return someStatement(body, (each) => expressionsOf(each).some((root) => someExpr(root, isLong)));
-}
-
 /** How many iterations of a counting loop go into a batch. `isKnown`: their number is a constant. */
 export function batchSize({ body, bound, step }: Counting, isKnown: boolean, isCoarsened: boolean): number {
   // A driver does well enough where the count is known, and a stride through shared memory is short.
@@ -281,7 +274,9 @@ function sideForLoads(loads: readonly Load[], body: Block, isRow: boolean): numb
   const sizes = loads.map(({ expr }) => (expr.kind === 'load' ? layoutOf(expr.type).size : 4));
   const widest = Math.max(4, ...sizes);
   const bytes = sizes.reduce((sum, size, k) => sum + size * loads[k].weight, 0);
-  const hasEnough = scatters(body) || (widest > 4 ? bytes > 16 : isRow && bytes > 8);
+  const mapsTexels =
+    loads.length === 1 && loads[0].weight === 1 && loads[0].expr.kind === 'imageLoad' && !loads[0].expr.sampling;
+  const hasEnough = scatters(body) || mapsTexels || (widest > 4 ? bytes > 16 : isRow && bytes > 8);
   const storesWide = (each: Statement): boolean =>
     each.kind === 'store' && each.place.root.space === 'buffer' && layoutOf(each.place.type).size >= 16;
   const movesMore = loads.length > 1 || someStatement(body, storesWide);
@@ -328,7 +323,6 @@ export const isSerial = ({ workgroupSize }: Kernel): boolean => workgroupSize?.e
 /** How to coarsen the kernel for a large launch, if that pays. */
 export function coarseningOf(kernel: Kernel): Coarsening | undefined {
   if (isSerial(kernel) || inlinedSize(kernel.body) > LARGEST_COARSENED || !waitsForLoads(kernel)) return undefined;
-  if (dividesAtLength(kernel.body)) return undefined;
   const body = structuredBody(kernel);
   const tile = tileOf(kernel, body);
   const dependence = new ThreadDependence(body, axesOfTile(tile));

@@ -3,13 +3,23 @@ import { accessesOf } from '../../analysis/access.js';
 import { read } from '../../ir/build.js';
 import { Emitter } from '../../ir/emitter.js';
 import { sameExpr } from '../../ir/equal.js';
-import type { Block, Expr, ExprOf, Kernel, Statement } from '../../ir/nodes.js';
+import type { Block, Expr, ExprOf, Kernel, Statement, StatementOf } from '../../ir/nodes.js';
 import { mapBlocks, mapExpressions, mapOperands } from '../../ir/rewrite.js';
-import { assignedIn, declaredIn, expressionsOf, isLazy, isLoop, operandsOf, someExpr } from '../../ir/walk.js';
+import {
+  assignedIn,
+  declaredIn,
+  expressionsOf,
+  isLazy,
+  isLoop,
+  operandsOf,
+  someExpr,
+  someStatement,
+} from '../../ir/walk.js';
 import { holdsSmall } from '../../memory/packed.js';
 
 /** Each value that is kept takes a register. */
 const MOST_KEPT = 16;
+const MOST_EARLY = 2;
 
 interface Kept {
   readonly load: Expr;
@@ -52,9 +62,9 @@ export function reuseLoads(kernel: Kernel): Kernel {
         return value;
       };
       // A counter stays beside its loop.
-      const ahead = block.slice(k, statement.kind === 'var' ? k + 2 : k + 1);
-      if (!isLoop(statement) || block[k - 1]?.kind !== 'var')
-        for (const load of invariantsOf(ahead, mayKeep)) visit(load, true);
+      const at = statement.kind === 'var' ? k + 1 : k;
+      if (block[at]?.kind === 'loop' && (at > k || block[k - 1]?.kind !== 'var'))
+        for (const load of earlyLoads(block.slice(k), at - k, block === kernel.body, mayKeep)) visit(load, true);
       if (isLoop(statement)) kept = survivors(kept, statement);
       const head = mapExpressions(statement, (expr) => visit(expr, !isLoop(statement)));
       out.emit(mapBlocks(head, (inner) => reuseIn(inner, kept)));
@@ -68,10 +78,11 @@ export function reuseLoads(kernel: Kernel): Kernel {
   return reused.size > 0 ? { ...kernel, body: reuseIn(kernel.body, []) } : kernel;
 }
 
-/** If these statements end in a loop, the loads at the top of its body that give the same in every iteration. */
-function invariantsOf(statements: Block, mayKeep: (expr: Expr) => boolean): Expr[] {
-  const loop = statements.at(-1)!;
-  if (loop.kind !== 'loop') return [];
+/**
+ * The loads that can go ahead of these statements, which start with a loop or its counter: from the top of its body, and
+ * a few from what is left of the kernel, for which the thread would otherwise wait at its very end.
+ */
+function earlyLoads(statements: Block, at: number, isOutermost: boolean, mayKeep: (expr: Expr) => boolean): Expr[] {
   const changed = new Set([...assignedIn(statements), ...declaredIn(statements)]);
   const varies = (expr: Expr): boolean => expr.kind === 'load' && changed.has(expr.place.root);
   // The loop may never get to it.
@@ -84,10 +95,14 @@ function invariantsOf(statements: Block, mayKeep: (expr: Expr) => boolean): Expr
     if (mayKeep(expr) && isChecked(expr) && !someExpr(expr, varies)) return [expr];
     return isLazy(expr) ? within(expr.left) : operandsOf(expr).flatMap(within);
   };
-  return loop.body
-    .filter((each) => !isLoop(each))
-    .flatMap(expressionsOf)
-    .flatMap(within);
+  const loadsIn = (block: Block): Expr[] =>
+    block
+      .filter((each) => !isLoop(each))
+      .flatMap(expressionsOf)
+      .flatMap(within);
+  const isLast = isOutermost && !someStatement(statements, ({ kind }) => kind === 'return');
+  const afterwards = isLast ? loadsIn(statements.slice(at + 1)).slice(0, MOST_EARLY) : [];
+  return [...loadsIn((statements[at] as StatementOf<'loop'>).body), ...afterwards];
 }
 
 /** Those whose indices the statement leaves as they are. */

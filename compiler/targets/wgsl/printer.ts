@@ -46,7 +46,11 @@ const ABBREVIATIONS = new Map([
 ]);
 
 const abbreviate = (name: string): string => ABBREVIATIONS.get(name) ?? name.replace(/^.+_value$/, 'v');
-const abbreviateField = (name: string): string => name.replace(/_length$/, '_n').replace(/_start$/, '_s');
+const abbreviateField = (name: string): string =>
+  name
+    .replace(/^threads$/, 'nt')
+    .replace(/_length$/, '_n')
+    .replace(/_start$/, '_s');
 
 /**
  * Prints a kernel that has been through the WGSL target's passes. `isTerse` is for a shader that only the runtime reads:
