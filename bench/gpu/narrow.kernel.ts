@@ -69,3 +69,8 @@ export const invertVolume = kernel((from: Uint8Array, to: Uint8Array, width: i32
   const i = (globalId.z * height + globalId.y) * width + globalId.x;
   to[i] = 255 - from[i];
 });
+
+export const invertByRowAndColumn = kernel((from: Uint8Array, to: Uint8Array, width: i32) => {
+  const [row, column] = [Math.floor(globalId.x / width), globalId.x % width];
+  to[row * width + column] = 255 - from[row * width + column];
+});

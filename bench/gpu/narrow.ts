@@ -4,6 +4,7 @@ import type { Bench } from '../harness.js';
 import { expectEach, expectSame, randomWords } from './data.js';
 import {
   brighten,
+  invertByRowAndColumn,
   invertChannels,
   invertConstChannels,
   invertRgba,
@@ -94,6 +95,11 @@ export default async function mapNarrowNumbers(bench: Bench): Promise<void> {
     const run = (): void => gpu.run(invertVolume, { threads: size }, from, to, side, side);
     await time(`Byte to byte, in slices of ${side}²`, run, inverted, 1.2);
   }
+  await time(
+    'A row and a column from one id',
+    () => gpu.run(invertByRowAndColumn, { threads }, from, to, 4095),
+    inverted,
+  );
   for (const channels of [3, 4]) {
     const out = to.subarray(0, threads - (threads % (4 * channels)));
     const launch = { threads: out.length / channels };
@@ -125,7 +131,7 @@ export default async function mapNarrowNumbers(bench: Bench): Promise<void> {
     (i) => bytes[(i % height) * 4096 + Math.floor(i / height)],
   );
   await time(
-    'Bytes shuffled, by exchanges',
+    'Bytes shuffled',
     () => gpu.run(shuffle, { threads }, from, to),
     (i) => bytes[i ^ 5],
   );

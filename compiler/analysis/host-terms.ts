@@ -95,6 +95,8 @@ export class HostTerms {
 /** Those of the variant whose workgroups cover so many threads. */
 export interface OwnRequirements {
   readonly covered: ShaderVariant['threadsPerWorkgroup'];
+  /** The variant is only for runs in which the term has that value. */
+  readonly only?: readonly [Term, number];
   readonly requirements: readonly Requirement[];
 }
 
@@ -118,6 +120,7 @@ export function testScript(requirements: readonly Requirement[], own: readonly O
   const tests = testsOf(requirements);
   for (const each of own) {
     const isOther = each.covered.flatMap((count, axis) => (typeof count === 'number' ? `c[${axis}] !== ${count}` : []));
+    if (each.only) isOther.push(`${nameOf(each.only[0])} !== ${each.only[1]}`);
     const ownTests = testsOf(each.requirements);
     if (ownTests.length > 0) tests.push(`(${[...isOther, ownTests.join(' && ')].join(' || ')})`);
   }

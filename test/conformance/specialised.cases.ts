@@ -1,4 +1,4 @@
-import { f32, i32, u32, u8 } from 'typekernel';
+import { f32, i32, i8, u32, u8 } from 'typekernel';
 import type { Case } from './case.js';
 import * as kernels from './specialised.kernel.js';
 
@@ -117,7 +117,15 @@ const tinting = (channels: number): Case => ({
   expect: { 1: series(9 * channels, (k) => k + (k % channels) + 1) },
 });
 
+const weighing = (size: number): Case => ({
+  kernel: kernels.weighsBytes,
+  launch: { threads: 3 },
+  args: [...values(size), { buffer: i8, data: series(3 * size, (k) => k - 20) }, { buffer: i32, length: 3 }],
+  expect: { 2: series(3, (x) => sum(size, (k) => (x * size + k - 20) * (size - k))) },
+});
+
 export default [
+  ...[15, 16].map(weighing),
   ...[3, 4, 5, 8].map(tinting),
   {
     kernel: kernels.swapsHalves,

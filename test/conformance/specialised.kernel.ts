@@ -211,3 +211,8 @@ export const swapsHalves = kernel((dim: Const<i32>, heads: Const<u32>, from: rea
 export const tintsChannels = kernel((channels: Const<i32>, pixels: Uint8Array) => {
   for (let c = 0; c < channels; c++) pixels[globalId.x * channels + c] += c + 1;
 });
+
+export const weighsBytes = kernel((size: Const<i32>, bytes: Int8Array, out: i32[]) => {
+  const weights = Array.from({ length: size }, (_, k) => k + 1);
+  for (let k = 0; k < size; k++) out[globalId.x] += bytes[globalId.x * size + k] * weights[size - 1 - k];
+});

@@ -57,8 +57,15 @@ export function narrow(dice: Dice): Program {
     const data = [...Kind.from({ length }, (_, k) => Math.imul(k + 1, seed * 40503) >> 9)];
     args.push({ name, declared: isInput ? `Readonly<${Kind.name}>` : Kind.name, element, data });
     const first =
-      dice.pick(['i', 'i', 'i', 'i', `(${count - 1} - i)`, ...(height > 1 && depth === 1 && !isDense ? TURNED : [])]) +
-      (step > 1 ? ` * ${step}` : '');
+      dice.pick([
+        'i',
+        'i',
+        'i',
+        'i',
+        `(${count - 1} - i)`,
+        '(Math.floor(i / 5) * 5 + (i % 5))',
+        ...(height > 1 && depth === 1 && !isDense ? TURNED : []),
+      ]) + (step > 1 ? ` * ${step}` : '');
     const offset = dice.pick(['', '', ' + base', ' + 1']);
     return { name, step, at: (position) => `${name}[${first}${offset} + ${position}]` };
   };

@@ -2,10 +2,11 @@
 // so a shader for such runs needs no checks on indices that follow from the launch, the lengths and the arguments.
 import { LAUNCH_OFFSETS, type KernelInterface, type ShaderVariant } from '../../../runtime/core/format.js';
 import { accessesOf } from '../../analysis/access.js';
-import { testScript, type OwnRequirements, type Requirement } from '../../analysis/host-terms.js';
+import { testScript, type OwnRequirements, type Requirement, type Term } from '../../analysis/host-terms.js';
 import { LaunchRanges } from '../../analysis/launch-ranges.js';
 import { Ownership } from '../../analysis/ownership.js';
 import { Values } from '../../analysis/values.js';
+import { read } from '../../ir/build.js';
 import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { findInKernel, operandsOf, someStatement, walkExpressions, walkPlaces } from '../../ir/walk.js';
 import { holdsSmall } from '../../memory/packed.js';
@@ -29,20 +30,27 @@ export type Inequality = readonly [Expr, Expr];
 /** Likewise asks for all of these, if the host knows every side. Says whether it has. */
 export type Ask = (inequalities: readonly Inequality[]) => boolean;
 
+/** Of a variant that is for one value of a `Const`. */
+export type FixedValue = readonly [name: string, value: number];
+
 export interface Specialisation {
   /** Right only for usual runs. In those the launch is not folded. */
   readonly kernel: Kernel;
   /** For the variant whose workgroups cover so many threads. */
-  requireOf(covered: ShaderVariant['threadsPerWorkgroup']): Require;
-  askOf(covered: ShaderVariant['threadsPerWorkgroup']): Ask;
+  requireOf(covered: ShaderVariant['threadsPerWorkgroup'], fixed?: FixedValue): Require;
+  askOf(covered: ShaderVariant['threadsPerWorkgroup'], fixed?: FixedValue): Ask;
   /** Whether it has shed enough checks to be worth one more shader, for runs on subarrays. */
   readonly suitsSubarrays: boolean;
   /** JavaScript for `WgslProgram.isUsual`, with all that is required so far. */
   test(): string;
 }
 
-/** Gives nothing where a second shader would gain too little. */
-export function specialise(kernel: Kernel, described: KernelInterface): Specialisation | undefined {
+/** Gives nothing where a second shader would gain too little. Nothing is asked of the lengths of the `exempt` buffers. */
+export function specialise(
+  kernel: Kernel,
+  described: KernelInterface,
+  exempt: readonly Variable[] = [],
+): Specialisation | undefined {
   const narrow = [...accessesOf(kernel.body)].filter(([{ type }, access]) => access !== 'read' && holdsSmall(type));
   // Only the host knows whether the words of a narrow output line up with another's, or with a workgroup.
   const linesUp = narrow.filter(([{ space }]) => space === 'buffer').length > (kernel.wholeWorkgroups ? 0 : 1);
@@ -51,30 +59,36 @@ export function specialise(kernel: Kernel, described: KernelInterface): Speciali
   // An index can be followed only once the carries that it depends on are gone.
   const first = hasCarries(kernel) ? prove(kernel, described, new Set(kernel.parameters)) : undefined;
   const plain = first ? removeDeadCode(foldConstants(first.kernel)) : kernel;
-  const attempt = prove(plain, described, new Set());
+  const attempt = prove(plain, described, new Set(exempt));
   // A buffer that is overrun at its start on purpose is likely to be at its end too, which would fail every run.
   const { overrun } = attempt.launch;
-  const { kernel: unchecked, launch, values } = overrun.size > 0 ? prove(plain, described, overrun) : attempt;
+  const last = overrun.size > 0 ? prove(plain, described, new Set([...exempt, ...overrun])) : attempt;
+  const { kernel: unchecked, launch, values } = last;
   const converted = withPlainConversions(unchecked, described, launch.terms);
   const { kernel: proven, required: ofMaths } = withBoundedMaths(converted.kernel, described, launch.terms);
 
   const required = [...(first?.launch.required ?? []), ...launch.required, ...converted.required, ...ofMaths];
-  if (required.length === 0 && !linesUp && !kernel.parameters.some(({ space }) => space === 'image')) return undefined;
+  const gains = required.length > 0 || linesUp || exempt.length > 0;
+  if (!gains && !kernel.parameters.some(({ space }) => space === 'image')) return undefined;
   const isUnfolded: Requirement = [launch.terms.word(LAUNCH_OFFSETS.folded), launch.terms.constant(0)];
   const own: OwnRequirements[] = [];
+  const termOf = (name: string): Term =>
+    launch.rangeOf(values.of(read(kernel.parameters.find(({ formula }) => formula === name)!))).low;
+  const only = (fixed?: FixedValue): OwnRequirements['only'] => fixed && [termOf(fixed[0]), fixed[1]];
   return {
     kernel: proven,
-    suitsSubarrays: required.length > 0 || linesUp,
-    requireOf(covered) {
+    suitsSubarrays: gains,
+    requireOf(covered, fixed) {
       const requirements: Requirement[] = [];
-      own.push({ covered, requirements });
+      own.push({ covered, only: only(fixed), requirements });
       return (small, large, gap) => requirements.push(...launch.gapBetween(values.of(small), values.of(large), gap));
     },
-    askOf: (covered) => (inequalities) => {
+    askOf: (covered, fixed) => (inequalities) => {
       const sides = inequalities.map((pair) => pair.map((side) => values.of(side)));
       const ranges = sides.flat().map((side) => launch.rangeOf(side));
       const isKnown = ranges.every(({ low, high }) => low === high);
-      if (isKnown) own.push({ covered, requirements: sides.flatMap(([a, b]) => launch.gapBetween(a, b, 0)) });
+      if (isKnown)
+        own.push({ covered, only: only(fixed), requirements: sides.flatMap(([a, b]) => launch.gapBetween(a, b, 0)) });
       return isKnown;
     },
     test: () => testScript([isUnfolded, ...required], own),

@@ -2,18 +2,22 @@
 // values, each with the condition under which the runtime considers it.
 import type { Formula } from '../../../runtime/constants/format.js';
 import { namesIn } from '../../../runtime/constants/formula.js';
+import type { Access } from '../../../runtime/core/format.js';
+import { accessesOf } from '../../analysis/access.js';
 import { isGiven } from '../../analysis/constants.js';
 import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
 import { formulaOf, hasConstLength, operation, threadsIn } from '../../ir/formulas.js';
-import type { Kernel } from '../../ir/nodes.js';
+import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { isInteger, scalarOf } from '../../ir/types.js';
-import { someExpr, walkStatements } from '../../ir/walk.js';
+import { collect, isLoop, someExpr, someStatement, walkStatements } from '../../ir/walk.js';
+import { isAllSmall } from '../../memory/packed.js';
 import { sharingsOf } from '../../passes/lower/packed/index.js';
 import { FEWEST_INVOCATIONS } from '../../passes/optimise/cost.js';
-import { SIMPLIFY } from '../../passes/optimise/index.js';
-import { hasLongLoop } from '../../passes/optimise/loops.js';
+import { OPTIMISE } from '../../passes/optimise/index.js';
+import { countingOf, hasLongLoop } from '../../passes/optimise/loops.js';
+import type { FixedValue } from '../../passes/optimise/specialise.js';
 import { assumeValues, fixValue } from '../../passes/optimise/typical-values.js';
-import { runPasses, type Pass } from '../../passes/run.js';
+import { runPasses } from '../../passes/run.js';
 import { variantsOf, type Variant } from './variants.js';
 
 /** Each stands for the values down to the one before, and the last for all above too. */
@@ -26,11 +30,14 @@ const CHANNELS = [3, 4];
 /** Stands for each other stride that is no multiple of 4. */
 const ODD_STRIDE = 7;
 
+/** Of a head, or of a block of quantised weights. A longer loop is not written out. */
+const RUN_LENGTHS = [16, 32, 64];
+
 interface Range {
   readonly values: readonly (readonly [name: string, value: number])[];
   readonly when: Formula;
-  /** What makes literals of the values, where `when` allows no others. */
-  readonly fixing?: readonly Pass[];
+  /** It becomes a literal, since `when` allows no other. */
+  readonly fixed?: FixedValue;
 }
 
 const ANY: Range = { values: [], when: 1 };
@@ -81,25 +88,43 @@ function lengthRanges(names: readonly string[]): Range[] {
   }));
 }
 
+const mentions = (expr: Expr, name: string): boolean =>
+  someExpr(expr, (each) => each.kind === 'load' && each.place.root.formula === name);
+
+const restricted = (ranges: readonly Range[], when: Formula): Range[] =>
+  ranges.map((range) => ({ ...range, when: both(range.when, when) }));
+
+/** Gives each of the values a range of its own, in which it is a literal. */
+function withLiterals(others: readonly Range[], name: string, values: readonly number[]): Range[] {
+  const exact = values.map((value): Range => ({
+    values: [[name, value]],
+    when: operation('==', name, value),
+    fixed: [name, value],
+  }));
+  return [...exact, ...restricted(others, values.map((value) => operation('!=', name, value)).reduce(both))];
+}
+
 /** A `Const` that says how many narrow numbers each thread stores decides which threads share a word. */
 function withStrides(lengths: readonly Range[], kernel: Kernel, names: readonly string[]): readonly Range[] {
   const [workgroupSize] = defaultWorkgroupSizes(kernel);
   const steps = sharingsOf({ ...kernel, workgroupSize })?.small.indices.flatMap(({ lane }) => lane?.step ?? []) ?? [];
-  const isStride = (name: string): boolean =>
-    steps.some((step) => someExpr(step, (each) => each.kind === 'load' && each.place.root.formula === name));
-  const name = kernel.wholeWorkgroups ? undefined : names.find(isStride);
+  const name = kernel.wholeWorkgroups ? undefined : names.find((each) => steps.some((step) => mentions(step, each)));
   if (!name || hasLongLoop(assumeValues(new Map(names.map((each) => [each, ODD_STRIDE])))(kernel).body)) return lengths;
-  const exact = CHANNELS.map((value): Range => {
-    const fixing = [fixValue(name, value), ...SIMPLIFY];
-    return { values: [[name, value]], when: operation('==', name, value), fixing };
+  const withRest = (test: '==' | '!='): Formula => operation(test, operation('&', name, 3), 0);
+  const odd: Range = { values: [[name, ODD_STRIDE]], when: withRest('!=') };
+  return withLiterals([odd, ...restricted(lengths, withRest('=='))], name, CHANNELS);
+}
+
+/** Only a loop that the compiler writes out loads its narrow numbers a word at a time. */
+function withRuns(lengths: readonly Range[], { body }: Kernel, names: readonly string[]): readonly Range[] {
+  const [name] = collect(body, (loop) => {
+    const counting = loop.kind === 'loop' && !someStatement(loop.body, isLoop) && countingOf(loop);
+    if (!counting) return undefined;
+    const isNarrowInput = ([{ space, type }, access]: [Variable, Access]): boolean =>
+      space === 'buffer' && access === 'read' && isAllSmall(type);
+    return [...accessesOf(counting.body)].some(isNarrowInput) && names.find((each) => mentions(counting.bound, each));
   });
-  const isOther = CHANNELS.map((value) => operation('!=', name, value)).reduce(both);
-  const withRest = (test: '==' | '!='): Formula => both(isOther, operation(test, operation('&', name, 3), 0));
-  return [
-    ...exact,
-    { values: [[name, ODD_STRIDE]], when: withRest('!=') },
-    ...lengths.map((range) => ({ ...range, when: both(range.when, withRest('==')) })),
-  ];
+  return name ? withLiterals(lengths, name, RUN_LENGTHS) : lengths;
 }
 
 /** Like `variantsOf`, whose order it keeps among the variants that apply to any one set of values. */
@@ -110,7 +135,8 @@ export function variantsForConstants(kernel: Kernel, optimize: boolean): Variant
   if (!optimize || names.length === 0) return variantsOf(kernel, optimize);
   const groups = workgroupRanges(kernel);
   const sizing = lengthNames(kernel, names).filter((name) => !new Map(groups[0].values).has(name));
-  const lengths = withStrides(lengthRanges(sizing), kernel, names);
+  const strided = withStrides(lengthRanges(sizing), kernel, names);
+  const lengths = groups.length > 1 ? strided : withRuns(strided, kernel, names);
 
   const found = new Map<string, { variant: Variant; whens: Formula[] }>();
   let order: string[] = [];
@@ -119,17 +145,18 @@ export function variantsForConstants(kernel: Kernel, optimize: boolean): Variant
       const assume = assumeValues(
         new Map([...names.map((name) => [name, 64] as const), ...group.values, ...length.values]),
       );
-      const { fixing = [] } = length;
+      const { fixed } = length;
+      const fixing = fixed ? [fixValue(...fixed), ...OPTIMISE] : [];
       const typical = assume(runPasses(kernel, fixing));
       const variants = variantsOf(typical, optimize);
       if (variants.length > order.length) order = variants.map(({ suffix }) => suffix);
       for (const { passes, ...shape } of variants) {
         const key = JSON.stringify([
           { ...shape, sharing: [shape.sharing?.grouping, shape.sharing?.neighbours] },
-          length.fixing && length.when,
+          fixed,
           shape.isFallback || [hasLongLoop(typical.body), lengthsIn(typical, Number.isFinite)],
         ]);
-        const variant: Variant = { ...shape, passes: (require) => [...fixing, assume, ...passes(require)] };
+        const variant: Variant = { ...shape, fixed, passes: (require) => [...fixing, assume, ...passes(require)] };
         found.set(key, { variant, whens: [...(found.get(key)?.whens ?? []), both(group.when, length.when)] });
       }
     }

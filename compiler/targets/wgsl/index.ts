@@ -9,7 +9,7 @@ import { fuseSquares } from '../../passes/optimise/fuse-squares.js';
 import { imagesAsBuffers } from '../../passes/lower/images-as-buffers.js';
 import { flattenJumps } from '../../passes/lower/jumps.js';
 import { addLaunchPrologue, addUnfoldedPrologue } from '../../passes/lower/launch.js';
-import { packMemory, type Packing } from '../../passes/lower/packed/index.js';
+import { packMemory, testedByGroups, type Packing } from '../../passes/lower/packed/index.js';
 import { mergeEqualBranches, mergeNestedBranches } from '../../passes/optimise/merge-branches.js';
 import { COMPARISON_WORKAROUNDS } from '../../passes/workarounds/comparisons.js';
 import { makeTestsEager } from '../../passes/workarounds/lazy-tests.js';
@@ -90,13 +90,13 @@ export const wgsl: Target = {
           ]
         : []),
     ]);
-    const specialisation = optimize ? specialise(prepared, described) : undefined;
+    const specialisation = optimize ? specialise(prepared, described, testedByGroups(prepared)) : undefined;
     const fused = optimize ? runPasses(prepared, [fuseRoundings]) : prepared;
     const fusedUsual = specialisation && runPasses(specialisation.kernel, [fuseRoundings]);
     const shaders = variantsForConstants(prepared, optimize).map(
-      ({ passes, suffix, isFallback, isCoarsened, sharing, ...shape }, _, [first]) => {
+      ({ passes, suffix, isFallback, isCoarsened, sharing, fixed, ...shape }, _, [first]) => {
         const lower = (kernel: Kernel, isSpecialised: boolean, startsAtZero: boolean): Kernel => {
-          const ask = isSpecialised ? specialisation?.askOf(shape.threadsPerWorkgroup) : undefined;
+          const ask = isSpecialised ? specialisation?.askOf(shape.threadsPerWorkgroup, fixed) : undefined;
           const packing = { sharing, optimize, hasHalves: shape.features?.includes('f16'), startsAtZero, ask };
           const result = runPasses(kernel, [
             ...lowering(described, { optimize, isSpecialised, isCoarsened, packing }),
@@ -111,7 +111,7 @@ export const wgsl: Target = {
         const lowered = lower(runPasses(fused, passes()), false, false);
         let variant: ShaderVariant = { code: print(lowered), ...shape };
         if (specialisation && !isFallback) {
-          const usual = runPasses(fusedUsual!, passes(specialisation.requireOf(shape.threadsPerWorkgroup)));
+          const usual = runPasses(fusedUsual!, passes(specialisation.requireOf(shape.threadsPerWorkgroup, fixed)));
           variant = { ...variant, specialised: print(lower(usual, true, true)) };
           // Every further shader is one more for `prepare` to compile, so only the largest launches have this one.
           if (shape.minThreads === first.minThreads && specialisation.suitsSubarrays)

@@ -24,7 +24,7 @@ import {
 import { DROP_CHECKS } from '../../passes/optimise/index.js';
 import { accumulatorsOf, privatiseAtomics } from '../../passes/optimise/privatise-atomics.js';
 import { reuseTexels } from '../../passes/optimise/reuse-texels.js';
-import type { Require } from '../../passes/optimise/specialise.js';
+import type { FixedValue, Require } from '../../passes/optimise/specialise.js';
 import { coveredThreads } from '../../passes/optimise/tile-ids.js';
 import type { Pass } from '../../passes/run.js';
 import { areFixed, storedSides } from '../../ir/formulas.js';
@@ -39,6 +39,7 @@ export interface Variant extends Omit<ShaderVariant, 'code' | 'specialised' | 's
   readonly isFallback?: boolean;
   readonly isCoarsened: boolean;
   readonly sharing?: Sharing;
+  readonly fixed?: FixedValue;
 }
 
 const withSize =

@@ -1,4 +1,5 @@
 // Keeps numbers of 8 and 16 bits in words. Afterwards no memory has a narrow integer, and no uniform has an f16.
+import { AffineAnalysis } from '../../../analysis/affine.js';
 import { int } from '../../../ir/arithmetic.js';
 import { startOf } from '../../../ir/build.js';
 import { Emitter, lowerLazily } from '../../../ir/emitter.js';
@@ -8,6 +9,7 @@ import { collect } from '../../../ir/walk.js';
 import { offsetOf } from '../../../memory/layout.js';
 import { holdsNarrow } from '../../../memory/narrow.js';
 import { holdsSmall, isAllSmall } from '../../../memory/packed.js';
+import { hasLongLoop } from '../../optimise/loops.js';
 import { findOwnElement } from '../../optimise/own-elements.js';
 import type { Ask } from '../../optimise/specialise.js';
 import type { Pass } from '../../run.js';
@@ -15,10 +17,11 @@ import { guardBounds } from '../bounds.js';
 import { emulateHalves, keepRoundings } from '../halves.js';
 import { groupAsOneRow } from './collapse.js';
 import { toOwnWords } from './digits.js';
-import { groupThreads } from './groups.js';
+import { findGrouping, groupThreads } from './groups.js';
 import { withFlushes } from './held-word.js';
 import { joinLoads } from './join-loads.js';
 import { storesInLoop } from './neighbours.js';
+import { ownBlocks } from './own-blocks.js';
 import { tightShared, withRoomyShared } from './shared.js';
 import { findSharings, type Sharing, type Sharings } from './sharing.js';
 import { PackedVariable } from './variable.js';
@@ -74,6 +77,13 @@ export const sharingsOf = (kernel: Kernel, hasHalves?: boolean): Sharings | unde
     kernel,
     kernel.parameters.filter((variable) => isPacked(variable, hasHalves)),
   );
+
+/** The buffers whose lengths groups of threads test for themselves, so that a run may overshoot them at no cost. */
+export function testedByGroups(kernel: Kernel): Variable[] {
+  const packed = kernel.parameters.filter((variable) => isPacked(variable, true));
+  if (hasLongLoop(kernel.body) || findGrouping(kernel, packed)?.axis !== 0) return [];
+  return ownBlocks(kernel.body, new AffineAnalysis(kernel)).map(({ buffer }) => buffer);
+}
 
 /** For a host that starts an invocation for each thread, and has one shader. Those that are left over end at once. */
 export function packMemoryInGroups(kernel: Kernel): Kernel {

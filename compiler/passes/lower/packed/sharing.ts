@@ -1,6 +1,7 @@
 // How threads that store to the same word come together in one invocation.
 import { areFixed } from '../../../ir/formulas.js';
 import type { Kernel, Variable } from '../../../ir/nodes.js';
+import { collect, indicesOf } from '../../../ir/walk.js';
 import { offsetOf } from '../../../memory/layout.js';
 import { canInterleave, structuredBody } from '../../optimise/coarsen.js';
 import { hasLongLoop } from '../../optimise/loops.js';
@@ -63,10 +64,12 @@ export function findSharings(kernel: Kernel, packed: readonly Variable[]): Shari
     };
 
   const sharesLoop = gaining.some(({ lane }) => lane!.shared);
+  const unknown = buffers.filter((buffer) => !indices.some((each) => each.buffer === buffer));
+  const inTurn = Math.max(threads, ...unknown.map((buffer) => likelyNeighbours(kernel, buffer)));
   const grouping =
     findGrouping(kernel, packed) ??
-    (threads > 1 && !sharesLoop && !kernel.wholeWorkgroups && areFixed(sides)
-      ? ({ threads, axis: 0, groups: 1 } as const)
+    (inTurn > 1 && !sharesLoop && !kernel.wholeWorkgroups && areFixed(sides)
+      ? ({ threads: inTurn, axis: 0, groups: 1 } as const)
       : undefined);
   if (grouping) {
     const large = { indices, grouping };
@@ -84,4 +87,13 @@ export function findSharings(kernel: Kernel, packed: readonly Variable[]): Shari
     indices,
     neighbours: { threads, buffers, isInStep: true, pass: (require) => runNeighboursInStep(threads, require) },
   });
+}
+
+/** An index that is worked out from the id alone, as a row and a column may be, tends to keep neighbours in one word. */
+function likelyNeighbours(kernel: Kernel, buffer: Variable): number {
+  const body = structuredBody(kernel);
+  const [store, other] = collect(body, (each) => each.kind === 'store' && each.place.root === buffer && each);
+  if (!store || other || hasLongLoop(body) || storesInLoop(body, [buffer])) return 1;
+  const isAlongX = new ThreadDependence(body, 1).of(indicesOf(store.place)[0]) === 1;
+  return isAlongX ? threadsToFill(offsetOf(buffer.type, 1)) : 1;
 }
