@@ -11,7 +11,6 @@ import {
   workgroupUniformLoad,
   type Atomic,
   type i32,
-  type Kernel,
   type u32,
 } from '../../lang/index.js';
 import { inUse } from './in-use.js';
@@ -22,10 +21,10 @@ import { ranking } from './radix-rank.js';
 import { rowLoader } from './rows.js';
 import { portableTeam } from './team.js';
 
-export type DigitCounter = Kernel<[keys: readonly u32[], count: readonly u32[], state: Atomic<u32>[], order: KeyOrder]>;
+export type DigitCounter = ReturnType<typeof digitCounter>;
 
 /** Each workgroup counts many tiles, and adds its own running sums to the starts, which begin as zeros. */
-export function digitCounter(size: number, items: number): DigitCounter {
+export function digitCounter(size: number, items: number) {
   const team = portableTeam<u32>(INTEGER_SUM, size);
   const loadRows = rowLoader(items, size);
   const each = STARTS / size;
@@ -58,25 +57,7 @@ export function digitCounter(size: number, items: number): DigitCounter {
   );
 }
 
-export interface Sweep {
-  /** A workgroup for each tile. The values are empty if there are none. */
-  readonly kernel: Kernel<
-    [
-      keys: readonly u32[],
-      values: readonly u32[],
-      count: readonly u32[],
-      state: Atomic<u32>[],
-      movedKeys: u32[],
-      movedValues: u32[],
-      order: KeyOrder,
-      pass: i32,
-      posts: i32,
-      nextPosts: i32,
-      patience: i32,
-    ]
-  >;
-  readonly tile: number;
-}
+export type Sweep = ReturnType<typeof sweep>;
 
 const PLACE_BITS = 16;
 const SUM_MASK = (1 << STATUS_SHIFT) - 1;
@@ -84,10 +65,10 @@ const SUM_MASK = (1 << STATUS_SHIFT) - 1;
 /**
  * A workgroup sorts its tile in shared memory first, so that keys of one digit leave side by side. It holds
  * the tile in registers, and passes it through in `stages`, which leaves room for more workgroups.
- *
  * An `optimistic` one takes no values, and ranks its keys in whatever order the atomics happen. Where that is the order of
  * the lanes, as on NVIDIA's GPUs, the tile comes out sorted. WGSL does not promise it, so a tile that does not is done
  * again, stably, and later ones are not tried.
+ * A workgroup for each tile. The values are empty if there are none.
  */
 export function sweep(
   size: number,
@@ -96,7 +77,7 @@ export function sweep(
   reach: number,
   optimistic = false,
   ownTile = inOrder,
-): Sweep {
+) {
   // Larger squads need fewer counters, which leaves room for more workgroups, but are slower to rank stably.
   const squad = optimistic ? 32 : 16;
   const tile = size * items;
@@ -288,14 +269,11 @@ export function sweep(
   return { kernel: moveKeys, tile };
 }
 
-export interface TileSort {
-  /** One workgroup. The values are empty if there are none. */
-  readonly kernel: Kernel<[keys: u32[], values: u32[], count: readonly u32[], order: KeyOrder, firstPass: i32]>;
-  readonly tile: number;
-}
-
-/** All the passes over at most one tile, which never leaves the workgroup between them. */
-export function tileSort(size: number, items: number): TileSort {
+/**
+ * All the passes over at most one tile, which never leaves the workgroup between them.
+ * The values are empty if there are none.
+ */
+export function tileSort(size: number, items: number) {
   const squad = 16;
   const ranker = ranking(size, items, squad);
   const loadRows = rowLoader(items, squad);
