@@ -1,7 +1,5 @@
 // Moves kernels' programs into packs: a module for each backend, for the checker, and for each route of the primitives.
-import { fromSteps, toSteps } from '../../../../runtime/core/steps.js';
 import type { TargetName } from '../../../targets/target.js';
-import { gzipSync } from 'node:zlib';
 import { addSegment, fromMap, GenMapping, toDecodedMap, toEncodedMap } from '@jridgewell/gen-mapping';
 import { dirname, extname, join, relative } from 'pathe';
 import { WEBGPU_ROUTES, type WebGpuRoute } from '../../../../runtime/primitives/routes.js';
@@ -10,6 +8,7 @@ import type { MappedCode, SourceMap } from '../../../output/mapped-text.js';
 import { keepTargets, sectionsIn } from '../../../output/sections.js';
 import { BACKEND_TARGETS, backendsFor, importCore, packSpecifier } from '../stand-ins.js';
 import { readGenerated, type KernelText } from './generated.js';
+import { EXPAND, withSmallShaders } from './small-shaders.js';
 import type { Module } from './survey.js';
 
 /** A program, or the checked part of one, and the offset in its module from which it was cut. */
@@ -41,7 +40,7 @@ export class Packs {
     if (this.moved.has(kernel.key)) return;
     this.moved.set(kernel.key, { slot, kept: wgsl === 'module' ? ['wgsl'] : [] });
     for (const { target, body: text, start } of sectionsIn(kernel.programs)) {
-      const body = target === 'wgsl' ? withSteps(text) : text;
+      const body = target === 'wgsl' ? withSmallShaders(text) : text;
       const offset = kernel.offset + start;
       const add = (pack: string, code: string, at = offset): void =>
         void addTo(this.pieces, pack, { slot, code, module, offset: at });
@@ -108,19 +107,6 @@ export class Packs {
       '}',
     ];
   }
-}
-
-/** Written-out loops are in long shaders. A short one would not pay for the code that reads steps. */
-const LONG_SHADER = /(?<="(?:code|specialised|shifted)":)"(?:[^"\\]|\\.)*"/g;
-const [EXPAND, LEAST_LENGTH] = ['fromSteps', 6000];
-
-function withSteps(program: string): string {
-  return program.replace(LONG_SHADER, (literal) => {
-    if (literal.length < LEAST_LENGTH) return literal;
-    const steps = JSON.stringify(toSteps(JSON.parse(literal)));
-    const isBetter = gzipSync(steps).length < 0.9 * gzipSync(literal).length;
-    return isBetter && fromSteps(JSON.parse(steps)) === JSON.parse(literal) ? `${EXPAND}(${steps})` : literal;
-  });
 }
 
 const linesIn = (text: string): number => text.split('\n').length - 1;
