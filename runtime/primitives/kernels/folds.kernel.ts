@@ -15,8 +15,8 @@ const TILING = { size: 128, chunks: 5, items: 7 };
 const ROOMY_TILING = { size: 256, chunks: 3, items: 7 };
 
 export const integerFolds = {
-  roomy: wordFolds<u32>(ENCODED_INTEGERS, DISTANCES, WORD_BITS, ROOMY_TILING),
-  workgroups: wordFolds<u32>(ENCODED_INTEGERS, DISTANCES, WORD_BITS, TILING),
+  roomy: wordFolds<u32>(ENCODED_INTEGERS, DISTANCES, WORD_BITS, ROOMY_TILING, 21),
+  workgroups: wordFolds<u32>(ENCODED_INTEGERS, DISTANCES, WORD_BITS, TILING, 16),
   threads: foldsOf<u32>(byThreads<u32>(ANY_INTEGER_OPERATOR)),
 };
 
@@ -27,7 +27,7 @@ export const integerSums = {
 };
 
 export const floatFolds = {
-  roomy: wordFolds<f32>(FLOAT_ARITHMETIC, noCoding<f32>(), FLOAT_BITS, ROOMY_TILING),
-  workgroups: wordFolds<f32>(FLOAT_ARITHMETIC, noCoding<f32>(), FLOAT_BITS, TILING),
+  roomy: wordFolds<f32>(FLOAT_ARITHMETIC, noCoding<f32>(), FLOAT_BITS, ROOMY_TILING, 21),
+  workgroups: wordFolds<f32>(FLOAT_ARITHMETIC, noCoding<f32>(), FLOAT_BITS, TILING, 16),
   threads: foldsOf<f32>(byThreads<f32>(FLOAT_ARITHMETIC)),
 };

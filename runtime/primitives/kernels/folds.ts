@@ -205,12 +205,13 @@ export interface WordFolds<T> extends Omit<Folds<T>, 'reduce'> {
   readonly oneRun: OneRun<T>;
 }
 
+/** A thread of the reduction has `rows` loads in flight. */
 export function wordFolds<T>(
   monoid: Monoid<T>,
   coding: Coding<T>,
   bits: Bits<T>,
   tiling: Tiling,
-  rows = 16,
+  rows: number,
 ): WordFolds<T> {
   const { size, chunks, items } = tiling;
   return {
