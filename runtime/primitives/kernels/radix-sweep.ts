@@ -65,10 +65,11 @@ const SUM_MASK = (1 << STATUS_SHIFT) - 1;
 /**
  * A workgroup sorts its tile in shared memory first, so that keys of one digit leave side by side. It holds
  * the tile in registers, and passes it through in `stages`, which leaves room for more workgroups.
+ * There is a workgroup for each tile. The values are empty if there are none.
+ *
  * An `optimistic` one takes no values, and ranks its keys in whatever order the atomics happen. Where that is the order of
  * the lanes, as on NVIDIA's GPUs, the tile comes out sorted. WGSL does not promise it, so a tile that does not is done
  * again, stably, and later ones are not tried.
- * A workgroup for each tile. The values are empty if there are none.
  */
 export function sweep(
   size: number,
