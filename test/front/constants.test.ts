@@ -190,3 +190,17 @@ describe('a constant that its integer type cannot hold', () => {
     expect(await out.read()).toEqual(right);
   });
 });
+
+test('a quotient of a Const may be read from an object that changes', async () => {
+  const { run } = await loadKernels(`import { kernel, type Const, type f32, type i32 } from 'typekernel';
+    export const run = kernel((n: Const<i32>, out: f32[]) => {
+      const state = { count: n };
+      for (let k = 0; k < 2; k++) {
+        out[k] = state.count / 4;
+        state.count += 2;
+      }
+    });`);
+  const out = cpu.buffer(f32, 2);
+  cpu.run(run, { threads: 1 }, 3, out);
+  expect([...(await out.read())]).toEqual([0.75, 1.25]);
+});

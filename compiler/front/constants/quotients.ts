@@ -18,15 +18,19 @@ const quotientsOf = memoize((_: Attempt): Quotients => ({ isWhole: () => false, 
 
 /** For a quotient of integers. */
 export function asWholeQuotient(cx: Context, value: RuntimeValue): Numeric {
-  const formula = sizesOf(cx.attempt).parameters.some((each) => each.formula) ? fixedLength(cx, value) : undefined;
+  const { parameters, limits, objects } = sizesOf(cx.attempt);
+  const relied: typeof objects = new Map();
+  const formula = parameters.some((each) => each.formula) ? fixedLength(cx, value, relied) : undefined;
   if (formula === undefined) return value;
   const [{ isWhole, met }, key] = [quotientsOf(cx.attempt), JSON.stringify(formula)];
   if (isWhole(key) && !met.has(key)) {
     const what = 'a quotient that serves as an integer';
-    sizesOf(cx.attempt).limits.push({ what, formula, least: 0, most: I32_MAX, span: spanOf(cx) });
+    limits.push({ what, formula, least: 0, most: I32_MAX, span: spanOf(cx) });
   }
   met.add(key);
-  return isWhole(key) ? divideExactly(cx, 'trunc', ...value.quotient!) : value;
+  if (!isWhole(key)) return value;
+  for (const [object, span] of relied) objects.set(object, span);
+  return divideExactly(cx, 'trunc', ...value.quotient!);
 }
 
 type Lowered<T> = [result: T | undefined, last: Attempt];

@@ -43,14 +43,14 @@ export const sizesOf = memoize((_: Attempt): Sizes => ({
 export type Length = Formula;
 
 /** The length, or why the value cannot be one. */
-function lengthOrCause(cx: Context, value: Numeric): Length | NoFormula {
+function lengthOrCause(cx: Context, value: Numeric, relied = sizesOf(cx.attempt).objects): Length | NoFormula {
   if (value.kind === 'constant') return value.value;
   try {
     const objects = new Set<Variable>();
     const formula = formulaBehind(exprAs(value.integer ?? value.exact ?? value), objects);
     // What is made of literals alone, but is no build-time constant, stays a run-time value.
     if (namesIn(formula).length === 0) return new NoFormula();
-    for (const object of objects) sizesOf(cx.attempt).objects.set(object, spanOf(cx));
+    for (const object of objects) relied.set(object, spanOf(cx));
     return formula;
   } catch (error) {
     if (error instanceof NoFormula) return error;
@@ -58,9 +58,9 @@ function lengthOrCause(cx: Context, value: Numeric): Length | NoFormula {
   }
 }
 
-/** Undefined for a length that only the run tells. */
-export function fixedLength(cx: Context, value: Value): Length | undefined {
-  const length = isNumeric(value) ? lengthOrCause(cx, value) : undefined;
+/** Undefined for a length that only the run tells. `relied` gets the objects that must then stay as they are. */
+export function fixedLength(cx: Context, value: Value, relied?: Sizes['objects']): Length | undefined {
+  const length = isNumeric(value) ? lengthOrCause(cx, value, relied) : undefined;
   return length instanceof NoFormula ? undefined : length;
 }
 
