@@ -9,7 +9,6 @@ import { ALIASES } from './bundlers.js';
 /** Leaves out all that the app does not use. */
 export const LEAN: PluginOptions = {
   checkable: false,
-  fragments: false,
   omit: ['graphs', 'tuning', 'images', 'indirect', 'interop', 'logs', 'f16', 'composites'],
 };
 

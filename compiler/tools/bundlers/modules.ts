@@ -12,7 +12,7 @@ import { RUNTIME_MODULE, standInFor, type Wanted } from './stand-ins.js';
 export interface PluginOptions extends BuildOptions {
   /** Parts of the runtime that the program does not use, to keep out of the bundle. Using one then throws. */
   readonly omit?: readonly Part[];
-  /** Whether WebGL2 runs kernels as fragment shaders where that is faster. Default: true. */
+  /** Whether WebGL2 runs kernels as fragment shaders where that is faster. Default: true, unless `omit` has images and composites. */
   readonly fragments?: boolean;
 }
 
@@ -38,12 +38,15 @@ export class Modules {
 
   constructor(private readonly options: PluginOptions) {
     assertToolOptions(options);
-    const { targets = RUNTIME_TARGETS, require = [], checkable = true, fragments = true, omit = [] } = options;
+    const { targets = RUNTIME_TARGETS, require = [], checkable = true, omit = [] } = options;
+    const parts = partNames([omit].flat());
+    // A program of plain numbers alone has asked for the smallest bundle, of which these would be a tenth.
+    const { fragments = !(parts.includes('images') && parts.includes('composites')) } = options;
     this.wanted = {
       targets: targetNames([...targets, ...require]),
       checkable,
       fragments,
-      omit: partNames([omit].flat()),
+      omit: parts,
     };
   }
 
