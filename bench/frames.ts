@@ -42,6 +42,10 @@ async function timeWork(bench: Bench, work: Work): Promise<void> {
 
 /** At a frame's sizes the host counts too: from the first of many calls until the GPU is done, against the GPU's own time. */
 export default async function timeFrames(bench: Bench): Promise<void> {
-  for (const work of frameWorks(bench.gpu, 10_000, '10⁴')) await timeWork(bench, work);
+  const works = frameWorks(bench.gpu, 10_000, '10⁴');
+  // Otherwise the first row would time JavaScript that is not compiled yet.
+  for (let round = 0; round < (bench.small ? 0 : 20); round++)
+    for (const work of works) await bench.runAndWait(work, 50);
+  for (const work of works) await timeWork(bench, work);
   for (const work of frameWorks(bench.gpu, bench.small ? 20_000 : 1_000_000, '10⁶')) await timeWork(bench, work);
 }
