@@ -11,7 +11,7 @@ import { linearImages, type LinearLevel } from './linear.js';
 import { kindOf, redraw } from './pictures.js';
 import { byteSize, describeShape, linkLevels, texelCount } from './shape.js';
 import { writePixels } from './upload.js';
-import { straightPixels } from './webgl2/pictures.js';
+import { straightPixels } from './straight-pixels.js';
 
 type CpuLevel = LinearLevel<ArrayBuffer>;
 

@@ -2,7 +2,7 @@
 // them again. They also take the unused byte of RGBX and BGRX for alpha. So such frames are read from their own memory.
 import { swapRedAndBlue } from './channels.js';
 import { withFrame } from './pictures.js';
-import { straightPixels } from './webgl2/pictures.js';
+import { straightPixels } from './straight-pixels.js';
 
 function copyOf(frame: VideoFrame, options?: VideoFrameCopyToOptions): Uint8Array {
   const bytes = new Uint8Array(frame.allocationSize(options));

@@ -123,6 +123,20 @@ for (const backend of ['webgpu', 'webgl2', 'cpu'] as const) {
       ).toBeLessThanOrEqual(3);
     });
 
+    test('frames that follow each other share the WebGL context that reads them', async () => {
+      const { prototype } = OffscreenCanvas;
+      const { getContext } = prototype;
+      let opened = 0;
+      prototype.getContext = function (this: OffscreenCanvas, kind: any, options: any): any {
+        if (kind === 'webgl2') opened++;
+        return getContext.call(this, kind, options);
+      };
+      const reads = range(20).map(() => read(frameOf('RGBA', DARK)));
+      prototype.getContext = getContext;
+      expect(await Promise.all(reads)).toEqual(reads.map(() => DARK));
+      expect(opened).toBeLessThanOrEqual(1);
+    });
+
     test('a frame of a premultiplied picture is not multiplied again', async () => {
       const context = new OffscreenCanvas(2, 2).getContext('2d', { willReadFrequently: true })!;
       context.putImageData(imageData(TRANSLUCENT), 0, 0);
