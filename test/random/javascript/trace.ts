@@ -63,8 +63,17 @@ const TESTS = {
   isFinite: (x: Traced) => Number.isFinite(valueOf(x)),
 };
 
+/** Its elements are floats in a kernel, even if they are whole. */
+class FloatTable extends Array<Traced> {
+  constructor(values: readonly Traced[]) {
+    super();
+    this.push(...values.map(rounding.fround));
+  }
+}
+
 const GLOBALS = {
   ...TESTS,
+  Float32Array: FloatTable,
   Math: MATH,
   Number: { ...TESTS, isInteger: rounding.isInteger },
   $: { ...OPERATORS, float, exact, negate: (x: Traced) => rounding.withValue(x, (value) => -value) },
