@@ -62,6 +62,8 @@ export interface Place {
   readonly path: readonly Step[];
   readonly type: Type;
   readonly span: Span;
+  /** The source says what stands in for it out of range, so a checked device does not report that. */
+  readonly hasFallback?: boolean;
 }
 
 /** `localIndex`, `subgroupSize` and `subgroupInvocationId` are i32; the others are vec3i. */

@@ -196,6 +196,7 @@ describe('out of range', () => {
     ]);
     expect(fault!.message).toContain('out[4] is out of range: the length is 4');
     expect(await findingsOf(shift(k.guardedNeighbour))).toEqual([]);
+    expect(await findingsOf(shift(k.neighbourOr))).toEqual([]);
     expect(await findingsOf(shift(k.neighbour), { outOfRange: false })).toEqual([]);
   });
 

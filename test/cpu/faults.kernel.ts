@@ -119,6 +119,9 @@ export const guardedNeighbour = kernel((a: readonly f32[], out: f32[]) => {
   const left = globalId.x > 0 ? a[globalId.x - 1] : 0;
   if (globalId.x + 1 < out.length && out[globalId.x + 1] === 0) out[globalId.x + 1] = left;
 });
+export const neighbourOr = kernel((a: readonly f32[], out: f32[]) => {
+  out[globalId.x] = (a[globalId.x - 1] ?? 0) + (a[globalId.x + 1] ?? 1);
+});
 export const guardedPolyfill = kernel((a: readonly vec3f[], out: f32[]) => {
   out[globalId.x] = globalId.x < a.length ? normalize(a[globalId.x]).x : 0;
 });

@@ -131,6 +131,12 @@ export function either(cx: Context, truth: Value, ifTrue: () => Value, ifFalse: 
   return taggedChoice(cx, test, [yes, no]) ?? choose(cx, test, yes, no);
 }
 
+function withFallback(value: Value): Value {
+  if (value.kind === 'reference') return { ...value, place: { ...value.place, hasFallback: true } };
+  if (value.kind !== 'runtime' || value.expr.kind !== 'load') return value;
+  return { ...value, expr: { ...value.expr, place: { ...value.expr.place, hasFallback: true } } };
+}
+
 function applyLazy(
   cx: Context,
   operator: LazyOperator,
@@ -140,11 +146,12 @@ function applyLazy(
   const there = at(cx, next);
   const goOn = (): Value =>
     rest.length > 0 ? applyLazy(there, operator, evaluate(cx, next), rest) : evaluate(cx, next);
-  let left = testable(cx, given);
   const testsTruth = operator === '&&' || operator === '||';
+  const fallsToZero = !testsTruth && ts.isNumericLiteral(next) && next.text === '0';
+  let left = testable(cx, fallsToZero ? withFallback(given) : given);
   if (left.kind === 'reference') left = snapshot(cx, left);
   // Out of range, an element is zero already.
-  if (!testsTruth && isNumeric(left) && ts.isNumericLiteral(next) && next.text === '0') return left;
+  if (fallsToZero && isNumeric(left)) return left;
   const isCondition = testsTruth && isBoolean(left);
   if (left.kind === 'runtime' && testsTruth && !isCondition && isImmutable(left.shape.type)) {
     left = { kind: 'runtime', expr: snapshotExpr(cx, left.expr, 'left'), shape: left.shape };

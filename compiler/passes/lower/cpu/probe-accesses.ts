@@ -40,6 +40,7 @@ type Access = NonNullable<CheckSite['access']>;
 interface Probe extends Record<'indices' | 'lengths' | 'tests', Expr[]> {
   readonly variable: Variable;
   readonly at: Span;
+  readonly hasFallback?: boolean;
   /** The offset and size of each part, if it is in range. */
   readonly touched: () => [Expr, number][];
 }
@@ -55,7 +56,7 @@ export const probeAccesses = (described: KernelInterface, sites: CheckSites): Pa
     const memories = [...written, ...kernel.shared];
 
     function emit(
-      { variable, at, indices, lengths, tests, touched }: Probe,
+      { variable, at, indices, lengths, tests, touched, hasFallback }: Probe,
       details: Partial<CheckSite>,
       out: Emitter,
     ): void {
@@ -64,12 +65,12 @@ export const probeAccesses = (described: KernelInterface, sites: CheckSites): Pa
       if (memory === undefined && tests.length === 0) return;
       const site = sites.numberOf(at, { ...details, name: variable.name, memory });
       const touches = memory === undefined ? [] : touched().map((part) => callHost('touch', [site, ...part], span));
-      const report = callHost('outOfRange', [site, ...indices, ...lengths], span);
-      out.emit(...(tests.length === 0 ? touches : [when(unary('!', allOf(tests)), [report], span, touches)]));
+      const report = hasFallback ? [] : [callHost('outOfRange', [site, ...indices, ...lengths], span)];
+      out.emit(...(tests.length === 0 ? touches : [when(unary('!', allOf(tests)), report, span, touches)]));
     }
 
     function probePlace(original: Place, access: Access, out: Emitter): Place {
-      const { root, span } = original;
+      const { root, span, hasFallback } = original;
       const [indices, lengths, tests]: Expr[][] = [[], [], []];
       const names: (string | null)[] = [];
       const path = stepsOf(original).map(([step, outer]): Step => {
@@ -86,7 +87,7 @@ export const probeAccesses = (described: KernelInterface, sites: CheckSites): Pa
           plus(inUnits(addressOf(root.type, path), 1), offset),
           size,
         ]);
-      emit({ variable: root, at: span, indices, lengths, tests, touched }, { access, path: names }, out);
+      emit({ variable: root, at: span, indices, lengths, tests, touched, hasFallback }, { access, path: names }, out);
       return { ...original, path };
     }
 
