@@ -46,7 +46,7 @@ function unchecked(file: CompiledFile): CompiledFile {
 function isRun({ name, sharedSize }: KernelInterface, target: string): boolean {
   if (sharedSize > 0 || /^(zeroWords|gates)|_(roomy|workgroups)/.test(name)) return target === 'wgsl';
   if (name === 'mergeRuns') return target === 'webgl2';
-  if (/^(joinByGathering|copyWords|copyBytes)$/.test(name)) return target !== 'cpu';
+  if (name === 'joinByGathering') return target !== 'cpu';
   return !name.includes('_serial') || target !== 'webgl2';
 }
 

@@ -31,6 +31,14 @@ export type Grid<Memory> =
   | { readonly kind: 'threads'; readonly threads: Triple }
   | { readonly kind: 'indirectThreads' | 'indirectWorkgroups'; readonly counts: ByteRange<Memory> };
 
+/** The word that decides whether a run of a loop happens. On WebGPU the run's shader returns if that is zero. */
+export interface Gate<Memory> extends ByteRange<Memory> {
+  /** On the other backends: whether to leave the run out, once its turn has come. */
+  skips?(): boolean;
+  /** That of the loop around this one, if `skips` goes by it too. */
+  readonly outer?: Gate<Memory>;
+}
+
 export interface Dispatch<Memory, Texture> {
   readonly kernel: CompiledKernel;
   /** Never zero threads, unless only the device knows. */
@@ -42,6 +50,7 @@ export interface Dispatch<Memory, Texture> {
    * lengths filled in. The launch and the buffers' starts are the backend's to fill in.
    */
   readonly uniforms: Int32Array<ArrayBuffer>;
+  readonly gate?: Gate<Memory>;
 }
 
 export interface Backend<Memory = unknown, Texture = unknown> {

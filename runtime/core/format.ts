@@ -199,8 +199,11 @@ export interface LogSite extends SourceLocation {
 /** Lines that one run may log. The rest are counted. */
 export const MAX_LOG_LINES = 1000;
 
+/** No WGSL has this name, nor the binding after that of the log, so that a loop can give them to its gate. */
+export const GATE_NAME = 'typekernel_gate';
+
 export interface ShaderVariant {
-  /** The entry point is `main`. */
+  /** The one entry point is `main`. */
   readonly code: string;
   /** The same shader with fewer checks, for a run that the program's `isUsual` accepts and whose buffers start at 0. */
   readonly specialised?: string;
@@ -280,6 +283,8 @@ export interface CompiledKernel extends KernelInterface {
   /** Never stored: samplers/ adds these. `reroute` gives the same run of the twin, if the backend can do that. */
   twin?(): CompiledKernel | undefined;
   reroute?(dispatch: Dispatch<unknown, unknown>, backend: Backend): Dispatch<unknown, unknown> | undefined;
+  /** Never stored: the kernel that webgpu/gated.ts has derived this one from. */
+  readonly ungated?: CompiledKernel;
   /** For a checked device. A build may leave it out. */
   readonly captured?: readonly CapturedConstant[];
 }

@@ -81,7 +81,7 @@ export async function createBackend({
     dispatch(dispatch) {
       const { kernel, uniforms, resources } = dispatch;
       const threads = threadsOf(dispatch);
-      if (threads.includes(0)) return;
+      if (threads.includes(0) || dispatch.gate?.skips!()) return;
       threads.forEach((count, axis) => {
         uniforms[LAUNCH_OFFSETS.threads / 4 + axis] = count;
         const side = kernel.wholeWorkgroups ? kernel.workgroupSize![axis] : 1;

@@ -1,4 +1,5 @@
 // How each backend leaves out the iterations that come after a loop's flag is set.
+import type { Gate } from '../core/backend.js';
 import type { DeviceBuffer } from '../core/buffer.js';
 import type { RuntimeDevice } from '../core/device.js';
 import type { CompiledKernel } from '../core/format.js';
@@ -9,7 +10,7 @@ import { u32, u8 } from '../lang/index.js';
 import type { Webgl2Backend } from '../webgl2/backend.js';
 import type { Memory as GlMemory } from '../webgl2/memory.js';
 import type { Work } from '../webgl2/queue.js';
-import { gatedRecorder, withGate } from './gated-runs.js';
+import { gatedKernel } from '../webgpu/gated.js';
 import { copyBytes } from './kernels/bytes-repeat.kernel.js';
 import { copyWords, gates } from './kernels/repeat.kernel.js';
 import { nothing, viewAs, type Words } from './operands.js';
@@ -22,23 +23,30 @@ export interface Loop {
   readonly device: RuntimeDevice;
   readonly max: number;
   readonly flag: DeviceBuffer;
-  /** One word, which on WebGPU is zero once the loop has stopped. */
+  /** One word, at the start of its buffer, which on WebGPU is zero once the loop has stopped. */
   readonly gate: Words;
   /** Issues one iteration. */
   body(on: Issuer): void;
 }
 
-/** Takes the body of a loop on a GPU. All its iterations are issued, and each run goes through `issue`. */
-abstract class Gate implements Issuer {
+const firstWordOf = ({ allocation, byteOffset }: DeviceBuffer): Gate<unknown> => ({
+  memory: allocation.memory,
+  offset: byteOffset,
+  size: 4,
+});
+
+/** Takes the body of a loop, and makes each of its commands a run behind the loop's gate. */
+abstract class GatedBody implements Issuer {
   /** The device, or what only checks a replay. */
   readonly on: CheckingRecorder;
   readonly outer?: this;
+  protected abstract readonly runs: CheckingRecorder;
 
   constructor(
     readonly loop: Loop,
     on: Issuer,
   ) {
-    this.outer = on instanceof Gate ? (on as this) : undefined;
+    this.outer = on instanceof GatedBody ? (on as this) : undefined;
     this.on = this.outer?.on ?? (on as CheckingRecorder);
   }
 
@@ -46,7 +54,18 @@ abstract class Gate implements Issuer {
     return this.on !== this.loop.device;
   }
 
-  abstract issue(kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]): void;
+  protected behind(gate: Gate<unknown>, commands: Commands): CheckingRecorder {
+    return recorderOf(this.loop.device, {
+      dispatch: (run) => commands.dispatch({ ...run, kernel: gate.skips ? run.kernel : gatedKernel(run.kernel), gate }),
+      // A run copies only to keep its subarrays apart. That is there and back, which changes nothing if the run is left out.
+      copy: (from, to) => commands.copy(from, to),
+      clear: (range) => commands.clear(range),
+    });
+  }
+
+  issue(kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]): void {
+    this.runs.issue(kernel, launch, args);
+  }
 
   copy(from: AnyBuffer, to: AnyBuffer): void {
     if (this.isChecking && from.length) this.on.copy(from, to);
@@ -62,9 +81,12 @@ abstract class Gate implements Issuer {
 }
 
 /** A run before each iteration keeps the gate open, or closes it for good. The first iteration's commands serve for all. */
-class WebGpuGate extends Gate {
+class WebGpuBody extends GatedBody {
   readonly #iteration = new Tape(this.loop.device.heap.backend);
-  readonly #gated = gatedRecorder(this.loop.device, this.isChecking ? this.on.commands : this.#iteration);
+  protected readonly runs = this.behind(
+    firstWordOf(this.loop.gate as unknown as DeviceBuffer),
+    this.isChecking ? this.on.commands : this.#iteration,
+  );
 
   #update(commands: Commands, isFirst: boolean): void {
     const { device, gate, flag } = this.loop;
@@ -74,32 +96,26 @@ class WebGpuGate extends Gate {
   }
 
   repeat(): void {
-    const { device, gate, max, body } = this.loop;
+    const { device, max, body } = this.loop;
     if (this.isChecking) {
       this.#update(this.on.commands, true);
-      return withGate(device, gate, () => body(this));
+      return body(this);
     }
     if (max === 0) return;
     const [start, iteration] = [new Tape(device.heap.backend), this.#iteration];
     const repeatFrom = (first: number): void => {
       for (let done = first; done < max; done++) iteration.play();
     };
-    withGate(device, gate, () => {
-      this.#update(start, true);
-      body(this);
-      this.#update(iteration, false);
-      repeatFrom(1);
-    });
-    if (this.outer) this.outer.#iteration.steps.push(start.play, () => withGate(device, gate, () => repeatFrom(0)));
-  }
-
-  issue(kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]): void {
-    this.#gated.issue(kernel, launch, args);
+    this.#update(start, true);
+    body(this);
+    this.#update(iteration, false);
+    repeatFrom(1);
+    if (this.outer) this.outer.#iteration.steps.push(start.play, () => repeatFrom(0));
   }
 }
 
-/** The flag is read back before each iteration. The runs wait behind that in the backend's queue. */
-class Webgl2Gate extends Gate {
+/** The host looks at the flag before each iteration. On WebGL2 the runs wait behind that in the backend's queue. */
+class HostBody extends GatedBody {
   #isClosed = false;
   #failure?: unknown;
 
@@ -108,39 +124,36 @@ class Webgl2Gate extends Gate {
     if (this.#failure) throw this.#failure;
     return this.#isClosed || (!!this.outer && this.outer.#skips());
   };
+  readonly #gate: Gate<unknown> = {
+    ...firstWordOf(this.loop.flag),
+    skips: this.#skips,
+    outer: this.outer && this.outer.#gate,
+  };
+  protected readonly runs = this.behind(this.#gate, this.on.commands);
 
-  *#poll(): Work {
-    const { allocation, byteOffset } = this.loop.flag;
-    if (this.#skips()) return;
-    this.#isClosed =
-      new Uint32Array(yield { memory: allocation.memory as GlMemory, offset: byteOffset, size: 4 })[0] !== 0;
+  *#readBack(): Work {
+    this.#isClosed = this.#skips() || new Uint32Array(yield this.#gate as Gate<GlMemory>)[0] !== 0;
+  }
+
+  #poll(): void {
+    const { backend } = this.loop.device.heap;
+    const { memory, offset } = this.#gate;
+    if (backend.name === 'cpu')
+      this.#isClosed = this.#skips() || new Uint32Array(memory as ArrayBuffer, offset, 1)[0] !== 0;
+    else (backend as Webgl2Backend).queue.submit([], this.#readBack(), (error) => (this.#failure = error));
   }
 
   repeat(): void {
-    const { device, max, body } = this.loop;
+    const { max, body } = this.loop;
     if (this.isChecking) return body(this);
-    const { queue } = device.heap.backend as Webgl2Backend;
+    // The first iteration that is left out is still issued, since what it would have written depends on the flag too.
     for (let iteration = 0; iteration < max && !this.#isClosed; iteration++) {
-      queue.submit([], this.#poll(), (error) => (this.#failure = error));
+      this.#poll();
       body(this);
-    }
-  }
-
-  issue(kernel: CompiledKernel, launch: AnyLaunch, args: unknown[]): void {
-    const backend = this.loop.device.heap.backend as Webgl2Backend;
-    backend.skips = this.#skips;
-    try {
-      this.on.issue(kernel, launch, args);
-    } finally {
-      backend.skips = undefined;
     }
   }
 }
 
 export function issueLoop(loop: Loop, on: Issuer): void {
-  const { device, flag, max, body } = loop;
-  if (device.backend !== 'cpu') return new (device.backend === 'webgpu' ? WebGpuGate : Webgl2Gate)(loop, on).repeat();
-  if (on !== device) return body(on);
-  const word = new Uint32Array(flag.allocation.memory as ArrayBuffer, flag.byteOffset, 1);
-  for (let iteration = 0; iteration < max && word[0] === 0; iteration++) body(on);
+  new (loop.device.backend === 'webgpu' ? WebGpuBody : HostBody)(loop, on).repeat();
 }

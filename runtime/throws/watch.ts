@@ -74,6 +74,7 @@ class Watch {
     const { kernel, grid } = dispatch;
     const [resources, written] = [[...dispatch.resources], [] as unknown[]];
     const inputs = 'counts' in grid ? [this.#sourcesOf(grid.counts)] : [];
+    for (let { gate } = dispatch; gate; gate = gate.outer) inputs.push(this.#sourcesOf(gate));
     kernel.parameters.forEach((parameter, index) => {
       if (parameter.kind === 'uniform' || index === kernel.throws?.parameter) return;
       if (parameter.access.startsWith('read')) inputs.push(this.#sourcesOf(resources[index]));

@@ -21,8 +21,6 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
   readonly context: Context;
   readonly queue: Queue;
   declare images: () => Images & Webgl2Images;
-  /** While a loop's run is issued: whether to leave it out when its turn comes. */
-  declare skips?: () => boolean;
   readonly #launcher: Launcher;
   readonly #supported = new WeakSet<CompiledKernel>();
   /** One handle is one memory, or passing it twice would go unnoticed. */
@@ -68,7 +66,7 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     context.state.preserve(() => passes.forEach((pass) => context.programs.get(pass)));
   }
 
-  dispatch({ kernel, grid, resources: given, uniforms: block }: Dispatch<Memory, Resource>): void {
+  dispatch({ kernel, grid, resources: given, uniforms: block, gate }: Dispatch<Memory, Resource>): void {
     if (grid.kind === 'threads') countThreads(kernel, grid.threads);
     const uniforms = new Int32Array(programOf(kernel, 'webgl2').uniformWords);
     uniforms.set(block.subarray(0, kernel.uniformSize / 4));
@@ -77,11 +75,10 @@ export class Webgl2Backend implements Backend<Memory, Resource> {
     const memories = (test: (access: Access) => boolean): Memory[] =>
       kernel.parameters.flatMap((p, k) => (p.kind !== 'uniform' && test(p.access) ? resources[k].memory : []));
     const readLog = kernel.logSites.length ? added.watchLogs?.(this)(kernel) : undefined;
-    const { skips } = this;
     this.change(
       [...memories((access) => access.startsWith('read')), ...('counts' in grid ? [grid.counts.memory] : [])],
       memories(isWritten),
-      () => (skips?.() ? undefined : this.#launcher.run(kernel, launch, resources, uniforms, readLog)),
+      () => (gate?.skips!() ? undefined : this.#launcher.run(kernel, launch, resources, uniforms, readLog)),
     );
   }
 

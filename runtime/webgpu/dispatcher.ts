@@ -71,7 +71,7 @@ export class Dispatcher {
 
   /** May give a function that encodes the same run again. */
   encode(dispatch: Dispatch<Memory, Texture>, log?: Memory, forced?: ShaderVariant): (() => void) | void {
-    const { kernel, grid, resources, uniforms } = dispatch;
+    const { kernel, grid, resources, uniforms, gate } = dispatch;
     const { parameters } = kernel;
     const { stream } = this;
     const program = this.programOf(kernel);
@@ -93,6 +93,7 @@ export class Dispatcher {
       }
     }
     if (log) bindings.push({ binding: parameters.length + 1, writes: true, ...whole(log) });
+    if (gate) bindings.push({ binding: parameters.length + 2, ...gate });
 
     const covered = variant.threadsPerWorkgroup;
     const shape = grid.kind === 'threads' && this.#shape(grid.threads, covered, uniforms);

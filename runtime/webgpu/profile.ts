@@ -15,7 +15,7 @@ const REACH = 4;
 
 /** FNV-1a of all the variants' code. */
 export const hashOf = memoize((kernel: CompiledKernel): number => {
-  const text = kernel.programs.wgsl!.variants.map(({ code }) => code).join();
+  const text = (kernel.ungated ?? kernel).programs.wgsl!.variants.map(({ code }) => code).join();
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   return hash >>> 0;

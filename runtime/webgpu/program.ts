@@ -14,7 +14,7 @@ export interface Bound {
   readonly view?: GPUBindingResource;
 }
 
-export type Binding = Bound & { readonly binding: number; readonly writes: boolean };
+export type Binding = Bound & { readonly binding: number; readonly writes?: boolean };
 
 const MAX_GROUPS_AN_OBJECT = 4096;
 
@@ -42,7 +42,7 @@ function excessOf(
   if (missing) return `this device lacks the feature ${missing}`;
   const [x, y, z] = variant.workgroupSize;
   const needs = {
-    maxStorageBuffersPerShaderStage: entries.filter(({ buffer }) => buffer).length - 1,
+    maxStorageBuffersPerShaderStage: entries.filter(({ buffer }) => buffer?.type).length,
     maxUniformBufferBindingSize: kernel.uniformSize,
     maxComputeWorkgroupStorageSize: kernel.sharedSize,
     maxComputeInvocationsPerWorkgroup: x * y * z,
@@ -75,6 +75,7 @@ export class Program {
       { buffer: { hasDynamicOffset: true } },
       ...kernel.parameters.map(entryOf),
       kernel.logSites.length ? { buffer: { type: 'storage' } } : undefined,
+      kernel.ungated && { buffer: {} },
     ];
     this.#device = device;
     this.#software = device.adapterInfo?.isFallbackAdapter;
@@ -102,10 +103,9 @@ export class Program {
     })));
   }
 
-  /** `more` are for the groups after the kernel's own. */
-  describe(code: string, ...more: GPUBindGroupLayout[]): GPUComputePipelineDescriptor {
+  describe(code: string): GPUComputePipelineDescriptor {
     const label = this.kernel.name;
-    const layout = this.#device.createPipelineLayout({ bindGroupLayouts: [this.#groupLayout().handle, ...more] });
+    const layout = this.#device.createPipelineLayout({ bindGroupLayouts: [this.#groupLayout().handle] });
     return { label, layout, compute: { module: this.#device.createShaderModule({ label, code }) } };
   }
 

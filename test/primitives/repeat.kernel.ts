@@ -21,3 +21,12 @@ export const paint = kernel((colours: Image2D<'rgba8unorm-srgb'>, grey: Image2D<
   colours.store(globalId.xy, vec4f(1));
   grey.store(globalId.xy, vec4f(1));
 });
+
+export const brighten = kernel((from: Image2D<'rgba8uint'>, to: Image2D<'rgba8uint'>) => {
+  to.store(globalId.xy, from.load(globalId.xy).add(1));
+});
+
+export const stumbles = kernel((flag: u32[], typekernel_gate: u32) => {
+  flag[0] = typekernel_gate;
+  if (globalId.x === 0) throw new Error('stumbled');
+});

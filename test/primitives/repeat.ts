@@ -2,7 +2,8 @@
 import { u32, u8, type Device } from 'typekernel';
 import { repeat, scan } from 'typekernel/primitives';
 import { expect, test } from 'vitest';
-import { increment, paint, reaches, trade } from './repeat.kernel.js';
+import * as format1 from '../fixtures/compiled/format-1.js';
+import { brighten, increment, paint, reaches, stumbles, trade } from './repeat.kernel.js';
 
 const ONE = { threads: 1 };
 const contents = async (...buffers: any[]) =>
@@ -114,6 +115,37 @@ export function repeatTests(deviceOf: () => Device) {
     expect(await contents(colours, grey)).toEqual([levels, levels]);
   });
 
+  test('large runs over a buffer or an image, which WebGL2 draws as pixels, stop with their loop', async () => {
+    const device = deviceOf();
+    const [counters, flag] = [device.buffer(u32, 20_000), device.buffer(u32, 1)];
+    const [even, odd] = [device.image('rgba8uint', [2, 1]), device.image('rgba8uint', [2, 1])];
+    using graph = await device.graph((graph) =>
+      repeat(graph, { until: flag, max: 4 }, () => {
+        for (let k = 0; k < 4; k++) graph.run(increment, { threads: counters.length }, counters);
+        graph.run(brighten, { threads: [2, 1] }, even, odd);
+        graph.run(brighten, { threads: [2, 1] }, odd, even);
+        graph.run(reaches, ONE, counters, flag, 8);
+      }),
+    );
+    graph.run();
+    expect((await contents(counters, even)).map((values) => [...new Set(values)])).toEqual([[8], [4]]);
+  });
+
+  test('a kernel that an earlier release compiled stops with its loop', async () => {
+    const device = deviceOf();
+    const [steps, bins, zero] = [device.buffer(u32, 1), device.buffer(u32, 2), device.buffer(u32, 1)];
+    const { count } = format1 as any;
+    // The second iteration counts a 1, and that bin is the flag.
+    using graph = await device.graph((graph) =>
+      repeat(graph, { until: bins.subarray(1), max: 5 }, () => {
+        graph.run<any>(count, ONE, steps, bins);
+        graph.run<any>(count, ONE, zero, steps);
+      }),
+    );
+    graph.run();
+    expect(await contents(steps)).toEqual([[2]]);
+  });
+
   test('a loop may hold another', async () => {
     const device = deviceOf();
     const [outer, inner, total, outerDone, innerDone] = Array.from({ length: 5 }, () => device.buffer(u32, 1));
@@ -137,5 +169,23 @@ export function repeatTests(deviceOf: () => Device) {
       raw.queue.submit([encoder.finish()]);
     } else graph.run();
     expect(await contents(outer, total)).toEqual([[2], [6]]);
+  });
+
+  test.each([0, 1])('a throw that leaves a flag at %i rejects reads of all that the loop writes', async (left) => {
+    const device = deviceOf();
+    const [done, never, before, counted, copied, nested] = Array.from({ length: 6 }, () => device.buffer(u32, 1));
+    using graph = await device.graph((graph) => {
+      graph.run(increment, ONE, before);
+      repeat(graph, { until: done, max: 3 }, () => {
+        graph.run(increment, ONE, counted);
+        graph.copy(before, copied);
+        repeat(graph, { until: never, max: 2 }, () => graph.run(increment, ONE, nested));
+        graph.clear(done);
+        graph.run(stumbles, ONE, done, left);
+      });
+    });
+    graph.run();
+    for (const buffer of [counted, copied, nested]) await expect(buffer.read()).rejects.toThrow(/stumbles threw/);
+    expect(await contents(before, never)).toEqual([[1], [0]]);
   });
 }

@@ -1,3 +1,4 @@
+import { GATE_NAME } from '../../../runtime/core/format.js';
 import { BUILTINS, spellBuiltin } from '../../builtins/index.js';
 import type { Call } from '../../builtins/builtin.js';
 import type { Kernel } from '../../ir/nodes.js';
@@ -58,6 +59,6 @@ export function rulesFor(kernel: Kernel): NameRules {
   const symbols = new Set(kernel.parameters.filter(isGiven).map(({ name }) => symbolOf(name)));
   return {
     unicode: true,
-    isReserved: (name) => isPrinted(name) || called.has(name) || symbols.has(name),
+    isReserved: (name) => name === GATE_NAME || isPrinted(name) || called.has(name) || symbols.has(name),
   };
 }

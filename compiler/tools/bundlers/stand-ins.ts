@@ -32,7 +32,7 @@ const LAZY = [
 ];
 
 /** Code for every backend imports these, and calls them only on WebGPU. */
-const WEBGPU_ONLY = ['webgpu/timestamps', 'graph/webgpu', 'primitives/gated-runs', 'primitives/call-cache'];
+const WEBGPU_ONLY = ['webgpu/timestamps', 'webgpu/gated', 'graph/webgpu', 'primitives/call-cache'];
 
 const REPLACEABLE = [
   BACKEND_TABLE,

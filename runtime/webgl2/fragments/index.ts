@@ -101,6 +101,7 @@ function draw(
   ];
   for (const texture of textures) texture.prepare();
   const work = (): void => {
+    if (run.gate?.skips!()) return;
     for (const { memory } of parts.values()) if (memory.exposed) memory.changed('buffer', 0, memory.size);
     const planes = new Map([...parts].map(([k, part]) => [k, part.planes.textures(part.words)]));
     const sets = outputs.map((part) => (keeps ? part.planes.spare() : planes.get(part.parameter)!));
