@@ -24,11 +24,6 @@ export default defineConfig(
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
   {
-    // A factory's return type would repeat the parameters of each kernel that it makes.
-    files: ['runtime/primitives/kernels/*.ts'],
-    rules: { '@typescript-eslint/explicit-module-boundary-types': 'off' },
-  },
-  {
     files: ['{compiler,runtime,samples}/**/*.{ts,cts}'],
     plugins: { project: { rules: { imports } } },
     rules: { 'project/imports': 'error' },

@@ -9,6 +9,7 @@ import {
   workgroupBarrier,
   type Atomic,
   type i32,
+  type Kernel,
   type u32,
 } from '../../lang/index.js';
 import { inUse } from './in-use.js';
@@ -17,10 +18,17 @@ import { INTEGER_SUM, MODES, noCoding } from './monoid.js';
 import { portableTeam } from './team.js';
 import { tileScan, type Tiling } from './tile-scan.js';
 
-export type OnePassScan = ReturnType<typeof onePassScan>;
+export interface OnePass<Parameters extends unknown[]> {
+  /** A workgroup for each tile. */
+  readonly kernel: Kernel<Parameters>;
+  readonly tile: number;
+}
 
-/** A workgroup for each tile. */
-export function onePassScan(tiling: Tiling, window: number, ownTile = inOrder) {
+export type OnePassScan = OnePass<
+  [input: readonly u32[], count: readonly u32[], posts: Atomic<u32>[], output: u32[], inclusive: boolean, patience: i32]
+>;
+
+export function onePassScan(tiling: Tiling, window: number, ownTile = inOrder): OnePassScan {
   const { size, chunks, items } = tiling;
   const scanner = tileScan<u32>(INTEGER_SUM, noCoding<u32>(), tiling);
   const { tile } = scanner;
@@ -65,6 +73,19 @@ export function onePassScan(tiling: Tiling, window: number, ownTile = inOrder) {
   return { kernel: scan, tile };
 }
 
+export type OnePassCompact = OnePass<
+  [
+    input: readonly u32[],
+    flags: readonly u32[],
+    count: readonly u32[],
+    posts: Atomic<u32>[],
+    output: u32[],
+    kept: u32[],
+    wordsEach: i32,
+    patience: i32,
+  ]
+>;
+
 /** A mask has the flags of this many neighbours. A thread loads as many rows. */
 const MASK_BITS = 5;
 const MASK = 1 << MASK_BITS;
@@ -74,9 +95,8 @@ const WIDE_BATCH = 8;
 /**
  * A workgroup that is launched alone takes every tile in turn, and needs no posts. A thread has `batch` loads in
  * flight, which must divide `MASK`. The flags are bits in shared memory, which leaves room for many workgroups.
- * A workgroup for each tile.
  */
-export function onePassCompact(size: number, batch: number, window: number, ownTile = inOrder) {
+export function onePassCompact(size: number, batch: number, window: number, ownTile = inOrder): OnePassCompact {
   const tile = size * MASK;
   const listed = tile / 8;
   const team = portableTeam<u32>(INTEGER_SUM, size);

@@ -13,6 +13,7 @@ import {
   type Atomic,
   type f32,
   type i32,
+  type Kernel,
   type u32,
 } from '../../lang/index.js';
 import { inUse } from './in-use.js';
@@ -29,7 +30,13 @@ export const TALLY_WORDS = TICKETS + 1;
 const TURN = 1 << 16;
 const HALF = TURN - 1;
 
-export type OneRun<T> = ReturnType<typeof oneRun<T>>;
+export interface OneRun<T> {
+  /** Gives the total of each part of `span` elements, a workgroup for each. If `span` is 0, gives the total of all. */
+  readonly kernel: Kernel<
+    [input: readonly T[], count: readonly u32[], tally: Atomic<u32>[], output: T[], span: i32, mode: i32]
+  >;
+  readonly tile: number;
+}
 
 export interface Bits<T> {
   readonly toBits: (value: T) => u32;
@@ -41,10 +48,7 @@ export const FLOAT_BITS: Bits<f32> = { toBits: (value) => bitcastToU32(value), f
 
 const never = (): boolean => false;
 
-/**
- * The operator must be commutative. A workgroup that `isLate` posts nothing, for tests.
- * The kernel gives the total of each part of `span` elements, a workgroup for each, or with a `span` of 0 that of all.
- */
+/** The operator must be commutative. A workgroup that `isLate` posts nothing, for tests. */
 export function oneRun<T>(
   monoid: Monoid<T>,
   { encode, decode }: Coding<T>,
@@ -52,7 +56,7 @@ export function oneRun<T>(
   size: number,
   rows: number,
   isLate = never,
-) {
+): OneRun<T> {
   const { identity, combine } = monoid;
   const team = portableTeam<T>(monoid, size);
   const tile = size * rows;

@@ -8,11 +8,14 @@ import {
   workgroupBarrier,
   workgroupId,
   type f32,
+  type Kernel,
 } from '../../lang/index.js';
 import { termsOf, type Product } from './product.js';
 
+type Multiply<T> = Kernel<[a: readonly f32[], b: readonly T[], output: f32[], product: Product]>;
+
 /** A thread for each number of the output. */
-export const byElements = <T extends number>() =>
+export const byElements = <T extends number>(): Multiply<T> =>
   kernel(
     { workgroupSize: 128, boundsChecks: false },
     (a: readonly f32[], b: readonly T[], output: f32[], product: Product) => {
@@ -32,7 +35,7 @@ export const TEAM = 32;
 export const TEAMS = 4;
 
 /** A team of threads for each number of the output, for a `b` whose terms are neighbours in memory. */
-export const byTeams = <T extends number>() =>
+export const byTeams = <T extends number>(): Multiply<T> =>
   kernel(
     { workgroupSize: [TEAM, TEAMS], boundsChecks: false },
     (a: readonly f32[], b: readonly T[], output: f32[], product: Product) => {

@@ -11,6 +11,7 @@ import {
   type f32,
   type FixedArray,
   type i32,
+  type Kernel,
 } from '../../lang/index.js';
 import { termsOf, type Product, type Strides } from './product.js';
 
@@ -24,7 +25,21 @@ interface Tiling {
   writesOutTerms: boolean;
 }
 
-export type ProductTiles = ReturnType<typeof tileProduct>;
+export interface ProductTiles {
+  /** The first two arguments say whether the terms of `a`, and of `b`, are neighbours in memory. */
+  readonly multiply: Kernel<
+    [
+      aByTerms: Const<boolean>,
+      bByTerms: Const<boolean>,
+      a: readonly f32[],
+      b: readonly f32[],
+      output: f32[],
+      product: Product,
+    ]
+  >;
+  readonly rows: number;
+  readonly columns: number;
+}
 
 /** The terms that are staged at a time. */
 const DEPTH = 16;
@@ -40,7 +55,7 @@ function fourTimes(first: i32, work: (k: i32) => void): void {
 }
 
 /** A quad holds four rows or columns that are a quarter of the tile apart, so that single loads and stores coalesce. */
-export function tileProduct({ across, down, rowQuads, columnQuads, writesOutTerms }: Tiling) {
+export function tileProduct({ across, down, rowQuads, columnQuads, writesOutTerms }: Tiling): ProductTiles {
   const threads = across * down;
   const [height, width] = [down * rowQuads, across * columnQuads];
 
@@ -81,7 +96,6 @@ export function tileProduct({ across, down, rowQuads, columnQuads, writesOutTerm
     };
   };
 
-  /** The first two arguments say whether the terms of `a`, and of `b`, are neighbours in memory. */
   const multiply = kernel(
     { workgroupSize: threads, boundsChecks: false },
     (

@@ -11,6 +11,7 @@ import {
   workgroupUniformLoad,
   type Atomic,
   type i32,
+  type Kernel,
   type u32,
 } from '../../lang/index.js';
 import { inUse } from './in-use.js';
@@ -21,10 +22,10 @@ import { ranking } from './radix-rank.js';
 import { rowLoader } from './rows.js';
 import { portableTeam } from './team.js';
 
-export type DigitCounter = ReturnType<typeof digitCounter>;
+export type DigitCounter = Kernel<[keys: readonly u32[], count: readonly u32[], state: Atomic<u32>[], order: KeyOrder]>;
 
 /** Each workgroup counts many tiles, and adds its own running sums to the starts, which begin as zeros. */
-export function digitCounter(size: number, items: number) {
+export function digitCounter(size: number, items: number): DigitCounter {
   const team = portableTeam<u32>(INTEGER_SUM, size);
   const loadRows = rowLoader(items, size);
   const each = STARTS / size;
@@ -57,7 +58,25 @@ export function digitCounter(size: number, items: number) {
   );
 }
 
-export type Sweep = ReturnType<typeof sweep>;
+export interface Sweep {
+  /** A workgroup for each tile. The values are empty if there are none. */
+  readonly kernel: Kernel<
+    [
+      keys: readonly u32[],
+      values: readonly u32[],
+      count: readonly u32[],
+      state: Atomic<u32>[],
+      movedKeys: u32[],
+      movedValues: u32[],
+      order: KeyOrder,
+      pass: i32,
+      posts: i32,
+      nextPosts: i32,
+      patience: i32,
+    ]
+  >;
+  readonly tile: number;
+}
 
 const PLACE_BITS = 16;
 const SUM_MASK = (1 << STATUS_SHIFT) - 1;
@@ -65,7 +84,6 @@ const SUM_MASK = (1 << STATUS_SHIFT) - 1;
 /**
  * A workgroup sorts its tile in shared memory first, so that keys of one digit leave side by side. It holds
  * the tile in registers, and passes it through in `stages`, which leaves room for more workgroups.
- * There is a workgroup for each tile. The values are empty if there are none.
  *
  * An `optimistic` one takes no values, and ranks its keys in whatever order the atomics happen. Where that is the order of
  * the lanes, as on NVIDIA's GPUs, the tile comes out sorted. WGSL does not promise it, so a tile that does not is done
@@ -78,7 +96,7 @@ export function sweep(
   reach: number,
   optimistic = false,
   ownTile = inOrder,
-) {
+): Sweep {
   // Larger squads need fewer counters, which leaves room for more workgroups, but are slower to rank stably.
   const squad = optimistic ? 32 : 16;
   const tile = size * items;
@@ -270,11 +288,14 @@ export function sweep(
   return { kernel: moveKeys, tile };
 }
 
-/**
- * All the passes over at most one tile, which never leaves the workgroup between them.
- * The values are empty if there are none.
- */
-export function tileSort(size: number, items: number) {
+export interface TileSort {
+  /** One workgroup. The values are empty if there are none. */
+  readonly kernel: Kernel<[keys: u32[], values: u32[], count: readonly u32[], order: KeyOrder, firstPass: i32]>;
+  readonly tile: number;
+}
+
+/** All the passes over at most one tile, which never leaves the workgroup between them. */
+export function tileSort(size: number, items: number): TileSort {
   const squad = 16;
   const ranker = ranking(size, items, squad);
   const loadRows = rowLoader(items, squad);

@@ -10,6 +10,7 @@ import {
   type Atomic,
   type Const,
   type i32,
+  type Kernel,
   type u32,
 } from '../../lang/index.js';
 import { inUse } from './in-use.js';
@@ -20,16 +21,49 @@ import { portableTeam } from './team.js';
 export const BRANCH_BITS = 3;
 const BRANCHES = 1 << BRANCH_BITS;
 
-/** `span` is the number of elements in a part, and `threadsEach` that of its threads. */
-type SegmentScan<T> = ReturnType<typeof segmentFolds<T>>['threads'];
+export interface SegmentScan<T> {
+  /** `firsts` has, for each part and one more, the first offset past its start. `carries` has what goes into each part. */
+  readonly scan: Kernel<
+    [
+      mode: Const<i32>,
+      input: readonly T[],
+      count: readonly u32[],
+      offsets: readonly u32[],
+      firsts: readonly u32[],
+      carries: readonly T[],
+      output: T[],
+      inclusive: boolean,
+    ]
+  >;
+  /** The elements in a part, and the threads that it takes. */
+  readonly span: number;
+  readonly threadsEach: number;
+}
 
-export type SegmentFolds<T> = ReturnType<typeof segmentFolds<T>> & { readonly workgroups?: SegmentScan<T> };
+export interface SegmentFolds<T> {
+  /** Adds a level at `to`, from the input, or if that is empty from the level at `from`. */
+  readonly grow: Kernel<[mode: Const<i32>, input: readonly T[], tree: T[], from: i32, to: i32]>;
+  /** Combines each stretch from its begin to its end. `stretches` is a count for those, as `count` is for the input. */
+  readonly reduce: Kernel<
+    [
+      mode: Const<i32>,
+      input: readonly T[],
+      count: readonly u32[],
+      tree: readonly T[],
+      begins: readonly u32[],
+      ends: readonly u32[],
+      stretches: readonly u32[],
+      output: T[],
+    ]
+  >;
+  readonly threads: SegmentScan<T>;
+  readonly workgroups?: SegmentScan<T>;
+}
 
 const OPTIONS = { workgroupSize: 128, boundsChecks: false };
 
 /** Each thread writes only its own element. */
-export function segmentFolds<T>({ identity, combine }: Monoid<T>) {
-  /** Adds a level at `to`, from the input, or if that is empty from the level at `from`. */
+export function segmentFolds<T>({ identity, combine }: Monoid<T>): SegmentFolds<T> {
   const grow = kernel(OPTIONS, (mode: Const<i32>, input: readonly T[], tree: T[], from: i32, to: i32) => {
     const totalOf = (nodes: readonly T[], first: i32): T => {
       let total = identity(mode);
@@ -40,7 +74,6 @@ export function segmentFolds<T>({ identity, combine }: Monoid<T>) {
     tree[to + globalId.x] = input.length > 0 ? totalOf(input, first) : totalOf(tree, from + first);
   });
 
-  /** Combines each stretch from its begin to its end. `stretches` is a count for those, as `count` is for the input. */
   const reduce = kernel(
     OPTIONS,
     (
@@ -72,7 +105,6 @@ export function segmentFolds<T>({ identity, combine }: Monoid<T>) {
     },
   );
 
-  /** `firsts` has, for each part and one more, the first offset past its start. `carries` has what goes into each part. */
   const scan = kernel(
     OPTIONS,
     (
