@@ -3,7 +3,13 @@ import { globalId, kernel, vec3f, vec3i, vec4f, vec4i, vec4u, type i32, type Ima
 
 export type Rule = (t: i32, x: i32) => number;
 
+/** The optimiser can tell that this never returns. */
+function spin(x: i32): i32 {
+  for (let k = 0; ; k++) if ((x & 3) > 5) return k;
+}
+
 export const rules: Rule[] = [
+  (t, x) => (x > 1000 ? spin(x) + spin(t) : t),
   (t, x) => {
     const list = [
       { a: 0, b: 77 },

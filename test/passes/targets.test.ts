@@ -11,6 +11,8 @@ import { flushLoops } from '../../compiler/targets/feedback/flush-loops.js';
 import { findNumbering, markOwnIndices } from '../../compiler/targets/feedback/own-indices.js';
 import { avoidConstantErrors } from '../../compiler/targets/wgsl/constant-errors.js';
 import { logsAsRecords } from '../../compiler/targets/wgsl/logs.js';
+import { giveFunctionsReturns } from '../../compiler/targets/glsl/returns.js';
+import { OPTIMISE } from '../../compiler/passes/optimise/index.js';
 import { restoreExits } from '../../compiler/targets/wgsl/loop-exits.js';
 import { rewriteLoops } from '../../compiler/ir/rewrite.js';
 import { splitDeepExpressions } from '../../compiler/targets/wgsl/shallow-expressions.js';
@@ -305,6 +307,36 @@ test('markOwnIndices marks the accesses to the thread’s own element', async ()
    }
    "
  `);
+});
+
+test('giveFunctionsReturns adds a return to a function that has lost its only one', async () => {
+  const declarations = 'function spin(n: i32): i32 { while (true) { if ((n & 3) > 5) return n; } }';
+  const source = '(out: i32[]) => { if (out[0] > 0) out[0] = spin(out[0]); }';
+  expect(await beforeAndAfter(giveFunctionsReturns, source, { declarations, after: [...OPTIMISE] }))
+    .toMatchInlineSnapshot(`
+    "
+    function spin(n: i32) {
+      loop loop {
+      }
+    }
+    kernel k(out: i32[]) {
+      if (out[0i32] > 0i32) {
+        out[0i32] = spin(out[0i32])
+      }
+    }
+    ⇩
+    function spin(n: i32) {
+      loop loop {
+      }
+      return 0i32
+    }
+    kernel k(out: i32[]) {
+      if (out[0i32] > 0i32) {
+        out[0i32] = spin(out[0i32])
+      }
+    }
+    "
+  `);
 });
 
 test('restoreExits gives back an exit that the optimiser took', async () => {

@@ -20,6 +20,7 @@ import { giveLoopsConditions } from '../../passes/workarounds/only-break.js';
 import { negateForMinusOne } from '../../passes/workarounds/quotient-sign.js';
 import { splitBranches } from '../../passes/workarounds/branch-sides.js';
 import { constantsAsLets, deferFixedIndices } from '../../passes/lower/constants.js';
+import { giveFunctionsReturns } from './returns.js';
 
 /** These follow every pass that adds builtins. */
 export const builtinPasses = (dialect: GlslDialect): Pass[] => [
@@ -46,6 +47,6 @@ export const lastPasses = (dialect: GlslDialect): Pass[] => [
   // Conditions come last, since the passes before take some away.
   ...(dialect === '300es'
     ? [moveLoopStepsInside, giveLoopsConditions, interruptLoopRows]
-    : [clampCounterIndices, moveLoopStepsInside]),
+    : [clampCounterIndices, moveLoopStepsInside, giveFunctionsReturns]),
   constantsAsLets,
 ];

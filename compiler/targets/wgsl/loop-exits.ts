@@ -1,6 +1,7 @@
 import { literal } from '../../ir/build.js';
 import type { Kernel, Statement, StatementOf } from '../../ir/nodes.js';
-import { rewriteStatements } from '../../ir/rewrite.js';
+import { rewriteBodies, rewriteStatements } from '../../ir/rewrite.js';
+import { withFinalReturn } from '../../ir/statements.js';
 import { allBodies, fallsThrough, jumpsOutOf, someStatement } from '../../ir/walk.js';
 import type { Pass } from '../../passes/run.js';
 
@@ -12,8 +13,7 @@ export const restoreExits = (source: Kernel): Pass =>
   function restoreExits(kernel) {
     const hadNone = ({ span }: Statement): boolean =>
       someStatement(allBodies(source).flat(), (each) => each.span === span && isEndless(each));
-    const body = rewriteStatements(kernel.body, (each) =>
-      isEndless(each) && !hadNone(each) ? { ...each, breakIf: literal('bool', false) } : each,
-    );
-    return { ...kernel, body };
+    const withExit = (each: Statement): Statement =>
+      isEndless(each) && !hadNone(each) ? { ...each, breakIf: literal('bool', false) } : each;
+    return rewriteBodies(kernel, (body, owner) => withFinalReturn(rewriteStatements(body, withExit), owner));
   };
