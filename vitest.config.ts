@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { defaultExclude, defineConfig, type UserWorkspaceConfig } from 'vitest/config';
 import { cachingVitePlugin } from './scripts/kernel-cache.js';
 import { sourceAliases } from './scripts/source-aliases.js';
+import { importTranspiled } from './scripts/transpiled-sources.js';
 
 /** These install the package, or run it in other people's tools. They are slow, so `npm run test:toolchains` has them. */
 const TOOLCHAINS = [
@@ -13,16 +14,22 @@ const TOOLCHAINS = [
 /** Loading the compiler and warming it up takes longer than most of these files do, so they share their processes. */
 const COMPILER = ['test/{front,passes,packages,tools}/*.test.ts'];
 
-export const project = (test: UserWorkspaceConfig['test']): UserWorkspaceConfig => ({
-  plugins: [cachingVitePlugin()],
+const project = (test: UserWorkspaceConfig['test']): UserWorkspaceConfig => ({
+  plugins: [importTranspiled(), cachingVitePlugin()],
   resolve: { alias: sourceAliases },
-  // The compiler makes much short-lived garbage.
-  test: { testTimeout: 300_000, hookTimeout: 600_000, execArgv: ['--max-semi-space-size=64'], ...test },
+  test: {
+    testTimeout: 300_000,
+    hookTimeout: 600_000,
+    // The compiler makes much short-lived garbage.
+    execArgv: ['--max-semi-space-size=64'],
+    server: { deps: { external: [/\/out\/transpiled\//] } },
+    ...test,
+  },
 });
 
 export default defineConfig(({ mode }) => {
   // The toolchains build kernels that the other tests have validated.
-  if (mode !== 'toolchains') process.env.TYPEKERNEL_VALIDATE = '1';
+  if (mode !== 'toolchains') process.env.TYPEKERNEL_VALIDATE ??= 'lists';
   const exclude = [...defaultExclude, ...TOOLCHAINS];
   // They run in the order of their names, so that short files come last.
   const tests = [

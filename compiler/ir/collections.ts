@@ -6,8 +6,11 @@ type Table<K, V> = { has(key: K): boolean; get(key: K): V | undefined; set(key: 
 
 /** The map's value for the key, which is made the first time. */
 export function cached<K, V>(map: Table<K, V>, key: K, make: () => NoInfer<V>): V {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key) as V;
+  const found = map.get(key);
+  if (found !== undefined || map.has(key)) return found as V;
+  const made = make();
+  map.set(key, made);
+  return made;
 }
 
 /** The same in a map of maps. */

@@ -6,6 +6,8 @@ import { compare, isFault, prepare, programNumber, shrink, type Outcome, type Pr
 import type { Kind } from './programs.js';
 import { RUNNERS, type RunnerName } from './runners.js';
 
+process.env.TYPEKERNEL_VALIDATE = '1';
+
 /** How many programs of each kind. */
 const COUNTS: Partial<Record<Kind, number>> = {
   programs: 30,

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { buildSync } from 'esbuild';
 import { join } from 'pathe';
 import type { TestProject } from 'vitest/node';
+import { transpileSources } from '../../scripts/transpiled-sources.js';
 
 export default async function setup({ vitest, config }: TestProject) {
   const runs = (pattern: RegExp) => vitest.state.getPaths().some((path) => pattern.test(path));
@@ -27,6 +28,7 @@ export default async function setup({ vitest, config }: TestProject) {
   }
 
   await Promise.all([
+    transpileSources(),
     // These use the package as it ships.
     runs(/\/test\/(package|toolchains)\//) &&
       script(['--import', 'tsx', 'scripts/build.ts'], { ...process.env, TYPEKERNEL_VALIDATE: '' }),

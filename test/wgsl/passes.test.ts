@@ -1,5 +1,5 @@
 // That the passes do their work. The conformance topics `ranges` and `elements` show that they do no more.
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { changedFields } from '../../compiler/analysis/changed-fields.js';
 import { defaultWorkgroupSizes } from '../../compiler/analysis/workgroup.js';
 import { binary, literal, read } from '../../compiler/ir/build.js';
@@ -141,7 +141,10 @@ describe('the validator', () => {
 
   test('names the pass that broke the kernel', () => {
     const breaksIt = (kernel: Kernel): Kernel => ({ ...kernel, parameters: [] });
+    expect(() => runPasses(kernels.volume, [breaksIt])).toThrow(/After .*a is not in scope/);
+    vi.stubEnv('TYPEKERNEL_VALIDATE', '1');
     expect(() => runPasses(kernels.volume, [breaksIt])).toThrow(/After pass breaksIt.*a is not in scope/);
+    vi.unstubAllEnvs();
   });
 });
 
