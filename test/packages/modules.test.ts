@@ -312,6 +312,7 @@ test.each([
 ])('so is one in a file that no kernel imports: %s', async (main, count) => {
   const warning = { code: 'TK1510', file: 'src/main.ts', line: 1 };
   expect(await warningsOf({ ...project(SETTINGS), 'src/main.ts': main })).toMatchObject(Array(count).fill(warning));
+  expect(await warningsOf({ ...project(SETTINGS), 'dist/main.js': main })).toEqual([]);
 });
 
 test("a constant may work in a package's variable, but not leave something there for others", async () => {

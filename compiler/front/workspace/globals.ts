@@ -1,4 +1,4 @@
-import { dirname, join } from 'pathe';
+import { dirname, join, relative } from 'pathe';
 import type { ts } from 'ts-morph';
 import { cached } from '../../ir/collections.js';
 import { ancestorsOf, readText, type FileSystem } from './file-system.js';
@@ -8,6 +8,8 @@ import { parseFile } from './parse.js';
 const OWN_FILES = '**/*.{ts,mts,cts,tsx}';
 const TYPE_PACKAGES = 'node_modules/{@types/*,@webgpu/types}/**/*.d.ts';
 const SCRIPTS = '**/*.{ts,mts,tsx,js,mjs,jsx}';
+/** Bundles take seconds to parse, and only repeat the source. */
+const BUILT = /^(dist|out)\//;
 
 const projectOf = (path: string, fileSystem: FileSystem): string | undefined =>
   ancestorsOf(path).find((directory) =>
@@ -19,12 +21,15 @@ export function importersAround(
   path: string,
   fileSystem: FileSystem,
 ): (packages: readonly string[]) => ts.SourceFile[] {
-  return (packages) =>
-    (fileSystem.find?.(projectOf(path, fileSystem) ?? dirname(path), SCRIPTS) ?? []).flatMap((file) => {
+  return (packages) => {
+    const project = projectOf(path, fileSystem) ?? dirname(path);
+    return (fileSystem.find?.(project, SCRIPTS) ?? []).flatMap((file) => {
+      if (BUILT.test(relative(project, file))) return [];
       const text = readText(fileSystem, file) ?? '';
       const imported = Array.from(text.matchAll(/\bfrom\s*["']([^"']+)/g), ([, specifier]) => specifier);
       return imported.some((specifier) => packages.includes(specifier)) ? [parseFile(file, text)] : [];
     });
+  };
 }
 
 /**
