@@ -1,18 +1,30 @@
 import { availableParallelism } from 'node:os';
 import { defaultExclude, defineConfig, type UserWorkspaceConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 import { cachingVitePlugin } from './scripts/kernel-cache.js';
 import { sourceAliases } from './scripts/source-aliases.js';
 import { importTranspiled } from './scripts/transpiled-sources.js';
 
 /** These install the package, or run it in other people's tools. They are slow, so `npm run test:toolchains` has them. */
 const TOOLCHAINS = [
-  'test/package/{install,bundlers,vite-dev,commands,cli,warnings,plan}.test.ts',
+  'test/package/!(docs|held).test.ts',
+  'test/testing/runners.test.ts',
   'test/{browsers,toolchains}/*.test.ts',
   'test/gallery/pages.test.ts',
 ];
 
 /** Loading the compiler and warming it up takes longer than most of these files do, so they share their processes. */
 const COMPILER = ['test/{front,passes,packages,tools}/*.test.ts'];
+
+/** These take minutes, so one that began late would end alone. */
+const LONGEST = /\/(webgl2\/browser|browsers\/browsers|gallery\/pages|package\/install)\.test\.ts$/;
+
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => (LONGEST.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
 
 const project = (test: UserWorkspaceConfig['test']): UserWorkspaceConfig => ({
   plugins: [importTranspiled(), cachingVitePlugin()],
@@ -40,8 +52,9 @@ export default defineConfig(({ mode }) => {
     test: {
       projects: (mode === 'toolchains' ? [{ name: 'toolchains', include: TOOLCHAINS }] : tests).map(project),
       globalSetup: 'test/support/global-setup.ts',
-      // vitest's default leaves one core idle, which on two is half of them.
-      maxWorkers: Math.max(2, availableParallelism() - 1),
+      sequence: { sequencer: LongestFirst },
+      // A test spends a quarter of its time waiting for a browser or for Vite, so two cores need three of them.
+      maxWorkers: Math.max(3, availableParallelism() - 1),
     },
   };
 });

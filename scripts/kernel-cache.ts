@@ -1,5 +1,5 @@
-// The bundler plugins, for the tests. They keep compiled kernel files on the disk, so that Node, the browsers and the gallery
-// share one compilation of each.
+// The bundler plugins, for the tests. They keep compiled kernel files on the disk, so that Node, the browsers, the gallery
+// and the scripts share one compilation of each.
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import type { Plugin as EsbuildPlugin } from 'esbuild';
 import { join } from 'pathe';

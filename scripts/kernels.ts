@@ -1,5 +1,4 @@
 // `tsx --import ./scripts/kernels.ts script.ts` runs a script that imports kernels, with the compiler as it is in source.
 import { register } from 'node:module';
-import { chosenTargets } from './targets.js';
 
-register('../compiler/tools/node/kernel-hooks.ts', import.meta.url, { data: { targets: chosenTargets } });
+register('./kernel-hooks.ts', import.meta.url);

@@ -23,7 +23,12 @@ const only = <K>(kernel: K, variant: ShaderVariant): K => ({
 });
 
 const cases = await loadCases();
-const shared = cases.filter(({ kernel }) => variantsOf(kernel)[0]?.hardwareOnly && gpu?.supports(kernel));
+/** The conformance suite runs their first variants too, but by the specialised shader if there is one. */
+const shared = cases.filter(({ kernel }) => {
+  const [first] = variantsOf(kernel);
+  const isFirstOfAll = first === (kernel as unknown as CompiledKernel).programs.wgsl?.variants[0];
+  return first?.hardwareOnly && (first.specialised || !isFirstOfAll) && gpu?.supports(kernel);
+});
 
 describe.skipIf(!gpu)('variants', () => {
   test.each(shared.map((item) => [item.id, item] as const))('%s, with several threads an invocation', (_, item) =>
