@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { warningsOf } from '../support/compile.js';
 
-const PRELUDE = `import { array, clamp, copy, createRandom, f32, globalId, i32, kernel, randomFloat, u32, vec2f } from 'typekernel';
+const PRELUDE = `import { array, clamp, copy, createRandom, f32, f64, globalId, i32, kernel, randomFloat, u32, vec2f } from 'typekernel';
 interface Unit { hp: i32 }
 interface Query { id: number; scale: f32 }
 function hit(blow: { target: Unit; damage: i32 }) { blow.target.hp -= blow.damage; }
@@ -41,6 +41,11 @@ const warned: [code: string, body: string, before?: string][] = [
   ['TK2102', 'f[0] = «u[0] * 1e9;'],
   ['TK2102', 'u[0] = («u[1] * 16777619) % 1000;'],
   ['TK2102', 'let seed = s[0]; seed = «seed * 1103515245 + 12345; f[0] = seed / 2 ** 31;'],
+  ['TK2102', 'let seed = globalId.x + 1; for (let k = 0; k < 9; k++) s[k] = seed = («seed * 48271) % 2147483647;'],
+  ['TK2102', 'let h = 0; for (let k = 0; k < 9; k++) h = («h * 31 + (s[k] & 255)) % 1_000_000_007; s[0] = h;'],
+  ['TK2102', 'const product = «u[0] * u[1]; u[2] = (product + 1) % 998244353;'],
+  ['TK2102', 's[0] = («globalId.x * globalId.x) % 1000003;'],
+  ['TK2102', 's[0] = square(s[1] % s[2], s[2]);', 'const square = (b: number, m: number) => («b * b) % m;'],
   ['TK2103', 'if («u[globalId.x] === wanted) f[0] = 1;'],
   ['TK2103', 'const id = s[0]; if («wanted + 1 > id) f[0] = 1;'],
   ['TK2103', 'if («u[0] === query.id) f[0] = 1;'],
@@ -105,6 +110,10 @@ const silent: [body: string, before?: string][] = [
   [
     'const row = array<Unit>(4), i = s[0], j = s[1], t = row[i]; row[i] = row[j]; row[j] = t; row[i].hp--; s[0] = row[j].hp;',
   ],
+  ['s[0] = ((s[1] * s[2]) % 10007) + ((globalId.y * s[1] + globalId.x) % 1000003) + ((globalId.x * 31) % 1000000007);'],
+  ['s[0] = ((globalId.x * s[1]) % s[2]) + (((globalId.x % s[1]) * 3) % s[2]) + (((s[3] % s[1]) * s[4] + 1) % s[2]);'],
+  ['u[0] = (((u[1] * 31 + u[2]) >>> 0) % 1000000007) + ((Math.imul(u[3], 48271) >>> 0) % 2147483647);'],
+  ['let seed = s[0]; for (let k = 0; k < 9; k++) s[k] = seed = i32((f64(seed) * 48271) % 2147483647);'],
   ['f[0] = (u[0] - u[1]) >>> 0;'],
   ['f[0] = (u[0] - u[1]) | 0;'],
   ['f[0] = Math.abs(i32(u[0] - u[1])) + Math.abs(i32(u[0]) - i32(u[1])) + (f32(u[0]) - u[1]);'],

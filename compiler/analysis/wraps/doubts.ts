@@ -10,9 +10,10 @@ export interface Doubt {
    * - `difference`: a u32 that may be negative in JavaScript.
    * - `product`: a product by so large a constant that it is likely to have wrapped. A float has a `widened` one whole.
    * - `data`: an integer from memory, which may be too large for an f32.
+   * - `residue`: a remainder, which may be as large as its modulus.
    * - `number`: a float from a parameter that is declared as a plain `number`.
    */
-  readonly kind: 'difference' | 'product' | 'widened' | 'data' | 'number';
+  readonly kind: 'difference' | 'product' | 'widened' | 'data' | 'residue' | 'number';
   readonly span: Span;
   /** Within a struct, the fields that lead to the number, or to a struct that is all `data`. */
   readonly fields: readonly number[];
@@ -27,10 +28,10 @@ export const doubtsAboutMemory = ({ span, plainNumbers = [] }: Variable): Doubts
   ...plainNumbers.map((fields): Doubt => ({ kind: 'number', span, fields })),
 ];
 
-export const isWrap = ({ kind }: Doubt): boolean => kind !== 'data' && kind !== 'number';
+export const isWrap = ({ kind }: Doubt): boolean => kind === 'difference' || kind === 'product' || kind === 'widened';
 
 const keyOf = ({ kind, span, fields }: Doubt): string =>
-  [kind, ...(kind === 'data' ? [] : [span.source.path, span.start, span.end]), ...fields].join();
+  [kind, ...(kind === 'data' || kind === 'residue' ? [] : [span.source.path, span.start, span.end]), ...fields].join();
 
 export const distinct = (doubts: Doubts): Doubts =>
   doubts.length < 2 ? doubts : [...new Map(doubts.map((doubt) => [keyOf(doubt), doubt])).values()];
@@ -79,6 +80,16 @@ export function wrapWarning({ kind, span }: Doubt, use: NonNullable<Reading['use
         { notes },
       );
 }
+
+export const modularWarning = (product: Span): Diagnostic =>
+  diagnostic(
+    PROBLEMS.wrappedProduct,
+    product,
+    "This product may wrap at 32 bits, which JavaScript's does not, before its remainder is taken.",
+    {
+      fix: 'Multiply doubles, as JavaScript does: i32((f64(a) * b) % m). If it is meant to wrap, write Math.imul(a, b).',
+    },
+  );
 
 export function roundingWarning(parameter: Doubt, span: Span): Diagnostic {
   const message =

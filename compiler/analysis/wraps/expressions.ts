@@ -16,6 +16,7 @@ import {
   inField,
   isHashMultiplier,
   isWrap,
+  modularWarning,
   roundingWarning,
   settled,
   within,
@@ -23,6 +24,7 @@ import {
   type Doubt,
   type Doubts,
 } from './doubts.js';
+import { termsOf, wrappedUnder, type Product } from './modular.js';
 import { hasTerm, isAtMost } from './order.js';
 
 export interface Wraps {
@@ -57,9 +59,12 @@ export const fieldsOf = ({ path }: Place): number[] =>
 export class Expressions {
   readonly values = new Values();
   private readonly doubts = new Map<Variable, Doubts>();
+  private readonly products = new Map<Value, Product>();
 
   constructor(
     readonly facts: Facts,
+    /** Of the kernel, for the doubts that no warning points to. */
+    private readonly span: Span,
     private readonly found: Wraps,
     private readonly call: (callee: Func, args: readonly Summary[]) => Summary,
   ) {}
@@ -92,6 +97,8 @@ export class Expressions {
     if (!expr.readings) return known;
     const [reading] = expr.readings;
     const { use } = reading;
+    // JavaScript cuts it too, as in `x >>> 0`.
+    if (!use) for (const term of termsOf(known.value)) this.products.delete(term);
     const isKeptSigned = (doubt: Doubt): boolean => doubt.kind === 'difference' && reading.as === 'i32';
     for (const doubt of use && use.kind !== 'equated' && use.kind !== 'matched'
       ? settled(known.doubts.filter(isWrap))
@@ -168,6 +175,8 @@ export class Expressions {
           : keepsLowBits && code === PROBLEMS.wrappedProduct.code;
       if (isHarmless && !warnedOf.has(span)) found.warnings.delete(span);
     }
+    for (const { span } of wrappedUnder(this.facts, this.products, dividend.value, divisor.value))
+      if (!found.warnings.has(span)) found.warnings.set(span, modularWarning(span));
     return [dividend, divisor];
   }
 
@@ -195,7 +204,10 @@ export class Expressions {
       );
     if (expr.kind === 'binary' && isComparison(expr.operator)) this.comparison([expr.left, expr.right], operands);
     if (!('scalar' in expr.type) || expr.type.scalar === 'bool') return [];
-    if (!isFloat(scalarOf(expr.type))) return inherited().filter(({ kind }) => kind === 'data');
+    if (!isFloat(scalarOf(expr.type))) {
+      const data = inherited().filter(({ kind }) => kind === 'data');
+      return value.operation === 'intRemainder' ? [...data, { kind: 'residue', span: this.span, fields: [] }] : data;
+    }
     if (expr.kind === 'convert') return operands[0].doubts.filter(({ kind }) => kind === 'data');
     return KEEPS_NUMBER.includes(value.operation) ? inherited().filter(({ kind }) => kind === 'number') : [];
   }
@@ -228,6 +240,7 @@ export class Expressions {
 
     const doubts = operands.flatMap(({ doubts: held }, k) =>
       held.flatMap((doubt): Doubt | Doubts => {
+        if (doubt.kind === 'residue') return [];
         if (doubt.kind === 'widened' && !mark.widens) return { ...doubt, kind: 'product' };
         if (doubt.kind !== 'difference') return doubt;
         if (!isUnsigned || (operation === '*' && a === b)) return [];
@@ -240,6 +253,7 @@ export class Expressions {
     );
     const own = { span: mark.span, fields: [] };
     if (!mayOverflow) return distinct(doubts);
+    if (operation === '*') this.products.set(value, { span: mark.span, factors: operands });
     if (isUnsigned && (operation === '-' || operation === 'convert'))
       doubts.push({ ...own, kind: 'difference', least });
     const isByConstant = value.operands.some(

@@ -1,5 +1,6 @@
 // Follows integers through a kernel in the order that it runs, to find those that may wrap and the uses that would show it.
 import { cached } from '../../ir/collections.js';
+import type { Span } from '../../ir/span.js';
 import type { Block, Func, Kernel, Label, Statement, StatementOf, Variable, Sides } from '../../ir/nodes.js';
 import { assignedIn, expressionsOf, fallsThrough, indicesOf } from '../../ir/walk.js';
 import { Facts } from '../facts.js';
@@ -17,7 +18,7 @@ const SMALL_STEP = 16;
 
 const analysed = new WeakMap<Block, Wraps>();
 
-export function findWraps({ body, parameters, shared, workgroupSize }: Kernel): Wraps {
+export function findWraps({ body, parameters, shared, workgroupSize, span }: Kernel): Wraps {
   return cached(analysed, body, () => {
     const found: Wraps = { warnings: new Map(), overflows: new Set(), ambiguous: new Set(), saturations: new Set() };
     const memories = [...parameters, ...shared];
@@ -25,7 +26,7 @@ export function findWraps({ body, parameters, shared, workgroupSize }: Kernel): 
       interval: allValuesOf(memory.type),
       doubts: doubtsAboutMemory(memory),
     }));
-    new Walker(found, new Map(), workgroupSize).run(body, memories, contents);
+    new Walker(span, found, new Map(), workgroupSize).run(body, memories, contents);
     return found;
   });
 }
@@ -58,11 +59,12 @@ class Walker {
   private result?: Summary;
 
   constructor(
+    private readonly span: Span,
     private readonly found: Wraps,
     private readonly calls: Map<Func, Map<string, Summary>>,
     private readonly workgroupSize?: Sides,
   ) {
-    this.exprs = new Expressions(new Facts(workgroupSize), found, (callee, args) => this.call(callee, args));
+    this.exprs = new Expressions(new Facts(workgroupSize), span, found, (callee, args) => this.call(callee, args));
   }
 
   /** Gives what holds of the result, if there is one. */
@@ -87,7 +89,7 @@ class Walker {
       ? given
       : given.map((arg, k) => ({ ...arg, interval: allValuesOf(callee.parameters[k].type) }));
     return cached(contexts, keyOf(args), () => {
-      const result = new Walker(this.found, this.calls).run(callee.body, callee.parameters, args);
+      const result = new Walker(this.span, this.found, this.calls).run(callee.body, callee.parameters, args);
       return result ?? { interval: allValuesOf(callee.returns), doubts: [] };
     });
   }
