@@ -12,6 +12,7 @@ import { mergeColumns } from './passes/lower/columns/merge.js';
 import { splitColumns } from './passes/lower/columns/split.js';
 import { widenHalves } from './passes/lower/halves.js';
 import { flattenJumps } from './passes/lower/jumps.js';
+import { divideLargeIntegers } from './passes/lower/large-dividends.js';
 import { keepLowBits } from './passes/lower/low-bits.js';
 import { unwrapFloats, unwrapSaturations } from './passes/lower/carries/index.js';
 import { exactQuotients } from './passes/lower/quotients.js';
@@ -43,7 +44,14 @@ export interface EmittedKernel {
 }
 
 /** These give JavaScript's answer where 32-bit instructions would not. */
-const FOR_EVERY_TARGET = [unwrapSaturations, unwrapFloats, keepLowBits, exactQuotients, widenHalves];
+const FOR_EVERY_TARGET = [
+  unwrapSaturations,
+  unwrapFloats,
+  divideLargeIntegers,
+  keepLowBits,
+  exactQuotients,
+  widenHalves,
+];
 
 /** Takes a kernel from the front end through the analyses and each target, and adds what is wrong to `errors`. */
 export function emitKernel(kernel: Kernel, options: PipelineOptions, errors: Diagnostic[]): EmittedKernel | undefined {

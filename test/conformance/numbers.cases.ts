@@ -5,7 +5,7 @@ import * as k from './numbers.kernel.js';
 const signed = [-(2 ** 31), -2147483647, -16777217, -7, -1, 0, 1, 2, 33, 16777217, 2 ** 31 - 1];
 const unsigned = [0, 1, 3, 16777217, 2 ** 31 - 1, 2 ** 31, 4000000001, 2 ** 32 - 1];
 const floats = [0, -0.75, 1.5, -7.25, 16777216, 2 ** 31, -3e9, 3e9, 2 ** 32, 6e9, -1e20].map(Math.fround);
-const rows = signed.flatMap((s, a) => unsigned.map((u, b) => [s, u, floats[(a + b * 3) % floats.length]] as const));
+const ROWS = signed.flatMap((s, a) => unsigned.map((u, b) => [s, u, floats[(a + b * 3) % floats.length]] as const));
 
 function caseOf(
   kernel: Case['kernel'],
@@ -13,6 +13,7 @@ function caseOf(
   type: DataType<any>,
   stored: (x: number) => number,
   tolerance?: number,
+  rows = ROWS,
 ): Case {
   return {
     kernel,
@@ -26,6 +27,9 @@ function caseOf(
   };
 }
 
+const byWholes = ROWS.map(([s, u], row) => [s, u, [1, 10, 60, 7, 86_400][row % 5]] as const);
+const byFractions = [0.5, 2.5, -4].map((x) => [-1001, 77, x] as const);
+
 const edges = [...floats, 2 ** 31 - 128, -(2 ** 31), 2 ** 30, NaN, Infinity, -Infinity];
 const pairs = edges.flatMap((x) => edges.map((y) => [x, y]));
 const saturated = (low: number, high: number) =>
@@ -35,6 +39,7 @@ export default [
   caseOf(k.byValue, k.byValueRules, i32, (x) => x | 0),
   caseOf(k.width, k.widthRules, u32, (x) => x >>> 0),
   caseOf(k.inference, k.inferenceRules, f32, (x) => x, 1e-4),
+  caseOf(k.byFloat, k.byFloatRules, i32, (x) => x | 0, undefined, [...byWholes, ...byFractions]),
   {
     kernel: k.saturatedVectors,
     launch: { threads: pairs.length },

@@ -112,3 +112,16 @@ export const saturatedVectors = kernel((floats: readonly vec2f[], signed: vec2i[
   signed[globalId.x] = vec2i(floats[globalId.x]);
   unsigned[globalId.x] = vec2u(floats[globalId.x]);
 });
+
+/** Nothing tells the compiler that the divisor is whole. */
+export const byFloatRules: Rule[] = [
+  (s, _, x) => (s % x) | 0,
+  (_, u, x) => (u % x) | 0,
+  (_, u, x) => (u % Math.ceil(x)) | 0,
+  (s, _, x) => Math.floor(s / x),
+  (_, u, x) => Math.ceil(u / x),
+  (s, _, x) => i32(s / x),
+  (s, u, x) => (((u >>> 1) - (s & 1023)) / x) | 0,
+  (_, u) => Math.floor((u >>> 1) / 10 ** (u & 3)) % 10,
+];
+export const byFloat = each<i32>(byFloatRules);

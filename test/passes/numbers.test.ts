@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { unwrapFloats, unwrapSaturations } from '../../compiler/passes/lower/carries/index.js';
 import { probeFloats } from '../../compiler/passes/lower/cpu/probe-floats.js';
 import { probeWraps } from '../../compiler/passes/lower/cpu/probe-wraps.js';
+import { divideLargeIntegers } from '../../compiler/passes/lower/large-dividends.js';
 import { keepLowBits } from '../../compiler/passes/lower/low-bits.js';
 import { exactQuotients } from '../../compiler/passes/lower/quotients.js';
 import { beforeAndAfter, irOf } from './harness.js';
@@ -148,6 +149,29 @@ test('probeFloats looks at a float whose last digits are used, and at the argume
       let ordered: f32 = f[1i32]
       host ordered(ordered)
       f[1i32] = @max(ordered, 1f32)
+    }
+    "
+  `);
+});
+
+test('divideLargeIntegers divides data as integers where a float would lose digits, and leaves ids alone', async () => {
+  const source =
+    '(times: readonly u32[], out: f32[], period: number) => { out[0] = (times[0] % period) + (globalId.x % period); }';
+  expect(await beforeAndAfter(divideLargeIntegers, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(times: u32[], out: f32[], period: f32) {
+      out[0i32] = (@floatRemainder(f32(times[0i32]), period) + @floatRemainder(f32(@globalId.x), period))
+    }
+    ⇩
+    kernel k(times: u32[], out: f32[], period: f32) {
+      let dividend: u32 = times[0i32]
+      var divided: f32 = 0f32
+      if ((((@abs(f32(dividend)) >= 16777216f32) && (period >= 1f32)) && (period < 4294967296f32)) && (period == @floor(period))) {
+        divided = f32(@intRemainder(dividend, u32(period)))
+      } else {
+        divided = @floatRemainder(f32(dividend), period)
+      }
+      out[0i32] = (divided + @floatRemainder(f32(@globalId.x), period))
     }
     "
   `);

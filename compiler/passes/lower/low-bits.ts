@@ -38,7 +38,7 @@ const PAST_I32 = 2 ** 31;
 const NEAR = 2 ** 30;
 
 const ORDERINGS = ['min', 'max', 'clamp', 'abs'];
-const DIVISIONS: Partial<Record<string, string>> = {
+export const DIVISIONS: Partial<Record<string, string>> = {
   floor: 'floorDivide',
   ceil: 'ceilDivide',
   trunc: 'intDivide',
