@@ -13,6 +13,7 @@ import { splitColumns } from './passes/lower/columns/split.js';
 import { widenHalves } from './passes/lower/halves.js';
 import { flattenJumps } from './passes/lower/jumps.js';
 import { divideLargeIntegers } from './passes/lower/large-dividends.js';
+import { testWholeArguments } from './passes/lower/whole-arguments.js';
 import { keepLowBits } from './passes/lower/low-bits.js';
 import { unwrapFloats, unwrapSaturations } from './passes/lower/carries/index.js';
 import { exactQuotients } from './passes/lower/quotients.js';
@@ -47,6 +48,7 @@ export interface EmittedKernel {
 const FOR_EVERY_TARGET = [
   unwrapSaturations,
   unwrapFloats,
+  testWholeArguments,
   divideLargeIntegers,
   keepLowBits,
   exactQuotients,

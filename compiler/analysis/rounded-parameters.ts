@@ -6,10 +6,10 @@ import { findInKernel } from '../ir/walk.js';
 import { mayComeFrom } from './flows.js';
 import { PROBLEMS } from './problems.js';
 
-function readsPlainNumber(expr: Expr, parameter: Variable): boolean {
+export function readsPlainNumber(expr: Expr, parameter: Variable): boolean {
   if (expr.kind !== 'load' || expr.place.root !== parameter) return false;
   const fields = expr.place.path.flatMap((step) => (step.kind === 'field' ? step.field : []));
-  return parameter.plainNumbers!.some((way) => fields.every((field, k) => field === way[k]));
+  return (parameter.plainNumbers ?? []).some((way) => fields.every((field, k) => field === way[k]));
 }
 
 /** `f32(x)` says that the digits may go. */

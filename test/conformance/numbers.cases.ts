@@ -30,6 +30,19 @@ function caseOf(
 const byWholes = ROWS.map(([s, u], row) => [s, u, [1, 10, 60, 7, 86_400][row % 5]] as const);
 const byFractions = [0.5, 2.5, -4].map((x) => [-1001, 77, x] as const);
 
+const times = [1_700_000_001, -1_999_999_999, 16_777_217, 5];
+
+function byArgument(data: number[], step: number): Case {
+  const out = new Int32Array(5 * data.length);
+  data.forEach((_, i) => k.withNumber(Int32Array.from(data), out, i, step));
+  return {
+    kernel: k.byArgument,
+    launch: { threads: data.length },
+    args: [{ buffer: i32, data }, { buffer: i32, length: out.length }, { value: step }],
+    expect: { 1: [...out] },
+  };
+}
+
 const edges = [...floats, 2 ** 31 - 128, -(2 ** 31), 2 ** 30, NaN, Infinity, -Infinity];
 const pairs = edges.flatMap((x) => edges.map((y) => [x, y]));
 const saturated = (low: number, high: number) =>
@@ -40,6 +53,8 @@ export default [
   caseOf(k.width, k.widthRules, u32, (x) => x >>> 0),
   caseOf(k.inference, k.inferenceRules, f32, (x) => x, 1e-4),
   caseOf(k.byFloat, k.byFloatRules, i32, (x) => x | 0, undefined, [...byWholes, ...byFractions]),
+  ...[60, 7].map((step) => byArgument(times, step)),
+  byArgument([-1001], 2.5),
   {
     kernel: k.saturatedVectors,
     launch: { threads: pairs.length },

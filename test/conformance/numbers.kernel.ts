@@ -125,3 +125,14 @@ export const byFloatRules: Rule[] = [
   (_, u) => Math.floor((u >>> 1) / 10 ** (u & 3)) % 10,
 ];
 export const byFloat = each<i32>(byFloatRules);
+
+export function withNumber(times: Int32Array, out: Int32Array, i: number, step: number) {
+  out[5 * i] = times[i] + step;
+  out[5 * i + 1] = times[i] * step;
+  out[5 * i + 2] = times[i] - (times[i] % step);
+  out[5 * i + 3] = Math.floor(times[i] / step) * step;
+  out[5 * i + 4] = (i * 747796405 + step) >>> 0;
+}
+export const byArgument = kernel((times: Int32Array, out: Int32Array, step: number) =>
+  withNumber(times, out, globalId.x, step),
+);

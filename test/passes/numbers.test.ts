@@ -5,6 +5,7 @@ import { probeWraps } from '../../compiler/passes/lower/cpu/probe-wraps.js';
 import { divideLargeIntegers } from '../../compiler/passes/lower/large-dividends.js';
 import { keepLowBits } from '../../compiler/passes/lower/low-bits.js';
 import { exactQuotients } from '../../compiler/passes/lower/quotients.js';
+import { testWholeArguments } from '../../compiler/passes/lower/whole-arguments.js';
 import { beforeAndAfter, irOf } from './harness.js';
 
 test('unwrapFloats gives a float the whole of a signed result, and leaves alone what cannot wrap or is meant to', async () => {
@@ -172,6 +173,25 @@ test('divideLargeIntegers divides data as integers where a float would lose digi
         divided = @floatRemainder(f32(dividend), period)
       }
       out[0i32] = (divided + @floatRemainder(f32(@globalId.x), period))
+    }
+    "
+  `);
+});
+
+test('testWholeArguments lets data keep its digits beside a whole argument, and leaves a byte of it alone', async () => {
+  const source =
+    '(data: i32[], step: number) => { data[0] = (data[0] + step) | 0; data[1] = ((data[1] & 255) * step) | 0; }';
+  expect(await beforeAndAfter(testWholeArguments, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(data: i32[], step: f32) {
+      data[0i32] = @wrapToI32((f32(data[0i32]) + step))
+      data[1i32] = @wrapToI32((f32((data[1i32] & 255i32)) * step))
+    }
+    ⇩
+    kernel k(data: i32[], step: f32) {
+      let number: f32 = (f32(data[0i32]) + step)
+      data[0i32] = ((step == @floor(step)) ? @wrapToI32(number) : @wrapToI32(number))
+      data[1i32] = @wrapToI32((f32((data[1i32] & 255i32)) * step))
     }
     "
   `);

@@ -1,7 +1,7 @@
 // In `seconds % period`, an integer is divided by a float, which is often a `number` that happens to be whole. An f32 holds
 // only 24 bits of the integer, so one that has more is divided as an integer if the divisor allows it.
-import { mayComeFrom } from '../../analysis/flows.js';
 import { allValuesOf } from '../../analysis/intervals.js';
+import { EXACT_IN_F32, integerBehind, largeIntegersIn } from '../../analysis/large-integers.js';
 import { allOf, binary, builtin, convert, literal, read, zero } from '../../ir/build.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import { integerKindOf } from '../../ir/marks.js';
@@ -10,24 +10,12 @@ import { mapOperands, rewriteBodies } from '../../ir/rewrite.js';
 import { assign, when } from '../../ir/statements.js';
 import { F32, isSingleType } from '../../ir/types.js';
 import { findInKernel, operandsOf } from '../../ir/walk.js';
-import { narrowAt } from '../../memory/narrow.js';
 import { DIVISIONS } from './low-bits.js';
 
-const EXACT_IN_F32 = 2 ** 24;
 const PAST_I32 = 2 ** 31;
-const TRUNCATIONS = ['wrapToI32', 'saturateToI32', 'saturateToU32'];
+export const TRUNCATIONS = ['wrapToI32', 'saturateToI32', 'saturateToU32'];
 
 const float = (value: number): Expr => literal('f32', value);
-
-/** The integer that a float was made from. */
-function integerBehind(expr: Expr): Expr | undefined {
-  if (expr.kind === 'literal') {
-    const whole = expr.digits ?? Number(expr.value);
-    return whole === (whole | 0) ? literal('i32', whole) : undefined;
-  }
-  const isMade = expr.kind === 'convert' || (expr.kind === 'builtin' && expr.name === 'unwrap');
-  return isMade ? operandsOf(expr).slice(0, 1).find(integerKindOf) : undefined;
-}
 
 /** The operation that has the dividend and the divisor, if this is a remainder or a rounded quotient. */
 function divisionIn(expr: Expr): Expr | undefined {
@@ -38,17 +26,9 @@ function divisionIn(expr: Expr): Expr | undefined {
   return first.kind === 'binary' && first.operator === '/' ? first : undefined;
 }
 
-/** Ids and counts are left alone, for speed. These are data, such as times and keys, and hashes. */
-const isOftenLarge = (expr: Expr): boolean =>
-  expr.kind === 'load'
-    ? expr.place.root.space === 'buffer' && !narrowAt(expr.place)
-    : expr.kind === 'literal'
-      ? Math.abs(Number(expr.value)) > EXACT_IN_F32
-      : expr.kind === 'binary' && expr.operator === '^';
-
 /** Runs after `unwrapFloats`, and before `keepLowBits`, which passes the quotient's digits on. */
 export function divideLargeIntegers(kernel: Kernel): Kernel {
-  const mayBeLarge = mayComeFrom(kernel, isOftenLarge, ({ type }) => !isSingleType(type));
+  const mayBeLarge = largeIntegersIn(kernel);
   const isWanted = (expr: Expr): boolean => {
     const division = divisionIn(expr);
     if (!division) return false;
@@ -56,7 +36,7 @@ export function divideLargeIntegers(kernel: Kernel): Kernel {
     const integer = integerBehind(dividend);
     if (!integer || (divisor.kind === 'literal' && !Number.isInteger(divisor.value))) return false;
     // `keepLowBits` divides an i32 by what is known to be whole.
-    return !(division.ofWholes && integerKindOf(integer) === 'i32') && mayBeLarge(integer);
+    return !(division.ofWholes && integerKindOf(integer) === 'i32') && mayBeLarge(dividend);
   };
   const wanted = new Set(findInKernel(kernel, (expr) => isWanted(expr) && expr));
   if (wanted.size === 0) return kernel;
