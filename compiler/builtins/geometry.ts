@@ -76,6 +76,9 @@ export const GEOMETRY: BuiltinTable = {
   }),
   any: ofConditions('any', (a, b) => a.or(b)),
   all: ofConditions('all', (a, b) => a.and(b)),
-  // Its argument, in a form that nothing works out ahead. Only a vertex shader can spell it.
-  opaqueCondition: { signature: uniform(1, ['bool'], { sizes: [1] }), glsl: ([x]) => `(${x} && gl_VertexID >= 0)` },
+  // Its argument, in a form that nothing works out ahead. This spells it for vertex and compute shaders.
+  opaqueCondition: {
+    signature: uniform(1, ['bool'], { sizes: [1] }),
+    glsl: ([x], { dialect }) => `(${x} && ${dialect === '300es' ? 'gl_VertexID >= 0' : 'gl_NumWorkGroups.x > 0u'})`,
+  },
 };

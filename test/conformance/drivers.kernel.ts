@@ -11,6 +11,19 @@ function spin(x: i32): i32 {
 export const rules: Rule[] = [
   (t, x) => (x > 1000 ? spin(x) + spin(t) : t),
   (t, x) => {
+    const list = Array.from({ length: 8 }, (_, k) => ({ a: k, b: 77 }));
+    for (let k = 0; k < 3; k++) list[x & 7].b = (list[0].b + t + k) | 0;
+    return list[0].b * 3 + list[1].a;
+  },
+  (t, x) => {
+    const rows = [
+      [1, 2],
+      [3, 4],
+    ];
+    for (let k = 0; k < 3; k++) rows[1][x & 1] = (rows[1][0] + t + k) | 0;
+    return rows[1][0] * 3 + rows[1][1];
+  },
+  (t, x) => {
     const list = [
       { a: 0, b: 77 },
       { a: 0, b: 0 },

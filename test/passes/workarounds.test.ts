@@ -17,7 +17,7 @@ import { unfuseRangeTests } from '../../compiler/passes/workarounds/range-tests.
 import { zeroInLoops } from '../../compiler/passes/workarounds/large-zeros.js';
 import { boundTanh } from '../../compiler/passes/workarounds/tanh-overflow.js';
 import { returnAfterLoops } from '../../compiler/passes/workarounds/final-return.js';
-import { branchOnStoredIndex } from '../../compiler/passes/workarounds/whole-stores.js';
+import { branchAroundIndexedStores } from '../../compiler/passes/workarounds/indexed-stores.js';
 import { splitBranches } from '../../compiler/passes/workarounds/branch-sides.js';
 import { beforeAndAfter } from './harness.js';
 
@@ -467,9 +467,9 @@ test('interruptLoopRows nests every sixth loop of many, and the first of a funct
   await expect(nested(loops(10))).rejects.toThrow('leaves this kernel as it is');
 });
 
-test('branchOnStoredIndex stores a struct at constant indices alone', async () => {
+test('branchAroundIndexedStores puts a store at a varying index behind a branch', async () => {
   const source = `(out: i32[], k: i32) => { const list = [{ a: k }, { a: k }]; list[k & 1] = { a: 7 }; out[0] = list[0].a; }`;
-  expect(await beforeAndAfter(branchOnStoredIndex, source)).toMatchInlineSnapshot(`
+  expect(await beforeAndAfter(branchAroundIndexedStores, source)).toMatchInlineSnapshot(`
     "
     kernel k(out: i32[], k: i32) {
       var list: FixedArray<Fields, 2> = FixedArray<Fields, 2>(Fields(k), Fields(k))
@@ -479,13 +479,8 @@ test('branchOnStoredIndex stores a struct at constant indices alone', async () =
     ⇩
     kernel k(out: i32[], k: i32) {
       var list: FixedArray<Fields, 2> = FixedArray<Fields, 2>(Fields(k), Fields(k))
-      let index: i32 = (k & 1i32)
-      let item: Fields = Fields(7i32)
-      if (index == 0i32) {
-        list[!0i32] = item
-      }
-      if (index == 1i32) {
-        list[!1i32] = item
+      if @opaqueCondition(true) {
+        list[(k & 1i32)] = Fields(7i32)
       }
       out[0i32] = list[!0i32].a
     }

@@ -14,7 +14,7 @@ import { protectNegatedExtremes } from '../../passes/workarounds/negated-extreme
 import { zeroInLoops } from '../../passes/workarounds/large-zeros.js';
 import { clampIntegerTexels } from '../../passes/workarounds/integer-texels.js';
 import { widenNarrowTexels } from '../../passes/workarounds/medium-precision.js';
-import { branchOnStoredIndex } from '../../passes/workarounds/whole-stores.js';
+import { branchAroundIndexedStores } from '../../passes/workarounds/indexed-stores.js';
 import { boundTanh } from '../../passes/workarounds/tanh-overflow.js';
 import { giveLoopsConditions } from '../../passes/workarounds/only-break.js';
 import { negateForMinusOne } from '../../passes/workarounds/quotient-sign.js';
@@ -40,7 +40,7 @@ export const lastPasses = (dialect: GlslDialect): Pass[] => [
   flattenJumps,
   removeDeadCode,
   ...(dialect === '300es' ? [splitBranches] : []),
-  branchOnStoredIndex,
+  branchAroundIndexedStores,
   zeroInLoops,
   testHugeLoopsInside,
   selectIntegersByComponent,
