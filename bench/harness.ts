@@ -44,10 +44,11 @@ export class Bench {
   readonly elements: number;
   private readonly stopwatch: Stopwatch;
 
-  /** `small` shrinks every size, to check the results on a software GPU. */
+  /** `small` shrinks every size, to check the results on a software GPU. A suite may use `jobs` processes. */
   constructor(
     readonly gpu: Device,
     readonly small: boolean,
+    readonly jobs = 1,
   ) {
     this.raw = gpu.raw as GPUDevice;
     this.elements = small ? 2 ** 15 : 2 ** 25;
@@ -69,8 +70,12 @@ export class Bench {
   }
 
   /** Checks each contender, then times them in turns. Gives the GPU time of one run in the fastest batch, in milliseconds. */
-  async time<Name extends string>(contenders: Record<Name, Contender>): Promise<Record<Name, number>> {
+  async time<Name extends string>(
+    contenders: Record<Name, Contender>,
+    { rounds = 9, leadIn = Infinity } = {},
+  ): Promise<Record<Name, number>> {
     const entries = Object.entries<Contender>(contenders);
+    const time = (contender: Contender, runs: number): Promise<number> => this.stopwatch.time(contender, runs, leadIn);
     const batches: number[] = [];
     for (const [name, contender] of entries) {
       contender.reset?.();
@@ -78,13 +83,12 @@ export class Bench {
       await contender
         .check?.()
         .catch((cause: Error) => Promise.reject(new Error(`${name}: ${cause.message}`, { cause })));
-      const estimate = Math.min(await this.stopwatch.time(contender, 1), await this.stopwatch.time(contender, 1));
+      const estimate = Math.min(await time(contender, 1), await time(contender, 1));
       batches.push(Math.min(100, Math.ceil(BATCH_MILLISECONDS / estimate)));
     }
     const times = entries.map((): number[] => []);
-    for (let round = 0; round < (this.small ? 1 : 9); round++) {
-      for (const [k, [, contender]] of entries.entries())
-        times[k].push(await this.stopwatch.time(contender, batches[k]));
+    for (let round = 0; round < (this.small ? 1 : rounds); round++) {
+      for (const [k, [, contender]] of entries.entries()) times[k].push(await time(contender, batches[k]));
     }
     return Object.fromEntries(entries.map(([name], k) => [name, Math.min(...times[k])])) as Record<Name, number>;
   }

@@ -7,10 +7,12 @@ import { summaryLine, tableOf } from './table.js';
 
 /** Runs the suites that the command line names, or all. A wrong result fails the process; a missed target does not. */
 export async function runSuites(suites: Readonly<Record<string, () => Promise<{ default: Suite }>>>): Promise<never> {
-  const options = { small: { type: 'boolean' }, json: { type: 'string' } } as const;
+  const options = { small: { type: 'boolean' }, json: { type: 'string' }, jobs: { type: 'string' } } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const unknown = positionals.find((name) => !Object.hasOwn(suites, name));
   if (unknown) throw new Error(`There is no suite "${unknown}". The suites are ${Object.keys(suites).join(', ')}.`);
+  const jobs = Number(values.jobs ?? 1);
+  if (!Number.isInteger(jobs) || jobs < 1) throw new Error(`--jobs takes a number of processes, not "${values.jobs}".`);
 
   // NVIDIA's driver would otherwise find an earlier run's pipelines on disk.
   process.env.__GL_SHADER_DISK_CACHE = '0';
@@ -22,7 +24,7 @@ export async function runSuites(suites: Readonly<Record<string, () => Promise<{ 
   const gpu = await createDevice({ backend: 'webgpu' });
   const raw = gpu.raw as GPUDevice;
   const { description, device, isFallbackAdapter } = raw.adapterInfo;
-  const bench = new Bench(gpu, values.small ?? isFallbackAdapter);
+  const bench = new Bench(gpu, values.small ?? isFallbackAdapter, jobs);
   const adapter = `${device} (${description})`;
   console.log(`${adapter}${bench.small ? ': small sizes, which check the results but are too small to time' : ''}`);
 
@@ -31,7 +33,11 @@ export async function runSuites(suites: Readonly<Record<string, () => Promise<{ 
     failed = true;
     console.error(`${what} failed:`, error);
   };
-  raw.addEventListener('uncapturederror', ({ error }) => fail('WebGPU', error.message));
+  raw.addEventListener('uncapturederror', ({ error }) => {
+    fail('WebGPU', error.message);
+    // A worker has no table to finish, and its parent must hear of it.
+    if (process.connected) process.exit(1);
+  });
   for (const name of positionals.length > 0 ? positionals : Object.keys(suites)) {
     const start = performance.now();
     await suites[name]()

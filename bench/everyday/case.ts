@@ -37,7 +37,7 @@ export type Case = Shader &
     readonly args: Readonly<Record<string, Argument>>;
     /** Where the algorithm allows only these. */
     readonly workgroupSizes?: readonly (readonly number[])[];
-    /** For a kernel that mostly takes sines, which has the targets of exact maths: the same with `fastMath`. */
+    /** For a kernel that mostly takes sines: the same with `fastMath`. */
     readonly withFastMath?: AnyKernel;
     readonly tuned?: TunedShader;
     /** For floats, as a part of max(1, |value|). The default is 10⁻⁴. */
@@ -75,4 +75,12 @@ export function words(count: number, below = 2 ** 32): Uint32Array<ArrayBuffer> 
   const made = randomWords(count, seed++);
   for (let i = 0; i < count; i++) made[i] = (made[i] / 2 ** 32) * below;
   return made;
+}
+
+/** Where each of that many lists starts, and the last one ends. Their lengths are random, and `below` that. */
+export function offsets(lists: number, below: number): Uint32Array<ArrayBuffer> {
+  const starts = words(lists + 1, below);
+  starts[0] = 0;
+  for (let list = 0; list < lists; list++) starts[list + 1] += starts[list];
+  return starts;
 }

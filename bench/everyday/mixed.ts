@@ -1,5 +1,5 @@
 import { f32, u32, vec2f, vec4f } from 'typekernel';
-import { atomic, floats, image, input, output, uniform, updated, words, type Cases } from './case.js';
+import { atomic, floats, image, input, offsets, output, uniform, updated, words, type Cases } from './case.js';
 import * as kernels from './mixed.kernel.js';
 
 export const mixed: Cases = (small) => {
@@ -44,9 +44,7 @@ export const mixed: Cases = (small) => {
     }),
     'Density from neighbouring cells': () => {
       const side = n / 2;
-      const starts = words(side * side + 1, 8);
-      starts[0] = 0;
-      for (let cell = 0; cell < side * side; cell++) starts[cell + 1] += starts[cell];
+      const starts = offsets(side * side, 8);
       const points = floats(2 * starts[side * side]);
       for (let cell = 0; cell < side * side; cell++) {
         for (let k = starts[cell]; k < starts[cell + 1]; k++) {

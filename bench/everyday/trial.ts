@@ -11,6 +11,7 @@ type Resource = AnyBuffer | Image<'rgba8unorm'>;
 
 /** What a shader cost before it ran. */
 export interface Startup {
+  code: string;
   /** Without white space. */
   characters: number;
   /** To make its module and its pipeline. */
@@ -73,6 +74,17 @@ export class Trial {
     );
   }
 
+  /** More samples of an entrant's creation time. Each has a narrower workgroup, so that no cache knows it. */
+  creationTimes({ startup }: Entrant, count: number): number[] {
+    const { raw } = this.bench;
+    return Array.from({ length: count }, (_, k) => {
+      const code = startup.code.replace(/(?<=@workgroup_size\()\d+/, (width) => String(Number(width) - k - 1));
+      const start = performance.now();
+      raw.createComputePipeline({ layout: 'auto', compute: { module: raw.createShaderModule({ code }) } });
+      return performance.now() - start;
+    });
+  }
+
   /** Throws unless each of the others gives the first one's results, in full. */
   async compare(reference: Entrant, others: Readonly<Record<string, Entrant>>): Promise<void> {
     const { tolerance = 1e-4, outliers = 0 } = this.item;
@@ -121,7 +133,7 @@ export class Trial {
   private entrant(make: () => Contender['run']): Entrant {
     const { raw } = this.bench;
     const { createShaderModule, createComputePipeline } = raw;
-    const startup: Startup = { characters: 0, milliseconds: 0 };
+    const startup: Startup = { code: '', characters: 0, milliseconds: 0 };
     const timed = <T>(work: () => T): T => {
       const start = performance.now();
       const made = work();
@@ -130,6 +142,7 @@ export class Trial {
     };
     const spies: Partial<GPUDevice> = {
       createShaderModule(descriptor) {
+        startup.code = descriptor.code;
         startup.characters += descriptor.code.replace(/\s/g, '').length;
         return timed(() => createShaderModule.call(raw, descriptor));
       },

@@ -51,9 +51,9 @@ export class Stopwatch {
     if (pass) this.raw.queue.submit([encoder.finish()]);
   }
 
-  /** Milliseconds a run. */
-  async time(contender: Contender, runs: number): Promise<number> {
-    await this.submit(this.copy, this.leadIn);
+  /** Milliseconds a run. `mostCopies` shortens the lead-in. */
+  async time(contender: Contender, runs: number, mostCopies = Infinity): Promise<number> {
+    await this.submit(this.copy, Math.min(this.leadIn, mostCopies));
     this.raw.queue.submit([this.stamp(0).finish()]);
     await this.submit(contender, runs);
     const encoder = this.stamp(1);
