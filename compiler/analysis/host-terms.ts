@@ -1,5 +1,5 @@
-// Arithmetic that the host does for each run, in doubles, on the words of the run's uniform block.
-import type { ShaderVariant } from '../../runtime/core/format.js';
+// Arithmetic that the host does for each run, in doubles, on the words of the run's uniform block and its images' sizes.
+import { LAUNCH_SIZE, type ImageParameter, type ShaderVariant } from '../../runtime/core/format.js';
 import { cached } from '../ir/collections.js';
 
 export interface Term {
@@ -9,6 +9,8 @@ export interface Term {
   /** JavaScript for it, given that of its operands. */
   readonly spell: (...operands: string[]) => string;
   readonly isConstant: boolean;
+  /** It depends on more than the size of the launch. */
+  readonly followsArguments: boolean;
 }
 
 /** The first must be at most the second. */
@@ -45,7 +47,13 @@ export class HostTerms {
 
   /** The word at that byte of the uniform block. */
   word(offset: number, isUnsigned = false): Term {
-    return this.leaf(isUnsigned ? `(u[${offset / 4}] >>> 0)` : `u[${offset / 4}]`, TYPICAL, false);
+    const code = isUnsigned ? `(u[${offset / 4}] >>> 0)` : `u[${offset / 4}]`;
+    return this.leaf(code, TYPICAL, false, offset >= LAUNCH_SIZE);
+  }
+
+  /** The size along an axis of the image that is the parameter at that position. */
+  imageSize({ sizeOffset }: ImageParameter, position: number, axis: number): Term {
+    return sizeOffset ? this.word(sizeOffset + 4 * axis) : this.leaf(`r[${position}].extent[${axis}]`, TYPICAL, false);
   }
 
   /** The f32 at that byte. */
@@ -55,6 +63,7 @@ export class HostTerms {
       operands: [this.constant(offset)],
       spell: (at) => `new DataView(u.buffer).getFloat32(u.byteOffset + ${at}, true)`,
       isConstant: false,
+      followsArguments: true,
     });
   }
 
@@ -80,11 +89,12 @@ export class HostTerms {
       operands: [a, b],
       spell,
       isConstant: false,
+      followsArguments: a.followsArguments || b.followsArguments,
     });
   }
 
-  private leaf(code: string, typical: number, isConstant: boolean): Term {
-    return this.intern(code, { typical, operands: [], spell: () => code, isConstant });
+  private leaf(code: string, typical: number, isConstant: boolean, followsArguments = !isConstant): Term {
+    return this.intern(code, { typical, operands: [], spell: () => code, isConstant, followsArguments });
   }
 
   private intern(key: string, term: Term): Term {
@@ -124,5 +134,6 @@ export function testScript(requirements: readonly Requirement[], own: readonly O
     const ownTests = testsOf(each.requirements);
     if (ownTests.length > 0) tests.push(`(${[...isOther, ownTests.join(' && ')].join(' || ')})`);
   }
-  return `(u, c) => { ${definitions.length > 0 ? `const ${definitions.join(', ')}; ` : ''}return ${[...new Set(tests)].join(' && ')}; }`;
+  const body = `${definitions.length > 0 ? `const ${definitions.join(', ')}; ` : ''}return ${[...new Set(tests)].join(' && ')};`;
+  return `(u, c${body.includes('r[') ? ', r' : ''}) => { ${body} }`;
 }

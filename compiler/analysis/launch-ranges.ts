@@ -2,10 +2,10 @@
 // A range holds only if its requirements do, which chiefly say that nothing on the way to it wraps.
 import type { Formula } from '../../runtime/constants/format.js';
 import { LAUNCH_OFFSETS, type KernelInterface, type Layout } from '../../runtime/core/format.js';
-import { extend, load, member, read, startOf, vectorInput, limitOf } from '../ir/build.js';
-import { cached } from '../ir/collections.js';
+import { extend, load, member, read, sizeOfImage, startOf, vectorInput, limitOf } from '../ir/build.js';
+import { cached, upTo } from '../ir/collections.js';
 import type { Expr, ExprOf, InputName, Kernel, Variable } from '../ir/nodes.js';
-import { I32, scalarOf, type Type } from '../ir/types.js';
+import { I32, memberCount, scalarOf, type Type } from '../ir/types.js';
 import { isIntegerScalar, type Facts } from './facts.js';
 import { holdsTypically, HostTerms, type Requirement, type Term } from './host-terms.js';
 import { allValuesOf, I32_MAX } from './intervals.js';
@@ -24,7 +24,11 @@ const MOST_STEPS = 500;
 /** An end this far out in a typical launch comes from a type's limits, and says nothing. */
 const FAR = 2 ** 29;
 
+const LONGEST_TABLE = 2 ** 22;
+
 const isNear = (term: Term): boolean => Math.abs(term.typical) < FAR;
+/** That of `hash >>> 5` says only how many bits the index has, and few buffers are that long. */
+const isPlausibleEnd = (term: Term): boolean => isNear(term) && !(term.isConstant && term.typical >= LONGEST_TABLE);
 /** A sum with any number of its type fits only while the other term is zero, as in a typical launch it may be. */
 const holdsWithRoom = ([a, b]: Requirement): boolean =>
   a.typical + ((a.isConstant && b.isConstant) || isNear(a) ? 0 : 1) <= b.typical;
@@ -76,6 +80,10 @@ export class LaunchRanges {
         this.bindPoint(values.lengthOf(variable, I32), this.terms.word(parameter.lengthOffset));
         this.bindPoint(values.of(startOf(variable)), this.terms.word(parameter.startOffset));
       } else if (parameter.kind === 'uniform') this.bindUniform([read(variable)], parameter.layout, parameter.offset);
+      else if (parameter.access !== 'none' && !variable.sampler) {
+        for (const axis of upTo(parameter.dimensions))
+          this.bindPoint(values.of(member(sizeOfImage(variable), axis)), this.terms.imageSize(parameter, k, axis));
+      }
     });
     for (const variable of kernel.parameters) {
       const length = typeof variable.formula === 'object' && this.termOf(variable.formula, kernel);
@@ -99,13 +107,31 @@ export class LaunchRanges {
     const length = this.known.get(this.values.of(limitOf(buffer, buffer.type)));
     if (!length || this.exempt.has(buffer)) return false;
     const range = this.rangeOf(index);
-    if (!isNear(range.low) || !isNear(range.high)) return false;
+    if (!isNear(range.low) || !isPlausibleEnd(range.high)) return false;
     if (range.low.typical < 0) this.overrun.add(buffer);
     const inside: Requirement[] = [this.atLeast(range, 0), [this.terms.apply('plus', range.high, 1), length.low]];
     // A `Const` is the same in every run, so a proof that fails for it would cost all the others too.
     if (hasConstLength(buffer.type) && !inside.every(holdsTypically)) return false;
     for (const requirement of inside) this.ofIndices.add(requirement);
     return this.require([...range.requires, ...inside]);
+  }
+
+  /** Likewise, whether the position is in the image. */
+  proveInImage(position: Value, image: Variable): boolean {
+    const size = this.values.of(sizeOfImage(image));
+    const requires: Requirement[] = [];
+    const inside: Requirement[] = [];
+    for (const axis of upTo(memberCount(size.type)!)) {
+      const [at, { low: end }] = [position, size].map((vector) => this.rangeOf(this.values.component(vector, axis)));
+      // A neighbour just outside is wanted so, while a position that is far out belongs to a larger image.
+      const excess = at.high.typical / end.typical;
+      if (this.exempt.has(image) || at.low.typical < 0 || (excess >= 1 && excess < 1.5) || !isPlausibleEnd(at.high))
+        return false;
+      requires.push(...at.requires);
+      inside.push(this.atLeast(at, 0), [this.terms.apply('plus', at.high, 1), end]);
+    }
+    for (const requirement of inside) this.ofIndices.add(requirement);
+    return this.require([...requires, ...inside]);
   }
 
   /** Likewise, whether the dividend is not negative and the divisor is positive. */
@@ -473,6 +499,8 @@ export class LaunchRanges {
       case 'min':
       case 'max':
         return byEnds(operation);
+      case 'abs':
+        return range(a.low, a.high, this.atLeast(a, 0));
       case 'clamp':
         return byEnds('min', byEnds('max'), c);
       default:

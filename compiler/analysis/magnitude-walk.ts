@@ -1,9 +1,22 @@
 // Follows magnitudes through a kernel's variables, loops and calls.
 import type { KernelInterface } from '../../runtime/core/format.js';
-import type { Block, Expr, ExprOf, Kernel, Place, StatementOf, Variable } from '../ir/nodes.js';
+import { literalOf } from '../builtins/forms.js';
+import { upTo } from '../ir/collections.js';
+import type { Block, Expr, ExprOf, Kernel, Place, Statement, StatementOf, Variable } from '../ir/nodes.js';
 import { isInteger, scalarOf } from '../ir/types.js';
-import { assignedIn, blocksOf, collect, declaredIn, expressionsOf, isLoop, operandsOf } from '../ir/walk.js';
-import type { Magnitude, Magnitudes } from './magnitudes.js';
+import {
+  assignedIn,
+  blocksOf,
+  collect,
+  declaredIn,
+  expressionsOf,
+  fallsThrough,
+  isLoop,
+  operandsOf,
+} from '../ir/walk.js';
+import { FloatLimits, isClamping, variableOf } from './float-limits.js';
+import type { Requirement } from './host-terms.js';
+import type { Limits, Magnitude, Magnitudes } from './magnitudes.js';
 
 type Maybe = Magnitude | undefined;
 type Loop = StatementOf<'loop'>;
@@ -12,9 +25,6 @@ type Loop = StatementOf<'loop'>;
 const MOST_STEPS = 20_000;
 /** In so many, no counter wraps, each step changes a float, and rounding adds up to little. */
 const MOST_ITERATIONS = 2 ** 20;
-
-const variableOf = (expr: Expr): Variable | undefined =>
-  expr.kind === 'load' && expr.place.path.length === 0 ? expr.place.root : undefined;
 
 /** The magnitudes of the operands of each wanted expression, over all the times that it runs. */
 export function operandMagnitudes(
@@ -33,6 +43,7 @@ class MagnitudeWalker {
   private readonly current = new Map<Variable, Maybe>();
   /** Over all that each variable has held so far, which holds wherever control flow joins. */
   private readonly ever = new Map<Variable, Maybe>();
+  private readonly limits: FloatLimits;
   private returned: Maybe[] = [];
   private steps = 0;
   /** Above zero while it looks at code out of turn, when it may know less than it does on the walk. */
@@ -43,7 +54,9 @@ class MagnitudeWalker {
     private readonly described: KernelInterface,
     private readonly magnitudes: Magnitudes,
     private readonly isWanted: (expr: Expr) => boolean,
-  ) {}
+  ) {
+    this.limits = new FloatLimits(magnitudes, (expr) => this.aside(expr));
+  }
 
   get isComplete(): boolean {
     return this.steps <= MOST_STEPS;
@@ -53,43 +66,80 @@ class MagnitudeWalker {
     for (const statement of block) {
       if (statement.kind === 'loop') this.enter(statement);
       const [first] = expressionsOf(statement).map((expr) => this.expr(expr));
-      if ('variable' in statement) this.declare(statement.variable, first);
+      if ('variable' in statement) this.declare(statement.variable, first, this.limitsOf(statement.value, first));
       else if (statement.kind === 'return') this.returned.push(first);
       else if (statement.kind === 'store' && statement.place.root.space === 'local') {
         const { root, path } = statement.place;
-        this.assign(root, path.length === 0 ? first : undefined);
+        if (path.length === 0) this.assign(root, first, this.limitsOf(statement.value, first));
+        else this.assign(root, undefined);
       }
-      for (const inner of blocksOf(statement)) {
-        this.block(inner);
-        for (const variable of assignedIn(inner)) this.current.set(variable, this.ever.get(variable));
-      }
+      this.inside(statement);
     }
   }
 
-  private declare(variable: Variable, magnitude: Maybe): void {
-    this.current.set(variable, magnitude);
-    this.ever.set(variable, magnitude);
+  private inside(statement: Statement): void {
+    const { limits } = this;
+    const test = statement.kind === 'if' || statement.kind === 'loop' ? statement.condition : undefined;
+    blocksOf(statement).forEach((inner, k) => {
+      if (inner.length === 0) return;
+      limits.apart(() => {
+        if (test && (k === 0 || statement.kind === 'if')) limits.assume(test, k === 0);
+        this.block(inner);
+      });
+      for (const variable of assignedIn(inner)) {
+        this.current.set(variable, this.ever.get(variable));
+        limits.set(variable);
+      }
+    });
+    if (statement.kind === 'if' && statement.otherwise.length === 0 && !fallsThrough(statement.then))
+      limits.assume(statement.condition, false);
   }
 
-  private assign(variable: Variable, magnitude: Maybe): void {
+  private limitsOf(value: Expr, magnitude: Maybe): Limits | undefined {
+    return !magnitude && (isClamping(value) || variableOf(value)) ? this.limits.of(value) : undefined;
+  }
+
+  private declare(variable: Variable, magnitude: Maybe, limits?: Limits): void {
+    this.current.set(variable, magnitude);
+    this.ever.set(variable, magnitude);
+    this.limits.set(variable, limits);
+  }
+
+  private assign(variable: Variable, magnitude: Maybe, limits?: Limits): void {
     this.current.set(variable, magnitude);
     this.ever.set(variable, this.magnitudes.anyOf([this.ever.get(variable), magnitude]));
+    this.limits.set(variable, limits);
+  }
+
+  private aside(expr: Expr): Maybe {
+    this.asides++;
+    const magnitude = this.expr(expr);
+    this.asides--;
+    return magnitude;
   }
 
   /** Gives each variable that the loop changes a magnitude that holds all through it. */
   private enter(loop: Loop): void {
     const starts = new Map([...assignedIn([loop])].map((variable) => [variable, this.current.get(variable)]));
-    for (const variable of [...starts.keys(), ...declaredIn([loop])]) this.current.delete(variable);
+    const kept = [...starts.keys()].map((variable) =>
+      onlyRises(variable, loop) ? { low: this.limits.get(variable).low } : {},
+    );
+    for (const variable of [...starts.keys(), ...declaredIn([loop])]) {
+      this.current.delete(variable);
+      this.limits.set(variable);
+    }
     this.asides++;
     const iterations = this.iterationsOf(loop, starts);
     const bounds = [...starts].map(([variable, start]) => this.carried(variable, start, loop, iterations));
     this.asides--;
-    [...starts.keys()].forEach((variable, k) => this.assign(variable, bounds[k]));
+    [...starts.keys()].forEach((variable, k) => this.assign(variable, bounds[k], kept[k]));
   }
 
   /** The most that a loop has which counts up by a literal. */
   private iterationsOf(loop: Loop, starts: ReadonlyMap<Variable, Maybe>): Maybe {
-    const { condition, continuing, body } = loop;
+    const { continuing, body } = loop;
+    let { condition } = loop;
+    while (condition?.kind === 'binary' && condition.operator === '&&') condition = condition.left;
     if (condition?.kind !== 'binary' || !['<', '<='].includes(condition.operator)) return undefined;
     const counter = variableOf(condition.left);
     const step = counter && !assignedIn(body).has(counter) ? onlyUpdateOf(counter, continuing) : undefined;
@@ -123,33 +173,62 @@ class MagnitudeWalker {
     if (this.asides === 0 && this.isWanted(expr))
       found.set(expr, found.get(expr)?.map((earlier, k) => magnitudes.anyOf([earlier, operands[k]])) ?? operands);
     if (expr.kind === 'load') return this.load(expr.place) ?? magnitudes.ofType(expr.type);
-    if (expr.kind !== 'call') return magnitudes.of(expr, operands) ?? this.clamped(expr, operands);
+    if (expr.kind !== 'call') {
+      const magnitude = this.imageSize(expr) ?? this.decay(expr) ?? magnitudes.of(expr, operands);
+      return magnitude ?? (isClamping(expr) ? magnitudes.between(this.limits.of(expr)) : undefined);
+    }
 
     const outer = this.returned;
     const returned = (this.returned = []);
     expr.callee.parameters.forEach((parameter, k) => this.declare(parameter, operands[k]));
-    this.block(expr.callee.body);
+    this.limits.apart(() => this.block(expr.callee.body));
     this.returned = outer;
     return magnitudes.anyOf(returned) ?? magnitudes.ofType(expr.type);
   }
 
-  /** `clamp(x, a, b)`, `min(max(x, a), b)` and their like, whatever `x` is. */
-  private clamped(expr: Expr, operands: readonly Maybe[]): Maybe {
-    if (expr.kind !== 'builtin' || !('scalar' in expr.type) || expr.type.scalar !== 'f32') return undefined;
-    const { magnitudes } = this;
-    if (expr.name === 'saturate') return magnitudes.between([magnitudes.upTo(1)]);
-    if (expr.name === 'clamp') return magnitudes.between(operands.slice(1));
-    const opposite = expr.name === 'min' ? 'max' : expr.name === 'max' ? 'min' : undefined;
-    const k = expr.args.findIndex((arg, at) => arg.kind === 'builtin' && arg.name === opposite && !operands[at]);
-    if (k < 0) return undefined;
-    this.asides++;
-    const inner = operandsOf(expr.args[k]).map((arg) => this.expr(arg));
-    this.asides--;
-    return magnitudes.between([operands[1 - k], inner.find(Boolean)]);
+  /** Of `c ** -x`, as in a decay: it is at most 1, however large `x` is. */
+  private decay(expr: Expr): Maybe {
+    if (expr.kind !== 'builtin' || expr.name !== 'Math.pow' || !(Number(literalOf(expr.args[0])) >= 1))
+      return undefined;
+    const exponent = this.aside(expr.args[1]);
+    const ofSign = exponent && !exponent.mayBeNaN && this.notPositiveIf(expr.args[1]);
+    return ofSign ? { ...this.magnitudes.upTo(1), requires: [...exponent.requires, ...ofSign] } : undefined;
+  }
+
+  private notPositiveIf(expr: Expr): readonly Requirement[] | undefined {
+    const naturalIf = (operand: Expr): readonly Requirement[] | undefined => {
+      const magnitude = this.aside(operand);
+      return magnitude?.naturalIf && [...magnitude.requires, ...magnitude.naturalIf];
+    };
+    if (scalarOf(expr.type) === 'u32') return undefined;
+    if (expr.kind === 'literal') return Number(expr.value) <= 0 ? [] : undefined;
+    if (expr.kind === 'convert') return this.notPositiveIf(expr.operand);
+    if (expr.kind === 'unary') return expr.operator === '-' ? naturalIf(expr.operand) : undefined;
+    if (expr.kind !== 'binary' || !['*', '/'].includes(expr.operator) || scalarOf(expr.type) !== 'f32')
+      return undefined;
+    const [left, right] = [this.notPositiveIf(expr.left), naturalIf(expr.right)];
+    return left && right && [...left, ...right];
+  }
+
+  /** Of an image's size, or of one of its sides. */
+  private imageSize(expr: Expr): Maybe {
+    const size = expr.kind === 'swizzle' ? expr.of : expr;
+    const position = size.kind === 'imageSize' ? this.kernel.parameters.indexOf(size.image) : -1;
+    const parameter = this.described.parameters[position];
+    if (parameter?.kind !== 'image' || parameter.access === 'none') return undefined;
+    const axes = expr.kind === 'swizzle' ? expr.components : upTo(parameter.dimensions);
+    return this.magnitudes.ofImage(parameter, position, axes);
+  }
+
+  private local(variable: Variable): Maybe {
+    const [magnitude, limits] = [this.current.get(variable), this.limits.get(variable)];
+    if (!magnitude) return this.magnitudes.between(limits);
+    return magnitude.mayBeNaN && limits.isNumber ? { ...magnitude, mayBeNaN: false } : magnitude;
   }
 
   private load({ root, path }: Place): Maybe {
-    if (root.space !== 'uniform') return path.length === 0 ? this.current.get(root) : undefined;
+    if (root.space !== 'uniform')
+      return path.length === 0 || root.type.kind === 'vector' ? this.local(root) : undefined;
     const parameter = this.described.parameters[this.kernel.parameters.indexOf(root)];
     if (parameter?.kind !== 'uniform' || (root.formula && !isInteger(scalarOf(root.type)))) return undefined;
     let { layout, offset } = parameter;
@@ -160,6 +239,11 @@ class MagnitudeWalker {
     }
     return this.magnitudes.ofUniform(layout, offset);
   }
+}
+
+function onlyRises(variable: Variable, { body, continuing }: Loop): boolean {
+  const update = onlyUpdateOf(variable, [...body, ...continuing]);
+  return update?.operator === '+' && Number(literalOf(update.right)) > 0;
 }
 
 /** `variable + x`, `- x` or `* x`, if that is all that the block stores in it, and it does so at most once. */

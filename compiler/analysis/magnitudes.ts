@@ -1,6 +1,6 @@
 // How large a number can get, in terms of what the host knows of a run. Unlike an interval's ends, such a bound is
 // moved by rounding only by a small part of itself, so it serves for floats.
-import { LAUNCH_OFFSETS, type Layout } from '../../runtime/core/format.js';
+import { LAUNCH_OFFSETS, type ImageParameter, type Layout } from '../../runtime/core/format.js';
 import type { Expr, ExprOf, InputName } from '../ir/nodes.js';
 import { isInteger, scalarOf, type Type } from '../ir/types.js';
 import type { HostTerms, Requirement, Term } from './host-terms.js';
@@ -19,6 +19,14 @@ export interface Magnitude {
 
 type Maybe = Magnitude | undefined;
 
+/** What is known of a float from one side. Unless it is NaN, it is at least a number of the magnitude `low`, and at most one of `high`. */
+export interface Limits {
+  readonly low?: Magnitude;
+  readonly high?: Magnitude;
+  /** It is not NaN. */
+  readonly isNumber?: boolean;
+}
+
 /** Half of what an i32 holds, which leaves room for all the rounding on the way. */
 export const FITS_INTEGER = 2 ** 30;
 /** The product or quotient of two such floats is finite. */
@@ -32,6 +40,11 @@ const joined = (...lists: Requirements[]): Requirements => [...new Set(lists.fla
 const ifAllNatural = (parts: readonly Magnitude[]): Requirements | undefined =>
   parts.every(({ naturalIf }) => naturalIf) ? joined(...parts.map(({ naturalIf }) => naturalIf!)) : undefined;
 const areKnown = (parts: readonly Maybe[]): parts is readonly Magnitude[] => parts.every(Boolean);
+
+/** As a camera's ray `vec3f(u, v, 1)` is. */
+const isAwayFromZero = (vector: Expr): boolean =>
+  vector.kind === 'construct' &&
+  vector.parts.some((part) => part.kind === 'literal' && Math.abs(Number(part.value)) > 1 / LARGEST_FACTOR);
 
 /** The arithmetic of magnitudes. An operand that is `undefined` may be anything, and so may such a result. */
 export class Magnitudes {
@@ -87,10 +100,15 @@ export class Magnitudes {
     return this.limited({ ...base, most, least: undefined, requires });
   }
 
-  /** Of any float, once it is clamped. */
-  between(limits: readonly Maybe[]): Maybe {
-    const either = this.anyOf(limits);
-    return either && { ...either, least: undefined, mayBeNaN: true };
+  /** Of a float that is clamped or tested. */
+  between({ low, high, isNumber }: Limits): Maybe {
+    const either = this.anyOf([low, high]);
+    return either && { ...either, least: undefined, mayBeNaN: !isNumber };
+  }
+
+  ofImage(parameter: ImageParameter, position: number, axes: readonly number[]): Maybe {
+    const sides = axes.map((axis) => this.terms.imageSize(parameter, position, axis));
+    return this.anyOf(sides.map((side) => ({ most: side, least: side, requires: [], naturalIf: [] })));
   }
 
   upTo(most: number): Magnitude {
@@ -146,7 +164,10 @@ export class Magnitudes {
       case 'binary':
         return this.ofBinary(expr, a, b);
       case 'builtin':
-        return this.ofBuiltin(expr.name, operands);
+        if (expr.name !== 'normalize') return this.ofBuiltin(expr.name, operands);
+        return isAwayFromZero(expr.args[0])
+          ? a && { most: this.terms.constant(2), requires: this.limited(a)!.requires }
+          : undefined;
       default:
         return undefined;
     }
@@ -155,8 +176,11 @@ export class Magnitudes {
   private ofBinary({ operator, right, type }: ExprOf<'binary'>, a: Maybe, b: Maybe): Maybe {
     if (!a || !b) return undefined;
     switch (operator) {
-      case '+':
-        return this.sum(a, b);
+      case '+': {
+        const sum = this.sum(a, b)!;
+        const cannotCancel = sum.naturalIf?.length === 0 && sum.most.isConstant && sum.most.typical <= FITS_INTEGER;
+        return cannotCancel ? { ...sum, least: b.least ?? a.least } : sum;
+      }
       case '-':
         return this.signed(this.sum(a, b));
       case '*':
@@ -202,7 +226,9 @@ export class Magnitudes {
       case 'length':
         return { ...this.product(a, this.upTo(2))!, naturalIf: [] };
       case 'floatRemainder':
-        return this.quotient(a, b) && { ...this.quotient(a, b)!, most: b.most, naturalIf: a.naturalIf };
+        return (
+          this.quotient(a, b) && { ...this.quotient(a, b)!, most: b.most, least: undefined, naturalIf: a.naturalIf }
+        );
       case 'fract':
       case 'saturate':
         return withinOne;
@@ -241,7 +267,9 @@ export class Magnitudes {
     if (!b.least) return undefined;
     const { terms } = this;
     const requires = joined(b.requires, [[terms.constant(1 / LARGEST_FACTOR), b.least]]);
-    return this.product(a, { most: terms.apply('power', b.least, -1), requires, naturalIf: b.naturalIf });
+    const quotient = this.product(a, { most: terms.apply('power', b.least, -1), requires, naturalIf: b.naturalIf })!;
+    const isFixed = a.least?.isConstant && b.most.isConstant && a.least.typical / b.most.typical > 1 / LARGEST_FACTOR;
+    return isFixed ? { ...quotient, least: terms.constant(a.least!.typical / b.most.typical) } : quotient;
   }
 
   /** Of any id or count, even where the launch is rounded up to whole workgroups. */

@@ -1,18 +1,41 @@
 // The functions of `Math` that shaders lack, or define for fewer arguments, or let lose their digits near zero.
 import type { Builtin, BuiltinTable, Expansion, Spelling } from './builtin.js';
-import { FLOATS, inF32, magnitudeBits, uniform, withSignOf } from './forms.js';
-import { polynomial, type Body, type Term } from './term.js';
-import { arcTangent, cosine, sine, tangent, type Reduction, reduceAngle, reduceShortAngle } from './trigonometry.js';
+import { FLOATS, inF32, magnitudeBits, ONE_F32, uniform, withSignOf } from './forms.js';
+import { gather, polynomial, type Body, type Mutable, type Term } from './term.js';
+import {
+  arcCosine,
+  arcSine,
+  arcTangent,
+  cosine,
+  sine,
+  tangent,
+  type Reduction,
+  reduceAngle,
+  reduceFewTurns,
+  reduceShortAngle,
+  takeReduced,
+} from './trigonometry.js';
 
 function math(name: string, arity: number, expand: Expansion, more: Partial<Builtin> = {}): BuiltinTable {
   const key = `Math.${name}`;
   return { [key]: { signature: uniform(arity, FLOATS, { sizes: [1] }), js: key, expand: inF32(key, expand), ...more } };
 }
 
-/** With a second form, for an argument that is known to be at most `LARGEST_SHORT_ANGLE`. */
+const ofSingles = (arity: number, expand: Expansion): Builtin => ({
+  signature: uniform(arity, ['f32'], { sizes: [1] }),
+  expand,
+});
+const REDUCED = { scalar: 'u32', size: 2 } as const;
+
+/** With more forms, for the optimiser: of an argument that is known to be small, and of a `reducedAngle`. */
 const ofAngle = (name: string, after: (reduce: Reduction) => Expansion): BuiltinTable => ({
   ...math(name, 1, after(reduceAngle)),
-  [`${name}OfShort`]: { signature: uniform(1, ['f32'], { sizes: [1] }), expand: after(reduceShortAngle) },
+  [`${name}OfShort`]: ofSingles(1, after(reduceShortAngle)),
+  [`${name}OfFewTurns`]: ofSingles(1, after(reduceFewTurns)),
+  [`${name}OfReduced`]: {
+    signature: { parameters: [REDUCED], result: ONE_F32, scalars: ['f32'], sizes: [1] },
+    expand: after(takeReduced),
+  },
 });
 
 /** A function for which f(−x) is −f(x), from its values on the positive side. */
@@ -25,6 +48,19 @@ const MOST_MULTIPLICATIONS = 64;
 /** Any float that has these bits is a NaN. */
 const QUIET_NAN = 0x7fc00000;
 
+/** Multiplies the result, which starts as 1, by `x` to the whole power `y`, whose magnitude is `count`. */
+function multiplyOut(result: Mutable, x: Term, y: Term, count: Term, body: Body): void {
+  const factor = body.var('factor', x);
+  const rest = body.var('rest', count);
+  // A driver writes this out. A loop of unknown length would keep it from writing out those around the call too.
+  body.repeat(Math.log2(MOST_MULTIPLICATIONS) + 1, () => {
+    result.set(result.value.unless(rest.value.and(1).ne(0), result.value.mul(factor.value)));
+    factor.set(factor.value.mul(factor.value));
+    rest.set(rest.value.shr(1));
+  });
+  result.set(result.value.unless(y.lt(0), x.like(1).div(result.value)));
+}
+
 /** Small whole exponents multiply, so that `10 ** 2` is exactly 100. */
 const power: Expansion = ([x, y], body) => {
   // Ahead of the branches, so that calls with one exponent share these. From 2^24 on, every float is even.
@@ -35,17 +71,7 @@ const power: Expansion = ([x, y], body) => {
   const ofZero = body.let('ofZero', x.like(0).unless(y.lt(0), Infinity));
   const ofNegative = body.let('ofNegative', count.shl(31).to('u32').unless(isWhole.not(), QUIET_NAN));
   const result = body.var('result', x.like(1));
-  body.if(multiplies, () => {
-    const factor = body.var('factor', x);
-    const rest = body.var('rest', count);
-    // A driver writes this out. A loop of unknown length would keep it from writing out those around the call too.
-    body.repeat(Math.log2(MOST_MULTIPLICATIONS) + 1, () => {
-      result.set(result.value.unless(rest.value.and(1).ne(0), result.value.mul(factor.value)));
-      factor.set(factor.value.mul(factor.value));
-      rest.set(rest.value.shr(1));
-    });
-    result.set(result.value.unless(y.lt(0), x.like(1).div(result.value)));
-  });
+  body.if(multiplies, () => multiplyOut(result, x, y, count, body));
   body.if(multiplies.not(), () => {
     const size = body.let('size', x.call('abs').call('pow', y).unless(x.eq(0), ofZero));
     result.set(size.unless(x.lt(0), size.bits().or(ofNegative).asFloat()));
@@ -53,7 +79,19 @@ const power: Expansion = ([x, y], body) => {
   return result.value;
 };
 
-const cosineOfArc = (x: Term): Term => x.like(1).sub(x).mul(x.add(1)).call('sqrt');
+/** Among exponents that are mostly fractions, a zero is common, and would send its neighbours through the branch. */
+const powerOfPositive: Expansion = ([x, y], body) => {
+  const result = body.var('result', x.call('pow', y).unless(y.eq(0), 1));
+  const size = body.let('size', y.call('abs'));
+  body.if(size.op('>=', 1), () =>
+    body.if(size.call('trunc').call('min', MOST_MULTIPLICATIONS).eq(size), () => {
+      result.set(1);
+      multiplyOut(result, x, y, size.to('i32'), body);
+    }),
+  );
+  return result.value;
+};
+
 /** From here on, adding 1 to a square changes nothing, and the square itself may overflow. */
 const LARGE = 1e4;
 /** A logarithm's hardware result, but JavaScript's where x is zero, negative, infinite or NaN. */
@@ -85,6 +123,7 @@ export const MATH: BuiltinTable = {
     { signature: uniform(1, FLOATS, { sizes: [1], whole: 'always' }) },
   ),
   ...math('pow', 2, power),
+  powerOfPositive: ofSingles(2, powerOfPositive),
   ...math(
     'cbrt',
     1,
@@ -134,13 +173,20 @@ export const MATH: BuiltinTable = {
     return x.call('exp').sub(1).unless(x.call('abs').lt(0.5), series);
   }),
 
+  reducedAngle: {
+    signature: { parameters: [ONE_F32], result: REDUCED, scalars: ['f32'], sizes: [1] },
+    expand: ([x], body) => {
+      const { rest, flip } = reduceAngle(x, body);
+      return gather([rest.bits(), flip]);
+    },
+  },
   ...ofAngle('sin', sine),
   ...ofAngle('cos', cosine),
   ...ofAngle('tan', tangent),
   ...math('atan2', 2, arcTangent),
   ...math('atan', 1, ([x]) => x.call('Math.atan2', 1)),
-  ...math('asin', 1, ([x]) => x.call('Math.atan2', cosineOfArc(x))),
-  ...math('acos', 1, ([x]) => cosineOfArc(x).call('Math.atan2', x)),
+  ...math('asin', 1, arcSine),
+  ...math('acos', 1, arcCosine),
 
   ...math(
     'sinh',

@@ -13,7 +13,7 @@ import {
   withSignOf,
   wrapped,
 } from './forms.js';
-import { apply, sum, type Body, type Term } from './term.js';
+import { apply, gather, sum, type Body, type Term } from './term.js';
 import { I32 } from '../ir/types.js';
 
 const magnitude = (x: Term): Term => x.to('u32').unless(x.lt(0), x.to('u32').neg());
@@ -168,6 +168,15 @@ export const OPERATORS: BuiltinTable = {
     signature: uniform(2, ['f32'], { sizes: [1] }),
     expand: ([x, y], body) => withSignOf(remainderByEstimate(x, y, body), x).unless(x.call('abs').lt(y.call('abs')), x),
   },
+  // For a divisor that is a power of two, and at least 1. Every step is exact.
+  remainderByPowerOfTwo: {
+    signature: uniform(2, ['f32'], { sizes: [1] }),
+    expand: ([x, y], body) => {
+      const size = body.let('size', x.call('abs'));
+      const inverse = y.bits().like(0x7f000000).sub(y.bits()).asFloat();
+      return withSignOf(size.sub(size.mul(inverse).call('floor').mul(y)), x);
+    },
+  },
   // The third argument if the first is smaller in magnitude than the second. Otherwise, and for NaN, the fourth.
   ifSmall: {
     signature: { parameters: [ONE_F32, ONE_F32, 'T', 'T'], result: 'T', scalars: [...INTEGERS, 'bool'], sizes: [1] },
@@ -198,6 +207,16 @@ export const OPERATORS: BuiltinTable = {
     body.if(magnitudeBits(x).gt(BITS_OF_2_22), () => result.set(apply('wrapOfSmall', I32, x)));
     return result.value;
   }),
+  // For several whole floats. A NaN may give anything.
+  wrapOfWholes: {
+    signature: { parameters: ['T'], result: { scalar: 'i32' }, scalars: ['f32'], sizes: [2, 3, 4] },
+    expand: ([x], body) => {
+      const result = body.var('result', gather(x.parts.map(nearestByAddition)));
+      const largest = x.parts.map((part) => part.call('abs')).reduce((a, b) => a.call('max', b));
+      body.if(largest.gt(2 ** 22), () => result.set(gather(x.parts.map((part) => apply('wrapOfSmall', I32, part)))));
+      return result.value;
+    },
+  },
   ...saturating('saturateToI32', 'i32', -(2 ** 31), 2 ** 31 - 1),
   ...saturating('saturateToU32', 'u32', 0, 2 ** 32 - 1),
   ...fromFloat(

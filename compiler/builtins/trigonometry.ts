@@ -38,12 +38,26 @@ const HALF_TURN = [201 / 2 ** 6, 127 / 2 ** 17, Math.PI - 201 / 2 ** 6 - 127 / 2
 /** An angle as a rest of about −π/2 to π/2, and a top bit that is set if an odd number of half turns came off. */
 export type Reduction = (x: Term, body: Body) => { rest: Term; flip: Term };
 
-export const reduceShortAngle: Reduction = (x, body) => {
-  const halves = body.let('halves', x.mul(1 / Math.PI).call('round'));
-  // The minima change nothing, but keep a shader compiler from adding up the parts first.
-  const short = HALF_TURN.reduce((left, part, k) => (k > 0 ? left.call('min', 64) : left).sub(halves.mul(part)), x);
-  return { rest: body.let('rest', short), flip: halves.add(UNITS_LAST).bits().shl(31) };
-};
+const reduceBy =
+  (parts: readonly number[]): Reduction =>
+  (x, body) => {
+    const halves = body.let('halves', x.mul(1 / Math.PI).call('round'));
+    // The minima change nothing, but keep a shader compiler from adding up the parts first.
+    const short = parts.reduce((left, part, k) => (k > 0 ? left.call('min', 64) : left).sub(halves.mul(part)), x);
+    return { rest: body.let('rest', short), flip: halves.add(UNITS_LAST).bits().shl(31) };
+  };
+
+export const reduceShortAngle = reduceBy(HALF_TURN);
+
+/** Up to 40 half turns, the product with the sum of the first two parts is exact too, so the rest is the same. */
+export const LARGEST_OF_FEW_TURNS = 125;
+export const reduceFewTurns = reduceBy([HALF_TURN[0] + HALF_TURN[1], HALF_TURN[2]]);
+
+/** For an angle that has been reduced already, to the bits of its rest and its flip. */
+export const takeReduced: Reduction = ({ parts: [rest, flip] }, body) => ({
+  rest: body.let('rest', rest.asFloat()),
+  flip,
+});
 
 export const reduceAngle: Reduction = (x, body) => {
   const short = reduceShortAngle(x, body);
@@ -68,7 +82,7 @@ export const sine =
   (reduce: Reduction): Expansion =>
   ([x], body) => {
     const { rest, flip } = reduce(x, body);
-    const size = nearSine(body.let('size', rest.call('abs')), body).call('min', 1);
+    const size = nearSine(body.let('size', rest.call('abs')), body).call('saturate');
     return flipped(size, rest.bits().op('^', flip).and(0x80000000));
   };
 
@@ -85,13 +99,40 @@ export const tangent =
   ([x], body) => {
     const { rest } = reduce(x, body);
     const pole = Math.fround(Math.PI / 2);
-    const way = x
+    const way = rest
       .like(pole)
       .sub(rest.call('abs'))
       .call('min', 64)
       .add(Math.PI / 2 - pole);
     return nearSine(rest, body).div(nearSine(body.let('way', way), body));
   };
+
+// A minimax fit of (asin(t) − t) / t³ in t², up to t = 1/2.
+const ARC_SINE = [0.166667539, 0.074952421, 0.0454770543, 0.0241478381, 0.0422181371];
+
+/** The arcsine of the magnitude. If that `isSteep`, it is half of the arccosine instead, which keeps its digits near 1. */
+function arcOf(x: Term, body: Body): { arc: Term; isSteep: Term } {
+  const size = body.let('size', x.call('abs'));
+  const isSteep = body.let('isSteep', size.gt(0.5));
+  const square = body.let('square', x.mul(x).unless(isSteep, size.mul(-0.5).add(0.5)));
+  const t = body.let('t', size.unless(isSteep, square.call('sqrt')));
+  return { arc: body.let('arc', t.mul(square).mul(polynomial(square, ARC_SINE)).add(t)), isSteep };
+}
+
+export const arcSine: Expansion = ([x], body) => {
+  const { arc, isSteep } = arcOf(x, body);
+  return withSignOf(arc.unless(isSteep, arc.mul(-2).add(Math.PI / 2)), x);
+};
+
+export const arcCosine: Expansion = ([x], body) => {
+  const { arc, isSteep } = arcOf(x, body);
+  const signed = body.let('signed', withSignOf(arc, x));
+  const steep = signed.mul(2).add(x.like(0).unless(x.lt(0), Math.PI));
+  return x
+    .like(Math.PI / 2)
+    .sub(signed)
+    .unless(isSteep, steep);
+};
 
 /** JavaScript's atan2, on the axes too. */
 export const arcTangent: Expansion = ([y, x], body) => {

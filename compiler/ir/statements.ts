@@ -71,6 +71,15 @@ export function untilReturn(code: Block, span: Span, name = 'thread'): Block {
   return [{ kind: 'block', label, body, span }];
 }
 
+/** A loop's body with no `continue`: each leaves a block instead. */
+export function withoutContinue({ body, label: ofLoop, span }: StatementOf<'loop'>): Block {
+  const label = { name: 'iteration' };
+  const rewritten = rewriteStatements(body, (jump) =>
+    jump.kind === 'continue' && jump.label === ofLoop ? { ...jump, kind: 'break', label } : jump,
+  );
+  return [{ kind: 'block', label, body: rewritten, span }];
+}
+
 /** A function's body must end in a value, even where only its author can tell that the end is never reached. */
 export const withFinalReturn = (body: Block, owner?: Func): Block =>
   owner && fallsThrough(body) ? [...body, { kind: 'return', value: zero(owner.returns), span: owner.span }] : body;

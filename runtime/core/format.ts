@@ -231,8 +231,11 @@ export interface ShaderVariant {
 export interface WgslProgram {
   /** All give the same results. The first that fits the device and the launch is the default. */
   readonly variants: readonly ShaderVariant[];
-  /** Takes a run's whole uniform block, and tells its variant by the second argument. */
-  readonly isUsual?: (uniforms: Int32Array, threadsPerWorkgroup: Triple) => boolean;
+  /**
+   * Takes a run's whole uniform block, and tells its variant by the second argument. The third has an entry for each
+   * parameter, in which a texture's has its size as `extent`.
+   */
+  readonly isUsual?: (uniforms: Int32Array, threadsPerWorkgroup: Triple, resources: readonly unknown[]) => boolean;
 }
 
 export interface Refusal extends SourceLocation {

@@ -34,8 +34,7 @@ export class Dispatcher {
   }
 
   variantFor(program: Program, threads: number): ShaderVariant {
-    const tuned = this.choose?.(program.kernel, threads);
-    return (tuned === undefined ? undefined : program.variants[tuned]) ?? program.variantFor(threads);
+    return program.variants[this.choose?.(program.kernel, threads) ?? -1] ?? program.variantFor(threads);
   }
 
   /** Binds all of a buffer where it can, so that its subarrays share one bind group. */
@@ -98,7 +97,7 @@ export class Dispatcher {
     const covered = variant.threadsPerWorkgroup;
     const shape = grid.kind === 'threads' && this.#shape(grid.threads, covered, uniforms);
     const pipeline = program.pipeline(
-      (shape && kernel.programs.wgsl!.isUsual?.(uniforms, covered) && specialised) || variant.code,
+      (shape && kernel.programs.wgsl!.isUsual?.(uniforms, covered, resources) && specialised) || variant.code,
     );
     const group = program.bindGroup(stream.uniforms, bindings);
     const uses: Use[] = [{ memory: pipeline }, ...bindings];

@@ -1,6 +1,7 @@
-import { f32, i32, type AnyKernel, type DataType } from 'typekernel';
+import { f32, i32, vec2f, type AnyKernel, type DataType } from 'typekernel';
 import * as kernels from './bounded.kernel.js';
 import type { Case } from './case.js';
+import { mapCase } from './map-case.js';
 
 /** Two rows of 100 threads. The arguments keep every sum and product exact. */
 const rows = (
@@ -94,6 +95,109 @@ const hashes: Case = {
   },
 };
 
+const operands = [
+  0,
+  0.25,
+  0.99999994,
+  1,
+  2,
+  2.5,
+  19.5,
+  63.999996,
+  64,
+  100_001,
+  2 ** 23 + 1,
+  2 ** 24 + 2,
+  3e9,
+  1e30,
+].flatMap((x) => [f32(x), f32(-x)]);
+
+const shortForms: Case = {
+  kernel: kernels.shortForms,
+  launch: { threads: operands.length },
+  args: [
+    { buffer: f32, data: operands },
+    { buffer: f32, length: 5 * operands.length },
+  ],
+  expect: {
+    1: operands.flatMap((x) => [
+      x % 1,
+      x % 64,
+      Math.sin(x) * 2 + Math.cos(x),
+      Math.abs(x) <= 20 ? 3 ** x : 0,
+      x < -2 ? -2 : x <= 0.25 ? 4 * x : 1 / x,
+    ]),
+  },
+  tolerance: 1e-5,
+};
+
+const fewTurns = (span: number): Case => ({
+  ...rows(kernels.fewTurns, f32, [span], (x, y) =>
+    y === 0
+      ? Math.sin(x * 0.84375) + 2 * Math.cos(x * 0.84375)
+      : Math.sin((x & 63) * 4 ** (-(x % span) / span)) + Math.log((x + 1) / 256),
+  ),
+  tolerance: 2e-4,
+});
+
+const far = [
+  -(2 ** 40),
+  -(2 ** 32),
+  -(2 ** 22) - 1,
+  -4.5,
+  -0.5,
+  0,
+  1.5,
+  3.5,
+  4,
+  2 ** 20 + 1,
+  2 ** 22 + 3,
+  2 ** 30,
+  2 ** 32,
+  2 ** 38,
+];
+const places = [...far.flatMap((x) => far.map((y) => [x, y])), [-(2 ** 22) + 1, 2 ** 20], [2 ** 23 + 5, -(2 ** 21)]];
+
+function looksUp(n: number): Case {
+  const grid = Array.from({ length: 16 }, (_, k) => 10 + k);
+  const at = (index: number): number => grid[index] ?? 0;
+  const right = places.flatMap((place) => {
+    const [x, y] = place.map(Math.floor);
+    const near = [0, 1, 2, 3].filter((k) => Math.abs(k - x) <= 1).reduce((sum, k) => sum + grid[5 * k], 0);
+    return [
+      at(y * 4 + x),
+      (between(x, 0, n - 1) + 1) | 0,
+      x >= 0 && x < n && y >= 0 && y < n ? at(y * 4 + x) : 0,
+      near,
+      x < -4 || x > n || y > n ? 0 : at(y * 4 + x + 4),
+    ];
+  });
+  return {
+    name: `looksUp(${n})`,
+    kernel: kernels.looksUp,
+    launch: { threads: places.length },
+    args: [
+      { buffer: vec2f, data: places },
+      { buffer: i32, data: grid },
+      { buffer: i32, length: right.length },
+      { value: n },
+    ],
+    expect: { 2: right },
+  };
+}
+
+const marches = (stride: number): Case => ({
+  name: `marchesRay(${stride})`,
+  kernel: kernels.marchesRay,
+  launch: { threads: 5 },
+  args: [{ buffer: i32, length: 5 }, { value: stride }],
+  expect: {
+    0: [0, 1, 2, 3, 4].map((x) =>
+      [0, 1, 2, 3, 4, 5, 6, 7].reduce((cells, k) => (cells === 9 ? 9 : cells ^ Math.floor(0.625 + k * stride * x)), 0),
+    ),
+  },
+});
+
 // Each kernel has arguments on both sides of its limit.
 export default [
   turns(-12.5, 0.25),
@@ -113,6 +217,15 @@ export default [
   cells(2 ** 21 - 2000, 0.5),
   cells(2 ** 22, 0.5),
   hashes,
+  shortForms,
+  mapCase(kernels.wholePowers, f32, [0, -0, 1, 2, 3, 7, 10], f32, (exponent) => 10 ** exponent),
+  fewTurns(8),
+  fewTurns(-8),
+  looksUp(4),
+  looksUp(2 ** 31 - 1),
+  looksUp(-(2 ** 31)),
+  marches(-1.25),
+  marches(1000.25),
   rounds(9),
   rounds(2 ** 24 + 1),
 ] satisfies Case[];

@@ -153,7 +153,72 @@ function clamped(most: number): Case {
   };
 }
 
+/** Lists of every length up to 13, and ones that are backwards, or start before the buffers, or end after either. */
+function lists(): Case {
+  const ranges = [
+    ...list(14, (k) => k).map((k) => [3, 3 + k]),
+    [9, 2],
+    [-6, 7],
+    [-9, -2],
+    [20, 33],
+    [25, 47],
+    [50, 55],
+  ];
+  const [values, weights] = [data(40), data(30).reverse()];
+  const right = ranges.flatMap(([start, end]) => {
+    const counted = list(Math.max(0, end - start), (k) => start + k).filter((k) => (values[k] ?? 0) % 7 !== 3);
+    return [counted.reduce((sum, k) => sum + (values[k] ?? 0) * (weights[k] ?? 0) + 1, 0), Math.max(start, end)];
+  });
+  return {
+    kernel: kernels.walksLists,
+    launch: { threads: ranges.length },
+    args: [
+      ...[ranges.flat(), values, weights].map((each) => ({ buffer: i32, data: each })),
+      { buffer: i32, length: right.length },
+    ],
+    expect: { 3: right },
+  };
+}
+
+const descent = (name: string, length: number) =>
+  gridCase(name, kernels.descends, [110], [length, 110], [], (x, _, { get, add }) => {
+    const leaf = (node: number, end: number): number =>
+      node < end ? leaf(2 * node + Number(x >= get(0, node)), end) : node;
+    add(x, 100 * leaf(1, 16) + leaf(1, 11));
+  });
+
+function halves(name: string, [w, h]: number[], [columns, rows]: number[]): Case {
+  const source = data(w * h);
+  const at = (x: number, y: number) => (x < w && y < h ? source[y * w + x] : 0);
+  const halved = (x: number, y: number) => (x < 5 && y < 6 ? at(2 * x, 2 * y) + 1000 * at(2 * x + 1, 2 * y + 1) : 0);
+  return {
+    name: `halvesTexels, ${name}`,
+    kernel: kernels.halvesTexels,
+    launch: { threads: [5, 6] },
+    args: [
+      { image: 'r32sint', size: [w, h], data: source },
+      { image: 'r32sint', size: [columns, rows] },
+    ],
+    expect: { 1: list(columns * rows, (i) => halved(i % columns, Math.floor(i / columns))) },
+  };
+}
+
+const enlarged = (name: string, threads: number[], w: number, h: number) =>
+  gridCase(name, kernels.enlarges, threads, [w * h, w * h + 9], [w, h, 3], (x, y, { get, add }) => {
+    if (x < w && y < h) add(y * w + x, get(0, Math.floor(y / 3) * w + Math.floor(x / 3)));
+  });
+
 export default [
+  lists(),
+  descent('a whole tree', 16),
+  descent('a tree one short', 15),
+  halves('an exact fit', [10, 12], [5, 6]),
+  halves('a source one column short', [9, 12], [5, 6]),
+  halves('a source one row short', [10, 11], [5, 6]),
+  halves('a small destination', [10, 12], [5, 5]),
+  enlarged('a launch past the grid', [130, 20], 101, 18),
+  enlarged('a launch short of the grid', [33, 5], 70, 9),
+  enlarged('less than a tile', [7, 1], 7, 1),
   clamped(255),
   clamped(2 ** 33),
   coordinates('small ones', 2.75, -2, 5),

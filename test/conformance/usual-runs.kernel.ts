@@ -172,3 +172,39 @@ export const convertsCoordinates = kernel((out: i32[], scale: f32, by: f32, n: i
   out[at + 2] = i32(x / by);
   out[at + 3] = u32(x) >>> 1;
 });
+
+export const walksLists = kernel(
+  (ends: readonly i32[], values: readonly i32[], weights: readonly i32[], out: i32[]) => {
+    const i = globalId.x;
+    let sum = 0;
+    let k = ends[2 * i];
+    for (; k < ends[2 * i + 1]; k++) {
+      if (values[k] % 7 === 3) continue;
+      sum += values[k] * weights[k] + 1;
+    }
+    out[2 * i] = sum;
+    out[2 * i + 1] = k;
+  },
+);
+
+export const descends = kernel((limits: readonly i32[], leaves: i32[]) => {
+  let node = 1;
+  while (node < 16) {
+    if (globalId.x < limits[node]) node *= 2;
+    else node = 2 * node + 1;
+  }
+  // Its leaves lie at several depths.
+  let uneven = 1;
+  while (uneven < 11) uneven = 2 * uneven + (globalId.x < limits[uneven] ? 0 : 1);
+  leaves[globalId.x] = 100 * node + uneven;
+});
+
+export const halvesTexels = kernel((src: Image2D<'r32sint'>, dst: Image2D<'r32sint'>) => {
+  const corner = globalId.xy.mul(2);
+  dst.store(globalId.xy, src.load(corner).add(src.load(corner.add(1)).mul(1000)));
+});
+
+export const enlarges = kernel((src: readonly i32[], dst: i32[], w: i32, h: i32, factor: i32) => {
+  const { x, y } = globalId;
+  if (x < w && y < h) dst[y * w + x] = src[Math.floor(y / factor) * w + Math.floor(x / factor)];
+});

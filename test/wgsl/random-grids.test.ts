@@ -1,6 +1,6 @@
 // `GRIDS=500` in the environment tries more kernels.
 import { afterAll, expect, test } from 'vitest';
-import type { CompiledKernel, Triple } from '../../runtime/core/format.js';
+import type { CompiledKernel, WgslProgram } from '../../runtime/core/format.js';
 import { i32 } from '../../runtime/index.js';
 import { runCase } from '../conformance/case.js';
 import { findBackend } from '../support/backends.js';
@@ -29,8 +29,8 @@ test.skipIf(!gpu)(
       const text = `import { globalId, i32, kernel, type Atomic, type u32 } from 'typekernel'; export const grid = kernel(${source});`;
       const { grid } = await loadKernels(text, { targets: ['wgsl'] });
       const { variants, isUsual } = (grid as CompiledKernel).programs.wgsl!;
-      const noting = (block: Int32Array, covered: Triple) =>
-        isUsual?.(block, covered) ? ++tried.usual > 0 : ++tried.unusual < 0;
+      const noting = (...run: Parameters<Required<WgslProgram>['isUsual']>) =>
+        isUsual?.(...run) ? ++tried.usual > 0 : ++tried.unusual < 0;
       const thread = new Function('x', 'y', 'a', 'b', 'out', 'total', 'w', 'h', 'n', script);
       if (variants[0].hardwareOnly) tried.large++;
       // The larger of the two workgroups that a kernel with a long loop has.

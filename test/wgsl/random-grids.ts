@@ -70,6 +70,9 @@ export function gridKernel(seed: number): GridKernel {
       `let low = ${offset([])}; let high = ${pick('w', 'w * h', 'a.length', 'a.length + 1')}; while (low < high) { const middle = (low + high) >> 1; if («a|middle + ${pick('0', '0', '1')}» < (sum & 127)) low = middle + 1; else high = middle; } sum ^= low;`,
       `let best = ${offset([])}; for (let j = 0; j < w; j++) if («b|y * w + j» > «b|y * w + best») best = j + ${offset(open)}; sum ^= best;`,
       `let at = x; for (let j = 0; j < n; j++) { sum ^= «a|at»; at = ${pick('(at + 7) % w', 'at + y', 'at >> 1', 'at - 1')}; }`,
+      `const end = «b|y» ${pick('>> 3', '- 30', '+ 0')}; for (let j = ${pick('0', '«a|x» >> 4', '(«a|x» >> 3) - 5')}; j < end; j++) { ${pick('', 'if («b|j» > 70) continue;')} sum = (sum * 3 + «a|j») & 0xffff; }`,
+      `let node = ${pick('0', '0', '1')}; while (node < ${pick('7', '8', '16')}) node = 2 * node + («a|node + y» < (sum & 127) ? ${pick('1 : 2', '2 : 1', '1 : 3')}); sum ^= node;`,
+      `const u = Math.floor(«a|x» * 0.25 - 4); const v = Math.floor(«b|y» * 0.125 - 2); ${pick('', 'if (u >= 0 && u < w && v >= 0 && v < h)', 'if (!(u < 0 || u >= w || v >= h))')} sum ^= «a|v * w + ${pick('u', 'Math.min(Math.max(u, 0), w - 1)')}»;`,
     );
 
   const statement = (open: string[], depth: number): string => {
@@ -111,7 +114,9 @@ export function gridKernel(seed: number): GridKernel {
     'y <= n || h <= y',
     'x + y > w',
   );
-  const body = `${guard && `if (${guard}) return;`} let sum = x; ${block([], 2)} ${statement([], 2)} own += sum;`;
+  const work = `${guard && `if (${guard}) return;`} let sum = x; ${block([], 2)} ${statement([], 2)}`;
+  // Half of them only write their element, so that a thread may run twice.
+  const body = pick(`${work} own += sum;`, `let kept = 0; ${work.replaceAll('own', 'kept')} own = kept + sum;`);
   const size = pick('i32', 'i32', 'u32');
   // A product with a u32 has no certain sign, so such kernels convert their sizes.
   const sizes = size === 'u32' ? 'const w = i32(width), h = i32(height);' : 'const w = width, h = height;';

@@ -1,12 +1,12 @@
 // A software GPU runs only a kernel's plainest variant, so these tests choose the others themselves.
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import type { CompiledKernel, ShaderVariant, Triple, WgslProgram } from '../../runtime/core/format.js';
+import type { CompiledKernel, ShaderVariant, WgslProgram } from '../../runtime/core/format.js';
 import { specialise, i32, u32, u8 } from '../../runtime/index.js';
 import { loadCases } from '../conformance/all-cases.js';
 import { runCase } from '../conformance/case.js';
 import { addsUnequalLengths, leavesEarly, Mote } from '../conformance/elements.kernel.js';
 import { mapBytes } from '../conformance/narrow.kernel.js';
-import { strides } from '../conformance/usual-runs.kernel.js';
+import { halvesTexels, strides } from '../conformance/usual-runs.kernel.js';
 import { treeSum } from '../conformance/specialised.kernel.js';
 import { findBackend } from '../support/backends.js';
 import { compileSource, loadKernels } from '../support/compile.js';
@@ -94,8 +94,8 @@ describe.skipIf(!gpu)('variants', () => {
     const refused: string[] = [];
     for (const item of usualRuns) {
       const { variants, isUsual } = (item.kernel as unknown as CompiledKernel).programs.wgsl!;
-      const noting = (block: Int32Array, covered: Triple) =>
-        isUsual?.(block, covered) !== false || !refused.push(item.name ?? item.id);
+      const noting = (...run: Parameters<Required<WgslProgram>['isUsual']>) =>
+        isUsual?.(...run) !== false || !refused.push(item.name ?? item.id);
       await runCase(gpu, {
         ...item,
         kernel: { ...item.kernel, programs: { wgsl: { variants, isUsual: noting } } } as any,
@@ -103,6 +103,10 @@ describe.skipIf(!gpu)('variants', () => {
     }
     expect(refused).toMatchInlineSnapshot(`
       [
+        "descends, a tree one short",
+        "halvesTexels, a source one column short",
+        "halvesTexels, a source one row short",
+        "halvesTexels, a small destination",
         "convertsClamped, to 8589934592",
         "convertsCoordinates, negative ones",
         "convertsCoordinates, huge ones",
@@ -123,8 +127,18 @@ describe.skipIf(!gpu)('variants', () => {
         "sumsStretches, over more than half of all i32",
         "sumsByWorkgroup, a last row cut short",
         "scalesToFloat, by 1073741825",
+        "usual-runs/addsTexels",
+        "usual-runs/addsTexels#2",
       ]
     `);
+  });
+
+  test('the host tests the size of the mip level that a run is given', async () => {
+    const src = gpu.image('r32sint', [8, 8], { levels: 2 });
+    const dst = gpu.image('r32sint', [4, 4]);
+    src.level(1).write(Array.from({ length: 16 }, (_, k) => k + 1));
+    gpu.run(halvesTexels, { threads: [4, 4] }, src.level(1), dst);
+    expect([...(await dst.read())]).toEqual([6001, 8003, 0, 0, 14009, 16011, 0, 0, ...Array(8).fill(0)]);
   });
 
   test.each([0, 1])('variant %i minds the ends of subarrays, and a count that only the GPU knows', async (index) => {

@@ -21,9 +21,9 @@ import {
   zero,
 } from '../../ir/build.js';
 import { int } from '../../ir/arithmetic.js';
-import type { Emitter } from '../../ir/emitter.js';
+import { Emitter } from '../../ir/emitter.js';
 import { integerKindOf } from '../../ir/marks.js';
-import type { Expr, ExprOf, Kernel, StatementOf } from '../../ir/nodes.js';
+import type { Block, Expr, ExprOf, Kernel, StatementOf } from '../../ir/nodes.js';
 import { mapOperands } from '../../ir/rewrite.js';
 import { assign, when } from '../../ir/statements.js';
 import { containsType, F32, I32, isSingleType, type Type } from '../../ir/types.js';
@@ -55,6 +55,10 @@ const isI32 = (expr: Expr): boolean =>
   expr.kind === 'literal'
     ? Number.isInteger(expr.value) && Math.abs(Number(expr.value)) < 2 ** 24
     : expr.kind === 'convert' && integerKindOf(expr.operand) === 'i32';
+
+/** Of a float that is made of an i32 which may have wrapped. */
+const carryOf = (expr: Expr): Expr | undefined =>
+  expr.kind === 'builtin' && expr.name === 'unwrap' && integerKindOf(expr.args[0]) === 'i32' ? expr.args[1] : undefined;
 
 /** The operation that has the dividend and the divisor, if this is a remainder or a rounded quotient of whole floats. */
 function divisionIn(expr: Expr): Expr | undefined {
@@ -157,8 +161,10 @@ class LowBits extends Twins {
       const [a, b] = [expr.ifTrue, expr.ifFalse].map((side) => this.paired(side, out, shownBelow));
       return { value: select(condition, a.value, b.value), twin: select(condition, a.twin, b.twin) };
     }
-    const clamped = this.clamped(expr, out);
-    if (clamped) return clamped;
+    return this.clamped(expr, out) ?? this.combined(expr, out, shownBelow);
+  }
+
+  private combined(expr: Expr, out: Emitter, shownBelow?: number): Pair {
     const parts = operandsOf(expr).map((operand) =>
       this.paired(operand, out, expr.kind === 'builtin' ? 0 : shownBelow),
     );
@@ -201,24 +207,38 @@ class LowBits extends Twins {
     const inner = expr.args.find((arg) => arg.kind === 'builtin' && arg.name === opposite);
     if (!inner && expr.name !== 'clamp') return undefined;
     const leaves = expr.args.flatMap((arg) => (arg === inner ? operandsOf(arg) : arg));
-    const [free, other] = leaves.filter((leaf) => !isI32(leaf));
+    const [free, other] = leaves.filter((leaf) => !isI32(leaf) && !carryOf(leaf));
     // A limit of the outer call would leave one side open.
     const isInnermost = inner ? operandsOf(inner).includes(free) : free === expr.args[0];
     if (other || !isInnermost || this.hasTwin(free)) return undefined;
-    const pairOf = (part: Expr): Pair => {
+    const pairOf = (part: Expr, out: Emitter): Pair => {
       if (part === free) {
         const value = out.temporary('rounded', part);
         return { value, twin: { ...builtin('saturateToI32', I32, value), shownBelow: 0 } };
       }
       if (part !== expr && part !== inner) return this.paired(part, out);
       const { name, args } = part as ExprOf<'builtin'>;
-      const pairs = args.map(pairOf);
+      const pairs = args.map((arg) => pairOf(arg, out));
       return {
         value: builtin(name, F32, ...pairs.map(({ value }) => value)),
         twin: builtin(name, I32, ...pairs.map(({ twin }) => twin)),
       };
     };
-    return pairOf(expr);
+    const carries = leaves.flatMap((leaf) => carryOf(leaf) ?? []);
+    if (carries.length === 0) return pairOf(expr, out);
+
+    // A limit such as `n - 1` is an i32 unless it has wrapped.
+    const { span } = out;
+    const [value, twin] = [out.local('clamped', zero(F32)), out.local('clampedBits', int(0))];
+    const side = (pairIn: (inner: Emitter) => Pair): Block => {
+      const inner = new Emitter(span);
+      const pair = pairIn(inner);
+      return [...inner.statements, assign(value, pair.value, span), assign(twin, pair.twin, span)];
+    };
+    const fits = allOf(carries.map((carry) => binary('==', carry, literal('f32', 0))));
+    const [usual, otherwise] = [side((inner) => pairOf(expr, inner)), side((inner) => this.combined(expr, inner))];
+    out.emit(when(fits, usual, span, otherwise));
+    return { value: read(value), twin: read(twin) };
   }
 
   private ordered(name: string, parts: readonly Pair[], out: Emitter): Pair {

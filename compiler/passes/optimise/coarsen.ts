@@ -8,7 +8,7 @@ import { Emitter } from '../../ir/emitter.js';
 import { sameExpr } from '../../ir/equal.js';
 import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks, mapPlaces, rewriteExpr, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
-import { countedLoop, safeIndex, untilReturn, when } from '../../ir/statements.js';
+import { countedLoop, safeIndex, untilReturn, when, withoutContinue } from '../../ir/statements.js';
 import { arrayType } from '../../ir/types.js';
 import {
   blocksOf,
@@ -19,6 +19,7 @@ import {
   walkPlaces,
   walkStatements,
 } from '../../ir/walk.js';
+import { holdsSmall } from '../../memory/packed.js';
 import { flattenJumps } from '../lower/jumps.js';
 import type { Pass } from '../run.js';
 import { removeDeadCode } from './dead-code.js';
@@ -52,15 +53,10 @@ const isInput = (value: Expr): boolean =>
 /** The body with branches in place of `return`, `continue` and labelled blocks, and with no copies of ids. */
 export function structuredBody(kernel: Kernel): Block {
   const direct = withoutCopies(kernel.body, isInput);
-  const withoutContinue = rewriteStatements(direct, (loop) => {
-    if (loop.kind !== 'loop') return loop;
-    const label = { name: 'iteration' };
-    const body = rewriteStatements(loop.body, (jump) =>
-      jump.kind === 'continue' && jump.label === loop.label ? { ...jump, kind: 'break', label } : jump,
-    );
-    return { ...loop, body: [{ kind: 'block', label, body, span: loop.span }] };
-  });
-  return removeDeadCode(flattenJumps({ ...kernel, body: untilReturn(withoutContinue, kernel.span) })).body;
+  const body = rewriteStatements(direct, (loop) =>
+    loop.kind === 'loop' ? { ...loop, body: withoutContinue(loop) } : loop,
+  );
+  return removeDeadCode(flattenJumps({ ...kernel, body: untilReturn(body, kernel.span) })).body;
 }
 
 /** Whether the threads of a tile can run a structured body in step. */
@@ -78,6 +74,13 @@ export function canInterleave(body: Block, dependence: ThreadDependence): boolea
   return !someStatement(body, isAwkward) && ![...calledFunctions(body)].some((func) => hasLongLoop(func.body));
 }
 
+/** Whether a thread that runs again, even in step with itself, leaves memory as it was. */
+const mayRunTwice = (body: Block): boolean =>
+  !someStatement(body, ({ kind }) => kind === 'atomic') &&
+  [...accessesOf(body)].every(
+    ([{ space, type }, access]) => space === 'local' || access === 'read' || (access === 'write' && !holdsSmall(type)),
+  );
+
 /**
  * For a kernel that `canInterleave`. Runs after `useRanges`, whose facts do not survive it. With `require`, the result
  * is right only for the runs that meet what it was asked.
@@ -92,7 +95,9 @@ export function coarsenThreads(coarsening: Coarsening, require?: Require): Pass 
     if (require && !wholeWorkgroups) {
       const limits = new Map(AXES.filter((axis) => tile[axis] > 1).map((axis) => [axis, { starts: [], ends: [] }]));
       body = withoutOpeningGuards({ ...kernel, body }, limits);
-      for (const [axis, each] of limits) ids.keepWithin(axis, each, require);
+      const repeats = coarsening.prefersRepeats && mayRunTwice(body);
+      for (const [axis, each] of limits)
+        if (!(repeats && ids.repeatLast(axis, each, require))) ids.keepWithin(axis, each, require);
     }
     body = removeDeadCode({ ...kernel, body: withoutCopies(body, (value) => ids.isCheap(value)) }).body;
 
@@ -107,7 +112,10 @@ export function coarsenThreads(coarsening: Coarsening, require?: Require): Pass 
       require,
       span,
     });
-    const mask = wholeWorkgroups ? undefined : { isActive: ids.isOwn, hasAny: true, keepsFacts: require !== undefined };
+    const mask =
+      wholeWorkgroups || ids.isOwn.kind === 'literal'
+        ? undefined
+        : { isActive: ids.isOwn, hasAny: true, keepsFacts: require !== undefined };
     const code = expandSegments(interleaver.add(body, mask).finish(), tile[0] * tile[1] * tile[2], ids);
     out.emit(...(wholeWorkgroups ? code : [when(ids.hasThreads, code, span)]));
     return { ...kernel, workgroupSize, wholeWorkgroups: true, body: out.statements };

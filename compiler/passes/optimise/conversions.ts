@@ -68,7 +68,9 @@ export function withPlainConversions(
       short.has(original),
     ];
     const converted = (x: Expr): Expr => convert(isShort ? nearestByAddition(new Term(x)).expr : x, scalar);
-    if (!magnitude.mayBeNaN) return converted(operand);
+    // Nothing shows the twin of a NaN: see lower/low-bits.ts.
+    const isTwin = expr.kind === 'builtin' && expr.name === 'wrapToI32' && expr.shownBelow !== undefined;
+    if (!magnitude.mayBeNaN || isTwin) return converted(operand);
     const x = out.temporary('clamped', operand);
     // The sum is positive, so its bits tell a NaN in one comparison.
     const isNaN = isShort

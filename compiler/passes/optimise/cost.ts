@@ -10,6 +10,7 @@ import { isInteger, memberCount, scalarOf } from '../../ir/types.js';
 import {
   allBodies,
   blocksOf,
+  collect,
   expressionsOf,
   indicesOf,
   isLoop,
@@ -26,7 +27,15 @@ import { layoutOf, strideOf } from '../../memory/layout.js';
 import { axesOfTile, canInterleave, structuredBody } from './coarsen.js';
 import type { Coarsening } from './tile-ids.js';
 import { countingOf, hasLongLoop, iterationsOf, type Counting } from './loops.js';
-import { ALL_AXES, isMemoryLoad, readsMemory, ThreadDependence, type Causes } from './thread-dependence.js';
+import {
+  ALL_AXES,
+  hasLoads,
+  isMemoryLoad,
+  readsMemory,
+  ThreadDependence,
+  writesMemory,
+  type Causes,
+} from './thread-dependence.js';
 import { binary } from '../../ir/build.js';
 import { formulaOf, isKnownToDriver, lengthFormula, typical } from '../../ir/formulas.js';
 
@@ -38,6 +47,8 @@ const WORK_OF_DIVISION = 80;
 const DRIVER_UNROLLS = 7000;
 /** The same, for a loop that calls functions with branches. */
 const DRIVER_UNROLLS_BRANCHES = 500;
+/** And for a large tile's arithmetic on its way to a store. */
+const DRIVER_UNROLLS_ARITHMETIC = 1000;
 const MOST_WORK_A_BATCH = 4000;
 /** Of a loop that may end at any time, once its body is repeated. */
 const MOST_WORK_REPEATED = 200;
@@ -47,7 +58,13 @@ const LARGEST_COARSENED = 700;
 /** Of a thread's local arrays, which must stay in registers. */
 const MOST_LOCAL_BYTES = 64;
 const LARGEST_TINY = 16;
+/** In instructions. */
+const MOST_BEHIND_MASK = 12;
+const MOST_IN_VAIN = 20;
+const LARGEST_IN_LARGE_WORKGROUP = 200;
 const MOST_ATOMICS = 4;
+const LEAST_PART_OF_ROWS = 0.4;
+const FEWEST_MARCHED = 16;
 const FEWEST_REPEATED_LOADS = 12;
 /** A tile's threads along an axis. */
 const TILE_SIDE = 4;
@@ -98,6 +115,48 @@ function workOf(block: Block, known = new Map<Block, number>()): number {
   return work;
 }
 
+/** About how many instructions the polyfills of these take. Any other operation takes one for each component. */
+const INSTRUCTIONS: readonly (readonly [RegExp, number])[] = [
+  [/^(Math\.(a?sin|a?cos|a?tan|pow|cbrt|hypot|expm1|log1)|(sin|cos|tan)Of|reducedAngle|powerOf)/, 16],
+  [/[rR]emainder|Divide|[qQ]uotient/, 10],
+  [/^(Math\.|saturateTo|wrap|normalize|length|distance|smoothstep|sqrt|exp|log|pow|sin|cos)/, 4],
+];
+
+function instructionsOfOperation(expr: Expr): number {
+  if (expr.kind === 'call') return workOf(expr.callee.body) / 2;
+  if (expr.kind === 'builtin')
+    return INSTRUCTIONS.find(([names]) => names.test(expr.name))?.[1] ?? workOfOperation(expr);
+  if (expr.kind === 'binary') return workOfOperation(expr) === WORK_OF_DIVISION ? 10 : workOfOperation(expr);
+  return isMemoryLoad(expr) ? 4 : Number(expr.kind === 'convert' || expr.kind === 'select');
+}
+
+function instructionsOf(value: Expr): number {
+  let count = 0;
+  walkExpr(value, (expr) => (count += instructionsOfOperation(expr)));
+  return count;
+}
+
+/** Whether a value is better worked out by all of a tile's threads than behind each one's mask, where none can share it. */
+export const outweighsMask = (value: Expr): boolean => instructionsOf(value) > MOST_BEHIND_MASK;
+
+/** Whether to work it out in vain costs more than a branch around it. */
+export const outweighsBranch = (value: Expr): boolean => instructionsOf(value) > MOST_IN_VAIN;
+
+/** The part of a thread's instructions that is the same all along its row, and differs between rows. */
+function partOfRows(body: Block): number {
+  const dependence = new ThreadDependence(body, 0);
+  let [ofRows, all] = [0, 0];
+  walkWeighted(body, (statement, weight) => {
+    for (const root of expressionsOf(statement))
+      walkExpr(root, (expr) => {
+        const causes = dependence.of(expr) & ALL_AXES;
+        if (causes & 2) all += weight * instructionsOfOperation(expr);
+        if (causes === 2) ofRows += weight * instructionsOfOperation(expr);
+      });
+  });
+  return ofRows / Math.max(1, all);
+}
+
 /** With a copy of each function for each call. */
 function inlinedSize(block: Block, known = new Map<Block, number>()): number {
   let size = known.get(block) ?? 0;
@@ -111,7 +170,7 @@ const largestThatFits = (counts: readonly number[], size: number, room: number):
   counts.find((count) => count * size <= room) ?? 1;
 
 /** Tells the indices that follow from what the body has loaded. */
-function loadedIndices(body: Block): (index: Expr) => boolean {
+export function loadedIndices(body: Block): (index: Expr) => boolean {
   const loaded = new Set<Variable>();
   const isLoaded = (expr: Expr): boolean => isMemoryLoad(expr) || (expr.kind === 'load' && loaded.has(expr.place.root));
   walkStatements(body, (each) => 'variable' in each && someExpr(each.value, isLoaded) && loaded.add(each.variable));
@@ -141,6 +200,12 @@ export function batchSize({ body, bound, step }: Counting, isKnown: boolean, isC
   return largestThatFits(sizes, workOf(body), MOST_WORK_A_BATCH);
 }
 
+/** The same for a loop whose end comes from memory. */
+export const listBatchSize = ({ body }: Counting): number => largestThatFits([4], workOf(body), MOST_WORK_A_BATCH);
+
+/** Whether half a batch follows the whole ones, so that a loop of a few iterations has its loads go out together too. */
+export const takesHalfBatch = ({ body }: Counting, size: number): boolean => size > 4 && hasLoads(body);
+
 /** Whether a thread has so many loads in a row that, as in a stencil, it shares most with its neighbours. */
 export const repeatsLoads = (kernel: Kernel): boolean =>
   !isLongRunning(kernel) && weightOf(loadsOf(kernel.body)) >= FEWEST_REPEATED_LOADS;
@@ -157,9 +222,15 @@ const callsBranches = (body: Block): boolean =>
     ),
   );
 
+function mostThatDriverUnrolls(body: Block, iterations: number): number {
+  if (callsBranches(body)) return DRIVER_UNROLLS_BRANCHES;
+  const endsWideTile = iterations === 2 * TILE_SIDE && !hasLoads(body) && someStatement(body, writesMemory);
+  return endsWideTile ? DRIVER_UNROLLS_ARITHMETIC : DRIVER_UNROLLS;
+}
+
 /** Whether a short loop is too much for a driver to unroll. */
 export const outgrowsDriver = (body: Block, iterations: number): boolean =>
-  iterations * workOf(body) > (callsBranches(body) ? DRIVER_UNROLLS_BRANCHES : DRIVER_UNROLLS) &&
+  iterations * workOf(body) > mostThatDriverUnrolls(body, iterations) &&
   !hasLongLoop(body) &&
   !someStatement(body, ({ kind }) => kind === 'barrier' || kind === 'atomic');
 
@@ -211,6 +282,16 @@ const onlySearches = (body: Block): boolean =>
       !(each.condition && readsMemory(each.condition) && !countingOf(each)),
   );
 
+/** Whether it has a loop of many steps of arithmetic, which each thread leaves at its own time. */
+function marches(body: Block): boolean {
+  let found = false;
+  walkWeighted(body, (each, weight) => {
+    if (each.kind !== 'loop' || weight < FEWEST_MARCHED || hasLoads(each.body)) return;
+    found ||= jumpsOutOf(each.body).some(({ kind }) => kind !== 'continue');
+  });
+  return found;
+}
+
 /** The sizes to compile for, best first. */
 export function workgroupSizesOf(kernel: Kernel): readonly Sides[] {
   const sizes = defaultWorkgroupSizes(kernel);
@@ -218,6 +299,7 @@ export function workgroupSizesOf(kernel: Kernel): readonly Sides[] {
   if (kernel.workgroupSize) return sizes;
   if (!isLongRunning(kernel)) {
     if (dimensions !== 2) return sizes;
+    if (allBodies(kernel).some(marches)) return [[8, 16, 1], sizes[1]];
     if (isTransposed(kernel)) return [[8, 32, 1], sizes[1]];
     const wide = loadsOf(kernel.body).filter(({ expr }) => expr.kind === 'load' && layoutOf(expr.type).size >= 12);
     return weightOf(wide) > 4 ? [[64, 4, 1], sizes[1]] : sizes;
@@ -276,7 +358,8 @@ function sideForLoads(loads: readonly Load[], body: Block, isRow: boolean): numb
   const bytes = sizes.reduce((sum, size, k) => sum + size * loads[k].weight, 0);
   const mapsTexels =
     loads.length === 1 && loads[0].weight === 1 && loads[0].expr.kind === 'imageLoad' && !loads[0].expr.sampling;
-  const hasEnough = scatters(body) || mapsTexels || (widest > 4 ? bytes > 16 : isRow && bytes > 8);
+  const atomics = collect(body, (each) => each.kind === 'atomic' && each).size;
+  const hasEnough = scatters(body) || atomics > 2 || mapsTexels || (widest > 4 ? bytes >= 16 : isRow && bytes > 8);
   const storesWide = (each: Statement): boolean =>
     each.kind === 'store' && each.place.root.space === 'buffer' && layoutOf(each.place.type).size >= 16;
   const movesMore = loads.length > 1 || someStatement(body, storesWide);
@@ -320,41 +403,66 @@ export const isTiny = (kernel: Kernel): boolean => inlinedSize(kernel.body) <= L
 /** A workgroup of one thread is for a little bookkeeping, which needs no second shader. */
 export const isSerial = ({ workgroupSize }: Kernel): boolean => workgroupSize?.every((side) => side === 1) ?? false;
 
+function suitsTile(kernel: Kernel, body: Block, tile: Triple): boolean {
+  const dependence = new ThreadDependence(body, axesOfTile(tile));
+  if (axesOfTile(tile) === 0 || !canInterleave(body, dependence)) return false;
+
+  // Threads that run one after another gain nothing, and those in a long loop keep their neighbours waiting.
+  const runsApart = (statement: Statement): boolean =>
+    (statement.kind === 'if' || statement.kind === 'loop') && dependence.modeOf(statement) === 'apart';
+  if (someStatement(body, (statement) => runsApart(statement) && someStatement([statement], isLoop))) return false;
+  // To mask each visit to a neighbour adds more work than threads save by sharing it.
+  const masks = (statement: Statement): boolean => statement.kind === 'if' && dependence.modeOf(statement) === 'masked';
+  const visitsNeighbours = (statement: Statement): boolean =>
+    statement.kind === 'loop' && someStatement(statement.body, masks);
+  if (!kernel.wholeWorkgroups && !isLongRunning(kernel) && someStatement(body, visitsNeighbours)) return false;
+  // A loop that ends at a different time for each thread gains more from batches, unless its barriers get far cheaper.
+  const endsApart = (statement: Statement): boolean =>
+    statement.kind === 'loop' && dependence.modeOf(statement) === 'masked';
+  const shrinksWorkgroup = kernel.wholeWorkgroups && Math.max(...tile) >= TILE_SIDE;
+  return shrinksWorkgroup || !someStatement(body, endsApart);
+}
+
+/** To find the last thread costs as much as two masks, and a stencil's threads must stay neighbours to share loads. */
+const prefersRepeats = (kernel: Kernel, body: Block, tile: Triple): boolean =>
+  !isLongRunning(kernel) && (dimensionsOf(kernel) === 1 ? tile[0] >= TILE_SIDE : weightOf(loadsOf(body)) <= 2);
+
 /** How to coarsen the kernel for a large launch, if that pays. */
 export function coarseningOf(kernel: Kernel): Coarsening | undefined {
   if (isSerial(kernel) || inlinedSize(kernel.body) > LARGEST_COARSENED || !waitsForLoads(kernel)) return undefined;
   const body = structuredBody(kernel);
   const tile = tileOf(kernel, body);
-  const dependence = new ThreadDependence(body, axesOfTile(tile));
-  if (axesOfTile(tile) === 0 || !canInterleave(body, dependence)) return undefined;
-
-  // Threads that run one after another gain nothing, and those in a long loop keep their neighbours waiting.
-  const runsApart = (statement: Statement): boolean =>
-    (statement.kind === 'if' || statement.kind === 'loop') && dependence.modeOf(statement) === 'apart';
-  if (someStatement(body, (statement) => runsApart(statement) && someStatement([statement], isLoop))) return undefined;
-  // From a flat index, threads share no neighbours, so to mask each visit to one only adds work.
-  const masks = (statement: Statement): boolean => statement.kind === 'if' && dependence.modeOf(statement) === 'masked';
-  const visitsNeighbours = (statement: Statement): boolean =>
-    statement.kind === 'loop' && someStatement(statement.body, masks);
-  if (
-    dimensionsOf(kernel) === 1 &&
-    !kernel.wholeWorkgroups &&
-    !isLongRunning(kernel) &&
-    someStatement(body, visitsNeighbours)
-  )
-    return undefined;
-  // A loop that ends at a different time for each thread gains more from batches, unless its barriers get far cheaper.
-  const endsApart = (statement: Statement): boolean =>
-    statement.kind === 'loop' && dependence.modeOf(statement) === 'masked';
-  const shrinksWorkgroup = kernel.wholeWorkgroups && Math.max(...tile) >= TILE_SIDE;
-  if (!shrinksWorkgroup && someStatement(body, endsApart)) return undefined;
-
+  if (!suitsTile(kernel, body, tile)) return undefined;
   const [x, y, z] = kernel.workgroupSize ?? invocationsOf(kernel);
   return {
     tile,
+    prefersRepeats: prefersRepeats(kernel, body, tile),
     isSpread: kernel.wholeWorkgroups || isTransposed(kernel),
     workgroupSize: kernel.wholeWorkgroups ? [divided(x, tile[0]), divided(y, tile[1]), divided(z, tile[2])] : [x, y, z],
   };
+}
+
+/** For a large launch that is not coarsened. Threads in a row mostly gather near each other, and a workgroup shares a cache. */
+export function largeWorkgroupOf(kernel: Kernel): Triple | undefined {
+  if (kernel.workgroupSize || kernel.wholeWorkgroups || dimensionsOf(kernel) !== 1 || !isLongRunning(kernel))
+    return undefined;
+  // So many threads leave each few registers.
+  if (inlinedSize(kernel.body) > LARGEST_IN_LARGE_WORKGROUP) return undefined;
+  const body = structuredBody(kernel);
+  const [isLoaded, dependence] = [loadedIndices(body), new ThreadDependence(body, ALL_AXES)];
+  const gathersVector = ({ expr, weight }: Load): boolean =>
+    weight > 1 && layoutOf(expr.type).size >= 12 && operandsOf(expr).some(isLoaded) && dependence.differs(expr);
+  return loadsOf(body).some(gathersVector) ? [1024, 1, 1] : undefined;
+}
+
+/** For still larger launches: two columns too, if much of a thread's work is the same all along its row. */
+export function widerCoarseningOf(kernel: Kernel, coarsening: Coarsening): Coarsening | undefined {
+  if (kernel.workgroupSize || dimensionsOf(kernel) !== 2 || axesOfTile(coarsening.tile) !== 2 || isLongRunning(kernel))
+    return undefined;
+  const body = structuredBody(kernel);
+  const tile: Triple = [2, TILE_SIDE, 1];
+  const pays = partOfRows(body) >= LEAST_PART_OF_ROWS && suitsTile(kernel, body, tile);
+  return pays ? { ...coarsening, tile } : undefined;
 }
 
 /** A launch that runs so many groups an invocation has this many threads for each. */

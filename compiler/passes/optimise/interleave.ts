@@ -1,7 +1,6 @@
 // Rewrites one thread's code to run several threads in step.
 import { int, plus } from '../../ir/arithmetic.js';
 import { binary, builtin, convert, lengthOf, literal, read, unary, zero } from '../../ir/build.js';
-import { sizeOf } from '../../ir/clone.js';
 import { Emitter } from '../../ir/emitter.js';
 import type { Block, Expr, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks, mapExpressions, mapOperands } from '../../ir/rewrite.js';
@@ -9,6 +8,7 @@ import type { Span } from '../../ir/span.js';
 import { assign, breakUnless, when } from '../../ir/statements.js';
 import { BOOL, U32 } from '../../ir/types.js';
 import { assignedIn, isLazy, isLoop, someStatement } from '../../ir/walk.js';
+import { outweighsMask } from './cost.js';
 import { Segments } from './segments.js';
 import type { Require } from './specialise.js';
 import {
@@ -19,9 +19,6 @@ import {
   type Control,
   type ThreadDependence,
 } from './thread-dependence.js';
-
-/** A driver shares no work between threads that each do it behind a branch. */
-const LARGEST_BEHIND_MASK = 24;
 
 /** Which threads the code is meant for. The others work out its values too, but change nothing outside it. */
 export interface Mask {
@@ -109,7 +106,7 @@ export class Interleaver {
     const { span } = original;
     const out = new Emitter(span);
     const loadAhead = (expr: Expr): Expr =>
-      readsMemory(expr) || (mask?.keepsFacts && sizeOf([{ kind: 'return', value: expr, span }]) > LARGEST_BEHIND_MASK)
+      readsMemory(expr) || (mask?.keepsFacts && outweighsMask(expr))
         ? read(out.bind('value', this.speculate(expr, mask)))
         : expr;
     const statement = isLoop(original) ? original : mapExpressions(original, loadAhead);

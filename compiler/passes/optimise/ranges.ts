@@ -101,6 +101,11 @@ export class RangeWalker {
           place: this.place(statement.place),
           args: statement.args.map((arg) => this.expr(arg).expr),
         };
+      case 'imageStore': {
+        const [at, texel] = [this.expr(statement.at), this.expr(statement.texel).expr];
+        const isProven = statement.inRange || this.isInImage(statement, at.value);
+        return { ...statement, at: at.expr, texel, ...(isProven && { inRange: true }) };
+      }
       case 'uniformLoad':
         return { ...statement, place: this.place(statement.place) };
       default:
@@ -307,7 +312,8 @@ export class RangeWalker {
       const right = this.facts.under(operands[0], original.operator === '&&', () => visit(original.right));
       expr = { ...original, left, right };
     } else expr = mapOperands(original, visit);
-    if (expr.kind === 'imageLoad' && this.isInImage(expr, operands[0])) expr = { ...expr, inRange: true };
+    if (expr.kind === 'imageLoad' && !expr.inRange && this.isInImage(expr, operands[0]))
+      expr = { ...expr, inRange: true };
 
     const value = this.values.combine(expr, operands);
     this.launch?.noteDivision(value);
@@ -342,13 +348,14 @@ export class RangeWalker {
     return this.launch.proveUnwrapped(result) ? seen(literal('f32', 0)) : undefined;
   }
 
-  private isInImage({ image, at }: ExprOf<'imageLoad'>, position: Value): boolean {
+  private isInImage({ image, at }: ExprOf<'imageLoad'> | StatementOf<'imageStore'>, position: Value): boolean {
     const { values, facts } = this;
     if (hasLevel(image, at)) return false;
     const size = values.of(sizeOfImage(image));
-    return Array.from({ length: memberCount(at.type)! }, (_, k) => values.component(position, k)).every(
+    const isCertain = Array.from({ length: memberCount(at.type)! }, (_, k) => values.component(position, k)).every(
       (part, k) => facts.intervalOf(part)[0] >= 0 && facts.hasGap(part, values.component(size, k), 1),
     );
+    return isCertain || !!this.launch?.proveInImage(position, image);
   }
 
   /** Compares an i32 with a u32 as two i32 where it can, which keeps clear of workarounds/mixed-comparisons.ts. */

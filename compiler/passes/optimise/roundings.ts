@@ -20,13 +20,8 @@ export function fuseRoundings(kernel: Kernel): Kernel {
     if (expr.kind !== 'builtin' || original.kind !== 'builtin') return expr;
     const [operand] = expr.args;
     if (!operand || !isSingleType(operand.type)) return expr;
-    // A twin is on its way to an index, where the shorter branch lets the loads of a tile go out together.
     if (expr.name === 'wrapToI32')
-      return builtin(
-        isRounded(original.args[0]) && expr.shownBelow === undefined ? 'wrapOfWhole' : 'wrapOfSmall',
-        expr.type,
-        operand,
-      );
+      return builtin(isRounded(original.args[0]) ? 'wrapOfWhole' : 'wrapOfSmall', expr.type, operand);
     const floor = expr.name === 'floor' && operand.kind === 'builtin' && FLOORS[operand.name];
     return floor ? builtin(floor, expr.type, ...operand.args) : expr;
   };

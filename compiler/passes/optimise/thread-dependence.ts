@@ -26,11 +26,13 @@ export const readsMemory = (expr: Expr): boolean => someExpr(expr, isMemoryLoad)
 export const hasLoads = (block: Block): boolean =>
   someStatement(block, (each) => expressionsOf(each).some(readsMemory));
 
-const hasBranch = (expr: Expr): boolean =>
+export const hasBranch = (expr: Expr): boolean =>
   expr.kind === 'call'
     ? someStatement(expr.callee.body, hidesBranch)
     : expr.kind === 'builtin' &&
-      (/^(Math\.(sin|cos|tan)$|quotientTo|floorOfQuotient|floatRemainder|wrapOfWhole)/.test(expr.name) ||
+      (/^(Math\.(sin|cos|tan)$|quotientTo|floorOfQuotient|floatRemainder|wrapOfWhole|reducedAngle|powerOfPositive)/.test(
+        expr.name,
+      ) ||
         (expr.name === 'Math.pow' && !isKnownToDriver(expr.args[1])));
 
 /** Whether it calls for a polyfill that branches. */
@@ -43,7 +45,7 @@ export const writesMemory = (statement: Statement): boolean =>
     : statement.kind === 'atomic' || statement.kind === 'imageStore';
 
 /** A test such as `id === 0`, which few threads pass. */
-const singlesOut = (test: Expr): boolean =>
+export const singlesOut = (test: Expr): boolean =>
   test.kind === 'binary' &&
   (test.operator === '==' || (test.operator === '&&' && (singlesOut(test.left) || singlesOut(test.right))));
 

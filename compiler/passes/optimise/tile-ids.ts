@@ -1,7 +1,7 @@
 // The ids of the threads that one invocation runs, from those of the invocation.
 import type { Triple } from '../../../runtime/core/format.js';
 import { int, plus, times } from '../../ir/arithmetic.js';
-import { allOf, along, AXES, binary, builtin, construct, literal, read } from '../../ir/build.js';
+import { allOf, along, AXES, binary, builtin, construct, literal, read, select } from '../../ir/build.js';
 import type { Emitter } from '../../ir/emitter.js';
 import type { Block, Expr, InputName, Variable, Side, Sides } from '../../ir/nodes.js';
 import { rewriteExpressions } from '../../ir/rewrite.js';
@@ -21,6 +21,8 @@ export interface Coarsening {
   readonly isSpread: boolean;
   /** They are neighbours along x, as the threads that store to one word are. */
   readonly isDense?: boolean;
+  /** Threads past the launch's end do better to repeat one of their own tile than to be masked off, where they may. */
+  readonly prefersRepeats?: boolean;
 }
 
 export function coveredThreads({ tile, workgroupSize }: Coarsening): Sides {
@@ -120,6 +122,30 @@ export class TileIds {
       binary('>=', id, firsts[axis]),
       ...(starts.length > 0 ? [binary('<', id, plus(firsts[axis], side))] : []),
     ];
+  }
+
+  /**
+   * Makes the threads past the ends repeat the tile's last one within them, effects and all. That needs no mask, and the
+   * two cannot race. Says whether it could.
+   */
+  repeatLast(axis: number, limits: Limits, require: Require): boolean {
+    const { out } = this;
+    const gap = this.gap(axis);
+    if (limits.starts.length > 0 || typeof gap !== 'number' || !Number.isInteger(Math.log2(gap))) return false;
+    for (const end of limits.ends) require(int(0), end, 0);
+    const end = (this.ends[axis] = out.temporary(
+      `end_${'xyz'[axis]}`,
+      extreme('min', [this.ends[axis], ...limits.ends]),
+    ));
+    let last = plus(end, -1);
+    if (gap > 1) {
+      const top = out.temporary('top', binary('|', binary('&', last, int(-gap)), along('localId', axis)));
+      last = read(out.bind(`moved_${'xyz'[axis]}`, select(binary('<', top, end), top, plus(top, -gap))));
+    }
+    this.ids[axis] = extreme('min', [this.ids[axis], last]);
+    this.ownTests[axis] = [];
+    this.clamped.add(axis);
+    return true;
   }
 
   /** The code as the thread with that number in the tile sees it. */

@@ -19,6 +19,11 @@ import { reuseLoads } from '../../passes/optimise/reuse-loads.js';
 import { shortenChecks } from '../../passes/optimise/short-checks.js';
 import { hoistLoopBounds } from '../../passes/optimise/loop-bounds.js';
 import { fuseRoundings } from '../../passes/optimise/roundings.js';
+import { unrollDescents } from '../../passes/optimise/descents.js';
+import { useLiteralOperands } from '../../passes/optimise/literal-operands.js';
+import { selectReturns } from '../../passes/optimise/select-returns.js';
+import { shareAngles } from '../../passes/optimise/share-angles.js';
+import { wrapTogether } from '../../passes/optimise/wrap-together.js';
 import { specialise } from '../../passes/optimise/specialise.js';
 import { checkTexelsWithoutBranches } from '../../passes/optimise/branchless-loads.js';
 import { foldConstants } from '../../passes/optimise/fold.js';
@@ -45,6 +50,8 @@ interface Stage {
   readonly isCoarsened: boolean;
   readonly packing: Packing;
 }
+
+const SHORTER_POLYFILLS: readonly Pass[] = [wrapTogether, fuseRoundings, useLiteralOperands, shareAngles];
 
 /** What each variant goes through. */
 const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoarsened, packing }: Stage): Pass[] => [
@@ -80,6 +87,8 @@ export const wgsl: Target = {
       ...(optimize
         ? [
             ...SIMPLIFY,
+            selectReturns,
+            unrollDescents,
             unrollShortLoops,
             foldConstants,
             hoistLoopBounds,
@@ -91,8 +100,8 @@ export const wgsl: Target = {
         : []),
     ]);
     const specialisation = optimize ? specialise(prepared, described, testedByGroups(prepared)) : undefined;
-    const fused = optimize ? runPasses(prepared, [fuseRoundings]) : prepared;
-    const fusedUsual = specialisation && runPasses(specialisation.kernel, [fuseRoundings]);
+    const fused = optimize ? runPasses(prepared, SHORTER_POLYFILLS) : prepared;
+    const fusedUsual = specialisation && runPasses(specialisation.kernel, SHORTER_POLYFILLS);
     const shaders = variantsForConstants(prepared, optimize).map(
       ({ passes, suffix, isFallback, isCoarsened, sharing, fixed, ...shape }, _, [first]) => {
         const lower = (kernel: Kernel, isSpecialised: boolean, startsAtZero: boolean): Kernel => {
@@ -114,7 +123,7 @@ export const wgsl: Target = {
           const usual = runPasses(fusedUsual!, passes(specialisation.requireOf(shape.threadsPerWorkgroup, fixed)));
           variant = { ...variant, specialised: print(lower(usual, true, true)) };
           // Every further shader is one more for `prepare` to compile, so only the largest launches have this one.
-          if (shape.minThreads === first.minThreads && specialisation.suitsSubarrays)
+          if ((shape.hardwareOnly || shape.minThreads === first.minThreads) && specialisation.suitsSubarrays)
             variant = { ...variant, shifted: print(lower(usual, true, false)) };
         }
         return { lowered, suffix, shape, variant };

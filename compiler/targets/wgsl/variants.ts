@@ -18,14 +18,16 @@ import {
   fewestThreadsFor,
   groupsAnInvocation,
   isLongRunning,
+  largeWorkgroupOf,
   repeatsLoads,
+  widerCoarseningOf,
   workgroupSizesOf,
 } from '../../passes/optimise/cost.js';
 import { DROP_CHECKS } from '../../passes/optimise/index.js';
 import { accumulatorsOf, privatiseAtomics } from '../../passes/optimise/privatise-atomics.js';
 import { reuseTexels } from '../../passes/optimise/reuse-texels.js';
 import type { FixedValue, Require } from '../../passes/optimise/specialise.js';
-import { coveredThreads } from '../../passes/optimise/tile-ids.js';
+import { coveredThreads, type Coarsening } from '../../passes/optimise/tile-ids.js';
 import type { Pass } from '../../passes/run.js';
 import { areFixed, storedSides } from '../../ir/formulas.js';
 
@@ -130,24 +132,28 @@ function withSharing(variant: Variant, sharing: Sharing, { wholeWorkgroups }: Ke
   };
 }
 
-function largeVariants(kernel: Kernel, plainSize: Sides): Variant[] {
-  const coarsening = coarseningOf(kernel);
+function largeVariants(kernel: Kernel, usualSize: Sides): Variant[] {
+  const usual = coarseningOf(kernel);
   const accumulates = !kernel.wholeWorkgroups && accumulatorsOf(kernel).length > 0;
-  if (!coarsening && !accumulates) return [];
-  const variant: Variant = {
-    suffix: '.large.wgsl',
+  const largeSize = largeWorkgroupOf(kernel);
+  if (!usual && !accumulates && !largeSize) return [];
+  const plainSize = largeSize ?? usualSize;
+  const variant = (suffix: string, coarsening: Coarsening | undefined): Variant => ({
+    suffix,
     passes: (require) => [
       ...(coarsening ? [coarsenThreads(coarsening, require), ...DROP_CHECKS] : [withSize(plainSize)]),
       ...(coarsening && !require && repeatsLoads(kernel) ? [checkElementsWithoutBranches] : []),
       ...(accumulates ? [privatiseAtomics] : []),
       reuseTexels,
       (coarsened) => batchIterations(coarsened, coarsening !== undefined),
+      ...(coarsening || accumulates ? [] : [checkChasesWithoutBranches]),
     ],
     workgroupSize: storedSides(coarsening?.workgroupSize ?? plainSize),
     threadsPerWorkgroup: storedSides(coarsening ? coveredThreads(coarsening) : plainSize),
     minThreads: fewestThreadsFor(kernel, coarsening),
     hardwareOnly: true,
     isCoarsened: coarsening !== undefined,
-  };
-  return [variant];
+  });
+  const wider = usual && widerCoarseningOf(kernel, usual);
+  return [...(wider ? [variant('.larger.wgsl', wider)] : []), variant('.large.wgsl', usual)];
 }

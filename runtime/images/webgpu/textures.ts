@@ -20,6 +20,8 @@ export interface View {
   readonly memory: Texture;
   readonly offset: number;
   readonly view: GPUTextureView;
+  /** The size of its first level, for `WgslProgram.isUsual`. */
+  readonly extent: ImageShape['size'];
 }
 
 export interface GpuLevel extends Level {
@@ -62,6 +64,7 @@ export function viewOf({ memory, views, shape, index }: GpuLevel, count = 1): Vi
   return (views[count] ??= {
     memory,
     offset: 32 * index + count,
+    extent: shape.size,
     view: memory.handle.createView({
       dimension: viewDimensionOf(shape),
       baseMipLevel: index,
