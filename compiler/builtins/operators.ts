@@ -110,6 +110,12 @@ const ofOneFloat = (expand: Expansion): Builtin => ({
   expand,
 });
 
+/** The bits of a NaN and of a negative number are both above those of infinity. */
+const upTo = (converted: (x: Term) => Term): Builtin => ({
+  signature: { parameters: ['T', 'T'], result: { scalar: 'i32' }, scalars: ['f32'], sizes: [1] },
+  expand: ([x, most]) => converted(x.call('min', most).unless(x.bits().gt(0x7f800000), 0)),
+});
+
 function saturating(name: string, scalar: 'i32' | 'u32', low: number, high: number): BuiltinTable {
   const highestFloat = (high + 1) * (1 - 2 ** -24);
   return fromFloat(
@@ -217,6 +223,9 @@ export const OPERATORS: BuiltinTable = {
       return result.value;
     },
   },
+  // `saturateToI32` of a float, or of its `round`, within 0 and a whole float of up to 2²².
+  truncatedUpTo: upTo((x) => x.to('i32')),
+  roundedUpTo: upTo(nearestByAddition),
   ...saturating('saturateToI32', 'i32', -(2 ** 31), 2 ** 31 - 1),
   ...saturating('saturateToU32', 'u32', 0, 2 ** 32 - 1),
   ...fromFloat(

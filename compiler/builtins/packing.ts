@@ -1,6 +1,6 @@
 // Several small numbers in one word, the first in the lowest bits.
 import type { Builtin, BuiltinTable } from './builtin.js';
-import { isNaNTerm, magnitudeBits, ONE_U32, powerOfTwo, uniform } from './forms.js';
+import { isNaNTerm, ONE_U32, uniform } from './forms.js';
 import type { Signature } from './signature.js';
 import { apply, gather, type Body, type Term } from './term.js';
 
@@ -74,10 +74,17 @@ function bytes(letter: string, scalar: Integer, low: number, high: number): Buil
 
 function toHalf(x: Term, body: Body): Term {
   const size = body.let('size', x.call('abs').call('min', 65536));
-  const exponent = body.let('exponent', magnitudeBits(size).shr(23).to('i32').sub(113).call('max', 0));
-  // A significand that rounds up to 2048 carries into the exponent.
-  const significand = size.mul(powerOfTwo(exponent.like(24).sub(exponent))).call('round');
-  const magnitude = exponent.shl(10).add(significand.to('i32')).to('u32').unless(isNaNTerm(x), 0x7e00);
+  // The last bit of this power of two is worth that of the half, so adding it rounds. A carry goes into the exponent.
+  const power = body.let(
+    'power',
+    size
+      .call('max', 2 ** -14)
+      .mul(2 ** 13)
+      .bits()
+      .and(0x7f800000),
+  );
+  const sum = size.add(power.asFloat()).bits();
+  const magnitude = sum.add(power.shr(13)).add(0x800).and(0x7fff).unless(isNaNTerm(x), 0x7e00);
   return body.let('half', magnitude.or(x.bits().shr(16).and(0x8000)));
 }
 

@@ -1,6 +1,6 @@
 // Shorter polyfills for what a kernel does to a number just before it rounds it, or just after.
 import { literalOf } from '../../builtins/forms.js';
-import { builtin } from '../../ir/build.js';
+import { builtin, literal } from '../../ir/build.js';
 import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { lowerExpressions } from '../../ir/emitter.js';
 import { rewriteBodies } from '../../ir/rewrite.js';
@@ -19,13 +19,26 @@ export function fuseRoundings(kernel: Kernel): Kernel {
   const fuse = (expr: Expr, _: unknown, original: Expr): Expr => {
     if (expr.kind !== 'builtin' || original.kind !== 'builtin') return expr;
     const [operand] = expr.args;
-    if (!operand || !isSingleType(operand.type)) return expr;
+    if (!operand || !isSingleType(operand.type)) return fusedClamp(expr) ?? expr;
     if (expr.name === 'wrapToI32')
       return builtin(isRounded(original.args[0]) ? 'wrapOfWhole' : 'wrapOfSmall', expr.type, operand);
     const floor = expr.name === 'floor' && operand.kind === 'builtin' && FLOORS[operand.name];
     return floor ? builtin(floor, expr.type, ...operand.args) : expr;
   };
   return rewriteBodies(kernel, (body) => lowerExpressions(body, fuse));
+}
+
+/** What `u8(x)`, `u16(x)` and a store to a `Uint8ClampedArray` do to an f32. */
+function fusedClamp(expr: Expr): Expr | undefined {
+  const argumentsOf = (call: Expr | undefined, name: string): readonly (Expr | undefined)[] =>
+    call?.kind === 'builtin' && call.name === name && call.type.kind === 'scalar' ? call.args : [];
+  const [raised, high] = argumentsOf(expr, 'min');
+  const [whole, low] = argumentsOf(raised, 'max');
+  const [float] = argumentsOf(whole, 'saturateToI32');
+  const most = (high && literalOf(high)) ?? -1;
+  if (!float || !isSingleType(float.type) || literalOf(low!) !== 0 || most < 0 || most > 2 ** 22) return undefined;
+  const [unrounded] = argumentsOf(float, 'round');
+  return builtin(unrounded ? 'roundedUpTo' : 'truncatedUpTo', expr.type, unrounded ?? float, literal('f32', most));
 }
 
 /** Tells the f32s that come straight from a rounding, so that a driver finds no sum to regroup. */
