@@ -125,7 +125,7 @@ const weighing = (size: number): Case => ({
 });
 
 export default [
-  ...[15, 16].map(weighing),
+  ...[7, 16, 31].map(weighing),
   ...[3, 4, 5, 8].map(tinting),
   {
     kernel: kernels.swapsHalves,

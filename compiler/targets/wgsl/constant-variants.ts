@@ -17,6 +17,7 @@ import { OPTIMISE } from '../../passes/optimise/index.js';
 import { countingOf, hasLongLoop } from '../../passes/optimise/loops.js';
 import type { FixedValue } from '../../passes/optimise/specialise.js';
 import { assumeValues, fixValue } from '../../passes/optimise/typical-values.js';
+import { indexesRegisters } from '../../passes/optimise/unroll.js';
 import { runPasses } from '../../passes/run.js';
 import { variantsOf, type Variant } from './variants.js';
 
@@ -31,7 +32,7 @@ const CHANNELS = [3, 4];
 const ODD_STRIDE = 7;
 
 /** Of a head, or of a block of quantised weights. A longer loop is not written out. */
-const RUN_LENGTHS = [16, 32, 64];
+const RUN_LENGTHS = [16, 32, 48, 64];
 
 interface Range {
   readonly values: readonly (readonly [name: string, value: number])[];
@@ -115,11 +116,11 @@ function withStrides(lengths: readonly Range[], kernel: Kernel, names: readonly 
   return withLiterals([odd, ...restricted(lengths, withRest('=='))], name, CHANNELS);
 }
 
-/** Only a loop that the compiler writes out loads its narrow numbers a word at a time. */
+/** A loop that adds narrow numbers into a local array is quickest where the compiler writes it out, and knows its size. */
 function withRuns(lengths: readonly Range[], { body }: Kernel, names: readonly string[]): readonly Range[] {
   const [name] = collect(body, (loop) => {
     const counting = loop.kind === 'loop' && !someStatement(loop.body, isLoop) && countingOf(loop);
-    if (!counting) return undefined;
+    if (!counting || !indexesRegisters(counting.counter, counting.body)) return undefined;
     const isNarrowInput = ([{ space, type }, access]: [Variable, Access]): boolean =>
       space === 'buffer' && access === 'read' && isAllSmall(type);
     return [...accessesOf(counting.body)].some(isNarrowInput) && names.find((each) => mentions(counting.bound, each));

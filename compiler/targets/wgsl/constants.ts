@@ -39,7 +39,9 @@ export function constantLines({ parameters }: Kernel, printer: ExpressionPrinter
 const isPolynomial = (expr: Expr): boolean =>
   expr.kind === 'literal' ||
   isConst(expr) ||
-  (expr.kind === 'binary' && ['+', '-', '*'].includes(expr.operator) && operandsOf(expr).every(isPolynomial));
+  (expr.kind === 'binary' &&
+    ['+', '-', '*', '>>', '&'].includes(expr.operator) &&
+    operandsOf(expr).every(isPolynomial));
 
 /** For runtime/constants/unroll.ts: the count of a loop from 0 in steps of 1, as JSON that is safe in a comment. */
 export function countToUnroll(loop: StatementOf<'loop'>, start: Statement | undefined): string | undefined {

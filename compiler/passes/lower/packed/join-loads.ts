@@ -1,9 +1,24 @@
 // Loaded one by one, neighbouring bytes each pay for an address, a load and a shift. Together they pay once for each word.
 import { accessesOf } from '../../../analysis/access.js';
+import { AffineAnalysis } from '../../../analysis/affine.js';
 import { isIntegerScalar } from '../../../analysis/facts.js';
-import { plus } from '../../../ir/arithmetic.js';
-import { convert, extend, isInside, lengthOf, load, member, placeOf, read, zero } from '../../../ir/build.js';
+import { isLiteral, plus } from '../../../ir/arithmetic.js';
+import {
+  binary,
+  convert,
+  extend,
+  isInside,
+  lengthOf,
+  literal,
+  load,
+  member,
+  placeOf,
+  read,
+  zero,
+} from '../../../ir/build.js';
 import { sizeOf } from '../../../ir/clone.js';
+import { upTo } from '../../../ir/collections.js';
+import { isKnownToDriver } from '../../../ir/formulas.js';
 import { Emitter } from '../../../ir/emitter.js';
 import { sameExpr } from '../../../ir/equal.js';
 import type { Block, Expr, ExprOf, Kernel, Statement, Variable } from '../../../ir/nodes.js';
@@ -17,10 +32,15 @@ import {
   someStatement,
   walkExpressions,
   isLoop,
+  jumpsOutOf,
 } from '../../../ir/walk.js';
 import { assign, countedLoop, elementAt, storeTo, when } from '../../../ir/statements.js';
+import { scalarOf } from '../../../ir/types.js';
+import { shifted } from '../../../memory/bit-fields.js';
 import { offsetOf } from '../../../memory/layout.js';
+import { removeDeadCode } from '../../optimise/dead-code.js';
 import { foldConstants } from '../../optimise/fold.js';
+import { counterValues, countingOf, withCounter } from '../../optimise/loops.js';
 import { unrollWithin } from '../../optimise/unroll.js';
 import { MOST_BYTES, splitSum } from './own-blocks.js';
 import { elementsFrom } from './variable.js';
@@ -29,6 +49,8 @@ import { elementsFrom } from './variable.js';
 const LARGEST_GROWTH = 4000;
 const LARGEST_INDEX = 40;
 const FEWEST_JOINED = 3;
+/** Elements that a loop takes at a time, if it cannot be written out: the first while it can, the others once. */
+const RUNS = [16, 8, 4];
 
 type Load = ExprOf<'load'>;
 
@@ -54,7 +76,7 @@ export function joinLoads(kernel: Kernel, packed: readonly Variable[]): Block {
   if (buffers.length === 0) return kernel.body;
   const isCandidate = (expr: Expr): expr is Load => expr.kind === 'load' && buffers.includes(expr.place.root);
 
-  const unrolled = unrollWithin(kernel, LARGEST_GROWTH, (body, iterations) => {
+  const unrolled = unrollWithin(inRuns(kernel, isCandidate), LARGEST_GROWTH, (body, iterations) => {
     let walksBytes = false;
     walkExpressions(body, (expr) => (walksBytes ||= isCandidate(expr)));
     return walksBytes && !someStatement(body, isLoop) && iterations >= FEWEST_JOINED
@@ -73,7 +95,49 @@ export function joinLoads(kernel: Kernel, packed: readonly Variable[]): Block {
     }
     return [...result, ...joinIn(straight, isCandidate)];
   };
-  return join(foldConstants(unrolled).body);
+  return join(removeDeadCode(foldConstants(unrolled)).body);
+}
+
+/** A loop up to a `Const` or a large literal cannot be written out, so it takes its elements in runs, which can. */
+function inRuns(kernel: Kernel, isCandidate: (expr: Expr) => expr is Load): Kernel {
+  const affine = new AffineAnalysis(kernel, () => true);
+  const split = (block: Block): Block =>
+    block.flatMap((original, k) => {
+      const [loop, start] = [mapBlocks(original, split), block[k - 1]];
+      if (loop.kind !== 'loop' || start?.kind !== 'var' || counterValues(start, loop)) return loop;
+      const counting = countingOf(loop);
+      if (counting?.counter !== start.variable || !isLiteral(start.value, 0) || !isLiteral(counting.step, 1))
+        return loop;
+      const { counter, bound, isInclusive, body } = counting;
+      let walks = false;
+      walkExpressions(body, (expr) => {
+        const [step] = (isCandidate(expr) && affine.over(indicesOf(expr.place)[0], [read(counter)])) || [];
+        walks ||= !!step && isLiteral(step, 1);
+      });
+      const isPlain =
+        !isInclusive && isKnownToDriver(bound) && !someStatement(body, isLoop) && !jumpsOutOf(body).length;
+      if (!walks || !isPlain || 2 * RUNS[0] * sizeOf(body) > LARGEST_GROWTH) return loop;
+
+      const { span, unrollsLater } = loop;
+      const as = (value: number): Expr => literal(scalarOf(bound.type), value);
+      const counted = (count: Expr, code: (k: Expr) => Block): Block =>
+        countedLoop(count, span, code, { name: counter.name, start: as(0), step: as(1) }).map((each) =>
+          each.kind === 'loop' ? { ...each, unrollsLater } : each,
+        );
+      const iteration = (first: Expr, k: Expr): Block =>
+        withCounter(counter, convert(binary('+', first, k), scalarOf(counter.type))).block(body);
+      const run = (first: Expr, size: number): Block => upTo(size).flatMap((k) => iteration(first, as(k)));
+      const part = (mask: number): Expr => binary('&', bound, as(mask));
+      const [longest, shortest] = [RUNS[0], RUNS.at(-1)!];
+      const all = [
+        ...counted(shifted(bound, '>>', Math.log2(longest)), (k) => run(binary('*', k, as(longest)), longest)),
+        ...RUNS.slice(1).map((size) => when(binary('!=', part(size), as(0)), run(part(-2 * size), size), span)),
+        ...counted(part(shortest - 1), (k) => iteration(part(-shortest), k)),
+        assign(counter, convert(bound, scalarOf(counter.type)), span),
+      ];
+      return when(binary('>', bound, as(0)), all, span);
+    });
+  return { ...kernel, body: split(kernel.body) };
 }
 
 /** Near an end of the buffer, each is loaded by itself. */
