@@ -74,3 +74,42 @@ export const invertByRowAndColumn = kernel((from: Uint8Array, to: Uint8Array, wi
   const [row, column] = [Math.floor(globalId.x / width), globalId.x % width];
   to[row * width + column] = 255 - from[row * width + column];
 });
+
+export const lookUp = kernel((from: Uint8Array, to: Uint8Array, table: Uint8Array) => {
+  to[globalId.x] = table[from[globalId.x]];
+});
+
+export const GAMMA = Uint8Array.from({ length: 256 }, (_, level) => 255 * (level / 255) ** 0.45);
+
+export const applyGamma = kernel((from: Uint8Array, to: Uint8Array) => {
+  to[globalId.x] = GAMMA[from[globalId.x]];
+});
+
+export const raiseContrast = kernel((from: Uint8ClampedArray, to: Uint8ClampedArray, factor: number) => {
+  to[globalId.x] = (from[globalId.x] - 128) * factor + 128;
+});
+
+export const swapRedAndBlue = kernel((from: Uint8Array, to: Uint8Array) => {
+  const at = globalId.x * 3;
+  to[at] = from[at + 2];
+  to[at + 1] = from[at + 1];
+  to[at + 2] = from[at];
+});
+
+export const toGrey = kernel((from: Uint8ClampedArray, to: Uint8ClampedArray) => {
+  const at = globalId.x * 4;
+  const grey = 0.25 * from[at] + 0.625 * from[at + 1] + 0.125 * from[at + 2];
+  to[at] = to[at + 1] = to[at + 2] = grey;
+  to[at + 3] = from[at + 3];
+});
+
+export const addPattern = kernel((from: Uint8Array, to: Uint8Array, width: i32, height: i32) => {
+  const { x, y } = globalId;
+  if (x >= width || y >= height) return;
+  to[y * width + x] = from[y * width + x] + (x ^ y);
+});
+
+export const invertRowByThread = kernel((from: Uint8Array, to: Uint8Array, width: i32) => {
+  const y = globalId.x;
+  for (let x = 0; x < width; x++) to[y * width + x] = 255 - from[y * width + x];
+});

@@ -3,20 +3,28 @@ import { f16, u8, type Buffer } from 'typekernel';
 import type { Bench } from '../harness.js';
 import { expectEach, expectSame, randomWords } from './data.js';
 import {
+  addPattern,
+  applyGamma,
   brighten,
+  GAMMA,
   invertByRowAndColumn,
   invertChannels,
   invertConstChannels,
   invertRgba,
+  invertRowByThread,
   invertRowByWorkgroup,
   invertRows,
   invertStrided,
   invertVolume,
+  lookUp,
   mirrorTiles,
+  raiseContrast,
   reverse,
   scaleHalves,
   shuffle,
+  swapRedAndBlue,
   threshold,
+  toGrey,
   transpose,
 } from './narrow.kernel.js';
 
@@ -99,25 +107,61 @@ export default async function mapNarrowNumbers(bench: Bench): Promise<void> {
     'A row and a column from one id',
     () => gpu.run(invertByRowAndColumn, { threads }, from, to, 4095),
     inverted,
+    1.2,
   );
   for (const channels of [3, 4]) {
     const out = to.subarray(0, threads - (threads % (4 * channels)));
     const launch = { threads: out.length / channels };
     const work = `A loop over ${channels} channels`;
-    await time(
-      `${work}, a parameter`,
-      () => gpu.run(invertChannels, launch, from, out, channels),
-      inverted,
-      undefined,
-      out,
-    );
+    await time(`${work}, a parameter`, () => gpu.run(invertChannels, launch, from, out, channels), inverted, 1.2, out);
     await time(`${work}, a Const`, () => gpu.run(invertConstChannels, launch, from, out, channels), inverted, 1.2, out);
   }
-  await time('A grid-stride loop', () => gpu.run(invertStrided, { threads: threads / 128 }, from, to), inverted);
+  await time('A grid-stride loop', () => gpu.run(invertStrided, { threads: threads / 128 }, from, to), inverted, 1.2);
   await time(
     'A workgroup for each row',
     () => gpu.run(invertRowByWorkgroup, { workgroups: threads / 4096 }, from, to, 4096),
     inverted,
+    1.2,
+  );
+  await time(
+    'A thread for each row',
+    () => gpu.run(invertRowByThread, { threads: threads / 4096 }, from, to, 4096),
+    inverted,
+    1.2,
+  );
+  const rows = Math.ceil(threads / 1001);
+  await time(
+    'Plus `x ^ y`, in rows of 1,001',
+    () => gpu.run(addPattern, { threads: [1001, rows] }, from, to, 1001, rows),
+    (i) => bytes[i] + ((i % 1001) ^ Math.floor(i / 1001)),
+    1.2,
+  );
+  const table = gpu.buffer(u8, GAMMA);
+  const corrected = (i: number): number => GAMMA[bytes[i]];
+  await time('A table in a buffer', () => gpu.run(lookUp, { threads }, from, to, table), corrected, 1.2);
+  await time('A constant table', () => gpu.run(applyGamma, { threads }, from, to), corrected, 1.2);
+  const cell = new Uint8ClampedArray(1);
+  const clamped = (value: number): number => ((cell[0] = value), cell[0]);
+  await time(
+    'Contrast, in floats and clamped',
+    () => gpu.run(raiseContrast, { threads }, from, to, 1.5),
+    (i) => clamped((bytes[i] - 128) * 1.5 + 128),
+    1.2,
+  );
+  const greyAt = (at: number): number => clamped(0.25 * bytes[at] + 0.625 * bytes[at + 1] + 0.125 * bytes[at + 2]);
+  await time(
+    'RGBA to grey, in floats and clamped',
+    () => gpu.run(toGrey, { threads: threads / 4 }, from, to),
+    (i) => (i % 4 < 3 ? greyAt(i - (i % 4)) : bytes[i]),
+    1.2,
+  );
+  const pixels = to.subarray(0, threads - (threads % 3));
+  await time(
+    'RGB to BGR',
+    () => gpu.run(swapRedAndBlue, { threads: pixels.length / 3 }, from, pixels),
+    (i) => bytes[i + 2 - 2 * (i % 3)],
+    1.2,
+    pixels,
   );
   await time(
     'Tiles mirrored in shared memory',
@@ -154,5 +198,5 @@ export default async function mapNarrowNumbers(bench: Bench): Promise<void> {
     'Copy of as many bytes',
     copy,
   );
-  for (const buffer of [halves, doubled, from, to]) buffer.dispose();
+  for (const buffer of [halves, doubled, table, from, to]) buffer.dispose();
 }

@@ -110,8 +110,15 @@ export interface OwnRequirements {
   readonly requirements: readonly Requirement[];
 }
 
-/** The source of `WgslProgram.isUsual`. */
-export function testScript(requirements: readonly Requirement[], own: readonly OwnRequirements[]): string {
+/** A dispatch that the host works out has rows of so many workgroups. */
+export const FLAT_ROW = 1024;
+
+/** The source of `WgslProgram.isUsual`, or with a number of `workgroups` that of `ShaderVariant.isUsual`. */
+export function testScript(
+  requirements: readonly Requirement[],
+  own: readonly OwnRequirements[],
+  workgroups?: Term,
+): string {
   const names = new Map<Term, string>();
   const definitions: string[] = [];
   const nameOf = (term: Term): string => {
@@ -134,6 +141,10 @@ export function testScript(requirements: readonly Requirement[], own: readonly O
     const ownTests = testsOf(each.requirements);
     if (ownTests.length > 0) tests.push(`(${[...isOther, ownTests.join(' && ')].join(' || ')})`);
   }
+  if (workgroups)
+    tests.push(
+      `!!w.splice(0, 3, Math.min(${nameOf(workgroups)}, ${FLAT_ROW}), Math.ceil(${nameOf(workgroups)} / ${FLAT_ROW}), 1)`,
+    );
   const body = `${definitions.length > 0 ? `const ${definitions.join(', ')}; ` : ''}return ${[...new Set(tests)].join(' && ')};`;
-  return `(u, c${body.includes('r[') ? ', r' : ''}) => { ${body} }`;
+  return `(u, c${workgroups ? ', r, w' : body.includes('r[') ? ', r' : ''}) => { ${body} }`;
 }

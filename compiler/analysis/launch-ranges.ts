@@ -483,6 +483,11 @@ export class LaunchRanges {
               this.atLeast(b, 1),
             )
           : undefined;
+      case 'ceilDivide': {
+        const raised = this.combine('-', [byEnds('plus'), range(terms.constant(1), terms.constant(1))])!;
+        const result = b.low === b.high ? this.combine('/', [raised, b]) : undefined;
+        return result && range(result.low, result.high, this.atLeast(a, 0), ...result.requires);
+      }
       case '%':
       case 'intRemainder':
         return range(

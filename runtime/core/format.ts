@@ -209,6 +209,8 @@ export interface ShaderVariant {
   readonly specialised?: string;
   /** Likewise, where some buffer starts elsewhere. */
   readonly shifted?: string;
+  /** In place of the program's, if those two have a dispatch of their own. When it accepts, it has changed `workgroups`. */
+  readonly isUsual?: WgslProgram['isUsual'];
   readonly workgroupSize: Triple;
   /** The launch's threads that one workgroup covers. `workgroups` is `threads` divided by this, rounded up. */
   readonly threadsPerWorkgroup: Triple;
@@ -235,7 +237,12 @@ export interface WgslProgram {
    * Takes a run's whole uniform block, and tells its variant by the second argument. The third has an entry for each
    * parameter, in which a texture's has its size as `extent`.
    */
-  readonly isUsual?: (uniforms: Int32Array, threadsPerWorkgroup: Triple, resources: readonly unknown[]) => boolean;
+  readonly isUsual?: (
+    uniforms: Int32Array,
+    threadsPerWorkgroup: Triple,
+    resources: readonly unknown[],
+    workgroups?: Triple,
+  ) => boolean;
 }
 
 export interface Refusal extends SourceLocation {

@@ -52,16 +52,13 @@ export class Dispatcher {
   /** Fills in the launch, and gives the dispatch's own shape. */
   #shape(threads: Triple, covered: Triple, uniforms: Int32Array): Triple {
     const most = this.maxWorkgroups;
-    const workgroups: [number, number, number] = [0, 0, 0];
-    let folded = 0;
     // The words of LAUNCH_OFFSETS, which the stored format fixes. Naming them would add to every bundle.
-    for (let axis = 0; axis < 3; axis++) {
-      uniforms[axis] = threads[axis];
-      uniforms[axis + 4] = workgroups[axis] = Math.ceil(threads[axis] / covered[axis]);
-      if (workgroups[axis] > most) folded = 1;
-    }
-    uniforms[3] = folded;
-    if (!folded) return workgroups;
+    const workgroups = threads.map((count, axis) => {
+      uniforms[axis] = count;
+      return (uniforms[axis + 4] = Math.ceil(count / covered[axis]));
+    }) as [number, number, number];
+    uniforms[3] = +(Math.max(...workgroups) > most);
+    if (!uniforms[3]) return workgroups;
     const total = workgroups[0] * workgroups[1] * workgroups[2];
     assertWithin('The number of workgroups', total, 'maxWorkgroups', MAX_COUNT);
     const rows = Math.ceil(total / most);
@@ -97,7 +94,10 @@ export class Dispatcher {
     const covered = variant.threadsPerWorkgroup;
     const shape = grid.kind === 'threads' && this.#shape(grid.threads, covered, uniforms);
     const pipeline = program.pipeline(
-      (shape && kernel.programs.wgsl!.isUsual?.(uniforms, covered, resources) && specialised) || variant.code,
+      (shape &&
+        (variant.isUsual ?? kernel.programs.wgsl!.isUsual)?.(uniforms, covered, resources, shape) &&
+        specialised) ||
+        variant.code,
     );
     const group = program.bindGroup(stream.uniforms, bindings);
     const uses: Use[] = [{ memory: pipeline }, ...bindings];

@@ -86,7 +86,9 @@ export function runAsJavaScript({ source, threads, workgroupSize, args }: Progra
   const values = memory.map((each, k) => (args[k].declared.startsWith('Atomic') ? atomics(each) : each));
   const size = workgroupSize ?? [1, 1, 1];
   const localIds = pointsOf(size);
-  for (const workgroupId of pointsOf([threads[0] / size[0], threads[1] / size[1], threads[2] / size[2]])) {
+  const workgroups = [threads[0] / size[0], threads[1] / size[1], threads[2] / size[2]] as const;
+  library.numWorkgroups = lang.vec3i(...workgroups);
+  for (const workgroupId of pointsOf(workgroups)) {
     // No two shared arrays of a program have one length.
     const tiles: Record<number, unknown[]> = {};
     library.shared = (length: number) => (tiles[length] ??= ofFixedLength(lang.array(length)));

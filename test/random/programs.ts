@@ -9,6 +9,7 @@ import { formulas } from './formulas.js';
 import type { ImageData } from './image-model.js';
 import { images } from './images.js';
 import { javascript } from './javascript/program.js';
+import { maps } from './maps.js';
 import { narrow } from './narrow.js';
 import { bits, small } from './numbers.js';
 import { ITEM_TYPE } from './places.js';
@@ -233,6 +234,7 @@ export const KINDS = {
   javascript: new Programs(javascript),
   narrow: new Programs(narrow),
   digits: new Programs(digits),
+  maps: new Programs(maps),
   wide: new Programs(wide),
   images: new Programs(images),
 };

@@ -15,6 +15,7 @@ const COUNTS: Partial<Record<Kind, number>> = {
   javascript: 40,
   narrow: 3,
   digits: 3,
+  maps: 3,
   wide: 2,
   images: 2,
 };

@@ -39,21 +39,28 @@ export interface Specialisation {
   /** For the variant whose workgroups cover so many threads. */
   requireOf(covered: ShaderVariant['threadsPerWorkgroup'], fixed?: FixedValue): Require;
   askOf(covered: ShaderVariant['threadsPerWorkgroup'], fixed?: FixedValue): Ask;
+  /** For a variant that has a dispatch of its own. `script` is for `ShaderVariant.isUsual`, with all that was asked. */
+  dispatchOf(workgroups: Expr): { readonly ask: Ask; script(): string };
   /** Whether it has shed enough checks to be worth one more shader, for runs on subarrays. */
   readonly suitsSubarrays: boolean;
   /** JavaScript for `WgslProgram.isUsual`, with all that is required so far. */
   test(): string;
 }
 
-/** Gives nothing where a second shader would gain too little. Nothing is asked of the lengths of the `exempt` buffers. */
+/**
+ * Gives nothing where a second shader would gain too little, unless one `isWanted`. Nothing is asked of the lengths of
+ * the `exempt` buffers.
+ */
 export function specialise(
   kernel: Kernel,
   described: KernelInterface,
   exempt: readonly Variable[] = [],
+  isWanted = false,
 ): Specialisation | undefined {
   const narrow = [...accessesOf(kernel.body)].filter(([{ type }, access]) => access !== 'read' && holdsSmall(type));
   // Only the host knows whether the words of a narrow output line up with another's, or with a workgroup.
-  const linesUp = narrow.filter(([{ space }]) => space === 'buffer').length > (kernel.wholeWorkgroups ? 0 : 1);
+  const linesUp =
+    isWanted || narrow.filter(([{ space }]) => space === 'buffer').length > (kernel.wholeWorkgroups ? 0 : 1);
   if (isSerial(kernel) || (!linesUp && isTiny(kernel) && isElementwise(kernel) && !hasConversions(kernel)))
     return undefined;
   // An index can be followed only once the carries that it depends on are gone.
@@ -75,6 +82,17 @@ export function specialise(
   const termOf = (name: string): Term =>
     launch.rangeOf(values.of(read(kernel.parameters.find(({ formula }) => formula === name)!))).low;
   const only = (fixed?: FixedValue): OwnRequirements['only'] => fixed && [termOf(fixed[0]), fixed[1]];
+  const asking =
+    (note: (requirements: Requirement[]) => unknown): Ask =>
+    (inequalities) => {
+      const sides = inequalities.map((pair) => pair.map((side) => values.of(side)));
+      const isKnown = sides
+        .flat()
+        .map((side) => launch.rangeOf(side))
+        .every(({ low, high }) => low === high);
+      if (isKnown) note(sides.flatMap(([a, b]) => launch.gapBetween(a, b, 0)));
+      return isKnown;
+    };
   return {
     kernel: proven,
     suitsSubarrays: gains,
@@ -83,13 +101,11 @@ export function specialise(
       own.push({ covered, only: only(fixed), requirements });
       return (small, large, gap) => requirements.push(...launch.gapBetween(values.of(small), values.of(large), gap));
     },
-    askOf: (covered, fixed) => (inequalities) => {
-      const sides = inequalities.map((pair) => pair.map((side) => values.of(side)));
-      const ranges = sides.flat().map((side) => launch.rangeOf(side));
-      const isKnown = ranges.every(({ low, high }) => low === high);
-      if (isKnown)
-        own.push({ covered, only: only(fixed), requirements: sides.flatMap(([a, b]) => launch.gapBetween(a, b, 0)) });
-      return isKnown;
+    askOf: (covered, fixed) => asking((requirements) => own.push({ covered, only: only(fixed), requirements })),
+    dispatchOf(workgroups) {
+      const { low, requires } = launch.rangeOf(values.of(workgroups));
+      const asked = [...required, ...requires];
+      return { ask: asking((more) => asked.push(...more)), script: () => testScript(asked, [], low) };
     },
     test: () => testScript([isUnfolded, ...required], own),
   };

@@ -1,4 +1,4 @@
-import type { KernelInterface, ShaderVariant } from '../../../runtime/core/format.js';
+import type { KernelInterface } from '../../../runtime/core/format.js';
 import type { Kernel } from '../../ir/nodes.js';
 import { booleansAsWords } from '../../passes/lower/booleans.js';
 import { guardBounds } from '../../passes/lower/bounds.js';
@@ -9,7 +9,7 @@ import { fuseSquares } from '../../passes/optimise/fuse-squares.js';
 import { imagesAsBuffers } from '../../passes/lower/images-as-buffers.js';
 import { flattenJumps } from '../../passes/lower/jumps.js';
 import { addLaunchPrologue, addUnfoldedPrologue } from '../../passes/lower/launch.js';
-import { packMemory, testedByGroups, type Packing } from '../../passes/lower/packed/index.js';
+import { packMemory, type Packing } from '../../passes/lower/packed/index.js';
 import { mergeEqualBranches, mergeNestedBranches } from '../../passes/optimise/merge-branches.js';
 import { COMPARISON_WORKAROUNDS } from '../../passes/workarounds/comparisons.js';
 import { makeTestsEager } from '../../passes/workarounds/lazy-tests.js';
@@ -24,7 +24,6 @@ import { useLiteralOperands } from '../../passes/optimise/literal-operands.js';
 import { selectReturns } from '../../passes/optimise/select-returns.js';
 import { shareAngles } from '../../passes/optimise/share-angles.js';
 import { wrapTogether } from '../../passes/optimise/wrap-together.js';
-import { specialise } from '../../passes/optimise/specialise.js';
 import { checkTexelsWithoutBranches } from '../../passes/optimise/branchless-loads.js';
 import { foldConstants } from '../../passes/optimise/fold.js';
 import { unrollForDriver, unrollShortLoops } from '../../passes/optimise/unroll.js';
@@ -36,7 +35,8 @@ import { awaitZeroedMemory } from '../../passes/workarounds/first-barrier.js';
 import { logsAsRecords } from './logs.js';
 import { builtinPasses, LAST_PASSES } from './passes.js';
 import { localBytesOf } from './locals.js';
-import { variantsScript } from './packed-dots.js';
+import { flatShaders, specialiseForGroups } from './flat-shaders.js';
+import { variantsScript, type VariantSource } from './variants-script.js';
 import { printWgsl } from './printer.js';
 import { assertLoopsCanEnd, assertShallow } from './refusals.js';
 import { restoreExits } from './loop-exits.js';
@@ -99,36 +99,44 @@ export const wgsl: Target = {
           ]
         : []),
     ]);
-    const specialisation = optimize ? specialise(prepared, described, testedByGroups(prepared)) : undefined;
+    const specialisation = optimize ? specialiseForGroups(prepared, described) : undefined;
     const fused = optimize ? runPasses(prepared, SHORTER_POLYFILLS) : prepared;
     const fusedUsual = specialisation && runPasses(specialisation.kernel, SHORTER_POLYFILLS);
-    const shaders = variantsForConstants(prepared, optimize).map(
-      ({ passes, suffix, isFallback, isCoarsened, sharing, fixed, ...shape }, _, [first]) => {
-        const lower = (kernel: Kernel, isSpecialised: boolean, startsAtZero: boolean): Kernel => {
-          const ask = isSpecialised ? specialisation?.askOf(shape.threadsPerWorkgroup, fixed) : undefined;
-          const packing = { sharing, optimize, hasHalves: shape.features?.includes('f16'), startsAtZero, ask };
-          const result = runPasses(kernel, [
-            ...lowering(described, { optimize, isSpecialised, isCoarsened, packing }),
-            restoreExits(source),
-            ...LAST_PASSES,
-          ]);
-          assertShallow(result);
-          assertLoopsCanEnd(result);
-          return result;
-        };
-        const print = (kernel: Kernel): string => printWgsl(kernel, described, true);
-        const lowered = lower(runPasses(fused, passes()), false, false);
-        let variant: ShaderVariant = { code: print(lowered), ...shape };
-        if (specialisation && !isFallback) {
-          const usual = runPasses(fusedUsual!, passes(specialisation.requireOf(shape.threadsPerWorkgroup, fixed)));
-          variant = { ...variant, specialised: print(lower(usual, true, true)) };
-          // Every further shader is one more for `prepare` to compile, so only the largest launches have this one.
-          if ((shape.hardwareOnly || shape.minThreads === first.minThreads) && specialisation.suitsSubarrays)
-            variant = { ...variant, shifted: print(lower(usual, true, false)) };
-        }
-        return { lowered, suffix, shape, variant };
-      },
-    );
+    const lower = (kernel: Kernel, stage: Omit<Stage, 'optimize'>): Kernel => {
+      const result = runPasses(kernel, [
+        ...lowering(described, { ...stage, optimize }),
+        restoreExits(source),
+        ...LAST_PASSES,
+      ]);
+      assertShallow(result);
+      assertLoopsCanEnd(result);
+      return result;
+    };
+    const print = (kernel: Kernel): string => printWgsl(kernel, described, true);
+    const flatShadersOf =
+      specialisation &&
+      flatShaders(fusedUsual!, specialisation, (kernel, packing) =>
+        print(lower(kernel, { isSpecialised: true, isCoarsened: false, packing })),
+      );
+    const shaders = variantsForConstants(prepared, optimize).map((each, _, [first]) => {
+      const { passes, suffix, isFallback, isCoarsened, sharing, fixed, ...shape } = each;
+      const lowerFor = (kernel: Kernel, isSpecialised: boolean, startsAtZero: boolean): Kernel => {
+        const ask = isSpecialised ? specialisation?.askOf(shape.threadsPerWorkgroup, fixed) : undefined;
+        const packing = { sharing, optimize, hasHalves: shape.features?.includes('f16'), startsAtZero, ask };
+        return lower(kernel, { isSpecialised, isCoarsened, packing });
+      };
+      const lowered = lowerFor(runPasses(fused, passes()), false, false);
+      const flat = isFallback ? undefined : flatShadersOf?.(each);
+      let variant: VariantSource = { code: print(lowered), ...shape, ...flat };
+      if (specialisation && !isFallback && !flat) {
+        const usual = runPasses(fusedUsual!, passes(specialisation.requireOf(shape.threadsPerWorkgroup, fixed)));
+        variant = { ...variant, specialised: print(lowerFor(usual, true, true)) };
+        // Every further shader is one more for `prepare` to compile, so only the largest launches have this one.
+        if ((shape.hardwareOnly || shape.minThreads === first.minThreads) && specialisation.suitsSubarrays)
+          variant = { ...variant, shifted: print(lowerFor(usual, true, false)) };
+      }
+      return { lowered, suffix, shape, variant };
+    });
     const variants = shaders.map(({ variant }) => variant);
     const bindings = bindingsOf(shaders[0].lowered, described).map(({ binding, variable, access }) => ({
       binding,
@@ -149,7 +157,7 @@ export const wgsl: Target = {
           .sort((a, b) => Number(!!a.features) - Number(!!b.features)),
       },
       program: {
-        code: `{ variants: ${variantsScript(variants)}${specialisation ? `, isUsual: ${specialisation.test()}` : ''} }`,
+        code: `{ variants: ${variantsScript(variants)}${variants.some((each) => each.specialised && !each.isUsual) ? `, isUsual: ${specialisation!.test()}` : ''} }`,
         mappings: [],
       },
     };

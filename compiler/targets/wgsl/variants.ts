@@ -5,7 +5,7 @@ import type { Kernel, Sides } from '../../ir/nodes.js';
 import { holdsHalves, holdsNarrow } from '../../memory/narrow.js';
 import { hasMergedColumns } from '../../passes/lower/columns/merge.js';
 import { coveredByGroups } from '../../passes/lower/packed/groups.js';
-import { sharingsOf } from '../../passes/lower/packed/index.js';
+import { groupsFor, sharingsOf } from '../../passes/lower/packed/index.js';
 import { denseTile, storesInLoop } from '../../passes/lower/packed/neighbours.js';
 import type { Sharing } from '../../passes/lower/packed/sharing.js';
 import { batchIterations } from '../../passes/optimise/batch-iterations.js';
@@ -16,7 +16,6 @@ import {
   FEW_THREADS,
   FEWEST_FOR_GROUPS,
   fewestThreadsFor,
-  groupsAnInvocation,
   isLongRunning,
   largeWorkgroupOf,
   repeatsLoads,
@@ -32,7 +31,7 @@ import type { Pass } from '../../passes/run.js';
 import { areFixed, storedSides } from '../../ir/formulas.js';
 
 /** One way to run a kernel. All give the same results. */
-export interface Variant extends Omit<ShaderVariant, 'code' | 'specialised' | 'shifted'> {
+export interface Variant extends Omit<ShaderVariant, 'code' | 'specialised' | 'shifted' | 'isUsual'> {
   /** The end of its file's name. */
   readonly suffix: string;
   /** What makes it from the kernel, or from the kernel's specialisation. */
@@ -88,7 +87,7 @@ function shapesOf(kernel: Kernel, optimize: boolean, hasHalves: boolean): Varian
   const { large, small } = all[0];
   const shaped = plain.map((each, k) => withSharing(each, all[k]!.small, kernel, sizes[k]));
   if (large.grouping) {
-    const groups = optimize ? groupsAnInvocation(kernel, large.grouping.threads) : 1;
+    const groups = optimize ? groupsFor({ ...kernel, workgroupSize: sizes[0] }, large.grouping.threads) : 1;
     const first = {
       ...withSharing(plain[0], { ...large, grouping: { ...large.grouping, groups } }, kernel, sizes[0]),
       suffix: '.large.wgsl',

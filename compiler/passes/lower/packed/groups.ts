@@ -1,5 +1,6 @@
 // Where each thread stores its own bytes, one invocation runs the group of threads whose bytes make up whole words.
 // It keeps their elements in registers and stores each word once, so it needs no atomic update.
+import { FLAT_ROW } from '../../../analysis/host-terms.js';
 import { slotsOf } from '../../../../runtime/core/layout.js';
 import { AffineAnalysis } from '../../../analysis/affine.js';
 import { Ownership } from '../../../analysis/ownership.js';
@@ -43,8 +44,9 @@ import { extreme } from '../../optimise/tile-ids.js';
 import { replaceInputs } from '../launch.js';
 import { fillsWords, magnitude } from './digits.js';
 import { MOST_BYTES, ownBlocks, pitchOf, splitBuffers, type OwnBlock } from './own-blocks.js';
+import { Quotients } from './quotients.js';
 import { swapAxes, withAxesSwapped } from './swap-axes.js';
-import { elementsFrom } from './variable.js';
+import { elementsFrom, wordOf } from './variable.js';
 import { wrappedValue } from './wrap.js';
 
 export interface Grouping {
@@ -54,7 +56,14 @@ export interface Grouping {
   readonly axis: 0 | 1;
   /** For each invocation. They lie a workgroup apart. */
   readonly groups: number;
+  /** Of the threads along x, if the kernel is a flat map: see flatten.ts. Its workgroups come in rows of `FLAT_ROW`. */
+  readonly count?: Expr;
 }
+
+/** Of four RGB pixels. Stored as they lie, such groups take three stores that each write a third of the same memory. */
+const STAGED_BYTES = 12;
+/** What every device has, less the tables. */
+const ROOM_TO_STAGE = 15 * 1024;
 
 /** The fewest threads that make up whole words, with so many bytes each. */
 export const threadsToFill = (bytes: number): number => [1, 4, 2, 4][bytes & 3];
@@ -102,7 +111,12 @@ export function groupThreads(kernel: Kernel, grouping: Grouping, packed: readonl
   }
   const groups = new Groups(kernel, grouping, packed, ask);
   return {
-    kernel: { ...kernel, wholeWorkgroups: true, body: groups.code() },
+    kernel: {
+      ...kernel,
+      wholeWorkgroups: true,
+      shared: [...kernel.shared, ...(groups.stage ? [groups.stage] : [])],
+      body: groups.code(),
+    },
     stored: groups.stored.map(({ buffer }) => buffer),
     exclusive: groups.exclusive.map(({ buffer }) => buffer),
     neighbours: groups.lead ? 1 : grouping.threads,
@@ -115,6 +129,7 @@ class Groups {
   private readonly limits = new Map<number, Limits>(AXES.map((axis) => [axis, { starts: [], ends: [] }]));
   /** For the threads within the limits. */
   private readonly body: Block;
+  private readonly affine: AffineAnalysis;
   private readonly blocks: OwnBlock[];
   /** The blocks of packed buffers that are stored to. Groups start where the words of `lead` do. */
   readonly stored: OwnBlock[];
@@ -125,6 +140,8 @@ class Groups {
   private readonly pitch?: Expr;
   /** In threads, from one of an invocation's groups to the next. */
   private readonly gap: number;
+  /** The shared memory by way of which `lead` is stored, if its groups are `STAGED_BYTES` long. */
+  readonly stage?: Variable;
 
   constructor(
     private readonly kernel: Kernel,
@@ -136,7 +153,8 @@ class Groups {
     this.gap = (kernel.workgroupSize![0] as number) * grouping.threads;
     this.body = withoutOpeningGuards({ ...kernel, body: structuredBody(kernel) }, this.limits);
     const isStored = ({ buffer, isWritten }: OwnBlock): boolean => isWritten && packed.includes(buffer);
-    this.blocks = ownBlocks(this.body, new AffineAnalysis({ ...kernel, body: this.body })).filter(
+    this.affine = new AffineAnalysis({ ...kernel, body: this.body });
+    this.blocks = ownBlocks(this.body, this.affine).filter(
       (block) => !isStored(block) || threadsOf(block) <= grouping.threads,
     );
     this.stored = this.blocks.filter(isStored);
@@ -154,60 +172,101 @@ class Groups {
     const isAligned = always.length < stored.length && !!ask?.(stored.flatMap((block) => this.toKeepApart(block)));
     this.exclusive = isAligned ? stored : always;
     this.pitch = isAligned ? undefined : pitch;
+
+    const [invocations, ...sides] = kernel.workgroupSize as readonly number[];
+    const isOneRow = this.axes === 1 && sides.every((side) => side === 1);
+    const bytes = lead && lead.step > 0 && isAllSmall(lead.buffer.type) ? this.spanOf(lead) * lead.stride : 0;
+    const slots = invocations * grouping.groups;
+    if (isOneRow && grouping.groups > 1 && bytes === STAGED_BYTES && slots * bytes <= ROOM_TO_STAGE) {
+      const type = arrayType(this.placeOfGroup(lead!, int(0), 0).type, slots);
+      this.stage = { name: `${lead!.buffer.name}_stage`, type, space: 'shared', span: kernel.span };
+    }
   }
 
   code(): Block {
-    const { out, kernel, gap } = this;
-    const { threads, groups } = this.grouping;
+    const { out, kernel, gap, stage } = this;
+    const { threads, groups, count } = this.grouping;
     const { span } = kernel;
-    const tiled = plus(times(along('workgroupId', 0), (gap / threads) * groups), along('localId', 0));
-    const group = out.temporary('group', groups > 1 ? tiled : along('globalId', 0));
-    const inLaunch = allOf([
-      binary('<=', group, shifted(plus(along('threadCount', 0), threads - 1), '>>', Math.log2(threads))),
-      ...[1, 2].map((k) => binary('<', along('globalId', k), k < this.axes ? along('threadCount', k) : int(1))),
-    ]);
-    out.emit(when(unary('!', inLaunch), [{ kind: 'return', span }], span));
+    const workgroup = plus(times(along('workgroupId', 1), count ? FLAT_ROW : 0), along('workgroupId', 0));
+    const opening = times(workgroup, (gap / threads) * groups);
+    const tiled = plus(opening, along('localId', 0));
+    const group = out.temporary('group', groups > 1 || count ? tiled : along('globalId', 0));
+    const isInLaunch = (x: Expr, id: 'globalId' | 'workgroupId'): Expr =>
+      allOf([
+        binary('<=', x, shifted(plus(this.countOf(0), threads - 1), '>>', Math.log2(threads))),
+        ...(count ? [] : [1, 2]).map((k) => binary('<', along(id, k), k < this.axes ? this.countOf(k) : int(1))),
+      ]);
+    const leave = when(unary('!', isInLaunch(group, 'globalId')), [{ kind: 'return', span }], span);
+    if (!stage) out.emit(leave);
     const first = out.temporary('first', this.firstThread(group));
 
     const alone = (x: Expr): Statement =>
       when(this.isWhole(x, 1), this.inWords(x, 1), span, this.pitch ? this.rowByRow(x, this.pitch) : this.oneByOne(x));
-    const groupByGroup = (): Block =>
-      countedLoop(groups, span, (r, each) => [alone(each.temporary('first', plus(first, times(r, gap))))], {
-        name: 'r',
-      });
-    out.emit(
-      groups === 1
-        ? alone(first)
-        : when(this.isWhole(first, groups), this.inWords(first, groups), span, groupByGroup()),
+    if (groups === 1) return [...out.statements, alone(first)];
+    const groupByGroup = countedLoop(
+      groups,
+      span,
+      (r, each) => [alone(each.temporary('first', plus(first, times(r, gap))))],
+      { name: 'r' },
     );
-    return out.statements;
+    // A barrier needs the whole workgroup to decide as one.
+    const areWhole = stage
+      ? allOf([
+          isInLaunch(opening, 'workgroupId'),
+          this.isWhole(out.temporary('opening', this.firstThread(opening)), groups, gap),
+        ])
+      : this.isWhole(first, groups);
+    const otherwise = stage ? [leave, ...groupByGroup] : groupByGroup;
+    return [...out.statements, when(areWhole, this.inWords(first, groups), span, otherwise)];
   }
 
   /** Runs so many groups that `isWhole` accepts. */
   private inWords(first: Expr, groups: number): Block {
     const out = new Emitter(this.kernel.span);
     const registers = new Map(this.blocks.flatMap((block) => this.declareRegisters(block, first, groups, out)));
-    out.emit(
-      ...repeated(groups, 'r', out, (r) =>
-        this.eachThread(plus(first, times(r, this.gap)), (x, k) =>
-          new Cloner().block(asThread(x, this.inRegisters(registers, r, k))),
-        ),
-      ),
-    );
-    for (const [block, array] of registers) {
-      const stores = upTo(groups).map((r) =>
-        storeTo(this.placeOfGroup(block, first, r), load(elementAt(array, r)), out.span),
+    const quotients = new Quotients(this.body, this.affine, first, out);
+    // Drivers do not unroll so many look-ups in shared memory.
+    const isWrittenOut = groups > 1 && this.kernel.shared.length > 0;
+    const eachGroup = (r: Expr): Block => {
+      const threads = this.eachThread(
+        plus(first, times(r, this.gap)),
+        (x, k) => [
+          ...new Cloner().block(asThread(x, this.inRegisters(quotients.body, registers, r, k))),
+          ...quotients.nextThread(x),
+        ],
+        isWrittenOut,
       );
-      if (block.isWritten) out.emit(...stores);
+      return [...quotients.startGroup(), ...threads, ...quotients.nextGroup(this.gap)];
+    };
+    out.emit(...this.repeated(groups, 'r', eachGroup, isWrittenOut));
+    for (const [block, array] of registers) {
+      const values = upTo(groups).map((r) => load(elementAt(array, r)));
+      if (groups > 1 && this.stage && block === this.lead) this.storeByWay(this.stage, values, first, out);
+      else if (block.isWritten)
+        out.emit(...values.map((value, r) => storeTo(this.placeOfGroup(block, first, r), value, out.span)));
     }
     return out.statements;
+  }
+
+  /** The lead's groups go through shared memory, so that neighbouring invocations store neighbouring words. */
+  private storeByWay(stage: Variable, values: readonly Expr[], first: Expr, out: Emitter): void {
+    const [lead, own, { span }] = [this.lead!, along('localId', 0), out];
+    const invocations = this.gap / this.grouping.threads;
+    out.emit(...values.map((value, r) => storeTo(elementAt(stage, plus(own, r * invocations)), value, span)));
+    out.emit({ kind: 'barrier', memory: 'shared', span });
+    const byte = uint(this.byteOf(lead, plus(first, times(own, -this.grouping.threads))));
+    const start = out.temporary('word', plus(convert(shifted(byte, '>>', 2), 'i32'), own));
+    for (const k of upTo((values.length * this.spanOf(lead) * lead.stride) / 4)) {
+      const word = load(wordOf(stage, plus(own, k * invocations)));
+      out.emit(storeTo(wordOf(lead.buffer, plus(start, k * invocations)), word, span));
+    }
   }
 
   /** Runs any one group, as the source has it. */
   private oneByOne(first: Expr, y?: Expr): Block {
     const { body, span } = this.kernel;
     return this.eachThread(first, (x) => [
-      when(isInside(x, along('threadCount', 0)), asThread(x, untilReturn(body, span), y), span),
+      when(isInside(x, this.countOf(0)), asThread(x, untilReturn(body, span), y), span),
     ]);
   }
 
@@ -238,12 +297,19 @@ class Groups {
     return [...out.statements, when(leads, [loop], span)];
   }
 
-  private eachThread(first: Expr, code: (x: Expr, k: Expr) => Block): Block {
-    const out = new Emitter(this.kernel.span);
-    return repeated(this.grouping.threads, 'k', out, (k) => {
+  private eachThread(first: Expr, code: (x: Expr, k: Expr) => Block, isWrittenOut = false): Block {
+    const thread = (k: Expr): Block => {
+      const out = new Emitter(this.kernel.span);
       out.emit(...code(read(out.bind('x', plus(first, k))), k));
       return out.statements;
-    });
+    };
+    return this.repeated(this.grouping.threads, 'k', thread, isWrittenOut);
+  }
+
+  /** Drivers unroll these loops, and then keep the arrays in registers. */
+  private repeated(count: number, name: string, code: (k: Expr) => Block, isWrittenOut: boolean): Block {
+    if (count > 1 && !isWrittenOut) return countedLoop(count, this.kernel.span, code, { name });
+    return upTo(count).flatMap((k) => new Cloner().block(code(int(k))));
   }
 
   /** The index of the first element in that thread's block. */
@@ -274,8 +340,12 @@ class Groups {
     return binary('-', times(group, grouping.threads), binary('&', before, int(grouping.threads - 1)));
   }
 
+  private countOf(axis: number): Expr {
+    return (axis === 0 && this.grouping.count) || along('threadCount', axis);
+  }
+
   private endsOf(axis: number): Expr[] {
-    return [along('threadCount', axis), ...this.limits.get(axis)!.ends];
+    return [this.countOf(axis), ...this.limits.get(axis)!.ends];
   }
 
   /** What makes each of a block's rows start with a word, and end before the next. */
@@ -294,8 +364,7 @@ class Groups {
   }
 
   /** Whether all of the invocation's threads run, their blocks exist, and nothing else stores to their words. */
-  private isWhole(first: Expr, groups: number): Expr {
-    const { threads } = this.grouping;
+  private isWhole(first: Expr, groups: number, threads = this.grouping.threads): Expr {
     const reach = (groups - 1) * this.gap + threads - 1;
     const tests = [...this.limits].flatMap(([axis, { starts, ends }]) => {
       const [low, high] = axis === 0 ? [first, plus(first, reach)] : [along('globalId', axis), along('globalId', axis)];
@@ -340,18 +409,28 @@ class Groups {
 
   private declareRegisters(block: OwnBlock, first: Expr, groups: number, out: Emitter): [OwnBlock, Variable][] {
     const { buffer, stride, width } = block;
-    if (!this.packed.includes(buffer) || !isAllSmall(buffer.type) || stride * width > MOST_BYTES) return [];
+    const isPacked = this.packed.includes(buffer) && isAllSmall(buffer.type);
+    // A driver moves no load ahead of a branch, so these are all started first.
+    const isPlainInput =
+      !block.isWritten && memberType(buffer.type).kind === 'scalar' && this.spanOf(block) * stride <= MOST_BYTES / 4;
+    if (isPacked ? stride * width > MOST_BYTES : !isPlainInput) return [];
     const type = arrayType(arrayType(memberType(buffer.type), this.spanOf(block)), groups);
     const isReplaced =
       !block.isRead && sureToStore(this.body, block).size === block.width * slotsOf(memberLayout(buffer.type)).length;
-    const loads = upTo(groups).map((r) => load(this.placeOfGroup(block, first, r)));
+    const oneByOne = (r: number): Expr[] =>
+      upTo(this.spanOf(block)).map((k) =>
+        load(elementAt(buffer, plus(this.lowestOf(block, plus(first, r * this.gap)), k))),
+      );
+    const loads = upTo(groups).map((r) =>
+      isPacked ? load(this.placeOfGroup(block, first, r)) : construct(type.element, oneByOne(r)),
+    );
     return [[block, out.local(`${buffer.name}_own`, isReplaced ? zero(type) : construct(type, loads))]];
   }
 
   /** The body for thread `k` of group `r`. Its other blocks need no checks. */
-  private inRegisters(registers: ReadonlyMap<OwnBlock, Variable>, r: Expr, k: Expr): Block {
+  private inRegisters(body: Block, registers: ReadonlyMap<OwnBlock, Variable>, r: Expr, k: Expr): Block {
     const blockOf = ({ root }: Place): OwnBlock | undefined => this.blocks.find(({ buffer }) => buffer === root);
-    const wrapping = lowerStatements(this.body, (statement, out) => {
+    const wrapping = lowerStatements(body, (statement, out) => {
       const block = statement.kind === 'store' && blockOf(statement.place);
       if (!block || !registers.has(block)) return statement;
       // What is never read back is cut down or rounded once, as its word is stored.
@@ -379,10 +458,6 @@ const asThread = (x: Expr, code: Block, y = along('globalId', 1)): Block =>
   replaceInputs(code, { globalId: construct(VEC3I, [x, y, along('globalId', 2)]) });
 
 const quotient = (a: Expr, b: Expr): Expr => (isLiteral(b, 1) ? a : builtin('intDivide', I32, a, b));
-
-/** Drivers unroll these loops, and then keep the arrays in registers. */
-const repeated = (count: number, name: string, { span }: Emitter, code: (k: Expr) => Block): Block =>
-  count === 1 ? code(int(0)) : countedLoop(count, span, code, { name });
 
 /** The offsets, in a thread's block, of the numbers that every way through a structured body stores to. */
 function sureToStore(body: Block, block: OwnBlock): Set<number> {

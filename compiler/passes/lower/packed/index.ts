@@ -1,5 +1,6 @@
 // Keeps numbers of 8 and 16 bits in words. Afterwards no memory has a narrow integer, and no uniform has an f16.
 import { AffineAnalysis } from '../../../analysis/affine.js';
+import { dimensionsOf } from '../../../analysis/workgroup.js';
 import { int } from '../../../ir/arithmetic.js';
 import { startOf } from '../../../ir/build.js';
 import { Emitter, lowerLazily } from '../../../ir/emitter.js';
@@ -9,21 +10,23 @@ import { collect } from '../../../ir/walk.js';
 import { offsetOf } from '../../../memory/layout.js';
 import { holdsNarrow } from '../../../memory/narrow.js';
 import { holdsSmall, isAllSmall } from '../../../memory/packed.js';
+import { groupsAnInvocation } from '../../optimise/cost.js';
 import { hasLongLoop } from '../../optimise/loops.js';
 import { findOwnElement } from '../../optimise/own-elements.js';
 import type { Ask } from '../../optimise/specialise.js';
 import type { Pass } from '../../run.js';
 import { guardBounds } from '../bounds.js';
 import { emulateHalves, keepRoundings } from '../halves.js';
-import { groupAsOneRow } from './collapse.js';
 import { toOwnWords } from './digits.js';
-import { findGrouping, groupThreads } from './groups.js';
+import { flatten, type Flat } from './flatten.js';
+import { findGrouping, groupThreads, type Grouped, type Grouping } from './groups.js';
 import { withFlushes } from './held-word.js';
 import { joinLoads } from './join-loads.js';
 import { storesInLoop } from './neighbours.js';
-import { ownBlocks } from './own-blocks.js';
+import { ownBlocks, splitBuffers } from './own-blocks.js';
 import { tightShared, withRoomyShared } from './shared.js';
 import { findSharings, type Sharing, type Sharings } from './sharing.js';
+import { TABLE_WORDS, tabulate } from './tables.js';
 import { PackedVariable } from './variable.js';
 import type { FieldStores } from './words.js';
 
@@ -53,15 +56,15 @@ export function packMemory(packing: Packing = {}): Pass {
     let kernel = withRoomyShared(source, tight);
     if (variables.length > 0) {
       if (optimize && !grouping) kernel = { ...kernel, body: joinLoads(kernel, variables) };
-      const grouped =
-        grouping &&
-        ((ask && groupAsOneRow(kernel, grouping, variables, ask)) ?? groupThreads(kernel, grouping, variables, ask));
+      const grouped = grouping && groupWithTables(kernel, grouping, variables, ask);
       // A vertex sees memory as it was before any thread ran, so threads that repeat each other do no harm.
       const ownsWords = (buffer: Variable): boolean =>
         buffer.space === 'buffer' && offsetOf(buffer.type, 1) % 4 === 0 && !!findOwnElement(source, buffer);
       const exclusive = forWebgl2 ? variables.filter(ownsWords) : [...(grouped?.exclusive ?? [])];
       if (ask && sharing) exclusive.push(...confirmedBy(ask, sharing, exclusive, grouped?.neighbours));
       kernel = grouped?.kernel ?? kernel;
+      // Groups may have added shared memory, which is packed too.
+      if (grouped) variables.push(...kernel.shared.filter(({ type }) => holdsSmall(type)));
       const held = variables.filter(
         (each) => !forWebgl2 && !grouped?.stored.includes(each) && storesOften(kernel, each),
       );
@@ -69,6 +72,41 @@ export function packMemory(packing: Packing = {}): Pass {
     }
     return hasHalves ? keepRoundings(kernel) : emulateHalves(kernel);
   };
+}
+
+function groupWithTables(source: Kernel, grouping: Grouping, packed: readonly Variable[], ask?: Ask): Grouped {
+  if (grouping.groups === 1 || !hasRoomForTables(source)) return groupThreads(source, grouping, packed, ask);
+  const { kernel, prologue } = tabulate(source);
+  const grouped = groupThreads(kernel, grouping, packed, ask);
+  return { ...grouped, kernel: { ...grouped.kernel, body: [...prologue, ...grouped.kernel.body] } };
+}
+
+const hasRoomForTables = ({ workgroupSize }: Kernel): boolean =>
+  (workgroupSize as readonly number[]).reduce((a, b) => a * b) >= TABLE_WORDS;
+
+/** How many groups of so many threads an invocation runs, in a large launch. Needs a workgroup size. */
+export function groupsFor(source: Kernel, threads: number): number {
+  const kernel = hasRoomForTables(source) ? tabulate(source).kernel : source;
+  // A look-up is fewer instructions than its spelling suggests.
+  const most = groupsAnInvocation(kernel, kernel === source ? threads : threads / 2);
+  const spans = ownBlocks(kernel.body, new AffineAnalysis(kernel)).map(
+    ({ step, stride }) => threads * Math.abs(step) * stride,
+  );
+  // The words of a wide group lie between those of its neighbours, and more of them at once crowd the cache.
+  return Math.min(most, Math.max(4, ...spans) > 8 ? 2 : Infinity);
+}
+
+/** Whether its groups would look up answers. Then few instructions are to spare for finding where their words start. */
+export const hasTables = (kernel: Kernel): boolean => !kernel.wholeWorkgroups && tabulate(kernel).kernel !== kernel;
+
+/** The kernel as one row of threads that each own their elements, if it is such a map and is not written as one. */
+export function flatMapOf(kernel: Kernel, hasHalves?: boolean): (Flat & { readonly threads: number }) | undefined {
+  const packed = kernel.parameters.filter((variable) => isPacked(variable, hasHalves));
+  const [lead] = splitBuffers(kernel.body, packed);
+  const flat = lead && flatten(kernel, lead);
+  const grouping = flat && findGrouping(flat.kernel, packed);
+  if (!grouping || (!flat.hadLoops && dimensionsOf(kernel) === 1 && findGrouping(kernel, packed))) return undefined;
+  return { ...flat, threads: grouping.threads };
 }
 
 /** Undefined if no store splits a word. Needs a workgroup size. */

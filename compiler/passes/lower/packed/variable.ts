@@ -7,10 +7,11 @@ import type { Emitter } from '../../../ir/emitter.js';
 import type { Expr, Place, Variable } from '../../../ir/nodes.js';
 import { fromScalars, scalarCount, scalarsOf } from '../../../ir/scalars-of.js';
 import { countedLoop, elementAt, safeIndex, stepTo, storeTo } from '../../../ir/statements.js';
-import { arrayType, memberCount, membersOf, memberType, U32, type Type } from '../../../ir/types.js';
+import { arrayType, memberCount, membersOf, memberType, sameType, U32, type Type } from '../../../ir/types.js';
+import { indicesOf } from '../../../ir/walk.js';
 import { layoutAt } from '../../../memory/address.js';
 import { layoutOf, memberLayout, offsetOf } from '../../../memory/layout.js';
-import { holdsSmall, locatePacked, packedType, partsOf, type Located } from '../../../memory/packed.js';
+import { holdsSmall, isAllSmall, locatePacked, packedType, partsOf, type Located } from '../../../memory/packed.js';
 import { HeldWord } from './held-word.js';
 import { Run } from './run.js';
 import { Words, type FieldStores, type WordAccess } from './words.js';
@@ -27,6 +28,11 @@ const isLong = (type: Type): boolean => type.kind === 'array' && scalarCount(typ
 export function elementsFrom(buffer: Variable, first: Expr, count: number): Place {
   return { ...elementAt(buffer, first), type: { ...buffer.type, length: count } as Type };
 }
+
+/** Likewise a word of a variable that is all small numbers. A buffer's words count from the start of its binding. */
+export const wordOf = (variable: Variable, index: Expr): Place => ({ ...elementAt(variable, index), type: U32 });
+
+const isWord = ({ root, type }: Place): boolean => sameType(type, U32) && isAllSmall(root.type);
 
 const isElements = ({ root, path, type }: Place): boolean =>
   root.space === 'buffer' && path.length === 1 && type.kind === 'array' && type.element === memberType(root.type);
@@ -52,13 +58,13 @@ export class PackedVariable {
 
   /** From here on its stores wait in a register, if it is one run. */
   holdWords(out: Emitter): void {
-    const { start, stored, fieldStores } = this;
-    if (start) this.held = new HeldWord(new Words(placeOf(stored), fieldStores), stored.name, out);
+    if (this.start) this.held = new HeldWord(this.words(), this.stored.name, out);
   }
 
   /** Every index must be in range, and cheap to repeat. */
   load(place: Place, out: Emitter): Expr {
     const { type } = place;
+    if (isWord(place)) return this.words().load(indicesOf(place)[0], out);
     const { place: inner, address } = this.locate(place);
     if (!address && !holdsSmall(type)) return load(inner);
     if (address && !this.goesByMembers(place)) {
@@ -82,6 +88,7 @@ export class PackedVariable {
 
   store(place: Place, given: Expr, out: Emitter): void {
     const { type } = place;
+    if (isWord(place)) return this.words().store(indicesOf(place)[0], given, out);
     const { place: inner, address } = this.locate(place);
     if (!address && !holdsSmall(type)) return out.emit(storeTo(inner, given, out.span));
     // The words are stored one by one, so none may be worked out from what an earlier one changes.
@@ -122,6 +129,10 @@ export class PackedVariable {
     if (source.space !== 'buffer' || first.kind !== 'index') return locatePacked(source.type, whole, path);
     if (!start) return locatePacked(memberType(source.type), extend(whole, first), rest);
     return locatePacked(source.type, whole, [safeIndex(plus(start(stored), convert(first.index, 'i32'))), ...rest]);
+  }
+
+  private words(): Words {
+    return new Words(placeOf(this.stored), this.fieldStores);
   }
 
   /** Whole groups have words to themselves, so none of theirs is held. */

@@ -1,0 +1,56 @@
+// A usual run of a map of narrow numbers gets a shader for one long row of elements, whatever the source's launch.
+import type { KernelInterface } from '../../../runtime/core/format.js';
+import { int, plus } from '../../ir/arithmetic.js';
+import { cached } from '../../ir/collections.js';
+import type { Kernel } from '../../ir/nodes.js';
+import { shifted } from '../../memory/bit-fields.js';
+import { flatMapOf, groupsFor, hasTables, testedByGroups, type Packing } from '../../passes/lower/packed/index.js';
+import { specialise, type Specialisation } from '../../passes/optimise/specialise.js';
+import type { VariantSource } from './variants-script.js';
+import type { Variant } from './variants.js';
+
+type FlatShaders = Required<Pick<VariantSource, 'specialised' | 'shifted' | 'isUsual'>>;
+
+/** What every device allows a workgroup, and what is best where it can have more. */
+const [FEWEST_INVOCATIONS, MOST_INVOCATIONS] = [128, 256];
+
+/** Asks nothing of the lengths that groups of threads test. Only a usual run may show which those are. */
+export function specialiseForGroups(kernel: Kernel, described: KernelInterface): Specialisation | undefined {
+  const flat = flatMapOf(kernel);
+  const first = specialise(kernel, described, testedByGroups(flat?.kernel ?? kernel), !!flat || hasTables(kernel));
+  const later = first && !flat && flatMapOf(first.kernel);
+  return later ? specialise(kernel, described, testedByGroups(later.kernel), true) : first;
+}
+
+/** Gives those for each variant, if `usual` is such a map and the host can test a run for that. */
+export function flatShaders(
+  usual: Kernel,
+  specialisation: Specialisation,
+  print: (kernel: Kernel, packing: Packing) => string,
+): (variant: Variant) => FlatShaders | undefined {
+  const maps = new Map<boolean, ReturnType<typeof flatMapOf>>();
+  const made = new Map<string, FlatShaders | undefined>();
+  return ({ features, workgroupSize, hardwareOnly }) => {
+    const hasHalves = !!features?.includes('f16');
+    const flat = cached(maps, hasHalves, () => flatMapOf(usual, hasHalves));
+    if (!flat) return undefined;
+    const { count, threads, premises } = flat;
+    const given = workgroupSize.reduce((all: number, side) => all * (typeof side === 'number' ? side : 1), 1);
+    const invocations = given >= MOST_INVOCATIONS ? MOST_INVOCATIONS : FEWEST_INVOCATIONS;
+    const kernel: Kernel = { ...flat.kernel, workgroupSize: [invocations, 1, 1] };
+    // Where threads had loops, even a few of them may stand for many elements.
+    const isLarge = !!hardwareOnly || flat.hadLoops;
+    return cached(made, String([hasHalves, invocations, isLarge]), () => {
+      const groups = isLarge ? groupsFor(kernel, threads) : 1;
+      const covered = invocations * groups * threads;
+      // A subarray's first word may have room for just one thread.
+      const workgroups = shifted(plus(count, covered + threads - 2), '>>', Math.log2(covered));
+      const { ask, script } = specialisation.dispatchOf(workgroups);
+      if (!ask([...premises, [int(1), workgroups]])) return undefined;
+      const sharing = { indices: [], grouping: { threads, axis: 0, groups, count } as const };
+      const shader = (startsAtZero: boolean): string =>
+        print(kernel, { sharing, optimize: true, hasHalves, startsAtZero, ask });
+      return { specialised: shader(true), shifted: shader(false), isUsual: script() };
+    });
+  };
+}
