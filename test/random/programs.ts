@@ -9,6 +9,7 @@ import { formulas } from './formulas.js';
 import type { ImageData } from './image-model.js';
 import { images } from './images.js';
 import { javascript } from './javascript/program.js';
+import { locals } from './locals.js';
 import { maps } from './maps.js';
 import { narrow } from './narrow.js';
 import { bits, small } from './numbers.js';
@@ -231,6 +232,7 @@ class Programs extends Arbitrary<Program> {
 export const KINDS = {
   programs: new Programs(generate),
   formulas: new Programs(formulas),
+  locals: new Programs(locals),
   javascript: new Programs(javascript),
   narrow: new Programs(narrow),
   digits: new Programs(digits),

@@ -12,6 +12,7 @@ process.env.TYPEKERNEL_VALIDATE = '1';
 const COUNTS: Partial<Record<Kind, number>> = {
   programs: 30,
   formulas: 2,
+  locals: 1,
   javascript: 40,
   narrow: 3,
   digits: 3,
