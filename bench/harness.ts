@@ -36,6 +36,8 @@ export type Suite = (bench: Bench) => Promise<void>;
 /** Short enough that some batch runs without the driver giving the GPU to another process. */
 const BATCH_MILLISECONDS = 1;
 
+const runsOfBatch = (milliseconds: number): number => Math.min(100, Math.ceil(BATCH_MILLISECONDS / milliseconds));
+
 export class Bench {
   readonly rows: Row[] = [];
   readonly summaries: Summary[] = [];
@@ -83,8 +85,8 @@ export class Bench {
       await contender
         .check?.()
         .catch((cause: Error) => Promise.reject(new Error(`${name}: ${cause.message}`, { cause })));
-      const estimate = Math.min(await time(contender, 1), await time(contender, 1));
-      batches.push(Math.min(100, Math.ceil(BATCH_MILLISECONDS / estimate)));
+      // A single run's time is mostly that of its submission.
+      batches.push(runsOfBatch(await time(contender, runsOfBatch(await time(contender, 1)))));
     }
     const times = entries.map((): number[] => []);
     for (let round = 0; round < (this.small ? 1 : rounds); round++) {
