@@ -210,6 +210,9 @@ const enlarged = (name: string, threads: number[], w: number, h: number) =>
 
 export default [
   lists(),
+  gridCase('every third', kernels.skipsWhileFilling, [20], [23, 20], [], (x, _, { get, add }) => {
+    for (const k of [0, 2, 3]) if (get(0, x + k) % 3 !== 0) add(x, (k + 1) * get(0, x + k));
+  }),
   descent('a whole tree', 16),
   descent('a tree one short', 15),
   halves('an exact fit', [10, 12], [5, 6]),

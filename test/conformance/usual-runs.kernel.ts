@@ -1,5 +1,6 @@
 // Kernels whose WGSL drops checks for usual runs, runs several threads in step, or batches a loop's iterations.
 import {
+  array,
   clamp,
   globalId,
   kernel,
@@ -207,4 +208,13 @@ export const halvesTexels = kernel((src: Image2D<'r32sint'>, dst: Image2D<'r32si
 export const enlarges = kernel((src: readonly i32[], dst: i32[], w: i32, h: i32, factor: i32) => {
   const { x, y } = globalId;
   if (x < w && y < h) dst[y * w + x] = src[Math.floor(y / factor) * w + Math.floor(x / factor)];
+});
+
+export const skipsWhileFilling = kernel((src: readonly i32[], dst: i32[]) => {
+  const near = array<i32>(4);
+  for (let k = 0; k < 4; k++) {
+    if (k === 1 || src[globalId.x + k] % 3 === 0) continue;
+    near[k] = src[globalId.x + k];
+  }
+  dst[globalId.x] = near[0] + 2 * near[1] + 3 * near[2] + 4 * near[3];
 });

@@ -3,7 +3,7 @@ import { INTEGER_DIVISIONS } from '../../builtins/operators.js';
 import { sizeOf } from '../../ir/clone.js';
 import type { Block, Expr, Kernel, Statement, Variable } from '../../ir/nodes.js';
 import { mapBlocks, rewriteBodies } from '../../ir/rewrite.js';
-import { assign } from '../../ir/statements.js';
+import { assign, withoutContinue } from '../../ir/statements.js';
 import { scalarOf } from '../../ir/types.js';
 import {
   assignedIn,
@@ -82,11 +82,14 @@ export function unrollWithin(
       const start: Statement | undefined = block[k - 1];
       if (loop.kind !== 'loop' || start?.kind !== 'var') return loop;
       const values = counterValues(start, loop);
-      if (!values || jumpsOutOf(loop.body).some(({ kind }) => kind !== 'return')) return loop;
-      const cost = costOf(loop.body, values.length - 1, start.variable);
+      if (!values) return loop;
+      const skips = jumpsOutOf(loop.body).some(({ kind }) => kind === 'continue');
+      const body = skips ? withoutContinue(loop) : loop.body;
+      if (jumpsOutOf(body).some(({ kind }) => kind !== 'return')) return loop;
+      const cost = costOf(body, values.length - 1, start.variable);
       if (cost > allowance) return loop;
       allowance -= cost;
-      const iterations = values.slice(0, -1).flatMap((value) => withCounter(start.variable, value).block(loop.body));
+      const iterations = values.slice(0, -1).flatMap((value) => withCounter(start.variable, value).block(body));
       return [...iterations, assign(start.variable, values[values.length - 1], loop.span)];
     });
   return rewriteBodies(kernel, unrollIn);
