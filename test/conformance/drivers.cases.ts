@@ -1,6 +1,6 @@
 import { f32, i32 } from 'typekernel';
 import type { Case } from './case.js';
-import { largeTexels, narrowTexels, rules, shapes } from './drivers.kernel.js';
+import { afterStores, largeTexels, narrowTexels, rules, shapes, sharedStores } from './drivers.kernel.js';
 
 const xs = Array.from({ length: 32 }, (_, k) => ((k * 7) % 13) - 3);
 const size = [xs.length, 1];
@@ -15,6 +15,22 @@ export default [
       { buffer: f32, length: xs.length * rules.length },
     ],
     expect: { 1: xs.flatMap((x, t) => rules.map((rule) => rule(t, x))) },
+  },
+  {
+    kernel: sharedStores,
+    launch: { threads: xs.length },
+    args: [
+      { buffer: i32, data: xs },
+      { buffer: i32, length: xs.length },
+    ],
+    expect: {
+      1: xs.map((x) =>
+        afterStores(
+          Array.from({ length: 4 }, () => ({ a: 0, b: 0 })),
+          x,
+        ),
+      ),
+    },
   },
   {
     kernel: narrowTexels,

@@ -1,5 +1,5 @@
 // Shapes of code that a driver gets wrong. The cases call the same rules as plain JavaScript.
-import { globalId, kernel, vec3f, vec3i, vec4f, vec4i, vec4u, type i32, type Image2D } from 'typekernel';
+import { globalId, kernel, shared, vec3f, vec3i, vec4f, vec4i, vec4u, type i32, type Image2D } from 'typekernel';
 
 export type Rule = (t: i32, x: i32) => number;
 
@@ -72,3 +72,12 @@ export const largeTexels = kernel(
     unsigned.store(globalId.xy, vec4u((xs[globalId.x] + 3) * 9000));
   },
 );
+
+export function afterStores(list: { a: i32; b: i32 }[], x: i32): i32 {
+  for (let k = 1; k < 4; k++) list[x & 3].b = list[0].b + k;
+  return list[0].b;
+}
+
+export const sharedStores = kernel({ workgroupSize: 1 }, (xs: readonly i32[], out: i32[]) => {
+  out[globalId.x] = afterStores(shared<{ a: i32; b: i32 }>(4), xs[globalId.x]);
+});

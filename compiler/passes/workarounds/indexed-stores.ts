@@ -1,5 +1,5 @@
 // NVIDIA's GLSL compiler may take `list[0].b` for unchanged by `list[k].b = x` or `list[k] = item`, and reuse what it
-// loaded before. It does so only within straight code, and not for a plain array of numbers or vectors.
+// loaded before. It does so only within straight code, and not for a buffer or a plain array of numbers or vectors.
 import type { Kernel, Statement } from '../../ir/nodes.js';
 import { rewriteBodies, rewriteStatements } from '../../ir/rewrite.js';
 import { when } from '../../ir/statements.js';
@@ -7,7 +7,7 @@ import { indicesOf } from '../../ir/walk.js';
 import { ALWAYS } from './only-break.js';
 
 function mayBeMissed(statement: Statement): boolean {
-  if (statement.kind !== 'store' || statement.place.root.space !== 'local') return false;
+  if (statement.kind !== 'store' || statement.place.root.space === 'buffer') return false;
   const { place } = statement;
   const isPlain = place.path.length === 1 && (place.type.kind === 'scalar' || place.type.kind === 'vector');
   return !isPlain && indicesOf(place).some(({ kind }) => kind !== 'literal');
