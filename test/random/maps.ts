@@ -18,7 +18,8 @@ function counting(dice: Dice, width: number, height: number, number: (value: num
   const index = `const i = ${dice.pick([`y * ${w} + x`, `y * ${w} + x`, `x + ${w} * y`, `${w} * (y + 1) - (${w} - x)`])};`;
   const loop = (name: string, start: string, end: string, step = '1'): string =>
     `for (let ${name} = ${start}; ${dice.chance(80) ? `${name} < ${end}` : `${name} <= ${end} - 1`}; ${name} += ${step}) {`;
-  const [some, size] = [dice.pick([1, 7, 64, 300]), dice.pick([8, 64])];
+  // Mesa ends an invocation's loops after 65,535 iterations in all.
+  const [some, size] = [dice.pick([count < 1000 ? 1 : 12, 7, 64, 300]), dice.pick([8, 64])];
   const inGroups = (groups: number) => ({ threads: [groups * size, 1, 1], workgroupSize: [size, 1, 1] }) as const;
   const all = dice.pick([`${w} * ${h}`, number(count)]);
   return dice.pick<() => Counting>([
@@ -49,7 +50,7 @@ function counting(dice: Dice, width: number, height: number, number: (value: num
     }),
     () => ({
       opening: `${loop('y', 'globalId.y', h, 'threadCount.y')} ${loop('x', 'globalId.x', w, 'threadCount.x')} ${index}`,
-      threads: [some, dice.int(1, 3), 1],
+      threads: [some, dice.int(1, 3) + (height >> 8), 1],
     }),
     () => ({
       opening: `const y = workgroupId.x; ${loop('x', 'localIndex', w, `${size}`)} ${index}`,

@@ -1,12 +1,12 @@
 // The cost model chooses by the lengths of loops and arrays, and by the workgroup's size. Where `Const` parameters give
 // those, it is told typical values. They steer only what is right for any value.
 import { evaluate, namesIn } from '../../../runtime/constants/formula.js';
-import { literal } from '../../ir/build.js';
-import { isConst } from '../../ir/formulas.js';
-import type { Block, Expr, Kernel, Label } from '../../ir/nodes.js';
-import { rewriteExpr, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
-import { isInteger, scalarOf } from '../../ir/types.js';
-import { blocksOf } from '../../ir/walk.js';
+import { literal, zero } from '../../ir/build.js';
+import { hasConstLength, isConst } from '../../ir/formulas.js';
+import type { Block, Expr, Kernel, Label, Variable } from '../../ir/nodes.js';
+import { mapPlaces, rewriteExpr, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
+import { arrayType, isInteger, scalarOf } from '../../ir/types.js';
+import { blocksOf, walkPlaces, walkStatements } from '../../ir/walk.js';
 import type { Pass } from '../run.js';
 import { foldExpr } from './fold-expr.js';
 import { foldConstants } from './fold.js';
@@ -43,8 +43,34 @@ export const typicalOf = (expr: Expr, values: ReadonlyMap<string, number> = new 
 export const fixValue = (name: string, value: number): Pass =>
   function fixValue(kernel: Kernel) {
     const values = new Map([[name, value]]);
-    return { ...kernel, body: rewriteExpressions(kernel.body, (expr) => asLiteral(expr, values)) };
+    const body = rewriteExpressions(kernel.body, (expr) => asLiteral(expr, values));
+    return { ...kernel, body: withFixedLengths(body, values) };
   };
+
+/** A longer array is not kept in registers. */
+const LONGEST_FIXED = 128;
+
+/** Gives plain types to the local arrays that these values size, and that are only ever indexed. */
+function withFixedLengths(body: Block, values: ReadonlyMap<string, number>): Block {
+  const fixed = new Map<Variable, Variable>();
+  walkStatements(body, (each) => {
+    if (each.kind !== 'var' || each.value.kind !== 'zero' || !hasConstLength(each.variable.type)) return;
+    const { element, sizedBy } = each.variable.type;
+    const length = namesIn(sizedBy.formula!).every((name) => values.has(name)) && evaluate(sizedBy.formula!, values);
+    if (length && length > 0 && length <= LONGEST_FIXED && Number.isInteger(length) && element.kind === 'scalar')
+      fixed.set(each.variable, { ...each.variable, type: arrayType(element, length) });
+  });
+  walkPlaces(body, ({ root, path }) => path.length === 0 && fixed.delete(root));
+  const declared = rewriteStatements(body, (each) => {
+    const variable = each.kind === 'var' && fixed.get(each.variable);
+    return variable ? { ...each, variable, value: zero(variable.type) } : each;
+  });
+  // What the host would have confirmed of an index may be false for this length.
+  return mapPlaces(declared, (place) => {
+    const [root, [step, ...rest]] = [fixed.get(place.root), place.path];
+    return root && step.kind === 'index' ? { ...place, root, path: [{ ...step, inRange: false }, ...rest] } : place;
+  });
+}
 
 /** `values` has a number for each `Const` parameter, by name. */
 export const assumeValues = (values: ReadonlyMap<string, number>): Pass =>

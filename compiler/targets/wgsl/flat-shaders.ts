@@ -4,15 +4,22 @@ import { int, plus } from '../../ir/arithmetic.js';
 import { cached } from '../../ir/collections.js';
 import type { Kernel } from '../../ir/nodes.js';
 import { shifted } from '../../memory/bit-fields.js';
-import { flatMapOf, groupsFor, hasTables, testedByGroups, type Packing } from '../../passes/lower/packed/index.js';
+import {
+  FEWEST_IN_A_ROW,
+  flatMapOf,
+  groupsFor,
+  hasTables,
+  testedByGroups,
+  type Packing,
+} from '../../passes/lower/packed/index.js';
 import { specialise, type Specialisation } from '../../passes/optimise/specialise.js';
 import type { VariantSource } from './variants-script.js';
 import type { Variant } from './variants.js';
 
 type FlatShaders = Required<Pick<VariantSource, 'specialised' | 'shifted' | 'isUsual'>>;
 
-/** What every device allows a workgroup, and what is best where it can have more. */
-const [FEWEST_INVOCATIONS, MOST_INVOCATIONS] = [128, 256];
+/** Of a workgroup, where the variant shows that the device allows so many. */
+const MOST_INVOCATIONS = 256;
 
 /** Asks nothing of the lengths that groups of threads test. Only a usual run may show which those are. */
 export function specialiseForGroups(kernel: Kernel, described: KernelInterface): Specialisation | undefined {
@@ -36,7 +43,7 @@ export function flatShaders(
     if (!flat) return undefined;
     const { count, threads, premises } = flat;
     const given = workgroupSize.reduce((all: number, side) => all * (typeof side === 'number' ? side : 1), 1);
-    const invocations = given >= MOST_INVOCATIONS ? MOST_INVOCATIONS : FEWEST_INVOCATIONS;
+    const invocations = given >= MOST_INVOCATIONS ? MOST_INVOCATIONS : FEWEST_IN_A_ROW;
     const kernel: Kernel = { ...flat.kernel, workgroupSize: [invocations, 1, 1] };
     // Where threads had loops, even a few of them may stand for many elements.
     const isLarge = !!hardwareOnly || flat.hadLoops;

@@ -6,7 +6,7 @@ import { startOf } from '../../../ir/build.js';
 import { Emitter, lowerLazily } from '../../../ir/emitter.js';
 import { areFixed } from '../../../ir/formulas.js';
 import type { Expr, Kernel, Variable } from '../../../ir/nodes.js';
-import { collect } from '../../../ir/walk.js';
+import { collect, findInKernel } from '../../../ir/walk.js';
 import { offsetOf } from '../../../memory/layout.js';
 import { holdsNarrow } from '../../../memory/narrow.js';
 import { holdsSmall, isAllSmall } from '../../../memory/packed.js';
@@ -87,11 +87,16 @@ const hasRoomForTables = ({ workgroupSize }: Kernel): boolean =>
 /** How many groups of so many threads an invocation runs, in a large launch. Needs a workgroup size. */
 export function groupsFor(source: Kernel, threads: number): number {
   const kernel = hasRoomForTables(source) ? tabulate(source).kernel : source;
-  // A look-up is fewer instructions than its spelling suggests.
-  const most = groupsAnInvocation(kernel, kernel === source ? threads : threads / 2);
-  const spans = ownBlocks(kernel.body, new AffineAnalysis(kernel)).map(
-    ({ step, stride }) => threads * Math.abs(step) * stride,
-  );
+  const blocks = ownBlocks(kernel.body, new AffineAnalysis(kernel));
+  // A look-up is fewer instructions than its spelling suggests, and so is plain arithmetic on registers.
+  const isPlain = (expr: Expr): boolean =>
+    expr.kind === 'load'
+      ? expr.place.root.space !== 'buffer' || blocks.some(({ buffer }) => buffer === expr.place.root)
+      : expr.kind !== 'call' && !(expr.kind === 'binary' && expr.operator === '/');
+  const usual = groupsAnInvocation(kernel, threads);
+  const isLight = kernel !== source || (usual === 4 && findInKernel(kernel, (expr) => !isPlain(expr)).length === 0);
+  const most = isLight ? groupsAnInvocation(kernel, threads / 2) : usual;
+  const spans = blocks.map(({ step, stride }) => threads * Math.abs(step) * stride);
   // The words of a wide group lie between those of its neighbours, and more of them at once crowd the cache.
   return Math.min(most, Math.max(4, ...spans) > 8 ? 2 : Infinity);
 }
@@ -99,14 +104,19 @@ export function groupsFor(source: Kernel, threads: number): number {
 /** Whether its groups would look up answers. Then few instructions are to spare for finding where their words start. */
 export const hasTables = (kernel: Kernel): boolean => !kernel.wholeWorkgroups && tabulate(kernel).kernel !== kernel;
 
-/** The kernel as one row of threads that each own their elements, if it is such a map and is not written as one. */
+/** The invocations that every device allows a workgroup. With fewer, a map takes too long to start them all. */
+export const FEWEST_IN_A_ROW = 128;
+
+/** The kernel as one row of threads that each own their elements, if it is such a map and gains by that. */
 export function flatMapOf(kernel: Kernel, hasHalves?: boolean): (Flat & { readonly threads: number }) | undefined {
   const packed = kernel.parameters.filter((variable) => isPacked(variable, hasHalves));
   const [lead] = splitBuffers(kernel.body, packed);
   const flat = lead && flatten(kernel, lead);
   const grouping = flat && findGrouping(flat.kernel, packed);
-  if (!grouping || (!flat.hadLoops && dimensionsOf(kernel) === 1 && findGrouping(kernel, packed))) return undefined;
-  return { ...flat, threads: grouping.threads };
+  if (!grouping) return undefined;
+  const [side = FEWEST_IN_A_ROW] = kernel.workgroupSize ?? [];
+  const isOneRow = !flat.hadLoops && dimensionsOf(kernel) === 1 && !!findGrouping(kernel, packed);
+  return isOneRow && Number(side) >= FEWEST_IN_A_ROW ? undefined : { ...flat, threads: grouping.threads };
 }
 
 /** Undefined if no store splits a word. Needs a workgroup size. */

@@ -4,8 +4,9 @@ import { accessesOf } from '../../../analysis/access.js';
 import { AffineAnalysis, isKnownToHost, isUniform } from '../../../analysis/affine.js';
 import { INTEGER_DIVISIONS } from '../../../builtins/operators.js';
 import { int, plus, times } from '../../../ir/arithmetic.js';
-import { binary, convert, load, read } from '../../../ir/build.js';
+import { binary, construct, convert, load, read } from '../../../ir/build.js';
 import { Cloner } from '../../../ir/clone.js';
+import { upTo } from '../../../ir/collections.js';
 import { Emitter, lowerExpressions } from '../../../ir/emitter.js';
 import { sameExpr, samePlace } from '../../../ir/equal.js';
 import type { Block, Expr, ExprOf, Kernel, Place, Statement, StatementOf, Variable } from '../../../ir/nodes.js';
@@ -17,6 +18,7 @@ import { extractField, fieldBits, shifted, uint } from '../../../memory/bit-fiel
 import { narrowAt } from '../../../memory/narrow.js';
 import { structuredBody } from '../../optimise/coarsen.js';
 import { removeDeadCode } from '../../optimise/dead-code.js';
+import { foldConstants } from '../../optimise/fold.js';
 import { hasLongLoop } from '../../optimise/loops.js';
 
 /** Of a table. A workgroup needs an invocation for each. */
@@ -77,9 +79,17 @@ export function tabulate(source: Kernel): Tabulated {
     });
   const kernel = removeDeadCode({ ...source, body: visit(body, []) });
   if (formulas.size === 0) return unchanged;
-  const { span, constants } = source;
+  const { span } = source;
+  const constants = [...source.constants];
   const own: Expr = { kind: 'input', type: I32, name: 'localIndex' };
-  const fills = [...formulas].flatMap(([formula, table]) => fill(table, own, formula));
+  const fills = [...formulas].flatMap(([formula, table]) => {
+    const value = wordsOf(formula, source);
+    if (!value) return fill(table, own, formula);
+    // Threads that read different parts of a constant take turns, so it had better be short.
+    const variable: Variable = { ...table, name: `${table.name}_words`, space: 'constant' };
+    constants.push({ variable, value });
+    return storeTo(elementAt(table, own), load(elementAt(variable, own)), span);
+  });
   return {
     kernel: { ...kernel, constants, shared: [...formulas.values()] },
     prologue: [when(binary('<', own, int(TABLE_WORDS)), fills, span), { kind: 'barrier', memory: 'shared', span }],
@@ -198,4 +208,20 @@ function fill(table: Variable, index: Expr, { key, kind, code }: Formula): Block
     return [...copy, assign(word, binary('|', read(word), shifted(entry, '<<', times(k, 8))), out.span)];
   });
   return [...out.statements, ...entries, storeTo(elementAt(table, index), read(word), out.span)];
+}
+
+/** The table, if the formula is a look-up in a constant, or is otherwise known at build time. */
+function wordsOf({ key, kind, code }: Formula, kernel: Kernel): Expr | undefined {
+  const bytes = new Uint8Array(4 * TABLE_WORDS);
+  for (const byte of bytes.keys()) {
+    const body = [declare(key, int(kind === 'i8' ? (byte << 24) >> 24 : byte)), ...code];
+    const { value } = foldConstants({ ...kernel, body }).body.at(-1) as StatementOf<'let'>;
+    if (value.kind !== 'literal') return undefined;
+    bytes[byte] = Number(value.value);
+  }
+  const words = new DataView(bytes.buffer);
+  return construct(
+    arrayType(U32, TABLE_WORDS),
+    upTo(TABLE_WORDS).map((k) => uint(words.getUint32(4 * k, true))),
+  );
 }
