@@ -218,8 +218,8 @@ export const OPERATORS: BuiltinTable = {
     signature: { parameters: ['T'], result: { scalar: 'i32' }, scalars: ['f32'], sizes: [2, 3, 4] },
     expand: ([x], body) => {
       const result = body.var('result', gather(x.parts.map(nearestByAddition)));
-      const largest = x.parts.map((part) => part.call('abs')).reduce((a, b) => a.call('max', b));
-      body.if(largest.gt(2 ** 22), () => result.set(gather(x.parts.map((part) => apply('wrapOfSmall', I32, part)))));
+      const areSmall = sum(x.parts.map((part) => part.call('abs'))).lt(2 ** 22);
+      body.if(areSmall.not(), () => result.set(gather(x.parts.map((part) => apply('wrapOfSmall', I32, part)))));
       return result.value;
     },
   },

@@ -34,8 +34,7 @@ test('batchIterations runs whole batches ahead of a counting loop', async () => 
     kernel k(a: f32[], out: f32[], n: i32) {
       var sum: f32 = 0f32
       var k: i32 = 0i32
-      let halves: i32 = (n >> 2u32)
-      let batches: i32 = (halves >> 1u32)
+      let batches: i32 = (n >> 3u32)
       var batch: i32 = 0i32
       loop each while (batch < batches) {
         var ahead: i32 = 0i32
@@ -49,17 +48,7 @@ test('batchIterations runs whole batches ahead of a counting loop', async () => 
       } continuing {
         batch = (batch + 1i32)
       }
-      if ((halves & -2147483647i32) == 1i32) {
-        var ahead#1: i32 = 0i32
-        loop loop#1 while (ahead#1 < 4i32) {
-          let k#2: i32 = (k + ahead#1)
-          sum = (sum + a[k#2])
-        } continuing {
-          ahead#1 = (ahead#1 + 1i32)
-        }
-        k = (k + 4i32)
-      }
-      loop loop#2 while (k < n) {
+      loop loop#1 while (k < n) {
         sum = (sum + a[k])
       } continuing {
         k = (k + 1i32)

@@ -160,8 +160,8 @@ test('batchIterations checks once that a list lies in its buffer', async () => {
       } continuing {
         batch = (batch + 1u32)
       }
-      var ahead#1: i32 = 0i32
-      loop each#1 while (ahead#1 < 3i32) {
+      var ahead#1: u32 = 0u32
+      loop each#1 while (ahead#1 < 3u32) {
         if !(k < inside) {
           break each#1
         }
@@ -170,7 +170,7 @@ test('batchIterations checks once that a list lies in its buffer', async () => {
         }
         k = (k + 1u32)
       } continuing {
-        ahead#1 = (ahead#1 + 1i32)
+        ahead#1 = (ahead#1 + 1u32)
       }
       loop loop#1 while (k < end) {
         sum = (sum + a[k])

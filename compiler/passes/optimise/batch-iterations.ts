@@ -5,8 +5,9 @@ import { binary, builtin, convert, limitOf, literal, read, select } from '../../
 import { Cloner } from '../../ir/clone.js';
 import { Emitter } from '../../ir/emitter.js';
 import { sameExpr } from '../../ir/equal.js';
-import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
+import type { Block, Expr, Kernel, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapBlocks, mapPlaces, rewriteBodies } from '../../ir/rewrite.js';
+import type { Span } from '../../ir/span.js';
 import { assign, breakUnless, countedLoop, when, withoutContinue } from '../../ir/statements.js';
 import { scalarOf, U32 } from '../../ir/types.js';
 import { jumpsOutOf, someStatement } from '../../ir/walk.js';
@@ -97,16 +98,8 @@ function inBatches(loop: Loop, counting: Counting, { size, first, rest, alwaysHa
 
   const ahead = (count: Expr): Expr =>
     binary('+', read(counter), foldExpr(binary('*', convert(count, scalarOf(counter.type)), step)));
-  const counted = (name: string): { name: string; start: Expr; step: Expr } => ({
-    name,
-    start: literal(scalar, 0),
-    step: literal(scalar, 1),
-  });
   const batch = (length: number): Block => {
-    const [start, inner] = countedLoop(literal(scalar, length), span, () => [], counted('ahead')) as [
-      StatementOf<'var'>,
-      Loop,
-    ];
+    const [start, inner] = countTo(literal(scalar, length), 'ahead', span);
     const copy = new Emitter(span);
     const current = read(copy.bind(counter.name, ahead(read(start.variable))));
     const cloner = new Cloner((expr) => (expr.kind === 'load' && expr.place.root === counter ? current : expr));
@@ -117,13 +110,21 @@ function inBatches(loop: Loop, counting: Counting, { size, first, rest, alwaysHa
       assign(counter, ahead(literal('i32', length)), span),
     ];
   };
-  out.emit(...countedLoop(batches, span, () => batch(size), counted('batch')));
+  const [start, whole] = countTo(batches, 'batch', span);
+  out.emit(start, { ...whole, body: batch(size) });
   if (halves) {
     // The sign's bit is in the mask, since a negative bound gives a negative count.
     const isOdd = binary('==', binary('&', halves, literal(scalar, 0x80000001)), literal(scalar, 1));
     out.emit(when(isOdd, batch(size / 2), span));
   }
   return [...out.statements, ...(hasRest ? rest(condition) : [])];
+}
+
+/** A loop with no body yet. Nothing else compares its counter, so it needs nothing of workarounds/mixed-comparisons.ts. */
+function countTo(end: Expr, name: string, span: Span): [StatementOf<'var'>, Loop] {
+  const [start, step] = [0, 1].map((value) => literal(scalarOf(end.type), value));
+  const [counter, loop] = countedLoop(end, span, () => [], { name, start, step }) as [StatementOf<'var'>, Loop];
+  return [counter, { ...loop, condition: { ...loop.condition!, isUnmatched: true } }];
 }
 
 const isList = ({ compared, isInclusive, step }: Counting): boolean =>
@@ -155,7 +156,7 @@ function walkList(loop: Loop, counting: Counting): Block {
   const inside: Loop = { ...loop, label: { ...loop.label }, condition: binary('<', compared, bound), body, continuing };
   const size = listBatchSize(counting);
   const rest = (test: Expr): Block => {
-    const [start, few] = countedLoop(size - 1, span, () => [], { name: 'ahead' }) as [Statement, Loop];
+    const [start, few] = countTo(literal(scalar, size - 1), 'ahead', span);
     return [start, { ...few, body: [breakUnless(test, few), ...body, ...continuing], isCounted: false }];
   };
   out.emit(

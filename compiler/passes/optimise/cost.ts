@@ -2,8 +2,10 @@
 // bench/everyday on NVIDIA Hopper GPUs. Sizes count statements and expressions.
 import type { Triple } from '../../../runtime/core/format.js';
 import { AffineAnalysis, isKnownToHost } from '../../analysis/affine.js';
+import { variableOf } from '../../analysis/float-limits.js';
 import { defaultWorkgroupSizes, dimensionsOf } from '../../analysis/workgroup.js';
 import { isLiteral, int } from '../../ir/arithmetic.js';
+import { bitsBehind } from '../../ir/marks.js';
 import { sizeOf } from '../../ir/clone.js';
 import type { Block, Expr, Kernel, Statement, StatementOf, Side, Sides, Variable } from '../../ir/nodes.js';
 import { isInteger, memberCount, scalarOf } from '../../ir/types.js';
@@ -11,6 +13,7 @@ import {
   allBodies,
   blocksOf,
   collect,
+  declaredIn,
   expressionsOf,
   indicesOf,
   isLoop,
@@ -169,13 +172,16 @@ function inlinedSize(block: Block, known = new Map<Block, number>()): number {
 const largestThatFits = (counts: readonly number[], size: number, room: number): number =>
   counts.find((count) => count * size <= room) ?? 1;
 
-/** Tells the indices that follow from what the body has loaded. */
-export function loadedIndices(body: Block): (index: Expr) => boolean {
-  const loaded = new Set<Variable>();
-  const isLoaded = (expr: Expr): boolean => isMemoryLoad(expr) || (expr.kind === 'load' && loaded.has(expr.place.root));
-  walkStatements(body, (each) => 'variable' in each && someExpr(each.value, isLoaded) && loaded.add(each.variable));
-  return (index) => someExpr(index, isLoaded);
+/** Tells the expressions that follow from a source, directly or through the body's declarations. */
+function followersOf(body: Block, isSource: (expr: Expr) => boolean): (expr: Expr) => boolean {
+  const found = new Set<Variable>();
+  const follows = (expr: Expr): boolean => isSource(expr) || (expr.kind === 'load' && found.has(expr.place.root));
+  walkStatements(body, (each) => 'variable' in each && someExpr(each.value, follows) && found.add(each.variable));
+  return (expr) => someExpr(expr, follows);
 }
+
+/** Tells the indices that follow from what the body has loaded. */
+export const loadedIndices = (body: Block): ((index: Expr) => boolean) => followersOf(body, isMemoryLoad);
 
 function gathers(body: Block): boolean {
   const isLoaded = loadedIndices(body);
@@ -188,6 +194,20 @@ function scatters(body: Block): boolean {
     body,
     (each) => each.kind === 'store' && each.place.root.space === 'buffer' && indicesOf(each.place).some(isLoaded),
   );
+}
+
+/** Whether each iteration of a loop loads from where the one before has led it. */
+function chases(loop: Statement): boolean {
+  if (loop.kind !== 'loop') return false;
+  const inner = declaredIn(loop.body);
+  const isCarried = (each: Statement): each is StatementOf<'store'> =>
+    each.kind === 'store' &&
+    each.place.root.space === 'local' &&
+    !inner.has(each.place.root) &&
+    readsMemory(each.value);
+  const carried = collect(loop.body, (each) => isCarried(each) && each.place.root);
+  const follows = followersOf(loop.body, (expr) => expr.kind === 'load' && carried.has(expr.place.root));
+  return loadsOf(loop.body).some(({ expr }) => expr.kind === 'load' && operandsOf(expr).some(follows));
 }
 
 /** How many iterations of a counting loop go into a batch. `isKnown`: their number is a constant. */
@@ -203,8 +223,18 @@ export function batchSize({ body, bound, step }: Counting, isKnown: boolean, isC
 /** The same for a loop whose end comes from memory. */
 export const listBatchSize = ({ body }: Counting): number => largestThatFits([4], workOf(body), MOST_WORK_A_BATCH);
 
-/** Whether half a batch follows the whole ones, so that a loop of a few iterations has its loads go out together too. */
-export const takesHalfBatch = ({ body }: Counting, size: number): boolean => size > 4 && hasLoads(body);
+/**
+ * Whether half a batch follows the whole ones, so that a few iterations have their loads go out together too. It is
+ * more to compile, so it is for the loops that tend to be short: along a thread's own row, and in strides.
+ */
+export function takesHalfBatch({ counter, step, body }: Counting, size: number): boolean {
+  const isCounter = (expr: Expr): boolean => variableOf(bitsBehind(expr)) === counter;
+  const isAlongRow = (index: Expr): boolean =>
+    index.kind === 'binary' && index.operator === '+' && operandsOf(index).some(isCounter);
+  let tendsToBeShort = !isLiteral(step, 1);
+  walkPlaces(body, (place) => (tendsToBeShort ||= place.root.space === 'buffer' && indicesOf(place).some(isAlongRow)));
+  return size > 4 && tendsToBeShort && hasLoads(body);
+}
 
 /** Whether a thread has so many loads in a row that, as in a stencil, it shares most with its neighbours. */
 export const repeatsLoads = (kernel: Kernel): boolean =>
@@ -407,6 +437,8 @@ function suitsTile(kernel: Kernel, body: Block, tile: Triple): boolean {
   const dependence = new ThreadDependence(body, axesOfTile(tile));
   if (axesOfTile(tile) === 0 || !canInterleave(body, dependence)) return false;
 
+  // A chase waits for the cache, however many threads it has.
+  if (!kernel.wholeWorkgroups && someStatement(body, chases)) return false;
   // Threads that run one after another gain nothing, and those in a long loop keep their neighbours waiting.
   const runsApart = (statement: Statement): boolean =>
     (statement.kind === 'if' || statement.kind === 'loop') && dependence.modeOf(statement) === 'apart';
@@ -457,8 +489,9 @@ export function largeWorkgroupOf(kernel: Kernel): Triple | undefined {
 
 /** For still larger launches: two columns too, if much of a thread's work is the same all along its row. */
 export function widerCoarseningOf(kernel: Kernel, coarsening: Coarsening): Coarsening | undefined {
-  if (kernel.workgroupSize || dimensionsOf(kernel) !== 2 || axesOfTile(coarsening.tile) !== 2 || isLongRunning(kernel))
-    return undefined;
+  if (kernel.workgroupSize || dimensionsOf(kernel) !== 2 || axesOfTile(coarsening.tile) !== 2) return undefined;
+  // So many copies of a loop take several times as long to compile.
+  if (allBodies(kernel).some((body) => someStatement(body, isLoop))) return undefined;
   const body = structuredBody(kernel);
   const tile: Triple = [2, TILE_SIDE, 1];
   const pays = partOfRows(body) >= LEAST_PART_OF_ROWS && suitsTile(kernel, body, tile);
