@@ -5,6 +5,7 @@ import { keepLowBits } from '../../compiler/passes/lower/low-bits.js';
 import { batchIterations } from '../../compiler/passes/optimise/batch-iterations.js';
 import { unrollDescents } from '../../compiler/passes/optimise/descents.js';
 import { useLiteralOperands } from '../../compiler/passes/optimise/literal-operands.js';
+import { checkRoundedIndices } from '../../compiler/passes/optimise/rounded-indices.js';
 import { selectReturns } from '../../compiler/passes/optimise/select-returns.js';
 import { shareAngles } from '../../compiler/passes/optimise/share-angles.js';
 import { specialise } from '../../compiler/passes/optimise/specialise.js';
@@ -106,6 +107,25 @@ test('wrapTogether takes the low bits of all the floats of an index at once', as
       let value: vec2i = @wrapOfWholes(vec2f(y, x))
       let bits: i32 = ((value.x * n) + value.y)
       a[2i32] = a[@ifSmall(whole, 2147483648f32, bits, -1i32)]
+    }
+    "
+  `);
+});
+
+test('checkRoundedIndices tests the size of the float along with the bounds', async () => {
+  const source = `(a: readonly f32[], out: f32[], n: i32) => { ${LOOK_UP} out[0] = a[y * n + x]; }`;
+  expect(await after(checkRoundedIndices, source, { after: [keepLowBits] })).toMatchInlineSnapshot(`
+    "
+    kernel k(a: f32[], out: f32[], n: i32) {
+      let x: f32 = @floor(a[0i32])
+      let y: f32 = @floor(a[1i32])
+      let whole: f32 = ((y * f32(n)) + x)
+      let bits: i32 = ((@wrapToI32(y) * n) + @wrapToI32(x))
+      var a_value: f32 = 0f32
+      if (@ifSmall(whole, 2147483648f32, true, false) & ((bits >= 0i32) && (bits < a.length))) {
+        a_value = a[!bits]
+      }
+      out[0i32] = a_value
     }
     "
   `);

@@ -21,6 +21,7 @@ import { hoistLoopBounds } from '../../passes/optimise/loop-bounds.js';
 import { fuseRoundings } from '../../passes/optimise/roundings.js';
 import { unrollDescents } from '../../passes/optimise/descents.js';
 import { useLiteralOperands } from '../../passes/optimise/literal-operands.js';
+import { checkRoundedIndices } from '../../passes/optimise/rounded-indices.js';
 import { selectReturns } from '../../passes/optimise/select-returns.js';
 import { shareAngles } from '../../passes/optimise/share-angles.js';
 import { wrapTogether } from '../../passes/optimise/wrap-together.js';
@@ -57,6 +58,7 @@ const SHORTER_POLYFILLS: readonly Pass[] = [wrapTogether, fuseRoundings, useLite
 const lowering = (described: KernelInterface, { optimize, isSpecialised, isCoarsened, packing }: Stage): Pass[] => [
   ...(isCoarsened ? [checkTexelsWithoutBranches] : []),
   packMemory(packing),
+  ...(isSpecialised && !isCoarsened ? [checkRoundedIndices] : []),
   guardBounds({ lazySelect: false }),
   ...(isSpecialised ? [shortenChecks] : []),
   ...COMPARISON_WORKAROUNDS,
