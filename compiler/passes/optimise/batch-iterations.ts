@@ -11,7 +11,7 @@ import type { Span } from '../../ir/span.js';
 import { assign, breakUnless, countedLoop, when, withoutContinue } from '../../ir/statements.js';
 import { scalarOf, U32 } from '../../ir/types.js';
 import { jumpsOutOf, someStatement } from '../../ir/walk.js';
-import { batchSize, copiesOfBody, listBatchSize, loadedIndices, takesHalfBatch } from './cost.js';
+import { batchSize, copiesOfBody, hasRoomForCopy, listBatchSize, loadedIndices, takesHalfBatch } from './cost.js';
 import { foldExpr } from './fold-expr.js';
 import { countingOf, hasLongLoop, iterationsOf, withCounter, type Counting } from './loops.js';
 
@@ -127,8 +127,8 @@ function countTo(end: Expr, name: string, span: Span): [StatementOf<'var'>, Loop
   return [counter, { ...loop, condition: { ...loop.condition!, isUnmatched: true } }];
 }
 
-const isList = ({ compared, isInclusive, step }: Counting): boolean =>
-  compared.kind === 'load' && !isInclusive && isLiteral(step, 1);
+const isList = ({ compared, isInclusive, step, body }: Counting): boolean =>
+  compared.kind === 'load' && !isInclusive && isLiteral(step, 1) && hasRoomForCopy(body);
 
 /**
  * A loop whose end comes from memory, as over a sparse row, is short. It first goes as far as the buffers that its

@@ -210,6 +210,10 @@ function chases(loop: Statement): boolean {
   return loadsOf(loop.body).some(({ expr }) => expr.kind === 'load' && operandsOf(expr).some(follows));
 }
 
+/** Each copy of a loop's body adds its variables to the function's, of which WGSL allows only so many bytes. */
+export const hasRoomForCopy = (body: Block): boolean =>
+  [...declaredIn(body)].every(({ type }) => type.kind === 'scalar' || type.kind === 'vector');
+
 /** How many iterations of a counting loop go into a batch. `isKnown`: their number is a constant. */
 export function batchSize({ body, bound, step }: Counting, isKnown: boolean, isCoarsened: boolean): number {
   // A driver does well enough where the count is known, and a stride through shared memory is short.
@@ -233,7 +237,7 @@ export function takesHalfBatch({ counter, step, body }: Counting, size: number):
     index.kind === 'binary' && index.operator === '+' && operandsOf(index).some(isCounter);
   let tendsToBeShort = !isLiteral(step, 1);
   walkPlaces(body, (place) => (tendsToBeShort ||= place.root.space === 'buffer' && indicesOf(place).some(isAlongRow)));
-  return size > 4 && tendsToBeShort && hasLoads(body);
+  return size > 4 && tendsToBeShort && hasLoads(body) && hasRoomForCopy(body);
 }
 
 /** Whether a thread has so many loads in a row that, as in a stencil, it shares most with its neighbours. */
