@@ -188,7 +188,7 @@ test('kernel and struct say how to set up the build', () => {
 
 test('every builtin that users can call has a JavaScript body', () => {
   const internal =
-    /^(Math\.|Number\.|carryOf|unwrap|quotientTo|frexp[FE]|opaque|ifSmall|floatAsIndex|\w+Of(Short|Small|Whole|Quotient)|loadHalves|bigint|numberOfBigint|doubleOfWords|wordOfDouble|saturateTo|wrapTo|\w+UpTo|(int|floor|ceil|float)(Divide|Remainder))/;
+    /^(Math\.|Number\.|carryOf|unwrap|quotientTo|frexp[FE]|opaque|ifSmall|floatAsIndex|\w+Of(Short|Small|Whole|Quotient|Positive|FewTurns|Reduced)|remainderByPowerOfTwo|reducedAngle|loadHalves|bigint|numberOfBigint|doubleOfWords|wordOfDouble|saturateTo|wrapTo|\w+UpTo|(int|floor|ceil|float)(Divide|Remainder))/;
   expect([...BUILTINS.keys()].filter((name) => !internal.test(name) && !(name in tk))).toEqual([]);
 });
 
