@@ -11,7 +11,8 @@ import type { Span } from '../../ir/span.js';
 import { assign, breakUnless, countedLoop, when, withoutContinue } from '../../ir/statements.js';
 import { scalarOf, U32 } from '../../ir/types.js';
 import { jumpsOutOf, someStatement } from '../../ir/walk.js';
-import { batchSize, copiesOfBody, hasRoomForCopy, listBatchSize, loadedIndices, takesHalfBatch } from './cost.js';
+import { loadedIndices } from './cost/accesses.js';
+import { batchSize, copiesOfBody, hasRoomForCopy, listBatchSize, takesHalfBatch } from './cost/loops.js';
 import { foldExpr } from './fold-expr.js';
 import { countingOf, hasLongLoop, iterationsOf, withCounter, type Counting } from './loops.js';
 

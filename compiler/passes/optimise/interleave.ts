@@ -8,7 +8,7 @@ import type { Span } from '../../ir/span.js';
 import { assign, breakUnless, when } from '../../ir/statements.js';
 import { BOOL, U32 } from '../../ir/types.js';
 import { assignedIn, isLazy, isLoop, someStatement } from '../../ir/walk.js';
-import { outweighsMask } from './cost.js';
+import { outweighsMask } from './cost/work.js';
 import { Segments } from './segments.js';
 import type { Require } from './specialise.js';
 import {

@@ -16,7 +16,7 @@ import {
   someStatement,
 } from '../../ir/walk.js';
 import { holdsSmall } from '../../memory/packed.js';
-import { loadedIndices } from './cost.js';
+import { loadedIndices } from './cost/accesses.js';
 import { singlesOut } from './thread-dependence.js';
 
 /** Each value that is kept takes a register. */

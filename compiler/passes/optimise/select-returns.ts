@@ -3,7 +3,7 @@ import { select } from '../../ir/build.js';
 import type { Block, Expr, Kernel } from '../../ir/nodes.js';
 import { rewriteBodies } from '../../ir/rewrite.js';
 import { indicesOf, someExpr } from '../../ir/walk.js';
-import { outweighsBranch } from './cost.js';
+import { outweighsBranch } from './cost/work.js';
 import { hasBranch } from './thread-dependence.js';
 
 /** Turns `if (c) return a; return b` into one choice, where both are cheap. Runs before anything is proven under `c`. */

@@ -12,7 +12,7 @@ import { findInKernel, operandsOf, someStatement, walkExpressions, walkPlaces } 
 import { holdsSmall } from '../../memory/packed.js';
 import { withBoundedMaths } from './bounded-maths.js';
 import { hasConversions, withPlainConversions } from './conversions.js';
-import { isSerial, isTiny } from './cost.js';
+import { isSerial, isTiny } from './cost/work.js';
 import { removeDeadCode } from './dead-code.js';
 import { foldConstants } from './fold.js';
 import { CARRIED, isMixedComparison, RangeWalker } from './ranges.js';

@@ -17,7 +17,7 @@ import {
   walkStatements,
 } from '../../ir/walk.js';
 import { isAllSmall } from '../../memory/packed.js';
-import { outgrowsDriver } from './cost.js';
+import { outgrowsDriver } from './cost/loops.js';
 import { counterValues, withCounter } from './loops.js';
 import { hasLoads, hidesBranch } from './thread-dependence.js';
 

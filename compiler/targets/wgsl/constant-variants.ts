@@ -12,7 +12,7 @@ import { isInteger, scalarOf } from '../../ir/types.js';
 import { collect, isLoop, someExpr, someStatement, walkStatements } from '../../ir/walk.js';
 import { isAllSmall } from '../../memory/packed.js';
 import { sharingsOf } from '../../passes/lower/packed/index.js';
-import { FEWEST_INVOCATIONS } from '../../passes/optimise/cost.js';
+import { FEWEST_INVOCATIONS } from '../../passes/optimise/cost/shapes.js';
 import { OPTIMISE } from '../../passes/optimise/index.js';
 import { countingOf, hasLongLoop } from '../../passes/optimise/loops.js';
 import type { FixedValue } from '../../passes/optimise/specialise.js';

@@ -11,17 +11,17 @@ import type { Sharing } from '../../passes/lower/packed/sharing.js';
 import { batchIterations } from '../../passes/optimise/batch-iterations.js';
 import { checkChasesWithoutBranches, checkElementsWithoutBranches } from '../../passes/optimise/branchless-loads.js';
 import { coarsenThreads } from '../../passes/optimise/coarsen.js';
+import { repeatsLoads } from '../../passes/optimise/cost/accesses.js';
 import {
   coarseningOf,
   FEW_THREADS,
   FEWEST_FOR_GROUPS,
   fewestThreadsFor,
-  isLongRunning,
   largeWorkgroupOf,
-  repeatsLoads,
   widerCoarseningOf,
   workgroupSizesOf,
-} from '../../passes/optimise/cost.js';
+} from '../../passes/optimise/cost/shapes.js';
+import { isLongRunning } from '../../passes/optimise/cost/work.js';
 import { DROP_CHECKS } from '../../passes/optimise/index.js';
 import { accumulatorsOf, privatiseAtomics } from '../../passes/optimise/privatise-atomics.js';
 import { reuseTexels } from '../../passes/optimise/reuse-texels.js';

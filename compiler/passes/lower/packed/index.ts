@@ -10,7 +10,7 @@ import { collect, findInKernel } from '../../../ir/walk.js';
 import { offsetOf } from '../../../memory/layout.js';
 import { holdsNarrow } from '../../../memory/narrow.js';
 import { holdsSmall, isAllSmall } from '../../../memory/packed.js';
-import { groupsAnInvocation } from '../../optimise/cost.js';
+import { groupsAnInvocation } from '../../optimise/cost/shapes.js';
 import { hasLongLoop } from '../../optimise/loops.js';
 import { findOwnElement } from '../../optimise/own-elements.js';
 import type { Ask } from '../../optimise/specialise.js';

@@ -9,7 +9,7 @@ import { arrayType, F32, I32, scalarOf } from '../../../ir/types.js';
 import { expressionsOf, indicesOf, isLoop, someExpr, someStatement, walkStatements } from '../../../ir/walk.js';
 import { shifted } from '../../../memory/bit-fields.js';
 import { coarsenThreads, structuredBody } from '../../optimise/coarsen.js';
-import { divided } from '../../optimise/cost.js';
+import { divided } from '../../optimise/cost/shapes.js';
 import type { Require } from '../../optimise/specialise.js';
 import type { Coarsening } from '../../optimise/tile-ids.js';
 import type { Pass } from '../../run.js';
