@@ -7,6 +7,7 @@ import type { Expr, Kernel } from '../ir/nodes.js';
 import { isSingleType } from '../ir/types.js';
 import { operandsOf } from '../ir/walk.js';
 import { narrowAt } from '../memory/narrow.js';
+import { operationOf } from './bigint-ranges.js';
 import { mayComeFrom } from './flows.js';
 
 export const EXACT_IN_F32 = 2 ** 24;
@@ -32,7 +33,7 @@ function isOftenLarge(expr: Expr): boolean {
 function isCutShort(expr: Expr): boolean {
   const [, right] = operandsOf(expr);
   const by = (right && literalOf(right)) ?? NaN;
-  const operation = expr.kind === 'binary' ? expr.operator : expr.kind === 'builtin' && expr.name;
+  const operation = operationOf(expr);
   return operation === '>>'
     ? by >= 8
     : (operation === '&' || operation === 'intRemainder') && by >= 0 && by <= EXACT_IN_F32;

@@ -19,12 +19,12 @@ export default async function setup({ vitest, config }: TestProject) {
     if (status !== 0) throw new Error(`${args.join(' ')} ended with ${status}`);
   }
 
-  function fillCache(name: string, ...globs: string[]) {
+  function fillCache(name: string, glob: string) {
     // tsx names each closure as it is made, which slows the compiler by a quarter.
     const outfile = join(config.root, `out/fill-${name}.mjs`);
     const entryPoints = [join(config.root, 'scripts/fill-kernel-cache.ts')];
     buildSync({ entryPoints, outfile, bundle: true, platform: 'node', format: 'esm', packages: 'external' });
-    return script([outfile, ...globs]);
+    return script([outfile, glob]);
   }
 
   await Promise.all([

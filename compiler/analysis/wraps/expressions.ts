@@ -9,6 +9,7 @@ import { isFloat, scalarOf } from '../../ir/types.js';
 import { operandsOf } from '../../ir/walk.js';
 import type { Facts } from '../facts.js';
 import { allValuesOf, I32_MAX, isWithin, resultInterval, union, type Interval } from '../intervals.js';
+import { EXACT_IN_F32 } from '../large-integers.js';
 import { PROBLEMS } from '../problems.js';
 import { Values, type Value } from '../values.js';
 import {
@@ -51,7 +52,6 @@ export interface Summary {
 
 /** What leaves a whole number in a float as good as the integer that it was meant to be. */
 const KEEPS_NUMBER: readonly unknown[] = ['+', '-', 'min', 'max', 'abs', 'floor', 'ceil', 'trunc', 'Math.round'];
-const EXACT_IN_F32: Interval = [-(2 ** 24), 2 ** 24];
 
 export const fieldsOf = ({ path }: Place): number[] =>
   path.flatMap((step) => (step.kind === 'field' ? step.field : []));
@@ -218,7 +218,7 @@ export class Expressions {
       const number = operands[1 - k].doubts.find(({ kind }) => kind === 'number');
       const { value, doubts } = operands[k];
       if (!use || !number || use.kind !== 'float' || !doubts.some(({ kind }) => kind === 'data')) return;
-      if (!isWithin(this.facts.intervalOf(value.operands[0]), EXACT_IN_F32))
+      if (!isWithin(this.facts.intervalOf(value.operands[0]), [-EXACT_IN_F32, EXACT_IN_F32]))
         this.found.warnings.set(use.span, roundingWarning(number, use.span));
     });
   }

@@ -10,9 +10,8 @@ import { mapOperands, rewriteBodies } from '../../ir/rewrite.js';
 import { assign, when } from '../../ir/statements.js';
 import { F32, isSingleType } from '../../ir/types.js';
 import { findInKernel, operandsOf } from '../../ir/walk.js';
-import { DIVISIONS } from './low-bits.js';
+import { DIVISIONS, PAST_I32 } from './low-bits.js';
 
-const PAST_I32 = 2 ** 31;
 export const TRUNCATIONS = ['wrapToI32', 'saturateToI32', 'saturateToU32'];
 
 const float = (value: number): Expr => literal('f32', value);

@@ -33,7 +33,7 @@ import { hasRoomInShader, OWN, sourcesWithTwins, Twins, type Pair } from './twin
 
 /** From here on JavaScript's own low bits are rounded away, and those of an f32 are zero. */
 export const PAST_DOUBLES = 2 ** 55;
-const PAST_I32 = 2 ** 31;
+export const PAST_I32 = 2 ** 31;
 /** Two floats so near each other differ by what their twins differ by, whatever rounding they have had. */
 const NEAR = 2 ** 30;
 

@@ -1,5 +1,6 @@
 // In `times[i] += delay` or `(id * 747796405 + seed) >>> 0`, a large integer meets a `number` parameter, which is an f32.
 // In a run whose arguments are whole, so is the result, and `keepLowBits` can keep all its digits.
+import { operationOf } from '../../analysis/bigint-ranges.js';
 import { integerBehind, largeIntegersIn } from '../../analysis/large-integers.js';
 import { readsPlainNumber } from '../../analysis/rounded-parameters.js';
 import { allOf, binary, builtin, select } from '../../ir/build.js';
@@ -9,11 +10,8 @@ import { F32, isSingleType } from '../../ir/types.js';
 import { findInKernel, operandsOf, someExpr } from '../../ir/walk.js';
 import { TRUNCATIONS } from './large-dividends.js';
 
-const KEEPING_WHOLE: readonly unknown[] = ['+', '-', '*', 'floatRemainder', 'min', 'max', 'abs'];
-const ROUNDINGS: readonly unknown[] = ['floor', 'ceil', 'trunc'];
-
-const operationOf = (expr: Expr): string | undefined =>
-  expr.kind === 'builtin' ? expr.name : 'operator' in expr ? expr.operator : undefined;
+const KEEPING_WHOLE = ['+', '-', '*', 'floatRemainder', 'min', 'max', 'abs'];
+const ROUNDINGS = ['floor', 'ceil', 'trunc'];
 
 const leavesOf = (expr: Expr): Expr[] =>
   KEEPING_WHOLE.includes(operationOf(expr)) ? operandsOf(expr).flatMap(leavesOf) : [expr];
