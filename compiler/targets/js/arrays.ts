@@ -4,7 +4,7 @@ import { isFloat, memberType, scalarOf, storedIn, type ComponentKind } from '../
 import { indicesOf } from '../../ir/walk.js';
 import { text } from './expressions.js';
 import type { JsPrinter } from './printer.js';
-import { lengthFormula, operation } from '../../ir/formulas.js';
+import { lengthFormula } from '../../ir/formulas.js';
 
 const TO_HALF_BITS = `(x) => { const size = Math.abs(x), exponent = Math.max(31 - Math.clz32(size * 16384), 0); return (x < 0 || 1 / x < 0 ? 32768 : 0) | (size < Infinity ? (exponent << 10) + size * 2 ** (24 - exponent) : size > 0 ? 31744 : 32256); }`;
 const FROM_HALF_BITS = `(bits) => { const exponent = (bits >> 10) & 31, fraction = bits & 1023; return (bits & 32768 ? -1 : 1) * (exponent === 0 ? fraction * 2 ** -24 : exponent < 31 ? (fraction + 1024) * 2 ** (exponent - 25) : fraction ? NaN : Infinity); }`;
@@ -46,8 +46,12 @@ export function arrayText(printer: JsPrinter, array: Variable): string {
   if (!view) {
     // Doubles save a conversion at every load. With a buffer of its own, even a small array stays at one address.
     const Kind = isFloat(elementOf(array)) ? Float64Array : VIEWS[scalar];
-    const bytes = operation('*', lengthFormula(array.type), Kind.BYTES_PER_ELEMENT);
-    const size = typeof bytes === 'number' ? bytes : `evaluate$(${JSON.stringify(bytes).replaceAll('<', '\\u003c')})`;
+    const length = lengthFormula(array.type);
+    // Before its constants have values, a kernel takes any formula for 1, which is no size in bytes.
+    const size =
+      typeof length === 'number'
+        ? length * Kind.BYTES_PER_ELEMENT
+        : `${Kind.BYTES_PER_ELEMENT} * evaluate$(${JSON.stringify(length).replaceAll('<', '\\u003c')})`;
     const made = `new ${Kind.name}(new ArrayBuffer(${size}))`;
     return printer.once(name, made, array);
   }
