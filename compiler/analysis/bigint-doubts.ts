@@ -2,7 +2,8 @@
 import { diagnostic, type Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Expr } from '../ir/nodes.js';
 import type { Span } from '../ir/span.js';
-import { isInside, isPowerOfTwo, operationOf, signedRange, type Range } from './bigint-ranges.js';
+import { operationOf } from '../ir/walk.js';
+import { isInside, isPowerOfTwo, signedRange, type Range } from './bigint-ranges.js';
 import { PROBLEMS } from './problems.js';
 
 /** Room for a long sum of products, times 100. That passes 128 bits only if the factors nearly fill 64, as residues do. */

@@ -3,7 +3,7 @@ import { isComparison } from '../ir/build.js';
 import type { Expr } from '../ir/nodes.js';
 import type { Span } from '../ir/span.js';
 import { isBigintType, scalarOf, type ScalarKind } from '../ir/types.js';
-import { operandsOf } from '../ir/walk.js';
+import { operandsOf, operationOf } from '../ir/walk.js';
 import { isHashMultiplier } from './wraps/doubts.js';
 
 /** Both ends are included. */
@@ -76,9 +76,6 @@ export function asRead(range: Range, { type }: Expr): Range {
   return range.low >= 0n ? unsignedRange(128) : signedRange(128);
 }
 
-export const operationOf = (expr: Expr): string =>
-  expr.kind === 'builtin' ? expr.name : 'operator' in expr ? expr.operator : expr.kind;
-
 export const isPowerOfTwo = ({ low, high }: Range): boolean => low === high && low > 0n && (low & (low - 1n)) === 0n;
 
 /** As in `x % 2n ** 64n`. */
@@ -141,7 +138,9 @@ export function exactRange(expr: Expr, given: readonly Range[], span: Span): Ran
     }
     case '%': {
       const largest = most(magnitude(b) - 1n, 0n);
-      return between([clamped(a.low, largest), clamped(a.high, largest), 0n]);
+      // A residue that a loop starts small soon fills its modulus. Followed step by step, it would seem to grow for ever.
+      const scale = largest < 2n ** 64n ? largest : 1n;
+      return between([clamped(a.low * scale, largest), clamped(a.high * scale, largest), 0n]);
     }
     case '<<':
       return shifted(a, b, b.low >= SCALE_BITS ? by('scaled') : byCount());

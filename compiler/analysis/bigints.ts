@@ -6,18 +6,9 @@ import { cached } from '../ir/collections.js';
 import type { Block, Expr, Func, Kernel, Label, Place, Statement, StatementOf, Variable } from '../ir/nodes.js';
 import type { Span } from '../ir/span.js';
 import { containsType, isBigintType, memberType, scalarOf, type Type } from '../ir/types.js';
-import { expressionsOf, operandsOf } from '../ir/walk.js';
+import { expressionsOf, operandsOf, operationOf } from '../ir/walk.js';
 import { doubtOf } from './bigint-doubts.js';
-import {
-  exactRange,
-  join,
-  ofType,
-  operandsByValue,
-  UNBOUNDED,
-  isUnbounded,
-  operationOf,
-  type Range,
-} from './bigint-ranges.js';
+import { exactRange, join, ofType, operandsByValue, UNBOUNDED, isUnbounded, type Range } from './bigint-ranges.js';
 
 /** A bigint's range; a struct's for each field; an array's for all its elements. Undefined where there is no bigint. */
 export type Ranges = Range | readonly Ranges[] | undefined;

@@ -5,9 +5,8 @@ import { literal } from '../ir/build.js';
 import { integerKindOf } from '../ir/marks.js';
 import type { Expr, Kernel } from '../ir/nodes.js';
 import { isSingleType } from '../ir/types.js';
-import { operandsOf } from '../ir/walk.js';
+import { operandsOf, operationOf } from '../ir/walk.js';
 import { narrowAt } from '../memory/narrow.js';
-import { operationOf } from './bigint-ranges.js';
 import { mayComeFrom } from './flows.js';
 
 export const EXACT_IN_F32 = 2 ** 24;

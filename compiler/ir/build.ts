@@ -62,6 +62,12 @@ export function extend(place: Place, step: Step, span: Span = place.span): Place
 export const follow = (place: Place, path: readonly Step[]): Place =>
   path.reduce((inner, step) => extend(inner, step), place);
 
+/** The same access, to another variable. */
+export const movedTo = (place: Place, root: Variable, path = place.path): Place => ({
+  ...follow(placeOf(root, place.span), path),
+  ...(place.hasFallback && { hasFallback: true }),
+});
+
 export const AXES = [0, 1, 2];
 export const vectorInput = (name: InputName): Expr => ({ kind: 'input', type: VEC3I, name });
 export const along = (name: InputName, axis: number): Expr => member(vectorInput(name), axis);

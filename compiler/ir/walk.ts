@@ -166,3 +166,7 @@ export const isComponent = (place: Place): boolean => stepsOf(place).at(-1)?.[1]
 /** `&&` and `||`, whose right side may not run. */
 export const isLazy = (expr: Expr): expr is ExprOf<'binary'> & { readonly operator: '&&' | '||' } =>
   expr.kind === 'binary' && (expr.operator === '&&' || expr.operator === '||');
+
+/** A builtin's name, an operator, or else the kind of node. */
+export const operationOf = (expr: Expr): string =>
+  expr.kind === 'builtin' ? expr.name : 'operator' in expr ? expr.operator : expr.kind;

@@ -1,6 +1,15 @@
-import { f32, i16, i32, i8, u16, u32, u8 } from 'typekernel';
+import { f32, i16, i32, i8, u16, u32, u64, u8 } from 'typekernel';
 import type { Case } from './case.js';
-import { brighten, brightens, convertAll, narrowArrays, storeNarrow, words } from './typed-parameters.kernel.js';
+import {
+  brighten,
+  brightens,
+  convertAll,
+  looksUp,
+  lookUp,
+  narrowArrays,
+  storeNarrow,
+  words,
+} from './typed-parameters.kernel.js';
 
 const floats = Float32Array.of(0.5, -7, 3, 2 ** 20, -100.25);
 const [signed, unsigned] = [new Int32Array(5), new Uint32Array(5)];
@@ -37,7 +46,21 @@ const pixels = Uint8ClampedArray.from({ length: 256 }, (_, i) => i);
 const brighter = pixels.slice();
 for (let i = 0; i < 64; i++) brighten(brighter, i, 1.5);
 
+const [keys, bytes] = [BigUint64Array.of(3n, 7n, 200n, 2n ** 64n - 59n), Uint8Array.of(0, 3, 100, 200, 255)];
+const found = new Float32Array(3 * bytes.length);
+bytes.forEach((_, i) => lookUp(keys, bytes, found, i));
+
 export default [
+  {
+    kernel: looksUp,
+    launch: { threads: bytes.length },
+    args: [
+      { buffer: u64, data: keys },
+      { buffer: u8, data: bytes },
+      { buffer: f32, length: found.length },
+    ],
+    expect: { 2: found },
+  },
   {
     kernel: narrowArrays,
     launch: { threads: length },

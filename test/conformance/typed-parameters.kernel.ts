@@ -38,3 +38,34 @@ export const brightens = kernel((pixels: Uint8ClampedArray, gain: number) => bri
 export const words = kernel((from: Readonly<Float32Array>, to: { signed: Int32Array; unsigned: Uint32Array }) => {
   convertAll(from, to.signed, to.unsigned, globalId.x);
 });
+
+function search(sorted: BigUint64Array, key: bigint): number {
+  let [low, high] = [0, sorted.length - 1];
+  while (low <= high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] === key) return middle;
+    if (sorted[middle] < key) low = middle + 1;
+    else high = middle - 1;
+  }
+  return -(low + 1);
+}
+
+function powerOfThree(exponent: number, modulus: bigint): bigint {
+  let [power, square] = [1n, 3n];
+  for (let rest = exponent; rest > 0; rest >>= 1) {
+    if (rest & 1) power = (power * square) % modulus;
+    square = (square * square) % modulus;
+  }
+  return power;
+}
+
+export function lookUp(keys: BigUint64Array, bytes: Uint8Array, out: Float32Array, i: number): void {
+  out[3 * i] = search(keys, BigInt(bytes[i]));
+  out[3 * i + 1] = Number(powerOfThree(bytes[i], keys[keys.length - 1]) % 1000n);
+  const large = bytes.filter((byte) => byte > bytes[i]);
+  out[3 * i + 2] = large.map((byte) => 3 * byte).reduce((sum, byte) => sum + byte, 0);
+}
+
+export const looksUp = kernel((keys: BigUint64Array, bytes: Uint8Array, out: Float32Array) => {
+  lookUp(keys, bytes, out, globalId.x);
+});

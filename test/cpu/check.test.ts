@@ -197,6 +197,7 @@ describe('out of range', () => {
     expect(fault!.message).toContain('out[4] is out of range: the length is 4');
     expect(await findingsOf(shift(k.guardedNeighbour))).toEqual([]);
     expect(await findingsOf(shift(k.neighbourOr))).toEqual([]);
+    expect(await findingsOf((d) => d.run(k.halvesOr, { threads: 2 }, d.buffer(f16, 2), d.buffer(f32, 2)))).toEqual([]);
     expect(await findingsOf(shift(k.neighbour), { outOfRange: false })).toEqual([]);
   });
 

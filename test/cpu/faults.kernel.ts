@@ -122,6 +122,11 @@ export const guardedNeighbour = kernel((a: readonly f32[], out: f32[]) => {
 export const neighbourOr = kernel((a: readonly f32[], out: f32[]) => {
   out[globalId.x] = (a[globalId.x - 1] ?? 0) + (a[globalId.x + 1] ?? 1);
 });
+export const halvesOr = kernel((a: readonly f16[], out: f32[]) => {
+  const sum = (items: f32[]) => items[0] + items[1];
+  const pair = [a[globalId.x - 1] ?? 0, a[globalId.x + 1] ?? 0];
+  out[globalId.x] = sum(pair);
+});
 export const guardedPolyfill = kernel((a: readonly vec3f[], out: f32[]) => {
   out[globalId.x] = globalId.x < a.length ? normalize(a[globalId.x]).x : 0;
 });

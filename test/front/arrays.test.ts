@@ -9,7 +9,6 @@ test.each([
   ['TK1007', 'const v = new Float32Array(4); v.set(v.subarray(0, 3), 1);', 'within one array'],
   ['TK1007', 'f.push(1);', 'length is fixed'],
   ['TK1007', 'const v = [f[0]]; v.some((item) => v.push(item) > 5);', 'while some visits'],
-  ['TK1007', 'const v = new Uint8Array(2).filter((item) => item > 0);', 'no filter'],
   ['TK1201', 'fixed.fill(0);', 'readonly buffer'],
   ['TK1007', 'const v = [f[0], f[1]]; v.join();', 'no method join'],
   ['TK1007', 'const v = new Float32Array(2); v.subarray(1).push(1);', 'length is fixed'],

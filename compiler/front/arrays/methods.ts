@@ -95,8 +95,6 @@ export function callArrayMethod(call: Call, given: Value): Value {
     fail(cx, PROBLEMS.arrayMethod, 'In a kernel, flat takes no depth.', { fix: 'Call it once for each level.' });
   if (name === 'flat') return flattened(cx, given);
   const kind = kindOf(call, given);
-  if (kind && name === 'filter')
-    fail(cx, PROBLEMS.arrayMethod, `In a kernel, a ${kind} has no filter.`, { fix: 'Filter Array.from(it).' });
   if ((name === 'sort' || name === 'toSorted') && args.length === 0 && !kind) {
     fail(cx, PROBLEMS.arrayMethod, `Without a function, ${name} orders numbers as text: 10 comes before 9.`, {
       fix: `Write ${name}((a, b) => a - b).`,
@@ -117,7 +115,7 @@ export function callArrayMethod(call: Call, given: Value): Value {
     each.kind === 'store' && each.place.path.length === length?.path.length && mayOverlap(each.place, length);
   if (length && name !== 'forEach' && someStatement(cx.attempt.statements.slice(start), isResize))
     fail(cx, PROBLEMS.arrayMethod, `This changes an array's length while ${name} visits it.`, { fix: 'Use a loop.' });
-  return result;
+  return kind && name === 'filter' ? typedArrayOf(part(cx, 0), kind, result) : result;
 }
 
 /** A package goes over the names of fields that way, and each may lead to a value of another kind. */

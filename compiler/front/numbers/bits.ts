@@ -5,10 +5,12 @@ import { binary, convert, literal, unary } from '../../ir/build.js';
 import { withReading } from '../../ir/marks.js';
 import type { Expr } from '../../ir/nodes.js';
 import { scalarOf } from '../../ir/types.js';
+import { operationOf } from '../../ir/walk.js';
 import { fail, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { numberConstant, runtime, type Numeric } from '../values/values.js';
-import { bitsOf, numberShape, scalarKind } from './conversions.js';
+import { fitsSigned } from '../types/shapes.js';
+import { bitsOf, isIntegral, numberShape, scalarKind } from './conversions.js';
 import { hasUnsignedOrigin, withRange } from './ranges.js';
 import { isNonNegative } from './signs.js';
 
@@ -46,6 +48,14 @@ function rangeAfter(operator: '&' | '>>', a: Numeric, b: Numeric): Interval | un
   return range[1] <= I32_MAX ? range : undefined;
 }
 
+const AN_INDEX: Interval = [0, 2 ** 24];
+
+/** `(low + high) >>> 1` or `(high - low) >>> 1`, whose neighbours on either side are the next bounds of a search. */
+function isMidpoint(sum: Numeric, count: Numeric): boolean {
+  if (sum.kind !== 'runtime' || count.kind !== 'constant' || count.value !== 1) return false;
+  return !!sum.expr.overflow && ['+', '-'].includes(operationOf(sum.expr)) && isIntegral(sum) && fitsSigned(sum.shape);
+}
+
 /** Undoes a conversion to i32, so that a chain of operations on a u32 prints without any. */
 function plainBits(cx: Context, value: Numeric): Expr {
   const bits = bitsOf(cx, value);
@@ -74,7 +84,8 @@ export function bitwise(cx: Context, operator: BitwiseOperator, a: Numeric, b: N
     const count = shiftCount(convert(right, 'u32'));
     const bits = operator === '<<' ? left : convert(left, operator === '>>' ? 'i32' : 'u32');
     const shifted = isZero(count) ? bits : binary(operator === '<<' ? '<<' : '>>', bits, count);
-    return operator === '>>>' ? withRange(runtime(withReading(shifted)), rangeAfter('>>', a, b)) : signed(shifted);
+    if (operator !== '>>>') return signed(shifted);
+    return withRange(runtime(withReading(shifted)), isMidpoint(a, b) ? AN_INDEX : rangeAfter('>>', a, b));
   }
   if (operator === '|' && isZero(right)) return signed(left);
   const scalar = [left, right].some((bits) => bits.kind !== 'literal' && scalarOf(bits.type) === 'u32') ? 'u32' : 'i32';

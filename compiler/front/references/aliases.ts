@@ -179,7 +179,7 @@ export function resolveAliases(body: Block, attempt: Attempt): Block {
   const flow = new AliasFlow(attempt, others, namesakes(body, attempt));
   runFlow(body, flow);
 
-  const direct = ({ root, path, type, span }: Place): Place => ({ root, path, type, span });
+  const direct = ({ root, path, type, span, hasFallback }: Place): Place => ({ root, path, type, span, hasFallback });
   const redirect = (expr: Expr): Expr => {
     if (expr.kind !== 'load') return expr;
     const alias = aliasOf(expr.place);

@@ -1,7 +1,7 @@
 // An f16 is a way to store a number. Code computes with it as an f32, as JavaScript computes with a double, and rounds
 // only where the source converts or stores. So no product overflows on its way to an f32, and all targets agree.
 import { f16 } from '../../../runtime/lang/scalars.js';
-import { builtin, convert, follow, literal, load, placeOf } from '../../ir/build.js';
+import { builtin, convert, follow, literal, load, movedTo, placeOf } from '../../ir/build.js';
 import { cached } from '../../ir/collections.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import type { Block, Expr, Func, Kernel, Place, Statement, Variable } from '../../ir/nodes.js';
@@ -37,8 +37,7 @@ function widen(kernel: Kernel, isEmulated: boolean): Kernel {
     keepsType(variable)
       ? variable
       : cached(variables, variable, () => ({ ...variable, type: widenedType(variable.type) }));
-  const moved = (place: Place): Place =>
-    keepsType(place.root) ? place : follow(placeOf(variableOf(place.root), place.span), place.path);
+  const moved = (place: Place): Place => (keepsType(place.root) ? place : movedTo(place, variableOf(place.root)));
 
   const functionOf = (func: Func): Func =>
     cached(functions, func, () => ({

@@ -1,5 +1,5 @@
 // For passes that store a type as another one.
-import { construct, follow, placeOf, read, zero } from '../../ir/build.js';
+import { construct, movedTo, read, zero } from '../../ir/build.js';
 import { upTo } from '../../ir/collections.js';
 import type { Expr, Kernel, Place, Step, Variable } from '../../ir/nodes.js';
 import { mapPlaces, rewriteExpressions } from '../../ir/rewrite.js';
@@ -32,7 +32,7 @@ export function retypeMemory(kernel: Kernel, typeOf: (variable: Variable) => Typ
   if (replacements.size === 0) return kernel;
 
   const replace = (variable: Variable): Variable => replacements.get(variable) ?? variable;
-  const move = (place: Place): Place => follow(placeOf(replace(place.root), place.span), place.path);
+  const move = (place: Place): Place => movedTo(place, replace(place.root));
   const body = rewriteExpressions(mapPlaces(kernel.body, move), (expr) =>
     expr.kind === 'length' ? { ...expr, buffer: replace(expr.buffer) } : expr,
   );

@@ -1,7 +1,7 @@
 // For passes that keep a second number beside some numbers, wherever those go. A variable gets a twin, and a function
 // more parameters and a pair for a result.
 import { flowsOf, type Source } from '../../analysis/flows.js';
-import { construct, follow, member, placeOf, read } from '../../ir/build.js';
+import { construct, member, movedTo, read } from '../../ir/build.js';
 import { addTo, cached } from '../../ir/collections.js';
 import { lowerExpressions, type Emitter } from '../../ir/emitter.js';
 import type { Block, Expr, ExprOf, Func, Kernel, Place, Statement, StatementOf, Variable } from '../../ir/nodes.js';
@@ -84,8 +84,8 @@ export abstract class Twins {
     return cached(this.twins, variable, () => ({ ...variable, name, type: this.twinType(variable.type) }));
   }
 
-  protected twinPlace({ root, path, span }: Place): Place {
-    return follow(placeOf(this.twinOf(root), span), path);
+  protected twinPlace(place: Place): Place {
+    return movedTo(place, this.twinOf(place.root));
   }
 
   /** Declares a constant that has a twin. */

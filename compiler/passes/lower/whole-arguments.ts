@@ -1,13 +1,12 @@
 // In `times[i] += delay` or `(id * 747796405 + seed) >>> 0`, a large integer meets a `number` parameter, which is an f32.
 // In a run whose arguments are whole, so is the result, and `keepLowBits` can keep all its digits.
-import { operationOf } from '../../analysis/bigint-ranges.js';
 import { integerBehind, largeIntegersIn } from '../../analysis/large-integers.js';
 import { readsPlainNumber } from '../../analysis/rounded-parameters.js';
 import { allOf, binary, builtin, select } from '../../ir/build.js';
 import { lowerExpressions } from '../../ir/emitter.js';
 import type { Expr, ExprOf, Kernel } from '../../ir/nodes.js';
 import { F32, isSingleType } from '../../ir/types.js';
-import { findInKernel, operandsOf, someExpr } from '../../ir/walk.js';
+import { findInKernel, operandsOf, operationOf, someExpr } from '../../ir/walk.js';
 import { TRUNCATIONS } from './large-dividends.js';
 
 const KEEPING_WHOLE = ['+', '-', '*', 'floatRemainder', 'min', 'max', 'abs'];

@@ -1,7 +1,7 @@
 import { changedFields } from '../../../analysis/changed-fields.js';
 import { usedFields } from '../../../analysis/used-fields.js';
 import { Values } from '../../../analysis/values.js';
-import { construct, follow, load, member, placeOf, zero } from '../../../ir/build.js';
+import { construct, follow, load, member, movedTo, zero } from '../../../ir/build.js';
 import { lowerExpressions, lowerStatements } from '../../../ir/emitter.js';
 import type { Block, Kernel, Place, Variable } from '../../../ir/nodes.js';
 import { mapPlaces } from '../../../ir/rewrite.js';
@@ -54,7 +54,7 @@ function splitBuffer(kernel: Kernel, buffer: Variable): Kernel {
   const body = mapPlaces(loaded, (place) => {
     const [index, step, ...rest] = place.path;
     return place.root === buffer && step.kind === 'field'
-      ? follow(placeOf(columns[step.field], place.span), [index, ...rest])
+      ? movedTo(place, columns[step.field], [index, ...rest])
       : place;
   });
   return { ...kernel, parameters: kernel.parameters.flatMap((each) => (each === buffer ? columns : each)), body };

@@ -1,11 +1,11 @@
 // Tells the checker of each bigint that is divided by zero, or that has lost bits which a use may see.
-import { fits, operationOf, type Range } from '../../../analysis/bigint-ranges.js';
+import { fits, type Range } from '../../../analysis/bigint-ranges.js';
 import { binary, builtin, literal } from '../../../ir/build.js';
 import { lowerLazily } from '../../../ir/emitter.js';
 import type { Expr, Kernel } from '../../../ir/nodes.js';
 import { mapOperands, rewriteBodies } from '../../../ir/rewrite.js';
 import { F64, isBigintType } from '../../../ir/types.js';
-import { operandsOf } from '../../../ir/walk.js';
+import { operandsOf, operationOf } from '../../../ir/walk.js';
 import { sizesIn } from '../wide/sizes.js';
 import { callHost } from './host.js';
 

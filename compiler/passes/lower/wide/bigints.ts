@@ -1,20 +1,11 @@
 // Turns each bigint into words, lowest first, and each operation into calls of the library.
-import {
-  asRead,
-  fits,
-  isInside,
-  isMask,
-  operationOf,
-  signedRange,
-  UNBOUNDED,
-  type Range,
-} from '../../../analysis/bigint-ranges.js';
+import { asRead, fits, isInside, isMask, signedRange, UNBOUNDED, type Range } from '../../../analysis/bigint-ranges.js';
 import type { Ranges } from '../../../analysis/bigints.js';
 import { binary, convert, isComparison, member, unary } from '../../../ir/build.js';
 import type { Emitter } from '../../../ir/emitter.js';
 import type { Expr, Kernel, WideLibrary } from '../../../ir/nodes.js';
 import { isBigintType, memberCount, scalarOf, vectorType } from '../../../ir/types.js';
-import { operandsOf } from '../../../ir/walk.js';
+import { operandsOf, operationOf } from '../../../ir/walk.js';
 import { withLibraryTables } from './doubles.js';
 import { represent } from './representation.js';
 import { sizesIn, type Size } from './sizes.js';

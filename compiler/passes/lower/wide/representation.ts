@@ -1,6 +1,6 @@
 // For passes that hold some scalars in another type, wherever they lie: in variables, structs, arrays and functions.
 import { flowsOf, ingredientsOf, sourceOf, type Source } from '../../../analysis/flows.js';
-import { construct, follow, load, placeOf, zero } from '../../../ir/build.js';
+import { construct, follow, load, movedTo, placeOf, zero } from '../../../ir/build.js';
 import { addTo, cached } from '../../../ir/collections.js';
 import { Emitter, lowerExpressions } from '../../../ir/emitter.js';
 import type { Block, Expr, Func, Kernel, Place, Statement, Variable } from '../../../ir/nodes.js';
@@ -85,7 +85,7 @@ class Rewriter {
 
   private place(place: Place): Place {
     const root = this.variable(place.root);
-    return root === place.root ? place : follow(placeOf(root, place.span), place.path);
+    return root === place.root ? place : movedTo(place, root);
   }
 
   private func(original: Func): Func {

@@ -1,11 +1,11 @@
 // How many words each bigint takes. Two hold it in memory, and wherever its range fits them or only its low bits count.
 // The others take four, so that `(a * b) % m` and `a - b < 0n` give JavaScript's answer.
-import { fits, operandsByValue, operationOf, UNBOUNDED, type Range } from '../../../analysis/bigint-ranges.js';
+import { fits, operandsByValue, UNBOUNDED, type Range } from '../../../analysis/bigint-ranges.js';
 import { findBigints, leavesOf, type Ranges } from '../../../analysis/bigints.js';
 import type { Source } from '../../../analysis/flows.js';
 import type { Expr, Kernel } from '../../../ir/nodes.js';
 import { isBigintType } from '../../../ir/types.js';
-import { findInKernel, operandsOf } from '../../../ir/walk.js';
+import { findInKernel, operandsOf, operationOf } from '../../../ir/walk.js';
 import { feeding } from './representation.js';
 
 export type Size = 2 | 4;
