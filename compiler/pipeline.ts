@@ -3,17 +3,18 @@ import { withImageUniforms } from './analysis/images.js';
 import { interfaceOf } from './analysis/interface.js';
 import { checkUniformity } from './analysis/uniformity.js';
 import { findWraps } from './analysis/wraps/index.js';
+import { wrappedShorts } from './analysis/wraps/large-products.js';
 import { diagnostic, DiagnosticError, type Diagnostic } from './diagnostics/diagnostic.js';
 import { PROBLEMS } from './diagnostics/problems.js';
 import { PROBLEMS as FRONT_PROBLEMS } from './front/problems.js';
 import { isStackOverflow } from './front/workspace/parse.js';
 import type { Kernel } from './ir/nodes.js';
+import { unwrapProducts } from './passes/lower/carries/products.js';
 import { mergeColumns } from './passes/lower/columns/merge.js';
 import { splitColumns } from './passes/lower/columns/split.js';
 import { widenHalves } from './passes/lower/halves.js';
 import { flattenJumps } from './passes/lower/jumps.js';
-import { divideLargeIntegers } from './passes/lower/large-dividends.js';
-import { testWholeArguments } from './passes/lower/whole-arguments.js';
+import { markLargeWholes } from './passes/lower/large-wholes.js';
 import { keepLowBits } from './passes/lower/low-bits.js';
 import { unwrapFloats, unwrapSaturations } from './passes/lower/carries/index.js';
 import { exactQuotients } from './passes/lower/quotients.js';
@@ -23,7 +24,7 @@ import { emitShaderFunction, type ShaderFunctionCode } from './targets/shader-fu
 import type { Target, TargetName, TargetOptions, TargetOutput } from './targets/target.js';
 import { largeLocals } from './targets/wgsl/locals.js';
 import { findBigints } from './analysis/bigints.js';
-import { roundedParameters } from './analysis/rounded-parameters.js';
+import { roundedBits, roundedParameters } from './analysis/rounded-parameters.js';
 
 export interface PipelineOptions extends TargetOptions {
   readonly targets: readonly Target[];
@@ -47,9 +48,9 @@ export interface EmittedKernel {
 /** These give JavaScript's answer where 32-bit instructions would not. */
 const FOR_EVERY_TARGET = [
   unwrapSaturations,
+  unwrapProducts,
   unwrapFloats,
-  testWholeArguments,
-  divideLargeIntegers,
+  markLargeWholes,
   keepLowBits,
   exactQuotients,
   widenHalves,
@@ -134,6 +135,8 @@ function severityOfRefusal(
 
 export const warningsAboutNumbers = (kernel: Kernel): Diagnostic[] => [
   ...findWraps(kernel).warnings.values(),
+  ...wrappedShorts(kernel),
+  ...roundedBits(kernel),
   ...(kernel.wide ? [...findBigints(kernel).warnings.values(), ...roundedParameters(kernel)] : []),
 ];
 

@@ -21,9 +21,12 @@ export function integerBehind(expr: Expr): Expr | undefined {
   return isMade ? operandsOf(expr).slice(0, 1).find(integerKindOf) : undefined;
 }
 
+const isWideLoad = (expr: Expr): boolean =>
+  expr.kind === 'load' && expr.place.root.space === 'buffer' && !narrowAt(expr.place);
+
 function isOftenLarge(expr: Expr): boolean {
   if (isSingleType(expr.type)) return false;
-  if (expr.kind === 'load') return expr.place.root.space === 'buffer' && !narrowAt(expr.place);
+  if (expr.kind === 'load') return isWideLoad(expr);
   if (expr.kind === 'literal') return Math.abs(Number(expr.value)) > EXACT_IN_F32;
   return expr.kind === 'binary' && expr.operator === '^';
 }
@@ -38,9 +41,15 @@ function isCutShort(expr: Expr): boolean {
     : (operation === '&' || operation === 'intRemainder') && by >= 0 && by <= EXACT_IN_F32;
 }
 
+const keepsDigits = (expr: Expr): boolean => !isSingleType(expr.type) && !isCutShort(expr);
+
+/** Makes a test of whether an integer may have all the digits of one from a buffer. */
+export const wideDataIn = (kernel: Kernel): ((integer: Expr) => boolean) =>
+  mayComeFrom(kernel, (expr) => !isSingleType(expr.type) && isWideLoad(expr), keepsDigits);
+
 /** Makes a test of whether a float is such an integer, converted. */
 export function largeIntegersIn(kernel: Kernel): (float: Expr) => boolean {
-  const mayBeLarge = mayComeFrom(kernel, isOftenLarge, (expr) => !isSingleType(expr.type) && !isCutShort(expr));
+  const mayBeLarge = mayComeFrom(kernel, isOftenLarge, keepsDigits);
   return (float) => {
     const integer = integerBehind(float);
     return integer !== undefined && mayBeLarge(integer);

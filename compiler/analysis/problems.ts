@@ -27,7 +27,7 @@ export const PROBLEMS = {
     code: 'TK2102',
     fix: 'If it is meant to wrap, write Math.imul(a, b) or (a * b) >>> 0. If not, multiply a float: f32(a) * b.',
   },
-  /** A warning. An integer from memory is compared with a parameter that is declared `number`, and so is an f32. */
+  /** A warning. A parameter that is declared `number`, and so is an f32, is compared with data or used as 32 bits. */
   roundedComparison: {
     code: 'TK2103',
     fix: 'Declare the parameter i32 or u32. If it may have a fraction, declare it f32.',

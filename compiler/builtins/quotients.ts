@@ -79,6 +79,11 @@ function quotients(rounding: string, keptOff: 'halves' | 'wholes'): BuiltinTable
 export const QUOTIENTS: BuiltinTable = {
   ...quotients('Floor', 'wholes'),
   ...quotients('Round', 'halves'),
+  // For a division that puts it right by other means, and so needs none of this care.
+  guessOfQuotient: {
+    signature: uniform(2, ['f32'], { sizes: [1] }),
+    expand: ([a, b]) => roughQuotient(a, b).call('round'),
+  },
   // The floors of these quotients, which need less: only one that is just below a whole number is put right.
   floorOfSmallQuotient: {
     signature: uniform(2, ['f32'], { sizes: [1] }),

@@ -15,7 +15,7 @@ export interface Overflow {
 
 /**
  * The uses that depend on a number's value, and what to call them. `saturated` is `i32(x)` of a u32. `matched` is
- * `equated` for a number of unknown sign, whose partner has no top bit.
+ * `equated` for a number of unknown sign, whose partner has no top bit. `reduced` is for a remainder.
  */
 export const USE_WORDS = {
   float: 'made a float',
@@ -23,6 +23,7 @@ export const USE_WORDS = {
   equated: 'compared',
   matched: 'compared',
   divided: 'divided',
+  reduced: 'divided',
   saturated: 'converted',
   converted: 'converted',
   printed: 'printed',
@@ -41,6 +42,8 @@ export interface Marks {
   readonly written?: { readonly span: Span };
   /** Of a comparison, division or conversion to an integer: its operands are floats that are whole numbers. */
   readonly ofWholes?: boolean;
+  /** Of a comparison or a division of floats: its first operand is whole, and often has more digits than an f32. */
+  readonly ofLarge?: boolean;
   /** Of a `wrapToI32`, for the checked CPU: the magnitude from which the float's last digits change no result. */
   readonly shownBelow?: number;
   /** On a comparison: no other one in the shader has these operands. */

@@ -1,4 +1,4 @@
-import { f32, i32, u32, vec2f, vec2i, vec2u, type DataType } from 'typekernel';
+import { f32, i32, u16, u32, vec2f, vec2i, vec2u, type DataType } from 'typekernel';
 import type { Case } from './case.js';
 import * as k from './numbers.kernel.js';
 
@@ -43,6 +43,38 @@ function byArgument(data: number[], step: number): Case {
   };
 }
 
+/** Of every size and either sign. */
+const spread = (length: number, seed: number) =>
+  Int32Array.from({ length }, (_, i) => Math.imul(i + 1, seed) >> (i % 23) || 1);
+
+function byArguments(data: Uint32Array, period: number, start: number): Case {
+  const out = new Uint32Array(6 * data.length);
+  data.forEach((_, i) => k.withWholeNumbers(data, out, i, period, start));
+  return {
+    kernel: k.byArguments,
+    launch: { threads: data.length },
+    args: [{ buffer: u32, data }, { buffer: u32, length: out.length }, { value: period }, { value: start }],
+    expect: { 1: out },
+  };
+}
+
+function products(length: number): Case {
+  const [a, b] = [spread(length, 0x9e3779b1), Uint32Array.from(spread(length, 0x85ebca6b).reverse())];
+  const [shorts, out] = [Uint16Array.from(a, (x) => ~x), new Int32Array(11 * length)];
+  a.forEach((_, i) => k.withProducts(a, b, shorts, out, i));
+  return {
+    kernel: k.products,
+    launch: { threads: length },
+    args: [
+      { buffer: i32, data: a },
+      { buffer: u32, data: b },
+      { buffer: u16, data: shorts },
+      { buffer: i32, length: out.length },
+    ],
+    expect: { 3: out },
+  };
+}
+
 const edges = [...floats, 2 ** 31 - 128, -(2 ** 31), 2 ** 30, NaN, Infinity, -Infinity];
 const pairs = edges.flatMap((x) => edges.map((y) => [x, y]));
 const saturated = (low: number, high: number) =>
@@ -55,6 +87,14 @@ export default [
   caseOf(k.byFloat, k.byFloatRules, i32, (x) => x | 0, undefined, [...byWholes, ...byFractions]),
   ...[60, 7].map((step) => byArgument(times, step)),
   byArgument([-1001], 2.5),
+  ...[
+    [1, 3],
+    [2, -1000],
+    [-3600, 16_000_001],
+    [3e9, 5],
+  ].map(([period, start]) => byArguments(Uint32Array.from(spread(100, 0x9e3779b1)), period, start)),
+  byArguments(Uint32Array.of(7, 1001, 50_000), 2.5, 0.5),
+  products(500),
   {
     kernel: k.saturatedVectors,
     launch: { threads: pairs.length },

@@ -136,3 +136,38 @@ export function withNumber(times: Int32Array, out: Int32Array, i: number, step: 
 export const byArgument = kernel((times: Int32Array, out: Int32Array, step: number) =>
   withNumber(times, out, globalId.x, step),
 );
+
+const scrambled = (x: number) => (x ^ 61) >>> 0;
+
+export function withWholeNumbers(times: Uint32Array, out: Uint32Array, i: number, period: number, start: number) {
+  const [day, since] = [Math.floor(times[i] / period), times[i] - start];
+  out[6 * i] = Math.floor(day / 7);
+  out[6 * i + 1] = day % start;
+  out[6 * i + 2] = Math.round(times[i] / period);
+  out[6 * i + 3] = since % period;
+  out[6 * i + 4] = Math.round(since / period);
+  out[6 * i + 5] = scrambled(since);
+}
+export const byArguments = kernel((times: Uint32Array, out: Uint32Array, period: number, start: number) =>
+  withWholeNumbers(times, out, globalId.x, period, start),
+);
+
+export function withProducts(a: Int32Array, b: Uint32Array, shorts: Uint16Array, out: Int32Array, i: number) {
+  const [scaled, signed] = [a[i] * 250_000 + 7, b[i] | 0];
+  let energy = 0;
+  for (let k = 0; k <= i; k++) energy += shorts[k] * shorts[k];
+  out[11 * i] = Math.floor(scaled / signed);
+  out[11 * i + 1] = Math.ceil(scaled / b[i]);
+  out[11 * i + 2] = (b[i] * 1000) / (signed * 3);
+  out[11 * i + 3] = Math.round((a[i] * 100) / 977);
+  out[11 * i + 4] = i32((a[i] * 100) / (signed | 128));
+  out[11 * i + 5] = Math.floor((a[i] + a[0]) / 2);
+  out[11 * i + 6] = Math.min(scaled, signed * 999);
+  out[11 * i + 7] = Number(scaled < b[i]) + 2 * Number(Math.abs(scaled) > 3e11);
+  out[11 * i + 8] = Number(signed * signed >= a[i] * a[0]);
+  out[11 * i + 9] = Number(energy > 2e9) + 2 * Number(energy >= 2 ** 34);
+  out[11 * i + 10] = Math.round((shorts[i] * shorts[0]) / 65535);
+}
+export const products = kernel((a: Int32Array, b: Uint32Array, shorts: Uint16Array, out: Int32Array) =>
+  withProducts(a, b, shorts, out, globalId.x),
+);

@@ -21,6 +21,7 @@ const towards = (x: i32): vec2f | undefined => (x > 0 ? vec2f(x, 1) : undefined)
 const speedOf = (x: i32): Speed => (x < 0 ? 'off' : x > 2 ? 'fast' : 'slow');
 const scaled = (x: f32, by: f32 | null = 5) => (by === null ? -x : x * by);
 const sized = ({ width, height = 3 }: { width: f32; height?: f32 }) => width * height;
+const orSeven = (x: number) => x ?? 7;
 const lengthOf = (v?: vec2f) => (v ? v.x + v.y : -1);
 
 function indexOf(data: readonly i32[], wanted: i32) {
@@ -54,6 +55,7 @@ export const rules: readonly Rule[] = [
     return best?.id ?? -1;
   },
   (x) => half(x) ?? 99,
+  (x, data) => orSeven(data[x]) + orSeven(x),
   (x) => half(x) || 99,
   (x) => (half(x) === 0 ? 1 : 2) + (half(x) !== x ? 10 : 20),
   (x) => Number(anyOf(x) === null) + 2 * Number(anyOf(x) === undefined) + 4 * Number(anyOf(x) == null),

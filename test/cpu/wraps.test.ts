@@ -7,13 +7,13 @@ const BIG = 2 ** 31 - 1;
 /** A body, the signed and the unsigned inputs, and what is said of it. */
 const wrapping: [body: string, s: number[], u: number[], text: string][] = [
   [
-    'f[0] = s[0] * s[1] > 5 ? 1 : 2;',
+    'for (const v of s) f[0] = v * s[1] > 5 ? 1 : 2;',
     [65536, 65536],
     [0],
     'is 4294967296 in JavaScript has wrapped to 0, and is then compared',
   ],
   [
-    's[0] = Math.floor((s[0] + s[1]) / 2);',
+    's[0] = Math.floor((s[0] + 3) / 2);',
     [BIG, 3],
     [0],
     'is 2147483650 in JavaScript has wrapped to -2147483646, and is then divided',
@@ -33,13 +33,12 @@ const wrapping: [body: string, s: number[], u: number[], text: string][] = [
   ['let total = 0; for (const v of s) total += v; s[0] = total % 10;', [BIG, BIG, 5], [0], 'is 4294967299 in'],
   ['s[0] = Math.max(twice(twice(s[0])), 0);', [2 ** 30], [0], 'is 4294967296 in'],
   ['const box = { sides: [s[0] * 4, 1] }; s[0] = box.sides[u[0]] % 3;', [2 ** 30], [0], 'is 4294967296 in'],
-  ['if (s[0] * s[0] > 3e9) f[0] = 1;', [60000], [0], 'is 3600000000 in'],
+  ['s[0] = Math.floor((s[0] * s[0]) / 3);', [2 ** 26], [0], 'is 4503599627370496 in'],
   ['const n: i32 = Math.floor(f32(u[0] * 2.5)); if (n > 0) f[0] = 1;', [0], [1e9], 'is 2500000000 in'],
   ['if (Math.abs(s[0]) < 1) f[0] = 1;', [-(2 ** 31)], [0], 'is 2147483648 in'],
   ['let p = 1; for (let k = 0; k < 9; k++) p *= s[0]; s[0] = p % 7;', [1000], [0], 'is about 1.000e+27 in'],
   ['if (0xffffffff + s[0] === s[1] >>> 1) f[0] = 1;', [5, 8], [0], 'is 4294967300 in'],
-  ['let bits = 0xffffffff * 16; bits ^= s[0]; f[0] = bits;', [4], [0], 'the last digits of 68719476736 are used'],
-  ['f[0] = (u[0] - 1.0) % 60;', [0], [284797343], 'the last digits of 284797344 are used'],
+  ['f[0] = (u[0] - 0.5) % 60;', [0], [284797343], 'the last digits of 284797344 are used'],
   ['s[0] = (Math.floor(u[0] * 0.7) + 1) & 7;', [0], [30069302], 'the last digits of 21048512 are used'],
   ['s[0] = Math.trunc(s[0] * 999999.0);', [41], [0], 'the last digits of 40999960 are used'],
   ['f[0] = 5 % s[0];', [0], [0], 'integer division by zero gives 0'],
@@ -66,7 +65,16 @@ const harmless: [body: string, s: number[], u: number[]][] = [
   ['let h = s[0] * 3; h = 4; f[0] = h % 3;', [BIG], [0]],
 ];
 
-const bodies = [...wrapping, ...harmless].map(([body]) => body);
+/** With what JavaScript has in `f[0]`. */
+const whole: [body: string, s: number[], u: number[], right: number][] = [
+  ['f[0] = s[0] * s[1] > 5 ? 1 : 2;', [65536, 65536], [0], 1],
+  ['f[0] = Math.floor((s[0] + s[1]) / 2) & 7;', [BIG, 3], [0], 1],
+  ['if (s[0] * s[0] > 3e9) f[0] = 1;', [60000], [0], 1],
+  ['let bits = 0xffffffff * 16; bits ^= s[0]; f[0] = bits;', [4], [0], (0xffffffff * 16) ^ 4],
+  ['f[0] = (u[0] - 1.0) % 60;', [0], [284797343], 284797342 % 60],
+];
+
+const bodies = [...wrapping, ...harmless, ...whole].map(([body]) => body);
 let kernels: Record<string, any>;
 beforeAll(async () => {
   const source = [
@@ -82,13 +90,11 @@ async function runTwice(body: string, s: number[], u: number[], check: true | Ch
   const out = device.buffer(f32, 1);
   for (let run = 0; run < 2; run++)
     device.run(kernels[`k${bodies.indexOf(body)}`], { threads: 1 }, out, device.buffer(i32, s), device.buffer(u32, u));
-  return {
-    lines,
-    error: await out.read().then(
-      () => undefined,
-      (error) => error,
-    ),
-  };
+  const outcome: { result?: number; error?: any } = await out.read().then(
+    ([result]) => ({ result }),
+    (error) => ({ error }),
+  );
+  return { lines, ...outcome };
 }
 
 describe('a wrap that a use shows', () => {
@@ -112,10 +118,14 @@ describe('a wrap that a use shows', () => {
   });
 
   test('can be left unreported', async () => {
-    expect(await runTwice(body, s, u, { wraps: false })).toEqual({ lines: [], error: undefined });
+    expect(await runTwice(body, s, u, { wraps: false })).toEqual({ lines: [], result: expect.any(Number) });
   });
 });
 
 test.each(harmless)('a wrap that is meant, undone or never seen is not reported: %s', async (body, s, u) => {
-  expect(await runTwice(body, s, u, { wraps: true })).toEqual({ lines: [], error: undefined });
+  expect(await runTwice(body, s, u, { wraps: true })).toEqual({ lines: [], result: expect.any(Number) });
+});
+
+test.each(whole)('a use that gets the whole number is right, and is not reported: %s', async (body, s, u, result) => {
+  expect(await runTwice(body, s, u, { wraps: true })).toEqual({ lines: [], result });
 });

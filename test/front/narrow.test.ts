@@ -31,7 +31,7 @@ test('products that fit, or are used as bits or floats, get no warning', async (
   expect(await warningsOf(sourceOf(`(a: u16[], b: u8[], f: f32[]) => { ${body} }`))).toEqual([]);
 });
 
-test('a product of two u16 that is divided as an integer gets one', async () => {
-  const source = sourceOf('(a: u16[]) => { a[0] = Math.floor((a[1] * a[2]) / 65535); }');
-  expect(await warningsOf(source)).toMatchObject([{ code: 'TK2102', line: 2 }]);
+test('a product of two u16 gets one for its remainder, and none for its quotient, which is exact', async () => {
+  const source = sourceOf('(a: u16[]) => { a[0] = Math.floor((a[1] * a[2]) / 65535);\n a[1] = (a[1] * a[2]) % a[3]; }');
+  expect(await warningsOf(source)).toMatchObject([{ code: 'TK2102', line: 3 }]);
 });

@@ -50,6 +50,8 @@ const warned: [code: string, body: string, before?: string][] = [
   ['TK2103', 'const id = s[0]; if («wanted + 1 > id) f[0] = 1;'],
   ['TK2103', 'if («u[0] === query.id) f[0] = 1;'],
   ['TK2103', 'if (matches(u[0], wanted)) f[0] = 1;', 'const matches = (id: number, key: number) => «id === key;'],
+  ['TK1503', 'f[0] = [-1, 1].map((d) => f[s[0] + d]).filter((v) => «v !== undefined).length;'],
+  ['TK1503', 'for (const v of [s[s[0]], s[s[1]]]) f[0] += «v ?? 5;'],
   [
     'TK1501',
     'const random = createRandom(1); const «path = { random }; f[0] = randomFloat(path.random) + randomFloat(random);',
@@ -178,4 +180,17 @@ describe('warnings', () => {
     const [warning] = await warningsOf(sourceOf('const gap = u[0] - u[1];\nf[0] = gap;'));
     expect(warning.notes).toMatchObject([{ message: 'it is made a float here', line: warning.line + 1 }]);
   });
+});
+
+test.for([
+  ['TK2103', 'u[0] = wanted >>> 0;'],
+  ['TK2103', 'u[0] &= query.id;'],
+  ['TK2103', 's[0] = Math.imul(globalId.x ^ wanted, 0x45d9f3b);'],
+  ['', 'f[globalId.x ^ wanted] = f[globalId.x & wanted]; u[0] >>>= wanted; u[1] = Math.floor(wanted * 255);'],
+  [
+    '',
+    'f[0] = [-1, 1].filter((d) => f[s[0] + d] !== undefined).length; const near = [s[s[0]], 2]; f[1] = near[s[1]] ?? 5;',
+  ],
+])('warnings "%s" for %s', async ([code, body]) => {
+  expect((await warningsOf(sourceOf(body))).map((warning) => warning.code).join()).toBe(code);
 });

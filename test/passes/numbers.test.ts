@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
+import { dump } from '../../compiler/ir/dump.js';
 import { unwrapFloats, unwrapSaturations } from '../../compiler/passes/lower/carries/index.js';
 import { probeFloats } from '../../compiler/passes/lower/cpu/probe-floats.js';
 import { probeWraps } from '../../compiler/passes/lower/cpu/probe-wraps.js';
-import { divideLargeIntegers } from '../../compiler/passes/lower/large-dividends.js';
+import { unwrapProducts } from '../../compiler/passes/lower/carries/products.js';
+import { markLargeWholes } from '../../compiler/passes/lower/large-wholes.js';
 import { keepLowBits } from '../../compiler/passes/lower/low-bits.js';
 import { exactQuotients } from '../../compiler/passes/lower/quotients.js';
-import { testWholeArguments } from '../../compiler/passes/lower/whole-arguments.js';
 import { beforeAndAfter, irOf } from './harness.js';
 
 test('unwrapFloats gives a float the whole of a signed result, and leaves alone what cannot wrap or is meant to', async () => {
@@ -155,33 +156,20 @@ test('probeFloats looks at a float whose last digits are used, and at the argume
   `);
 });
 
-test('divideLargeIntegers divides data as integers where a float would lose digits, and leaves ids alone', async () => {
-  const source =
-    '(times: readonly u32[], out: f32[], period: number) => { out[0] = (times[0] % period) + (globalId.x % period); }';
-  expect(await beforeAndAfter(divideLargeIntegers, source)).toMatchInlineSnapshot(`
-    "
-    kernel k(times: u32[], out: f32[], period: f32) {
-      out[0i32] = (@floatRemainder(f32(times[0i32]), period) + @floatRemainder(f32(@globalId.x), period))
-    }
-    ⇩
-    kernel k(times: u32[], out: f32[], period: f32) {
-      let dividend: u32 = times[0i32]
-      var divided: f32 = 0f32
-      if ((((@abs(f32(dividend)) >= 16777216f32) && (period >= 1f32)) && (period < 4294967296f32)) && (period == @floor(period))) {
-        divided = f32(@intRemainder(dividend, u32(period)))
-      } else {
-        divided = @floatRemainder(f32(dividend), period)
-      }
-      out[0i32] = (divided + @floatRemainder(f32(@globalId.x), period))
-    }
-    "
-  `);
+test('markLargeWholes has data divided as integers where a float would lose digits, and leaves ids alone', async () => {
+  const divisionsIn = async (dividend: string) => {
+    const kernel = await irOf(
+      `(times: readonly u32[], out: f32[], period: number) => { out[0] = ${dividend} % period; }`,
+    );
+    return dump(keepLowBits(markLargeWholes(kernel))).match(/@floorDivide/g)?.length ?? 0;
+  };
+  expect(await Promise.all(['times[0]', 'globalId.x', '(times[0] * 0.5)'].map(divisionsIn))).toEqual([1, 0, 0]);
 });
 
-test('testWholeArguments lets data keep its digits beside a whole argument, and leaves a byte of it alone', async () => {
+test('markLargeWholes lets data keep its digits beside a whole argument, and leaves a byte of it alone', async () => {
   const source =
     '(data: i32[], step: number) => { data[0] = (data[0] + step) | 0; data[1] = ((data[1] & 255) * step) | 0; }';
-  expect(await beforeAndAfter(testWholeArguments, source)).toMatchInlineSnapshot(`
+  expect(await beforeAndAfter(markLargeWholes, source)).toMatchInlineSnapshot(`
     "
     kernel k(data: i32[], step: f32) {
       data[0i32] = @wrapToI32((f32(data[0i32]) + step))
@@ -189,9 +177,47 @@ test('testWholeArguments lets data keep its digits beside a whole argument, and 
     }
     ⇩
     kernel k(data: i32[], step: f32) {
-      let number: f32 = (f32(data[0i32]) + step)
-      data[0i32] = ((step == @floor(step)) ? @wrapToI32(number) : @wrapToI32(number))
+      var whole: i32 = 0i32
+      if (step == @floor(step)) {
+        whole = @wrapToI32((f32(data[0i32]) + step))
+      } else {
+        whole = @wrapToI32((f32(data[0i32]) + step))
+      }
+      data[0i32] = whole
       data[1i32] = @wrapToI32((f32((data[1i32] & 255i32)) * step))
+    }
+    "
+  `);
+});
+
+test('unwrapProducts compares the whole product of data, but not in a loop or with an index', async () => {
+  const source = `(data: i32[], limit: i32) => {
+    if (data[0] * 3 < limit) data[1] = 1;
+    if (data[0] * 3 < globalId.x) data[1] = 2;
+    for (const each of data) if (each * each < limit) data[1] = 3;
+  }`;
+  expect((await beforeAndAfter(unwrapProducts, source)).split('⇩')[1]).toMatchInlineSnapshot(`
+    "
+    kernel k(data: i32[], limit: i32) {
+      let operand: i32 = data[0i32]
+      let operandCarry: f32 = @carryOfProduct(operand, 0f32, 3i32, 0f32)
+      let operand#1: i32 = (operand * 3i32)
+      let operand#2: i32 = limit
+      if (@unwrap((operand#1 - operand#2), @carryOfDifference(operand#1, operandCarry, operand#2, 0f32)) < 0f32) {
+        data[1i32] = 1i32
+      }
+      if ((data[0i32] * 3i32) < @globalId.x) {
+        data[1i32] = 2i32
+      }
+      var index: i32 = 0i32
+      loop loop while (index < data.length) {
+        let each: i32 = data[!index]
+        if ((each * each) < limit) {
+          data[1i32] = 3i32
+        }
+      } continuing {
+        index = (index + 1i32)
+      }
     }
     "
   `);

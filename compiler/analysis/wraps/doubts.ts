@@ -17,6 +17,7 @@ export interface Doubt {
   readonly span: Span;
   /** Within a struct, the fields that lead to the number, or to a struct that is all `data`. */
   readonly fields: readonly number[];
+  readonly isOfShorts?: boolean;
   /** Of a difference: the least that it can be, by what is known at the time of asking. */
   readonly least?: () => number;
 }

@@ -33,6 +33,10 @@ export interface Wraps {
   readonly warnings: Map<Span, Diagnostic>;
   /** The operations that may leave their type's range. */
   readonly overflows: Set<Overflow>;
+  /** The largest magnitude that each product may have. */
+  readonly productSizes: Map<Overflow, number>;
+  /** Warnings about products of two u16, each of which holds unless its use gets the whole result. */
+  readonly shorts: Map<Reading, Diagnostic>;
   /** The integers whose bits may mean one number as an i32 and another as a u32. */
   readonly ambiguous: Set<Expr>;
   /** Where `i32(x)` is given a u32 that is in doubt. */
@@ -104,13 +108,9 @@ export class Expressions {
       ? settled(known.doubts.filter(isWrap))
       : []) {
       if (use?.kind === 'saturated') this.found.saturations.add(reading);
-      else if (
-        use &&
-        !isKeptSigned(doubt) &&
-        !(doubt.kind === 'widened' && use.kind === 'float') &&
-        !this.found.warnings.has(doubt.span)
-      )
-        this.found.warnings.set(doubt.span, wrapWarning(doubt, use));
+      else if (!use || isKeptSigned(doubt) || (doubt.kind === 'widened' && use.kind === 'float')) continue;
+      else if (doubt.isOfShorts) this.found.shorts.set(reading, wrapWarning(doubt, use));
+      else if (!this.found.warnings.has(doubt.span)) this.found.warnings.set(doubt.span, wrapWarning(doubt, use));
     }
     return { ...known, doubts: known.doubts.filter((doubt) => !isWrap(doubt)) };
   }
@@ -237,6 +237,8 @@ export class Expressions {
       operation === '-' && isUnsigned && isAtMost(facts, b, a) ? Math.max(0, exact()[0]) : exact()[0];
     const mayOverflow = !integerKindOf(operandsOf(expr)[0]) || !isWithin([least(), exact()[1]], allValuesOf(type));
     if (mayOverflow) this.found.overflows.add(mark);
+    const { productSizes } = this.found;
+    if (operation === '*') productSizes.set(mark, Math.max(productSizes.get(mark) ?? 0, ...exact().map(Math.abs)));
 
     const doubts = operands.flatMap(({ doubts: held }, k) =>
       held.flatMap((doubt): Doubt | Doubts => {
@@ -263,7 +265,7 @@ export class Expressions {
     // Half of all such products are past an i32.
     const isOfShorts = value.operands.every((factor) => factor.operation === 'u16');
     if (operation === '*' && (isByConstant || isOfShorts))
-      doubts.push({ ...own, kind: mark.widens ? 'widened' : 'product' });
+      doubts.push({ ...own, kind: mark.widens ? 'widened' : 'product', isOfShorts });
     return distinct(doubts);
   }
 }

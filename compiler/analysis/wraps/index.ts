@@ -20,7 +20,14 @@ const analysed = new WeakMap<Block, Wraps>();
 
 export function findWraps({ body, parameters, shared, workgroupSize, span }: Kernel): Wraps {
   return cached(analysed, body, () => {
-    const found: Wraps = { warnings: new Map(), overflows: new Set(), ambiguous: new Set(), saturations: new Set() };
+    const found: Wraps = {
+      warnings: new Map(),
+      overflows: new Set(),
+      productSizes: new Map(),
+      shorts: new Map(),
+      ambiguous: new Set(),
+      saturations: new Set(),
+    };
     const memories = [...parameters, ...shared];
     const contents = memories.map((memory) => ({
       interval: allValuesOf(memory.type),

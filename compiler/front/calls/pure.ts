@@ -13,6 +13,8 @@ import { checkCopies, sharesWithin } from '../references/copies.js';
 import { commonShape } from '../types/merge.js';
 import { shapeKey, shapeOf, withoutLiterals, type Shape } from '../types/shapes.js';
 import { lowerBody } from '../syntax/statements.js';
+import { noteTest, testOf } from '../values/lost-presence.js';
+import { presenceOf } from '../values/presence.js';
 import { isImmutable, isStatic, partsOf, settle, type Value } from '../values/values.js';
 import { bindParameters, enter, replaceReturns, valuedReturns, type Invocation } from './helpers.js';
 import { isCase } from '../unions/shapes.js';
@@ -21,7 +23,9 @@ import { hasComponents } from '../components/homes.js';
 import { writesComponents } from '../components/writes.js';
 
 type Lowered = { readonly func: Func; readonly shape: Shape } | { readonly constant: Value };
-export type Specialisation = Lowered & Pick<Attempt, 'warnings' | 'captures'>;
+/** For each argument, where the function tests it for undefined, if it does. */
+type Tests = { readonly tests: readonly (Context | undefined)[] };
+export type Specialisation = Lowered & Tests & Pick<Attempt, 'warnings' | 'captures'>;
 
 export function callPure(invocation: Invocation): Value | undefined {
   const { cx, callee, scope, args } = invocation;
@@ -34,6 +38,11 @@ export function callPure(invocation: Invocation): Value | undefined {
     args.map((arg, index) => (passed[index] ? shapeKey(passed[index]) : staticKey(cx, arg))),
   ]);
   const found = cachedIn(cx.session.specialisations, callee, key, () => specialise(invocation, passed));
+  const tested = args.flatMap((arg, index) => (found?.tests[index] ? { arg, test: found.tests[index] } : []));
+  // Inlined, it can tell that an element is out of range.
+  const presences = tested.map(({ arg }) => presenceOf(arg));
+  if (presences.some(Boolean) && !presences.includes('unknown')) return undefined;
+  for (const { arg, test } of tested) noteTest(cx, arg, test);
   cx.attempt.warnings.push(...(found?.warnings ?? []));
   found?.captures.forEach((each) => cx.attempt.captures.add(each));
   if (!found || 'constant' in found) return found?.constant;
@@ -100,7 +109,7 @@ function losesMeaningInCopy(value: Value): boolean {
   return ('isTable' in value && value.isTable === true) || partsOf(value).some(losesMeaningInCopy);
 }
 
-function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefined)[]): Lowered | undefined {
+function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefined)[]): (Lowered & Tests) | undefined {
   const { callee } = invocation;
   const cx = enter(invocation);
   const parameters: Variable[] = [];
@@ -117,9 +126,10 @@ function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefin
   const returns = valuedReturns(cx, cx.frame, reachesEnd);
   if (cx.attempt.retry) return undefined;
   if (returns.length === 0 || returns.some(({ value }) => losesMeaningInCopy(value))) throw new NeedsInlining();
+  const tests = args.map((arg) => testOf(cx, arg));
   if (returns.length === 1 && !reachesEnd && returns[0].value.kind === 'constant') {
     checkCopies(cx, cx.attempt.statements);
-    return { constant: returns[0].value };
+    return { constant: returns[0].value, tests };
   }
   // Its strings stay known at build time.
   if (returns.length === 1 && !shapeOf(returns[0].value)) throw new NeedsInlining();
@@ -151,5 +161,6 @@ function lowerFunction(invocation: Invocation, shapes: readonly (Shape | undefin
   return {
     func: { name: callee.name, span, parameters, returns: shape.type, body: finishBody(cx, body) },
     shape,
+    tests,
   };
 }

@@ -10,6 +10,7 @@ import type { Call } from '../calls/call.js';
 import { requireSynchronous } from '../calls/helpers.js';
 import { Scope, at, topLevelContext, fail, recover, untilTypesSettle, type Context } from '../lowering/context.js';
 import { memoryType } from '../types/declared.js';
+import { warnOfLostPresence } from '../values/lost-presence.js';
 import { bindParameter, type BoundParameter } from './parameters.js';
 import { finishBody, finishKernel } from './finish.js';
 import { readOptions } from './options.js';
@@ -121,6 +122,7 @@ function assemble(cx: Context, { options, call }: KernelValue, name: string, bou
       { fix: 'Pass the large ones as readonly buffers.' },
     );
   }
+  warnOfLostPresence(cx, whole);
   const kernel = finishKernel(session, whole);
   return options.boundsChecks ? kernel : rewriteBodies(kernel, trustIndices);
 }

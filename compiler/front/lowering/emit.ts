@@ -90,6 +90,13 @@ export function temporary(cx: Context, expr: Expr, name = 'operand'): Expr {
   return isLeaf(expr) ? expr : read(emitLet(cx, name, expr));
 }
 
+/** The same for an integer that a use has read. Each repetition is such a use, and so may get its whole number. */
+export function temporaryAsRead(cx: Context, expr: Expr): Expr {
+  const { readings = [] } = expr;
+  if (readings.length !== 1 || !readings[0].use) return temporary(cx, expr);
+  return { ...temporary(cx, { ...expr, readings: undefined }), readings };
+}
+
 /** An expression that keeps today's value through later statements, and may be used several times. */
 export function snapshotExpr(cx: Context, expr: Expr, name: string): Expr {
   return isUnchanging(expr) ? temporary(cx, expr, name) : read(emitLet(cx, name, expr));

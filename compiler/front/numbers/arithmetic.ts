@@ -166,11 +166,11 @@ function remainder(cx: Context, a: Numeric, b: Numeric): Numeric {
   const integers = asIntegers(a, b);
   if (integers) return runtime(exprAs(remainder(cx, ...integers), 'f32'), 'whole');
   if (isIntegral(a) && isIntegral(b))
-    return integerRemainder(cx, requireSign(cx, a, 'divided'), requireSign(cx, b, 'divided'));
+    return integerRemainder(cx, requireSign(cx, a, 'reduced'), requireSign(cx, b, 'reduced'));
   // `% 2 ** 32` is the usual way to wrap in JavaScript, and a 32-bit integer has wrapped already.
   if (isIntegral(a) && b.kind === 'constant' && Math.abs(b.value) >= 2 ** 32) {
     const isUnsigned = numberShape(a).trait === 'natural' || scalarKind(a) === 'u32';
-    return isUnsigned ? runtime(withReading(exprAs(a, 'u32'))) : requireSign(cx, a, 'divided');
+    return isUnsigned ? runtime(withReading(exprAs(a, 'u32'))) : requireSign(cx, a, 'reduced');
   }
   const [left, right] = asFloats(cx, a, b);
   const rest = markedIfWhole(builtin('floatRemainder', left.type, left, right), a, b);

@@ -1,10 +1,11 @@
 // Exact division and remainder of integers, by value, whatever their two types.
 import { allOf, binary, builtin, convert, literal, select, unary } from '../../ir/build.js';
-import type { IntegerKind } from '../../ir/marks.js';
+import type { IntegerKind, Use } from '../../ir/marks.js';
+import { withReading } from '../../ir/marks.js';
 import type { Expr } from '../../ir/nodes.js';
 import { I32, U32 } from '../../ir/types.js';
 import { spanOf, type Context } from '../lowering/context.js';
-import { temporary } from '../lowering/emit.js';
+import { temporary, temporaryAsRead } from '../lowering/emit.js';
 import { runtime, type Numeric, type RuntimeValue } from '../values/values.js';
 import { exprAs, integerAs, numberShape, saturated, scalarKind, usedAs } from './conversions.js';
 import { resultOf, signedFromUnsigned } from './ranges.js';
@@ -22,12 +23,17 @@ export function commonInteger(a: Numeric, b: Numeric): IntegerKind | undefined {
 const isNatural = (value: Numeric): boolean => numberShape(value).trait === 'natural';
 
 /** An i32 and a u32 as their magnitudes, and whether the i32 is negative. */
-function magnitudes(cx: Context, a: Numeric, b: Numeric): { negative: Expr; left: Expr; right: Expr } {
-  const operands = [a, b].map((value) => temporary(cx, exprAs(value)));
+function magnitudes(
+  cx: Context,
+  a: Numeric,
+  b: Numeric,
+  kind: Use = 'divided',
+): { negative: Expr; left: Expr; right: Expr } {
+  const operands = [a, b].map((value) => temporaryAsRead(cx, exprAs(value)));
   const signed = operands[scalarKind(a) === 'i32' ? 0 : 1];
-  const [left, right] = operands.map((operand) =>
-    operand === signed ? convert(builtin('abs', I32, operand), 'u32') : operand,
-  );
+  const span = spanOf(cx);
+  const size = convert({ ...builtin('abs', I32, signed), overflow: { widens: false, span } }, 'u32');
+  const [left, right] = operands.map((operand) => (operand === signed ? withReading(size, { kind, span }) : operand));
   return { negative: binary('<', signed, literal('i32', 0)), left, right };
 }
 
@@ -63,11 +69,13 @@ function roundedQuotient(cx: Context, rounding: Rounding, a: Numeric, b: Numeric
 
 /** The quotient's nearest whole number, as a float that keeps all its bits for where an integer is needed. */
 export function nearestQuotient(cx: Context, halves: 'up' | 'even', ...operands: [Numeric, Numeric]): RuntimeValue {
-  const [a, b] = divided(cx, operands).map((value) =>
+  const held = operands.map((value) =>
     value.kind === 'constant' ? value : { ...value, expr: temporary(cx, value.expr) },
   );
-  const [dividend, divisor] = [a, b].map((value) => exprAs(value, 'u32'));
-  const below = temporary(cx, exprAs(roundedQuotient(cx, 'floor', a, b), 'u32'), 'below');
+  const [a, b] = divided(cx, held);
+  // What is left over is small, so the low bits of the dividend give it.
+  const [dividend, divisor] = [held[0], b].map((value) => exprAs(value, 'u32'));
+  const below = temporary(cx, exprAs(usedAs(cx, roundedQuotient(cx, 'floor', a, b), 'converted'), 'u32'), 'below');
   const [zero, one] = [0, 1].map((value) => literal('u32', value));
   const isNegative = (value: Numeric): Expr =>
     scalarKind(value) === 'i32' ? binary('<', exprAs(value), literal('i32', 0)) : literal('bool', false);
@@ -102,7 +110,7 @@ function mayOverflow(a: Numeric, b: Numeric): boolean {
 export function saturatedQuotient(cx: Context, dividend: Numeric, divisor: Numeric, scalar: IntegerKind): Numeric {
   const [a, b] = divided(cx, [dividend, divisor]);
   if (mayOverflow(a, b)) {
-    const [left, right] = [a, b].map((value) => temporary(cx, exprAs(value)));
+    const [left, right] = [a, b].map((value) => temporaryAsRead(cx, exprAs(value)));
     const overflows = allOf([binary('==', left, literal('i32', -(2 ** 31))), binary('==', right, literal('i32', -1))]);
     const usual = exprAs(saturated(cx, runtime(builtin(DIVISIONS.trunc, I32, left, right)), scalar));
     return runtime(select(overflows, literal(scalar, scalar === 'u32' ? 2 ** 31 : 2 ** 31 - 1), usual));
@@ -126,7 +134,7 @@ function remainderOf(cx: Context, a: Numeric, b: Numeric): Numeric {
     const left = exprAs(a, common);
     return runtime(convert(builtin('intRemainder', left.type, left, exprAs(b, common)), scalarKind(a)), trait);
   }
-  const { negative, left, right } = magnitudes(cx, a, b);
+  const { negative, left, right } = magnitudes(cx, a, b, 'reduced');
   const magnitude = builtin('intRemainder', U32, left, right);
   if (scalarKind(a) === 'u32') return runtime(magnitude);
   const rest = temporary(cx, magnitude);

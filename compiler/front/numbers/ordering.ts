@@ -5,10 +5,11 @@ import { bitsBehind, type IntegerKind } from '../../ir/marks.js';
 import type { Comparison, Expr } from '../../ir/nodes.js';
 import { isFloat, scalarOf, withScalar } from '../../ir/types.js';
 import type { Context } from '../lowering/context.js';
-import { emitLet, temporary } from '../lowering/emit.js';
+import { emitLet, temporaryAsRead } from '../lowering/emit.js';
 import { joinNumbers } from '../types/shapes.js';
 import {
   constant,
+  numberConstant,
   runtime,
   type NumberConstant,
   type Numeric,
@@ -48,6 +49,10 @@ export function compare(cx: Context, operator: Comparison, a: Numeric, b: Numeri
   const signMatters = (other: Numeric): boolean => !isEquality || !isIntegral(other) || !isNonNegative(exprAs(other));
   if (signMatters(b)) requireSign(cx, a);
   if (signMatters(a)) requireSign(cx, b);
+  if (!isEquality && isIntegral(a) && b.kind === 'constant' && isOnlyForWrapped(a, b.value)) {
+    const bound = numberConstant(boundFor(operator, b.value));
+    return runtime({ ...binary(operator, ...asFloats(cx, a, bound)), ofWholes: true, ofLarge: true });
+  }
   if (!isIntegral(a) || (!isIntegral(b) && b.kind !== 'constant')) {
     const test = compareFloats(operator, ...asFloats(cx, a, b));
     return runtime(
@@ -60,6 +65,22 @@ export function compare(cx: Context, operator: Comparison, a: Numeric, b: Numeri
     usedAs(cx, value, numberShape(value).trait === 'mixed' ? 'matched' : use),
   );
   return compareIntegers(cx, operator, left as RuntimeValue, right);
+}
+
+/** The whole number that an integer compares with as it does with this one. */
+const boundFor = (operator: Comparison, value: number): number =>
+  operator === '<' || operator === '>=' ? Math.ceil(value) : Math.floor(value);
+
+/** As in `energy > 1e10`: only a result that has wrapped gets there, and a float has it whole. */
+function isOnlyForWrapped(integer: RuntimeValue, value: number): boolean {
+  const [low, high] = RANGES[scalarKind(integer) as IntegerKind];
+  const size = Math.abs(value);
+  return (value < low || value > high) && size >= 2 ** 31 && size <= 2 ** 53 && !isInMemory(integer.expr);
+}
+
+function isInMemory(integer: Expr): boolean {
+  const bits = bitsBehind(integer);
+  return bits.kind === 'load' && !['local', 'value'].includes(bits.place.root.space);
 }
 
 /** Of floats or of vectors of them. Shader compilers may assume that no float is NaN, or take `!=` for "less or greater". */
@@ -75,7 +96,7 @@ function compareIntegers(cx: Context, operator: Comparison, a: RuntimeValue, b: 
   if (common) return runtime(binary(operator, exprAs(a, common), exprAs(b, common)));
   if (scalarKind(a) === 'u32') return compareIntegers(cx, MIRRORED[operator], b, a);
 
-  const signed = temporary(cx, a.expr);
+  const signed = temporaryAsRead(cx, a.expr);
   const asUnsigned = binary(operator, convert(signed, 'u32'), exprAs(b));
   const zero = literal('i32', 0);
   const holdsIfNegative = COMPARISONS[operator](-1, 0);
@@ -92,12 +113,10 @@ function compareWithConstant(cx: Context, operator: Comparison, a: RuntimeValue,
   const isEquality = operator === '==' || operator === '!=';
   if (!(value >= low && value <= high) || (isEquality && !Number.isInteger(value))) {
     // The answer is certain unless the number has wrapped, so its use stays for the warnings and the checked CPU.
-    const bits = bitsBehind(a.expr);
-    if (bits.kind !== 'load' || ['local', 'value'].includes(bits.place.root.space)) emitLet(cx, 'compared', a.expr);
+    if (!isInMemory(a.expr)) emitLet(cx, 'compared', a.expr);
     return constant(COMPARISONS[operator](0, value));
   }
-  const bound = operator === '<' || operator === '>=' ? Math.ceil(value) : Math.floor(value);
-  return runtime(binary(operator, a.expr, literal(scalar, bound)));
+  return runtime(binary(operator, a.expr, literal(scalar, boundFor(operator, value))));
 }
 
 export function extreme(cx: Context, name: 'min' | 'max', first: Numeric, second: Numeric): Numeric {

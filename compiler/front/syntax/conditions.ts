@@ -7,6 +7,7 @@ import { at, descend, fail, type Context } from '../lowering/context.js';
 import { captureNested, capture, emit, snapshot, keepShallow, newVariable, snapshotExpr } from '../lowering/emit.js';
 import { choose, type Branch } from '../types/merge.js';
 import { booleanExpr, truthOf } from '../numbers/conversions.js';
+import { noteTest } from '../values/lost-presence.js';
 import { presenceOf } from '../values/presence.js';
 import { PROBLEMS } from '../problems.js';
 import {
@@ -51,6 +52,7 @@ export function isPresent(cx: Context, value: Value): Value {
       fix: 'Test the variable that it came from, or compare its index with the length.',
     });
   }
+  noteTest(cx, value);
   return presence ? runtime(presence) : constant(!isUndefined(value));
 }
 

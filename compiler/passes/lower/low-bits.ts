@@ -27,23 +27,15 @@ import type { Block, Expr, ExprOf, Kernel, StatementOf } from '../../ir/nodes.js
 import { mapOperands } from '../../ir/rewrite.js';
 import { assign, when } from '../../ir/statements.js';
 import { containsType, F32, I32, isSingleType, type Type } from '../../ir/types.js';
-import { findInKernel, isComponent, operandsOf } from '../../ir/walk.js';
+import { findInKernel, isComponent, operandsOf, operationOf } from '../../ir/walk.js';
 import { assemble } from './retype.js';
 import { hasRoomInShader, OWN, sourcesWithTwins, Twins, type Pair } from './twins.js';
+import { divided, divisionIn, DIVISIONS, ifSmall, NEAR, PAST_I32, wrapped } from './whole-division.js';
 
 /** From here on JavaScript's own low bits are rounded away, and those of an f32 are zero. */
 export const PAST_DOUBLES = 2 ** 55;
-export const PAST_I32 = 2 ** 31;
-/** Two floats so near each other differ by what their twins differ by, whatever rounding they have had. */
-const NEAR = 2 ** 30;
 
 const ORDERINGS = ['min', 'max', 'clamp', 'abs'];
-export const DIVISIONS: Partial<Record<string, string>> = {
-  floor: 'floorDivide',
-  ceil: 'ceilDivide',
-  trunc: 'intDivide',
-  floatRemainder: 'intRemainder',
-};
 
 const holdsFloats = (type: Type): boolean => containsType(type, isSingleType);
 const isArithmetic = (expr: Expr): expr is ExprOf<'binary'> =>
@@ -60,17 +52,16 @@ const isI32 = (expr: Expr): boolean =>
 const carryOf = (expr: Expr): Expr | undefined =>
   expr.kind === 'builtin' && expr.name === 'unwrap' && integerKindOf(expr.args[0]) === 'i32' ? expr.args[1] : undefined;
 
-/** The operation that has the dividend and the divisor, if this is a remainder or a rounded quotient of whole floats. */
-function divisionIn(expr: Expr): Expr | undefined {
-  if (expr.kind !== 'builtin' || !DIVISIONS[expr.name] || !isSingleType(expr.type)) return undefined;
-  if (expr.name === 'floatRemainder') return expr.ofWholes ? expr : undefined;
-  return expr.args[0].kind === 'binary' && expr.args[0].ofWholes ? expr.args[0] : undefined;
+function exactDivisionIn(expr: Expr): Expr | undefined {
+  const division = divisionIn(expr);
+  return division?.ofLarge || (division?.ofWholes && DIVISIONS[operationOf(expr)]) ? division : undefined;
 }
 
 /** The whole floats whose digits this shows. */
 function wholesUsedBy(expr: Expr): readonly Expr[] {
-  const user = divisionIn(expr) ?? (expr.ofWholes && !isSingleType(expr.type) ? expr : undefined);
-  return user ? operandsOf(user).filter(({ type }) => isSingleType(type)) : [];
+  const user = exactDivisionIn(expr) ?? (expr.ofWholes && !isSingleType(expr.type) ? expr : undefined);
+  const floats = user ? operandsOf(user).filter(({ type }) => isSingleType(type)) : [];
+  return user?.ofWholes ? floats : floats.slice(0, 1);
 }
 
 const passesOn = (expr: Expr): boolean =>
@@ -97,10 +88,10 @@ export function keepLowBits(kernel: Kernel): Kernel {
     kernel,
     (expr) => isArithmetic(expr) && !isStep(expr),
     (expr) =>
-      holdsFloats(expr.type) && (isArithmetic(expr) || passesOn(expr) || !!(sourceOf(expr) ?? divisionIn(expr))),
+      holdsFloats(expr.type) && (isArithmetic(expr) || passesOn(expr) || !!(sourceOf(expr) ?? exactDivisionIn(expr))),
   );
   const isUse = (expr: Expr): boolean =>
-    wholesUsedBy(expr).some((whole) => expr.kind !== 'binary' || mayBeLarge(whole));
+    wholesUsedBy(expr).some((whole) => expr.kind !== 'binary' || expr.ofLarge || mayBeLarge(whole));
   const uses = findInKernel(kernel, (expr) => isUse(expr) && expr);
   const wanted = uses.flatMap(wholesUsedBy).flatMap(originsOf);
   if (wanted.length === 0) return kernel;
@@ -108,16 +99,6 @@ export function keepLowBits(kernel: Kernel): Kernel {
   if (needed.size === 0 && !wanted.includes(OWN)) return kernel;
   return new LowBits(needed, new Set(uses)).rewrite(kernel);
 }
-
-const ifSmall = (float: Expr, limit: number, small: Expr, other: Expr): Expr =>
-  builtin('ifSmall', small.type, float, literal('f32', limit), small, other);
-
-const wrapped = (float: Expr, shownBelow = PAST_I32): Expr =>
-  float.kind === 'literal'
-    ? int(Number(float.digits ?? float.value) | 0)
-    : { ...builtin('wrapToI32', I32, float), shownBelow };
-
-const fitsI32 = ({ value }: Pair): Expr => ifSmall(value, PAST_I32, literal('bool', true), literal('bool', false));
 
 class LowBits extends Twins {
   constructor(
@@ -141,7 +122,11 @@ class LowBits extends Twins {
       return ifSmall(binary('-', a.value, b.value), NEAR, byBits, binary(expr.operator, a.value, b.value));
     }
     const call = expr as ExprOf<'builtin'>;
-    if (DIVISIONS[call.name]) return this.divided(call, a, b, out);
+    const division = divisionIn(call);
+    if (division) {
+      const divisor = b ?? this.held(this.exact(operandsOf(division)[1], out, 0), out);
+      return this.bindPair('divided', divided(call, a, divisor, out), out);
+    }
     const { overflow, readings } = call;
     return { ...asInteger(call, a), overflow, readings };
   }
@@ -255,27 +240,6 @@ class LowBits extends Twins {
     const near = binary('+', b.twin, builtin(name, I32, binary('-', a.twin, b.twin), int(0)));
     const far = select(binary('==', value, a.value), a.twin, b.twin);
     return { value, twin: ifSmall(binary('-', a.value, b.value), NEAR, near, far) };
-  }
-
-  private divided(call: ExprOf<'builtin'>, a: Pair, b: Pair, out: Emitter): Expr {
-    const { span } = out;
-    const [value, twin] = [out.local('divided', zero(F32)), out.local('dividedBits', int(0))];
-    const ofFloats =
-      call.name === 'floatRemainder'
-        ? builtin(call.name, F32, a.value, b.value)
-        : builtin(call.name, F32, binary('/', a.value, b.value));
-    out.emit(
-      when(
-        allOf([fitsI32(a), fitsI32(b), binary('!=', b.twin, int(0))]),
-        [
-          assign(twin, builtin(DIVISIONS[call.name]!, I32, a.twin, b.twin), span),
-          assign(value, convert(read(twin), 'f32'), span),
-        ],
-        span,
-        [assign(value, ofFloats, span), assign(twin, wrapped(read(value)), span)],
-      ),
-    );
-    return this.bindPair('divided', { value: read(value), twin: read(twin) }, out);
   }
 }
 

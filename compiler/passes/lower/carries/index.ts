@@ -9,7 +9,7 @@ import { boundedSteps } from './bounded-steps.js';
 import type { Sink } from './demand.js';
 import { trackCarries } from './track.js';
 
-function sinkBehind(
+export function sinkBehind(
   operand: Expr,
   isWanted: (reading: Reading) => boolean,
   replace: Sink['replace'],
