@@ -53,7 +53,7 @@ function webgl2For(program: Webgl2Program, size: Evaluate, lines?: string): Webg
     phases: plan.phases.map(phaseFor),
     poll: plan.poll && phaseFor(plan.poll),
   }));
-  const { fragments } = program;
+  const fragments = lines ? program.fragments : undefined;
   return { ...program, plans, fragments: fragments && { ...fragments, fragment: `\n${lines}${fragments.fragment}` } };
 }
 

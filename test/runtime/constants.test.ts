@@ -40,22 +40,6 @@ test('a checked device warns once of values whose variables Safari has no room f
   expect(lines).toEqual([expect.stringMatching(/^twoRows\(n = 1100\): one function has 8400 bytes/)]);
 });
 
-test.for([false, true])('the CPU prepares a kernel whose sizes are not known yet (checked: %s)', async (check) => {
-  using device = await createDevice({ backend: 'cpu', check, kernels: [twoRows] });
-  const out = device.buffer(i32, 1);
-  await device.prepare(twoRows);
-  using graph = await device.graph((g) =>
-    g.run(
-      twoRows,
-      one,
-      g.input(() => 1000),
-      out,
-    ),
-  );
-  graph.run();
-  expect(await contents(out)).toEqual([2]);
-});
-
 describe.skipIf(!open)('on WebGPU', () => {
   let gpu: Device;
   withDevice(open, (device) => (gpu = device));

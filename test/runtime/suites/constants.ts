@@ -38,6 +38,17 @@ export function constantTests(open: Open) {
       }
     });
 
+    test('a kernel is prepared before its values are known, by itself and in a graph', async () => {
+      await gpu.prepare(rmsNorm, project, attend);
+      const [matrix, x, out] = [gpu.buffer(f32, [1, 2, 3, 4]), gpu.buffer(f32, [10, 1]), gpu.buffer(f32, 2)];
+      using graph = await gpu.graph((g) => {
+        const width = g.input(() => 2);
+        g.run(project, { threads: 2 }, width, matrix, x, out);
+      });
+      graph.run();
+      expect(await contents(out)).toEqual([12, 34]);
+    });
+
     test("a graph's input may be one, and a bad value stops the whole replay", async () => {
       const out = gpu.buffer(i32, 2);
       let n = 6;
