@@ -154,6 +154,7 @@ export const byArguments = kernel((times: Uint32Array, out: Uint32Array, period:
 
 export function withProducts(a: Int32Array, b: Uint32Array, shorts: Uint16Array, out: Int32Array, i: number) {
   const [scaled, signed] = [a[i] * 250_000 + 7, b[i] | 0];
+  const joined = shorts.subarray(i, i + 4).reduce((word, each) => word * 256 + (each & 255), 0);
   let energy = 0;
   for (let k = 0; k <= i; k++) energy += shorts[k] * shorts[k];
   out[11 * i] = Math.floor(scaled / signed);
@@ -165,7 +166,7 @@ export function withProducts(a: Int32Array, b: Uint32Array, shorts: Uint16Array,
   out[11 * i + 6] = Math.min(scaled, signed * 999);
   out[11 * i + 7] = Number(scaled < b[i]) + 2 * Number(Math.abs(scaled) > 3e11);
   out[11 * i + 8] = Number(signed * signed >= a[i] * a[0]);
-  out[11 * i + 9] = Number(energy > 2e9) + 2 * Number(energy >= 2 ** 34);
+  out[11 * i + 9] = Number(energy > 2e9) + 2 * Number(energy >= 2 ** 34) + 4 * Number(joined > b[i]);
   out[11 * i + 10] = Math.round((shorts[i] * shorts[0]) / 65535);
 }
 export const products = kernel((a: Int32Array, b: Uint32Array, shorts: Uint16Array, out: Int32Array) =>

@@ -1,8 +1,10 @@
 // Which comparisons and quotients get the whole result of a product of data, as in `Math.floor((a[i] * 100) / total)`.
 // A remainder does not, nor the `Math.abs` before one: a hash must come out the same wherever its key comes from.
-// The whole result costs some ten operations for each one on the way, so it is done only where wrapping is likely or the cost small.
+// The whole result costs some ten operations for each one on the way, so it is kept only where wrapping is likely or
+// that cost is small.
+import { literalOf } from '../../builtins/forms.js';
 import { INTEGER_DIVISIONS } from '../../builtins/operators.js';
-import { type Diagnostic } from '../../diagnostics/diagnostic.js';
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { isComparison } from '../../ir/build.js';
 import { cached } from '../../ir/collections.js';
 import { bitsBehind, integerKindOf, isReinterpretation, type Reading } from '../../ir/marks.js';
@@ -36,6 +38,10 @@ export function valueReading(operand: Expr): Reading | undefined {
 const isDivided = (operand: Expr): boolean => valueReading(operand)?.use!.kind === 'divided';
 const isQuotient = (expr: Expr): boolean =>
   INTEGER_DIVISIONS.has(operationOf(expr)) && operationOf(expr) !== 'intRemainder';
+
+/** As `word * 256 + byte` does. */
+const joinsParts = (product: Expr): boolean =>
+  operandsOf(product).some((factor) => [2 ** 8, 2 ** 16].includes(literalOf(factor)!));
 
 /** As by `x | 0`. */
 const isCut = ({ readings = [] }: Expr): boolean => readings.some(({ use }) => !use);
@@ -73,12 +79,14 @@ export function usesOfLargeProducts(kernel: Kernel): Set<Expr> {
   const isWideData = wideDataIn(kernel);
   const sizeOf = ({ overflow }: Expr): number => (overflow && productSizes.get(overflow)) ?? 0;
   const mayWrap = (expr: Expr): boolean => sizeOf(expr) > 0 && overflows.has(expr.overflow!);
-  const isLikely = (expr: Expr): boolean => sizeOf(expr) >= LIKELY && sizeOf(expr) <= UNBOUNDED && isNarrowData(expr);
+  const isLikely = (expr: Expr): boolean =>
+    sizeOf(expr) >= LIKELY && (sizeOf(expr) <= UNBOUNDED || joinsParts(expr)) && isNarrowData(expr);
   const isLarge = (expr: Expr): boolean => isLikely(expr) || (mayWrap(expr) && isWideData(expr));
   const reachedBy = (isSeed: (expr: Expr) => boolean): ((expr: Expr) => boolean) =>
     mayComeFrom(kernel, (expr) => isSeed(expr) && !isCut(expr), passesOn);
 
   const hasLarge = reachedBy(isLarge);
+  const hasOverflow = reachedBy(({ overflow }) => overflows.has(overflow!));
   const hasTotal = reachedBy(
     (expr) => operationOf(expr) === '+' && overflows.has(expr.overflow!) && operandsOf(expr).every(isWideData),
   );
@@ -86,7 +94,7 @@ export function usesOfLargeProducts(kernel: Kernel): Set<Expr> {
   const depthOf = (expr: Expr): number => (depths ??= loopDepths(kernel)).get(expr)!;
   // A mean is such a total. In a loop it is more likely the middle of a search.
   const mayBeWrapped = (operand: Expr): boolean =>
-    hasLarge(operand) || (isDivided(operand) && hasTotal(operand) && depthOf(operand) === 0);
+    (hasLarge(operand) && hasOverflow(operand)) || (isDivided(operand) && hasTotal(operand) && depthOf(operand) === 0);
   const candidates = findInKernel(kernel, (expr) => {
     const operation = operationOf(expr);
     const isUse = isComparison(operation) || isQuotient(expr) || ORDERINGS.includes(operation);
