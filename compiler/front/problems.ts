@@ -82,11 +82,6 @@ export const PROBLEMS = {
   /** A kernel that can observe its workgroup does not give its size. */
   missingWorkgroupSize: { code: 'TK1302', fix: 'Give the size: kernel({ workgroupSize: 64 }, (…) => { … }).' },
   /** A `shaderFunction` is not pure, or has a type that another shader cannot hold. */
-  /** A warning. */
-  lostPresence: {
-    code: 'TK1503',
-    fix: 'Test the element where it is read, as in offsets.filter((d) => a[i + d] !== undefined), or compare its index with the length.',
-  },
   badShaderFunction: { code: 'TK1303', fix: 'Pass what it needs as arguments, and return what it finds.' },
 } as const satisfies Record<string, Problem>;
 

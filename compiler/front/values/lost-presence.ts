@@ -6,7 +6,7 @@ import { stepsOf } from '../../ir/walk.js';
 import { memoize } from '../../../runtime/core/layout.js';
 import { warn, type Attempt, type Context } from '../lowering/context.js';
 import { isPublished } from '../packages/module.js';
-import { PROBLEMS } from '../problems.js';
+import { PROBLEMS } from '../references/problems.js';
 import { presenceOf } from './presence.js';
 import type { Value } from './values.js';
 
