@@ -113,3 +113,33 @@ export const invertRowByThread = kernel((from: Uint8Array, to: Uint8Array, width
   const y = globalId.x;
   for (let x = 0; x < width; x++) to[y * width + x] = 255 - from[y * width + x];
 });
+
+export const encrypt = kernel((from: Uint8Array, to: Uint8Array, key: Uint8Array) => {
+  const i = globalId.x;
+  to[i] = from[i] ^ key[i % key.length];
+});
+
+export const rot13 = kernel((from: Uint8Array, to: Uint8Array) => {
+  const i = globalId.x;
+  const code = from[i];
+  if (code >= 65 && code <= 90) to[i] = ((code - 65 + 13) % 26) + 65;
+  else if (code >= 97 && code <= 122) to[i] = ((code - 97 + 13) % 26) + 97;
+  else to[i] = code;
+});
+
+export const mirror = kernel((from: Uint8Array, to: Uint8Array, width: i32, height: i32) => {
+  const { x, y } = globalId;
+  if (x >= width || y >= height) return;
+  to[y * width + x] = from[y * width + (width - 1 - x)];
+});
+
+export const invertPadded = kernel((from: Uint8Array, to: Uint8Array, width: i32, pitch: i32) => {
+  const { x, y } = globalId;
+  if (x < width) to[y * pitch + x] = 255 - from[y * pitch + x];
+});
+
+export const invertByThreeCoordinates = kernel((from: Uint8Array, to: Uint8Array, side: i32) => {
+  const i = globalId.x;
+  const [x, y, z] = [i % side, Math.floor(i / side) % side, Math.floor(i / (side * side))];
+  to[(z * side + y) * side + x] = 255 - from[i];
+});

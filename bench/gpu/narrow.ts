@@ -6,10 +6,13 @@ import {
   addPattern,
   applyGamma,
   brighten,
+  encrypt,
   GAMMA,
   invertByRowAndColumn,
+  invertByThreeCoordinates,
   invertChannels,
   invertConstChannels,
+  invertPadded,
   invertRgba,
   invertRowByThread,
   invertRowByWorkgroup,
@@ -17,9 +20,11 @@ import {
   invertStrided,
   invertVolume,
   lookUp,
+  mirror,
   mirrorTiles,
   raiseContrast,
   reverse,
+  rot13,
   scaleHalves,
   shuffle,
   swapRedAndBlue,
@@ -136,9 +141,56 @@ export default async function mapNarrowNumbers(bench: Bench): Promise<void> {
     (i) => bytes[i] + ((i % 1001) ^ Math.floor(i / 1001)),
     1.2,
   );
+  const wholeRows = to.subarray(0, threads - (threads % 1921));
+  await time(
+    'Mirrored, in rows of 1,921',
+    () => gpu.run(mirror, { threads: [1921, wholeRows.length / 1921] }, from, to, 1921, wholeRows.length / 1921),
+    (i) => bytes[i + 1920 - 2 * (i % 1921)],
+    1.2,
+    wholeRows,
+  );
+  for (const [width, pitch] of [
+    [1920, 2048],
+    [1921, 1924],
+  ])
+    await time(
+      `Rows of ${width.toLocaleString('en')}, padded to ${pitch.toLocaleString('en')}`,
+      () => gpu.run(invertPadded, { threads: [width, Math.ceil(threads / pitch)] }, from, to, width, pitch),
+      (i) => (i % pitch < width ? inverted(i) : 0),
+      1.2,
+    );
+  await time(
+    'Three coordinates from one id',
+    () => gpu.run(invertByThreeCoordinates, { threads }, from, to, 511),
+    inverted,
+    1.2,
+  );
+  await time(
+    'XOR with a key of 7 bytes',
+    () => gpu.run(encrypt, { threads }, from, to, from.subarray(0, 7)),
+    (i) => bytes[i] ^ bytes[i % 7],
+    1.2,
+  );
+  const turned = (code: number): number => {
+    const first = code < 97 ? 65 : 97;
+    return code >= first && code < first + 26 ? ((code - first + 13) % 26) + first : code;
+  };
+  await time(
+    'ROT13, with a store in each branch',
+    () => gpu.run(rot13, { threads }, from, to),
+    (i) => turned(bytes[i]),
+    1.2,
+  );
   const table = gpu.buffer(u8, GAMMA);
   const corrected = (i: number): number => GAMMA[bytes[i]];
   await time('A table in a buffer', () => gpu.run(lookUp, { threads }, from, to, table), corrected, 1.2);
+  await time(
+    'A table in a buffer, from odd starts',
+    () => gpu.run(lookUp, { threads: target.length }, source, target, table),
+    (i) => corrected(i + 1),
+    1.2,
+    target,
+  );
   await time('A constant table', () => gpu.run(applyGamma, { threads }, from, to), corrected, 1.2);
   const cell = new Uint8ClampedArray(1);
   const clamped = (value: number): number => ((cell[0] = value), cell[0]);
@@ -162,6 +214,14 @@ export default async function mapNarrowNumbers(bench: Bench): Promise<void> {
     (i) => bytes[i + 2 - 2 * (i % 3)],
     1.2,
     pixels,
+  );
+  const afterHeader = to.subarray(54, threads - 2);
+  await time(
+    'RGBA, after a header of 54 bytes',
+    () => gpu.run(invertRgba, { threads: afterHeader.length / 4 }, from, afterHeader),
+    (i) => (i % 4 < 3 ? 255 - bytes[i] : bytes[i]),
+    undefined,
+    afterHeader,
   );
   await time(
     'Tiles mirrored in shared memory',

@@ -80,6 +80,10 @@ export class Polynomials {
     });
   }
 
+  areEqual(a: Expr, b: Expr): boolean {
+    return difference(this.of(a), this.of(b)).size === 0;
+  }
+
   /** As an i32, for a polynomial that `splitBy` has given. */
   spell(polynomial: Polynomial): Expr {
     const termOf = (key: string, factor: number): Expr =>
@@ -108,7 +112,7 @@ export class Polynomials {
     const [[key, factor] = [''], other] = this.of(value);
     const expr = !other && factor === 1 && atomsOf(key).length === 1 ? this.atoms[Number(key)].expr : undefined;
     const isQuotient = expr?.kind === 'binary' && expr.operator === '/';
-    return isQuotient && difference(this.of(expr.left), this.of(dividend)).size === 0 ? this.of(expr.right) : undefined;
+    return isQuotient && this.areEqual(expr.left, dividend) ? this.of(expr.right) : undefined;
   }
 
   /** The definition of a variable that is never assigned again. */

@@ -108,10 +108,10 @@ test('packMemoryInGroups gives an invocation the threads of a word', async () =>
         } continuing {
           k = (k + 1i32)
         }
-        let value: FixedArray<i32, 2> = shorts_own[!0i32]
         let byte: u32 = u32(((shorts.start + first) * 2i32))
         let word: i32 = i32((byte >> 2u32))
-        shorts[!word] = ((u32(value.0) & 65535u32) | ((u32(value.1) & 65535u32) << 16u32))
+        let bits: u32 = ((u32(shorts_own[!0i32].0) & 65535u32) | ((u32(shorts_own[!0i32].1) & 65535u32) << 16u32))
+        shorts[!word] = bits
       } else {
         var k#1: i32 = 0i32
         loop each#1 while (k#1 < 2i32) {
@@ -122,9 +122,9 @@ test('packMemoryInGroups gives an invocation the threads of a word', async () =>
                 let byte#1: u32 = u32(((shorts.start + x#1) * 2i32))
                 let word#1: i32 = i32((byte#1 >> 2u32))
                 let shift: u32 = ((byte#1 & 3u32) << 3u32)
-                let bits: u32 = (u32(x#1) & 65535u32)
-                let bits#1: u32 = shorts[!word#1]
-                shorts[!word#1] = ((bits#1 & ~(65535u32 << shift)) | (bits << shift))
+                let bits#1: u32 = (u32(x#1) & 65535u32)
+                let bits#2: u32 = shorts[!word#1]
+                shorts[!word#1] = ((bits#2 & ~(65535u32 << shift)) | (bits#1 << shift))
               }
             }
           }

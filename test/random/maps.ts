@@ -22,7 +22,18 @@ function counting(dice: Dice, width: number, height: number, number: (value: num
   const [some, size] = [dice.pick([count < 1000 ? 1 : 12, 7, 64, 300]), dice.pick([8, 64])];
   const inGroups = (groups: number) => ({ threads: [groups * size, 1, 1], workgroupSize: [size, 1, 1] }) as const;
   const all = dice.pick([`${w} * ${h}`, number(count)]);
+  // The rows of one slice of a volume.
+  const rows = [10, 9, 7, 2].find((each) => height % each === 0)!;
+  const d = number(rows);
   return dice.pick<() => Counting>([
+    () => ({
+      opening: `const x = globalId.x, y = globalId.z * ${d} + globalId.y; if (${dice.pick(['false', `x >= ${w}`, `globalId.y >= ${d}`])}) return; ${index}`,
+      threads: [width, rows, height / rows],
+    }),
+    (row = dice.pick([`Math.floor(id / ${w}) % ${d}`, `Math.floor((id % (${w} * ${d})) / ${w})`])) => ({
+      opening: `const id = globalId.x, x = id % ${w}, z = ${dice.pick([`Math.floor(id / (${w} * ${d}))`, `Math.floor(Math.floor(id / ${w}) / ${d})`])}, y = z * ${d} + ${row}; ${index}`,
+      threads: [count - dice.pick([0, 0, 5]), 1, 1],
+    }),
     () => ({
       opening: `const { x, y } = globalId; if (x >= ${w} || y >= ${h}) return; ${index}`,
       threads: [width + spare, height + dice.int(0, 1), 1],
@@ -31,7 +42,7 @@ function counting(dice: Dice, width: number, height: number, number: (value: num
       opening: `const { x, y } = globalId; ${index}`,
       threads: [width - dice.pick([0, 0, 0, 1]) || 1, height, 1],
     }),
-    () => ({ opening: `const i = globalId.x; ${split('i')}`, threads: [count, 1, 1] }),
+    () => ({ opening: `const i = globalId.x; ${split('i')}`, threads: [count - dice.pick([0, 0, 5]), 1, 1] }),
     () => ({
       opening: `${split('globalId.x')} if (${dice.pick([`y >= ${h}`, `globalId.x >= ${all}`])}) return; ${index}`,
       threads: [count + spare, 1, 1],
@@ -80,12 +91,29 @@ export function maps(dice: Dice): Program {
     [5, 7],
     [64, 9],
     [1027, 9],
+    [2, 8280],
+    [17, 530],
+    [32, 270],
   ]);
   const { opening, threads, workgroupSize } = counting(dice, width, height, number);
   const channels = dice.pick([1, 1, 1, 2, 3, 4]);
   const inLoop = channels > 1 && dice.chance(50) ? number(channels) : undefined;
   const base = dice.pick([0, 0, 0, 4, 1]);
-  const at = `i * ${inLoop ?? channels}${base ? ` + ${number(base)}` : ''}`;
+  const padding = dice.pick([0, 1, 3, 12]);
+  const [w, h, pitch] = [width, height, width + padding].map(number);
+  const anyPixel = (): string =>
+    dice.pick([
+      `y * ${pitch} + x`,
+      `y * ${pitch} + x`,
+      `(${h} - 1 - y) * ${pitch} + x`,
+      `y * ${w} + (${w} - 1 - x)`,
+      `x * ${h} + y`,
+    ]);
+  const start = `${inLoop ?? channels}${base ? ` + ${number(base)}` : ''}`;
+  const [at, elsewhere] = [dice.chance(55) ? 'i' : anyPixel(), dice.chance(20) ? 'i' : anyPixel()].map(
+    (pixel) => `(${pixel}) * ${start}`,
+  );
+  const source = dice.chance(60) ? at : elsewhere;
 
   const array = (name: string, length: number): void => {
     const [[element, Kind], seed] = [dice.pick(dice.chance(80) ? ARRAYS.slice(0, 3) : ARRAYS), dice.word() | 1];
@@ -93,15 +121,16 @@ export function maps(dice: Dice): Program {
     args.push({ name, declared: Kind.name, element, data });
   };
   array('table', 256);
-  for (const name of ['from', 'to']) array(name, width * height * channels + base);
+  for (const name of ['from', 'to']) array(name, (width + padding) * height * channels + base);
 
   const channel = (c: string): Code => {
     const [own, other] = dice.many(
       2,
-      () => `${dice.pick(['from', 'from', 'to'])}[${at} + ${inLoop ? c : dice.int(0, channels - 1)}]`,
+      () => `${dice.chance(67) ? `from[${source}` : `to[${at}`} + ${inLoop ? c : dice.int(0, channels - 1)}]`,
     );
     const target = `to[${at} + ${c}]`;
-    const extra = dice.pick(['', '', '', '', ` + ${other}`, ' + x', ' + (x ^ y)', ` + ${c}`]);
+    const key = `table[${dice.pick(['x & 255', 'y & 255', `${integer === 'u32' ? '(i >>> 0)' : 'i'} % ${number(dice.pick([1, 3, 7, 20]))}`, `(x + y * ${w} + ${number(dice.pick([5, 40]))}) % ${number(dice.pick([7, 20]))}`, '(y % 4) * 4 + (x % 4)'])}]`;
+    const extra = dice.pick(['', '', '', '', ` + ${other}`, ' + x', ' + (x ^ y)', ` + ${c}`, ` + ${key}`, ` + ${key}`]);
     const stores = dice.pick([
       `${target} = 255 - ${own}${extra};`,
       `${target} = ${own} * gain${extra};`,
@@ -111,6 +140,9 @@ export function maps(dice: Dice): Program {
       `let v = ${own} * gain; if (v > 100) v = 100 - v; else v += 1${extra}; ${target} = v;`,
       `const v = ${own}; ${target} = v + 1; ${target} += Math.floor(v / ${number(7)})${extra};`,
       `let v = gain; if (${dice.pick([own, other, 'x'])} > 2) v = 2; ${target} = ${own} * v;`,
+      `let v = ${own} & 255, n = 0; while (v > ${dice.pick(['0', '0', number(3)])}) { n += v & 1; v >>= 1; } ${target} = n${extra};`,
+      `let n = 0; for (let k = 0; k < 5; k++) if (${own} & (1 << k)) n += ${dice.pick(['k', 'k', other])}; ${target} = n;`,
+      `if (${own} > 99) ${target} = ${own} * gain; else if (${dice.pick([own, own, other])} > 9) ${target} = 7${extra};${dice.pick(['', ` else ${target} = ${own};`])}`,
       `if (${dice.pick([own, other, 'y'])} & 1) ${target} = ${own} * gain;`,
     ]);
     return optional(code`{ ${stores} }`);
@@ -118,6 +150,14 @@ export function maps(dice: Dice): Program {
   const stores = inLoop
     ? [`for (let c = 0; c < ${inLoop}; c++) {`, channel('c'), '}']
     : dice.many(channels, (c) => channel(`${c}`));
+  const guard = dice.chance(70)
+    ? 'true'
+    : dice.pick([
+        `x >= 1 && y >= ${number(2)}`,
+        `x < ${w} - 2`,
+        `${at} + ${number(9)} < to.length`,
+        `2 * i > ${number(21)}`,
+      ]);
   const carried = dice.chance(8);
   const options = workgroupSize ? `{ workgroupSize: ${workgroupSize[0]} }, ` : '';
   const tree = joined(
@@ -127,7 +167,9 @@ export function maps(dice: Dice): Program {
       `export const main = kernel(${options}(${args.map(({ name, declared }) => `${name}: ${declared}`).join(', ')}) => {`,
       carried ? 'let sum = 0;' : '',
       opening.replaceAll(') {', ') {\n'),
+      `if (${guard}) {`,
       ...stores,
+      '}',
       carried ? `sum += from[${at}] & 1; to[${at}] += sum;` : '',
       '}\n'.repeat(opening.split('{').length - opening.split('}').length),
       '});',

@@ -44,8 +44,8 @@ describe('random kernels give what plain JavaScript gives', () => {
         outcomes
           .filter((_, k) => Boolean(batch[k].program.ignoresRules) === ignoring)
           .filter(({ status }) => status === 'agreed' || status === 'reported').length;
-      // Only some kernels have a coarse variant, or a fragment shader.
-      const least = name === 'coarse' || name === 'fragments' ? 1 : undefined;
+      // Only some kernels have a coarse variant, narrow buffers or a fragment shader.
+      const least = ['coarse', 'subarrays', 'fragments'].includes(name) ? 1 : undefined;
       expect(compared(false)).toBeGreaterThanOrEqual(least ?? programs + formulas);
       if (!least) expect(compared(true)).toBeGreaterThanOrEqual(javascript / 2);
     });

@@ -63,6 +63,30 @@ function coarseVariant(kernel: CompiledKernel): CompiledKernel | undefined {
   return { ...kernel, programs: { wgsl: { ...kernel.programs.wgsl, variants } } };
 }
 
+/** Narrow buffers as subarrays that start anywhere in a word, between elements that must stay as they are. */
+async function inSubarrays(): Promise<Session> {
+  useSwiftShader();
+  const device: any = await createDevice({ backend: 'webgpu' });
+  return {
+    async run(emitted, trial) {
+      const salt = emitted.described.uniformSize / 16 + trial.threads[0];
+      const starts = trial.args.map((arg: any, k) => (/^[ui](8|16)$/.test(arg.element) ? 1 + ((salt + k * k) % 4) : 0));
+      if (!starts.some(Boolean) || trial.bounds || trial.throwing) return false;
+      const framed = (data: any, k: number) => (starts[k] ? [...Array(starts[k]).fill(85), ...data, 85, 85, 85] : data);
+      const args = trial.args.map((arg: any, k) => (starts[k] ? { ...arg, data: framed(arg.data, k) } : arg));
+      const expect = Object.fromEntries(Object.entries(trial.expect).map(([k, data]) => [k, framed(data, Number(k))]));
+      const inner = (arg: any, k: number) => (starts[k] ? arg.subarray(starts[k], arg.length - 3) : arg);
+      const framing = {
+        buffer: device.buffer.bind(device),
+        run: (kernel: unknown, launch: unknown, ...all: unknown[]) => device.run(kernel, launch, ...all.map(inner)),
+      };
+      const kernel = evaluateKernel(kernelText(emitted));
+      await runTrial(framing as any, (salt % 3 && coarseVariant(kernel)) || kernel, { ...trial, args, expect });
+    },
+    close: () => device.dispose(),
+  };
+}
+
 /** A checked device rejects every read after its first finding, so each kernel gets a new one. */
 async function onCheckedCpu(): Promise<Session> {
   // The programs go out of range on purpose, but have no races.
@@ -119,6 +143,7 @@ export const RUNNERS = {
   checked: { target: 'cpu', optimize: true, open: onCheckedCpu },
   webgpu: { target: 'wgsl', optimize: true, open: onDevice({ backend: 'webgpu' }) },
   coarse: { target: 'wgsl', optimize: true, open: onDevice({ backend: 'webgpu' }, coarseVariant) },
+  subarrays: { target: 'wgsl', optimize: true, open: inSubarrays },
   unoptimized: { target: 'wgsl', optimize: false, open: onDevice({ backend: 'webgpu' }) },
   gl430: { target: 'glsl430', optimize: true, open: onNative('glsl430') },
   es310: { target: 'glsl310es', optimize: true, open: onNative('glsl310es') },

@@ -10,7 +10,8 @@ import { loadKernels } from '../support/compile.js';
 const gpu = (await findBackend('webgpu')) && (await openWithFirstVariants());
 afterAll(() => gpu?.dispose());
 
-const [WIDTH, HEIGHT] = [1027, 21];
+// Invocations share 32 rows or more at a time, and those that are left go another way.
+const [WIDTH, HEIGHT] = [35, 710];
 const COUNT = WIDTH * HEIGHT;
 const BYTES = Uint8Array.from({ length: COUNT + 8 }, (_, k) => Math.imul(k, 0x9e3779b1) >> 11);
 
@@ -52,7 +53,11 @@ describe.skipIf(!gpu)('a map of bytes', () => {
   const rows = 'to[y * w + x] = from[y * w + x] + (x ^ y) - 300;';
 
   test.each<[string, string, Triple]>([
-    ['rows and columns', `const { x, y } = globalId; if (x >= w || y >= h) return; ${rows}`, [1030, 24, 1]],
+    [
+      'rows and columns',
+      `const { x, y } = globalId; if (x >= w || y >= h) return; ${rows}`,
+      [WIDTH + 3, HEIGHT + 3, 1],
+    ],
     ['both from one id', `const x = globalId.x % w, y = Math.floor(globalId.x / w); ${rows}`, [COUNT + 5, 1, 1]],
     ['a thread for each row', `const y = globalId.x; for (let x = 0; x < w; x++) ${rows}`, [HEIGHT, 1, 1]],
     [
@@ -67,6 +72,39 @@ describe.skipIf(!gpu)('a map of bytes', () => {
       for (let i = start; i < Math.min(start + share, to.length); i++) to[i] = from[i] * 1.5;`,
       [10, 1, 1],
     ],
+    [
+      'padded rows',
+      'const { x, y } = globalId; if (x < w - 5) to[y * w + x] = from[y * w + x] + 1;',
+      [WIDTH + 5, HEIGHT, 1],
+    ],
+    [
+      'rows upside down, and mirrored',
+      'const { x, y } = globalId; to[(h - 1 - y) * w + x] = from[y * w + w - 1 - x];',
+      [WIDTH, HEIGHT, 1],
+    ],
+    [
+      'a box in a volume',
+      'const { x, y, z } = globalId; to[(z * 10 + y) * w + x] = from[x] - z;',
+      [3, 10, HEIGHT / 10],
+    ],
+    [
+      'three coordinates from one id',
+      `const i = globalId.x, x = i % w, y = Math.floor((i % (w * 10)) / w), z = Math.floor(i / (w * 10));
+      to[(z * 10 + y) * w + x] = x + y - z;`,
+      [COUNT - 3, 1, 1],
+    ],
+    [
+      'one id, into longer rows',
+      'const i = globalId.x; to[Math.floor(i / 30) * w + (i % 30)] = from[i];',
+      [30 * HEIGHT - 7, 1, 1],
+    ],
+    [
+      'the inside of a picture',
+      `const { x, y } = globalId; if (x < 1 || y < 1 || x >= w - 1) return; ${rows}`,
+      [WIDTH, HEIGHT, 1],
+    ],
+    ['one id and a shifted key', 'const i = globalId.x; to[i] ^= from[(i + h) % (w - 24)];', [COUNT, 1, 1]],
+    ['one id and a key', 'const i = globalId.x; to[i] ^= from[i % 3];', [COUNT, 1, 1]],
   ])('runs as one row with no atomic, by %s', async (_, body, threads) => {
     const variant = await check(body, threads, (first) => vi.spyOn(first as Required<ShaderVariant>, 'isUsual'));
     expect(variant.isUsual).toHaveNthReturnedWith(1, true);
@@ -94,17 +132,41 @@ describe.skipIf(!gpu)('a map of bytes', () => {
     'to[i] = SQUARES[from[i]];',
     'let v = (to[i] - 128) * 2.5; if (v < 0) v = -v / 2; to[i] = v;',
     'const old = to[i]; to[i] = 9; if (i % 4 !== 3) to[i] = Math.floor((old * w) / 1500);',
+    'const c = from[i]; if (c < 65) to[i] = c; else if (c < 91) to[i] = ((c - 52) % 26) + 65; else to[i] = 0;',
+    'if (to[i] > 96 && to[i] < 123) to[i] = ((to[i] - 97 + w) % 26) + 97;',
+    'let v = from[i], ones = 0; while (v !== 0) { v &= v - 1; ones++; } to[i] = ones;',
+    'let turned = 0; for (let k = 0; k < 8; k++) if (from[i] & (1 << k)) turned |= 128 >> k; to[i] = turned;',
   ])('looks its answers up for %s', async (body) => {
     expect((await check(`const i = globalId.x; ${body}`, [COUNT, 1, 1])).code).toMatch(/_table/);
   });
 
-  test('has no table for what follows from two bytes', async () => {
-    const body = 'const i = globalId.x; let v = from[i] * 0.5; if (to[i] > 99) v += 1; to[i] = v;';
-    expect((await check(body, [COUNT, 1, 1])).code).not.toMatch(/_table/);
+  test.each([
+    ['what follows from two bytes', 'let v = from[i] * 0.5; if (to[i] > 99) v += 1; to[i] = v;'],
+    [
+      'a loop that some byte would never leave',
+      'let v = from[i], n = 0; if (v === 0 || i < 2) return; while ((v & 1) === 0) { v >>= 1; n++; } to[i] = n;',
+    ],
+  ])('has no table for %s', async (_, body) => {
+    expect((await check(`const i = globalId.x; ${body}`, [COUNT, 1, 1])).code).not.toMatch(/_table/);
+  });
+
+  test('keeps to a guard on its index', async () => {
+    await check('const at = 2 * globalId.x; if (at + w < 2 * 9001) to[at] = to[at + 1] = from[at];', [
+      COUNT >> 1,
+      1,
+      1,
+    ]);
   });
 
   test('stores RGB pixels by way of shared memory', async () => {
     const body = 'const at = 3 * globalId.x; to[at] = from[at + 2] * 1.5; to[at + 2] = from[at];';
-    expect((await check(body, [COUNT / 3, 1, 1])).code).toMatch(/_stage/);
+    expect((await check(body, [Math.floor(COUNT / 3), 1, 1])).code).toMatch(/_stage/);
+  });
+
+  test.each([
+    [4, 'for (let c = 0; c < 3; c++) to[4 * i + c] = 255 - to[4 * i + c];'],
+    [8, 'for (let c = 0; c < 8; c++) to[8 * i + c] = from[8 * i + 7 - c];'],
+  ])('stores %i bytes a thread that start inside a word', async (bytes, body) => {
+    expect((await check(`const i = globalId.x; ${body}`, [Math.floor(COUNT / bytes), 1, 1])).code).toMatch(/atomicXor/);
   });
 });

@@ -11,8 +11,7 @@ export function foldConstants(kernel: Kernel): Kernel {
   return rewriteBodies(kernel, (body) => {
     const known = new Map<Variable, Expr>(kernel.constants.map(({ variable, value }) => [variable, value]));
     const assigned = assignedIn(body);
-    const fold = (root: Expr): Expr =>
-      rewriteExpr(root, (expr) => (expr.kind === 'load' ? lookUp(expr, known) : foldExpr(expr)));
+    const fold = (root: Expr): Expr => rewriteExpr(root, (expr) => foldWith(expr, known));
     const foldBlock = (block: Block): Block =>
       block.map((original) => {
         const statement = mapExpressions(mapBlocks(original, foldBlock), fold);
@@ -28,6 +27,10 @@ export function foldConstants(kernel: Kernel): Kernel {
     return foldBlock(body);
   });
 }
+
+/** Like `foldExpr`, where those variables have those values. */
+export const foldWith = (expr: Expr, known: ReadonlyMap<Variable, Expr>): Expr =>
+  expr.kind === 'load' ? lookUp(expr, known) : foldExpr(expr);
 
 function lookUp(load: ExprOf<'load'>, known: ReadonlyMap<Variable, Expr>): Expr {
   let value = known.get(load.place.root);

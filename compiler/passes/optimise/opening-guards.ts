@@ -30,9 +30,13 @@ export const isBeyondHost = (expr: Expr): boolean =>
 
 /**
  * Takes the limits on those axes out of the branches that hold all of a structured body's effects. For a thread
- * within the limits, the result does what the body does; any other thread does nothing.
+ * within the limits, the result does what the body does; any other thread does nothing. `takeOther` may take out further tests.
  */
-export function withoutOpeningGuards(kernel: Kernel, limits: ReadonlyMap<number, Limits>): Block {
+export function withoutOpeningGuards(
+  kernel: Kernel,
+  limits: ReadonlyMap<number, Limits>,
+  takeOther?: (test: Expr) => boolean,
+): Block {
   const affine = new AffineAnalysis(kernel);
 
   const takeLimit = (test: Expr): boolean => {
@@ -62,7 +66,7 @@ export function withoutOpeningGuards(kernel: Kernel, limits: ReadonlyMap<number,
     const [opening, guard] = [block.slice(0, -1), block.at(-1)];
     if (guard?.kind !== 'if' || guard.otherwise.length > 0 || !opening.every((each) => 'variable' in each))
       return block;
-    const tests = conjunctsOf(guard.condition).filter((test) => !takeLimit(test));
+    const tests = conjunctsOf(guard.condition).filter((test) => !takeLimit(test) && !takeOther?.(test));
     const then = strip(guard.then);
     return [...opening, ...(tests.length === 0 ? then : [{ ...guard, condition: allOf(tests), then }])];
   };

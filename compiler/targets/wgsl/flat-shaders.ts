@@ -12,6 +12,7 @@ import {
   testedByGroups,
   type Packing,
 } from '../../passes/lower/packed/index.js';
+import { firstThreadsOf } from '../../passes/lower/packed/bands.js';
 import { specialise, type Specialisation } from '../../passes/optimise/specialise.js';
 import type { VariantSource } from './variants-script.js';
 import type { Variant } from './variants.js';
@@ -41,20 +42,21 @@ export function flatShaders(
     const hasHalves = !!features?.includes('f16');
     const flat = cached(maps, hasHalves, () => flatMapOf(usual, hasHalves));
     if (!flat) return undefined;
-    const { count, threads, premises } = flat;
+    const { count, threads, premises, rows } = flat;
     const given = workgroupSize.reduce((all: number, side) => all * (typeof side === 'number' ? side : 1), 1);
     const invocations = given >= MOST_INVOCATIONS ? MOST_INVOCATIONS : FEWEST_IN_A_ROW;
     const kernel: Kernel = { ...flat.kernel, workgroupSize: [invocations, 1, 1] };
     // Where threads had loops, even a few of them may stand for many elements.
     const isLarge = !!hardwareOnly || flat.hadLoops;
     return cached(made, String([hasHalves, invocations, isLarge]), () => {
-      const groups = isLarge ? groupsFor(kernel, threads) : 1;
-      const covered = invocations * groups * threads;
+      const groups = isLarge ? groupsFor(kernel, threads, !!rows) : 1;
+      const covered = invocations * (rows ? 1 : groups) * threads;
+      const firsts = rows ? firstThreadsOf({ count, rowLength: rows.length, threads, groups }) : count;
       // A subarray's first word may have room for just one thread.
-      const workgroups = shifted(plus(count, covered + threads - 2), '>>', Math.log2(covered));
+      const workgroups = shifted(plus(firsts, covered + threads - 2), '>>', Math.log2(covered));
       const { ask, script } = specialisation.dispatchOf(workgroups);
-      if (!ask([...premises, [int(1), workgroups]])) return undefined;
-      const sharing = { indices: [], grouping: { threads, axis: 0, groups, count } as const };
+      if (!ask([...premises, [int(1), rows?.length ?? count], [int(1), workgroups]])) return undefined;
+      const sharing = { indices: [], grouping: { threads, axis: 0, groups, count, rows } as const };
       const shader = (startsAtZero: boolean): string =>
         print(kernel, { sharing, optimize: true, hasHalves, startsAtZero, ask });
       return { specialised: shader(true), shifted: shader(false), isUsual: script() };

@@ -54,7 +54,7 @@ const MOST_DIGITS = 8;
 const minus = (a: Expr, b: Expr): Expr => plus(a, times(b, -1));
 const least = (a: Expr, b: Expr): Expr => (sameExpr(a, b) ? a : foldExpr(builtin('min', I32, a, b)));
 const most = (a: Expr, b: Expr): Expr => (sameExpr(a, b) ? a : foldExpr(builtin('max', I32, a, b)));
-const over = (a: Expr, b: Expr): Expr => (isLiteral(b, 1) ? a : foldExpr(builtin('intDivide', I32, a, b)));
+export const over = (a: Expr, b: Expr): Expr => (isLiteral(b, 1) ? a : foldExpr(builtin('intDivide', I32, a, b)));
 export const magnitude = (step: Expr): Expr => most(step, times(step, -1));
 const inWholeWords = (bytes: Expr): Expr => times(foldExpr(shifted(bytes, '>>', 2)), 4);
 export const fillsWords = (bytes: Expr): Inequality => [bytes, inWholeWords(bytes)];

@@ -3,40 +3,35 @@
 import { accessesOf } from '../../../analysis/access.js';
 import { AffineAnalysis } from '../../../analysis/affine.js';
 import { isIntegerScalar } from '../../../analysis/facts.js';
-import { degreeOf, difference, Polynomials, quotient, type Polynomial } from '../../../analysis/polynomials.js';
+import { difference, type Polynomials, quotient, type Polynomial } from '../../../analysis/polynomials.js';
 import { int, isLiteral, plus, times } from '../../../ir/arithmetic.js';
-import { allOf, along, AXES, binary, builtin, construct, convert, read } from '../../../ir/build.js';
+import { allOf, along, AXES, binary, construct, convert, read } from '../../../ir/build.js';
 import { Cloner } from '../../../ir/clone.js';
 import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../../../ir/nodes.js';
 import { rewriteExpressions } from '../../../ir/rewrite.js';
 import { declare, when } from '../../../ir/statements.js';
-import { I32, scalarOf, VEC3I } from '../../../ir/types.js';
+import { scalarOf, VEC3I } from '../../../ir/types.js';
 import {
   assignedIn,
-  collect,
   declaredIn,
-  indicesOf,
   isLoop,
   jumpsOutOf,
   someExpr,
   someStatement,
   walkExpressions,
 } from '../../../ir/walk.js';
-import { uint } from '../../../memory/bit-fields.js';
 import { structuredBody } from '../../optimise/coarsen.js';
 import { removeDeadCode } from '../../optimise/dead-code.js';
-import { foldExpr } from '../../optimise/fold-expr.js';
 import { countingOf, hasLongLoop } from '../../optimise/loops.js';
 import { withoutOpeningGuards, type Limits } from '../../optimise/opening-guards.js';
 import type { Inequality } from '../../optimise/specialise.js';
 import { extreme } from '../../optimise/tile-ids.js';
 import { replaceInputs } from '../launch.js';
-import { equal } from './digits.js';
+import { Coordinates, countOf, LARGEST } from './coordinates.js';
+import { over } from './digits.js';
 import { storesInLoop } from './neighbours.js';
 import { ownBlocks } from './own-blocks.js';
-
-/** Threads and counters stay below this, so that none wraps. */
-const LARGEST = 2 ** 30;
+import { readsAcrossRows } from './rows.js';
 
 export interface Flat {
   /** Its launch is one row of `count` threads, while `threadCount` and `numWorkgroups` are still the source's. */
@@ -48,102 +43,68 @@ export interface Flat {
   readonly hadLoops: boolean;
 }
 
-/** An id or a loop's iteration. It runs from 0 to below the least of its counts, of which the source spells the `bounds`. */
-interface Coordinate {
-  readonly variable: Variable;
-  readonly counts: readonly Expr[];
-  readonly bounds: readonly Expr[];
-}
-
-const countOf = ({ counts }: Coordinate): Expr => extreme('min', counts);
 const noLimits = (axes: readonly number[]): Map<number, Limits> =>
   new Map(axes.map((axis) => [axis, { starts: [], ends: [] }]));
 
-/** Undefined unless each thread of the result has its own elements of every output. `lead` is one of those. */
-export function flatten(source: Kernel, lead: Variable): Flat | undefined {
+/** Undefined unless each thread of the result has its own elements of every output. `lead` is one of those. `isBusy`: its threads have no time to spare for a test of padding that the source does not spell. */
+export function flatten(source: Kernel, lead: Variable, isBusy: boolean): Flat | undefined {
   const isPlain = ({ kind }: Statement): boolean =>
     !['atomic', 'barrier', 'uniformLoad', 'subgroup', 'imageStore'].includes(kind);
   if (source.shared.length > 0 || someStatement(source.body, (each) => !isPlain(each))) return undefined;
   const outputs = [...accessesOf(source.body)].flatMap(([each, access]) =>
     each.space === 'buffer' && access !== 'read' ? each : [],
   );
-  const flat = new Flattener(source, outputs).run(lead);
+  const flat = new Flattener(source, outputs).run(lead, isBusy);
   if (!flat || hasLongLoop(flat.kernel.body)) return undefined;
   const own = ownBlocks(flat.kernel.body, new AffineAnalysis(flat.kernel)).map(({ buffer }) => buffer);
   return outputs.every((output) => own.includes(output)) ? flat : undefined;
 }
 
 class Flattener {
-  private coordinates: Coordinate[] = [];
-  /** They give the coordinates that have been merged, from those that are left. */
-  private readonly digits: Statement[] = [];
-  private readonly premises: Inequality[] = [];
-  private body: Block = [];
+  private readonly coordinates: Coordinates;
 
   constructor(
     private readonly source: Kernel,
     private readonly outputs: readonly Variable[],
-  ) {}
+  ) {
+    this.coordinates = new Coordinates(source.span);
+  }
 
-  run(lead: Variable): Flat | undefined {
+  run(lead: Variable, isBusy: boolean): Flat | undefined {
     if (!this.replaceIds()) return undefined;
-    const hadLoops = storesInLoop(this.body, this.outputs);
-    while (storesInLoop(this.body, this.outputs)) {
-      const body = this.withoutLoop(this.body);
+    const hadLoops = storesInLoop(this.coordinates.body, this.outputs);
+    while (storesInLoop(this.coordinates.body, this.outputs)) {
+      const body = this.withoutLoop(this.coordinates.body);
       if (!body) return undefined;
-      this.body = body;
+      this.coordinates.body = body;
     }
 
-    const algebra = this.algebra();
-    const [store] = collect(this.body, (each) => each.kind === 'store' && each.place.root === lead && each);
-    const strides = store && algebra.splitBy(algebra.of(indicesOf(store.place)[0]), this.unknowns());
-    const order = strides && this.inOrder(strides);
-    const thread = order?.length && this.merge(algebra, order);
-    if (!thread) return undefined;
-    // Along any other, threads would store to the same elements.
-    for (const each of this.coordinates.filter((other) => other !== thread)) {
-      this.premises.push(...equal(countOf(each), int(1)));
-      this.digits.unshift(declare(each.variable, int(0)));
-    }
-
+    const merged = this.coordinates.mergeAlong(lead, isBusy);
+    if (!merged) return undefined;
+    const { thread, isPlane } = merged;
     const body = [declare(thread.variable, along('globalId', 0)), ...this.rejoined(thread.variable)];
     const kernel = removeDeadCode({ ...this.source, wholeWorkgroups: false, workgroupSize: undefined, body });
     // A tile of threads reads such a buffer better than a row does.
-    if (!hadLoops && order.length > 1 && this.indexesByDigits(kernel.body, thread.variable)) return undefined;
+    if (!hadLoops && isPlane && readsAcrossRows(kernel)) return undefined;
     const limits = noLimits([0]);
     withoutOpeningGuards(kernel, limits);
     const count = extreme('min', [countOf(thread), ...limits.get(0)!.ends]);
-    const premises = [...this.premises, [int(1), count], [countOf(thread), int(LARGEST)]] as const;
+    const premises = [...this.coordinates.premises, [int(1), count], [countOf(thread), int(LARGEST)]] as const;
     const fails = ([a, b]: Inequality): boolean => a.kind === 'literal' && b.kind === 'literal' && a.value > b.value;
     return premises.some(fails) ? undefined : { kernel, count, premises, hadLoops };
-  }
-
-  private algebra(): Polynomials {
-    return new Polynomials([...this.digits, ...this.body]);
-  }
-
-  private unknowns(): Expr[] {
-    return this.coordinates.map(({ variable }) => read(variable));
-  }
-
-  private variable(name: string): Variable {
-    return { name, type: I32, space: 'value', span: this.source.span };
-  }
-
-  private add(name: string, counts: readonly Expr[], bounds: readonly Expr[] = []): Coordinate {
-    const coordinate = { variable: this.variable(name), counts, bounds };
-    this.coordinates.push(coordinate);
-    this.premises.push([int(1), countOf(coordinate)]);
-    return coordinate;
   }
 
   private replaceIds(): boolean {
     const { source } = this;
     const limits = noLimits(source.wholeWorkgroups ? [] : AXES);
-    const body = withoutOpeningGuards({ ...source, body: structuredBody(source) }, limits);
-    if ([...limits.values()].some(({ starts }) => starts.length > 0)) return false;
+    const inner = withoutOpeningGuards({ ...source, body: structuredBody(source) }, limits);
+    // Coordinates start at zero, so these stay. One may have compared as u32.
+    const starts = [...limits].flatMap(([axis, each]) => each.starts.map((start) => [along('globalId', axis), start]));
+    this.coordinates.premises.push(...starts.map(([, start]): Inequality => [int(0), start]));
+    const tests = starts.map(([id, start]) => binary('>=', id, start));
+    const body = tests.length > 0 ? [when(allOf(tests), inner, source.span)] : inner;
     const id = (name: string, count: Expr, ends: readonly Expr[] = []): Expr =>
-      isLiteral(count, 1) ? int(0) : read(this.add(name, [count, ...ends], ends).variable);
+      isLiteral(count, 1) ? int(0) : read(this.coordinates.add(name, [count, ...ends], ends).variable);
     const vector = (parts: Expr[]): Expr => construct(VEC3I, parts);
     const sides = source.workgroupSize?.map(int);
     const meanings: Parameters<typeof replaceInputs>[1] = sides ? { workgroupSize: vector(sides) } : {};
@@ -156,9 +117,9 @@ class Flattener {
       meanings.workgroupId = vector(group);
       meanings.globalId = vector(AXES.map((k) => plus(times(group[k], sides[k]), local[k])));
     } else meanings.globalId = vector(AXES.map((k) => id('xyz'[k], along('threadCount', k), limits.get(k)!.ends)));
-    this.body = replaceInputs(body, meanings);
+    this.coordinates.body = replaceInputs(body, meanings);
     let isDone = true;
-    walkExpressions(this.body, (each) => {
+    walkExpressions(this.coordinates.body, (each) => {
       isDone &&= each.kind !== 'input' || ['threadCount', 'numWorkgroups'].includes(each.name);
     });
     return isDone;
@@ -185,14 +146,14 @@ class Flattener {
     if ([...assignedIn(body)].some((each) => each.space === 'local' && !inner.has(each))) return undefined;
 
     // The ids that the start has, and the bound lacks, share out the loop. The bound is the least of some.
-    const [algebra, unknowns] = [this.algebra(), this.unknowns()];
+    const [algebra, unknowns] = [this.coordinates.algebra(), this.coordinates.unknowns()];
     const first = algebra.of(start.value);
     const bounds = leastOf(counting.bound, algebra);
     const [best] = bounds
       .flatMap((bound) => {
         const [end, gap] = [algebra.of(bound), difference(first, algebra.of(bound))];
         const [ends, gaps] = [end, gap].map((each) => algebra.splitBy(each, unknowns));
-        return ends && gaps ? { bound, ends, gaps, ids: this.inOrder(gaps) } : [];
+        return ends && gaps ? { bound, ends, gaps, ids: this.coordinates.inOrder(gaps) } : [];
       })
       .sort((a, b) => a.ids.length - b.ids.length);
     const [step] = algebra.splitBy(algebra.of(counting.step), []) ?? [];
@@ -200,24 +161,22 @@ class Flattener {
     const spelled = (part: Polynomial): Expr => algebra.spell(part);
     const length = plus(times(spelled(best.gaps.at(-1)!), -1), Number(isInclusive));
     const lowest = plus(spelled(best.ends.at(-1)!), spelled(best.gaps.at(-1)!));
-    const highest = this.coordinates.reduce(
+    const highest = this.coordinates.all.reduce(
       (sum, each, k) => plus(sum, times(spelled(best.ends[k]), plus(countOf(each), -1))),
       plus(spelled(best.ends.at(-1)!), spelled(step)),
     );
     const unit = best.ids.at(0)?.[1] ?? step;
-    this.premises.push(
+    this.coordinates.premises.push(
       ...[lowest, ...best.ends.slice(0, -1).map(spelled)].map((each): Inequality => [int(0), each]),
       [int(1), spelled(unit)],
       [highest, int(LARGEST)],
     );
 
     const exact = quotient(algebra.of(length), unit);
-    const count = exact
-      ? spelled(exact)
-      : foldExpr(builtin('intDivide', I32, plus(length, plus(spelled(unit), -1)), spelled(unit)));
-    if (!exact) this.premises.push([int(1), length]);
-    const round = this.add('iteration', [count], [count]);
-    if (!this.merge(algebra, [...best.ids, [round, step]], count)) return undefined;
+    const count = exact ? spelled(exact) : over(plus(length, plus(spelled(unit), -1)), spelled(unit));
+    if (!exact) this.coordinates.premises.push([int(1), length]);
+    const round = this.coordinates.add('iteration', [count], [count]);
+    if (!this.coordinates.merge(algebra, [...best.ids, [round, step]], () => count)) return undefined;
 
     const value: Variable = { ...counter, space: 'value' };
     const renamer = new Cloner(undefined, new Map([[counter, value]]));
@@ -232,59 +191,17 @@ class Flattener {
     ];
   }
 
-  /** The coordinates whose strides are not zero, from the least on. */
-  private inOrder(strides: readonly Polynomial[]): [Coordinate, Polynomial][] {
-    const sizeOf = (stride: Polynomial): number => Math.max(...[...stride.values()].map(Math.abs));
-    return this.coordinates
-      .map((each, k): [Coordinate, Polynomial] => [each, strides[k]])
-      .filter(([, stride]) => stride.size > 0)
-      .sort(([, a], [, b]) => degreeOf(a) - degreeOf(b) || sizeOf(a) - sizeOf(b));
-  }
-
-  /** Makes one coordinate of several, if each may well end where the next one's stride does. They become its digits. */
-  private merge(
-    algebra: Polynomials,
-    order: readonly [Coordinate, Polynomial][],
-    total?: Expr,
-  ): Coordinate | undefined {
-    const radices: Expr[] = [];
-    for (const [k, [{ counts, bounds }, stride]] of order.slice(0, -1).entries()) {
-      const radix = quotient(order[k + 1][1], stride);
-      if (!radix || [...radix.values()].every((factor) => factor < 0)) return undefined;
-      // A bound that is spelled differently is likely to differ, and the run would then get no specialised shader.
-      if (bounds.length > 0 && !counts.some((count) => difference(algebra.of(count), radix).size === 0))
-        return undefined;
-      radices.push(algebra.spell(radix));
-      this.premises.push(...equal(extreme('min', counts), radices[k]));
-    }
-    const [last] = order.at(-1)!;
-    this.coordinates = this.coordinates.filter((each) => !order.some(([other]) => other === each));
-    const count = total ?? radices.reduce(times, countOf(last));
-    const merged = this.add('thread', [count], [count]);
-
-    const divided = (operator: '/' | '%', k: number): Expr =>
-      convert(binary(operator, uint(read(merged.variable)), uint(radices.slice(0, k).reduce(times))), 'i32');
-    const digit = (k: number): Expr => {
-      if (k === 0) return radices.length > 0 ? divided('%', 1) : read(merged.variable);
-      return k < radices.length
-        ? binary('-', divided('/', k), times(divided('/', k + 1), radices[k]))
-        : divided('/', k);
-    };
-    this.digits.unshift(...order.map(([{ variable }], k) => declare(variable, digit(k))));
-    return merged;
-  }
-
   /** The code, with the thread's number wherever digits add up to it again. */
   private rejoined(thread: Variable): Block {
-    const algebra = this.algebra();
-    return rewriteExpressions([...this.digits, ...this.body], (expr) => {
+    const algebra = this.coordinates.algebra();
+    return rewriteExpressions(this.coordinates.code(), (expr) => {
       if (expr.kind === 'binary' && ['<', '>='].includes(expr.operator) && isIntegerScalar(expr.left.type)) {
         // A test of the row is one of the thread's number, which may then serve as a limit.
         const [rows, pitch] = [algebra.of(expr.right), algebra.divisorOf(expr.left, read(thread))].map(
           (each) => each && algebra.splitBy(each, [])?.map((known) => algebra.spell(known))[0],
         );
         if (!rows || !pitch) return expr;
-        this.premises.push([int(0), rows], [int(0), times(rows, pitch)], [int(1), pitch]);
+        this.coordinates.premises.push([int(0), rows], [int(0), times(rows, pitch)], [int(1), pitch]);
         return binary(expr.operator, read(thread), times(rows, pitch));
       }
       if (!isIntegerScalar(expr.type) || (expr.kind !== 'binary' && !algebra.definitionOf(expr))) return expr;
@@ -292,21 +209,6 @@ class Flattener {
       if (!step?.size) return expr;
       return convert(plus(times(read(thread), algebra.spell(step)), algebra.spell(base)), scalarOf(expr.type));
     });
-  }
-
-  private indexesByDigits(body: Block, thread: Variable): boolean {
-    const derived = new Set(declaredIn(this.digits));
-    derived.delete(thread);
-    const isDerived = (expr: Expr): boolean =>
-      someExpr(expr, (each) => each.kind === 'load' && derived.has(each.place.root));
-    let found = false;
-    walkExpressions(body, (expr, statement) => {
-      const into = 'variable' in statement ? statement.variable : statement.kind === 'store' && statement.place.root;
-      if (expr.kind === 'load' && derived.has(expr.place.root) && into && into.space !== 'buffer') derived.add(into);
-      found ||=
-        (expr.kind === 'imageLoad' || (expr.kind === 'load' && expr.place.root.space === 'buffer')) && isDerived(expr);
-    });
-    return found;
   }
 }
 

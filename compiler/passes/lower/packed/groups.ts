@@ -1,73 +1,43 @@
 // Where each thread stores its own bytes, one invocation runs the group of threads whose bytes make up whole words.
 // It keeps their elements in registers and stores each word once, so it needs no atomic update.
-import { FLAT_ROW } from '../../../analysis/host-terms.js';
-import { slotsOf } from '../../../../runtime/core/layout.js';
 import { AffineAnalysis } from '../../../analysis/affine.js';
+import { FLAT_ROW } from '../../../analysis/host-terms.js';
 import { Ownership } from '../../../analysis/ownership.js';
 import { int, isLiteral, plus, times } from '../../../ir/arithmetic.js';
-import {
-  allOf,
-  along,
-  AXES,
-  binary,
-  builtin,
-  construct,
-  convert,
-  follow,
-  isInside,
-  lengthOf,
-  load,
-  placeOf,
-  read,
-  select,
-  startOf,
-  unary,
-  zero,
-} from '../../../ir/build.js';
-import { Cloner } from '../../../ir/clone.js';
-import { upTo } from '../../../ir/collections.js';
-import { Emitter, lowerStatements } from '../../../ir/emitter.js';
+import { allOf, along, AXES, binary, builtin, convert, isInside, read, select, unary } from '../../../ir/build.js';
+import { Emitter } from '../../../ir/emitter.js';
 import { areFixed } from '../../../ir/formulas.js';
-import type { Block, Expr, Kernel, Place, Statement, Variable } from '../../../ir/nodes.js';
-import { mapPlaces } from '../../../ir/rewrite.js';
-import { assign, countedLoop, elementAt, safeIndex, storeTo, untilReturn, when } from '../../../ir/statements.js';
-import { arrayType, I32, memberType, U32, VEC3I } from '../../../ir/types.js';
+import type { Block, Expr, Kernel, Statement, Variable } from '../../../ir/nodes.js';
+import { assign, countedLoop, untilReturn, when } from '../../../ir/statements.js';
+import { arrayType, I32, U32 } from '../../../ir/types.js';
 import { someStatement } from '../../../ir/walk.js';
-import { addressOf, layoutAt } from '../../../memory/address.js';
 import { shifted, uint } from '../../../memory/bit-fields.js';
-import { memberLayout } from '../../../memory/layout.js';
 import { isAllSmall } from '../../../memory/packed.js';
 import { structuredBody } from '../../optimise/coarsen.js';
-import { withoutOpeningGuards, type Limits } from '../../optimise/opening-guards.js';
 import type { Ask, Inequality } from '../../optimise/specialise.js';
 import { extreme } from '../../optimise/tile-ids.js';
-import { replaceInputs } from '../launch.js';
+import { placeInBands, quotientOf } from './bands.js';
 import { fillsWords, magnitude } from './digits.js';
-import { MOST_BYTES, ownBlocks, pitchOf, splitBuffers, type OwnBlock } from './own-blocks.js';
-import { Quotients } from './quotients.js';
+import { ownBlocks, pitchOf, splitBuffers, type OwnBlock } from './own-blocks.js';
+import { Rows, type RowShape } from './rows.js';
 import { swapAxes, withAxesSwapped } from './swap-axes.js';
-import { elementsFrom, wordOf } from './variable.js';
-import { wrappedValue } from './wrap.js';
+import { asThread, repeated, threadsOf, WholeGroups, type GroupShape, type Id, type Walk } from './whole-groups.js';
 
-export interface Grouping {
-  /** In a group: 1, 2 or 4 neighbours along the axis. */
-  readonly threads: number;
-  /** It is y for a store such as `out[x * height + y]`. */
+export interface Grouping extends GroupShape {
+  /** Along which a group's threads lie. It is y for a store such as `out[x * height + y]`. */
   readonly axis: 0 | 1;
   /** For each invocation. They lie a workgroup apart. */
   readonly groups: number;
   /** Of the threads along x, if the kernel is a flat map: see flatten.ts. Its workgroups come in rows of `FLAT_ROW`. */
   readonly count?: Expr;
+  /** Of a flat map that divides its id. Its groups then lie rows apart. */
+  readonly rows?: RowShape;
 }
 
 /** Of four RGB pixels. Stored as they lie, such groups take three stores that each write a third of the same memory. */
 const STAGED_BYTES = 12;
 /** What every device has, less the tables. */
 const ROOM_TO_STAGE = 15 * 1024;
-
-/** The fewest threads that make up whole words, with so many bytes each. */
-export const threadsToFill = (bytes: number): number => [1, 4, 2, 4][bytes & 3];
-const threadsOf = ({ step, stride }: OwnBlock): number => threadsToFill(step * stride);
 
 /** One group an invocation, if the kernel has use for groups. `packed` are the variables that its shader sees as words. */
 export function findGrouping(kernel: Kernel, packed: readonly Variable[]): Grouping | undefined {
@@ -126,11 +96,7 @@ export function groupThreads(kernel: Kernel, grouping: Grouping, packed: readonl
 class Groups {
   readonly exclusive: OwnBlock[];
   private readonly out: Emitter;
-  private readonly limits = new Map<number, Limits>(AXES.map((axis) => [axis, { starts: [], ends: [] }]));
-  /** For the threads within the limits. */
-  private readonly body: Block;
-  private readonly affine: AffineAnalysis;
-  private readonly blocks: OwnBlock[];
+  private readonly whole: WholeGroups;
   /** The blocks of packed buffers that are stored to. Groups start where the words of `lead` do. */
   readonly stored: OwnBlock[];
   readonly lead?: OwnBlock;
@@ -151,22 +117,15 @@ class Groups {
   ) {
     this.out = new Emitter(kernel.span);
     this.gap = (kernel.workgroupSize![0] as number) * grouping.threads;
-    this.body = withoutOpeningGuards({ ...kernel, body: structuredBody(kernel) }, this.limits);
-    const isStored = ({ buffer, isWritten }: OwnBlock): boolean => isWritten && packed.includes(buffer);
-    this.affine = new AffineAnalysis({ ...kernel, body: this.body });
-    this.blocks = ownBlocks(this.body, this.affine).filter(
-      (block) => !isStored(block) || threadsOf(block) <= grouping.threads,
-    );
-    this.stored = this.blocks.filter(isStored);
+    this.whole = new WholeGroups({ ...kernel, body: structuredBody(kernel) }, grouping, packed, AXES);
+    this.stored = this.whole.stored;
     this.lead = this.stored.find((block) => threadsOf(block) === grouping.threads);
     const ownership = new Ownership(kernel);
     const counts = someStatement(kernel.body, ({ kind }) => kind === 'atomic');
     this.axes = [1, 2].find((axes) => !counts && ownership.seesOnly(axes)) ?? 3;
 
     const { lead, stored } = this;
-    // Two bytes for each thread, from an odd address on, never start with a word.
-    const meetsWords = (block: OwnBlock): boolean =>
-      block.stride % 4 === 0 || (block === lead && (block.stride * grouping.threads) % 4 === 0);
+    const meetsWords = (block: OwnBlock): boolean => this.meetsWords(block);
     const pitch = this.axes === 2 && lead && meetsWords(lead) ? pitchOf(lead) : undefined;
     const always = this.axes === 1 ? stored.filter(meetsWords) : pitch ? [lead!] : [];
     const isAligned = always.length < stored.length && !!ask?.(stored.flatMap((block) => this.toKeepApart(block)));
@@ -174,100 +133,131 @@ class Groups {
     this.pitch = isAligned ? undefined : pitch;
 
     const [invocations, ...sides] = kernel.workgroupSize as readonly number[];
-    const isOneRow = this.axes === 1 && sides.every((side) => side === 1);
-    const bytes = lead && lead.step > 0 && isAllSmall(lead.buffer.type) ? this.spanOf(lead) * lead.stride : 0;
+    const isOneRow = this.axes === 1 && !grouping.rows && sides.every((side) => side === 1);
+    const bytes = lead && lead.step > 0 && isAllSmall(lead.buffer.type) ? this.whole.spanOf(lead) * lead.stride : 0;
     const slots = invocations * grouping.groups;
     if (isOneRow && grouping.groups > 1 && bytes === STAGED_BYTES && slots * bytes <= ROOM_TO_STAGE) {
-      const type = arrayType(this.placeOfGroup(lead!, int(0), 0).type, slots);
+      const type = arrayType(U32, (slots * bytes) / 4);
       this.stage = { name: `${lead!.buffer.name}_stage`, type, space: 'shared', span: kernel.span };
     }
   }
 
   code(): Block {
-    const { out, kernel, gap, stage } = this;
-    const { threads, groups, count } = this.grouping;
+    const { out, kernel, gap, stage, whole } = this;
+    const { threads, groups, count, rows } = this.grouping;
     const { span } = kernel;
     const workgroup = plus(times(along('workgroupId', 1), count ? FLAT_ROW : 0), along('workgroupId', 0));
-    const opening = times(workgroup, (gap / threads) * groups);
-    const tiled = plus(opening, along('localId', 0));
-    const group = out.temporary('group', groups > 1 || count ? tiled : along('globalId', 0));
-    const isInLaunch = (x: Expr, id: 'globalId' | 'workgroupId'): Expr =>
-      allOf([
-        binary('<=', x, shifted(plus(this.countOf(0), threads - 1), '>>', Math.log2(threads))),
-        ...(count ? [] : [1, 2]).map((k) => binary('<', along(id, k), k < this.axes ? this.countOf(k) : int(1))),
-      ]);
-    const leave = when(unary('!', isInLaunch(group, 'globalId')), [{ kind: 'return', span }], span);
-    if (!stage) out.emit(leave);
-    const first = out.temporary('first', this.firstThread(group));
-
-    const alone = (x: Expr): Statement =>
-      when(this.isWhole(x, 1), this.inWords(x, 1), span, this.pitch ? this.rowByRow(x, this.pitch) : this.oneByOne(x));
-    if (groups === 1) return [...out.statements, alone(first)];
-    const groupByGroup = countedLoop(
-      groups,
-      span,
-      (r, each) => [alone(each.temporary('first', plus(first, times(r, gap))))],
-      { name: 'r' },
+    const opening = times(
+      groups > 1 && !rows && this.axes === 1 ? this.lastFirst(workgroup) : workgroup,
+      (gap / threads) * (rows ? 1 : groups),
     );
+    const tiled = plus(opening, along('localId', 0));
+    if (rows) return this.inRows(tiled, rows);
+    const group = out.temporary('group', groups > 1 || count ? tiled : along('globalId', 0));
+    if (!stage) out.emit(this.leaveIfSpare(group));
+    const first = out.temporary('first', this.firstThread(group));
+    const walk = this.walkFrom(first, groups);
+    const otherwise = groups > 1 ? this.groupByGroup(first, int(groups), walk.gap) : this.inPart(first);
+    if (!stage)
+      return [...out.statements, when(this.isWhole(walk), whole.run(walk), span, this.across(walk, otherwise))];
     // A barrier needs the whole workgroup to decide as one.
-    const areWhole = stage
-      ? allOf([
-          isInLaunch(opening, 'workgroupId'),
-          this.isWhole(out.temporary('opening', this.firstThread(opening)), groups, gap),
-        ])
-      : this.isWhole(first, groups);
-    const otherwise = stage ? [leave, ...groupByGroup] : groupByGroup;
-    return [...out.statements, when(areWhole, this.inWords(first, groups), span, otherwise)];
+    const all = this.walkFrom(out.temporary('opening', this.firstThread(opening)), groups);
+    const areWhole = allOf([this.isInLaunch(opening, 'workgroupId'), this.isWhole(all, gap)]);
+    const staged = whole.run(walk, { stage: { block: this.lead!, memory: stage } });
+    return [...out.statements, when(areWhole, staged, span, [this.leaveIfSpare(group), ...otherwise])];
   }
 
-  /** Runs so many groups that `isWhole` accepts. */
-  private inWords(first: Expr, groups: number): Block {
-    const out = new Emitter(this.kernel.span);
-    const registers = new Map(this.blocks.flatMap((block) => this.declareRegisters(block, first, groups, out)));
-    const quotients = new Quotients(this.body, this.affine, first, out);
-    // Drivers do not unroll so many look-ups in shared memory.
-    const isWrittenOut = groups > 1 && this.kernel.shared.length > 0;
-    const eachGroup = (r: Expr): Block => {
-      const threads = this.eachThread(
-        plus(first, times(r, this.gap)),
-        (x, k) => [
-          ...new Cloner().block(asThread(x, this.inRegisters(quotients.body, registers, r, k))),
-          ...quotients.nextThread(x),
-        ],
-        isWrittenOut,
-      );
-      return [...quotients.startGroup(), ...threads, ...quotients.nextGroup(this.gap)];
+  /** Runs groups that are whole but for where they start, as RGBA bytes are after a header of 54. */
+  private across(walk: Walk, otherwise: Block): Block {
+    const straddling = this.stored.filter((block) => !this.exclusive.includes(block) && !this.meetsWords(block));
+    if (straddling.length === 0) return otherwise;
+    const areWhole = this.isWhole(walk, this.grouping.threads, straddling);
+    return [when(areWhole, this.whole.run(walk, { straddling }), this.kernel.span, otherwise)];
+  }
+
+  /** Two bytes for each thread, from an odd address on, never start with a word. */
+  private meetsWords(block: OwnBlock): boolean {
+    return block.stride % 4 === 0 || (block === this.lead && (block.stride * this.grouping.threads) % 4 === 0);
+  }
+
+  private inRows(invocation: Expr, shape: RowShape): Block {
+    const { out, kernel, whole, grouping } = this;
+    const { threads, groups, count } = grouping;
+    const { group, isInBand, spread } = placeInBands(
+      { count: count!, rowLength: shape.length, threads, groups },
+      invocation,
+      out,
+    );
+    const rows = new Rows({ ...kernel, body: whole.body }, shape, grouping, spread, this.packed);
+    out.emit(this.leaveIfSpare(group));
+    const first = out.temporary('first', this.firstThread(group));
+    const ifWhole = (walk: Walk, tests: readonly Expr[], otherwise: Block): Statement =>
+      when(allOf([...tests, this.isWhole(walk), ...rows.testsOf(walk)]), rows.run(walk), kernel.span, otherwise);
+    const alone = (x: Expr): Statement => ifWhole(rows.walkFrom(x, 1), [], this.oneByOne(x));
+    if (!isInBand) return [...out.statements, alone(first)];
+    const walk = rows.walkFrom(first, groups);
+    const some = select(isInBand, int(groups), int(1));
+    return [...out.statements, ifWhole(walk, [isInBand], this.groupByGroup(first, some, walk.gap, alone))];
+  }
+
+  /** The workgroup at the launch's end waits for its groups one after another. It starts first, so that none waits for it. */
+  private lastFirst(workgroup: Expr): Expr {
+    const { out, gap, grouping } = this;
+    const own = out.temporary('workgroup', workgroup);
+    const last = out.temporary('last', quotientOf(plus(this.countOf(0), -1), int(gap * grouping.groups)));
+    const turned = select(binary('==', own, int(0)), last, plus(own, -1));
+    return out.temporary('workgroup', select(binary('>', own, last), own, turned));
+  }
+
+  private isInLaunch(group: Expr, id: 'globalId' | 'workgroupId'): Expr {
+    const { threads, count } = this.grouping;
+    return allOf([
+      binary('<=', group, shifted(plus(this.countOf(0), threads - 1), '>>', Math.log2(threads))),
+      ...(count ? [] : [1, 2]).map((k) => binary('<', along(id, k), k < this.axes ? this.countOf(k) : int(1))),
+    ]);
+  }
+
+  private leaveIfSpare(group: Expr): Statement {
+    const { span } = this.kernel;
+    return when(unary('!', this.isInLaunch(group, 'globalId')), [{ kind: 'return', span }], span);
+  }
+
+  private walkFrom(first: Expr, groups: number): Walk {
+    const { gap } = this;
+    return {
+      groups,
+      gap: int(gap),
+      idOf: (r, k) => idAt(plus(plus(first, times(r, gap)), k)),
+      advanceOf: ({ step }) => ({ factor: gap * step, unit: int(1), isBounded: true }),
     };
-    out.emit(...this.repeated(groups, 'r', eachGroup, isWrittenOut));
-    for (const [block, array] of registers) {
-      const values = upTo(groups).map((r) => load(elementAt(array, r)));
-      if (groups > 1 && this.stage && block === this.lead) this.storeByWay(this.stage, values, first, out);
-      else if (block.isWritten)
-        out.emit(...values.map((value, r) => storeTo(this.placeOfGroup(block, first, r), value, out.span)));
-    }
-    return out.statements;
   }
 
-  /** The lead's groups go through shared memory, so that neighbouring invocations store neighbouring words. */
-  private storeByWay(stage: Variable, values: readonly Expr[], first: Expr, out: Emitter): void {
-    const [lead, own, { span }] = [this.lead!, along('localId', 0), out];
-    const invocations = this.gap / this.grouping.threads;
-    out.emit(...values.map((value, r) => storeTo(elementAt(stage, plus(own, r * invocations)), value, span)));
-    out.emit({ kind: 'barrier', memory: 'shared', span });
-    const byte = uint(this.byteOf(lead, plus(first, times(own, -this.grouping.threads))));
-    const start = out.temporary('word', plus(convert(shifted(byte, '>>', 2), 'i32'), own));
-    for (const k of upTo((values.length * this.spanOf(lead) * lead.stride) / 4)) {
-      const word = load(wordOf(stage, plus(own, k * invocations)));
-      out.emit(storeTo(wordOf(lead.buffer, plus(start, k * invocations)), word, span));
-    }
+  private groupByGroup(first: Expr, groups: Expr, gap: Expr, alone = (x: Expr): Statement => this.alone(x)): Block {
+    const each = (r: Expr, out: Emitter): Block => [alone(out.temporary('first', plus(first, times(r, gap))))];
+    return countedLoop(groups, this.kernel.span, each, { name: 'r' });
   }
 
-  /** Runs any one group, as the source has it. */
+  /** Runs any one group. */
+  private alone(first: Expr): Statement {
+    const walk = this.walkFrom(first, 1);
+    return when(this.isWhole(walk), this.whole.run(walk), this.kernel.span, this.inPart(first));
+  }
+
+  private inPart(first: Expr): Block {
+    return this.pitch ? this.rowByRow(first, this.pitch) : this.oneByOne(first);
+  }
+
+  /** Runs a group as the source has it. */
   private oneByOne(first: Expr, y?: Expr): Block {
     const { body, span } = this.kernel;
-    return this.eachThread(first, (x) => [
-      when(isInside(x, this.countOf(0)), asThread(x, untilReturn(body, span), y), span),
-    ]);
+    return repeated(this.grouping.threads, this.kernel, 'k', (k) => {
+      const out = new Emitter(span);
+      const x = read(out.bind('x', plus(first, k)));
+      return [
+        ...out.statements,
+        when(isInside(x, this.countOf(0)), asThread(idAt(x, y), untilReturn(body, span)), span),
+      ];
+    });
   }
 
   /** The rows that have threads in a group's words follow each other, and the first of them runs them all. */
@@ -297,37 +287,9 @@ class Groups {
     return [...out.statements, when(leads, [loop], span)];
   }
 
-  private eachThread(first: Expr, code: (x: Expr, k: Expr) => Block, isWrittenOut = false): Block {
-    const thread = (k: Expr): Block => {
-      const out = new Emitter(this.kernel.span);
-      out.emit(...code(read(out.bind('x', plus(first, k))), k));
-      return out.statements;
-    };
-    return this.repeated(this.grouping.threads, 'k', thread, isWrittenOut);
-  }
-
-  /** Drivers unroll these loops, and then keep the arrays in registers. */
-  private repeated(count: number, name: string, code: (k: Expr) => Block, isWrittenOut: boolean): Block {
-    if (count > 1 && !isWrittenOut) return countedLoop(count, this.kernel.span, code, { name });
-    return upTo(count).flatMap((k) => new Cloner().block(code(int(k))));
-  }
-
-  /** The index of the first element in that thread's block. */
-  private indexOf({ step, row, slice, base }: OwnBlock, x: Expr): Expr {
-    return [times(along('globalId', 1), row), times(along('globalId', 2), slice), base].reduce(
-      (a, b) => plus(a, b),
-      times(x, step),
-    );
-  }
-
-  /** The lowest index of the threads from `first` to so many further on. */
-  private lowestOf(block: OwnBlock, first: Expr, reach = this.grouping.threads - 1): Expr {
-    return this.indexOf(block, block.step < 0 ? plus(first, reach) : first);
-  }
-
   /** The lowest address of a group. */
   private byteOf(block: OwnBlock, first: Expr): Expr {
-    return times(plus(startOf(block.buffer), this.lowestOf(block, first)), block.stride);
+    return this.whole.byteOf(block, idAt(first));
   }
 
   /** It is negative if the launch starts inside a word. */
@@ -345,7 +307,7 @@ class Groups {
   }
 
   private endsOf(axis: number): Expr[] {
-    return [this.countOf(axis), ...this.limits.get(axis)!.ends];
+    return [this.countOf(axis), ...this.whole.limits.get(axis)!.ends];
   }
 
   /** What makes each of a block's rows start with a word, and end before the next. */
@@ -364,25 +326,17 @@ class Groups {
   }
 
   /** Whether all of the invocation's threads run, their blocks exist, and nothing else stores to their words. */
-  private isWhole(first: Expr, groups: number, threads = this.grouping.threads): Expr {
-    const reach = (groups - 1) * this.gap + threads - 1;
-    const tests = [...this.limits].flatMap(([axis, { starts, ends }]) => {
-      const [low, high] = axis === 0 ? [first, plus(first, reach)] : [along('globalId', axis), along('globalId', axis)];
-      return [
-        ...(axis === 0 ? [int(0), ...starts] : starts).map((start) => binary('>=', low, start)),
-        ...(axis === 0 ? this.endsOf(0) : ends).map((end) => binary('<', high, end)),
-      ];
-    });
-    for (const block of this.blocks) {
-      const index = this.lowestOf(block, first, reach);
-      tests.push(
-        binary('>=', index, int(0)),
-        binary('<=', index, plus(lengthOf(block.buffer), -(reach * Math.abs(block.step) + block.width))),
-      );
-    }
+  private isWhole(walk: Walk, threads = this.grouping.threads, straddling: readonly OwnBlock[] = []): Expr {
+    const [[first], [last]] = [walk.idOf(int(0), int(0)), walk.idOf(int(walk.groups - 1), int(threads - 1))];
+    const tests = [
+      binary('>=', first, int(0)),
+      binary('<', last, this.countOf(0)),
+      ...this.whole.testsOf(walk, threads),
+    ];
     for (const block of this.stored) {
       const isExclusive = this.exclusive.includes(block);
-      if (!isExclusive) tests.push(binary('==', binary('&', this.byteOf(block, first), int(3)), int(0)));
+      if (!isExclusive && !straddling.includes(block))
+        tests.push(binary('==', binary('&', this.byteOf(block, first), int(3)), int(0)));
       if (!isExclusive || this.pitch) tests.push(...this.rowsAreApart(block));
     }
     return allOf(tests);
@@ -397,81 +351,8 @@ class Groups {
     const layer = select(isFlat(1), times(count(0), width), magnitude(row));
     return [fits(0, int(width), row), isLiteral(slice, 0) ? isFlat(2) : fits(1, layer, slice)].slice(0, this.axes - 1);
   }
-
-  /** The elements that a group reaches. */
-  private spanOf({ step, width }: OwnBlock): number {
-    return (this.grouping.threads - 1) * Math.abs(step) + width;
-  }
-
-  private placeOfGroup(block: OwnBlock, first: Expr, r: number): Place {
-    return elementsFrom(block.buffer, this.lowestOf(block, plus(first, r * this.gap)), this.spanOf(block));
-  }
-
-  private declareRegisters(block: OwnBlock, first: Expr, groups: number, out: Emitter): [OwnBlock, Variable][] {
-    const { buffer, stride, width } = block;
-    const isPacked = this.packed.includes(buffer) && isAllSmall(buffer.type);
-    // A driver moves no load ahead of a branch, so these are all started first.
-    const isPlainInput =
-      !block.isWritten && memberType(buffer.type).kind === 'scalar' && this.spanOf(block) * stride <= MOST_BYTES / 4;
-    if (isPacked ? stride * width > MOST_BYTES : !isPlainInput) return [];
-    const type = arrayType(arrayType(memberType(buffer.type), this.spanOf(block)), groups);
-    const isReplaced =
-      !block.isRead && sureToStore(this.body, block).size === block.width * slotsOf(memberLayout(buffer.type)).length;
-    const oneByOne = (r: number): Expr[] =>
-      upTo(this.spanOf(block)).map((k) =>
-        load(elementAt(buffer, plus(this.lowestOf(block, plus(first, r * this.gap)), k))),
-      );
-    const loads = upTo(groups).map((r) =>
-      isPacked ? load(this.placeOfGroup(block, first, r)) : construct(type.element, oneByOne(r)),
-    );
-    return [[block, out.local(`${buffer.name}_own`, isReplaced ? zero(type) : construct(type, loads))]];
-  }
-
-  /** The body for thread `k` of group `r`. Its other blocks need no checks. */
-  private inRegisters(body: Block, registers: ReadonlyMap<OwnBlock, Variable>, r: Expr, k: Expr): Block {
-    const blockOf = ({ root }: Place): OwnBlock | undefined => this.blocks.find(({ buffer }) => buffer === root);
-    const wrapping = lowerStatements(body, (statement, out) => {
-      const block = statement.kind === 'store' && blockOf(statement.place);
-      if (!block || !registers.has(block)) return statement;
-      // What is never read back is cut down or rounded once, as its word is stored.
-      const { value } = statement;
-      const unrounded = value.kind === 'convert' ? { ...value, rounds: false } : value;
-      return { ...statement, value: block.isRead ? wrappedValue(statement, out) : unrounded };
-    });
-    return mapPlaces(wrapping, (place) => {
-      const block = blockOf(place);
-      const [head, ...rest] = place.path;
-      if (!block || head.kind !== 'index') return place;
-      const array = registers.get(block);
-      if (!array) return { ...place, path: [safeIndex(head.index), ...rest] };
-      const firstAt = block.step < 0 ? this.spanOf(block) - block.width : 0;
-      return follow(placeOf(array, place.span), [
-        safeIndex(r),
-        safeIndex(plus(times(k, block.step), firstAt + block.positionOf(place))),
-        ...rest,
-      ]);
-    });
-  }
 }
 
-const asThread = (x: Expr, code: Block, y = along('globalId', 1)): Block =>
-  replaceInputs(code, { globalId: construct(VEC3I, [x, y, along('globalId', 2)]) });
+const idAt = (x: Expr, y = along('globalId', 1)): Id => [x, y, along('globalId', 2)];
 
 const quotient = (a: Expr, b: Expr): Expr => (isLiteral(b, 1) ? a : builtin('intDivide', I32, a, b));
-
-/** The offsets, in a thread's block, of the numbers that every way through a structured body stores to. */
-function sureToStore(body: Block, block: OwnBlock): Set<number> {
-  return new Set(
-    body.flatMap((statement) => {
-      if (statement.kind === 'if') {
-        const otherwise = sureToStore(statement.otherwise, block);
-        return [...sureToStore(statement.then, block)].filter((offset) => otherwise.has(offset));
-      }
-      if (statement.kind !== 'store' || statement.place.root !== block.buffer) return [];
-      const { root, path } = statement.place;
-      const { offset, terms } = addressOf(memberType(root.type), path.slice(1));
-      const start = block.positionOf(statement.place) * block.stride + offset;
-      return terms.length > 0 ? [] : slotsOf(layoutAt(root.type, path), start).map(([at]) => at);
-    }),
-  );
-}

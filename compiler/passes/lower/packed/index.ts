@@ -24,9 +24,10 @@ import { withFlushes } from './held-word.js';
 import { joinLoads } from './join-loads.js';
 import { storesInLoop } from './neighbours.js';
 import { ownBlocks, splitBuffers } from './own-blocks.js';
+import { findRows } from './rows.js';
 import { tightShared, withRoomyShared } from './shared.js';
 import { findSharings, type Sharing, type Sharings } from './sharing.js';
-import { TABLE_WORDS, tabulate } from './tables.js';
+import { extractKey, TABLE_WORDS, tabulate } from './tables.js';
 import { PackedVariable } from './variable.js';
 import type { FieldStores } from './words.js';
 
@@ -63,8 +64,6 @@ export function packMemory(packing: Packing = {}): Pass {
       const exclusive = forWebgl2 ? variables.filter(ownsWords) : [...(grouped?.exclusive ?? [])];
       if (ask && sharing) exclusive.push(...confirmedBy(ask, sharing, exclusive, grouped?.neighbours));
       kernel = grouped?.kernel ?? kernel;
-      // Groups may have added shared memory, which is packed too.
-      if (grouped) variables.push(...kernel.shared.filter(({ type }) => holdsSmall(type)));
       const held = variables.filter(
         (each) => !forWebgl2 && !grouped?.stored.includes(each) && storesOften(kernel, each),
       );
@@ -76,8 +75,10 @@ export function packMemory(packing: Packing = {}): Pass {
 
 function groupWithTables(source: Kernel, grouping: Grouping, packed: readonly Variable[], ask?: Ask): Grouped {
   if (grouping.groups === 1 || !hasRoomForTables(source)) return groupThreads(source, grouping, packed, ask);
-  const { kernel, prologue } = tabulate(source);
-  const grouped = groupThreads(kernel, grouping, packed, ask);
+  // Only the shaders inside a compiled kernel get `dot4U8Packed` where a browser lacks it.
+  const { kernel, prologue } = tabulate(source, !!ask);
+  const extract = ask && kernel !== source ? extractKey : undefined;
+  const grouped = groupThreads(kernel, { ...grouping, extract }, packed, ask);
   return { ...grouped, kernel: { ...grouped.kernel, body: [...prologue, ...grouped.kernel.body] } };
 }
 
@@ -85,8 +86,10 @@ const hasRoomForTables = ({ workgroupSize }: Kernel): boolean =>
   (workgroupSize as readonly number[]).reduce((a, b) => a * b) >= TABLE_WORDS;
 
 /** How many groups of so many threads an invocation runs, in a large launch. Needs a workgroup size. */
-export function groupsFor(source: Kernel, threads: number): number {
+export function groupsFor(source: Kernel, threads: number, hasRows = false): number {
   const kernel = hasRoomForTables(source) ? tabulate(source).kernel : source;
+  // What follows from a column is worked out once, so the size of a thread's code overstates its work.
+  if (hasRows) return groupsAnInvocation(kernel, threads / 4);
   const blocks = ownBlocks(kernel.body, new AffineAnalysis(kernel));
   // A look-up is fewer instructions than its spelling suggests, and so is plain arithmetic on registers.
   const isPlain = (expr: Expr): boolean =>
@@ -108,15 +111,19 @@ export const hasTables = (kernel: Kernel): boolean => !kernel.wholeWorkgroups &&
 export const FEWEST_IN_A_ROW = 128;
 
 /** The kernel as one row of threads that each own their elements, if it is such a map and gains by that. */
-export function flatMapOf(kernel: Kernel, hasHalves?: boolean): (Flat & { readonly threads: number }) | undefined {
+export function flatMapOf(
+  kernel: Kernel,
+  hasHalves?: boolean,
+): (Flat & Pick<Grouping, 'threads' | 'rows'>) | undefined {
   const packed = kernel.parameters.filter((variable) => isPacked(variable, hasHalves));
   const [lead] = splitBuffers(kernel.body, packed);
-  const flat = lead && flatten(kernel, lead);
+  const flat = lead && flatten(kernel, lead, hasTables(kernel));
   const grouping = flat && findGrouping(flat.kernel, packed);
   if (!grouping) return undefined;
   const [side = FEWEST_IN_A_ROW] = kernel.workgroupSize ?? [];
-  const isOneRow = !flat.hadLoops && dimensionsOf(kernel) === 1 && !!findGrouping(kernel, packed);
-  return isOneRow && Number(side) >= FEWEST_IN_A_ROW ? undefined : { ...flat, threads: grouping.threads };
+  const rows = findRows(flat.kernel);
+  const isOneRow = !rows && !flat.hadLoops && dimensionsOf(kernel) === 1 && !!findGrouping(kernel, packed);
+  return isOneRow && Number(side) >= FEWEST_IN_A_ROW ? undefined : { ...flat, threads: grouping.threads, rows };
 }
 
 /** Undefined if no store splits a word. Needs a workgroup size. */

@@ -43,7 +43,7 @@ export function splitBuffers(body: Block, packed: readonly Variable[]): Variable
   );
 }
 
-export function ownBlocks(body: Block, affine: AffineAnalysis): OwnBlock[] {
+export function ownBlocks(body: Block, affine: Pick<AffineAnalysis, 'of'>): OwnBlock[] {
   return [...accessesOf(body)].flatMap(([buffer, access]) => {
     if (buffer.space !== 'buffer') return [];
     const formOf = (place: Place): readonly Expr[] | undefined => affine.of(indicesOf(place)[0], 'globalId');

@@ -2,7 +2,7 @@
 // first id serves them all: each further quotient is the last, or a little more.
 import { accessesOf } from '../../../analysis/access.js';
 import { isUniform, type AffineAnalysis } from '../../../analysis/affine.js';
-import { int, isLiteral, plus } from '../../../ir/arithmetic.js';
+import { isLiteral, plus } from '../../../ir/arithmetic.js';
 import { binary, read, select } from '../../../ir/build.js';
 import type { Emitter } from '../../../ir/emitter.js';
 import { sameExpr } from '../../../ir/equal.js';
@@ -26,6 +26,20 @@ interface Division {
 }
 
 const restOf = (x: Expr, quotient: Expr, divisor: Expr): Expr => binary('-', uint(x), binary('*', quotient, divisor));
+
+/** Of `globalId.x` plus an offset. That and the divisor are i32, and the same for all threads. */
+export interface DivisionOfId {
+  readonly offset: Expr;
+  readonly divisor: Expr;
+  readonly part: keyof Parts;
+}
+
+export function divisionOfId(expr: Expr, affine: AffineAnalysis): DivisionOfId | undefined {
+  if (expr.kind !== 'binary' || !['/', '%'].includes(expr.operator) || !sameType(expr.type, U32)) return undefined;
+  const [id, by] = [expr.left, expr.right].map((side) => affine.of(side, 'globalId'));
+  if (!id?.slice(0, 3).every((term, k) => isLiteral(term, Number(k === 0))) || !by || !isUniform(by)) return undefined;
+  return { offset: id[3], divisor: by[3], part: expr.operator === '/' ? 'quotient' : 'rest' };
+}
 
 /** For groups whose ids are not negative. */
 export class Quotients {
@@ -53,11 +67,9 @@ export class Quotients {
       return this.all.at(-1)!;
     };
     this.body = rewriteExpressions(body, (expr) => {
-      if (expr.kind !== 'binary' || !['/', '%'].includes(expr.operator) || !sameType(expr.type, U32)) return expr;
-      const [id, by] = [expr.left, expr.right].map((side) => affine.of(side, 'globalId'));
-      const isId = id?.every((term, k) => isLiteral(term, Number(k === 0)));
-      if (!isId || !by || !isUniform(by) || isKnownToDriver(by[3])) return expr;
-      return read(find(uint(by[3])).ofThread[expr.operator === '/' ? 'quotient' : 'rest']);
+      const division = divisionOfId(expr, affine);
+      if (!division || !isLiteral(division.offset, 0) || isKnownToDriver(division.divisor)) return expr;
+      return read(find(uint(division.divisor)).ofThread[division.part]);
     });
   }
 
@@ -80,11 +92,11 @@ export class Quotients {
   }
 
   /** It starts `gap` threads further on. */
-  nextGroup(gap: number): Block {
+  nextGroup(gap: Expr): Block {
     return this.all.flatMap(({ divisor, ofGroup: { quotient, rest } }) => {
       const [wraps, wholes] = [binary('>=', read(rest), divisor), binary('/', uint(gap), divisor)];
       return [
-        this.raise(rest, restOf(int(gap), wholes, divisor)),
+        this.raise(rest, restOf(gap, wholes, divisor)),
         this.raise(quotient, binary('+', wholes, uint(wraps))),
         assign(rest, select(wraps, binary('-', read(rest), divisor), read(rest)), this.out.span),
       ];

@@ -2,7 +2,7 @@
 import type { Slot } from '../../../../runtime/core/layout.js';
 import { SCALARS } from '../../../../runtime/core/scalar-table.js';
 import { plus } from '../../../ir/arithmetic.js';
-import { binary, convert } from '../../../ir/build.js';
+import { binary, convert, select } from '../../../ir/build.js';
 import { addTo, cached } from '../../../ir/collections.js';
 import type { Emitter } from '../../../ir/emitter.js';
 import type { Expr } from '../../../ir/nodes.js';
@@ -12,14 +12,13 @@ import type { WordAccess } from './words.js';
 
 export class Run {
   /** The word that the address is in. */
-  private readonly first: Expr;
+  readonly first: Expr;
   /** The address in bytes, if its place in that word is known only at run time. */
-  private readonly byte?: Expr;
+  readonly byte?: Expr;
   private readonly lead: number = 0;
 
   /** `isAligned` promises that the address is a multiple of 4. */
   constructor(
-    private readonly words: WordAccess,
     address: Address,
     private readonly out: Emitter,
     isAligned = false,
@@ -36,18 +35,19 @@ export class Run {
   }
 
   /** The number in each slot of the `size` bytes at the address. */
-  load(slots: readonly Slot[], size: number): Expr[] {
+  load(words: Pick<WordAccess, 'load'>, slots: readonly Slot[], size: number): Expr[] {
     const { byte, first, lead, out } = this;
     if (byte && slots.length === 1)
-      return [extractField(this.loadWord(first), shiftAt(byte), slots[0][1] as SmallKind)];
+      return [extractField(words.load(first, out), shiftAt(byte), slots[0][1] as SmallKind)];
     const [stored, joined] = [new Map<number, Expr>(), new Map<number, Expr>()];
-    const word = (k: number): Expr => cached(stored, k, () => this.loadWord(plus(first, k)));
+    const word = (k: number): Expr => cached(stored, k, () => words.load(plus(first, k), out));
     const shift = byte && out.temporary('shift', shiftAt(byte));
     const join = (k: number): Expr => {
       // The last bytes may reach into one more word, which may otherwise not exist.
-      const next = 4 * (k + 1) < size ? word(k + 1) : this.loadWord(this.wordAt(binary('+', byte!, uint(size - 1))));
-      const high = shifted(shifted(next, '<<', 1), '<<', binary('-', uint(31), shift!));
-      return out.temporary('bits', binary('|', shifted(word(k), '>>', shift!), high));
+      const next = 4 * (k + 1) < size ? word(k + 1) : words.load(this.wordAt(binary('+', byte!, uint(size - 1))), out);
+      // A GPU multiplies beside its shifts, and WGSL cannot shift by 32.
+      const up = select(binary('==', shift!, uint(0)), uint(0), shifted(uint(1), '<<', binary('-', uint(32), shift!)));
+      return out.temporary('bits', binary('+', binary('*', next, up), shifted(word(k), '>>', shift!)));
     };
     return slots.map(([offset, kind]) => {
       const k = (lead + offset) >> 2;
@@ -57,32 +57,23 @@ export class Run {
   }
 
   /** Replaces the `size` bytes at the address, padding too. Says whether it had to store a part of a word. */
-  store(slots: readonly Slot[], values: readonly Expr[], size: number): boolean {
+  store(words: WordAccess, slots: readonly Slot[], values: readonly Expr[], size: number): boolean {
     const { byte, first, lead, out } = this;
-    const whole = new Map<number, Expr[]>();
+    const whole = new Map<number, [Slot, Expr][]>();
     let splitsWord = false;
     slots.forEach(([offset, kind], k) => {
-      const bits = fieldBits(values[k], kind as SmallKind);
       const [word, shift] = [(lead + offset) >> 2, 8 * ((lead + offset) % 4)];
       if (!byte && 4 * word >= lead && 4 * word + 4 <= lead + size)
-        return addTo(whole, word, shifted(bits, '<<', shift));
+        return addTo(whole, word, [[lead + offset, kind], values[k]]);
+      const bits = fieldBits(values[k], kind as SmallKind);
       splitsWord = true;
       const at = byte && offset > 0 ? out.temporary('byte', binary('+', byte, uint(offset))) : byte;
       const index = at && offset > 0 ? this.wordAt(at) : plus(first, word);
       const up = at ? out.temporary('shift', shiftAt(at)) : uint(shift);
-      this.words.storeField(index, out.temporary('bits', bits), up, SCALARS[kind].size, out);
+      words.storeField(index, out.temporary('bits', bits), up, SCALARS[kind].size, out);
     });
-    for (const [word, fields] of whole)
-      this.words.store(
-        plus(first, word),
-        fields.reduce((a, b) => binary('|', a, b)),
-        out,
-      );
+    for (const [word, fields] of whole) words.store(plus(first, word), wordFrom(fields), out);
     return splitsWord;
-  }
-
-  private loadWord(index: Expr): Expr {
-    return this.words.load(index, this.out);
   }
 
   private wordAt(byte: Expr): Expr {
@@ -90,4 +81,10 @@ export class Run {
   }
 }
 
-const shiftAt = (byte: Expr): Expr => shifted(binary('&', byte, uint(3)), '<<', 3);
+export const shiftAt = (byte: Expr): Expr => shifted(binary('&', byte, uint(3)), '<<', 3);
+
+/** The word that has those numbers, each at its offset modulo 4. */
+export const wordFrom = (fields: readonly (readonly [Slot, Expr])[]): Expr =>
+  fields
+    .map(([[offset, kind], value]) => shifted(fieldBits(value, kind as SmallKind), '<<', 8 * (offset % 4)))
+    .reduce((a, b) => binary('|', a, b));

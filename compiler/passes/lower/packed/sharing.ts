@@ -10,9 +10,10 @@ import { ThreadDependence } from '../../optimise/thread-dependence.js';
 import { typicalOf } from '../../optimise/typical-values.js';
 import type { Pass } from '../../run.js';
 import { DigitAnalysis, toOwnWords, type Digits } from './digits.js';
-import { findGrouping, threadsToFill, type Grouping } from './groups.js';
+import { findGrouping, type Grouping } from './groups.js';
 import { canRelay, relayStores, runNeighboursInStep, storesInLoop } from './neighbours.js';
 import { splitBuffers } from './own-blocks.js';
+import { threadsToFill } from './whole-groups.js';
 
 /** With neither a grouping nor a pass, each thread makes its own stores. */
 export interface Sharing {

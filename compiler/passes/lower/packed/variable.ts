@@ -21,15 +21,12 @@ const MOST_SPELLED = 64;
 
 const isLong = (type: Type): boolean => type.kind === 'array' && scalarCount(type) > MOST_SPELLED;
 
-/**
- * So many elements of a buffer from that index on, as one place. Only `PackedVariable` knows such places. One that is
- * stored to must start and end with a word.
- */
+/** So many elements of a buffer from that index on, as one place to load. Only `PackedVariable` knows such places. */
 export function elementsFrom(buffer: Variable, first: Expr, count: number): Place {
   return { ...elementAt(buffer, first), type: { ...buffer.type, length: count } as Type };
 }
 
-/** Likewise a word of a variable that is all small numbers. A buffer's words count from the start of its binding. */
+/** Likewise a word of a buffer that is all small numbers, counted from the start of its binding. */
 export const wordOf = (variable: Variable, index: Expr): Place => ({ ...elementAt(variable, index), type: U32 });
 
 const isWord = ({ root, type }: Place): boolean => sameType(type, U32) && isAllSmall(root.type);
@@ -69,7 +66,7 @@ export class PackedVariable {
     if (!address && !holdsSmall(type)) return load(inner);
     if (address && !this.goesByMembers(place)) {
       const layout = this.layoutOf(place);
-      const numbers = new Run(this.wordsOf(inner, place), address, out).load(slotsOf(layout), layout.size);
+      const numbers = new Run(address, out).load(this.wordsOf(inner), slotsOf(layout), layout.size);
       return fromScalars(type, (k) => numbers[k]);
     }
     if (!isLong(type))
@@ -95,8 +92,9 @@ export class PackedVariable {
     const value = type.kind === 'scalar' ? given : out.temporary('value', given);
     if (address && !this.goesByMembers(place)) {
       const layout = this.layoutOf(place);
-      const run = new Run(this.wordsOf(inner, place), address, out, isElements(place));
-      return this.note(run.store(slotsOf(layout), scalarsOf(value), layout.size));
+      return this.note(
+        new Run(address, out).store(this.wordsOf(inner), slotsOf(layout), scalarsOf(value), layout.size),
+      );
     }
     if (isLong(type)) {
       const elements = out.local('elements', value);
@@ -112,9 +110,10 @@ export class PackedVariable {
       if (!isRun || fields.some((k) => scalarCount(memberType(type, k)) > MOST_SPELLED))
         return fields.forEach(storeMember);
       const slots = fields.flatMap((k) => slotsOf(memberLayout(type, k), offsetOf(type, k) - offset));
-      const run = new Run(this.wordsOf(extend(inner, { kind: 'field', field }), place), { offset: 0, terms: [] }, out);
+      const words = this.wordsOf(extend(inner, { kind: 'field', field }));
       this.note(
-        run.store(
+        new Run({ offset: 0, terms: [] }, out).store(
+          words,
           slots,
           fields.flatMap((k) => scalarsOf(member(value, k))),
           size,
@@ -123,7 +122,9 @@ export class PackedVariable {
     });
   }
 
-  locate({ path, span }: Place): Located {
+  locate(place: Place): Located {
+    const { path, span } = place;
+    if (isWord(place)) return { place: extend(placeOf(this.stored, span), path[0]) };
     const { source, stored, start } = this;
     const [whole, [first, ...rest]] = [placeOf(stored, span), path];
     if (source.space !== 'buffer' || first.kind !== 'index') return locatePacked(source.type, whole, path);
@@ -135,9 +136,8 @@ export class PackedVariable {
     return new Words(placeOf(this.stored), this.fieldStores);
   }
 
-  /** Whole groups have words to themselves, so none of theirs is held. */
-  private wordsOf(array: Place, source: Place): WordAccess {
-    return this.held && !isElements(source) ? this.held : new Words(array, this.fieldStores);
+  private wordsOf(array: Place): WordAccess {
+    return this.held ?? new Words(array, this.fieldStores);
   }
 
   private note(splitsWord: boolean): void {
