@@ -79,15 +79,15 @@ test('noteIterations lets eight bytes fit two words', async () => {
     '(x: u64[]) => { let v = 0n; for (let k = 0; k < 8; k++) v = (v << 8n) | (x[k] & 255n); x[0] = v % 7n; }';
   expect(kernelText(runPasses(await irOf(source), [lowerBigints]))).toMatchInlineSnapshot(`
     "
-    kernel k(x: vec2u[]) {
+    kernel k(x#1: vec2u[]) {
       var v: vec2u = vec2u(0u32, 0u32)
       var k: i32 = 0i32
-      loop loop#1 while (k < 8i32) {
-        v = (shiftLeft64(v, 8u32) | (x[k] & vec2u(255u32, 0u32)))
+      loop loop while (k < 8i32) {
+        v = (shiftLeft64(v, 8u32) | (x#1[k] & vec2u(255u32, 0u32)))
       } continuing {
         k = (k + 1i32)
       }
-      x[0i32] = remainderU64(v, vec2u(7u32, 0u32))
+      x#1[0i32] = remainderByWordU64(v, vec2u(7u32, 0u32))
     }
     "
   `);

@@ -1,4 +1,5 @@
-// Long division with digits of about 28 bits, each guessed from a reciprocal. A guess is never too large.
+// Long division with digits of about 28 bits, each guessed from a reciprocal. A guess is never too large. A divisor of
+// one word takes three digits, which come from the GPU's own division.
 import type { u32 } from '../scalars.js';
 import { vec2u } from '../vectors.js';
 import {
@@ -63,4 +64,43 @@ export function divideI64(a: vec2u, b: vec2u): vec2u {
 
 export function remainderI64(a: vec2u, b: vec2u): vec2u {
   return withSign64(remainderU64(withSign64(a, a), withSign64(b, b)), a);
+}
+
+/** One step of long division: the next 16 bits of the quotient, and what is left. `top` is below `divisor`, whose top bit is set. */
+function nextDigit(top: u32, digit: u32, divisor: u32): vec2u {
+  const guess = Math.floor(top / (divisor >>> 16)) >>> 0;
+  const left = (((top - Math.imul(guess, divisor >>> 16)) << 16) | digit) >>> 0;
+  const owed = Math.imul(guess, divisor & 0xffff) >>> 0;
+  const excess = owed <= left ? 0 : (owed - left) >>> 0 <= divisor ? 1 : 2;
+  return vec2u((guess - excess) >>> 0, (left - owed + Math.imul(excess, divisor)) >>> 0);
+}
+
+/** It has no loop, so a driver that knows the divisor makes products or shifts of it all. */
+function divideByWord(dividend: vec2u, divisor: u32): Division {
+  const zeros = Math.clz32(divisor) & 31;
+  const scaled = ((divisor << zeros) | 0x80000000) >>> 0;
+  const high = Math.floor(dividend.y / (scaled >>> zeros)) >>> 0;
+  const rest = vec2u(dividend.x, (dividend.y - Math.imul(high, divisor)) >>> 0);
+  const { x, y } = shiftLeftModulo64(rest, zeros >>> 0);
+  const upper = nextDigit(y, x >>> 16, scaled);
+  const lower = nextDigit(upper.y, x & 0xffff, scaled);
+  if (divisor === 0) return { quotient: vec2u(0, 0), remainder: vec2u(0, 0) };
+  return { quotient: vec2u(((upper.x << 16) | lower.x) >>> 0, high), remainder: u64FromU32(lower.y >>> zeros) };
+}
+
+// These four are for a `b` whose magnitude fits a word.
+export function divideByWordU64(a: vec2u, b: vec2u): vec2u {
+  return divideByWord(a, b.x).quotient;
+}
+
+export function remainderByWordU64(a: vec2u, b: vec2u): vec2u {
+  return divideByWord(a, b.x).remainder;
+}
+
+export function divideByWordI64(a: vec2u, b: vec2u): vec2u {
+  return withSign64(divideByWordU64(withSign64(a, a), withSign64(b, b)), xor64(a, b));
+}
+
+export function remainderByWordI64(a: vec2u, b: vec2u): vec2u {
+  return withSign64(remainderByWordU64(withSign64(a, a), withSign64(b, b)), a);
 }

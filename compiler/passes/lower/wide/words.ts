@@ -95,8 +95,9 @@ export class Words {
 
   divide(operator: '/' | '%', dividend: Integer, divisor: Integer, size: Size): Expr {
     if (isPowerOfTwo(divisor.range)) return this.divideByPower(operator, dividend, divisor.range.low, size);
-    const name = operator === '/' ? 'divide' : 'remainder';
     const [a, b, kind] = this.together(dividend, divisor, size);
+    const isByWord = sizeOf(a.words) === 2 && isInside(divisor.range, { low: 1n - 2n ** 32n, high: 2n ** 32n - 1n });
+    const name = (operator === '/' ? 'divide' : 'remainder') + (isByWord ? 'ByWord' : '');
     if (kind) return this.library.call(name + kind, a.words, b.words);
     const negated = (words: Expr, condition: Expr): Expr =>
       select(condition, this.modular('subtract', wordsOf(0n, sizeOf(words)), words), words);
