@@ -26,6 +26,9 @@ export function operation(operator: Operator, a: Formula, b: Formula): Formula {
   return a === neutral ? b : b === neutral ? a : [operator, a, b];
 }
 
+export const choice = (condition: Formula, a: Formula, b: Formula): Formula =>
+  operation('+', operation('*', condition, a), operation('*', operation('-', 1, condition), b));
+
 export const roundedUpQuotient = (a: Formula, b: Formula): Formula =>
   operation('div', operation('+', a, operation('-', b, 1)), b);
 

@@ -180,6 +180,8 @@ export type Statement = { readonly span: Span } & (
       readonly typicalCount?: number;
       /** With those values it would be written out, so the runtime does that once it has the real ones. */
       readonly unrollsLater?: boolean;
+      /** No value that its counter takes would be an error in a constant expression. */
+      readonly hasHarmlessCounter?: boolean;
     }
   /** A scope that `break` can leave: a switch, a labelled statement or an inlined helper. */
   | { readonly kind: 'block'; readonly label: Label; readonly body: Block }

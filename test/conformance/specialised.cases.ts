@@ -1,4 +1,4 @@
-import { f32, i32, i8, u32, u8 } from 'typekernel';
+import { f16, f32, i16, i32, i64, i8, u32, u8 } from 'typekernel';
 import type { Case } from './case.js';
 import * as kernels from './specialised.kernel.js';
 
@@ -124,7 +124,61 @@ const weighing = (size: number): Case => ({
   expect: { 2: series(3, (x) => sum(size, (k) => (x * size + k - 20) * (size - k))) },
 });
 
+function mixesRows(size: number): Case {
+  const [halves, bytes] = [series(6 * size - 1, (k) => (k % 23) - 7.5), series(6 * size, (k) => (k * 37) & 255)];
+  const mixed = (k: number) =>
+    sum(2, (row) => {
+      const at = (Math.floor(k / size) * 2 + row) * size + (k % size);
+      return (halves[at] ?? 0) * (row + 1) + (bytes[at - 3] ?? 0);
+    });
+  return {
+    kernel: kernels.mixesRows,
+    launch: { threads: 3 },
+    args: [
+      ...values(size),
+      { buffer: f16, data: halves },
+      { buffer: u8, data: bytes },
+      { buffer: f32, data: [2, ...series(3 * size, () => 0)] },
+    ],
+    expect: { 3: [2, ...series(3 * size, mixed)] },
+  };
+}
+
+function sortsWindow(radius: number, reversed: boolean): Case {
+  const data = series(2 * radius + 1, (k) => ((k * 7919) % 401) - 200);
+  const isRaised = (k: number) => k > 0 && (k & (k - 1)) === 0 && k < radius + (radius % 2);
+  const sorted = data.toSorted((a, b) => a - b).map((x, k) => x + (isRaised(k) ? 1001 : 1));
+  return {
+    kernel: kernels.sortsWindow,
+    launch: { threads: 1 },
+    args: [...values(radius, reversed), { buffer: i16, data }, { buffer: i32, length: reversed ? data.length : 1 }],
+    expect: { 3: reversed ? sorted.reverse() : [sorted[radius]] },
+  };
+}
+
+function dividesByConstants(period: number, n: number): Case {
+  const [data, times] = [
+    [-7.25, 21, 30.5],
+    [-(2n ** 63n) + 5n, 2n ** 40n + 12_345n, 77n],
+  ];
+  return {
+    kernel: kernels.dividesByConstants,
+    launch: { threads: 3 },
+    args: [...values(period, n), { buffer: i64, data: times }, { buffer: f32, data }],
+    expect: {
+      2: times.map((time) => BigInt.asIntN(64, time / BigInt(n) + ((time % BigInt(n)) << 32n))),
+      3: data.map((x, i) => (x % period) + 100 * Math.floor(x / period) + 10_000 * Math.round(period ** (i - 1))),
+    },
+  };
+}
+
 export default [
+  ...[1, 7, 35].map(mixesRows),
+  sortsWindow(1, false),
+  sortsWindow(5, true),
+  dividesByConstants(4, 1024),
+  dividesByConstants(2.25, -86_400),
+  dividesByConstants(-7, 2 ** 31 - 1),
   ...[7, 16, 31].map(weighing),
   ...[3, 4, 5, 8].map(tinting),
   {

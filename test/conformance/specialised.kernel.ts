@@ -14,6 +14,7 @@ import {
   type Atomic,
   type Columns,
   type Const,
+  type f16,
   type f32,
   i32,
   type Texture2D,
@@ -215,4 +216,36 @@ export const tintsChannels = kernel((channels: Const<i32>, pixels: Uint8Array) =
 export const weighsBytes = kernel((size: Const<i32>, bytes: Int8Array, out: i32[]) => {
   const weights = Array.from({ length: size }, (_, k) => k + 1);
   for (let k = 0; k < size; k++) out[globalId.x] += bytes[globalId.x * size + k] * weights[size - 1 - k];
+});
+
+/** Rows of halves and of bytes, some of which reach past their buffers' ends. */
+export const mixesRows = kernel((size: Const<i32>, halves: readonly f16[], bytes: Uint8Array, out: f32[]) => {
+  const sums = array<f32>(size);
+  for (let row = 0; row < out[0]; row++) {
+    const at = (globalId.x * 2 + row) * size;
+    for (let d = 0; d < size; d++) sums[d] += halves[at + d] * (row + 1) + bytes[d + at - 3];
+  }
+  for (let d = 0; d < size; d++) out[1 + globalId.x * size + d] = sums[d];
+});
+
+/** Loops that start below zero, count down, double, skip an iteration, and start where an outer one has got to. */
+export const sortsWindow = kernel((radius: Const<i32>, reversed: Const<boolean>, shorts: Int16Array, out: i32[]) => {
+  const window = new Int32Array(2 * radius + 1).fill(1);
+  for (let k = -radius; k <= radius; k++) window[k + radius] += shorts[radius + k];
+  for (let a = 0; a < window.length; a++) {
+    for (let b = a + 1; b < window.length; b++) {
+      if (window[a] <= window[b]) continue;
+      [window[a], window[b]] = [window[b], window[a]];
+    }
+  }
+  for (let step = 1; step < padded(radius, 2); step *= 2) window[step] += 1000;
+  if (reversed) for (let k = window.length - 1; k >= 0; k--) out[2 * radius - k] = window[k];
+  else out[0] = window[radius];
+});
+
+export const dividesByConstants = kernel((period: Const<f32>, n: Const<i32>, times: BigInt64Array, data: f32[]) => {
+  const i = globalId.x;
+  const x = data[i];
+  data[i] = (x % period) + 100 * Math.floor(x / period) + 10_000 * Math.round(period ** (i - 1));
+  times[i] = times[i] / BigInt(n) + ((times[i] % BigInt(n)) << 32n);
 });

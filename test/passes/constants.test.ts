@@ -1,5 +1,6 @@
 // The passes for `Const` parameters.
 import { expect, test } from 'vitest';
+import { collect } from '../../compiler/ir/walk.js';
 import { constantsAsLets, deferFixedIndices } from '../../compiler/passes/lower/constants.js';
 import { iterationsOf } from '../../compiler/passes/optimise/loops.js';
 import { assumeValues, fixValue } from '../../compiler/passes/optimise/typical-values.js';
@@ -90,6 +91,18 @@ test('assumeValues tells the cost model how long the loops would be', async () =
     [undefined, Infinity],
     [undefined, undefined],
   ]);
+});
+
+test('markForRuntime marks the loops that a literal would write out, also behind an outer counter', async () => {
+  const kernel = await irOf(`(n: Const<i32>, m: i32, out: i32[]) => {
+    const items = array<i32>(n);
+    for (let a = n - 1; a >= 0; a--) for (let b = 0; b < a; b++) items[a] += items[b];
+    for (let k = 0; k < n; k++) out[k]++;
+    for (let k = 0; k < m; k++) out[k] = items[k];
+  }`);
+  const { body } = assumeValues(new Map([['n', 9]]))(kernel);
+  const loops = collect(body, (each) => each.kind === 'loop' && [each.typicalCount, !!each.unrollsLater].join());
+  expect([...loops]).toEqual(['9,true', '4,true', '9,false', ',false']);
 });
 
 test('fixValue makes a literal of one Const', async () => {

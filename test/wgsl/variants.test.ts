@@ -7,7 +7,7 @@ import { runCase } from '../conformance/case.js';
 import { addsUnequalLengths, leavesEarly, Mote } from '../conformance/elements.kernel.js';
 import { mapBytes } from '../conformance/narrow.kernel.js';
 import { halvesTexels, strides } from '../conformance/usual-runs.kernel.js';
-import { treeSum } from '../conformance/specialised.kernel.js';
+import { mixesRows, sortsWindow, treeSum } from '../conformance/specialised.kernel.js';
 import { findBackend } from '../support/backends.js';
 import { compileSource, loadKernels } from '../support/compile.js';
 
@@ -46,6 +46,12 @@ describe.skipIf(!gpu)('variants', () => {
     if (cases.some(({ id }) => id.startsWith('specialised/'))) expect(coarsened).toContain('treeSum(size = 128)');
     // It would leave too few invocations.
     expect(coarsened).not.toContain('treeSum(size = 8)');
+  });
+
+  test('the loops that index a local array, or fetch its words, are written out for the values', () => {
+    const codeOf = (kernel: unknown) => variantsOf(kernel).at(-1)!.code;
+    expect(codeOf(specialise(mixesRows, { size: 35 }))).not.toContain('// repeat');
+    expect(codeOf(specialise(sortsWindow, { radius: 5, reversed: true }))).not.toContain('for (');
   });
 
   test("a tree sum over a Const's worth of shared memory gets the shader without checks", async () => {

@@ -2,7 +2,7 @@
 import type { Formula, Operator } from '../../../runtime/constants/format.js';
 import { isI32 } from '../../../runtime/constants/formula.js';
 import { upTo } from '../../ir/collections.js';
-import { operation, roundedUpQuotient } from '../../ir/formulas.js';
+import { choice, operation, roundedUpQuotient } from '../../ir/formulas.js';
 import type { Block, Expr, Variable, Place, Statement } from '../../ir/nodes.js';
 import { isFloat, scalarOf } from '../../ir/types.js';
 import { fallsThrough, stepsOf } from '../../ir/walk.js';
@@ -33,9 +33,6 @@ const RENAMED: Readonly<Record<string, Operator>> = {
   floorDivide: 'div',
   intRemainder: '%',
 };
-
-const choice = (condition: Formula, a: Formula, b: Formula): Formula =>
-  operation('+', operation('*', condition, a), operation('*', operation('-', 1, condition), b));
 
 type Arguments = ReadonlyMap<Variable, (members: readonly number[]) => Formula>;
 

@@ -1,9 +1,9 @@
 import { member, swizzle, zero } from '../../ir/build.js';
-import { isConst } from '../../ir/formulas.js';
 import type { Block, Expr, ExprOf, Kernel, Variable } from '../../ir/nodes.js';
 import { mapBlocks, mapExpressions, rewriteBodies, rewriteExpr } from '../../ir/rewrite.js';
 import { memberCount } from '../../ir/types.js';
 import { assignedIn } from '../../ir/walk.js';
+import { foldOnConsts, followsFromConst } from './const-expressions.js';
 import { foldExpr, numbersOf } from './fold-expr.js';
 
 /** Works out what is known at build time: operations on literals, variables that hold one, and look-ups in tables. */
@@ -11,13 +11,13 @@ export function foldConstants(kernel: Kernel): Kernel {
   return rewriteBodies(kernel, (body) => {
     const known = new Map<Variable, Expr>(kernel.constants.map(({ variable, value }) => [variable, value]));
     const assigned = assignedIn(body);
-    const fold = (root: Expr): Expr => rewriteExpr(root, (expr) => foldWith(expr, known));
+    const fold = (root: Expr): Expr => rewriteExpr(root, (expr) => foldOnConsts(foldWith(expr, known)));
     const foldBlock = (block: Block): Block =>
       block.map((original) => {
         const statement = mapExpressions(mapBlocks(original, foldBlock), fold);
         if (
           'variable' in statement &&
-          (statement.value.kind === 'literal' || isConst(statement.value)) &&
+          (statement.value.kind === 'literal' || followsFromConst(statement.value)) &&
           !assigned.has(statement.variable)
         ) {
           known.set(statement.variable, statement.value);
@@ -41,5 +41,5 @@ function lookUp(load: ExprOf<'load'>, known: ReadonlyMap<Variable, Expr>): Expr 
     if (at < 0 || at >= memberCount(value.type)!) return zero(load.type);
     value = value.type.kind === 'vector' ? foldExpr(swizzle(value, [at])) : member(value, at);
   }
-  return numbersOf(value) || isConst(value) ? value : load;
+  return numbersOf(value) || followsFromConst(value) ? value : load;
 }

@@ -1,4 +1,5 @@
 // Rewrites one thread's code to run several threads in step.
+import { accessesOf } from '../../analysis/access.js';
 import { int, plus } from '../../ir/arithmetic.js';
 import { binary, builtin, convert, lengthOf, literal, read, unary, zero } from '../../ir/build.js';
 import { Emitter } from '../../ir/emitter.js';
@@ -9,11 +10,13 @@ import { assign, breakUnless, when } from '../../ir/statements.js';
 import { BOOL, U32 } from '../../ir/types.js';
 import { assignedIn, isLazy, isLoop, someStatement } from '../../ir/walk.js';
 import { outweighsMask } from './cost/work.js';
+import { staysLoop } from './loops.js';
 import { Segments } from './segments.js';
 import type { Require } from './specialise.js';
 import {
   hidesBranch,
   isMemoryLoad,
+  isStraightCode,
   readsMemory,
   writesMemory,
   type Control,
@@ -49,6 +52,21 @@ function withLoadsAhead(statement: Statement): Block {
   return out.statements;
 }
 
+/** Makes one statement of such a loop and its counter, which the runtime must find side by side. */
+function withCountersInside(block: Block): Block {
+  const startsLoop = (k: number): boolean => {
+    const start = block[k];
+    return start?.kind === 'var' && isStraightCode(block[k + 1]) && !accessesOf(block.slice(k + 2)).has(start.variable);
+  };
+  return block.flatMap((each, k) =>
+    startsLoop(k)
+      ? { kind: 'block', label: { name: 'loop' }, body: block.slice(k, k + 2), span: each.span }
+      : startsLoop(k - 1)
+        ? []
+        : each,
+  );
+}
+
 export class Interleaver {
   private readonly segments: Segments;
 
@@ -62,7 +80,7 @@ export class Interleaver {
   }
 
   add(block: Block, mask: Mask | undefined): this {
-    block.forEach((statement, k) => this.statement(statement, mask, block[k + 1]));
+    withCountersInside(block).forEach((statement, k, all) => this.statement(statement, mask, all[k + 1]));
     return this;
   }
 
@@ -96,7 +114,7 @@ export class Interleaver {
   private isHarmless(statement: Statement, mask: Mask | undefined): boolean {
     const isOutside = (local: Variable): boolean => this.homes.has(local) && this.homes.get(local) !== mask?.isActive;
     return (
-      !someStatement([statement], (each) => isLoop(each) || writesMemory(each)) &&
+      !someStatement([statement], (each) => staysLoop(each) || writesMemory(each)) &&
       ![...assignedIn([statement])].some(isOutside)
     );
   }
@@ -143,7 +161,7 @@ export class Interleaver {
       if (side.length === 0) continue;
       const isActive = this.bind('isActive', outer ? binary('&', outer.isActive, test) : test);
       // A branch round the whole side saves the work of a tile with no active thread, but keeps its loads from the others.
-      const isSkipped = someStatement(side, (each) => isLoop(each) || (writesMemory(each) && !this.isInLoop));
+      const isSkipped = someStatement(side, (each) => staysLoop(each) || (writesMemory(each) && !this.isInLoop));
       if (isSkipped)
         this.segments.shared(
           when(this.anyOf(isActive), this.inner().add(side, { isActive, hasAny: true }).finish(), span),

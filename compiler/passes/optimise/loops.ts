@@ -1,7 +1,7 @@
 // What the optimiser recognises in loops.
 import { accessesOf } from '../../analysis/access.js';
 import { isIntegerScalar } from '../../analysis/facts.js';
-import { Cloner } from '../../ir/clone.js';
+import { Cloner, sizeOf } from '../../ir/clone.js';
 import type { Block, Expr, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { assignedIn, blocksOf, declaredBy, isBarrier, jumpsOutOf, someExpr, someStatement } from '../../ir/walk.js';
 import { foldExpr } from './fold-expr.js';
@@ -37,6 +37,20 @@ export function iterationsOf(block: Block, position: number): number | undefined
   const values = loop.kind === 'loop' ? counterValues(block[position - 1], loop) : undefined;
   if (values) return values.length - 1;
   return loop.kind === 'loop' && loop.typicalCount !== Infinity ? loop.typicalCount : undefined;
+}
+
+/** Whether it is a loop that the driver will see. */
+export const staysLoop = (statement: Statement): boolean => statement.kind === 'loop' && !statement.unrollsLater;
+
+/** With the loops written out that the runtime would. */
+export function sizeWrittenOut(block: Block): number {
+  const growthIn = (inner: Block): number =>
+    inner.reduce((sum, each) => {
+      const copies = each.kind === 'loop' && each.unrollsLater ? each.typicalCount : undefined;
+      if (copies === undefined) return sum + growthIn(blocksOf(each).flat());
+      return sum + copies * sizeWrittenOut((each as Loop).body) - sizeOf([each]);
+    }, 0);
+  return sizeOf(block) + growthIn(block);
 }
 
 /** Whether it holds a loop whose iterations are many, or are not known. */

@@ -1,7 +1,7 @@
 // Which of a kernel's values differ between the threads that one invocation runs, and so how its control flow can run.
 import { isKnownToDriver } from '../../ir/formulas.js';
 import type { Block, Expr, Statement, StatementOf, Variable } from '../../ir/nodes.js';
-import { blocksOf, expressionsOf, jumpsOutOf, operandsOf, someExpr, someStatement } from '../../ir/walk.js';
+import { blocksOf, expressionsOf, isBarrier, jumpsOutOf, operandsOf, someExpr, someStatement } from '../../ir/walk.js';
 
 /** A set of causes, as bits: 1, 2 and 4 for the thread's id along x, y and z, and `CONTENTS`. */
 export type Causes = number;
@@ -53,6 +53,13 @@ export const singlesOut = (test: Expr): boolean =>
 const onlyFetches = (statement: Statement): boolean =>
   statement.kind === 'store' && !writesMemory(statement) && !operandsOf(statement.value).some(readsMemory);
 
+/** A loop that the runtime will write out, and that waits for nothing. So a thread's stores stay side by side. */
+export const isStraightCode = (loop: Statement | undefined): boolean =>
+  loop?.kind === 'loop' &&
+  !!loop.unrollsLater &&
+  !hasLoads(loop.body) &&
+  !someStatement(loop.body, (each) => isBarrier(each) || (each.kind === 'loop' && !each.unrollsLater));
+
 /** For a body whose only jumps are the `break`s of innermost loops. */
 export class ThreadDependence {
   private readonly causes = new Map<Variable, Causes>();
@@ -91,6 +98,7 @@ export class ThreadDependence {
     const { condition } = control;
     if (!condition || (control.kind === 'loop' && (control.breakIf || jumpsOutOf(control.body).length > 0)))
       return 'apart';
+    if (isStraightCode(control)) return 'apart';
     if (!this.differs(condition)) return 'together';
     // Loading for threads that are masked off pays only if they are few, as at the edge of a grid.
     if (this.of(condition) & CONTENTS || singlesOut(condition)) return 'apart';

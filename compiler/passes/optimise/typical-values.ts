@@ -3,15 +3,15 @@
 import { evaluate, namesIn } from '../../../runtime/constants/formula.js';
 import { literal, zero } from '../../ir/build.js';
 import { hasConstLength, isConst } from '../../ir/formulas.js';
-import type { Block, Expr, Kernel, Label, Variable } from '../../ir/nodes.js';
+import type { Block, Expr, Kernel, Label, StatementOf, Variable } from '../../ir/nodes.js';
 import { mapPlaces, rewriteExpr, rewriteExpressions, rewriteStatements } from '../../ir/rewrite.js';
-import { arrayType, isInteger, scalarOf } from '../../ir/types.js';
-import { blocksOf, walkPlaces, walkStatements } from '../../ir/walk.js';
+import { arrayType, isFloat, scalarOf } from '../../ir/types.js';
+import { blocksOf, someStatement, walkPlaces, walkStatements } from '../../ir/walk.js';
 import type { Pass } from '../run.js';
 import { foldExpr } from './fold-expr.js';
 import { foldConstants } from './fold.js';
-import { countingOf, iterationsOf } from './loops.js';
-import { indexesRegisters } from './unroll.js';
+import { counterValues, countingOf, iterationsOf } from './loops.js';
+import { indexesRegisters, markForRuntime } from './unroll.js';
 
 /** For each loop whose count is a constant: the count, or Infinity if it is long. */
 function countsIn(block: Block, counts = new Map<Label, number>()): Map<Label, number> {
@@ -25,12 +25,26 @@ function countsIn(block: Block, counts = new Map<Label, number>()): Map<Label, n
       [start.value, counting.bound, counting.step].every(({ kind }) => kind === 'literal');
     const count = iterationsOf(block, k) ?? (isKnown ? Infinity : undefined);
     if (count !== undefined) counts.set(statement.label, count);
+    if (start?.kind === 'var') countInner(start, statement, counts);
   });
   return counts;
 }
 
+/** Once a loop is written out, those that depend on its counter have counts too. Its middle iteration stands for all. */
+function countInner(start: StatementOf<'var'>, loop: StatementOf<'loop'>, counts: Map<Label, number>): void {
+  const hasUncounted = someStatement(loop.body, (each) => each.kind === 'loop' && !counts.has(each.label));
+  const values = hasUncounted && indexesRegisters(start.variable, loop.body) && counterValues(start, loop);
+  if (!values) return;
+  const middle = values[(values.length - 1) >> 1];
+  const known = new Map([[start.variable, middle]]);
+  const body = rewriteExpressions(loop.body, (expr) =>
+    foldExpr((expr.kind === 'load' && known.get(expr.place.root)) || expr),
+  );
+  countsIn(body, counts);
+}
+
 function asLiteral(expr: Expr, values: ReadonlyMap<string, number>): Expr {
-  if (expr.kind !== 'load' || !isConst(expr) || !isInteger(scalarOf(expr.type))) return expr;
+  if (expr.kind !== 'load' || !isConst(expr) || isFloat(scalarOf(expr.type))) return expr;
   const formula = expr.place.root.formula!;
   const isKnown = namesIn(formula).every((name) => values.has(name));
   return isKnown ? literal(scalarOf(expr.type), evaluate(formula, values) | 0) : expr;
@@ -72,7 +86,7 @@ function withFixedLengths(body: Block, values: ReadonlyMap<string, number>): Blo
   });
 }
 
-/** `values` has a number for each `Const` parameter, by name. */
+/** `values` has a number for each integer `Const`, by name. */
 export const assumeValues = (values: ReadonlyMap<string, number>): Pass =>
   function assumeValues(kernel: Kernel) {
     const withLiterals = rewriteExpressions(kernel.body, (expr) => asLiteral(expr, values));
@@ -81,9 +95,7 @@ export const assumeValues = (values: ReadonlyMap<string, number>): Pass =>
     );
     const body = rewriteStatements(kernel.body, (loop) => {
       if (loop.kind !== 'loop' || !typical.has(loop.label) || known.has(loop.label)) return loop;
-      const [typicalCount, counter] = [typical.get(loop.label), countingOf(loop)?.counter];
-      const unrollsLater = typicalCount !== Infinity && !!counter && indexesRegisters(counter, loop.body);
-      return { ...loop, typicalCount, unrollsLater };
+      return { ...loop, typicalCount: typical.get(loop.label) };
     });
-    return { ...kernel, body, typicalValues: values };
+    return markForRuntime({ ...kernel, body, typicalValues: values });
   };

@@ -5,6 +5,7 @@ import { mayComeFrom } from '../../analysis/flows.js';
 import { literalOf } from '../../builtins/forms.js';
 import { Term } from '../../builtins/term.js';
 import { binary, builtin } from '../../ir/build.js';
+import { isKnownToDriver } from '../../ir/formulas.js';
 import { functionCaller } from '../../ir/functions.js';
 import type { Expr, Kernel } from '../../ir/nodes.js';
 import { rewriteKernelExpressions } from '../../ir/rewrite.js';
@@ -18,12 +19,12 @@ const isSmallFactor = (expr: Expr): boolean => (literalOf(expr) ?? -1) >>> 0 < 2
 
 /** A driver also finds negations in `k - a`, `~a + 1`, `a * k` and `a / k`, once it knows `k`. */
 function negates(expr: Expr): boolean {
-  if (!holdsIntegers(expr)) return false;
+  if (!holdsIntegers(expr) || isKnownToDriver(expr)) return false;
   if (expr.kind === 'unary') return true;
   if (expr.kind === 'builtin') return !EXTREMES.includes(expr.name) && expr.args.some(holdsIntegers);
   if (expr.kind === 'call') return expr.callee.operation !== undefined && expr.args.some(holdsIntegers);
   if (expr.kind !== 'binary') return false;
-  if (expr.operator === '-') return literalOf(expr.right) === undefined;
+  if (expr.operator === '-') return literalOf(expr.right) === undefined && !isKnownToDriver(expr.right);
   return expr.operator === '^' || (expr.operator === '*' && !isSmallFactor(expr.left) && !isSmallFactor(expr.right));
 }
 

@@ -2,37 +2,36 @@
 // values, each with the condition under which the runtime considers it.
 import type { Formula } from '../../../runtime/constants/format.js';
 import { namesIn } from '../../../runtime/constants/formula.js';
-import type { Access } from '../../../runtime/core/format.js';
-import { accessesOf } from '../../analysis/access.js';
 import { isGiven } from '../../analysis/constants.js';
 import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
+import { cached, upTo } from '../../ir/collections.js';
 import { formulaOf, hasConstLength, operation, threadsIn } from '../../ir/formulas.js';
-import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
-import { isInteger, scalarOf } from '../../ir/types.js';
-import { collect, isLoop, someExpr, someStatement, walkStatements } from '../../ir/walk.js';
-import { isAllSmall } from '../../memory/packed.js';
-import { sharingsOf } from '../../passes/lower/packed/index.js';
+import type { Block, Expr, Kernel, Statement, StatementOf } from '../../ir/nodes.js';
+import { isInteger, scalarOf, type ScalarKind } from '../../ir/types.js';
+import { blocksOf, someExpr, walkStatements } from '../../ir/walk.js';
+import { flatMapOf, sharingsOf } from '../../passes/lower/packed/index.js';
 import { FEWEST_INVOCATIONS } from '../../passes/optimise/cost/shapes.js';
 import { OPTIMISE } from '../../passes/optimise/index.js';
-import { countingOf, hasLongLoop } from '../../passes/optimise/loops.js';
+import { hasLongLoop, iterationsOf } from '../../passes/optimise/loops.js';
 import type { FixedValue } from '../../passes/optimise/specialise.js';
 import { assumeValues, fixValue } from '../../passes/optimise/typical-values.js';
-import { indexesRegisters } from '../../passes/optimise/unroll.js';
-import { runPasses } from '../../passes/run.js';
+import { runPasses, type Pass } from '../../passes/run.js';
 import { variantsOf, type Variant } from './variants.js';
 
-/** Each stands for the values down to the one before, and the last for all above too. */
-const TYPICAL_VALUES = [4, 8, 16, 64, 1024];
+/** By how many `Const`s have ranges of their own. Each stands for the values down to the one before, and the last for all above too. */
+const TYPICAL_VALUES = [
+  [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 28, 31, 32, 40, 48, 56, 64, 128, 1024],
+  [2, 4, 8, 16, 32, 64, 1024],
+];
 /** Each stands for the workgroups up to the next, and the first for all below too. */
 const TYPICAL_THREADS = [1, 2, 4].map((tile) => tile * FEWEST_INVOCATIONS);
+
+const MOST_FLAGS = 2;
 
 /** Of a pixel. With literals, its bytes stay in registers. */
 const CHANNELS = [3, 4];
 /** Stands for each other stride that is no multiple of 4. */
 const ODD_STRIDE = 7;
-
-/** Of a head, or of a block of quantised weights. A longer loop is not written out. */
-const RUN_LENGTHS = [16, 32, 48, 64];
 
 interface Range {
   readonly values: readonly (readonly [name: string, value: number])[];
@@ -60,33 +59,65 @@ function workgroupRanges({ workgroupSize: sides = [1, 1, 1] }: Kernel): Range[] 
   });
 }
 
-/** The typical count of each loop, as text. */
-function lengthsIn({ body }: Kernel, describe: (count: number) => unknown): string {
-  const found: unknown[] = [];
-  walkStatements(body, (each) => each.kind === 'loop' && found.push(each.typicalCount && describe(each.typicalCount)));
-  return String(found);
+/** Each loop, as text. */
+function loopsIn(body: Block, describe: (loop: StatementOf<'loop'>, count?: number) => unknown): string {
+  const inner = (each: Statement): string[] => blocksOf(each).map((block) => loopsIn(block, describe));
+  return body
+    .flatMap((each, k) => [
+      ...(each.kind === 'loop' ? [`(${describe(each, iterationsOf(body, k))})`] : []),
+      ...inner(each),
+    ])
+    .join('');
 }
 
-/** Those that size a local array, or change how long a loop is. */
-function lengthNames(kernel: Kernel, names: readonly string[]): string[] {
+const lengthsWith = (kernel: Kernel, values: Range['values']): string =>
+  loopsIn(assumeValues(new Map(values))(kernel).body, (_, count) => count);
+
+const allAt = (names: readonly string[], value: number): Range['values'] => names.map((name) => [name, value]);
+
+/** The values to compile apart: both of each boolean that decides how long a loop is, or whether it runs. */
+function flagValues(kernel: Kernel, flags: readonly string[], names: readonly string[]): FixedValue[][] {
+  const lengthsIf = (flag: FixedValue): string => lengthsWith(runPasses(kernel, passesToFix([flag])), allAt(names, 4));
+  const deciding = flags.filter((flag) => lengthsIf([flag, 0]) !== lengthsIf([flag, 1])).slice(0, MOST_FLAGS);
+  return upTo(2 ** deciding.length).map((bits) => deciding.map((flag, k) => [flag, (bits >> k) & 1]));
+}
+
+/** Those that size a local array, or change how long a loop is, where the others have the values `given`. */
+function lengthNames(kernel: Kernel, names: readonly string[], given: Range['values']): string[] {
   const sizing = new Set<string>();
   walkStatements(kernel.body, (each) => {
     if (each.kind === 'var' && hasConstLength(each.variable.type))
       for (const name of namesIn(each.variable.type.sizedBy.formula!)) sizing.add(name);
   });
-  const lengthsWith = (doubled?: string): string =>
-    lengthsIn(assumeValues(new Map(names.map((name) => [name, name === doubled ? 8 : 4])))(kernel), String);
-  const usual = lengthsWith();
-  return names.filter((name) => sizing.has(name) || lengthsWith(name) !== usual);
+  const usual = [...allAt(names, 4), ...given];
+  const lengths = lengthsWith(kernel, usual);
+  const open = names.filter((name) => !new Map(given).has(name));
+  return open.filter((name) => sizing.has(name) || lengthsWith(kernel, [...usual, [name, 8]]) !== lengths);
 }
 
-function lengthRanges(names: readonly string[]): Range[] {
+/** Halves the values until the cost model makes the same `choices` for the least and the greatest of each range. */
+function lengthRanges(names: readonly string[], choices: (values: Range['values']) => string): Range[] {
   if (names.length === 0) return [ANY];
-  const largest = (names as readonly Formula[]).reduce((a, b) => operation('max', a, b));
-  return TYPICAL_VALUES.map((typical, k) => ({
-    values: names.map((name) => [name, typical]),
-    when: within(largest, TYPICAL_VALUES[k - 1], k + 1 < TYPICAL_VALUES.length ? typical : undefined),
-  }));
+  const axes = names.length > TYPICAL_VALUES.length ? [names] : names.map((name) => [name]);
+  const typical = TYPICAL_VALUES[axes.length - 1];
+  const valuesAt = (corner: readonly number[]): Range['values'] =>
+    axes.flatMap((axis, k) => axis.map((name) => [name, typical[corner[k]]] as const));
+  const split = (low: readonly number[], high: readonly number[]): Range[] => {
+    const widths = high.map((end, k) => end - low[k]);
+    const k = widths.indexOf(Math.max(...widths));
+    const middle = (low[k] + high[k]) >> 1;
+    if (choices(valuesAt(low)) !== choices(valuesAt(high)))
+      return [...split(low, high.with(k, middle)), ...split(low.with(k, middle + 1), high)];
+    const whens = axes.map((axis, k) => {
+      const largest = (axis as readonly Formula[]).reduce((a, b) => operation('max', a, b));
+      return within(largest, typical[low[k] - 1], high[k] + 1 < typical.length ? typical[high[k]] : undefined);
+    });
+    return [{ values: valuesAt(high), when: whens.reduce(both) }];
+  };
+  return split(
+    axes.map(() => 0),
+    axes.map(() => typical.length - 1),
+  );
 }
 
 const mentions = (expr: Expr, name: string): boolean =>
@@ -110,55 +141,67 @@ function withStrides(lengths: readonly Range[], kernel: Kernel, names: readonly 
   const [workgroupSize] = defaultWorkgroupSizes(kernel);
   const steps = sharingsOf({ ...kernel, workgroupSize })?.small.indices.flatMap(({ lane }) => lane?.step ?? []) ?? [];
   const name = kernel.wholeWorkgroups ? undefined : names.find((each) => steps.some((step) => mentions(step, each)));
-  if (!name || hasLongLoop(assumeValues(new Map(names.map((each) => [each, ODD_STRIDE])))(kernel).body)) return lengths;
+  if (!name || hasLongLoop(assumeValues(new Map(allAt(names, ODD_STRIDE)))(kernel).body)) return lengths;
   const withRest = (test: '==' | '!='): Formula => operation(test, operation('&', name, 3), 0);
   const odd: Range = { values: [[name, ODD_STRIDE]], when: withRest('!=') };
   return withLiterals([odd, ...restricted(lengths, withRest('=='))], name, CHANNELS);
 }
 
-/** A loop that adds narrow numbers into a local array is quickest where the compiler writes it out, and knows its size. */
-function withRuns(lengths: readonly Range[], { body }: Kernel, names: readonly string[]): readonly Range[] {
-  const [name] = collect(body, (loop) => {
-    const counting = loop.kind === 'loop' && !someStatement(loop.body, isLoop) && countingOf(loop);
-    if (!counting || !indexesRegisters(counting.counter, counting.body)) return undefined;
-    const isNarrowInput = ([{ space, type }, access]: [Variable, Access]): boolean =>
-      space === 'buffer' && access === 'read' && isAllSmall(type);
-    return [...accessesOf(counting.body)].some(isNarrowInput) && names.find((each) => mentions(counting.bound, each));
-  });
-  return name ? withLiterals(lengths, name, RUN_LENGTHS) : lengths;
+const passesToFix = (values: readonly FixedValue[]): Pass[] =>
+  values.length > 0 ? [...values.map((each) => fixValue(...each)), ...OPTIMISE] : [];
+
+/** A variant in which a `Const` is a literal is flattened only if a kernel with that literal would be. */
+export const mayRunFlat = (kernel: Kernel, { fixed, features }: Variant): boolean =>
+  !fixed || !!flatMapOf(runPasses(kernel, passesToFix([fixed])), features?.includes('f16'));
+
+/** What a variant's passes have made of the loops, whatever their typical counts. */
+const loopsOf = (typical: Kernel, { passes }: Variant): string =>
+  loopsIn(runPasses(typical, passes()).body, ({ typicalCount, unrollsLater }, count) =>
+    typicalCount === undefined ? count : [unrollsLater, typicalCount === Infinity],
+  );
+
+/** Gives the variants for typical values, by keys that are equal only where the cost model has made the same choices. */
+function variantFinder(kernel: Kernel, names: readonly string[], flagged: readonly FixedValue[]) {
+  const known = new Map<string, Map<string, Variant>>();
+  return (given: Range['values'], fixed?: FixedValue): Map<string, Variant> =>
+    cached(known, String([given, fixed]), () => {
+      const assume = assumeValues(new Map([...allAt(names, 64), ...given]));
+      const first = [...passesToFix(fixed ? [...flagged, fixed] : flagged), assume];
+      const typical = runPasses(kernel, first);
+      return new Map(
+        variantsOf(typical, true).map((each) => {
+          const { passes, sharing, ...shape } = each;
+          const loops = shape.isFallback || loopsOf(typical, each);
+          const key = JSON.stringify([shape, sharing?.grouping, sharing?.neighbours, flagged, fixed, loops]);
+          return [key, { ...each, fixed, passes: (require) => [...first, ...passes(require)] }];
+        }),
+      );
+    });
 }
 
 /** Like `variantsOf`, whose order it keeps among the variants that apply to any one set of values. */
 export function variantsForConstants(kernel: Kernel, optimize: boolean): Variant[] {
-  const names = kernel.parameters
-    .filter((each) => isGiven(each) && isInteger(scalarOf(each.type)))
-    .map(({ name }) => name);
-  if (!optimize || names.length === 0) return variantsOf(kernel, optimize);
-  const groups = workgroupRanges(kernel);
-  const sizing = lengthNames(kernel, names).filter((name) => !new Map(groups[0].values).has(name));
-  const strided = withStrides(lengthRanges(sizing), kernel, names);
-  const lengths = groups.length > 1 ? strided : withRuns(strided, kernel, names);
+  const namesOf = (isWanted: (scalar: ScalarKind) => boolean): string[] =>
+    kernel.parameters.filter((each) => isGiven(each) && isWanted(scalarOf(each.type))).map(({ name }) => name);
+  const [names, flags] = [namesOf(isInteger), namesOf((scalar) => scalar === 'bool')];
+  if (!optimize || names.length + flags.length === 0) return variantsOf(kernel, optimize);
 
   const found = new Map<string, { variant: Variant; whens: Formula[] }>();
-  let order: string[] = [];
-  for (const group of groups) {
-    for (const length of lengths) {
-      const assume = assumeValues(
-        new Map([...names.map((name) => [name, 64] as const), ...group.values, ...length.values]),
-      );
-      const { fixed } = length;
-      const fixing = fixed ? [fixValue(...fixed), ...OPTIMISE] : [];
-      const typical = assume(runPasses(kernel, fixing));
-      const variants = variantsOf(typical, optimize);
-      if (variants.length > order.length) order = variants.map(({ suffix }) => suffix);
-      for (const { passes, ...shape } of variants) {
-        const key = JSON.stringify([
-          { ...shape, sharing: [shape.sharing?.grouping, shape.sharing?.neighbours] },
-          fixed,
-          shape.isFallback || [hasLongLoop(typical.body), lengthsIn(typical, Number.isFinite)],
-        ]);
-        const variant: Variant = { ...shape, fixed, passes: (require) => [...fixing, assume, ...passes(require)] };
-        found.set(key, { variant, whens: [...(found.get(key)?.whens ?? []), both(group.when, length.when)] });
+  let [order, count]: [string[], number] = [[], 0];
+  for (const flagged of flagValues(kernel, flags, names)) {
+    const plain = runPasses(kernel, passesToFix(flagged));
+    const variantsWith = variantFinder(kernel, names, flagged);
+    const isFlagged = flagged.map((flag) => operation('==', ...flag)).reduce(both, 1);
+    for (const group of restricted(workgroupRanges(kernel), isFlagged)) {
+      const choices = (values: Range['values']): string =>
+        String([...variantsWith([...group.values, ...values]).keys()]);
+      const lengths = lengthRanges(lengthNames(plain, names, group.values), choices);
+      for (const length of withStrides(lengths, plain, names)) {
+        const variants = variantsWith([...group.values, ...length.values], length.fixed);
+        if (variants.size > order.length) order = [...variants.values()].map(({ suffix }) => suffix);
+        for (const [key, variant] of variants)
+          found.set(key, { variant, whens: [...(found.get(key)?.whens ?? []), both(group.when, length.when)] });
+        count++;
       }
     }
   }
@@ -169,7 +212,7 @@ export function variantsForConstants(kernel: Kernel, optimize: boolean): Variant
     return {
       ...variant,
       suffix: earlier > 0 ? `.${earlier + 1}${variant.suffix}` : variant.suffix,
-      ...(whens.length < groups.length * lengths.length && { when: whens.reduce((a, b) => operation('|', a, b)) }),
+      ...(whens.length < count && { when: whens.reduce((a, b) => operation('|', a, b)) }),
     };
   });
 }

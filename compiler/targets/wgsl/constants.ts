@@ -2,11 +2,7 @@
 import { isGiven, symbolOf } from '../../analysis/constants.js';
 import { builtin, read } from '../../ir/build.js';
 import { functionCaller } from '../../ir/functions.js';
-import { isLiteral } from '../../ir/arithmetic.js';
-import { formulaOf, isConst, operation } from '../../ir/formulas.js';
-import type { Expr, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
-import { jumpsOutOf, operandsOf } from '../../ir/walk.js';
-import { countingOf } from '../../passes/optimise/loops.js';
+import type { Kernel, Variable } from '../../ir/nodes.js';
 import { rewriteExpressions } from '../../ir/rewrite.js';
 import { F32, sameType, U32 } from '../../ir/types.js';
 import { formulaText } from '../formula-text.js';
@@ -34,22 +30,4 @@ export function constantLines({ parameters }: Kernel, printer: ExpressionPrinter
       : formulaText(formula, ['i32', 'u32'], (given) => `i32(${symbolOf(given)})`);
     return `const ${printer.name(variable)} = ${value};`;
   });
-}
-
-const isPolynomial = (expr: Expr): boolean =>
-  expr.kind === 'literal' ||
-  isConst(expr) ||
-  (expr.kind === 'binary' &&
-    ['+', '-', '*', '>>', '&'].includes(expr.operator) &&
-    operandsOf(expr).every(isPolynomial));
-
-/** For runtime/constants/unroll.ts: the count of a loop from 0 in steps of 1, as JSON that is safe in a comment. */
-export function countToUnroll(loop: StatementOf<'loop'>, start: Statement | undefined): string | undefined {
-  const counting = loop.unrollsLater ? countingOf(loop) : undefined;
-  if (!counting || start?.kind !== 'var' || start.variable !== counting.counter) return undefined;
-  const { bound, step, isInclusive } = counting;
-  const staysInside = jumpsOutOf(loop.body).every(({ kind }) => kind === 'return');
-  if (!staysInside || !isLiteral(start.value, 0) || !isLiteral(step, 1) || !isPolynomial(bound)) return undefined;
-  const count = JSON.stringify(operation('+', formulaOf(bound), Number(isInclusive)));
-  return /^[!-~]+$/.test(count) ? count : undefined;
 }

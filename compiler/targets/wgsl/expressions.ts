@@ -8,6 +8,7 @@ import { memberType, scalarOf, type ImageType, type Type } from '../../ir/types.
 import type { Namer } from '../namer.js';
 import { swizzleText } from '../text.js';
 import { literalText } from './literals.js';
+import type { LoopMarks } from './loop-marks.js';
 import type { TypePrinter } from './types.js';
 
 /** WGSL's names for the inputs that are left after the launch prologue. All are unsigned. */
@@ -49,6 +50,8 @@ const isNegativeInteger = (expr: Expr): expr is ExprOf<'literal'> =>
   expr.kind === 'literal' && scalarOf(expr.type) === 'i32' && Number(expr.value) < 0 && Number(expr.value) > -(2 ** 31);
 
 export class ExpressionPrinter {
+  marks?: LoopMarks;
+
   constructor(
     readonly names: Namer,
     readonly types: TypePrinter,
@@ -135,7 +138,8 @@ export class ExpressionPrinter {
     let { type } = root;
     let text = this.name(root);
     for (const step of path) {
-      text += step.kind === 'field' ? this.member(type, step.field) : `[${this.text(step.index)}]`;
+      const mark = step.kind === 'index' && root.space === 'local' ? this.marks?.commentFor(step.index, type) : '';
+      text += step.kind === 'field' ? this.member(type, step.field) : `[${this.text(step.index)}${mark ?? ''}]`;
       type = memberType(type, step.kind === 'field' ? step.field : 0);
     }
     return text;

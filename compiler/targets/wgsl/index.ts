@@ -42,7 +42,7 @@ import { printWgsl } from './printer.js';
 import { assertLoopsCanEnd, assertShallow } from './refusals.js';
 import { restoreExits } from './loop-exits.js';
 import { retryWeakExchanges } from './strong-exchange.js';
-import { variantsForConstants } from './constant-variants.js';
+import { mayRunFlat, variantsForConstants } from './constant-variants.js';
 
 interface Stage {
   readonly optimize: boolean;
@@ -128,7 +128,7 @@ export const wgsl: Target = {
         return lower(kernel, { isSpecialised, isCoarsened, packing });
       };
       const lowered = lowerFor(runPasses(fused, passes()), false, false);
-      const flat = isFallback ? undefined : flatShadersOf?.(each);
+      const flat = fusedUsual && !isFallback && mayRunFlat(fusedUsual, each) ? flatShadersOf?.(each) : undefined;
       let variant: VariantSource = { code: print(lowered), ...shape, ...flat };
       if (specialisation && !isFallback && !flat) {
         const usual = runPasses(fusedUsual!, passes(specialisation.requireOf(shape.threadsPerWorkgroup, fixed)));

@@ -138,7 +138,7 @@ function bindingText({ binding, variable, access }: Binding, printer: Expression
 export function functionLines(func: Func, printer: ExpressionPrinter): string[] {
   const parameters = func.parameters.map((parameter) => declared(parameter, printer)).join(', ');
   const head = `fn ${printer.names.name(func, func.name)}(${parameters}) -> ${printer.types.text(func.returns)}`;
-  return braced(head, new StatementPrinter(printer).block(func.body));
+  return braced(head, new StatementPrinter(printer, func.body).block(func.body));
 }
 
 function entryPointLines(kernel: Kernel, bindings: readonly Binding[], printer: ExpressionPrinter): string[] {
@@ -160,5 +160,5 @@ function entryPointLines(kernel: Kernel, bindings: readonly Binding[], printer: 
     'fn main(',
     ...indent(parameters),
   ];
-  return [...head, ...braced(')', [...mentions, ...new StatementPrinter(printer).block(kernel.body)])];
+  return [...head, ...braced(')', [...mentions, ...new StatementPrinter(printer, kernel.body).block(kernel.body)])];
 }

@@ -1,4 +1,3 @@
-import { countToUnroll } from './constants.js';
 import { accessesOf } from '../../analysis/access.js';
 import { isComparison } from '../../ir/build.js';
 import { samePlace } from '../../ir/equal.js';
@@ -7,6 +6,7 @@ import { breakUnless } from '../../ir/statements.js';
 import { isInteger, scalarOf } from '../../ir/types.js';
 import { braced, ifLines } from '../text.js';
 import { operandsAsWritten, type ExpressionPrinter } from './expressions.js';
+import { LoopMarks } from './loop-marks.js';
 
 const BARRIERS = { shared: 'workgroupBarrier', buffer: 'storageBarrier', image: 'textureBarrier' } as const;
 
@@ -14,12 +14,21 @@ const fitsForHeader = ({ continuing, breakIf }: StatementOf<'loop'>): boolean =>
   !breakIf && continuing.length === 1 && continuing[0].kind === 'store';
 
 export class StatementPrinter {
-  constructor(private readonly expressions: ExpressionPrinter) {}
+  private readonly marks: LoopMarks;
+
+  /** For the function that has this body. */
+  constructor(
+    private readonly expressions: ExpressionPrinter,
+    body: Block,
+  ) {
+    this.marks = expressions.marks = new LoopMarks(body);
+  }
 
   block(block: Block): string[] {
     const counters = loopCounters(block);
     return block.flatMap((statement, k) => {
       if (counters.has(statement)) return [];
+      if ('variable' in statement) this.marks.define(statement);
       if (statement.kind === 'loop') return this.loop(statement, counters.has(block[k - 1]) ? block[k - 1] : undefined);
       return statement.kind === 'if' ? this.branch(statement) : `${this.simple(statement)};`;
     });
@@ -41,11 +50,13 @@ export class StatementPrinter {
         condition && expressions.text(condition),
         this.simple(continuing[0]),
       ];
+      const name = counter?.kind === 'var' && expressions.name(counter.variable);
+      const mark = name && loop.unrollsLater && this.marks.open(loop, counter, name);
       const lines = braced(`for (${head.join('; ')})`, this.block(body));
-      if (counter?.kind !== 'var') return lines;
-      const [count, name] = [countToUnroll(loop, counter), expressions.name(counter.variable)];
+      if (!name) return lines;
+      this.marks.close(counter.variable);
       expressions.names.release(counter.variable);
-      return count ? [`${lines[0]} // unroll ${count}`, ...lines.slice(1, -1), `} // end ${name}`] : lines;
+      return mark ? [`${lines[0]} // ${mark}`, ...lines.slice(1, -1), `} // end ${name}`] : lines;
     }
     if (continuing.length === 0 && !breakIf)
       return braced(condition ? `while (${expressions.text(condition)})` : 'loop', this.block(body));

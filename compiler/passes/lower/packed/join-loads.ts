@@ -31,6 +31,7 @@ import {
   someExpr,
   someStatement,
   walkExpressions,
+  isLazy,
   isLoop,
   jumpsOutOf,
 } from '../../../ir/walk.js';
@@ -40,8 +41,9 @@ import { shifted } from '../../../memory/bit-fields.js';
 import { offsetOf } from '../../../memory/layout.js';
 import { removeDeadCode } from '../../optimise/dead-code.js';
 import { foldConstants } from '../../optimise/fold.js';
-import { counterValues, countingOf, withCounter } from '../../optimise/loops.js';
+import { countingOf, iterationsOf, withCounter } from '../../optimise/loops.js';
 import { unrollWithin } from '../../optimise/unroll.js';
+import { joinConstantRuns } from './constant-runs.js';
 import { MOST_BYTES, splitSum } from './own-blocks.js';
 import { elementsFrom } from './variable.js';
 
@@ -95,16 +97,25 @@ export function joinLoads(kernel: Kernel, packed: readonly Variable[]): Block {
     }
     return [...result, ...joinIn(straight, isCandidate)];
   };
-  return join(removeDeadCode(foldConstants(unrolled)).body);
+  const loadsOf = (expr: Expr): Load[] => [
+    ...sureOperands(expr).flatMap(loadsOf),
+    ...(isCandidate(expr) ? [expr] : []),
+  ];
+  const body = joinConstantRuns(foldConstants(unrolled).body, loadsOf);
+  return join(removeDeadCode({ ...unrolled, body }).body);
 }
 
-/** A loop up to a `Const` or a large literal cannot be written out, so it takes its elements in runs, which can. */
+/** Those that run whenever the expression does. What is proven of a side that is not taken does not hold. */
+const sureOperands = (expr: Expr): Expr[] =>
+  operandsOf(expr).slice(0, expr.kind === 'select' || isLazy(expr) ? 1 : undefined);
+
+/** A loop up to a large `Const` or literal cannot be written out, so it takes its elements in runs, which can. */
 function inRuns(kernel: Kernel, isCandidate: (expr: Expr) => expr is Load): Kernel {
   const affine = new AffineAnalysis(kernel, () => true);
   const split = (block: Block): Block =>
     block.flatMap((original, k) => {
       const [loop, start] = [mapBlocks(original, split), block[k - 1]];
-      if (loop.kind !== 'loop' || start?.kind !== 'var' || counterValues(start, loop)) return loop;
+      if (loop.kind !== 'loop' || start?.kind !== 'var' || iterationsOf(block, k) !== undefined) return loop;
       const counting = countingOf(loop);
       if (counting?.counter !== start.variable || !isLiteral(start.value, 0) || !isLiteral(counting.step, 1))
         return loop;
@@ -118,19 +129,20 @@ function inRuns(kernel: Kernel, isCandidate: (expr: Expr) => expr is Load): Kern
         !isInclusive && isKnownToDriver(bound) && !someStatement(body, isLoop) && !jumpsOutOf(body).length;
       if (!walks || !isPlain || 2 * RUNS[0] * sizeOf(body) > LARGEST_GROWTH) return loop;
 
-      const { span, unrollsLater } = loop;
+      const { span } = loop;
       const as = (value: number): Expr => literal(scalarOf(bound.type), value);
       const counted = (count: Expr, code: (k: Expr) => Block): Block =>
-        countedLoop(count, span, code, { name: counter.name, start: as(0), step: as(1) }).map((each) =>
-          each.kind === 'loop' ? { ...each, unrollsLater } : each,
-        );
+        countedLoop(count, span, code, { name: counter.name, start: as(0), step: as(1) });
       const iteration = (first: Expr, k: Expr): Block =>
         withCounter(counter, convert(binary('+', first, k), scalarOf(counter.type))).block(body);
       const run = (first: Expr, size: number): Block => upTo(size).flatMap((k) => iteration(first, as(k)));
       const part = (mask: number): Expr => binary('&', bound, as(mask));
       const [longest, shortest] = [RUNS[0], RUNS.at(-1)!];
+      const runs = counted(shifted(bound, '>>', Math.log2(longest)), (k) => run(binary('*', k, as(longest)), longest));
       const all = [
-        ...counted(shifted(bound, '>>', Math.log2(longest)), (k) => run(binary('*', k, as(longest)), longest)),
+        ...runs.map((each) =>
+          each.kind === 'loop' && bound.kind !== 'literal' ? { ...each, unrollsLater: true } : each,
+        ),
         ...RUNS.slice(1).map((size) => when(binary('!=', part(size), as(0)), run(part(-2 * size), size), span)),
         ...counted(part(shortest - 1), (k) => iteration(part(-shortest), k)),
         assign(counter, convert(bound, scalarOf(counter.type)), span),
@@ -171,10 +183,7 @@ function joinIn(statements: Block, isCandidate: (expr: Expr) => expr is Load): B
 
   const found: Neighbours[] = [];
   const visit = (expr: Expr, statement: Statement): void => {
-    // What is proven of a side that is not taken does not hold.
-    if (expr.kind === 'select' || (expr.kind === 'binary' && ['&&', '||'].includes(expr.operator)))
-      return visit(operandsOf(expr)[0], statement);
-    for (const operand of operandsOf(expr)) visit(operand, statement);
+    for (const operand of sureOperands(expr)) visit(operand, statement);
     if (!isCandidate(expr)) return;
     const [shared, constant] = split(indicesOf(expr.place)[0]);
     if (mayChange(shared)) return;

@@ -12,7 +12,9 @@ import {
   walkPlaces,
   walkStatements,
 } from '../../../ir/walk.js';
+import { staysLoop } from '../loops.js';
 import { isMemoryLoad, readsMemory } from '../thread-dependence.js';
+import { typicalOf } from '../typical-values.js';
 import { isLongRunning, loadsOf, weightOf } from './work.js';
 
 const FEWEST_REPEATED_LOADS = 12;
@@ -68,7 +70,8 @@ function scatteredAccesses(kernel: Kernel, block: Block): Expr[] {
   const steps: Expr[] = [];
   walkPlaces(block, ({ root, path: [step] }) => {
     const form = root.space === 'buffer' && step.kind === 'index' ? affine.of(step.index, 'globalId') : undefined;
-    if (form && !isShort(form[0])) steps.push(form[1]);
+    const [along, down] = form?.map((each) => typicalOf(each, kernel.typicalValues)) ?? [];
+    if (form && !isShort(along)) steps.push(down);
   });
   return steps;
 }
@@ -80,5 +83,5 @@ export const isTransposed = (kernel: Kernel): boolean =>
 export const walksRows = (kernel: Kernel, body = kernel.body): boolean =>
   scatteredAccesses(
     { ...kernel, body },
-    body.filter((statement) => someStatement([statement], (each) => each.kind === 'loop' && !each.unrollsLater)),
+    body.filter((statement) => someStatement([statement], staysLoop)),
   ).length > 0;

@@ -7,6 +7,7 @@ import { formulaOf, lengthFormula, typical } from '../../../ir/formulas.js';
 import type { Block, Kernel, Statement, Side, Sides } from '../../../ir/nodes.js';
 import {
   allBodies,
+  blocksOf,
   collect,
   expressionsOf,
   isLoop,
@@ -17,7 +18,7 @@ import {
 } from '../../../ir/walk.js';
 import { layoutOf, strideOf } from '../../../memory/layout.js';
 import { axesOfTile, canInterleave, structuredBody } from '../coarsen.js';
-import { countingOf, hasLongLoop } from '../loops.js';
+import { countingOf, hasLongLoop, staysLoop } from '../loops.js';
 import { ALL_AXES, hasLoads, readsMemory, ThreadDependence, type Causes } from '../thread-dependence.js';
 import type { Coarsening } from '../tile-ids.js';
 import { loadedIndices, scatters, chases, isTransposed, walksRows } from './accesses.js';
@@ -144,7 +145,7 @@ function sideForLoads(loads: readonly Load[], body: Block, isRow: boolean): numb
   const storesWide = (each: Statement): boolean =>
     each.kind === 'store' && each.place.root.space === 'buffer' && layoutOf(each.place.type).size >= 16;
   const movesMore = loads.length > 1 || someStatement(body, storesWide);
-  const room = someStatement(body, isLoop) || (widest >= 16 && movesMore) ? 16 : 32;
+  const room = someStatement(body, staysLoop) || (widest >= 16 && movesMore) ? 16 : 32;
   return largestThatFits(hasEnough ? [2] : [TILE_SIDE, 2], widest, room);
 }
 
@@ -187,11 +188,11 @@ function suitsTile(kernel: Kernel, body: Block, tile: Triple): boolean {
   // Threads that run one after another gain nothing, and those in a long loop keep their neighbours waiting.
   const runsApart = (statement: Statement): boolean =>
     (statement.kind === 'if' || statement.kind === 'loop') && dependence.modeOf(statement) === 'apart';
-  if (someStatement(body, (statement) => runsApart(statement) && someStatement([statement], isLoop))) return false;
+  if (someStatement(body, (statement) => runsApart(statement) && someStatement([statement], staysLoop))) return false;
   // To mask each visit to a neighbour adds more work than threads save by sharing it.
   const masks = (statement: Statement): boolean => statement.kind === 'if' && dependence.modeOf(statement) === 'masked';
   const visitsNeighbours = (statement: Statement): boolean =>
-    statement.kind === 'loop' && someStatement(statement.body, masks);
+    staysLoop(statement) && someStatement(blocksOf(statement).flat(), masks);
   if (!kernel.wholeWorkgroups && !isLongRunning(kernel) && someStatement(body, visitsNeighbours)) return false;
   // A loop that ends at a different time for each thread gains more from batches, unless its barriers get far cheaper.
   const endsApart = (statement: Statement): boolean =>

@@ -1,11 +1,11 @@
 // How much work code does. Sizes count statements and expressions. The numbers in this folder come from timing
 // bench/everyday on NVIDIA Hopper GPUs.
-import { sizeOf } from '../../../ir/clone.js';
-import { isKnownToDriver } from '../../../ir/formulas.js';
-import type { Block, Expr, Kernel, Statement } from '../../../ir/nodes.js';
+import { isConst, isKnownToDriver } from '../../../ir/formulas.js';
+import type { Block, Expr, Kernel, Statement, Variable } from '../../../ir/nodes.js';
 import { isInteger, memberCount, scalarOf } from '../../../ir/types.js';
-import { allBodies, blocksOf, expressionsOf, walkExpr, walkExpressions } from '../../../ir/walk.js';
-import { hasLongLoop, iterationsOf } from '../loops.js';
+import { allBodies, blocksOf, expressionsOf, operandsOf, walkExpr, walkExpressions } from '../../../ir/walk.js';
+import { numbersOf } from '../fold-expr.js';
+import { hasLongLoop, iterationsOf, sizeWrittenOut } from '../loops.js';
 import { isMemoryLoad } from '../thread-dependence.js';
 
 /** What a long loop is taken to run. */
@@ -24,6 +24,7 @@ export const isLongRunning = (kernel: Kernel): boolean => allBodies(kernel).some
 export function walkWeighted(block: Block, visit: (statement: Statement, weight: number) => unknown, weight = 1): void {
   block.forEach((statement, k) => {
     const times = weight * (statement.kind === 'loop' ? (iterationsOf(block, k) ?? GUESSED_ITERATIONS) : 1);
+    if (statement.kind === 'loop' && statement.unrollsLater) return walkWeighted(statement.body, visit, times);
     visit(statement, times);
     for (const inner of blocksOf(statement)) walkWeighted(inner, visit, times);
   });
@@ -40,13 +41,23 @@ function workOfOperation(expr: Expr): number {
 export function workOf(block: Block, known = new Map<Block, number>()): number {
   let work = known.get(block) ?? 0;
   if (work > 0) return work;
+  // What follows from `Const`s costs no more than a literal.
+  const settled = new Set<Variable>();
+  const isSettled = (expr: Expr): boolean => {
+    if (expr.kind === 'load') return isConst(expr) || (settled.has(expr.place.root) && expr.place.path.length === 0);
+    const unknown = operandsOf(expr).filter((operand) => !numbersOf(operand));
+    return unknown.length > 0 && !isMemoryLoad(expr) && unknown.every(isSettled);
+  };
+  const workIn = (expr: Expr): number =>
+    isSettled(expr)
+      ? 1
+      : operandsOf(expr).reduce(
+          (sum, operand) => sum + workIn(operand),
+          expr.kind === 'call' ? workOf(expr.callee.body, known) : workOfOperation(expr),
+        );
   walkWeighted(block, (statement, weight) => {
-    work += weight;
-    for (const root of expressionsOf(statement))
-      walkExpr(
-        root,
-        (expr) => (work += weight * (expr.kind === 'call' ? workOf(expr.callee.body, known) : workOfOperation(expr))),
-      );
+    if (statement.kind === 'let' && isSettled(statement.value)) settled.add(statement.variable);
+    else work += weight * expressionsOf(statement).reduce((sum, root) => sum + workIn(root), 1);
   });
   known.set(block, work);
   return work;
@@ -84,7 +95,7 @@ export function inlinedSize(block: Block, known = new Map<Block, number>()): num
   let size = known.get(block) ?? 0;
   if (size > 0) return size;
   walkExpressions(block, (expr) => (size += expr.kind === 'call' ? inlinedSize(expr.callee.body, known) : 0));
-  known.set(block, (size += sizeOf(block)));
+  known.set(block, (size += sizeWrittenOut(block)));
   return size;
 }
 

@@ -1,0 +1,221 @@
+// A short loop up to a `Const` is written out only once the runtime has its value. So its narrow loads are joined by
+// loops too: one fetches the words of a stretch into registers, and the next takes its elements from those.
+import { isIntegerScalar } from '../../../analysis/facts.js';
+import { int, isLiteral, plus, times } from '../../../ir/arithmetic.js';
+import {
+  binary,
+  builtin,
+  convert,
+  extend,
+  isInside,
+  lengthOf,
+  load,
+  placeOf,
+  read,
+  select,
+  startOf,
+  zero,
+} from '../../../ir/build.js';
+import { sizeOf } from '../../../ir/clone.js';
+import { Emitter } from '../../../ir/emitter.js';
+import { sameExpr } from '../../../ir/equal.js';
+import { isReinterpretation } from '../../../ir/marks.js';
+import type { Block, Expr, ExprOf, StatementOf, Variable } from '../../../ir/nodes.js';
+import { mapBlocks, mapExpressions, mapOperands, rewriteExpr } from '../../../ir/rewrite.js';
+import type { Span } from '../../../ir/span.js';
+import { assign, countedLoop, declare, elementAt, storeTo, when } from '../../../ir/statements.js';
+import { arrayType, I32, scalarOf, U32 } from '../../../ir/types.js';
+import {
+  assignedIn,
+  declaredIn,
+  expressionsOf,
+  indicesOf,
+  isLoop,
+  jumpsOutOf,
+  someExpr,
+  someStatement,
+} from '../../../ir/walk.js';
+import { extractField, fieldBits, shifted, uint, type SmallKind } from '../../../memory/bit-fields.js';
+import { offsetOf } from '../../../memory/layout.js';
+import { narrowAt } from '../../../memory/narrow.js';
+import { countingOf, iterationsOf, staysLoop, withCounter } from '../../optimise/loops.js';
+import { changingReads } from '../../optimise/reuse-loads.js';
+import { MOST_BYTES, splitSum } from './own-blocks.js';
+import { wordOf } from './variable.js';
+
+type Load = ExprOf<'load'>;
+type Loop = StatementOf<'loop'>;
+
+/** In statements and expressions. */
+const [LARGEST_BODY, LARGEST_INDEX] = [250, 40];
+/** In bytes, from one iteration's elements to the next's. */
+const LONGEST_STEP = 8;
+/** Of a loop around such loops, as a batch is. A driver would find it too large to write out. */
+const MOST_OUTER_ITERATIONS = 8;
+
+/** Loads from one buffer at `base + factor × counter`, each plus a small number. */
+interface Walk {
+  readonly buffer: Variable;
+  readonly base: Expr;
+  readonly factor: number;
+  readonly offsets: Map<Expr, number>;
+}
+
+/** `loadsOf` gives the candidates that run whenever the expression does. */
+export function joinConstantRuns(body: Block, loadsOf: (expr: Expr) => Load[]): Block {
+  const mayChange = changingReads(body);
+  // Every loop fills these before it reads them, so all can share a few.
+  const registers: Variable[] = [];
+  const joinIn = (block: Block): Block =>
+    block.flatMap((original, k) => {
+      const [loop, start] = [mapBlocks(original, joinIn), block[k - 1]];
+      if (loop.kind !== 'loop' || start?.kind !== 'var') return loop;
+      if ([...assignedIn(loop.body)].some((each) => registers.includes(each))) {
+        const isShort = (iterationsOf(block, k) ?? Infinity) <= MOST_OUTER_ITERATIONS;
+        return isShort && !someStatement(loop.body, staysLoop) ? { ...loop, unrollsLater: true } : loop;
+      }
+      const counting = Number.isFinite(loop.typicalCount) ? countingOf(loop) : undefined;
+      if (counting?.counter !== start.variable || counting.step.kind !== 'literal') return loop;
+      const { counter, bound, isInclusive, body } = counting;
+      const step = Number(counting.step.value);
+      const isPlain = !someStatement(body, isLoop) && jumpsOutOf(body).length === 0 && sizeOf(body) <= LARGEST_BODY;
+      const maySwapSign = scalarOf(counter.type) !== scalarOf(bound.type) && !isLiteral(start.value, 0);
+      const walks = isPlain && !maySwapSign && step > 0 ? walksIn(loop, counter, step, loadsOf, mayChange) : [];
+      if (walks.length === 0) return loop;
+
+      const { span } = loop;
+      while (registers.length < walks.length)
+        registers.push({ name: 'near', type: arrayType(U32, MOST_BYTES / 4), space: 'local', span });
+      const out = new Emitter(span);
+      const first = out.temporary('first', convert(start.value, 'i32'));
+      const end = builtin('max', I32, plus(convert(bound, 'i32'), Number(isInclusive)), first);
+      const distance = plus(isLiteral(first, 0) ? end : binary('-', end, first), step - 1);
+      const total = out.temporary('total', step === 1 ? distance : binary('/', distance, int(step)));
+      const counterAt = (iteration: Expr): Expr => plus(first, times(iteration, step));
+      const most = Math.floor(MOST_BYTES / Math.max(...walks.map((walk) => bytesOf(walk) * walk.factor * step)));
+      const stretch = (done: Expr, out: Emitter): Block => {
+        const count = out.temporary('count', builtin('min', I32, binary('-', total, done), int(most)));
+        walks.forEach((walk, k) => {
+          const toLast = plus(times(plus(count, -1), walk.factor * step), Math.max(...walk.offsets.values()));
+          fetch(walk, plus(walk.base, times(counterAt(done), walk.factor)), toLast, registers[k], out);
+        });
+        return writtenOut(count, span, (iteration) => {
+          const replace = (expr: Expr): Expr => {
+            const k = walks.findIndex(({ offsets }) => offsets.has(expr));
+            if (k < 0) return mapOperands(expr, replace);
+            const { factor, offsets } = walks[k];
+            const [word, shift] = positionOf(walks[k], plus(times(iteration, factor * step), offsets.get(expr)!));
+            return extractField(load(elementAt(registers[k], word)), shift, kindOf(walks[k]));
+          };
+          const joined = body.map((statement) => mapExpressions(statement, replace));
+          return withCounter(counter, convert(counterAt(plus(done, iteration)), scalarOf(counter.type))).block(joined);
+        });
+      };
+      const after = assign(counter, convert(counterAt(total), scalarOf(counter.type)), span);
+      return [...out.statements, ...writtenOut(total, span, stretch, most), after];
+    });
+  const joined = joinIn(body);
+  return [...registers.map((each) => declare(each, zero(each.type))), ...joined];
+}
+
+const writtenOut = (end: Expr, span: Span, body: (counter: Expr, out: Emitter) => Block, step = 1): Block =>
+  countedLoop(end, span, body, { step: int(step) }).map((each) =>
+    each.kind === 'loop' ? { ...each, unrollsLater: true } : each,
+  );
+
+/** As `rest + factor × counter`. The rest may still hold the counter. */
+function splitCounter(index: Expr, counter: Variable): [rest: Expr, factor: number] {
+  if (isReinterpretation(index)) return splitCounter(index.operand, counter);
+  if (index.kind === 'load' && index.place.root === counter) return [int(0), 1];
+  const whole: [Expr, number] = [convert(index, 'i32'), 0];
+  if (index.kind !== 'binary' || !['+', '-', '*'].includes(index.operator)) return whole;
+  const [[a, m], [b, n]] = [index.left, index.right].map((side) => splitCounter(side, counter));
+  if (m === 0 && n === 0) return whole;
+  if (index.operator === '+') return [plus(a, b), m + n];
+  if (index.operator === '-') return [binary('-', a, b), m - n];
+  const [number, factor] = m === 0 ? [a, n] : [b, m];
+  return number.kind === 'literal' && m * n === 0 ? [times(a, b), factor * Number(number.value)] : whole;
+}
+
+function walksIn(
+  loop: Loop,
+  counter: Variable,
+  step: number,
+  loadsOf: (expr: Expr) => Load[],
+  mayChange: (expr: Expr) => boolean,
+): Walk[] {
+  const changed = new Set([...assignedIn([loop]), ...declaredIn(loop.body)]);
+  const varies = (expr: Expr): boolean => mayChange(expr) || (expr.kind === 'load' && changed.has(expr.place.root));
+  const definitions = new Map<Variable, Expr>();
+  const resolved = (root: Expr): Expr =>
+    rewriteExpr(root, (expr) => (expr.kind === 'load' && definitions.get(expr.place.root)) || expr);
+
+  const walks: Walk[] = [];
+  for (const statement of loop.body) {
+    for (const each of expressionsOf(statement).flatMap(loadsOf)) {
+      const [rest, factor] = splitCounter(resolved(indicesOf(each.place)[0]), counter);
+      const [[base, offset], buffer] = [splitSum(rest), each.place.root];
+      if (factor <= 0 || factor * step * offsetOf(buffer.type, 1) > LONGEST_STEP || someExpr(base, varies)) continue;
+      const isNear = ({ offsets }: Walk): boolean =>
+        [...offsets.values()].every((other) => Math.abs(other - offset) < factor * step);
+      const known = walks.find(
+        (walk) => walk.buffer === buffer && walk.factor === factor && sameExpr(walk.base, base) && isNear(walk),
+      );
+      if (known) known.offsets.set(each, offset);
+      else walks.push({ buffer, base, factor, offsets: new Map([[each, offset]]) });
+    }
+    if (statement.kind !== 'let' || !isIntegerScalar(statement.value.type)) continue;
+    const value = resolved(statement.value);
+    if (sizeOf([{ ...statement, value }]) <= LARGEST_INDEX) definitions.set(statement.variable, value);
+  }
+  return walks.map((walk) => {
+    const least = Math.min(...walk.offsets.values());
+    const offsets = new Map([...walk.offsets].map(([expr, offset]) => [expr, offset - least]));
+    return { ...walk, base: plus(walk.base, least), offsets };
+  });
+}
+
+const placesOf = ({ offsets }: Walk): Load['place'][] => [...offsets.keys()].map((expr) => (expr as Load).place);
+const kindOf = (walk: Walk): SmallKind => narrowAt(placesOf(walk)[0]) ?? 'f16';
+const bytesOf = ({ buffer }: Walk): number => offsetOf(buffer.type, 1);
+
+/** The word that has that element of a stretch, and how far up it is. */
+function positionOf(walk: Walk, element: Expr): [word: Expr, shift: Expr] {
+  const inWord = 4 / bytesOf(walk);
+  return [shifted(element, '>>', Math.log2(inWord)), uint(times(binary('&', element, int(inWord - 1)), 32 / inWord))];
+}
+
+/** Puts the elements from `index` to `toLast` further in the registers. Near an end of the buffer, each is loaded by itself. */
+function fetch(walk: Walk, index: Expr, toLast: Expr, registers: Variable, out: Emitter): void {
+  const [{ span }, { buffer }] = [out, walk];
+  const [start, last] = [out.temporary('start', index), out.temporary('last', toLast)];
+
+  const together = new Emitter(span);
+  const wordAt = (byte: Expr): Expr => together.temporary('word', convert(shifted(byte, '>>', 2), 'i32'));
+  const byte = together.temporary('byte', uint(times(plus(startOf(buffer), start), bytesOf(walk))));
+  const [firstWord, lastWord] = [byte, binary('+', byte, uint(times(last, bytesOf(walk))))].map(wordAt);
+  const shift = together.temporary('shift', shifted(binary('&', byte, uint(3)), '<<', 3));
+  const low = together.local('low', load(wordOf(buffer, firstWord)));
+  const whole = together.temporary('whole', positionOf(walk, last)[0]);
+  const keep = (k: Expr, next: Expr, each: Emitter): Block => {
+    const high = each.temporary('high', load(wordOf(buffer, next)));
+    const above = shifted(shifted(high, '<<', 1), '<<', binary('-', uint(31), shift));
+    const bits = binary('|', shifted(read(low), '>>', shift), above);
+    return [storeTo(elementAt(registers, k), bits, span), assign(low, high, span)];
+  };
+  const allButLast = writtenOut(whole, span, (k, each) => keep(k, plus(firstWord, plus(k, 1)), each));
+  together.emit(...allButLast.map((each) => (each.kind === 'loop' ? { ...each, hasHarmlessCounter: true } : each)));
+  // The last elements may reach into one more word, which may otherwise not exist.
+  together.emit(...keep(whole, lastWord, together));
+  if (placesOf(walk).every(({ path: [step] }) => step.kind === 'index' && step.inRange))
+    return out.emit(...together.statements);
+
+  const apart = writtenOut(plus(last, 1), span, (k) => {
+    const [word, up] = positionOf(walk, k);
+    const element = load(extend(placeOf(buffer), { kind: 'index', index: plus(start, k), inRange: false }));
+    const before = select(binary('==', up, uint(0)), uint(0), load(elementAt(registers, word)));
+    const bits = binary('|', before, shifted(fieldBits(element, kindOf(walk)), '<<', up));
+    return [storeTo(elementAt(registers, word), bits, span)];
+  });
+  out.emit(when(isInside(start, binary('-', lengthOf(buffer), last)), together.statements, span, apart));
+}
