@@ -59,6 +59,10 @@ function counting(dice: Dice, width: number, height: number, number: (value: num
       opening: `const start = globalId.x * ${chunk}; ${loop('i', 'start', `Math.min(start + ${chunk}, ${all})`)} ${split('i')}`,
       threads: [Math.ceil(count / some) + spare, 1, 1],
     }),
+    (chunk = dice.pick([4, 16, 50])) => ({
+      opening: `${loop('k', '0', number(chunk))} const i = globalId.x * ${number(chunk)} + k; if (i >= ${all}) ${dice.pick(['break', 'return', 'continue'])}; ${split('i')}`,
+      threads: [Math.ceil(count / chunk) + spare, 1, 1],
+    }),
     () => ({
       opening: `${loop('y', 'globalId.y', h, 'threadCount.y')} ${loop('x', 'globalId.x', w, 'threadCount.x')} ${index}`,
       threads: [some, dice.int(1, 3) + (height >> 8), 1],

@@ -104,6 +104,11 @@ describe.skipIf(!gpu)('a map of bytes', () => {
       [WIDTH, HEIGHT, 1],
     ],
     ['one id and a shifted key', 'const i = globalId.x; to[i] ^= from[(i + h) % (w - 24)];', [COUNT, 1, 1]],
+    [
+      'stretches that end early',
+      'for (let k = 0; k < 50; k++) { const i = 50 * globalId.x + k; if (i >= h * (w - 1) + 3) return; to[i] = from[i] + k; }',
+      [COUNT / 50, 1, 1],
+    ],
     ['one id and a key', 'const i = globalId.x; to[i] ^= from[i % 3];', [COUNT, 1, 1]],
   ])('runs as one row with no atomic, by %s', async (_, body, threads) => {
     const variant = await check(body, threads, (first) => vi.spyOn(first as Required<ShaderVariant>, 'isUsual'));
@@ -124,6 +129,7 @@ describe.skipIf(!gpu)('a map of bytes', () => {
     'let sum = 0; for (let x = 0; x < w; x++) to[globalId.x * w + x] = sum += from[x] & 1;',
     'for (let x = 1; x < w; x++) to[globalId.x * w + x] = to[globalId.x * w + x - 1] ^ 1;',
     'for (let x = 0; x < w; x++) { if (from[x] === 7) break; to[globalId.x * w + x] = 0; }',
+    'for (let x = 0; x < w; x++) { if ((x ^ 1) >= 7) break; to[globalId.x * w + x] = 0; }',
   ])('keeps the order of its iterations in %s', async (body) => {
     expect((await check(body, [HEIGHT, 1, 1])).isUsual).toBeUndefined();
   });
@@ -157,6 +163,14 @@ describe.skipIf(!gpu)('a map of bytes', () => {
       1,
     ]);
   });
+
+  test.each(['if (i < 9001)', 'if (i >= h * w - 9) return;'])(
+    'stores stretches whose every byte has `%s`',
+    async (guard) => {
+      const body = `for (let k = 0; k < 16; k++) { const i = globalId.x * 16 + k; ${guard} to[i] = from[i] + k; }`;
+      await check(body, [(COUNT >> 4) + 9, 1, 1]);
+    },
+  );
 
   test('stores RGB pixels by way of shared memory', async () => {
     const body = 'const at = 3 * globalId.x; to[at] = from[at + 2] * 1.5; to[at + 2] = from[at];';

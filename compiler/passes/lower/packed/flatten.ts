@@ -3,9 +3,9 @@
 import { accessesOf } from '../../../analysis/access.js';
 import { AffineAnalysis } from '../../../analysis/affine.js';
 import { isIntegerScalar } from '../../../analysis/facts.js';
-import { difference, type Polynomials, quotient, type Polynomial } from '../../../analysis/polynomials.js';
+import { difference, Polynomials, quotient, type Polynomial } from '../../../analysis/polynomials.js';
 import { int, isLiteral, plus, times } from '../../../ir/arithmetic.js';
-import { allOf, along, AXES, binary, construct, convert, read } from '../../../ir/build.js';
+import { allOf, along, AXES, binary, construct, convert, read, unary } from '../../../ir/build.js';
 import { Cloner } from '../../../ir/clone.js';
 import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../../../ir/nodes.js';
 import { rewriteExpressions } from '../../../ir/rewrite.js';
@@ -22,6 +22,7 @@ import {
 } from '../../../ir/walk.js';
 import { structuredBody } from '../../optimise/coarsen.js';
 import { removeDeadCode } from '../../optimise/dead-code.js';
+import { foldExpr } from '../../optimise/fold-expr.js';
 import { countingOf, hasLongLoop } from '../../optimise/loops.js';
 import { withoutOpeningGuards, type Limits } from '../../optimise/opening-guards.js';
 import type { Inequality } from '../../optimise/specialise.js';
@@ -140,8 +141,10 @@ class Flattener {
 
   private oneIteration(start: StatementOf<'var'>, loop: StatementOf<'loop'>): Block | undefined {
     const counting = countingOf(loop);
-    if (counting?.counter !== start.variable || jumpsOutOf(counting.body).length > 0) return undefined;
-    const { counter, compared, isInclusive, body } = counting;
+    if (counting?.counter !== start.variable) return undefined;
+    const { counter, compared, isInclusive } = counting;
+    const { body, goesOn } = withoutOpeningBreak(counting.body, loop);
+    if (jumpsOutOf(body).length > 0) return undefined;
     const inner = declaredIn(body);
     if ([...assignedIn(body)].some((each) => each.space === 'local' && !inner.has(each))) return undefined;
 
@@ -176,8 +179,6 @@ class Flattener {
     const count = exact ? spelled(exact) : over(plus(length, plus(spelled(unit), -1)), spelled(unit));
     if (!exact) this.coordinates.premises.push([int(1), length]);
     const round = this.coordinates.add('iteration', [count], [count]);
-    if (!this.coordinates.merge(algebra, [...best.ids, [round, step]], () => count)) return undefined;
-
     const value: Variable = { ...counter, space: 'value' };
     const renamer = new Cloner(undefined, new Map([[counter, value]]));
     const tests = bounds
@@ -185,10 +186,26 @@ class Flattener {
       .map((bound) => binary(isInclusive ? '<=' : '<', renamer.expr(compared), bound));
     const now = plus(convert(start.value, 'i32'), times(read(round.variable), spelled(step)));
     const rest = renamer.block(body);
-    return [
-      declare(value, convert(now, scalarOf(counter.type))),
-      ...(tests.length > 0 ? [when(allOf(tests), rest, loop.span)] : rest),
-    ];
+    const opening = declare(value, convert(now, scalarOf(counter.type)));
+    if (goesOn && (best.ids.length > 0 || !this.staysFalse(renamer.expr(goesOn), [opening, ...rest]))) return undefined;
+    if (!this.coordinates.merge(algebra, [...best.ids, [round, step]], () => count)) return undefined;
+    return [opening, ...(tests.length > 0 ? [when(allOf(tests), rest, loop.span)] : rest)];
+  }
+
+  /** Whether the host can confirm that a test which has failed once fails in all later iterations. `code` declares its variables. */
+  private staysFalse(test: Expr, code: Block): boolean {
+    const { coordinates } = this;
+    if (test.kind !== 'binary' || !['<', '<='].includes(test.operator) || !isIntegerScalar(test.left.type))
+      return false;
+    const algebra = new Polynomials([...coordinates.code(), ...code]);
+    const parts = algebra.splitBy(algebra.of(test.left), coordinates.unknowns())?.map((each) => algebra.spell(each));
+    if (!parts || !algebra.splitBy(algebra.of(test.right), [])) return false;
+    const highest = coordinates.all.reduce(
+      (sum, each, k) => plus(sum, times(parts[k], plus(countOf(each), -1))),
+      parts.at(-1)!,
+    );
+    coordinates.premises.push(...parts.map((part): Inequality => [int(0), part]), [highest, int(LARGEST)]);
+    return true;
   }
 
   /** The code, with the thread's number wherever digits add up to it again. */
@@ -210,6 +227,16 @@ class Flattener {
       return convert(plus(times(read(thread), algebra.spell(step)), algebra.spell(base)), scalarOf(expr.type));
     });
   }
+}
+
+/** Where an iteration begins with `if (…) break`, puts the rest of it under the opposite test, `goesOn`. */
+function withoutOpeningBreak(body: Block, { label }: StatementOf<'loop'>): { body: Block; goesOn?: Expr } {
+  const position = body.findIndex(({ kind }) => kind !== 'let');
+  const guard = body[position];
+  const [jump, other] = guard?.kind === 'if' && guard.otherwise.length === 0 ? guard.then : [];
+  if (guard?.kind !== 'if' || jump?.kind !== 'break' || jump.label !== label || other) return { body };
+  const goesOn = foldExpr(unary('!', guard.condition));
+  return { body: [...body.slice(0, position), when(goesOn, body.slice(position + 1), guard.span)], goesOn };
 }
 
 /** The values that this one is the least of. */

@@ -34,7 +34,7 @@ export interface Grouping extends GroupShape {
   readonly rows?: RowShape;
 }
 
-/** Of four RGB pixels. Stored as they lie, such groups take three stores that each write a third of the same memory. */
+/** Of four RGB pixels. Stored as they lie, such groups and longer ones take several stores, which each write a part of the same memory. */
 const STAGED_BYTES = 12;
 /** What every device has, less the tables. */
 const ROOM_TO_STAGE = 15 * 1024;
@@ -106,7 +106,7 @@ class Groups {
   private readonly pitch?: Expr;
   /** In threads, from one of an invocation's groups to the next. */
   private readonly gap: number;
-  /** The shared memory by way of which `lead` is stored, if its groups are `STAGED_BYTES` long. */
+  /** The shared memory by way of which `lead` is stored, if its groups have `STAGED_BYTES` or more. */
   readonly stage?: Variable;
 
   constructor(
@@ -136,7 +136,7 @@ class Groups {
     const isOneRow = this.axes === 1 && !grouping.rows && sides.every((side) => side === 1);
     const bytes = lead && lead.step > 0 && isAllSmall(lead.buffer.type) ? this.whole.spanOf(lead) * lead.stride : 0;
     const slots = invocations * grouping.groups;
-    if (isOneRow && grouping.groups > 1 && bytes === STAGED_BYTES && slots * bytes <= ROOM_TO_STAGE) {
+    if (isOneRow && grouping.groups > 1 && bytes >= STAGED_BYTES && slots * bytes <= ROOM_TO_STAGE) {
       const type = arrayType(U32, (slots * bytes) / 4);
       this.stage = { name: `${lead!.buffer.name}_stage`, type, space: 'shared', span: kernel.span };
     }
@@ -157,9 +157,11 @@ class Groups {
     if (!stage) out.emit(this.leaveIfSpare(group));
     const first = out.temporary('first', this.firstThread(group));
     const walk = this.walkFrom(first, groups);
-    const otherwise = groups > 1 ? this.groupByGroup(first, int(groups), walk.gap) : this.inPart(first);
-    if (!stage)
-      return [...out.statements, when(this.isWhole(walk), whole.run(walk), span, this.across(walk, otherwise))];
+    const otherwise = this.across(
+      walk,
+      groups > 1 ? this.groupByGroup(first, int(groups), walk.gap) : this.inPart(first),
+    );
+    if (!stage) return [...out.statements, when(this.isWhole(walk), whole.run(walk), span, otherwise)];
     // A barrier needs the whole workgroup to decide as one.
     const all = this.walkFrom(out.temporary('opening', this.firstThread(opening)), groups);
     const areWhole = allOf([this.isInLaunch(opening, 'workgroupId'), this.isWhole(all, gap)]);

@@ -1,9 +1,8 @@
 // Runs groups of threads that all exist, with their elements in registers. Each word is loaded once, and stored once.
 import { slotsOf } from '../../../../runtime/core/layout.js';
-import { AffineAnalysis, isUniform, type Affine } from '../../../analysis/affine.js';
-import { isIntegerScalar } from '../../../analysis/facts.js';
+import { AffineAnalysis, type Affine } from '../../../analysis/affine.js';
 import { int, plus, times } from '../../../ir/arithmetic.js';
-import { binary, construct, convert, follow, lengthOf, load, placeOf, read, startOf, zero } from '../../../ir/build.js';
+import { binary, construct, follow, lengthOf, load, placeOf, read, startOf, zero } from '../../../ir/build.js';
 import { Cloner } from '../../../ir/clone.js';
 import { upTo } from '../../../ir/collections.js';
 import { Emitter, lowerStatements } from '../../../ir/emitter.js';
@@ -11,7 +10,7 @@ import type { Block, Expr, Kernel, Place, Variable } from '../../../ir/nodes.js'
 import { mapPlaces } from '../../../ir/rewrite.js';
 import { fromScalars, scalarsOf } from '../../../ir/scalars-of.js';
 import { countedLoop, elementAt, safeIndex } from '../../../ir/statements.js';
-import { arrayType, memberType, scalarOf, VEC3I, type Type } from '../../../ir/types.js';
+import { arrayType, memberType, VEC3I, type Type } from '../../../ir/types.js';
 import { someStatement } from '../../../ir/walk.js';
 import { addressOf, layoutAt, type Address } from '../../../memory/address.js';
 import { extractField, uint, type SmallKind } from '../../../memory/bit-fields.js';
@@ -22,6 +21,7 @@ import { withoutOpeningGuards, type Limits } from '../../optimise/opening-guards
 import { extreme } from '../../optimise/tile-ids.js';
 import { replaceInputs } from '../launch.js';
 import { magnitude } from './digits.js';
+import { guardOf, testsOfGuard, withoutGuardsOfEnd, type Guard } from './group-guards.js';
 import { loadGroups } from './group-loads.js';
 import { storeAnywhere, storeByWay, storePlainly, type GroupWords } from './group-stores.js';
 import { MOST_BYTES, ownBlocks, type OwnBlock } from './own-blocks.js';
@@ -85,33 +85,6 @@ export function repeated(
   return upTo(count).flatMap((k) => new Cloner().block(code(int(k))));
 }
 
-/** What makes a guard hold for all the threads from one to another in its row. */
-type TestOfEnds = (low: Id, high: Id) => Expr[];
-
-/** With a greater step, an invocation's indices could wrap all the way round. */
-const LARGEST_STEP = 4;
-
-/** For a guard such as `4 * x + 3 < length`. */
-function testOfEnds(test: Expr, affine: AffineAnalysis): TestOfEnds | undefined {
-  if (test.kind !== 'binary' || !['<', '<=', '>', '>='].includes(test.operator) || !isIntegerScalar(test.left.type))
-    return undefined;
-  const [left, right] = [test.left, test.right].map((side) => affine.of(side, 'globalId'));
-  const [varying, other] = left && right && isUniform(left) ? [right, left] : [left, right];
-  const step = varying?.[0].kind === 'literal' ? Number(varying[0].value) : 0;
-  if (!varying || !other || !isUniform(other) || step < 1 || step > LARGEST_STEP) return undefined;
-  const valueAt = (form: Affine, id: Id): Expr => id.reduce((sum, each, k) => plus(sum, times(each, form[k])), form[3]);
-  const holdsAt = (id: Id): Expr => {
-    const [a, b] = [left!, right!].map((form) => convert(valueAt(form, id), scalarOf(test.left.type)));
-    return binary(test.operator, a, b);
-  };
-  return (low, high) => [
-    binary('>=', valueAt(varying, low), int(0)),
-    binary('>=', valueAt(varying, high), valueAt(varying, low)),
-    holdsAt(low),
-    holdsAt(high),
-  ];
-}
-
 export class WholeGroups {
   readonly limits: ReadonlyMap<number, Limits>;
   /** For the threads within the limits. */
@@ -121,8 +94,8 @@ export class WholeGroups {
   readonly stored: OwnBlock[];
   private readonly affine: AffineAnalysis;
   private readonly threads: number;
-  /** For each opening guard that is no plain limit. */
-  private readonly guards: TestOfEnds[] = [];
+  /** Those that are no plain limits. */
+  private readonly guards: Guard[] = [];
 
   /** Takes a structured body, and its limits on those axes. `seen` gives an index's form for a group, if it has one. */
   constructor(
@@ -134,11 +107,14 @@ export class WholeGroups {
   ) {
     this.threads = shape.threads;
     this.limits = new Map(axes.map((axis) => [axis, { starts: [], ends: [] }]));
-    const guards = new AffineAnalysis(kernel);
-    this.body = withoutOpeningGuards(kernel, this.limits, (test) => {
-      const found = axes.includes(0) && testOfEnds(test, guards);
-      return !!found && this.guards.push(found) > 0;
+    const forms = axes.includes(0) ? new AffineAnalysis(kernel) : undefined;
+    const opened = withoutOpeningGuards(kernel, this.limits, (test) => {
+      const guard = forms && guardOf(test, forms);
+      return !!guard && this.guards.push(guard) > 0;
     });
+    const [body = opened, ...last] = (forms && withoutGuardsOfEnd(opened, forms)) ?? [];
+    this.body = body;
+    this.guards.push(...last);
     this.affine = new AffineAnalysis({ ...kernel, body: this.body });
     const isStored = ({ buffer, isWritten }: OwnBlock): boolean => isWritten && packed.includes(buffer);
     const of = (index: Expr): Affine | undefined => {
@@ -157,7 +133,7 @@ export class WholeGroups {
       ...starts.flatMap((start) => [foldExpr(binary('>=', start, int(0))), binary('>=', low[axis], start)]),
       ...ends.map((end) => binary('<', high[axis], end)),
     ]);
-    tests.push(...this.guards.flatMap((guard) => guard(low, high)));
+    tests.push(...this.guards.flatMap((guard) => testsOfGuard(guard, low, high)));
     for (const block of blocks) {
       const { factor, unit, isBounded } = walk.advanceOf(block);
       const most = factor * (walk.groups - 1);
