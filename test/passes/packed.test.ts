@@ -1,5 +1,6 @@
 // The passes for numbers of 8 and 16 bits.
 import { expect, test } from 'vitest';
+import { withoutIdleCode } from '../../compiler/passes/lower/packed/byte-formulas.js';
 import { emulateHalves, keepRoundings, widenHalves } from '../../compiler/passes/lower/halves.js';
 import { packMemory, packMemoryInGroups } from '../../compiler/passes/lower/packed/index.js';
 import { relayStores, runNeighboursInStep } from '../../compiler/passes/lower/packed/neighbours.js';
@@ -200,6 +201,34 @@ test('runNeighboursInStep halves a workgroup whose threads share a loop', async 
       } continuing {
         k = (k + 8i32)
       }
+    }
+    "
+  `);
+});
+
+test('withoutIdleCode drops a loop whose result nothing reads, and keeps one that is needed', async () => {
+  const source = `(bytes: u8[]) => { let a = bytes[0], b = a; while (a > 1) a >>= 1; while (b > 9) b -= 7; bytes[1] = b; }`;
+  expect(await beforeAndAfter(withoutIdleCode, source)).toMatchInlineSnapshot(`
+    "
+    kernel k(bytes: u8[]) {
+      var a: i32 = bytes[0i32]
+      var b: i32 = a
+      loop loop while (a > 1i32) {
+        a = (a >> 1u32)
+      }
+      loop loop#1 while (b > 9i32) {
+        b = (b - 7i32)
+      }
+      bytes[1i32] = b
+    }
+    ⇩
+    kernel k(bytes: u8[]) {
+      var a: i32 = bytes[0i32]
+      var b: i32 = a
+      loop loop while (b > 9i32) {
+        b = (b - 7i32)
+      }
+      bytes[1i32] = b
     }
     "
   `);

@@ -89,6 +89,8 @@ export function maps(dice: Dice): Program {
     const declared = dice.pick(['', integer, integer, integer, `Const<${integer}>`]);
     return declared ? `n${args.push({ name: `n${args.length}`, declared, value }) - 1}` : `${value}`;
   };
+  // A difference of u32 has no known sign.
+  const ofKnownSign = (value: string): string => (integer === 'u32' ? `((${value}) >>> 0)` : `(${value})`);
   const [width, height] = dice.pick([
     [1, 50],
     [3, 2900],
@@ -133,7 +135,7 @@ export function maps(dice: Dice): Program {
       () => `${dice.chance(67) ? `from[${source}` : `to[${at}`} + ${inLoop ? c : dice.int(0, channels - 1)}]`,
     );
     const target = `to[${at} + ${c}]`;
-    const key = `table[${dice.pick(['x & 255', 'y & 255', `${integer === 'u32' ? '(i >>> 0)' : 'i'} % ${number(dice.pick([1, 3, 7, 20]))}`, `(x + y * ${w} + ${number(dice.pick([5, 40]))}) % ${number(dice.pick([7, 20]))}`, '(y % 4) * 4 + (x % 4)'])}]`;
+    const key = `table[${dice.pick(['x & 255', 'y & 255', `${ofKnownSign('i')} % ${number(dice.pick([1, 3, 7, 20]))}`, `${ofKnownSign(`i + ${number(dice.pick([5, 40]))}`)} % ${number(dice.pick([7, 20]))}`, '(y % 4) * 4 + (x % 4)'])}]`;
     const extra = dice.pick(['', '', '', '', ` + ${other}`, ' + x', ' + (x ^ y)', ` + ${c}`, ` + ${key}`, ` + ${key}`]);
     const stores = dice.pick([
       `${target} = 255 - ${own}${extra};`,
@@ -159,8 +161,8 @@ export function maps(dice: Dice): Program {
     : dice.pick([
         `x >= 1 && y >= ${number(2)}`,
         `x < ${w} - 2`,
-        `${at} + ${number(9)} < to.length`,
-        `2 * i > ${number(21)}`,
+        `${ofKnownSign(`${at} + ${number(9)}`)} < to.length`,
+        `${ofKnownSign('2 * i')} > ${number(21)}`,
       ]);
   const carried = dice.chance(8);
   const options = workgroupSize ? `{ workgroupSize: ${workgroupSize[0]} }, ` : '';

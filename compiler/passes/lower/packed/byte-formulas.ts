@@ -12,6 +12,7 @@ import { assign, declare } from '../../../ir/statements.js';
 import { isFloat } from '../../../ir/types.js';
 import {
   assignedIn,
+  blocksOf,
   declaredIn,
   indicesOf,
   isLoop,
@@ -100,23 +101,23 @@ function beforeLoops(block: Block, keys: ReadonlyMap<Variable, ByteKind>): Block
 /** Without dead code, nor the loops that only work out what nothing reads. */
 export function withoutIdleCode(source: Kernel): Kernel {
   const kernel = removeDeadCode(source);
-  const readsIn = (block: Block, variables: ReadonlySet<Variable>): number => {
-    let count = 0;
-    walkExpressions(block, (expr) => (count += Number(expr.kind === 'load' && variables.has(expr.place.root))));
-    return count;
-  };
   const isPure = (each: Statement): boolean =>
     each.kind === 'store'
       ? each.place.root.space === 'local'
       : ['let', 'var', 'if', 'block', 'loop', 'break', 'continue'].includes(each.kind);
   let hasDropped = false;
-  const body = rewriteStatements(kernel.body, (loop) => {
-    if (!isLoop(loop) || someStatement([loop], (each) => !isPure(each)) || jumpsOutOf([loop]).length > 0) return loop;
-    const assigned = assignedIn([loop]);
-    if (readsIn([loop], assigned) < readsIn(kernel.body, assigned)) return loop;
-    hasDropped = true;
-    return [];
-  });
+  const visit = (block: Block, after: Block): Block =>
+    block.flatMap((each, k) => {
+      if (blocksOf(each).length === 0) return each;
+      const later = [...block.slice(k + 1), ...after];
+      if (!isLoop(each)) return mapBlocks(each, (inner) => visit(inner, later));
+      if (someStatement([each], (inner) => !isPure(inner)) || jumpsOutOf([each]).length > 0) return each;
+      const used = accessesOf(later);
+      if ([...assignedIn([each])].some((variable) => used.has(variable))) return each;
+      hasDropped = true;
+      return [];
+    });
+  const body = visit(kernel.body, []);
   return hasDropped ? withoutIdleCode({ ...kernel, body }) : kernel;
 }
 

@@ -34,8 +34,8 @@ export interface Grouping extends GroupShape {
   readonly rows?: RowShape;
 }
 
-/** Of four RGB pixels. Stored as they lie, such groups and longer ones take several stores, which each write a part of the same memory. */
-const STAGED_BYTES = 12;
+/** Stored as they lie, so long a group takes several stores, which each write a part of the same memory. */
+export const STAGED_BYTES = 8;
 /** What every device has, less the tables. */
 const ROOM_TO_STAGE = 15 * 1024;
 

@@ -19,11 +19,11 @@ import { guardBounds } from '../bounds.js';
 import { emulateHalves, keepRoundings } from '../halves.js';
 import { toOwnWords } from './digits.js';
 import { flatten, type Flat } from './flatten.js';
-import { findGrouping, groupThreads, type Grouped, type Grouping } from './groups.js';
+import { findGrouping, groupThreads, STAGED_BYTES, type Grouped, type Grouping } from './groups.js';
 import { withFlushes } from './held-word.js';
 import { joinLoads } from './join-loads.js';
 import { storesInLoop } from './neighbours.js';
-import { ownBlocks, splitBuffers } from './own-blocks.js';
+import { ownBlocks, splitBuffers, type OwnBlock } from './own-blocks.js';
 import { findRows } from './rows.js';
 import { tightShared, withRoomyShared } from './shared.js';
 import { findSharings, type Sharing, type Sharings } from './sharing.js';
@@ -99,9 +99,11 @@ export function groupsFor(source: Kernel, threads: number, hasRows = false): num
   const usual = groupsAnInvocation(kernel, threads);
   const isLight = kernel !== source || (usual === 4 && findInKernel(kernel, (expr) => !isPlain(expr)).length === 0);
   const most = isLight ? groupsAnInvocation(kernel, threads / 2) : usual;
-  const spans = blocks.map(({ step, stride }) => threads * Math.abs(step) * stride);
+  const bytesOf = ({ step, stride }: OwnBlock): number => threads * Math.abs(step) * stride;
   // The words of a wide group lie between those of its neighbours, and more of them at once crowd the cache.
-  return Math.min(most, Math.max(4, ...spans) > 8 ? 2 : Infinity);
+  if (blocks.some((block) => bytesOf(block) > STAGED_BYTES)) return Math.min(most, 2);
+  // More would not fit the shared memory that they are stored by way of.
+  return blocks.some((block) => block.isWritten && bytesOf(block) === STAGED_BYTES) ? Math.min(most, 4) : most;
 }
 
 /** Whether its groups would look up answers. Then few instructions are to spare for finding where their words start. */
