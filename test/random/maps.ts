@@ -27,7 +27,7 @@ function counting(dice: Dice, width: number, height: number, number: (value: num
   const d = number(rows);
   return dice.pick<() => Counting>([
     () => ({
-      opening: `const x = globalId.x, y = globalId.z * ${d} + globalId.y; if (${dice.pick(['false', `x >= ${w}`, `globalId.y >= ${d}`])}) return; ${index}`,
+      opening: `const x = globalId.x, y = globalId.z * ${d} + globalId.y; if (${dice.pick(['false', `x >= ${w}`, `globalId.y >= ${d}`, `globalId.y >= ${number(2 ** 30)}`])}) return; ${index}`,
       threads: [width, rows, height / rows],
     }),
     (row = dice.pick([`Math.floor(id / ${w}) % ${d}`, `Math.floor((id % (${w} * ${d})) / ${w})`])) => ({
@@ -156,6 +156,12 @@ export function maps(dice: Dice): Program {
   const stores = inLoop
     ? [`for (let c = 0; c < ${inLoop}; c++) {`, channel('c'), '}']
     : dice.many(channels, (c) => channel(`${c}`));
+  // A second output may start anywhere in a word, and at a place that the host cannot follow.
+  if (dice.chance(30)) {
+    const [size, first] = [dice.pick([1, 2, 3, 4]), dice.pick(['0', '1', `(${number(7)} & 2)`, '(table[0] & 1)'])];
+    array('mask', width * height * size + 2);
+    stores.push(...dice.many(size, (c) => optional(code`mask[i * ${`${size} + ${first} + ${c}`}] ^= x + y;`)));
+  }
   const guard = dice.chance(70)
     ? 'true'
     : dice.pick([

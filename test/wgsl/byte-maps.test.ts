@@ -172,6 +172,24 @@ describe.skipIf(!gpu)('a map of bytes', () => {
     },
   );
 
+  test('keeps to a guard on its rows that is far past them', async () => {
+    const guard = 'const { x, y, z } = globalId; if (y >= h * 2 ** 21) return;';
+    await check(`${guard} to[(z * 10 + y) * w + x] = from[x] - z;`, [WIDTH, 8, HEIGHT / 10]);
+  });
+
+  test('stores RGBA bytes beside an output whose start the host cannot follow', async () => {
+    const { main } = await loadKernels(
+      `import { globalId, kernel, type i32 } from 'typekernel';
+      export const main = kernel((a: Uint8Array, b: Uint8Array, start: i32) => {
+        for (let c = 0; c < 4; c++) a[4 * globalId.x + c] = b[4 * globalId.x + c + (start & 3)] = c + 1;
+      });`,
+      { targets: ['wgsl'] },
+    );
+    const [a, b] = [gpu!.buffer(u8, 8), gpu!.buffer(u8, 9)];
+    gpu!.run(main, { threads: 2 }, a, b, 1);
+    expect([...(await a.read()), ...(await b.read())].join('')).toBe('12341234' + '012341234');
+  });
+
   test('stores RGB pixels by way of shared memory', async () => {
     const body = 'const at = 3 * globalId.x; to[at] = from[at + 2] * 1.5; to[at + 2] = from[at];';
     expect((await check(body, [Math.floor(COUNT / 3), 1, 1])).code).toMatch(/_stage/);

@@ -16,7 +16,8 @@ import { equal, over } from './digits.js';
 import { isShort } from './rows.js';
 
 /** Threads and counters stay below this, so that none wraps. */
-export const LARGEST = 2 ** 30;
+const LARGEST = 2 ** 30;
+export const cannotWrap = (value: Expr): Inequality => [value, int(LARGEST)];
 /** Gaps take invocations, which end at once. Rows may be so many times their length apart, and so many more in all. */
 const [MOST_PADDING, FREE_PADDING] = [8, 2 ** 18];
 /** Enough for the three axes of a volume, and its channels. */
@@ -119,7 +120,7 @@ export class Coordinates {
     const low = this.add('column', [radix], [radix]);
     const high = this.add('row', [over(plus(countOf(whole), plus(radix, -1)), radix)]);
     this.splits.push({ whole, low, high });
-    this.premises.push([times(countOf(high), radix), int(LARGEST)]);
+    this.premises.push(cannotWrap(times(countOf(high), radix)));
     this.digits.unshift(declare(whole.variable, plus(times(read(high.variable), radix), read(low.variable))));
     // Each round may show that a further dividend has such a form.
     for (const _ of this.splits) this.body = this.withSplitsDivided();
@@ -139,7 +140,7 @@ export class Coordinates {
         const high = factor && digits.find((each) => algebra.areEqual(expr.left, plus(times(each, radix), low)));
         if (!high || !factor.size) continue;
         const further = algebra.spell(factor);
-        this.premises.push([int(1), further], [times(further, radix), int(LARGEST)]);
+        this.premises.push([int(1), further], cannotWrap(times(further, radix)));
         const isExact = isLiteral(further, 1);
         const rest = convert(binary(expr.operator, uint(high), uint(further)), 'i32');
         const value = expr.operator === '/' ? (isExact ? high : rest) : isExact ? low : plus(times(rest, radix), low);
@@ -223,7 +224,10 @@ export class Coordinates {
     for (const k of padded) {
       const ends = order[k][0].counts.map((each) => radices.slice(0, k).reduce(times, each));
       this.guards.push(...ends.map((end) => binary('<', divided('%', k + 1), end)));
+      // A bound may be far past the last row.
+      if (k > 0) this.premises.push(...ends.map(cannotWrap));
     }
+    if (radices.length > 1) this.premises.push(cannotWrap(radices.reduce(times)));
     this.digits.unshift(...order.map(([{ variable }], k) => declare(variable, digit(k))));
     return merged;
   }

@@ -28,7 +28,7 @@ import { withoutOpeningGuards, type Limits } from '../../optimise/opening-guards
 import type { Inequality } from '../../optimise/specialise.js';
 import { extreme } from '../../optimise/tile-ids.js';
 import { replaceInputs } from '../launch.js';
-import { Coordinates, countOf, LARGEST } from './coordinates.js';
+import { cannotWrap, Coordinates, countOf } from './coordinates.js';
 import { over } from './digits.js';
 import { storesInLoop } from './neighbours.js';
 import { ownBlocks } from './own-blocks.js';
@@ -47,7 +47,10 @@ export interface Flat {
 const noLimits = (axes: readonly number[]): Map<number, Limits> =>
   new Map(axes.map((axis) => [axis, { starts: [], ends: [] }]));
 
-/** Undefined unless each thread of the result has its own elements of every output. `lead` is one of those. `isBusy`: its threads have no time to spare for a test of padding that the source does not spell. */
+/**
+ * Undefined unless each thread of the result has its own elements of every output. `lead` is one of those.
+ * `isBusy`: its threads have no time to spare for a test of padding that the source does not spell.
+ */
 export function flatten(source: Kernel, lead: Variable, isBusy: boolean): Flat | undefined {
   const isPlain = ({ kind }: Statement): boolean =>
     !['atomic', 'barrier', 'uniformLoad', 'subgroup', 'imageStore'].includes(kind);
@@ -90,7 +93,7 @@ class Flattener {
     const limits = noLimits([0]);
     withoutOpeningGuards(kernel, limits);
     const count = extreme('min', [countOf(thread), ...limits.get(0)!.ends]);
-    const premises = [...this.coordinates.premises, [int(1), count], [countOf(thread), int(LARGEST)]] as const;
+    const premises = [...this.coordinates.premises, [int(1), count], cannotWrap(countOf(thread))] as const;
     const fails = ([a, b]: Inequality): boolean => a.kind === 'literal' && b.kind === 'literal' && a.value > b.value;
     return premises.some(fails) ? undefined : { kernel, count, premises, hadLoops };
   }
@@ -172,7 +175,7 @@ class Flattener {
     this.coordinates.premises.push(
       ...[lowest, ...best.ends.slice(0, -1).map(spelled)].map((each): Inequality => [int(0), each]),
       [int(1), spelled(unit)],
-      [highest, int(LARGEST)],
+      cannotWrap(highest),
     );
 
     const exact = quotient(algebra.of(length), unit);
@@ -204,7 +207,7 @@ class Flattener {
       (sum, each, k) => plus(sum, times(parts[k], plus(countOf(each), -1))),
       parts.at(-1)!,
     );
-    coordinates.premises.push(...parts.map((part): Inequality => [int(0), part]), [highest, int(LARGEST)]);
+    coordinates.premises.push(...parts.map((part): Inequality => [int(0), part]), cannotWrap(highest));
     return true;
   }
 

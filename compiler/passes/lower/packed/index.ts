@@ -206,8 +206,9 @@ function lowerAccesses(kernel: Kernel, packed: ReadonlyMap<Variable, PackedVaria
     (statement, out) => {
       const variable = 'place' in statement && packed.get(statement.place.root);
       if (!variable) return statement;
-      if (statement.kind !== 'store') return { ...statement, place: variable.locate(statement.place).place };
-      variable.store(out.temporaryIndices(statement.place), statement.value, out);
+      if (statement.kind === 'store') variable.store(out.temporaryIndices(statement.place), statement.value, out);
+      else if (statement.kind === 'atomic') variable.atomic(statement, out);
+      else return { ...statement, place: variable.locate(statement.place).place };
       return [];
     },
   );

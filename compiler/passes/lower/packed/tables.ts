@@ -61,15 +61,18 @@ export function tabulate(source: Kernel, hasDots = false): Tabulated {
   const hasLoops = allBodies(source).some(hasLongLoop);
 
   const { body, keys } = withNamedBytes(source);
-  const formulas = new Map<Formula, Variable>();
+  const formulas = new Map<Formula, { table: Variable; words?: Expr }>();
   const lookUp = (store: StatementOf<'store'>, before: Block): Statement => {
     const formula = byteAt(store.place) && formulaOf(source, store, before, keys);
     if (!formula || workOf(formula.code) <= MOST_WORK_UNTABULATED) return store;
-    // A formula is tried on bytes that the data may lack, or a guard keep from it, and for which a loop might never end.
-    if (hasLoops && !wordsOf(formula, source)) return store;
-    let table = [...formulas].find(([other]) => sameFormula(formula, other))?.[1];
-    if (!table && formulas.size === MOST_TABLES) return store;
-    if (!table) formulas.set(formula, (table = newTable(store)));
+    let table = [...formulas].find(([other]) => sameFormula(formula, other))?.[1].table;
+    if (!table) {
+      if (formulas.size === MOST_TABLES) return store;
+      const words = wordsOf(formula, source);
+      // A formula is tried on bytes that the data may lack, or a guard keep from it, and for which a loop might never end.
+      if (hasLoops && !words) return store;
+      formulas.set(formula, { table: (table = newTable(store)), words });
+    }
     const byte = fieldBits(read(formula.key), 'u8');
     const word = load(elementAt(table, convert(shifted(byte, '>>', 2), 'i32')));
     const shift = hasDots
@@ -96,16 +99,15 @@ export function tabulate(source: Kernel, hasDots = false): Tabulated {
   const { span } = source;
   const constants = [...source.constants];
   const own: Expr = { kind: 'input', type: I32, name: 'localIndex' };
-  const fills = [...formulas].flatMap(([formula, table]) => {
-    const value = wordsOf(formula, source);
-    if (!value) return fill(table, own, formula);
+  const fills = [...formulas].flatMap(([formula, { table, words }]) => {
+    if (!words) return fill(table, own, formula);
     // Threads that read different parts of a constant take turns, so it had better be short.
     const variable: Variable = { ...table, name: `${table.name}_words`, space: 'constant' };
-    constants.push({ variable, value });
+    constants.push({ variable, value: words });
     return storeTo(elementAt(table, own), load(elementAt(variable, own)), span);
   });
   return {
-    kernel: { ...kernel, constants, shared: [...formulas.values()] },
+    kernel: { ...kernel, constants, shared: [...formulas.values()].map(({ table }) => table) },
     prologue: [when(binary('<', own, int(TABLE_WORDS)), fills, span), { kind: 'barrier', memory: 'shared', span }],
   };
 }

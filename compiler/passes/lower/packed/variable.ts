@@ -2,9 +2,9 @@
 import type { Layout } from '../../../../runtime/core/format.js';
 import { slotsOf } from '../../../../runtime/core/layout.js';
 import { plus } from '../../../ir/arithmetic.js';
-import { construct, convert, extend, load, member, placeOf, read, zero } from '../../../ir/build.js';
+import { binary, construct, convert, extend, load, member, placeOf, read, zero } from '../../../ir/build.js';
 import type { Emitter } from '../../../ir/emitter.js';
-import type { Expr, Place, Variable } from '../../../ir/nodes.js';
+import type { Expr, Place, StatementOf, Variable } from '../../../ir/nodes.js';
 import { fromScalars, scalarCount, scalarsOf } from '../../../ir/scalars-of.js';
 import { countedLoop, elementAt, safeIndex, stepTo, storeTo } from '../../../ir/statements.js';
 import { arrayType, memberCount, membersOf, memberType, sameType, U32, type Type } from '../../../ir/types.js';
@@ -120,6 +120,14 @@ export class PackedVariable {
         ),
       );
     });
+  }
+
+  /** Groups flip bits of the words that they may share, which takes no atomic once the host has shown that they share none. */
+  atomic(statement: StatementOf<'atomic'>, out: Emitter): void {
+    const { place, args } = statement;
+    if (isWord(place) && this.fieldStores === 'plain')
+      this.words().update(indicesOf(place)[0], (word) => binary('^', word, args[0]), out);
+    else out.emit({ ...statement, place: this.locate(place).place });
   }
 
   locate(place: Place): Located {
