@@ -69,6 +69,7 @@ export const narrowRules: Rule<u32>[] = [
   (p, q) => Math.floor(((p >>> 1) + (q >>> 1)) / 65536),
   (p, q) => Math.floor(q / (256 - alpha(p))) % 1000,
   (p, q) => (255 - alpha(p) + (q >>> 1) * 2 >= 2 ** 31 || q > 0xfffffe00 ? 1 : 2),
+  (p, q) => ((((p | 0) + (q | 0)) >>> 1) * 2 + 2 - 1) % 1000,
 ];
 export const narrow = each<u32, f32>(narrowRules);
 

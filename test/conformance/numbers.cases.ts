@@ -48,7 +48,7 @@ const spread = (length: number, seed: number) =>
   Int32Array.from({ length }, (_, i) => Math.imul(i + 1, seed) >> (i % 23) || 1);
 
 function byArguments(data: Uint32Array, period: number, start: number): Case {
-  const out = new Uint32Array(6 * data.length);
+  const out = new Uint32Array(8 * data.length);
   data.forEach((_, i) => k.withWholeNumbers(data, out, i, period, start));
   return {
     kernel: k.byArguments,

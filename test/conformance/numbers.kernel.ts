@@ -141,12 +141,14 @@ const scrambled = (x: number) => (x ^ 61) >>> 0;
 
 export function withWholeNumbers(times: Uint32Array, out: Uint32Array, i: number, period: number, start: number) {
   const [day, since] = [Math.floor(times[i] / period), times[i] - start];
-  out[6 * i] = Math.floor(day / 7);
-  out[6 * i + 1] = day % start;
-  out[6 * i + 2] = Math.round(times[i] / period);
-  out[6 * i + 3] = since % period;
-  out[6 * i + 4] = Math.round(since / period);
-  out[6 * i + 5] = scrambled(since);
+  out[8 * i] = Math.floor(day / 7);
+  out[8 * i + 1] = day % start;
+  out[8 * i + 2] = Math.round(times[i] / period);
+  out[8 * i + 3] = since % period;
+  out[8 * i + 4] = Math.round(since / period);
+  out[8 * i + 5] = scrambled(since);
+  out[8 * i + 6] = Math.floor(times[i] % period);
+  out[8 * i + 7] = Math.round(since);
 }
 export const byArguments = kernel((times: Uint32Array, out: Uint32Array, period: number, start: number) =>
   withWholeNumbers(times, out, globalId.x, period, start),

@@ -40,7 +40,7 @@ const wrapping: [body: string, s: number[], u: number[], text: string][] = [
   ['if (0xffffffff + s[0] === s[1] >>> 1) f[0] = 1;', [5, 8], [0], 'is 4294967300 in'],
   ['f[0] = (u[0] - 0.5) % 60;', [0], [284797343], 'the last digits of 284797344 are used'],
   ['s[0] = (Math.floor(u[0] * 0.7) + 1) & 7;', [0], [30069302], 'the last digits of 21048512 are used'],
-  ['s[0] = Math.trunc(s[0] * 999999.0);', [41], [0], 'the last digits of 40999960 are used'],
+  ['s[0] = Math.trunc(s[0] * 999999.5);', [41], [0], 'the last digits of 40999980 are used'],
   ['f[0] = 5 % s[0];', [0], [0], 'integer division by zero gives 0'],
   ['f[0] = Math.max(Math.sqrt(s[0]), 1);', [-1], [0], 'meets a NaN, which a GPU may skip'],
 ];

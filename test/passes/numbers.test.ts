@@ -1,3 +1,4 @@
+import { createDevice, f32, i32 } from 'typekernel';
 import { expect, test } from 'vitest';
 import { dump } from '../../compiler/ir/dump.js';
 import { unwrapFloats, unwrapSaturations } from '../../compiler/passes/lower/carries/index.js';
@@ -7,6 +8,7 @@ import { unwrapProducts } from '../../compiler/passes/lower/carries/products.js'
 import { markLargeWholes } from '../../compiler/passes/lower/large-wholes.js';
 import { keepLowBits } from '../../compiler/passes/lower/low-bits.js';
 import { exactQuotients } from '../../compiler/passes/lower/quotients.js';
+import { loadKernels } from '../support/compile.js';
 import { beforeAndAfter, irOf } from './harness.js';
 
 test('unwrapFloats gives a float the whole of a signed result, and leaves alone what cannot wrap or is meant to', async () => {
@@ -188,6 +190,24 @@ test('markLargeWholes lets data keep its digits beside a whole argument, and lea
     }
     "
   `);
+});
+
+test('markLargeWholes takes no float that other threads gave for whole', async () => {
+  const { main } = await loadKernels(
+    `import { kernel, shared, workgroupUniformLoad, type Atomic, type f32 } from 'typekernel';
+    export const main = kernel({ workgroupSize: 1 }, (data: Int32Array, gains: Atomic<f32>[]) => {
+      const tile = shared<f32>(1);
+      tile[0] = 1.5;
+      data[0] *= gains[0].load();
+      data[1] = Math.floor(data[1] * workgroupUniformLoad(tile, 0)) * 2;
+    });`,
+    { targets: ['cpu'] },
+  );
+  const device = await createDevice({ backend: 'cpu' });
+  const data = device.buffer(i32, [3, -3]);
+  device.run(main, { threads: 1 }, data, device.buffer(f32, [2.5]));
+  expect([...(await data.read())]).toEqual([7, -10]);
+  device.dispose();
 });
 
 test('unwrapProducts compares the whole product of data, but not in a loop or with an index', async () => {

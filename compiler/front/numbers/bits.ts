@@ -2,10 +2,10 @@
 import { ts } from 'ts-morph';
 import { I32_MAX, isWithin, resultInterval, type Interval } from '../../analysis/intervals.js';
 import { binary, convert, literal, unary } from '../../ir/build.js';
-import { withReading } from '../../ir/marks.js';
+import { bitsBehind, withReading } from '../../ir/marks.js';
 import type { Expr } from '../../ir/nodes.js';
 import { scalarOf } from '../../ir/types.js';
-import { operationOf } from '../../ir/walk.js';
+import { operandsOf, operationOf } from '../../ir/walk.js';
 import { fail, type Context } from '../lowering/context.js';
 import { PROBLEMS } from '../problems.js';
 import { numberConstant, runtime, type Numeric } from '../values/values.js';
@@ -50,10 +50,17 @@ function rangeAfter(operator: '&' | '>>', a: Numeric, b: Numeric): Interval | un
 
 const AN_INDEX: Interval = [0, 2 ** 24];
 
+/** The mean of other numbers, such as two times, may well have 31 bits. */
+function isMovingBound(operand: Expr): boolean {
+  const bits = bitsBehind(operand);
+  return bits.kind === 'load' && bits.place.root.space === 'local';
+}
+
 /** `(low + high) >>> 1` or `(high - low) >>> 1`, whose neighbours on either side are the next bounds of a search. */
 function isMidpoint(sum: Numeric, count: Numeric): boolean {
   if (sum.kind !== 'runtime' || count.kind !== 'constant' || count.value !== 1) return false;
-  return !!sum.expr.overflow && ['+', '-'].includes(operationOf(sum.expr)) && isIntegral(sum) && fitsSigned(sum.shape);
+  const isSum = !!sum.expr.overflow && ['+', '-'].includes(operationOf(sum.expr));
+  return isSum && isIntegral(sum) && fitsSigned(sum.shape) && operandsOf(sum.expr).some(isMovingBound);
 }
 
 /** Undoes a conversion to i32, so that a chain of operations on a u32 prints without any. */

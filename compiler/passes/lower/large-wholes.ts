@@ -1,6 +1,6 @@
 // In `seconds % period` or `(id * 747796405 + seed) >>> 0`, an integer with more digits than an f32 meets a float, which is
 // often a `number` that happens to be whole. This marks such places for `keepLowBits`.
-import { mayComeFrom, sourceOf } from '../../analysis/flows.js';
+import { flowsOf, mayComeFrom, sourceOf } from '../../analysis/flows.js';
 import { integerBehind, largeIntegersIn } from '../../analysis/large-integers.js';
 import { readsPlainNumber } from '../../analysis/rounded-parameters.js';
 import { allOf, binary, builtin, read, zero } from '../../ir/build.js';
@@ -45,6 +45,8 @@ const startsFraction = (expr: Expr): boolean =>
 const isTruncation = (expr: Expr): expr is ExprOf<'builtin'> =>
   expr.kind === 'builtin' && TRUNCATIONS.includes(expr.name) && isSingleType(expr.args[0].type);
 
+const isRounding = (expr: Expr): boolean => isSingleType(expr.type) && ROUNDINGS.includes(operationOf(expr));
+
 /** `(a / b) | 0` is a rounded quotient too. */
 const withRounding = (expr: Expr): Expr =>
   isTruncation(expr) && operationOf(expr.args[0]) === '/'
@@ -55,7 +57,7 @@ const withRounding = (expr: Expr): Expr =>
 function shownBy(given: Expr): Expr | undefined {
   const expr = withRounding(given);
   const division = divisionIn(expr === given ? expr : operandsOf(expr)[0]);
-  if (!division) return isTruncation(expr) && !expr.ofWholes ? expr.args[0] : undefined;
+  if (!division) return isRounding(expr) || (isTruncation(expr) && !expr.ofWholes) ? operandsOf(expr)[0] : undefined;
   const [dividend, divisor] = operandsOf(division);
   return hasFraction(divisor) ? undefined : dividend;
 }
@@ -66,7 +68,9 @@ function marked(expr: Expr): Expr {
   if (rounded !== expr) return mapOperands(rounded, marked);
   if (isTruncation(expr)) return { ...expr, ofWholes: true };
   const division = divisionIn(expr);
-  return division === expr ? { ...expr, ofLarge: true } : mapOperands(expr, () => ({ ...division!, ofLarge: true }));
+  // To round a whole number changes nothing, but would lose its low bits.
+  if (!division) return operandsOf(expr)[0];
+  return division === expr ? { ...expr, ofLarge: true } : mapOperands(expr, () => ({ ...division, ofLarge: true }));
 }
 
 const areWhole = (floats: readonly Expr[]): Expr =>
@@ -78,7 +82,10 @@ function findUses(kernel: Kernel): Map<Expr, Expr[]> {
     keepsWhole(expr) || (isSingleType(expr.type) && !sourceOf(expr) && [...ROUNDINGS, '/'].includes(operationOf(expr)));
   const isLargeInteger = largeIntegersIn(kernel);
   const mayBeLarge = mayComeFrom(kernel, (expr) => isSingleType(expr.type) && isLargeInteger(expr), passesDigits);
-  const mayHaveFraction = mayComeFrom(kernel, startsFraction, keepsWhole);
+  // Nothing flows into the result of an atomic, a uniform load or a subgroup operation.
+  const assigned = new Set(flowsOf(kernel).map(({ into }) => into));
+  const isUnknown = (expr: Expr): boolean => expr.kind === 'load' && keepsWhole(expr) && !assigned.has(expr.place.root);
+  const mayHaveFraction = mayComeFrom(kernel, (expr) => startsFraction(expr) || isUnknown(expr), keepsWhole);
   const uses = findInKernel(kernel, (expr) => {
     const float = shownBy(expr);
     return float && mayBeLarge(float) && !mayHaveFraction(float) && { expr, float };

@@ -2,6 +2,7 @@
 import { CheckError, createDevice } from 'typekernel';
 import type { CompiledKernel } from '../../../runtime/core/format.js';
 import { readResults } from '../../conformance/case.js';
+import { isOutput } from '../oracle.js';
 import type { Program } from '../programs.js';
 import { caseOf } from '../trial.js';
 import { onlyFor } from './program.js';
@@ -13,11 +14,9 @@ async function isReported(kernel: CompiledKernel, { threads, args }: Program, ac
   let logged = false;
   const device = await createDevice({ backend: 'cpu', check: true, log: () => (logged = true) });
   try {
-    // Any read brings out the findings.
-    await readResults(
-      device,
-      caseOf(kernel, { threads, args: onlyFor(args, active), expect: { [args.length - 1]: [] } }),
-    );
+    // Any read brings out the findings, but a throw only that of a buffer which the kernel stores to.
+    const expect = Object.fromEntries(args.flatMap((arg, k) => (isOutput(arg) ? [[k, []]] : [])));
+    await readResults(device, caseOf(kernel, { threads, args: onlyFor(args, active), expect }));
     return logged;
   } catch (error) {
     if (error instanceof CheckError || PAST_A_LIMIT.test(String(error))) return true;
