@@ -11,6 +11,7 @@ import {
   workgroupId,
   type Const,
   type KernelOptions,
+  type f16,
   type f32,
   type i32,
 } from 'typekernel';
@@ -72,6 +73,46 @@ function rotate(headSize: i32, input: readonly f32[], out: f32[]): void {
   out[globalId.x] = d < half ? -input[globalId.x + half] : input[globalId.x - half];
 }
 
+/** The middle one of each element's neighbours. */
+function median(radius: i32, input: readonly f32[], out: f32[]): void {
+  const window = array<f32>(2 * radius + 1);
+  for (let k = -radius; k <= radius; k++) window[k + radius] = input[globalId.x + k];
+  for (let a = 0; a <= radius; a++) {
+    for (let b = a + 1; b < window.length; b++) {
+      [window[a], window[b]] = [Math.min(window[a], window[b]), Math.max(window[a], window[b])];
+    }
+  }
+  out[globalId.x] = window[radius];
+}
+
+/** Each 32 threads weigh the same rows. */
+function mixRows(size: i32, weights: readonly f32[], rows: readonly f16[], out: f32[]): void {
+  const sums = array<f32>(size);
+  for (let row = 0; row < weights.length; row++) {
+    for (let d = 0; d < size; d++)
+      sums[d] += weights[row] * rows[((globalId.x >> 5) * weights.length + row) * size + d];
+  }
+  for (let d = 0; d < size; d++) out[d * threadCount.x + globalId.x] = sums[d];
+}
+
+/** A block of weights, two to a byte, times a vector. */
+function weighNibbles(size: i32, vector: readonly f32[], bytes: Uint8Array, out: f32[]): void {
+  let sum = 0;
+  for (let k = 0; k < size / 2; k++) {
+    const byte = bytes[globalId.x * (size >> 1) + k];
+    sum += ((byte & 15) - 8) * vector[2 * k] + ((byte >> 4) - 8) * vector[2 * k + 1];
+  }
+  out[globalId.x] = sum;
+}
+
+/** Each thread makes bytes of a block, whose largest number becomes 127. */
+function quantise(size: i32, input: readonly f32[], out: Int8Array): void {
+  let largest = 0;
+  for (let k = 0; k < size; k++) largest = Math.max(largest, Math.abs(input[globalId.x * size + k]));
+  const scale = 127 / largest;
+  for (let k = 0; k < size; k++) out[globalId.x * size + k] = Math.round(input[globalId.x * size + k] * scale);
+}
+
 type Body = (size: i32, input: readonly f32[], out: f32[]) => void;
 
 const withConst = (body: Body, options: KernelOptions = {}) =>
@@ -88,6 +129,14 @@ export const GENERAL = {
   square: withConst(square, { workgroupSize: ['size', 'size'] }),
   smooth: withConst(smooth),
   rotate: withConst(rotate),
+  median: withConst(median),
+  mixRows: kernel((size: Const<i32>, weights: readonly f32[], rows: readonly f16[], out: f32[]) =>
+    mixRows(size, weights, rows, out),
+  ),
+  weighNibbles: kernel((size: Const<i32>, vector: readonly f32[], bytes: Uint8Array, out: f32[]) =>
+    weighNibbles(size, vector, bytes, out),
+  ),
+  quantise: kernel((size: Const<i32>, input: readonly f32[], out: Int8Array) => quantise(size, input, out)),
 };
 
 export const LITERAL = {
@@ -96,4 +145,17 @@ export const LITERAL = {
   square: [8, 16, 32].map((size) => withLiteral(square, size, { workgroupSize: [size, size] })),
   smooth: [1, 4, 40].map((size) => withLiteral(smooth, size)),
   rotate: [64, 96].map((size) => withLiteral(rotate, size)),
+  median: [2, 7].map((size) => withLiteral(median, size)),
+  mixRows: [7, 20, 64, 80].map((size) => ({
+    size,
+    kernel: kernel((weights: readonly f32[], rows: readonly f16[], out: f32[]) => mixRows(size, weights, rows, out)),
+  })),
+  weighNibbles: [12, 40].map((size) => ({
+    size,
+    kernel: kernel((vector: readonly f32[], bytes: Uint8Array, out: f32[]) => weighNibbles(size, vector, bytes, out)),
+  })),
+  quantise: [12, 32].map((size) => ({
+    size,
+    kernel: kernel((input: readonly f32[], out: Int8Array) => quantise(size, input, out)),
+  })),
 };
