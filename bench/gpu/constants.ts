@@ -1,4 +1,4 @@
-import { f16, f32, i8, u8, type AnyBuffer, type AnyKernel, type Launch } from 'typekernel';
+import { f16, f32, i8, u8, type AnyBuffer, type AnyKernel, type Kernel, type Launch } from 'typekernel';
 import type { Bench } from '../harness.js';
 import { GENERAL, KEYS, LITERAL, WIDTH } from './constants.kernel.js';
 import { expectEach, randomFloats, randomWords } from './data.js';
@@ -104,7 +104,7 @@ export default async function constants(bench: Bench): Promise<void> {
     const { title, launch, right, inputs = [input], isQuantised } = works[name];
     const output = isQuantised ? quantised : out;
     const run = (kernel: AnyKernel, size: number, ...constants: number[]): void =>
-      gpu.run(kernel, launch(size), ...constants, ...inputs, output);
+      gpu.run(kernel as Kernel<never[]>, launch(size), ...([...constants, ...inputs, output] as never[]));
     for (const { size, kernel } of LITERAL[name]) {
       if (!gpu.supports(kernel)) continue;
       const checked = {

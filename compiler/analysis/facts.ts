@@ -124,9 +124,17 @@ export class Facts {
     const [[first, x], [second, y]] = [this.split(a), this.split(b)];
     const known = first === second ? 0 : (this.gaps.get(`${first.id} ${second.id}`) ?? -Infinity);
     if (known + y - x >= gap) return true;
-    const limits =
-      first.operation === 'min' ? first.operands : first.operation === 'clamp' ? first.operands.slice(2) : [];
-    return depth > 0 && limits.some((limit) => this.hasGap(limit, b, gap + x, depth - 1));
+    return depth > 0 && this.limitsOf(first).some((limit) => this.hasGap(limit, b, gap + x, depth - 1));
+  }
+
+  /** The operands that it is no more than. */
+  private limitsOf(value: Value): readonly Value[] {
+    const { operation, operands, type } = value;
+    if (operation === 'min') return operands;
+    if (operation === 'clamp') return operands.slice(2);
+    const isLessened =
+      operation === '-' && operands.length === 2 && isIntegerScalar(type) && this.intervalOf(operands[1])[0] >= 0;
+    return isLessened && isWithin(this.trace(value, DEEPEST_TRACE), allValuesOf(type)) ? operands.slice(0, 1) : [];
   }
 
   assumeGap(a: Value, b: Value, gap: number, depth = DEEPEST_TRACE * 2): void {

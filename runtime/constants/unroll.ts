@@ -5,7 +5,8 @@ import type { Evaluate } from './format.js';
 import { isI32 } from './formula.js';
 
 /** Has the counter's declaration, and formulas for its start, the test and its next value. In marks, `"#k"` is `k`. */
-const MARKED_LOOP = /for \(var (\S+) = .* \{ \/\/ repeat (var|const)(u?) (\S+) (\S+) (\S+)\n([^]*?)\} \/\/ end \1\n/g;
+const MARKED_LOOP =
+  /for \(var (\S+) = .* \{ \/\/ repeat (var|const)([iu]?) (\S+) (\S+) (\S+)\n([^]*?)\} \/\/ end \1\n/g;
 /** Has formulas for the index and the array's length. */
 const MARKED_INDEX = /\[[^[\]]*\/\*(\S+?):(\S+?)\*\/\]/g;
 const MOST_ITERATIONS = 64;

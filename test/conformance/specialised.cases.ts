@@ -1,4 +1,4 @@
-import { f16, f32, i16, i32, i64, i8, u32, u8 } from 'typekernel';
+import { f16, f32, i16, i32, i64, i8, u16, u32, u8 } from 'typekernel';
 import type { Case } from './case.js';
 import * as kernels from './specialised.kernel.js';
 
@@ -172,7 +172,29 @@ function dividesByConstants(period: number, n: number): Case {
   };
 }
 
+function weighsPairs(size: number, parts: number): Case {
+  const data = series(3 * size + 1, (k) => (k * 7919) & 0xffff);
+  const weighed = (at: number) => sum(Math.ceil(size / 2), (k) => data[at + 2 * k + 1] * k - data[at + 2 * k]);
+  return {
+    kernel: kernels.weighsPairs,
+    launch: { threads: 3 },
+    args: [...values(size, parts), { buffer: u16, data }, { buffer: i32, length: 3 }],
+    expect: { 3: series(3, (x) => weighed(x * size) + sum(9, (k) => (k <= size / parts ? 1000 : 0))) },
+  };
+}
+
+const takesFirstChannel = (channels: number): Case => ({
+  kernel: kernels.takesFirstChannel,
+  launch: { threads: 9 },
+  args: [...values(channels), { buffer: u8, data: series(9 * channels, (k) => k + 1) }, { buffer: u8, length: 9 }],
+  expect: { 2: series(9, (k) => k * channels + 1) },
+});
+
 export default [
+  weighsPairs(5, 2),
+  weighsPairs(36, 0),
+  weighsPairs(2, -3),
+  ...[2, 3].map(takesFirstChannel),
   ...[1, 7, 35].map(mixesRows),
   sortsWindow(1, false),
   sortsWindow(5, true),

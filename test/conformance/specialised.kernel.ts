@@ -249,3 +249,16 @@ export const dividesByConstants = kernel((period: Const<f32>, n: Const<i32>, tim
   data[i] = (x % period) + 100 * Math.floor(x / period) + 10_000 * Math.round(period ** (i - 1));
   times[i] = times[i] / BigInt(n) + ((times[i] % BigInt(n)) << 32n);
 });
+
+/** A quotient bounds each loop. The first takes two numbers at a time. */
+export const weighsPairs = kernel((size: Const<i32>, parts: Const<i32>, shorts: Uint16Array, out: i32[]) => {
+  const [at, half] = [globalId.x * size, size / 2];
+  let sum = 0;
+  for (let k = 0; k < half; k++) sum += shorts[at + 2 * k + 1] * k - shorts[at + 2 * k];
+  for (let k = 0; k <= size / parts && k < 9; k++) sum += 1000;
+  out[globalId.x] = sum;
+});
+
+export const takesFirstChannel = kernel((channels: Const<i32>, pixels: Uint8Array, out: Uint8Array) => {
+  out[globalId.x] = pixels[globalId.x * channels];
+});

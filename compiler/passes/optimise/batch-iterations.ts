@@ -107,7 +107,12 @@ function inBatches(loop: Loop, counting: Counting, { size, first, rest, alwaysHa
     const [iteration] = cloner.block([{ ...loop, body }]) as [Loop];
     return [
       start,
-      { ...inner, label: iteration.label, body: [...copy.statements, ...iteration.body] },
+      {
+        ...inner,
+        hasHarmlessCounter: isUnitStep,
+        label: iteration.label,
+        body: [...copy.statements, ...iteration.body],
+      },
       assign(counter, ahead(literal('i32', length)), span),
     ];
   };

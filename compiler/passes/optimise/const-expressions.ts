@@ -2,7 +2,7 @@
 // and WebGPU, see a constant.
 import { isIntegerScalar } from '../../analysis/facts.js';
 import { I32_MAX } from '../../analysis/intervals.js';
-import { int, plus } from '../../ir/arithmetic.js';
+import { int } from '../../ir/arithmetic.js';
 import { binary, builtin, literal, select, zero } from '../../ir/build.js';
 import { sizeOf } from '../../ir/clone.js';
 import { isConst, isKnownToDriver } from '../../ir/formulas.js';
@@ -71,11 +71,10 @@ function comparedAsIntegers(expr: ExprOf<'binary'>): Expr {
     const extreme = select(isAbove, int(I32_MAX), int(~I32_MAX));
     return binary(operator, compared, select(binary('==', b, int(0)), extreme, rounded));
   }
-  const [divisor, bits] = [Number(b.value), Math.log2(Number(b.value))];
-  if (!Number.isInteger(bits)) return divisor > 0 ? binary(operator, compared, rounded) : expr;
-  const down = (value: Expr): Expr => binary('>>', value, literal('u32', bits));
-  const carry = down(plus(binary('&', a, int(divisor - 1)), divisor - 1));
-  return binary(operator, compared, roundsUp ? plus(down(a), carry) : down(a));
+  // WebGPU can work this out, unlike a call.
+  const half = binary('>>', a, literal('u32', 1));
+  if (b.value === 2) return binary(operator, compared, roundsUp ? binary('-', a, half) : half);
+  return Number(b.value) > 0 ? binary(operator, compared, rounded) : expr;
 }
 
 const LARGEST_INLINED = 40;

@@ -2,13 +2,16 @@
 // values, each with the condition under which the runtime considers it.
 import type { Formula } from '../../../runtime/constants/format.js';
 import { namesIn } from '../../../runtime/constants/formula.js';
+import { accessesOf } from '../../analysis/access.js';
+import { AffineAnalysis } from '../../analysis/affine.js';
 import { isGiven } from '../../analysis/constants.js';
 import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
 import { cached, upTo } from '../../ir/collections.js';
 import { formulaOf, hasConstLength, operation, threadsIn } from '../../ir/formulas.js';
-import type { Block, Expr, Kernel, Statement, StatementOf } from '../../ir/nodes.js';
+import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { isInteger, scalarOf, type ScalarKind } from '../../ir/types.js';
-import { blocksOf, someExpr, walkStatements } from '../../ir/walk.js';
+import { blocksOf, indicesOf, isLoop, someExpr, someStatement, walkPlaces, walkStatements } from '../../ir/walk.js';
+import { isAllSmall } from '../../memory/packed.js';
 import { flatMapOf, sharingsOf } from '../../passes/lower/packed/index.js';
 import { FEWEST_INVOCATIONS } from '../../passes/optimise/cost/shapes.js';
 import { OPTIMISE } from '../../passes/optimise/index.js';
@@ -75,10 +78,17 @@ const lengthsWith = (kernel: Kernel, values: Range['values']): string =>
 
 const allAt = (names: readonly string[], value: number): Range['values'] => names.map((name) => [name, value]);
 
-/** The values to compile apart: both of each boolean that decides how long a loop is, or whether it runs. */
+/** The values to compile apart: both of each boolean that decides how long a loop is, or which memory is reached. */
 function flagValues(kernel: Kernel, flags: readonly string[], names: readonly string[]): FixedValue[][] {
-  const lengthsIf = (flag: FixedValue): string => lengthsWith(runPasses(kernel, passesToFix([flag])), allAt(names, 4));
-  const deciding = flags.filter((flag) => lengthsIf([flag, 0]) !== lengthsIf([flag, 1])).slice(0, MOST_FLAGS);
+  const shapeIf = (flag: FixedValue): string => {
+    const fixed = runPasses(kernel, passesToFix([flag]));
+    const accesses = accessesOf(fixed.body);
+    return String([
+      lengthsWith(fixed, allAt(names, 4)),
+      kernel.parameters.map((each) => each.space === 'buffer' && accesses.get(each)),
+    ]);
+  };
+  const deciding = flags.filter((flag) => shapeIf([flag, 0]) !== shapeIf([flag, 1])).slice(0, MOST_FLAGS);
   return upTo(2 ** deciding.length).map((bits) => deciding.map((flag, k) => [flag, (bits >> k) & 1]));
 }
 
@@ -136,11 +146,28 @@ function withLiterals(others: readonly Range[], name: string, values: readonly n
   return [...exact, ...restricted(others, values.map((value) => operation('!=', name, value)).reduce(both))];
 }
 
+/** The `Const`s that are part of how far apart neighbouring threads are in those buffers. */
+function strideNames(kernel: Kernel, names: readonly string[], isWanted: (buffer: Variable) => boolean): string[] {
+  const affine = new AffineAnalysis(kernel, () => true);
+  const steps: Expr[] = [];
+  walkPlaces(kernel.body, (place) => {
+    if (place.root.space === 'buffer' && isWanted(place.root))
+      steps.push(...(affine.of(indicesOf(place)[0], 'globalId')?.slice(0, 1) ?? []));
+  });
+  return names.filter((name) => steps.some((step) => mentions(step, name)));
+}
+
 /** A `Const` that says how many narrow numbers each thread stores decides which threads share a word. */
 function withStrides(lengths: readonly Range[], kernel: Kernel, names: readonly string[]): readonly Range[] {
   const [workgroupSize] = defaultWorkgroupSizes(kernel);
-  const steps = sharingsOf({ ...kernel, workgroupSize })?.small.indices.flatMap(({ lane }) => lane?.step ?? []) ?? [];
-  const name = kernel.wholeWorkgroups ? undefined : names.find((each) => steps.some((step) => mentions(step, each)));
+  const sharings = kernel.wholeWorkgroups ? undefined : sharingsOf({ ...kernel, workgroupSize });
+  const steps = sharings?.small.indices.flatMap(({ lane }) => lane?.step ?? []) ?? [];
+  const name = names.find((each) => steps.some((step) => mentions(step, each)));
+  if (sharings && !name && !someStatement(kernel.body, isLoop)) {
+    // So does one that says how many it takes, as where pixels become grey.
+    const [taken] = strideNames(kernel, names, ({ type }) => isAllSmall(type));
+    return taken ? withLiterals(lengths, taken, CHANNELS) : lengths;
+  }
   if (!name || hasLongLoop(assumeValues(new Map(allAt(names, ODD_STRIDE)))(kernel).body)) return lengths;
   const withRest = (test: '==' | '!='): Formula => operation(test, operation('&', name, 3), 0);
   const odd: Range = { values: [[name, ODD_STRIDE]], when: withRest('!=') };
@@ -195,7 +222,13 @@ export function variantsForConstants(kernel: Kernel, optimize: boolean): Variant
     for (const group of restricted(workgroupRanges(kernel), isFlagged)) {
       const choices = (values: Range['values']): string =>
         String([...variantsWith([...group.values, ...values]).keys()]);
-      const lengths = lengthRanges(lengthNames(plain, names, group.values), choices);
+      const sizing = lengthNames(plain, names, group.values);
+      const matters = (name: string): boolean =>
+        !sizing.includes(name) &&
+        !new Map(group.values).has(name) &&
+        choices([...allAt(sizing, 4), [name, 2]]) !== choices(allAt(sizing, 4));
+      const strides = sizing.length === 1 ? strideNames(plain, names, () => true).filter(matters) : [];
+      const lengths = lengthRanges([...sizing, ...strides.slice(0, 1)], choices);
       for (const length of withStrides(lengths, plain, names)) {
         const variants = variantsWith([...group.values, ...length.values], length.fixed);
         if (variants.size > order.length) order = [...variants.values()].map(({ suffix }) => suffix);

@@ -62,7 +62,7 @@ export class LoopMarks {
     if (texts.includes(undefined)) return void this.close(variable);
     // WGSL rejects some operations on constants, even in code that never runs. For an index, naga looks through a `let`.
     const keyword = loop.hasHarmlessCounter ? 'const' : 'var';
-    return `repeat ${keyword}${sameType(variable.type, U32) ? 'u' : ''} ${texts.join(' ')}`;
+    return `repeat ${keyword}${sameType(variable.type, U32) ? 'u' : loop.hasHarmlessCounter ? 'i' : ''} ${texts.join(' ')}`;
   }
 
   close(counter: Variable): void {

@@ -41,6 +41,7 @@ import { narrowAt } from '../../../memory/narrow.js';
 import { countingOf, iterationsOf, staysLoop, withCounter } from '../../optimise/loops.js';
 import { changingReads } from '../../optimise/reuse-loads.js';
 import { MOST_BYTES, splitSum } from './own-blocks.js';
+import { bitsAcross, shiftAt } from './run.js';
 import { wordOf } from './variable.js';
 
 type Load = ExprOf<'load'>;
@@ -99,7 +100,7 @@ export function joinConstantRuns(body: Block, loadsOf: (expr: Expr) => Load[]): 
           const toLast = plus(times(plus(count, -1), walk.factor * step), Math.max(...walk.offsets.values()));
           fetch(walk, plus(walk.base, times(counterAt(done), walk.factor)), toLast, registers[k], out);
         });
-        return writtenOut(count, span, (iteration) => {
+        return writtenOut(count, span, (iteration, each) => {
           const replace = (expr: Expr): Expr => {
             const k = walks.findIndex(({ offsets }) => offsets.has(expr));
             if (k < 0) return mapOperands(expr, replace);
@@ -108,7 +109,8 @@ export function joinConstantRuns(body: Block, loadsOf: (expr: Expr) => Load[]): 
             return extractField(load(elementAt(registers[k], word)), shift, kindOf(walks[k]));
           };
           const joined = body.map((statement) => mapExpressions(statement, replace));
-          return withCounter(counter, convert(counterAt(plus(done, iteration)), scalarOf(counter.type))).block(joined);
+          const current = each.local(counter.name, convert(counterAt(plus(done, iteration)), scalarOf(counter.type)));
+          return withCounter(counter, read(current)).block(joined);
         });
       };
       const after = assign(counter, convert(counterAt(total), scalarOf(counter.type)), span);
@@ -118,9 +120,10 @@ export function joinConstantRuns(body: Block, loadsOf: (expr: Expr) => Load[]): 
   return [...registers.map((each) => declare(each, zero(each.type))), ...joined];
 }
 
+/** The counter must not reach the source's own code but through a `var`. */
 const writtenOut = (end: Expr, span: Span, body: (counter: Expr, out: Emitter) => Block, step = 1): Block =>
   countedLoop(end, span, body, { step: int(step) }).map((each) =>
-    each.kind === 'loop' ? { ...each, unrollsLater: true } : each,
+    each.kind === 'loop' ? { ...each, unrollsLater: true, hasHarmlessCounter: true } : each,
   );
 
 /** As `rest + factor × counter`. The rest may still hold the counter. */
@@ -194,17 +197,14 @@ function fetch(walk: Walk, index: Expr, toLast: Expr, registers: Variable, out: 
   const wordAt = (byte: Expr): Expr => together.temporary('word', convert(shifted(byte, '>>', 2), 'i32'));
   const byte = together.temporary('byte', uint(times(plus(startOf(buffer), start), bytesOf(walk))));
   const [firstWord, lastWord] = [byte, binary('+', byte, uint(times(last, bytesOf(walk))))].map(wordAt);
-  const shift = together.temporary('shift', shifted(binary('&', byte, uint(3)), '<<', 3));
+  const shift = together.temporary('shift', shiftAt(byte));
   const low = together.local('low', load(wordOf(buffer, firstWord)));
   const whole = together.temporary('whole', positionOf(walk, last)[0]);
   const keep = (k: Expr, next: Expr, each: Emitter): Block => {
     const high = each.temporary('high', load(wordOf(buffer, next)));
-    const above = shifted(shifted(high, '<<', 1), '<<', binary('-', uint(31), shift));
-    const bits = binary('|', shifted(read(low), '>>', shift), above);
-    return [storeTo(elementAt(registers, k), bits, span), assign(low, high, span)];
+    return [storeTo(elementAt(registers, k), bitsAcross(read(low), high, shift), span), assign(low, high, span)];
   };
-  const allButLast = writtenOut(whole, span, (k, each) => keep(k, plus(firstWord, plus(k, 1)), each));
-  together.emit(...allButLast.map((each) => (each.kind === 'loop' ? { ...each, hasHarmlessCounter: true } : each)));
+  together.emit(...writtenOut(whole, span, (k, each) => keep(k, plus(firstWord, plus(k, 1)), each)));
   // The last elements may reach into one more word, which may otherwise not exist.
   together.emit(...keep(whole, lastWord, together));
   if (placesOf(walk).every(({ path: [step] }) => step.kind === 'index' && step.inRange))

@@ -45,9 +45,7 @@ export class Run {
     const join = (k: number): Expr => {
       // The last bytes may reach into one more word, which may otherwise not exist.
       const next = 4 * (k + 1) < size ? word(k + 1) : words.load(this.wordAt(binary('+', byte!, uint(size - 1))), out);
-      // A GPU multiplies beside its shifts, and WGSL cannot shift by 32.
-      const up = select(binary('==', shift!, uint(0)), uint(0), shifted(uint(1), '<<', binary('-', uint(32), shift!)));
-      return out.temporary('bits', binary('+', binary('*', next, up), shifted(word(k), '>>', shift!)));
+      return out.temporary('bits', bitsAcross(word(k), next, shift!));
     };
     return slots.map(([offset, kind]) => {
       const k = (lead + offset) >> 2;
@@ -88,3 +86,10 @@ export const wordFrom = (fields: readonly (readonly [Slot, Expr])[]): Expr =>
   fields
     .map(([[offset, kind], value]) => shifted(fieldBits(value, kind as SmallKind), '<<', 8 * (offset % 4)))
     .reduce((a, b) => binary('|', a, b));
+
+/** The 32 bits that start so far up the lower of two words. */
+export function bitsAcross(low: Expr, high: Expr, shift: Expr): Expr {
+  // A GPU multiplies beside its shifts, and WGSL cannot shift by 32.
+  const up = select(binary('==', shift, uint(0)), uint(0), shifted(uint(1), '<<', binary('-', uint(32), shift)));
+  return binary('+', binary('*', high, up), shifted(low, '>>', shift));
+}
