@@ -190,7 +190,21 @@ const takesFirstChannel = (channels: number): Case => ({
   expect: { 2: series(9, (k) => k * channels + 1) },
 });
 
+function fillsStretches(size: number, first: number): Case {
+  const length = 3 * size - 2;
+  const right = (of: (thread: number, k: number) => number) =>
+    series(length, (at) => (at < first ? 9 : of(Math.floor((at - first) / size), (at - first) % size)));
+  return {
+    kernel: kernels.fillsStretches,
+    launch: { threads: 3 },
+    args: [...values(size, first), { buffer: u8, data: right(() => 9) }, { buffer: f16, data: right(() => 9) }],
+    expect: { 2: right((x, k) => (7 * k + first + x * size) & 255), 3: right((x, k) => (k + 1) / 4 - x) },
+  };
+}
+
 export default [
+  fillsStretches(12, 0),
+  fillsStretches(36, 1),
   weighsPairs(5, 2),
   weighsPairs(36, 0),
   weighsPairs(2, -3),

@@ -262,3 +262,10 @@ export const weighsPairs = kernel((size: Const<i32>, parts: Const<i32>, shorts: 
 export const takesFirstChannel = kernel((channels: Const<i32>, pixels: Uint8Array, out: Uint8Array) => {
   out[globalId.x] = pixels[globalId.x * channels];
 });
+
+/** Each thread stores a stretch, which may start inside a word, and may pass the buffer's end. */
+export const fillsStretches = kernel((size: Const<i32>, first: i32, bytes: Uint8Array, halves: f16[]) => {
+  const at = first + globalId.x * size;
+  for (let k = 0; k < size; k++) bytes[at + k] = 7 * k + at;
+  for (let k = 1; k <= size; k++) halves[at + k - 1] = k / 4 - globalId.x;
+});

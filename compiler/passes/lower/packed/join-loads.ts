@@ -1,4 +1,5 @@
 // Loaded one by one, neighbouring bytes each pay for an address, a load and a shift. Together they pay once for each word.
+import type { Access } from '../../../../runtime/core/format.js';
 import { accessesOf } from '../../../analysis/access.js';
 import { AffineAnalysis } from '../../../analysis/affine.js';
 import { isIntegerScalar } from '../../../analysis/facts.js';
@@ -68,14 +69,16 @@ interface Neighbours {
 /** Joins loads from those of the buffers that are only read. The result has `elementsFrom`. */
 export function joinLoads(kernel: Kernel, packed: readonly Variable[]): Block {
   const accesses = accessesOf(kernel.body);
-  const buffers = packed.filter(
-    (each) =>
-      each.space === 'buffer' &&
-      accesses.get(each) === 'read' &&
-      each.type.kind === 'array' &&
-      each.type.element.kind === 'scalar',
-  );
-  if (buffers.length === 0) return kernel.body;
+  const having = (access: Access): Variable[] =>
+    packed.filter(
+      (each) =>
+        each.space === 'buffer' &&
+        accesses.get(each) === access &&
+        each.type.kind === 'array' &&
+        each.type.element.kind === 'scalar',
+    );
+  const [buffers, outputs] = [having('read'), kernel.typicalValues ? having('write') : []];
+  if (buffers.length + outputs.length === 0) return kernel.body;
   const isCandidate = (expr: Expr): expr is Load => expr.kind === 'load' && buffers.includes(expr.place.root);
 
   const unrolled = unrollWithin(inRuns(kernel, isCandidate), LARGEST_GROWTH, (body, iterations) => {
@@ -101,7 +104,7 @@ export function joinLoads(kernel: Kernel, packed: readonly Variable[]): Block {
     ...sureOperands(expr).flatMap(loadsOf),
     ...(isCandidate(expr) ? [expr] : []),
   ];
-  const body = joinConstantRuns(foldConstants(unrolled).body, loadsOf);
+  const body = joinConstantRuns(foldConstants(unrolled).body, loadsOf, outputs);
   return join(removeDeadCode({ ...unrolled, body }).body);
 }
 
