@@ -3,7 +3,15 @@
 import { isConst, isKnownToDriver } from '../../../ir/formulas.js';
 import type { Block, Expr, Kernel, Statement, Variable } from '../../../ir/nodes.js';
 import { isInteger, memberCount, scalarOf } from '../../../ir/types.js';
-import { allBodies, blocksOf, expressionsOf, operandsOf, walkExpr, walkExpressions } from '../../../ir/walk.js';
+import {
+  allBodies,
+  assignedIn,
+  blocksOf,
+  expressionsOf,
+  operandsOf,
+  walkExpr,
+  walkExpressions,
+} from '../../../ir/walk.js';
 import { numbersOf } from '../fold-expr.js';
 import { hasLongLoop, iterationsOf, sizeWrittenOut } from '../loops.js';
 import { isMemoryLoad } from '../thread-dependence.js';
@@ -12,6 +20,8 @@ import { isMemoryLoad } from '../thread-dependence.js';
 const GUESSED_ITERATIONS = 32;
 /** A GPU has no instruction for it. */
 const WORK_OF_DIVISION = 80;
+/** The counter's declaration, and the sum with its first value. */
+const SAVED_BY_WRITING_OUT = 4;
 const LARGEST_TINY = 16;
 /** In instructions. */
 const MOST_BEHIND_MASK = 12;
@@ -24,7 +34,10 @@ export const isLongRunning = (kernel: Kernel): boolean => allBodies(kernel).some
 export function walkWeighted(block: Block, visit: (statement: Statement, weight: number) => unknown, weight = 1): void {
   block.forEach((statement, k) => {
     const times = weight * (statement.kind === 'loop' ? (iterationsOf(block, k) ?? GUESSED_ITERATIONS) : 1);
-    if (statement.kind === 'loop' && statement.unrollsLater) return walkWeighted(statement.body, visit, times);
+    if (statement.kind === 'loop' && statement.unrollsLater) {
+      visit(statement, weight);
+      return walkWeighted(statement.body, visit, times);
+    }
     visit(statement, times);
     for (const inner of blocksOf(statement)) walkWeighted(inner, visit, times);
   });
@@ -57,7 +70,10 @@ export function workOf(block: Block, known = new Map<Block, number>()): number {
         );
   walkWeighted(block, (statement, weight) => {
     if (statement.kind === 'let' && isSettled(statement.value)) settled.add(statement.variable);
-    else work += weight * expressionsOf(statement).reduce((sum, root) => sum + workIn(root), 1);
+    else if (statement.kind === 'loop' && statement.unrollsLater) {
+      for (const counter of assignedIn(statement.continuing)) settled.add(counter);
+      work -= weight * SAVED_BY_WRITING_OUT;
+    } else work += weight * expressionsOf(statement).reduce((sum, root) => sum + workIn(root), 1);
   });
   known.set(block, work);
   return work;
