@@ -166,7 +166,7 @@ export function maps(dice: Dice): Program {
     ? 'true'
     : dice.pick([
         `x >= 1 && y >= ${number(2)}`,
-        `x < ${w} - 2`,
+        `x < ${ofKnownSign(`${w} - 2`)}`,
         `${ofKnownSign(`${at} + ${number(9)}`)} < to.length`,
         `${ofKnownSign('2 * i')} > ${number(21)}`,
       ]);
