@@ -143,3 +143,9 @@ export const invertByThreeCoordinates = kernel((from: Uint8Array, to: Uint8Array
   const [x, y, z] = [i % side, Math.floor(i / side) % side, Math.floor(i / (side * side))];
   to[(z * side + y) * side + x] = 255 - from[i];
 });
+
+export const splitChannels = kernel((from: Uint8Array, left: Uint8Array, right: Uint8Array) => {
+  const i = globalId.x;
+  left[i] = from[2 * i];
+  right[i] = from[2 * i + 1];
+});

@@ -27,6 +27,7 @@ import {
   rot13,
   scaleHalves,
   shuffle,
+  splitChannels,
   swapRedAndBlue,
   threshold,
   toGrey,
@@ -220,8 +221,16 @@ export default async function mapNarrowNumbers(bench: Bench): Promise<void> {
     'RGBA, after a header of 54 bytes',
     () => gpu.run(invertRgba, { threads: afterHeader.length / 4 }, from, afterHeader),
     (i) => (i % 4 < 3 ? 255 - bytes[i] : bytes[i]),
-    undefined,
+    1.2,
     afterHeader,
+  );
+  const half = threads / 2 - 1;
+  await time(
+    'Two outputs, one from an odd start',
+    () => gpu.run(splitChannels, { threads: half }, from, to.subarray(0, half), to.subarray(half, 2 * half)),
+    (i) => (i < half ? bytes[2 * i] : bytes[2 * (i - half) + 1]),
+    1.2,
+    to.subarray(0, 2 * half),
   );
   await time(
     'Tiles mirrored in shared memory',

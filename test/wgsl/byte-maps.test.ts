@@ -196,9 +196,38 @@ describe.skipIf(!gpu)('a map of bytes', () => {
   });
 
   test.each([
-    [4, 'for (let c = 0; c < 3; c++) to[4 * i + c] = 255 - to[4 * i + c];'],
-    [8, 'for (let c = 0; c < 8; c++) to[8 * i + c] = from[8 * i + 7 - c];'],
-  ])('stores %i bytes a thread that start inside a word', async (bytes, body) => {
-    expect((await check(`const i = globalId.x; ${body}`, [Math.floor(COUNT / bytes), 1, 1])).code).toMatch(/atomicXor/);
+    [2, 'to[2 * i] = from[2 * i + 1]; to[2 * i + 1] += 7;', /_stage/],
+    [4, 'for (let c = 0; c < 3; c++) to[4 * i + c] = 255 - to[4 * i + c];', /_stage/],
+    [8, 'for (let c = 0; c < 8; c++) to[8 * i + c] = from[8 * i + 7 - c];', /_stage/],
+    [4, 'for (let c = 0; c < 4; c++) to[to.length - 4 * i - 4 + c] = from[4 * i + c];', /atomicXor/],
+  ])('stores %i bytes a thread that start inside a word: %s', async (bytes, body, method) => {
+    expect((await check(`const i = globalId.x; ${body}`, [Math.floor(COUNT / bytes), 1, 1])).code).toMatch(method);
+  });
+
+  test('stores two outputs that start at different places in their words', async () => {
+    const { main } = await loadKernels(
+      `import { globalId, kernel } from 'typekernel';
+      export const main = kernel((from: Uint8Array, low: Uint8Array, high: Uint8Array) => {
+        low[globalId.x] = from[globalId.x] & 15;
+        high[globalId.x] = from[globalId.x] >> 4;
+      });`,
+      { targets: ['wgsl'] },
+    );
+    const bytes = BYTES.subarray(0, COUNT);
+    for (const start of [COUNT + 1, COUNT + 3, COUNT + 4]) {
+      const [arena, right] = [
+        gpu!.buffer(u8, new Uint8Array(2 * COUNT + 8).fill(85)),
+        new Uint8Array(2 * COUNT + 8).fill(85),
+      ];
+      gpu!.run(
+        main,
+        { threads: COUNT },
+        gpu!.buffer(u8, bytes),
+        arena.subarray(1, COUNT + 1),
+        arena.subarray(start, start + COUNT),
+      );
+      bytes.forEach((byte, k) => ([right[1 + k], right[start + k]] = [byte & 15, byte >> 4]));
+      expect((await arena.read()).findIndex((byte, k) => byte !== right[k])).toBe(-1);
+    }
   });
 });

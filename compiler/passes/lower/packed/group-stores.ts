@@ -1,12 +1,12 @@
 // Ways for an invocation's groups to store their words.
 import { int, plus, times } from '../../../ir/arithmetic.js';
-import { along, binary, load } from '../../../ir/build.js';
+import { along, binary, convert, load, unary } from '../../../ir/build.js';
 import { upTo } from '../../../ir/collections.js';
 import { Emitter } from '../../../ir/emitter.js';
-import type { Expr, Variable } from '../../../ir/nodes.js';
+import type { Block, Expr, Variable } from '../../../ir/nodes.js';
 import { elementAt, storeTo, when } from '../../../ir/statements.js';
 import { onesOf, shifted, uint } from '../../../memory/bit-fields.js';
-import { shiftAt } from './run.js';
+import { bitsAcross, shiftAt } from './run.js';
 import { wordOf } from './variable.js';
 
 /** A group's elements as words, and the index of the buffer's word in which they start. */
@@ -20,13 +20,17 @@ export function storePlainly(buffer: Variable, groups: readonly GroupWords[], ou
     out.emit(...words.map((word, k) => storeTo(wordOf(buffer, plus(start, k)), word, out.span)));
 }
 
-/** By way of shared memory, so that neighbouring invocations store neighbouring words. A workgroup's groups leave no gap. */
+/**
+ * By way of shared memory, so that neighbouring invocations store neighbouring words. A workgroup's groups leave no gap.
+ * With `byte` they may start inside a word, as far into it as that address is, and the stage has one word to spare.
+ */
 export function storeByWay(
   stage: Variable,
   invocations: number,
   buffer: Variable,
   groups: readonly GroupWords[],
   out: Emitter,
+  byte?: Expr,
 ): void {
   const [own, { span }, size] = [along('localId', 0), out, groups[0].words.length];
   groups.forEach(({ words }, r) => {
@@ -35,10 +39,30 @@ export function storeByWay(
   });
   out.emit({ kind: 'barrier', memory: 'shared', span });
   const start = out.temporary('word', plus(groups[0].start, times(own, int(1 - size))));
-  for (const k of upTo(groups.length * size)) {
-    const word = load(elementAt(stage, plus(own, k * invocations)));
-    out.emit(storeTo(wordOf(buffer, plus(start, k * invocations)), word, span));
-  }
+  const offsets = upTo(groups.length * size).map((k) => k * invocations);
+  const staged = (slot: Expr | number): Expr => load(elementAt(stage, slot));
+  if (!byte)
+    return out.emit(...offsets.map((k) => storeTo(wordOf(buffer, plus(start, k)), staged(plus(own, k)), span)));
+
+  const shift = out.temporary('shift', shiftAt(uint(byte)));
+  const back = out.temporary('shift', shiftAt(uint(times(byte, -1))));
+  const startsInside = binary('!=', shift, uint(0));
+  const next = out.temporary('word', plus(start, convert(startsInside, 'i32')));
+  const stores = offsets.map((k) =>
+    storeTo(wordOf(buffer, plus(next, k)), bitsAcross(staged(plus(own, k)), staged(plus(own, k + 1)), back), span),
+  );
+  // Only the words at a workgroup's two ends are shared. Clearing and then setting its part waits for no load.
+  const replace = (index: Expr, part: (word: Expr) => Expr, word: Expr): Block => [
+    { kind: 'atomic', operation: 'and', place: wordOf(buffer, index), args: [unary('~', part(onesOf(4)))], span },
+    { kind: 'atomic', operation: 'or', place: wordOf(buffer, index), args: [part(word)], span },
+  ];
+  const last = offsets.at(-1)!;
+  const ends = [
+    ...replace(plus(start, 1 - invocations), (word) => shifted(word, '<<', shift), staged(0)),
+    ...replace(plus(next, last), (word) => shifted(word, '>>', back), staged(plus(own, last))),
+  ];
+  const hasEnds = binary('&&', startsInside, binary('==', own, int(invocations - 1)));
+  out.emit(...stores.slice(0, -1), when(hasEnds, ends, span, stores.slice(-1)));
 }
 
 /** For groups that may start inside a word, as far into it as the address `byte` is. */

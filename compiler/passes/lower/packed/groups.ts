@@ -84,7 +84,7 @@ export function groupThreads(kernel: Kernel, grouping: Grouping, packed: readonl
     kernel: {
       ...kernel,
       wholeWorkgroups: true,
-      shared: [...kernel.shared, ...(groups.stage ? [groups.stage] : [])],
+      shared: [...kernel.shared, ...groups.stages.values()],
       body: groups.code(),
     },
     stored: groups.stored.map(({ buffer }) => buffer),
@@ -106,8 +106,10 @@ class Groups {
   private readonly pitch?: Expr;
   /** In threads, from one of an invocation's groups to the next. */
   private readonly gap: number;
-  /** The shared memory by way of which `lead` is stored, if its groups have `STAGED_BYTES` or more. */
-  readonly stage?: Variable;
+  /** Those whose groups may be whole but for where they start, as RGBA bytes are after a header of 54. */
+  private readonly straddling: OwnBlock[];
+  /** The shared memory by way of which those are stored, and `lead` if its groups have `STAGED_BYTES` or more. */
+  readonly stages = new Map<OwnBlock, Variable>();
 
   constructor(
     private readonly kernel: Kernel,
@@ -131,19 +133,24 @@ class Groups {
     const isAligned = always.length < stored.length && !!ask?.(stored.flatMap((block) => this.toKeepApart(block)));
     this.exclusive = isAligned ? stored : always;
     this.pitch = isAligned ? undefined : pitch;
+    this.straddling = stored.filter((block) => !this.exclusive.includes(block) && !meetsWords(block));
 
     const [invocations, ...sides] = kernel.workgroupSize as readonly number[];
-    const isOneRow = this.axes === 1 && !grouping.rows && sides.every((side) => side === 1);
-    const bytes = lead && lead.step > 0 && isAllSmall(lead.buffer.type) ? this.whole.spanOf(lead) * lead.stride : 0;
-    const slots = invocations * grouping.groups;
-    if (isOneRow && grouping.groups > 1 && bytes >= STAGED_BYTES && slots * bytes <= ROOM_TO_STAGE) {
-      const type = arrayType(U32, (slots * bytes) / 4);
-      this.stage = { name: `${lead!.buffer.name}_stage`, type, space: 'shared', span: kernel.span };
+    if (this.axes > 1 || grouping.rows || grouping.groups === 1 || sides.some((side) => side > 1)) return;
+    let room = ROOM_TO_STAGE / 4;
+    for (const block of new Set([...(lead ? [lead] : []), ...this.straddling])) {
+      const straddles = this.straddling.includes(block);
+      const bytes = block.step > 0 && isAllSmall(block.buffer.type) ? this.bytesOf(block) : 0;
+      const words = (invocations * grouping.groups * bytes) / 4 + Number(straddles);
+      if (bytes < (straddles ? 4 : STAGED_BYTES) || words > room) continue;
+      const name = `${block.buffer.name}_stage`;
+      this.stages.set(block, { name, type: arrayType(U32, words), space: 'shared', span: kernel.span });
+      room -= words;
     }
   }
 
   code(): Block {
-    const { out, kernel, gap, stage, whole } = this;
+    const { out, kernel, gap, stages, straddling, whole } = this;
     const { threads, groups, count, rows } = this.grouping;
     const { span } = kernel;
     const workgroup = plus(times(along('workgroupId', 1), count ? FLAT_ROW : 0), along('workgroupId', 0));
@@ -154,27 +161,36 @@ class Groups {
     const tiled = plus(opening, along('localId', 0));
     if (rows) return this.inRows(tiled, rows);
     const group = out.temporary('group', groups > 1 || count ? tiled : along('globalId', 0));
-    if (!stage) out.emit(this.leaveIfSpare(group));
+    if (stages.size === 0) out.emit(this.leaveIfSpare(group));
     const first = out.temporary('first', this.firstThread(group));
     const walk = this.walkFrom(first, groups);
-    const otherwise = this.across(
-      walk,
-      groups > 1 ? this.groupByGroup(first, int(groups), walk.gap) : this.inPart(first),
-    );
-    if (!stage) return [...out.statements, when(this.isWhole(walk), whole.run(walk), span, otherwise)];
+    const inParts = groups > 1 ? this.groupByGroup(first, int(groups), walk.gap) : this.inPart(first);
+    const inWords = (otherwise: Block): Statement => when(this.isWhole(walk), whole.run(walk), span, otherwise);
+    if (stages.size === 0) {
+      const across = (): Statement =>
+        when(this.isWhole(walk, threads, straddling), whole.run(walk, { straddling }), span, inParts);
+      return [...out.statements, inWords(straddling.length > 0 ? [across()] : inParts)];
+    }
     // A barrier needs the whole workgroup to decide as one.
     const all = this.walkFrom(out.temporary('opening', this.firstThread(opening)), groups);
-    const areWhole = allOf([this.isInLaunch(opening, 'workgroupId'), this.isWhole(all, gap)]);
-    const staged = whole.run(walk, { stage: { block: this.lead!, memory: stage } });
-    return [...out.statements, when(areWhole, staged, span, [this.leaveIfSpare(group), ...otherwise])];
+    const tests = [this.isInLaunch(opening, 'workgroupId'), this.isWhole(all, gap, straddling)];
+    const staged = whole.run(walk, { straddling, stages });
+    const leave = this.leaveIfSpare(group);
+    if ([...stages.keys()].some((block) => this.bytesOf(block) >= STAGED_BYTES))
+      return [...out.statements, when(allOf(tests), staged, span, [leave, ...inParts])];
+    const areAligned = allOf(straddling.map((block) => this.startsWithWord(block, all.idOf(int(0), int(0))[0])));
+    return [
+      ...out.statements,
+      when(allOf([...tests, unary('!', areAligned)]), staged, span, [leave, inWords(inParts)]),
+    ];
   }
 
-  /** Runs groups that are whole but for where they start, as RGBA bytes are after a header of 54. */
-  private across(walk: Walk, otherwise: Block): Block {
-    const straddling = this.stored.filter((block) => !this.exclusive.includes(block) && !this.meetsWords(block));
-    if (straddling.length === 0) return otherwise;
-    const areWhole = this.isWhole(walk, this.grouping.threads, straddling);
-    return [when(areWhole, this.whole.run(walk, { straddling }), this.kernel.span, otherwise)];
+  private bytesOf(block: OwnBlock): number {
+    return this.whole.spanOf(block) * block.stride;
+  }
+
+  private startsWithWord(block: OwnBlock, first: Expr): Expr {
+    return binary('==', binary('&', this.byteOf(block, first), int(3)), int(0));
   }
 
   /** Two bytes for each thread, from an odd address on, never start with a word. */
@@ -337,8 +353,7 @@ class Groups {
     ];
     for (const block of this.stored) {
       const isExclusive = this.exclusive.includes(block);
-      if (!isExclusive && !straddling.includes(block))
-        tests.push(binary('==', binary('&', this.byteOf(block, first), int(3)), int(0)));
+      if (!isExclusive && !straddling.includes(block)) tests.push(this.startsWithWord(block, first));
       if (!isExclusive || this.pitch) tests.push(...this.rowsAreApart(block));
     }
     return allOf(tests);

@@ -122,11 +122,12 @@ export class PackedVariable {
     });
   }
 
-  /** Groups flip bits of the words that they may share, which takes no atomic once the host has shown that they share none. */
+  /** Groups flip, clear or set bits of the words that they may share, which takes no atomic once the host has shown that they share none. */
   atomic(statement: StatementOf<'atomic'>, out: Emitter): void {
-    const { place, args } = statement;
+    const { place, args, operation } = statement;
+    const operator = operation === 'and' ? '&' : operation === 'or' ? '|' : '^';
     if (isWord(place) && this.fieldStores === 'plain')
-      this.words().update(indicesOf(place)[0], (word) => binary('^', word, args[0]), out);
+      this.words().update(indicesOf(place)[0], (word) => binary(operator, word, args[0]), out);
     else out.emit({ ...statement, place: this.locate(place).place });
   }
 

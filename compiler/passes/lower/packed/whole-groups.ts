@@ -60,8 +60,8 @@ interface Advance {
 
 interface Storing {
   readonly straddling?: readonly OwnBlock[];
-  /** Shared memory by way of which to store that block. */
-  readonly stage?: { readonly block: OwnBlock; readonly memory: Variable };
+  /** Shared memory by way of which to store blocks. */
+  readonly stages?: ReadonlyMap<OwnBlock, Variable>;
 }
 
 /** So that the distance between an invocation's groups cannot wrap. */
@@ -148,7 +148,7 @@ export class WholeGroups {
   }
 
   /** For groups that pass the tests. Those of the `stored` blocks must start with a word, but for the `straddling` ones. */
-  run(walk: Walk, { straddling = [], stage }: Storing = {}): Block {
+  run(walk: Walk, { straddling = [], stages }: Storing = {}): Block {
     const { kernel, threads } = this;
     const [out, later] = [new Emitter(kernel.span), new Emitter(kernel.span)];
     const isAligned = (block: OwnBlock): boolean => block.isWritten && !straddling.includes(block);
@@ -176,10 +176,11 @@ export class WholeGroups {
     for (const [block, array] of registers) {
       if (!block.isWritten) continue;
       const groups = upTo(walk.groups).map((r) => this.packedGroup(block, walk, r, load(elementAt(array, r)), out));
-      if (stage?.block === block)
-        storeByWay(stage.memory, kernel.workgroupSize![0] as number, block.buffer, groups, out);
-      else if (isAligned(block)) storePlainly(block.buffer, groups, out);
-      else storeAnywhere(this.byteOf(block, walk.idOf(int(0), int(0))), block.buffer, groups, out);
+      const byte = isAligned(block) ? undefined : this.byteOf(block, walk.idOf(int(0), int(0)));
+      const stage = stages?.get(block);
+      if (stage) storeByWay(stage, kernel.workgroupSize![0] as number, block.buffer, groups, out, byte);
+      else if (byte) storeAnywhere(byte, block.buffer, groups, out);
+      else storePlainly(block.buffer, groups, out);
     }
     return out.statements;
   }
