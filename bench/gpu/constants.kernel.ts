@@ -113,6 +113,24 @@ function quantise(size: i32, input: readonly f32[], out: Int8Array): void {
   for (let k = 0; k < size; k++) out[globalId.x * size + k] = Math.round(input[globalId.x * size + k] * scale);
 }
 
+/** Each thread keeps the steps between the bytes of its stretch. */
+function encodeDeltas(size: i32, bytes: Uint8Array, out: Int8Array): void {
+  let last = 0;
+  for (let k = 0; k < size; k++) {
+    const byte = bytes[globalId.x * size + k];
+    out[globalId.x * size + k] = byte - last;
+    last = byte;
+  }
+}
+
+/** Of a square of bytes, in rows of `WIDTH`. */
+function sumWindow(side: i32, bytes: Uint8Array, out: f32[]): void {
+  const { x, y } = globalId;
+  let sum = 0;
+  for (let dy = 0; dy < side; dy++) for (let dx = 0; dx < side; dx++) sum += bytes[(y + dy) * WIDTH + x + dx];
+  out[y * WIDTH + x] = sum;
+}
+
 type Body = (size: i32, input: readonly f32[], out: f32[]) => void;
 
 const withConst = (body: Body, options: KernelOptions = {}) =>
@@ -137,6 +155,8 @@ export const GENERAL = {
     weighNibbles(size, vector, bytes, out),
   ),
   quantise: kernel((size: Const<i32>, input: readonly f32[], out: Int8Array) => quantise(size, input, out)),
+  encodeDeltas: kernel((size: Const<i32>, bytes: Uint8Array, out: Int8Array) => encodeDeltas(size, bytes, out)),
+  sumWindow: kernel((size: Const<i32>, bytes: Uint8Array, out: f32[]) => sumWindow(size, bytes, out)),
 };
 
 export const LITERAL = {
@@ -157,5 +177,13 @@ export const LITERAL = {
   quantise: [12, 32].map((size) => ({
     size,
     kernel: kernel((input: readonly f32[], out: Int8Array) => quantise(size, input, out)),
+  })),
+  encodeDeltas: [5, 10, 18].map((size) => ({
+    size,
+    kernel: kernel((bytes: Uint8Array, out: Int8Array) => encodeDeltas(size, bytes, out)),
+  })),
+  sumWindow: [3, 5].map((size) => ({
+    size,
+    kernel: kernel((bytes: Uint8Array, out: f32[]) => sumWindow(size, bytes, out)),
   })),
 };

@@ -98,6 +98,21 @@ export default async function constants(bench: Bench): Promise<void> {
       isQuantised: true,
       right: (size, at) => (127 * data[at]) / Math.max(...data.subarray(at - (at % size), at - (at % size) + size)),
     },
+    encodeDeltas: {
+      title: 'Steps between bytes, stretch',
+      launch: (size) => ({ threads: Math.floor(length / size) }),
+      inputs: [nibbles],
+      isQuantised: true,
+      right: (size, at) =>
+        at < length - (length % size) ? ((bytes[at] - (at % size ? bytes[at - 1] : 0)) << 24) >> 24 : 0,
+    },
+    sumWindow: {
+      title: 'Sum of a square of bytes, side',
+      launch: (size) => ({ threads: [WIDTH, length / WIDTH - size] }),
+      inputs: [nibbles],
+      right: (size, at) =>
+        at < length - size * WIDTH ? sum(size * size, (k) => bytes[at + Math.floor(k / size) * WIDTH + (k % size)]) : 0,
+    },
   };
 
   for (const name of Object.keys(works) as (keyof typeof works)[]) {

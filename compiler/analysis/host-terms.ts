@@ -105,8 +105,6 @@ export class HostTerms {
 /** Those of the variant whose workgroups cover so many threads. */
 export interface OwnRequirements {
   readonly covered: ShaderVariant['threadsPerWorkgroup'];
-  /** The variant is only for runs in which the term has that value. */
-  readonly only?: readonly [Term, number];
   readonly requirements: readonly Requirement[];
 }
 
@@ -137,7 +135,6 @@ export function testScript(
   const tests = testsOf(requirements);
   for (const each of own) {
     const isOther = each.covered.flatMap((count, axis) => (typeof count === 'number' ? `c[${axis}] !== ${count}` : []));
-    if (each.only) isOther.push(`${nameOf(each.only[0])} !== ${each.only[1]}`);
     const ownTests = testsOf(each.requirements);
     if (ownTests.length > 0) tests.push(`(${[...isOther, ownTests.join(' && ')].join(' || ')})`);
   }

@@ -1,5 +1,5 @@
 // What a compiled kernel says of its `Const` parameters. It is part of the stored format, and of the reflection JSON.
-import type { SourceLocation } from '../core/format.js';
+import type { ShaderVariant, SourceLocation } from '../core/format.js';
 
 /** `/` must leave no remainder. `div` rounds down. It and `%` take no negative number. A comparison gives 1 or 0. */
 export type Operator =
@@ -29,6 +29,10 @@ export interface Constants {
   /** The most bytes of variables that one function has, where constants size some. A specialisation has the number. */
   readonly localBytes?: Formula;
 }
+
+/** WebGPU's shader for the usual runs of a launch on a real GPU, in which one `Const` is a literal. */
+export type LiteralShader = Omit<ShaderVariant, 'code' | 'shifted'> &
+  Required<Pick<ShaderVariant, 'specialised' | 'isUsual'>>;
 
 /** What WGSL promises a function for all its variables together. */
 export const GUARANTEED_LOCAL_BYTES = 8192;

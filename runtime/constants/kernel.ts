@@ -33,7 +33,7 @@ export function generalKernel(template: CompiledKernel): GeneralKernel {
   const sized = (size: Evaluate, definitions?: Definition[]): Partial<CompiledKernel> => ({
     workgroupSize: template.workgroupSize && sidesOf(template.workgroupSize, size),
     sharedSize: size(template.sharedSize),
-    programs: programsFor(template.programs, size, definitions),
+    programs: programsFor(template, size, definitions),
   });
 
   function specialisationOf(general: GeneralKernel, args: readonly unknown[]): Specialisation {

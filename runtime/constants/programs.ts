@@ -1,10 +1,11 @@
 // Each backend's program for given values of the constants. A shader gains lines that define them.
 import { derivedPrograms } from '../core/derived-programs.js';
-import type { CompiledKernel, ScalarKind, ShaderVariant, Triple, WgslProgram } from '../core/format.js';
+import type { CompiledKernel, Parameter, ScalarKind, ShaderVariant, Triple, WgslProgram } from '../core/format.js';
 import type { CpuProgram } from '../cpu/program.js';
 import type { Phase, Webgl2Program } from '../webgl2/program.js';
-import type { Evaluate } from './format.js';
+import type { Evaluate, LiteralShader } from './format.js';
 import { isI32 } from './formula.js';
+import { paired } from './literals.js';
 import { unrollMarked } from './unroll.js';
 
 export interface Definition {
@@ -27,18 +28,22 @@ const wgslLine = (definition: Definition): string => `const ${definition.symbol}
 
 export const sidesOf = (sides: Triple, size: Evaluate): Triple => [size(sides[0]), size(sides[1]), size(sides[2])];
 
-function wgslFor(program: WgslProgram, size: Evaluate, lines?: string): WgslProgram {
-  const variants = program.variants.flatMap((variant): ShaderVariant[] => {
-    const workgroupSize = sidesOf(variant.workgroupSize, size);
+function wgslFor(program: WgslProgram, parameters: readonly Parameter[], size: Evaluate, lines?: string): WgslProgram {
+  const filled = <Shader extends ShaderVariant | LiteralShader>(shader: Shader): Shader[] => {
+    const workgroupSize = sidesOf(shader.workgroupSize, size);
     // A coarsened variant divides the workgroup, which not every size allows.
-    if (!workgroupSize.every(isI32) || !size(variant.when ?? 1)) return [];
-    const [code, specialised, shifted] = [variant.code, variant.specialised, variant.shifted].map(
+    if (!workgroupSize.every(isI32) || !size(shader.when ?? 1)) return [];
+    const texts: Partial<ShaderVariant> = shader;
+    const [code, specialised, shifted] = [texts.code, texts.specialised, texts.shifted].map(
       (text) => text && lines && unrollMarked(text, size) + lines,
     );
-    const threadsPerWorkgroup = sidesOf(variant.threadsPerWorkgroup, size);
-    return [{ ...variant, code: code!, specialised, shifted, workgroupSize, threadsPerWorkgroup }];
-  });
-  return { ...program, variants };
+    const threadsPerWorkgroup = sidesOf(shader.threadsPerWorkgroup, size);
+    return [{ ...shader, code, specialised, shifted, workgroupSize, threadsPerWorkgroup }];
+  };
+  const { literals = [], ...rest } = { ...program, variants: program.variants.flatMap(filled) };
+  const first = literals.flatMap(filled).flatMap((literal) => paired(literal, rest, parameters));
+  // A variant for a device with more features stays ahead of all that are not.
+  return { ...rest, variants: [...first, ...rest.variants].sort((a, b) => +!a.features - +!b.features) };
 }
 
 function webgl2For(program: Webgl2Program, size: Evaluate, lines?: string): Webgl2Program {
@@ -66,7 +71,7 @@ function cpuFor({ load, checked }: CpuProgram, size: Evaluate): CpuProgram {
 
 /** Without definitions there are no shaders, and only what tells whether a backend supports the kernel is left. */
 export function programsFor(
-  programs: CompiledKernel['programs'],
+  { programs, parameters }: CompiledKernel,
   size: Evaluate,
   definitions?: readonly Definition[],
 ): CompiledKernel['programs'] {
@@ -77,7 +82,7 @@ export function programsFor(
       return { ...fill(program), withSamplers: twin && fill(twin) };
     };
   return derivedPrograms(programs, {
-    wgsl: withTwin((each) => wgslFor(each, size, definitions?.map(wgslLine).join(''))),
+    wgsl: withTwin((each) => wgslFor(each, parameters, size, definitions?.map(wgslLine).join(''))),
     webgl2: withTwin((each) => webgl2For(each, size, definitions?.map(glslLine).join(''))),
     cpu: (each) => cpuFor(each, size),
   });

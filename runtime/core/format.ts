@@ -3,7 +3,7 @@ import type { CpuProgram } from '../cpu/program.js';
 import type { Webgl2Program } from '../webgl2/program.js';
 import type { Codec } from './codec.js';
 import type { Backend, Dispatch } from './backend.js';
-import type { Constants, Formula } from '../constants/format.js';
+import type { Constants, Formula, LiteralShader } from '../constants/format.js';
 
 /** Raised when the format changes in a way that an older runtime would misread. */
 export const FORMAT_VERSION = 1;
@@ -243,6 +243,8 @@ export interface WgslProgram {
     resources: readonly unknown[],
     workgroups?: Triple,
   ) => boolean;
+  /** Only in a kernel with constants, until it is specialised. The first that applies stands in for a variant's `specialised`. */
+  readonly literals?: readonly LiteralShader[];
 }
 
 export interface Refusal extends SourceLocation {

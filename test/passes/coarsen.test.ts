@@ -5,7 +5,7 @@ import { coarsenThreads } from '../../compiler/passes/optimise/coarsen.js';
 import { removeDeadCode } from '../../compiler/passes/optimise/dead-code.js';
 import { privatiseAtomics } from '../../compiler/passes/optimise/privatise-atomics.js';
 import { specialise } from '../../compiler/passes/optimise/specialise.js';
-import { unrollForDriver } from '../../compiler/passes/optimise/unroll.js';
+import { unrollForDriver, unrollGroups } from '../../compiler/passes/optimise/unroll.js';
 import { beforeAndAfter } from './harness.js';
 
 const sized = (kernel: Kernel): Kernel => ({ ...kernel, workgroupSize: [64, 1, 1] });
@@ -138,6 +138,18 @@ test('coarsenThreads runs a declared workgroup on fewer invocations', async () =
     }
     "
   `);
+});
+
+test('unrollGroups writes out such a loop only if it indexes a local array', async () => {
+  const inner = (index: string) => `for (let k = 0; k < 50; k++) out[k] = u32(sums[${index}] + k) % n;`;
+  const source = `(out: i32[], n: u32) => {
+    const sums = [out[0], out[1]];
+    for (let i = 0; i < 2; i++) ${inner('i')}
+    for (let j = 0; j < 2; j++) ${inner('1')}
+  }`;
+  const plain = (kernel: Kernel) => specialise(kernel, interfaceOf(kernel))!.kernel;
+  const [, after] = (await beforeAndAfter(unrollGroups, source, { after: [plain] })).split('⇩');
+  expect(after.match(/while \(\w/g)).toEqual(['k', 'k', 'j', 'k'].map((counter) => `while (${counter}`));
 });
 
 test('unrollForDriver writes out a short loop of much work, and leaves the one inside it', async () => {

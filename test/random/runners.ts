@@ -47,12 +47,13 @@ function onDevice(options: DeviceOptions, alter = (kernel: CompiledKernel): Comp
   };
 }
 
-/** A variant with thread coarsening, which a small launch on a software GPU would never get. */
+/** A variant with thread coarsening, or with a literal for a Const, which a small launch on a software GPU would never get. */
 function coarseVariant(kernel: CompiledKernel): CompiledKernel | undefined {
   const coarse = kernel.programs.wgsl!.variants.filter(
     (v) => String(v.threadsPerWorkgroup) !== String(v.workgroupSize),
   );
-  if (coarse.length === 0) return undefined;
+  const literals = kernel.programs.wgsl!.literals?.map((each) => ({ ...each, minThreads: 0, hardwareOnly: false }));
+  if (coarse.length === 0 && !literals) return undefined;
   // Not every value of a Const allows it.
   const others = kernel.constants ? kernel.programs.wgsl!.variants : [];
   const forced = coarse.map((variant) => {
@@ -60,7 +61,7 @@ function coarseVariant(kernel: CompiledKernel): CompiledKernel | undefined {
     return { ...variant, minThreads: 0, hardwareOnly: false, when: isForOneValue ? variant.when : 1 };
   });
   const variants = [...forced, ...others];
-  return { ...kernel, programs: { wgsl: { ...kernel.programs.wgsl, variants } } };
+  return { ...kernel, programs: { wgsl: { ...kernel.programs.wgsl, variants, literals } } };
 }
 
 /** Narrow buffers as subarrays that start anywhere in a word, between elements that must stay as they are. */

@@ -2,11 +2,10 @@
 // so a shader for such runs needs no checks on indices that follow from the launch, the lengths and the arguments.
 import { LAUNCH_OFFSETS, type KernelInterface, type ShaderVariant } from '../../../runtime/core/format.js';
 import { accessesOf } from '../../analysis/access.js';
-import { testScript, type OwnRequirements, type Requirement, type Term } from '../../analysis/host-terms.js';
+import { testScript, type OwnRequirements, type Requirement } from '../../analysis/host-terms.js';
 import { LaunchRanges } from '../../analysis/launch-ranges.js';
 import { Ownership } from '../../analysis/ownership.js';
 import { Values } from '../../analysis/values.js';
-import { read } from '../../ir/build.js';
 import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
 import { findInKernel, operandsOf, someStatement, walkExpressions, walkPlaces } from '../../ir/walk.js';
 import { holdsSmall } from '../../memory/packed.js';
@@ -30,15 +29,12 @@ export type Inequality = readonly [Expr, Expr];
 /** Likewise asks for all of these, if the host knows every side. Says whether it has. */
 export type Ask = (inequalities: readonly Inequality[]) => boolean;
 
-/** Of a variant that is for one value of a `Const`. */
-export type FixedValue = readonly [name: string, value: number];
-
 export interface Specialisation {
   /** Right only for usual runs. In those the launch is not folded. */
   readonly kernel: Kernel;
   /** For the variant whose workgroups cover so many threads. */
-  requireOf(covered: ShaderVariant['threadsPerWorkgroup'], fixed?: FixedValue): Require;
-  askOf(covered: ShaderVariant['threadsPerWorkgroup'], fixed?: FixedValue): Ask;
+  requireOf(covered: ShaderVariant['threadsPerWorkgroup']): Require;
+  askOf(covered: ShaderVariant['threadsPerWorkgroup']): Ask;
   /** For a variant that has a dispatch of its own. `script` is for `ShaderVariant.isUsual`, with all that was asked. */
   dispatchOf(workgroups: Expr): { readonly ask: Ask; script(): string };
   /** Whether it has shed enough checks to be worth one more shader, for runs on subarrays. */
@@ -79,9 +75,6 @@ export function specialise(
   if (!gains && !kernel.parameters.some(({ space }) => space === 'image')) return undefined;
   const isUnfolded: Requirement = [launch.terms.word(LAUNCH_OFFSETS.folded), launch.terms.constant(0)];
   const own: OwnRequirements[] = [];
-  const termOf = (name: string): Term =>
-    launch.rangeOf(values.of(read(kernel.parameters.find(({ formula }) => formula === name)!))).low;
-  const only = (fixed?: FixedValue): OwnRequirements['only'] => fixed && [termOf(fixed[0]), fixed[1]];
   const asking =
     (note: (requirements: Requirement[]) => unknown): Ask =>
     (inequalities) => {
@@ -96,12 +89,12 @@ export function specialise(
   return {
     kernel: proven,
     suitsSubarrays: gains,
-    requireOf(covered, fixed) {
+    requireOf(covered) {
       const requirements: Requirement[] = [];
-      own.push({ covered, only: only(fixed), requirements });
+      own.push({ covered, requirements });
       return (small, large, gap) => requirements.push(...launch.gapBetween(values.of(small), values.of(large), gap));
     },
-    askOf: (covered, fixed) => asking((requirements) => own.push({ covered, only: only(fixed), requirements })),
+    askOf: (covered) => asking((requirements) => own.push({ covered, requirements })),
     dispatchOf(workgroups) {
       const { low, requires } = launch.rangeOf(values.of(workgroups));
       const asked = [...required, ...requires];

@@ -81,6 +81,12 @@ export const unrollForDriver = (kernel: Kernel): Kernel =>
     ({ body, typicalCount }, { variable }) => costForDriver(body, typicalCount!, variable) <= LARGEST_LOOP,
   );
 
+/** Likewise for the loops over groups of threads, of which only those that index registers matter. */
+export const unrollGroups = (kernel: Kernel): Kernel =>
+  unrollWithin(kernel, LARGEST_LOOP, (body, iterations, counter) =>
+    indexesRegisters(counter, body) ? costForDriver(body, iterations, counter) : Infinity,
+  );
+
 /**
  * Leaves to the runtime the loops that `unrollLoops` and `unrollShortLoops` would write out with typical values. So too
  * those whose ends WebGPU cannot work out: it would add a count of its own, and the driver would then keep the loop.

@@ -10,13 +10,13 @@ import { cached, upTo } from '../../ir/collections.js';
 import { formulaOf, hasConstLength, operation, threadsIn } from '../../ir/formulas.js';
 import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
 import { isInteger, scalarOf, type ScalarKind } from '../../ir/types.js';
-import { blocksOf, indicesOf, isLoop, someExpr, someStatement, walkPlaces, walkStatements } from '../../ir/walk.js';
-import { isAllSmall } from '../../memory/packed.js';
-import { flatMapOf, sharingsOf } from '../../passes/lower/packed/index.js';
+import { blocksOf, indicesOf, someExpr, walkPlaces, walkStatements } from '../../ir/walk.js';
+import { offsetOf } from '../../memory/layout.js';
+import { sharingsOf } from '../../passes/lower/packed/index.js';
+import { threadsToFill } from '../../passes/lower/packed/whole-groups.js';
 import { FEWEST_INVOCATIONS } from '../../passes/optimise/cost/shapes.js';
 import { OPTIMISE } from '../../passes/optimise/index.js';
 import { hasLongLoop, iterationsOf } from '../../passes/optimise/loops.js';
-import type { FixedValue } from '../../passes/optimise/specialise.js';
 import { assumeValues, fixValue } from '../../passes/optimise/typical-values.js';
 import { runPasses, type Pass } from '../../passes/run.js';
 import { variantsOf, type Variant } from './variants.js';
@@ -31,17 +31,15 @@ const TYPICAL_THREADS = [1, 2, 4].map((tile) => tile * FEWEST_INVOCATIONS);
 
 const MOST_FLAGS = 2;
 
-/** Of a pixel. With literals, its bytes stay in registers. */
-const CHANNELS = [3, 4];
-/** Stands for each other stride that is no multiple of 4. */
+/** Stands for each stride that fills no whole words. */
 const ODD_STRIDE = 7;
 
 interface Range {
   readonly values: readonly (readonly [name: string, value: number])[];
   readonly when: Formula;
-  /** It becomes a literal, since `when` allows no other. */
-  readonly fixed?: FixedValue;
 }
+
+type FixedValue = readonly [name: string, value: number];
 
 const ANY: Range = { values: [], when: 1 };
 const both = (a: Formula, b: Formula): Formula => operation('*', a, b);
@@ -93,7 +91,7 @@ function flagValues(kernel: Kernel, flags: readonly string[], names: readonly st
 }
 
 /** Those that size a local array, or change how long a loop is, where the others have the values `given`. */
-function lengthNames(kernel: Kernel, names: readonly string[], given: Range['values']): string[] {
+export function lengthNames(kernel: Kernel, names: readonly string[], given: Range['values']): string[] {
   const sizing = new Set<string>();
   walkStatements(kernel.body, (each) => {
     if (each.kind === 'var' && hasConstLength(each.variable.type))
@@ -136,18 +134,12 @@ const mentions = (expr: Expr, name: string): boolean =>
 const restricted = (ranges: readonly Range[], when: Formula): Range[] =>
   ranges.map((range) => ({ ...range, when: both(range.when, when) }));
 
-/** Gives each of the values a range of its own, in which it is a literal. */
-function withLiterals(others: readonly Range[], name: string, values: readonly number[]): Range[] {
-  const exact = values.map((value): Range => ({
-    values: [[name, value]],
-    when: operation('==', name, value),
-    fixed: [name, value],
-  }));
-  return [...exact, ...restricted(others, values.map((value) => operation('!=', name, value)).reduce(both))];
-}
-
 /** The `Const`s that are part of how far apart neighbouring threads are in those buffers. */
-function strideNames(kernel: Kernel, names: readonly string[], isWanted: (buffer: Variable) => boolean): string[] {
+export function strideNames(
+  kernel: Kernel,
+  names: readonly string[],
+  isWanted: (buffer: Variable) => boolean,
+): string[] {
   const affine = new AffineAnalysis(kernel, () => true);
   const steps: Expr[] = [];
   walkPlaces(kernel.body, (place) => {
@@ -161,25 +153,17 @@ function strideNames(kernel: Kernel, names: readonly string[], isWanted: (buffer
 function withStrides(lengths: readonly Range[], kernel: Kernel, names: readonly string[]): readonly Range[] {
   const [workgroupSize] = defaultWorkgroupSizes(kernel);
   const sharings = kernel.wholeWorkgroups ? undefined : sharingsOf({ ...kernel, workgroupSize });
-  const steps = sharings?.small.indices.flatMap(({ lane }) => lane?.step ?? []) ?? [];
-  const name = names.find((each) => steps.some((step) => mentions(step, each)));
-  if (sharings && !name && !someStatement(kernel.body, isLoop)) {
-    // So does one that says how many it takes, as where pixels become grey.
-    const [taken] = strideNames(kernel, names, ({ type }) => isAllSmall(type));
-    return taken ? withLiterals(lengths, taken, CHANNELS) : lengths;
-  }
+  const stridedBy = (name: string): Variable[] =>
+    sharings?.small.indices.flatMap(({ buffer, lane }) => (lane && mentions(lane.step, name) ? buffer : [])) ?? [];
+  const name = names.find((each) => stridedBy(each).length > 0);
   if (!name || hasLongLoop(assumeValues(new Map(allAt(names, ODD_STRIDE)))(kernel).body)) return lengths;
-  const withRest = (test: '==' | '!='): Formula => operation(test, operation('&', name, 3), 0);
-  const odd: Range = { values: [[name, ODD_STRIDE]], when: withRest('!=') };
-  return withLiterals([odd, ...restricted(lengths, withRest('=='))], name, CHANNELS);
+  const inWord = Math.max(...stridedBy(name).map(({ type }) => threadsToFill(offsetOf(type, 1))));
+  const withRest = (test: '==' | '!='): Formula => operation(test, operation('&', name, inWord - 1), 0);
+  return [{ values: [[name, ODD_STRIDE]], when: withRest('!=') }, ...restricted(lengths, withRest('=='))];
 }
 
 const passesToFix = (values: readonly FixedValue[]): Pass[] =>
   values.length > 0 ? [...values.map((each) => fixValue(...each)), ...OPTIMISE] : [];
-
-/** A variant in which a `Const` is a literal is flattened only if a kernel with that literal would be. */
-export const mayRunFlat = (kernel: Kernel, { fixed, features }: Variant): boolean =>
-  !fixed || !!flatMapOf(runPasses(kernel, passesToFix([fixed])), features?.includes('f16'));
 
 /** What a variant's passes have made of the loops, whatever their typical counts. */
 const loopsOf = (typical: Kernel, { passes }: Variant): string =>
@@ -190,27 +174,28 @@ const loopsOf = (typical: Kernel, { passes }: Variant): string =>
 /** Gives the variants for typical values, by keys that are equal only where the cost model has made the same choices. */
 function variantFinder(kernel: Kernel, names: readonly string[], flagged: readonly FixedValue[]) {
   const known = new Map<string, Map<string, Variant>>();
-  return (given: Range['values'], fixed?: FixedValue): Map<string, Variant> =>
-    cached(known, String([given, fixed]), () => {
+  return (given: Range['values']): Map<string, Variant> =>
+    cached(known, String(given), () => {
       const assume = assumeValues(new Map([...allAt(names, 64), ...given]));
-      const first = [...passesToFix(fixed ? [...flagged, fixed] : flagged), assume];
+      const first = [...passesToFix(flagged), assume];
       const typical = runPasses(kernel, first);
       return new Map(
         variantsOf(typical, true).map((each) => {
           const { passes, sharing, ...shape } = each;
           const loops = shape.isFallback || loopsOf(typical, each);
-          const key = JSON.stringify([shape, sharing?.grouping, sharing?.neighbours, flagged, fixed, loops]);
-          return [key, { ...each, fixed, passes: (require) => [...first, ...passes(require)] }];
+          const key = JSON.stringify([shape, sharing?.grouping, sharing?.neighbours, flagged, loops]);
+          return [key, { ...each, passes: (require) => [...first, ...passes(require)] }];
         }),
       );
     });
 }
 
+export const namesOf = ({ parameters }: Kernel, isWanted: (scalar: ScalarKind) => boolean): string[] =>
+  parameters.filter((each) => isGiven(each) && isWanted(scalarOf(each.type))).map(({ name }) => name);
+
 /** Like `variantsOf`, whose order it keeps among the variants that apply to any one set of values. */
 export function variantsForConstants(kernel: Kernel, optimize: boolean): Variant[] {
-  const namesOf = (isWanted: (scalar: ScalarKind) => boolean): string[] =>
-    kernel.parameters.filter((each) => isGiven(each) && isWanted(scalarOf(each.type))).map(({ name }) => name);
-  const [names, flags] = [namesOf(isInteger), namesOf((scalar) => scalar === 'bool')];
+  const [names, flags] = [namesOf(kernel, isInteger), namesOf(kernel, (scalar) => scalar === 'bool')];
   if (!optimize || names.length + flags.length === 0) return variantsOf(kernel, optimize);
 
   const found = new Map<string, { variant: Variant; whens: Formula[] }>();
@@ -230,7 +215,7 @@ export function variantsForConstants(kernel: Kernel, optimize: boolean): Variant
       const strides = sizing.length === 1 ? strideNames(plain, names, () => true).filter(matters) : [];
       const lengths = lengthRanges([...sizing, ...strides.slice(0, 1)], choices);
       for (const length of withStrides(lengths, plain, names)) {
-        const variants = variantsWith([...group.values, ...length.values], length.fixed);
+        const variants = variantsWith([...group.values, ...length.values]);
         if (variants.size > order.length) order = [...variants.values()].map(({ suffix }) => suffix);
         for (const [key, variant] of variants)
           found.set(key, { variant, whens: [...(found.get(key)?.whens ?? []), both(group.when, length.when)] });

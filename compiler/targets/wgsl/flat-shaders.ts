@@ -14,10 +14,12 @@ import {
 } from '../../passes/lower/packed/index.js';
 import { firstThreadsOf } from '../../passes/lower/packed/bands.js';
 import { specialise, type Specialisation } from '../../passes/optimise/specialise.js';
-import type { VariantSource } from './variants-script.js';
 import type { Variant } from './variants.js';
 
-type FlatShaders = Required<Pick<VariantSource, 'specialised' | 'shifted' | 'isUsual'>>;
+interface FlatShaders {
+  print(startsAtZero: boolean): string;
+  test(): string;
+}
 
 /** Of a workgroup, where the variant shows that the device allows so many. */
 const MOST_INVOCATIONS = 256;
@@ -57,9 +59,10 @@ export function flatShaders(
       const { ask, script } = specialisation.dispatchOf(workgroups);
       if (!ask([...premises, [int(1), rows?.length ?? count], [int(1), workgroups]])) return undefined;
       const sharing = { indices: [], grouping: { threads, axis: 0, groups, count, rows } as const };
+      const texts = new Map<boolean, string>();
       const shader = (startsAtZero: boolean): string =>
-        print(kernel, { sharing, optimize: true, hasHalves, startsAtZero, ask });
-      return { specialised: shader(true), shifted: shader(false), isUsual: script() };
+        cached(texts, startsAtZero, () => print(kernel, { sharing, optimize: true, hasHalves, startsAtZero, ask }));
+      return { print: shader, test: script };
     });
   };
 }

@@ -2,7 +2,7 @@
 import type { ShaderVariant } from '../../../runtime/core/format.js';
 
 /** Its function is source text. */
-export type VariantSource = Omit<ShaderVariant, 'isUsual'> & { readonly isUsual?: string };
+type VariantSource = Omit<ShaderVariant, 'isUsual'> & { readonly isUsual?: string };
 
 // `dot4I8Packed` and `dot4U8Packed` are a language extension. Where a browser lacks it, a shader that calls them gets
 // functions of those names. The compiled kernel does that itself, so no other program carries the code.
@@ -14,17 +14,19 @@ function definition(letter: string, scalar: string): string {
 }
 
 /** The source of an expression that gives the variants. */
-export function variantsScript(variants: readonly VariantSource[]): string {
+export function variantsScript(variants: readonly Partial<VariantSource>[]): string {
   const text = JSON.stringify(variants);
   const needed = Object.entries({ I: 'i32', U: 'u32' }).filter(([letter]) => text.includes(`dot4${letter}8Packed(`));
   if (needed.length === 0 && !variants.some(({ isUsual }) => isUsual)) return text;
   const definitions = JSON.stringify(needed.map((each) => definition(...each)).join(''));
   const end = needed.length > 0 ? ' + end' : '';
   const members = variants.map((variant) =>
-    Object.entries(variant).map(([key, value]) => [
-      key,
-      key === 'isUsual' ? (value as string) : JSON.stringify(value) + (typeof value === 'string' ? end : ''),
-    ]),
+    Object.entries(variant)
+      .filter(([, value]) => value !== undefined)
+      .map(([key, value]) => [
+        key,
+        key === 'isUsual' ? (value as string) : JSON.stringify(value) + (typeof value === 'string' ? end : ''),
+      ]),
   );
   // Variants share their flat shaders.
   const texts = members

@@ -25,13 +25,15 @@ import { isLongRunning } from '../../passes/optimise/cost/work.js';
 import { DROP_CHECKS } from '../../passes/optimise/index.js';
 import { accumulatorsOf, privatiseAtomics } from '../../passes/optimise/privatise-atomics.js';
 import { reuseTexels } from '../../passes/optimise/reuse-texels.js';
-import type { FixedValue, Require } from '../../passes/optimise/specialise.js';
+import type { Require } from '../../passes/optimise/specialise.js';
 import { coveredThreads, type Coarsening } from '../../passes/optimise/tile-ids.js';
 import type { Pass } from '../../passes/run.js';
 import { areFixed, storedSides } from '../../ir/formulas.js';
 
+type Shape = Omit<ShaderVariant, 'code' | 'specialised' | 'shifted' | 'isUsual'>;
+
 /** One way to run a kernel. All give the same results. */
-export interface Variant extends Omit<ShaderVariant, 'code' | 'specialised' | 'shifted' | 'isUsual'> {
+export interface Variant extends Shape {
   /** The end of its file's name. */
   readonly suffix: string;
   /** What makes it from the kernel, or from the kernel's specialisation. */
@@ -40,7 +42,12 @@ export interface Variant extends Omit<ShaderVariant, 'code' | 'specialised' | 's
   readonly isFallback?: boolean;
   readonly isCoarsened: boolean;
   readonly sharing?: Sharing;
-  readonly fixed?: FixedValue;
+}
+
+/** What a host is told of it. */
+export function shapeOf(variant: Variant): Shape {
+  const { suffix, passes, isFallback, isCoarsened, sharing, ...shape } = variant;
+  return shape;
 }
 
 const withSize =

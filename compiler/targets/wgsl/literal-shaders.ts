@@ -1,0 +1,99 @@
+// A short loop up to a literal is written out at build time. The passes after that keep narrow numbers and small arrays
+// in registers better than they can for a `Const`. So its small values also get the shader that a literal would.
+import type { LiteralShader } from '../../../runtime/constants/format.js';
+import { evaluate, isI32, namesIn } from '../../../runtime/constants/formula.js';
+import { LAUNCH_OFFSETS, type KernelInterface } from '../../../runtime/core/format.js';
+import { DiagnosticError } from '../../diagnostics/diagnostic.js';
+import { areFixed, hasConstLength, operation } from '../../ir/formulas.js';
+import type { Kernel, Variable } from '../../ir/nodes.js';
+import { isInteger } from '../../ir/types.js';
+import { someStatement } from '../../ir/walk.js';
+import { holdsSmall } from '../../memory/packed.js';
+import { flatMapOf, hasTables, testedByGroups } from '../../passes/lower/packed/index.js';
+import { fixValue } from '../../passes/optimise/typical-values.js';
+import { lengthNames, namesOf, strideNames, variantsForConstants } from './constant-variants.js';
+import { Shaders, type UsualShaders } from './shaders.js';
+import { shapeOf, type Variant } from './variants.js';
+
+/** Its function is source text. */
+type LiteralSource = Omit<LiteralShader, 'isUsual'> & { readonly isUsual: string };
+
+/** First those that are likely, and that leave a word partly filled. */
+const SIZES = [3, 4, 2, 1, 5, 7, 6, 9, 10, 12, 8, 16, 11, 15, 14, 13];
+/** A function of one byte that divides by such a literal needs no table. */
+const POWERS_OF_TWO = [2, 4, 8, 16, 32, 64, 128];
+/** In characters. Once a kernel's shaders have so many, no further value gets one. */
+const ROOM = 128_000;
+
+const IS_UNFOLDED = `(u) => !u[${LAUNCH_OFFSETS.folded / 4}]`;
+
+/** `prepared` is the source after the first optimisations. */
+export function literalShaders(source: Kernel, prepared: Kernel, described: KernelInterface): LiteralSource[] {
+  const [name, values] = valuesToFix(prepared) ?? ['', []];
+  const found: LiteralSource[] = [];
+  for (const value of values) {
+    if (found.reduce((size, { specialised }) => size + specialised.length, 0) >= ROOM) break;
+    if (isWithinLimits(source, name, value)) found.push(...shadersFor(source, described, name, value));
+  }
+  return found;
+}
+
+const isNarrow = ({ space, type }: Variable): boolean => space === 'buffer' && holdsSmall(type);
+
+/** Of the one `Const` that decides most: how far apart threads' narrow numbers are, or else how long loops and arrays are. */
+function valuesToFix(kernel: Kernel): [name: string, values: readonly number[]] | undefined {
+  const [names, flags] = [namesOf(kernel, isInteger), namesOf(kernel, (scalar) => scalar === 'bool')];
+  if (names.length + flags.length === 0 || !areFixed(kernel.workgroupSize ?? [1, 1, 1])) return undefined;
+  const hasArray = someStatement(kernel.body, (each) => each.kind === 'var' && hasConstLength(each.variable.type));
+  if (!(hasArray || kernel.parameters.some(isNarrow)) || isFasterAsOneRow(kernel)) return undefined;
+  const [strides, lengths] = [strideNames(kernel, names, isNarrow), lengthNames(kernel, names, [])];
+  const size = [strides, lengths].find((each) => each.length === 1)?.[0];
+  if (size) return [size, SIZES];
+  if (lengths.length > 0) return undefined;
+  if (flags.length === 1) return [flags[0], [0, 1]];
+  return names.length === 1 && hasTables(kernel) ? [names[0], POWERS_OF_TWO] : undefined;
+}
+
+/** With its loop written out, a map from 32 bits to fewer would have its loads far apart. */
+function isFasterAsOneRow(kernel: Kernel): boolean {
+  const flat = flatMapOf(kernel);
+  return !!flat?.hadLoops && !flat.rows && !testedByGroups(flat.kernel).every(isNarrow);
+}
+
+function isWithinLimits({ sizeLimits = [] }: Kernel, name: string, value: number): boolean {
+  return sizeLimits.every(({ formula, least = 1, most }) => {
+    if (namesIn(formula).some((other) => other !== name)) return true;
+    const size = evaluate(formula, new Map([[name, value]]));
+    return isI32(size) && size >= least && size <= most;
+  });
+}
+
+/** Those for usual runs of the largest launches. */
+function shadersFor(source: Kernel, described: KernelInterface, name: string, value: number): LiteralSource[] {
+  try {
+    const shaders = new Shaders(fixValue(name, value)(source), described, true);
+    const variants = variantsForConstants(shaders.kernel, true);
+    const large = variants.filter((each) => each.hardwareOnly);
+    const printed = (large.length > 0 ? large : variants).flatMap((variant) => {
+      const usual = shaders.forUsualRuns(variant) ?? (variant.hardwareOnly && generalShader(shaders, variant));
+      return usual ? { shape: shapeOf(variant), specialised: usual.print(true), usual } : [];
+    });
+    return printed.map(({ shape, specialised, usual }) => ({
+      ...shape,
+      when: operation('*', operation('==', name, value), shape.when ?? 1),
+      hardwareOnly: true,
+      specialised,
+      isUsual: usual.test?.() ?? shaders.specialisation!.test(),
+    }));
+  } catch (error) {
+    // Written out, a loop may be nested too deeply. The `Const` is not refused for that.
+    if (error instanceof DiagnosticError) return [];
+    throw error;
+  }
+}
+
+/** Where a literal leaves so few checks that there is no other. */
+const generalShader = (shaders: Shaders, variant: Variant): UsualShaders => ({
+  print: () => shaders.print(shaders.forAnyRun(variant)),
+  test: () => IS_UNFOLDED,
+});
