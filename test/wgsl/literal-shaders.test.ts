@@ -10,7 +10,7 @@ afterAll(() => gpu?.dispose());
 const THREADS = 5003;
 const BYTES = Uint8Array.from({ length: 20 * THREADS }, (_, k) => Math.imul(k, 0x9e3779b1) >> 11);
 
-const { deltas, best, posterise, quantise } = await loadKernels(
+const { deltas, best, posterise, quantise, third } = await loadKernels(
   `import { array, globalId, kernel, type Const, type i32 } from 'typekernel';
   export const deltas = kernel((n: Const<i32>, from: Uint8Array, to: Uint8Array) => {
     let last = 0;
@@ -29,6 +29,16 @@ const { deltas, best, posterise, quantise } = await loadKernels(
   });
   export const quantise = kernel((n: Const<i32>, from: Float32Array, to: Uint8Array) => {
     for (let k = 0; k < n; k++) to[globalId.x * n + k] = from[globalId.x * n + k];
+  });
+  function total(items: readonly i32[]): i32 {
+    let sum = 0;
+    for (const item of items) sum += item;
+    return sum;
+  }
+  export const third = kernel((n: Const<i32>, from: readonly i32[], to: i32[]) => {
+    const items = array<i32>(n);
+    for (let k = 0; k < n; k++) items[k] = from[globalId.x * n + k];
+    to[globalId.x] = total(items) + (n > 2 ? items[2] : 0);
   });`,
   { targets: ['wgsl'] },
 );
@@ -73,6 +83,14 @@ describe.skipIf(!gpu)('a Const', () => {
     expect(await to.read()).toEqual(right(THREADS + 4));
     expect(takesLiteral(() => gpu!.run(best, { threads: THREADS }, 5, from.subarray(0, THREADS), to))).toBe(false);
     expect(await to.read()).toEqual(right(THREADS));
+  });
+
+  test('may make an array too short for an index that is then not reached', async () => {
+    const [from, to] = [gpu!.buffer(i32, Int32Array.from(BYTES)), gpu!.buffer(i32, THREADS)];
+    for (const start of [0, 1]) {
+      gpu!.run(third, { threads: THREADS }, 1, from.subarray(start), to);
+      expect(await to.read()).toEqual(Int32Array.from(BYTES.subarray(start, start + THREADS)));
+    }
   });
 
   test('that divides a byte is a literal if it is a power of two, in a graph too', async () => {

@@ -6,7 +6,7 @@ import { declare } from '../../ir/statements.js';
 import type { Kernel, Place, Variable } from '../../ir/nodes.js';
 import { cached } from '../../ir/collections.js';
 import { rewriteExpressions } from '../../ir/rewrite.js';
-import { operandsOf } from '../../ir/walk.js';
+import { operandsOf, stepsOf } from '../../ir/walk.js';
 import type { Expr } from '../../ir/nodes.js';
 
 export const hasConstants = ({ parameters }: Kernel): boolean =>
@@ -21,9 +21,13 @@ const isFixed = (expr: Expr): boolean =>
 export function deferFixedIndices(kernel: Kernel): Kernel {
   if (!hasConstants(kernel)) return kernel;
   const deferred = (place: Place, out: Emitter): Place => {
-    const [step, ...rest] = place.path;
-    if (!hasConstLength(place.root.type) || step?.kind !== 'index' || !isFixed(step.index)) return place;
-    return { ...place, path: [{ ...step, index: read(out.local('index', step.index)) }, ...rest] };
+    // A coarsened shader has an array of such arrays, one for each of its threads.
+    const path = stepsOf(place).map(([step, outer]) =>
+      hasConstLength(outer) && step.kind === 'index' && isFixed(step.index)
+        ? { ...step, index: read(out.local('index', step.index)) }
+        : step,
+    );
+    return { ...place, path };
   };
   const body = lowerExpressions(
     kernel.body,
