@@ -10,7 +10,7 @@ afterAll(() => gpu?.dispose());
 const THREADS = 5003;
 const BYTES = Uint8Array.from({ length: 20 * THREADS }, (_, k) => Math.imul(k, 0x9e3779b1) >> 11);
 
-const { deltas, best, posterise, quantise, third } = await loadKernels(
+const { deltas, best, posterise, quantise, third, sums } = await loadKernels(
   `import { array, globalId, kernel, type Const, type i32 } from 'typekernel';
   export const deltas = kernel((n: Const<i32>, from: Uint8Array, to: Uint8Array) => {
     let last = 0;
@@ -39,6 +39,11 @@ const { deltas, best, posterise, quantise, third } = await loadKernels(
     const items = array<i32>(n);
     for (let k = 0; k < n; k++) items[k] = from[globalId.x * n + k];
     to[globalId.x] = total(items) + (n > 2 ? items[2] : 0);
+  });
+  export const sums = kernel((config: { size: Const<i32>; bias: i32 }, from: Uint8Array, to: i32[]) => {
+    let sum = config.bias;
+    for (let k = 0; k < config.size; k++) sum += from[globalId.x * config.size + k];
+    to[globalId.x] = sum;
   });`,
   { targets: ['wgsl'] },
 );
@@ -50,7 +55,7 @@ function takesLiteral(work: () => void): boolean {
   work();
   const code = pipeline.mock.lastCall![0] as string;
   pipeline.mockRestore();
-  return code.match(/\bn\b/g)!.length === 1;
+  return code.match(/\b(n|config_size)\b/g)!.length === 1;
 }
 
 const rightDeltas = (n: number, from: Uint8Array, count: number): Uint8Array =>
@@ -91,6 +96,14 @@ describe.skipIf(!gpu)('a Const', () => {
       gpu!.run(third, { threads: THREADS }, 1, from.subarray(start), to);
       expect(await to.read()).toEqual(Int32Array.from(BYTES.subarray(start, start + THREADS)));
     }
+  });
+
+  test('is a literal in an object parameter that has no buffer', async () => {
+    const [from, to] = [gpu!.buffer(u8, BYTES), gpu!.buffer(i32, THREADS)];
+    expect(takesLiteral(() => gpu!.run(sums, { threads: THREADS }, { size: 2, bias: 7 }, from, to))).toBe(true);
+    expect(await to.read()).toEqual(
+      Int32Array.from({ length: THREADS }, (_, k) => 7 + BYTES[2 * k] + BYTES[2 * k + 1]),
+    );
   });
 
   test('that divides a byte is a literal if it is a power of two, in a graph too', async () => {

@@ -17,7 +17,7 @@ export function foldConstants(kernel: Kernel): Kernel {
         const statement = mapExpressions(mapBlocks(original, foldBlock), fold);
         if (
           'variable' in statement &&
-          (statement.value.kind === 'literal' || followsFromConst(statement.value)) &&
+          (statement.value.kind === 'literal' || holdsConst(statement.value)) &&
           !assigned.has(statement.variable)
         ) {
           known.set(statement.variable, statement.value);
@@ -27,6 +27,10 @@ export function foldConstants(kernel: Kernel): Kernel {
     return foldBlock(body);
   });
 }
+
+/** An object parameter with no buffer is a struct made of its fields, any of which may be a `Const`. */
+const holdsConst = (value: Expr): boolean =>
+  value.kind === 'construct' && value.type.kind === 'struct' ? value.parts.some(holdsConst) : followsFromConst(value);
 
 /** Like `foldExpr`, where those variables have those values. */
 export const foldWith = (expr: Expr, known: ReadonlyMap<Variable, Expr>): Expr =>

@@ -10,6 +10,7 @@ import { isInteger } from '../../ir/types.js';
 import { someStatement } from '../../ir/walk.js';
 import { holdsSmall } from '../../memory/packed.js';
 import { flatMapOf, hasTables, testedByGroups } from '../../passes/lower/packed/index.js';
+import { foldConstants } from '../../passes/optimise/fold.js';
 import { fixValue } from '../../passes/optimise/typical-values.js';
 import { lengthNames, namesOf, strideNames, variantsForConstants } from './constant-variants.js';
 import { Shaders, type UsualShaders } from './shaders.js';
@@ -71,7 +72,8 @@ function isWithinLimits({ sizeLimits = [] }: Kernel, name: string, value: number
 /** Those for usual runs of the largest launches. */
 function shadersFor(source: Kernel, described: KernelInterface, name: string, value: number): LiteralSource[] {
   try {
-    const shaders = new Shaders(fixValue(name, value)(source), described, true);
+    // Folding first takes the `Const` out of an object parameter.
+    const shaders = new Shaders(fixValue(name, value)(foldConstants(source)), described, true);
     const variants = variantsForConstants(shaders.kernel, true);
     const large = variants.filter((each) => each.hardwareOnly);
     const printed = (large.length > 0 ? large : variants).flatMap((variant) => {
