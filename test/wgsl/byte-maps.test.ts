@@ -204,6 +204,15 @@ describe.skipIf(!gpu)('a map of bytes', () => {
     expect((await check(`const i = globalId.x; ${body}`, [Math.floor(COUNT / bytes), 1, 1])).code).toMatch(method);
   });
 
+  test.each([
+    ['4 * (y * 150 + x)', 'if (x >= 150 || y >= 37) return;'],
+    ['y * 603 + 4 * x', 'if (x >= 150 || y < 3) return;'],
+    ['(40 - y) * 601 + 4 * x', ''],
+  ])('stores RGBA bytes at %s, in rows that start inside a word', async (at, guard) => {
+    const body = `const { x, y } = globalId; ${guard} const at = ${at}; to[at] = to[at + 2] + y; to[at + 3] = from[at];`;
+    expect((await check(body, [150, 41, 1])).code).toMatch(/_stage/);
+  });
+
   test('stores two outputs that start at different places in their words', async () => {
     const { main } = await loadKernels(
       `import { globalId, kernel } from 'typekernel';

@@ -21,26 +21,27 @@ export function storePlainly(buffer: Variable, groups: readonly GroupWords[], ou
 }
 
 /**
- * By way of shared memory, so that neighbouring invocations store neighbouring words. A workgroup's groups leave no gap.
+ * By way of shared memory, so that neighbouring invocations store neighbouring words. The groups of a workgroup's row leave no gap.
  * With `byte` they may start inside a word, as far into it as that address is, and the stage has one word to spare.
  */
 export function storeByWay(
   stage: Variable,
-  invocations: number,
+  [invocations, rows]: readonly number[],
   buffer: Variable,
   groups: readonly GroupWords[],
   out: Emitter,
   byte?: Expr,
 ): void {
   const [own, { span }, size] = [along('localId', 0), out, groups[0].words.length];
+  const row = times(along('localId', 1), rows > 1 ? groups.length * size * invocations : 0);
   groups.forEach(({ words }, r) => {
-    const slot = times(plus(own, r * invocations), size);
+    const slot = plus(row, times(plus(own, r * invocations), size));
     out.emit(...words.map((word, k) => storeTo(elementAt(stage, plus(slot, k)), word, span)));
   });
   out.emit({ kind: 'barrier', memory: 'shared', span });
   const start = out.temporary('word', plus(groups[0].start, times(own, int(1 - size))));
   const offsets = upTo(groups.length * size).map((k) => k * invocations);
-  const staged = (slot: Expr | number): Expr => load(elementAt(stage, slot));
+  const staged = (slot: Expr | number): Expr => load(elementAt(stage, plus(row, slot)));
   if (!byte)
     return out.emit(...offsets.map((k) => storeTo(wordOf(buffer, plus(start, k)), staged(plus(own, k)), span)));
 
@@ -51,7 +52,7 @@ export function storeByWay(
   const stores = offsets.map((k) =>
     storeTo(wordOf(buffer, plus(next, k)), bitsAcross(staged(plus(own, k)), staged(plus(own, k + 1)), back), span),
   );
-  // Only the words at a workgroup's two ends are shared. Clearing and then setting its part waits for no load.
+  // Only the words at the row's two ends are shared. Clearing and then setting its part waits for no load.
   const replace = (index: Expr, part: (word: Expr) => Expr, word: Expr): Block => [
     { kind: 'atomic', operation: 'and', place: wordOf(buffer, index), args: [unary('~', part(onesOf(4)))], span },
     { kind: 'atomic', operation: 'or', place: wordOf(buffer, index), args: [part(word)], span },

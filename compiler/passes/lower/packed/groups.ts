@@ -21,7 +21,16 @@ import { fillsWords, magnitude } from './digits.js';
 import { ownBlocks, pitchOf, splitBuffers, type OwnBlock } from './own-blocks.js';
 import { Rows, type RowShape } from './rows.js';
 import { swapAxes, withAxesSwapped } from './swap-axes.js';
-import { asThread, repeated, threadsOf, WholeGroups, type GroupShape, type Id, type Walk } from './whole-groups.js';
+import {
+  asThread,
+  cannotWrap,
+  repeated,
+  threadsOf,
+  WholeGroups,
+  type GroupShape,
+  type Id,
+  type Walk,
+} from './whole-groups.js';
 
 export interface Grouping extends GroupShape {
   /** Along which a group's threads lie. It is y for a store such as `out[x * height + y]`. */
@@ -109,7 +118,7 @@ class Groups {
   /** Those whose groups may be whole but for where they start, as RGBA bytes are after a header of 54. */
   private readonly straddling: OwnBlock[];
   /** The shared memory by way of which those are stored, and `lead` if its groups have `STAGED_BYTES` or more. */
-  readonly stages = new Map<OwnBlock, Variable>();
+  readonly stages: ReadonlyMap<OwnBlock, Variable>;
 
   constructor(
     private readonly kernel: Kernel,
@@ -135,18 +144,28 @@ class Groups {
     this.pitch = isAligned ? undefined : pitch;
     this.straddling = stored.filter((block) => !this.exclusive.includes(block) && !meetsWords(block));
 
-    const [invocations, ...sides] = kernel.workgroupSize as readonly number[];
-    if (this.axes > 1 || grouping.rows || grouping.groups === 1 || sides.some((side) => side > 1)) return;
+    this.stages = this.findStages();
+  }
+
+  private findStages(): Map<OwnBlock, Variable> {
+    const { axes, grouping, kernel, lead, stored, straddling } = this;
+    const [invocations, rows, slices] = kernel.workgroupSize as readonly number[];
+    // The first and the last row must speak for those between, and groups must start at the same thread in each.
+    const suitsRows = grouping.threads === 1 && straddling.length === stored.length && this.whole.guards.length === 0;
+    const fits = axes === 1 ? rows === 1 : axes === 2 && suitsRows;
+    const stages = new Map<OwnBlock, Variable>();
+    if (!fits || slices > 1 || grouping.rows || grouping.groups === 1) return stages;
     let room = ROOM_TO_STAGE / 4;
-    for (const block of new Set([...(lead ? [lead] : []), ...this.straddling])) {
-      const straddles = this.straddling.includes(block);
+    for (const block of new Set([...(lead ? [lead] : []), ...straddling])) {
+      const straddles = straddling.includes(block);
       const bytes = block.step > 0 && isAllSmall(block.buffer.type) ? this.bytesOf(block) : 0;
-      const words = (invocations * grouping.groups * bytes) / 4 + Number(straddles);
+      const words = (rows * invocations * grouping.groups * bytes) / 4 + Number(straddles);
       if (bytes < (straddles ? 4 : STAGED_BYTES) || words > room) continue;
       const name = `${block.buffer.name}_stage`;
-      this.stages.set(block, { name, type: arrayType(U32, words), space: 'shared', span: kernel.span });
+      stages.set(block, { name, type: arrayType(U32, words), space: 'shared', span: kernel.span });
       room -= words;
     }
+    return stages;
   }
 
   code(): Block {
@@ -165,32 +184,43 @@ class Groups {
     const first = out.temporary('first', this.firstThread(group));
     const walk = this.walkFrom(first, groups);
     const inParts = groups > 1 ? this.groupByGroup(first, int(groups), walk.gap) : this.inPart(first);
-    const inWords = (otherwise: Block): Statement => when(this.isWhole(walk), whole.run(walk), span, otherwise);
-    if (stages.size === 0) {
-      const across = (): Statement =>
-        when(this.isWhole(walk, threads, straddling), whole.run(walk, { straddling }), span, inParts);
-      return [...out.statements, inWords(straddling.length > 0 ? [across()] : inParts)];
-    }
-    // A barrier needs the whole workgroup to decide as one.
-    const all = this.walkFrom(out.temporary('opening', this.firstThread(opening)), groups);
-    const tests = [this.isInLaunch(opening, 'workgroupId'), this.isWhole(all, gap, straddling)];
-    const staged = whole.run(walk, { straddling, stages });
-    const leave = this.leaveIfSpare(group);
-    if ([...stages.keys()].some((block) => this.bytesOf(block) >= STAGED_BYTES))
-      return [...out.statements, when(allOf(tests), staged, span, [leave, ...inParts])];
-    const areAligned = allOf(straddling.map((block) => this.startsWithWord(block, all.idOf(int(0), int(0))[0])));
-    return [
-      ...out.statements,
-      when(allOf([...tests, unary('!', areAligned)]), staged, span, [leave, inWords(inParts)]),
-    ];
+    const inWords = (otherwise: Block): Block => [when(this.isWhole(walk), whole.run(walk), span, otherwise)];
+    // In one row, a stage leaves only the last workgroup.
+    const across =
+      straddling.length > 0 && (stages.size === 0 || this.axes > 1)
+        ? [when(this.isWhole(walk, threads, straddling), whole.run(walk, { straddling }), span, inParts)]
+        : inParts;
+    if (stages.size === 0) return [...out.statements, ...inWords(across)];
+    const isAlwaysStaged = this.axes === 1 && [...stages.keys()].some((block) => this.bytesOf(block) >= STAGED_BYTES);
+    const test = this.isStaged(opening, isAlwaysStaged);
+    const otherwise = [this.leaveIfSpare(group), ...(isAlwaysStaged ? across : inWords(across))];
+    return [...out.statements, when(test, whole.run(walk, { straddling, stages }), span, otherwise)];
+  }
+
+  /** A barrier needs the whole workgroup to decide as one. `opening` is its first group. */
+  private isStaged(opening: Expr, evenIfAligned: boolean): Expr {
+    const { out, gap, straddling } = this;
+    const x = out.temporary('opening', this.firstThread(opening));
+    const height = this.kernel.workgroupSize![1] as number;
+    const top = times(along('workgroupId', 1), height);
+    const rows = height > 1 ? [top, plus(top, height - 1)] : [top];
+    const areAligned = straddling.map((block) => this.startsWithWord(block, x, top));
+    return allOf([
+      this.isInLaunch(opening, 'workgroupId'),
+      ...rows
+        .slice(1)
+        .flatMap((y) => [binary('<', y, this.countOf(1)), ...this.whole.blocks.flatMap(({ row }) => cannotWrap(row))]),
+      ...rows.map((y) => this.isWhole(this.walkFrom(x, this.grouping.groups, y), gap, straddling)),
+      ...(evenIfAligned ? [] : [unary('!', allOf(areAligned))]),
+    ]);
   }
 
   private bytesOf(block: OwnBlock): number {
     return this.whole.spanOf(block) * block.stride;
   }
 
-  private startsWithWord(block: OwnBlock, first: Expr): Expr {
-    return binary('==', binary('&', this.byteOf(block, first), int(3)), int(0));
+  private startsWithWord(block: OwnBlock, first: Expr, y?: Expr): Expr {
+    return binary('==', binary('&', this.whole.byteOf(block, idAt(first, y)), int(3)), int(0));
   }
 
   /** Two bytes for each thread, from an odd address on, never start with a word. */
@@ -240,12 +270,12 @@ class Groups {
     return when(unary('!', this.isInLaunch(group, 'globalId')), [{ kind: 'return', span }], span);
   }
 
-  private walkFrom(first: Expr, groups: number): Walk {
+  private walkFrom(first: Expr, groups: number, y?: Expr): Walk {
     const { gap } = this;
     return {
       groups,
       gap: int(gap),
-      idOf: (r, k) => idAt(plus(plus(first, times(r, gap)), k)),
+      idOf: (r, k) => idAt(plus(plus(first, times(r, gap)), k), y),
       advanceOf: ({ step }) => ({ factor: gap * step, unit: int(1), isBounded: true }),
     };
   }

@@ -64,8 +64,13 @@ interface Storing {
   readonly stages?: ReadonlyMap<OwnBlock, Variable>;
 }
 
-/** So that the distance between an invocation's groups cannot wrap. */
 const LARGEST_UNIT = 2 ** 25;
+
+/** Tests that a few steps of that size, as between an invocation's groups or a workgroup's rows, fit an i32. */
+export const cannotWrap = (unit: Expr): Expr[] => [
+  binary('>=', unit, int(-LARGEST_UNIT)),
+  binary('<=', unit, int(LARGEST_UNIT)),
+];
 
 /** The fewest threads that make up whole words, with so many bytes each. */
 export const threadsToFill = (bytes: number): number => [1, 4, 2, 4][bytes & 3];
@@ -95,7 +100,7 @@ export class WholeGroups {
   private readonly affine: AffineAnalysis;
   private readonly threads: number;
   /** Those that are no plain limits. */
-  private readonly guards: Guard[] = [];
+  readonly guards: Guard[] = [];
 
   /** Takes a structured body, and its limits on those axes. `seen` gives an index's form for a group, if it has one. */
   constructor(
@@ -141,7 +146,7 @@ export class WholeGroups {
       const back = isKnown ? times(unit, Math.min(most, 0)) : extreme('min', [times(unit, most), int(0)]);
       const index = plus(this.lowestOf(block, low, threads), back);
       const size = plus(times(isKnown ? unit : magnitude(unit), Math.abs(most)), this.spanOf(block, threads));
-      if (!isKnown) tests.push(binary('>=', unit, int(-LARGEST_UNIT)), binary('<=', unit, int(LARGEST_UNIT)));
+      if (!isKnown) tests.push(...cannotWrap(unit));
       tests.push(binary('>=', index, int(0)), binary('<=', index, plus(lengthOf(block.buffer), times(size, -1))));
     }
     return tests;
@@ -178,7 +183,7 @@ export class WholeGroups {
       const groups = upTo(walk.groups).map((r) => this.packedGroup(block, walk, r, load(elementAt(array, r)), out));
       const byte = isAligned(block) ? undefined : this.byteOf(block, walk.idOf(int(0), int(0)));
       const stage = stages?.get(block);
-      if (stage) storeByWay(stage, kernel.workgroupSize![0] as number, block.buffer, groups, out, byte);
+      if (stage) storeByWay(stage, kernel.workgroupSize as readonly number[], block.buffer, groups, out, byte);
       else if (byte) storeAnywhere(byte, block.buffer, groups, out);
       else storePlainly(block.buffer, groups, out);
     }
