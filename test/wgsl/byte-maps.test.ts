@@ -190,6 +190,13 @@ describe.skipIf(!gpu)('a map of bytes', () => {
     expect([...(await a.read()), ...(await b.read())].join('')).toBe('12341234' + '012341234');
   });
 
+  test('does once for each thread the long work that comes before its loop', async () => {
+    const body = `const y = globalId.x, counts = [0, 0, 0, 0];
+      for (let k = 0; k < 12; k++) counts[from[y + k] & 3]++;
+      for (let x = 0; x < w; x++) to[y * w + x] = counts[x & 3];`;
+    expect((await check(body, [HEIGHT, 1, 1])).isUsual).toBeUndefined();
+  });
+
   test('stores RGB pixels by way of shared memory', async () => {
     const body = 'const at = 3 * globalId.x; to[at] = from[at + 2] * 1.5; to[at + 2] = from[at];';
     expect((await check(body, [Math.floor(COUNT / 3), 1, 1])).code).toMatch(/_stage/);

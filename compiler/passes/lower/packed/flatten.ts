@@ -22,6 +22,7 @@ import {
 } from '../../../ir/walk.js';
 import { structuredBody } from '../../optimise/coarsen.js';
 import { removeDeadCode } from '../../optimise/dead-code.js';
+import { workOf } from '../../optimise/cost/work.js';
 import { foldExpr } from '../../optimise/fold-expr.js';
 import { countingOf, hasLongLoop } from '../../optimise/loops.js';
 import { withoutOpeningGuards, type Limits } from '../../optimise/opening-guards.js';
@@ -43,6 +44,9 @@ export interface Flat {
   /** Whether the source's threads stored in a loop. */
   readonly hadLoops: boolean;
 }
+
+/** The most work ahead of a loop that each of its iterations may do again. */
+const MOST_REPEATED = 100;
 
 const noLimits = (axes: readonly number[]): Map<number, Limits> =>
   new Map(axes.map((axis) => [axis, { starts: [], ends: [] }]));
@@ -133,6 +137,7 @@ class Flattener {
   private withoutLoop(block: Block): Block | undefined {
     const [before, last] = [block.slice(0, -1), block.at(-1)!];
     if (someStatement(before, isLoop) || this.outputs.some((each) => accessesOf(before).has(each))) return undefined;
+    if (workOf(before) > MOST_REPEATED) return undefined;
     if (last.kind === 'if' && last.otherwise.length === 0) {
       const then = this.withoutLoop(last.then);
       return then && [...before, { ...last, then }];
