@@ -22,6 +22,9 @@ const OPERATIONS: Record<Operator, (a: number, b: number) => number | boolean> =
 
 export const isI32 = (value: number): boolean => value === (value | 0);
 
+export const isWithin = (value: number, least: number, most: number): boolean =>
+  isI32(value) && value >= least && value <= most;
+
 /** Shaders do the same in i32, so the first step that gives anything else ends it, with that result. */
 export function evaluate(formula: Formula, values: ReadonlyMap<string, number>): number {
   if (typeof formula !== 'object') return typeof formula === 'string' ? values.get(formula)! : formula;

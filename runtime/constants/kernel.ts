@@ -8,7 +8,7 @@ import { formatLocation } from '../core/programs.js';
 import type { ColumnsKernel, Issue, Issuer } from '../core/recorder.js';
 import { RecentCache } from './cache.js';
 import type { Evaluate } from './format.js';
-import { evaluate, isI32, namesIn } from './formula.js';
+import { evaluate, isWithin, namesIn } from './formula.js';
 import { programsFor, sidesOf, type Definition } from './programs.js';
 
 export interface GeneralKernel extends ColumnsKernel {
@@ -51,7 +51,7 @@ export function generalKernel(template: CompiledKernel): GeneralKernel {
     const size: Evaluate = (formula) => evaluate(formula, values);
     for (const { what, formula, least = 1, most, ...at } of limits) {
       const value = size(formula);
-      if (isI32(value) && value >= least && value <= most) continue;
+      if (isWithin(value, least, most)) continue;
       fail(
         'limit',
         `${template.name}: with ${spell(namesIn(formula))}, ${what} is ${value}, but it must be a whole number ` +

@@ -14,12 +14,7 @@ import {
 } from '../../passes/lower/packed/index.js';
 import { firstThreadsOf } from '../../passes/lower/packed/bands.js';
 import { specialise, type Specialisation } from '../../passes/optimise/specialise.js';
-import type { Variant } from './variants.js';
-
-interface FlatShaders {
-  print(startsAtZero: boolean): string;
-  test(): string;
-}
+import type { UsualShaders, Variant } from './variants.js';
 
 /** Of a workgroup, where the variant shows that the device allows so many. */
 const MOST_INVOCATIONS = 256;
@@ -37,9 +32,9 @@ export function flatShaders(
   usual: Kernel,
   specialisation: Specialisation,
   print: (kernel: Kernel, packing: Packing) => string,
-): (variant: Variant) => FlatShaders | undefined {
+): (variant: Variant) => UsualShaders | undefined {
   const maps = new Map<boolean, ReturnType<typeof flatMapOf>>();
-  const made = new Map<string, FlatShaders | undefined>();
+  const made = new Map<string, UsualShaders | undefined>();
   return ({ features, workgroupSize, hardwareOnly }) => {
     const hasHalves = !!features?.includes('f16');
     const flat = cached(maps, hasHalves, () => flatMapOf(usual, hasHalves));

@@ -1,7 +1,7 @@
 // A short loop up to a literal is written out at build time. The passes after that keep narrow numbers and small arrays
 // in registers better than they can for a `Const`. So its small values also get the shader that a literal would.
 import type { LiteralShader } from '../../../runtime/constants/format.js';
-import { evaluate, isI32, namesIn } from '../../../runtime/constants/formula.js';
+import { evaluate, isWithin, namesIn } from '../../../runtime/constants/formula.js';
 import { LAUNCH_OFFSETS, type KernelInterface } from '../../../runtime/core/format.js';
 import { DiagnosticError } from '../../diagnostics/diagnostic.js';
 import { areFixed, hasConstLength, operation } from '../../ir/formulas.js';
@@ -13,8 +13,8 @@ import { flatMapOf, hasTables, testedByGroups } from '../../passes/lower/packed/
 import { foldConstants } from '../../passes/optimise/fold.js';
 import { fixValue } from '../../passes/optimise/typical-values.js';
 import { lengthNames, namesOf, strideNames, variantsForConstants } from './constant-variants.js';
-import { Shaders, type UsualShaders } from './shaders.js';
-import { shapeOf, type Variant } from './variants.js';
+import { Shaders } from './shaders.js';
+import { shapeOf, type UsualShaders, type Variant } from './variants.js';
 
 /** Its function is source text. */
 type LiteralSource = Omit<LiteralShader, 'isUsual'> & { readonly isUsual: string };
@@ -62,11 +62,9 @@ function isFasterAsOneRow(kernel: Kernel): boolean {
 }
 
 function isWithinLimits({ sizeLimits = [] }: Kernel, name: string, value: number): boolean {
-  return sizeLimits.every(({ formula, least = 1, most }) => {
-    if (namesIn(formula).some((other) => other !== name)) return true;
-    const size = evaluate(formula, new Map([[name, value]]));
-    return isI32(size) && size >= least && size <= most;
-  });
+  return sizeLimits
+    .filter(({ formula }) => namesIn(formula).every((each) => each === name))
+    .every(({ formula, least = 1, most }) => isWithin(evaluate(formula, new Map([[name, value]])), least, most));
 }
 
 /** Those for usual runs of the largest launches. */

@@ -40,7 +40,7 @@ import { printWgsl } from './printer.js';
 import { assertLoopsCanEnd, assertShallow } from './refusals.js';
 import { restoreExits } from './loop-exits.js';
 import { retryWeakExchanges } from './strong-exchange.js';
-import type { Variant } from './variants.js';
+import type { UsualShaders, Variant } from './variants.js';
 
 interface Stage {
   readonly optimize: boolean;
@@ -90,13 +90,6 @@ const FIRST_OPTIMISATIONS: readonly Pass[] = [
   reuseLoads,
   ...DROP_CHECKS,
 ];
-
-/** Each is printed only when asked for. */
-export interface UsualShaders {
-  print(startsAtZero: boolean): string;
-  /** In place of the program's test, if they have one of their own. It has all that the shaders printed so far ask of a run. */
-  test?(): string;
-}
 
 export class Shaders {
   /** What the variants are chosen for. */

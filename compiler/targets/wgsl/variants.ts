@@ -44,7 +44,14 @@ export interface Variant extends Shape {
   readonly sharing?: Sharing;
 }
 
-/** What a host is told of it. */
+/** A variant's shaders for usual runs. Each is printed only when asked for. */
+export interface UsualShaders {
+  print(startsAtZero: boolean): string;
+  /** In place of the program's test, if they have one of their own. It has all that the shaders printed so far ask of a run. */
+  test?(): string;
+}
+
+/** What a host is told of a variant. */
 export function shapeOf(variant: Variant): Shape {
   const { suffix, passes, isFallback, isCoarsened, sharing, ...shape } = variant;
   return shape;
