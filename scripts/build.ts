@@ -21,13 +21,8 @@ import { languageSourcesModule } from './language-sources.js';
 import { minifyGlsl } from './minify-glsl.js';
 
 async function runTsc(outDir: string): Promise<void> {
-  const args = [
-    createRequire(import.meta.url).resolve('typescript/bin/tsc'),
-    '-p',
-    'tsconfig.build.json',
-    '--outDir',
-    outDir,
-  ];
+  const manifest = createRequire(import.meta.url).resolve('typescript-7/package.json');
+  const args = [join(manifest, '../bin/tsc'), '-p', 'tsconfig.build.json', '--outDir', outDir];
   const [status] = await once(spawn(process.execPath, args, { cwd: packageDirectory, stdio: 'inherit' }), 'close');
   if (status !== 0) throw new Error('tsc failed');
 }
