@@ -2,7 +2,7 @@
 import { read, unary, zero } from './build.js';
 import { sameExpr } from './equal.js';
 import type { Block, Expr, ExprOf, Place, Statement, StatementOf, Variable } from './nodes.js';
-import { mapBlocks, mapExpressions, mapIndices, mapOperands } from './rewrite.js';
+import { append, mapBlocks, mapExpressions, mapIndices, mapOperands } from './rewrite.js';
 import type { Span } from './span.js';
 import { assign, breakUnless, when } from './statements.js';
 
@@ -96,7 +96,8 @@ export function lowerExpressions(
     const left = lower(expr.left);
     const lazily = new Emitter(out.span);
     const right = lowerInto(lazily, expr.right);
-    if (lazily.statements.length === 0) return { ...expr, left, right };
+    if (lazily.statements.length === 0)
+      return left === expr.left && right === expr.right ? expr : { ...expr, left, right };
     const holds = out.local('holds', left);
     const undecided = expr.operator === '&&' ? read(holds) : unary('!', read(holds));
     out.emit(when(undecided, [...lazily.statements, assign(holds, right, out.span)], out.span));
@@ -121,6 +122,12 @@ export function lowerExpressions(
     const [head, tail] = [new Emitter(loop.span), new Emitter(loop.span)];
     const condition = loop.condition && lowerInto(head, loop.condition);
     const breakIf = loop.breakIf && lowerInto(tail, loop.breakIf);
+    if (
+      condition === loop.condition &&
+      breakIf === loop.breakIf &&
+      head.statements.length + tail.statements.length === 0
+    )
+      return loop;
     const lowered = { ...loop, condition, breakIf, continuing: [...loop.continuing, ...tail.statements] };
     if (!condition || head.statements.length === 0) return lowered;
     return { ...lowered, condition: undefined, body: [...head.statements, breakUnless(condition, loop), ...loop.body] };
@@ -136,10 +143,11 @@ export function lowerExpressions(
         out,
         original,
       );
-      if ('kind' in result) lowered.push(result);
-      else for (const each of result) lowered.push(each);
+      append(lowered, result);
     }
-    return lowered;
+    return lowered.length === statements.length && lowered.every((each, k) => each === statements[k])
+      ? statements
+      : lowered;
   };
 
   return lowerBlock(block);

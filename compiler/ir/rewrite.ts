@@ -1,6 +1,7 @@
 // Building changed copies of the IR. The `map` functions go one level down; the `rewrite` functions go all the way.
 // Whatever does not change is given back as it is: most passes change little, and copying was most of their time.
-import type { Block, Expr, Func, Kernel, Place, Statement, StatementOf } from './nodes.js';
+import { cached } from './collections.js';
+import type { Block, Expr, Func, Kernel, Place, Statement, StatementOf, Step } from './nodes.js';
 
 type MapExpr = (expr: Expr) => Expr;
 
@@ -13,52 +14,70 @@ function mapList<T>(items: readonly T[], map: (item: T) => T): readonly T[] {
   return copy ?? items;
 }
 
-/** Slow, since it sees every kind of node. So the commonest kinds do without it. */
-function put<T, K extends keyof T>(node: T, key: K, value: T[K]): T {
-  return node[key] === value ? node : { ...node, [key]: value };
-}
+// Each kind of node has its own lines here. A shared helper would see all kinds, which an engine cannot make fast.
 
 export function mapIndices(place: Place, map: MapExpr): Place {
-  if (place.path.length === 0) return place;
-  const path = mapList(place.path, (step) => (step.kind === 'index' ? put(step, 'index', map(step.index)) : step));
-  return put(place, 'path', path);
+  let path: Step[] | undefined;
+  for (let k = 0; k < place.path.length; k++) {
+    const step = place.path[k];
+    if (step.kind !== 'index') continue;
+    const index = map(step.index);
+    if (index !== step.index) (path ??= [...place.path])[k] = { ...step, index };
+  }
+  return path ? { ...place, path } : place;
 }
 
 export function mapOperands(expr: Expr, map: MapExpr): Expr {
   switch (expr.kind) {
+    case 'load': {
+      const place = mapIndices(expr.place, map);
+      return place === expr.place ? expr : { ...expr, place };
+    }
+    case 'binary': {
+      const left = map(expr.left);
+      const right = map(expr.right);
+      return left === expr.left && right === expr.right ? expr : { ...expr, left, right };
+    }
     case 'literal':
     case 'zero':
     case 'length':
     case 'input':
     case 'imageSize':
       return expr;
-    case 'load': {
-      const place = mapIndices(expr.place, map);
-      return place === expr.place ? expr : { ...expr, place };
-    }
-    case 'construct':
-      return put(expr, 'parts', mapList(expr.parts, map));
-    case 'member':
-    case 'swizzle':
-      return put(expr, 'of', map(expr.of));
     case 'unary':
-    case 'convert':
-      return put(expr, 'operand', map(expr.operand));
-    case 'binary': {
-      const left = map(expr.left);
-      const right = map(expr.right);
-      return left === expr.left && right === expr.right ? expr : { ...expr, left, right };
+    case 'convert': {
+      const operand = map(expr.operand);
+      return operand === expr.operand ? expr : { ...expr, operand };
+    }
+    case 'construct': {
+      const parts = mapList(expr.parts, map);
+      return parts === expr.parts ? expr : { ...expr, parts };
+    }
+    case 'member':
+    case 'swizzle': {
+      const of = map(expr.of);
+      return of === expr.of ? expr : { ...expr, of };
     }
     case 'select': {
-      const tested = put(expr, 'condition', map(expr.condition));
-      return put(put(tested, 'ifTrue', map(expr.ifTrue)), 'ifFalse', map(expr.ifFalse));
+      const condition = map(expr.condition);
+      const ifTrue = map(expr.ifTrue);
+      const ifFalse = map(expr.ifFalse);
+      const isSame = condition === expr.condition && ifTrue === expr.ifTrue && ifFalse === expr.ifFalse;
+      return isSame ? expr : { ...expr, condition, ifTrue, ifFalse };
     }
     case 'builtin':
-    case 'call':
-      return put(expr, 'args', mapList(expr.args, map));
+    case 'call': {
+      const args = mapList(expr.args, map);
+      return args === expr.args ? expr : { ...expr, args };
+    }
     case 'imageLoad':
       return put(expr, 'at', map(expr.at));
   }
+}
+
+/** For the rarer kinds. */
+function put<T, K extends keyof T>(node: T, key: K, value: T[K]): T {
+  return node[key] === value ? node : { ...node, [key]: value };
 }
 
 /** Maps a statement's own expressions, and leaves the blocks in it alone. */
@@ -69,10 +88,15 @@ export function mapExpressions(statement: Statement, map: MapExpr): Statement {
       const value = map(statement.value);
       return value === statement.value ? statement : { ...statement, value };
     }
-    case 'store':
-      return put(put(statement, 'place', mapIndices(statement.place, map)), 'value', map(statement.value));
-    case 'if':
-      return put(statement, 'condition', map(statement.condition));
+    case 'store': {
+      const place = mapIndices(statement.place, map);
+      const value = map(statement.value);
+      return place === statement.place && value === statement.value ? statement : { ...statement, place, value };
+    }
+    case 'if': {
+      const condition = map(statement.condition);
+      return condition === statement.condition ? statement : { ...statement, condition };
+    }
     case 'loop': {
       const { condition, breakIf } = statement;
       return put(put(statement, 'condition', condition && map(condition)), 'breakIf', breakIf && map(breakIf));
@@ -104,8 +128,13 @@ export function mapExpressions(statement: Statement, map: MapExpr): Statement {
 
 export function mapBlocks(statement: Statement, map: (block: Block) => Block): Statement {
   switch (statement.kind) {
-    case 'if':
-      return put(put(statement, 'then', map(statement.then)), 'otherwise', map(statement.otherwise));
+    case 'if': {
+      const then = map(statement.then);
+      const otherwise = map(statement.otherwise);
+      return then === statement.then && otherwise === statement.otherwise
+        ? statement
+        : { ...statement, then, otherwise };
+    }
     case 'loop':
       return put(put(statement, 'body', map(statement.body)), 'continuing', map(statement.continuing));
     case 'block':
@@ -121,18 +150,26 @@ export function rewriteExpr(expr: Expr, rewrite: MapExpr): Expr {
   return visit(expr);
 }
 
+const isBlock = (code: Statement | Block): code is Block => Array.isArray(code);
+
+const isJust = (statement: Statement, code: Statement | Block): boolean =>
+  code === statement || (isBlock(code) && code.length === 1 && code[0] === statement);
+
+export function append(block: Statement[], code: Statement | Block): void {
+  if (isBlock(code)) for (const each of code) block.push(each);
+  else block.push(code);
+}
+
 /** Rewrites from the inside out: `rewrite` sees a statement whose blocks are already rewritten. */
 export function rewriteStatements(block: Block, rewrite: (statement: Statement) => Statement | Block): Block {
   const visit = (statements: Block): Block => {
-    const result: Statement[] = [];
-    for (const statement of statements) {
-      const rewritten = rewrite(mapBlocks(statement, visit));
-      if ('kind' in rewritten) result.push(rewritten);
-      else for (const each of rewritten) result.push(each);
+    let copy: Statement[] | undefined;
+    for (let k = 0; k < statements.length; k++) {
+      const rewritten = rewrite(mapBlocks(statements[k], visit));
+      if (!copy && isJust(statements[k], rewritten)) continue;
+      append((copy ??= statements.slice(0, k)), rewritten);
     }
-    return result.length === statements.length && result.every((each, k) => each === statements[k])
-      ? statements
-      : result;
+    return copy ?? statements;
   };
   return visit(block);
 }
@@ -150,17 +187,27 @@ export function mapPlaces(block: Block, map: (place: Place) => Place): Block {
   );
 }
 
+const knownCallees = new WeakMap<Block, ReadonlySet<Func>>();
+
+/** The functions that the block itself calls. Nearly every pass asks, and few change a block. */
+export const calleesOf = (block: Block): ReadonlySet<Func> =>
+  cached(knownCallees, block, () => {
+    const callees = new Set<Func>();
+    const inExpr = (expr: Expr): Expr => (expr.kind === 'call' && callees.add(expr.callee), mapOperands(expr, inExpr));
+    const inBlock = (code: Block): Block => mapList(code, (each) => mapBlocks(mapExpressions(each, inExpr), inBlock));
+    inBlock(block);
+    return callees;
+  });
+
 /** Rewrites the kernel's body and, once each, those of the functions that the result reaches. */
 export function rewriteBodies(kernel: Kernel, rewrite: (body: Block, owner?: Func) => Block): Kernel {
   if (kernel.callsNothing) return { ...kernel, body: rewrite(kernel.body) };
   const done = new Map<Func, Func>();
+  const rewritten = (func: Func): Func => cached(done, func, () => put(func, 'body', relink(rewrite(func.body, func))));
   const relink = (body: Block): Block =>
-    rewriteExpressions(body, (expr) => {
-      if (expr.kind !== 'call') return expr;
-      const callee = done.get(expr.callee) ?? put(expr.callee, 'body', relink(rewrite(expr.callee.body, expr.callee)));
-      done.set(expr.callee, callee);
-      return put(expr, 'callee', callee);
-    });
+    [...calleesOf(body)].every((callee) => rewritten(callee) === callee)
+      ? body
+      : rewriteExpressions(body, (expr) => (expr.kind === 'call' ? put(expr, 'callee', rewritten(expr.callee)) : expr));
   return { ...kernel, body: relink(rewrite(kernel.body)) };
 }
 

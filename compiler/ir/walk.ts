@@ -1,6 +1,6 @@
 // Reading the IR. To change it, see rewrite.ts.
 import type { Block, Expr, ExprOf, Func, Jump, Kernel, Label, Place, Statement, Step, Variable } from './nodes.js';
-import { mapExpressions, mapIndices, mapOperands } from './rewrite.js';
+import { calleesOf, mapBlocks, mapExpressions, mapIndices, mapOperands } from './rewrite.js';
 import { memberType, type Type } from './types.js';
 
 /** What a `map` function of rewrite.ts visits. So only that file lists the parts of each kind of node. */
@@ -39,10 +39,14 @@ export function declaredBy(statement: Statement): Variable | undefined {
 
 /** Visits every statement, outer ones first. */
 export function walkStatements(block: Block, visit: (statement: Statement) => void): void {
-  for (const statement of block) {
-    visit(statement);
-    for (const inner of blocksOf(statement)) walkStatements(inner, visit);
-  }
+  const walk = (statements: Block): Block => {
+    for (const statement of statements) {
+      visit(statement);
+      mapBlocks(statement, walk);
+    }
+    return statements;
+  };
+  walk(block);
 }
 
 /** Visits an expression and all its operands, outer ones first. It does not enter called functions. */
@@ -52,13 +56,16 @@ export function walkExpr(expr: Expr, visit: (expr: Expr) => void): void {
 }
 
 export function walkExpressions(block: Block, visit: (expr: Expr, statement: Statement) => void): void {
-  walkStatements(block, (statement) => {
-    for (const root of expressionsOf(statement)) walkExpr(root, (expr) => visit(expr, statement));
-  });
+  let owner: Statement;
+  const step = (each: Expr): Expr => (visit(each, owner), mapOperands(each, step));
+  walkStatements(block, (statement) => mapExpressions((owner = statement), step));
 }
 
 export function someExpr(expr: Expr, test: (expr: Expr) => boolean): boolean {
-  return test(expr) || operandsOf(expr).some((operand) => someExpr(operand, test));
+  let found = false;
+  const step = (each: Expr): Expr => ((found ||= test(each)) ? each : mapOperands(each, step));
+  step(expr);
+  return found;
 }
 
 export function someStatement(block: Block, test: (statement: Statement) => boolean): boolean {
@@ -67,11 +74,7 @@ export function someStatement(block: Block, test: (statement: Statement) => bool
 
 /** Every function that the block reaches, each after those that it calls. */
 export function calledFunctions(block: Block, found = new Set<Func>()): Set<Func> {
-  walkExpressions(block, (expr) => {
-    if (expr.kind !== 'call' || found.has(expr.callee)) return;
-    calledFunctions(expr.callee.body, found);
-    found.add(expr.callee);
-  });
+  for (const callee of calleesOf(block)) if (!found.has(callee)) calledFunctions(callee.body, found).add(callee);
   return found;
 }
 
@@ -119,10 +122,11 @@ export function collect<T>(
 /** What `pick` gives for the expressions of the kernel and its functions. */
 export function findInKernel<T>(kernel: Kernel, pick: (expr: Expr) => T | false | undefined): T[] {
   const found: T[] = [];
-  walkExpressions(allBodies(kernel).flat(), (expr) => {
-    const item = pick(expr);
-    if (item) found.push(item);
-  });
+  for (const body of allBodies(kernel))
+    walkExpressions(body, (expr) => {
+      const item = pick(expr);
+      if (item) found.push(item);
+    });
   return found;
 }
 

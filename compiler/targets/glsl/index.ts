@@ -19,27 +19,33 @@ import { printCompute } from './compute.js';
 import { builtinPasses, lastPasses } from './passes.js';
 import { forHosts, reflect } from './reflection.js';
 import { assertExpressible } from './refusals.js';
+import { cachedIn } from '../../ir/collections.js';
+import type { Kernel } from '../../ir/nodes.js';
 import { storedSides } from '../../ir/formulas.js';
 
-function passesFor(dialect: ComputeDialect, described: KernelInterface, { optimize }: TargetOptions): Pass[] {
-  return [
-    dropLogs,
-    ...(optimize ? OPTIMISE : []),
-    packMemoryInGroups,
-    guardBounds({ lazySelect: true }),
-    ...COMPARISON_WORKAROUNDS,
-    booleansAsWords,
-    floatAtomicsAsLoops,
-    // After the guards, which read the buffers' lengths and must see indices without their starts.
-    useUniformBlock(described),
-    addBufferStarts(described),
-    ...builtinPasses(dialect),
-    addLaunchPrologue,
-    zeroSharedMemory,
-    ...lastPasses(dialect),
-    ...(dialect === '310es' ? [loadThroughAliases] : []),
-  ];
-}
+const sharedPasses = (described: KernelInterface, { optimize }: TargetOptions): Pass[] => [
+  dropLogs,
+  ...(optimize ? OPTIMISE : []),
+  packMemoryInGroups,
+  guardBounds({ lazySelect: true }),
+  ...COMPARISON_WORKAROUNDS,
+  booleansAsWords,
+  floatAtomicsAsLoops,
+  // After the guards, which read the buffers' lengths and must see indices without their starts.
+  useUniformBlock(described),
+  addBufferStarts(described),
+];
+
+/** Kernels after those passes, for the second dialect. Each build has an interface of its own. */
+const sharedLowerings = new WeakMap<KernelInterface, Map<Kernel, Kernel>>();
+
+const ownPasses = (dialect: ComputeDialect): Pass[] => [
+  ...builtinPasses(dialect),
+  addLaunchPrologue,
+  zeroSharedMemory,
+  ...lastPasses(dialect),
+  ...(dialect === '310es' ? [loadThroughAliases] : []),
+];
 
 function computeTarget(name: TargetName, dialect: ComputeDialect): Target {
   return {
@@ -49,7 +55,10 @@ function computeTarget(name: TargetName, dialect: ComputeDialect): Target {
       assertExpressible(kernel, dialect);
       // The last default is within the 128 invocations that every device has.
       const workgroupSize = kernel.workgroupSize ?? defaultWorkgroupSizes(kernel).at(-1)!;
-      const lowered = runPasses({ ...kernel, workgroupSize }, passesFor(dialect, described, options));
+      const shared = cachedIn(sharedLowerings, described, kernel, () =>
+        runPasses({ ...kernel, workgroupSize }, sharedPasses(described, options)),
+      );
+      const lowered = runPasses(shared, ownPasses(dialect));
       const reflection = reflect(lowered, storedSides(workgroupSize));
       const text = printCompute(lowered, dialect, reflection);
       return { files: [{ suffix: `.${dialect}.comp`, text }], reflection: forHosts(lowered, reflection) };
