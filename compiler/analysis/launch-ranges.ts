@@ -7,32 +7,21 @@ import { cached, upTo } from '../ir/collections.js';
 import type { Expr, ExprOf, InputName, Kernel, Variable } from '../ir/nodes.js';
 import { I32, memberCount, scalarOf, type Type } from '../ir/types.js';
 import { isIntegerScalar, type Facts } from './facts.js';
-import { holdsTypically, HostTerms, type Requirement, type Term } from './host-terms.js';
+import { holdsTypically, type Requirement, type Term } from './host-terms.js';
 import { allValuesOf, I32_MAX } from './intervals.js';
+import { isNear, RangeArithmetic, requirementsOf, type Range } from './range-arithmetic.js';
 import type { Value, Values } from './values.js';
 import { areFixed, hasConstLength } from '../ir/formulas.js';
 
-/** Both ends are included. */
-export interface Range {
-  readonly low: Term;
-  readonly high: Term;
-  readonly requires: readonly Requirement[];
-}
-
 /** Definitions can stand for an exponentially large expression. No real index comes near this. */
 const MOST_STEPS = 500;
-/** An end this far out in a typical launch comes from a type's limits, and says nothing. */
-const FAR = 2 ** 29;
-
 const LONGEST_TABLE = 2 ** 22;
 
-const isNear = (term: Term): boolean => Math.abs(term.typical) < FAR;
 /** That of `hash >>> 5` says only how many bits the index has, and few buffers are that long. */
 const isPlausibleEnd = (term: Term): boolean => isNear(term) && !(term.isConstant && term.typical >= LONGEST_TABLE);
 /** A sum with any number of its type fits only while the other term is zero, as in a typical launch it may be. */
 const holdsWithRoom = ([a, b]: Requirement): boolean =>
   a.typical + ((a.isConstant && b.isConstant) || isNear(a) ? 0 : 1) <= b.typical;
-const requirementsOf = (...ranges: Range[]): Requirement[] => [...new Set(ranges.flatMap(({ requires }) => requires))];
 
 const isSum = ({ operation, operands }: Value): boolean =>
   (operation === '+' || operation === '-') && operands.length === 2;
@@ -50,8 +39,7 @@ interface Parts {
 /** Of the sums that end an index, this many are tried as a coordinate. */
 const LONGEST_TAIL = 3;
 
-export class LaunchRanges {
-  readonly terms = new HostTerms();
+export class LaunchRanges extends RangeArithmetic {
   /** All that the answers so far rely on. */
   required = new Set<Requirement>();
   /** The buffers that are read or written before their start in a typical launch, and so on purpose. */
@@ -74,6 +62,7 @@ export class LaunchRanges {
     private readonly facts: Facts,
     private readonly exempt: ReadonlySet<Variable>,
   ) {
+    super();
     described.parameters.forEach((parameter, k) => {
       const variable = kernel.parameters[k];
       if (parameter.kind === 'buffer') {
@@ -218,14 +207,6 @@ export class LaunchRanges {
       this.bind(counter, { low: first.low, high, requires: [...requirementsOf(first, step, bound), ...fits] });
   }
 
-  union(a: Range, b: Range): Range {
-    return {
-      low: this.terms.apply('min', a.low, b.low),
-      high: this.terms.apply('max', a.high, b.high),
-      requires: requirementsOf(a, b),
-    };
-  }
-
   /** What it takes for each of `outer` to hold its counterpart in each list, unless a typical launch fails that. */
   containing(outer: readonly Range[], lists: readonly (readonly Range[])[]): Requirement[] | undefined {
     const requires = lists.flatMap((list) =>
@@ -260,10 +241,6 @@ export class LaunchRanges {
   private require(requirements: readonly Requirement[]): true {
     for (const requirement of requirements) this.required.add(requirement);
     return true;
-  }
-
-  private atLeast({ low }: Range, least: number): Requirement {
-    return [this.terms.constant(least), low];
   }
 
   private bindPoint(value: Value, term: Term): void {
@@ -444,83 +421,5 @@ export class LaunchRanges {
     if (!result || !result.requires.every(holdsTypically)) return this.fixed(value);
     // A mask bounds any number, so it needs nothing of its left operand.
     return operation === '&' ? result : { ...result, requires: [...requirementsOf(...ranges), ...result.requires] };
-  }
-
-  /** The requirements are only those that the operation adds. */
-  private combine(operation: Value['operation'], [a, b, c]: readonly Range[]): Range | undefined {
-    const { terms } = this;
-    const zero = terms.constant(0);
-    const range = (low: Term, high: Term, ...requires: Requirement[]): Range => ({ low, high, requires });
-    const byEnds = (name: 'plus' | 'min' | 'max', x = a, y = b): Range =>
-      range(terms.apply(name, x.low, y.low), terms.apply(name, x.high, y.high));
-    const power = (): Term | undefined =>
-      b.low === b.high && b.low.isConstant ? terms.constant(2 ** b.low.typical) : undefined;
-    switch (operation) {
-      case 'convert':
-        return range(a.low, a.high);
-      case '+':
-        return byEnds('plus');
-      case '-':
-        return b
-          ? range(terms.apply('minus', a.low, b.high), terms.apply('minus', a.high, b.low))
-          : range(terms.apply('minus', zero, a.high), terms.apply('minus', zero, a.low));
-      case '*':
-        return this.product(a, b);
-      case '<<':
-        return power() && this.product(a, range(power()!, power()!));
-      case '>>':
-        return power() && isNear(a.high)
-          ? range(terms.apply('over', a.low, power()!), terms.apply('over', a.high, power()!))
-          : undefined;
-      case '/':
-      case 'intDivide':
-      case 'floorDivide':
-        return isNear(a.high)
-          ? range(
-              terms.apply('over', a.low, b.high),
-              terms.apply('over', a.high, b.low),
-              this.atLeast(a, 0),
-              this.atLeast(b, 1),
-            )
-          : undefined;
-      case 'ceilDivide': {
-        const raised = this.combine('-', [byEnds('plus'), range(terms.constant(1), terms.constant(1))])!;
-        const result = b.low === b.high ? this.combine('/', [raised, b]) : undefined;
-        return result && range(result.low, result.high, this.atLeast(a, 0), ...result.requires);
-      }
-      case '%':
-      case 'intRemainder':
-        return range(
-          zero,
-          terms.apply('min', a.high, terms.apply('minus', b.high, 1)),
-          this.atLeast(a, 0),
-          this.atLeast(b, 1),
-        );
-      case '&':
-        return range(zero, b.high, this.atLeast(b, 0), ...b.requires);
-      case '|':
-      case '^':
-        return range(zero, terms.apply('bitsOf', a.high, b.high), this.atLeast(a, 0), this.atLeast(b, 0));
-      case 'min':
-      case 'max':
-        return byEnds(operation);
-      case 'abs':
-        return range(a.low, a.high, this.atLeast(a, 0));
-      case 'clamp':
-        return byEnds('min', byEnds('max'), c);
-      default:
-        return undefined;
-    }
-  }
-
-  private product(a: Range, b: Range): Range {
-    const { terms } = this;
-    const natural = [this.atLeast(a, 0), this.atLeast(b, 0)];
-    if ((a.low === a.high && b.low === b.high) || !natural.every(holdsTypically)) {
-      const corners = [a.low, a.high].flatMap((x) => [b.low, b.high].map((y) => terms.apply('times', x, y)));
-      const [low, high] = (['min', 'max'] as const).map((name) => corners.reduce((x, y) => terms.apply(name, x, y)));
-      return { low, high, requires: [] };
-    }
-    return { low: terms.apply('times', a.low, b.low), high: terms.apply('times', a.high, b.high), requires: natural };
   }
 }

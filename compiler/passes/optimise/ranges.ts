@@ -2,7 +2,8 @@
 import { carriedIndices } from '../../analysis/carried-indices.js';
 import { Facts, isIntegerScalar } from '../../analysis/facts.js';
 import { allValuesOf, I32_MAX, isWithin, union, type Interval } from '../../analysis/intervals.js';
-import type { LaunchRanges, Range } from '../../analysis/launch-ranges.js';
+import type { LaunchRanges } from '../../analysis/launch-ranges.js';
+import type { Range } from '../../analysis/range-arithmetic.js';
 import { Values, type Value } from '../../analysis/values.js';
 import {
   binary,
