@@ -30,9 +30,8 @@ export interface Constants {
   readonly localBytes?: Formula;
 }
 
-/** WebGPU's shader for the usual runs of a launch on a real GPU, in which one `Const` is a literal. */
-export type LiteralShader = Omit<ShaderVariant, 'code' | 'shifted'> &
-  Required<Pick<ShaderVariant, 'specialised' | 'isUsual'>>;
+/** A variant for large launches on a real GPU, in which one `Const` is a literal. Without `code` it serves only usual runs. */
+export type LiteralShader = Omit<ShaderVariant, 'code'> & { readonly code?: string };
 
 /** What WGSL promises a function for all its variables together. */
 export const GUARANTEED_LOCAL_BYTES = 8192;

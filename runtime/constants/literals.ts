@@ -1,5 +1,5 @@
-// A shader in which a `Const` is a literal serves only usual runs. Paired with a variant for the rest, it is a variant too.
-import { LAUNCH_OFFSETS, type Parameter, type ShaderVariant, type Triple, type WgslProgram } from '../core/format.js';
+// Where a `Const` is a literal only in the shaders for usual runs, those are paired with a variant for the rest.
+import { LAUNCH_OFFSETS, type ShaderVariant, type Triple, type WgslProgram } from '../core/format.js';
 import type { LiteralShader } from './format.js';
 
 type Test = NonNullable<WgslProgram['isUsual']>;
@@ -10,24 +10,16 @@ const MOST_WORKGROUPS = 65_535;
 const invocationsIn = ({ workgroupSize: [x, y, z] }: Pick<ShaderVariant, 'workgroupSize'>): number => x * y * z;
 
 /** One for each variant that the shader's launches would get. */
-export function paired(
-  literal: LiteralShader,
-  program: WgslProgram,
-  parameters: readonly Parameter[],
-): ShaderVariant[] {
-  const { specialised, features, minThreads = 0 } = literal;
+export function variantsOf(literal: LiteralShader, program: WgslProgram): ShaderVariant[] {
+  const { code, specialised, shifted, features, minThreads = 0 } = literal;
+  if (code) return [{ ...literal, code }];
   const alike = program.variants.filter((variant) => String(variant.features) === String(features));
   const last = alike.findIndex((variant) => (variant.minThreads ?? 0) <= minThreads);
-  const starts = parameters.flatMap((each) =>
-    each.kind === 'buffer' && each.access !== 'none' ? each.startOffset / 4 : [],
-  );
-  const ownTest = withOwnDispatch(literal);
   return alike.slice(0, last + 1).map((variant) => ({
     ...variant,
     specialised,
-    // A run on subarrays gets the variant's `shifted`.
-    isUsual: (uniforms, ...rest) =>
-      !!(starts.some((word) => uniforms[word]) ? (variant.isUsual ?? program.isUsual) : ownTest)?.(uniforms, ...rest),
+    shifted,
+    isUsual: withOwnDispatch(literal),
     workgroupSize: (invocationsIn(literal) > invocationsIn(variant) ? literal : variant).workgroupSize,
     minThreads: Math.max(minThreads, variant.minThreads ?? 0),
     hardwareOnly: literal.hardwareOnly || variant.hardwareOnly,
@@ -41,7 +33,7 @@ function withOwnDispatch({ isUsual, threadsPerWorkgroup: covered }: LiteralShade
     const shape = covered.map((count, axis) => Math.ceil(uniforms[axis] / count)) as unknown as Triple;
     own[LAUNCH_OFFSETS.folded / 4] = +(Math.max(...shape) > MOST_WORKGROUPS);
     own.set(shape, LAUNCH_OFFSETS.workgroups / 4);
-    if (!isUsual(own, covered, resources, shape)) return false;
+    if (!isUsual!(own, covered, resources, shape)) return false;
     uniforms.set(own);
     Object.assign(workgroups!, shape);
     return true;

@@ -1,11 +1,11 @@
 // Each backend's program for given values of the constants. A shader gains lines that define them.
 import { derivedPrograms } from '../core/derived-programs.js';
-import type { CompiledKernel, Parameter, ScalarKind, ShaderVariant, Triple, WgslProgram } from '../core/format.js';
+import type { CompiledKernel, ScalarKind, ShaderVariant, Triple, WgslProgram } from '../core/format.js';
 import type { CpuProgram } from '../cpu/program.js';
 import type { Phase, Webgl2Program } from '../webgl2/program.js';
 import type { Evaluate, LiteralShader } from './format.js';
 import { isI32 } from './formula.js';
-import { paired } from './literals.js';
+import { variantsOf } from './literals.js';
 import { unrollMarked } from './unroll.js';
 
 export interface Definition {
@@ -28,7 +28,7 @@ const wgslLine = (definition: Definition): string => `const ${definition.symbol}
 
 export const sidesOf = (sides: Triple, size: Evaluate): Triple => [size(sides[0]), size(sides[1]), size(sides[2])];
 
-function wgslFor(program: WgslProgram, parameters: readonly Parameter[], size: Evaluate, lines?: string): WgslProgram {
+function wgslFor(program: WgslProgram, size: Evaluate, lines?: string): WgslProgram {
   const filled = <Shader extends ShaderVariant | LiteralShader>(shader: Shader): Shader[] => {
     const workgroupSize = sidesOf(shader.workgroupSize, size);
     // A coarsened variant divides the workgroup, which not every size allows.
@@ -41,7 +41,7 @@ function wgslFor(program: WgslProgram, parameters: readonly Parameter[], size: E
     return [{ ...shader, code, specialised, shifted, workgroupSize, threadsPerWorkgroup }];
   };
   const { literals = [], ...rest } = { ...program, variants: program.variants.flatMap(filled) };
-  const first = literals.flatMap(filled).flatMap((literal) => paired(literal, rest, parameters));
+  const first = literals.flatMap(filled).flatMap((literal) => variantsOf(literal, rest));
   // A variant for a device with more features stays ahead of all that are not.
   return { ...rest, variants: [...first, ...rest.variants].sort((a, b) => +!a.features - +!b.features) };
 }
@@ -71,7 +71,7 @@ function cpuFor({ load, checked }: CpuProgram, size: Evaluate): CpuProgram {
 
 /** Without definitions there are no shaders, and only what tells whether a backend supports the kernel is left. */
 export function programsFor(
-  { programs, parameters }: CompiledKernel,
+  { programs }: CompiledKernel,
   size: Evaluate,
   definitions?: readonly Definition[],
 ): CompiledKernel['programs'] {
@@ -82,7 +82,7 @@ export function programsFor(
       return { ...fill(program), withSamplers: twin && fill(twin) };
     };
   return derivedPrograms(programs, {
-    wgsl: withTwin((each) => wgslFor(each, parameters, size, definitions?.map(wgslLine).join(''))),
+    wgsl: withTwin((each) => wgslFor(each, size, definitions?.map(wgslLine).join(''))),
     webgl2: withTwin((each) => webgl2For(each, size, definitions?.map(glslLine).join(''))),
     cpu: (each) => cpuFor(each, size),
   });

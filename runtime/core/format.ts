@@ -243,7 +243,7 @@ export interface WgslProgram {
     resources: readonly unknown[],
     workgroups?: Triple,
   ) => boolean;
-  /** Only in a kernel with constants, until it is specialised. The first that applies stands in for a variant's `specialised`. */
+  /** Only in a kernel with constants, until it is specialised. Those that apply then go ahead of the variants. */
   readonly literals?: readonly LiteralShader[];
 }
 

@@ -53,7 +53,8 @@ function takesLiteral(work: () => void): boolean {
   const { dispatcher } = (gpu as any).heap.backend;
   const pipeline = vi.spyOn(Object.getPrototypeOf(dispatcher.programOf(specialise(deltas, { n: 1 }))), 'pipeline');
   work();
-  const code = pipeline.mock.lastCall![0] as string;
+  // An indirect launch is worked out by a shader of its own.
+  const code = pipeline.mock.calls.map(([text]) => text as string).findLast((text) => /^const /m.test(text))!;
   pipeline.mockRestore();
   return code.match(/\b(n|config_size)\b/g)!.length === 1;
 }
@@ -72,12 +73,28 @@ describe.skipIf(!gpu)('a Const', () => {
     expect(await to.read()).toEqual(rightDeltas(n, BYTES, n * THREADS));
   });
 
-  test('stays one on subarrays, and in a launch whose size only the GPU knows', async () => {
-    const [from, to] = [gpu!.buffer(u8, BYTES), gpu!.buffer(u8, 3 * THREADS)];
-    expect(takesLiteral(() => gpu!.run(deltas, { threads: THREADS }, 3, from.subarray(5), to))).toBe(false);
-    expect(await to.read()).toEqual(rightDeltas(3, BYTES.subarray(5), 3 * THREADS));
-    gpu!.run(deltas, { threads: gpu!.buffer(u32, [THREADS, 1, 1]) }, 3, from, to);
-    expect(await to.read()).toEqual(rightDeltas(3, BYTES, 3 * THREADS));
+  test.each([
+    [0, 0],
+    [5, 0],
+    [8, 2],
+  ])(
+    'is a literal on subarrays from %i and %i, and in a launch whose size only the GPU knows',
+    async (first, start) => {
+      const [from, to] = [gpu!.buffer(u8, BYTES).subarray(first), gpu!.buffer(u8, start + 3 * THREADS).subarray(start)];
+      for (const threads of [THREADS, gpu!.buffer(u32, [THREADS])]) {
+        gpu!.clear(to);
+        expect(takesLiteral(() => gpu!.run(deltas, { threads }, 3, from, to))).toBe(true);
+        expect(await to.read()).toEqual(rightDeltas(3, BYTES.subarray(first), 3 * THREADS));
+      }
+    },
+  );
+
+  test('that is rarer has a literal only for usual runs', async () => {
+    const [from, to] = [gpu!.buffer(u8, BYTES), gpu!.buffer(u8, 9 * THREADS)];
+    expect(takesLiteral(() => gpu!.run(deltas, { threads: THREADS }, 9, from.subarray(1), to))).toBe(true);
+    expect(await to.read()).toEqual(rightDeltas(9, BYTES.subarray(1), 9 * THREADS));
+    expect(takesLiteral(() => gpu!.run(deltas, { threads: gpu!.buffer(u32, [THREADS]) }, 9, from, to))).toBe(false);
+    expect(await to.read()).toEqual(rightDeltas(9, BYTES, 9 * THREADS));
   });
 
   test('that sizes an array is a literal, unless the run goes out of range', async () => {

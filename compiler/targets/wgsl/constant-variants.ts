@@ -2,23 +2,28 @@
 // values, each with the condition under which the runtime considers it.
 import type { Formula } from '../../../runtime/constants/format.js';
 import { namesIn } from '../../../runtime/constants/formula.js';
-import { accessesOf } from '../../analysis/access.js';
-import { AffineAnalysis } from '../../analysis/affine.js';
-import { isGiven } from '../../analysis/constants.js';
 import { defaultWorkgroupSizes } from '../../analysis/workgroup.js';
-import { cached, upTo } from '../../ir/collections.js';
-import { formulaOf, hasConstLength, operation, threadsIn } from '../../ir/formulas.js';
-import type { Block, Expr, Kernel, Statement, StatementOf, Variable } from '../../ir/nodes.js';
-import { isInteger, scalarOf, type ScalarKind } from '../../ir/types.js';
-import { blocksOf, indicesOf, someExpr, walkPlaces, walkStatements } from '../../ir/walk.js';
+import { cached } from '../../ir/collections.js';
+import { formulaOf, operation, threadsIn } from '../../ir/formulas.js';
+import type { Kernel, Variable } from '../../ir/nodes.js';
 import { offsetOf } from '../../memory/layout.js';
 import { sharingsOf } from '../../passes/lower/packed/index.js';
 import { threadsToFill } from '../../passes/lower/packed/whole-groups.js';
 import { FEWEST_INVOCATIONS } from '../../passes/optimise/cost/shapes.js';
-import { OPTIMISE } from '../../passes/optimise/index.js';
-import { hasLongLoop, iterationsOf } from '../../passes/optimise/loops.js';
-import { assumeValues, fixValue } from '../../passes/optimise/typical-values.js';
-import { runPasses, type Pass } from '../../passes/run.js';
+import { hasLongLoop } from '../../passes/optimise/loops.js';
+import { assumeValues } from '../../passes/optimise/typical-values.js';
+import { runPasses } from '../../passes/run.js';
+import {
+  allAt,
+  constantsOf,
+  flagValues,
+  lengthNames,
+  loopsIn,
+  mentions,
+  passesToFix,
+  strideNames,
+  type Values,
+} from './deciding-constants.js';
 import { variantsOf, type Variant } from './variants.js';
 
 /** By how many `Const`s have ranges of their own. Each stands for the values down to the one before, and the last for all above too. */
@@ -29,17 +34,13 @@ const TYPICAL_VALUES = [
 /** Each stands for the workgroups up to the next, and the first for all below too. */
 const TYPICAL_THREADS = [1, 2, 4].map((tile) => tile * FEWEST_INVOCATIONS);
 
-const MOST_FLAGS = 2;
-
 /** Stands for each stride that fills no whole words. */
 const ODD_STRIDE = 7;
 
 interface Range {
-  readonly values: readonly (readonly [name: string, value: number])[];
+  readonly values: Values;
   readonly when: Formula;
 }
-
-type FixedValue = readonly [name: string, value: number];
 
 const ANY: Range = { values: [], when: 1 };
 const both = (a: Formula, b: Formula): Formula => operation('*', a, b);
@@ -60,55 +61,12 @@ function workgroupRanges({ workgroupSize: sides = [1, 1, 1] }: Kernel): Range[] 
   });
 }
 
-/** Each loop, as text. */
-function loopsIn(body: Block, describe: (loop: StatementOf<'loop'>, count?: number) => unknown): string {
-  const inner = (each: Statement): string[] => blocksOf(each).map((block) => loopsIn(block, describe));
-  return body
-    .flatMap((each, k) => [
-      ...(each.kind === 'loop' ? [`(${describe(each, iterationsOf(body, k))})`] : []),
-      ...inner(each),
-    ])
-    .join('');
-}
-
-const lengthsWith = (kernel: Kernel, values: Range['values']): string =>
-  loopsIn(assumeValues(new Map(values))(kernel).body, (_, count) => count);
-
-const allAt = (names: readonly string[], value: number): Range['values'] => names.map((name) => [name, value]);
-
-/** The values to compile apart: both of each boolean that decides how long a loop is, or which memory is reached. */
-function flagValues(kernel: Kernel, flags: readonly string[], names: readonly string[]): FixedValue[][] {
-  const shapeIf = (flag: FixedValue): string => {
-    const fixed = runPasses(kernel, passesToFix([flag]));
-    const accesses = accessesOf(fixed.body);
-    return String([
-      lengthsWith(fixed, allAt(names, 4)),
-      kernel.parameters.map((each) => each.space === 'buffer' && accesses.get(each)),
-    ]);
-  };
-  const deciding = flags.filter((flag) => shapeIf([flag, 0]) !== shapeIf([flag, 1])).slice(0, MOST_FLAGS);
-  return upTo(2 ** deciding.length).map((bits) => deciding.map((flag, k) => [flag, (bits >> k) & 1]));
-}
-
-/** Those that size a local array, or change how long a loop is, where the others have the values `given`. */
-export function lengthNames(kernel: Kernel, names: readonly string[], given: Range['values']): string[] {
-  const sizing = new Set<string>();
-  walkStatements(kernel.body, (each) => {
-    if (each.kind === 'var' && hasConstLength(each.variable.type))
-      for (const name of namesIn(each.variable.type.sizedBy.formula!)) sizing.add(name);
-  });
-  const usual = [...allAt(names, 4), ...given];
-  const lengths = lengthsWith(kernel, usual);
-  const open = names.filter((name) => !new Map(given).has(name));
-  return open.filter((name) => sizing.has(name) || lengthsWith(kernel, [...usual, [name, 8]]) !== lengths);
-}
-
 /** Halves the values until the cost model makes the same `choices` for the least and the greatest of each range. */
-function lengthRanges(names: readonly string[], choices: (values: Range['values']) => string): Range[] {
+function lengthRanges(names: readonly string[], choices: (values: Values) => string): Range[] {
   if (names.length === 0) return [ANY];
   const axes = names.length > TYPICAL_VALUES.length ? [names] : names.map((name) => [name]);
   const typical = TYPICAL_VALUES[axes.length - 1];
-  const valuesAt = (corner: readonly number[]): Range['values'] =>
+  const valuesAt = (corner: readonly number[]): Values =>
     axes.flatMap((axis, k) => axis.map((name) => [name, typical[corner[k]]] as const));
   const split = (low: readonly number[], high: readonly number[]): Range[] => {
     const widths = high.map((end, k) => end - low[k]);
@@ -128,26 +86,8 @@ function lengthRanges(names: readonly string[], choices: (values: Range['values'
   );
 }
 
-const mentions = (expr: Expr, name: string): boolean =>
-  someExpr(expr, (each) => each.kind === 'load' && each.place.root.formula === name);
-
 const restricted = (ranges: readonly Range[], when: Formula): Range[] =>
   ranges.map((range) => ({ ...range, when: both(range.when, when) }));
-
-/** The `Const`s that are part of how far apart neighbouring threads are in those buffers. */
-export function strideNames(
-  kernel: Kernel,
-  names: readonly string[],
-  isWanted: (buffer: Variable) => boolean,
-): string[] {
-  const affine = new AffineAnalysis(kernel, () => true);
-  const steps: Expr[] = [];
-  walkPlaces(kernel.body, (place) => {
-    if (place.root.space === 'buffer' && isWanted(place.root))
-      steps.push(...(affine.of(indicesOf(place)[0], 'globalId')?.slice(0, 1) ?? []));
-  });
-  return names.filter((name) => steps.some((step) => mentions(step, name)));
-}
 
 /** A `Const` that says how many narrow numbers each thread stores decides which threads share a word. */
 function withStrides(lengths: readonly Range[], kernel: Kernel, names: readonly string[]): readonly Range[] {
@@ -162,9 +102,6 @@ function withStrides(lengths: readonly Range[], kernel: Kernel, names: readonly 
   return [{ values: [[name, ODD_STRIDE]], when: withRest('!=') }, ...restricted(lengths, withRest('=='))];
 }
 
-const passesToFix = (values: readonly FixedValue[]): Pass[] =>
-  values.length > 0 ? [...values.map((each) => fixValue(...each)), ...OPTIMISE] : [];
-
 /** What a variant's passes have made of the loops, whatever their typical counts. */
 const loopsOf = (typical: Kernel, { passes }: Variant): string =>
   loopsIn(runPasses(typical, passes()).body, ({ typicalCount, unrollsLater }, count) =>
@@ -172,9 +109,9 @@ const loopsOf = (typical: Kernel, { passes }: Variant): string =>
   );
 
 /** Gives the variants for typical values, by keys that are equal only where the cost model has made the same choices. */
-function variantFinder(kernel: Kernel, names: readonly string[], flagged: readonly FixedValue[]) {
+function variantFinder(kernel: Kernel, names: readonly string[], flagged: Values) {
   const known = new Map<string, Map<string, Variant>>();
-  return (given: Range['values']): Map<string, Variant> =>
+  return (given: Values): Map<string, Variant> =>
     cached(known, String(given), () => {
       const assume = assumeValues(new Map([...allAt(names, 64), ...given]));
       const first = [...passesToFix(flagged), assume];
@@ -190,12 +127,9 @@ function variantFinder(kernel: Kernel, names: readonly string[], flagged: readon
     });
 }
 
-export const namesOf = ({ parameters }: Kernel, isWanted: (scalar: ScalarKind) => boolean): string[] =>
-  parameters.filter((each) => isGiven(each) && isWanted(scalarOf(each.type))).map(({ name }) => name);
-
 /** Like `variantsOf`, whose order it keeps among the variants that apply to any one set of values. */
 export function variantsForConstants(kernel: Kernel, optimize: boolean): Variant[] {
-  const [names, flags] = [namesOf(kernel, isInteger), namesOf(kernel, (scalar) => scalar === 'bool')];
+  const { names, flags } = constantsOf(kernel);
   if (!optimize || names.length + flags.length === 0) return variantsOf(kernel, optimize);
 
   const found = new Map<string, { variant: Variant; whens: Formula[] }>();
@@ -205,8 +139,7 @@ export function variantsForConstants(kernel: Kernel, optimize: boolean): Variant
     const variantsWith = variantFinder(kernel, names, flagged);
     const isFlagged = flagged.map((flag) => operation('==', ...flag)).reduce(both, 1);
     for (const group of restricted(workgroupRanges(kernel), isFlagged)) {
-      const choices = (values: Range['values']): string =>
-        String([...variantsWith([...group.values, ...values]).keys()]);
+      const choices = (values: Values): string => String([...variantsWith([...group.values, ...values]).keys()]);
       const sizing = lengthNames(plain, names, group.values);
       const matters = (name: string): boolean =>
         !sizing.includes(name) &&

@@ -2,39 +2,42 @@
 // in registers better than they can for a `Const`. So its small values also get the shader that a literal would.
 import type { LiteralShader } from '../../../runtime/constants/format.js';
 import { evaluate, isWithin, namesIn } from '../../../runtime/constants/formula.js';
-import { LAUNCH_OFFSETS, type KernelInterface } from '../../../runtime/core/format.js';
+import type { KernelInterface } from '../../../runtime/core/format.js';
+import { accessesOf } from '../../analysis/access.js';
 import { DiagnosticError } from '../../diagnostics/diagnostic.js';
 import { areFixed, hasConstLength, operation } from '../../ir/formulas.js';
 import type { Kernel, Variable } from '../../ir/nodes.js';
-import { isInteger } from '../../ir/types.js';
 import { someStatement } from '../../ir/walk.js';
 import { holdsSmall } from '../../memory/packed.js';
 import { flatMapOf, hasTables, testedByGroups } from '../../passes/lower/packed/index.js';
 import { foldConstants } from '../../passes/optimise/fold.js';
 import { fixValue } from '../../passes/optimise/typical-values.js';
-import { lengthNames, namesOf, strideNames, variantsForConstants } from './constant-variants.js';
+import { variantsForConstants } from './constant-variants.js';
+import { constantsOf, lengthNames, strideNames, type Values } from './deciding-constants.js';
 import { Shaders } from './shaders.js';
-import { shapeOf, type UsualShaders, type Variant } from './variants.js';
+import { shapeOf } from './variants.js';
 
 /** Its function is source text. */
-type LiteralSource = Omit<LiteralShader, 'isUsual'> & { readonly isUsual: string };
+type LiteralSource = Omit<LiteralShader, 'isUsual'> & { readonly isUsual?: string };
 
 /** First those that are likely, and that leave a word partly filled. */
 const SIZES = [3, 4, 2, 1, 5, 7, 6, 9, 10, 12, 8, 16, 11, 15, 14, 13];
 /** A function of one byte that divides by such a literal needs no table. */
 const POWERS_OF_TWO = [2, 4, 8, 16, 32, 64, 128];
-/** In characters. Once a kernel's shaders have so many, no further value gets one. */
-const ROOM = 128_000;
-
-const IS_UNFOLDED = `(u) => !u[${LAUNCH_OFFSETS.folded / 4}]`;
+/** In characters. Once a kernel's specialised shaders, or its general ones, have so many, no further value gets one. */
+const ROOM = { specialised: 128_000, code: 48_000 };
 
 /** `prepared` is the source after the first optimisations. */
 export function literalShaders(source: Kernel, prepared: Kernel, described: KernelInterface): LiteralSource[] {
   const [name, values] = valuesToFix(prepared) ?? ['', []];
   const found: LiteralSource[] = [];
+  const hasRoom = (kind: keyof typeof ROOM): boolean =>
+    found.reduce((size, each) => size + (each[kind] ?? each.code ?? '').length, 0) < ROOM[kind];
+  // Other kernels' general shaders are several times as long as the rest, and gain little by a literal.
+  const storesNarrow = [...accessesOf(source.body)].some(([each, access]) => access !== 'read' && isNarrow(each));
   for (const value of values) {
-    if (found.reduce((size, { specialised }) => size + specialised.length, 0) >= ROOM) break;
-    if (isWithinLimits(source, name, value)) found.push(...shadersFor(source, described, name, value));
+    if (hasRoom('specialised') && isWithinLimits(source, name, value))
+      found.push(...shadersFor(source, described, [name, value], storesNarrow && hasRoom('code')));
   }
   return found;
 }
@@ -43,7 +46,7 @@ const isNarrow = ({ space, type }: Variable): boolean => space === 'buffer' && h
 
 /** Of the one `Const` that decides most: how far apart threads' narrow numbers are, or else how long loops and arrays are. */
 function valuesToFix(kernel: Kernel): [name: string, values: readonly number[]] | undefined {
-  const [names, flags] = [namesOf(kernel, isInteger), namesOf(kernel, (scalar) => scalar === 'bool')];
+  const { names, flags } = constantsOf(kernel);
   if (names.length + flags.length === 0 || !areFixed(kernel.workgroupSize ?? [1, 1, 1])) return undefined;
   const hasArray = someStatement(kernel.body, (each) => each.kind === 'var' && hasConstLength(each.variable.type));
   if (!(hasArray || kernel.parameters.some(isNarrow)) || isFasterAsOneRow(kernel)) return undefined;
@@ -67,23 +70,30 @@ function isWithinLimits({ sizeLimits = [] }: Kernel, name: string, value: number
     .every(({ formula, least = 1, most }) => isWithin(evaluate(formula, new Map([[name, value]])), least, most));
 }
 
-/** Those for usual runs of the largest launches. */
-function shadersFor(source: Kernel, described: KernelInterface, name: string, value: number): LiteralSource[] {
+/** Those for the largest launches. */
+function shadersFor(
+  source: Kernel,
+  described: KernelInterface,
+  [name, value]: Values[number],
+  isForAnyRun: boolean,
+): LiteralSource[] {
   try {
     // Folding first takes the `Const` out of an object parameter.
     const shaders = new Shaders(fixValue(name, value)(foldConstants(source)), described, true);
     const variants = variantsForConstants(shaders.kernel, true);
     const large = variants.filter((each) => each.hardwareOnly);
     const printed = (large.length > 0 ? large : variants).flatMap((variant) => {
-      const usual = shaders.forUsualRuns(variant) ?? (variant.hardwareOnly && generalShader(shaders, variant));
-      return usual ? { shape: shapeOf(variant), specialised: usual.print(true), usual } : [];
+      const usual = shaders.forUsualRuns(variant);
+      if (!usual && !variant.hardwareOnly) return [];
+      const code = isForAnyRun || !usual ? shaders.print(shaders.forAnyRun(variant)) : undefined;
+      return { shape: shapeOf(variant), usual, code, specialised: usual?.print(true), shifted: usual?.print(false) };
     });
-    return printed.map(({ shape, specialised, usual }) => ({
+    return printed.map(({ shape, usual, ...texts }) => ({
       ...shape,
+      ...texts,
       when: operation('*', operation('==', name, value), shape.when ?? 1),
       hardwareOnly: true,
-      specialised,
-      isUsual: usual.test?.() ?? shaders.specialisation!.test(),
+      isUsual: usual && (usual.test?.() ?? shaders.specialisation!.test()),
     }));
   } catch (error) {
     // Written out, a loop may be nested too deeply. The `Const` is not refused for that.
@@ -91,9 +101,3 @@ function shadersFor(source: Kernel, described: KernelInterface, name: string, va
     throw error;
   }
 }
-
-/** Where a literal leaves so few checks that there is no other. */
-const generalShader = (shaders: Shaders, variant: Variant): UsualShaders => ({
-  print: () => shaders.print(shaders.forAnyRun(variant)),
-  test: () => IS_UNFOLDED,
-});
