@@ -149,3 +149,27 @@ export const splitChannels = kernel((from: Uint8Array, left: Uint8Array, right: 
   left[i] = from[2 * i];
   right[i] = from[2 * i + 1];
 });
+
+export const toSepia = kernel((from: Uint8Array, to: Uint8Array, gain: f32) => {
+  const at = globalId.x * 4;
+  const [r, g, b] = [from[at] * gain, from[at + 1] * gain, from[at + 2] * gain];
+  to[at] = Math.min(255, Math.round(0.375 * r + 0.75 * g + 0.1875 * b));
+  to[at + 1] = Math.min(255, Math.round(0.34375 * r + 0.6875 * g + 0.15625 * b));
+  to[at + 2] = Math.min(255, Math.round(0.25 * r + 0.53125 * g + 0.125 * b));
+  to[at + 3] = from[at + 3];
+});
+
+export const premultiply = kernel((from: Uint8Array, to: Uint8Array) => {
+  const at = globalId.x * 4;
+  for (let c = 0; c < 3; c++) to[at + c] = Math.round((from[at + c] * from[at + 3]) / 255);
+  to[at + 3] = from[at + 3];
+});
+
+export const blendWithNext = kernel((from: Uint8Array, to: Uint8Array, t: f32) => {
+  const i = globalId.x;
+  to[i] = Math.round(from[i] * (1 - t) + from[i + 1] * t);
+});
+
+export const roll = kernel((from: Uint8Array, to: Uint8Array, by: i32) => {
+  to[globalId.x] = from[(globalId.x + by) % from.length];
+});

@@ -5,6 +5,7 @@ import { expectEach, expectSame, randomWords } from './data.js';
 import {
   addPattern,
   applyGamma,
+  blendWithNext,
   brighten,
   encrypt,
   GAMMA,
@@ -22,8 +23,10 @@ import {
   lookUp,
   mirror,
   mirrorTiles,
+  premultiply,
   raiseContrast,
   reverse,
+  roll,
   rot13,
   scaleHalves,
   shuffle,
@@ -31,6 +34,7 @@ import {
   swapRedAndBlue,
   threshold,
   toGrey,
+  toSepia,
   transpose,
 } from './narrow.kernel.js';
 
@@ -207,6 +211,35 @@ export default async function mapNarrowNumbers(bench: Bench): Promise<void> {
     () => gpu.run(toGrey, { threads: threads / 4 }, from, to),
     (i) => (i % 4 < 3 ? greyAt(i - (i % 4)) : bytes[i]),
     1.2,
+  );
+  const sepia = [
+    [0.375, 0.75, 0.1875],
+    [0.34375, 0.6875, 0.15625],
+    [0.25, 0.53125, 0.125],
+  ];
+  const sepiaAt = (at: number, [r, g, b]: readonly number[]): number =>
+    Math.min(255, Math.round(1.25 * (r * bytes[at] + g * bytes[at + 1] + b * bytes[at + 2])));
+  await time(
+    'RGBA to sepia, with `Math.round`',
+    () => gpu.run(toSepia, { threads: threads / 4 }, from, to, 1.25),
+    (i) => (i % 4 < 3 ? sepiaAt(i - (i % 4), sepia[i % 4]) : bytes[i]),
+    1.2,
+  );
+  await time(
+    'RGBA times alpha, with `Math.round`',
+    () => gpu.run(premultiply, { threads: threads / 4 }, from, to),
+    (i) => (i % 4 < 3 ? Math.round((bytes[i] * bytes[i | 3]) / 255) : bytes[i]),
+    1.2,
+  );
+  await time(
+    'Each byte blended with the next',
+    () => gpu.run(blendWithNext, { threads }, from, to, 0.25),
+    (i) => Math.round(bytes[i] * 0.75 + (bytes[i + 1] ?? 0) * 0.25),
+  );
+  await time(
+    'Bytes rolled round',
+    () => gpu.run(roll, { threads }, from, to, 12_345),
+    (i) => bytes[(i + 12_345) % threads],
   );
   const pixels = to.subarray(0, threads - (threads % 3));
   await time(

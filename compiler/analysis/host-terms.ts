@@ -11,6 +11,8 @@ export interface Term {
   readonly isConstant: boolean;
   /** It depends on more than the size of the launch. */
   readonly followsArguments: boolean;
+  /** It depends on a size or an integer argument. */
+  readonly followsIntegers: boolean;
 }
 
 /** The first must be at most the second. */
@@ -64,6 +66,7 @@ export class HostTerms {
       spell: (at) => `new DataView(u.buffer).getFloat32(u.byteOffset + ${at}, true)`,
       isConstant: false,
       followsArguments: true,
+      followsIntegers: false,
     });
   }
 
@@ -90,11 +93,20 @@ export class HostTerms {
       spell,
       isConstant: false,
       followsArguments: a.followsArguments || b.followsArguments,
+      followsIntegers: a.followsIntegers || b.followsIntegers,
     });
   }
 
   private leaf(code: string, typical: number, isConstant: boolean, followsArguments = !isConstant): Term {
-    return this.intern(code, { typical, operands: [], spell: () => code, isConstant, followsArguments });
+    const followsIntegers = !isConstant;
+    return this.intern(code, {
+      typical,
+      operands: [],
+      spell: () => code,
+      isConstant,
+      followsArguments,
+      followsIntegers,
+    });
   }
 
   private intern(key: string, term: Term): Term {

@@ -172,7 +172,7 @@ class MagnitudeWalker {
     const operands = operandsOf(expr).map((operand) => this.expr(operand));
     if (this.asides === 0 && this.isWanted(expr))
       found.set(expr, found.get(expr)?.map((earlier, k) => magnitudes.anyOf([earlier, operands[k]])) ?? operands);
-    if (expr.kind === 'load') return this.load(expr.place) ?? magnitudes.ofType(expr.type);
+    if (expr.kind === 'load') return this.load(expr.place) ?? magnitudes.ofPlace(expr.place);
     if (expr.kind !== 'call') {
       const magnitude = this.imageSize(expr) ?? this.decay(expr) ?? magnitudes.of(expr, operands);
       return magnitude ?? (isClamping(expr) ? magnitudes.between(this.limits.of(expr)) : undefined);

@@ -1,8 +1,10 @@
 // How large a number can get, in terms of what the host knows of a run. Unlike an interval's ends, such a bound is
 // moved by rounding only by a small part of itself, so it serves for floats.
 import { LAUNCH_OFFSETS, type ImageParameter, type Layout } from '../../runtime/core/format.js';
-import type { Expr, ExprOf, InputName } from '../ir/nodes.js';
+import { SCALARS } from '../../runtime/core/scalar-table.js';
+import type { Expr, ExprOf, InputName, Place } from '../ir/nodes.js';
 import { isInteger, scalarOf, type Type } from '../ir/types.js';
+import { narrowAt } from '../memory/narrow.js';
 import type { HostTerms, Requirement, Term } from './host-terms.js';
 
 type Requirements = readonly Requirement[];
@@ -59,6 +61,14 @@ export class Magnitudes {
     if (type.kind !== 'scalar' && type.kind !== 'vector') return undefined;
     if (type.scalar === 'i32') return { most: this.terms.constant(2 ** 31), requires: [] };
     return type.scalar === 'u32' ? this.upTo(2 ** 32) : type.scalar === 'bool' ? this.upTo(1) : undefined;
+  }
+
+  /** Likewise, where memory may keep it in 8 or 16 bits. */
+  ofPlace(place: Place): Maybe {
+    const kind = narrowAt(place);
+    if (!kind) return this.ofType(place.type);
+    const [least, most] = SCALARS[kind].range!;
+    return least < 0 ? this.signed(this.upTo(-least)) : this.upTo(most);
   }
 
   ofUniform(layout: Layout, offset: number): Maybe {

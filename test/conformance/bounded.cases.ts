@@ -1,4 +1,4 @@
-import { f32, i32, vec2f, type AnyKernel, type DataType } from 'typekernel';
+import { f32, i16, i32, u8, vec2f, type AnyKernel, type DataType } from 'typekernel';
 import * as kernels from './bounded.kernel.js';
 import type { Case } from './case.js';
 import { mapCase } from './map-case.js';
@@ -198,6 +198,31 @@ const marches = (stride: number): Case => ({
   },
 });
 
+function amplifies(gain: number): Case {
+  const bytes = Array.from({ length: 256 }, (_, k) => k);
+  const shorts = bytes.map((k) => (k % 2 ? 257 * k - 32768 : 5 * k - 125));
+  const whole = bytes.flatMap((byte, k) => [
+    Math.round(byte * gain),
+    Math.floor((byte - 128) * gain),
+    shorts[k] * gain,
+    Math.round((byte * shorts[k]) / 250),
+  ]);
+  const shown = bytes.flatMap((byte, k) => [byte * gain, (byte + shorts[k]) / 6]);
+  return {
+    name: `amplifies(${gain})`,
+    kernel: kernels.amplifies,
+    launch: { threads: bytes.length },
+    args: [
+      { buffer: u8, data: bytes },
+      { buffer: i16, data: shorts },
+      { buffer: i32, length: whole.length },
+      { buffer: u8, length: shown.length },
+      { value: gain },
+    ],
+    expect: { 2: [...Int32Array.from(whole)], 3: [...Uint8ClampedArray.from(shown)] },
+  };
+}
+
 // Each kernel has arguments on both sides of its limit.
 export default [
   turns(-12.5, 0.25),
@@ -226,6 +251,7 @@ export default [
   looksUp(-(2 ** 31)),
   marches(-1.25),
   marches(1000.25),
+  ...[0.5, -1.25, 2 ** 12, 2 ** 15, 2 ** 25].map(amplifies),
   rounds(9),
   rounds(2 ** 24 + 1),
 ] satisfies Case[];

@@ -87,3 +87,16 @@ export const marchesRay = kernel((out: i32[], stride: f32) => {
   }
   out[globalId.x] = cells;
 });
+
+/** Bytes and shorts bound these floats. */
+export const amplifies = kernel(
+  (bytes: Uint8Array, shorts: Int16Array, out: Int32Array, shown: Uint8ClampedArray, gain: f32) => {
+    const i = globalId.x;
+    out[4 * i] = Math.round(bytes[i] * gain);
+    out[4 * i + 1] = Math.floor((bytes[i] - 128) * gain);
+    out[4 * i + 2] = shorts[i] * gain;
+    out[4 * i + 3] = Math.round((bytes[i] * shorts[i]) / 250);
+    shown[2 * i] = bytes[i] * gain;
+    shown[2 * i + 1] = (bytes[i] + shorts[i]) / 6;
+  },
+);

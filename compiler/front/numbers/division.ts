@@ -81,9 +81,8 @@ export function nearestQuotient(cx: Context, halves: 'up' | 'even', ...operands:
     scalarKind(value) === 'i32' ? binary('<', exprAs(value), literal('i32', 0)) : literal('bool', false);
   const size = (bits: Expr): Expr => temporary(cx, select(isNegative(b), binary('-', zero, bits), bits), 'size');
   const rest = size(binary('-', dividend, binary('*', below, divisor)));
-  const lacking = binary('-', size(divisor), rest);
-  const staysAtHalf = halves === 'up' ? zero : binary('-', one, binary('&', below, one));
-  const goesUp = allOf([binary('!=', rest, zero), binary('>=', binary('-', rest, staysAtHalf), lacking)]);
+  const leavesHalf = halves === 'up' ? one : binary('&', below, one);
+  const goesUp = binary('>', rest, binary('>>', binary('-', size(divisor), leavesHalf), one));
   const bits = temporary(cx, binary('+', below, convert(goesUp, 'u32')), 'nearest');
   const magnitude = convert(binary('-', zero, bits), 'f32');
   const float = select(binary('!=', isNegative(a), isNegative(b)), unary('-', magnitude), convert(bits, 'f32'));

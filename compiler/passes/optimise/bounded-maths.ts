@@ -15,6 +15,7 @@ import type { Expr, Kernel } from '../../ir/nodes.js';
 import { rewriteBodies } from '../../ir/rewrite.js';
 import { F32, isSingleType } from '../../ir/types.js';
 import { findInKernel, operandsOf } from '../../ir/walk.js';
+import { foldExpr } from './fold-expr.js';
 import { isRemainderByPowerOfTwo } from './literal-operands.js';
 
 interface Bounded {
@@ -84,7 +85,7 @@ export function withBoundedMaths(
   }
   const bounded = (expr: Expr, _: unknown, original: Expr): Expr =>
     proven.has(original)
-      ? builtin(proven.get(original)!, F32, ...operandsOf(expr).map((operand) => convert(operand, 'f32')))
+      ? foldExpr(builtin(proven.get(original)!, F32, ...operandsOf(expr).map((operand) => convert(operand, 'f32'))))
       : expr;
   return { kernel: rewriteBodies(kernel, (body) => lowerExpressions(body, bounded)), required };
 }

@@ -1,5 +1,5 @@
 // Turning a float into an integer takes up to fifteen instructions, for the sake of NaN and of huge numbers. A float that
-// comes from the launch and the arguments, as a coordinate does, is neither in a usual run, and the host can see that.
+// comes from the launch, the arguments and narrow integers is neither in a usual run, and the host can see that.
 // One that is clamped needs only the test for NaN.
 import type { KernelInterface } from '../../../runtime/core/format.js';
 import { holdsTypically, type HostTerms, type Requirement } from '../../analysis/host-terms.js';
@@ -14,6 +14,7 @@ import type { Expr, ExprOf, Kernel } from '../../ir/nodes.js';
 import { rewriteBodies } from '../../ir/rewrite.js';
 import { scalarOf, withScalar } from '../../ir/types.js';
 import { findInKernel, operandsOf } from '../../ir/walk.js';
+import { holdsNarrow } from '../../memory/narrow.js';
 import { roundedValues } from './roundings.js';
 
 /** Half of what `nearestByAddition` can take, which leaves room for rounding. */
@@ -41,6 +42,8 @@ export function withPlainConversions(
   const proven = new Map<Expr, Magnitude>();
   const short = new Set<Expr>();
   const isRounded = roundedValues(kernel);
+  const isGrid = dimensionsOf(kernel) > 1;
+  const hasNarrow = kernel.parameters.some(({ type }) => holdsNarrow(type));
   const required: Requirement[] = [];
   for (const [conversion, [operand]] of found) {
     const limit = limitOf(conversion);
@@ -51,8 +54,9 @@ export function withPlainConversions(
     if (!requires.every(holdsTypically)) continue;
     proven.set(conversion, operand);
     required.push(...requires);
-    // A coordinate in a grid is short, but a position in a list may not be.
-    const room = operand.most.isConstant ? LARGEST_BY_ADDITION : dimensionsOf(kernel) > 1 ? TYPICAL_COORDINATE : 0;
+    // A coordinate in a grid is short, and so is a byte times a gain. A position in a list may not be.
+    const tendsToBeShort = isGrid || (hasNarrow && !operand.most.followsIntegers);
+    const room = operand.most.isConstant ? LARGEST_BY_ADDITION : tendsToBeShort ? TYPICAL_COORDINATE : 0;
     if (limit || operand.most.typical > room || !isRounded(operandsOf(conversion)[0])) continue;
     short.add(conversion);
     required.push([operand.most, terms.constant(LARGEST_BY_ADDITION)]);

@@ -1,4 +1,5 @@
 // Simplifications of one expression whose operands are already simplified. Floats are never regrouped.
+import { isPowerOfTwo } from '../../builtins/quotients.js';
 import {
   binary,
   COMPARISONS,
@@ -106,6 +107,7 @@ export function foldExpr(expr: Expr): Expr {
     }
     case 'builtin': {
       if (expr.name === 'Math.fround' && expr.args[0].kind === 'literal') return expr.args[0];
+      if (isExactQuotient(expr)) return binary('/', expr.args[0], expr.args[1]);
       const operation = INTEGER_BUILTINS.get(expr.name);
       return (operation && isInteger(scalarOf(expr.type)) && evaluate(expr.type, expr.args, operation)) || expr;
     }
@@ -113,6 +115,12 @@ export function foldExpr(expr: Expr): Expr {
       return expr;
   }
 }
+
+const CORRECTED_QUOTIENTS = ['quotientToFloor', 'quotientToRound', 'quotientOfSmall'];
+
+/** Its divisor became a literal, or its dividend was found to be small, after lower/quotients.ts had chosen it. */
+const isExactQuotient = ({ name, args: [, divisor] }: ExprOf<'builtin'>): boolean =>
+  CORRECTED_QUOTIENTS.includes(name) && divisor.kind === 'literal' && isPowerOfTwo(Number(divisor.value));
 
 function foldUnary({ operator, operand, type }: ExprOf<'unary'>): Expr {
   const operation = (value: number): number => (operator === '-' ? -value : operator === '~' ? ~value : 1 - value);

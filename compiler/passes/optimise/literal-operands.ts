@@ -46,9 +46,16 @@ interface Shortcut {
 }
 
 const quotient: Shortcut = { operand: 1, suits: needsNoCorrection, form: (a, b) => binary('/', a, b) };
+const flooredQuotient: Shortcut = { ...quotient, form: (a, b) => builtin('floor', F32, binary('/', a, b)) };
+const remainder: Shortcut = {
+  operand: 1,
+  suits: isPowerOfTwo,
+  form: (a, b) => builtin('remainderByPowerOfTwo', F32, a, b),
+};
 
 const FOR_CONSTS: Partial<Record<string, Shortcut>> = {
-  floatRemainder: { operand: 1, suits: isPowerOfTwo, form: (a, b) => builtin('remainderByPowerOfTwo', F32, a, b) },
+  floatRemainder: remainder,
+  remainderOfSmall: remainder,
   'Math.pow': {
     operand: 0,
     suits: (base) => isFrom(1 / LARGEST, base),
@@ -56,7 +63,9 @@ const FOR_CONSTS: Partial<Record<string, Shortcut>> = {
   },
   quotientToFloor: quotient,
   quotientToRound: quotient,
-  floorOfQuotient: { ...quotient, form: (a, b) => builtin('floor', F32, binary('/', a, b)) },
+  quotientOfSmall: quotient,
+  floorOfQuotient: flooredQuotient,
+  floorOfSmallQuotient: flooredQuotient,
 };
 
 /** Runs after the analyses, which know only the plain forms. */
