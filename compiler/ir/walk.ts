@@ -63,7 +63,10 @@ export function walkExpressions(block: Block, visit: (expr: Expr, statement: Sta
 
 export function someExpr(expr: Expr, test: (expr: Expr) => boolean): boolean {
   let found = false;
-  const step = (each: Expr): Expr => ((found ||= test(each)) ? each : mapOperands(each, step));
+  const step = (each: Expr): Expr => {
+    found ||= test(each);
+    return found ? each : mapOperands(each, step);
+  };
   step(expr);
   return found;
 }
