@@ -7,9 +7,9 @@ import { importTranspiled } from './scripts/transpiled-sources.js';
 
 /** These install the package, or run it in other people's tools. They are slow, so `npm run test:toolchains` has them. */
 const TOOLCHAINS = [
-  'test/package/!(docs|held).test.ts',
+  'test/native/conformance.test.ts',
   'test/testing/runners.test.ts',
-  'test/{browsers,toolchains}/*.test.ts',
+  'test/{browsers,package,toolchains}/*.test.ts',
   'test/gallery/pages.test.ts',
 ];
 

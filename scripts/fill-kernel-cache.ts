@@ -1,6 +1,5 @@
-// Compiles kernel files ahead of the tests that import them: fill-kernel-cache.ts GLOB...
-import { globSync } from 'tinyglobby';
+// Compiles kernel files ahead of the tests that import them: fill-kernel-cache.ts PATH...
 import { CachedModules } from './kernel-cache.js';
 
 const modules = new CachedModules();
-for (const path of globSync(process.argv.slice(2), { absolute: true })) await modules.compile(path);
+for (const path of process.argv.slice(2)) await modules.compile(path);

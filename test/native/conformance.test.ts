@@ -11,6 +11,8 @@ import { NativeSuite } from './suite.js';
 // Mesa would otherwise give its latest versions, and with them more than a minimal device has.
 process.env.MESA_GL_VERSION_OVERRIDE = '4.3';
 process.env.MESA_GLES_VERSION_OVERRIDE = '3.1';
+// No other test makes GLSL of all these kernels.
+process.env.TYPEKERNEL_VALIDATE ??= 'lists';
 
 const cases = await loadCases();
 

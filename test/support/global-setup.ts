@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { buildSync } from 'esbuild';
 import { join } from 'pathe';
+import { globSync } from 'tinyglobby';
 import type { TestProject } from 'vitest/node';
 import { transpileSources } from '../../scripts/transpiled-sources.js';
 
@@ -19,21 +20,26 @@ export default async function setup({ vitest, config }: TestProject) {
     if (status !== 0) throw new Error(`${args.join(' ')} ended with ${status}`);
   }
 
-  function fillCache(name: string, glob: string) {
+  /** Two processes start at its two ends, and each skips what the other has compiled. */
+  function fillCache(globs: string[]) {
     // tsx names each closure as it is made, which slows the compiler by a quarter.
-    const outfile = join(config.root, `out/fill-${name}.mjs`);
+    const outfile = join(config.root, 'out/fill-kernel-cache.mjs');
     const entryPoints = [join(config.root, 'scripts/fill-kernel-cache.ts')];
     buildSync({ entryPoints, outfile, bundle: true, platform: 'node', format: 'esm', packages: 'external' });
-    return script([outfile, glob]);
+    const paths = globs.flatMap((glob) => globSync(glob, { cwd: config.root, absolute: true }));
+    return Promise.all([paths, paths.toReversed()].map((list) => script([outfile, ...list])));
   }
 
+  // While vitest's own process compiles a kernel file, every test that imports anything waits.
+  const ahead = [
+    ...(runs(/\/conformance\.test\.ts$/) && !process.env.TOPIC ? ['test/conformance/*.kernel.ts'] : []),
+    ...(runs(/\/primitives\.test\.ts$/) ? ['{runtime,test}/primitives/**/*.kernel.ts'] : []),
+  ];
   await Promise.all([
     transpileSources(),
     // These use the package as it ships.
     runs(/\/test\/(package|toolchains)\//) &&
       script(['--import', 'tsx', 'scripts/build.ts'], { ...process.env, TYPEKERNEL_VALIDATE: '' }),
-    // While vitest's own process compiles a kernel file, every test that imports anything waits.
-    runs(/\/conformance\.test\.ts$/) && !process.env.TOPIC && fillCache('conformance', 'test/conformance/*.kernel.ts'),
-    runs(/\/primitives\.test\.ts$/) && fillCache('primitives', '{runtime,test}/primitives/**/*.kernel.ts'),
+    ahead.length > 0 && fillCache(ahead),
   ]);
 }
