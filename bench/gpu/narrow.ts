@@ -258,11 +258,24 @@ export default async function mapNarrowNumbers(bench: Bench): Promise<void> {
     afterHeader,
   );
   const half = threads / 2 - 1;
+  const [left, apart] = [to.subarray(0, half), gpu.buffer(u8, half + 1)];
   await time(
     'Two outputs, one from an odd start',
-    () => gpu.run(splitChannels, { threads: half }, from, to.subarray(0, half), to.subarray(half, 2 * half)),
-    (i) => (i < half ? bytes[2 * i] : bytes[2 * (i - half) + 1]),
+    () => gpu.run(splitChannels, { threads: half }, from, left, apart.subarray(1)),
+    (i) => bytes[2 * i],
     1.2,
+    left,
+  );
+  expectSame(
+    await apart.read(1),
+    right.subarray(0, half).map((_, i) => bytes[2 * i + 1]),
+  );
+  apart.dispose();
+  await time(
+    'The same, both in one buffer',
+    () => gpu.run(splitChannels, { threads: half }, from, left, to.subarray(half, 2 * half)),
+    (i) => (i < half ? bytes[2 * i] : bytes[2 * (i - half) + 1]),
+    undefined,
     to.subarray(0, 2 * half),
   );
   await time(

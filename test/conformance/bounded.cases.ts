@@ -223,6 +223,23 @@ function amplifies(gain: number): Case {
   };
 }
 
+function tones(gain: number, bias: number): Case {
+  const bytes = Array.from({ length: 256 }, (_, k) => k);
+  const right = bytes.flatMap((byte) => [
+    Math.min(200, Math.round(byte * gain)),
+    between(Math.round((byte - 128) * gain), 0, 255),
+    Math.max(-9, Math.round((byte - 128) * gain)),
+    Math.round(byte + bias),
+  ]);
+  return {
+    name: `tones(${gain}, ${bias})`,
+    kernel: kernels.tones,
+    launch: { threads: bytes.length },
+    args: [{ buffer: u8, data: bytes }, { buffer: i16, length: right.length }, { value: gain }, { value: bias }],
+    expect: { 1: [...Int16Array.from(right)] },
+  };
+}
+
 // Each kernel has arguments on both sides of its limit.
 export default [
   turns(-12.5, 0.25),
@@ -252,6 +269,10 @@ export default [
   marches(-1.25),
   marches(1000.25),
   ...[0.5, -1.25, 2 ** 12, 2 ** 15, 2 ** 25].map(amplifies),
+  tones(0.5, 0.5),
+  tones(1.25, 0.5 - 2 ** -16),
+  tones(-0.5, 0),
+  tones(0.25, -100.5),
   rounds(9),
   rounds(2 ** 24 + 1),
 ] satisfies Case[];

@@ -100,3 +100,11 @@ export const amplifies = kernel(
     shown[2 * i + 1] = (bytes[i] + shorts[i]) / 6;
   },
 );
+
+export const tones = kernel((bytes: Uint8Array, out: Int16Array, gain: f32, bias: f32) => {
+  const i = globalId.x;
+  out[4 * i] = Math.min(200, Math.round(bytes[i] * gain));
+  out[4 * i + 1] = Math.max(0, Math.min(255, Math.round((bytes[i] - 128) * gain)));
+  out[4 * i + 2] = Math.max(-9, Math.round((bytes[i] - 128) * gain));
+  out[4 * i + 3] = Math.round(bytes[i] + bias);
+});

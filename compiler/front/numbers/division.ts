@@ -82,8 +82,9 @@ export function nearestQuotient(cx: Context, halves: 'up' | 'even', ...operands:
   const size = (bits: Expr): Expr => temporary(cx, select(isNegative(b), binary('-', zero, bits), bits), 'size');
   const rest = size(binary('-', dividend, binary('*', below, divisor)));
   const leavesHalf = halves === 'up' ? one : binary('&', below, one);
-  const goesUp = binary('>', rest, binary('>>', binary('-', size(divisor), leavesHalf), one));
-  const bits = temporary(cx, binary('+', below, convert(goesUp, 'u32')), 'nearest');
+  const mostLeft = binary('>>', binary('-', size(divisor), leavesHalf), one);
+  const goesUp = binary('>>', binary('-', mostLeft, rest), literal('u32', 31));
+  const bits = temporary(cx, binary('+', below, goesUp), 'nearest');
   const magnitude = convert(binary('-', zero, bits), 'f32');
   const float = select(binary('!=', isNegative(a), isNegative(b)), unary('-', magnitude), convert(bits, 'f32'));
   const ofZero = binary('/', convert(exprAs(a), 'f32'), convert(exprAs(b), 'f32'));

@@ -15,6 +15,7 @@ import { rewriteBodies } from '../../ir/rewrite.js';
 import { scalarOf, withScalar } from '../../ir/types.js';
 import { findInKernel, operandsOf } from '../../ir/walk.js';
 import { holdsNarrow } from '../../memory/narrow.js';
+import { isMathRound, toNudgeHalves, withHalvesNudged } from './nudge-halves.js';
 import { roundedValues } from './roundings.js';
 
 /** Half of what `nearestByAddition` can take, which leaves room for rounding. */
@@ -38,9 +39,14 @@ export function withPlainConversions(
   terms: HostTerms,
 ): { kernel: Kernel; required: Requirement[] } {
   if (!hasConversions(kernel)) return { kernel, required: [] };
-  const found = operandMagnitudes(kernel, described, new Magnitudes(terms), isConversion);
+  const found = operandMagnitudes(
+    kernel,
+    described,
+    new Magnitudes(terms),
+    (expr) => isConversion(expr) || isMathRound(expr),
+  );
   const proven = new Map<Expr, Magnitude>();
-  const short = new Set<Expr>();
+  const [short, nudged] = [new Set<Expr>(), new Set<Expr>()];
   const isRounded = roundedValues(kernel);
   const isGrid = dimensionsOf(kernel) > 1;
   const hasNarrow = kernel.parameters.some(({ type }) => holdsNarrow(type));
@@ -48,7 +54,7 @@ export function withPlainConversions(
   for (const [conversion, [operand]] of found) {
     const limit = limitOf(conversion);
     const ofSign = scalarOf(conversion.type) === 'u32' && !limit ? operand?.naturalIf : [];
-    if (!operand || !ofSign) continue;
+    if (!operand || !ofSign || !isConversion(conversion)) continue;
     const most = terms.constant(limit ? limit / 2 : FITS_INTEGER);
     const requires: Requirement[] = [...operand.requires, ...ofSign, [operand.most, most]];
     if (!requires.every(holdsTypically)) continue;
@@ -60,11 +66,16 @@ export function withPlainConversions(
     if (limit || operand.most.typical > room || !isRounded(operandsOf(conversion)[0])) continue;
     short.add(conversion);
     required.push([operand.most, terms.constant(LARGEST_BY_ADDITION)]);
+    const ofHalves = hasNarrow && toNudgeHalves(operandsOf(conversion)[0], (rounding) => found.get(rounding)?.[0]);
+    if (!ofHalves || !ofHalves.every(holdsTypically)) continue;
+    nudged.add(conversion);
+    required.push(...ofHalves);
   }
   const plain: LowerExpr = (expr, out, original) => {
     const magnitude = proven.get(original);
     if (!magnitude) return expr;
-    const [operand, , ifSmall] = operandsOf(expr);
+    const [given, , ifSmall] = operandsOf(expr);
+    const operand = nudged.has(original) ? withHalvesNudged(given) : given;
     if (ifSmall) return magnitude.mayBeNaN ? expr : ifSmall;
     const scalar = scalarOf(expr.type);
     const [zero, isShort] = [
