@@ -66,6 +66,8 @@ describe.skipIf(!gpu)('a Const', () => {
   test.each([
     [3, true],
     [5, true],
+    [18, false],
+    [19, false],
     [20, false],
   ])('of %i that is a stride of bytes is a literal: %s', async (n, isLiteral) => {
     const [from, to] = [gpu!.buffer(u8, BYTES), gpu!.buffer(u8, n * THREADS)];

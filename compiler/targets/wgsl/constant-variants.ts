@@ -34,8 +34,8 @@ const TYPICAL_VALUES = [
 /** Each stands for the workgroups up to the next, and the first for all below too. */
 const TYPICAL_THREADS = [1, 2, 4].map((tile) => tile * FEWEST_INVOCATIONS);
 
-/** Stands for each stride that fills no whole words. */
-const ODD_STRIDE = 7;
+/** They stand for the strides that fill no whole words: the odd ones, and twice those. */
+const [ODD_STRIDE, EVEN_STRIDE] = [7, 6];
 
 interface Range {
   readonly values: Values;
@@ -98,8 +98,12 @@ function withStrides(lengths: readonly Range[], kernel: Kernel, names: readonly 
   const name = names.find((each) => stridedBy(each).length > 0);
   if (!name || hasLongLoop(assumeValues(new Map(allAt(names, ODD_STRIDE)))(kernel).body)) return lengths;
   const inWord = Math.max(...stridedBy(name).map(({ type }) => threadsToFill(offsetOf(type, 1))));
-  const withRest = (test: '==' | '!='): Formula => operation(test, operation('&', name, inWord - 1), 0);
-  return [{ values: [[name, ODD_STRIDE]], when: withRest('!=') }, ...restricted(lengths, withRest('=='))];
+  const withRest = (divisor: number, rest: number): Formula => operation('==', operation('&', name, divisor - 1), rest);
+  const partial: Range[] = [
+    { values: [[name, ODD_STRIDE]], when: withRest(2, 1) },
+    { values: [[name, EVEN_STRIDE]], when: withRest(4, 2) },
+  ];
+  return [...partial.slice(0, Math.log2(inWord)), ...restricted(lengths, withRest(inWord, 0))];
 }
 
 /** What a variant's passes have made of the loops, whatever their typical counts. */
