@@ -11,7 +11,6 @@ import {
   multiplyHigh,
   multiplyWords,
   shiftLeftModulo64,
-  shiftRightU64,
   shiftRightModulo64,
   shiftU64,
   subtract64,
@@ -76,14 +75,9 @@ function nextDigit(top: u32, digit: u32, divisor: u32): vec2u {
   return vec2u((guess - excess) >>> 0, (left - owed + Math.imul(excess, divisor)) >>> 0);
 }
 
-/** It has no loop, so a driver that knows the divisor makes products of it all. */
+/** It has no loop, so a driver that knows the divisor makes products or shifts of it all. */
 function divideByWord(dividend: vec2u, divisor: u32): Division {
   const zeros = Math.clz32(divisor) & 31;
-  if (divisor << zeros === 1 << 31)
-    return {
-      quotient: shiftRightU64(dividend, (zeros ^ 31) >>> 0),
-      remainder: u64FromU32((dividend.x & (divisor - 1)) >>> 0),
-    };
   const scaled = ((divisor << zeros) | 0x80000000) >>> 0;
   const high = Math.floor(dividend.y / (scaled >>> zeros)) >>> 0;
   const rest = vec2u(dividend.x, (dividend.y - Math.imul(high, divisor)) >>> 0);
