@@ -97,10 +97,13 @@ export function remainderByWordU64(a: vec2u, b: vec2u): vec2u {
   return divideByWord(a, b.x).remainder;
 }
 
+/** The high word is all zeros or all ones. */
+const magnitudeOf = (b: vec2u): u32 => ((b.x ^ b.y) - b.y) >>> 0;
+
 export function divideByWordI64(a: vec2u, b: vec2u): vec2u {
-  return withSign64(divideByWordU64(withSign64(a, a), withSign64(b, b)), xor64(a, b));
+  return withSign64(divideByWord(withSign64(a, a), magnitudeOf(b)).quotient, xor64(a, b));
 }
 
 export function remainderByWordI64(a: vec2u, b: vec2u): vec2u {
-  return withSign64(remainderByWordU64(withSign64(a, a), withSign64(b, b)), a);
+  return withSign64(divideByWord(withSign64(a, a), magnitudeOf(b)).remainder, a);
 }

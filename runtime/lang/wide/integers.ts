@@ -82,8 +82,9 @@ export function signMask64(a: vec2u): vec2u {
 
 /** Negates `a` if the top bit of `sign` is set. With `a` as its own sign, that is the absolute value. */
 export function withSign64(a: vec2u, sign: vec2u): vec2u {
-  const mask = signMask64(sign);
-  return subtract64(xor64(a, mask), mask);
+  const mask = ((sign.y | 0) >> 31) >>> 0;
+  // Of the complement plus one, only a low word of zero carries.
+  return vec2u(((a.x ^ mask) - mask) >>> 0, ((a.y ^ mask) - (a.x === 0 ? mask : 0)) >>> 0);
 }
 
 export function leadingZeros64(a: vec2u): u32 {
