@@ -2,6 +2,7 @@
 // A range holds only if its requirements do, which chiefly say that nothing on the way to it wraps.
 import type { Formula } from '../../runtime/constants/format.js';
 import { LAUNCH_OFFSETS, type KernelInterface, type Layout } from '../../runtime/core/format.js';
+import { isPowerOfTwo } from '../ir/arithmetic.js';
 import { extend, load, member, read, sizeOfImage, startOf, vectorInput, limitOf } from '../ir/build.js';
 import { cached, upTo } from '../ir/collections.js';
 import type { Expr, ExprOf, InputName, Kernel, Variable } from '../ir/nodes.js';
@@ -153,7 +154,7 @@ export class LaunchRanges extends RangeArithmetic {
     if (operation === '>>' || operation === '&') {
       if (typeof divisor !== 'number') return;
       divisor = operation === '>>' ? 2 ** divisor : divisor + 1;
-      if (!Number.isInteger(Math.log2(divisor))) return;
+      if (!isPowerOfTwo(divisor)) return;
     }
     const byDivisor = cached(this.divisions, bitsOf(operands[0]), () => new Map<Value | number, Parts>());
     cached(byDivisor, divisor, (): Parts => ({}))[isQuotient ? 'quotient' : 'remainder'] = value;

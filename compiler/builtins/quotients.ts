@@ -11,8 +11,6 @@ const bitsOfWhole = (x: Term): Term => apply('wrapToI32', I32, x);
 /** Up to this dividend, only a quotient that is exactly a whole number or a half can come out on the wrong side. */
 export const LARGEST_SMALL_DIVIDEND = 2 ** 20;
 
-export const isPowerOfTwo = (divisor: number): boolean => Number.isInteger(Math.log2(Math.abs(divisor)));
-
 const roughQuotient = (a: Term, b: Term): Term => a.div(b).call('Math.fround');
 
 /** The nearest whole number or half, and whether that is the quotient. Zero is left out, for the sake of its sign. */

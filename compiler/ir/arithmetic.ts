@@ -19,3 +19,5 @@ export function times(left: Expr | number, right: Expr | number): Expr {
   // A literal goes last, so that equal products are spelled alike.
   return a.kind === 'literal' ? times(b, a) : isLiteral(b, 1) ? a : binary('*', a, b);
 }
+
+export const isPowerOfTwo = (number: number): boolean => Number.isInteger(Math.log2(number));

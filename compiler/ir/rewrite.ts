@@ -14,7 +14,7 @@ function mapList<T>(items: readonly T[], map: (item: T) => T): readonly T[] {
   return copy ?? items;
 }
 
-// Each kind of node has its own lines here. A shared helper would see all kinds, which an engine cannot make fast.
+// The common kinds of node do without `put`. It sees all kinds, which an engine cannot make fast.
 
 export function mapIndices(place: Place, map: MapExpr): Place {
   let path: Step[] | undefined;

@@ -10,7 +10,7 @@ const MOST_WORKGROUPS = 65_535;
 const invocationsIn = ({ workgroupSize: [x, y, z] }: Pick<ShaderVariant, 'workgroupSize'>): number => x * y * z;
 
 /** One for each variant that the shader's launches would get. */
-export function variantsOf(literal: LiteralShader, program: WgslProgram): ShaderVariant[] {
+export function asVariants(literal: LiteralShader, program: WgslProgram): ShaderVariant[] {
   const { code, specialised, shifted, features, minThreads = 0 } = literal;
   if (code) return [{ ...literal, code }];
   const alike = program.variants.filter((variant) => String(variant.features) === String(features));

@@ -5,7 +5,7 @@ import type { CpuProgram } from '../cpu/program.js';
 import type { Phase, Webgl2Program } from '../webgl2/program.js';
 import type { Evaluate, LiteralShader } from './format.js';
 import { isI32 } from './formula.js';
-import { variantsOf } from './literals.js';
+import { asVariants } from './literals.js';
 import { unrollMarked } from './unroll.js';
 
 export interface Definition {
@@ -41,7 +41,7 @@ function wgslFor(program: WgslProgram, size: Evaluate, lines?: string): WgslProg
     return [{ ...shader, code, specialised, shifted, workgroupSize, threadsPerWorkgroup }];
   };
   const { literals = [], ...rest } = { ...program, variants: program.variants.flatMap(filled) };
-  const first = literals.flatMap(filled).flatMap((literal) => variantsOf(literal, rest));
+  const first = literals.flatMap(filled).flatMap((literal) => asVariants(literal, rest));
   // A variant for a device with more features stays ahead of all that are not.
   return { ...rest, variants: [...first, ...rest.variants].sort((a, b) => +!a.features - +!b.features) };
 }

@@ -1,5 +1,6 @@
 // Why a number may not be the one that JavaScript has, and the warning to give where that would show.
 import { diagnostic, type Diagnostic } from '../../diagnostics/diagnostic.js';
+import { isPowerOfTwo } from '../../ir/arithmetic.js';
 import { USE_WORDS, type IntegerKind, type Reading } from '../../ir/marks.js';
 import type { Variable } from '../../ir/nodes.js';
 import type { Span } from '../../ir/span.js';
@@ -62,7 +63,7 @@ export const inField = (doubts: Doubts, outer: readonly number[]): Doubts =>
 /** Hashes multiply by large odd numbers. A u32 is soon past its range by any large one, but a power of two packs fields. */
 export function isHashMultiplier(constant: number, scalar: IntegerKind): boolean {
   if (Math.abs(constant) < 2 ** 20) return false;
-  return scalar === 'i32' ? constant % 2 !== 0 : !Number.isInteger(Math.log2(constant));
+  return scalar === 'i32' ? constant % 2 !== 0 : !isPowerOfTwo(constant);
 }
 
 export function wrapWarning({ kind, span }: Doubt, use: NonNullable<Reading['use']>): Diagnostic {

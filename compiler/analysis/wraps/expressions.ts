@@ -1,6 +1,7 @@
 // What is known of an expression's value, and which doubts it carries.
 import { INTEGER_DIVISIONS } from '../../builtins/operators.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { isPowerOfTwo } from '../../ir/arithmetic.js';
 import { isComparison } from '../../ir/build.js';
 import { bitsBehind, integerKindOf, isReinterpretation, type Overflow, type Reading } from '../../ir/marks.js';
 import type { Expr, ExprOf, Func, Place, Variable } from '../../ir/nodes.js';
@@ -167,7 +168,7 @@ export class Expressions {
       return this.of(left);
     });
     if (expr.kind !== 'builtin' || expr.name !== 'intRemainder') return [dividend, divisor];
-    const keepsLowBits = right.kind === 'literal' && Number.isInteger(Math.log2(Number(right.value)));
+    const keepsLowBits = right.kind === 'literal' && isPowerOfTwo(Number(right.value));
     for (const [span, { code }] of found.warnings) {
       const isHarmless =
         code === PROBLEMS.negativeUnsigned.code

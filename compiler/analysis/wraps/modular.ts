@@ -1,5 +1,6 @@
 // Modular arithmetic, as in `(seed * 48271) % 2147483647`. Its numbers grow as large as the modulus, so that tells
 // whether a product wraps, where the factors' own ranges do not.
+import { isPowerOfTwo } from '../../ir/arithmetic.js';
 import type { Span } from '../../ir/span.js';
 import type { Facts } from '../facts.js';
 import { allValuesOf } from '../intervals.js';
@@ -32,7 +33,7 @@ export function wrappedUnder(facts: Facts, products: Map<Value, Product>, divide
   };
   const modulus = constantOf(divisor);
   // The low bits are right.
-  if (modulus !== undefined && Number.isInteger(Math.log2(modulus))) return [];
+  if (modulus !== undefined && isPowerOfTwo(modulus)) return [];
 
   const isCount = (factor: Known): boolean =>
     constantOf(factor.value) === undefined && !has(factor, 'data') && !has(factor, 'residue');

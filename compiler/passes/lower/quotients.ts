@@ -1,6 +1,6 @@
 import { flowsOf, sourceOf, type Source } from '../../analysis/flows.js';
 import { literalOf } from '../../builtins/forms.js';
-import { isPowerOfTwo } from '../../builtins/quotients.js';
+import { isPowerOfTwo } from '../../ir/arithmetic.js';
 import { builtin } from '../../ir/build.js';
 import { addTo } from '../../ir/collections.js';
 import { integerKindOf } from '../../ir/marks.js';
@@ -32,7 +32,7 @@ function integerDividend(expr: Expr): Expr | undefined {
 function mayBeInexact(expr: Expr, isDirect: boolean): boolean {
   if (expr.kind !== 'binary' || expr.operator !== '/') return false;
   const [dividend = 1, divisor = 3] = [expr.left, expr.right].map(literalOf);
-  const isExact = isPowerOfTwo(divisor) && !(isDirect && integerDividend(expr));
+  const isExact = isPowerOfTwo(Math.abs(divisor)) && !(isDirect && integerDividend(expr));
   return Number.isInteger(dividend) && Number.isInteger(divisor) && !isExact;
 }
 

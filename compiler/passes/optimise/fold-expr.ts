@@ -1,5 +1,5 @@
 // Simplifications of one expression whose operands are already simplified. Floats are never regrouped.
-import { isPowerOfTwo } from '../../builtins/quotients.js';
+import { isPowerOfTwo } from '../../ir/arithmetic.js';
 import {
   binary,
   COMPARISONS,
@@ -120,7 +120,7 @@ const CORRECTED_QUOTIENTS = ['quotientToFloor', 'quotientToRound', 'quotientOfSm
 
 /** Its divisor became a literal, or its dividend was found to be small, after lower/quotients.ts had chosen it. */
 const isExactQuotient = ({ name, args: [, divisor] }: ExprOf<'builtin'>): boolean =>
-  CORRECTED_QUOTIENTS.includes(name) && divisor.kind === 'literal' && isPowerOfTwo(Number(divisor.value));
+  CORRECTED_QUOTIENTS.includes(name) && divisor.kind === 'literal' && isPowerOfTwo(Math.abs(Number(divisor.value)));
 
 function foldUnary({ operator, operand, type }: ExprOf<'unary'>): Expr {
   const operation = (value: number): number => (operator === '-' ? -value : operator === '~' ? ~value : 1 - value);

@@ -6,12 +6,10 @@ import { literalOf } from '../../builtins/forms.js';
 import { Term } from '../../builtins/term.js';
 import type { Expr, ExprOf } from '../../ir/nodes.js';
 import { mapOperands } from '../../ir/rewrite.js';
+import { isChoice } from './roundings.js';
 
 export const isMathRound = (expr: Expr): expr is ExprOf<'builtin'> & { readonly name: 'Math.round' } =>
   expr.kind === 'builtin' && expr.name === 'Math.round';
-
-const isChoice = (expr: Expr): expr is ExprOf<'builtin'> =>
-  expr.kind === 'builtin' && ['min', 'max', 'clamp'].includes(expr.name);
 
 /**
  * What a run must meet for `withHalvesNudged`, if the host can tell. `whole` is a short, rounded float on its way to

@@ -1,7 +1,7 @@
 // Shorter polyfills for what a kernel does to a number just before it rounds it, or just after.
 import { literalOf } from '../../builtins/forms.js';
 import { builtin, literal } from '../../ir/build.js';
-import type { Expr, Kernel, Variable } from '../../ir/nodes.js';
+import type { Expr, ExprOf, Kernel, Variable } from '../../ir/nodes.js';
 import { lowerExpressions } from '../../ir/emitter.js';
 import { rewriteBodies } from '../../ir/rewrite.js';
 import { isSingleType, scalarOf } from '../../ir/types.js';
@@ -41,6 +41,10 @@ function fusedClamp(expr: Expr): Expr | undefined {
   return builtin(unrounded ? 'roundedUpTo' : 'truncatedUpTo', expr.type, unrounded ?? float, literal('f32', most));
 }
 
+/** Its result is one of its arguments. */
+export const isChoice = (expr: Expr): expr is ExprOf<'builtin'> & { readonly name: 'min' | 'max' | 'clamp' } =>
+  expr.kind === 'builtin' && ['min', 'max', 'clamp'].includes(expr.name);
+
 /** Tells the f32s that come straight from a rounding, so that a driver finds no sum to regroup. */
 export function roundedValues(kernel: Kernel): (expr: Expr) => boolean {
   const values = new Map<Variable, Expr>();
@@ -51,7 +55,7 @@ export function roundedValues(kernel: Kernel): (expr: Expr) => boolean {
     if (expr.kind === 'load')
       return expr.place.path.length === 0 && values.has(expr.place.root) && isRounded(values.get(expr.place.root)!);
     if (expr.kind !== 'builtin') return Number.isInteger(literalOf(expr));
-    if (['min', 'max', 'clamp'].includes(expr.name)) return expr.args.every(isRounded);
+    if (isChoice(expr)) return expr.args.every(isRounded);
     return ['floor', 'ceil', 'round', 'trunc', 'Math.round'].includes(expr.name);
   };
   return isRounded;

@@ -1,6 +1,6 @@
 // The ids of the threads that one invocation runs, from those of the invocation.
 import type { Triple } from '../../../runtime/core/format.js';
-import { int, plus, times } from '../../ir/arithmetic.js';
+import { int, isPowerOfTwo, plus, times } from '../../ir/arithmetic.js';
 import { allOf, along, AXES, binary, builtin, construct, literal, read, select } from '../../ir/build.js';
 import type { Emitter } from '../../ir/emitter.js';
 import type { Block, Expr, InputName, Variable, Side, Sides } from '../../ir/nodes.js';
@@ -131,7 +131,7 @@ export class TileIds {
   repeatLast(axis: number, limits: Limits, require: Require): boolean {
     const { out } = this;
     const gap = this.gap(axis);
-    if (limits.starts.length > 0 || typeof gap !== 'number' || !Number.isInteger(Math.log2(gap))) return false;
+    if (limits.starts.length > 0 || typeof gap !== 'number' || !isPowerOfTwo(gap)) return false;
     for (const end of limits.ends) require(int(0), end, 0);
     const end = (this.ends[axis] = out.temporary(
       `end_${'xyz'[axis]}`,

@@ -82,7 +82,7 @@ export function signMask64(a: vec2u): vec2u {
 
 /** Negates `a` if the top bit of `sign` is set. With `a` as its own sign, that is the absolute value. */
 export function withSign64(a: vec2u, sign: vec2u): vec2u {
-  const mask = ((sign.y | 0) >> 31) >>> 0;
+  const mask = signMask64(sign).x;
   // Of the complement plus one, only a low word of zero carries.
   return vec2u(((a.x ^ mask) - mask) >>> 0, ((a.y ^ mask) - (a.x === 0 ? mask : 0)) >>> 0);
 }

@@ -1,6 +1,7 @@
 // Tells the checker of floats that give a GPU another answer than JavaScript, and by more than a rounding.
 import { mayComeFrom } from '../../../analysis/flows.js';
 import { literalOf } from '../../../builtins/forms.js';
+import { isPowerOfTwo } from '../../../ir/arithmetic.js';
 import { binary, builtin, literal } from '../../../ir/build.js';
 import { lowerLazily } from '../../../ir/emitter.js';
 import type { Expr, Kernel } from '../../../ir/nodes.js';
@@ -27,12 +28,12 @@ const EXACT = new Set([...EXACT_BUILTINS, 'floatRemainder']);
 
 /** An f64 is JavaScript's on every target. */
 const holdsFloats = ({ type }: Expr): boolean => 'scalar' in type && isFloat(type.scalar) && type.scalar !== 'f64';
-const isPowerOfTwo = (expr: Expr): boolean => Number.isInteger(Math.log2(Math.abs(literalOf(expr) ?? NaN)));
+const scalesExactly = (expr: Expr): boolean => isPowerOfTwo(Math.abs(literalOf(expr) ?? NaN));
 
 /** The power of two by which this scales a number, which rounds nothing. */
 function scaleOf(expr: Expr): Expr | undefined {
   if (expr.kind !== 'binary') return undefined;
-  return (expr.operator === '*' ? operandsOf(expr) : expr.operator === '/' ? [expr.right] : []).find(isPowerOfTwo);
+  return (expr.operator === '*' ? operandsOf(expr) : expr.operator === '/' ? [expr.right] : []).find(scalesExactly);
 }
 
 function roundingTest(kernel: Kernel): (expr: Expr) => boolean {
